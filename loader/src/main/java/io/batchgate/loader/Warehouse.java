@@ -1,0 +1,30 @@
+package io.batchgate.loader;
+
+import io.batchgate.validator.rows.RowSource;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.OptionalLong;
+import java.util.function.BooleanSupplier;
+
+/** A database that files are loaded into. It is safe for several threads, and connects only while there is work. */
+public interface Warehouse extends AutoCloseable {
+    static Warehouse of(Database database) {
+        throw new UnsupportedOperationException();
+    }
+
+    /**
+     * Puts a file's rows in the place of all earlier loads of its table and path, and writes to {@code etl_load_log},
+     * in one transaction. After any failure the same call can be made again: it loads nothing if it has committed.
+     *
+     * @param stillWanted asked once the load holds its lock, so that an old version never overtakes a new one
+     * @return how many rows were loaded, now or before; empty if the load was no longer wanted
+     * @throws IOException if the rows could not be read
+     */
+    OptionalLong append(Load load, RowSource rows, BooleanSupplier stillWanted) throws WarehouseException, IOException;
+
+    /** Runs a query that can change nothing, after waiting at most {@code patience} for a file that a load holds. */
+    void query(String sql, Duration patience, QuerySink sink) throws WarehouseException, IOException;
+
+    @Override
+    void close();
+}

@@ -1,0 +1,16 @@
+package io.batchgate.validator;
+
+import io.batchgate.validator.problem.Problem;
+import io.batchgate.validator.rows.RowCounts;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a check found.
+ *
+ * @param rows null when the check had to stop before the end of the file
+ * @param problems the first {@value #MAX_PROBLEMS}: those of the file as a whole, then those of its records by line
+ */
+public record Verdict(boolean accepted, @Nullable RowCounts rows, List<Problem> problems) {
+    public static final int MAX_PROBLEMS = 100;
+}

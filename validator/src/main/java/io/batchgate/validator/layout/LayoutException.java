@@ -1,0 +1,16 @@
+package io.batchgate.validator.layout;
+
+/** Settings of a format or column that cannot work. The message is for the feed's author. */
+public final class LayoutException extends IllegalArgumentException {
+    private final String key;
+
+    public LayoutException(String key, String message) {
+        super(message);
+        this.key = key;
+    }
+
+    /** The setting at fault, as a feed spells it. */
+    public String key() {
+        return key;
+    }
+}

@@ -1,0 +1,32 @@
+package io.batchgate.validator.problem;
+
+import java.util.Locale;
+
+/** Why a name, file or row was refused. The codes are part of the receipt, so they never change. */
+public enum ProblemCode {
+    BAD_NAME,
+    UNKNOWN_FEED,
+    NOT_ALLOWED,
+    BAD_CONTROL,
+    SIZE_MISMATCH,
+    DIGEST_MISMATCH,
+    ROW_COUNT_MISMATCH,
+    TOTAL_MISMATCH,
+    BAD_ARCHIVE,
+    BAD_ENCRYPTION,
+    BAD_SIGNATURE,
+    BAD_ENCODING,
+    BAD_HEADER,
+    FIELD_COUNT,
+    BAD_VALUE,
+    DUPLICATE_KEY,
+    EMPTY_FILE,
+    UNTERMINATED,
+    TOO_LARGE;
+
+    /** The code as users see it, such as {@code bad-value}. */
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+}

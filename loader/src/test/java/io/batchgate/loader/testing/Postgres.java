@@ -1,0 +1,127 @@
+package io.batchgate.loader.testing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.batchgate.loader.Database;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A PostgreSQL server of a test's own, on a free loopback port and in a temporary folder. */
+public final class Postgres implements AutoCloseable {
+    private static final String USER = "postgres";
+    private static final Path DEBIAN_VERSIONS = Path.of("/usr/lib/postgresql");
+
+    /** PostgreSQL refuses to run as root. */
+    private static final boolean ROOT = "root".equals(System.getProperty("user.name"));
+
+    private final Path control;
+    private final Path folder;
+    private final int port;
+    private boolean running;
+
+    private Postgres(Path control, Path folder, int port) {
+        this.control = control;
+        this.folder = folder;
+        this.port = port;
+    }
+
+    /** Returns once the server takes connections. Skips the test if PostgreSQL is not installed. */
+    public static Postgres start() {
+        try {
+            Path initdb = Programs.require("initdb", debianFolders());
+            Path control = Programs.require("pg_ctl", debianFolders());
+            Path folder = Files.createTempDirectory("batchgate-postgres-");
+            if (ROOT) {
+                Files.setOwner(
+                        folder,
+                        folder.getFileSystem().getUserPrincipalLookupService().lookupPrincipalByName(USER));
+            }
+            Postgres postgres = new Postgres(control, folder, freePort());
+            postgres.run(initdb, "--no-sync", "--auth=trust", "--username=" + USER, "--encoding=UTF8", "--locale=C");
+            postgres.restart();
+            return postgres;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public Database database() {
+        return new Database("warehouse", "jdbc:postgresql://127.0.0.1:" + port + "/postgres", USER, null);
+    }
+
+    /** Ends the server as a crash would, and keeps its data. */
+    public void stop() {
+        if (running) {
+            run(control, "--wait", "--mode=immediate", "stop");
+            running = false;
+        }
+    }
+
+    /** Starts the server on the same port and data, after stopping it if it runs. */
+    public void restart() {
+        stop();
+        String options = "-p " + port + " -h 127.0.0.1 -c unix_socket_directories= -c fsync=off";
+        run(control, "--wait", "--log=" + folder.resolve("server.log"), "--options=" + options, "start");
+        running = true;
+    }
+
+    @Override
+    public void close() {
+        stop();
+        try (Stream<Path> files = Files.walk(folder)) {
+            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+                Files.delete(file);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private void run(Path program, String... arguments) {
+        List<String> command = new ArrayList<>();
+        if (ROOT) {
+            command.addAll(
+                    List.of(Programs.require("runuser", "/usr/sbin", "/sbin").toString(), "-u", USER, "--"));
+        }
+        command.addAll(List.of(program.toString(), "--pgdata=" + folder));
+        command.addAll(List.of(arguments));
+        try {
+            Process process = new ProcessBuilder(command)
+                    .directory(folder.getParent().toFile())
+                    .redirectErrorStream(true)
+                    .start();
+            String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+            if (process.onExit().join().exitValue() != 0) {
+                throw new IllegalStateException(command + " failed: " + output);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Debian keeps the server's programs off the PATH, in a folder for each version. */
+    private static String[] debianFolders() throws IOException {
+        if (!Files.isDirectory(DEBIAN_VERSIONS)) {
+            return new String[0];
+        }
+        try (Stream<Path> versions = Files.list(DEBIAN_VERSIONS)) {
+            return versions.sorted(Comparator.reverseOrder())
+                    .map(version -> version.resolve("bin").toString())
+                    .toArray(String[]::new);
+        }
+    }
+
+    private static int freePort() throws IOException {
+        try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            return probe.getLocalPort();
+        }
+    }
+}

@@ -30,7 +30,7 @@ public record Database(
                     "a database's URL is jdbc:duckdb:FILE or jdbc:postgresql://HOST:PORT/DATABASE");
         }
         String location = url.substring(DUCKDB.length());
-        int end = location.contains(";") ? location.indexOf(';') : location.length();
+        int end = endOfFile(location);
         String file = location.substring(0, end).strip();
         if (file.isEmpty() || file.startsWith(":memory:") || file.startsWith("memory:")) {
             throw new IllegalArgumentException("a DuckDB database in memory would lose what is loaded;"
@@ -40,6 +40,11 @@ public record Database(
             throw new IllegalArgumentException("a DuckDB database is a local file, as in jdbc:duckdb:warehouse.duckdb");
         }
         return DUCKDB + home.toAbsolutePath().resolve(file).normalize() + location.substring(end);
+    }
+
+    /** In a DuckDB URL, options follow the file, each after a semicolon. */
+    static int endOfFile(String location) {
+        return location.contains(";") ? location.indexOf(';') : location.length();
     }
 
     @Override

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** A table, in lower case. {@code toString} gives {@code table} or {@code schema.table}. */
 public record TableName(@Nullable String schema, String table) {
     /** PostgreSQL cuts longer names without a word, which could make two of them one. */
-    private static final int MAX_NAME_BYTES = 63;
+    static final int MAX_NAME_BYTES = 63;
 
     private static final String NAME = "[\\p{L}\\p{N}_][\\p{L}\\p{N}_$-]*";
     private static final Pattern SPELLING = Pattern.compile("(?:(" + NAME + ")\\.)?(" + NAME + ")");
@@ -31,13 +31,13 @@ public record TableName(@Nullable String schema, String table) {
             throw new IllegalArgumentException(
                     "'" + text + "' is too long; the name of a table or schema takes " + MAX_NAME_BYTES + " bytes");
         }
-        if (name.table.equals("etl_load_log")) {
+        if (name.table.equals(LoadLog.NAME.table())) {
             throw new IllegalArgumentException("etl_load_log is the gateway's own table; choose another name");
         }
         return name;
     }
 
-    private static boolean isTooLong(String name) {
+    static boolean isTooLong(String name) {
         return name.getBytes(UTF_8).length > MAX_NAME_BYTES;
     }
 

@@ -2,14 +2,29 @@ package io.batchgate.loader;
 
 import io.batchgate.validator.rows.RowSource;
 import java.io.IOException;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.OptionalLong;
 import java.util.function.BooleanSupplier;
 
 /** A database that files are loaded into. It is safe for several threads, and connects only while there is work. */
 public interface Warehouse extends AutoCloseable {
+    /** Takes a database whose URL has been through {@link Database#resolveUrl}. It does not connect. */
     static Warehouse of(Database database) {
-        throw new UnsupportedOperationException();
+        return of(database, Clock.systemUTC(), Duration.ofSeconds(10));
+    }
+
+    /**
+     * Like {@link #of(Database)}.
+     *
+     * @param clock gives {@code loaded_at}
+     * @param lockWait how long a load waits for a lock before it gives up, as a passing failure
+     */
+    static Warehouse of(Database database, Clock clock, Duration lockWait) {
+        Backend backend = database.url().startsWith(Database.DUCKDB)
+                ? new DuckDbBackend(database, lockWait)
+                : new PostgresBackend(database, lockWait);
+        return new SqlWarehouse(backend, clock);
     }
 
     /**

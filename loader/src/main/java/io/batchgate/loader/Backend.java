@@ -1,0 +1,19 @@
+package io.batchgate.loader;
+
+import java.io.IOException;
+import java.sql.SQLException;
+import java.time.Duration;
+
+/** What differs between kinds of database, outside a load's transaction. It is safe for several threads. */
+interface Backend extends AutoCloseable {
+    /** Gives a connection for one load, with its transaction begun. */
+    Session open() throws SQLException, WarehouseException;
+
+    /** Words a load's failure without the driver's message, which may hold a field's value or a password. */
+    WarehouseException explain(SQLException failure);
+
+    void query(String sql, Duration patience, QuerySink sink) throws WarehouseException, IOException;
+
+    @Override
+    void close();
+}

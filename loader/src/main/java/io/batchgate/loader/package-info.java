@@ -1,0 +1,5 @@
+/**
+ * Loads typed rows into databases. {@link io.batchgate.loader.Warehouse} is the way in. {@code LoadTransaction} holds
+ * the exactly-once logic, and each kind of database gives it a {@code Backend} and a {@code Session}.
+ */
+package io.batchgate.loader;

@@ -1,0 +1,173 @@
+package io.batchgate.loader;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.batchgate.validator.rows.RowSource;
+import java.io.IOException;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Future;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What a load promises on every database: once, whole, and in the place of earlier versions. */
+abstract class LoadConformance extends WarehouseFixture {
+    @Test
+    void firstLoadCreatesTheSchemaTableAndLog() throws Exception {
+        assertThat(append("Warehouse.Order", "a", 1, TextRows.of("Order:integer 户\"名?:text", "1|王")))
+                .isEqualTo(1);
+
+        String table = database.url().startsWith(Database.DUCKDB) ? "warehouse.warehouse.order" : "warehouse.order";
+        assertThat(query("select * from " + table))
+                .containsExactly(
+                        List.of("order", "户\"名?", "etl_date", "etl_load_id"), List.of(1L, "王", "2019-06-20", 1L));
+        assertThat(rows("select load_id, feed, path, version, sha256, etl_date, table_name, row_count, attempt_id,"
+                        + " loaded_at = timestamptz '2019-06-21 02:10:07+00' from etl_load_log"))
+                .containsExactly("1|account|a|1|sha1|2019-06-20|warehouse.order|1|a#1|true");
+    }
+
+    @Test
+    void emptyFileCreatesTheTableAndEmptiesAnEarlierVersion() throws Exception {
+        assertThat(append("t", "a", 1, accounts())).isZero();
+        assertThat(balances()).isEmpty();
+
+        append("t", "a", 2, accounts("x|1"));
+        append("t", "a", 3, accounts());
+        assertThat(balances()).isEmpty();
+    }
+
+    @Test
+    void correctionReplacesOnlyItsOwnTableAndPath() throws Exception {
+        append("t", "a", 1, accounts("x|1", "y|1"));
+        append("t", "b", 1, accounts("z|1"));
+        append("other.t", "a", 1, accounts("o|1"));
+        append("t", "a", 2, accounts("x|2"));
+
+        assertThat(balances()).containsExactly("x|2.00", "z|1.00");
+        assertThat(rows("select id from other.t")).containsExactly("o");
+        assertThat(rows("select path, version from etl_load_log where table_name = 't' order by load_id"))
+                .containsExactly("a|1", "b|1", "a|2");
+    }
+
+    @Test
+    void tableIsTheSameWithOrWithoutItsSchema() throws Exception {
+        append("t", "a", 1, accounts("x|1"));
+        append(defaultSchema() + ".t", "a", 2, accounts("x|2"));
+        assertThat(balances()).containsExactly("x|2.00");
+
+        append("t", "a", 3, accounts("x|3"));
+        assertThat(balances()).containsExactly("x|3.00");
+    }
+
+    @Test
+    void attemptThatHasCommittedLoadsNothing() throws Exception {
+        append("t", "a", 1, accounts("x|1", "y|1"));
+        append("t", "a", 2, accounts("x|2"));
+
+        assertThat(append("t", "a", 1, accounts("x|1", "y|1"))).isEqualTo(2);
+        assertThat(balances()).containsExactly("x|2.00");
+        assertThat(rows("select count(*) from etl_load_log")).containsExactly("2");
+    }
+
+    @Test
+    void loadThatIsNoLongerWantedChangesNothing() throws Exception {
+        append("t", "a", 2, accounts("x|2"));
+
+        assertThat(warehouse.append(load("t", "a", 1), accounts("x|1"), () -> false))
+                .isEmpty();
+        assertThat(balances()).containsExactly("x|2.00");
+    }
+
+    @Test
+    void unreadableRowsUndoTheLoad() throws Exception {
+        IOException unreadable = new IOException("unreadable");
+        RowSource broken = accounts("x|2").then(() -> {
+            throw unreadable;
+        });
+        assertThatThrownBy(() -> append("t", "a", 1, broken)).isSameAs(unreadable);
+        assertThat(lasting(this::balances)).contains("does not exist");
+
+        append("t", "a", 1, accounts("x|1"));
+        assertThatThrownBy(() -> append("t", "a", 2, broken)).isSameAs(unreadable);
+        assertThat(balances()).containsExactly("x|1.00");
+
+        append("t", "a", 2, accounts("x|2"));
+        assertThat(balances()).containsExactly("x|2.00");
+    }
+
+    @Test
+    void correctionLoadsAfterPeopleRemovedTheRowsOrTheTable() throws Exception {
+        append("t", "a", 1, accounts("x|1"));
+        execute("delete from t");
+        append("t", "a", 2, accounts("x|2"));
+        execute("drop table t");
+        append("t", "a", 3, accounts("x|3"));
+
+        assertThat(balances()).containsExactly("x|3.00");
+    }
+
+    @Test
+    void onePathWaitsWhileOthersGoOn() throws Exception {
+        append("t", "a", 1, accounts("x|1"));
+        try (Warehouse other = impatientWarehouse();
+                AutoCloseable held = holdOpen("t", "a", 2, accounts("x|2"))) {
+            assertThat(passing(() -> other.append(load(defaultSchema() + ".t", "a", 3), accounts("x|3"), () -> {
+                        throw new AssertionError("Asked without the lock");
+                    })))
+                    .contains("locked");
+            assertThat(other.append(load("t", "b", 1), accounts("y|1"), () -> true))
+                    .hasValue(1);
+        }
+        assertThat(balances()).containsExactly("x|2.00", "y|1.00");
+    }
+
+    @Test
+    void gatewaysRacingOnAnEmptyDatabaseLoadEachFileOnce() throws Exception {
+        List<Callable<OptionalLong>> loads = new ArrayList<>();
+        for (int n = 0; n < 16; n++) {
+            Load load = load("s.t" + n % 2, "path" + n / 2 % 2, 1 + n / 8);
+            loads.add(() -> {
+                try (Warehouse gateway = Warehouse.of(database, Clock.systemUTC(), Duration.ofMinutes(1))) {
+                    return gateway.append(load, accounts(load.path() + "|1"), () -> true);
+                }
+            });
+        }
+        for (Future<OptionalLong> result : threads.invokeAll(loads)) {
+            assertThat(result.get()).hasValue(1);
+        }
+
+        assertThat(rows("select id from s.t0 union all select id from s.t1 order by 1"))
+                .containsExactly("path0", "path0", "path1", "path1");
+        assertThat(rows("select count(*) from etl_load_log")).containsExactly("8");
+    }
+
+    @Test
+    void brokenConstraintNeedsAPersonAndShowsNoValue() throws Exception {
+        execute(
+                "create table t (id text primary key, balance decimal(18,2) not null, etl_date date, etl_load_id bigint)");
+        append("t", "a", 1, accounts("secret|1"));
+        append("t", "a", 2, accounts("secret|2"));
+
+        assertThat(lasting(() -> append("t", "b", 1, accounts("secret|3"))))
+                .contains("key")
+                .doesNotContain("secret");
+        assertThat(lasting(() -> append("t", "a", 3, accounts("secret|null"))))
+                .contains("balance")
+                .doesNotContain("secret");
+        assertThat(balances()).containsExactly("secret|2.00");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"ETL_DATE", "ID", "二十二个汉字二十二个汉字二十二个汉字二十二个"})
+    void columnNameThatCannotBeKeptIsRefused(String name) {
+        assertThat(lasting(() -> append("t", "a", 1, TextRows.of("id:text " + name + ":text"))))
+                .containsIgnoringCase(name)
+                .contains("name in the feed");
+    }
+}

@@ -1,6 +1,8 @@
 package io.batchgate.validator;
 
 import io.batchgate.validator.control.ControlStatement;
+import io.batchgate.validator.keys.DuplicateFinder;
+import io.batchgate.validator.keys.Duplicates;
 import io.batchgate.validator.layout.Layout;
 import io.batchgate.validator.problem.RejectSink;
 import io.batchgate.validator.rows.Content;
@@ -8,11 +10,22 @@ import io.batchgate.validator.rows.RowCounts;
 import io.batchgate.validator.rows.RowSource;
 import java.io.IOException;
 import java.time.LocalDate;
+import java.util.List;
 
 /** A file's unwrapped content, seen through a layout. Both ways of reading it stream, in constant memory. */
 public final class DataFile {
+    private final Content content;
+    private final Layout layout;
+    private final boolean needsRecords;
+    private final ReadLimits limits;
+
     /** Takes {@code full} as whether this is an {@code ALL} file. */
-    public DataFile(Content content, Layout layout, LocalDate businessDate, boolean full, ReadLimits limits) {}
+    public DataFile(Content content, Layout layout, LocalDate businessDate, boolean full, ReadLimits limits) {
+        this.content = content;
+        this.layout = layout;
+        this.needsRecords = full && !layout.allowEmpty();
+        this.limits = limits;
+    }
 
     /**
      * Checks every record, and the rows and sums that the control file states. Nothing in the content makes it throw.
@@ -20,13 +33,42 @@ public final class DataFile {
      * @param provenWhole whether a size, digest or wrapper has shown that the file has its end
      */
     public Verdict check(ControlStatement control, boolean provenWhole, RejectSink rejects) throws IOException {
-        throw new UnsupportedOperationException();
+        try {
+            Schema schema = HeaderReader.read(content, layout, limits.recordSize());
+            return read(schema, control, rejects).verdict(control, provenWhole, needsRecords);
+        } catch (UnreadableException e) {
+            return Verdict.of(null, e.problems(), List.of());
+        }
     }
 
     /**
-     * The rows that a check with these counts found good. Reading them throws if their number has changed since.
+     * The rows that a check with these counts found good. Reading them throws if their number has changed since. They
+     * have no columns if the feed takes those from the header, and the file is too empty to have one.
      */
     public RowSource goodRows(RowCounts checked) throws IOException {
-        throw new UnsupportedOperationException();
+        try {
+            return new GoodRows(content, HeaderReader.read(content, layout, limits.recordSize()), limits, checked);
+        } catch (UnreadableException e) {
+            throw GoodRows.changed(e);
+        }
+    }
+
+    /** Repeated keys are known only at the end. So a file with a key is read again if there is anything to report. */
+    private CheckPass read(Schema schema, ControlStatement control, RejectSink rejects)
+            throws IOException, UnreadableException {
+        if (!schema.hasKey()) {
+            return CheckPass.reporting(schema, ControlTotal.of(control, schema), rejects, null)
+                    .run(content, limits.recordSize());
+        }
+        try (DuplicateFinder finder = new DuplicateFinder(limits.scratch())) {
+            CheckPass first = CheckPass.collectingKeys(schema, ControlTotal.of(control, schema), finder)
+                    .run(content, limits.recordSize());
+            Duplicates duplicates = finder.finish();
+            if (duplicates.isEmpty() && !first.hasBadRows()) {
+                return first;
+            }
+            return CheckPass.reporting(schema, ControlTotal.of(control, schema), rejects, duplicates)
+                    .run(content, limits.recordSize());
+        }
     }
 }

@@ -5,7 +5,16 @@ import java.nio.file.Path;
 /**
  * What reading a file may use.
  *
- * @param recordSize the most bytes in one record
+ * @param recordSize the most bytes in one record, less its terminator. A file that has to be decoded before its
+ *     records can be found, such as one in UTF-16, is measured in UTF-8.
  * @param scratch an existing folder for what does not fit in memory
  */
-public record ReadLimits(int recordSize, Path scratch) {}
+public record ReadLimits(int recordSize, Path scratch) {
+    private static final int LARGEST_RECORD = 256 << 20;
+
+    public ReadLimits {
+        if (recordSize < 1 || recordSize > LARGEST_RECORD) {
+            throw new IllegalArgumentException("record-size must be from 1 byte to 256MiB");
+        }
+    }
+}

@@ -3,6 +3,7 @@ package io.batchgate.validator;
 import io.batchgate.validator.problem.Problem;
 import io.batchgate.validator.rows.RowCounts;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,4 +14,18 @@ import org.jspecify.annotations.Nullable;
  */
 public record Verdict(boolean accepted, @Nullable RowCounts rows, List<Problem> problems) {
     public static final int MAX_PROBLEMS = 100;
+
+    public Verdict {
+        problems = List.copyOf(problems);
+    }
+
+    static Verdict of(@Nullable RowCounts rows, List<Problem> ofFile, List<Problem> ofRecords) {
+        boolean accepted = ofFile.isEmpty() && rows != null && rows.bad() == 0;
+        return new Verdict(
+                accepted,
+                rows,
+                Stream.concat(ofFile.stream(), ofRecords.stream())
+                        .limit(MAX_PROBLEMS)
+                        .toList());
+    }
 }

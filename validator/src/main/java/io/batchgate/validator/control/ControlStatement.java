@@ -1,13 +1,23 @@
 package io.batchgate.validator.control;
 
 import io.batchgate.validator.problem.Problem;
+import io.batchgate.validator.problem.ProblemCode;
+import io.batchgate.validator.problem.Wording;
 import io.batchgate.validator.rows.Content;
 import io.batchgate.validator.rows.RowCounts;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.math.BigDecimal;
+import java.security.DigestOutputStream;
+import java.security.MessageDigest;
+import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Predicate;
+import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +31,11 @@ public record ControlStatement(
         @Nullable Long bytes, @Nullable Long rows, Map<DigestAlgorithm, String> digests, Map<String, BigDecimal> sums) {
     public static final ControlStatement NOTHING = new ControlStatement(null, null, Map.of(), Map.of());
 
+    public ControlStatement {
+        digests = Map.copyOf(digests);
+        sums = Map.copyOf(sums);
+    }
+
     /**
      * Reads a control file in any of its layouts.
      *
@@ -28,7 +43,7 @@ public record ControlStatement(
      */
     public static ControlStatement parse(byte[] content, ControlSyntax syntax, Predicate<String> isDataFile)
             throws BadControlException {
-        throw new UnsupportedOperationException();
+        return new ControlParser(syntax, isDataFile).parse(content);
     }
 
     /** Whether a file that matches this statement cannot have lost its end. */
@@ -46,6 +61,32 @@ public record ControlStatement(
      * and only if the size is right.
      */
     public List<Problem> compareUpload(long size, String sha256, Content upload) throws IOException {
-        throw new UnsupportedOperationException();
+        String advice = "; send again whichever of the two is wrong, in binary mode";
+        if (bytes != null && bytes != size) {
+            return List.of(Problem.ofFile(
+                    ProblemCode.SIZE_MISMATCH,
+                    "the control file states " + Wording.count(bytes, "byte") + ", but the upload has " + size
+                            + advice));
+        }
+        List<Problem> problems = new ArrayList<>();
+        for (Map.Entry<DigestAlgorithm, String> stated : new TreeMap<>(digests).entrySet()) {
+            DigestAlgorithm algorithm = stated.getKey();
+            String actual = algorithm == DigestAlgorithm.SHA256 ? sha256 : digest(algorithm, upload);
+            if (!actual.equalsIgnoreCase(stated.getValue())) {
+                problems.add(Problem.ofFile(
+                        ProblemCode.DIGEST_MISMATCH,
+                        "the control file states the " + algorithm.label() + " digest " + stated.getValue()
+                                + ", but the upload has " + actual + advice));
+            }
+        }
+        return List.copyOf(problems);
+    }
+
+    private static String digest(DigestAlgorithm algorithm, Content upload) throws IOException {
+        MessageDigest digest = algorithm.newDigest();
+        try (InputStream input = upload.open()) {
+            IOUtils.copy(input, new DigestOutputStream(OutputStream.nullOutputStream(), digest), 64 * 1024);
+        }
+        return HexFormat.of().formatHex(digest.digest());
     }
 }

@@ -1,6 +1,8 @@
 package io.batchgate.validator.control;
 
+import io.batchgate.validator.layout.LayoutException;
 import java.util.List;
+import java.util.Set;
 
 /**
  * How a feed's control files are written.
@@ -10,6 +12,15 @@ import java.util.List;
  */
 public record ControlSyntax(String suffix, List<Field> fields) {
     public static final ControlSyntax DEFAULT = new ControlSyntax(".ok", List.of(Field.NAME, Field.BYTES, Field.ROWS));
+
+    public ControlSyntax {
+        fields = List.copyOf(fields);
+        if (Set.copyOf(fields).size() < fields.size()
+                || !(fields.contains(Field.BYTES) || fields.contains(Field.ROWS))) {
+            throw new LayoutException(
+                    "fields", "fields must have bytes or rows, and nothing twice, as in [name, rows, bytes]");
+        }
+    }
 
     public enum Field {
         NAME,

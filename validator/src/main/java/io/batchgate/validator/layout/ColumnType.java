@@ -1,11 +1,26 @@
 package io.batchgate.validator.layout;
 
+import io.batchgate.validator.problem.Wording;
+import io.batchgate.validator.value.BooleanDecoder;
+import io.batchgate.validator.value.NumberDecoder;
+import io.batchgate.validator.value.TemporalDecoder;
+import io.batchgate.validator.value.TextDecoder;
+import io.batchgate.validator.value.ValueDecoder;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What a column holds.
  *
  * @param size a varchar's length in code points, or a decimal's precision; otherwise 0
  */
 public record ColumnType(Kind kind, int size, int scale) {
+    public static final ColumnType TEXT = new ColumnType(Kind.TEXT, 0, 0);
+    private static final int MOST_DIGITS = 38;
+    private static final Pattern SPELLING = Pattern.compile("([a-z]+) *(?:\\( *(\\d{1,9}) *(?:, *(\\d{1,9}) *)?\\))?");
+
     public enum Kind {
         TEXT,
         VARCHAR,
@@ -17,12 +32,78 @@ public record ColumnType(Kind kind, int size, int scale) {
         BOOLEAN
     }
 
+    public ColumnType {
+        if (kind == Kind.VARCHAR && (size < 1 || scale != 0)) {
+            throw new LayoutException(
+                    "type", "varchar needs a length of 1 or more, as in varchar(32); text has no limit");
+        }
+        if (kind == Kind.DECIMAL && (size < 1 || size > MOST_DIGITS || scale < 0 || scale > size)) {
+            throw new LayoutException(
+                    "type",
+                    "decimal needs a precision of 1 to " + MOST_DIGITS
+                            + " and a scale no larger, as in \"decimal(18,2)\"");
+        }
+        if (kind != Kind.VARCHAR && kind != Kind.DECIMAL && (size != 0 || scale != 0)) {
+            throw new LayoutException("type", spelling(kind) + " takes no size");
+        }
+    }
+
     /**
      * Reads a type as a feed spells it, such as {@code decimal(18,2)}. {@code toString} gives that spelling.
      *
      * @throws IllegalArgumentException with a message for the feed's author
      */
     public static ColumnType parse(String text) {
-        throw new UnsupportedOperationException();
+        Matcher parts = SPELLING.matcher(text.strip().toLowerCase(Locale.ROOT));
+        if (parts.matches()) {
+            for (Kind kind : Kind.values()) {
+                if (spelling(kind).equals(parts.group(1))) {
+                    return new ColumnType(kind, number(parts.group(2)), number(parts.group(3)));
+                }
+            }
+        }
+        // Inside braces, YAML ends a value at its comma.
+        String advice = text.contains("(") && !text.contains(")")
+                ? "put a type with a comma in quotes, as in \"decimal(18,2)\""
+                : "the types are text, varchar(n), integer, bigint, decimal(p,s), date, timestamp and boolean";
+        throw new LayoutException("type", Wording.quoted(text) + " is not a type; " + advice);
+    }
+
+    public boolean isText() {
+        return kind == Kind.TEXT || kind == Kind.VARCHAR;
+    }
+
+    public boolean isNumeric() {
+        return kind == Kind.INTEGER || kind == Kind.BIGINT || kind == Kind.DECIMAL;
+    }
+
+    @Override
+    public String toString() {
+        return switch (kind) {
+            case VARCHAR -> "varchar(" + size + ")";
+            case DECIMAL -> "decimal(" + size + "," + scale + ")";
+            default -> spelling(kind);
+        };
+    }
+
+    ValueDecoder decoder() {
+        return switch (kind) {
+            case TEXT -> new TextDecoder(Integer.MAX_VALUE);
+            case VARCHAR -> new TextDecoder(size);
+            case INTEGER -> NumberDecoder.integer(toString(), Integer.MAX_VALUE);
+            case BIGINT -> NumberDecoder.integer(toString(), Long.MAX_VALUE);
+            case DECIMAL -> NumberDecoder.decimal(toString(), size, scale);
+            case DATE -> new TemporalDecoder(false);
+            case TIMESTAMP -> new TemporalDecoder(true);
+            case BOOLEAN -> new BooleanDecoder();
+        };
+    }
+
+    private static String spelling(Kind kind) {
+        return kind.name().toLowerCase(Locale.ROOT);
+    }
+
+    private static int number(@Nullable String digits) {
+        return digits == null ? 0 : Integer.parseInt(digits);
     }
 }

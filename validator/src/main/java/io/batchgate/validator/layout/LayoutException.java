@@ -9,6 +9,11 @@ public final class LayoutException extends IllegalArgumentException {
         this.key = key;
     }
 
+    LayoutException(String key, String message, Throwable cause) {
+        super(message, cause);
+        this.key = key;
+    }
+
     /** The setting at fault, as a feed spells it. */
     public String key() {
         return key;

@@ -1,0 +1,168 @@
+package io.batchgate.validator;
+
+import static java.util.Objects.requireNonNull;
+
+import io.batchgate.validator.control.ControlStatement;
+import io.batchgate.validator.keys.DuplicateFinder;
+import io.batchgate.validator.keys.Duplicates;
+import io.batchgate.validator.problem.Problem;
+import io.batchgate.validator.problem.ProblemCode;
+import io.batchgate.validator.problem.RejectSink;
+import io.batchgate.validator.problem.Wording;
+import io.batchgate.validator.rows.Content;
+import io.batchgate.validator.rows.RowCounts;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One reading of a file for its verdict: it counts rows, adds up totals, and reports bad records. */
+final class CheckPass implements Pipeline.Stages<ChunkParser> {
+    private final Schema schema;
+    private final List<ControlTotal> totals;
+    private final @Nullable RejectSink rejects;
+    private final @Nullable DuplicateFinder finder;
+    private final @Nullable Duplicates duplicates;
+    private final List<Problem> rowProblems = new ArrayList<>();
+    private List<Problem> stop = List.of();
+    private ChunkParser.Ending ending = ChunkParser.Ending.WHOLE;
+    private long lastLine;
+    private long good;
+    private long bad;
+    private long blank;
+
+    private CheckPass(
+            Schema schema,
+            List<ControlTotal> totals,
+            @Nullable RejectSink rejects,
+            @Nullable DuplicateFinder finder,
+            @Nullable Duplicates duplicates) {
+        this.schema = schema;
+        this.totals = totals;
+        this.rejects = rejects;
+        this.finder = finder;
+        this.duplicates = duplicates;
+    }
+
+    /** A pass that reports nothing, since it does not know yet which rows repeat a key. */
+    static CheckPass collectingKeys(Schema schema, List<ControlTotal> totals, DuplicateFinder finder) {
+        return new CheckPass(schema, totals, null, finder, null);
+    }
+
+    static CheckPass reporting(
+            Schema schema, List<ControlTotal> totals, RejectSink rejects, @Nullable Duplicates duplicates) {
+        return new CheckPass(schema, totals, rejects, null, duplicates);
+    }
+
+    CheckPass run(Content content, int recordSize) throws IOException {
+        try (ChunkCutter cutter = new ChunkCutter(content, schema.format(), recordSize)) {
+            Pipeline.run(cutter, this);
+        } catch (UnreadableException e) {
+            stop = e.problems();
+        }
+        return this;
+    }
+
+    @Override
+    public ChunkParser newParser(Chunk chunk) {
+        return new ChunkParser(schema, chunk, finder != null);
+    }
+
+    @Override
+    public void beforeParsing(ChunkParser parser) throws IOException {
+        if (duplicates != null) {
+            parser.expect(duplicates);
+        }
+    }
+
+    @Override
+    public ChunkParser prepare(ChunkParser parsed) {
+        return parsed;
+    }
+
+    @Override
+    public void accept(ChunkParser parsed, ChunkParser prepared) throws IOException {
+        good += parsed.batch().size();
+        bad += parsed.bad();
+        blank += parsed.blank();
+        ending = parsed.ending();
+        lastLine = parsed.lastLine();
+        if (finder != null) {
+            finder.addAll(parsed.keys());
+        }
+        totals.forEach(total -> total.addGoodRows(parsed.batch()));
+        if (rejects != null && (wantsProblems() || !totals.isEmpty())) {
+            parsed.visitBadRecords((record, line, repeatedLine) -> {
+                totals.forEach(total -> total.addBadRecord(parsed, record));
+                if (wantsProblems()) {
+                    report(
+                            new Diagnosis(schema, parsed, record, line).problems(repeatedLine),
+                            parsed.chunk().text().string(record.start(), record.end()));
+                }
+            });
+        }
+    }
+
+    private boolean wantsProblems() {
+        return rowProblems.size() < Verdict.MAX_PROBLEMS || !RejectSink.NONE.equals(rejects);
+    }
+
+    private void report(List<Problem> problems, String text) throws IOException {
+        for (Problem problem : problems) {
+            if (rowProblems.size() < Verdict.MAX_PROBLEMS) {
+                rowProblems.add(problem);
+            }
+            requireNonNull(rejects).reject(problem, text);
+        }
+    }
+
+    boolean hasBadRows() {
+        return bad > 0;
+    }
+
+    Verdict verdict(ControlStatement control, boolean provenWhole, boolean needsRecords) {
+        if (!stop.isEmpty()) {
+            return Verdict.of(null, stop, rowProblems);
+        }
+        RowCounts counts = new RowCounts(good + bad, good, bad, blank);
+        List<Problem> problems = new ArrayList<>();
+        if (ending == ChunkParser.Ending.INSIDE_QUOTES) {
+            problems.add(
+                    new Problem(
+                            ProblemCode.UNTERMINATED,
+                            lastLine,
+                            null,
+                            "the file ends inside a quoted value of the record that begins here; close the quote, or send the whole file"));
+        } else if (ending == ChunkParser.Ending.NO_TERMINATOR && !provenWhole) {
+            problems.add(
+                    new Problem(
+                            ProblemCode.UNTERMINATED,
+                            lastLine,
+                            null,
+                            "the last record does not end with " + Hints.terminatorName(schema.format())
+                                    + ", so the file may have been cut; end it so, or state the file's bytes or digest in the control file"));
+        }
+        if (needsRecords && counts.read() == 0) {
+            problems.add(Problem.ofFile(
+                    ProblemCode.EMPTY_FILE,
+                    "this ALL file has no records; send them, or have the feed set allow-empty: true"));
+        }
+        if (!control.fitsRows(counts)) {
+            problems.add(rowCountMismatch(requireNonNull(control.rows()), counts));
+        }
+        totals.forEach(total -> total.mismatch().ifPresent(problems::add));
+        return Verdict.of(counts, problems, rowProblems);
+    }
+
+    private Problem rowCountMismatch(long stated, RowCounts counts) {
+        boolean countsHeader =
+                schema.format().header() && (stated == counts.read() + 1 || stated == counts.read() + blank + 1);
+        return Problem.ofFile(
+                ProblemCode.ROW_COUNT_MISMATCH,
+                "the control file states " + Wording.count(stated, "row") + ", but the file has " + counts.read()
+                        + (blank == 0 ? "" : " and " + Wording.count(blank, "blank line")) + "; "
+                        + (countsHeader
+                                ? "do not count the header"
+                                : "send the right data file or the right control file"));
+    }
+}

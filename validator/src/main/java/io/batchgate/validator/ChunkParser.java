@@ -1,0 +1,185 @@
+package io.batchgate.validator;
+
+import io.batchgate.validator.keys.Duplicates;
+import io.batchgate.validator.keys.KeyEntries;
+import io.batchgate.validator.text.Buffer;
+import java.io.IOException;
+import java.util.stream.IntStream;
+
+/**
+ * Sorts one chunk's records into good, bad and blank, and then the next chunk's. Of a bad record it keeps only the
+ * place, so a file in which every row is bad needs no more memory than a good one.
+ */
+final class ChunkParser {
+    private static final int DUPLICATE_BYTES = 2 * Long.BYTES;
+
+    private final Chunk chunk;
+    private final long firstDataLine;
+    private final FieldReader[] fields;
+    private final int[] keyColumns;
+    private final RecordScanner record;
+    private final Batch batch;
+    private final Buffer duplicates = new Buffer();
+    private final Buffer keys = new Buffer();
+
+    /** A word for each: the line within the chunk, above the offset. */
+    private final Buffer badRecords = new Buffer();
+
+    private int blank;
+    private long lastLine;
+    private Ending ending = Ending.WHOLE;
+
+    /** How the chunk's last record ends. */
+    enum Ending {
+        WHOLE,
+        NO_TERMINATOR,
+        INSIDE_QUOTES
+    }
+
+    @FunctionalInterface
+    interface BadRecordVisitor {
+        /** Takes the record's line, and the earlier line that has its key, or 0. */
+        void visit(RecordScanner record, long line, long repeatedLine) throws IOException;
+    }
+
+    ChunkParser(Schema schema, Chunk chunk, boolean collectsKeys) {
+        this.chunk = chunk;
+        this.firstDataLine = schema.firstLine();
+        this.fields = schema.fields().toArray(FieldReader[]::new);
+        this.keyColumns = IntStream.range(0, schema.columns().size())
+                .filter(column -> collectsKeys && schema.columns().get(column).key())
+                .toArray();
+        this.record = schema.newScanner();
+        this.batch = new Batch(schema, chunk.text());
+    }
+
+    /** Takes the known duplicates that are in the chunk. They are bad rows. */
+    void expect(Duplicates known) throws IOException {
+        duplicates.setLength(0);
+        known.moveBefore(chunk.endLine(), duplicates);
+    }
+
+    void parse() {
+        chunk.decode();
+        batch.clear();
+        keys.setLength(0);
+        badRecords.setLength(0);
+        blank = 0;
+        ending = Ending.WHOLE;
+        int duplicate = 0;
+        long line = chunk.firstLine();
+        for (int at = 0; at < chunk.limit(); at = record.next()) {
+            record.scan(chunk.text().array(), at, chunk.limit());
+            boolean repeats = isDuplicate(duplicate, line);
+            duplicate += repeats ? DUPLICATE_BYTES : 0;
+            if (line >= firstDataLine) {
+                sort(line, repeats);
+            }
+            if (!record.isTerminated()) {
+                ending = record.fault() == RecordScanner.QuoteFault.UNCLOSED
+                        ? Ending.INSIDE_QUOTES
+                        : Ending.NO_TERMINATOR;
+                lastLine = line;
+            }
+            line += record.lines();
+        }
+    }
+
+    private void sort(long line, boolean repeats) {
+        if (record.isBlank()) {
+            blank++;
+        } else if (readRow(line) && !repeats) {
+            batch.keepRow();
+        } else {
+            badRecords.appendLong(((line - chunk.firstLine()) << 32) | record.start());
+        }
+    }
+
+    private boolean readRow(long line) {
+        if (!hasItsFields(record)) {
+            return false;
+        }
+        record.unescape(chunk.text());
+        boolean good = true;
+        boolean hasKey = keyColumns.length > 0;
+        for (int field = 0; field < fields.length; field++) {
+            if (!readField(field)) {
+                good = false;
+                hasKey &= !fields[field].column().key();
+            }
+        }
+        // A row that is bad for another reason still claims its key: mending it must not turn a loaded row bad.
+        if (hasKey) {
+            int entry = KeyEntries.begin(keys, line);
+            for (int column : keyColumns) {
+                batch.cells(column).appendIdentity(batch.size(), keys);
+            }
+            KeyEntries.finish(keys, entry);
+        }
+        return good;
+    }
+
+    /** Whether each field of the record is known to be its column's. */
+    boolean hasItsFields(RecordScanner scanned) {
+        return scanned.fields() == fields.length && scanned.fault() == null;
+    }
+
+    /** Whether a field of the record at hand is good. It leaves the good rows as they are. */
+    boolean readField(int field) {
+        FieldReader reader = fields[field];
+        return reader.read(chunk, record, field, batch.cells(reader.index()), batch.size());
+    }
+
+    /** Scans the bad records again, in order. */
+    void visitBadRecords(BadRecordVisitor visitor) throws IOException {
+        int duplicate = 0;
+        int textLength = chunk.text().length();
+        for (int at = 0; at < badRecords.length(); at += Long.BYTES) {
+            long place = badRecords.longAt(at);
+            long line = chunk.firstLine() + (place >>> 32);
+            long repeatedLine = 0;
+            if (isDuplicate(duplicate, line)) {
+                repeatedLine = duplicates.longAt(duplicate + Long.BYTES);
+                duplicate += DUPLICATE_BYTES;
+            }
+            record.scan(chunk.text().array(), (int) place, chunk.limit());
+            record.unescape(chunk.text());
+            visitor.visit(record, line, repeatedLine);
+            chunk.text().setLength(textLength);
+        }
+    }
+
+    private boolean isDuplicate(int offset, long line) {
+        return offset < duplicates.length() && duplicates.longAt(offset) == line;
+    }
+
+    Chunk chunk() {
+        return chunk;
+    }
+
+    Batch batch() {
+        return batch;
+    }
+
+    /** The records' keys as {@link KeyEntries}, if they were asked for. */
+    Buffer keys() {
+        return keys;
+    }
+
+    int bad() {
+        return badRecords.length() / Long.BYTES;
+    }
+
+    int blank() {
+        return blank;
+    }
+
+    Ending ending() {
+        return ending;
+    }
+
+    /** The line of a last record that does not end whole. */
+    long lastLine() {
+        return lastLine;
+    }
+}

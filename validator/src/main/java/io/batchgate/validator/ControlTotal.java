@@ -1,0 +1,93 @@
+package io.batchgate.validator;
+
+import io.batchgate.validator.control.ControlStatement;
+import io.batchgate.validator.layout.Column;
+import io.batchgate.validator.problem.Problem;
+import io.batchgate.validator.problem.ProblemCode;
+import io.batchgate.validator.problem.Wording;
+import io.batchgate.validator.value.NumberDecoder;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** One column's exact sum over all records, bad ones included, to be compared with the stated one. */
+final class ControlTotal {
+    private final FieldReader reader;
+    private final int field;
+    private final BigDecimal stated;
+    private BigDecimal sum = BigDecimal.ZERO;
+    private long unreadable;
+
+    private ControlTotal(FieldReader reader, int field, BigDecimal stated) {
+        this.reader = reader;
+        this.field = field;
+        this.stated = stated;
+    }
+
+    static List<ControlTotal> of(ControlStatement control, Schema schema) throws UnreadableException {
+        List<String> names =
+                schema.fields().stream().map(each -> each.column().name()).toList();
+        List<ControlTotal> totals = new ArrayList<>();
+        for (Map.Entry<String, BigDecimal> sum : new TreeMap<>(control.sums()).entrySet()) {
+            int field = names.indexOf(sum.getKey());
+            if (field < 0 || !schema.fields().get(field).column().type().isNumeric()) {
+                throw new UnreadableException(List.of(cannotSum(sum.getKey(), schema)));
+            }
+            totals.add(new ControlTotal(schema.fields().get(field), field, sum.getValue()));
+        }
+        return totals;
+    }
+
+    private static Problem cannotSum(String name, Schema schema) {
+        List<String> numeric = schema.columns().stream()
+                .filter(each -> each.type().isNumeric())
+                .map(Column::name)
+                .toList();
+        return Problem.ofFile(
+                ProblemCode.BAD_CONTROL,
+                "the control file states a sum of " + Wording.quoted(name)
+                        + ", which is not a numeric column of the feed; "
+                        + (numeric.isEmpty() ? "the feed has none" : "those are " + Wording.list(numeric)));
+    }
+
+    void addGoodRows(Batch batch) {
+        sum = sum.add(new BigDecimal(
+                batch.cells(reader.index()).sum(batch.size()),
+                reader.column().type().scale()));
+    }
+
+    /** A number counts as it was sent, even if its column cannot hold it. */
+    void addBadRecord(ChunkParser parser, RecordScanner record) {
+        if (!parser.hasItsFields(record)) {
+            unreadable++;
+            return;
+        }
+        String value = reader.value(parser.chunk(), record, field);
+        BigDecimal number = value == null ? BigDecimal.ZERO : NumberDecoder.exact(value);
+        if (number == null) {
+            unreadable++;
+        } else {
+            sum = sum.add(number);
+        }
+    }
+
+    Optional<Problem> mismatch() {
+        if (sum.compareTo(stated) == 0) {
+            return Optional.empty();
+        }
+        String name = reader.column().name();
+        String advice = unreadable == 0
+                ? "; send the right data file or the right control file"
+                : ", without " + Wording.count(unreadable, "bad record")
+                        + " in which it cannot be read; mend those first";
+        return Optional.of(new Problem(
+                ProblemCode.TOTAL_MISMATCH,
+                null,
+                name,
+                "the control file states sum." + name + "=" + stated.toPlainString() + ", but the column adds up to "
+                        + sum.toPlainString() + advice));
+    }
+}

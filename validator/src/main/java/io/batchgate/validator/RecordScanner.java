@@ -1,0 +1,227 @@
+package io.batchgate.validator;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.batchgate.validator.layout.Format;
+import io.batchgate.validator.text.Buffer;
+import io.batchgate.validator.text.Words;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds one record's end and fields in UTF-8, eight bytes at a time. It is the only place that knows what delimiters,
+ * terminators and quotes mean. A quote opens a value only at the start of a field, so a stray one spoils only its row.
+ */
+final class RecordScanner {
+    enum QuoteFault {
+        STRAY,
+        TEXT_AFTER_CLOSING,
+        UNCLOSED
+    }
+
+    private final byte[] delimiter;
+    private final byte[] terminator;
+    private final byte[] quote;
+    private final boolean dropsCarriageReturn;
+    private final boolean terminatorHasLineFeed;
+    private final long delimiterWord;
+    private final long terminatorWord;
+    private final long quoteWord;
+    private final int[] starts;
+    private final int[] ends;
+    private final boolean[] quoted;
+
+    private int start;
+    private int end;
+    private int next;
+    private int fields;
+    private int lines;
+    private @Nullable QuoteFault fault;
+    private int faultyField;
+
+    /** Fields past the capacity are counted, but not kept. */
+    RecordScanner(Format format, int capacity) {
+        String ending = Objects.requireNonNullElse(format.terminator(), "\n");
+        delimiter = format.delimiter().getBytes(UTF_8);
+        terminator = ending.getBytes(UTF_8);
+        quote = Objects.requireNonNullElse(format.quote(), "").getBytes(UTF_8);
+        dropsCarriageReturn = format.terminator() == null;
+        terminatorHasLineFeed = ending.contains("\n");
+        delimiterWord = Words.repeat(delimiter[0]);
+        terminatorWord = Words.repeat(terminator[0]);
+        quoteWord = quote.length == 0 ? delimiterWord : Words.repeat(quote[0]);
+        starts = new int[capacity];
+        ends = new int[capacity];
+        quoted = new boolean[capacity];
+    }
+
+    /** Reads the record that begins at {@code from}. It ends at its terminator, or else at the limit. */
+    void scan(byte[] bytes, int from, int limit) {
+        fault = null;
+        boolean anyQuoted = false;
+        int field = 0;
+        int at = from;
+        while (true) {
+            int fieldStart = at;
+            boolean opens = quote.length > 0 && Words.startsWith(bytes, at, limit, quote);
+            if (opens) {
+                anyQuoted = true;
+                at = skipQuoted(bytes, at + quote.length, limit, field);
+            }
+            int afterQuote = at;
+            boolean last;
+            for (; ; at++) {
+                at = nextCandidate(bytes, at, limit);
+                last = at == limit || Words.startsWith(bytes, at, limit, terminator);
+                if (last || Words.startsWith(bytes, at, limit, delimiter)) {
+                    break;
+                }
+                if (!opens && quote.length > 0 && Words.startsWith(bytes, at, limit, quote)) {
+                    note(QuoteFault.STRAY, field);
+                }
+            }
+            boolean crlf = last && dropsCarriageReturn && at < limit && at > afterQuote && bytes[at - 1] == '\r';
+            int fieldEnd = crlf ? at - 1 : at;
+            if (opens && fieldEnd != afterQuote) {
+                note(QuoteFault.TEXT_AFTER_CLOSING, field);
+            }
+            if (field < starts.length) {
+                boolean enclosed = opens && fault == null;
+                starts[field] = enclosed ? fieldStart + quote.length : fieldStart;
+                ends[field] = enclosed ? fieldEnd - quote.length : fieldEnd;
+                quoted[field] = enclosed;
+            }
+            field++;
+            if (last) {
+                start = from;
+                end = fieldEnd;
+                next = at == limit ? limit : at + terminator.length;
+                fields = field;
+                lines = anyQuoted || terminator.length > 1 ? countLines(bytes) : 1;
+                return;
+            }
+            at += delimiter.length;
+        }
+    }
+
+    /** The next byte that could begin a mark, or the limit. */
+    private int nextCandidate(byte[] bytes, int from, int limit) {
+        int at = from;
+        while (at < limit) {
+            long word = Words.get(bytes, at);
+            long flags =
+                    Words.agree(word, delimiterWord) | Words.agree(word, terminatorWord) | Words.agree(word, quoteWord);
+            if (flags != 0) {
+                return Math.min(at + Words.first(flags), limit);
+            }
+            at += Long.BYTES;
+        }
+        return limit;
+    }
+
+    private int skipQuoted(byte[] bytes, int from, int limit, int field) {
+        int at = from;
+        while ((at = Words.indexOf(bytes, at, limit, quote[0])) >= 0) {
+            if (!Words.startsWith(bytes, at, limit, quote)) {
+                at++;
+            } else if (Words.startsWith(bytes, at + quote.length, limit, quote)) {
+                at += 2 * quote.length;
+            } else {
+                return at + quote.length;
+            }
+        }
+        fault = QuoteFault.UNCLOSED;
+        faultyField = field;
+        return limit;
+    }
+
+    private void note(QuoteFault found, int field) {
+        if (fault == null) {
+            fault = found;
+            faultyField = field;
+        }
+    }
+
+    /** Lines are what an editor shows, unless the terminator has no line feed: then it is what ends a line. */
+    private int countLines(byte[] bytes) {
+        if (terminatorHasLineFeed) {
+            return Words.count(bytes, start, next, (byte) '\n');
+        }
+        return terminator.length == 1 ? Words.count(bytes, start, next, terminator[0]) : 1;
+    }
+
+    int start() {
+        return start;
+    }
+
+    /** Where the record ends, before its terminator. */
+    int end() {
+        return end;
+    }
+
+    /** Where the following record begins. */
+    int next() {
+        return next;
+    }
+
+    boolean isTerminated() {
+        return next > end;
+    }
+
+    /** Whether the record has nothing but delimiters. */
+    boolean isBlank() {
+        return end - start == (fields - 1) * delimiter.length;
+    }
+
+    int lines() {
+        return lines;
+    }
+
+    int fields() {
+        return fields;
+    }
+
+    /** How many fields can be asked about. */
+    int keptFields() {
+        return Math.min(fields, starts.length);
+    }
+
+    /** Where a field begins, inside any quotes. */
+    int start(int field) {
+        return starts[field];
+    }
+
+    int end(int field) {
+        return ends[field];
+    }
+
+    boolean isQuoted(int field) {
+        return quoted[field];
+    }
+
+    @Nullable
+    QuoteFault fault() {
+        return fault;
+    }
+
+    int faultyField() {
+        return faultyField;
+    }
+
+    /** Turns doubled quotes into single ones. The record stays as sent: a value that changes moves to the buffer's end. */
+    void unescape(Buffer text) {
+        for (int field = 0; quote.length > 0 && field < keptFields(); field++) {
+            if (quoted[field] && Words.indexOf(text.array(), starts[field], ends[field], quote[0]) >= 0) {
+                byte[] bytes = text.reserve(ends[field] - starts[field]);
+                int written = text.length();
+                for (int at = starts[field]; at < ends[field]; at++) {
+                    at += Words.startsWith(bytes, at, ends[field], quote) ? quote.length : 0;
+                    bytes[written++] = bytes[at];
+                }
+                starts[field] = text.length();
+                ends[field] = written;
+                text.setLength(written);
+            }
+        }
+    }
+}

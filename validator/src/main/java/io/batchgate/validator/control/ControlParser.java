@@ -1,0 +1,239 @@
+package io.batchgate.validator.control;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.batchgate.validator.problem.Wording;
+import io.batchgate.validator.value.NumberDecoder;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.math.BigDecimal;
+import java.nio.charset.Charset;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.input.BOMInputStream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one control file. What it does not understand is an error, so that no statement goes unchecked. */
+final class ControlParser {
+    private static final String HEX = "(?<hex>\\p{XDigit}{32,}+)";
+    private static final Pattern DIGEST = Pattern.compile("\\p{XDigit}{32}|\\p{XDigit}{64}");
+    private static final Pattern DIGEST_FIRST = Pattern.compile("\\\\?" + HEX + "(?:\\s++\\*?(?<name>.+))?");
+    private static final Pattern DIGEST_LAST =
+            Pattern.compile("\\\\?(?<label>[\\w/-]*+) ?\\((?<name>.*)\\) ?= ?" + HEX);
+    private static final Pattern CERTUTIL_LABEL =
+            Pattern.compile("(?<![\\w.\\\\/-])(MD\\d|SHA\\d+|SM3)(?![\\w.\\\\/])");
+    private static final Pattern NOT_OF_A_NAME = Pattern.compile("[^\\w.-]+");
+    private static final Pattern KEY_VALUE = Pattern.compile("([^=|,$/\\\\]++)=(.*)");
+    private static final Pattern FIELD_SEPARATOR = Pattern.compile("\\s*+[|,$]\\s*+|\\s++");
+    private static final Pattern COUNT = Pattern.compile("0*\\d{1,18}");
+    private static final Pattern NUMBER_LIKE = Pattern.compile("[+-]?[\\d.]++");
+
+    private final ControlSyntax syntax;
+    private final Predicate<String> isDataFile;
+    private final Map<DigestAlgorithm, String> digests = new EnumMap<>(DigestAlgorithm.class);
+    private final Map<String, BigDecimal> sums = new HashMap<>();
+    private final Set<String> keys = new HashSet<>();
+    private @Nullable Long bytes;
+    private @Nullable Long rows;
+
+    ControlParser(ControlSyntax syntax, Predicate<String> isDataFile) {
+        this.syntax = syntax;
+        this.isDataFile = isDataFile;
+    }
+
+    ControlStatement parse(byte[] content) throws BadControlException {
+        List<String> lines = text(content)
+                .lines()
+                .map(String::strip)
+                .filter(line -> !line.isEmpty())
+                .toList();
+        if (lines.size() == 3 && lines.get(2).regionMatches(true, 0, "CertUtil", 0, "CertUtil".length())) {
+            readCertutil(lines.get(0), lines.get(1).replace(" ", ""));
+        } else {
+            for (String line : lines) {
+                readLine(line, lines.size() == 1);
+            }
+        }
+        return new ControlStatement(bytes, rows, digests, sums);
+    }
+
+    /** Text in a Windows code page comes out garbled, but for the ASCII that matters. */
+    private static String text(byte[] content) {
+        try (BOMInputStream input = BOMInputStream.builder()
+                .setByteArray(content)
+                .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
+                .get()) {
+            Charset charset = input.hasBOM() ? Charset.forName(input.getBOMCharsetName()) : UTF_8;
+            String text = new String(input.readAllBytes(), charset);
+            return text.endsWith("\u001a") ? text.substring(0, text.length() - 1) : text;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private void readLine(String line, boolean alone) throws BadControlException {
+        Matcher digestFirst = DIGEST_FIRST.matcher(line);
+        Matcher digestLast = DIGEST_LAST.matcher(line);
+        Matcher pair = KEY_VALUE.matcher(line);
+        if (digestFirst.matches()) {
+            checkName(Objects.requireNonNullElse(digestFirst.group("name"), "-"));
+            addDigest("", digestFirst.group("hex"));
+        } else if (digestLast.matches()) {
+            checkName(digestLast.group("name").equals("stdin") ? "-" : digestLast.group("name"));
+            addDigest(digestLast.group("label"), digestLast.group("hex"));
+        } else if (pair.matches()) {
+            readPair(
+                    pair.group(1).strip().toLowerCase(Locale.ROOT),
+                    pair.group(2).strip());
+        } else if (alone) {
+            readFields(line);
+        } else {
+            throw fitsNoLayout(line);
+        }
+    }
+
+    /** Its first line is a sentence in the language of Windows, with the algorithm and the name somewhere in it. */
+    private void readCertutil(String sentence, String hex) throws BadControlException {
+        if (NOT_OF_A_NAME.splitAsStream(sentence).noneMatch(isDataFile)) {
+            throw namesAnotherFile(sentence);
+        }
+        Matcher label = CERTUTIL_LABEL.matcher(sentence);
+        addDigest(label.find() ? label.group(1) : "", hex);
+    }
+
+    private void readPair(String key, String value) throws BadControlException {
+        if (!keys.add(key)) {
+            throw new BadControlException("the control file states " + Wording.quoted(key) + " twice; state it once");
+        }
+        switch (key) {
+            case "bytes" -> bytes = count(key, value);
+            case "rows" -> rows = count(key, value);
+            // It is in what a gateway hands to a target, which may be another gateway.
+            case "version" -> count(key, value);
+            case "md5", "sha256", "sm3" -> addDigest(key, value);
+            default -> readSum(key, value);
+        }
+    }
+
+    private void readSum(String key, String value) throws BadControlException {
+        if (!key.startsWith("sum.") || key.equals("sum.")) {
+            throw new BadControlException("the control file has the unknown key " + Wording.quoted(key)
+                    + "; the keys are bytes, rows, md5, sha256, sm3, version and sum.<column>");
+        }
+        BigDecimal sum = NumberDecoder.exact(value);
+        if (sum == null) {
+            throw new BadControlException("the control file gives " + Wording.quoted(value) + " for "
+                    + Wording.quoted(key) + "; write a plain number, such as -1200.50");
+        }
+        sums.put(key.substring("sum.".length()), sum);
+    }
+
+    private void readFields(String line) throws BadControlException {
+        Deque<String> values =
+                new ArrayDeque<>(FIELD_SEPARATOR.splitAsStream(line).toList());
+        List<ControlSyntax.Field> fields = syntax.fields();
+        boolean rowsOptional =
+                fields.get(fields.size() - 1) == ControlSyntax.Field.ROWS && fields.contains(ControlSyntax.Field.BYTES);
+        if (values.size() < fields.size() - (rowsOptional ? 1 : 0)) {
+            throw fitsNoLayout(line);
+        }
+        String name = "-";
+        for (ControlSyntax.Field field : fields) {
+            if (field == ControlSyntax.Field.ROWS && rowsOptional && !isMeantAsCount(values.peek())) {
+                break;
+            }
+            String value = values.remove();
+            if (field == ControlSyntax.Field.NAME) {
+                name = value;
+            } else if (!COUNT.matcher(value).matches()) {
+                throw fitsNoLayout(line);
+            } else if (field == ControlSyntax.Field.BYTES) {
+                bytes = Long.valueOf(value);
+            } else {
+                rows = Long.valueOf(value);
+            }
+        }
+        checkName(name);
+        for (String value : values) {
+            if (DIGEST.matcher(value).matches()) {
+                addDigest("", value);
+            }
+        }
+    }
+
+    private static boolean isMeantAsCount(@Nullable String value) {
+        return value != null
+                && NUMBER_LIKE.matcher(value).matches()
+                && !DIGEST.matcher(value).matches();
+    }
+
+    private void addDigest(String label, String hex) throws BadControlException {
+        DigestAlgorithm algorithm = switch (label.toUpperCase(Locale.ROOT)) {
+            case "" -> byLength(hex);
+            case "MD5" -> DigestAlgorithm.MD5;
+            case "SHA256", "SHA-256", "SHA2-256" -> DigestAlgorithm.SHA256;
+            case "SM3" -> DigestAlgorithm.SM3;
+            default ->
+                throw new BadControlException(
+                        "the control file states a " + Wording.quoted(label) + " digest; use MD5, SHA-256 or SM3");
+        };
+        if (hex.length() != algorithm.hexDigits() || !DIGEST.matcher(hex).matches()) {
+            throw new BadControlException("the control file gives " + Wording.quoted(hex)
+                    + " as a digest; use MD5, with 32 hex digits, or SHA-256 or SM3, with 64");
+        }
+        String earlier = digests.put(algorithm, hex.toLowerCase(Locale.ROOT));
+        if (earlier != null && !earlier.equalsIgnoreCase(hex)) {
+            throw new BadControlException(
+                    "the control file states two different " + algorithm.label() + " digests; state one");
+        }
+    }
+
+    private DigestAlgorithm byLength(String hex) {
+        if (hex.length() == DigestAlgorithm.MD5.hexDigits()) {
+            return DigestAlgorithm.MD5;
+        }
+        return syntax.suffix().equalsIgnoreCase(".sm3") ? DigestAlgorithm.SM3 : DigestAlgorithm.SHA256;
+    }
+
+    private void checkName(String path) throws BadControlException {
+        String name = path.substring(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1);
+        if (!path.equals("-") && !isDataFile.test(name)) {
+            throw namesAnotherFile(name);
+        }
+    }
+
+    private static long count(String key, String value) throws BadControlException {
+        if (!COUNT.matcher(value).matches()) {
+            throw new BadControlException("the control file gives " + Wording.quoted(value) + " for " + key
+                    + "; write a whole number, in digits only");
+        }
+        return Long.parseLong(value);
+    }
+
+    private static BadControlException namesAnotherFile(String name) {
+        return new BadControlException("the control file is about another file, " + Wording.quoted(name)
+                + "; send the one that was made for this data file");
+    }
+
+    private BadControlException fitsNoLayout(String line) {
+        String fields = syntax.fields().stream()
+                .map(field -> field.name().toLowerCase(Locale.ROOT))
+                .collect(Collectors.joining(" "));
+        return new BadControlException("the control file's line " + Wording.quoted(line)
+                + " fits no layout; send an empty file, the output of md5sum or sha256sum, the one line '" + fields
+                + "', or key=value lines such as rows=5000");
+    }
+}

@@ -1,0 +1,94 @@
+package io.batchgate.validator.keys;
+
+import io.batchgate.validator.text.Buffer;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+
+/**
+ * Finds repeated keys exactly, in a few megabytes however many there are. The first keys stay in a table. The rest are
+ * dealt by hash into parts on disk, and each part is later searched in the same way.
+ */
+public final class DuplicateFinder implements Closeable {
+    private static final int PART_BITS = 6;
+
+    private final ScratchFile scratch;
+    private final KeyTable table = new KeyTable();
+    private final Round first;
+
+    public DuplicateFinder(Path scratchFolder) {
+        this.scratch = new ScratchFile(scratchFolder);
+        this.first = new Round();
+    }
+
+    /** Takes {@link KeyEntries}, in the order of their lines. */
+    public void addAll(Buffer entries) throws IOException {
+        for (int entry = 0; entry < entries.length(); entry = KeyEntries.end(entries, entry)) {
+            first.add(entries, entry);
+        }
+    }
+
+    /** Ends the search. The result can be read until this finder is closed. */
+    public Duplicates finish() throws IOException {
+        return new Duplicates(first.finish());
+    }
+
+    @Override
+    public void close() throws IOException {
+        scratch.close();
+    }
+
+    /** One filling of the table, with what overflowed it. */
+    private final class Round {
+        // Keys that met in one part must scatter in the next round. The result does not depend on the seed.
+        private final long seed = ThreadLocalRandom.current().nextLong();
+        private final Spill found = new Spill(scratch);
+        private final List<Spill> parts = new ArrayList<>();
+
+        void add(Buffer entries, int entry) throws IOException {
+            long hash = KeyEntries.hash(entries, entry, seed);
+            long firstLine = table.add(entries, entry, (int) hash);
+            if (firstLine == KeyTable.FULL) {
+                while (parts.size() < 1 << PART_BITS) {
+                    parts.add(new Spill(scratch));
+                }
+                Spill part = parts.get((int) (hash >>> (Long.SIZE - PART_BITS)));
+                for (int at = entry, end = KeyEntries.end(entries, entry); at < end; at += Long.BYTES) {
+                    part.write(entries.longAt(at));
+                }
+            } else if (firstLine != KeyTable.ADDED) {
+                found.write(KeyEntries.line(entries, entry));
+                found.write(firstLine);
+            }
+        }
+
+        /** Returns each repeating line with the line that it repeats, in order. */
+        Spill finish() throws IOException {
+            if (parts.isEmpty()) {
+                return found;
+            }
+            List<Spill> results = new ArrayList<>(List.of(found));
+            while (!parts.isEmpty()) {
+                results.add(search(parts.remove(parts.size() - 1)));
+            }
+            return Duplicates.merge(results, new Spill(scratch));
+        }
+
+        private Spill search(Spill part) throws IOException {
+            table.clear();
+            Round round = new Round();
+            Buffer entry = new Buffer();
+            while (part.hasNext()) {
+                entry.setLength(0);
+                while (entry.length() < KeyEntries.HEAD || entry.length() < KeyEntries.end(entry, 0)) {
+                    entry.appendLong(part.read());
+                }
+                round.add(entry, 0);
+            }
+            return round.finish();
+        }
+    }
+}

@@ -1,0 +1,73 @@
+package io.batchgate.validator.text;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+
+/** Looks at bytes eight at a time. Arrays must have a word to spare after the range, as a {@link Buffer}'s has. */
+public final class Words {
+    static final long HIGH_BITS = 0x8080808080808080L;
+    static final long LOW_BITS = 0x0101010101010101L;
+    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+    private Words() {}
+
+    public static long get(byte[] bytes, int at) {
+        return (long) LONGS.get(bytes, at);
+    }
+
+    public static void set(byte[] bytes, int at, long word) {
+        LONGS.set(bytes, at, word);
+    }
+
+    /** A word with this byte in every place. */
+    public static long repeat(byte value) {
+        return (value & 0xFF) * LOW_BITS;
+    }
+
+    /** Flags the first byte in which two words agree. Later flags may be false. */
+    public static long agree(long word, long other) {
+        long difference = word ^ other;
+        return (difference - LOW_BITS) & ~difference & HIGH_BITS;
+    }
+
+    /** The place of the first flagged byte, or 8 if there is none. */
+    public static int first(long flags) {
+        return Long.numberOfTrailingZeros(flags) >>> 3;
+    }
+
+    /** Where the byte first is in the range, or -1. */
+    public static int indexOf(byte[] bytes, int start, int end, byte value) {
+        long sought = repeat(value);
+        for (int at = start; at < end; at += Long.BYTES) {
+            long flags = agree(get(bytes, at), sought);
+            if (flags != 0) {
+                int found = at + first(flags);
+                return found < end ? found : -1;
+            }
+        }
+        return -1;
+    }
+
+    public static int count(byte[] bytes, int start, int end, byte value) {
+        long sought = repeat(value);
+        int count = 0;
+        int at = start;
+        for (; at < end - 7; at += Long.BYTES) {
+            long difference = get(bytes, at) ^ sought;
+            count += Long.bitCount(~(((difference & ~HIGH_BITS) + ~HIGH_BITS) | difference) & HIGH_BITS);
+        }
+        for (; at < end; at++) {
+            count += bytes[at] == value ? 1 : 0;
+        }
+        return count;
+    }
+
+    /** Whether the range begins with a mark, which is not empty. */
+    public static boolean startsWith(byte[] bytes, int start, int end, byte[] mark) {
+        return end - start >= mark.length
+                && bytes[start] == mark[0]
+                && (mark.length == 1 || Arrays.equals(bytes, start, start + mark.length, mark, 0, mark.length));
+    }
+}

@@ -1,0 +1,35 @@
+package io.batchgate.validator.value;
+
+import io.batchgate.validator.problem.Wording;
+
+/** True or false, 1 or 0, Y or N, in any case. */
+public final class BooleanDecoder implements ValueDecoder {
+    @Override
+    public Cells.Shape shape() {
+        return Cells.Shape.NARROW;
+    }
+
+    @Override
+    public boolean decode(byte[] bytes, int start, int end, Cells cells, int row) {
+        boolean yes = is("1", bytes, start, end) || is("y", bytes, start, end) || is("true", bytes, start, end);
+        cells.set(row, yes ? 1 : 0);
+        return yes || is("0", bytes, start, end) || is("n", bytes, start, end) || is("false", bytes, start, end);
+    }
+
+    @Override
+    public String explain(String value) {
+        return Wording.quoted(value) + " is not a boolean; write true or false, 1 or 0, Y or N";
+    }
+
+    private static boolean is(String word, byte[] bytes, int start, int end) {
+        if (end - start != word.length()) {
+            return false;
+        }
+        for (int at = start; at < end; at++) {
+            if (Character.toLowerCase((char) bytes[at]) != word.charAt(at - start)) {
+                return false;
+            }
+        }
+        return true;
+    }
+}

@@ -1,0 +1,66 @@
+package io.batchgate.validator.value;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.batchgate.validator.problem.Wording;
+import io.batchgate.validator.text.Buffer;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Takes only listed values. They are compared as typed, so {@code 01} is the listed integer {@code 1}. */
+public final class CodeListDecoder implements ValueDecoder {
+    private final ValueDecoder type;
+    private final String listed;
+    private final Cells codes;
+    private final int[] sorted;
+
+    /** Takes values that the type takes. */
+    public CodeListDecoder(ValueDecoder type, List<String> values) {
+        Buffer text = new Buffer();
+        Cells typed = new Cells(type.shape(), text, values.size());
+        for (int row = 0; row < values.size(); row++) {
+            byte[] bytes = values.get(row).getBytes(UTF_8);
+            text.append(bytes, 0, bytes.length);
+            type.decode(text.array(), text.length() - bytes.length, text.length(), typed, row);
+        }
+        this.type = type;
+        this.listed = Wording.list(values);
+        this.codes = typed;
+        this.sorted = IntStream.range(0, values.size())
+                .boxed()
+                .sorted((one, other) -> typed.compare(one, typed, other))
+                .mapToInt(Integer::intValue)
+                .toArray();
+    }
+
+    @Override
+    public Cells.Shape shape() {
+        return type.shape();
+    }
+
+    @Override
+    public boolean decode(byte[] bytes, int start, int end, Cells cells, int row) {
+        if (!type.decode(bytes, start, end, cells, row)) {
+            return false;
+        }
+        int low = 0;
+        int high = sorted.length;
+        while (low < high) {
+            int middle = (low + high) >>> 1;
+            int order = cells.compare(row, codes, sorted[middle]);
+            if (order == 0) {
+                return true;
+            } else if (order < 0) {
+                high = middle;
+            } else {
+                low = middle + 1;
+            }
+        }
+        return false;
+    }
+
+    @Override
+    public String explain(String value) {
+        return Wording.quoted(value) + " is not among the column's values: " + listed;
+    }
+}

@@ -1,0 +1,141 @@
+package io.batchgate.validator.value;
+
+import io.batchgate.validator.problem.Wording;
+import java.math.BigDecimal;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Integers and decimals, as unscaled values of up to 128 bits. Nothing is ever rounded. */
+public final class NumberDecoder implements ValueDecoder {
+    private static final int LONG_DIGITS = 18;
+    private static final int LONGEST_EXACT = 200;
+    private static final Pattern PLAIN = Pattern.compile("[+-]?(\\d++\\.?\\d*+|\\.\\d++)");
+    private static final Pattern EXPONENT = Pattern.compile("[+-]?[\\d.,]++[eE][+-]?\\d++");
+    private static final Pattern DECIMAL_COMMA = Pattern.compile("[+-]?[\\d. ']*+,(\\d{1,2}|\\d{4,}+)");
+    private static final Pattern GROUPED = Pattern.compile("[+-]?\\d{1,3}([,. '])\\d{3}[\\d,. ']*+");
+
+    private final String type;
+    private final int wholeDigits;
+    private final int scale;
+
+    /** An integer type's largest value; 0 for a decimal, which only its digits limit. */
+    private final long largest;
+
+    private NumberDecoder(String type, int wholeDigits, int scale, long largest) {
+        this.type = type;
+        this.wholeDigits = wholeDigits;
+        this.scale = scale;
+        this.largest = largest;
+    }
+
+    public static NumberDecoder integer(String type, long largest) {
+        return new NumberDecoder(type, Long.toString(largest).length(), 0, largest);
+    }
+
+    public static NumberDecoder decimal(String type, int precision, int scale) {
+        return new NumberDecoder(type, precision - scale, scale, 0);
+    }
+
+    /** The number that a field spells, whether or not it fits any type; null if it spells none. */
+    public static @Nullable BigDecimal exact(String value) {
+        // BigDecimal takes quadratic time over digits.
+        return value.length() <= LONGEST_EXACT && PLAIN.matcher(value).matches() ? new BigDecimal(value) : null;
+    }
+
+    @Override
+    public Cells.Shape shape() {
+        return largest == 0 && wholeDigits + scale > LONG_DIGITS ? Cells.Shape.WIDE : Cells.Shape.NARROW;
+    }
+
+    @Override
+    public boolean decode(byte[] bytes, int start, int end, Cells cells, int row) {
+        boolean negative = bytes[start] == '-';
+        int first = negative || bytes[start] == '+' ? start + 1 : start;
+        int at = first;
+        while (at < end && bytes[at] == '0') {
+            at++;
+        }
+        int significant = at;
+        long unscaled = 0;
+        for (; at < end && isDigit(bytes[at]); at++) {
+            unscaled = unscaled * 10 + (bytes[at] - '0');
+        }
+        int whole = at - significant;
+        int decimals = 0;
+        if (at < end && bytes[at] == '.' && end - first > 1) {
+            for (at++; at < end && decimals < scale && isDigit(bytes[at]); at++, decimals++) {
+                unscaled = unscaled * 10 + (bytes[at] - '0');
+            }
+            while (at < end && bytes[at] == '0') {
+                at++;
+            }
+        }
+        if (at < end || first == end || whole > wholeDigits) {
+            return false;
+        }
+        if (whole + scale > LONG_DIGITS) {
+            return decodeWide(bytes, significant, whole, decimals, negative, cells, row);
+        }
+        for (; decimals < scale; decimals++) {
+            unscaled *= 10;
+        }
+        long value = negative ? -unscaled : unscaled;
+        return store(value >> 63, value, cells, row);
+    }
+
+    private boolean decodeWide(
+            byte[] bytes, int start, int whole, int decimals, boolean negative, Cells cells, int row) {
+        long high = 0;
+        long low = 0;
+        for (int place = 0; place < whole + scale; place++) {
+            int digit = place >= whole + decimals ? 0 : bytes[start + place + (place < whole ? 0 : 1)] - '0';
+            long lower = (low & 0xFFFFFFFFL) * 10 + digit;
+            long upper = (low >>> 32) * 10 + (lower >>> 32);
+            high = high * 10 + (upper >>> 32);
+            low = (upper << 32) | (lower & 0xFFFFFFFFL);
+        }
+        return negative ? store(low == 0 ? -high : ~high, -low, cells, row) : store(high, low, cells, row);
+    }
+
+    private boolean store(long high, long low, Cells cells, int row) {
+        cells.set(row, high, low);
+        return largest == 0 || (high == low >> 63 && low <= largest && low >= ~largest);
+    }
+
+    private static boolean isDigit(byte character) {
+        return (char) (character - '0') <= 9;
+    }
+
+    @Override
+    public String explain(String value) {
+        String shown = Wording.quoted(value);
+        if (!PLAIN.matcher(value).matches()) {
+            return shown + " is not a number; " + advice(value);
+        }
+        int point = value.indexOf('.');
+        if (point >= 0 && value.chars().skip(point + 1L + scale).anyMatch(digit -> digit != '0')) {
+            return shown + " has " + Wording.count(value.length() - point - 1L, "decimal") + "; " + type + " takes "
+                    + (scale == 0 ? "none" : scale);
+        }
+        return largest == 0
+                ? shown + " is too large; " + type + " takes " + Wording.count(wholeDigits, "digit")
+                        + " before the point"
+                : shown + " is out of range; " + type + " takes " + ~largest + " to " + largest;
+    }
+
+    private static String advice(String value) {
+        if (EXPONENT.matcher(value).matches()) {
+            return "write out every digit, since a spreadsheet that writes an exponent has often lost some";
+        }
+        if (DECIMAL_COMMA.matcher(value).matches()) {
+            return "write a decimal point, or have the feed set " + Wording.setting("decimal-mark", ",");
+        }
+        Matcher grouped = GROUPED.matcher(value);
+        if (grouped.matches()) {
+            return "write no thousands separators, or have the feed set "
+                    + Wording.setting("grouping", grouped.group(1));
+        }
+        return "write digits, with a leading sign and a decimal point if needed, or leave it empty for NULL";
+    }
+}

@@ -1,0 +1,143 @@
+package io.batchgate.validator.value;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.batchgate.validator.problem.Wording;
+import java.text.Format;
+import java.text.ParsePosition;
+import java.time.DateTimeException;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.ResolverStyle;
+import java.time.temporal.ChronoField;
+import java.time.temporal.TemporalAccessor;
+import java.time.temporal.TemporalQueries;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Dates and timestamps in a column's own pattern. */
+public final class PatternDecoder implements ValueDecoder {
+    private static final Pattern QUOTED = Pattern.compile("'[^']*'");
+    private static final Pattern QUOTED_OR_YEAR = Pattern.compile("'[^']*'|([yu]+)");
+    private static final Pattern ZONE_LETTERS = Pattern.compile("[VvzOXxZ]");
+    private static final Pattern TIME_LETTERS = Pattern.compile("[aBhKkHmsSAnN]");
+
+    private final String pattern;
+    private final boolean withTime;
+    private final Format format;
+    private final String example;
+
+    /**
+     * Takes java.time letters, with {@code y} as the year.
+     *
+     * @param baseYear the first year that two digits can mean
+     * @throws IllegalArgumentException if the pattern is malformed, or would lose part of a value
+     */
+    public PatternDecoder(String pattern, int baseYear, boolean withTime) {
+        String letters = QUOTED.matcher(pattern).replaceAll("");
+        if (ZONE_LETTERS.matcher(letters).find()) {
+            throw new IllegalArgumentException("it has a time zone, and none is ever applied");
+        }
+        if (letters.contains("Y")) {
+            throw new IllegalArgumentException("Y is the year of a week; write y");
+        }
+        DateTimeFormatter formatter = formatter(pattern, baseYear);
+        LocalDateTime sample = LocalDateTime.of(baseYear, 11, 23, 14, 35, 46);
+        this.pattern = pattern;
+        this.withTime = withTime;
+        this.format = formatter.toFormat();
+        try {
+            this.example =
+                    formatter.format(withTime ? sample : sample.toLocalDate().atStartOfDay());
+            TemporalAccessor parsed = formatter.parse(formatter.format(sample));
+            if (!sample.toLocalDate().equals(parsed.query(TemporalQueries.localDate()))) {
+                throw new IllegalArgumentException("it must give the year (y), the month (M) and the day (d)");
+            }
+            if (TIME_LETTERS.matcher(letters).find() && parsed.query(TemporalQueries.localTime()) == null) {
+                throw new IllegalArgumentException("its time must have the hour (H, or h with a), and skip no unit");
+            }
+        } catch (DateTimeException e) {
+            throw new IllegalArgumentException("what it writes cannot be read back", e);
+        }
+    }
+
+    public static boolean hasTwoDigitYear(String pattern) {
+        return QUOTED_OR_YEAR.matcher(pattern).results().anyMatch(each -> each.end(1) - each.start(1) == 2);
+    }
+
+    /** Left to itself, java.time would want an era, read two digits as 20yy, and take 93 for the year 93. */
+    private static DateTimeFormatter formatter(String pattern, int baseYear) {
+        DateTimeFormatterBuilder builder = new DateTimeFormatterBuilder().parseCaseInsensitive();
+        Matcher part = QUOTED_OR_YEAR.matcher(pattern);
+        int done = 0;
+        while (part.find()) {
+            if (part.group(1) != null) {
+                builder.appendPattern(pattern.substring(done, part.start()));
+                done = part.end();
+                if (part.group(1).length() == 2) {
+                    builder.appendValueReduced(ChronoField.YEAR, 2, 2, baseYear);
+                } else {
+                    builder.appendValue(ChronoField.YEAR, 4);
+                }
+            }
+        }
+        return builder.appendPattern(pattern.substring(done))
+                .toFormatter(Locale.ENGLISH)
+                .withResolverStyle(ResolverStyle.STRICT);
+    }
+
+    @Override
+    public Cells.Shape shape() {
+        return Cells.Shape.NARROW;
+    }
+
+    @Override
+    public boolean decode(byte[] bytes, int start, int end, Cells cells, int row) {
+        LocalDateTime value = parse(new String(bytes, start, end - start, UTF_8));
+        if (value == null) {
+            return false;
+        }
+        long days = value.toLocalDate().toEpochDay();
+        long nanos = value.toLocalTime().toNanoOfDay();
+        cells.set(row, withTime ? days * TemporalDecoder.MICROS_PER_DAY + nanos / 1000 : days);
+        return withTime ? nanos % 1000 == 0 : nanos == 0;
+    }
+
+    @Override
+    public String explain(String value) {
+        if (parse(value) != null) {
+            return withTime ? TemporalDecoder.tooPrecise(value) : TemporalDecoder.hasTime(value);
+        }
+        return Wording.quoted(value) + " is not a real " + (withTime ? "timestamp" : "date") + " in the pattern "
+                + pattern + "; write it like " + example;
+    }
+
+    private @Nullable LocalDateTime parse(String text) {
+        ParsePosition position = new ParsePosition(0);
+        if (!(format.parseObject(text, position) instanceof TemporalAccessor parsed)
+                || position.getIndex() < text.length()) {
+            return null;
+        }
+        LocalDate date = parsed.query(TemporalQueries.localDate());
+        LocalTime time = parsed.query(TemporalQueries.localTime());
+        if (date == null || date.getYear() < 1 || (time == null && hasPartOfTime(parsed))) {
+            return null;
+        }
+        return time == null ? date.atStartOfDay() : date.atTime(time);
+    }
+
+    /** An optional section can leave out what a time needs, such as AM or PM. */
+    private static boolean hasPartOfTime(TemporalAccessor parsed) {
+        for (ChronoField field : ChronoField.values()) {
+            if (field.isTimeBased() && parsed.isSupported(field)) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

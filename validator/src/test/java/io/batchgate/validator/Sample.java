@@ -1,0 +1,186 @@
+package io.batchgate.validator;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.batchgate.validator.control.ControlStatement;
+import io.batchgate.validator.control.ControlSyntax;
+import io.batchgate.validator.layout.Column;
+import io.batchgate.validator.layout.ColumnType;
+import io.batchgate.validator.layout.Format;
+import io.batchgate.validator.layout.Layout;
+import io.batchgate.validator.problem.Problem;
+import io.batchgate.validator.rows.Content;
+import java.io.ByteArrayInputStream;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** A file and its feed, set up a setting at a time. By default it is an id, a holder and a balance apart by bars. */
+final class Sample {
+    private static final Path NO_SCRATCH = Path.of("never-made");
+
+    private final Function<Charset, byte[]> bytes;
+    private Charset encoding = UTF_8;
+    private String delimiter = "|";
+    private String terminator;
+    private String quote;
+    private boolean header;
+    private List<String> nulls = List.of();
+    private List<Column> columns =
+            List.of(column("id", "varchar(32)"), column("holder", "text"), column("balance", "decimal(18,2)"));
+    private boolean full = true;
+    private boolean allowEmpty;
+    private boolean provenWhole = true;
+    private String control = "";
+    private int recordSize = 4 << 20;
+    private Path scratch = NO_SCRATCH;
+
+    /** Rows are their values apart by bars, with NULL spelled out. */
+    record Outcome(Verdict verdict, List<String> rows, List<Problem> rejects, List<String> rejectTexts) {
+        /** Each problem as its code, line and column. */
+        List<String> places() {
+            return verdict.problems().stream()
+                    .map(each -> Stream.of(each.code(), each.line(), each.column())
+                            .filter(Objects::nonNull)
+                            .map(Object::toString)
+                            .collect(Collectors.joining(" ")))
+                    .toList();
+        }
+
+        String messages() {
+            return verdict.problems().stream().map(Problem::message).collect(Collectors.joining("\n"));
+        }
+    }
+
+    private Sample(Function<Charset, byte[]> bytes) {
+        this.bytes = bytes;
+    }
+
+    static Sample text(String text) {
+        return new Sample(text::getBytes);
+    }
+
+    static Sample bytes(byte[] bytes) {
+        return new Sample(encoding -> bytes);
+    }
+
+    /** Takes a character for each byte. */
+    static Sample bytes(String bytes) {
+        return bytes(bytes.getBytes(StandardCharsets.ISO_8859_1));
+    }
+
+    static Column column(String name, String type) {
+        return Column.of(name, ColumnType.parse(type));
+    }
+
+    static Column key(String name, String type) {
+        return new Column(name, ColumnType.parse(type), null, false, true, List.of(), null, null);
+    }
+
+    Sample encoding(String name) {
+        encoding = Charset.forName(name);
+        return this;
+    }
+
+    Sample delimiter(String value) {
+        delimiter = value;
+        return quote(Format.defaultQuote(value));
+    }
+
+    Sample terminator(String value) {
+        terminator = value;
+        return this;
+    }
+
+    Sample quote(String value) {
+        quote = value;
+        return this;
+    }
+
+    Sample header() {
+        header = true;
+        return this;
+    }
+
+    Sample csv() {
+        return delimiter(",").header();
+    }
+
+    Sample nulls(String... values) {
+        nulls = List.of(values);
+        return this;
+    }
+
+    Sample columns(Column... values) {
+        columns = List.of(values);
+        return this;
+    }
+
+    Sample incremental() {
+        full = false;
+        return this;
+    }
+
+    Sample allowEmpty() {
+        allowEmpty = true;
+        return this;
+    }
+
+    Sample unproven() {
+        provenWhole = false;
+        return this;
+    }
+
+    Sample control(String value) {
+        control = value;
+        return this;
+    }
+
+    Sample recordSize(int value) {
+        recordSize = value;
+        return this;
+    }
+
+    Sample scratch(Path value) {
+        scratch = value;
+        return this;
+    }
+
+    DataFile file(Content content) {
+        Layout layout =
+                new Layout(new Format(encoding, delimiter, terminator, quote, header, nulls), columns, allowEmpty);
+        return new DataFile(content, layout, LocalDate.of(2019, 6, 20), full, new ReadLimits(recordSize, scratch));
+    }
+
+    DataFile file() {
+        byte[] content = bytes.apply(encoding);
+        return file(() -> new ByteArrayInputStream(content));
+    }
+
+    Outcome read() throws Exception {
+        return read(file());
+    }
+
+    Outcome read(DataFile file) throws Exception {
+        List<Problem> rejects = new ArrayList<>();
+        List<String> texts = new ArrayList<>();
+        ControlStatement statement =
+                ControlStatement.parse(control.getBytes(UTF_8), ControlSyntax.DEFAULT, name -> true);
+        Verdict verdict = file.check(statement, provenWhole, (problem, text) -> {
+            rejects.add(problem);
+            texts.add(text);
+        });
+        return new Outcome(
+                verdict,
+                verdict.rows() == null ? List.of() : PrintedRows.of(file.goodRows(verdict.rows())),
+                rejects,
+                texts);
+    }
+}

@@ -1,0 +1,145 @@
+package io.batchgate.validator;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.batchgate.validator.layout.Column;
+import io.batchgate.validator.layout.ColumnType;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ValuesTest {
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            varchar(3)     | 张𠮷三                       | 张𠮷三
+            integer        | ' +0007 '                    | 7
+            integer        | 5.00                         | 5
+            integer        | -2147483648                  | -2147483648
+            integer        | '   '                        | NULL
+            bigint         | 9223372036854775807          | 9223372036854775807
+            bigint         | -9223372036854775808         | -9223372036854775808
+            decimal(18,2)  | .5                           | 0.50
+            decimal(18,2)  | 7.                           | 7.00
+            decimal(18,2)  | -0                           | 0.00
+            decimal(18,2)  | 1.500                        | 1.50
+            decimal(2,2)   | -0.99                        | -0.99
+            decimal(20,0)  | -18446744073709551616        | -18446744073709551616
+            decimal(38,2)  | -1.5                         | -1.50
+            decimal(38,37) | -9.5                         | -9.5000000000000000000000000000000000000
+            decimal(38,0)  | 99999999999999999999999999999999999999 | 99999999999999999999999999999999999999
+            date           | 20190620                     | 2019-06-20
+            date           | 2019/6/2                     | 2019-06-02
+            date           | 2020.02.29                   | 2020-02-29
+            date           | 2019年6月20日                | 2019-06-20
+            date           | 2019-06-20 00:00:00          | 2019-06-20
+            date           | 0001-01-01                   | 0001-01-01
+            timestamp      | 2019-06-20 9:05              | 2019-06-20T09:05:00
+            timestamp      | 1969-12-31T23:59:59.5        | 1969-12-31T23:59:59.5
+            timestamp      | 2019年6月20日 12:30:45       | 2019-06-20T12:30:45
+            timestamp      | 20190620123045               | 2019-06-20T12:30:45
+            timestamp      | 2019-06-20-12.30.45.123456   | 2019-06-20T12:30:45.123456
+            timestamp      | 9999-12-31 23:59:59.9999990  | 9999-12-31T23:59:59.999999
+            boolean        | tRUe                         | 1
+            boolean        | n                            | 0
+            boolean        | 1                            | 1
+            """)
+    void takes(String type, String field, String value) throws Exception {
+        assertThat(read(Sample.column("v", type), field).rows()).containsExactly("1|" + value);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            varchar(3)    | abcd                        | 'abcd' has 4 characters; varchar(3) takes 3
+            integer       | 2147483648                  | -2147483648 to 2147483647
+            integer       | 1.5                         | has 1 decimal; integer takes none
+            integer       | -                           | not a number
+            integer       | +.                          | not a number
+            integer       | 1 2                         | not a number
+            integer       | １                          | not a number
+            bigint        | 9223372036854775808         | out of range
+            bigint        | -9223372036854775809        | out of range
+            bigint        | 6.22202E+17                 | every digit
+            decimal(18,2) | 1.005                       | '1.005' has 3 decimals; decimal(18,2) takes 2
+            decimal(18,2) | 1.0001                      | has 4 decimals
+            decimal(18,2) | 1.2.3                       | not a number
+            decimal(4,2)  | 100                         | 2 digits before the point
+            decimal(18,2) | 1.234,50                    | decimal-mark: ","
+            decimal(18,2) | 1,234.50                    | grouping: ","
+            date          | 2019-02-29                  | no day of the calendar
+            date          | 0000-01-01                  | no day of the calendar
+            date          | 2019-06/20                  | not a date
+            date          | 2019620                     | not a date
+            date          | 03/04/2019                  | pattern such as dd/MM/yyyy
+            date          | 2019-06-20 00:00:01         | time of day
+            timestamp     | 2019-06-20                  | no time of day
+            timestamp     | 2019-06-20 24:00:00         | not a timestamp
+            timestamp     | 2019-06-20 12:30:4          | not a timestamp
+            timestamp     | 2019-06-20 12:30:45.        | not a timestamp
+            timestamp     | 2019-06-20 12:30:45.1234567 | takes 6
+            timestamp     | 2019-06-20T12:30:45+08:00   | time zone
+            boolean       | yes                         | Y or N
+            """)
+    void refuses(String type, String field, String says) throws Exception {
+        Sample.Outcome outcome = read(Sample.column("v", type), field);
+
+        assertThat(outcome.places()).containsExactly("bad-value 1 v");
+        assertThat(outcome.messages()).contains(says);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            date      | yyMMdd             | 1950 | 930705              | 1993-07-05
+            date      | yyMMdd             | 1950 | 490705              | 2049-07-05
+            date      | dd-MMM-yy          | 1950 | 20-JUN-19           | 2019-06-20
+            date      | d/M/y              |      | 3/4/2019            | 2019-04-03
+            date      | 'day' D 'of' yyyy  |      | day 32 of 2019      | 2019-02-01
+            timestamp | yyMMdd HH:mm:ss    | 1950 | 931107 01:02:03     | 1993-11-07T01:02:03
+            timestamp | M/d/yyyy h:mm a    |      | 6/20/2019 1:05 pm   | 2019-06-20T13:05:00
+            timestamp | yyyyMMdd           |      | 20190620            | 2019-06-20T00:00:00
+            date      | d/M/y              |      | 3/4/19              |
+            date      | dd/MM/yyyy         |      | 31/04/2019          |
+            date      | dd/MM/yyyy         |      | 30/04/2019x         |
+            date      | dd/MM/yyyy HH:mm   |      | 30/04/2019 10:00    |
+            timestamp | yyyyMMdd hh[ a]    |      | 20190620 05         |
+            """)
+    void followsAPattern(String type, String pattern, Integer baseYear, String field, String value) throws Exception {
+        Sample.Outcome outcome =
+                read(new Column("v", ColumnType.parse(type), null, false, false, List.of(), pattern, baseYear), field);
+
+        assertThat(outcome.rows()).isEqualTo(value == null ? List.of() : List.of("1|" + value));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            text          | USD CNY HKD | CNY      | true
+            text          | USD CNY HKD | cny      | false
+            text          | 01          | 1        | false
+            text          | 01          | ''       | true
+            integer       | 3 01 2      | +1       | true
+            integer       | 3 01 2      | 4        | false
+            decimal(30,2) | 1.5         | 1.50     | true
+            date          | 2019-06-20  | 20190620 | true
+            """)
+    void comparesCodesAsTypedValues(String type, String codes, String field, boolean allowed) throws Exception {
+        Column column =
+                new Column("v", ColumnType.parse(type), null, false, false, List.of(codes.split(" ", -1)), null, null);
+
+        assertThat(read(column, field).verdict().accepted()).isEqualTo(allowed);
+    }
+
+    @Test
+    void shortensValuesAndShowsWhatIsInvisible() throws Exception {
+        assertThat(read(Sample.column("v", "integer"), "\t\u00a0\u200b" + "9".repeat(5000))
+                        .messages())
+                .startsWith("'\\t\\xA0\\u200B999")
+                .contains("9...' is not a number")
+                .hasSizeLessThan(250);
+    }
+
+    private static Sample.Outcome read(Column column, String field) throws Exception {
+        return Sample.text("1|" + field + "\n")
+                .columns(Sample.column("id", "integer"), column)
+                .read();
+    }
+}

@@ -55,7 +55,7 @@ final class CheckPass implements Pipeline.Stages<ChunkParser> {
     }
 
     CheckPass run(Content content, int recordSize) throws IOException {
-        try (ChunkCutter cutter = new ChunkCutter(content, schema.format(), recordSize)) {
+        try (ChunkCutter cutter = new ChunkCutter(content, schema.format(), recordSize, LongRecordRoom.CHECKS)) {
             Pipeline.run(cutter, this);
         } catch (UnreadableException e) {
             stop = e.problems();

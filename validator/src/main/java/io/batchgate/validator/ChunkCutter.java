@@ -31,6 +31,7 @@ final class ChunkCutter implements Closeable {
 
     private final Format format;
     private final int recordSize;
+    private final LongRecordRoom room;
     private final byte[] terminator;
     private final byte[] quote;
     private final boolean cutsSentBytes;
@@ -41,12 +42,14 @@ final class ChunkCutter implements Closeable {
     private int size = SMALLEST;
     private long line = 1;
     private boolean ended;
+    private boolean oversized;
 
-    ChunkCutter(Content content, Format format, int recordSize) throws IOException {
+    ChunkCutter(Content content, Format format, int recordSize, LongRecordRoom room) throws IOException {
         String ending = Objects.requireNonNullElse(format.terminator(), "\n");
         String quoting = Objects.requireNonNullElse(format.quote(), "");
         this.format = format;
         this.recordSize = recordSize;
+        this.room = room;
         this.terminator = ending.getBytes(UTF_8);
         this.quote = quoting.getBytes(UTF_8);
         boolean terminatorAlone = terminator.length == 1 && quote.length == 0;
@@ -60,9 +63,9 @@ final class ChunkCutter implements Closeable {
         return new Chunk(cutsSentBytes && !format.encoding().equals(UTF_8) ? Transcoder.of(format.encoding()) : null);
     }
 
-    /** Whether a long record has made the chunk much larger than others. */
-    static boolean isOversized(Chunk chunk) {
-        return chunk.source().length() > 2 * LARGEST;
+    /** Whether a long record has made the latest chunk much larger than others. If so, let go of it before the next. */
+    boolean isOversized() {
+        return oversized;
     }
 
     /** Fills the chunk with the next records, or returns false after the last. */
@@ -73,6 +76,7 @@ final class ChunkCutter implements Closeable {
         if (input == null) {
             input = afterByteOrderMark();
         }
+        leaveRoom();
         Buffer bytes = chunk.source();
         bytes.setLength(0);
         bytes.append(rest.array(), 0, rest.length());
@@ -85,6 +89,10 @@ final class ChunkCutter implements Closeable {
                 throw tooLarge(bytes);
             }
             int wanted = Math.min(most - bytes.length(), Math.max(size, bytes.length() / 4));
+            if (!oversized && bytes.length() + wanted > 2 * LARGEST) {
+                room.enter();
+                oversized = true;
+            }
             int count = input.readNBytes(bytes.reserve(wanted), bytes.length(), wanted);
             bytes.setLength(bytes.length() + count);
             if (count < wanted) {
@@ -173,8 +181,16 @@ final class ChunkCutter implements Closeable {
                 "the record is longer than the record-size limit of " + recordSize + " bytes; " + advice);
     }
 
+    private void leaveRoom() {
+        if (oversized) {
+            oversized = false;
+            room.leave();
+        }
+    }
+
     @Override
     public void close() throws IOException {
+        leaveRoom();
         sent.close();
     }
 }

@@ -44,7 +44,8 @@ final class GoodRows implements RowSource {
 
     private <T> long read(RowSink<T> sink, @Nullable Duplicates duplicates) throws IOException {
         Delivery<T> delivery = new Delivery<>(sink, duplicates);
-        try (ChunkCutter cutter = new ChunkCutter(content, schema.format(), limits.recordSize())) {
+        try (ChunkCutter cutter =
+                new ChunkCutter(content, schema.format(), limits.recordSize(), LongRecordRoom.LOADS)) {
             Pipeline.run(cutter, delivery);
         } catch (UnreadableException e) {
             throw changed(e);

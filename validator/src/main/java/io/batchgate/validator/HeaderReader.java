@@ -45,14 +45,15 @@ final class HeaderReader {
         if (!layout.format().header()) {
             return Schema.inOrder(layout, 1);
         }
-        try (ChunkCutter cutter = new ChunkCutter(content, layout.format(), recordSize)) {
+        try (ChunkCutter cutter = new ChunkCutter(content, layout.format(), recordSize, LongRecordRoom.CHECKS)) {
             return new HeaderReader(layout).find(cutter);
         }
     }
 
     private Schema find(ChunkCutter cutter) throws IOException, UnreadableException {
-        Chunk chunk = cutter.newChunk();
-        while (titles <= MOST_TITLE_LINES && cutter.next(chunk)) {
+        for (Chunk chunk = cutter.newChunk();
+                titles <= MOST_TITLE_LINES && cutter.next(chunk);
+                chunk = cutter.newChunk()) {
             chunk.decode();
             long line = chunk.firstLine();
             for (int at = 0; at < chunk.limit() && titles <= MOST_TITLE_LINES; at = record.next()) {

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Reads a file once: the caller cuts chunks, all cores parse them, and the caller takes the results in order.
  *
- * <p>A reader never waits for what another holds. It has two chunks of its own, borrows more only if they are free, and
+ * <p>A reader never waits for chunks that another holds. It has two chunks of its own, borrows more only if they are free, and
  * itself parses a chunk that the pool has not got to. So a small file needs no other thread, and a stalled reader holds
  * up nobody.
  */
@@ -96,8 +96,7 @@ final class Pipeline<T> {
         if (parser.chunk().isLast()) {
             return false;
         }
-        if (ChunkCutter.isOversized(parser.chunk())) {
-            // A reader holds one such chunk at most, and does not keep its buffers.
+        if (cutter.isOversized()) {
             acceptAll();
             idle.remove(parser);
         } else {

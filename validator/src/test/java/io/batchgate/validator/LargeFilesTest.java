@@ -37,9 +37,12 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.apache.commons.io.input.BrokenInputStream;
 import org.apache.commons.io.input.InfiniteCircularInputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class LargeFilesTest {
     private static final int ROWS = 60_000;
@@ -143,6 +146,20 @@ class LargeFilesTest {
                         text("1|a|1\n").columns(column("id", "text")).file().goodRows(new RowCounts(1, 1, 0, 0))))
                 .isInstanceOf(IOException.class)
                 .hasMessageContaining("when it was checked");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 2, 500_000})
+    void aReadErrorIsNoVerdict(int readable) {
+        IOException failure = new IOException();
+        DataFile file = text("").file(() -> new SequenceInputStream(
+                new ByteArrayInputStream(RECORDS.getBytes(UTF_8), 0, readable), new BrokenInputStream(() -> failure) {
+                    @Override
+                    public void close() {}
+                }));
+
+        assertThatThrownBy(() -> file.check(ControlStatement.NOTHING, true, RejectSink.NONE))
+                .isSameAs(failure);
     }
 
     @Test

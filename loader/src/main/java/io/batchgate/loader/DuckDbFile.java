@@ -181,6 +181,9 @@ final class DuckDbFile {
             settings.setProperty(DuckDBDriver.DUCKDB_READONLY_PROPERTY, "true");
             settings.setProperty("enable_external_access", "false");
             settings.setProperty("lock_configuration", "true");
+        } else {
+            // A table has no order, and keeping the file's costs a large load a quarter of its time.
+            settings.setProperty("preserve_insertion_order", "false");
         }
         return settings;
     }

@@ -85,7 +85,7 @@ final class DuckDbSession implements Session {
 
     @Override
     public String typeName(ColumnType type) {
-        return TableShape.standardName(type);
+        return type.toString();
     }
 
     @Override

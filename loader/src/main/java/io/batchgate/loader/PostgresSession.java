@@ -135,7 +135,7 @@ final class PostgresSession implements Session {
     @Override
     public String typeName(ColumnType type) {
         boolean beyondVarchar = type.kind() == ColumnType.Kind.VARCHAR && (countsBytes || type.size() > MAX_VARCHAR);
-        return beyondVarchar ? "text" : TableShape.standardName(type);
+        return beyondVarchar ? "text" : type.toString();
     }
 
     @Override

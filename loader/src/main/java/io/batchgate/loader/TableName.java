@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** A table, in lower case. {@code toString} gives {@code table} or {@code schema.table}. */
 public record TableName(@Nullable String schema, String table) {
     /** PostgreSQL cuts longer names without a word, which could make two of them one. */
-    static final int MAX_NAME_BYTES = 63;
+    private static final int MAX_NAME_BYTES = 63;
 
     private static final String NAME = "[\\p{L}\\p{N}_][\\p{L}\\p{N}_$-]*";
     private static final Pattern SPELLING = Pattern.compile("(?:(" + NAME + ")\\.)?(" + NAME + ")");
@@ -37,7 +37,7 @@ public record TableName(@Nullable String schema, String table) {
         return name;
     }
 
-    static boolean isTooLong(String name) {
+    private static boolean isTooLong(String name) {
         return name.getBytes(UTF_8).length > MAX_NAME_BYTES;
     }
 

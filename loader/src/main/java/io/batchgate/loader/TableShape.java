@@ -20,7 +20,7 @@ final class TableShape {
 
     private TableShape() {}
 
-    static TableShape of(List<Column> columns) throws WarehouseException {
+    static TableShape of(List<Column> columns) {
         TableShape shape = new TableShape();
         for (Column column : columns) {
             shape.add(column.name().toLowerCase(Locale.ROOT), column.type());
@@ -28,15 +28,6 @@ final class TableShape {
         shape.add("etl_date", ETL_DATE);
         shape.add("etl_load_id", ETL_LOAD_ID);
         return shape;
-    }
-
-    static String standardName(ColumnType type) {
-        return switch (type.kind()) {
-            case VARCHAR -> "varchar(" + type.size() + ")";
-            case DECIMAL -> "decimal(" + type.size() + "," + type.scale() + ")";
-            case TEXT, INTEGER, BIGINT, DATE, TIMESTAMP, BOOLEAN ->
-                type.kind().name().toLowerCase(Locale.ROOT);
-        };
     }
 
     String createStatement(Table table, Function<ColumnType, String> typeName) {
@@ -67,7 +58,7 @@ final class TableShape {
                 fitting.add(column);
             } else {
                 faults.add("its column %s is %s, which does not keep every %s as it is"
-                        .formatted(name, column.declared(), standardName(type)));
+                        .formatted(name, column.declared(), type));
                 mends.add(retypeStatement(table, column, typeName.apply(column.widenedFor(type))));
             }
         });
@@ -86,18 +77,9 @@ final class TableShape {
                 .formatted(table.sqlName(), name, type, name, type);
     }
 
-    private void add(String name, ColumnType type) throws WarehouseException {
-        if (TableName.isTooLong(name)) {
-            throw new WarehouseException(
-                    "The name of the column " + name + " is over " + TableName.MAX_NAME_BYTES
-                            + " bytes long. Give it a shorter name in the feed, and its own as its heading.",
-                    false);
-        }
+    private void add(String name, ColumnType type) {
         if (types.put(name, type) != null) {
-            throw new WarehouseException(
-                    "The table would have two columns named " + name + ", since names are in lower case and every"
-                            + " load adds etl_date and etl_load_id. Give the column another name in the feed.",
-                    false);
+            throw new IllegalArgumentException("Two columns are named " + name);
         }
     }
 }

@@ -13,8 +13,6 @@ import java.util.OptionalLong;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a load promises on every database: once, whole, and in the place of earlier versions. */
 abstract class LoadConformance extends WarehouseFixture {
@@ -161,13 +159,5 @@ abstract class LoadConformance extends WarehouseFixture {
                 .contains("balance")
                 .doesNotContain("secret");
         assertThat(balances()).containsExactly("secret|2.00");
-    }
-
-    @ParameterizedTest
-    @ValueSource(strings = {"ETL_DATE", "ID", "二十二个汉字二十二个汉字二十二个汉字二十二个"})
-    void columnNameThatCannotBeKeptIsRefused(String name) {
-        assertThat(lasting(() -> append("t", "a", 1, TextRows.of("id:text " + name + ":text"))))
-                .containsIgnoringCase(name)
-                .contains("name in the feed");
     }
 }

@@ -16,7 +16,6 @@ import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
@@ -73,12 +72,8 @@ record TextRows(List<Column> columns, List<List<String>> values) implements RowS
     }
 
     private static Column column(String spelling) {
-        String[] parts = (spelling.replace(")", "") + ",0,0").split("[:(,]", -1);
-        ColumnType type = new ColumnType(
-                ColumnType.Kind.valueOf(parts[1].toUpperCase(Locale.ROOT)),
-                Integer.parseInt(parts[2]),
-                Integer.parseInt(parts[3]));
-        return new Column(parts[0], type, null, false, false, List.of(), null, null);
+        String[] parts = spelling.split(":", -1);
+        return new Column(parts[0], ColumnType.parse(parts[1]), null, false, false, List.of(), null, null);
     }
 
     private static final class Batch implements RowBatch {

@@ -3,8 +3,18 @@ package io.batchgate.loader;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import io.batchgate.validator.DataFile;
+import io.batchgate.validator.ReadLimits;
+import io.batchgate.validator.control.ControlStatement;
+import io.batchgate.validator.layout.Column;
+import io.batchgate.validator.layout.Format;
+import io.batchgate.validator.layout.Layout;
+import io.batchgate.validator.problem.RejectSink;
+import java.io.ByteArrayInputStream;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.nio.charset.Charset;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Random;
 import java.util.StringJoiner;
@@ -86,6 +96,35 @@ abstract class ValueConformance extends LoadConformance {
         assertThat(rows("select * from t order by n"))
                 .containsExactlyElementsOf(
                         Stream.of(expected).map(row -> row + "|2019-06-20|1").toList());
+    }
+
+    @Test
+    void checkedFileArrivesAsItWasSent() throws Exception {
+        List<String> lines = IntStream.range(0, 50_000)
+                .mapToObj(
+                        n -> n + "|王" + n + "|-" + (n + 1) + "0".repeat(25) + ".25|2019-06-20 12:30:45|" + (n % 2 == 0))
+                .toList();
+        Charset encoding = Charset.forName("GB18030");
+        byte[] bytes = String.join("\n", lines).getBytes(encoding);
+        List<Column> columns = TextRows.of(
+                        "n:bigint holder:varchar(9) amount:decimal(38,2) posted:timestamp even:boolean")
+                .columns();
+        DataFile file = new DataFile(
+                () -> new ByteArrayInputStream(bytes),
+                new Layout(new Format(encoding, "|", null, null, false, List.of()), columns, false),
+                LocalDate.of(2019, 6, 20),
+                true,
+                new ReadLimits(1 << 20, folder));
+
+        append(
+                "t",
+                "a",
+                1,
+                file.goodRows(file.check(ControlStatement.NOTHING, true, RejectSink.NONE)
+                        .rows()));
+
+        assertThat(rows("select n, holder, amount, posted, even from t order by n"))
+                .isEqualTo(lines);
     }
 
     @Test

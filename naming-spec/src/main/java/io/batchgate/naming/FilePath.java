@@ -1,0 +1,39 @@
+package io.batchgate.naming;
+
+import java.util.Locale;
+
+/**
+ * What identifies a file: its folder and name, without wrappers and with {@code ADD} for {@code INC}.
+ *
+ * @param batch 0 for a name without a batch number
+ */
+public record FilePath(Folder folder, String description, Extent extent, Frequency frequency, int batch) {
+    /** Reads a path as people type it: a leading slash, wrappers and {@code INC} make no difference. */
+    public static FilePath parse(String text) throws NameException {
+        return DataName.parse(text.startsWith("/") ? text.substring(1) : text).path();
+    }
+
+    public FeedKey feed() {
+        return new FeedKey(folder.source(), description, frequency);
+    }
+
+    public String fileName() {
+        String number = batch == 0 ? "" : String.format(Locale.ROOT, "_%03d", batch);
+        return folder.source() + "_" + description + "_" + Parts.format(folder.date()) + "_" + extent + "_" + frequency
+                + number + ".txt";
+    }
+
+    /** Whether this is one of the file's names, in any letter case, and with or without its endings. */
+    public boolean isCalled(String name) {
+        try {
+            return DataName.parseStem(folder, DataName.stemOf(name)).equals(this);
+        } catch (NameException e) {
+            return false;
+        }
+    }
+
+    @Override
+    public String toString() {
+        return folder + "/" + fileName();
+    }
+}

@@ -1,0 +1,58 @@
+package io.batchgate.naming;
+
+import java.time.LocalDate;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeParseException;
+import java.util.regex.Pattern;
+
+/** The rules for the single parts of a name. */
+public final class Parts {
+    private static final Pattern SYSTEM_CODE = Pattern.compile("[A-Z][A-Z0-9]{1,15}");
+    private static final Pattern DESCRIPTION = Pattern.compile("[A-Z0-9_-]+");
+    private static final Pattern EIGHT_DIGITS = Pattern.compile("(?!0000)[0-9]{8}");
+    private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
+    private static final int LONGEST_QUOTE = 300;
+
+    private Parts() {}
+
+    public static String systemCode(String text) throws NameException {
+        if (!SYSTEM_CODE.matcher(text).matches()) {
+            throw NameException.malformed(
+                    quote(text) + " is no system code: that is a capital letter, then 1 to 15 capitals or digits");
+        }
+        return text;
+    }
+
+    public static String description(String text) throws NameException {
+        if (!DESCRIPTION.matcher(text).matches()) {
+            throw NameException.malformed("the description " + quote(text) + " may hold only A-Z, 0-9, - and _");
+        }
+        return text;
+    }
+
+    public static LocalDate date(String text) throws NameException {
+        if (!EIGHT_DIGITS.matcher(text).matches()) {
+            throw NameException.malformed("the date " + quote(text) + " is not written yyyyMMdd, as in 20190620");
+        }
+        try {
+            return LocalDate.parse(text, DateTimeFormatter.BASIC_ISO_DATE);
+        } catch (DateTimeParseException e) {
+            throw NameException.malformed("the date " + text + " does not exist");
+        }
+    }
+
+    public static String format(LocalDate date) {
+        return date.format(DateTimeFormatter.BASIC_ISO_DATE);
+    }
+
+    /** What a client typed, in quotes, so that it cannot forge a log line or steer a terminal. */
+    public static String quote(String typed) {
+        String shortened = typed.length() > LONGEST_QUOTE ? typed.substring(0, LONGEST_QUOTE) + "..." : typed;
+        return "'"
+                + UNPRINTABLE
+                        .matcher(shortened)
+                        .replaceAll(
+                                found -> String.format("<U+%04X>", found.group().codePointAt(0)))
+                + "'";
+    }
+}

@@ -1,0 +1,121 @@
+package io.batchgate.gateway.checking;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.io.ByteSource;
+import io.batchgate.gateway.ledger.Books;
+import io.batchgate.gateway.ledger.Findings;
+import io.batchgate.gateway.ledger.Ledger;
+import io.batchgate.gateway.ledger.TaskQueue;
+import io.batchgate.gateway.ledger.TrackedFile;
+import io.batchgate.gateway.ledger.Upload;
+import io.batchgate.gateway.ledger.Version;
+import io.batchgate.gateway.settings.Settings;
+import io.batchgate.gateway.settings.Target;
+import io.batchgate.gateway.store.Store;
+import io.batchgate.gateway.store.Stored;
+import io.batchgate.naming.DataName;
+import io.batchgate.naming.FilePath;
+import io.batchgate.naming.NameException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Checks the versions that pairing has queued. */
+public final class Checker implements TaskQueue.Handler {
+    private final Settings settings;
+    private final Ledger ledger;
+    private final Store store;
+
+    private record Work(
+            TrackedFile file,
+            Version version,
+            Upload upload,
+            Submission submission,
+            Inspection.@Nullable Known accepted) {}
+
+    public Checker(Settings settings, Ledger ledger, Store store) {
+        this.settings = settings;
+        this.ledger = ledger;
+        this.store = store;
+    }
+
+    @Override
+    public void run(String subject, String worker) {
+        long versionId = Long.parseLong(subject);
+        try {
+            Optional<Work> work =
+                    ledger.read(books -> prepare(books, books.versions().get(versionId)));
+            if (work.isPresent()) {
+                check(work.get());
+            }
+        } catch (IOException e) {
+            noteFault(versionId, String.valueOf(e.getMessage()));
+            throw new UncheckedIOException(e);
+        } catch (RuntimeException e) {
+            noteFault(versionId, "see the gateway's log");
+            throw e;
+        }
+    }
+
+    private void check(Work work) throws IOException {
+        FilePath path = work.file().path();
+        // Accepting it with no steps would report as done what was never loaded.
+        Target target = settings.feeds()
+                .targetOf(path)
+                .orElseThrow(() -> new IOException("the settings no longer have this file's feed and target"));
+        try (StoreWorkspace workspace = new StoreWorkspace(store)) {
+            Inspection.Result result =
+                    new Inspection(work.submission(), settings.limits(), workspace).run(work.accepted());
+            Findings findings = workspace.finish(result, work.upload().stored());
+            workspace.release(ledger.write(
+                    books -> books.versions().get(work.version().id()).equals(work.version())
+                            ? new Settlement(books, store, work.version())
+                                    .settle(result.verdict().accepted(), findings, target)
+                            : Findings.NONE));
+        }
+    }
+
+    private Optional<Work> prepare(Books books, Version version) {
+        if (version.state() != Version.State.CHECKING) {
+            return Optional.empty();
+        }
+        TrackedFile file = books.files().get(version.fileId());
+        Upload upload = books.uploads().get(version.uploadId());
+        Stored stored = upload.stored();
+        Submission submission = new Submission(
+                nameOf(file, upload),
+                file.path()::isCalled,
+                books.definitions().of(version),
+                new Submission.Bytes(store.path(stored.blob()), stored.bytes(), stored.sha256()),
+                version.controlId() == null
+                        ? null
+                        : ByteSource.wrap(books.uploads().content(version.controlId())),
+                false);
+        Inspection.Known accepted = Optional.ofNullable(file.acceptedId())
+                .map(books.versions()::get)
+                .map(known -> new Inspection.Known(
+                        requireNonNull(known.content()).sha256(),
+                        books.definitions().of(known),
+                        known.rows()))
+                .orElse(null);
+        return Optional.of(new Work(file, version, upload, submission, accepted));
+    }
+
+    private void noteFault(long versionId, String cause) {
+        ledger.change(books -> {
+            if (books.versions().get(versionId).state() == Version.State.CHECKING) {
+                books.versions().setMessage(versionId, "the gateway could not check it, and will try again: " + cause);
+            }
+        });
+    }
+
+    private static DataName nameOf(TrackedFile file, Upload upload) {
+        try {
+            return DataName.parse(file.path().folder(), upload.name());
+        } catch (NameException e) {
+            throw new IllegalStateException("the ledger holds a name outside the scheme", e);
+        }
+    }
+}

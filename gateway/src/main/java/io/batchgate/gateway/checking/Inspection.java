@@ -1,0 +1,135 @@
+package io.batchgate.gateway.checking;
+
+import io.batchgate.gateway.intake.Pairing;
+import io.batchgate.gateway.intake.Refusal;
+import io.batchgate.gateway.settings.Definition;
+import io.batchgate.gateway.settings.Limits;
+import io.batchgate.naming.Extent;
+import io.batchgate.naming.FilePath;
+import io.batchgate.transfer.DamagedArchiveException;
+import io.batchgate.transfer.Gzip;
+import io.batchgate.validator.DataFile;
+import io.batchgate.validator.ReadLimits;
+import io.batchgate.validator.Verdict;
+import io.batchgate.validator.control.BadControlException;
+import io.batchgate.validator.control.ControlStatement;
+import io.batchgate.validator.layout.Layout;
+import io.batchgate.validator.problem.Problem;
+import io.batchgate.validator.problem.ProblemCode;
+import io.batchgate.validator.problem.RejectSink;
+import io.batchgate.validator.rows.RowCounts;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.apache.commons.io.input.BoundedInputStream;
+import org.jspecify.annotations.Nullable;
+
+/** The check of one upload, from its control file to its last record. The gateway and {@code check} both run it. */
+public final class Inspection {
+    private final Submission submission;
+    private final Limits limits;
+    private final Workspace workspace;
+
+    /** Where a check puts what it makes. */
+    public interface Workspace extends RejectSink {
+        /** Keeps unwrapped content. */
+        Submission.Bytes keep(InputStream content) throws IOException;
+
+        Path scratch();
+    }
+
+    /**
+     * How a check ended.
+     *
+     * @param content the unwrapped bytes, if the check got that far
+     */
+    public record Result(Verdict verdict, Submission.@Nullable Bytes content) {}
+
+    /** An accepted version, whose content needs no second look. */
+    public record Known(
+            String sha256, Definition definition, @Nullable RowCounts rows) {}
+
+    public Inspection(Submission submission, Limits limits, Workspace workspace) {
+        this.submission = submission;
+        this.limits = limits;
+        this.workspace = workspace;
+    }
+
+    /** Reads a file's content by a layout, as the check did or will. */
+    public static DataFile dataFile(Path content, Layout layout, FilePath path, Limits limits, Path scratch) {
+        return new DataFile(
+                () -> Files.newInputStream(content),
+                layout,
+                path.folder().date(),
+                path.extent() == Extent.ALL,
+                new ReadLimits(limits.recordSize(), scratch));
+    }
+
+    /** Throws only for a fault of the gateway's own, which never rejects a file. */
+    public Result run(@Nullable Known accepted) throws IOException {
+        Submission.Bytes upload = submission.upload();
+        ControlStatement control = ControlStatement.NOTHING;
+        if (submission.control() != null) {
+            try {
+                control =
+                        Pairing.statement(submission.control().read(), submission.definition(), submission.isOwnName());
+            } catch (BadControlException e) {
+                return refused(Problem.ofFile(ProblemCode.BAD_CONTROL, String.valueOf(e.getMessage())));
+            }
+        }
+        List<Problem> mismatches = control.compareUpload(upload.size(), upload.sha256(), upload.content());
+        if (!mismatches.isEmpty()) {
+            return new Result(new Verdict(false, null, mismatches), null);
+        }
+        Submission.Bytes content;
+        try {
+            content = submission.name().gzipped() ? unpack(upload) : upload;
+        } catch (DamagedArchiveException e) {
+            return refused(Problem.ofFile(ProblemCode.BAD_ARCHIVE, String.valueOf(e.getMessage())));
+        } catch (Refusal e) {
+            return refused(e.problem());
+        }
+        if (accepted != null && accepted.sha256().equals(content.sha256())) {
+            boolean settled =
+                    accepted.rows() == null || (control.sums().isEmpty() && control.fitsRows(accepted.rows()));
+            return settled ? passed(content, accepted.rows()) : read(content, accepted.definition(), control, true);
+        }
+        boolean whole = submission.takenAsWhole()
+                || control.provesWhole()
+                || submission.name().gzipped();
+        return read(content, submission.definition(), control, whole);
+    }
+
+    private Result read(Submission.Bytes content, Definition definition, ControlStatement control, boolean whole)
+            throws IOException {
+        Layout layout = definition.layout();
+        if (layout == null) {
+            return passed(content, null);
+        }
+        DataFile file = dataFile(content.file(), layout, submission.name().path(), limits, workspace.scratch());
+        return new Result(file.check(control, whole, workspace), content);
+    }
+
+    private Submission.Bytes unpack(Submission.Bytes archive) throws IOException {
+        try (InputStream packed = archive.content().open();
+                InputStream content = BoundedInputStream.builder()
+                        .setInputStream(Gzip.unwrap(packed))
+                        .setMaxCount(limits.fileSize() + 1)
+                        .setOnMaxCount((max, count) -> {
+                            throw Refusal.tooLarge("the unpacked file", "file-size", limits.fileSize());
+                        })
+                        .get()) {
+            return workspace.keep(content);
+        }
+    }
+
+    private static Result passed(Submission.Bytes content, @Nullable RowCounts rows) {
+        return new Result(new Verdict(true, rows, List.of()), content);
+    }
+
+    public static Result refused(Problem problem) {
+        return new Result(new Verdict(false, null, List.of(problem)), null);
+    }
+}

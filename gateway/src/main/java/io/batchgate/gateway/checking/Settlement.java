@@ -1,0 +1,130 @@
+package io.batchgate.gateway.checking;
+
+import static java.util.Objects.requireNonNull;
+
+import io.batchgate.gateway.intake.Pairing;
+import io.batchgate.gateway.ledger.Books;
+import io.batchgate.gateway.ledger.Findings;
+import io.batchgate.gateway.ledger.TrackedFile;
+import io.batchgate.gateway.ledger.Upload;
+import io.batchgate.gateway.ledger.Version;
+import io.batchgate.gateway.settings.Target;
+import io.batchgate.gateway.steps.StepSequence;
+import io.batchgate.gateway.store.Blob;
+import io.batchgate.gateway.store.Store;
+import io.batchgate.validator.problem.Problem;
+import io.batchgate.validator.problem.ProblemCode;
+import io.batchgate.validator.rows.RowCounts;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Enters the end of one check in the ledger, with all that follows from it. It works inside a transaction. */
+final class Settlement {
+    private static final Set<ProblemCode> MISMATCHES = EnumSet.of(
+            ProblemCode.SIZE_MISMATCH,
+            ProblemCode.DIGEST_MISMATCH,
+            ProblemCode.ROW_COUNT_MISMATCH,
+            ProblemCode.TOTAL_MISMATCH);
+
+    private final Books books;
+    private final Store store;
+    private final Version version;
+    private final TrackedFile file;
+
+    Settlement(Books books, Store store, Version version) {
+        this.books = books;
+        this.store = store;
+        this.version = version;
+        this.file = books.files().get(version.fileId());
+    }
+
+    /** Returns what the ledger kept of the findings. */
+    Findings settle(boolean passed, Findings findings, Target target) {
+        Findings kept = Findings.NONE;
+        if (passed && hasAcceptedContent(findings)) {
+            record(Version.State.REPEATED, false, kept);
+            books.history().add(file, "it has the accepted version's content, so nothing changes");
+        } else if (passed) {
+            kept = findings;
+            accept(findings, target);
+        } else if (has(findings, MISMATCHES) && usedRepeatedControl()) {
+            waitForOwnControl();
+        } else {
+            kept = findings;
+            reject(findings);
+        }
+        Pairing.checkEnded(books, file.id());
+        return kept;
+    }
+
+    private void accept(Findings findings, Target target) {
+        int number = books.versions().number(version);
+        record(Version.State.ACCEPTED, false, findings);
+        books.files().setAccepted(file.id(), version.id());
+        RowCounts rows = findings.rows();
+        books.history().add(file, "accepted version " + number + (rows == null ? "" : ", " + rows.good() + " rows"));
+        StepSequence.begin(books, file, version.id(), target);
+    }
+
+    private void reject(Findings findings) {
+        int number = books.versions().number(version);
+        boolean mismatched = has(findings, MISMATCHES) || has(findings, Set.of(ProblemCode.UNTERMINATED));
+        boolean badControl = has(findings, Set.of(ProblemCode.BAD_CONTROL));
+        record(Version.State.REJECTED, mismatched || badControl, findings);
+        Problem first = findings.problems().get(0);
+        books.history()
+                .add(
+                        file,
+                        "rejected version " + number + ": " + first.code()
+                                + (first.line() == null ? "" : " on line " + first.line())
+                                + (first.column() == null ? "" : " in column " + first.column()));
+        if (mismatched && version.controlId() != null) {
+            Pairing.offerAgain(books, version);
+        }
+    }
+
+    private void waitForOwnControl() {
+        books.versions()
+                .waitAgain(
+                        version.id(),
+                        "the control file that was there describes earlier data; waiting for this upload's own");
+        Upload upload = books.uploads().get(version.uploadId());
+        List<Version> versions = books.versions().of(file.id());
+        boolean overtaken = versions.get(versions.size() - 1).id() != version.id() || file.receivingId() != null;
+        if (overtaken || !upload.listed()) {
+            // A newer upload may still be reading from its bytes, so they stay.
+            books.versions().abandon(version.id());
+            books.uploads().unlist(upload.id());
+        }
+    }
+
+    /** Also discards what an earlier check of this version, with another control file, left in the store. */
+    private void record(Version.State state, boolean mismatched, Findings findings) {
+        books.versions().settle(version.id(), state, mismatched, findings);
+        Blob uploaded = books.uploads().get(version.uploadId()).blob();
+        Stream.of(
+                        version.rejects(),
+                        version.content() == null ? null : version.content().blob())
+                .filter(blob -> blob != null && !blob.equals(uploaded))
+                .forEach(blob -> Books.afterCommit(() -> store.discard(requireNonNull(blob))));
+    }
+
+    private boolean hasAcceptedContent(Findings findings) {
+        return file.acceptedId() != null
+                && requireNonNull(books.versions().get(file.acceptedId()).content())
+                        .sha256()
+                        .equals(requireNonNull(findings.content()).sha256());
+    }
+
+    private boolean usedRepeatedControl() {
+        return version.controlFirst()
+                && version.controlId() != null
+                && Pairing.isRepeated(books, file, version.controlId());
+    }
+
+    private static boolean has(Findings findings, Set<ProblemCode> codes) {
+        return findings.problems().stream().anyMatch(problem -> codes.contains(problem.code()));
+    }
+}

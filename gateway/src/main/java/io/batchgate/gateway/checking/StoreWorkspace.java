@@ -1,0 +1,94 @@
+package io.batchgate.gateway.checking;
+
+import io.batchgate.gateway.ledger.Findings;
+import io.batchgate.gateway.receipts.Json;
+import io.batchgate.gateway.receipts.ReceiptJson;
+import io.batchgate.gateway.store.Blob;
+import io.batchgate.gateway.store.BlobWriter;
+import io.batchgate.gateway.store.Store;
+import io.batchgate.gateway.store.Stored;
+import io.batchgate.validator.problem.Problem;
+import java.io.BufferedOutputStream;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.apache.commons.io.IOUtils;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonGenerator;
+
+/** Puts what one check makes into the store: unwrapped content, and the rejects file. */
+final class StoreWorkspace implements Inspection.Workspace, Closeable {
+    private final Store store;
+    private final List<Blob> made = new ArrayList<>();
+    private @Nullable Stored content;
+    private @Nullable Rejects rejects;
+
+    private record Rejects(BlobWriter file, JsonGenerator json) {}
+
+    StoreWorkspace(Store store) {
+        this.store = store;
+    }
+
+    @Override
+    public Submission.Bytes keep(InputStream unwrapped) throws IOException {
+        try (BlobWriter writer = create()) {
+            IOUtils.copy(unwrapped, writer.appender(), 1 << 18);
+            Stored stored = writer.finish();
+            content = stored;
+            return new Submission.Bytes(store.path(stored.blob()), stored.bytes(), stored.sha256());
+        }
+    }
+
+    @Override
+    public Path scratch() {
+        return store.scratch();
+    }
+
+    @Override
+    public void reject(Problem problem, String text) throws IOException {
+        if (rejects == null) {
+            BlobWriter file = create();
+            rejects = new Rejects(file, Json.lines(new BufferedOutputStream(file.appender(), 1 << 16)));
+        }
+        ReceiptJson.writeProblem(rejects.json(), problem, text);
+        rejects.json().writeRaw('\n');
+    }
+
+    /** Makes the results durable, ready for the ledger to name them. */
+    Findings finish(Inspection.Result result, Stored upload) throws IOException {
+        Blob rejectsBlob = null;
+        if (rejects != null) {
+            rejects.json().flush();
+            rejectsBlob = rejects.file().finish().blob();
+        }
+        Stored unwrapped = result.content() == null ? null : Objects.requireNonNullElse(content, upload);
+        return new Findings(unwrapped, result.verdict().rows(), result.verdict().problems(), rejectsBlob);
+    }
+
+    /** Leaves in the store what the ledger now names. Closing deletes the rest. */
+    void release(Findings recorded) {
+        made.remove(recorded.rejects());
+        if (recorded.content() != null) {
+            made.remove(recorded.content().blob());
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        made.forEach(store::discard);
+        if (rejects != null) {
+            rejects.file().close();
+        }
+    }
+
+    private BlobWriter create() throws IOException {
+        store.requireSpace();
+        Blob blob = store.newBlob();
+        made.add(blob);
+        return store.create(blob);
+    }
+}

@@ -1,0 +1,33 @@
+package io.batchgate.gateway.checking;
+
+import com.google.common.io.ByteSource;
+import io.batchgate.gateway.settings.Definition;
+import io.batchgate.naming.DataName;
+import io.batchgate.validator.rows.Content;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An upload with all that its check needs.
+ *
+ * @param isOwnName whether a name in the control file means this file
+ * @param control the control file's bytes; null if there is none
+ * @param takenAsWhole whether the file counts as whole even if nothing proves it
+ */
+public record Submission(
+        DataName name,
+        Predicate<String> isOwnName,
+        Definition definition,
+        Bytes upload,
+        @Nullable ByteSource control,
+        boolean takenAsWhole) {
+
+    /** A file on disk, with its size and SHA-256. */
+    public record Bytes(Path file, long size, String sha256) {
+        public Content content() {
+            return () -> Files.newInputStream(file);
+        }
+    }
+}

@@ -1,0 +1,72 @@
+package io.batchgate.gateway.intake;
+
+import java.io.IOException;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
+
+/** Receives a control file. It is small, so it gathers in memory and reaches the ledger whole or not at all. */
+final class ControlReceiver implements Receiver {
+    private final int limit;
+    private final Destination destination;
+    private final BitSet present = new BitSet();
+    private byte[] content = new byte[0];
+    private @Nullable Instant modified;
+    private boolean failed;
+
+    @FunctionalInterface
+    interface Destination {
+        void take(byte[] content, @Nullable Instant modified) throws IOException;
+    }
+
+    ControlReceiver(int limit, Destination destination) {
+        this.limit = limit;
+        this.destination = destination;
+    }
+
+    @Override
+    public void write(long offset, byte[] bytes, int start, int length) throws IOException {
+        if (offset > content.length - length) {
+            setSize(Math.min(offset, limit + 1L) + length);
+        }
+        System.arraycopy(bytes, start, content, (int) offset, length);
+        present.set((int) offset, (int) offset + length);
+    }
+
+    @Override
+    public long size() {
+        return content.length;
+    }
+
+    @Override
+    public void setSize(long size) throws IOException {
+        if (size > limit) {
+            failed = true;
+            throw Refusal.tooLarge("the control file", "control-size", limit);
+        }
+        content = Arrays.copyOf(content, (int) size);
+        present.clear((int) size, Math.max((int) size, present.length()));
+    }
+
+    @Override
+    public void setModified(Instant time) {
+        modified = time;
+    }
+
+    @Override
+    public void sync() {}
+
+    @Override
+    public void finish() throws IOException {
+        if (failed || present.nextClearBit(0) < content.length) {
+            throw new IOException("the control file did not arrive whole, so it was not taken");
+        }
+        destination.take(content, modified);
+    }
+
+    @Override
+    public void cut() {
+        failed = true;
+    }
+}

@@ -1,0 +1,158 @@
+package io.batchgate.gateway.intake;
+
+import static java.util.Objects.requireNonNull;
+
+import io.batchgate.gateway.ledger.Books;
+import io.batchgate.gateway.ledger.TaskQueue;
+import io.batchgate.gateway.ledger.TrackedFile;
+import io.batchgate.gateway.ledger.Upload;
+import io.batchgate.gateway.ledger.Version;
+import io.batchgate.gateway.settings.Definition;
+import io.batchgate.validator.control.BadControlException;
+import io.batchgate.validator.control.ControlStatement;
+import io.batchgate.validator.control.ControlSyntax;
+import io.batchgate.validator.control.DigestAlgorithm;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Brings a file's data and its control file together, and queues the check. It works inside a transaction. */
+public final class Pairing {
+    private Pairing() {}
+
+    /** Makes a version of a data upload that has just been closed under its final name. */
+    static void dataClosed(Books books, Upload upload, TrackedFile file, Definition definition) {
+        books.files().setReceiving(file.id(), null);
+        for (Upload marker : books.uploads().listedOf(file.id())) {
+            // An empty control file says only that the data before it is whole.
+            if (marker.kind() == Upload.Kind.MARKER) {
+                withdrawControl(books, marker);
+            }
+        }
+        Version version =
+                books.versions().add(file.id(), upload.id(), books.definitions().keep(definition));
+        books.history().add(file, "received " + upload.name() + ", " + upload.bytes() + " bytes");
+        if (definition.control() == null) {
+            beginCheck(books, version, null, false);
+        } else {
+            pair(books, file.id(), true);
+        }
+    }
+
+    static void controlClosed(Books books, TrackedFile file, long controlId) {
+        books.files().setControl(file.id(), controlId);
+        books.history().add(file, "received " + books.uploads().get(controlId).name());
+        pair(books, file.id(), false);
+    }
+
+    /** Takes a control file out of its sender's listing. A check that already has it goes on. */
+    static void withdrawControl(Books books, Upload control) {
+        books.uploads().unlist(control.id());
+        TrackedFile file = books.files().get(requireNonNull(control.fileId()));
+        if (Objects.equals(file.controlId(), control.id())) {
+            books.files().setControl(file.id(), null);
+        }
+    }
+
+    /** Offers a version's control file, which did not match it, to the next data. A newer one has precedence. */
+    public static void offerAgain(Books books, Version mismatched) {
+        Upload control = books.uploads().get(requireNonNull(mismatched.controlId()));
+        boolean newest = books.files().get(mismatched.fileId()).controlId() == null
+                && books.versions().of(mismatched.fileId()).stream()
+                        .noneMatch(other -> other.id() > mismatched.id() && other.controlId() != null);
+        if (newest && control.listed() && control.kind() == Upload.Kind.CONTROL) {
+            books.files().setControl(mismatched.fileId(), control.id());
+        }
+    }
+
+    /** Goes on after a check: with the next version in line, and with a control file that came meanwhile. */
+    public static void checkEnded(Books books, long fileId) {
+        firstChecking(books, fileId).ifPresent(next -> queue(books, next));
+        pair(books, fileId, false);
+    }
+
+    /**
+     * Whether a control file looks like one that was sent again for data that is already settled: it contradicts
+     * nothing that is known of the accepted version, or of the last one.
+     */
+    public static boolean isRepeated(Books books, TrackedFile file, long controlId) {
+        List<Version> settled = books.versions().of(file.id()).stream()
+                .filter(version -> version.isSettled() && version.state() != Version.State.REPEATED)
+                .toList();
+        return settled.stream()
+                .filter(version -> Objects.equals(version.id(), file.acceptedId())
+                        || version.id() == settled.get(settled.size() - 1).id())
+                .anyMatch(version -> couldDescribe(books, file, controlId, version));
+    }
+
+    public static ControlStatement statement(byte[] control, Definition definition, Predicate<String> isOwnName)
+            throws BadControlException {
+        return ControlStatement.parse(
+                control, Objects.requireNonNullElse(definition.control(), ControlSyntax.DEFAULT), isOwnName);
+    }
+
+    private static boolean couldDescribe(Books books, TrackedFile file, long controlId, Version version) {
+        Definition definition = books.definitions().of(version);
+        Upload data = books.uploads().get(version.uploadId());
+        try {
+            ControlStatement stated = statement(books.uploads().content(controlId), definition, file.path()::isCalled);
+            ControlStatement known = version.controlId() == null
+                    ? ControlStatement.NOTHING
+                    : statement(books.uploads().content(version.controlId()), definition, file.path()::isCalled);
+            return (stated.bytes() == null || stated.bytes() == data.bytes())
+                    && (version.rows() == null || stated.fitsRows(version.rows()))
+                    && agree(stated.digests(), Map.of(DigestAlgorithm.SHA256, requireNonNull(data.sha256())))
+                    && agree(stated.digests(), known.digests())
+                    && agree(stated.sums(), known.sums());
+        } catch (BadControlException e) {
+            return false;
+        }
+    }
+
+    private static <K, V extends Comparable<V>> boolean agree(Map<K, V> stated, Map<K, V> known) {
+        return stated.entrySet().stream()
+                .allMatch(claim ->
+                        known.getOrDefault(claim.getKey(), claim.getValue()).compareTo(claim.getValue()) == 0);
+    }
+
+    private static void pair(Books books, long fileId, boolean controlFirst) {
+        TrackedFile file = books.files().get(fileId);
+        if (file.controlId() == null || file.receivingId() != null) {
+            return;
+        }
+        List<Version> versions = books.versions().of(fileId);
+        if (versions.isEmpty()) {
+            return;
+        }
+        Version latest = versions.get(versions.size() - 1);
+        boolean wantsControl = latest.state() == Version.State.WAITING
+                || (latest.mismatched()
+                        && books.uploads().get(latest.uploadId()).listed());
+        if (wantsControl && !file.controlId().equals(latest.controlId())) {
+            books.files().setControl(fileId, null);
+            beginCheck(books, latest, file.controlId(), controlFirst);
+        }
+    }
+
+    /** A path's uploads settle in the order of their acknowledgement, so only the first in line is queued. */
+    private static void beginCheck(Books books, Version version, @Nullable Long controlId, boolean controlFirst) {
+        boolean first = firstChecking(books, version.fileId()).isEmpty();
+        books.versions().beginCheck(version.id(), controlId, controlFirst);
+        if (first) {
+            queue(books, version);
+        }
+    }
+
+    private static Optional<Version> firstChecking(Books books, long fileId) {
+        return books.versions().of(fileId).stream()
+                .filter(version -> version.state() == Version.State.CHECKING)
+                .findFirst();
+    }
+
+    private static void queue(Books books, Version version) {
+        books.tasks().add(TaskQueue.Kind.CHECK, Long.toString(version.id()));
+    }
+}

@@ -1,0 +1,123 @@
+package io.batchgate.gateway.intake;
+
+import static java.util.Objects.requireNonNull;
+
+import io.batchgate.gateway.ledger.Books;
+import io.batchgate.gateway.ledger.Ledger;
+import io.batchgate.gateway.ledger.TrackedFile;
+import io.batchgate.gateway.ledger.Upload;
+import io.batchgate.gateway.settings.Settings;
+import io.batchgate.gateway.store.BlobWriter;
+import io.batchgate.gateway.store.Store;
+import io.batchgate.gateway.store.Stored;
+import java.io.IOException;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Starts the writing of uploads that the ledger lists as open, and records how each one ends. */
+final class Receivers {
+    private final Settings settings;
+    private final Ledger ledger;
+    private final Store store;
+    private final Clock clock;
+    private final Map<Long, DataReceiver> live = new ConcurrentHashMap<>();
+
+    Receivers(Settings settings, Ledger ledger, Store store, Clock clock) {
+        this.settings = settings;
+        this.ledger = ledger;
+        this.store = store;
+        this.clock = clock;
+    }
+
+    Receiver start(Upload upload, BlobWriter writer, boolean append) {
+        DataReceiver receiver =
+                new DataReceiver(writer, append, settings.limits().fileSize(), new Recorder(upload));
+        live.put(upload.id(), receiver);
+        return receiver;
+    }
+
+    /** Cuts this process's handle on an upload, and says whether there was one. */
+    boolean end(long uploadId) {
+        DataReceiver receiver = live.get(uploadId);
+        if (receiver != null) {
+            receiver.cut();
+        }
+        return receiver != null;
+    }
+
+    /** Keeps the intact start of an open upload, unless it has passed to another writer. */
+    void cut(Upload upload, long intact) throws IOException {
+        if (!ledger.read(books -> isStillWriter(books, upload))) {
+            return;
+        }
+        store.trim(requireNonNull(upload.blob()), intact);
+        ledger.change(books -> {
+            if (isStillWriter(books, upload)) {
+                books.uploads().cut(upload.id(), intact);
+                Long fileId = books.uploads().get(upload.id()).fileId();
+                if (fileId != null) {
+                    books.history().add(books.files().get(fileId), "the upload was cut after " + intact + " bytes");
+                }
+            }
+        });
+    }
+
+    /** Hands data that is closed, and has its final name, to the pairing. */
+    void offer(Books books, long uploadId) {
+        Upload upload = books.uploads().get(uploadId);
+        if (upload.fileId() != null && upload.state() == Upload.State.CLOSED) {
+            TrackedFile file = books.files().get(upload.fileId());
+            Pairing.dataClosed(
+                    books,
+                    upload,
+                    file,
+                    settings.feeds().of(file.path()).orElseThrow().definition());
+        }
+    }
+
+    private static boolean isStillWriter(Books books, Upload opened) {
+        return Objects.equals(books.uploads().get(opened.id()).writer(), opened.writer());
+    }
+
+    private final class Recorder implements DataReceiver.Outcomes {
+        private final Upload upload;
+
+        Recorder(Upload upload) {
+            this.upload = upload;
+        }
+
+        @Override
+        public void disordered(long intact) {
+            ledger.change(books -> books.uploads().limitIntact(upload.id(), requireNonNull(upload.writer()), intact));
+        }
+
+        @Override
+        public void finished(Stored stored, @Nullable Instant modified) throws IOException {
+            boolean taken = ledger.write(books -> {
+                if (!isStillWriter(books, upload)) {
+                    return false;
+                }
+                books.uploads().close(upload.id(), stored, modified == null ? clock.instant() : modified);
+                offer(books, upload.id());
+                return true;
+            });
+            if (!taken) {
+                throw new IOException("the file was opened again, replaced or deleted during this upload");
+            }
+            live.remove(upload.id());
+        }
+
+        @Override
+        public void cut(long intact) throws IOException {
+            try {
+                Receivers.this.cut(upload, intact);
+            } finally {
+                live.remove(upload.id());
+            }
+        }
+    }
+}

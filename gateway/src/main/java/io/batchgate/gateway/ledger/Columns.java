@@ -1,0 +1,45 @@
+package io.batchgate.gateway.ledger;
+
+import io.batchgate.gateway.store.Blob;
+import io.batchgate.naming.FilePath;
+import io.batchgate.naming.NameException;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the ledger's columns into values, and back. */
+final class Columns {
+    private Columns() {}
+
+    static @Nullable Long number(ResultSet row, String column) throws SQLException {
+        long value = row.getLong(column);
+        return row.wasNull() ? null : value;
+    }
+
+    static Instant instant(ResultSet row, String column) throws SQLException {
+        return Instant.ofEpochMilli(row.getLong(column));
+    }
+
+    static @Nullable Blob blob(ResultSet row, String column) throws SQLException {
+        String name = row.getString(column);
+        return name == null ? null : new Blob(name);
+    }
+
+    static @Nullable String nameOf(@Nullable Blob blob) {
+        return blob == null ? null : blob.name();
+    }
+
+    /** Flags are 1 and 0, which every database compares alike. */
+    static int flag(boolean value) {
+        return value ? 1 : 0;
+    }
+
+    static FilePath path(ResultSet row) throws SQLException {
+        try {
+            return FilePath.parse(row.getString("path"));
+        } catch (NameException e) {
+            throw new SQLException("the ledger holds a path outside the scheme", e);
+        }
+    }
+}

@@ -1,0 +1,45 @@
+package io.batchgate.gateway.ledger;
+
+import java.time.Clock;
+import java.time.Instant;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.jdbc.core.simple.JdbcClient;
+
+/** What happened to each file, for people to read. It also goes to the log, so it holds no field values. */
+public final class History {
+    private static final Logger LOG = LoggerFactory.getLogger(History.class);
+
+    private final JdbcClient sql;
+    private final Clock clock;
+
+    public record Event(Instant at, String message) {}
+
+    History(JdbcClient sql, Clock clock) {
+        this.sql = sql;
+        this.clock = clock;
+    }
+
+    public void add(TrackedFile file, String message) {
+        sql.sql("insert into event (file_id, at, message) values (?, ?, ?)")
+                .params(file.id(), clock.millis(), message)
+                .update();
+        Books.afterCommit(() -> LOG.info("{}: {}", file.path(), message));
+    }
+
+    public List<Event> of(long fileId) {
+        return sql.sql("select at, message from event where file_id = ? order by id")
+                .param(fileId)
+                .query((row, number) -> new Event(Columns.instant(row, "at"), row.getString("message")))
+                .list();
+    }
+
+    /** When anything last happened to a file, or now if nothing has yet. */
+    public Instant lastChange(long fileId) {
+        return Instant.ofEpochMilli(sql.sql("select coalesce(max(at), ?) from event where file_id = ?")
+                .params(clock.millis(), fileId)
+                .query(Long.class)
+                .single());
+    }
+}

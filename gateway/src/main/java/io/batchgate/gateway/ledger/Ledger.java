@@ -1,0 +1,165 @@
+package io.batchgate.gateway.ledger;
+
+import static java.util.Objects.requireNonNull;
+
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import javax.sql.DataSource;
+import org.flywaydb.core.Flyway;
+import org.flywaydb.core.api.FlywayException;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.jdbc.datasource.DataSourceTransactionManager;
+import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
+import org.springframework.transaction.support.TransactionTemplate;
+import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteDataSource;
+
+/** The truth about every upload, version and step. A transaction that has returned survives any crash. */
+public final class Ledger implements AutoCloseable {
+    /** The number of the last migration. */
+    static final int FORMAT = 1;
+
+    private static final int READERS = 4;
+    private static final int BUSY_TIMEOUT_MILLIS = 30_000;
+
+    private final Access reading;
+    private final Access writing;
+    private final TaskQueue tasks;
+    private final List<HikariDataSource> pools;
+
+    private record Access(TransactionTemplate transactions, Books books) {
+        static Access to(DataSource source, TaskQueue tasks, Clock clock) {
+            return new Access(
+                    new TransactionTemplate(new DataSourceTransactionManager(source)),
+                    new Books(JdbcClient.create(source), tasks, clock));
+        }
+
+        <T> T inTransaction(Function<Books, T> work) {
+            return requireNonNull(transactions.execute(status -> work.apply(books)));
+        }
+    }
+
+    private Ledger(DataSource reader, DataSource writer, List<HikariDataSource> pools, Clock clock) {
+        this.tasks = new TaskQueue(new TransactionAwareDataSourceProxy(writer), clock);
+        this.reading = Access.to(reader, tasks, clock);
+        this.writing = Access.to(writer, tasks, clock);
+        this.pools = pools;
+    }
+
+    /** Opens a ledger for a gateway, making or migrating it first. */
+    public static Ledger open(Path file, Clock clock) {
+        migrate(file);
+        // One writing connection: threads queue for it in turn, where SQLite's own waiting would sleep and poll.
+        HikariDataSource writer = pool("ledger-writer", sqlite(file, true), 1);
+        HikariDataSource reader = pool("ledger-reader", sqlite(file, false), READERS);
+        return new Ledger(reader, writer, List.of(reader, writer), clock);
+    }
+
+    /** Opens a ledger for a command, whether or not its gateway runs. Empty if no gateway has made it yet. */
+    public static Optional<Ledger> attach(Path file, Clock clock) {
+        if (Files.notExists(file)) {
+            return Optional.empty();
+        }
+        if (!Files.isReadable(file)) {
+            throw new LedgerException("the ledger " + file + " cannot be read; run this as the gateway's user");
+        }
+        DataSource reader = sqlite(file, false);
+        int format = formatOf(JdbcClient.create(reader));
+        if (format == 0) {
+            return Optional.empty();
+        }
+        if (format != FORMAT) {
+            throw new LedgerException("the ledger " + file + " was written by "
+                    + (format > FORMAT
+                            ? "a newer Batchgate; use that one"
+                            : "an older Batchgate; start 'batchgate serve' once, which migrates it"));
+        }
+        return Optional.of(new Ledger(reader, sqlite(file, true), List.of(), clock));
+    }
+
+    /** Reads from one consistent moment. */
+    public <T> T read(Function<Books, T> work) {
+        return reading.inTransaction(work);
+    }
+
+    /** Changes all or nothing, with no other change in between. */
+    public <T> T write(Function<Books, T> work) {
+        return writing.inTransaction(work);
+    }
+
+    public void change(Consumer<Books> work) {
+        write(books -> {
+            work.accept(books);
+            return true;
+        });
+    }
+
+    public TaskQueue tasks() {
+        return tasks;
+    }
+
+    @Override
+    public void close() {
+        pools.forEach(HikariDataSource::close);
+    }
+
+    private static int formatOf(JdbcClient sql) {
+        boolean begun = sql.sql("select count(*) from sqlite_master where name = 'flyway_schema_history'")
+                        .query(Integer.class)
+                        .single()
+                > 0;
+        return begun
+                ? sql.sql("select coalesce(max(cast(version as integer)), 0) from flyway_schema_history where success")
+                        .query(Integer.class)
+                        .single()
+                : 0;
+    }
+
+    private static void migrate(Path file) {
+        try {
+            Flyway.configure()
+                    .dataSource(sqlite(file, SQLiteConfig.TransactionMode.DEFERRED))
+                    .locations("classpath:io/batchgate/gateway/ledger/sqlite")
+                    // By default Flyway would open a ledger from a newer release.
+                    .ignoreMigrationPatterns(new String[0])
+                    .load()
+                    .migrate();
+        } catch (FlywayException e) {
+            throw new LedgerException("the ledger " + file + " cannot be opened; it is damaged, or was written by a"
+                    + " newer Batchgate: " + String.valueOf(e.getMessage()).strip());
+        }
+    }
+
+    private static DataSource sqlite(Path file, boolean writes) {
+        return sqlite(file, writes ? SQLiteConfig.TransactionMode.IMMEDIATE : SQLiteConfig.TransactionMode.DEFERRED);
+    }
+
+    private static DataSource sqlite(Path file, SQLiteConfig.TransactionMode mode) {
+        SQLiteConfig config = new SQLiteConfig();
+        config.setJournalMode(SQLiteConfig.JournalMode.WAL);
+        config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
+        config.setTransactionMode(mode);
+        config.setBusyTimeout(BUSY_TIMEOUT_MILLIS);
+        config.enforceForeignKeys(true);
+        config.setGetGeneratedKeys(false);
+        SQLiteDataSource source = new SQLiteDataSource(config);
+        source.setUrl("jdbc:sqlite:" + file.toUri());
+        return source;
+    }
+
+    private static HikariDataSource pool(String name, DataSource source, int size) {
+        HikariConfig config = new HikariConfig();
+        config.setPoolName(name);
+        config.setDataSource(source);
+        config.setMaximumPoolSize(size);
+        config.setConnectionTimeout(2L * BUSY_TIMEOUT_MILLIS);
+        return new HikariDataSource(config);
+    }
+}

@@ -1,0 +1,25 @@
+package io.batchgate.gateway.ledger;
+
+import io.batchgate.naming.FilePath;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One path of the scheme, and which of its uploads and versions matter now.
+ *
+ * @param feed the feed's id when the file last came
+ * @param receivingId the data upload that is open or cut
+ * @param controlId the control file that no data is using
+ * @param fetchedId the version that the target last opened
+ * @param hiddenDataId the version that the target has deleted from its own view
+ * @param hiddenControlId the version whose {@code .ok} file the target has deleted
+ */
+public record TrackedFile(
+        long id,
+        FilePath path,
+        String feed,
+        @Nullable Long receivingId,
+        @Nullable Long controlId,
+        @Nullable Long acceptedId,
+        @Nullable Long fetchedId,
+        @Nullable Long hiddenDataId,
+        @Nullable Long hiddenControlId) {}

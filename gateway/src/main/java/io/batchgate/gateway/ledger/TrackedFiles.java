@@ -1,0 +1,145 @@
+package io.batchgate.gateway.ledger;
+
+import io.batchgate.naming.FilePath;
+import io.batchgate.naming.Folder;
+import io.batchgate.naming.Parts;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.LocalDate;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.simple.JdbcClient;
+
+/** The table of paths. */
+public final class TrackedFiles {
+    private final JdbcClient sql;
+
+    TrackedFiles(JdbcClient sql) {
+        this.sql = sql;
+    }
+
+    /** The path's row, made if this is the first that the ledger hears of it. */
+    public TrackedFile track(FilePath path, String feed) {
+        Folder folder = path.folder();
+        return sql.sql("""
+                        insert into file (path, source, business_date, target, description, frequency, feed)
+                        values (?, ?, ?, ?, ?, ?, ?)
+                        on conflict (path) do update set feed = excluded.feed
+                        returning *""")
+                .params(path.toString(), folder.source(), Parts.format(folder.date()), folder.target())
+                .params(path.description(), path.frequency().name(), feed)
+                .query(TrackedFiles::read)
+                .single();
+    }
+
+    public TrackedFile get(long id) {
+        return where("id = ?", id).get(0);
+    }
+
+    public Optional<TrackedFile> find(FilePath path) {
+        return where("path = ?", path.toString()).stream().findFirst();
+    }
+
+    public List<TrackedFile> of(LocalDate date) {
+        return where("business_date = ?", Parts.format(date));
+    }
+
+    public List<TrackedFile> in(Folder folder) {
+        return where(
+                "target = ? and source = ? and business_date = ?",
+                folder.target(),
+                folder.source(),
+                Parts.format(folder.date()));
+    }
+
+    /** The newest business date with a file, up to this one. */
+    public Optional<LocalDate> newestDateUntil(LocalDate last) {
+        return sql.sql("select business_date from file where business_date <= ? order by business_date desc limit 1")
+                .param(Parts.format(last))
+                .query((row, number) -> LocalDate.parse(row.getString(1), DateTimeFormatter.BASIC_ISO_DATE))
+                .optional();
+    }
+
+    /** The sources that have sent to this target. */
+    public List<String> sourcesFor(String target) {
+        return distinct("source", "target = ?", target);
+    }
+
+    /** The dates, as folder names, for which a source has sent anything. */
+    public List<String> datesFrom(String source) {
+        return distinct("business_date", "source = ?", source);
+    }
+
+    /** The dates, as folder names, for which a source has sent to this target. */
+    public List<String> datesBetween(String source, String target) {
+        return distinct("business_date", "target = ? and source = ?", target, source);
+    }
+
+    public void setReceiving(long id, @Nullable Long uploadId) {
+        set(id, "receiving_id", uploadId);
+    }
+
+    public void setControl(long id, @Nullable Long uploadId) {
+        set(id, "control_id", uploadId);
+    }
+
+    public void setAccepted(long id, long versionId) {
+        set(id, "accepted_id", versionId);
+    }
+
+    public void setFetched(long id, long versionId) {
+        set(id, "fetched_id", versionId);
+    }
+
+    public void hideData(long id, long versionId) {
+        set(id, "hidden_data_id", versionId);
+    }
+
+    public void hideControl(long id, long versionId) {
+        set(id, "hidden_control_id", versionId);
+    }
+
+    private void set(long id, String column, @Nullable Long value) {
+        sql.sql("update file set " + column + " = ? where id = ?")
+                .param(value)
+                .param(id)
+                .update();
+    }
+
+    /** Steps from one value to the next in the index, since each is repeated for every file. */
+    private List<String> distinct(String column, String condition, Object... values) {
+        return sql.sql("""
+                        with recursive found (name) as (
+                            select min(%1$s) from file where %2$s
+                            union all
+                            select (select min(%1$s) from file where %2$s and %1$s > found.name)
+                            from found where found.name is not null)
+                        select name from found where name is not null""".formatted(column, condition))
+                .params(values)
+                .params(values)
+                .query((row, number) -> row.getString(1))
+                .list();
+    }
+
+    private List<TrackedFile> where(String condition, Object... values) {
+        return sql.sql("select * from file where " + condition)
+                .params(values)
+                .query(TrackedFiles::read)
+                .list();
+    }
+
+    private static TrackedFile read(ResultSet row, int number) throws SQLException {
+        return new TrackedFile(
+                row.getLong("id"),
+                Columns.path(row),
+                row.getString("feed"),
+                Columns.number(row, "receiving_id"),
+                Columns.number(row, "control_id"),
+                Columns.number(row, "accepted_id"),
+                Columns.number(row, "fetched_id"),
+                Columns.number(row, "hidden_data_id"),
+                Columns.number(row, "hidden_control_id"));
+    }
+}

@@ -1,0 +1,65 @@
+package io.batchgate.gateway.ledger;
+
+import static java.util.Objects.requireNonNull;
+
+import io.batchgate.gateway.store.Blob;
+import io.batchgate.gateway.store.Store;
+import io.batchgate.gateway.store.Stored;
+import java.io.IOException;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Something that a system wrote under a name.
+ *
+ * @param listed whether the system still sees it under that name
+ * @param fileId null under a temporary name
+ * @param blob null for a control file, which the ledger holds itself, and for bytes that were discarded
+ * @param intactBytes of an open upload whose length on disk may say too much, how much is surely there
+ * @param writer the handle that may finish an open upload
+ */
+public record Upload(
+        long id,
+        String system,
+        String folder,
+        String name,
+        boolean listed,
+        Kind kind,
+        State state,
+        @Nullable Long fileId,
+        @Nullable Blob blob,
+        long bytes,
+        @Nullable String sha256,
+        @Nullable Long intactBytes,
+        @Nullable String writer,
+        Instant modified,
+        Instant touched) {
+
+    public enum Kind {
+        TEMPORARY,
+        DATA,
+        /** A control file that states something, or cannot be read. */
+        CONTROL,
+        /** A control file that states nothing. */
+        MARKER
+    }
+
+    public enum State {
+        OPEN,
+        CUT,
+        CLOSED
+    }
+
+    /** The bytes of a closed upload that is in the store. */
+    public Stored stored() {
+        return new Stored(requireNonNull(blob), bytes, requireNonNull(sha256));
+    }
+
+    /** How much of it can be resumed from, or read. */
+    public long intactSize(Store store) throws IOException {
+        if (state != State.OPEN || blob == null) {
+            return bytes;
+        }
+        return Math.min(store.size(blob), intactBytes == null ? Long.MAX_VALUE : intactBytes);
+    }
+}

@@ -1,0 +1,101 @@
+package io.batchgate.gateway.operations;
+
+import com.google.common.io.Closer;
+import io.batchgate.gateway.checking.Checker;
+import io.batchgate.gateway.intake.Intake;
+import io.batchgate.gateway.ledger.Ledger;
+import io.batchgate.gateway.ledger.Step;
+import io.batchgate.gateway.ledger.TaskQueue;
+import io.batchgate.gateway.loading.LoadAction;
+import io.batchgate.gateway.settings.Home;
+import io.batchgate.gateway.settings.Settings;
+import io.batchgate.gateway.sftp.SftpServer;
+import io.batchgate.gateway.steps.StepWorkers;
+import io.batchgate.gateway.store.Store;
+import io.batchgate.gateway.tree.Tree;
+import io.batchgate.gateway.triggers.RunAction;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Clock;
+import java.util.Map;
+
+/** A running gateway: its parts, put together and started in order. */
+public final class Gateway implements Closeable {
+    private static final int CHECK_THREADS = 8;
+
+    private final Closer parts;
+    private final SftpServer sftp;
+
+    private Gateway(Closer parts, SftpServer sftp) {
+        this.parts = parts;
+        this.sftp = sftp;
+    }
+
+    /** Returns once the SFTP port listens. */
+    public static Gateway start(Settings settings, Clock time) throws IOException {
+        Closer parts = Closer.create();
+        try {
+            return new Gateway(parts, assemble(settings, time.withZone(settings.timezone()), parts));
+        } catch (IOException | RuntimeException e) {
+            parts.close();
+            throw e;
+        }
+    }
+
+    public int sftpPort() {
+        return sftp.port();
+    }
+
+    /** Stops the parts, last first. Running checks and steps get some time to end. */
+    @Override
+    public void close() throws IOException {
+        parts.close();
+    }
+
+    private static SftpServer assemble(Settings settings, Clock clock, Closer parts) throws IOException {
+        Home home = settings.home();
+        claimData(home, parts);
+        Ledger ledger = Ledger.open(home.ledgerFile(), clock);
+        parts.register(ledger::close);
+        Store store = new Store(home.data(), settings.limits().minFreeSpace(), clock);
+        Intake intake = new Intake(settings, ledger, store, clock);
+
+        store.tidy(day -> ledger.read(books -> books.blobsStarting(day)));
+        intake.recover();
+        ledger.tasks().releaseAll();
+
+        LoadAction loads = new LoadAction(settings, ledger, store);
+        parts.register(loads::close);
+        StepWorkers steps = new StepWorkers(
+                settings,
+                ledger,
+                Map.of(Step.Kind.LOAD, loads, Step.Kind.RUN, new RunAction(home, ledger, store, clock)));
+        parts.register(() -> {
+            steps.stop();
+            ledger.tasks().stop();
+        });
+        SftpServer sftp = parts.register(
+                SftpServer.start(settings, system -> new Tree(system, settings, ledger, store, intake, clock)));
+        ledger.tasks()
+                .start(
+                        Map.of(TaskQueue.Kind.CHECK, new Checker(settings, ledger, store), TaskQueue.Kind.LANE, steps),
+                        intake::expire,
+                        CHECK_THREADS + steps.width());
+        return sftp;
+    }
+
+    /** Makes the data folder private, and keeps a second gateway out of it for as long as this process lives. */
+    private static void claimData(Home home, Closer parts) throws IOException {
+        Files.setPosixFilePermissions(
+                Files.createDirectories(home.data()), PosixFilePermissions.fromString("rwx------"));
+        FileChannel lock = parts.register(FileChannel.open(
+                home.data().resolve("gateway.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE));
+        if (lock.tryLock() == null) {
+            throw new IOException("another gateway is already serving " + home.folder());
+        }
+    }
+}

@@ -1,0 +1,194 @@
+package io.batchgate.gateway.operations;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.hash.Hashing;
+import com.google.common.io.ByteSource;
+import com.google.common.io.MoreFiles;
+import io.batchgate.gateway.checking.Inspection;
+import io.batchgate.gateway.checking.Submission;
+import io.batchgate.gateway.intake.Refusal;
+import io.batchgate.gateway.receipts.Receipt;
+import io.batchgate.gateway.settings.Feed;
+import io.batchgate.gateway.settings.Feeds;
+import io.batchgate.gateway.settings.Limits;
+import io.batchgate.gateway.settings.SettingsReader;
+import io.batchgate.naming.DataName;
+import io.batchgate.naming.FilePath;
+import io.batchgate.naming.Folder;
+import io.batchgate.naming.NameException;
+import io.batchgate.naming.SourceNames;
+import io.batchgate.validator.Verdict;
+import io.batchgate.validator.control.ControlSyntax;
+import io.batchgate.validator.layout.Layout;
+import io.batchgate.validator.problem.Problem;
+import io.batchgate.validator.rows.RowCounts;
+import io.batchgate.validator.rows.RowSource;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.LocalDate;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.function.ToIntFunction;
+import java.util.stream.Stream;
+import org.apache.commons.io.file.PathUtils;
+import org.jspecify.annotations.Nullable;
+
+/** The gateway's verdict on a local file, with no server. Closing it removes its work files. */
+public final class LocalCheck implements Closeable {
+    private final Limits limits;
+    private final Feed feed;
+    private final DataName name;
+    private final Path scratch;
+    private final @Nullable Path controlFile;
+    private final Inspection.Result result;
+
+    /**
+     * Checks a file, by the control file beside it if there is one.
+     *
+     * @param feedId null to find the feed by the file's name, which then has to fit the scheme
+     */
+    public LocalCheck(SettingsReader settings, Path file, @Nullable String feedId, Clock clock)
+            throws IOException, NameException {
+        LocalDate today = LocalDate.now(clock.withZone(settings.timezone()));
+        String fileName = String.valueOf(file.getFileName());
+        limits = settings.limits();
+        feed = feedId == null ? feedOf(settings.feeds(), fileName, today) : settings.feed(feedId);
+        name = nameUnder(feed, fileName, today);
+        controlFile = controlBeside(file, feed.definition().control());
+        scratch = Files.createTempDirectory("batchgate");
+        try {
+            result = inspect(file);
+        } catch (IOException | RuntimeException e) {
+            PathUtils.deleteDirectory(scratch);
+            throw e;
+        }
+    }
+
+    public @Nullable Path controlFile() {
+        return controlFile;
+    }
+
+    /** The receipt that the gateway would give before any step, under the name of the feed's first target. */
+    public Receipt receipt() {
+        Verdict verdict = result.verdict();
+        Submission.Bytes content = result.content();
+        return new Receipt(
+                name.path(),
+                feed.id(),
+                null,
+                verdict.accepted() ? Receipt.State.ACCEPTED : Receipt.State.REJECTED,
+                null,
+                null,
+                content == null ? null : content.size(),
+                content == null ? null : content.sha256(),
+                verdict.rows(),
+                verdict.problems(),
+                List.of());
+    }
+
+    /** Empty if the check did not get through the records, or the feed has none. */
+    public Optional<RowSource> goodRows() throws IOException {
+        Layout layout = feed.definition().layout();
+        RowCounts counts = result.verdict().rows();
+        if (layout == null || counts == null || result.content() == null) {
+            return Optional.empty();
+        }
+        return Optional.of(Inspection.dataFile(result.content().file(), layout, name.path(), limits, scratch)
+                .goodRows(counts));
+    }
+
+    @Override
+    public void close() throws IOException {
+        PathUtils.deleteDirectory(scratch);
+    }
+
+    private Inspection.Result inspect(Path file) throws IOException {
+        if (Files.size(file) > limits.fileSize()) {
+            return Inspection.refused(
+                    Refusal.tooLarge("the file", "file-size", limits.fileSize()).problem());
+        }
+        if (controlFile != null && Files.size(controlFile) > limits.controlSize()) {
+            return Inspection.refused(Refusal.tooLarge("the control file", "control-size", limits.controlSize())
+                    .problem());
+        }
+        ByteSource control = controlFile == null ? null : MoreFiles.asByteSource(controlFile);
+        Predicate<String> isOwnName =
+                named -> name.path().isCalled(named) || named.equalsIgnoreCase(String.valueOf(file.getFileName()));
+        return new Inspection(
+                        new Submission(name, isOwnName, feed.definition(), measure(file), control, control == null),
+                        limits,
+                        new Workspace())
+                .run(null);
+    }
+
+    private static Submission.Bytes measure(Path file) throws IOException {
+        return new Submission.Bytes(
+                file,
+                Files.size(file),
+                MoreFiles.asByteSource(file).hash(Hashing.sha256()).toString());
+    }
+
+    private static Feed feedOf(Feeds feeds, String fileName, LocalDate today) throws NameException {
+        FilePath guess = DataName.parseAlone(fileName, "ANY").path();
+        String source = guess.folder().source();
+        SourceNames names = feeds.namesOf(source);
+        String target = feeds.of(guess).map(feed -> feed.targets().keySet()).orElse(names.targets()).stream()
+                .findFirst()
+                .orElse("ANY");
+        names.admit(new Folder(source, guess.folder().date(), target) + "/" + fileName, today);
+        return feeds.of(guess).orElseThrow();
+    }
+
+    /** A name outside the scheme, such as a sample's, counts as today's file. */
+    private static DataName nameUnder(Feed feed, String fileName, LocalDate today) {
+        String target = feed.targets().keySet().iterator().next();
+        try {
+            return DataName.parseAlone(fileName, target);
+        } catch (NameException e) {
+            return new DataName(feed.expectedPath(today, target), fileName.endsWith(".gz"), false);
+        }
+    }
+
+    private static @Nullable Path controlBeside(Path file, @Nullable ControlSyntax syntax) throws IOException {
+        if (syntax == null) {
+            return null;
+        }
+        String fileName = String.valueOf(file.getFileName());
+        List<String> wanted = Stream.of(fileName, fileName.replaceFirst("\\.txt(\\.gz)?$", ""))
+                .map(base -> (base + syntax.suffix()).toLowerCase(Locale.ROOT))
+                .toList();
+        try (Stream<Path> siblings =
+                Files.list(requireNonNull(file.toAbsolutePath().getParent()))) {
+            ToIntFunction<Path> rank = sibling ->
+                    wanted.indexOf(String.valueOf(sibling.getFileName()).toLowerCase(Locale.ROOT));
+            return siblings.filter(sibling -> rank.applyAsInt(sibling) >= 0)
+                    .min(Comparator.comparingInt(rank))
+                    .orElse(null);
+        }
+    }
+
+    private final class Workspace implements Inspection.Workspace {
+        @Override
+        public Submission.Bytes keep(InputStream content) throws IOException {
+            Path unpacked = scratch.resolve("content");
+            Files.copy(content, unpacked);
+            return measure(unpacked);
+        }
+
+        @Override
+        public Path scratch() {
+            return scratch;
+        }
+
+        @Override
+        public void reject(Problem problem, String text) {}
+    }
+}

@@ -1,0 +1,132 @@
+package io.batchgate.gateway.operations;
+
+import io.batchgate.gateway.ledger.Books;
+import io.batchgate.gateway.ledger.Ledger;
+import io.batchgate.gateway.ledger.TrackedFile;
+import io.batchgate.gateway.receipts.Receipt;
+import io.batchgate.gateway.receipts.Receipts;
+import io.batchgate.gateway.settings.Feed;
+import io.batchgate.gateway.settings.Feeds;
+import io.batchgate.gateway.settings.SettingsReader;
+import io.batchgate.loader.QuerySink;
+import io.batchgate.loader.Warehouse;
+import io.batchgate.loader.WarehouseException;
+import io.batchgate.naming.FeedKey;
+import io.batchgate.naming.FilePath;
+import io.batchgate.naming.NameException;
+import java.io.IOException;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.OffsetDateTime;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** What operators ask of a home. It goes by the ledger, so it works whether or not the gateway runs. */
+public final class Operations {
+    private final SettingsReader settings;
+    private final Clock clock;
+    private @Nullable Ledger ledger;
+
+    public Operations(SettingsReader settings, Clock clock) {
+        this.settings = settings;
+        this.clock = clock.withZone(settings.timezone());
+    }
+
+    /** The newest business date, up to today, for which anything has come; or else yesterday. */
+    public LocalDate currentDate() {
+        LocalDate today = LocalDate.now(clock);
+        return read(books -> books.files().newestDateUntil(today)).orElse(today.minusDays(1));
+    }
+
+    /** A business date's files by path, with one for each feed and target that has sent nothing yet. */
+    public List<Receipt> status(LocalDate date) {
+        List<Receipt> receipts = new ArrayList<>(read(books -> {
+                    Receipts reader = new Receipts(books, clock.getZone());
+                    return Optional.of(books.files().of(date).stream()
+                            .map(reader::of)
+                            .filter(receipt -> receipt.state() != Receipt.State.EXPECTED)
+                            .toList());
+                })
+                .orElse(List.of()));
+        record Delivery(FeedKey feed, String target) {}
+        Set<Delivery> arrived = receipts.stream()
+                .map(receipt -> new Delivery(
+                        receipt.path().feed(), receipt.path().folder().target()))
+                .collect(Collectors.toSet());
+        for (Feed feed : settings.feeds().all()) {
+            for (String target : feed.targets().keySet()) {
+                if (feed.key().frequency().endsOn(date) && !arrived.contains(new Delivery(feed.key(), target))) {
+                    receipts.add(
+                            Receipt.bare(feed.expectedPath(date, target), feed.id(), Receipt.State.EXPECTED, null));
+                }
+            }
+        }
+        receipts.sort(Comparator.comparing(receipt -> receipt.path().toString()));
+        return receipts;
+    }
+
+    /** Throws if nothing has come under this path and no feed would take it. */
+    public FileReport show(FilePath path) throws NameException {
+        Optional<FileReport> known = read(books -> books.files().find(path).map(file -> report(books, file)));
+        if (known.isPresent()) {
+            return known.get();
+        }
+        Feeds feeds = settings.feeds();
+        // A scheduler may start to wait for a file long before its date.
+        feeds.namesOf(path.folder().source())
+                .admit(path.toString(), path.folder().date());
+        String feed = feeds.of(path).orElseThrow().id();
+        return new FileReport(Receipt.bare(path, feed, Receipt.State.EXPECTED, null), List.of(), List.of());
+    }
+
+    /** Empty if nothing has come under this path. */
+    public Optional<Receipt> receipt(FilePath path) {
+        return read(books -> books.files().find(path).map(new Receipts(books, clock.getZone())::of));
+    }
+
+    /** Runs a read-only query, waiting this long at most for a DuckDB file that a load holds. */
+    public void query(String database, String sql, Duration patience, QuerySink sink)
+            throws WarehouseException, IOException {
+        try (Warehouse warehouse = Warehouse.of(settings.database(database).database())) {
+            warehouse.query(sql, patience, sink);
+        }
+    }
+
+    private FileReport report(Books books, TrackedFile file) {
+        return new FileReport(
+                new Receipts(books, clock.getZone()).of(file),
+                books.history().of(file.id()).stream()
+                        .map(event -> new FileReport.Event(local(event.at()), event.message()))
+                        .toList(),
+                books.steps().of(file.id()).stream()
+                        .flatMap(step -> books.steps().attempts(step.id()).stream()
+                                .map(attempt -> new FileReport.Attempt(
+                                        step.name(),
+                                        local(attempt.started()),
+                                        local(attempt.ended()),
+                                        attempt.exitCode(),
+                                        attempt.output())))
+                        .toList());
+    }
+
+    private OffsetDateTime local(Instant time) {
+        return time.truncatedTo(ChronoUnit.SECONDS).atZone(clock.getZone()).toOffsetDateTime();
+    }
+
+    /** Also empty while no gateway has made the ledger. */
+    private <T> Optional<T> read(Function<Books, Optional<T>> work) {
+        if (ledger == null) {
+            ledger = Ledger.attach(settings.home().ledgerFile(), clock).orElse(null);
+        }
+        return ledger == null ? Optional.empty() : ledger.read(work);
+    }
+}

@@ -1,0 +1,61 @@
+package io.batchgate.gateway.receipts;
+
+import io.batchgate.naming.FilePath;
+import io.batchgate.validator.problem.Problem;
+import io.batchgate.validator.rows.RowCounts;
+import java.time.OffsetDateTime;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What has become of a file's latest upload. Parts that are not known yet are null.
+ *
+ * @param bytes of the unwrapped content, as is {@code sha256}
+ */
+public record Receipt(
+        FilePath path,
+        String feed,
+        @Nullable Integer version,
+        State state,
+        @Nullable String message,
+        @Nullable OffsetDateTime received,
+        @Nullable Long bytes,
+        @Nullable String sha256,
+        @Nullable RowCounts rows,
+        List<Problem> problems,
+        List<StepReport> steps) {
+
+    public enum State {
+        EXPECTED,
+        RECEIVING,
+        WAITING,
+        CHECKING,
+        REJECTED,
+        ACCEPTED,
+        DONE,
+        FAILED;
+
+        /** Whether nothing more will happen without a person. */
+        public boolean isFinal() {
+            return this == DONE || this == REJECTED || this == FAILED;
+        }
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    public record StepReport(
+            String kind,
+            String name,
+            String state,
+            @Nullable Long rows,
+            @Nullable String message) {}
+
+    /** A receipt for a file of which no whole data has come. */
+    public static Receipt bare(FilePath path, String feed, State state, @Nullable String message) {
+        return new Receipt(path, feed, null, state, message, null, null, null, null, List.of(), List.of());
+    }
+}

@@ -1,0 +1,154 @@
+package io.batchgate.gateway.receipts;
+
+import static java.util.Objects.requireNonNull;
+
+import io.batchgate.gateway.intake.Pairing;
+import io.batchgate.gateway.ledger.Books;
+import io.batchgate.gateway.ledger.Step;
+import io.batchgate.gateway.ledger.TrackedFile;
+import io.batchgate.gateway.ledger.Upload;
+import io.batchgate.gateway.ledger.Version;
+import io.batchgate.gateway.store.Blob;
+import io.batchgate.gateway.store.Stored;
+import io.batchgate.validator.control.ControlSyntax;
+import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+
+/** Reads receipts off the ledger. They are never stored, so they cannot lag behind it. */
+public final class Receipts {
+    private final Books books;
+    private final ZoneId zone;
+
+    public Receipts(Books books, ZoneId zone) {
+        this.books = books;
+        this.zone = zone;
+    }
+
+    public Receipt of(TrackedFile file) {
+        if (file.receivingId() != null) {
+            Upload upload = books.uploads().get(file.receivingId());
+            String message = upload.state() == Upload.State.CUT
+                    ? "the upload was cut after " + upload.bytes() + " bytes; resume it, or send it again"
+                    : null;
+            return Receipt.bare(file.path(), file.feed(), Receipt.State.RECEIVING, message);
+        }
+        List<Version> versions = books.versions().of(file.id());
+        Optional<Version> shown = shown(file, versions);
+        if (awaitsData(file, shown)) {
+            return Receipt.bare(
+                    file.path(),
+                    file.feed(),
+                    Receipt.State.WAITING,
+                    "the control file has come; waiting for the data file "
+                            + file.path().fileName());
+        }
+        return shown.map(version -> of(file, version, versions))
+                .orElseGet(() -> Receipt.bare(file.path(), file.feed(), Receipt.State.EXPECTED, null));
+    }
+
+    /** The rejects file that goes with a file's receipt. */
+    public Optional<Blob> rejects(TrackedFile file) {
+        return shown(file, books.versions().of(file.id()))
+                .filter(version -> file.receivingId() == null && version.state() != Version.State.CHECKING)
+                .map(Version::rejects);
+    }
+
+    /** The version that a receipt describes: the latest, or the accepted one if the latest only repeats it. */
+    private Optional<Version> shown(TrackedFile file, List<Version> versions) {
+        if (versions.isEmpty()) {
+            return Optional.empty();
+        }
+        Version latest = versions.get(versions.size() - 1);
+        if (file.acceptedId() == null) {
+            return Optional.of(latest);
+        }
+        boolean repeats = latest.state() == Version.State.REPEATED
+                || (latest.state() == Version.State.WAITING && repeatsAccepted(file, latest, versions));
+        return Optional.of(repeats ? books.versions().get(file.acceptedId()) : latest);
+    }
+
+    private boolean repeatsAccepted(TrackedFile file, Version latest, List<Version> versions) {
+        if (file.acceptedId() == null
+                || versions.stream()
+                        .anyMatch(other -> other.id() < latest.id() && other.state() == Version.State.CHECKING)) {
+            return false;
+        }
+        Version accepted = books.versions().get(file.acceptedId());
+        String sha256 = books.uploads().get(latest.uploadId()).sha256();
+        return Objects.equals(sha256, requireNonNull(accepted.content()).sha256())
+                || Objects.equals(
+                        sha256, books.uploads().get(accepted.uploadId()).sha256());
+    }
+
+    private boolean awaitsData(TrackedFile file, Optional<Version> shown) {
+        Long controlId = file.controlId();
+        return controlId != null
+                && shown.map(version -> version.isSettled() && !Pairing.isRepeated(books, file, controlId))
+                        .orElse(true);
+    }
+
+    private Receipt of(TrackedFile file, Version version, List<Version> versions) {
+        Upload upload = books.uploads().get(version.uploadId());
+        boolean plain = upload.name().endsWith(".txt");
+        Stored content = version.content() == null && plain ? upload.stored() : version.content();
+        boolean judged = version.state() == Version.State.ACCEPTED || version.state() == Version.State.REJECTED;
+        List<Step> steps = books.steps().of(file.id()).stream()
+                .filter(step -> step.versionId() == version.id())
+                .toList();
+        return new Receipt(
+                file.path(),
+                file.feed(),
+                number(file, version, versions),
+                state(version, steps),
+                version.state() == Version.State.WAITING && version.message() == null
+                        ? awaitedControl(version, upload)
+                        : version.message(),
+                version.received().truncatedTo(ChronoUnit.SECONDS).atZone(zone).toOffsetDateTime(),
+                content == null ? null : content.bytes(),
+                content == null ? null : content.sha256(),
+                judged ? version.rows() : null,
+                judged ? books.versions().problems(version.id()) : List.of(),
+                steps.stream().map(Receipts::report).toList());
+    }
+
+    /** A version's number or, until its check has ended, the one that it is likely to get. */
+    private int number(TrackedFile file, Version version, List<Version> versions) {
+        if (version.number() != null) {
+            return version.number();
+        }
+        if (file.acceptedId() != null && repeatsAccepted(file, version, versions)) {
+            return requireNonNull(books.versions().get(file.acceptedId()).number());
+        }
+        return (int) versions.stream()
+                .filter(other -> other.number() != null || other.state() != Version.State.REPEATED)
+                .count();
+    }
+
+    private String awaitedControl(Version version, Upload upload) {
+        ControlSyntax control = requireNonNull(books.definitions().of(version).control());
+        return "the data has come; waiting for the control file " + upload.name() + control.suffix();
+    }
+
+    private static Receipt.State state(Version version, List<Step> steps) {
+        if (version.state() == Version.State.ACCEPTED) {
+            if (steps.stream().anyMatch(step -> step.state() == Step.State.FAILED)) {
+                return Receipt.State.FAILED;
+            }
+            return steps.stream().allMatch(step -> step.state().isOver()) ? Receipt.State.DONE : Receipt.State.ACCEPTED;
+        }
+        return Receipt.State.valueOf(version.state().name());
+    }
+
+    private static Receipt.StepReport report(Step step) {
+        return new Receipt.StepReport(
+                step.kind().name().toLowerCase(Locale.ROOT),
+                step.name(),
+                step.state().name().toLowerCase(Locale.ROOT),
+                step.rows(),
+                step.message());
+    }
+}

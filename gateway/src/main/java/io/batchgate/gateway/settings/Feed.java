@@ -1,0 +1,102 @@
+package io.batchgate.gateway.settings;
+
+import io.batchgate.naming.ExpectedNames;
+import io.batchgate.naming.Extent;
+import io.batchgate.naming.FeedKey;
+import io.batchgate.naming.FilePath;
+import io.batchgate.naming.Folder;
+import io.batchgate.naming.Frequency;
+import io.batchgate.naming.NameException;
+import io.batchgate.naming.Parts;
+import io.batchgate.validator.control.ControlSyntax;
+import java.time.LocalDate;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/**
+ * One kind of file that a source sends.
+ *
+ * @param id the name of its settings file, by which commands call it
+ * @param targets by system code
+ */
+public record Feed(String id, ExpectedNames names, Definition definition, Map<String, Target> targets) {
+    private static final List<String> KEYS = Stream.concat(
+                    Stream.of("extends", "source", "name", "frequency", "extent", "batches", "days-ahead", "targets"),
+                    Definition.KEYS.stream())
+            .toList();
+
+    static Feed read(String id, Section feed, Set<String> systems, Set<String> databases) {
+        feed.allow(KEYS);
+        FeedKey key = new FeedKey(
+                feed.required("source", Values.oneOf("system", systems)),
+                feed.required("name", Feed::description),
+                feed.optional("frequency", Feed::frequency).orElse(Frequency.D));
+        Definition definition = new Definition(feed);
+        Map<String, Target> targets = readTargets(feed, definition, systems, databases);
+        Extent extent = feed.optional("extent", Feed::extent).orElse(null);
+        if (feed.flag("batches") && extent == Extent.ALL) {
+            throw feed.fault("batches", "only ADD files come in batches, and this feed's extent is ALL");
+        }
+        ControlSyntax control = definition.control();
+        ExpectedNames names = new ExpectedNames(
+                key,
+                targets.keySet(),
+                extent,
+                feed.flag("batches"),
+                feed.optional("days-ahead", Values.between(0, 3660)).orElse(ExpectedNames.DEFAULT_DAYS_AHEAD),
+                control == null ? null : control.suffix());
+        return new Feed(id, names, definition, targets);
+    }
+
+    public FeedKey key() {
+        return names.feed();
+    }
+
+    /** The path under which this date's file is expected for a target. A feed that takes both extents shows ALL. */
+    public FilePath expectedPath(LocalDate date, String target) {
+        return new FilePath(
+                new Folder(key().source(), date, target),
+                key().description(),
+                Objects.requireNonNullElse(names.extent(), Extent.ALL),
+                key().frequency(),
+                0);
+    }
+
+    private static Map<String, Target> readTargets(
+            Section feed, Definition definition, Set<String> systems, Set<String> databases) {
+        Section section = feed.section("targets");
+        if (section.names().isEmpty()) {
+            throw feed.fault("targets", "'targets' is missing; name a system that gets the files, as in { EDW: {} }");
+        }
+        Map<String, Target> targets = new TreeMap<>();
+        for (String code : section.names()) {
+            Target target = Target.read(section.section(code), databases);
+            if (target.load() != null && definition.layout() == null) {
+                throw section.section(code).fault("load", "a load needs 'columns', or a format with a header");
+            }
+            targets.put(section.name(code, Values.oneOf("system", systems)), target);
+        }
+        return Collections.unmodifiableMap(targets);
+    }
+
+    private static String description(String text) {
+        try {
+            return Parts.description(text);
+        } catch (NameException e) {
+            throw new IllegalArgumentException(e.getMessage(), e);
+        }
+    }
+
+    private static Frequency frequency(String text) {
+        return Frequency.spelled(text).orElseThrow(() -> Values.expected("D, W, M, Q or Y", text));
+    }
+
+    private static Extent extent(String text) {
+        return Extent.spelled(text).orElseThrow(() -> Values.expected("ALL or ADD", text));
+    }
+}

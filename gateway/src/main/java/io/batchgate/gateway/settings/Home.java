@@ -1,0 +1,34 @@
+package io.batchgate.gateway.settings;
+
+import java.nio.file.Path;
+
+/** The folder that holds a gateway's settings and data. */
+public record Home(Path folder) {
+    public Home {
+        folder = folder.toAbsolutePath().normalize();
+    }
+
+    public Path settingsFile() {
+        return folder.resolve("batchgate.yaml");
+    }
+
+    public Path feeds() {
+        return folder.resolve("feeds");
+    }
+
+    public Path jobs() {
+        return folder.resolve("jobs");
+    }
+
+    public Path data() {
+        return folder.resolve("data");
+    }
+
+    public Path ledgerFile() {
+        return data().resolve("ledger.db");
+    }
+
+    public Path hostKeys() {
+        return data().resolve("host-keys");
+    }
+}

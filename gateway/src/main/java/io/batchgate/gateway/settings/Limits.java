@@ -1,0 +1,20 @@
+package io.batchgate.gateway.settings;
+
+/** The most that the gateway takes. Sizes are in bytes, and connections are per system. */
+public record Limits(long fileSize, int recordSize, int controlSize, int connections, long minFreeSpace) {
+    public static final Limits DEFAULT = new Limits(100L << 30, 4 << 20, 64 << 10, 32, 1L << 30);
+
+    static Limits read(Section section) {
+        section.allow("file-size", "record-size", "control-size", "connections", "min-free-space");
+        return new Limits(
+                section.optional("file-size", Values.sizeBetween(1, 1L << 50)).orElse(DEFAULT.fileSize),
+                section.optional("record-size", Values.sizeBetween(1, 256 << 20))
+                        .map(Long::intValue)
+                        .orElse(DEFAULT.recordSize),
+                section.optional("control-size", Values.sizeBetween(1, 1 << 20))
+                        .map(Long::intValue)
+                        .orElse(DEFAULT.controlSize),
+                section.optional("connections", Values.between(1, 10_000)).orElse(DEFAULT.connections),
+                section.optional("min-free-space", Values::size).orElse(DEFAULT.minFreeSpace));
+    }
+}

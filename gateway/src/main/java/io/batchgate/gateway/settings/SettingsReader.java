@@ -1,0 +1,122 @@
+package io.batchgate.gateway.settings;
+
+import io.batchgate.naming.FeedKey;
+import io.batchgate.naming.Parts;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.time.ZoneId;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/**
+ * Reads a home's settings, whole or in parts. A command that asks only for what it needs starts faster, and works
+ * without the secrets that the gateway has in its environment. Every method throws {@link SettingsException}.
+ */
+public final class SettingsReader {
+    private final Home home;
+    private final Section root;
+    private final FeedFolder feedFolder;
+
+    public SettingsReader(Home home, Map<String, String> variables) {
+        if (!Files.exists(home.settingsFile())) {
+            throw new SettingsException("there is no batchgate.yaml in " + home.folder()
+                    + "; name the home folder with --home, or make one with 'batchgate init'");
+        }
+        Environment environment = new Environment(variables);
+        this.home = home;
+        this.root = new Section(Yaml.read(home.settingsFile(), "batchgate.yaml"), environment)
+                .allow("timezone", "sftp", "console", "limits", "systems", "databases");
+        this.feedFolder = new FeedFolder(home, environment);
+    }
+
+    public Home home() {
+        return home;
+    }
+
+    public Settings all() {
+        Map<String, SystemSettings> systems = new TreeMap<>();
+        Section section = root.section("systems");
+        for (String code : section.names()) {
+            systems.put(code, SystemSettings.read(section.name(code, Values::systemCode), section.section(code)));
+        }
+        Map<String, DatabaseSettings> databases = new TreeMap<>();
+        root.section("databases").names().forEach(name -> databases.put(name, database(name)));
+        if (!FeedFolder.yamlFiles(home.jobs()).isEmpty()) {
+            throw new SettingsException("jobs: this version runs no jobs; move the files out of that folder");
+        }
+        return new Settings(
+                home,
+                timezone(),
+                listenAddress("sftp", 2222),
+                listenAddress("console", 8080),
+                limits(),
+                systems,
+                databases,
+                feeds());
+    }
+
+    public ZoneId timezone() {
+        return root.optional("timezone", Values::timezone).orElse(ZoneId.systemDefault());
+    }
+
+    public Limits limits() {
+        return Limits.read(root.section("limits"));
+    }
+
+    public DatabaseSettings database(String name) {
+        Section databases = root.section("databases");
+        databases.name(name, Values.oneOf("database", databases.names()));
+        return DatabaseSettings.read(name, databases.section(name), home);
+    }
+
+    public Feed feed(String id) {
+        if (!feedFolder.ids().contains(id)) {
+            throw new SettingsException("there is no feed " + Parts.quote(id) + Spelling.hint(id, feedFolder.ids()));
+        }
+        return readFeed(id);
+    }
+
+    /** Reports the first fault of every feed, so that one run shows all files that need work. */
+    public Feeds feeds() {
+        Map<FeedKey, Feed> feeds = new LinkedHashMap<>();
+        Set<String> faults = new LinkedHashSet<>();
+        for (String id : feedFolder.ids()) {
+            try {
+                Feed feed = readFeed(id);
+                Feed twin = feeds.putIfAbsent(feed.key(), feed);
+                if (twin != null) {
+                    throw feedFolder
+                            .section(id)
+                            .fault(
+                                    "name",
+                                    "the feeds " + twin.id() + " and " + id
+                                            + " have the same source, name and frequency");
+                }
+            } catch (SettingsException e) {
+                faults.add(e.getMessage());
+            }
+        }
+        if (!faults.isEmpty()) {
+            throw new SettingsException(String.join("\n", faults));
+        }
+        return new Feeds(feeds);
+    }
+
+    private Feed readFeed(String id) {
+        return Feed.read(
+                id,
+                feedFolder.section(id),
+                root.section("systems").names(),
+                root.section("databases").names());
+    }
+
+    private InetSocketAddress listenAddress(String key, int defaultPort) {
+        return root.section(key)
+                .allow("listen")
+                .optional("listen", Values::listenAddress)
+                .orElseGet(() -> Values.listenAddress("127.0.0.1:" + defaultPort));
+    }
+}

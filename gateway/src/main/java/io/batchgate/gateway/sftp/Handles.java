@@ -1,0 +1,92 @@
+package io.batchgate.gateway.sftp;
+
+import io.batchgate.gateway.intake.Receiver;
+import io.batchgate.gateway.intake.Refusal;
+import io.batchgate.gateway.tree.Entry;
+import io.batchgate.gateway.tree.TreePath;
+import java.io.IOException;
+import java.nio.channels.SeekableByteChannel;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.commons.io.IOUtils;
+import org.apache.sshd.common.util.buffer.Buffer;
+
+/** What one SFTP channel has open. */
+final class Handles implements AutoCloseable {
+    static final int MOST = 256;
+
+    private final Map<Integer, Handle> open = new HashMap<>();
+    private int next;
+
+    sealed interface Handle {}
+
+    record Writing(TreePath path, Receiver receiver) implements Handle {}
+
+    record Reading(Entry entry, SeekableByteChannel content) implements Handle {}
+
+    record Listing(Iterator<Entry> entries) implements Handle {}
+
+    void requireRoom() throws Refusal {
+        if (open.size() >= MOST) {
+            throw Refusal.notAllowed("this connection has " + MOST + " files open; close some first");
+        }
+    }
+
+    /** Keeps a handle and writes its name, which has four bytes since some clients mishandle longer ones. */
+    void add(Handle handle, Buffer reply) {
+        open.put(++next, handle);
+        reply.putUInt(Integer.BYTES);
+        reply.putInt(next);
+    }
+
+    <T extends Handle> T get(Buffer request, Class<T> kind) throws IOException {
+        Handle handle = open.get(name(request));
+        if (!kind.isInstance(handle)) {
+            throw new IOException("the handle is not open for this");
+        }
+        return kind.cast(handle);
+    }
+
+    Optional<Receiver> writing(TreePath path) {
+        return open.values().stream()
+                .flatMap(handle ->
+                        handle instanceof Writing writing && writing.path().equals(path)
+                                ? Stream.of(writing.receiver())
+                                : Stream.empty())
+                .findFirst();
+    }
+
+    /** Closes a handle at the client's request, which alone can finish an upload. */
+    void finish(Buffer request) throws IOException {
+        Handle handle = open.remove(name(request));
+        if (handle == null) {
+            throw new IOException("the handle is not open");
+        } else if (handle instanceof Writing writing) {
+            writing.receiver().finish();
+        } else if (handle instanceof Reading reading) {
+            reading.content().close();
+        }
+    }
+
+    /** Ends what the client left open. */
+    @Override
+    public void close() {
+        for (Handle handle : open.values()) {
+            if (handle instanceof Writing writing) {
+                writing.receiver().cut();
+            } else if (handle instanceof Reading reading) {
+                IOUtils.closeQuietly(reading.content());
+            }
+        }
+    }
+
+    private static int name(Buffer request) throws IOException {
+        if (request.getInt() != Integer.BYTES) {
+            throw new IOException("the handle is not one of this server's");
+        }
+        return request.getInt();
+    }
+}

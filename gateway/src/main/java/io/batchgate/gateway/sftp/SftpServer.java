@@ -1,0 +1,138 @@
+package io.batchgate.gateway.sftp;
+
+import io.batchgate.gateway.settings.Settings;
+import io.batchgate.gateway.tree.Tree;
+import io.batchgate.transfer.Throttle;
+import java.io.Closeable;
+import java.io.IOException;
+import java.net.BindException;
+import java.security.KeyPair;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.apache.sshd.common.cipher.BuiltinCiphers;
+import org.apache.sshd.common.compression.BuiltinCompressions;
+import org.apache.sshd.common.config.keys.KeyUtils;
+import org.apache.sshd.common.keyprovider.KeyPairProvider;
+import org.apache.sshd.core.CoreModuleProperties;
+import org.apache.sshd.server.SshServer;
+import org.apache.sshd.server.auth.password.UserAuthPasswordFactory;
+import org.apache.sshd.server.auth.pubkey.UserAuthPublicKeyFactory;
+import org.apache.sshd.server.channel.ChannelSession;
+import org.apache.sshd.server.channel.ChannelSessionFactory;
+import org.apache.sshd.server.command.Command;
+import org.apache.sshd.server.forward.RejectAllForwardingFilter;
+import org.apache.sshd.server.subsystem.SubsystemFactory;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The SSH port. It offers SFTP on each system's {@link Tree}, and nothing else. */
+public final class SftpServer implements Closeable {
+    private static final Logger LOG = LoggerFactory.getLogger(SftpServer.class);
+    private static final String ONLY_SFTP = "this server offers only SFTP; use sftp, or scp without -O";
+
+    private final SshServer server;
+
+    private SftpServer(SshServer server) {
+        this.server = server;
+    }
+
+    public static SftpServer start(Settings settings, Function<String, Tree> trees) throws IOException {
+        SshServer server = SshServer.setUpDefaultServer();
+        server.setHost(settings.sftpAddress().getHostString());
+        server.setPort(settings.sftpAddress().getPort());
+        List<KeyPair> hostKeys = SshKeys.hostKeys(settings.home().hostKeys());
+        server.setKeyPairProvider(KeyPairProvider.wrap(hostKeys));
+        tune(server);
+        admit(server, new Logins(settings));
+        server.setSubsystemFactories(List.of(new Subsystem(settings, trees)));
+        try {
+            server.start();
+        } catch (IOException e) {
+            server.stop(true);
+            throw new BindException(
+                    "sftp: cannot listen on " + settings.sftpAddress().getHostString() + ":"
+                            + settings.sftpAddress().getPort() + ": " + e.getMessage());
+        }
+        hostKeys.forEach(
+                key -> LOG.info("Host key {} {}", KeyUtils.getKeyType(key), KeyUtils.getFingerPrint(key.getPublic())));
+        return new SftpServer(server);
+    }
+
+    public int port() {
+        return server.getPort();
+    }
+
+    @Override
+    public void close() throws IOException {
+        server.stop(true);
+    }
+
+    /** The client's order of ciphers wins, and OpenSSH puts ChaCha20 first, which Java runs at half of AES's speed. */
+    private static void tune(SshServer server) {
+        server.setCipherFactories(List.of(
+                BuiltinCiphers.aes128gcm,
+                BuiltinCiphers.aes256gcm,
+                BuiltinCiphers.aes128ctr,
+                BuiltinCiphers.aes192ctr,
+                BuiltinCiphers.aes256ctr));
+        server.setCompressionFactories(List.of(BuiltinCompressions.none));
+        CoreModuleProperties.NIO2_READ_BUFFER_SIZE.set(server, 256 * 1024);
+        CoreModuleProperties.WINDOW_SIZE.set(server, 8L << 20);
+        CoreModuleProperties.MAX_PACKET_SIZE.set(server, 128L * 1024);
+        CoreModuleProperties.TCP_NODELAY.set(server, true);
+        CoreModuleProperties.SOCKET_KEEPALIVE.set(server, true);
+        CoreModuleProperties.SOCKET_BACKLOG.set(server, 1024);
+    }
+
+    /** Replaces the library's defaults, which would trust the process user's authorized_keys. */
+    private static void admit(SshServer server, Logins logins) {
+        server.setUserAuthFactories(List.of(UserAuthPublicKeyFactory.INSTANCE, UserAuthPasswordFactory.INSTANCE));
+        server.setPublickeyAuthenticator(logins::byKey);
+        server.setPasswordAuthenticator(logins::byPassword);
+        server.addSessionListener(logins);
+        server.setChannelFactories(List.of(ChannelSessionFactory.INSTANCE));
+        server.setForwardingFilter(RejectAllForwardingFilter.INSTANCE);
+        server.setShellFactory(channel -> new Farewell(ONLY_SFTP));
+        server.setCommandFactory((channel, command) -> new Farewell(ONLY_SFTP));
+        CoreModuleProperties.SERVER_IDENTIFICATION.set(server, "Batchgate");
+        CoreModuleProperties.AUTH_TIMEOUT.set(server, Duration.ofMinutes(1));
+        CoreModuleProperties.MAX_CONCURRENT_CHANNELS.set(server, 10);
+    }
+
+    private static final class Subsystem implements SubsystemFactory {
+        private final Settings settings;
+        private final Function<String, Tree> trees;
+        private final Map<String, Throttle> throttles = new HashMap<>();
+
+        Subsystem(Settings settings, Function<String, Tree> trees) {
+            this.settings = settings;
+            this.trees = trees;
+            settings.systems().forEach((code, system) -> {
+                if (system.bandwidth() != null) {
+                    throttles.put(code, Throttle.of(system.bandwidth()));
+                }
+            });
+        }
+
+        @Override
+        public String getName() {
+            return "sftp";
+        }
+
+        @Override
+        public Command createSubsystem(ChannelSession channel) {
+            String system = channel.getSession().getUsername();
+            if (!Logins.hasPlace(channel.getSession())) {
+                String reason = system + " already has " + settings.limits().connections()
+                        + " connections, the gateway's limit 'connections'; close one first";
+                LOG.warn("Refused a connection: {}", reason);
+                return new Farewell(reason);
+            }
+            return new SftpChannel(
+                    channel, system, trees.apply(system), throttles.getOrDefault(system, Throttle.UNLIMITED));
+        }
+    }
+}

@@ -1,0 +1,50 @@
+package io.batchgate.gateway.steps;
+
+import static java.util.Objects.requireNonNull;
+
+import io.batchgate.gateway.ledger.Step;
+import io.batchgate.gateway.ledger.TrackedFile;
+import io.batchgate.gateway.ledger.Version;
+import io.batchgate.gateway.settings.Definition;
+import io.batchgate.gateway.settings.Target;
+import io.batchgate.gateway.store.Stored;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** Does one kind of step. */
+public interface StepAction {
+    /**
+     * A step that a worker has taken, with its file and version.
+     *
+     * @param target what the settings say of the file's target now
+     */
+    record Work(Step step, TrackedFile file, Version version, Definition definition, Target target) {
+        public Stored content() {
+            return requireNonNull(version.content());
+        }
+
+        public int number() {
+            return requireNonNull(version.number());
+        }
+    }
+
+    /** How one try ended. A message says what to do, and holds no secret and no field value. */
+    record Outcome(
+            Step.State state,
+            @Nullable String message,
+            @Nullable Long rows) {
+        public static Outcome of(Step.State state, String message) {
+            return new Outcome(state, message, null);
+        }
+
+        public static Outcome done(@Nullable Long rows) {
+            return new Outcome(Step.State.DONE, null, rows);
+        }
+    }
+
+    /** Throws for a fault of the gateway's own, after which the step is tried again. */
+    Outcome perform(Work work) throws IOException;
+
+    /** Whether it may start again when nobody knows how its last try ended. */
+    boolean isRepeatable(Target target);
+}

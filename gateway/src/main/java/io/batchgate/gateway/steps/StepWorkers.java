@@ -1,0 +1,153 @@
+package io.batchgate.gateway.steps;
+
+import static java.util.Objects.requireNonNull;
+
+import io.batchgate.gateway.ledger.BackOff;
+import io.batchgate.gateway.ledger.Books;
+import io.batchgate.gateway.ledger.Ledger;
+import io.batchgate.gateway.ledger.Step;
+import io.batchgate.gateway.ledger.TaskQueue;
+import io.batchgate.gateway.ledger.TrackedFile;
+import io.batchgate.gateway.ledger.Version;
+import io.batchgate.gateway.settings.Definition;
+import io.batchgate.gateway.settings.Settings;
+import io.batchgate.gateway.settings.Target;
+import io.batchgate.naming.FilePath;
+import java.io.IOException;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Works off the steps that are due. Each lane has only so many workers, so that none can hold them all. */
+public final class StepWorkers implements TaskQueue.Handler {
+    private static final Logger LOG = LoggerFactory.getLogger(StepWorkers.class);
+    private static final int COMMANDS_AT_ONCE = 8;
+
+    private final Settings settings;
+    private final Ledger ledger;
+    private final Map<Step.Kind, StepAction> actions;
+    private final Map<String, Semaphore> lanes = new ConcurrentHashMap<>();
+    private final int width;
+    private volatile boolean stopping;
+
+    private record Claim(Step step, TrackedFile file, Version version, Definition definition) {}
+
+    public StepWorkers(Settings settings, Ledger ledger, Map<Step.Kind, StepAction> actions) {
+        this.settings = settings;
+        this.ledger = ledger;
+        this.actions = actions;
+        lanes.put(StepSequence.RUN_LANE, new Semaphore(COMMANDS_AT_ONCE));
+        settings.databases()
+                .forEach(
+                        (name, database) -> lanes.put(StepSequence.loadLane(name), new Semaphore(database.maxLoads())));
+        width = lanes.values().stream().mapToInt(Semaphore::availablePermits).sum();
+    }
+
+    /** How many steps can run at once. */
+    public int width() {
+        return width;
+    }
+
+    /** Takes no further step. Those that run go on. */
+    public void stop() {
+        stopping = true;
+    }
+
+    @Override
+    public void run(String lane, String worker) {
+        ledger.read(books -> books.steps().heldBy(worker)).forEach(this::recover);
+        Semaphore places = lanes.computeIfAbsent(lane, forgotten -> new Semaphore(1));
+        // A worker looks again after giving up its place, since a task that came just before found none free.
+        while (ledger.read(books -> books.steps().nextReady(lane)).isPresent() && places.tryAcquire()) {
+            try {
+                if (stopping) {
+                    ledger.change(books -> books.tasks().add(TaskQueue.Kind.LANE, lane));
+                    return;
+                }
+                ledger.write(books -> claim(books, lane, worker))
+                        .ifPresent(claim -> record(claim.step(), perform(claim)));
+            } finally {
+                places.release();
+            }
+        }
+    }
+
+    private static Optional<Claim> claim(Books books, String lane, String worker) {
+        return books.steps().nextReady(lane).map(step -> {
+            books.steps().start(step.id(), worker);
+            Version version = books.versions().get(step.versionId());
+            return new Claim(
+                    books.steps().get(step.id()),
+                    books.files().get(step.fileId()),
+                    version,
+                    books.definitions().of(version));
+        });
+    }
+
+    private StepAction.Outcome perform(Claim claim) {
+        Optional<Target> target = settings.feeds().targetOf(claim.file().path());
+        if (target.isEmpty()) {
+            return StepAction.Outcome.of(Step.State.FAILED, "the settings no longer have this file's feed and target");
+        }
+        try {
+            return actionOf(claim.step())
+                    .perform(new StepAction.Work(
+                            claim.step(), claim.file(), claim.version(), claim.definition(), target.get()));
+        } catch (IOException e) {
+            return StepAction.Outcome.of(Step.State.RETRYING, "the gateway had a fault: " + e.getMessage());
+        } catch (RuntimeException e) {
+            LOG.error(
+                    "{}: the step {} broke off",
+                    claim.file().path(),
+                    claim.step().name(),
+                    e);
+            return interrupted(claim.step(), target, "by a fault, which the gateway's log shows");
+        }
+    }
+
+    /** Settles a step that was running when this task's last run died. */
+    private void recover(Step step) {
+        FilePath path = ledger.read(books -> books.files().get(step.fileId())).path();
+        record(step, interrupted(step, settings.feeds().targetOf(path), "when the gateway stopped"));
+    }
+
+    private StepAction.Outcome interrupted(Step step, Optional<Target> target, String how) {
+        return target.filter(actionOf(step)::isRepeatable).isPresent()
+                ? StepAction.Outcome.of(Step.State.RETRYING, "it was cut short " + how)
+                : StepAction.Outcome.of(Step.State.HELD, "it was cut short " + how + ", and may have done its work");
+    }
+
+    private void record(Step step, StepAction.Outcome outcome) {
+        ledger.change(books -> {
+            if (!books.steps().get(step.id()).equals(step)) {
+                return;
+            }
+            if (outcome.state() == Step.State.RETRYING) {
+                books.steps().retry(step, requireNonNull(outcome.message()), BackOff.after(step.failures()));
+            } else {
+                books.steps().end(step.id(), outcome.state(), outcome.message(), outcome.rows());
+            }
+            // An outage would otherwise add a line for every try.
+            if (outcome.state() != Step.State.RETRYING || !Objects.equals(outcome.message(), step.message())) {
+                books.history().add(books.files().get(step.fileId()), describe(step, outcome));
+            }
+            StepSequence.advance(books, step.fileId());
+        });
+    }
+
+    private static String describe(Step step, StepAction.Outcome outcome) {
+        return step.kind().name().toLowerCase(Locale.ROOT) + " " + step.name() + ": "
+                + outcome.state().name().toLowerCase(Locale.ROOT)
+                + (outcome.rows() == null ? "" : ", " + outcome.rows() + " rows")
+                + (outcome.message() == null ? "" : ": " + outcome.message());
+    }
+
+    private StepAction actionOf(Step step) {
+        return requireNonNull(actions.get(step.kind()));
+    }
+}

@@ -1,0 +1,167 @@
+package io.batchgate.gateway.store;
+
+import static java.util.Objects.requireNonNull;
+
+import io.batchgate.naming.Parts;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.DirectoryStream;
+import java.nio.file.FileStore;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Clock;
+import java.time.LocalDate;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import org.apache.commons.io.file.PathUtils;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The files under {@code data/store}, in one folder for each day of arrival. The ledger says what they are. */
+public final class Store {
+    private static final Logger LOG = LoggerFactory.getLogger(Store.class);
+
+    private final Path root;
+    private final Path scratch;
+    private final Path strays;
+    private final FileStore disk;
+    private final long minFreeSpace;
+    private final Clock clock;
+    private final Set<Path> syncedFolders = ConcurrentHashMap.newKeySet();
+
+    public Store(Path data, long minFreeSpace, Clock clock) throws IOException {
+        this.root = Files.createDirectories(data.resolve("store"));
+        this.scratch = Files.createDirectories(data.resolve("scratch"));
+        this.strays = data.resolve("set-aside");
+        this.disk = Files.getFileStore(root);
+        this.minFreeSpace = minFreeSpace;
+        this.clock = clock;
+        syncFolder(data);
+    }
+
+    public Blob newBlob() {
+        return new Blob(Parts.format(LocalDate.now(clock)) + "/" + UUID.randomUUID());
+    }
+
+    public Path path(Blob blob) {
+        return root.resolve(blob.name());
+    }
+
+    /** A folder on the store's disk for work files. It is emptied at each start. */
+    public Path scratch() {
+        return scratch;
+    }
+
+    /** The bytes on disk so far; 0 for a blob that was never written. */
+    public long size(Blob blob) throws IOException {
+        try {
+            return Files.size(path(blob));
+        } catch (NoSuchFileException e) {
+            return 0;
+        }
+    }
+
+    /** Starts a new file. */
+    public BlobWriter create(Blob blob) throws IOException {
+        return resume(blob, 0);
+    }
+
+    /** Goes on with an unfinished file, of which the first {@code intact} bytes count. */
+    public BlobWriter resume(Blob blob, long intact) throws IOException {
+        return new BlobWriter(this, blob, openToWrite(blob).truncate(intact), null, intact);
+    }
+
+    /** Starts a new file that reads as a copy of a finished one, which it never alters. */
+    public BlobWriter derive(Blob blob, Blob original) throws IOException {
+        long size = Files.size(path(original));
+        FileChannel source = FileChannel.open(path(original));
+        try {
+            return new BlobWriter(this, blob, openToWrite(blob), source, size);
+        } catch (IOException e) {
+            source.close();
+            throw e;
+        }
+    }
+
+    /** Drops whatever an unfinished file holds past its intact start. */
+    public void trim(Blob blob, long intact) throws IOException {
+        try (FileChannel channel = openToWrite(blob)) {
+            channel.truncate(intact).force(true);
+        }
+    }
+
+    /** Takes away the right to write, before a file's path is given to another program. */
+    public void protect(Blob blob) throws IOException {
+        Files.setPosixFilePermissions(path(blob), PosixFilePermissions.fromString("r--------"));
+    }
+
+    /** Deletes a file that the ledger no longer names. One that stays is set aside at the next start. */
+    public void discard(Blob blob) {
+        try {
+            Files.deleteIfExists(path(blob));
+        } catch (IOException e) {
+            LOG.warn("Could not delete {}: {}", path(blob), e.toString());
+        }
+    }
+
+    public void requireSpace() throws IOException {
+        if (disk.getUsableSpace() < minFreeSpace) {
+            throw new DiskFullException();
+        }
+    }
+
+    /**
+     * Clears up after a crash, while nothing else uses the store. A file that the ledger does not know is moved and
+     * never deleted: the ledger may be an old backup.
+     *
+     * @param knownOnDay the ledger's blobs whose names start with a day's folder
+     */
+    public void tidy(Function<String, Set<Blob>> knownOnDay) throws IOException {
+        PathUtils.cleanDirectory(scratch);
+        try (DirectoryStream<Path> days = Files.newDirectoryStream(root, Files::isDirectory)) {
+            for (Path day : days) {
+                setAsideUnknown(day, knownOnDay.apply(day.getFileName() + "/"));
+            }
+        }
+    }
+
+    private void setAsideUnknown(Path day, Set<Blob> known) throws IOException {
+        try (DirectoryStream<Path> files = Files.newDirectoryStream(day)) {
+            for (Path file : files) {
+                String name = day.getFileName() + "/" + file.getFileName();
+                if (!known.contains(new Blob(name))) {
+                    Files.createDirectories(strays.resolve(day.getFileName()));
+                    Files.move(file, strays.resolve(name), StandardCopyOption.ATOMIC_MOVE);
+                    LOG.warn("The ledger does not know the stored file {}, which is now in {}", name, strays);
+                }
+            }
+        }
+    }
+
+    void syncFolderOf(Blob blob) throws IOException {
+        syncFolder(requireNonNull(path(blob).getParent()));
+    }
+
+    private FileChannel openToWrite(Blob blob) throws IOException {
+        Path folder = requireNonNull(path(blob).getParent());
+        if (!syncedFolders.contains(folder)) {
+            Files.createDirectories(folder);
+            syncFolder(root);
+            syncedFolders.add(folder);
+        }
+        return FileChannel.open(
+                path(blob), StandardOpenOption.CREATE, StandardOpenOption.READ, StandardOpenOption.WRITE);
+    }
+
+    private static void syncFolder(Path folder) throws IOException {
+        try (FileChannel channel = FileChannel.open(folder)) {
+            channel.force(true);
+        }
+    }
+}

@@ -1,0 +1,90 @@
+package io.batchgate.gateway.tree;
+
+import io.batchgate.gateway.ledger.Books;
+import io.batchgate.gateway.ledger.Ledger;
+import io.batchgate.gateway.ledger.TrackedFile;
+import io.batchgate.gateway.receipts.Receipt;
+import io.batchgate.gateway.receipts.ReceiptJson;
+import io.batchgate.gateway.receipts.Receipts;
+import io.batchgate.gateway.store.Blob;
+import io.batchgate.gateway.store.Store;
+import io.batchgate.naming.FilePath;
+import io.batchgate.naming.Folder;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** {@code /receipts}: a receipt, and any rejects, for each file that a system has sent. It mirrors its own folders. */
+record ReceiptView(SourceView own, Ledger ledger, Store store, ZoneId zone) implements View {
+    private static final String ROOT = "receipts";
+    private static final String RECEIPT = ".json";
+    private static final String REJECTS = ".rejects";
+
+    private record Report(TrackedFile file, Receipt receipt, Optional<Blob> rejects, Instant changed) {}
+
+    @Override
+    public boolean hasFolder(List<String> path) {
+        return path.isEmpty() || (path.get(0).equals(ROOT) && own.hasFolder(below(path)));
+    }
+
+    @Override
+    public Collection<String> foldersIn(List<String> path) {
+        if (path.isEmpty()) {
+            return own.foldersIn(path).isEmpty() ? List.of() : List.of(ROOT);
+        }
+        return own.foldersIn(below(path));
+    }
+
+    @Override
+    public List<Entry> filesIn(List<String> path) throws IOException {
+        Optional<Folder> folder = path.isEmpty() ? Optional.empty() : View.folder(below(path));
+        return entries(books -> folder.map(books.files()::in).orElse(List.of()).stream());
+    }
+
+    @Override
+    public Optional<Entry> file(List<String> folder, String name) throws IOException {
+        if (folder.isEmpty() || !folder.get(0).equals(ROOT)) {
+            return Optional.empty();
+        }
+        Optional<FilePath> path = View.path(below(folder), name, name.endsWith(REJECTS) ? REJECTS : RECEIPT)
+                .filter(found -> found.folder().source().equals(own.system()));
+        return entries(books -> path.flatMap(books.files()::find).stream()).stream()
+                .filter(entry -> entry.name().equals(name))
+                .findFirst();
+    }
+
+    private List<Entry> entries(Function<Books, Stream<TrackedFile>> files) throws IOException {
+        List<Report> reports = ledger.read(books -> {
+            Receipts receipts = new Receipts(books, zone);
+            return files.apply(books)
+                    .map(file -> new Report(
+                            file,
+                            receipts.of(file),
+                            receipts.rejects(file),
+                            books.history().lastChange(file.id())))
+                    .toList();
+        });
+        List<Entry> entries = new ArrayList<>();
+        for (Report report : reports) {
+            String name = report.file().path().fileName();
+            entries.add(Entry.ofBytes(name + RECEIPT, ReceiptJson.toBytes(report.receipt()), report.changed()));
+            if (report.rejects().isPresent()) {
+                Blob blob = report.rejects().get();
+                entries.add(new Entry(
+                        name + REJECTS, store.size(blob), report.changed(), () -> FileChannel.open(store.path(blob))));
+            }
+        }
+        return entries;
+    }
+
+    private static List<String> below(List<String> path) {
+        return path.subList(1, path.size());
+    }
+}

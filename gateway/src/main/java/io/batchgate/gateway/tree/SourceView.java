@@ -1,0 +1,75 @@
+package io.batchgate.gateway.tree;
+
+import io.batchgate.gateway.ledger.Ledger;
+import io.batchgate.gateway.ledger.Upload;
+import io.batchgate.gateway.store.Blob;
+import io.batchgate.gateway.store.Store;
+import io.batchgate.naming.NameException;
+import io.batchgate.naming.SourceNames;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.commons.compress.utils.SeekableInMemoryByteChannel;
+
+/** What a system has uploaded, in the folders that it may write to. */
+record SourceView(String system, SourceNames names, LocalDate today, Ledger ledger, Store store) implements View {
+    @Override
+    public boolean hasFolder(List<String> path) {
+        if (path.isEmpty()) {
+            return true;
+        }
+        try {
+            names.admitFolder(String.join("/", path), today);
+            return true;
+        } catch (NameException e) {
+            return false;
+        }
+    }
+
+    @Override
+    public Collection<String> foldersIn(List<String> path) {
+        return switch (path.size()) {
+            case 0 -> names.targets().isEmpty() ? List.of() : List.of(system);
+            case 1 ->
+                ledger.read(books -> Stream.concat(
+                                books.files().datesFrom(system).stream(),
+                                books.uploads().unfinishedOf(system).stream()
+                                        .map(upload -> upload.folder().split("/", -1)[1]))
+                        .toList());
+            case 2 -> names.targets();
+            default -> List.of();
+        };
+    }
+
+    @Override
+    public List<Entry> filesIn(List<String> path) throws IOException {
+        List<Entry> entries = new ArrayList<>();
+        for (Upload upload : ledger.read(books -> books.uploads().listedIn(system, String.join("/", path)))) {
+            entries.add(entry(upload));
+        }
+        return entries;
+    }
+
+    @Override
+    public Optional<Entry> file(List<String> folder, String name) throws IOException {
+        Optional<Upload> upload = ledger.read(books -> books.uploads().listed(system, String.join("/", folder), name));
+        return upload.isPresent() ? Optional.of(entry(upload.get())) : Optional.empty();
+    }
+
+    private Entry entry(Upload upload) throws IOException {
+        Blob blob = upload.blob();
+        return new Entry(
+                upload.name(),
+                upload.intactSize(store),
+                upload.modified(),
+                () -> blob == null
+                        ? new SeekableInMemoryByteChannel(
+                                ledger.<byte[]>read(books -> books.uploads().content(upload.id())))
+                        : FileChannel.open(store.path(blob)));
+    }
+}

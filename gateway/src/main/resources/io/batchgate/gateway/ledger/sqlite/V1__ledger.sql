@@ -1,0 +1,149 @@
+-- Times are milliseconds since 1970, and business dates are yyyyMMdd. A blob is a file's name in the store.
+-- A released migration never changes: add another.
+
+-- How a feed's files were read at some time.
+create table definition (
+    id      integer primary key,
+    sha256  text not null unique,
+    content text not null
+) strict;
+
+-- One path of the naming scheme.
+create table file (
+    id                integer primary key,
+    path              text not null unique,
+    source            text not null,
+    business_date     text not null,
+    target            text not null,
+    description       text not null,
+    frequency         text not null,
+    feed              text not null,
+    receiving_id      integer references upload,  -- data that is open or cut
+    control_id        integer references upload,  -- a control file that no data is using
+    accepted_id       integer references version,
+    fetched_id        integer references version, -- what the target last opened
+    hidden_data_id    integer references version, -- what the target has deleted from its own view
+    hidden_control_id integer references version
+) strict;
+create index file_by_date on file (business_date);
+create index file_by_target on file (target, source, business_date);
+create index file_by_source on file (source, business_date);
+
+-- Something that a system wrote under a name: data, a control file, or either under a temporary name.
+create table upload (
+    id           integer primary key,
+    system       text    not null,
+    folder       text    not null,
+    name         text    not null,
+    listed       integer not null,                -- whether the system still sees it
+    kind         text    not null,
+    state        text    not null,
+    file_id      integer references file,
+    blob         text,
+    content      blob,                            -- a control file's bytes
+    bytes        integer not null,
+    sha256       text,
+    intact_bytes integer,                         -- set while the length on disk says too much
+    writer       text,                            -- the handle that may finish it
+    modified_at  integer not null,                -- as the client set it
+    touched_at   integer not null
+) strict;
+create unique index upload_listing on upload (system, folder, name) where listed = 1;
+create index upload_by_file on upload (file_id);
+create index upload_by_blob on upload (blob) where blob is not null;
+create index upload_unfinished on upload (touched_at) where listed = 1 and (state <> 'CLOSED' or kind = 'TEMPORARY');
+
+-- One acknowledged data upload of a file, and what the check made of it.
+create table version (
+    id             integer primary key,
+    file_id        integer not null references file,
+    upload_id      integer not null unique references upload,
+    definition_id  integer not null references definition,
+    control_id     integer references upload,
+    control_first  integer not null default 0,
+    state          text    not null,
+    number         integer,
+    message        text,
+    received_at    integer not null,
+    settled_at     integer,
+    content_blob   text,                          -- unwrapped; the upload's own blob if it has no wrapper
+    content_bytes  integer,
+    content_sha256 text,
+    rows_read      integer,
+    rows_good      integer,
+    rows_bad       integer,
+    rows_blank     integer,
+    rejects_blob   text,
+    mismatched     integer not null default 0     -- another control file could still get it accepted
+) strict;
+create index version_by_file on version (file_id);
+create index version_by_content on version (content_blob) where content_blob is not null;
+create index version_by_rejects on version (rejects_blob) where rejects_blob is not null;
+
+create table problem (
+    version_id  integer not null references version,
+    position    integer not null,
+    code        text    not null,
+    line        integer,
+    column_name text,
+    message     text    not null,
+    primary key (version_id, position)
+) strict, without rowid;
+
+-- What follows a version's acceptance, in the order of the ids.
+create table step (
+    id            integer primary key,
+    file_id       integer not null references file,
+    version_id    integer not null references version,
+    kind          text    not null,
+    name          text    not null,
+    lane          text    not null,               -- steps of one lane share its workers
+    business_date text    not null,
+    attempt_id    text    not null,               -- how a load finds that it has committed before
+    state         text    not null,
+    message       text,
+    row_count     integer,
+    failures      integer not null default 0,
+    due_at        integer,                        -- set while it waits for a worker
+    worker        text                            -- set while it runs
+) strict;
+create index step_by_file on step (file_id);
+create index step_due on step (lane, business_date desc, id) where due_at is not null;
+create index step_by_worker on step (worker) where worker is not null;
+
+-- One start of a step's command.
+create table attempt (
+    id         integer primary key,
+    step_id    integer not null references step,
+    started_at integer not null,
+    ended_at   integer not null,
+    exit_code  integer,
+    output     text    not null
+) strict;
+create index attempt_by_step on attempt (step_id);
+
+create table event (
+    id      integer primary key,
+    file_id integer not null references file,
+    at      integer not null,
+    message text    not null
+) strict;
+create index event_by_file on event (file_id);
+
+-- db-scheduler's table.
+create table scheduled_tasks (
+    task_name            text    not null,
+    task_instance        text    not null,
+    task_data            blob,
+    execution_time       timestamp not null,
+    picked               boolean not null,
+    picked_by            text,
+    last_success         timestamp,
+    last_failure         timestamp,
+    consecutive_failures integer,
+    last_heartbeat       timestamp,
+    version              integer not null,
+    priority             smallint,
+    primary key (task_name, task_instance)
+);
+create index scheduled_tasks_by_time on scheduled_tasks (execution_time);

@@ -1,0 +1,84 @@
+package io.batchgate.cli;
+
+import io.batchgate.gateway.operations.LocalCheck;
+import io.batchgate.gateway.receipts.Receipt;
+import io.batchgate.gateway.receipts.ReceiptJson;
+import io.batchgate.naming.NameException;
+import io.batchgate.validator.rows.RowSource;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+        name = "check",
+        description = {
+            "Gives the gateway's verdict on a file, with no server.",
+            "It uses the control file beside it if there is one, and otherwise takes the file as whole."
+        })
+final class CheckCommand implements Callable<Integer> {
+    private final Terminal terminal;
+
+    @Spec
+    private CommandSpec spec;
+
+    @Mixin
+    private HomeOption home;
+
+    @Parameters(paramLabel = "FILE", description = "The data file, which may be gzipped.")
+    private Path file;
+
+    @Option(names = "--feed", paramLabel = "ID", description = "The feed. Default: the one that the file's name says.")
+    private @Nullable String feed;
+
+    @Option(names = "--json", description = "Prints the verdict as a receipt in JSON.")
+    private boolean json;
+
+    @Option(names = "--rows", description = "Prints the good rows as JSON lines, and the verdict on standard error.")
+    private boolean rows;
+
+    CheckCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        if (!Files.isRegularFile(file)) {
+            throw new ParameterException(spec.commandLine(), "there is no file " + file);
+        }
+        try (LocalCheck check = new LocalCheck(home.settings(terminal), file, feed, terminal.clock())) {
+            Optional<RowSource> goodRows = rows ? check.goodRows() : Optional.empty();
+            if (goodRows.isPresent()) {
+                goodRows.get().read(new JsonRows(goodRows.get().columns(), terminal.out()));
+                terminal.out().flush();
+            }
+            print(check, rows ? terminal.err() : terminal.out());
+            return check.receipt().state() == Receipt.State.REJECTED ? ExitCode.REJECTED_OR_FAILED : ExitCode.SUCCESS;
+        } catch (NameException e) {
+            terminal.err().println("batchgate: " + e.getMessage());
+            terminal.err()
+                    .println("The gateway would refuse this name. To check the content, name its feed with --feed.");
+            return ExitCode.REJECTED_OR_FAILED;
+        }
+    }
+
+    private void print(LocalCheck check, PrintStream out) {
+        if (json) {
+            out.writeBytes(ReceiptJson.toBytes(check.receipt()));
+        } else {
+            Path control = check.controlFile();
+            out.println(file + (control == null ? "" : ", with " + control.getFileName()));
+            ReceiptText.print(check.receipt(), out);
+        }
+    }
+}

@@ -1,0 +1,58 @@
+package io.batchgate.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.batchgate.gateway.settings.PasswordHash;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+
+@Command(
+        name = "hash-password",
+        description = "Prints a password's hash, for a system's 'password-hash'. It asks, or reads standard input.")
+final class HashPasswordCommand implements Callable<Integer> {
+    private final Terminal terminal;
+
+    @Spec
+    private CommandSpec spec;
+
+    @Mixin
+    @SuppressWarnings("UnusedVariable") // taken like everywhere, so that a script can always pass it
+    private HomeOption home;
+
+    HashPasswordCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        try {
+            terminal.out().println(PasswordHash.of(readPassword()).text());
+            return ExitCode.SUCCESS;
+        } catch (IllegalArgumentException e) {
+            throw new ParameterException(spec.commandLine(), e.getMessage());
+        }
+    }
+
+    @SuppressWarnings("SystemConsoleNull") // Java 17 has no console unless there is a terminal
+    private String readPassword() throws IOException {
+        java.io.Console console = System.console();
+        if (console == null) {
+            return Objects.requireNonNullElse(
+                    new BufferedReader(new InputStreamReader(terminal.in(), UTF_8)).readLine(), "");
+        }
+        char[] password = console.readPassword("Password: ");
+        if (password == null || !Arrays.equals(password, console.readPassword("Again: "))) {
+            throw new IllegalArgumentException("the two passwords differ");
+        }
+        return new String(password);
+    }
+}

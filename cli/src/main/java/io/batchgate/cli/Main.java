@@ -1,0 +1,135 @@
+package io.batchgate.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.batchgate.gateway.ledger.LedgerException;
+import io.batchgate.gateway.settings.SettingsException;
+import io.batchgate.gateway.settings.Values;
+import io.batchgate.loader.WarehouseException;
+import io.batchgate.naming.FilePath;
+import io.batchgate.naming.NameException;
+import io.batchgate.naming.Parts;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
+import java.nio.file.NoSuchFileException;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.util.stream.Stream;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The {@code batchgate} command. */
+@Command(
+        name = "batchgate",
+        description = "A batch file exchange gateway: files dropped by SFTP are checked, offered and loaded.",
+        mixinStandardHelpOptions = true,
+        scope = ScopeType.INHERIT,
+        versionProvider = Main.Release.class,
+        usageHelpWidth = 100,
+        exitCodeListHeading = "%nExit codes:%n",
+        exitCodeList = {
+            "0:success",
+            "1:rejected or failed",
+            "2:wrong usage or settings",
+            "3:something could not be reached",
+            "4:timed out"
+        })
+public final class Main {
+    private Main() {}
+
+    public static void main(String[] arguments) {
+        System.exit(run(Terminal.ofProcess(), arguments));
+    }
+
+    static int run(Terminal terminal, String... arguments) {
+        CommandLine line = new CommandLine(new Main());
+        Stream.of(
+                        new DemoCommand(terminal),
+                        new InitCommand(terminal),
+                        new ServeCommand(terminal),
+                        new CheckConfigCommand(terminal),
+                        new CheckCommand(terminal),
+                        new StatusCommand(terminal),
+                        new ShowCommand(terminal),
+                        new WaitCommand(terminal),
+                        new QueryCommand(terminal),
+                        new HashPasswordCommand(terminal))
+                .forEach(line::addSubcommand);
+        try {
+            return line.setExpandAtFiles(false)
+                    .registerConverter(LocalDate.class, Arguments.of(Parts::date))
+                    .registerConverter(FilePath.class, Arguments.of(FilePath::parse))
+                    .registerConverter(Duration.class, Arguments.of(Values::duration))
+                    .setOut(new PrintWriter(terminal.out(), true, UTF_8))
+                    .setErr(new PrintWriter(terminal.err(), true, UTF_8))
+                    .setParameterExceptionHandler((wrong, words) -> explainUsage(wrong))
+                    .setExecutionExceptionHandler((failure, command, parsed) -> explain(failure, terminal))
+                    .execute(arguments);
+        } finally {
+            terminal.out().flush();
+        }
+    }
+
+    private static int explainUsage(ParameterException wrong) {
+        CommandLine command = wrong.getCommandLine();
+        command.getErr().println("batchgate: " + wrong.getMessage());
+        if (command.getParent() == null && !(wrong instanceof UnmatchedArgumentException)) {
+            command.usage(command.getErr());
+        } else if (!UnmatchedArgumentException.printSuggestions(wrong, command.getErr())) {
+            command.getErr().println("See '" + command.getCommandSpec().qualifiedName() + " --help'.");
+        }
+        return ExitCode.WRONG_USAGE;
+    }
+
+    /** Only a fault of the program's own shows a stack trace. */
+    private static int explain(Exception failure, Terminal terminal) throws Exception {
+        int code;
+        String message = failure.getMessage();
+        if (failure instanceof SettingsException || failure instanceof NameException) {
+            code = ExitCode.WRONG_USAGE;
+        } else if (failure instanceof WarehouseException warehouse) {
+            code = warehouse.isPassing() ? ExitCode.UNREACHABLE : ExitCode.REJECTED_OR_FAILED;
+        } else if (failure instanceof IOException || failure instanceof LedgerException) {
+            code = ExitCode.UNREACHABLE;
+            if (failure instanceof FileSystemException file && file.getReason() == null) {
+                message = file.getFile() + ": " + reasonOf(file);
+            }
+        } else {
+            throw failure;
+        }
+        String.valueOf(message).lines().forEach(fault -> terminal.err().println("batchgate: " + fault));
+        return code;
+    }
+
+    private static String reasonOf(FileSystemException failure) {
+        if (failure instanceof AccessDeniedException) {
+            return "permission denied";
+        }
+        return failure instanceof NoSuchFileException ? "no such file or folder" : "something else is in the way";
+    }
+
+    static final class Release implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {"batchgate " + Main.class.getPackage().getImplementationVersion()};
+        }
+    }
+
+    /** Turns a parser's complaint into one of usage. */
+    private static final class Arguments {
+        static <T> CommandLine.ITypeConverter<T> of(CommandLine.ITypeConverter<T> parser) {
+            return text -> {
+                try {
+                    return parser.convert(text);
+                } catch (NameException | IllegalArgumentException e) {
+                    throw new CommandLine.TypeConversionException(e.getMessage());
+                }
+            };
+        }
+    }
+}

@@ -1,0 +1,91 @@
+package io.batchgate.cli;
+
+import io.batchgate.gateway.receipts.Json;
+import io.batchgate.loader.QuerySink;
+import java.io.PrintStream;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonGenerator;
+
+/** Prints a query's result as it streams. */
+interface QueryOutput extends QuerySink {
+    void finish();
+
+    static QueryOutput json(PrintStream out) {
+        return new AsJson(Json.indented(out));
+    }
+
+    static QueryOutput table(PrintStream out) {
+        return new AsTable(out);
+    }
+
+    final class AsJson implements QueryOutput {
+        private final JsonGenerator json;
+        private final Set<String> keys = new LinkedHashSet<>();
+
+        private AsJson(JsonGenerator json) {
+            this.json = json;
+        }
+
+        /** Columns of one name get a number, since a JSON reader would keep only one of them. */
+        @Override
+        public void columns(List<String> names) {
+            for (String name : names) {
+                String key = name;
+                for (int number = 2; !keys.add(key); number++) {
+                    key = name + "_" + number;
+                }
+            }
+            json.writeStartArray();
+        }
+
+        @Override
+        public void row(List<@Nullable Object> values) {
+            Iterator<@Nullable Object> value = values.iterator();
+            json.writeStartObject();
+            keys.forEach(key -> JsonValues.write(json.writeName(key), value.next()));
+            json.writeEndObject();
+        }
+
+        @Override
+        public void finish() {
+            json.writeEndArray().writeRaw('\n').close();
+        }
+    }
+
+    /** A long result is printed in pages, each aligned by itself, so that it need not fit in memory. */
+    final class AsTable implements QueryOutput {
+        private static final int PAGE = 10_000;
+
+        private final PrintStream out;
+        private List<String> names = List.of();
+        private Table page = new Table();
+
+        private AsTable(PrintStream out) {
+            this.out = out;
+        }
+
+        @Override
+        public void columns(List<String> headings) {
+            names = headings;
+            page = new Table(headings);
+        }
+
+        @Override
+        public void row(List<@Nullable Object> values) {
+            if (page.size() == PAGE) {
+                page.print(out);
+                page = new Table(names);
+            }
+            page.add(values.toArray());
+        }
+
+        @Override
+        public void finish() {
+            page.print(out);
+        }
+    }
+}

@@ -34,6 +34,7 @@ public final class Logging extends ContextAwareBase implements Configurator {
         loggers.getLogger(OWN).setLevel(Level.ERROR);
         // A client that drops its connection is routine, and a port that is taken is reported by the command.
         loggers.getLogger("org.apache.sshd").setLevel(Level.ERROR);
+        loggers.getLogger("org.apache.sshd.common.io.nio2.Nio2Acceptor").setLevel(Level.OFF);
         loggers.getLogger("org.springframework.boot").setLevel(Level.OFF);
         return ExecutionStatus.DO_NOT_INVOKE_NEXT_IF_ANY;
     }

@@ -2,7 +2,6 @@ package io.batchgate.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.batchgate.gateway.ledger.LedgerException;
 import io.batchgate.gateway.settings.SettingsException;
 import io.batchgate.gateway.settings.Values;
 import io.batchgate.loader.WarehouseException;
@@ -94,7 +93,7 @@ public final class Main {
             code = ExitCode.WRONG_USAGE;
         } else if (failure instanceof WarehouseException warehouse) {
             code = warehouse.isPassing() ? ExitCode.UNREACHABLE : ExitCode.REJECTED_OR_FAILED;
-        } else if (failure instanceof IOException || failure instanceof LedgerException) {
+        } else if (failure instanceof IOException) {
             code = ExitCode.UNREACHABLE;
             if (failure instanceof FileSystemException file && file.getReason() == null) {
                 message = file.getFile() + ": " + reasonOf(file);

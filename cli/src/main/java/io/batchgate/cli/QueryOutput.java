@@ -35,7 +35,7 @@ interface QueryOutput extends QuerySink {
         public void columns(List<String> names) {
             for (String name : names) {
                 String key = name;
-                for (int number = 2; !keys.add(key); number++) {
+                for (int number = 1; !keys.add(key); number++) {
                     key = name + "_" + number;
                 }
             }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
+import io.batchgate.gateway.settings.SettingsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -68,7 +69,7 @@ public final class Ledger implements AutoCloseable {
             return Optional.empty();
         }
         if (!Files.isReadable(file)) {
-            throw new LedgerException("the ledger " + file + " cannot be read; run this as the gateway's user");
+            throw new SettingsException("the ledger " + file + " cannot be read; run this as the gateway's user");
         }
         DataSource reader = sqlite(file, false);
         int format = formatOf(JdbcClient.create(reader));
@@ -76,7 +77,7 @@ public final class Ledger implements AutoCloseable {
             return Optional.empty();
         }
         if (format != FORMAT) {
-            throw new LedgerException("the ledger " + file + " was written by "
+            throw new SettingsException("the ledger " + file + " was written by "
                     + (format > FORMAT
                             ? "a newer Batchgate; use that one"
                             : "an older Batchgate; start 'batchgate serve' once, which migrates it"));
@@ -132,7 +133,7 @@ public final class Ledger implements AutoCloseable {
                     .load()
                     .migrate();
         } catch (FlywayException e) {
-            throw new LedgerException("the ledger " + file + " cannot be opened; it is damaged, or was written by a"
+            throw new SettingsException("the ledger " + file + " cannot be opened; it is damaged, or was written by a"
                     + " newer Batchgate: " + String.valueOf(e.getMessage()).strip());
         }
     }

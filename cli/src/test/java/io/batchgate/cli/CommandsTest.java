@@ -1,0 +1,131 @@
+package io.batchgate.cli;
+
+import static io.batchgate.gateway.testing.Samples.LOADED;
+import static io.batchgate.gateway.testing.Samples.PATH;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.batchgate.gateway.testing.Client;
+import io.batchgate.gateway.testing.GatewayTest;
+import io.batchgate.gateway.testing.Samples;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class CommandsTest extends GatewayTest {
+    private static final String NAME = "CBS_ACCOUNT_20190620_ALL_D.txt";
+
+    @Test
+    void theDemoShowsARejectionACorrectionAndTheRows() {
+        assertThat(run("demo").out(0))
+                .contains("would be taken", "bad-value, line 3, column principal", "1980.00", "Chen, Wu & Partners");
+    }
+
+    @Test
+    void initWritesAHomeThatAcceptsItsOwnSample() throws IOException {
+        assertThat(run("init").out(0)).contains("sftp -P 2222", "CBS@127.0.0.1");
+        assertThat(run("check-config").out(0)).contains("feeds: 1");
+        try (Stream<Path> samples = Files.list(home.home().folder().resolve("samples"))) {
+            assertThat(run("check", samples.sorted().findFirst().orElseThrow().toString())
+                            .out(0))
+                    .contains(".txt.ok", "3 good");
+        }
+        assertThat(run("init").err(2)).contains("overwrites nothing");
+    }
+
+    @Test
+    void wrongSettingsStopTheStart() throws IOException {
+        assertThat(run("serve").err(2)).contains("batchgate init");
+        home.feed("account", "sorce: CBS").write();
+        assertThat(run("serve").err(2))
+                .isEqualToIgnoringNewLines(
+                        "batchgate: feeds/account.yaml:1: unknown key 'sorce'; did you mean 'source'?");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"sftp", "console"})
+    void aPortThatIsTakenStopsTheStart(String key) throws IOException {
+        try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            home.write();
+            Path settings = home.home().settingsFile();
+            String listen = key + ": { listen: \"127.0.0.1:";
+            Files.writeString(
+                    settings, Files.readString(settings).replace(listen + "0", listen + taken.getLocalPort()));
+            assertThat(run("serve").err(3)).contains(key + ": cannot listen on 127.0.0.1:" + taken.getLocalPort());
+        }
+    }
+
+    @Test
+    void wrongUsageExitsWithTwo() throws IOException {
+        home.feed("account", LOADED).write();
+        assertThat(run().err(2)).contains("Usage:");
+        assertThat(run("statsu").err(2)).contains("status");
+        assertThat(run("status", "--date", "2019-06-20").err(2)).contains("yyyyMMdd");
+        assertThat(run("wait", PATH.replace("ACCOUNT", "ACOUNT")).err(2)).contains(PATH);
+        assertThat(run("query", "warehose", "select 1").err(2)).contains("did you mean 'warehouse'");
+        assertThat(run("check", "nowhere.txt").err(2)).contains("no file");
+        assertThat(run("wait", "--help").out(0)).contains("--timeout", "timed out");
+    }
+
+    @Test
+    void checkGivesTheGatewaysVerdictWithNoServer() throws IOException {
+        home.feed("account", LOADED).write();
+        String file = Files.writeString(folder.resolve(NAME), "张|1.5\nb|").toString();
+        assertThat(run("check", file, "--rows").out(0))
+                .isEqualTo("{\"id\":\"张\",\"balance\":1.50}\n{\"id\":\"b\",\"balance\":null}\n");
+        Files.writeString(folder.resolve(NAME.replace(".txt", ".OK")), "rows=3");
+        assertThat(run("check", file, "--json").out(1)).contains("row-count-mismatch", "unterminated");
+
+        String sample =
+                Files.write(folder.resolve("sample.gz"), Samples.gzip("a|x\n")).toString();
+        assertThat(run("check", sample).err(1)).contains("--feed");
+        assertThat(run("check", sample, "--feed", "account").out(1)).contains("bad-value, line 1, column balance");
+    }
+
+    @Test
+    void statusShowWaitAndQueryFollowAFile() throws IOException {
+        home.feed("account", LOADED).write();
+        assertThat(run("status", "--date", "20190620").out(0)).contains(PATH, "1 expected");
+        assertThat(run("wait", PATH, "--timeout", "0s").err(4)).contains("expected");
+
+        start(LOADED);
+        source.drop(PATH, "a|1234567890123456.78\n");
+        assertThat(run("wait", PATH).out(0)).contains("done");
+        source.drop(Samples.path(19), "a|\u001b[2J\n");
+        assertThat(run("wait", Samples.path(19)).out(1)).contains("bad-value").doesNotContain("\u001b");
+        gateway.close();
+
+        assertThat(run("status").out(0)).contains("20190620: 1 done");
+        assertThat(run("status", "--json").out(0)).startsWith("[").contains("\"state\": \"done\"");
+        assertThat(run("show", "/" + PATH + ".gz").out(0))
+                .contains("accepted version 1", "load warehouse.account: done");
+        assertThat(run("show", PATH, "--json").out(0)).contains("\"history\"");
+        assertThat(run("query", "warehouse", "select balance, id, id from account", "--json")
+                        .out(0))
+                .isEqualToIgnoringWhitespace("[{\"balance\":1234567890123456.78,\"id\":\"a\",\"id_1\":\"a\"}]");
+        assertThat(run("query", "warehouse", "delete from account").err(1)).isNotEmpty();
+        assertThat(run("query", "warehouse", "select id from account").out(0).lines())
+                .containsExactly("id", "a");
+    }
+
+    @Test
+    void aHashedPasswordLogsIn() throws IOException {
+        String hash =
+                Invocation.of(folder, "open sesame\n", "hash-password").out(0).strip();
+        home.system("CBS", "password-hash: '" + hash + "'");
+        start(LOADED);
+        try (Client client = Client.withPassword(gateway.port(), "CBS", "open sesame")) {
+            assertThat(client.list("/")).contains("CBS");
+        }
+        assertThat(Invocation.of(folder, "", "hash-password").err(2)).contains("1 to 72 bytes");
+    }
+
+    private Invocation run(String... arguments) {
+        return Invocation.of(home.home().folder(), "", arguments);
+    }
+}

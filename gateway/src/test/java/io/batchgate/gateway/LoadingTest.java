@@ -1,0 +1,104 @@
+package io.batchgate.gateway;
+
+import static io.batchgate.gateway.receipts.Receipt.State.DONE;
+import static io.batchgate.gateway.testing.Samples.LOADED;
+import static io.batchgate.gateway.testing.Samples.PATH;
+import static io.batchgate.gateway.testing.Samples.records;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.batchgate.gateway.receipts.Receipt;
+import io.batchgate.gateway.testing.GatewayTest;
+import io.batchgate.gateway.testing.Samples;
+import io.batchgate.loader.testing.Postgres;
+import io.batchgate.validator.problem.ProblemCode;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.Statement;
+import java.util.List;
+import org.apache.commons.io.file.PathUtils;
+import org.junit.jupiter.api.Test;
+
+/** From an upload to rows in a real database. */
+class LoadingTest extends GatewayTest {
+    private static final String ROWS = "select id, balance, etl_date from account order by etl_date, id";
+
+    @Test
+    void loadsDuckDbOnceAndReplacesCorrectedRows() throws Exception {
+        loadOnceAndCorrect();
+    }
+
+    @Test
+    void loadsPostgresOnceAndReplacesCorrectedRows() throws Exception {
+        try (Postgres postgres = Postgres.start()) {
+            home.warehouse(postgres.database());
+            loadOnceAndCorrect();
+        }
+    }
+
+    @Test
+    void aNewLedgerNeitherDoublesNorLosesRows() throws Exception {
+        start(LOADED);
+        source.drop(PATH, records(2));
+        home.expect(PATH, DONE);
+        gateway.close();
+        PathUtils.deleteDirectory(home.home().data());
+        start(LOADED);
+        source.drop(PATH, records(2));
+        home.expect(PATH, DONE);
+        assertThat(home.query(ROWS)).hasSize(2);
+    }
+
+    @Test
+    void waitsOutAnOutageAndThenLoadsOnlyTheNewestVersion() throws Exception {
+        try (Postgres postgres = Postgres.start()) {
+            home.warehouse(postgres.database());
+            postgres.stop();
+            start(LOADED);
+            for (int rows = 1; rows <= 2; rows++) {
+                source.drop(PATH, records(rows));
+                home.awaitReceipt(
+                        PATH,
+                        receipt -> receipt.steps().stream()
+                                .anyMatch(step -> step.state().equals("retrying")));
+                assertThat(gateway.login("EDW").get(PATH)).contains(records(rows));
+            }
+            start(LOADED);
+            postgres.restart();
+            home.expect(PATH, DONE);
+            assertThat(home.query("select version, row_count from etl_load_log"))
+                    .containsExactly("2|2");
+        }
+    }
+
+    @Test
+    void aTableThatWouldRoundFailsTheStep() throws Exception {
+        try (Connection duckDb = DriverManager.getConnection(
+                        "jdbc:duckdb:" + home.home().folder().resolve("warehouse.duckdb"));
+                Statement statement = duckDb.createStatement()) {
+            statement.execute(
+                    "create table account (id text, balance decimal(18,1), etl_date date, etl_load_id bigint)");
+        }
+        start(LOADED);
+        source.drop(PATH, records(1));
+        assertThat(home.expect(PATH, Receipt.State.FAILED).steps().get(0).message())
+                .containsIgnoringCase("alter table");
+        assertThat(home.query(ROWS)).isEmpty();
+    }
+
+    private void loadOnceAndCorrect() throws Exception {
+        start(LOADED);
+        source.drop(Samples.path(19), "9|9\n");
+        home.expect(Samples.path(19), DONE);
+        for (String data : List.of("1|1\n2|2\n", "1|1\n2|2\n", "1|5\n")) {
+            source.drop(PATH, data);
+            home.expect(PATH, DONE);
+        }
+        assertThat(home.receipt(PATH).steps())
+                .containsExactly(new Receipt.StepReport("load", "warehouse.account", "done", 1L, null));
+        source.drop(PATH, "1|1.005\n");
+        expectRejected(PATH, ProblemCode.BAD_VALUE);
+        assertThat(home.query(ROWS)).containsExactly("9|9.00|2019-06-19", "1|5.00|2019-06-20");
+        assertThat(home.query("select version from etl_load_log order by load_id"))
+                .containsExactly("1", "1", "2");
+    }
+}

@@ -1,0 +1,169 @@
+package io.batchgate.gateway;
+
+import static io.batchgate.gateway.receipts.Receipt.State.DONE;
+import static io.batchgate.gateway.receipts.Receipt.State.WAITING;
+import static io.batchgate.gateway.testing.Samples.FETCHED;
+import static io.batchgate.gateway.testing.Samples.FOLDER;
+import static io.batchgate.gateway.testing.Samples.PATH;
+import static io.batchgate.gateway.testing.Samples.controlFor;
+import static io.batchgate.gateway.testing.Samples.records;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.batchgate.gateway.receipts.Receipt;
+import io.batchgate.gateway.testing.GatewayTest;
+import io.batchgate.gateway.testing.Samples;
+import io.batchgate.validator.problem.ProblemCode;
+import io.batchgate.validator.rows.RowCounts;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Data and control files, in every order. */
+class PairingTest extends GatewayTest {
+    private static final String CONTROL = PATH + ".ok";
+
+    @Test
+    void dataWaitsForItsControlFile() throws IOException {
+        start(FETCHED);
+        source.put(PATH, records(2));
+        assertThat(home.receipt(PATH).state()).isEqualTo(WAITING);
+        assertThat(home.receipt(PATH).message()).contains("control file CBS_ACCOUNT_20190620_ALL_D.txt.ok");
+        source.put(PATH.replace(".txt", ".OK"), " \r\n");
+        assertThat(home.expect(PATH, DONE).rows()).isEqualTo(new RowCounts(2, 2, 0, 0));
+    }
+
+    @Test
+    void aControlFileThatStatesSomethingMayComeFirst() throws IOException {
+        start(FETCHED);
+        for (int rows = 1; rows <= 2; rows++) {
+            source.put(CONTROL, controlFor(records(rows)));
+            assertThat(home.receipt(PATH).message()).contains("waiting for the data");
+            source.put(PATH, records(rows));
+            assertThat(home.expect(PATH, DONE).version()).isEqualTo(rows);
+        }
+    }
+
+    @Test
+    void anEmptyControlFileThatCameFirstLeavesTheListing() throws IOException {
+        start(FETCHED);
+        source.put(CONTROL, "");
+        assertThat(source.list(FOLDER)).hasSize(1);
+        source.put(PATH, records(2));
+        assertThat(source.list(FOLDER)).containsExactly("CBS_ACCOUNT_20190620_ALL_D.txt");
+        assertThat(home.receipt(PATH).state()).isEqualTo(WAITING);
+    }
+
+    @Test
+    void afterAMismatchTheDataMayComeAgainAlone() throws IOException {
+        start(FETCHED);
+        source.put(PATH, records(2));
+        source.put(CONTROL, controlFor(records(3)));
+        expectRejected(PATH, ProblemCode.SIZE_MISMATCH);
+        source.put(PATH, records(3));
+        assertThat(home.expect(PATH, DONE).version()).isEqualTo(2);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"rows=5,ROW_COUNT_MISMATCH", "sum.balance=9,TOTAL_MISMATCH", "hello,BAD_CONTROL", "'',UNTERMINATED"})
+    void afterAMismatchTheControlFileMayComeAgainAlone(String control, ProblemCode code) throws IOException {
+        start(FETCHED);
+        source.put(PATH, "1|2.50");
+        source.put(CONTROL, control);
+        expectRejected(PATH, code);
+        source.put(CONTROL, controlFor("1|2.50"));
+        Receipt receipt = home.expect(PATH, DONE);
+        assertThat(receipt.version()).isEqualTo(1);
+        assertThat(receipt.problems()).isEmpty();
+    }
+
+    @Test
+    void aControlFileIsUsedUpByTheDataThatMatchesIt() throws IOException {
+        start(FETCHED);
+        source.put(PATH, "1|1\n");
+        source.put(CONTROL, "rows=1");
+        home.expect(PATH, DONE);
+        source.put(PATH, "1|2\n");
+        assertThat(home.receipt(PATH).state()).isEqualTo(WAITING);
+    }
+
+    @Test
+    void aControlFileSentAgainChangesNoReceiptAndRejectsNoCorrection() throws IOException {
+        start(FETCHED);
+        source.drop(PATH, records(2));
+        Receipt accepted = home.expect(PATH, DONE);
+        source.put(CONTROL, controlFor(records(2)));
+        assertThat(home.receipt(PATH)).isEqualTo(accepted);
+        source.put(PATH, records(3));
+        home.expect(PATH, WAITING);
+        source.put(CONTROL, controlFor(records(3)));
+        assertThat(home.expect(PATH, DONE).version()).isEqualTo(2);
+    }
+
+    @Test
+    void theSameContentChangesNothingInAnyWrapper() throws IOException {
+        start(FETCHED);
+        source.drop(PATH, records(2));
+        Receipt accepted = home.expect(PATH, DONE);
+        source.put(PATH, records(2));
+        assertThat(home.receipt(PATH)).isEqualTo(accepted);
+        source.put(PATH + ".gz", Samples.gzip(records(2)));
+        source.put(PATH + ".gz.ok", "");
+        assertThat(home.expect(PATH, DONE)).isEqualTo(accepted);
+    }
+
+    @Test
+    void uploadsSettleInTheOrderOfTheirAcknowledgement() throws IOException {
+        start(FETCHED);
+        List<String> contents = List.of(records(200_000), records(1), records(200_000), records(2));
+        for (String content : contents) {
+            source.drop(PATH, content);
+        }
+        assertThat(home.expect(PATH, DONE).version()).isEqualTo(4);
+        assertThat(gateway.login("EDW").get(PATH)).contains(records(2));
+    }
+
+    @Test
+    void aVersionIsReadWithTheDefinitionThatItCameUnder() throws IOException {
+        start(FETCHED);
+        source.put(PATH, "1|1.25\n");
+        start(FETCHED.replace("decimal(18,2)", "date"));
+        source.put(CONTROL, "");
+        assertThat(home.expect(PATH, DONE).rows().good()).isEqualTo(1);
+    }
+
+    @Test
+    void withoutControlFilesACloseOrRenameIsTheSignal() throws IOException {
+        start(FETCHED + "control: none");
+        source.put(PATH + ".part", records(2));
+        assertThat(home.receipt(PATH).state()).isEqualTo(Receipt.State.EXPECTED);
+        source.sftp().rename(PATH + ".part", PATH);
+        home.expect(PATH, DONE);
+        source.put(PATH, "1|12");
+        expectRejected(PATH, ProblemCode.UNTERMINATED);
+    }
+
+    @Test
+    void aFeedWithoutColumnsCarriesAnyBytes() throws IOException {
+        start("source: CBS\nname: ACCOUNT\ntargets: { EDW: {} }\ncontrol: { suffix: .sha256 }");
+        source.put(PATH, "\0\1");
+        source.put(PATH + ".sha256", Samples.sha256("\0\1") + " *CBS_ACCOUNT_20190620_ALL_D.txt");
+        assertThat(home.expect(PATH, DONE).rows()).isNull();
+        assertThat(gateway.login("EDW").get(PATH)).contains("\0\1");
+    }
+
+    @Test
+    void aDamagedOrSwollenArchiveIsRejected() throws IOException {
+        home.with("limits: { file-size: 64KiB }");
+        start(FETCHED + "control: none");
+        byte[] archive = Samples.gzip(records(50));
+        source.put(PATH + ".gz", Arrays.copyOf(archive, archive.length - 3));
+        expectRejected(PATH, ProblemCode.BAD_ARCHIVE);
+        source.put(PATH + ".gz", Samples.gzip("1|1\n".repeat(16 * 1024 + 1)));
+        expectRejected(PATH, ProblemCode.TOO_LARGE);
+        source.put(PATH + ".gz", Samples.gzip("1|1\n".repeat(16 * 1024)));
+        assertThat(home.expect(PATH, DONE).bytes()).isEqualTo(64 * 1024);
+    }
+}

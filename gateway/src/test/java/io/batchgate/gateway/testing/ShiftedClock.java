@@ -1,0 +1,42 @@
+package io.batchgate.gateway.testing;
+
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.concurrent.atomic.AtomicReference;
+
+/** The real time, plus a shift that a test can raise. */
+public final class ShiftedClock extends Clock {
+    private final AtomicReference<Duration> shift;
+    private final ZoneId zone;
+
+    public ShiftedClock() {
+        this(new AtomicReference<>(Duration.ZERO), ZoneOffset.UTC);
+    }
+
+    private ShiftedClock(AtomicReference<Duration> shift, ZoneId zone) {
+        this.shift = shift;
+        this.zone = zone;
+    }
+
+    public void advance(Duration time) {
+        shift.accumulateAndGet(time, Duration::plus);
+    }
+
+    @Override
+    public ZoneId getZone() {
+        return zone;
+    }
+
+    @Override
+    public Clock withZone(ZoneId other) {
+        return new ShiftedClock(shift, other);
+    }
+
+    @Override
+    public Instant instant() {
+        return Instant.now().plus(shift.get());
+    }
+}

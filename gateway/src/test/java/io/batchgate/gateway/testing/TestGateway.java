@@ -1,0 +1,50 @@
+package io.batchgate.gateway.testing;
+
+import io.batchgate.gateway.operations.Gateway;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The real gateway on a test's home, in the test's process. */
+public final class TestGateway implements Closeable {
+    private final TestHome home;
+    private final ShiftedClock clock = new ShiftedClock();
+    private final List<Client> clients = new ArrayList<>();
+    private Gateway gateway;
+
+    public TestGateway(TestHome home) {
+        this.home = home;
+    }
+
+    /** Starts with the home's settings as they are now, after stopping if need be. */
+    public TestGateway start() throws IOException {
+        close();
+        gateway = Gateway.start(home.write().all(), clock);
+        return this;
+    }
+
+    public ShiftedClock clock() {
+        return clock;
+    }
+
+    public int port() {
+        return gateway.sftpPort();
+    }
+
+    public Client login(String system) throws IOException {
+        Client client = Client.withKey(port(), system, home.key(system));
+        clients.add(client);
+        return client;
+    }
+
+    @Override
+    public void close() throws IOException {
+        clients.forEach(Client::close);
+        clients.clear();
+        if (gateway != null) {
+            gateway.close();
+            gateway = null;
+        }
+    }
+}

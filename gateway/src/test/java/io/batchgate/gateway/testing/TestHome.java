@@ -1,0 +1,128 @@
+package io.batchgate.gateway.testing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.batchgate.gateway.operations.Operations;
+import io.batchgate.gateway.receipts.Receipt;
+import io.batchgate.gateway.settings.Home;
+import io.batchgate.gateway.settings.SettingsReader;
+import io.batchgate.gateway.sftp.SshKeys;
+import io.batchgate.loader.Database;
+import io.batchgate.loader.QuerySink;
+import io.batchgate.loader.WarehouseException;
+import io.batchgate.naming.FilePath;
+import io.batchgate.naming.NameException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/** A home with the systems CBS, CRM and EDW, each with a key, and a DuckDB warehouse. */
+public final class TestHome {
+    private static final List<String> SYSTEMS = List.of("CBS", "CRM", "EDW");
+
+    private final Home home;
+    private final Map<String, String> systemSettings = new HashMap<>();
+    private String warehouse = "{ url: 'jdbc:duckdb:warehouse.duckdb' }";
+    private String more = "";
+
+    public TestHome(Path folder) {
+        this.home = new Home(folder);
+    }
+
+    public Home home() {
+        return home;
+    }
+
+    public TestHome feed(String id, String yaml) throws IOException {
+        Files.writeString(Files.createDirectories(home.feeds()).resolve(id + ".yaml"), yaml);
+        return this;
+    }
+
+    public TestHome warehouse(Database database) {
+        warehouse = "{ url: '" + database.url() + "', user: " + database.user() + " }";
+        return this;
+    }
+
+    public TestHome system(String code, String keysAndValues) {
+        systemSettings.put(code, ", " + keysAndValues);
+        return this;
+    }
+
+    /** Adds lines to batchgate.yaml. */
+    public TestHome with(String lines) {
+        more += lines + "\n";
+        return this;
+    }
+
+    public Path key(String system) {
+        return home.folder().resolve("key-" + system);
+    }
+
+    public SettingsReader write() throws IOException {
+        StringBuilder yaml = new StringBuilder("""
+                timezone: UTC
+                sftp: { listen: "127.0.0.1:0" }
+                console: { listen: "127.0.0.1:0" }
+                systems:
+                """);
+        for (String code : SYSTEMS) {
+            yaml.append("  %s: { keys: ['%s']%s }\n"
+                    .formatted(code, SshKeys.loginKey(key(code)), systemSettings.getOrDefault(code, "")));
+        }
+        Files.writeString(home.settingsFile(), yaml + "databases: { warehouse: " + warehouse + " }\n" + more);
+        // Making an RSA host key takes longer than most tests, and the gateway takes whatever key it finds.
+        Path rsa = Files.createDirectories(home.hostKeys()).resolve("rsa");
+        SshKeys.loginKey(rsa);
+        return new SettingsReader(home, Map.of());
+    }
+
+    public Receipt receipt(String path) {
+        try {
+            return new Operations(new SettingsReader(home, Map.of()), Clock.systemUTC())
+                    .show(FilePath.parse(path))
+                    .receipt();
+        } catch (NameException e) {
+            throw new IllegalArgumentException(e);
+        }
+    }
+
+    public Receipt awaitReceipt(String path, Predicate<Receipt> wanted) {
+        return await().pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(20))
+                .atMost(Duration.ofMinutes(2))
+                .until(() -> receipt(path), wanted);
+    }
+
+    /** Waits for the state, and fails as soon as the file settles in another. */
+    public Receipt expect(String path, Receipt.State state) {
+        Receipt receipt =
+                awaitReceipt(path, seen -> seen.state() == state || seen.state().isFinal());
+        assertThat(receipt.state()).as("%s", receipt).isEqualTo(state);
+        return receipt;
+    }
+
+    /** Each row's values, joined by {@code |}. */
+    public List<String> query(String sql) throws IOException, WarehouseException {
+        List<String> rows = new ArrayList<>();
+        new Operations(new SettingsReader(home, Map.of()), Clock.systemUTC())
+                .query("warehouse", sql, Duration.ofMinutes(1), new QuerySink() {
+                    @Override
+                    public void columns(List<String> names) {}
+
+                    @Override
+                    public void row(List<Object> values) {
+                        rows.add(values.stream().map(String::valueOf).collect(Collectors.joining("|")));
+                    }
+                });
+        return rows;
+    }
+}

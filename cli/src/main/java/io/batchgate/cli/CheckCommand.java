@@ -1,6 +1,7 @@
 package io.batchgate.cli;
 
 import io.batchgate.gateway.operations.LocalCheck;
+import io.batchgate.gateway.receipts.Json;
 import io.batchgate.gateway.receipts.Receipt;
 import io.batchgate.gateway.receipts.ReceiptJson;
 import io.batchgate.naming.NameException;
@@ -19,6 +20,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
+import tools.jackson.core.JsonGenerator;
 
 @Command(
         name = "check",
@@ -65,6 +67,15 @@ final class CheckCommand implements Callable<Integer> {
             print(check, rows ? terminal.err() : terminal.out());
             return check.receipt().state() == Receipt.State.REJECTED ? ExitCode.REJECTED_OR_FAILED : ExitCode.SUCCESS;
         } catch (NameException e) {
+            if (json) {
+                try (JsonGenerator out = Json.indented(terminal.out())) {
+                    out.writeStartObject()
+                            .writeStringProperty("state", "rejected")
+                            .writeArrayPropertyStart("problems");
+                    ReceiptJson.writeProblem(out, LocalCheck.problemOf(e), null);
+                    out.writeEndArray().writeEndObject().writeRaw('\n');
+                }
+            }
             terminal.err().println("batchgate: " + e.getMessage());
             terminal.err()
                     .println("The gateway would refuse this name. To check the content, name its feed with --feed.");

@@ -166,4 +166,42 @@ class PairingTest extends GatewayTest {
         source.put(PATH + ".gz", Samples.gzip("1|1\n".repeat(16 * 1024)));
         assertThat(home.expect(PATH, DONE).bytes()).isEqualTo(64 * 1024);
     }
+
+    @Test
+    void aMarkerThatIsAheadOfNewDataReleasesNoOlderData() throws IOException {
+        start(FETCHED);
+        source.put(PATH, records(1));
+        source.put(PATH + ".gz.ok", "");
+        source.put(PATH + ".tmp", records(2));
+        source.put(CONTROL, "");
+        assertThat(home.receipt(PATH).state()).isEqualTo(WAITING);
+        source.sftp().rename(PATH + ".tmp", PATH);
+        assertThat(home.receipt(PATH).message()).contains("came before");
+        source.put(CONTROL, "");
+        assertThat(home.expect(PATH, DONE).rows().read()).isEqualTo(2);
+    }
+
+    @Test
+    void aCorrectionsControlFileThatLooksLikeARepeatOutlastsHalfItsData() throws IOException {
+        start(FETCHED);
+        source.put(PATH, "1|1\n2|2\n");
+        source.put(CONTROL, "bytes=8");
+        home.expect(PATH, DONE);
+        source.put(CONTROL, "bytes=8");
+        source.put(PATH, "1|5\n");
+        home.expect(PATH, WAITING);
+        source.put(PATH, "1|5\n2|6\n");
+        assertThat(home.expect(PATH, DONE).version()).isEqualTo(2);
+    }
+
+    @Test
+    void aNewControlFileAloneIsWhatTheReceiptDescribes() throws IOException {
+        start(FETCHED);
+        source.put(PATH, records(1));
+        source.put(CONTROL, "bytes=99");
+        expectRejected(PATH, ProblemCode.SIZE_MISMATCH);
+        source.sftp().remove(PATH);
+        source.put(CONTROL, "bytes=14");
+        assertThat(home.receipt(PATH).message()).contains("waiting for the data");
+    }
 }

@@ -88,6 +88,7 @@ class TreeTest extends GatewayTest {
         source.sftp().remove(PATH);
         target.sftp().remove(PATH);
         target.sftp().remove(PATH + ".ok");
+        target.sftp().remove(PATH);
         assertThat(source.get(PATH)).isEmpty();
         assertThat(target.list(FOLDER)).hasSize(2);
         assertThat(target.get(PATH)).contains(records(2));
@@ -117,7 +118,8 @@ class TreeTest extends GatewayTest {
         }
         assertThatThrownBy(() -> Client.withPassword(gateway.port(), "CBS", "other"))
                 .hasMessageContaining("authentication");
-        assertThatThrownBy(() -> Client.withPassword(gateway.port(), "EDW", "any")).hasMessageContaining("authentication");
+        assertThatThrownBy(() -> Client.withPassword(gateway.port(), "EDW", "any"))
+                .hasMessageContaining("authentication");
         assertThatThrownBy(() -> Client.withKey(gateway.port(), "CBS", home.key("EDW")))
                 .hasMessageContaining("authentication");
         assertThatThrownBy(() -> gateway.login("CRM")).hasMessageContaining("authentication");

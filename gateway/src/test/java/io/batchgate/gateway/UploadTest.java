@@ -170,4 +170,25 @@ class UploadTest extends GatewayTest {
         assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(data)))
                 .isEqualTo("rwx------");
     }
+
+    @Test
+    void openingAControlFileEndsEarlierHandlesOnIt() throws IOException {
+        start(FETCHED);
+        CloseableHandle earlier = source.create(PATH + ".ok");
+        source.write(earlier, 0, "rows=9");
+        gateway.login("CBS").drop(PATH, records(1));
+        assertThatThrownBy(earlier::close).hasMessageContaining("opened again");
+        home.expect(PATH, DONE);
+    }
+
+    @Test
+    void anOpeningThatWroteNothingLeavesTheAcceptedUploadAsItWas() throws IOException {
+        start(FETCHED);
+        source.drop(PATH, records(1));
+        home.expect(PATH, DONE);
+        source.sftp().open(PATH, OpenMode.Write, OpenMode.Append);
+        source.close();
+        home.expect(PATH, DONE);
+        assertThat(gateway.login("CBS").get(PATH)).contains(records(1));
+    }
 }

@@ -8,8 +8,7 @@ public record Folder(String source, LocalDate date, String target) {
     public static Folder parse(String text) throws NameException {
         String[] parts = text.split("/", -1);
         if (parts.length != 3) {
-            throw NameException.malformed(
-                    "files go in a folder /SOURCE/DATE/TARGET, not in " + Parts.quote("/" + text));
+            throw NameException.malformed("a file's folder is /SOURCE/DATE/TARGET, not " + Parts.quote("/" + text));
         }
         return new Folder(Parts.systemCode(parts[0]), Parts.date(parts[1]), Parts.systemCode(parts[2]));
     }

@@ -80,11 +80,6 @@ final class NearMiss {
                 + ".txt"
                 + (endings.contains(".GZ") ? ".gz" : "")
                 + (endings.contains(".PGP") || endings.contains(".GPG") ? ".pgp" : "")
-                + (control || looksLikeControl(endings) ? feed.controlSuffix() : ""));
-    }
-
-    /** Sending a control file under the data's name would be worse than the refusal. */
-    private static boolean looksLikeControl(String endings) {
-        return endings.matches(".*\\.(OK|MD5|SHA256|SM3|CTL|CTRL|FLG|FLAG|DONE|END|CHK)");
+                + (control ? feed.controlSuffix() : ""));
     }
 }

@@ -14,7 +14,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The names that one source may write, as its feeds say. */
 public final class SourceNames {
-    private static final String USUAL_CONTROL_SUFFIX = ".ok";
+    /** Known even to a source that uses others, so that a refusal can say which its feed has. */
+    private static final List<String> USUAL_CONTROL_SUFFIXES =
+            List.of(".ok", ".md5", ".sha256", ".sm3", ".ctl", ".ctrl", ".flg", ".flag", ".done", ".end", ".chk");
+
     private static final Pattern FILE_NAME = Pattern.compile("\\P{Cc}{1,255}");
 
     private final String source;
@@ -26,7 +29,7 @@ public final class SourceNames {
 
     public SourceNames(String source, List<ExpectedNames> expected) {
         this.source = source;
-        controlSuffixes.add(USUAL_CONTROL_SUFFIX);
+        controlSuffixes.addAll(USUAL_CONTROL_SUFFIXES);
         for (ExpectedNames names : expected) {
             feeds.put(names.feed(), names);
             targets.addAll(names.targets());

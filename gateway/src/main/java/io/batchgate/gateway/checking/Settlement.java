@@ -89,7 +89,8 @@ final class Settlement {
         books.versions()
                 .waitAgain(
                         version.id(),
-                        "the control file that was there describes earlier data; waiting for this upload's own");
+                        "the control file that was there does not match this upload; waiting for its own, or the rest of the data");
+        Pairing.offerAgain(books, version);
         Upload upload = books.uploads().get(version.uploadId());
         List<Version> versions = books.versions().of(file.id());
         boolean overtaken = versions.get(versions.size() - 1).id() != version.id() || file.receivingId() != null;

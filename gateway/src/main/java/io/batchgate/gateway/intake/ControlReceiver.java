@@ -13,7 +13,7 @@ final class ControlReceiver implements Receiver {
     private final BitSet present = new BitSet();
     private byte[] content = new byte[0];
     private @Nullable Instant modified;
-    private boolean failed;
+    private volatile boolean failed;
 
     @FunctionalInterface
     interface Destination {
@@ -60,7 +60,7 @@ final class ControlReceiver implements Receiver {
     @Override
     public void finish() throws IOException {
         if (failed || present.nextClearBit(0) < content.length) {
-            throw new IOException("the control file did not arrive whole, so it was not taken");
+            throw new IOException("the control file was not taken: it did not arrive whole, or was opened again");
         }
         destination.take(content, modified);
     }

@@ -49,7 +49,7 @@ public final class Intake {
 
     /** What a transaction opened, the finished bytes that it starts from, and the uploads that it removed. */
     private record Opening(
-            Upload upload, boolean resumed, @Nullable Blob original, List<Long> removed) {}
+            Upload upload, boolean resumed, @Nullable Upload original, List<Long> removed) {}
 
     public Intake(Settings settings, Ledger ledger, Store store, Clock clock) {
         this.settings = settings;
@@ -156,7 +156,7 @@ public final class Intake {
         try {
             UploadName name = settings.feeds().namesOf(system).admit(typed, LocalDate.now(clock));
             if (name instanceof UploadName.Data data && data.data().encrypted()) {
-                throw Refusal.notAllowed("this gateway has no key to decrypt with; send the file unencrypted");
+                throw Refusal.encrypted();
             }
             return name;
         } catch (NameException e) {
@@ -177,10 +177,12 @@ public final class Intake {
         if (opening.resumed()) {
             writer = store.resume(blob, upload.intactSize(store));
         } else {
-            writer = opening.original() == null ? store.create(blob) : store.derive(blob, opening.original());
+            writer = opening.original() == null
+                    ? store.create(blob)
+                    : store.derive(blob, opening.original().stored().blob());
         }
         // The earlier handle may have written since this client saw a size of 0, so then its offsets are meant as sent.
-        return receivers.start(upload, writer, mode == WriteMode.APPEND && !tookOver);
+        return receivers.start(upload, opening.original(), writer, mode == WriteMode.APPEND && !tookOver);
     }
 
     private Opening begin(Books books, String system, UploadName name, boolean keeps) {
@@ -191,7 +193,7 @@ public final class Intake {
         Long fileId = track(books, name, displacement, resumed == null ? earlier.orElse(null) : resumed);
         String writer = UUID.randomUUID().toString();
         Upload upload;
-        Blob original = null;
+        Upload original = null;
         if (resumed != null) {
             displacement.abandonVersion(resumed);
             books.uploads().reopen(resumed.id(), writer);
@@ -199,7 +201,7 @@ public final class Intake {
         } else {
             if (earlier.isPresent() && keeps) {
                 // It stays in the store, even as a mere repeat, since the new upload reads from it.
-                original = earlier.get().blob();
+                original = earlier.get();
                 books.uploads().unlist(earlier.get().id());
             } else {
                 earlier.ifPresent(displacement::remove);
@@ -224,15 +226,15 @@ public final class Intake {
     }
 
     private Receiver openControl(String system, UploadName.Control name, WriteMode mode) throws IOException {
-        Receiver receiver = new ControlReceiver(
-                settings.limits().controlSize(),
-                (content, modified) -> ledger.change(books ->
-                        takeControl(books, system, name, content, modified == null ? clock.instant() : modified)));
         if (mode == WriteMode.APPEND
                 && listed(system, name).filter(earlier -> earlier.bytes() > 0).isPresent()) {
             throw Refusal.notAllowed("a control file cannot be appended to; send it whole");
         }
-        return receiver;
+        return receivers.startControl(
+                system,
+                name,
+                (content, modified) -> ledger.change(books ->
+                        takeControl(books, system, name, content, modified == null ? clock.instant() : modified)));
     }
 
     private byte[] readControl(Upload temporary) throws IOException {

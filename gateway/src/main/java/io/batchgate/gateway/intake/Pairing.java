@@ -13,6 +13,7 @@ import io.batchgate.validator.control.ControlStatement;
 import io.batchgate.validator.control.ControlSyntax;
 import io.batchgate.validator.control.DigestAlgorithm;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -26,14 +27,21 @@ public final class Pairing {
     /** Makes a version of a data upload that has just been closed under its final name. */
     static void dataClosed(Books books, Upload upload, TrackedFile file, Definition definition) {
         books.files().setReceiving(file.id(), null);
+        Version version =
+                books.versions().add(file.id(), upload.id(), books.definitions().keep(definition));
         for (Upload marker : books.uploads().listedOf(file.id())) {
             // An empty control file says only that the data before it is whole.
             if (marker.kind() == Upload.Kind.MARKER) {
                 withdrawControl(books, marker);
+                if (Objects.equals(file.controlId(), marker.id())) {
+                    books.versions()
+                            .setMessage(
+                                    version.id(),
+                                    "waiting for the control file " + marker.name()
+                                            + ": an empty one counts only after the data, and this one came before; send it again");
+                }
             }
         }
-        Version version =
-                books.versions().add(file.id(), upload.id(), books.definitions().keep(definition));
         books.history().add(file, "received " + upload.name() + ", " + upload.bytes() + " bytes");
         if (definition.control() == null) {
             beginCheck(books, version, null, false);
@@ -80,7 +88,7 @@ public final class Pairing {
      */
     public static boolean isRepeated(Books books, TrackedFile file, long controlId) {
         List<Version> settled = books.versions().of(file.id()).stream()
-                .filter(version -> version.isSettled() && version.state() != Version.State.REPEATED)
+                .filter(Version::isSettled)
                 .toList();
         return settled.stream()
                 .filter(version -> Objects.equals(version.id(), file.acceptedId())
@@ -131,10 +139,32 @@ public final class Pairing {
         boolean wantsControl = latest.state() == Version.State.WAITING
                 || (latest.mismatched()
                         && books.uploads().get(latest.uploadId()).listed());
-        if (wantsControl && !file.controlId().equals(latest.controlId())) {
+        if (wantsControl
+                && !file.controlId().equals(latest.controlId())
+                && isMeantFor(books, books.uploads().get(file.controlId()), latest)) {
             books.files().setControl(fileId, null);
             beginCheck(books, latest, file.controlId(), controlFirst);
         }
+    }
+
+    /** A control file may be ahead of data that is still to come under another of the file's names. */
+    private static boolean isMeantFor(Books books, Upload control, Version version) {
+        Upload data = books.uploads().get(version.uploadId());
+        String name = control.name().toLowerCase(Locale.ROOT);
+        if (name.contains(".txt.") && !wrappersIn(name).equals(wrappersIn(data.name()))) {
+            return false;
+        }
+        String stem = data.name().substring(0, data.name().indexOf('.'));
+        return control.kind() != Upload.Kind.MARKER
+                || books.uploads().unfinishedOf(data.system()).stream()
+                        .noneMatch(draft -> draft.id() > data.id()
+                                && draft.folder().equals(data.folder())
+                                && draft.name().contains(stem + ".txt")
+                                && !draft.name().contains(control.name()));
+    }
+
+    private static List<Boolean> wrappersIn(String name) {
+        return List.of(name.contains(".gz"), name.contains(".pgp") || name.contains(".gpg"));
     }
 
     /** A path's uploads settle in the order of their acknowledgement, so only the first in line is queued. */

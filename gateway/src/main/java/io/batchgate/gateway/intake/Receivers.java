@@ -2,6 +2,7 @@ package io.batchgate.gateway.intake;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.MapMaker;
 import io.batchgate.gateway.ledger.Books;
 import io.batchgate.gateway.ledger.Ledger;
 import io.batchgate.gateway.ledger.TrackedFile;
@@ -10,6 +11,7 @@ import io.batchgate.gateway.settings.Settings;
 import io.batchgate.gateway.store.BlobWriter;
 import io.batchgate.gateway.store.Store;
 import io.batchgate.gateway.store.Stored;
+import io.batchgate.naming.UploadName;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Instant;
@@ -26,6 +28,10 @@ final class Receivers {
     private final Clock clock;
     private final Map<Long, DataReceiver> live = new ConcurrentHashMap<>();
 
+    /** An entry goes once its client has let go of the handle. */
+    private final Map<String, ControlReceiver> liveControls =
+            new MapMaker().weakValues().makeMap();
+
     Receivers(Settings settings, Ledger ledger, Store store, Clock clock) {
         this.settings = settings;
         this.ledger = ledger;
@@ -33,9 +39,20 @@ final class Receivers {
         this.clock = clock;
     }
 
-    Receiver start(Upload upload, BlobWriter writer, boolean append) {
+    /** Starts a control file, and ends an earlier handle on it. */
+    Receiver startControl(String system, UploadName name, ControlReceiver.Destination destination) {
+        ControlReceiver receiver = new ControlReceiver(settings.limits().controlSize(), destination);
+        ControlReceiver earlier = liveControls.put(system + "/" + name.folder() + "/" + name.name(), receiver);
+        if (earlier != null) {
+            earlier.cut();
+        }
+        return receiver;
+    }
+
+    /** Takes as {@code original} the finished upload that this one starts as a copy of. */
+    Receiver start(Upload upload, @Nullable Upload original, BlobWriter writer, boolean append) {
         DataReceiver receiver =
-                new DataReceiver(writer, append, settings.limits().fileSize(), new Recorder(upload));
+                new DataReceiver(writer, append, settings.limits().fileSize(), new Recorder(upload, original));
         live.put(upload.id(), receiver);
         return receiver;
     }
@@ -79,14 +96,26 @@ final class Receivers {
         }
     }
 
+    /** Undoes an opening that changed nothing. */
+    private void restore(Upload untouched, Upload original) {
+        ledger.change(books -> {
+            if (isStillWriter(books, untouched)) {
+                new Displacement(books, store).remove(untouched);
+                books.uploads().relist(original.id());
+            }
+        });
+    }
+
     private static boolean isStillWriter(Books books, Upload opened) {
         return Objects.equals(books.uploads().get(opened.id()).writer(), opened.writer());
     }
 
     private final class Recorder implements DataReceiver.Outcomes {
         private final Upload upload;
+        private final @Nullable Upload original;
 
-        Recorder(Upload upload) {
+        Recorder(Upload upload, @Nullable Upload original) {
+            this.original = original;
             this.upload = upload;
         }
 
@@ -114,7 +143,11 @@ final class Receivers {
         @Override
         public void cut(long intact) throws IOException {
             try {
-                Receivers.this.cut(upload, intact);
+                if (intact == 0 && original != null) {
+                    restore(upload, original);
+                } else {
+                    Receivers.this.cut(upload, intact);
+                }
             } finally {
                 live.remove(upload.id());
             }

@@ -30,6 +30,10 @@ public final class Refusal extends IOException {
         return new Refusal(ProblemCode.NOT_ALLOWED, reason);
     }
 
+    public static Refusal encrypted() {
+        return notAllowed("this gateway has no key to decrypt with; send the file unencrypted");
+    }
+
     public static Refusal tooLarge(String what, String limit, long bytes) {
         return new Refusal(
                 ProblemCode.TOO_LARGE,

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param feed the feed's id when the file last came
  * @param receivingId the data upload that is open or cut
  * @param controlId the control file that no data is using
+ * @param listedId the version that the target last saw in a listing
  * @param fetchedId the version that the target last opened
  * @param hiddenDataId the version that the target has deleted from its own view
  * @param hiddenControlId the version whose {@code .ok} file the target has deleted
@@ -20,6 +21,7 @@ public record TrackedFile(
         @Nullable Long receivingId,
         @Nullable Long controlId,
         @Nullable Long acceptedId,
+        @Nullable Long listedId,
         @Nullable Long fetchedId,
         @Nullable Long hiddenDataId,
         @Nullable Long hiddenControlId) {}

@@ -89,6 +89,10 @@ public final class TrackedFiles {
         set(id, "accepted_id", versionId);
     }
 
+    public void setListed(long id, long versionId) {
+        set(id, "listed_id", versionId);
+    }
+
     public void setFetched(long id, long versionId) {
         set(id, "fetched_id", versionId);
     }
@@ -138,6 +142,7 @@ public final class TrackedFiles {
                 Columns.number(row, "receiving_id"),
                 Columns.number(row, "control_id"),
                 Columns.number(row, "accepted_id"),
+                Columns.number(row, "listed_id"),
                 Columns.number(row, "fetched_id"),
                 Columns.number(row, "hidden_data_id"),
                 Columns.number(row, "hidden_control_id"));

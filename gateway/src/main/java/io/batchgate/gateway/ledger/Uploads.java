@@ -131,6 +131,10 @@ public final class Uploads {
         set(id, "listed = 0, writer = null");
     }
 
+    public void relist(long id) {
+        set(id, "listed = 1");
+    }
+
     public void forgetBlob(long id) {
         set(id, "blob = null");
     }

@@ -71,7 +71,7 @@ public final class Versions {
     }
 
     public void waitAgain(long id, String message) {
-        set(id, "state = 'WAITING', control_id = null, message = ?", message);
+        set(id, "state = 'WAITING', message = ?", message);
     }
 
     public void abandon(long id) {

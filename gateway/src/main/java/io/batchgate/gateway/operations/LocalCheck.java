@@ -72,6 +72,11 @@ public final class LocalCheck implements Closeable {
         }
     }
 
+    /** How the gateway would word a refused name. */
+    public static Problem problemOf(NameException refusal) {
+        return Refusal.of(refusal).problem();
+    }
+
     public @Nullable Path controlFile() {
         return controlFile;
     }
@@ -111,6 +116,9 @@ public final class LocalCheck implements Closeable {
     }
 
     private Inspection.Result inspect(Path file) throws IOException {
+        if (name.encrypted()) {
+            return Inspection.refused(Refusal.encrypted().problem());
+        }
         if (Files.size(file) > limits.fileSize()) {
             return Inspection.refused(
                     Refusal.tooLarge("the file", "file-size", limits.fileSize()).problem());
@@ -169,7 +177,7 @@ public final class LocalCheck implements Closeable {
                 Files.list(requireNonNull(file.toAbsolutePath().getParent()))) {
             ToIntFunction<Path> rank = sibling ->
                     wanted.indexOf(String.valueOf(sibling.getFileName()).toLowerCase(Locale.ROOT));
-            return siblings.filter(sibling -> rank.applyAsInt(sibling) >= 0)
+            return siblings.filter(sibling -> rank.applyAsInt(sibling) >= 0 && Files.isRegularFile(sibling))
                     .min(Comparator.comparingInt(rank))
                     .orElse(null);
         }

@@ -52,8 +52,9 @@ public final class Receipts {
 
     /** The rejects file that goes with a file's receipt. */
     public Optional<Blob> rejects(TrackedFile file) {
-        return shown(file, books.versions().of(file.id()))
-                .filter(version -> file.receivingId() == null && version.state() != Version.State.CHECKING)
+        Optional<Version> shown = shown(file, books.versions().of(file.id()));
+        return shown.filter(version -> version.state() != Version.State.CHECKING)
+                .filter(version -> file.receivingId() == null && !awaitsData(file, shown))
                 .map(Version::rejects);
     }
 
@@ -86,9 +87,14 @@ public final class Receipts {
 
     private boolean awaitsData(TrackedFile file, Optional<Version> shown) {
         Long controlId = file.controlId();
-        return controlId != null
-                && shown.map(version -> version.isSettled() && !Pairing.isRepeated(books, file, controlId))
-                        .orElse(true);
+        if (controlId == null || shown.isEmpty()) {
+            return controlId != null;
+        }
+        Version version = shown.get();
+        if (version.mismatched()) {
+            return !controlId.equals(version.controlId());
+        }
+        return version.isSettled() && !Pairing.isRepeated(books, file, controlId);
     }
 
     private Receipt of(TrackedFile file, Version version, List<Version> versions) {

@@ -68,7 +68,10 @@ public final class SettingsReader {
 
     public DatabaseSettings database(String name) {
         Section databases = root.section("databases");
-        databases.name(name, Values.oneOf("database", databases.names()));
+        if (!databases.names().contains(name)) {
+            throw new SettingsException(
+                    "there is no database " + Parts.quote(name) + Spelling.hint(name, databases.names()));
+        }
         return DatabaseSettings.read(name, databases.section(name), home);
     }
 

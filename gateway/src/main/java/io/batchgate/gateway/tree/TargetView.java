@@ -59,11 +59,18 @@ record TargetView(String system, Feeds feeds, Ledger ledger, Store store) implem
 
     @Override
     public List<Entry> filesIn(List<String> path) {
-        return View.folder(path)
-                .map(folder -> ledger.read(books -> books.files().in(folder).stream()
-                        .flatMap(file -> entries(books, file))
-                        .toList()))
+        List<TrackedFile> files = View.folder(path)
+                .map(folder -> ledger.read(books -> books.files().in(folder)))
                 .orElse(List.of());
+        List<TrackedFile> unseen = files.stream()
+                .filter(file -> file.acceptedId() != null && !file.acceptedId().equals(file.listedId()))
+                .toList();
+        if (!unseen.isEmpty()) {
+            ledger.change(books ->
+                    unseen.forEach(file -> books.files().setListed(file.id(), requireNonNull(file.acceptedId()))));
+        }
+        return ledger.read(
+                books -> files.stream().flatMap(file -> entries(books, file)).toList());
     }
 
     @Override
@@ -75,17 +82,17 @@ record TargetView(String system, Feeds feeds, Ledger ledger, Store store) implem
     }
 
     /**
-     * Hides the version that the target last saw. If a correction has come since it fetched the file, that is the
-     * fetched one, so a routine that fetches and then deletes never loses a correction.
+     * Hides the version that the target last saw. A fetch counts before a listing, since {@code rm *} lists again. So a
+     * routine that fetches and then deletes never loses a correction that came in between.
      */
     void hide(List<String> folder, String name) {
         ledger.change(books -> find(books, folder, name).ifPresent(file -> {
             boolean control = name.endsWith(CONTROL_SUFFIX);
             Long hidden = control ? file.hiddenControlId() : file.hiddenDataId();
-            Long fetched = file.fetchedId();
-            long seen = fetched != null && (hidden == null || hidden < fetched)
-                    ? fetched
-                    : requireNonNull(file.acceptedId());
+            long seen = Stream.of(file.fetchedId(), file.listedId())
+                    .filter(version -> version != null && (hidden == null || hidden < version))
+                    .findFirst()
+                    .orElse(Objects.requireNonNullElse(hidden, file.acceptedId()));
             if (control) {
                 books.files().hideControl(file.id(), seen);
             } else {

@@ -21,6 +21,7 @@ create table file (
     receiving_id      integer references upload,  -- data that is open or cut
     control_id        integer references upload,  -- a control file that no data is using
     accepted_id       integer references version,
+    listed_id         integer references version, -- what the target last saw in a listing
     fetched_id        integer references version, -- what the target last opened
     hidden_data_id    integer references version, -- what the target has deleted from its own view
     hidden_control_id integer references version

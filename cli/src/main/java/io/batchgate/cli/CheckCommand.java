@@ -1,5 +1,6 @@
 package io.batchgate.cli;
 
+import com.google.common.base.Stopwatch;
 import io.batchgate.gateway.operations.LocalCheck;
 import io.batchgate.gateway.receipts.Json;
 import io.batchgate.gateway.receipts.Receipt;
@@ -10,6 +11,7 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -58,13 +60,17 @@ final class CheckCommand implements Callable<Integer> {
         if (!Files.isRegularFile(file)) {
             throw new ParameterException(spec.commandLine(), "there is no file " + file);
         }
-        try (LocalCheck check = new LocalCheck(home.settings(terminal), file, feed, terminal.clock())) {
+        Stopwatch time = Stopwatch.createStarted();
+        try (Progress progress = new Progress(terminal);
+                LocalCheck check =
+                        new LocalCheck(home.settings(terminal), file, feed, terminal.clock(), progress::follow)) {
+            progress.stop();
             Optional<RowSource> goodRows = rows ? check.goodRows() : Optional.empty();
             if (goodRows.isPresent()) {
                 goodRows.get().read(new JsonRows(goodRows.get().columns(), terminal.out()));
                 terminal.out().flush();
             }
-            print(check, rows ? terminal.err() : terminal.out());
+            print(check, time.elapsed(), rows ? terminal.err() : terminal.out());
             return check.receipt().state() == Receipt.State.REJECTED ? ExitCode.REJECTED_OR_FAILED : ExitCode.SUCCESS;
         } catch (NameException e) {
             if (json) {
@@ -83,13 +89,11 @@ final class CheckCommand implements Callable<Integer> {
         }
     }
 
-    private void print(LocalCheck check, PrintStream out) {
+    private void print(LocalCheck check, Duration took, PrintStream out) {
         if (json) {
             out.writeBytes(ReceiptJson.toBytes(check.receipt()));
         } else {
-            Path control = check.controlFile();
-            out.println(file + (control == null ? "" : ", with " + control.getFileName()));
-            ReceiptText.print(check.receipt(), out);
+            CheckSummary.print(file, check, took, out);
         }
     }
 }

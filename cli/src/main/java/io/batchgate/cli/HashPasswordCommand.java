@@ -1,6 +1,7 @@
 package io.batchgate.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import io.batchgate.gateway.settings.PasswordHash;
 import java.io.BufferedReader;
@@ -42,13 +43,12 @@ final class HashPasswordCommand implements Callable<Integer> {
         }
     }
 
-    @SuppressWarnings("SystemConsoleNull") // Java 17 has no console unless there is a terminal
     private String readPassword() throws IOException {
-        java.io.Console console = System.console();
-        if (console == null) {
+        if (!terminal.interactive()) {
             return Objects.requireNonNullElse(
                     new BufferedReader(new InputStreamReader(terminal.in(), UTF_8)).readLine(), "");
         }
+        var console = requireNonNull(System.console());
         char[] password = console.readPassword("Password: ");
         if (password == null || !Arrays.equals(password, console.readPassword("Again: "))) {
             throw new IllegalArgumentException("the two passwords differ");

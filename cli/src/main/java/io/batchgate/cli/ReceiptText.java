@@ -48,6 +48,17 @@ final class ReceiptText {
                             + " blank");
         }
         receipt.steps().forEach(step -> field(out, "step", describe(step)));
+        printFindings(receipt, out);
+    }
+
+    static void printFindings(Receipt receipt, PrintStream out) {
+        field(out, "stripped", receipt.stripped() == 0 ? null : receipt.stripped() + " damaged characters");
+        receipt.drift()
+                .forEach(drift -> field(
+                        out,
+                        "drift",
+                        drift.kind() + ", line " + drift.line() + ", column " + drift.column() + ": "
+                                + drift.message()));
         receipt.problems().forEach(problem -> field(out, "problem", describe(problem)));
         if (receipt.problems().size() == Verdict.MAX_PROBLEMS) {
             out.println("  Only the first " + Verdict.MAX_PROBLEMS + " problems are listed.");

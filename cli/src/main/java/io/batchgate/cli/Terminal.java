@@ -11,7 +11,14 @@ import java.time.Clock;
 import java.util.Map;
 
 /** What a command has of the world outside. Its streams write UTF-8. */
-record Terminal(InputStream in, PrintStream out, PrintStream err, Map<String, String> environment, Clock clock) {
+record Terminal(
+        InputStream in,
+        PrintStream out,
+        PrintStream err,
+        Map<String, String> environment,
+        Clock clock,
+        boolean interactive) {
+    @SuppressWarnings("SystemConsoleNull") // Java 17 has no console unless there is a terminal
     static Terminal ofProcess() {
         return new Terminal(
                 System.in,
@@ -19,6 +26,7 @@ record Terminal(InputStream in, PrintStream out, PrintStream err, Map<String, St
                         new BufferedOutputStream(new FileOutputStream(FileDescriptor.out), 1 << 16), false, UTF_8),
                 new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8),
                 System.getenv(),
-                Clock.systemUTC());
+                Clock.systemUTC(),
+                System.console() != null);
     }
 }

@@ -33,7 +33,7 @@ class CommandsTest extends GatewayTest {
         try (Stream<Path> samples = Files.list(home.home().folder().resolve("samples"))) {
             assertThat(run("check", samples.sorted().findFirst().orElseThrow().toString())
                             .out(0))
-                    .contains(".txt.ok", "3 good");
+                    .containsPattern("used +accepted +3 +3 +0 +0");
         }
         assertThat(run("init").err(2)).contains("overwrites nothing");
     }

@@ -20,7 +20,8 @@ record Invocation(int exitCode, String out, String err) {
                 new PrintStream(out, true, UTF_8),
                 new PrintStream(err, true, UTF_8),
                 Map.of("BATCHGATE_HOME", home.toString()),
-                Clock.systemUTC());
+                Clock.systemUTC(),
+                false);
         int exitCode = Main.run(terminal, arguments);
         return new Invocation(exitCode, out.toString(UTF_8), err.toString(UTF_8));
     }

@@ -11,6 +11,7 @@ import io.batchgate.gateway.testing.GatewayTest;
 import io.batchgate.gateway.testing.Samples;
 import io.batchgate.loader.testing.Postgres;
 import io.batchgate.validator.problem.ProblemCode;
+import io.batchgate.validator.rows.RowCounts;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.Statement;
@@ -83,6 +84,30 @@ class LoadingTest extends GatewayTest {
         assertThat(home.expect(PATH, Receipt.State.FAILED).steps().get(0).message())
                 .containsIgnoringCase("alter table");
         assertThat(home.query(ROWS)).isEmpty();
+    }
+
+    @Test
+    void driftAndBadRowsReachTheReceiptAndTheTable() throws Exception {
+        try (Postgres postgres = Postgres.start()) {
+            driftIntoTheTable();
+            gateway.close();
+            PathUtils.deleteDirectory(home.home().data());
+            home.warehouse(postgres.database());
+            driftIntoTheTable();
+        }
+    }
+
+    private void driftIntoTheTable() throws Exception {
+        start(LOADED.replace("varchar(8)", "varchar(8), values: [a]")
+                + "format: { header: true, damaged: strip }\nnew-columns: add\nnew-codes: allow\nmax-bad-rows: 50%");
+        source.drop(Samples.path(19), "id|balance\na|1\n");
+        home.expect(Samples.path(19), DONE);
+        source.drop(PATH, "Branch|id|balance\nx\0|b|2\ny|a|oops\n");
+        assertThat(home.expect(PATH, DONE).rows()).isEqualTo(new RowCounts(2, 1, 1, 0));
+        assertThat(source.get("receipts/" + PATH + ".json").orElseThrow())
+                .contains("new-column", "new-code", "\"stripped\": 1");
+        assertThat(source.get("receipts/" + PATH + ".rejects").orElseThrow()).contains("y|a|oops");
+        assertThat(home.query("select id, branch from account order by id")).containsExactly("a|null", "b|x");
     }
 
     private void loadOnceAndCorrect() throws Exception {

@@ -204,4 +204,13 @@ class PairingTest extends GatewayTest {
         source.put(CONTROL, "bytes=14");
         assertThat(home.receipt(PATH).message()).contains("waiting for the data");
     }
+
+    @Test
+    void anArchiveOfOneEndlessRecordIsRefusedBeforeItIsUnpacked() throws IOException {
+        home.with("limits: { record-size: 1KiB }");
+        start(FETCHED + "control: none");
+        source.put(PATH + ".gz", Samples.gzip("1|1\n" + "0".repeat(1 << 20)));
+        expectRejected(PATH, ProblemCode.TOO_LARGE);
+        assertThat(home.receipt(PATH).bytes()).isNull();
+    }
 }

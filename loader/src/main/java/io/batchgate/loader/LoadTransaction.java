@@ -1,11 +1,13 @@
 package io.batchgate.loader;
 
+import io.batchgate.validator.layout.Column;
 import io.batchgate.validator.rows.RowSource;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Clock;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 
@@ -46,6 +48,7 @@ final class LoadTransaction {
 
     OptionalLong append(RowSource rows, BooleanSupplier stillWanted)
             throws SQLException, WarehouseException, IOException {
+        addColumns(rows.addedColumns());
         session.lock("path " + table.qualifiedName() + " " + load.path());
         boolean tableExists = table.exists() || existsOnceLocked();
         if (!stillWanted.getAsBoolean()) {
@@ -77,6 +80,24 @@ final class LoadTransaction {
         log.add(loadId, load, table, copied.stored(), clock.instant());
         session.commit();
         return OptionalLong.of(copied.stored());
+    }
+
+    /** Commits by itself, since changing a table keeps its readers out for as long as the transaction lasts. */
+    private void addColumns(List<Column> wanted) throws SQLException, WarehouseException {
+        if (wanted.isEmpty() || !existsOnceLocked()) {
+            return;
+        }
+        Set<String> present =
+                session.describe(table).stream().map(TableColumn::name).collect(Collectors.toSet());
+        for (Column column : wanted) {
+            if (!present.contains(column.name())) {
+                Sql.execute(
+                        session.connection(),
+                        TableShape.addStatement(table, column.name(), session.typeName(column.type())));
+            }
+        }
+        session.commit();
+        session.begin();
     }
 
     /** A table is created along with its first rows, so that nobody sees it empty. Other first loads wait for that. */

@@ -52,8 +52,7 @@ final class TableShape {
             TableColumn column = byName.get(name);
             if (column == null) {
                 faults.add("it lacks the column " + name);
-                mends.add("ALTER TABLE %s ADD COLUMN %s %s;"
-                        .formatted(table.sqlName(), Sql.identifier(name), typeName.apply(type)));
+                mends.add(addStatement(table, name, typeName.apply(type)));
             } else if (column.holds(type)) {
                 fitting.add(column);
             } else {
@@ -69,6 +68,10 @@ final class TableShape {
                     false);
         }
         return fitting;
+    }
+
+    static String addStatement(Table table, String column, String type) {
+        return "ALTER TABLE %s ADD COLUMN %s %s;".formatted(table.sqlName(), Sql.identifier(column), type);
     }
 
     private static String retypeStatement(Table table, TableColumn column, String type) {

@@ -73,7 +73,7 @@ record TextRows(List<Column> columns, List<List<String>> values) implements RowS
 
     private static Column column(String spelling) {
         String[] parts = spelling.split(":", -1);
-        return new Column(parts[0], ColumnType.parse(parts[1]), null, false, false, List.of(), null, null);
+        return Column.builder(parts[0], ColumnType.parse(parts[1])).build();
     }
 
     private static final class Batch implements RowBatch {

@@ -111,7 +111,7 @@ abstract class ValueConformance extends LoadConformance {
                 .columns();
         DataFile file = new DataFile(
                 () -> new ByteArrayInputStream(bytes),
-                new Layout(new Format(encoding, "|", null, null, false, List.of()), columns, false),
+                Layout.of(Format.builder().encoding(encoding).delimiter("|").build(), columns),
                 LocalDate.of(2019, 6, 20),
                 true,
                 new ReadLimits(1 << 20, folder));

@@ -3,6 +3,7 @@ package io.batchgate.validator;
 import io.batchgate.validator.rows.RowBatch;
 import io.batchgate.validator.text.Buffer;
 import io.batchgate.validator.value.Cells;
+import java.util.Arrays;
 
 /** A chunk's good rows, column by column. The row after the last is where a record is tried out. */
 final class Batch implements RowBatch {
@@ -14,9 +15,8 @@ final class Batch implements RowBatch {
     Batch(Schema schema, Buffer text) {
         this.text = text;
         this.columns = new Cells[schema.columns().size()];
-        for (FieldReader field : schema.fields()) {
-            columns[field.index()] = new Cells(field.shape(), text, capacity);
-        }
+        Arrays.setAll(
+                columns, index -> new Cells(schema.columns().get(index).type().shape(), text, capacity));
     }
 
     Cells cells(int column) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.batchgate.validator.control.ControlStatement;
 import io.batchgate.validator.keys.DuplicateFinder;
 import io.batchgate.validator.keys.Duplicates;
+import io.batchgate.validator.layout.Column;
 import io.batchgate.validator.problem.Problem;
 import io.batchgate.validator.problem.ProblemCode;
 import io.batchgate.validator.problem.RejectSink;
@@ -13,7 +14,10 @@ import io.batchgate.validator.rows.Content;
 import io.batchgate.validator.rows.RowCounts;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One reading of a file for its verdict: it counts rows, adds up totals, and reports bad records. */
@@ -30,6 +34,8 @@ final class CheckPass implements Pipeline.Stages<ChunkParser> {
     private long good;
     private long bad;
     private long blank;
+    private long stripped;
+    private final Map<Column, NewCodes> newCodes = new LinkedHashMap<>();
 
     private CheckPass(
             Schema schema,
@@ -85,6 +91,8 @@ final class CheckPass implements Pipeline.Stages<ChunkParser> {
         good += parsed.batch().size();
         bad += parsed.bad();
         blank += parsed.blank();
+        stripped += parsed.stripped();
+        parsed.newCodes().forEach((column, found) -> newCodes.merge(column, found, NewCodes::addAll));
         ending = parsed.ending();
         lastLine = parsed.lastLine();
         if (finder != null) {
@@ -97,7 +105,7 @@ final class CheckPass implements Pipeline.Stages<ChunkParser> {
                 if (wantsProblems()) {
                     report(
                             new Diagnosis(schema, parsed, record, line).problems(repeatedLine),
-                            parsed.chunk().text().string(record.start(), record.end()));
+                            record.text(parsed.chunk().text(), Integer.MAX_VALUE));
                 }
             });
         }
@@ -122,7 +130,8 @@ final class CheckPass implements Pipeline.Stages<ChunkParser> {
 
     Verdict verdict(ControlStatement control, boolean provenWhole, boolean needsRecords) {
         if (!stop.isEmpty()) {
-            return Verdict.of(null, stop, rowProblems);
+            return Verdict.stopped(
+                    Stream.concat(stop.stream(), rowProblems.stream()).toList());
         }
         RowCounts counts = new RowCounts(good + bad, good, bad, blank);
         List<Problem> problems = new ArrayList<>();
@@ -151,7 +160,23 @@ final class CheckPass implements Pipeline.Stages<ChunkParser> {
             problems.add(rowCountMismatch(requireNonNull(control.rows()), counts));
         }
         totals.forEach(total -> total.mismatch().ifPresent(problems::add));
-        return Verdict.of(counts, problems, rowProblems);
+        boolean accepted = problems.isEmpty() && schema.layout().maxBadRows().allows(counts);
+        problems.addAll(rowProblems);
+        return new Verdict(accepted, counts, problems, stripped, drift());
+    }
+
+    /** A feed that lists no columns expects none in particular, so to it none is new. */
+    private List<Drift> drift() {
+        List<Drift> drift = new ArrayList<>();
+        for (Column added : schema.layout().columns().isEmpty() ? List.<Column>of() : schema.unlisted()) {
+            drift.add(new Drift(
+                    Drift.Kind.NEW_COLUMN,
+                    added.name(),
+                    schema.firstLine() - 1,
+                    "the header has a column that the feed lacks; it is taken as text"));
+        }
+        newCodes.forEach((column, found) -> drift.add(found.drift(column)));
+        return drift;
     }
 
     private Problem rowCountMismatch(long stated, RowCounts counts) {

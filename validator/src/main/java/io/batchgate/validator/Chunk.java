@@ -10,13 +10,15 @@ final class Chunk {
     private final Buffer source = new Buffer();
     private final Buffer text;
     private final @Nullable Transcoder transcoder;
+    private final boolean cutInBytes;
     private long firstLine;
     private long endLine;
     private int limit;
     private boolean clean;
 
-    /** Takes no transcoder if the bytes will be UTF-8 already. */
-    Chunk(@Nullable Transcoder transcoder) {
+    /** Takes no transcoder if the bytes will be UTF-8 already, or will be cut into fields before they are decoded. */
+    Chunk(@Nullable Transcoder transcoder, boolean cutInBytes) {
+        this.cutInBytes = cutInBytes;
         this.transcoder = transcoder;
         this.text = transcoder == null ? source : new Buffer();
     }
@@ -50,7 +52,8 @@ final class Chunk {
             transcoder.transcode(source, text);
         }
         limit = text.length();
-        clean = Utf8.isClean(text.array(), 0, limit);
+        // A cut by bytes can break a character that is whole in the chunk.
+        clean = !cutInBytes && Utf8.isClean(text.array(), 0, limit);
     }
 
     /** The records in UTF-8, up to the limit. After that come values that differ from their spelling. */

@@ -52,7 +52,7 @@ final class ChunkCutter implements Closeable {
         this.room = room;
         this.terminator = ending.getBytes(UTF_8);
         this.quote = quoting.getBytes(UTF_8);
-        boolean terminatorAlone = terminator.length == 1 && quote.length == 0;
+        boolean terminatorAlone = format.fixed() != null || (terminator.length == 1 && quote.length == 0);
         this.cutsSentBytes = Transcoder.canFindInBytes(
                 format.encoding(), terminatorAlone ? ending : ending + quoting + format.delimiter());
         this.scanner = new RecordScanner(format, 0);
@@ -60,7 +60,9 @@ final class ChunkCutter implements Closeable {
     }
 
     Chunk newChunk() {
-        return new Chunk(cutsSentBytes && !format.encoding().equals(UTF_8) ? Transcoder.of(format.encoding()) : null);
+        boolean cutInBytes = format.fixed() == Format.Unit.BYTES;
+        boolean decodes = cutsSentBytes && !cutInBytes && !format.encoding().equals(UTF_8);
+        return new Chunk(decodes ? Transcoder.of(format.encoding()) : null, cutInBytes);
     }
 
     /** Whether a long record has made the latest chunk much larger than others. If so, let go of it before the next. */

@@ -1,9 +1,15 @@
 package io.batchgate.validator;
 
+import static java.util.Objects.requireNonNull;
+
 import io.batchgate.validator.keys.Duplicates;
 import io.batchgate.validator.keys.KeyEntries;
+import io.batchgate.validator.layout.Column;
 import io.batchgate.validator.text.Buffer;
+import io.batchgate.validator.text.Cleansing;
 import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.stream.IntStream;
 
 /**
@@ -17,6 +23,9 @@ final class ChunkParser {
     private final long firstDataLine;
     private final FieldReader[] fields;
     private final int[] keyColumns;
+    private final int[] cleansed;
+    private final int[] watched;
+    private final Map<Column, NewCodes> newCodes = new LinkedHashMap<>();
     private final RecordScanner record;
     private final Batch batch;
     private final Buffer duplicates = new Buffer();
@@ -26,6 +35,7 @@ final class ChunkParser {
     private final Buffer badRecords = new Buffer();
 
     private int blank;
+    private int stripped;
     private long lastLine;
     private Ending ending = Ending.WHOLE;
 
@@ -49,6 +59,12 @@ final class ChunkParser {
         this.keyColumns = IntStream.range(0, schema.columns().size())
                 .filter(column -> collectsKeys && schema.columns().get(column).key())
                 .toArray();
+        this.cleansed = IntStream.range(0, fields.length)
+                .filter(field -> fields[field].cleanses())
+                .toArray();
+        this.watched = IntStream.range(0, fields.length)
+                .filter(field -> fields[field].watchesCodes())
+                .toArray();
         this.record = schema.newScanner();
         this.batch = new Batch(schema, chunk.text());
     }
@@ -65,6 +81,8 @@ final class ChunkParser {
         keys.setLength(0);
         badRecords.setLength(0);
         blank = 0;
+        stripped = 0;
+        newCodes.clear();
         ending = Ending.WHOLE;
         int duplicate = 0;
         long line = chunk.firstLine();
@@ -88,18 +106,54 @@ final class ChunkParser {
     private void sort(long line, boolean repeats) {
         if (record.isBlank()) {
             blank++;
-        } else if (readRow(line) && !repeats) {
+            return;
+        }
+        boolean whole = hasItsFields(record);
+        stripped += whole ? prepareFields() : 0;
+        if (whole ? hasNoValue() : isOnlySpaces()) {
+            blank++;
+        } else if (whole && readRow(line) && !repeats) {
+            noteNewCodes(line);
             batch.keepRow();
         } else {
             badRecords.appendLong(((line - chunk.firstLine()) << 32) | record.start());
         }
     }
 
-    private boolean readRow(long line) {
-        if (!hasItsFields(record)) {
-            return false;
-        }
+    /** Turns the record's fields from their spelling into values, and returns how many characters were stripped. */
+    private int prepareFields() {
         record.unescape(chunk.text());
+        int removed = 0;
+        for (int field : cleansed) {
+            removed += fields[field].cleanse(chunk, record, field);
+        }
+        return removed;
+    }
+
+    private boolean hasNoValue() {
+        for (int field = 0; field < fields.length; field++) {
+            if (!fields[field].isVacant(chunk, record, field)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private boolean isOnlySpaces() {
+        return Cleansing.trimmedStart(chunk.text().array(), record.start(), record.end()) == record.end();
+    }
+
+    private void noteNewCodes(long line) {
+        for (int field : watched) {
+            FieldReader reader = fields[field];
+            if (reader.isNewCode(batch.cells(reader.index()), batch.size())) {
+                newCodes.computeIfAbsent(reader.column(), column -> new NewCodes())
+                        .add(line, () -> requireNonNull(reader.value(chunk, record, field)));
+            }
+        }
+    }
+
+    private boolean readRow(long line) {
         boolean good = true;
         boolean hasKey = keyColumns.length > 0;
         for (int field = 0; field < fields.length; field++) {
@@ -121,7 +175,7 @@ final class ChunkParser {
 
     /** Whether each field of the record is known to be its column's. */
     boolean hasItsFields(RecordScanner scanned) {
-        return scanned.fields() == fields.length && scanned.fault() == null;
+        return scanned.fields() == fields.length && scanned.fault() == null && !scanned.lacksTrailingDelimiter();
     }
 
     /** Whether a field of the record at hand is good. It leaves the good rows as they are. */
@@ -143,7 +197,9 @@ final class ChunkParser {
                 duplicate += DUPLICATE_BYTES;
             }
             record.scan(chunk.text().array(), (int) place, chunk.limit());
-            record.unescape(chunk.text());
+            if (hasItsFields(record)) {
+                prepareFields();
+            }
             visitor.visit(record, line, repeatedLine);
             chunk.text().setLength(textLength);
         }
@@ -172,6 +228,14 @@ final class ChunkParser {
 
     int blank() {
         return blank;
+    }
+
+    int stripped() {
+        return stripped;
+    }
+
+    Map<Column, NewCodes> newCodes() {
+        return newCodes;
     }
 
     Ending ending() {

@@ -5,7 +5,6 @@ import io.batchgate.validator.layout.Column;
 import io.batchgate.validator.problem.Problem;
 import io.batchgate.validator.problem.ProblemCode;
 import io.batchgate.validator.problem.Wording;
-import io.batchgate.validator.value.NumberDecoder;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -65,8 +64,7 @@ final class ControlTotal {
             unreadable++;
             return;
         }
-        String value = reader.value(parser.chunk(), record, field);
-        BigDecimal number = value == null ? BigDecimal.ZERO : NumberDecoder.exact(value);
+        BigDecimal number = reader.number(parser.chunk(), record, field);
         if (number == null) {
             unreadable++;
         } else {

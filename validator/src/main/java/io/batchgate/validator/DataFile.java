@@ -10,12 +10,12 @@ import io.batchgate.validator.rows.RowCounts;
 import io.batchgate.validator.rows.RowSource;
 import java.io.IOException;
 import java.time.LocalDate;
-import java.util.List;
 
 /** A file's unwrapped content, seen through a layout. Both ways of reading it stream, in constant memory. */
 public final class DataFile {
     private final Content content;
     private final Layout layout;
+    private final LocalDate businessDate;
     private final boolean needsRecords;
     private final ReadLimits limits;
 
@@ -23,6 +23,7 @@ public final class DataFile {
     public DataFile(Content content, Layout layout, LocalDate businessDate, boolean full, ReadLimits limits) {
         this.content = content;
         this.layout = layout;
+        this.businessDate = businessDate;
         this.needsRecords = full && !layout.allowEmpty();
         this.limits = limits;
     }
@@ -34,10 +35,10 @@ public final class DataFile {
      */
     public Verdict check(ControlStatement control, boolean provenWhole, RejectSink rejects) throws IOException {
         try {
-            Schema schema = HeaderReader.read(content, layout, limits.recordSize());
+            Schema schema = HeaderReader.read(content, layout, businessDate, limits.recordSize());
             return read(schema, control, rejects).verdict(control, provenWhole, needsRecords);
         } catch (UnreadableException e) {
-            return Verdict.of(null, e.problems(), List.of());
+            return Verdict.stopped(e.problems());
         }
     }
 
@@ -47,7 +48,8 @@ public final class DataFile {
      */
     public RowSource goodRows(RowCounts checked) throws IOException {
         try {
-            return new GoodRows(content, HeaderReader.read(content, layout, limits.recordSize()), limits, checked);
+            return new GoodRows(
+                    content, HeaderReader.read(content, layout, businessDate, limits.recordSize()), limits, checked);
         } catch (UnreadableException e) {
             throw GoodRows.changed(e);
         }

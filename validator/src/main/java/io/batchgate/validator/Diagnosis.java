@@ -33,20 +33,16 @@ final class Diagnosis {
 
     /** Takes the earlier line that has this record's key, or 0. */
     List<Problem> problems(long repeatedLine) {
-        if (chunk.hasBrokenCharacter(record.start(), record.end())) {
-            return List.of(brokenCharacter());
+        Optional<Problem> broken = brokenCharacter();
+        if (broken.isPresent()) {
+            return List.of(broken.get());
         }
         RecordScanner.QuoteFault fault = record.fault();
         if (fault != null) {
             return List.of(badQuote(fault));
         }
-        if (record.fields() != schema.fields().size()) {
-            return List.of(new Problem(
-                    ProblemCode.FIELD_COUNT,
-                    line,
-                    null,
-                    "the record has " + Wording.count(record.fields(), "field") + " instead of "
-                            + schema.fields().size() + "; " + fieldCountAdvice()));
+        if (!parser.hasItsFields(record)) {
+            return List.of(new Problem(ProblemCode.FIELD_COUNT, line, null, wrongShape() + datedColumns()));
         }
         List<Problem> problems = new ArrayList<>();
         String hint = looksLikeHeader()
@@ -64,21 +60,43 @@ final class Diagnosis {
         return problems;
     }
 
-    private Problem brokenCharacter() {
+    private String wrongShape() {
+        if (record instanceof FixedScanner fixed) {
+            return fixed.explainWidth(chunk.text());
+        }
+        if (record.fields() == schema.fields().size()) {
+            return "the record does not end with the delimiter; add it, or have the feed set trailing-delimiter: false";
+        }
+        return "the record has " + Wording.count(record.fields(), "field") + " instead of "
+                + schema.fields().size() + "; " + fieldCountAdvice();
+    }
+
+    private String datedColumns() {
+        List<String> dated = schema.columns().stream()
+                .filter(column -> column.since() != null || column.until() != null)
+                .map(Column::name)
+                .toList();
+        return dated.isEmpty() ? "" : " (by since and until, the business date decides on " + Wording.list(dated) + ")";
+    }
+
+    private Optional<Problem> brokenCharacter() {
         for (int field = 0; parser.hasItsFields(record) && field < record.fields(); field++) {
             if (chunk.hasBrokenCharacter(record.start(field), record.end(field))) {
-                return new Problem(
+                return Optional.of(new Problem(
                         ProblemCode.BAD_ENCODING,
                         line,
                         columnName(field),
-                        Wording.quoted(sample(field)) + " " + Hints.encoding(format));
+                        Wording.quoted(sample(field)) + " " + Hints.encoding(format)));
             }
         }
-        return new Problem(
+        if (parser.hasItsFields(record) || format.stripsDamage() || !record.hasBrokenCharacter(chunk)) {
+            return Optional.empty();
+        }
+        return Optional.of(new Problem(
                 ProblemCode.BAD_ENCODING,
                 line,
                 null,
-                "the record " + Wording.quoted(sample()) + " " + Hints.encoding(format));
+                "the record " + Wording.quoted(sample()) + " " + Hints.encoding(format)));
     }
 
     private Problem badQuote(RecordScanner.QuoteFault fault) {
@@ -96,12 +114,23 @@ final class Diagnosis {
 
     private String fieldCountAdvice() {
         int expected = schema.fields().size();
-        if (record.fields() == expected + 1
+        if (!format.trailingDelimiter()
+                && record.fields() == expected + 1
                 && record.start(expected) == record.end(expected)
                 && !record.isQuoted(expected)) {
             return Hints.TRAILING_DELIMITER;
         }
+        if (format.trailingDelimiter() && !record.lacksTrailingDelimiter() && record.fields() == expected - 1) {
+            return "the feed has trailing-delimiter: true, so an empty last field needs a delimiter after it too";
+        }
         String text = sample();
+        if (line == 1
+                && !format.header()
+                && record.fields() == 1
+                && otherDelimiter(text).isEmpty()
+                && Hints.terminator(text, format).isEmpty()) {
+            return "if this line is a title, leave it out: only a feed with header: true skips lines above its header";
+        }
         Optional<String> setting = otherDelimiter(text).or(() -> Hints.terminator(text, format));
         if (record.fields() < expected) {
             return setting.or(() -> Hints.swallowedDelimiter(text, format))
@@ -152,7 +181,7 @@ final class Diagnosis {
     }
 
     private String sample() {
-        return sample(record.start(), record.end());
+        return record.text(chunk.text(), Hints.SAMPLE);
     }
 
     private String sample(int field) {

@@ -4,10 +4,21 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.batchgate.validator.layout.Column;
 import io.batchgate.validator.layout.Format;
+import io.batchgate.validator.layout.Layout;
+import io.batchgate.validator.layout.NumberStyle;
 import io.batchgate.validator.problem.Wording;
+import io.batchgate.validator.text.Buffer;
+import io.batchgate.validator.text.Cleansing;
 import io.batchgate.validator.value.Cells;
+import io.batchgate.validator.value.CodeListDecoder;
+import io.batchgate.validator.value.MatchDecoder;
+import io.batchgate.validator.value.NumberDecoder;
+import io.batchgate.validator.value.StyledNumberDecoder;
 import io.batchgate.validator.value.ValueDecoder;
+import java.math.BigDecimal;
 import java.util.Arrays;
+import java.util.Objects;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Applies one column's rules to its field: what is NULL, whether that is allowed, and then its decoder. */
@@ -17,11 +28,31 @@ final class FieldReader {
     private final ValueDecoder decoder;
     private final boolean isText;
     private final byte[][] nulls;
+    private final boolean trims;
+    private final boolean narrows;
+    private final boolean strips;
+    private final @Nullable StyledNumberDecoder style;
 
-    FieldReader(Column column, int index, Format format) {
+    /** The column's list, if values outside it are only to be noted. */
+    private final @Nullable CodeListDecoder watched;
+
+    FieldReader(Column column, int index, Layout layout) {
+        Format format = layout.format();
+        NumberStyle numbers = format.numbers();
+        ValueDecoder typed = column.decoder();
+        CodeListDecoder codes = column.values().isEmpty() ? null : new CodeListDecoder(typed, column.values());
+        ValueDecoder ruled = codes == null || layout.allowsNewCodes() ? typed : codes;
+        this.watched = layout.allowsNewCodes() ? codes : null;
+        this.style = column.type().isNumeric() && !numbers.equals(NumberStyle.PLAIN)
+                ? new StyledNumberDecoder(ruled, numbers.decimalMark(), numbers.grouping())
+                : null;
+        ValueDecoder spelled = style == null ? ruled : style;
+        this.trims = Objects.requireNonNullElse(column.trim(), format.trim());
+        this.narrows = Objects.requireNonNullElse(column.halfWidth(), format.halfWidth());
+        this.strips = format.stripsDamage();
         this.column = column;
         this.index = index;
-        this.decoder = column.decoder();
+        this.decoder = column.match() == null ? spelled : new MatchDecoder(spelled, Pattern.compile(column.match()));
         this.isText = column.type().isText();
         this.nulls = format.nulls().stream().map(each -> each.getBytes(UTF_8)).toArray(byte[][]::new);
     }
@@ -35,8 +66,55 @@ final class FieldReader {
         return index;
     }
 
-    Cells.Shape shape() {
-        return decoder.shape();
+    boolean cleanses() {
+        return trims || narrows || strips;
+    }
+
+    /** Changes the field as the feed asks, and returns how many damaged characters it removed. */
+    int cleanse(Chunk chunk, RecordScanner record, int field) {
+        Buffer text = chunk.text();
+        int removed = 0;
+        if (strips && chunk.isDamaged(record.start(field), record.end(field))) {
+            int start = text.length();
+            removed = Cleansing.appendUndamaged(text, record.start(field), record.end(field));
+            record.setField(field, start, text.length());
+        }
+        if (narrows) {
+            int start = text.length();
+            Cleansing.appendHalfWidth(text, record.start(field), record.end(field));
+            record.setField(field, start, text.length());
+        }
+        if (trims) {
+            int start = Cleansing.trimmedStart(text.array(), record.start(field), record.end(field));
+            record.setField(field, start, Cleansing.trimmedEnd(text.array(), start, record.end(field)));
+        }
+        return removed;
+    }
+
+    boolean watchesCodes() {
+        return watched != null;
+    }
+
+    /** Whether a value that was read is outside the column's list. */
+    boolean isNewCode(Cells cells, int row) {
+        return watched != null && !cells.isNull(row) && !watched.lists(cells, row);
+    }
+
+    /** Whether the field has no value at all, which a spelling of NULL is not. */
+    boolean isVacant(Chunk chunk, RecordScanner record, int field) {
+        return valueStart(chunk.text().array(), record, field) == record.end(field)
+                && !(isText && record.isQuoted(field));
+    }
+
+    /** The number that the field spells, whether or not it fits the column: 0 for NULL, and null if it is none. */
+    @Nullable
+    BigDecimal number(Chunk chunk, RecordScanner record, int field) {
+        String value = value(chunk, record, field);
+        if (value == null) {
+            return BigDecimal.ZERO;
+        }
+        String plain = style == null ? value : style.plainSpelling(value);
+        return plain == null ? null : NumberDecoder.exact(plain);
     }
 
     /** Stores the field's value, or returns false if it is a bad one. */
@@ -69,9 +147,10 @@ final class FieldReader {
                     + (column.key() ? "is part of the key" : "is required") + "; give it a value";
         }
         if (value.indexOf(0) >= 0) {
-            return Wording.quoted(value) + " has a NUL character, which a database cannot hold; remove it";
+            return Wording.quoted(value)
+                    + " has a NUL character, which a database cannot hold; remove it, or have the feed set damaged: strip";
         }
-        return decoder.explain(value);
+        return decoder.explain(value) + Hints.cleansing(value, isText, decoder::takes);
     }
 
     /** Quotes keep text from being NULL. No other type has a value that they could stand for. */

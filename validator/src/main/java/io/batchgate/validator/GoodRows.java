@@ -32,6 +32,11 @@ final class GoodRows implements RowSource {
     }
 
     @Override
+    public List<Column> addedColumns() {
+        return schema.layout().addsColumns() ? schema.unlisted() : List.of();
+    }
+
+    @Override
     public <T> long read(RowSink<T> sink) throws IOException {
         if (checked.bad() == 0 || !schema.hasKey()) {
             return read(sink, null);

@@ -1,31 +1,25 @@
 package io.batchgate.validator;
 
 import io.batchgate.validator.layout.Column;
-import io.batchgate.validator.layout.ColumnType;
 import io.batchgate.validator.layout.Format;
 import io.batchgate.validator.layout.Layout;
-import io.batchgate.validator.layout.LayoutException;
-import io.batchgate.validator.problem.Problem;
 import io.batchgate.validator.problem.ProblemCode;
 import io.batchgate.validator.problem.Wording;
 import io.batchgate.validator.rows.Content;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.LinkedHashSet;
+import java.time.LocalDate;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.IntStream;
-import org.apache.commons.text.similarity.LevenshteinDistance;
 import org.jspecify.annotations.Nullable;
 
-/** Finds a file's header below any title lines, and matches its headings with the feed's columns. */
+/** Finds a file's header below any title lines, and so learns its schema. */
 final class HeaderReader {
-    private static final int MOST_TITLE_LINES = 100;
+    static final int MOST_TITLE_LINES = 100;
 
     private final Layout layout;
+    private final List<Column> expected;
+    private final HeaderMatcher matcher;
     private final Format format;
     private final RecordScanner record;
     private @Nullable Row firstTitle;
@@ -33,20 +27,33 @@ final class HeaderReader {
     private boolean titlesHaveOneField = true;
     private Optional<String> titleHint = Optional.empty();
 
-    private record Row(long line, long nextLine, List<String> headings) {}
+    record Row(long line, long nextLine, List<String> headings) {}
 
-    private HeaderReader(Layout layout) {
+    private HeaderReader(Layout layout, List<Column> expected) {
+        this.expected = expected;
+        this.matcher = new HeaderMatcher(layout, expected);
         this.layout = layout;
         this.format = layout.format();
         this.record = new RecordScanner(format, Layout.MOST_COLUMNS);
     }
 
-    static Schema read(Content content, Layout layout, int recordSize) throws IOException, UnreadableException {
+    static Schema read(Content content, Layout layout, LocalDate businessDate, int recordSize)
+            throws IOException, UnreadableException {
+        List<Column> expected = layout.columns().stream()
+                .filter(column -> column.isSentOn(businessDate))
+                .toList();
+        if (expected.isEmpty() && !layout.columns().isEmpty()) {
+            throw new UnreadableException(
+                    ProblemCode.FIELD_COUNT, 1, "by since and until, the feed has no columns on this business date");
+        }
         if (!layout.format().header()) {
-            return Schema.inOrder(layout, 1);
+            return Schema.of(layout, expected, 1);
         }
         try (ChunkCutter cutter = new ChunkCutter(content, layout.format(), recordSize, LongRecordRoom.CHECKS)) {
-            return new HeaderReader(layout).find(cutter);
+            return layout.format().fixed() == null
+                    ? new HeaderReader(layout, expected).find(cutter)
+                    : Schema.of(
+                            layout, expected, FixedHeaderReader.firstDataLine(cutter, Schema.of(layout, expected, 1)));
         }
     }
 
@@ -61,7 +68,7 @@ final class HeaderReader {
                 if (!record.isBlank()) {
                     Row row = row(chunk, line);
                     if (isHeader(row)) {
-                        return match(row);
+                        return matcher.match(row);
                     }
                     passTitle(row, sample(chunk));
                 }
@@ -72,7 +79,7 @@ final class HeaderReader {
     }
 
     private Row row(Chunk chunk, long line) throws UnreadableException {
-        if (chunk.hasBrokenCharacter(record.start(), record.end())) {
+        if (record.hasBrokenCharacter(chunk)) {
             throw new UnreadableException(
                     ProblemCode.BAD_ENCODING, line, Wording.quoted(sample(chunk)) + " " + Hints.encoding(format));
         }
@@ -100,25 +107,22 @@ final class HeaderReader {
     }
 
     private String sample(Chunk chunk) {
-        return chunk.text().string(record.start(), Math.min(record.end(), record.start() + Hints.SAMPLE));
+        return record.text(chunk.text(), Hints.SAMPLE);
     }
 
     private boolean isHeader(Row row) {
         List<String> filled =
                 row.headings().stream().filter(each -> !each.isEmpty()).toList();
-        return filled.size() > 1
-                || (filled.size() == 1
-                        && layout.columns().size() == 1
-                        && columnsByHeading().containsKey(Column.fold(filled.get(0))));
+        return filled.size() > 1 || (filled.size() == 1 && expected.size() == 1 && matcher.knows(filled.get(0)));
     }
 
     private void passTitle(Row row, String text) {
         titles++;
         titlesHaveOneField &= row.headings().size() == 1;
-        int expected = layout.columns().size();
+        int count = expected.size();
         // Without columns, only the first line can tell another delimiter from the data of a single column.
-        if (titleHint.isEmpty() && (expected > 0 || firstTitle == null)) {
-            titleHint = Hints.delimiter(text, format, fields -> expected == 0 || fields == expected)
+        if (titleHint.isEmpty() && (count > 0 || firstTitle == null)) {
+            titleHint = Hints.delimiter(text, format, fields -> count == 0 || fields == count)
                     .or(() -> Hints.terminator(text, format));
         }
         if (firstTitle == null) {
@@ -128,130 +132,23 @@ final class HeaderReader {
 
     private Schema withoutHeader() throws UnreadableException {
         if (firstTitle == null) {
-            return Schema.inOrder(layout, 1);
+            return Schema.of(layout, expected, 1);
         }
-        if (layout.columns().isEmpty() && titlesHaveOneField && titleHint.isEmpty()) {
-            return match(firstTitle);
+        if (expected.isEmpty() && titlesHaveOneField && titleHint.isEmpty()) {
+            return matcher.match(firstTitle);
         }
-        String wanted = layout.columns().isEmpty() ? "its columns" : Wording.list(labels());
+        String wanted = expected.isEmpty() ? "its columns" : Wording.list(matcher.labels());
         throw badHeader(
                 firstTitle.line(),
                 "the file has no header that names " + wanted + ", apart by " + Wording.quoted(format.delimiter())
                         + suffix(titleHint));
     }
 
-    private Schema match(Row header) throws UnreadableException {
-        List<Column> columns = layout.columns().isEmpty() ? textColumns(header) : layout.columns();
-        Map<String, Integer> known = columnsByHeading();
-        if (!known.isEmpty() && header.headings().stream().noneMatch(each -> known.containsKey(Column.fold(each)))) {
-            String text = String.join(format.delimiter(), header.headings());
-            throw badHeader(
-                    header.line(),
-                    Wording.quoted(text) + " names none of the columns "
-                            + Wording.list(labels()) + "; "
-                            + Hints.delimiter(text, format, fields -> fields == columns.size())
-                                    .orElse("begin the file with a header, or have the feed set header: false"));
-        }
-        if (known.isEmpty()) {
-            return Schema.of(format, columns, IntStream.range(0, columns.size()), header.nextLine());
-        }
-        List<Problem> problems = new ArrayList<>();
-        Set<Integer> order = new LinkedHashSet<>();
-        for (int field = 0; field < header.headings().size() && problems.size() < Verdict.MAX_PROBLEMS; field++) {
-            Integer index = known.get(Column.fold(header.headings().get(field)));
-            if (index == null) {
-                problems.add(problem(header, null, unknown(header, field)));
-            } else if (!order.add(index)) {
-                problems.add(problem(
-                        header,
-                        columns.get(index).name(),
-                        repeated(header.headings().get(field))));
-            }
-        }
-        for (int index = 0; index < columns.size(); index++) {
-            if (!order.contains(index)) {
-                Column missing = columns.get(index);
-                problems.add(problem(
-                        header,
-                        missing.name(),
-                        "the header lacks the column " + Wording.quoted(missing.label()) + "; add it"));
-            }
-        }
-        if (!problems.isEmpty()) {
-            throw new UnreadableException(problems);
-        }
-        return Schema.of(format, columns, order.stream().mapToInt(Integer::intValue), header.nextLine());
-    }
-
-    private List<Column> textColumns(Row header) throws UnreadableException {
-        Set<Column> columns = new LinkedHashSet<>();
-        for (String heading : header.headings()) {
-            if (heading.isEmpty()) {
-                throw badHeader(header.line(), unnamed(header, columns.size()));
-            }
-            try {
-                if (!columns.add(Column.of(heading, ColumnType.TEXT))) {
-                    throw badHeader(header.line(), repeated(heading));
-                }
-            } catch (LayoutException e) {
-                throw badHeader(
-                        header.line(),
-                        e.getMessage() + "; "
-                                + Hints.terminator(heading, format).orElse("rename it"));
-            }
-        }
-        return List.copyOf(columns);
-    }
-
-    /** A column answers to its heading, and to its name unless that is another's heading. */
-    private Map<String, Integer> columnsByHeading() {
-        Map<String, Integer> known = new HashMap<>();
-        for (int index = 0; index < layout.columns().size(); index++) {
-            Column column = layout.columns().get(index);
-            known.putIfAbsent(column.name(), index);
-            known.put(Column.fold(column.label()), index);
-        }
-        return known;
-    }
-
-    private List<String> labels() {
-        return layout.columns().stream().map(Column::label).toList();
-    }
-
-    private String unknown(Row header, int field) {
-        String heading = header.headings().get(field);
-        if (heading.isEmpty()) {
-            return unnamed(header, field);
-        }
-        LevenshteinDistance nearMiss = new LevenshteinDistance(Math.min(2, heading.length() / 3));
-        String advice = Hints.terminator(heading, format)
-                .or(() -> labels().stream()
-                        .filter(label -> nearMiss.apply(Column.fold(label), Column.fold(heading)) >= 0)
-                        .filter(label -> header.headings().stream().noneMatch(label::equalsIgnoreCase))
-                        .findFirst()
-                        .map(label -> "did you mean " + Wording.quoted(label) + "?"))
-                .orElse("leave it out, or have it added to the feed");
-        return "the header has the column " + Wording.quoted(heading) + ", which the feed lacks; " + advice;
-    }
-
-    private static String unnamed(Row header, int field) {
-        return "field " + (field + 1) + " of the header is empty; "
-                + (field == header.headings().size() - 1 ? Hints.TRAILING_DELIMITER : "name that column");
-    }
-
-    private static String repeated(String heading) {
-        return "the header has the column " + Wording.quoted(heading) + " twice; leave one out";
-    }
-
     private static String suffix(Optional<String> hint) {
         return hint.map(text -> "; " + text).orElse("");
     }
 
-    private static Problem problem(Row header, @Nullable String column, String message) {
-        return new Problem(ProblemCode.BAD_HEADER, header.line(), column, message);
-    }
-
-    private static UnreadableException badHeader(long line, String message) {
+    static UnreadableException badHeader(long line, String message) {
         return new UnreadableException(ProblemCode.BAD_HEADER, line, message);
     }
 }

@@ -4,9 +4,13 @@ import io.batchgate.validator.layout.Format;
 import io.batchgate.validator.problem.Wording;
 import io.batchgate.validator.text.Transcoder;
 import java.nio.charset.Charset;
+import java.text.Normalizer;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.IntPredicate;
+import java.util.function.Predicate;
 
 /** Guesses which setting would make a record readable. A guess only ever goes into a message. */
 final class Hints {
@@ -41,6 +45,9 @@ final class Hints {
             "\u001f",
             "~",
             "^");
+
+    private static final Set<String> NULL_SPELLINGS = Set.of(
+            "NULL", "\\N", "NA", "N/A", "#N/A", "NAN", "NONE", "NIL", "-", "--", "?", ".", "0000-00-00", "00000000");
 
     private Hints() {}
 
@@ -93,9 +100,28 @@ final class Hints {
         return Optional.empty();
     }
 
+    /** The end of a message on a bad value, if cleansing would make it good or it looks like a NULL. */
+    static String cleansing(String value, boolean isText, Predicate<String> takes) {
+        if (value.length() > SAMPLE) {
+            return "";
+        }
+        String trimmed = value.replaceAll("^\\h++|(?<!\\h)\\h++$", "");
+        if (!trimmed.equals(value) && takes.test(trimmed)) {
+            return "; without its outer spaces it would do: have the feed set trim: true";
+        }
+        String narrow = Normalizer.normalize(trimmed, Normalizer.Form.NFKC);
+        if (trimmed.chars().anyMatch(each -> each > 0xFF00 && each <= 0xFF5E) && takes.test(narrow)) {
+            return "; it has full-width characters: have the feed set half-width: true";
+        }
+        return !isText && NULL_SPELLINGS.contains(value.toUpperCase(Locale.ROOT))
+                ? "; if it means NULL, have the feed set "
+                        + Wording.setting("nulls", value).replaceFirst(": ", ": [") + "]"
+                : "";
+    }
+
     static String encoding(Format format) {
         return "has bytes that are not " + format.encoding() + "; send whole " + format.encoding()
-                + " characters, or have the feed set the encoding that the file has";
+                + " characters, or have the feed set the encoding that the file has (damaged: strip would drop them)";
     }
 
     static String terminatorName(Format format) {

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * Finds one record's end and fields in UTF-8, eight bytes at a time. It is the only place that knows what delimiters,
  * terminators and quotes mean. A quote opens a value only at the start of a field, so a stray one spoils only its row.
  */
-final class RecordScanner {
+sealed class RecordScanner permits FixedScanner {
     enum QuoteFault {
         STRAY,
         TEXT_AFTER_CLOSING,
@@ -22,6 +22,7 @@ final class RecordScanner {
     private final byte[] delimiter;
     private final byte[] terminator;
     private final byte[] quote;
+    private final boolean trails;
     private final boolean dropsCarriageReturn;
     private final boolean terminatorHasLineFeed;
     private final long delimiterWord;
@@ -36,6 +37,8 @@ final class RecordScanner {
     private int next;
     private int fields;
     private int lines;
+    private boolean blank;
+    private boolean lacksTrailingDelimiter;
     private @Nullable QuoteFault fault;
     private int faultyField;
 
@@ -45,6 +48,7 @@ final class RecordScanner {
         delimiter = format.delimiter().getBytes(UTF_8);
         terminator = ending.getBytes(UTF_8);
         quote = Objects.requireNonNullElse(format.quote(), "").getBytes(UTF_8);
+        trails = format.trailingDelimiter();
         dropsCarriageReturn = format.terminator() == null;
         terminatorHasLineFeed = ending.contains("\n");
         delimiterWord = Words.repeat(delimiter[0]);
@@ -96,7 +100,9 @@ final class RecordScanner {
                 start = from;
                 end = fieldEnd;
                 next = at == limit ? limit : at + terminator.length;
-                fields = field;
+                blank = end - start == (field - 1) * delimiter.length;
+                lacksTrailingDelimiter = trails && fieldEnd > fieldStart;
+                fields = trails && !lacksTrailingDelimiter ? field - 1 : field;
                 lines = anyQuoted || terminator.length > 1 ? countLines(bytes) : 1;
                 return;
             }
@@ -170,7 +176,30 @@ final class RecordScanner {
 
     /** Whether the record has nothing but delimiters. */
     boolean isBlank() {
-        return end - start == (fields - 1) * delimiter.length;
+        return blank;
+    }
+
+    boolean lacksTrailingDelimiter() {
+        return lacksTrailingDelimiter;
+    }
+
+    /** The record as sent, up to about this many bytes of it. */
+    String text(Buffer text, int most) {
+        return text.string(start, start + Math.min(most, end - start));
+    }
+
+    boolean hasBrokenCharacter(Chunk chunk) {
+        return chunk.hasBrokenCharacter(start, end);
+    }
+
+    /** Points a field at a value that differs from its spelling. */
+    final void setField(int field, int from, int to) {
+        starts[field] = from;
+        ends[field] = to;
+    }
+
+    final void setFields(int count) {
+        fields = count;
     }
 
     int lines() {

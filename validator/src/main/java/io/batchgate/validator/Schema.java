@@ -1,41 +1,59 @@
 package io.batchgate.validator;
 
+import static java.util.Objects.requireNonNull;
+
 import io.batchgate.validator.layout.Column;
 import io.batchgate.validator.layout.Format;
 import io.batchgate.validator.layout.Layout;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.Map;
+import java.util.Set;
 
 /**
  * The columns of one file, and where they are in it.
  *
- * @param columns in the order in which rows are handed on
- * @param fields in the order in which a record has them
+ * @param columns in the order in which rows are handed on: the feed's, then any that the header adds
+ * @param fields in the order in which a record has them; a column without one is NULL
  * @param firstLine the first line after the header
  */
-record Schema(Format format, List<Column> columns, List<FieldReader> fields, long firstLine) {
-    /** Takes, for each field of a record, the number of its column. */
-    static Schema of(Format format, List<Column> columns, IntStream order, long firstLine) {
-        List<FieldReader> fields = order.mapToObj(index -> new FieldReader(columns.get(index), index, format))
+record Schema(Layout layout, List<Column> columns, List<FieldReader> fields, long firstLine) {
+    /** Takes the column of each field of a record. */
+    static Schema of(Layout layout, List<Column> sent, long firstLine) {
+        Set<Column> all = new LinkedHashSet<>(layout.columns());
+        all.addAll(sent);
+        List<Column> columns = List.copyOf(all);
+        Map<Column, Integer> numbers = new HashMap<>();
+        columns.forEach(column -> numbers.put(column, numbers.size()));
+        List<FieldReader> fields = sent.stream()
+                .map(column -> new FieldReader(column, requireNonNull(numbers.get(column)), layout))
                 .toList();
-        return new Schema(format, columns, fields, firstLine);
+        return new Schema(layout, columns, fields, firstLine);
     }
 
-    /** The schema of a file that has the feed's columns in the feed's order. */
-    static Schema inOrder(Layout layout, long firstLine) {
-        return of(
-                layout.format(),
-                layout.columns(),
-                IntStream.range(0, layout.columns().size()),
-                firstLine);
+    Format format() {
+        return layout.format();
     }
 
     boolean hasKey() {
         return columns.stream().anyMatch(Column::key);
     }
 
+    /** The columns that the header has and the feed does not list. */
+    List<Column> unlisted() {
+        return columns.subList(layout.columns().size(), columns.size());
+    }
+
     /** Keeps one field more than there should be, to tell a trailing delimiter from a value too many. */
     RecordScanner newScanner() {
-        return new RecordScanner(format, fields.size() + 1);
+        if (format().fixed() == null) {
+            return new RecordScanner(format(), fields.size() + 1);
+        }
+        return new FixedScanner(
+                format(),
+                fields.stream()
+                        .mapToInt(field -> requireNonNull(field.column().width()))
+                        .toArray());
     }
 }

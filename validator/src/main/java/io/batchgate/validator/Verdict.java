@@ -3,7 +3,6 @@ package io.batchgate.validator;
 import io.batchgate.validator.problem.Problem;
 import io.batchgate.validator.rows.RowCounts;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,21 +10,24 @@ import org.jspecify.annotations.Nullable;
  *
  * @param rows null when the check had to stop before the end of the file
  * @param problems the first {@value #MAX_PROBLEMS}: those of the file as a whole, then those of its records by line
+ * @param stripped how many NUL and broken characters were removed, because the feed asks for that
  */
-public record Verdict(boolean accepted, @Nullable RowCounts rows, List<Problem> problems) {
+public record Verdict(
+        boolean accepted, @Nullable RowCounts rows, List<Problem> problems, long stripped, List<Drift> drift) {
     public static final int MAX_PROBLEMS = 100;
 
     public Verdict {
-        problems = List.copyOf(problems);
+        problems = problems.stream().limit(MAX_PROBLEMS).toList();
+        drift = List.copyOf(drift);
     }
 
-    static Verdict of(@Nullable RowCounts rows, List<Problem> ofFile, List<Problem> ofRecords) {
-        boolean accepted = ofFile.isEmpty() && rows != null && rows.bad() == 0;
-        return new Verdict(
-                accepted,
-                rows,
-                Stream.concat(ofFile.stream(), ofRecords.stream())
-                        .limit(MAX_PROBLEMS)
-                        .toList());
+    /** The verdict on a file whose records were not all read. */
+    public static Verdict stopped(List<Problem> problems) {
+        return new Verdict(false, null, problems, 0, List.of());
+    }
+
+    /** The verdict on a file that needed no reading. */
+    public static Verdict passed(@Nullable RowCounts rows) {
+        return new Verdict(true, rows, List.of(), 0, List.of());
     }
 }

@@ -25,8 +25,9 @@ class FormatsTest {
     private static final String MARK = "\ufeff";
 
     static Stream<Arguments> goodFiles() {
-        Column headed =
-                new Column("amount", ColumnType.parse("integer"), "金额 (元)", false, false, List.of(), null, null);
+        Column headed = Column.builder("amount", ColumnType.parse("integer"))
+                .heading("金额 (元)")
+                .build();
         return Stream.of(
                 good("clean", text(CLEAN), ROWS),
                 good(
@@ -101,7 +102,7 @@ class FormatsTest {
     }
 
     static Stream<Arguments> badFiles() {
-        Column required = new Column("v", ColumnType.TEXT, null, true, false, List.of(), null, null);
+        Column required = Column.builder("v", ColumnType.TEXT).required(true).build();
         return Stream.of(
                 bad("cut in the last value", text("1|a|1\n2|b|12").unproven(), "cut", "unterminated 2"),
                 bad(

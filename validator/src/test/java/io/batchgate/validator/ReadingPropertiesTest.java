@@ -4,6 +4,8 @@ import static io.batchgate.validator.Sample.column;
 import static io.batchgate.validator.Sample.key;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.batchgate.validator.layout.Format;
+import io.batchgate.validator.layout.NumberStyle;
 import io.batchgate.validator.problem.Problem;
 import io.batchgate.validator.rows.RowCounts;
 import java.io.ByteArrayInputStream;
@@ -96,6 +98,42 @@ class ReadingPropertiesTest {
         assertThat(outcome.rows()).isEqualTo(rows);
     }
 
+    @Property(tries = 200, seed = "6")
+    void writtenFixedWidthRowsReadBack(@ForAll long seed) throws Exception {
+        Random random = new Random(seed);
+        boolean inBytes = random.nextBoolean();
+        Charset charset = Charset.forName(pick(random, inBytes ? CHARSETS.subList(0, 11) : CHARSETS));
+        int[] alphabet = Arrays.stream(ALPHABET)
+                .filter(each -> each > ' ' && charset.newEncoder().canEncode(Character.toString(each)))
+                .toArray();
+        StringBuilder file = new StringBuilder();
+        List<String> rows = new ArrayList<>();
+        for (int row = random.nextInt(random.nextInt(10) == 0 ? 2000 : 30); row >= 0; row--) {
+            int[] characters = random.ints(1 + random.nextInt(4), 0, alphabet.length)
+                    .map(at -> alphabet[at])
+                    .toArray();
+            String holder = new String(characters, 0, characters.length);
+            int width = inBytes ? holder.getBytes(charset).length : characters.length;
+            file.append(holder)
+                    .append(" ".repeat(16 - width))
+                    .append("%6d".formatted(row))
+                    .append(pick(random, List.of("\n", "\r\n")));
+            rows.add(holder + "|" + row);
+        }
+
+        Sample.Outcome outcome = Sample.text(file.toString())
+                .encoding(charset.name())
+                .format(format -> format.fixed(inBytes ? Format.Unit.BYTES : Format.Unit.CHARACTERS))
+                .columns(
+                        Sample.builder("holder", "text").width(16).build(),
+                        Sample.builder("v", "integer").width(6).build())
+                .recordSize(random.nextBoolean() ? 100 : 1 << 20)
+                .read();
+
+        assertThat(outcome.verdict().problems()).isEmpty();
+        assertThat(outcome.rows()).isEqualTo(rows);
+    }
+
     /** The record size is also the most that a chunk holds, so it moves every cut. */
     @Property(tries = 1500, seed = "2")
     void anyBytesGiveTheSameVerdictWhereverReadsAndChunksEnd(
@@ -123,6 +161,20 @@ class ReadingPropertiesTest {
                 .control("sum.v=1")
                 .unproven()
                 .columns(random.nextBoolean() ? key("id", "text") : column("id", "text"), column("v", "integer"));
+        boolean fixed = random.nextInt(4) == 0;
+        sample.format(format -> format.trim(random.nextBoolean())
+                .halfWidth(random.nextBoolean())
+                .stripsDamage(random.nextBoolean())
+                .trailingDelimiter(!fixed && random.nextInt(4) == 0)
+                .numbers(random.nextBoolean() ? NumberStyle.PLAIN : new NumberStyle(",", " ")));
+        if (fixed) {
+            boolean inBytes = CHARSETS.indexOf(charset) < 11 && terminator == null;
+            sample.quote(null)
+                    .format(format -> format.fixed(inBytes ? Format.Unit.BYTES : Format.Unit.CHARACTERS))
+                    .columns(
+                            Sample.builder("id", "text").width(2).build(),
+                            Sample.builder("v", "integer").width(1).build());
+        }
         Sample.Outcome whole = (header ? sample.header() : sample).read();
 
         Sample.Outcome inPieces = sample.read(sample.recordSize(recordSize).file(() -> trickle(bytes)));

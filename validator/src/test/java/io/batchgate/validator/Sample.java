@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.batchgate.validator.control.ControlStatement;
 import io.batchgate.validator.control.ControlSyntax;
+import io.batchgate.validator.layout.BadRowLimit;
 import io.batchgate.validator.layout.Column;
 import io.batchgate.validator.layout.ColumnType;
 import io.batchgate.validator.layout.Format;
@@ -18,6 +19,7 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -28,11 +30,10 @@ final class Sample {
 
     private final Function<Charset, byte[]> bytes;
     private Charset encoding = UTF_8;
-    private String delimiter = "|";
-    private String terminator;
-    private String quote;
-    private boolean header;
-    private List<String> nulls = List.of();
+    private final Format.Builder format = Format.builder();
+    private BadRowLimit maxBadRows = BadRowLimit.NONE;
+    private boolean drifts;
+    private LocalDate date = LocalDate.of(2019, 6, 20);
     private List<Column> columns =
             List.of(column("id", "varchar(32)"), column("holder", "text"), column("balance", "decimal(18,2)"));
     private boolean full = true;
@@ -81,7 +82,11 @@ final class Sample {
     }
 
     static Column key(String name, String type) {
-        return new Column(name, ColumnType.parse(type), null, false, true, List.of(), null, null);
+        return builder(name, type).key(true).build();
+    }
+
+    static Column.Builder builder(String name, String type) {
+        return Column.builder(name, ColumnType.parse(type));
     }
 
     Sample encoding(String name) {
@@ -90,22 +95,22 @@ final class Sample {
     }
 
     Sample delimiter(String value) {
-        delimiter = value;
+        format.delimiter(value);
         return quote(Format.defaultQuote(value));
     }
 
     Sample terminator(String value) {
-        terminator = value;
+        format.terminator(value);
         return this;
     }
 
     Sample quote(String value) {
-        quote = value;
+        format.quote(value);
         return this;
     }
 
     Sample header() {
-        header = true;
+        format.header(true);
         return this;
     }
 
@@ -114,12 +119,33 @@ final class Sample {
     }
 
     Sample nulls(String... values) {
-        nulls = List.of(values);
+        format.nulls(List.of(values));
         return this;
     }
 
     Sample columns(Column... values) {
         columns = List.of(values);
+        return this;
+    }
+
+    Sample format(Consumer<Format.Builder> settings) {
+        settings.accept(format);
+        return this;
+    }
+
+    Sample maxBadRows(String limit) {
+        maxBadRows = BadRowLimit.parse(limit);
+        return this;
+    }
+
+    /** Allows new codes and, under a header, new columns. */
+    Sample drifting() {
+        drifts = true;
+        return this;
+    }
+
+    Sample on(String businessDate) {
+        date = LocalDate.parse(businessDate);
         return this;
     }
 
@@ -154,9 +180,9 @@ final class Sample {
     }
 
     DataFile file(Content content) {
-        Layout layout =
-                new Layout(new Format(encoding, delimiter, terminator, quote, header, nulls), columns, allowEmpty);
-        return new DataFile(content, layout, LocalDate.of(2019, 6, 20), full, new ReadLimits(recordSize, scratch));
+        Format built = format.encoding(encoding).build();
+        Layout layout = new Layout(built, columns, allowEmpty, maxBadRows, drifts && built.header(), drifts);
+        return new DataFile(content, layout, date, full, new ReadLimits(recordSize, scratch));
     }
 
     DataFile file() {

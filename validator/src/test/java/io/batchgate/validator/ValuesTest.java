@@ -104,8 +104,12 @@ class ValuesTest {
             timestamp | yyyyMMdd hh[ a]    |      | 20190620 05         |
             """)
     void followsAPattern(String type, String pattern, Integer baseYear, String field, String value) throws Exception {
-        Sample.Outcome outcome =
-                read(new Column("v", ColumnType.parse(type), null, false, false, List.of(), pattern, baseYear), field);
+        Sample.Outcome outcome = read(
+                Column.builder("v", ColumnType.parse(type))
+                        .pattern(pattern)
+                        .baseYear(baseYear)
+                        .build(),
+                field);
 
         assertThat(outcome.rows()).isEqualTo(value == null ? List.of() : List.of("1|" + value));
     }
@@ -122,8 +126,9 @@ class ValuesTest {
             date          | 2019-06-20  | 20190620 | true
             """)
     void comparesCodesAsTypedValues(String type, String codes, String field, boolean allowed) throws Exception {
-        Column column =
-                new Column("v", ColumnType.parse(type), null, false, false, List.of(codes.split(" ", -1)), null, null);
+        Column column = Column.builder("v", ColumnType.parse(type))
+                .values(List.of(codes.split(" ", -1)))
+                .build();
 
         assertThat(read(column, field).verdict().accepted()).isEqualTo(allowed);
     }

@@ -71,8 +71,7 @@ public final class Checker implements TaskQueue.Handler {
             Findings findings = workspace.finish(result, work.upload().stored());
             workspace.release(ledger.write(
                     books -> books.versions().get(work.version().id()).equals(work.version())
-                            ? new Settlement(books, store, work.version())
-                                    .settle(result.verdict().accepted(), findings, target)
+                            ? new Settlement(books, store, work.version()).settle(findings, target)
                             : Findings.NONE));
         }
     }
@@ -88,7 +87,7 @@ public final class Checker implements TaskQueue.Handler {
                 nameOf(file, upload),
                 file.path()::isCalled,
                 books.definitions().of(version),
-                new Submission.Bytes(store.path(stored.blob()), stored.bytes(), stored.sha256()),
+                Submission.Bytes.of(store.path(stored.blob()), stored.bytes(), stored.sha256()),
                 version.controlId() == null
                         ? null
                         : ByteSource.wrap(books.uploads().content(version.controlId())),

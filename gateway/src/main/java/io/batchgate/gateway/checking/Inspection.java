@@ -10,6 +10,7 @@ import io.batchgate.transfer.DamagedArchiveException;
 import io.batchgate.transfer.Gzip;
 import io.batchgate.validator.DataFile;
 import io.batchgate.validator.ReadLimits;
+import io.batchgate.validator.RecordSizeGuard;
 import io.batchgate.validator.Verdict;
 import io.batchgate.validator.control.BadControlException;
 import io.batchgate.validator.control.ControlStatement;
@@ -17,10 +18,10 @@ import io.batchgate.validator.layout.Layout;
 import io.batchgate.validator.problem.Problem;
 import io.batchgate.validator.problem.ProblemCode;
 import io.batchgate.validator.problem.RejectSink;
+import io.batchgate.validator.rows.Content;
 import io.batchgate.validator.rows.RowCounts;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.apache.commons.io.input.BoundedInputStream;
@@ -58,9 +59,9 @@ public final class Inspection {
     }
 
     /** Reads a file's content by a layout, as the check did or will. */
-    public static DataFile dataFile(Path content, Layout layout, FilePath path, Limits limits, Path scratch) {
+    public static DataFile dataFile(Content content, Layout layout, FilePath path, Limits limits, Path scratch) {
         return new DataFile(
-                () -> Files.newInputStream(content),
+                content,
                 layout,
                 path.folder().date(),
                 path.extent() == Extent.ALL,
@@ -81,13 +82,15 @@ public final class Inspection {
         }
         List<Problem> mismatches = control.compareUpload(upload.size(), upload.sha256(), upload.content());
         if (!mismatches.isEmpty()) {
-            return new Result(new Verdict(false, null, mismatches), null);
+            return new Result(Verdict.stopped(mismatches), null);
         }
         Submission.Bytes content;
         try {
             content = submission.name().gzipped() ? unpack(upload) : upload;
         } catch (DamagedArchiveException e) {
             return refused(Problem.ofFile(ProblemCode.BAD_ARCHIVE, String.valueOf(e.getMessage())));
+        } catch (RecordSizeGuard.TooLongException e) {
+            return refused(Problem.ofFile(ProblemCode.TOO_LARGE, String.valueOf(e.getMessage())));
         } catch (Refusal e) {
             return refused(e.problem());
         }
@@ -108,7 +111,7 @@ public final class Inspection {
         if (layout == null) {
             return passed(content, null);
         }
-        DataFile file = dataFile(content.file(), layout, submission.name().path(), limits, workspace.scratch());
+        DataFile file = dataFile(content.content(), layout, submission.name().path(), limits, workspace.scratch());
         return new Result(file.check(control, whole, workspace), content);
     }
 
@@ -121,15 +124,17 @@ public final class Inspection {
                             throw Refusal.tooLarge("the unpacked file", "file-size", limits.fileSize());
                         })
                         .get()) {
-            return workspace.keep(content);
+            Layout layout = submission.definition().layout();
+            return workspace.keep(
+                    layout == null ? content : RecordSizeGuard.around(content, layout.format(), limits.recordSize()));
         }
     }
 
     private static Result passed(Submission.Bytes content, @Nullable RowCounts rows) {
-        return new Result(new Verdict(true, rows, List.of()), content);
+        return new Result(Verdict.passed(rows), content);
     }
 
     public static Result refused(Problem problem) {
-        return new Result(new Verdict(false, null, List.of(problem)), null);
+        return new Result(Verdict.stopped(List.of(problem)), null);
     }
 }

@@ -12,6 +12,7 @@ import io.batchgate.gateway.settings.Target;
 import io.batchgate.gateway.steps.StepSequence;
 import io.batchgate.gateway.store.Blob;
 import io.batchgate.gateway.store.Store;
+import io.batchgate.validator.Drift;
 import io.batchgate.validator.problem.Problem;
 import io.batchgate.validator.problem.ProblemCode;
 import io.batchgate.validator.rows.RowCounts;
@@ -41,7 +42,8 @@ final class Settlement {
     }
 
     /** Returns what the ledger kept of the findings. */
-    Findings settle(boolean passed, Findings findings, Target target) {
+    Findings settle(Findings findings, Target target) {
+        boolean passed = findings.verdict().accepted();
         Findings kept = Findings.NONE;
         if (passed && hasAcceptedContent(findings)) {
             record(Version.State.REPEATED, false, kept);
@@ -63,8 +65,15 @@ final class Settlement {
         int number = books.versions().number(version);
         record(Version.State.ACCEPTED, false, findings);
         books.files().setAccepted(file.id(), version.id());
-        RowCounts rows = findings.rows();
-        books.history().add(file, "accepted version " + number + (rows == null ? "" : ", " + rows.good() + " rows"));
+        RowCounts rows = findings.verdict().rows();
+        books.history()
+                .add(
+                        file,
+                        "accepted version " + number + (rows == null ? "" : ", " + rows.good() + " rows")
+                                + (rows == null || rows.bad() == 0 ? "" : " and " + rows.bad() + " bad ones"));
+        for (Drift drift : findings.verdict().drift()) {
+            books.history().add(file, "drift: " + drift.kind() + " " + drift.column() + " on line " + drift.line());
+        }
         StepSequence.begin(books, file, version.id(), target);
     }
 
@@ -73,7 +82,7 @@ final class Settlement {
         boolean mismatched = has(findings, MISMATCHES) || has(findings, Set.of(ProblemCode.UNTERMINATED));
         boolean badControl = has(findings, Set.of(ProblemCode.BAD_CONTROL));
         record(Version.State.REJECTED, mismatched || badControl, findings);
-        Problem first = findings.problems().get(0);
+        Problem first = findings.verdict().problems().get(0);
         books.history()
                 .add(
                         file,
@@ -126,6 +135,6 @@ final class Settlement {
     }
 
     private static boolean has(Findings findings, Set<ProblemCode> codes) {
-        return findings.problems().stream().anyMatch(problem -> codes.contains(problem.code()));
+        return findings.verdict().problems().stream().anyMatch(problem -> codes.contains(problem.code()));
     }
 }

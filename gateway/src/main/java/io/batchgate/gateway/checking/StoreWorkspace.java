@@ -39,7 +39,7 @@ final class StoreWorkspace implements Inspection.Workspace, Closeable {
             IOUtils.copy(unwrapped, writer.appender(), 1 << 18);
             Stored stored = writer.finish();
             content = stored;
-            return new Submission.Bytes(store.path(stored.blob()), stored.bytes(), stored.sha256());
+            return Submission.Bytes.of(store.path(stored.blob()), stored.bytes(), stored.sha256());
         }
     }
 
@@ -66,7 +66,7 @@ final class StoreWorkspace implements Inspection.Workspace, Closeable {
             rejectsBlob = rejects.file().finish().blob();
         }
         Stored unwrapped = result.content() == null ? null : Objects.requireNonNullElse(content, upload);
-        return new Findings(unwrapped, result.verdict().rows(), result.verdict().problems(), rejectsBlob);
+        return new Findings(result.verdict(), unwrapped, rejectsBlob);
     }
 
     /** Leaves in the store what the ledger now names. Closing deletes the rest. */

@@ -25,9 +25,9 @@ public record Submission(
         boolean takenAsWhole) {
 
     /** A file on disk, with its size and SHA-256. */
-    public record Bytes(Path file, long size, String sha256) {
-        public Content content() {
-            return () -> Files.newInputStream(file);
+    public record Bytes(Content content, long size, String sha256) {
+        static Bytes of(Path file, long size, String sha256) {
+            return new Bytes(() -> Files.newInputStream(file), size, sha256);
         }
     }
 }

@@ -28,6 +28,7 @@ public record Version(
         Instant received,
         @Nullable Stored content,
         @Nullable RowCounts rows,
+        long stripped,
         @Nullable Blob rejects,
         boolean mismatched) {
 

@@ -2,6 +2,7 @@ package io.batchgate.gateway.ledger;
 
 import io.batchgate.gateway.store.Blob;
 import io.batchgate.gateway.store.Stored;
+import io.batchgate.validator.Drift;
 import io.batchgate.validator.problem.Problem;
 import io.batchgate.validator.problem.ProblemCode;
 import io.batchgate.validator.rows.RowCounts;
@@ -13,7 +14,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
-/** The table of versions, with their problems. */
+/** The table of versions, with their problems and drift. */
 public final class Versions {
     private final JdbcClient sql;
     private final Clock clock;
@@ -62,6 +63,17 @@ public final class Versions {
                 .list();
     }
 
+    public List<Drift> drift(long id) {
+        return sql.sql("select * from drift where version_id = ? order by position")
+                .param(id)
+                .query((row, number) -> new Drift(
+                        Drift.Kind.valueOf(row.getString("kind")),
+                        row.getString("column_name"),
+                        row.getLong("line"),
+                        row.getString("message")))
+                .list();
+    }
+
     public void beginCheck(long id, @Nullable Long controlId, boolean controlFirst) {
         set(
                 id,
@@ -96,16 +108,17 @@ public final class Versions {
     /** Records how a check ended, in the place of what an earlier check of this version found. */
     public void settle(long id, Version.State state, boolean mismatched, Findings findings) {
         Optional<Stored> content = Optional.ofNullable(findings.content());
-        Optional<RowCounts> rows = Optional.ofNullable(findings.rows());
+        Optional<RowCounts> rows = Optional.ofNullable(findings.verdict().rows());
         set(
                 id,
                 """
-                state = ?, mismatched = ?, message = null, settled_at = ?, rejects_blob = ?,
+                state = ?, mismatched = ?, message = null, settled_at = ?, stripped = ?, rejects_blob = ?,
                 content_blob = ?, content_bytes = ?, content_sha256 = ?,
                 rows_read = ?, rows_good = ?, rows_bad = ?, rows_blank = ?""",
                 state.name(),
                 Columns.flag(mismatched),
                 clock.millis(),
+                findings.verdict().stripped(),
                 Columns.nameOf(findings.rejects()),
                 content.map(stored -> stored.blob().name()).orElse(null),
                 content.map(Stored::bytes).orElse(null),
@@ -114,9 +127,25 @@ public final class Versions {
                 rows.map(RowCounts::good).orElse(null),
                 rows.map(RowCounts::bad).orElse(null),
                 rows.map(RowCounts::blank).orElse(null));
+        replaceProblems(id, findings.verdict().problems());
+        replaceDrift(id, findings.verdict().drift());
+    }
+
+    private void replaceDrift(long id, List<Drift> found) {
+        sql.sql("delete from drift where version_id = ?").param(id).update();
+        int position = 0;
+        for (Drift drift : found) {
+            sql.sql(
+                            "insert into drift (version_id, position, kind, column_name, line, message) values (?, ?, ?, ?, ?, ?)")
+                    .params(id, position++, drift.kind().name(), drift.column(), drift.line(), drift.message())
+                    .update();
+        }
+    }
+
+    private void replaceProblems(long id, List<Problem> problems) {
         sql.sql("delete from problem where version_id = ?").param(id).update();
         int position = 0;
-        for (Problem problem : findings.problems()) {
+        for (Problem problem : problems) {
             sql.sql("insert into problem (version_id, position, code, line, column_name, message)"
                             + " values (?, ?, ?, ?, ?, ?)")
                     .params(id, position++, problem.code().name())
@@ -172,6 +201,7 @@ public final class Versions {
                         ? null
                         : new RowCounts(
                                 read, row.getLong("rows_good"), row.getLong("rows_bad"), row.getLong("rows_blank")),
+                row.getLong("stripped"),
                 Columns.blob(row, "rejects_blob"),
                 row.getInt("mismatched") == 1);
     }

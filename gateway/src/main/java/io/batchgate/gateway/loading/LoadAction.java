@@ -16,6 +16,7 @@ import io.batchgate.naming.FilePath;
 import io.batchgate.validator.layout.Layout;
 import io.batchgate.validator.rows.RowSource;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -55,7 +56,11 @@ public final class LoadAction implements StepAction, AutoCloseable {
                 path.folder().date(),
                 destination.table());
         RowSource rows = Inspection.dataFile(
-                        store.path(work.content().blob()), layout, path, settings.limits(), store.scratch())
+                        () -> Files.newInputStream(store.path(work.content().blob())),
+                        layout,
+                        path,
+                        settings.limits(),
+                        store.scratch())
                 .goodRows(requireNonNull(work.version().rows()));
         try {
             OptionalLong loaded =

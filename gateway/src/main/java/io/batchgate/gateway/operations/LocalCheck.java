@@ -3,6 +3,7 @@ package io.batchgate.gateway.operations;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.hash.Hashing;
+import com.google.common.hash.HashingInputStream;
 import com.google.common.io.ByteSource;
 import com.google.common.io.MoreFiles;
 import io.batchgate.gateway.checking.Inspection;
@@ -22,22 +23,28 @@ import io.batchgate.validator.Verdict;
 import io.batchgate.validator.control.ControlSyntax;
 import io.batchgate.validator.layout.Layout;
 import io.batchgate.validator.problem.Problem;
+import io.batchgate.validator.problem.ProblemCode;
 import io.batchgate.validator.rows.RowCounts;
 import io.batchgate.validator.rows.RowSource;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.LocalDate;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
+import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.file.PathUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -49,14 +56,25 @@ public final class LocalCheck implements Closeable {
     private final Path scratch;
     private final @Nullable Path controlFile;
     private final Inspection.Result result;
+    private final Watcher watcher;
+    private final Map<ProblemKind, Long> tally = new LinkedHashMap<>();
+
+    /** Sees each pass over the file, to show progress. */
+    @FunctionalInterface
+    public interface Watcher {
+        InputStream follow(String task, InputStream content, long size);
+    }
+
+    public record ProblemKind(ProblemCode code, @Nullable String column) {}
 
     /**
      * Checks a file, by the control file beside it if there is one.
      *
      * @param feedId null to find the feed by the file's name, which then has to fit the scheme
      */
-    public LocalCheck(SettingsReader settings, Path file, @Nullable String feedId, Clock clock)
+    public LocalCheck(SettingsReader settings, Path file, @Nullable String feedId, Clock clock, Watcher watcher)
             throws IOException, NameException {
+        this.watcher = watcher;
         LocalDate today = LocalDate.now(clock.withZone(settings.timezone()));
         String fileName = String.valueOf(file.getFileName());
         limits = settings.limits();
@@ -81,6 +99,11 @@ public final class LocalCheck implements Closeable {
         return controlFile;
     }
 
+    /** How many problems of each kind the records have, those past the receipt's list included. */
+    public Map<ProblemKind, Long> tally() {
+        return Collections.unmodifiableMap(tally);
+    }
+
     /** The receipt that the gateway would give before any step, under the name of the feed's first target. */
     public Receipt receipt() {
         Verdict verdict = result.verdict();
@@ -95,7 +118,9 @@ public final class LocalCheck implements Closeable {
                 content == null ? null : content.size(),
                 content == null ? null : content.sha256(),
                 verdict.rows(),
+                verdict.stripped(),
                 verdict.problems(),
+                verdict.drift(),
                 List.of());
     }
 
@@ -106,7 +131,7 @@ public final class LocalCheck implements Closeable {
         if (layout == null || counts == null || result.content() == null) {
             return Optional.empty();
         }
-        return Optional.of(Inspection.dataFile(result.content().file(), layout, name.path(), limits, scratch)
+        return Optional.of(Inspection.dataFile(result.content().content(), layout, name.path(), limits, scratch)
                 .goodRows(counts));
     }
 
@@ -137,11 +162,16 @@ public final class LocalCheck implements Closeable {
                 .run(null);
     }
 
-    private static Submission.Bytes measure(Path file) throws IOException {
-        return new Submission.Bytes(
-                file,
-                Files.size(file),
-                MoreFiles.asByteSource(file).hash(Hashing.sha256()).toString());
+    private Submission.Bytes measure(Path file) throws IOException {
+        long size = Files.size(file);
+        try (HashingInputStream hashed =
+                new HashingInputStream(Hashing.sha256(), watcher.follow("hashing", Files.newInputStream(file), size))) {
+            IOUtils.copy(hashed, OutputStream.nullOutputStream(), 1 << 16);
+            return new Submission.Bytes(
+                    () -> watcher.follow("reading", Files.newInputStream(file), size),
+                    size,
+                    hashed.hash().toString());
+        }
     }
 
     private static Feed feedOf(Feeds feeds, String fileName, LocalDate today) throws NameException {
@@ -197,6 +227,8 @@ public final class LocalCheck implements Closeable {
         }
 
         @Override
-        public void reject(Problem problem, String text) {}
+        public void reject(Problem problem, String text) {
+            tally.merge(new ProblemKind(problem.code(), problem.column()), 1L, Long::sum);
+        }
     }
 }

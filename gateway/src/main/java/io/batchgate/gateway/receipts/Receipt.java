@@ -1,6 +1,7 @@
 package io.batchgate.gateway.receipts;
 
 import io.batchgate.naming.FilePath;
+import io.batchgate.validator.Drift;
 import io.batchgate.validator.problem.Problem;
 import io.batchgate.validator.rows.RowCounts;
 import java.time.OffsetDateTime;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * What has become of a file's latest upload. Parts that are not known yet are null.
  *
  * @param bytes of the unwrapped content, as is {@code sha256}
+ * @param stripped how many damaged characters the feed had removed
  */
 public record Receipt(
         FilePath path,
@@ -23,7 +25,9 @@ public record Receipt(
         @Nullable Long bytes,
         @Nullable String sha256,
         @Nullable RowCounts rows,
+        long stripped,
         List<Problem> problems,
+        List<Drift> drift,
         List<StepReport> steps) {
 
     public enum State {
@@ -56,6 +60,7 @@ public record Receipt(
 
     /** A receipt for a file of which no whole data has come. */
     public static Receipt bare(FilePath path, String feed, State state, @Nullable String message) {
-        return new Receipt(path, feed, null, state, message, null, null, null, null, List.of(), List.of());
+        return new Receipt(
+                path, feed, null, state, message, null, null, null, null, 0, List.of(), List.of(), List.of());
     }
 }

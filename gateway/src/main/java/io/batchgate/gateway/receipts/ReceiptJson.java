@@ -1,5 +1,6 @@
 package io.batchgate.gateway.receipts;
 
+import io.batchgate.validator.Drift;
 import io.batchgate.validator.problem.Problem;
 import io.batchgate.validator.rows.RowCounts;
 import java.io.ByteArrayOutputStream;
@@ -38,6 +39,19 @@ public final class ReceiptJson {
                     .writeNumberProperty("bad", rows.bad())
                     .writeNumberProperty("blank", rows.blank())
                     .writeEndObject();
+        }
+        Json.optional(json, "stripped", receipt.stripped() == 0 ? null : receipt.stripped());
+        if (!receipt.drift().isEmpty()) {
+            json.writeArrayPropertyStart("drift");
+            for (Drift drift : receipt.drift()) {
+                json.writeStartObject()
+                        .writeStringProperty("kind", drift.kind().toString())
+                        .writeNumberProperty("line", drift.line())
+                        .writeStringProperty("column", drift.column())
+                        .writeStringProperty("message", drift.message())
+                        .writeEndObject();
+            }
+            json.writeEndArray();
         }
         json.writeArrayPropertyStart("problems");
         receipt.problems().forEach(problem -> writeProblem(json, problem, null));

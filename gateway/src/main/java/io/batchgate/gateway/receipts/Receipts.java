@@ -117,7 +117,9 @@ public final class Receipts {
                 content == null ? null : content.bytes(),
                 content == null ? null : content.sha256(),
                 judged ? version.rows() : null,
+                judged ? version.stripped() : 0,
                 judged ? books.versions().problems(version.id()) : List.of(),
+                judged ? books.versions().drift(version.id()) : List.of(),
                 steps.stream().map(Receipts::report).toList());
     }
 

@@ -5,10 +5,10 @@ import io.batchgate.naming.UploadName;
 import io.batchgate.validator.control.ControlSyntax;
 import io.batchgate.validator.layout.Layout;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.api.Dump;
 import org.snakeyaml.engine.v2.api.DumpSettings;
@@ -19,7 +19,9 @@ import org.snakeyaml.engine.v2.common.ScalarStyle;
  * version is always read the same way. Targets are left out, since they may hold secrets.
  */
 public final class Definition {
-    static final List<String> KEYS = List.of("format", "columns", "allow-empty", "control");
+    static final List<String> KEYS = Stream.concat(
+                    Stream.of("format", "columns", "control"), LayoutReader.RULES.stream())
+            .toList();
 
     private static final Pattern SUFFIX = Pattern.compile("(?i)(?!.*\\.(txt|gz|pgp|gpg)$)(\\.[a-z0-9_-]+)+");
 
@@ -63,10 +65,7 @@ public final class Definition {
             return null;
         }
         Section control = feed.section("control").allow("suffix", "fields");
-        List<ControlSyntax.Field> fields = control.list(
-                "fields",
-                Values.oneOf("field", List.of("name", "bytes", "rows"))
-                        .andThen(name -> ControlSyntax.Field.valueOf(name.toUpperCase(Locale.ROOT))));
+        List<ControlSyntax.Field> fields = control.list("fields", Values.oneOf(ControlSyntax.Field.class));
         return control.located(() -> new ControlSyntax(
                 control.optional("suffix", Definition::suffix).orElse(ControlSyntax.DEFAULT.suffix()),
                 fields.isEmpty() ? ControlSyntax.DEFAULT.fields() : fields));

@@ -8,7 +8,11 @@ import java.net.InetSocketAddress;
 import java.nio.charset.Charset;
 import java.time.DateTimeException;
 import java.time.Duration;
+import java.time.LocalDate;
 import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeParseException;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
@@ -85,6 +89,23 @@ public final class Values {
             }
             return text;
         };
+    }
+
+    /** Reads a constant by its name in lower case. */
+    static <E extends Enum<E>> Function<String, E> oneOf(Class<E> type) {
+        List<String> names = Arrays.stream(type.getEnumConstants())
+                .map(constant -> constant.name().toLowerCase(Locale.ROOT))
+                .toList();
+        return oneOf("choice", names).andThen(name -> type.getEnumConstants()[names.indexOf(name)]);
+    }
+
+    static LocalDate date(String text) {
+        try {
+            return LocalDate.parse(
+                    text, text.length() == 8 ? DateTimeFormatter.BASIC_ISO_DATE : DateTimeFormatter.ISO_LOCAL_DATE);
+        } catch (DateTimeParseException e) {
+            throw expected("a date such as 2019-06-20", text);
+        }
     }
 
     static ZoneId timezone(String text) {

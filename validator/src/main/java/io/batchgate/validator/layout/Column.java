@@ -3,12 +3,15 @@ package io.batchgate.validator.layout;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.batchgate.validator.problem.Wording;
-import io.batchgate.validator.value.CodeListDecoder;
 import io.batchgate.validator.value.PatternDecoder;
 import io.batchgate.validator.value.ValueDecoder;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,8 +21,12 @@ import org.jspecify.annotations.Nullable;
  * @param heading what a header calls the column, if not its name
  * @param required is always true of a key column
  * @param values the only codes allowed; empty allows any
+ * @param match a regular expression for the whole value
  * @param pattern java.time letters for a date or timestamp, with {@code y} as the year
  * @param baseYear the first year that a two-digit year can mean
+ * @param width in a fixed-width record
+ * @param trim null to do as the format says, and so for {@code halfWidth}
+ * @param since the first business date whose files have the column, as {@code until} is the last
  */
 public record Column(
         String name,
@@ -28,8 +35,14 @@ public record Column(
         boolean required,
         boolean key,
         List<String> values,
+        @Nullable String match,
         @Nullable String pattern,
-        @Nullable Integer baseYear) {
+        @Nullable Integer baseYear,
+        @Nullable Integer width,
+        @Nullable Boolean trim,
+        @Nullable Boolean halfWidth,
+        @Nullable LocalDate since,
+        @Nullable LocalDate until) {
     private static final Set<String> RESERVED = Set.of("etl_date", "etl_load_id");
 
     /** PostgreSQL cuts longer names without a word. */
@@ -46,6 +59,8 @@ public record Column(
             throw new LayoutException("heading", "a heading cannot be empty");
         }
         checkBaseYear(pattern, baseYear);
+        checkMatch(match);
+        checkDates(since, until, key);
         ValueDecoder decoder = typeDecoder(type, pattern, baseYear);
         for (String value : values) {
             if (!decoder.takes(value)) {
@@ -56,7 +71,16 @@ public record Column(
 
     /** A column with no rule but its type. */
     public static Column of(String name, ColumnType type) {
-        return new Column(name, type, null, false, false, List.of(), null, null);
+        return builder(name, type).build();
+    }
+
+    public static Builder builder(String name, ColumnType type) {
+        return new Builder(name, type);
+    }
+
+    /** Whether the files of this business date have the column. */
+    public boolean isSentOn(LocalDate date) {
+        return (since == null || !date.isBefore(since)) && (until == null || !date.isAfter(until));
     }
 
     /** What a header calls this column. */
@@ -64,10 +88,9 @@ public record Column(
         return heading == null ? name : heading;
     }
 
-    /** Makes the decoder for this column's type, pattern and values. */
+    /** Makes the decoder for this column's type and pattern, without its rules. */
     public ValueDecoder decoder() {
-        ValueDecoder decoder = typeDecoder(type, pattern, baseYear);
-        return values.isEmpty() ? decoder : new CodeListDecoder(decoder, values);
+        return typeDecoder(type, pattern, baseYear);
     }
 
     /** The form in which headings are compared: without case and outer spaces. */
@@ -90,6 +113,23 @@ public record Column(
         if (name.getBytes(UTF_8).length > LONGEST_NAME) {
             throw new LayoutException(
                     "name", "the column name " + Wording.quoted(name) + " is longer than " + LONGEST_NAME + " bytes");
+        }
+    }
+
+    private static void checkMatch(@Nullable String match) {
+        try {
+            Pattern.compile(Objects.requireNonNullElse(match, ""));
+        } catch (PatternSyntaxException e) {
+            throw new LayoutException("match", "this is no regular expression: " + e.getDescription(), e);
+        }
+    }
+
+    private static void checkDates(@Nullable LocalDate since, @Nullable LocalDate until, boolean key) {
+        if (since != null && until != null && until.isBefore(since)) {
+            throw new LayoutException("until", "until lies before since");
+        }
+        if (key && (since != null || until != null)) {
+            throw new LayoutException("key", "a key column is in every file, so it has no since or until");
         }
     }
 
@@ -120,6 +160,94 @@ public record Column(
         } catch (IllegalArgumentException e) {
             throw new LayoutException(
                     "pattern", "the pattern " + Wording.quoted(pattern) + " cannot be used: " + e.getMessage(), e);
+        }
+    }
+
+    public static final class Builder {
+        private final String name;
+        private final ColumnType type;
+        private @Nullable String heading;
+        private boolean required;
+        private boolean key;
+        private List<String> values = List.of();
+        private @Nullable String match;
+        private @Nullable String pattern;
+        private @Nullable Integer baseYear;
+        private @Nullable Integer width;
+        private @Nullable Boolean trim;
+        private @Nullable Boolean halfWidth;
+        private @Nullable LocalDate since;
+        private @Nullable LocalDate until;
+
+        private Builder(String name, ColumnType type) {
+            this.name = name;
+            this.type = type;
+        }
+
+        public Builder heading(@Nullable String value) {
+            heading = value;
+            return this;
+        }
+
+        public Builder required(boolean value) {
+            required = value;
+            return this;
+        }
+
+        public Builder key(boolean value) {
+            key = value;
+            return this;
+        }
+
+        public Builder values(List<String> value) {
+            values = value;
+            return this;
+        }
+
+        public Builder match(@Nullable String value) {
+            match = value;
+            return this;
+        }
+
+        public Builder pattern(@Nullable String value) {
+            pattern = value;
+            return this;
+        }
+
+        public Builder baseYear(@Nullable Integer value) {
+            baseYear = value;
+            return this;
+        }
+
+        public Builder width(@Nullable Integer value) {
+            width = value;
+            return this;
+        }
+
+        public Builder trim(@Nullable Boolean value) {
+            trim = value;
+            return this;
+        }
+
+        public Builder halfWidth(@Nullable Boolean value) {
+            halfWidth = value;
+            return this;
+        }
+
+        public Builder since(@Nullable LocalDate value) {
+            since = value;
+            return this;
+        }
+
+        public Builder until(@Nullable LocalDate value) {
+            until = value;
+            return this;
+        }
+
+        public Column build() {
+            return new Column(
+                    name, type, heading, required, key, values, match, pattern, baseYear, width, trim, halfWidth, since,
+                    until);
         }
     }
 }

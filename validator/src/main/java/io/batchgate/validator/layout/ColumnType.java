@@ -2,6 +2,7 @@ package io.batchgate.validator.layout;
 
 import io.batchgate.validator.problem.Wording;
 import io.batchgate.validator.value.BooleanDecoder;
+import io.batchgate.validator.value.Cells;
 import io.batchgate.validator.value.NumberDecoder;
 import io.batchgate.validator.value.TemporalDecoder;
 import io.batchgate.validator.value.TextDecoder;
@@ -97,6 +98,11 @@ public record ColumnType(Kind kind, int size, int scale) {
             case TIMESTAMP -> new TemporalDecoder(true);
             case BOOLEAN -> new BooleanDecoder();
         };
+    }
+
+    /** How a batch holds values of this type. */
+    public Cells.Shape shape() {
+        return decoder().shape();
     }
 
     private static String spelling(Kind kind) {

@@ -3,8 +3,10 @@ package io.batchgate.validator.layout;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.batchgate.validator.problem.Wording;
+import io.batchgate.validator.text.Transcoder;
 import java.nio.charset.Charset;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,7 +14,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param terminator ends a record; null means LF or CRLF
  * @param quote encloses a field as in RFC 4180; null means that quotes are data
+ * @param fixed what the columns' widths count; null means that fields are delimited
  * @param nulls spellings of NULL besides the empty field
+ * @param trim the default for columns, as is {@code halfWidth}
+ * @param stripsDamage whether NUL and broken characters are removed, where they would make a bad row
  */
 public record Format(
         Charset encoding,
@@ -20,46 +25,85 @@ public record Format(
         @Nullable String terminator,
         @Nullable String quote,
         boolean header,
-        List<String> nulls) {
-    public static final Format DEFAULT = new Format(UTF_8, "|", null, null, false, List.of());
+        boolean trailingDelimiter,
+        @Nullable Unit fixed,
+        List<String> nulls,
+        NumberStyle numbers,
+        boolean trim,
+        boolean halfWidth,
+        boolean stripsDamage) {
+
+    public enum Unit {
+        BYTES,
+        CHARACTERS
+    }
 
     public Format {
         nulls = List.copyOf(nulls);
         if (encoding.newDecoder().isAutoDetecting()) {
             throw new LayoutException("encoding", encoding + " guesses; name the encoding that the files have");
         }
-        checkMark("delimiter", delimiter, encoding);
-        if (terminator == null) {
-            if (delimiter.contains("\n") || delimiter.contains("\r")) {
-                throw new LayoutException(
-                        "delimiter", "the delimiter holds a line end, which ends a record unless terminator is set");
-            }
-        } else {
+        if (terminator != null) {
             checkMark("terminator", terminator, encoding);
-            // A terminator may hold the delimiter, as "|\n" does, since it is looked for first.
-            if (delimiter.contains(terminator)
-                    || terminator.replace(delimiter, "").isEmpty()) {
-                throw new LayoutException(
-                        "delimiter",
-                        "the delimiter " + Wording.quoted(delimiter) + " cannot be told from the terminator "
-                                + Wording.quoted(terminator));
-            }
         }
-        if (quote != null) {
-            checkMark("quote", quote, encoding);
-            if (quote.codePointCount(0, quote.length()) != 1) {
-                throw new LayoutException("quote", "the quote must be one character");
-            }
-            if (delimiter.contains(quote) || (terminator == null ? "\r\n" : terminator).contains(quote)) {
-                throw new LayoutException(
-                        "quote", "the quote " + Wording.quoted(quote) + " is also in the delimiter or the terminator");
-            }
+        if (fixed == null) {
+            checkDelimiter(delimiter, terminator, encoding);
+            checkQuote(quote, delimiter + Objects.requireNonNullElse(terminator, "\r\n"), encoding);
+        } else if (quote != null || trailingDelimiter) {
+            throw new LayoutException("fixed", "fixed-width fields have no quotes and no delimiter");
+        } else if (fixed == Unit.BYTES && isSingleByte(encoding)) {
+            fixed = Unit.CHARACTERS;
+        } else if (fixed == Unit.BYTES
+                && !Transcoder.canFindInBytes(encoding, Objects.requireNonNullElse(terminator, "\n"))) {
+            throw new LayoutException(
+                    "fixed",
+                    "widths in bytes cannot be counted with " + encoding + " and this terminator, whose bytes can"
+                            + " also occur inside a character; count characters");
         }
+    }
+
+    public static Builder builder() {
+        return new Builder();
     }
 
     /** The quote of a feed that names none. */
     public static @Nullable String defaultQuote(String delimiter) {
         return delimiter.equals(",") || delimiter.equals(";") ? "\"" : null;
+    }
+
+    private static boolean isSingleByte(Charset encoding) {
+        return encoding.canEncode() && encoding.newEncoder().maxBytesPerChar() == 1;
+    }
+
+    private static void checkDelimiter(String delimiter, @Nullable String terminator, Charset encoding) {
+        checkMark("delimiter", delimiter, encoding);
+        if (terminator == null && (delimiter.contains("\n") || delimiter.contains("\r"))) {
+            throw new LayoutException(
+                    "delimiter", "the delimiter holds a line end, which ends a record unless terminator is set");
+        }
+        // A terminator may hold the delimiter, as "|\n" does, since it is looked for first.
+        if (terminator != null
+                && (delimiter.contains(terminator)
+                        || terminator.replace(delimiter, "").isEmpty())) {
+            throw new LayoutException(
+                    "delimiter",
+                    "the delimiter " + Wording.quoted(delimiter) + " cannot be told from the terminator "
+                            + Wording.quoted(terminator));
+        }
+    }
+
+    private static void checkQuote(@Nullable String quote, String otherMarks, Charset encoding) {
+        if (quote == null) {
+            return;
+        }
+        checkMark("quote", quote, encoding);
+        if (quote.codePointCount(0, quote.length()) != 1) {
+            throw new LayoutException("quote", "the quote must be one character, or none");
+        }
+        if (otherMarks.contains(quote)) {
+            throw new LayoutException(
+                    "quote", "the quote " + Wording.quoted(quote) + " is also in the delimiter or the terminator");
+        }
     }
 
     private static void checkMark(String key, String mark, Charset encoding) {
@@ -69,6 +113,100 @@ public record Format(
         if (encoding.canEncode() && !encoding.newEncoder().canEncode(mark)) {
             throw new LayoutException(
                     key, "the " + key + " " + Wording.quoted(mark) + " does not exist in " + encoding);
+        }
+    }
+
+    /** Starts as UTF-8 apart by bars, with no quote. */
+    public static final class Builder {
+        private Charset encoding = UTF_8;
+        private String delimiter = "|";
+        private @Nullable String terminator;
+        private @Nullable String quote;
+        private boolean header;
+        private boolean trailingDelimiter;
+        private @Nullable Unit fixed;
+        private List<String> nulls = List.of();
+        private NumberStyle numbers = NumberStyle.PLAIN;
+        private boolean trim;
+        private boolean halfWidth;
+        private boolean stripsDamage;
+
+        private Builder() {}
+
+        public Builder encoding(Charset value) {
+            encoding = value;
+            return this;
+        }
+
+        public Builder delimiter(String value) {
+            delimiter = value;
+            return this;
+        }
+
+        public Builder terminator(@Nullable String value) {
+            terminator = value;
+            return this;
+        }
+
+        public Builder quote(@Nullable String value) {
+            quote = value;
+            return this;
+        }
+
+        public Builder header(boolean value) {
+            header = value;
+            return this;
+        }
+
+        public Builder trailingDelimiter(boolean value) {
+            trailingDelimiter = value;
+            return this;
+        }
+
+        public Builder fixed(@Nullable Unit value) {
+            fixed = value;
+            return this;
+        }
+
+        public Builder nulls(List<String> value) {
+            nulls = value;
+            return this;
+        }
+
+        public Builder numbers(NumberStyle value) {
+            numbers = value;
+            return this;
+        }
+
+        public Builder trim(boolean value) {
+            trim = value;
+            return this;
+        }
+
+        public Builder halfWidth(boolean value) {
+            halfWidth = value;
+            return this;
+        }
+
+        public Builder stripsDamage(boolean value) {
+            stripsDamage = value;
+            return this;
+        }
+
+        public Format build() {
+            return new Format(
+                    encoding,
+                    delimiter,
+                    terminator,
+                    quote,
+                    header,
+                    trailingDelimiter,
+                    fixed,
+                    nulls,
+                    numbers,
+                    trim,
+                    halfWidth,
+                    stripsDamage);
         }
     }
 }

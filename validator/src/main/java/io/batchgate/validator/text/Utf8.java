@@ -29,7 +29,7 @@ public final class Utf8 {
         return count;
     }
 
-    private static int firstFlaw(byte[] bytes, int start, int end) {
+    static int firstFlaw(byte[] bytes, int start, int end) {
         int at = start;
         while (at < end) {
             long word = Words.get(bytes, at);

@@ -26,11 +26,18 @@ public final class Cells {
     }
 
     public void grow(int capacity) {
-        values = Arrays.copyOf(values, capacity);
         nulls = Arrays.copyOf(nulls, capacity);
+        // A column that a file does not have is never set, and reads as NULL.
+        Arrays.fill(nulls, values.length, capacity, true);
+        values = Arrays.copyOf(values, capacity);
         if (shape == Shape.WIDE) {
             highBits = Arrays.copyOf(highBits, capacity);
         }
+    }
+
+    /** The buffer that text values are ranges of. */
+    Buffer text() {
+        return text;
     }
 
     public void setNull(int row) {

@@ -40,9 +40,11 @@ public final class CodeListDecoder implements ValueDecoder {
 
     @Override
     public boolean decode(byte[] bytes, int start, int end, Cells cells, int row) {
-        if (!type.decode(bytes, start, end, cells, row)) {
-            return false;
-        }
+        return type.decode(bytes, start, end, cells, row) && lists(cells, row);
+    }
+
+    /** Whether a decoded value is one of the list. */
+    public boolean lists(Cells cells, int row) {
         int low = 0;
         int high = sorted.length;
         while (low < high) {
@@ -61,6 +63,7 @@ public final class CodeListDecoder implements ValueDecoder {
 
     @Override
     public String explain(String value) {
-        return Wording.quoted(value) + " is not among the column's values: " + listed;
+        return Wording.quoted(value) + " is not among the column's values: " + listed
+                + "; have it added to the feed's values, or have the feed set new-codes: allow";
     }
 }

@@ -29,8 +29,10 @@ class LayoutTest {
 
     static Stream<Arguments> faults() {
         Column id = Column.of("id", ColumnType.TEXT);
-        Column headedId = new Column("other", ColumnType.TEXT, " ID", false, false, List.of(), null, null);
-        Format withHeader = new Format(UTF_8, "|", null, null, true, List.of());
+        Column headedId =
+                Column.builder("other", ColumnType.TEXT).heading(" ID").build();
+        Format withHeader =
+                Format.builder().encoding(UTF_8).delimiter("|").header(true).build();
         return Stream.of(
                 fault("type", "the types are", () -> ColumnType.parse("float")),
                 fault("type", "in quotes", () -> ColumnType.parse("decimal(18")),
@@ -63,14 +65,18 @@ class LayoutTest {
                 fault(
                         "values",
                         "'x' is not a number",
-                        () -> new Column(
-                                "v", ColumnType.parse("integer"), null, false, false, List.of("x"), null, null)),
-                fault("columns", "header: true", () -> new Layout(Format.DEFAULT, List.of(), false)),
+                        () -> Column.builder("v", ColumnType.parse("integer"))
+                                .values(List.of("x"))
+                                .build()),
+                fault(
+                        "columns",
+                        "header: true",
+                        () -> Layout.of(Format.builder().build(), List.of())),
                 fault(
                         "columns",
                         "named 'id'",
-                        () -> new Layout(Format.DEFAULT, List.of(id, Column.of("ID", ColumnType.TEXT)), false)),
-                fault("columns", "heading", () -> new Layout(withHeader, List.of(id, headedId), false)));
+                        () -> Layout.of(Format.builder().build(), List.of(id, Column.of("ID", ColumnType.TEXT)))),
+                fault("columns", "heading", () -> Layout.of(withHeader, List.of(id, headedId))));
     }
 
     @ParameterizedTest(name = "{0}: {1}")
@@ -88,10 +94,18 @@ class LayoutTest {
     }
 
     private static Format format(String encoding, String delimiter, String terminator, String quote) {
-        return new Format(Charset.forName(encoding), delimiter, terminator, quote, false, List.of());
+        return Format.builder()
+                .encoding(Charset.forName(encoding))
+                .delimiter(delimiter)
+                .terminator(terminator)
+                .quote(quote)
+                .build();
     }
 
     private static Column patterned(String type, String pattern, Integer baseYear) {
-        return new Column("v", ColumnType.parse(type), null, false, false, List.of(), pattern, baseYear);
+        return Column.builder("v", ColumnType.parse(type))
+                .pattern(pattern)
+                .baseYear(baseYear)
+                .build();
     }
 }

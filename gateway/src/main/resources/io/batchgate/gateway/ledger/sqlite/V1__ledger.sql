@@ -74,6 +74,7 @@ create table version (
     rows_good      integer,
     rows_bad       integer,
     rows_blank     integer,
+    stripped       integer not null default 0,    -- damaged characters that the feed had removed
     rejects_blob   text,
     mismatched     integer not null default 0     -- another control file could still get it accepted
 ) strict;
@@ -87,6 +88,17 @@ create table problem (
     code        text    not null,
     line        integer,
     column_name text,
+    message     text    not null,
+    primary key (version_id, position)
+) strict, without rowid;
+
+-- A new column or code that a version's feed let through.
+create table drift (
+    version_id  integer not null references version,
+    position    integer not null,
+    kind        text    not null,
+    column_name text    not null,
+    line        integer not null,
     message     text    not null,
     primary key (version_id, position)
 ) strict, without rowid;

@@ -1,0 +1,58 @@
+package io.batchgate.cli;
+
+import java.io.InputStream;
+import me.tongfei.progressbar.ProgressBar;
+import me.tongfei.progressbar.ProgressBarBuilder;
+import me.tongfei.progressbar.ProgressBarStyle;
+import org.apache.commons.io.input.ProxyInputStream;
+import org.jspecify.annotations.Nullable;
+
+/** A progress bar on standard error. It shows only on a terminal, and only for work that takes a while. */
+final class Progress implements AutoCloseable {
+    private static final long SMALLEST = 16 << 20;
+
+    private boolean shown;
+    private @Nullable ProgressBar bar;
+
+    Progress(Terminal terminal) {
+        this.shown = terminal.interactive();
+    }
+
+    /** Follows the reading of a stream, in the place of whatever the bar showed before. */
+    InputStream follow(String task, InputStream content, long size) {
+        if (!shown || size < SMALLEST) {
+            return content;
+        }
+        close();
+        ProgressBar current = new ProgressBarBuilder()
+                .setTaskName(task)
+                .setInitialMax(size)
+                .setUnit(" MiB", 1 << 20)
+                .setStyle(ProgressBarStyle.ASCII)
+                .setUpdateIntervalMillis(200)
+                .showSpeed()
+                .clearDisplayOnFinish()
+                .build();
+        bar = current;
+        return new ProxyInputStream(content) {
+            @Override
+            protected void afterRead(int count) {
+                current.stepBy(Math.max(count, 0));
+            }
+        };
+    }
+
+    /** Clears the bar for good, since output follows. */
+    void stop() {
+        shown = false;
+        close();
+    }
+
+    @Override
+    public void close() {
+        if (bar != null) {
+            bar.close();
+            bar = null;
+        }
+    }
+}

@@ -1,0 +1,66 @@
+package io.batchgate.validator;
+
+import io.batchgate.validator.layout.Column;
+import io.batchgate.validator.problem.ProblemCode;
+import io.batchgate.validator.problem.Wording;
+import io.batchgate.validator.text.Buffer;
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Finds the header of a fixed-width file. The widths fix the columns' order, so it only has to agree with them. */
+final class FixedHeaderReader {
+    private FixedHeaderReader() {}
+
+    /** Takes the schema that the file would have with no header, and returns the line after the header. */
+    static long firstDataLine(ChunkCutter cutter, Schema schema) throws IOException, UnreadableException {
+        RecordScanner record = schema.newScanner();
+        List<Column> columns = schema.fields().stream().map(FieldReader::column).toList();
+        long firstTitle = 0;
+        for (Chunk chunk = cutter.newChunk(); cutter.next(chunk); chunk = cutter.newChunk()) {
+            chunk.decode();
+            long line = chunk.firstLine();
+            for (int at = 0; at < chunk.limit(); at = record.next(), line += record.lines()) {
+                record.scan(chunk.text().array(), at, chunk.limit());
+                if (record.isBlank()) {
+                    continue;
+                }
+                record.unescape(chunk.text());
+                Buffer text = chunk.text();
+                List<String> headings = IntStream.range(0, columns.size())
+                        .mapToObj(field -> Column.fold(text.string(record.start(field), record.end(field))))
+                        .toList();
+                if (IntStream.range(0, columns.size())
+                        .allMatch(field -> names(headings.get(field), columns.get(field)))) {
+                    return line + Math.max(1, record.lines());
+                }
+                boolean couldBeData = record.fields() > 0
+                        && headings.stream().filter(each -> !each.isEmpty()).count() > 1;
+                firstTitle = firstTitle == 0 ? line : firstTitle;
+                if (couldBeData || line > HeaderReader.MOST_TITLE_LINES) {
+                    throw noHeader(line, columns);
+                }
+            }
+        }
+        if (firstTitle > 0) {
+            throw noHeader(firstTitle, columns);
+        }
+        return 1;
+    }
+
+    /** A heading is cut short where its column is narrow. */
+    private static boolean names(String heading, Column column) {
+        return !heading.isEmpty()
+                && (Column.fold(column.label()).startsWith(heading)
+                        || column.name().startsWith(heading));
+    }
+
+    private static UnreadableException noHeader(long line, List<Column> columns) {
+        return new UnreadableException(
+                ProblemCode.BAD_HEADER,
+                line,
+                "this line is no header with "
+                        + Wording.list(columns.stream().map(Column::label).toList())
+                        + " each in its column's place; begin with one, or have the feed set header: false");
+    }
+}

@@ -1,0 +1,116 @@
+package io.batchgate.validator.value;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.batchgate.validator.problem.Wording;
+import io.batchgate.validator.text.Buffer;
+import io.batchgate.validator.text.Words;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Numbers with a decimal comma or grouped digits. Groups must be whole, so that {@code 1.5} is never read as 15 where
+ * the point groups thousands.
+ */
+public final class StyledNumberDecoder implements ValueDecoder {
+    private final ValueDecoder plain;
+    private final byte mark;
+    private final @Nullable String grouping;
+    private final byte[][] separators;
+
+    public StyledNumberDecoder(ValueDecoder plain, String decimalMark, @Nullable String grouping) {
+        this.plain = plain;
+        this.mark = (byte) decimalMark.charAt(0);
+        this.grouping = grouping;
+        // Spreadsheets write the space between groups as one that does not break.
+        this.separators = (" ".equals(grouping) ? Stream.of(" ", "\u00a0", "\u202f") : Stream.ofNullable(grouping))
+                .map(each -> each.getBytes(UTF_8))
+                .toArray(byte[][]::new);
+    }
+
+    @Override
+    public Cells.Shape shape() {
+        return plain.shape();
+    }
+
+    @Override
+    public boolean decode(byte[] bytes, int start, int end, Cells cells, int row) {
+        // The plain spelling is needed only for a moment, so it goes in the room after the text.
+        Buffer text = cells.text();
+        byte[] room = text.reserve(end - start);
+        int plainEnd = respell(bytes, start, end, room, text.length());
+        return plainEnd >= 0 && plain.decode(room, text.length(), plainEnd, cells, row);
+    }
+
+    /** The value with a decimal point and no grouping; null if it is not in this style. */
+    public @Nullable String plainSpelling(String value) {
+        Buffer text = new Buffer();
+        byte[] bytes = value.getBytes(UTF_8);
+        text.append(bytes, 0, bytes.length);
+        byte[] room = new byte[bytes.length];
+        int end = respell(text.array(), 0, bytes.length, room, 0);
+        return end < 0 ? null : new String(room, 0, end, UTF_8);
+    }
+
+    @Override
+    public String explain(String value) {
+        String respelled = plainSpelling(value);
+        if (respelled != null) {
+            return plain.explain(respelled).replace(Wording.quoted(respelled), Wording.quoted(value));
+        }
+        String example = "1" + Objects.requireNonNullElse(grouping, "") + "234" + (char) mark + "56";
+        return Wording.quoted(value) + " is not a number in the feed's style, such as " + Wording.quoted(example)
+                + "; write it so, or have the feed set another decimal-mark or grouping";
+    }
+
+    /** Returns where the plain spelling ends in the target, or -1. */
+    private int respell(byte[] bytes, int start, int end, byte[] target, int offset) {
+        int written = offset;
+        int at = start;
+        if (at < end && (bytes[at] == '-' || bytes[at] == '+')) {
+            target[written++] = bytes[at++];
+        }
+        int first = at;
+        int groups = 0;
+        int digits = 0;
+        while (at < end && bytes[at] != mark) {
+            if (isDigit(bytes[at])) {
+                target[written++] = bytes[at++];
+                digits++;
+                continue;
+            }
+            int length = separatorAt(bytes, at, end);
+            // Inner groups of two are how India writes lakhs.
+            if (length == 0 || digits > 3 || digits < (groups == 0 ? 1 : 2) || bytes[first] == '0') {
+                return -1;
+            }
+            at += length;
+            groups++;
+            digits = 0;
+        }
+        if (groups > 0 && digits != 3) {
+            return -1;
+        }
+        if (at < end) {
+            target[written++] = '.';
+            for (at++; at < end && isDigit(bytes[at]); at++) {
+                target[written++] = bytes[at];
+            }
+        }
+        return at == end ? written : -1;
+    }
+
+    private int separatorAt(byte[] bytes, int at, int end) {
+        for (byte[] separator : separators) {
+            if (Words.startsWith(bytes, at, end, separator)) {
+                return separator.length;
+            }
+        }
+        return 0;
+    }
+
+    private static boolean isDigit(byte character) {
+        return character >= '0' && character <= '9';
+    }
+}

@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class CheckPass implements Pipeline.Stages<ChunkParser> {
     private final Schema schema;
     private final List<ControlTotal> totals;
+    private final TotalRow totalRow;
     private final @Nullable RejectSink rejects;
     private final @Nullable DuplicateFinder finder;
     private final @Nullable Duplicates duplicates;
@@ -45,6 +46,7 @@ final class CheckPass implements Pipeline.Stages<ChunkParser> {
             @Nullable Duplicates duplicates) {
         this.schema = schema;
         this.totals = totals;
+        this.totalRow = new TotalRow(schema);
         this.rejects = rejects;
         this.finder = finder;
         this.duplicates = duplicates;
@@ -99,6 +101,7 @@ final class CheckPass implements Pipeline.Stages<ChunkParser> {
             finder.addAll(parsed.keys());
         }
         totals.forEach(total -> total.addGoodRows(parsed.batch()));
+        totalRow.add(parsed.batch(), parsed.lastGoodLine());
         if (rejects != null && (wantsProblems() || !totals.isEmpty())) {
             parsed.visitBadRecords((record, line, repeatedLine) -> {
                 totals.forEach(total -> total.addBadRecord(parsed, record));
@@ -160,6 +163,7 @@ final class CheckPass implements Pipeline.Stages<ChunkParser> {
             problems.add(rowCountMismatch(requireNonNull(control.rows()), counts));
         }
         totals.forEach(total -> total.mismatch().ifPresent(problems::add));
+        totalRow.problem().ifPresent(problems::add);
         boolean accepted = problems.isEmpty() && schema.layout().maxBadRows().allows(counts);
         problems.addAll(rowProblems);
         return new Verdict(accepted, counts, problems, stripped, drift());

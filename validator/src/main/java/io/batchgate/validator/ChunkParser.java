@@ -37,6 +37,7 @@ final class ChunkParser {
     private int blank;
     private int stripped;
     private long lastLine;
+    private long lastGoodLine;
     private Ending ending = Ending.WHOLE;
 
     /** How the chunk's last record ends. */
@@ -115,6 +116,7 @@ final class ChunkParser {
         } else if (whole && readRow(line) && !repeats) {
             noteNewCodes(line);
             batch.keepRow();
+            lastGoodLine = line;
         } else {
             badRecords.appendLong(((line - chunk.firstLine()) << 32) | record.start());
         }
@@ -228,6 +230,10 @@ final class ChunkParser {
 
     int blank() {
         return blank;
+    }
+
+    long lastGoodLine() {
+        return lastGoodLine;
     }
 
     int stripped() {

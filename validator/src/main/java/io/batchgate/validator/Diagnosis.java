@@ -45,9 +45,7 @@ final class Diagnosis {
             return List.of(new Problem(ProblemCode.FIELD_COUNT, line, null, wrongShape() + datedColumns()));
         }
         List<Problem> problems = new ArrayList<>();
-        String hint = looksLikeHeader()
-                ? "; this line seems to be a header: leave it out, or have the feed set header: true"
-                : "";
+        String hint = lineHint();
         for (int field = 0; field < record.fields(); field++) {
             if (!parser.readField(field)) {
                 String message = schema.fields().get(field).explain(chunk, record, field) + hint;
@@ -124,17 +122,16 @@ final class Diagnosis {
             return "the feed has trailing-delimiter: true, so an empty last field needs a delimiter after it too";
         }
         String text = sample();
-        if (line == 1
-                && !format.header()
-                && record.fields() == 1
-                && otherDelimiter(text).isEmpty()
-                && Hints.terminator(text, format).isEmpty()) {
-            return "if this line is a title, leave it out: only a feed with header: true skips lines above its header";
+        if (text.matches("(?i)sep=.")) {
+            return "it is a spreadsheet's note of the delimiter; leave it out";
         }
         Optional<String> setting = otherDelimiter(text).or(() -> Hints.terminator(text, format));
         if (record.fields() < expected) {
             return setting.or(() -> Hints.swallowedDelimiter(text, format))
-                    .orElseGet(() -> "send every field, apart by " + Wording.quoted(format.delimiter())
+                    .orElseGet(() -> (record.fields() == 1
+                                    ? "if " + Wording.quoted(text) + " is a title or a note, leave it out; else "
+                                    : "")
+                            + "send every field, apart by " + Wording.quoted(format.delimiter())
                             + ", and look for a line break inside a value");
         }
         return setting.orElseGet(() -> "if a value holds " + Wording.quoted(format.delimiter()) + ", "
@@ -149,6 +146,24 @@ final class Diagnosis {
                 ? Optional.empty()
                 : Hints.delimiter(
                         text, format, fields -> fields == expected || (record.fields() == 1 && fields == expected + 1));
+    }
+
+    /** The end of a message on a bad value, if the line as a whole suggests a cause. */
+    private String lineHint() {
+        if (looksLikeHeader()) {
+            return "; this line seems to be a header: leave it out, or have the feed set header: true";
+        }
+        List<String> filled = IntStream.range(0, record.fields())
+                .mapToObj(this::sample)
+                .filter(value -> !value.isEmpty())
+                .toList();
+        if (format.quote() == null
+                && filled.stream()
+                        .anyMatch(value -> value.length() > 1 && value.startsWith("\"") && value.endsWith("\""))) {
+            return "; its values are in quotes: leave those out, or have the feed set "
+                    + Wording.setting("quote", "\"");
+        }
+        return filled.size() == 1 && record.fields() > 2 ? "; if this line is a title or a note, leave it out" : "";
     }
 
     private boolean looksLikeHeader() {

@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 import org.jspecify.annotations.Nullable;
@@ -45,13 +46,19 @@ final class HeaderMatcher {
     }
 
     Schema match(HeaderReader.Row header) throws UnreadableException {
+        String text = String.join(format.delimiter(), header.headings());
+        Optional<String> otherEnding =
+                Hints.terminator(text, format).filter(hint -> format.quote() == null || !text.contains("\n"));
+        if (otherEnding.isPresent()) {
+            throw HeaderReader.badHeader(header.line(), "the header runs on into the records; " + otherEnding.get());
+        }
         if (!known.isEmpty() && header.headings().stream().noneMatch(this::knows)) {
-            String text = String.join(format.delimiter(), header.headings());
             throw HeaderReader.badHeader(
                     header.line(),
                     Wording.quoted(text) + " names none of the columns " + Wording.list(labels()) + "; "
                             + Hints.delimiter(text, format, fields -> fields == expected.size())
-                                    .orElse("begin the file with a header, or have the feed set header: false"));
+                                    .orElse(
+                                            "begin the file with one header line that does, or have the feed set header: false"));
         }
         List<Problem> problems = new ArrayList<>();
         Set<Column> sent = new LinkedHashSet<>();
@@ -96,8 +103,7 @@ final class HeaderMatcher {
             try {
                 return Column.of(heading, ColumnType.TEXT);
             } catch (LayoutException e) {
-                reason = e.getMessage() + "; "
-                        + Hints.terminator(heading, format).orElse("rename it");
+                reason = e.getMessage() + "; rename it";
             }
         } else {
             reason = "the header has the column " + Wording.quoted(heading) + ", which the feed lacks; "
@@ -109,13 +115,11 @@ final class HeaderMatcher {
 
     private String advice(HeaderReader.Row header, String heading) {
         LevenshteinDistance nearMiss = new LevenshteinDistance(Math.min(2, heading.length() / 3));
-        return Hints.terminator(heading, format)
-                .or(() -> labels().stream()
-                        .filter(label -> nearMiss.apply(Column.fold(label), Column.fold(heading)) >= 0)
-                        .filter(label -> header.headings().stream().noneMatch(label::equalsIgnoreCase))
-                        .findFirst()
-                        .map(label ->
-                                "did you mean " + Wording.quoted(label) + "? If so, the column's heading can say it"))
+        return labels().stream()
+                .filter(label -> nearMiss.apply(Column.fold(label), Column.fold(heading)) >= 0)
+                .filter(label -> header.headings().stream().noneMatch(label::equalsIgnoreCase))
+                .findFirst()
+                .map(label -> "did you mean " + Wording.quoted(label) + "? If so, the column's heading can say it")
                 .orElse("leave it out, have it added to the feed, or have the feed set new-columns: add");
     }
 

@@ -99,6 +99,8 @@ class FeedSettingsTest {
                         "what trim empties is NULL, or a blank line",
                         text("1|  |1\n | | \n").format(format -> format.trim(true)),
                         "1|NULL|1.00"),
+                good("a customer called Total", text("1|a|1\n2|Total|5\n"), "1|a|1.00", "2|Total|5.00"),
+                good("a sum by chance", text("1|a|1\n2|b|1\n"), "1|a|1.00", "2|b|1.00"),
                 good("a line of spaces is blank", text("1|a|1\n \t \n"), "1|a|1.00"),
                 good(
                         "match",
@@ -187,6 +189,18 @@ class FeedSettingsTest {
                         dated("id|dropped|added\n").header().drifting(),
                         "since and until",
                         "bad-header 1 dropped"),
+                bad(
+                        "a total row",
+                        text("1|a|1.5\n".repeat(9000) + "|合计|13500\n\n").maxBadRows("5"),
+                        "total-row: load",
+                        "bad-value 9001 balance"),
+                bad("quotes that the feed lacks", text("1|\"a\"|\"1\"\n"), "quote: ", "bad-value 1 balance"),
+                bad("a spreadsheet's first line", text("sep=|\n1|a|1\n"), "spreadsheet", "field-count 1"),
+                bad(
+                        "a header that ends in CR",
+                        text("id,holder,balance\r1,a,1\r").csv(),
+                        "terminator: ",
+                        "bad-header 1"),
                 bad("a new column twice", text("id,holder,balance,x,X\n").csv().drifting(), "twice", "bad-header 1 x"));
     }
 

@@ -181,7 +181,7 @@ final class Sample {
 
     DataFile file(Content content) {
         Format built = format.encoding(encoding).build();
-        Layout layout = new Layout(built, columns, allowEmpty, maxBadRows, drifts && built.header(), drifts);
+        Layout layout = new Layout(built, columns, allowEmpty, maxBadRows, drifts && built.header(), drifts, false);
         return new DataFile(content, layout, date, full, new ReadLimits(recordSize, scratch));
     }
 

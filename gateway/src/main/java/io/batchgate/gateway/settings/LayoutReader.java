@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads the part of a feed that says how its records are read. */
 final class LayoutReader {
     /** The feed's keys that mean nothing without a format or columns. */
-    static final List<String> RULES = List.of("allow-empty", "max-bad-rows", "new-columns", "new-codes");
+    static final List<String> RULES = List.of("allow-empty", "max-bad-rows", "new-columns", "new-codes", "total-row");
 
     private static final Pattern UNREAD_ESCAPE =
             Pattern.compile("(\\\\([tnr]|x\\p{XDigit}{2}|u\\p{XDigit}{4}|[0-7]{3}))+");
@@ -35,7 +35,8 @@ final class LayoutReader {
                 feed.flag("allow-empty"),
                 feed.optional("max-bad-rows", BadRowLimit::parse).orElse(BadRowLimit.NONE),
                 lenient(feed, "new-columns", "add"),
-                lenient(feed, "new-codes", "allow")));
+                lenient(feed, "new-codes", "allow"),
+                lenient(feed, "total-row", "load")));
     }
 
     private static Format readFormat(Section format) {

@@ -63,7 +63,13 @@ final class Section {
     }
 
     <T> T required(String key, Function<String, T> parser) {
-        return optional(key, parser).orElseThrow(() -> fault(key, "'" + key + "' is missing"));
+        return optional(key, parser)
+                .orElseThrow(() -> fault(
+                        key,
+                        "'" + key
+                                + (names().contains(key)
+                                        ? "' has no value"
+                                        : names().isEmpty() ? "' is missing, as is everything else" : "' is missing")));
     }
 
     @Nullable

@@ -12,6 +12,7 @@ import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
+import java.time.format.ResolverStyle;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
@@ -28,6 +29,9 @@ public final class Values {
     private static final List<String> SIZE_UNITS = List.of("B", "KiB", "MiB", "GiB", "TiB");
     private static final Map<String, Long> MILLISECONDS =
             Map.of("ms", 1L, "s", 1_000L, "m", 60_000L, "h", 3_600_000L, "d", 86_400_000L);
+
+    private static final DateTimeFormatter DATE =
+            DateTimeFormatter.ofPattern("[uuuu-M-d][uuuu/M/d][uuuuMMdd]").withResolverStyle(ResolverStyle.STRICT);
 
     private Values() {}
 
@@ -101,8 +105,7 @@ public final class Values {
 
     static LocalDate date(String text) {
         try {
-            return LocalDate.parse(
-                    text, text.length() == 8 ? DateTimeFormatter.BASIC_ISO_DATE : DateTimeFormatter.ISO_LOCAL_DATE);
+            return LocalDate.parse(text, DATE);
         } catch (DateTimeParseException e) {
             throw expected("a date such as 2019-06-20", text);
         }

@@ -11,6 +11,8 @@ import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
 import org.snakeyaml.engine.v2.api.lowlevel.Compose;
@@ -29,6 +31,9 @@ import org.snakeyaml.engine.v2.schema.FailsafeSchema;
 final class Yaml {
     private static final LoadSettings UNTYPED =
             LoadSettings.builder().setSchema(new FailsafeSchema()).build();
+
+    private static final Pattern LOOKALIKE =
+            Pattern.compile("(?m)^[ -]*([\\w-]+(:[\\u00a0\\u3000]|\\uff1a)|[\\u00a0\\u3000])");
 
     private final String label;
 
@@ -63,8 +68,7 @@ final class Yaml {
                     .map(mark -> " (" + e.getContext() + " from line " + (mark.getLine() + 1) + ")")
                     .orElse("");
             throw position(label, e.getProblemMark())
-                    .fault("this is not YAML: " + e.getProblem() + context
-                            + ". Indent with spaces, and put quotes around a value with punctuation");
+                    .fault("this is not YAML: " + e.getProblem() + context + ". " + advice(text));
         } catch (ReaderException e) {
             throw new SettingsException(String.format(
                     Locale.ROOT,
@@ -81,7 +85,16 @@ final class Yaml {
         if (document instanceof Setting.Absent) {
             return new Setting.Keys(top, Map.of());
         }
-        throw document.position().fault("expected lines of 'key: value'");
+        throw document.position().fault("expected lines of 'key: value'. " + advice(text));
+    }
+
+    private static String advice(String text) {
+        Matcher lookalike = LOOKALIKE.matcher(text);
+        if (!lookalike.find()) {
+            return "Indent with spaces, and put quotes around a value with punctuation";
+        }
+        return "Line " + text.substring(0, lookalike.end()).lines().count()
+                + " has a no-break or full-width character where YAML needs a plain space or colon";
     }
 
     private Setting convert(Node node) {

@@ -51,6 +51,14 @@ class SettingsReaderTest {
                 arguments(start + "format: { delimiter: '\\t' }", "only inside double quotes"),
                 arguments(start + "format: { encoding: GB1830 }", "did you mean 'GB18030'?"),
                 arguments(start + "format: { encoding: '${NOWHERE}' }", "variable NOWHERE is not set"),
+                arguments("source:\u00a0CBS\nname: A", "Line 1 has a no-break"),
+                arguments(
+                        start + "max-bad-rows: 101%\nformat: { header: true }",
+                        "a.yaml:4: max-bad-rows: expected a count"),
+                arguments(start + "format: { fixed: bytes }\ncolumns: [{ name: a, type: text }]", "needs a width"),
+                arguments(
+                        start + "columns: [{ name: a, type: text, since: 20190620, until: 2019/6/1 }]",
+                        "until lies before"),
                 arguments(start + "columns: [", "a.yaml:4: this is not YAML"),
                 arguments(start + "extends: a", "extend each other in a circle"),
                 arguments(start + "extends: _none", "a.yaml:4: extends: there is no feed file"),

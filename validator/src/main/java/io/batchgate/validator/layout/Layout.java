@@ -12,6 +12,7 @@ import java.util.Set;
  * @param allowEmpty whether a full file may have no records
  * @param addsColumns whether a heading that the feed lacks becomes a text column
  * @param allowsNewCodes whether a value outside a column's {@code values} is good
+ * @param loadsTotalRow whether a last record that totals the others is data
  */
 public record Layout(
         Format format,
@@ -19,7 +20,8 @@ public record Layout(
         boolean allowEmpty,
         BadRowLimit maxBadRows,
         boolean addsColumns,
-        boolean allowsNewCodes) {
+        boolean allowsNewCodes,
+        boolean loadsTotalRow) {
     /** More than any warehouse takes. It bounds what a header can make a reader allocate. */
     public static final int MOST_COLUMNS = 4096;
 
@@ -60,6 +62,6 @@ public record Layout(
 
     /** A layout that tolerates nothing. */
     public static Layout of(Format format, List<Column> columns) {
-        return new Layout(format, columns, false, BadRowLimit.NONE, false, false);
+        return new Layout(format, columns, false, BadRowLimit.NONE, false, false, false);
     }
 }

@@ -1,0 +1,80 @@
+package io.batchgate.validator;
+
+import io.batchgate.validator.layout.Column;
+import io.batchgate.validator.layout.ColumnType;
+import io.batchgate.validator.problem.Problem;
+import io.batchgate.validator.problem.ProblemCode;
+import io.batchgate.validator.rows.RowValues;
+import io.batchgate.validator.value.Cells;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Notices a last record that is a spreadsheet's total of the others. It would pass every rule, and double each amount.
+ * Both signs must agree: a word such as "Total", and a number that is the sum of those above it.
+ */
+final class TotalRow {
+    private static final Pattern WORD = Pattern.compile(
+            "(?iu)\\h*((grand |sub-?)?totals?|sum|summe|gesamt|合\\h*[计計]|总\\h*计|總計|総計|小[计計]|합계)\\h*[:：]?\\h*");
+    private static final int LONGEST_WORD = 40;
+
+    private final List<Column> columns;
+    private final int[] numeric;
+
+    /** They may wrap around, which keeps equal sums equal. */
+    private final long[] sums;
+
+    private long rows;
+    private @Nullable Problem problem;
+
+    TotalRow(Schema schema) {
+        this.columns = schema.columns();
+        this.numeric = IntStream.range(0, columns.size())
+                .filter(column -> !schema.layout().loadsTotalRow()
+                        && columns.get(column).type().isNumeric())
+                .toArray();
+        this.sums = new long[numeric.length];
+    }
+
+    /** Takes the next good rows, and the line of the last of them. */
+    void add(Batch batch, long lastLine) {
+        int last = batch.size() - 1;
+        if (last < 0) {
+            return;
+        }
+        rows += batch.size();
+        problem = null;
+        for (int index = 0; index < numeric.length; index++) {
+            Cells cells = batch.cells(numeric[index]);
+            long sum = sums[index];
+            for (int row = 0; row <= last; row++) {
+                sum += cells.value(row);
+            }
+            sums[index] = sum;
+            if (problem == null && rows > 1 && sum != 0 && sum == 2 * cells.value(last) && saysTotal(batch, last)) {
+                String name = columns.get(numeric[index]).name();
+                problem = new Problem(
+                        ProblemCode.BAD_VALUE,
+                        lastLine,
+                        name,
+                        "this last record is the total of those above it, and would double them; leave it out, and state sum."
+                                + name + " in the control file instead, or have the feed set total-row: load");
+            }
+        }
+    }
+
+    Optional<Problem> problem() {
+        return Optional.ofNullable(problem);
+    }
+
+    private boolean saysTotal(Batch batch, int row) {
+        return IntStream.range(0, columns.size())
+                .filter(column -> columns.get(column).type().isText() && batch.textLength(column, row) <= LONGEST_WORD)
+                .mapToObj(column -> RowValues.of(batch, ColumnType.TEXT, column, row))
+                .anyMatch(value ->
+                        value instanceof String text && WORD.matcher(text).matches());
+    }
+}

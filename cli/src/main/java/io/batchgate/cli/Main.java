@@ -53,6 +53,7 @@ public final class Main {
                         new ServeCommand(terminal),
                         new CheckConfigCommand(terminal),
                         new CheckCommand(terminal),
+                        new InferCommand(terminal),
                         new StatusCommand(terminal),
                         new ShowCommand(terminal),
                         new WaitCommand(terminal),

@@ -1,0 +1,64 @@
+package io.batchgate.loader;
+
+import io.batchgate.validator.layout.ColumnType;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A column of an existing table, as a feed would have it.
+ *
+ * @param declared its type, in the database's words
+ * @param exact whether {@code type} has just the values that the declared one has
+ */
+public record DescribedColumn(
+        String name, String declared, ColumnType type, boolean exact, boolean required, boolean key) {
+    private static final Pattern SIZED = Pattern.compile("([a-z ]+)\\((\\d+)(?:, ?(\\d+))?\\)");
+    private static final int MOST_DIGITS = 38;
+
+    static DescribedColumn of(String name, String declared, boolean required, boolean key) {
+        String spelling = declared.toLowerCase(Locale.ROOT);
+        String same = counterpart(spelling);
+        return new DescribedColumn(
+                name, declared, ColumnType.parse(same == null ? nearest(spelling) : same), same != null, required, key);
+    }
+
+    private static @Nullable String counterpart(String declared) {
+        Matcher sized = SIZED.matcher(declared);
+        if (sized.matches() && sized.group(1).equals("character varying")) {
+            return "varchar(" + sized.group(2) + ")";
+        }
+        if (sized.matches() && sized.group(3) != null) {
+            int precision = Integer.parseInt(sized.group(2));
+            boolean fits = Set.of("numeric", "decimal").contains(sized.group(1))
+                    && precision <= MOST_DIGITS
+                    && Integer.parseInt(sized.group(3)) <= precision;
+            return fits ? "decimal(" + precision + "," + sized.group(3) + ")" : null;
+        }
+        return switch (declared) {
+            case "text", "varchar", "character varying" -> "text";
+            case "integer", "bigint", "date", "boolean" -> declared;
+            case "timestamp", "timestamp without time zone", "timestamp(6) without time zone" -> "timestamp";
+            default -> null;
+        };
+    }
+
+    /** Text is the last resort, since it keeps any value as it was sent. */
+    private static String nearest(String declared) {
+        Matcher sized = SIZED.matcher(declared);
+        if (sized.matches() && sized.group(1).equals("character")) {
+            return "varchar(" + sized.group(2) + ")";
+        }
+        return switch (declared.replaceFirst("\\(\\d\\)", "")) {
+            case "tinyint", "smallint", "utinyint", "usmallint" -> "integer";
+            case "uinteger" -> "bigint";
+            case "ubigint" -> "decimal(20,0)";
+            case "hugeint", "uhugeint" -> "decimal(38,0)";
+            case "numeric" -> "decimal(38,10)";
+            case "timestamp without time zone", "timestamp_s", "timestamp_ms", "timestamp_ns" -> "timestamp";
+            default -> "text";
+        };
+    }
+}

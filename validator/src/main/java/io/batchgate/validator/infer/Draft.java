@@ -1,0 +1,96 @@
+package io.batchgate.validator.infer;
+
+import io.batchgate.validator.layout.Column;
+import io.batchgate.validator.layout.Format;
+import io.batchgate.validator.layout.Layout;
+import io.batchgate.validator.layout.NumberStyle;
+import io.batchgate.validator.problem.Wording;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a feed's files might be read, with what its author should look at.
+ *
+ * @param notes on the layout as a whole, each of one line
+ * @param columnNotes by column name
+ */
+public record Draft(Layout layout, List<String> notes, Map<String, String> columnNotes) {
+    private static final Pattern PLAIN =
+            Pattern.compile("(?!(?i:null|true|false|yes|no|on|off|y|n)$)\\p{L}[\\p{L}\\p{N}_()-]*");
+
+    /** The part of a feed's file that says how records are read. */
+    public String toYaml() {
+        StringBuilder yaml = new StringBuilder();
+        notes.forEach(note -> yaml.append("# ").append(note).append('\n'));
+        yaml.append("format:\n");
+        formatSettings().forEach(setting -> yaml.append("  ").append(setting).append('\n'));
+        yaml.append(layout.allowEmpty() ? "allow-empty: true\n" : "").append("columns:\n");
+        for (Column column : layout.columns()) {
+            String note = columnNotes.get(column.name());
+            yaml.append("  - ")
+                    .append(settings(column))
+                    .append(note == null ? "" : "  # " + note)
+                    .append('\n');
+        }
+        return yaml.toString();
+    }
+
+    /** Spells a value so that a feed's reader gets exactly this text, and reads no variable into it. */
+    public static String scalar(String value) {
+        if (PLAIN.matcher(value).matches()) {
+            return value;
+        }
+        return Wording.setting("", value.replace("${", "$${"))
+                .substring(": ".length())
+                .replace("\uFFFE", "\\uFFFE")
+                .replace("\uFFFF", "\\uFFFF");
+    }
+
+    private List<String> formatSettings() {
+        Format format = layout.format();
+        List<String> settings = new ArrayList<>();
+        add(settings, "encoding", format.encoding().name());
+        add(settings, "delimiter", format.delimiter());
+        add(settings, "terminator", format.terminator());
+        if (!Objects.equals(format.quote(), Format.defaultQuote(format.delimiter()))) {
+            add(settings, "quote", Objects.requireNonNullElse(format.quote(), "none"));
+        }
+        flag(settings, "header", format.header());
+        flag(settings, "trailing-delimiter", format.trailingDelimiter());
+        if (!format.nulls().isEmpty()) {
+            settings.add(format.nulls().stream().map(Draft::scalar).collect(Collectors.joining(", ", "nulls: [", "]")));
+        }
+        if (!format.numbers().equals(NumberStyle.PLAIN)) {
+            add(settings, "decimal-mark", format.numbers().decimalMark());
+            add(settings, "grouping", format.numbers().grouping());
+        }
+        return settings;
+    }
+
+    private static String settings(Column column) {
+        List<String> settings = new ArrayList<>();
+        add(settings, "name", column.name());
+        add(settings, "type", column.type().toString());
+        add(settings, "heading", column.heading());
+        add(settings, "pattern", column.pattern());
+        flag(settings, column.key() ? "key" : "required", column.required());
+        return "{ " + String.join(", ", settings) + " }";
+    }
+
+    private static void add(List<String> settings, String key, @Nullable String value) {
+        if (value != null) {
+            settings.add(key + ": " + scalar(value));
+        }
+    }
+
+    private static void flag(List<String> settings, String key, boolean set) {
+        if (set) {
+            settings.add(key + ": true");
+        }
+    }
+}

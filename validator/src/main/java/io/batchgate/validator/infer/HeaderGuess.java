@@ -1,0 +1,80 @@
+package io.batchgate.validator.infer;
+
+import io.batchgate.validator.RawRecord;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** Whether a sample begins with a header. A doubt goes to "no", since a row taken for a header would be lost. */
+enum HeaderGuess {
+    PRESENT,
+    LIKELY,
+    UNLIKELY,
+    ABSENT;
+
+    private static final Pattern VALUE =
+            Pattern.compile("(?i)[-+.,:/' ]*+\\d[-+.,:/'\\d T年月日]*+|\\d+[- ][a-z]{3}[- ][\\d :]+|true|false");
+    private static final Pattern USUAL_WORD = Pattern.compile(
+            "(?i)(^|[ _])(id|name|code|type|date|amount|balance|account|currency|status|city|country|description)($|[ _])"
+                    + "|名称|姓名|户名|代码|编号|账号|日期|金额|余额|币种");
+
+    static HeaderGuess of(Split split) {
+        List<RawRecord> body = split.body();
+        List<String> first = body.get(0).fields().stream().map(String::strip).toList();
+        int wordsOverValues = 0;
+        int values = 0;
+        int usualWords = 0;
+        boolean recurs = false;
+        for (int field = 0; field < first.size(); field++) {
+            String top = first.get(field);
+            List<String> below = valuesBelow(body, field);
+            if (VALUE.matcher(top).matches()) {
+                values++;
+            } else if (!top.isEmpty() && !NullSpellings.isCommon(top)) {
+                long numbers = below.stream().filter(VALUE.asMatchPredicate()).count();
+                boolean lacksDigits = top.chars().noneMatch(Character::isDigit);
+                wordsOverValues += numbers > 0
+                                && (numbers == below.size()
+                                        || (lacksDigits && below.stream().allMatch(HeaderGuess::hasDigit)))
+                        ? 1
+                        : 0;
+                usualWords += lacksDigits && USUAL_WORD.matcher(top).find() ? 1 : 0;
+                recurs |= below.contains(top);
+            }
+        }
+        if (wordsOverValues > values && !(recurs && wordsOverValues == 1)) {
+            return wordsOverValues > 1 || usualWords > 0 ? PRESENT : LIKELY;
+        }
+        if (recurs || (values > 0 && usualWords == 0) || (values > 0 && wordsOverValues == 0)) {
+            return ABSENT;
+        }
+        return split.misfitTitles() > 0 || (usualWords > 0 && 3 * usualWords >= first.size()) ? LIKELY : UNLIKELY;
+    }
+
+    boolean isHeader() {
+        return this == PRESENT || this == LIKELY;
+    }
+
+    Optional<String> note() {
+        return switch (this) {
+            case LIKELY -> Optional.of("The first record seems to be a header. If it is data, remove header: true.");
+            case UNLIKELY ->
+                Optional.of(
+                        "The first record is taken as data. If it names the columns, set header: true and use its names.");
+            case PRESENT, ABSENT -> Optional.empty();
+        };
+    }
+
+    private static boolean hasDigit(String value) {
+        return value.chars().anyMatch(Character::isDigit);
+    }
+
+    private static List<String> valuesBelow(List<RawRecord> body, int field) {
+        return body.stream()
+                .skip(1)
+                .filter(record -> field < record.width())
+                .map(record -> record.fields().get(field).strip())
+                .filter(value -> !value.isEmpty() && !NullSpellings.isCommon(value))
+                .toList();
+    }
+}

@@ -1,0 +1,60 @@
+package io.batchgate.validator.infer;
+
+import io.batchgate.validator.DataFile;
+import io.batchgate.validator.RawRecord;
+import io.batchgate.validator.ReadLimits;
+import io.batchgate.validator.Verdict;
+import io.batchgate.validator.control.ControlStatement;
+import io.batchgate.validator.layout.LayoutException;
+import io.batchgate.validator.problem.Problem;
+import io.batchgate.validator.problem.RejectSink;
+import io.batchgate.validator.rows.Content;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Drafts a layout from a sample. It reads the whole sample in constant memory, and returns only what accepts it. */
+public final class SampleDrafter {
+    private SampleDrafter() {}
+
+    /** Takes a null encoding for UTF-8, or what a byte order mark says. */
+    public static Draft draft(Content content, @Nullable Charset encoding, ReadLimits limits)
+            throws IOException, SampleException {
+        Opening opening = Opening.of(content, encoding);
+        try {
+            List<SampleException> faults = new ArrayList<>();
+            for (Split split : new SplitFinder(content, opening, opening.terminator(), limits.recordSize()).find()) {
+                try {
+                    return proven(content, survey(content, split, limits), limits);
+                } catch (SampleException e) {
+                    faults.add(e);
+                }
+            }
+            throw faults.get(0);
+        } catch (LayoutException e) {
+            throw new SampleException(String.valueOf(e.getMessage()));
+        }
+    }
+
+    private static Draft survey(Content content, Split split, ReadLimits limits) throws IOException, SampleException {
+        if (split.records().isEmpty()) {
+            List<Problem> problems = RawRecord.read(content, split.format(), limits.recordSize(), record -> false);
+            throw problems.isEmpty()
+                    ? new SampleException("the sample is empty; take one that has records")
+                    : SampleException.of(problems.get(0));
+        }
+        return new Survey(split).draft(content, limits.recordSize());
+    }
+
+    private static Draft proven(Content content, Draft draft, ReadLimits limits) throws IOException, SampleException {
+        Verdict verdict = new DataFile(content, draft.layout(), LocalDate.EPOCH, true, limits)
+                .check(ControlStatement.NOTHING, true, RejectSink.NONE);
+        if (!verdict.accepted()) {
+            throw SampleException.of(verdict.problems().get(0));
+        }
+        return draft;
+    }
+}

@@ -1,0 +1,107 @@
+package io.batchgate.validator.infer;
+
+import io.batchgate.validator.RawRecord;
+import io.batchgate.validator.layout.Format;
+import io.batchgate.validator.rows.Content;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Collectors;
+
+/**
+ * A sample's first records as one delimiter and quote would split them.
+ *
+ * @param titles how many leading records have one filled field at most
+ * @param width how many fields most of the others have
+ * @param fitting how many of those have that width, and sound quotes
+ */
+record Split(Format format, List<RawRecord> records, int titles, int width, long fitting) {
+    private static final int MOST_RECORDS = 1000;
+    private static final int MOST_CHARACTERS = 256 << 10;
+
+    static Split of(Content content, Format format, int recordSize) throws IOException {
+        List<RawRecord> records = new ArrayList<>();
+        AtomicLong characters = new AtomicLong();
+        // What stops the reading here stops that of the whole file too, which reports it.
+        RawRecord.read(content, format, recordSize, record -> {
+            records.add(record);
+            long size = characters.addAndGet(record.fields().stream()
+                    .mapToLong(field -> field.length() + 1L)
+                    .sum());
+            return records.size() < 3 || (records.size() < MOST_RECORDS && size < MOST_CHARACTERS);
+        });
+        int leading = (int) records.stream().takeWhile(Split::couldBeTitle).count();
+        int titles = leading == records.size() ? 0 : leading;
+        List<RawRecord> body = records.subList(titles, records.size());
+        Map<Integer, Long> widths = body.stream()
+                .collect(Collectors.groupingBy(RawRecord::width, LinkedHashMap::new, Collectors.counting()));
+        int width = widths.entrySet().stream()
+                .max(Map.Entry.comparingByValue())
+                .map(Map.Entry::getKey)
+                .orElse(0);
+        long fitting = body.stream()
+                .filter(record -> record.width() == width && !record.hasBadQuotes() && !cutsQuotes(record, format))
+                .count();
+        return new Split(format, records, titles, width, fitting);
+    }
+
+    /** The records below any titles. */
+    List<RawRecord> body() {
+        return records.subList(titles, records.size());
+    }
+
+    /** Whether enough records agree for this to be the file's delimiter, even if some are broken. */
+    boolean isPlausible() {
+        return width > 1 && 2 * fitting >= body().size() && (fitting > 1 || misfitTitles() == 0);
+    }
+
+    /** The share of records that fit. A rare mark in every record is the delimiter, even of a ragged file. */
+    double agreement() {
+        boolean everywhere = commonness() == 0 && body().stream().allMatch(record -> record.width() > 1);
+        return everywhere ? 1 : (double) fitting / body().size();
+    }
+
+    /** How many leading records can only be titles, since they lack the width of data. */
+    long misfitTitles() {
+        return records.stream()
+                .limit(titles)
+                .filter(record -> record.width() != width)
+                .count();
+    }
+
+    /** How usual the delimiter is inside values. */
+    int commonness() {
+        String delimiter = format.delimiter();
+        if (delimiter.length() > 1 || delimiter.equals("|") || Character.isISOControl(delimiter.charAt(0))) {
+            return 0;
+        }
+        return delimiter.equals(";") ? 1 : delimiter.equals(",") ? 2 : 3;
+    }
+
+    /** How many characters of a record the delimiter accounts for. */
+    int coverage() {
+        return (width - 1) * format.delimiter().length();
+    }
+
+    /** Whether quotes are the writer's habit, and not part of a value here and there. */
+    boolean quotesByHabit() {
+        long quoting = body().stream()
+                .filter(record -> !record.quoted().isEmpty() && !record.hasBadQuotes())
+                .count();
+        return 2 * quoting > body().size()
+                || (quoting > 0 && body().get(0).quoted().cardinality() >= Math.max(2, width - 1));
+    }
+
+    private static boolean couldBeTitle(RawRecord record) {
+        return record.fields().stream().filter(field -> !field.isBlank()).count() <= 1;
+    }
+
+    private static boolean cutsQuotes(RawRecord record, Format format) {
+        return format.quote() == null
+                && record.fields().stream().anyMatch(field -> field.startsWith("\"") && field.lastIndexOf('"') == 0)
+                && record.fields().stream().anyMatch(field -> field.indexOf('"') > 0);
+    }
+}

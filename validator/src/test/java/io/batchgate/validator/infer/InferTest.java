@@ -1,0 +1,208 @@
+package io.batchgate.validator.infer;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
+
+import io.batchgate.validator.DataFile;
+import io.batchgate.validator.ReadLimits;
+import io.batchgate.validator.layout.Layout;
+import io.batchgate.validator.rows.RowBatch;
+import io.batchgate.validator.rows.RowCounts;
+import io.batchgate.validator.rows.RowSink;
+import io.batchgate.validator.rows.RowValues;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class InferTest {
+    private static final ReadLimits LIMITS = new ReadLimits(1 << 20, Path.of("."));
+
+    @ParameterizedTest
+    @CsvSource(delimiterString = " => ", quoteCharacter = '`', textBlock = """
+            1 22 -3 => type: integer
+            1 123456789 => type: bigint
+            7 007 => type: varchar(16)
+            6222021234567890123 => type: varchar(64)
+            +4930123 +4930124 => type: varchar(16)
+            1.5 -20.25 3 => decimal(18,2)
+            000012.50 => decimal(18,2)
+            01.10 02.20 => type: varchar(16)
+            12345678901234567.891 => decimal(24,3)
+            1.2E+17 => type: varchar(16)
+            1,5 2,25 => decimal-mark: ","
+            1.234,50 7,00 => grouping: "."
+            1,234.50 7 => grouping: ","
+            1.234 5.678 => does not say whether their mark
+            1,234 => does not say whether their mark
+            1.234 0.678 => decimal(18,3)
+            20190620 99991231 => type: date
+            20190620 20190631 => type: bigint
+            20190620 45120101 => type: bigint
+            20190620 00000000 => nulls: ["00000000"]
+            12 00000000 => type: varchar(16)
+            2019-06-20T12:30:45 2019-06-21T00:00 => type: timestamp
+            20/06/2019 01/02/2019 => pattern: "dd/MM/yyyy"
+            6/20/2019 1/2/2019 => pattern: "M/d/yyyy"
+            03/06/2019 01/02/2019 => is dd/MM/yyyy or MM/dd/yyyy
+            930101 981231 => two-digit year
+            true FALSE => type: boolean
+            Y N => type: varchar(16)
+            1.50 NULL => nulls: ["NULL"]
+            """)
+    void typesAColumn(String values, String expected) throws Exception {
+        assertThat(draft("id|value\n1|" + values.replace(" ", "\n1|") + "\n")
+                        .toYaml()
+                        .replace("{ name: id, type: integer }", ""))
+                .contains(expected);
+    }
+
+    static Stream<Arguments> formats() {
+        return Stream.of(
+                arguments("a|+|1|+|x|y\nb|+||+|z\n", "delimiter: \"|+|\"", 3),
+                arguments("a\u001b\u001c1\nb\u001b\u001c2\n", "delimiter: \"\\x1B\\x1C\"", 2),
+                arguments("a||1||x\nb||2||y\n", "delimiter: \"||\"", 3),
+                arguments("a|1||x\nb|2||y\n", "delimiter: \"|\"", 4),
+                arguments("a|+441\nb|+442\n", "delimiter: \"|\"", 2),
+                arguments("a;1,5;2,5\nb;2,5;3,5\n", "delimiter: \";\"", 3),
+                arguments("id,tags\n1,a;b\n2,c;d\n", "delimiter: \",\"", 2),
+                arguments("\"a;b\",1\n\"c;d\",2\n", "delimiter: \",\"", 2),
+                arguments("a|1|\nb|2|\n", "trailing-delimiter: true", 2),
+                arguments("name|n\na|1|\nb|2|\n", "trailing-delimiter: true", 2),
+                arguments("name|n|note\na|1|\nb|2|\n", "name: note", 3),
+                arguments("\"a\"|1\n\"b|c\"|2\n", "quote: \"\\\"\"", 2),
+                arguments("5\" disk,1\nb,2\n", "quote: none", 2),
+                arguments("a,1\rb,2\r", "terminator: \"\\r\"", 2),
+                arguments("Daily report\n\nName,Net (EUR)\na,1\n", "heading: \"Net (EUR)\"", 2),
+                arguments("etl_date,${HOME}\n1,2\n", "heading: \"$${HOME}\"", 2),
+                arguments("name,city\nAda,London\n", "header: true", 2),
+                arguments("Ada,London\nBob,Paris\n", "taken as data", 2),
+                arguments("id,name\n", "allow-empty: true", 2),
+                arguments("amount\n1.50\n", "No delimiter", 1),
+                arguments("country,n\nNA,1\nDE,NA\n", "integer but for 'NA'", 2));
+    }
+
+    @ParameterizedTest
+    @MethodSource("formats")
+    void findsTheFormat(String sample, String expected, int columns) throws Exception {
+        Draft draft = draft(sample);
+        assertThat(draft.toYaml()).contains(expected);
+        assertThat(draft.layout().columns()).hasSize(columns);
+    }
+
+    static Stream<Arguments> refusals() {
+        return Stream.of(
+                arguments("\n\n", "empty"),
+                arguments("a|1,5\nb|2,5\nc|3,5|x\n", "line 3: the record has 3 fields"),
+                arguments("id,id\n1,2\n", "two columns have the heading"),
+                arguments("id,,n\n1,2,3\n", "field 2 of the header is empty"),
+                arguments("\"a\",1\n\"b\",2\n\"c,3\n", "line 3: the quotes"),
+                arguments("a\0|\0001\0\n\0", "--encoding"));
+    }
+
+    @ParameterizedTest
+    @MethodSource("refusals")
+    void saysWhyNoFeedFits(String sample, String message) {
+        assertThatThrownBy(() -> draft(sample))
+                .isInstanceOf(SampleException.class)
+                .hasMessageContaining(message);
+    }
+
+    @Test
+    void neverGuessesAnEncoding() throws Exception {
+        Charset chinese = Charset.forName("GBK");
+        byte[] sample = ("a|1\n".repeat(100_000) + "張億|2.25\n").getBytes(chinese);
+        assertThatThrownBy(() -> draft(sample, null))
+                .hasMessageContaining("line 100001")
+                .hasMessageContaining("--encoding");
+        assertThat(draft(sample, chinese).toYaml()).contains("encoding: GBK", "decimal(18,2)");
+        assertThat(draft("\uFEFFa\t1\n".getBytes(StandardCharsets.UTF_16LE), null)
+                        .toYaml())
+                .contains("UTF-16LE");
+    }
+
+    @Property(seed = "20190620", tries = 300)
+    void aDraftReadsEveryRowOfItsSampleUnchanged(@ForAll long seed, @ForAll boolean header) throws Exception {
+        Random random = new Random(seed);
+        String delimiter = List.of("|", ",", ";", "\t", "|+|", "\u0001", "~@~").get(random.nextInt(7));
+        String ending = (random.nextBoolean() ? delimiter : "")
+                + List.of("\n", "\r\n", "\r").get(random.nextInt(3));
+        List<List<String>> rows = Stream.generate(() -> List.of(
+                        "0" + random.nextInt(1_000_000),
+                        BigDecimal.valueOf(random.nextLong() >> random.nextInt(64), 2)
+                                .toPlainString(),
+                        List.of("NA", " Ada ", "张三", "O'Neil", "1", "-").get(random.nextInt(6))
+                                + "x".repeat(random.nextInt(2)),
+                        LocalDate.ofEpochDay(random.nextInt(30_000)).toString()))
+                .limit(1L + random.nextInt(30))
+                .toList();
+        byte[] sample = Stream.concat(header ? Stream.of(List.of("a", "b", "c", "d")) : Stream.empty(), rows.stream())
+                .map(row -> String.join(delimiter, row) + ending)
+                .collect(Collectors.joining())
+                .getBytes(UTF_8);
+        Layout layout = draft(sample, null).layout();
+        List<List<String>> read = new ArrayList<>();
+        new DataFile(() -> new ByteArrayInputStream(sample), layout, LocalDate.EPOCH, true, LIMITS)
+                .goodRows(new RowCounts(rows.size(), rows.size(), 0, 0))
+                .read(new RowSink<RowBatch>() {
+                    @Override
+                    public RowBatch prepare(RowBatch batch) {
+                        return batch;
+                    }
+
+                    @Override
+                    public void accept(RowBatch batch) {
+                        IntStream.range(0, batch.size())
+                                .forEach(row -> read.add(IntStream.range(
+                                                0, layout.columns().size())
+                                        .mapToObj(at -> String.valueOf(RowValues.of(
+                                                batch, layout.columns().get(at).type(), at, row)))
+                                        .toList()));
+                    }
+                });
+        assertThat(read).isEqualTo(rows);
+    }
+
+    @Property(seed = "20190621", tries = 1000)
+    void anyTextGivesADraftOrAMessage(@ForAll long seed) throws IOException {
+        List<String> pieces = List.of(
+                "|", ",", ";", "\n", "\n", "\r", "\"", "'", " ", "1", "0", ".", "-", "+", "id", "NA", "é", "\u001a",
+                "\t");
+        String sample = new Random(seed)
+                .ints(Math.floorMod(seed, 24), 0, pieces.size())
+                .mapToObj(pieces::get)
+                .collect(Collectors.joining());
+        try {
+            assertThat(draft(sample).layout().columns()).isNotEmpty();
+        } catch (SampleException e) {
+            assertThat(e.getMessage()).isNotBlank();
+        }
+    }
+
+    private static Draft draft(String sample) throws IOException, SampleException {
+        return draft(sample.getBytes(UTF_8), null);
+    }
+
+    private static Draft draft(byte[] sample, @Nullable Charset encoding) throws IOException, SampleException {
+        return SampleDrafter.draft(() -> new ByteArrayInputStream(sample), encoding, LIMITS);
+    }
+}

@@ -13,7 +13,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** {@code batchgate serve} in a process of its own, which a test can kill. */
-record ServeProcess(Process process, int sftpPort, int consolePort) implements AutoCloseable {
+public record ServeProcess(Process process, int sftpPort, int consolePort) implements AutoCloseable {
     private static final Pattern READY = Pattern.compile("batchgate ready: sftp on .*:(\\d+), console on .*:(\\d+)\n");
 
     static List<String> command(TestHome home) {
@@ -31,12 +31,14 @@ record ServeProcess(Process process, int sftpPort, int consolePort) implements A
     }
 
     static ServeProcess start(TestHome home) throws IOException {
+        return start(home, new ProcessBuilder(command(home)));
+    }
+
+    public static ServeProcess start(TestHome home, ProcessBuilder serve) throws IOException {
         home.write();
         Path log = Files.createTempFile(home.home().folder(), "serve", ".log");
-        Process process = new ProcessBuilder(command(home))
-                .redirectErrorStream(true)
-                .redirectOutput(log.toFile())
-                .start();
+        Process process =
+                serve.redirectErrorStream(true).redirectOutput(log.toFile()).start();
         await().atMost(Duration.ofMinutes(2))
                 .until(() -> !process.isAlive()
                         || READY.matcher(Files.readString(log)).find());

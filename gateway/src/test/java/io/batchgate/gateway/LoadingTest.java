@@ -18,6 +18,8 @@ import java.sql.Statement;
 import java.util.List;
 import org.apache.commons.io.file.PathUtils;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** From an upload to rows in a real database. */
 class LoadingTest extends GatewayTest {
@@ -94,6 +96,53 @@ class LoadingTest extends GatewayTest {
             PathUtils.deleteDirectory(home.home().data());
             home.warehouse(postgres.database());
             driftIntoTheTable();
+        }
+    }
+
+    /** These files are large enough to be loaded while they are checked. */
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aLargeFileCommitsOnlyWhatTheCheckAccepts(boolean inPostgres) throws Exception {
+        String large = records(600_000);
+        try (Postgres postgres = inPostgres ? Postgres.start() : null) {
+            if (postgres != null) {
+                home.warehouse(postgres.database());
+            }
+            start(LOADED.replace("varchar(8)", "varchar(8), key: true") + "max-bad-rows: 1");
+            source.drop(PATH, large);
+            home.expect(PATH, DONE);
+
+            source.drop(PATH, large + "a|x\nb|x\n");
+            expectRejected(PATH, ProblemCode.BAD_VALUE);
+            source.put(PATH, large + "a|1\n");
+            source.put(PATH + ".ok", "md5=" + "0".repeat(32));
+            expectRejected(PATH, ProblemCode.DIGEST_MISMATCH);
+            assertThat(home.query("select count(*) from account")).containsExactly("600000");
+
+            source.drop(PATH, "7|0\n" + large + "a|1\n");
+            assertThat(home.expect(PATH, DONE).rows().bad()).isEqualTo(1);
+            assertThat(home.query("select balance from account where id = '7'")).containsExactly("0.00");
+            assertThat(home.query("select version, row_count from etl_load_log order by load_id"))
+                    .containsExactly("1|600000", "4|600001");
+        }
+    }
+
+    @Test
+    void aLockedTableDoesNotHoldUpALargeFilesCheck() throws Exception {
+        try (Postgres postgres = Postgres.start();
+                Connection other =
+                        DriverManager.getConnection(postgres.database().url(), "postgres", null);
+                Statement statement = other.createStatement()) {
+            home.warehouse(postgres.database());
+            start(LOADED);
+            source.drop(Samples.path(19), records(1));
+            home.expect(Samples.path(19), DONE);
+            statement.execute("begin; lock table account");
+            source.drop(PATH, records(600_000));
+            home.expect(PATH, Receipt.State.ACCEPTED);
+            statement.execute("commit");
+            home.expect(PATH, DONE);
+            assertThat(home.query("select count(*) from account")).containsExactly("600001");
         }
     }
 

@@ -5,12 +5,14 @@ import static java.util.Objects.requireNonNull;
 import io.batchgate.validator.control.ControlStatement;
 import io.batchgate.validator.keys.DuplicateFinder;
 import io.batchgate.validator.keys.Duplicates;
+import io.batchgate.validator.layout.BadRowLimit;
 import io.batchgate.validator.layout.Column;
 import io.batchgate.validator.problem.Problem;
 import io.batchgate.validator.problem.ProblemCode;
 import io.batchgate.validator.problem.RejectSink;
 import io.batchgate.validator.problem.Wording;
 import io.batchgate.validator.rows.Content;
+import io.batchgate.validator.rows.EarlyRows;
 import io.batchgate.validator.rows.RowCounts;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -21,7 +23,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One reading of a file for its verdict: it counts rows, adds up totals, and reports bad records. */
-final class CheckPass implements Pipeline.Stages<ChunkParser> {
+final class CheckPass implements Pipeline.Stages<Runnable> {
     private final Schema schema;
     private final List<ControlTotal> totals;
     private final TotalRow totalRow;
@@ -29,6 +31,7 @@ final class CheckPass implements Pipeline.Stages<ChunkParser> {
     private final @Nullable DuplicateFinder finder;
     private final @Nullable Duplicates duplicates;
     private final List<Problem> rowProblems = new ArrayList<>();
+    private volatile EarlyRows.Taker taker = EarlyRows.Taker.NONE;
     private List<Problem> stop = List.of();
     private ChunkParser.Ending ending = ChunkParser.Ending.WHOLE;
     private long lastLine;
@@ -62,6 +65,11 @@ final class CheckPass implements Pipeline.Stages<ChunkParser> {
         return new CheckPass(schema, totals, rejects, null, duplicates);
     }
 
+    CheckPass handingOn(EarlyRows early) {
+        taker = early.open(schema.columns(), schema.added());
+        return this;
+    }
+
     CheckPass run(Content content, int recordSize) throws IOException {
         try (ChunkCutter cutter = new ChunkCutter(content, schema.format(), recordSize, LongRecordRoom.CHECKS)) {
             Pipeline.run(cutter, this);
@@ -84,14 +92,20 @@ final class CheckPass implements Pipeline.Stages<ChunkParser> {
     }
 
     @Override
-    public ChunkParser prepare(ChunkParser parsed) {
-        return parsed;
+    public Runnable prepare(ChunkParser parsed) {
+        return parsed.batch().size() == 0 ? () -> {} : taker.prepare(parsed.batch());
     }
 
     @Override
-    public void accept(ChunkParser parsed, ChunkParser prepared) throws IOException {
+    public void accept(ChunkParser parsed, Runnable handOn) throws IOException {
         good += parsed.batch().size();
         bad += parsed.bad();
+        BadRowLimit limit = schema.layout().maxBadRows();
+        if (bad > 0 && !limit.percent() && !limit.allows(new RowCounts(good + bad, good, bad, 0))) {
+            taker = EarlyRows.Taker.NONE;
+        } else {
+            handOn.run();
+        }
         blank += parsed.blank();
         stripped += parsed.stripped();
         parsed.newCodes().forEach((column, found) -> newCodes.merge(column, found, NewCodes::addAll));

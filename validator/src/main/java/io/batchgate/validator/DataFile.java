@@ -6,6 +6,7 @@ import io.batchgate.validator.keys.Duplicates;
 import io.batchgate.validator.layout.Layout;
 import io.batchgate.validator.problem.RejectSink;
 import io.batchgate.validator.rows.Content;
+import io.batchgate.validator.rows.EarlyRows;
 import io.batchgate.validator.rows.RowCounts;
 import io.batchgate.validator.rows.RowSource;
 import java.io.IOException;
@@ -34,9 +35,15 @@ public final class DataFile {
      * @param provenWhole whether a size, digest or wrapper has shown that the file has its end
      */
     public Verdict check(ControlStatement control, boolean provenWhole, RejectSink rejects) throws IOException {
+        return check(control, provenWhole, rejects, EarlyRows.NONE);
+    }
+
+    /** The same check, which also hands on rows as it finds them good, so that a load need not parse them again. */
+    public Verdict check(ControlStatement control, boolean provenWhole, RejectSink rejects, EarlyRows early)
+            throws IOException {
         try {
             Schema schema = HeaderReader.read(content, layout, businessDate, limits.recordSize());
-            return read(schema, control, rejects).verdict(control, provenWhole, needsRecords);
+            return read(schema, control, rejects, early).verdict(control, provenWhole, needsRecords);
         } catch (UnreadableException e) {
             return Verdict.stopped(e.problems());
         }
@@ -56,14 +63,16 @@ public final class DataFile {
     }
 
     /** Repeated keys are known only at the end. So a file with a key is read again if there is anything to report. */
-    private CheckPass read(Schema schema, ControlStatement control, RejectSink rejects)
+    private CheckPass read(Schema schema, ControlStatement control, RejectSink rejects, EarlyRows early)
             throws IOException, UnreadableException {
         if (!schema.hasKey()) {
             return CheckPass.reporting(schema, ControlTotal.of(control, schema), rejects, null)
+                    .handingOn(early)
                     .run(content, limits.recordSize());
         }
         try (DuplicateFinder finder = new DuplicateFinder(limits.scratch())) {
             CheckPass first = CheckPass.collectingKeys(schema, ControlTotal.of(control, schema), finder)
+                    .handingOn(early)
                     .run(content, limits.recordSize());
             Duplicates duplicates = finder.finish();
             if (duplicates.isEmpty() && !first.hasBadRows()) {

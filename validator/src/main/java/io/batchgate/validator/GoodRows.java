@@ -33,7 +33,7 @@ final class GoodRows implements RowSource {
 
     @Override
     public List<Column> addedColumns() {
-        return schema.layout().addsColumns() ? schema.unlisted() : List.of();
+        return schema.added();
     }
 
     @Override

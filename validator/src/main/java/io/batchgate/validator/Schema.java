@@ -45,6 +45,11 @@ record Schema(Layout layout, List<Column> columns, List<FieldReader> fields, lon
         return columns.subList(layout.columns().size(), columns.size());
     }
 
+    /** The unlisted columns, if the feed wants them added to its tables. */
+    List<Column> added() {
+        return layout.addsColumns() ? unlisted() : List.of();
+    }
+
     /** Keeps one field more than there should be, to tell a trailing delimiter from a value too many. */
     RecordScanner newScanner() {
         if (format().fixed() == null) {

@@ -27,6 +27,7 @@ public final class Checker implements TaskQueue.Handler {
     private final Settings settings;
     private final Ledger ledger;
     private final Store store;
+    private final HeadStart.Source headStarts;
 
     private record Work(
             TrackedFile file,
@@ -35,7 +36,8 @@ public final class Checker implements TaskQueue.Handler {
             Submission submission,
             Inspection.@Nullable Known accepted) {}
 
-    public Checker(Settings settings, Ledger ledger, Store store) {
+    public Checker(Settings settings, Ledger ledger, Store store, HeadStart.Source headStarts) {
+        this.headStarts = headStarts;
         this.settings = settings;
         this.ledger = ledger;
         this.store = store;
@@ -65,13 +67,15 @@ public final class Checker implements TaskQueue.Handler {
         Target target = settings.feeds()
                 .targetOf(path)
                 .orElseThrow(() -> new IOException("the settings no longer have this file's feed and target"));
-        try (StoreWorkspace workspace = new StoreWorkspace(store)) {
+        try (HeadStart headStart = headStarts.offer(work.file(), work.version(), target);
+                StoreWorkspace workspace = new StoreWorkspace(store, headStart)) {
             Inspection.Result result =
                     new Inspection(work.submission(), settings.limits(), workspace).run(work.accepted());
             Findings findings = workspace.finish(result, work.upload().stored());
             workspace.release(ledger.write(
                     books -> books.versions().get(work.version().id()).equals(work.version())
-                            ? new Settlement(books, store, work.version()).settle(findings, target)
+                            ? new Settlement(books, store, work.version())
+                                    .settle(findings, target, headStart.attemptId())
                             : Findings.NONE));
         }
     }

@@ -1,5 +1,8 @@
 package io.batchgate.gateway.checking;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.util.concurrent.Futures;
 import io.batchgate.gateway.intake.Pairing;
 import io.batchgate.gateway.intake.Refusal;
 import io.batchgate.gateway.settings.Definition;
@@ -19,16 +22,21 @@ import io.batchgate.validator.problem.Problem;
 import io.batchgate.validator.problem.ProblemCode;
 import io.batchgate.validator.problem.RejectSink;
 import io.batchgate.validator.rows.Content;
+import io.batchgate.validator.rows.EarlyRows;
 import io.batchgate.validator.rows.RowCounts;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.FutureTask;
 import org.apache.commons.io.input.BoundedInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** The check of one upload, from its control file to its last record. The gateway and {@code check} both run it. */
 public final class Inspection {
+    /** From this size on, work that saves a pass over the file pays for its threads. */
+    static final long LARGE = 8 << 20;
+
     private final Submission submission;
     private final Limits limits;
     private final Workspace workspace;
@@ -39,6 +47,11 @@ public final class Inspection {
         Submission.Bytes keep(InputStream content) throws IOException;
 
         Path scratch();
+
+        /** Who wants this content's rows while they are being checked. */
+        default EarlyRows earlyRows(Submission.Bytes content) {
+            return EarlyRows.NONE;
+        }
     }
 
     /**
@@ -70,7 +83,6 @@ public final class Inspection {
 
     /** Throws only for a fault of the gateway's own, which never rejects a file. */
     public Result run(@Nullable Known accepted) throws IOException {
-        Submission.Bytes upload = submission.upload();
         ControlStatement control = ControlStatement.NOTHING;
         if (submission.control() != null) {
             try {
@@ -80,10 +92,32 @@ public final class Inspection {
                 return refused(Problem.ofFile(ProblemCode.BAD_CONTROL, String.valueOf(e.getMessage())));
             }
         }
-        List<Problem> mismatches = control.compareUpload(upload.size(), upload.sha256(), upload.content());
+        return compareAndInspect(control, accepted);
+    }
+
+    /** A digest other than SHA-256 takes a pass of its own, which for a large file runs beside the rest. */
+    private Result compareAndInspect(ControlStatement control, @Nullable Known accepted) throws IOException {
+        Submission.Bytes upload = submission.upload();
+        FutureTask<List<Problem>> comparison =
+                new FutureTask<>(() -> control.compareUpload(upload.size(), upload.sha256(), upload.content()));
+        Result result = null;
+        if (upload.size() >= LARGE && control.needsReading(upload.size())) {
+            Thread hashing = new Thread(comparison, "digest");
+            hashing.setDaemon(true);
+            hashing.start();
+            result = inspect(control, accepted);
+        } else {
+            comparison.run();
+        }
+        List<Problem> mismatches = requireNonNull(Futures.getChecked(comparison, IOException.class));
         if (!mismatches.isEmpty()) {
             return new Result(Verdict.stopped(mismatches), null);
         }
+        return result == null ? inspect(control, accepted) : result;
+    }
+
+    private Result inspect(ControlStatement control, @Nullable Known accepted) throws IOException {
+        Submission.Bytes upload = submission.upload();
         Submission.Bytes content;
         try {
             content = submission.name().gzipped() ? unpack(upload) : upload;
@@ -97,22 +131,25 @@ public final class Inspection {
         if (accepted != null && accepted.sha256().equals(content.sha256())) {
             boolean settled =
                     accepted.rows() == null || (control.sums().isEmpty() && control.fitsRows(accepted.rows()));
-            return settled ? passed(content, accepted.rows()) : read(content, accepted.definition(), control, true);
+            return settled
+                    ? passed(content, accepted.rows())
+                    : read(content, accepted.definition(), control, true, EarlyRows.NONE);
         }
         boolean whole = submission.takenAsWhole()
                 || control.provesWhole()
                 || submission.name().gzipped();
-        return read(content, submission.definition(), control, whole);
+        return read(content, submission.definition(), control, whole, workspace.earlyRows(content));
     }
 
-    private Result read(Submission.Bytes content, Definition definition, ControlStatement control, boolean whole)
+    private Result read(
+            Submission.Bytes content, Definition definition, ControlStatement control, boolean whole, EarlyRows early)
             throws IOException {
         Layout layout = definition.layout();
         if (layout == null) {
             return passed(content, null);
         }
         DataFile file = dataFile(content.content(), layout, submission.name().path(), limits, workspace.scratch());
-        return new Result(file.check(control, whole, workspace), content);
+        return new Result(file.check(control, whole, workspace, early), content);
     }
 
     private Submission.Bytes unpack(Submission.Bytes archive) throws IOException {

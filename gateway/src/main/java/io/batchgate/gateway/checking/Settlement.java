@@ -42,7 +42,7 @@ final class Settlement {
     }
 
     /** Returns what the ledger kept of the findings. */
-    Findings settle(Findings findings, Target target) {
+    Findings settle(Findings findings, Target target, String loadAttemptId) {
         boolean passed = findings.verdict().accepted();
         Findings kept = Findings.NONE;
         if (passed && hasAcceptedContent(findings)) {
@@ -50,7 +50,7 @@ final class Settlement {
             books.history().add(file, "it has the accepted version's content, so nothing changes");
         } else if (passed) {
             kept = findings;
-            accept(findings, target);
+            accept(findings, target, loadAttemptId);
         } else if (has(findings, MISMATCHES) && usedRepeatedControl()) {
             waitForOwnControl();
         } else {
@@ -61,7 +61,7 @@ final class Settlement {
         return kept;
     }
 
-    private void accept(Findings findings, Target target) {
+    private void accept(Findings findings, Target target, String loadAttemptId) {
         int number = books.versions().number(version);
         record(Version.State.ACCEPTED, false, findings);
         books.files().setAccepted(file.id(), version.id());
@@ -74,7 +74,7 @@ final class Settlement {
         for (Drift drift : findings.verdict().drift()) {
             books.history().add(file, "drift: " + drift.kind() + " " + drift.column() + " on line " + drift.line());
         }
-        StepSequence.begin(books, file, version.id(), target);
+        StepSequence.begin(books, file, version.id(), target, loadAttemptId);
     }
 
     private void reject(Findings findings) {

@@ -8,6 +8,7 @@ import io.batchgate.gateway.store.BlobWriter;
 import io.batchgate.gateway.store.Store;
 import io.batchgate.gateway.store.Stored;
 import io.batchgate.validator.problem.Problem;
+import io.batchgate.validator.rows.EarlyRows;
 import java.io.BufferedOutputStream;
 import java.io.Closeable;
 import java.io.IOException;
@@ -23,14 +24,21 @@ import tools.jackson.core.JsonGenerator;
 /** Puts what one check makes into the store: unwrapped content, and the rejects file. */
 final class StoreWorkspace implements Inspection.Workspace, Closeable {
     private final Store store;
+    private final HeadStart headStart;
     private final List<Blob> made = new ArrayList<>();
     private @Nullable Stored content;
     private @Nullable Rejects rejects;
 
     private record Rejects(BlobWriter file, JsonGenerator json) {}
 
-    StoreWorkspace(Store store) {
+    StoreWorkspace(Store store, HeadStart headStart) {
         this.store = store;
+        this.headStart = headStart;
+    }
+
+    @Override
+    public EarlyRows earlyRows(Submission.Bytes unwrapped) {
+        return unwrapped.size() < Inspection.LARGE ? EarlyRows.NONE : headStart.rowsOf(unwrapped.sha256());
     }
 
     @Override
@@ -61,7 +69,7 @@ final class StoreWorkspace implements Inspection.Workspace, Closeable {
     /** Makes the results durable, ready for the ledger to name them. */
     Findings finish(Inspection.Result result, Stored upload) throws IOException {
         Blob rejectsBlob = null;
-        if (rejects != null) {
+        if (rejects != null && result.content() != null) {
             rejects.json().flush();
             rejectsBlob = rejects.file().finish().blob();
         }

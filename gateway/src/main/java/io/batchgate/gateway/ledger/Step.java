@@ -44,7 +44,7 @@ public record Step(
     }
 
     /** A step that a version is to get. */
-    public record Plan(Kind kind, String name, String lane) {}
+    public record Plan(Kind kind, String name, String lane, String attemptId) {}
 
     /**
      * One start of a step's command.

@@ -6,7 +6,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
@@ -33,9 +32,7 @@ public final class Steps {
                         insert into step (file_id, version_id, kind, name, lane, business_date, attempt_id, state)
                         values (?, ?, ?, ?, ?, ?, ?, 'PENDING')""")
                 .params(file.id(), versionId, plan.kind().name(), plan.name(), plan.lane())
-                .params(
-                        Parts.format(file.path().folder().date()),
-                        UUID.randomUUID().toString())
+                .params(Parts.format(file.path().folder().date()), plan.attemptId())
                 .update();
     }
 

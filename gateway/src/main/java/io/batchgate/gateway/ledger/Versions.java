@@ -94,15 +94,21 @@ public final class Versions {
         set(id, "message = ?", message);
     }
 
+    /** The number that a version has, or would get now. */
+    public int nextNumber(Version version) {
+        return version.number() != null
+                ? version.number()
+                : sql.sql("select coalesce(max(number), 0) + 1 from version where file_id = ?")
+                        .param(version.fileId())
+                        .query(Integer.class)
+                        .single();
+    }
+
     /** Gives a version the next number of its file, unless it has one, and returns its number. */
     public int number(Version version) {
-        return sql.sql("""
-                        update version
-                        set number = coalesce(number, (select coalesce(max(number), 0) + 1 from version where file_id = ?))
-                        where id = ? returning number""")
-                .params(version.fileId(), version.id())
-                .query(Integer.class)
-                .single();
+        int number = nextNumber(version);
+        set(version.id(), "number = ?", number);
+        return number;
     }
 
     /** Records how a check ended, in the place of what an earlier check of this version found. */

@@ -2,11 +2,15 @@ package io.batchgate.gateway.loading;
 
 import static java.util.Objects.requireNonNull;
 
+import io.batchgate.gateway.checking.HeadStart;
 import io.batchgate.gateway.checking.Inspection;
 import io.batchgate.gateway.ledger.Ledger;
 import io.batchgate.gateway.ledger.Step;
+import io.batchgate.gateway.ledger.TrackedFile;
+import io.batchgate.gateway.ledger.Version;
 import io.batchgate.gateway.settings.Settings;
 import io.batchgate.gateway.settings.Target;
+import io.batchgate.gateway.steps.Lanes;
 import io.batchgate.gateway.steps.StepAction;
 import io.batchgate.gateway.store.Store;
 import io.batchgate.loader.Load;
@@ -23,13 +27,15 @@ import java.util.Objects;
 import java.util.OptionalLong;
 
 /** Loads an accepted version into its target's table. */
-public final class LoadAction implements StepAction, AutoCloseable {
+public final class LoadAction implements StepAction, HeadStart.Source, AutoCloseable {
     private final Settings settings;
     private final Ledger ledger;
     private final Store store;
+    private final Lanes lanes;
     private final Map<String, Warehouse> warehouses = new HashMap<>();
 
-    public LoadAction(Settings settings, Ledger ledger, Store store) {
+    public LoadAction(Settings settings, Ledger ledger, Store store, Lanes lanes) {
+        this.lanes = lanes;
         this.settings = settings;
         this.ledger = ledger;
         this.store = store;
@@ -71,6 +77,20 @@ public final class LoadAction implements StepAction, AutoCloseable {
         } catch (WarehouseException e) {
             return Outcome.of(e.isPassing() ? Step.State.RETRYING : Step.State.FAILED, String.valueOf(e.getMessage()));
         }
+    }
+
+    @Override
+    public HeadStart offer(TrackedFile file, Version version, Target target) {
+        Target.LoadSettings destination = target.load();
+        return destination == null
+                ? HeadStart.NONE
+                : new EarlyLoad(
+                        file,
+                        version,
+                        destination,
+                        requireNonNull(warehouses.get(destination.database())),
+                        ledger,
+                        lanes);
     }
 
     /** A load finds its own attempt id in the warehouse if it has committed before. */

@@ -4,7 +4,6 @@ import io.batchgate.gateway.settings.Home;
 import io.batchgate.gateway.settings.Limits;
 import io.batchgate.gateway.settings.SettingsException;
 import io.batchgate.gateway.settings.SettingsReader;
-import io.batchgate.gateway.settings.SystemCodes;
 import io.batchgate.loader.DescribedColumn;
 import io.batchgate.loader.TableDescriber;
 import io.batchgate.loader.TableName;
@@ -55,7 +54,7 @@ public final class FeedDrafts {
         this.home = home;
         this.variables = variables;
         this.hasSettings = Files.exists(home.settingsFile());
-        this.systems = hasSettings ? SystemCodes.of(home, variables) : List.of();
+        this.systems = hasSettings ? new SettingsReader(home, variables).systemCodes() : List.of();
     }
 
     /** Takes a null encoding for UTF-8, or what a byte order mark says. */

@@ -10,6 +10,7 @@ import io.batchgate.gateway.loading.LoadAction;
 import io.batchgate.gateway.settings.Home;
 import io.batchgate.gateway.settings.Settings;
 import io.batchgate.gateway.sftp.SftpServer;
+import io.batchgate.gateway.steps.Lanes;
 import io.batchgate.gateway.steps.StepWorkers;
 import io.batchgate.gateway.store.Store;
 import io.batchgate.gateway.tree.Tree;
@@ -68,11 +69,13 @@ public final class Gateway implements Closeable {
         intake.recover();
         ledger.tasks().releaseAll();
 
-        LoadAction loads = new LoadAction(settings, ledger, store);
+        Lanes lanes = new Lanes(settings);
+        LoadAction loads = new LoadAction(settings, ledger, store, lanes);
         parts.register(loads::close);
         StepWorkers steps = new StepWorkers(
                 settings,
                 ledger,
+                lanes,
                 Map.of(Step.Kind.LOAD, loads, Step.Kind.RUN, new RunAction(home, ledger, store, clock)));
         parts.register(() -> {
             steps.stop();
@@ -82,9 +85,13 @@ public final class Gateway implements Closeable {
                 SftpServer.start(settings, system -> new Tree(system, settings, ledger, store, intake, clock)));
         ledger.tasks()
                 .start(
-                        Map.of(TaskQueue.Kind.CHECK, new Checker(settings, ledger, store), TaskQueue.Kind.LANE, steps),
+                        Map.of(
+                                TaskQueue.Kind.CHECK,
+                                new Checker(settings, ledger, store, loads),
+                                TaskQueue.Kind.LANE,
+                                steps),
                         intake::expire,
-                        CHECK_THREADS + steps.width());
+                        CHECK_THREADS + lanes.width());
         return sftp;
     }
 

@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.time.ZoneId;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -60,6 +61,11 @@ public final class SettingsReader {
 
     public ZoneId timezone() {
         return root.optional("timezone", Values::timezone).orElse(ZoneId.systemDefault());
+    }
+
+    /** In the order of the settings file. */
+    public List<String> systemCodes() {
+        return List.copyOf(root.section("systems").names());
     }
 
     public Limits limits() {

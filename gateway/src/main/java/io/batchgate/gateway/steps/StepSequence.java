@@ -5,6 +5,7 @@ import io.batchgate.gateway.ledger.Step;
 import io.batchgate.gateway.ledger.TrackedFile;
 import io.batchgate.gateway.settings.Target;
 import java.util.Objects;
+import java.util.UUID;
 
 /** Which steps an accepted version gets, and which of a file's steps is next. It works inside a transaction. */
 public final class StepSequence {
@@ -13,11 +14,15 @@ public final class StepSequence {
     private StepSequence() {}
 
     /** Gives a newly accepted version its steps, in the place of what older versions have left to do. */
-    public static void begin(Books books, TrackedFile file, long versionId, Target target) {
+    public static void begin(Books books, TrackedFile file, long versionId, Target target, String loadAttemptId) {
         Target.LoadSettings load = target.load();
         if (load != null) {
             String name = load.database() + "." + load.table();
-            books.steps().add(file, versionId, new Step.Plan(Step.Kind.LOAD, name, loadLane(load.database())));
+            books.steps()
+                    .add(
+                            file,
+                            versionId,
+                            new Step.Plan(Step.Kind.LOAD, name, loadLane(load.database()), loadAttemptId));
         }
         Target.RunSettings run = target.run();
         if (run != null) {
@@ -25,12 +30,16 @@ public final class StepSequence {
                     .add(
                             file,
                             versionId,
-                            new Step.Plan(Step.Kind.RUN, run.command().get(0), RUN_LANE));
+                            new Step.Plan(
+                                    Step.Kind.RUN,
+                                    run.command().get(0),
+                                    RUN_LANE,
+                                    UUID.randomUUID().toString()));
         }
         advance(books, file.id());
     }
 
-    static String loadLane(String database) {
+    public static String loadLane(String database) {
         return "load " + database;
     }
 

@@ -18,39 +18,27 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Works off the steps that are due. Each lane has only so many workers, so that none can hold them all. */
+/** Works off the steps that are due. */
 public final class StepWorkers implements TaskQueue.Handler {
     private static final Logger LOG = LoggerFactory.getLogger(StepWorkers.class);
-    private static final int COMMANDS_AT_ONCE = 8;
 
     private final Settings settings;
     private final Ledger ledger;
     private final Map<Step.Kind, StepAction> actions;
-    private final Map<String, Semaphore> lanes = new ConcurrentHashMap<>();
-    private final int width;
+    private final Lanes lanes;
     private volatile boolean stopping;
 
     private record Claim(Step step, TrackedFile file, Version version, Definition definition) {}
 
-    public StepWorkers(Settings settings, Ledger ledger, Map<Step.Kind, StepAction> actions) {
+    public StepWorkers(Settings settings, Ledger ledger, Lanes lanes, Map<Step.Kind, StepAction> actions) {
         this.settings = settings;
         this.ledger = ledger;
         this.actions = actions;
-        lanes.put(StepSequence.RUN_LANE, new Semaphore(COMMANDS_AT_ONCE));
-        settings.databases()
-                .forEach(
-                        (name, database) -> lanes.put(StepSequence.loadLane(name), new Semaphore(database.maxLoads())));
-        width = lanes.values().stream().mapToInt(Semaphore::availablePermits).sum();
-    }
-
-    /** How many steps can run at once. */
-    public int width() {
-        return width;
+        this.lanes = lanes;
     }
 
     /** Takes no further step. Those that run go on. */
@@ -61,7 +49,7 @@ public final class StepWorkers implements TaskQueue.Handler {
     @Override
     public void run(String lane, String worker) {
         ledger.read(books -> books.steps().heldBy(worker)).forEach(this::recover);
-        Semaphore places = lanes.computeIfAbsent(lane, forgotten -> new Semaphore(1));
+        Semaphore places = lanes.placesOf(lane);
         // A worker looks again after giving up its place, since a task that came just before found none free.
         while (ledger.read(books -> books.steps().nextReady(lane)).isPresent() && places.tryAcquire()) {
             try {

@@ -25,9 +25,11 @@ public final class Postgres implements AutoCloseable {
     private final Path control;
     private final Path folder;
     private final int port;
+    private final boolean durable;
     private boolean running;
 
-    private Postgres(Path control, Path folder, int port) {
+    private Postgres(Path control, Path folder, int port, boolean durable) {
+        this.durable = durable;
         this.control = control;
         this.folder = folder;
         this.port = port;
@@ -35,6 +37,15 @@ public final class Postgres implements AutoCloseable {
 
     /** Returns once the server takes connections. Skips the test if PostgreSQL is not installed. */
     public static Postgres start() {
+        return start(false);
+    }
+
+    /** A server that syncs its commits, as one in production does. */
+    public static Postgres startDurable() {
+        return start(true);
+    }
+
+    private static Postgres start(boolean durable) {
         try {
             Path initdb = Programs.require("initdb", debianFolders());
             Path control = Programs.require("pg_ctl", debianFolders());
@@ -44,7 +55,7 @@ public final class Postgres implements AutoCloseable {
                         folder,
                         folder.getFileSystem().getUserPrincipalLookupService().lookupPrincipalByName(USER));
             }
-            Postgres postgres = new Postgres(control, folder, freePort());
+            Postgres postgres = new Postgres(control, folder, freePort(), durable);
             postgres.run(initdb, "--no-sync", "--auth=trust", "--username=" + USER, "--encoding=UTF8", "--locale=C");
             postgres.restart();
             return postgres;
@@ -68,7 +79,7 @@ public final class Postgres implements AutoCloseable {
     /** Starts the server on the same port and data, after stopping it if it runs. */
     public void restart() {
         stop();
-        String options = "-p " + port + " -h 127.0.0.1 -c unix_socket_directories= -c fsync=off";
+        String options = "-p " + port + " -h 127.0.0.1 -c unix_socket_directories= -c fsync=" + durable;
         run(control, "--wait", "--log=" + folder.resolve("server.log"), "--options=" + options, "start");
         running = true;
     }

@@ -51,6 +51,12 @@ public record ControlStatement(
         return bytes != null || !digests.isEmpty();
     }
 
+    /** Whether {@link #compareUpload} would have to read an upload of this size. */
+    public boolean needsReading(long size) {
+        return (bytes == null || bytes == size)
+                && digests.keySet().stream().anyMatch(each -> each != DigestAlgorithm.SHA256);
+    }
+
     /** Whether the stated row count, if there is one, fits these counts. It may include blank lines or not. */
     public boolean fitsRows(RowCounts counts) {
         return rows == null || rows == counts.read() || rows == counts.read() + counts.blank();

@@ -1,0 +1,38 @@
+package io.batchgate.benchmark;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Measures the built product against its peers. It is run by {@code ./benchmark}, never by the tests. */
+public final class Benchmark {
+    private Benchmark() {}
+
+    @FunctionalInterface
+    private interface Part {
+        void run(Rig rig) throws Exception;
+    }
+
+    public static void main(String[] chosen) throws Exception {
+        Map<String, Part> parts = new LinkedHashMap<>();
+        parts.put("large", ScriptRace::oneLargeFile);
+        parts.put("small", ScriptRace::manySmallFiles);
+        parts.put("sftp", SftpRace::run);
+        parts.put("check", DuckDbRace::check);
+        parts.put("duckdb", DuckDbRace::load);
+        parts.put("growth", Scale::tenTimesTheRows);
+        parts.put("crowd", Scale::manySenders);
+        parts.put("ledger", LargeLedger::run);
+        List<String> names = chosen.length == 0 ? List.copyOf(parts.keySet()) : List.of(chosen);
+        if (!parts.keySet().containsAll(names)) {
+            System.err.println("The parts are: " + String.join(" ", parts.keySet()));
+            System.exit(2);
+        }
+        for (String name : names) {
+            try (Rig rig = new Rig()) {
+                parts.get(name).run(rig);
+            }
+        }
+        System.exit(0);
+    }
+}

@@ -1,0 +1,64 @@
+package io.batchgate.benchmark;
+
+import com.google.common.math.Quantiles;
+import java.util.Locale;
+import java.util.stream.IntStream;
+
+/** Times two ways of doing one job, in turns, so that both meet the same machine. */
+final class Race {
+    private static final int ROUNDS = 3;
+
+    private Race() {}
+
+    @FunctionalInterface
+    interface Work {
+        void run() throws Exception;
+    }
+
+    /** Does the job once, and returns the seconds that count. */
+    @FunctionalInterface
+    interface Runner {
+        double seconds() throws Exception;
+    }
+
+    static double time(Work work) throws Exception {
+        long start = System.nanoTime();
+        work.run();
+        return (System.nanoTime() - start) / 1e9;
+    }
+
+    /** Prints the median ratio of the times, after one round that warms both up. */
+    static void run(String title, String peer, Runner ours, Runner theirs) throws Exception {
+        ours.seconds();
+        theirs.seconds();
+        double[] own = new double[ROUNDS];
+        double[] other = new double[ROUNDS];
+        for (int round = 0; round < ROUNDS; round++) {
+            own[round] = ours.seconds();
+            other[round] = theirs.seconds();
+        }
+        double ratio = median(IntStream.range(0, ROUNDS)
+                .mapToDouble(round -> own[round] / other[round])
+                .toArray());
+        System.out.printf(
+                Locale.ROOT,
+                "%-58s %5.2f of the time of %s (%.3f s, %.3f s)%n",
+                title,
+                ratio,
+                peer,
+                median(own),
+                median(other));
+    }
+
+    static void report(String title, Runner runner) throws Exception {
+        double[] seconds = new double[ROUNDS];
+        for (int round = 0; round < ROUNDS; round++) {
+            seconds[round] = runner.seconds();
+        }
+        System.out.printf(Locale.ROOT, "%-58s %5.2f s%n", title, median(seconds));
+    }
+
+    private static double median(double[] values) {
+        return Quantiles.median().compute(values);
+    }
+}

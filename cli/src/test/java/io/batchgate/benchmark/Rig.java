@@ -1,0 +1,133 @@
+package io.batchgate.benchmark;
+
+import static org.awaitility.Awaitility.await;
+
+import com.google.common.io.Closer;
+import io.batchgate.cli.ServeProcess;
+import io.batchgate.gateway.sftp.SshKeys;
+import io.batchgate.gateway.testing.Run;
+import io.batchgate.gateway.testing.TestHome;
+import io.batchgate.loader.testing.Postgres;
+import io.batchgate.loader.testing.Programs;
+import io.batchgate.naming.Parts;
+import java.io.Closeable;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.List;
+import org.apache.commons.io.file.PathUtils;
+
+/** A scratch folder, and the servers that one part of the benchmark has started in it. */
+final class Rig implements Closeable {
+    static final String LAUNCHER = Path.of("batchgate").toAbsolutePath().toString();
+
+    private final Closer started = Closer.create();
+    private final Path root = Files.createTempDirectory("batchgate-benchmark");
+
+    Rig() throws IOException {
+        started.register(() -> PathUtils.deleteDirectory(root));
+    }
+
+    /** Where an SFTP server listens, and how to log in. */
+    record Sftp(int port, String login, Path key) {
+        /** Runs OpenSSH's client, with its default options, on a batch of commands. */
+        void run(String batch) throws IOException, InterruptedException {
+            Run.successfully(batch, command());
+        }
+
+        List<String> command() {
+            return List.of(
+                    "sftp",
+                    "-q",
+                    "-b",
+                    "-",
+                    "-F",
+                    "/dev/null",
+                    "-oStrictHostKeyChecking=no",
+                    "-oUserKnownHostsFile=/dev/null",
+                    "-oIdentitiesOnly=yes",
+                    "-i",
+                    key.toString(),
+                    "-P",
+                    Integer.toString(port),
+                    login + "@127.0.0.1");
+        }
+    }
+
+    Path folder() throws IOException {
+        return Files.createTempDirectory(root, "");
+    }
+
+    Path file(String content) throws IOException {
+        return Files.writeString(folder().resolve("file"), content);
+    }
+
+    Postgres postgres() {
+        Postgres postgres = Postgres.startDurable();
+        started.register(postgres::close);
+        return postgres;
+    }
+
+    /** Starts {@code batchgate serve} with these Java options, and gives CBS's way in. */
+    Sftp serve(TestHome home, String javaOptions) throws IOException {
+        ProcessBuilder builder = new ProcessBuilder(
+                LAUNCHER, "serve", "--home", home.home().folder().toString());
+        builder.environment().merge("JAVA_OPTS", javaOptions, (given, own) -> given + " " + own);
+        ServeProcess serve = ServeProcess.start(home, builder);
+        started.register(() -> {
+            serve.process().destroy();
+            serve.process().onExit().join();
+        });
+        return new Sftp(serve.sftpPort(), "CBS", home.key("CBS"));
+    }
+
+    /** Starts a stock OpenSSH server for the current user. */
+    Sftp openSsh() throws IOException {
+        Path folder = folder();
+        Path key = folder.resolve("key");
+        SshKeys.loginKey(key);
+        int port;
+        try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            port = probe.getLocalPort();
+        }
+        String user = System.getProperty("user.name");
+        if (user.equals("root")) {
+            Files.createDirectories(Path.of("/run/sshd"));
+        }
+        Path settings = file("""
+                ListenAddress 127.0.0.1:%d
+                HostKey %2$s
+                AuthorizedKeysFile %2$s.pub
+                StrictModes no
+                PidFile none
+                PasswordAuthentication no
+                Subsystem sftp internal-sftp
+                ForceCommand internal-sftp
+                """.formatted(port, key));
+        Process server = new ProcessBuilder(
+                        Programs.require("sshd", "/usr/sbin").toString(), "-D", "-f", settings.toString())
+                .start();
+        started.register(server::destroy);
+        Sftp sftp = new Sftp(port, user, key);
+        await().until(() -> Run.of("", sftp.command()).exitCode() == 0);
+        return sftp;
+    }
+
+    /** The file of the feed ACCOUNT for the day with this number. */
+    static String path(int day) {
+        return "CBS/%1$s/EDW/CBS_ACCOUNT_%1$s_ALL_D.txt".formatted(Parts.format(LocalDate.ofEpochDay(day)));
+    }
+
+    /** The commands that send a file and then the control file beside it. */
+    static String drop(Path file, String remote) {
+        return "put %1$s %2$s\nput %1$s.ok %2$s.ok\n".formatted(file, remote);
+    }
+
+    @Override
+    public void close() throws IOException {
+        started.close();
+    }
+}

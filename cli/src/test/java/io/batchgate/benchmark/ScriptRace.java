@@ -1,0 +1,98 @@
+package io.batchgate.benchmark;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.batchgate.gateway.testing.Run;
+import io.batchgate.gateway.testing.TestHome;
+import io.batchgate.loader.Database;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** From the first byte to committed rows in PostgreSQL: the gateway, and OpenSSH with md5sum, iconv, awk and psql. */
+final class ScriptRace {
+    private static final String SCRIPT = """
+            cd "$1"
+            for file in $(seq 0 "$2"); do
+              echo "$(<$file.ok)  $file" | md5sum --check --quiet
+              iconv -f GB18030 -t UTF-8 $file > utf8
+              awk -F'|' 'NF != 10 { exit 1 }' utf8
+              psql -Xq -v ON_ERROR_STOP=1 "$3" -c "\\\\copy script from utf8 with (delimiter '|', null '', encoding 'UTF8')"
+            done""";
+
+    private ScriptRace() {}
+
+    static void oneLargeFile(Rig rig) throws Exception {
+        run(rig, "3,000,000 GB18030 rows into PostgreSQL", Transactions.LARGE, 1);
+    }
+
+    static void manySmallFiles(Rig rig) throws Exception {
+        run(rig, "500 files of 4 KB into PostgreSQL", 40, 500);
+    }
+
+    private static void run(Rig rig, String title, int rows, int files) throws Exception {
+        Path file = Transactions.write(rig.folder(), rows, Transactions.GB18030);
+        Database database = rig.postgres().database();
+        TestHome home = new TestHome(rig.folder())
+                .warehouse(database)
+                .feed("account", Transactions.feed(Transactions.GB18030, true));
+        Rig.Sftp gateway = rig.serve(home, "");
+        Rig.Sftp openSsh = rig.openSsh();
+        Path inbox = rig.folder();
+        String uri = database.url().replace("jdbc:postgresql://", "postgresql://" + database.user() + "@");
+        AtomicInteger sent = new AtomicInteger();
+        try (Connection connection = DriverManager.getConnection(database.url(), database.user(), null);
+                Statement sql = connection.createStatement()) {
+            sql.execute("create table script (" + Transactions.columns("%s %s") + ")");
+            Race.Work byGateway = () -> {
+                gateway.run(drops(file, files, copy -> Rig.path(sent.getAndIncrement())));
+                await().pollInterval(Duration.ofMillis(20))
+                        .atMost(Duration.ofMinutes(5))
+                        .ignoreExceptions()
+                        .until(() -> count(sql, "etl_load_log") == sent.get());
+            };
+            Race.Work byScript = () -> {
+                openSsh.run(drops(file, files, copy -> inbox + "/" + copy));
+                Run.successfully(
+                        "",
+                        List.of("bash", "-euc", SCRIPT, "script", inbox.toString(), Integer.toString(files - 1), uri));
+            };
+            Race.run(
+                    title,
+                    "the script",
+                    () -> timed(sql, "account", rows * files, byGateway),
+                    () -> timed(sql, "script", rows * files, byScript));
+        }
+    }
+
+    private static String drops(Path file, int files, IntFunction<String> remote) {
+        return IntStream.range(0, files)
+                .mapToObj(copy -> Rig.drop(file, remote.apply(copy)))
+                .collect(Collectors.joining());
+    }
+
+    private static double timed(Statement sql, String table, int rows, Race.Work work) throws Exception {
+        sql.execute("checkpoint");
+        double seconds = Race.time(work);
+        assertThat(count(sql, table)).isEqualTo(rows);
+        sql.execute("truncate " + table);
+        return seconds;
+    }
+
+    private static long count(Statement sql, String table) throws SQLException {
+        try (ResultSet result = sql.executeQuery("select count(*) from " + table)) {
+            result.next();
+            return result.getLong(1);
+        }
+    }
+}

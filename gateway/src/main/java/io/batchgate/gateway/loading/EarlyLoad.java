@@ -1,0 +1,127 @@
+package io.batchgate.gateway.loading;
+
+import static java.util.Objects.requireNonNull;
+
+import io.batchgate.gateway.checking.HeadStart;
+import io.batchgate.gateway.ledger.Books;
+import io.batchgate.gateway.ledger.Ledger;
+import io.batchgate.gateway.ledger.TaskQueue;
+import io.batchgate.gateway.ledger.TrackedFile;
+import io.batchgate.gateway.ledger.Version;
+import io.batchgate.gateway.settings.Target;
+import io.batchgate.gateway.steps.Lanes;
+import io.batchgate.gateway.steps.StepSequence;
+import io.batchgate.loader.Load;
+import io.batchgate.loader.Warehouse;
+import io.batchgate.loader.WarehouseException;
+import io.batchgate.validator.rows.EarlyRows;
+import java.io.IOException;
+import java.util.Objects;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Streams a file's rows into its load's open transaction while the check reads them, so that they are parsed once. */
+final class EarlyLoad implements HeadStart {
+    private static final Logger LOG = LoggerFactory.getLogger(EarlyLoad.class);
+
+    private final String attemptId = UUID.randomUUID().toString();
+    private final TrackedFile file;
+    private final Version version;
+    private final Target.LoadSettings destination;
+    private final Warehouse warehouse;
+    private final Ledger ledger;
+    private final Lanes lanes;
+    private @Nullable RowRelay relay;
+    private int number;
+
+    EarlyLoad(
+            TrackedFile file,
+            Version version,
+            Target.LoadSettings destination,
+            Warehouse warehouse,
+            Ledger ledger,
+            Lanes lanes) {
+        this.file = file;
+        this.version = version;
+        this.destination = destination;
+        this.warehouse = warehouse;
+        this.ledger = ledger;
+        this.lanes = lanes;
+    }
+
+    @Override
+    public String attemptId() {
+        return attemptId;
+    }
+
+    @Override
+    public EarlyRows rowsOf(String sha256) {
+        return (columns, added) -> {
+            String lane = StepSequence.loadLane(destination.database());
+            number = ledger.read(books -> books.versions().nextNumber(version));
+            // A new column would reach the table before the verdict, and loads that are waiting go first.
+            if (!added.isEmpty()
+                    || ledger.read(books -> books.steps().nextReady(lane)).isPresent()
+                    || !lanes.placesOf(lane).tryAcquire()) {
+                return EarlyRows.Taker.NONE;
+            }
+            RowRelay rows = new RowRelay(columns);
+            relay = rows;
+            Load load = new Load(
+                    attemptId,
+                    file.feed(),
+                    file.path().toString(),
+                    number,
+                    sha256,
+                    file.path().folder().date(),
+                    destination.table());
+            Thread loading = new Thread(() -> load(load, rows, lane), "early-load");
+            loading.setDaemon(true);
+            loading.start();
+            return rows.awaitTaker();
+        };
+    }
+
+    @Override
+    public void close() {
+        RowRelay rows = relay;
+        if (rows == null) {
+            return;
+        }
+        try {
+            if (ledger.read(books -> wasAcceptedAsLoaded(books, rows.count()))) {
+                rows.finish();
+            }
+        } finally {
+            rows.abandon();
+        }
+    }
+
+    private boolean wasAcceptedAsLoaded(Books books, long rows) {
+        Version settled = books.versions().get(version.id());
+        return settled.state() == Version.State.ACCEPTED
+                && Objects.equals(settled.number(), number)
+                && requireNonNull(settled.rows()).good() == rows
+                && books.steps().of(file.id()).stream()
+                        .anyMatch(step -> step.attemptId().equals(attemptId));
+    }
+
+    private void load(Load load, RowRelay rows, String lane) {
+        try {
+            warehouse.append(load, rows, () -> isStillChecking() && rows.isOpen());
+        } catch (WarehouseException | IOException e) {
+            LOG.debug("{}: the load is left to its step: {}", file.path(), e.getMessage());
+        } finally {
+            rows.abandon();
+            lanes.placesOf(lane).release();
+            // A worker that found no place has gone.
+            ledger.change(books -> books.tasks().add(TaskQueue.Kind.LANE, lane));
+        }
+    }
+
+    private boolean isStillChecking() {
+        return ledger.read(books -> books.versions().get(version.id())).state() == Version.State.CHECKING;
+    }
+}

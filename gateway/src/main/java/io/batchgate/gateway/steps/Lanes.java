@@ -1,0 +1,32 @@
+package io.batchgate.gateway.steps;
+
+import io.batchgate.gateway.settings.Settings;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+
+/** How many steps of each lane may run at once in this process, so that no lane can hold all workers. */
+public final class Lanes {
+    private static final int COMMANDS_AT_ONCE = 8;
+
+    private final Map<String, Semaphore> places = new ConcurrentHashMap<>();
+    private final int width;
+
+    public Lanes(Settings settings) {
+        places.put(StepSequence.RUN_LANE, new Semaphore(COMMANDS_AT_ONCE));
+        settings.databases()
+                .forEach((name, database) ->
+                        places.put(StepSequence.loadLane(name), new Semaphore(database.maxLoads())));
+        width = places.values().stream().mapToInt(Semaphore::availablePermits).sum();
+    }
+
+    /** How many steps can run at once in all. */
+    public int width() {
+        return width;
+    }
+
+    /** A lane that the settings no longer have gets one place, in which its steps come to their end. */
+    public Semaphore placesOf(String lane) {
+        return places.computeIfAbsent(lane, forgotten -> new Semaphore(1));
+    }
+}

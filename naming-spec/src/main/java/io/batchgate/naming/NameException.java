@@ -14,7 +14,8 @@ public final class NameException extends Exception {
     private final Kind kind;
 
     NameException(Kind kind, String message) {
-        super(message);
+        // A refusal is an answer, and most lookups of a name end in one, so it records no stack.
+        super(message, null, false, false);
         this.kind = kind;
     }
 

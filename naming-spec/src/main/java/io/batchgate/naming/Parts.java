@@ -1,8 +1,8 @@
 package io.batchgate.naming;
 
+import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeParseException;
 import java.util.regex.Pattern;
 
 /** The rules for the single parts of a name. */
@@ -35,8 +35,11 @@ public final class Parts {
             throw NameException.malformed("the date " + quote(text) + " is not written yyyyMMdd, as in 20190620");
         }
         try {
-            return LocalDate.parse(text, DateTimeFormatter.BASIC_ISO_DATE);
-        } catch (DateTimeParseException e) {
+            return LocalDate.of(
+                    Integer.parseInt(text, 0, 4, 10),
+                    Integer.parseInt(text, 4, 6, 10),
+                    Integer.parseInt(text, 6, 8, 10));
+        } catch (DateTimeException e) {
             throw NameException.malformed("the date " + text + " does not exist");
         }
     }

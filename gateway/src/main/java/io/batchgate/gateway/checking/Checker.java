@@ -12,6 +12,8 @@ import io.batchgate.gateway.ledger.Upload;
 import io.batchgate.gateway.ledger.Version;
 import io.batchgate.gateway.settings.Settings;
 import io.batchgate.gateway.settings.Target;
+import io.batchgate.gateway.steps.StepSequence;
+import io.batchgate.gateway.steps.StepWorkers;
 import io.batchgate.gateway.store.Store;
 import io.batchgate.gateway.store.Stored;
 import io.batchgate.naming.DataName;
@@ -27,6 +29,7 @@ public final class Checker implements TaskQueue.Handler {
     private final Settings settings;
     private final Ledger ledger;
     private final Store store;
+    private final StepWorkers steps;
     private final HeadStart.Source headStarts;
 
     private record Work(
@@ -36,11 +39,17 @@ public final class Checker implements TaskQueue.Handler {
             Submission submission,
             Inspection.@Nullable Known accepted) {}
 
-    public Checker(Settings settings, Ledger ledger, Store store, HeadStart.Source headStarts) {
+    public Checker(Settings settings, Ledger ledger, Store store, HeadStart.Source headStarts, StepWorkers steps) {
+        this.steps = steps;
         this.headStarts = headStarts;
         this.settings = settings;
         this.ledger = ledger;
         this.store = store;
+    }
+
+    @Override
+    public void recover(String worker) {
+        steps.recover(worker);
     }
 
     @Override
@@ -50,7 +59,7 @@ public final class Checker implements TaskQueue.Handler {
             Optional<Work> work =
                     ledger.read(books -> prepare(books, books.versions().get(versionId)));
             if (work.isPresent()) {
-                check(work.get());
+                check(work.get(), worker);
             }
         } catch (IOException e) {
             noteFault(versionId, String.valueOf(e.getMessage()));
@@ -61,22 +70,40 @@ public final class Checker implements TaskQueue.Handler {
         }
     }
 
-    private void check(Work work) throws IOException {
+    private void check(Work work, String worker) throws IOException {
         FilePath path = work.file().path();
         // Accepting it with no steps would report as done what was never loaded.
         Target target = settings.feeds()
                 .targetOf(path)
                 .orElseThrow(() -> new IOException("the settings no longer have this file's feed and target"));
-        try (HeadStart headStart = headStarts.offer(work.file(), work.version(), target);
+        try (StepWorkers.FirstStep first = steps.firstStep(worker)) {
+            inspectAndSettle(work, target, first);
+            first.perform();
+        }
+    }
+
+    private void inspectAndSettle(Work work, Target target, StepWorkers.FirstStep first) throws IOException {
+        Version version = work.version();
+        try (HeadStart headStart = headStarts.offer(work.file(), version, target);
                 StoreWorkspace workspace = new StoreWorkspace(store, headStart)) {
             Inspection.Result result =
                     new Inspection(work.submission(), settings.limits(), workspace).run(work.accepted());
             Findings findings = workspace.finish(result, work.upload().stored());
-            workspace.release(ledger.write(
-                    books -> books.versions().get(work.version().id()).equals(work.version())
-                            ? new Settlement(books, store, work.version())
-                                    .settle(findings, target, headStart.attemptId())
-                            : Findings.NONE));
+            workspace.release(ledger.write(books -> {
+                if (!books.versions().get(version.id()).equals(version)) {
+                    return Findings.NONE;
+                }
+                return new Settlement(books, store, version)
+                        .settle(
+                                findings,
+                                () -> StepSequence.begin(
+                                        books,
+                                        work.file(),
+                                        version.id(),
+                                        target,
+                                        headStart.attemptId(),
+                                        step -> first.take(books, step)));
+            }));
         }
     }
 

@@ -8,8 +8,6 @@ import io.batchgate.gateway.ledger.Findings;
 import io.batchgate.gateway.ledger.TrackedFile;
 import io.batchgate.gateway.ledger.Upload;
 import io.batchgate.gateway.ledger.Version;
-import io.batchgate.gateway.settings.Target;
-import io.batchgate.gateway.steps.StepSequence;
 import io.batchgate.gateway.store.Blob;
 import io.batchgate.gateway.store.Store;
 import io.batchgate.validator.Drift;
@@ -42,7 +40,7 @@ final class Settlement {
     }
 
     /** Returns what the ledger kept of the findings. */
-    Findings settle(Findings findings, Target target, String loadAttemptId) {
+    Findings settle(Findings findings, Runnable beginSteps) {
         boolean passed = findings.verdict().accepted();
         Findings kept = Findings.NONE;
         if (passed && hasAcceptedContent(findings)) {
@@ -50,7 +48,8 @@ final class Settlement {
             books.history().add(file, "it has the accepted version's content, so nothing changes");
         } else if (passed) {
             kept = findings;
-            accept(findings, target, loadAttemptId);
+            accept(findings);
+            beginSteps.run();
         } else if (has(findings, MISMATCHES) && usedRepeatedControl()) {
             waitForOwnControl();
         } else {
@@ -61,7 +60,7 @@ final class Settlement {
         return kept;
     }
 
-    private void accept(Findings findings, Target target, String loadAttemptId) {
+    private void accept(Findings findings) {
         int number = books.versions().number(version);
         record(Version.State.ACCEPTED, false, findings);
         books.files().setAccepted(file.id(), version.id());
@@ -74,7 +73,6 @@ final class Settlement {
         for (Drift drift : findings.verdict().drift()) {
             books.history().add(file, "drift: " + drift.kind() + " " + drift.column() + " on line " + drift.line());
         }
-        StepSequence.begin(books, file, version.id(), target, loadAttemptId);
     }
 
     private void reject(Findings findings) {

@@ -4,6 +4,7 @@ import io.batchgate.gateway.store.Blob;
 import java.time.Clock;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
@@ -35,6 +36,16 @@ public record Books(
             @Override
             public void afterCommit() {
                 action.run();
+            }
+        });
+    }
+
+    /** Says whether this transaction has committed, once it has ended either way. */
+    static void afterCompletion(Consumer<Boolean> action) {
+        TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
+            @Override
+            public void afterCompletion(int status) {
+                action.accept(status != STATUS_ROLLED_BACK);
             }
         });
     }

@@ -18,12 +18,15 @@ public final class Definitions {
     }
 
     public long keep(Definition definition) {
-        return sql.sql("""
-                        insert into definition (sha256, content) values (?, ?)
-                        on conflict (sha256) do update set sha256 = excluded.sha256 returning id""")
-                .params(Hashing.sha256().hashString(definition.text(), UTF_8).toString(), definition.text())
+        String sha256 = Hashing.sha256().hashString(definition.text(), UTF_8).toString();
+        return sql.sql("select id from definition where sha256 = ?")
+                .param(sha256)
                 .query(Long.class)
-                .single();
+                .optional()
+                .orElseGet(() -> sql.sql("insert into definition (sha256, content) values (?, ?) returning id")
+                        .params(sha256, definition.text())
+                        .query(Long.class)
+                        .single());
     }
 
     public Definition of(Version version) {

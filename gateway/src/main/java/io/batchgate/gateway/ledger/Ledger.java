@@ -15,6 +15,8 @@ import java.util.function.Function;
 import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
+import org.springframework.core.SpringProperties;
+import org.springframework.jdbc.core.StatementCreatorUtils;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
@@ -26,6 +28,11 @@ import org.sqlite.SQLiteDataSource;
 public final class Ledger implements AutoCloseable {
     /** The number of the last migration. */
     static final int FORMAT = 1;
+
+    static {
+        // Otherwise Spring asks the driver for each NULL parameter's type, which SQLite answers with an exception.
+        SpringProperties.setFlag(StatementCreatorUtils.IGNORE_GETPARAMETERTYPE_PROPERTY_NAME);
+    }
 
     private static final int READERS = 4;
     private static final int BUSY_TIMEOUT_MILLIS = 30_000;
@@ -158,7 +165,7 @@ public final class Ledger implements AutoCloseable {
     private static HikariDataSource pool(String name, DataSource source, int size) {
         HikariConfig config = new HikariConfig();
         config.setPoolName(name);
-        config.setDataSource(source);
+        config.setDataSource(new StatementCache(source));
         config.setMaximumPoolSize(size);
         config.setConnectionTimeout(2L * BUSY_TIMEOUT_MILLIS);
         return new HikariDataSource(config);

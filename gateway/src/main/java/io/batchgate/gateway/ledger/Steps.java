@@ -55,7 +55,8 @@ public final class Steps {
     }
 
     public void makeDue(Step step) {
-        schedule(step, clock.instant());
+        setDue(step, clock.instant());
+        tasks.add(TaskQueue.Kind.LANE, step.lane());
     }
 
     public void start(long id, String worker) {
@@ -68,7 +69,9 @@ public final class Steps {
         sql.sql("update step set state = 'RETRYING', message = ?, failures = failures + 1, worker = null where id = ?")
                 .params(message, step.id())
                 .update();
-        schedule(step, clock.instant().plus(delay));
+        Instant due = clock.instant().plus(delay);
+        setDue(step, due);
+        tasks.add(TaskQueue.Kind.LANE, step.lane(), due);
     }
 
     /** Leaves a step in a state from which it does not go on by itself. */
@@ -106,11 +109,10 @@ public final class Steps {
                 .list();
     }
 
-    private void schedule(Step step, Instant due) {
+    private void setDue(Step step, Instant due) {
         sql.sql("update step set due_at = ? where id = ?")
                 .params(due.toEpochMilli(), step.id())
                 .update();
-        tasks.add(TaskQueue.Kind.LANE, step.lane(), due);
     }
 
     private List<Step> where(String condition, Object... values) {

@@ -1,5 +1,8 @@
 package io.batchgate.gateway.ledger;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import com.github.kagkarlsson.scheduler.Scheduler;
 import com.github.kagkarlsson.scheduler.SchedulerClient;
 import com.github.kagkarlsson.scheduler.SchedulerName;
@@ -10,12 +13,15 @@ import com.github.kagkarlsson.scheduler.task.TaskInstance;
 import com.github.kagkarlsson.scheduler.task.helper.Tasks;
 import com.github.kagkarlsson.scheduler.task.schedule.FixedDelay;
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Maps;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
@@ -32,19 +38,20 @@ public final class TaskQueue {
     private static final int HEARTBEATS_UNTIL_DEAD = 5;
     private static final Duration SHUTDOWN_GRACE = Duration.ofSeconds(20);
 
-    /** Tasks have no data, so nothing is ever deserialized from the ledger. */
-    private static final Serializer NO_DATA = new Serializer() {
+    /** A task's data is its subject as text, so no object is ever deserialized from the ledger. */
+    private static final Serializer TEXT = new Serializer() {
         @Override
-        public byte @Nullable [] serialize(Object data) {
-            return null;
+        public byte @Nullable [] serialize(@Nullable Object data) {
+            return data == null ? null : data.toString().getBytes(UTF_8);
         }
 
         @Override
-        public <T> @Nullable T deserialize(Class<T> type, byte[] data) {
-            return null;
+        public <T> @Nullable T deserialize(Class<T> type, byte @Nullable [] data) {
+            return data == null ? null : type.cast(new String(data, UTF_8));
         }
     };
 
+    private final Map<Kind, Standby> standby = Maps.toMap(EnumSet.allOf(Kind.class), kind -> new Standby());
     private final DataSource source;
     private final Clock clock;
     private final Supplier<SchedulerClient> client;
@@ -58,8 +65,10 @@ public final class TaskQueue {
     }
 
     /** Does a task. If it throws, or its process dies, the task runs again under the same worker id. */
-    @FunctionalInterface
     public interface Handler {
+        /** Is called before a worker's first task, to settle what an earlier life of that worker left. */
+        void recover(String worker);
+
         void run(String subject, String worker);
     }
 
@@ -67,15 +76,32 @@ public final class TaskQueue {
         this.source = source;
         this.clock = clock;
         this.client = Suppliers.memoize(
-                () -> SchedulerClient.Builder.create(source).serializer(NO_DATA).build());
+                () -> SchedulerClient.Builder.create(source).serializer(TEXT).build());
     }
 
+    /** Adds a task that is due now. */
     public void add(Kind kind, String subject) {
-        add(kind, subject, clock.instant());
+        Optional<Standby.Worker> ready = requireNonNull(standby.get(kind)).take();
+        if (ready.isEmpty()) {
+            add(kind, subject, clock.instant());
+            return;
+        }
+        // The worker's own row becomes this task, so that a crash revives it like any other.
+        Standby.Worker worker = ready.get();
+        Books.afterCompletion(committed -> worker.next().complete(committed ? Optional.of(subject) : Optional.empty()));
+        int changed = JdbcClient.create(source)
+                .sql("update scheduled_tasks set task_data = ? where task_name = ? and task_instance = ?")
+                .params(subject.getBytes(UTF_8), kind.name(), worker.id())
+                .update();
+        if (changed == 0) {
+            add(kind, subject, clock.instant());
+        }
     }
 
     void add(Kind kind, String subject, Instant due) {
-        client.get().scheduleIfNotExists(new TaskInstance<Void>(kind.name(), UUID.randomUUID() + " " + subject), due);
+        client.get()
+                .scheduleIfNotExists(
+                        new TaskInstance<>(kind.name(), UUID.randomUUID().toString(), subject), due);
         Books.afterCommit(() -> {
             Scheduler running = scheduler;
             if (running != null) {
@@ -98,7 +124,7 @@ public final class TaskQueue {
         Scheduler started = Scheduler.create(source, tasks)
                 .startTasks(Tasks.recurring("CHORE", FixedDelay.ofHours(1)).execute((instance, context) -> chore.run()))
                 .schedulerName(new SchedulerName.Fixed(UUID.randomUUID().toString()))
-                .serializer(NO_DATA)
+                .serializer(TEXT)
                 .clock(clock::instant)
                 .threads(threads)
                 .pollingInterval(POLLING)
@@ -119,13 +145,17 @@ public final class TaskQueue {
         }
     }
 
-    private Task<Void> task(Kind kind, Handler handler) {
-        return Tasks.oneTime(kind.name())
+    private Task<String> task(Kind kind, Handler handler) {
+        return Tasks.oneTime(kind.name(), String.class)
                 .onFailure((failure, operations) -> operations.reschedule(
                         failure, clock.instant().plus(BackOff.after(failure.getExecution().consecutiveFailures))))
                 .execute((instance, context) -> {
-                    String worker = instance.getId();
-                    handler.run(worker.substring(worker.indexOf(' ') + 1), worker);
+                    handler.recover(instance.getId());
+                    Optional<String> subject = Optional.of(instance.getData());
+                    while (subject.isPresent()) {
+                        handler.run(subject.get(), instance.getId());
+                        subject = requireNonNull(standby.get(kind)).await(instance.getId());
+                    }
                 });
     }
 }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.batchgate.gateway.checking.HeadStart;
 import io.batchgate.gateway.ledger.Books;
 import io.batchgate.gateway.ledger.Ledger;
-import io.batchgate.gateway.ledger.TaskQueue;
 import io.batchgate.gateway.ledger.TrackedFile;
 import io.batchgate.gateway.ledger.Version;
 import io.batchgate.gateway.settings.Target;
@@ -115,9 +114,7 @@ final class EarlyLoad implements HeadStart {
             LOG.debug("{}: the load is left to its step: {}", file.path(), e.getMessage());
         } finally {
             rows.abandon();
-            lanes.placesOf(lane).release();
-            // A worker that found no place has gone.
-            ledger.change(books -> books.tasks().add(TaskQueue.Kind.LANE, lane));
+            lanes.giveBack(lane, ledger);
         }
     }
 

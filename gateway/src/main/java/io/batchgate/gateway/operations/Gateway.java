@@ -87,7 +87,7 @@ public final class Gateway implements Closeable {
                 .start(
                         Map.of(
                                 TaskQueue.Kind.CHECK,
-                                new Checker(settings, ledger, store, loads),
+                                new Checker(settings, ledger, store, loads, steps),
                                 TaskQueue.Kind.LANE,
                                 steps),
                         intake::expire,

@@ -1,5 +1,7 @@
 package io.batchgate.gateway.steps;
 
+import io.batchgate.gateway.ledger.Ledger;
+import io.batchgate.gateway.ledger.TaskQueue;
 import io.batchgate.gateway.settings.Settings;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -23,6 +25,14 @@ public final class Lanes {
     /** How many steps can run at once in all. */
     public int width() {
         return width;
+    }
+
+    /** Frees a place that was taken outside a lane's worker, and wakes one if steps have queued up meanwhile. */
+    public void giveBack(String lane, Ledger ledger) {
+        placesOf(lane).release();
+        if (ledger.read(books -> books.steps().nextReady(lane)).isPresent()) {
+            ledger.change(books -> books.tasks().add(TaskQueue.Kind.LANE, lane));
+        }
     }
 
     /** A lane that the settings no longer have gets one place, in which its steps come to their end. */

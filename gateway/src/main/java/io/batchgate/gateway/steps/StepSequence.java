@@ -6,6 +6,7 @@ import io.batchgate.gateway.ledger.TrackedFile;
 import io.batchgate.gateway.settings.Target;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.function.Predicate;
 
 /** Which steps an accepted version gets, and which of a file's steps is next. It works inside a transaction. */
 public final class StepSequence {
@@ -14,7 +15,13 @@ public final class StepSequence {
     private StepSequence() {}
 
     /** Gives a newly accepted version its steps, in the place of what older versions have left to do. */
-    public static void begin(Books books, TrackedFile file, long versionId, Target target, String loadAttemptId) {
+    public static void begin(
+            Books books,
+            TrackedFile file,
+            long versionId,
+            Target target,
+            String loadAttemptId,
+            Predicate<Step> takenAtOnce) {
         Target.LoadSettings load = target.load();
         if (load != null) {
             String name = load.database() + "." + load.table();
@@ -36,15 +43,15 @@ public final class StepSequence {
                                     RUN_LANE,
                                     UUID.randomUUID().toString()));
         }
-        advance(books, file.id());
+        advance(books, file.id(), takenAtOnce);
     }
 
     public static String loadLane(String database) {
         return "load " + database;
     }
 
-    /** Skips what older versions have left, and makes the accepted version's next step due. */
-    static void advance(Books books, long fileId) {
+    /** Skips what older versions have left, and makes the accepted version's next step due unless a worker takes it. */
+    static void advance(Books books, long fileId, Predicate<Step> takenAtOnce) {
         Long acceptedId = books.files().get(fileId).acceptedId();
         boolean blocked = false;
         for (Step step : books.steps().of(fileId)) {
@@ -55,7 +62,7 @@ public final class StepSequence {
                 books.steps().end(step.id(), Step.State.SKIPPED, "a newer version has taken its place", null);
                 continue;
             }
-            if (!blocked && step.state() == Step.State.PENDING) {
+            if (!blocked && step.state() == Step.State.PENDING && !takenAtOnce.test(step)) {
                 books.steps().makeDue(step);
             }
             blocked = true;

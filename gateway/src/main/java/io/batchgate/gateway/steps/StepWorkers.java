@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -46,9 +47,59 @@ public final class StepWorkers implements TaskQueue.Handler {
         stopping = true;
     }
 
+    /** Settles the steps that were running when this worker's last run died. */
+    @Override
+    public void recover(String worker) {
+        ledger.read(books -> books.steps().heldBy(worker)).forEach(this::recover);
+    }
+
+    /** For a worker that is about to accept a version. */
+    public FirstStep firstStep(String worker) {
+        return new FirstStep(worker);
+    }
+
+    /**
+     * Lets the worker that accepts a version go straight on to its first step, if the lane is idle enough. That saves a
+     * commit and a change of thread. Closing gives the lane's place back.
+     */
+    public final class FirstStep implements AutoCloseable {
+        private final String worker;
+        private @Nullable Claim claimed;
+        private @Nullable String lane;
+
+        private FirstStep(String worker) {
+            this.worker = worker;
+        }
+
+        /** Is called in the transaction that accepts the version. */
+        public boolean take(Books books, Step step) {
+            if (stopping
+                    || books.steps().nextReady(step.lane()).isPresent()
+                    || !lanes.placesOf(step.lane()).tryAcquire()) {
+                return false;
+            }
+            lane = step.lane();
+            claimed = claim(books, step, worker);
+            return true;
+        }
+
+        /** Is called once that transaction has committed. */
+        public void perform() {
+            if (claimed != null) {
+                record(claimed.step(), StepWorkers.this.perform(claimed));
+            }
+        }
+
+        @Override
+        public void close() {
+            if (lane != null) {
+                lanes.giveBack(lane, ledger);
+            }
+        }
+    }
+
     @Override
     public void run(String lane, String worker) {
-        ledger.read(books -> books.steps().heldBy(worker)).forEach(this::recover);
         Semaphore places = lanes.placesOf(lane);
         // A worker looks again after giving up its place, since a task that came just before found none free.
         while (ledger.read(books -> books.steps().nextReady(lane)).isPresent() && places.tryAcquire()) {
@@ -57,7 +108,7 @@ public final class StepWorkers implements TaskQueue.Handler {
                     ledger.change(books -> books.tasks().add(TaskQueue.Kind.LANE, lane));
                     return;
                 }
-                ledger.write(books -> claim(books, lane, worker))
+                ledger.write(books -> books.steps().nextReady(lane).map(step -> claim(books, step, worker)))
                         .ifPresent(claim -> record(claim.step(), perform(claim)));
             } finally {
                 places.release();
@@ -65,16 +116,14 @@ public final class StepWorkers implements TaskQueue.Handler {
         }
     }
 
-    private static Optional<Claim> claim(Books books, String lane, String worker) {
-        return books.steps().nextReady(lane).map(step -> {
-            books.steps().start(step.id(), worker);
-            Version version = books.versions().get(step.versionId());
-            return new Claim(
-                    books.steps().get(step.id()),
-                    books.files().get(step.fileId()),
-                    version,
-                    books.definitions().of(version));
-        });
+    private static Claim claim(Books books, Step step, String worker) {
+        books.steps().start(step.id(), worker);
+        Version version = books.versions().get(step.versionId());
+        return new Claim(
+                books.steps().get(step.id()),
+                books.files().get(step.fileId()),
+                version,
+                books.definitions().of(version));
     }
 
     private StepAction.Outcome perform(Claim claim) {
@@ -98,7 +147,6 @@ public final class StepWorkers implements TaskQueue.Handler {
         }
     }
 
-    /** Settles a step that was running when this task's last run died. */
     private void recover(Step step) {
         FilePath path = ledger.read(books -> books.files().get(step.fileId())).path();
         record(step, interrupted(step, settings.feeds().targetOf(path), "when the gateway stopped"));
@@ -124,7 +172,7 @@ public final class StepWorkers implements TaskQueue.Handler {
             if (outcome.state() != Step.State.RETRYING || !Objects.equals(outcome.message(), step.message())) {
                 books.history().add(books.files().get(step.fileId()), describe(step, outcome));
             }
-            StepSequence.advance(books, step.fileId());
+            StepSequence.advance(books, step.fileId(), next -> false);
         });
     }
 

@@ -89,7 +89,7 @@ public final class Ledger implements AutoCloseable {
                             ? "a newer Batchgate; use that one"
                             : "an older Batchgate; start 'batchgate serve' once, which migrates it"));
         }
-        return Optional.of(new Ledger(reader, sqlite(file, true), List.of(), clock));
+        return Optional.of(new Ledger(new StatementCache(reader), sqlite(file, true), List.of(), clock));
     }
 
     /** Reads from one consistent moment. */

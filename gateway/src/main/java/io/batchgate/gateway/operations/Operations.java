@@ -1,5 +1,8 @@
 package io.batchgate.gateway.operations;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Throwables;
 import io.batchgate.gateway.ledger.Books;
 import io.batchgate.gateway.ledger.Ledger;
 import io.batchgate.gateway.ledger.TrackedFile;
@@ -26,6 +29,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -49,6 +54,8 @@ public final class Operations {
 
     /** A business date's files by path, with one for each feed and target that has sent nothing yet. */
     public List<Receipt> status(LocalDate date) {
+        // With many feeds, reading them takes as long as reading the ledger, so the two go side by side.
+        CompletableFuture<Feeds> feeds = CompletableFuture.supplyAsync(settings::feeds);
         List<Receipt> receipts = new ArrayList<>(read(books -> {
                     Receipts reader = new Receipts(books, clock.getZone());
                     return Optional.of(books.files().of(date).stream()
@@ -62,7 +69,7 @@ public final class Operations {
                 .map(receipt -> new Delivery(
                         receipt.path().feed(), receipt.path().folder().target()))
                 .collect(Collectors.toSet());
-        for (Feed feed : settings.feeds().all()) {
+        for (Feed feed : result(feeds).all()) {
             for (String target : feed.targets().keySet()) {
                 if (feed.key().frequency().endsOn(date) && !arrived.contains(new Delivery(feed.key(), target))) {
                     receipts.add(
@@ -98,6 +105,15 @@ public final class Operations {
             throws WarehouseException, IOException {
         try (Warehouse warehouse = Warehouse.of(settings.database(database).database())) {
             warehouse.query(sql, patience, sink);
+        }
+    }
+
+    private static <T> T result(CompletableFuture<T> work) {
+        try {
+            return work.join();
+        } catch (CompletionException e) {
+            Throwables.throwIfUnchecked(requireNonNull(e.getCause()));
+            throw e;
         }
     }
 

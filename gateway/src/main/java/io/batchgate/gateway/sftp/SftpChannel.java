@@ -96,7 +96,7 @@ final class SftpChannel implements AsyncCommand, ChannelDataReceiver {
     private void serve() {
         Replies replies = new Replies(requireNonNull(out), requireNonNull(err));
         int status = 1;
-        try (SftpSession session = new SftpSession(system, tree, throttle, replies)) {
+        try (SftpSession session = new SftpSession(system, tree, throttle, replies, Channels.chunkSize(channel))) {
             for (byte[] next = requests.take(); next.length > 0; next = requests.take()) {
                 session.answer(new ByteArrayBuffer(next));
                 replies.sendIfDue(requests.isEmpty());

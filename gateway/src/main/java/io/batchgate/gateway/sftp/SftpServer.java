@@ -21,7 +21,6 @@ import org.apache.sshd.server.SshServer;
 import org.apache.sshd.server.auth.password.UserAuthPasswordFactory;
 import org.apache.sshd.server.auth.pubkey.UserAuthPublicKeyFactory;
 import org.apache.sshd.server.channel.ChannelSession;
-import org.apache.sshd.server.channel.ChannelSessionFactory;
 import org.apache.sshd.server.command.Command;
 import org.apache.sshd.server.forward.RejectAllForwardingFilter;
 import org.apache.sshd.server.subsystem.SubsystemFactory;
@@ -79,8 +78,7 @@ public final class SftpServer implements Closeable {
                 BuiltinCiphers.aes192ctr,
                 BuiltinCiphers.aes256ctr));
         server.setCompressionFactories(List.of(BuiltinCompressions.none));
-        CoreModuleProperties.NIO2_READ_BUFFER_SIZE.set(server, 256 * 1024);
-        CoreModuleProperties.WINDOW_SIZE.set(server, 8L << 20);
+        CoreModuleProperties.NIO2_READ_BUFFER_SIZE.set(server, 64 * 1024);
         CoreModuleProperties.MAX_PACKET_SIZE.set(server, 128L * 1024);
         CoreModuleProperties.TCP_NODELAY.set(server, true);
         CoreModuleProperties.SOCKET_KEEPALIVE.set(server, true);
@@ -93,7 +91,7 @@ public final class SftpServer implements Closeable {
         server.setPublickeyAuthenticator(logins::byKey);
         server.setPasswordAuthenticator(logins::byPassword);
         server.addSessionListener(logins);
-        server.setChannelFactories(List.of(ChannelSessionFactory.INSTANCE));
+        server.setChannelFactories(List.of(new Channels()));
         server.setForwardingFilter(RejectAllForwardingFilter.INSTANCE);
         server.setShellFactory(channel -> new Farewell(ONLY_SFTP));
         server.setCommandFactory((channel, command) -> new Farewell(ONLY_SFTP));

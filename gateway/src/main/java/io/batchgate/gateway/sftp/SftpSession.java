@@ -67,12 +67,12 @@ import org.slf4j.LoggerFactory;
  * does not exist.
  */
 final class SftpSession implements AutoCloseable {
-    static final int LONGEST_PACKET = 1024 * 1024;
+    static final int LONGEST_PACKET = 257 * 1024;
 
     private static final Logger LOG = LoggerFactory.getLogger(SftpSession.class);
     private static final int VERSION = 3;
     /** OpenSSH's client takes packets of up to 256 KiB, and this leaves room for their header. */
-    private static final int LONGEST_DATA = 255 * 1024;
+    static final int LONGEST_DATA = 255 * 1024;
 
     private static final int NAMES_PER_REPLY = 50;
     private static final String POSIX_RENAME = "posix-rename@openssh.com";
@@ -83,10 +83,12 @@ final class SftpSession implements AutoCloseable {
     private final Tree tree;
     private final Throttle throttle;
     private final Replies replies;
+    private final int chunkSize;
     private final Handles handles = new Handles();
     private String lastWriteFault = "";
 
-    SftpSession(String system, Tree tree, Throttle throttle, Replies replies) {
+    SftpSession(String system, Tree tree, Throttle throttle, Replies replies, int chunkSize) {
+        this.chunkSize = chunkSize;
         this.system = system;
         this.tree = tree;
         this.throttle = throttle;
@@ -181,7 +183,7 @@ final class SftpSession implements AutoCloseable {
             }
             case LIMITS -> {
                 Buffer reply = replies.begin(SSH_FXP_EXTENDED_REPLY, id);
-                LongStream.of(LONGEST_PACKET, LONGEST_DATA, LONGEST_DATA, Handles.MOST)
+                LongStream.of(LONGEST_PACKET, chunkSize, chunkSize, Handles.MOST)
                         .forEach(reply::putLong);
                 replies.end();
             }

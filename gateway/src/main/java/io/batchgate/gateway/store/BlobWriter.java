@@ -3,6 +3,8 @@ package io.batchgate.gateway.store;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
+import com.google.common.util.concurrent.Futures;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.batchgate.validator.control.DigestAlgorithm;
 import java.io.Closeable;
 import java.io.EOFException;
@@ -13,6 +15,10 @@ import java.nio.channels.FileChannel;
 import java.security.MessageDigest;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +30,10 @@ public final class BlobWriter implements Closeable {
     private static final int SPACE_CHECK_INTERVAL = 8 << 20;
     private static final int MOST_HOLES = 10_000;
 
+    private static final ExecutorService SYNCS = Executors.newFixedThreadPool(
+            2,
+            new ThreadFactoryBuilder().setDaemon(true).setNameFormat("sync-%d").build());
+
     private final Store store;
     private final Blob blob;
     private final FileChannel channel;
@@ -34,6 +44,7 @@ public final class BlobWriter implements Closeable {
     /** How many bytes the file had before. They stand wherever they are not written over. */
     private long inherited;
 
+    private Future<Boolean> syncing = CompletableFuture.completedFuture(true);
     private long size;
     private long hashed;
     private long sinceSpaceCheck;
@@ -78,6 +89,7 @@ public final class BlobWriter implements Closeable {
         if (sinceSpaceCheck >= SPACE_CHECK_INTERVAL) {
             sinceSpaceCheck = 0;
             store.requireSpace();
+            syncAhead();
         }
         if (!written) {
             inherit(0, Math.min(offset, inherited));
@@ -128,6 +140,7 @@ public final class BlobWriter implements Closeable {
     }
 
     public void sync() throws IOException {
+        awaitSync();
         channel.force(true);
     }
 
@@ -147,7 +160,7 @@ public final class BlobWriter implements Closeable {
             hashed = 0;
         }
         hashUpTo(size);
-        channel.force(true);
+        sync();
         store.syncFolderOf(blob);
         return new Stored(blob, size, HexFormat.of().formatHex(digest.digest()));
     }
@@ -155,6 +168,22 @@ public final class BlobWriter implements Closeable {
     @Override
     public void close() throws IOException {
         IOUtils.close(channel, original);
+    }
+
+    /** Lets the disk work while more arrives, so that the last sync has little left. */
+    private void syncAhead() throws IOException {
+        if (syncing.isDone()) {
+            awaitSync();
+            syncing = SYNCS.submit(() -> {
+                channel.force(false);
+                return true;
+            });
+        }
+    }
+
+    /** The system reports a failed write to one sync only, so none may go unheard. */
+    private void awaitSync() throws IOException {
+        Futures.getChecked(syncing, IOException.class);
     }
 
     private void inherit(long from, long to) throws IOException {

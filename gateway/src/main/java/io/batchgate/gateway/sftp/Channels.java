@@ -1,0 +1,45 @@
+package io.batchgate.gateway.sftp;
+
+import java.util.concurrent.Semaphore;
+import org.apache.sshd.common.channel.Channel;
+import org.apache.sshd.common.session.Session;
+import org.apache.sshd.core.CoreModuleProperties;
+import org.apache.sshd.server.channel.ChannelSession;
+import org.apache.sshd.server.channel.ChannelSessionFactory;
+
+/**
+ * Makes channels. A window is what a client may send ahead, all of which can wait in memory. So the first channels get
+ * a wide one, for speed on long lines, and those of a crowd a narrow one.
+ */
+final class Channels extends ChannelSessionFactory {
+    private static final long WIDE = 8 << 20;
+    private static final long USUAL = 2 << 20;
+    private static final long NARROW = SftpSession.LONGEST_PACKET + (64 << 10);
+
+    private final Semaphore wide = new Semaphore(2);
+    private final Semaphore usual = new Semaphore(12);
+
+    @Override
+    public Channel createChannel(Session session) {
+        ChannelSession channel = new ChannelSession();
+        long window = take(wide, channel) ? WIDE : take(usual, channel) ? USUAL : NARROW;
+        CoreModuleProperties.WINDOW_SIZE.set(channel, window);
+        if (window == NARROW) {
+            CoreModuleProperties.MAX_PACKET_SIZE.set(channel, 32L * 1024);
+        }
+        return channel;
+    }
+
+    /** The most that a client should read or write at a time on this channel. */
+    static int chunkSize(ChannelSession channel) {
+        return channel.getLocalWindow().getMaxSize() == NARROW ? 32 * 1024 : SftpSession.LONGEST_DATA;
+    }
+
+    private static boolean take(Semaphore places, ChannelSession channel) {
+        boolean taken = places.tryAcquire();
+        if (taken) {
+            channel.addCloseFutureListener(closed -> places.release());
+        }
+        return taken;
+    }
+}

@@ -1,31 +1,90 @@
 package io.batchgate.transfer;
 
-import com.google.common.util.concurrent.RateLimiter;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.time.Clock;
+import java.io.InputStream;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
+import com.google.common.util.concurrent.RateLimiter;
+import java.time.LocalTime;
+import org.apache.commons.io.input.ProxyInputStream;
 
-/** A limit on bytes per second, shared by all threads that pass through it. */
+/** Limits on bytes per second. Each is shared by all threads that pass through it, in both directions. */
 public final class Throttle {
-    public static final Throttle UNLIMITED = new Throttle(null);
+    public static final Throttle UNLIMITED = new Throttle(List.of());
 
     /** The limiter bills a large request to the next caller, so requests are kept small. */
     private static final int SLICE = 32 * 1024;
 
-    private final @Nullable RateLimiter limiter;
+    private final List<Limit> limits;
 
-    private Throttle(@Nullable RateLimiter limiter) {
-        this.limiter = limiter;
+    private Throttle(List<Limit> limits) {
+        this.limits = limits;
     }
 
-    public static Throttle of(long bytesPerSecond) {
-        return new Throttle(RateLimiter.create((double) bytesPerSecond));
+    /** The clock's zone decides the time of day. */
+    public static Throttle of(@Nullable Bandwidth bandwidth, Clock clock) {
+        return bandwidth == null ? UNLIMITED : new Throttle(List.of(new Limit(bandwidth, clock)));
     }
 
-    /** Waits until this many bytes may pass. */
+    /** A throttle that keeps to this one's limits and the other's. */
+    public Throttle and(Throttle other) {
+        return new Throttle(Stream.concat(limits.stream(), other.limits.stream()).toList());
+    }
+
+    /** Waits until this many bytes may pass. It must not be called on an event loop. */
     public void pass(int bytes) {
-        if (limiter != null) {
-            for (int left = bytes; left > 0; left -= SLICE) {
-                limiter.acquire(Math.min(left, SLICE));
+        for (int left = limits.isEmpty() ? 0 : bytes; left > 0; left -= SLICE) {
+            for (Limit limit : limits) {
+                limit.acquire(Math.min(left, SLICE));
             }
+        }
+    }
+
+    /** The stream, read no faster than the limits allow. */
+    public InputStream slow(InputStream content) {
+        return new ProxyInputStream(content) {
+            @Override
+            protected void afterRead(int count) {
+                pass(count);
+            }
+        };
+    }
+
+    private static final class Limit {
+        private static final long IDLE_NANOS = 500_000_000;
+
+        private final Bandwidth bandwidth;
+        private final Clock clock;
+        private final AtomicInteger waiting = new AtomicInteger();
+        private @Nullable RateLimiter limiter;
+        private long rate;
+        private volatile long lastUse = System.nanoTime();
+
+        Limit(Bandwidth bandwidth, Clock clock) {
+            this.bandwidth = bandwidth;
+            this.clock = clock;
+        }
+
+        void acquire(int bytes) {
+            RateLimiter current = current();
+            if (current != null) {
+                current.acquire(bytes);
+            }
+            lastUse = System.nanoTime();
+            waiting.decrementAndGet();
+        }
+
+        private synchronized @Nullable RateLimiter current() {
+            long due = bandwidth.at(LocalTime.now(clock));
+            // A limiter saves up a second's worth while idle, and a new one has saved nothing.
+            if (due != rate || (waiting.get() == 0 && System.nanoTime() - lastUse > IDLE_NANOS)) {
+                rate = due;
+                limiter = due == Bandwidth.UNLIMITED ? null : RateLimiter.create((double) due);
+            }
+            waiting.incrementAndGet();
+            return limiter;
         }
     }
 }

@@ -1,5 +1,6 @@
 package io.batchgate.gateway.ledger;
 
+import static org.awaitility.Awaitility.await;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.util.concurrent.Uninterruptibles;

@@ -1,5 +1,7 @@
 package io.batchgate.gateway.sftp;
 
+import io.batchgate.transfer.Bandwidth;
+import java.time.Clock;
 import io.batchgate.gateway.settings.Settings;
 import io.batchgate.gateway.tree.Tree;
 import io.batchgate.transfer.Throttle;
@@ -110,7 +112,7 @@ public final class SftpServer implements Closeable {
             this.trees = trees;
             settings.systems().forEach((code, system) -> {
                 if (system.bandwidth() != null) {
-                    throttles.put(code, Throttle.of(system.bandwidth()));
+                    throttles.put(code, Throttle.of(Bandwidth.always(system.bandwidth()), Clock.systemUTC()));
                 }
             });
         }

@@ -1,0 +1,49 @@
+package io.batchgate.transfer.endpoint;
+
+import java.time.Duration;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+import java.net.URI;
+/**
+ * Where an endpoint is, and how each side proves who it is. {@code toString} gives only the name.
+ *
+ * @param url has the user, and an absolute path
+ * @param key our private SSH key, which {@code password} unlocks if it is encrypted
+ * @param hostKey the SSH server's fingerprint, as {@code SHA256:...}
+ * @param ca the certificates to trust, in the place of the system's
+ */
+public record EndpointSettings(
+        String name,
+        URI url,
+        @Nullable Path key,
+        @Nullable String hostKey,
+        @Nullable String password,
+        @Nullable String token,
+        @Nullable Path ca,
+        Duration timeout) {
+
+    public enum Kind {
+        SFTP,
+        FTPS,
+        FTP,
+        FILE,
+        HTTP,
+        HTTPS,
+        BATCHGATE
+    }
+
+    public Kind kind() {
+        return Kind.valueOf(url.getScheme().toUpperCase(Locale.ROOT));
+    }
+
+    /** A plain web server can be neither written to nor listed. */
+    public boolean isWebServer() {
+        return kind() == Kind.HTTP || kind() == Kind.HTTPS;
+    }
+
+    @Override
+    public String toString() {
+        return name;
+    }
+}

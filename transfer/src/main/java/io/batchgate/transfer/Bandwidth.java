@@ -1,10 +1,10 @@
 package io.batchgate.transfer;
 
+import java.time.LocalTime;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.TreeMap;
-import java.time.LocalTime;
 
 /** Bytes per second, by the time of day from which each rate holds. The last one runs on past midnight. */
 public record Bandwidth(NavigableMap<LocalTime, Long> rates) {
@@ -15,6 +15,7 @@ public record Bandwidth(NavigableMap<LocalTime, Long> rates) {
     }
 
     long at(LocalTime time) {
-        return Objects.requireNonNullElse(rates.floorEntry(time), rates.lastEntry()).getValue();
+        return Objects.requireNonNullElse(rates.floorEntry(time), rates.lastEntry())
+                .getValue();
     }
 }

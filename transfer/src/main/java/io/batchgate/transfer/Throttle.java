@@ -1,14 +1,14 @@
 package io.batchgate.transfer;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import java.time.Clock;
-import java.io.InputStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
 import com.google.common.util.concurrent.RateLimiter;
+import java.io.InputStream;
+import java.time.Clock;
 import java.time.LocalTime;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.apache.commons.io.input.ProxyInputStream;
+import org.jspecify.annotations.Nullable;
 
 /** Limits on bytes per second. Each is shared by all threads that pass through it, in both directions. */
 public final class Throttle {
@@ -30,7 +30,8 @@ public final class Throttle {
 
     /** A throttle that keeps to this one's limits and the other's. */
     public Throttle and(Throttle other) {
-        return new Throttle(Stream.concat(limits.stream(), other.limits.stream()).toList());
+        return new Throttle(
+                Stream.concat(limits.stream(), other.limits.stream()).toList());
     }
 
     /** Waits until this many bytes may pass. It must not be called on an event loop. */

@@ -21,6 +21,7 @@ final class DataReceiver implements Receiver {
 
     private long shift;
     private @Nullable Instant modified;
+ private @Nullable String vouched;
     private boolean inOrder = true;
     private boolean failed;
     private boolean ended;
@@ -30,7 +31,7 @@ final class DataReceiver implements Receiver {
         /** The length on disk is about to say more than is intact, which a restart has to know. */
         void disordered(long intact);
 
-        void finished(Stored stored, @Nullable Instant modified) throws IOException;
+        void finished(Stored stored, @Nullable Instant modified, @Nullable String vouchedSha256) throws IOException;
 
         void cut(long intact) throws IOException;
     }
@@ -80,6 +81,11 @@ final class DataReceiver implements Receiver {
     }
 
     @Override
+    public synchronized void vouch(String sha256) {
+        vouched = sha256;
+    }
+
+    @Override
     public synchronized void sync() throws IOException {
         requireOpen();
         writer.sync();
@@ -94,7 +100,7 @@ final class DataReceiver implements Receiver {
             }
             Stored stored = writer.finish();
             writer.close();
-            outcomes.finished(stored, modified);
+            outcomes.finished(stored, modified, vouched);
             ended = true;
         } finally {
             cut();

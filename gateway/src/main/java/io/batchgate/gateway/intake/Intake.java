@@ -1,5 +1,7 @@
 package io.batchgate.gateway.intake;
 
+import java.util.Locale;
+import io.batchgate.naming.SourceNames;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.util.concurrent.Striped;
@@ -105,7 +107,7 @@ public final class Intake {
                 if (fileId != null) {
                     books.files().setReceiving(fileId, upload.id());
                 }
-                receivers.offer(books, upload.id());
+                receivers.offer(books, upload.id(), null);
             }
             return Optional.of(displacement.removed());
         });
@@ -120,6 +122,10 @@ public final class Intake {
         return upload.isPresent();
     }
 
+    public boolean has(String system, String typed) {
+        return listed(system, typed).isPresent();
+    }
+
     /** Sets the time that a system sees on its upload, if it has one of this name. */
     public void setModified(String system, String typed, Instant time) {
         listed(system, typed)
@@ -129,7 +135,7 @@ public final class Intake {
     /** Succeeds for a folder that the system may write below. Folders are not stored, so there is nothing to make. */
     public void admitFolder(String system, String typed) throws Refusal {
         try {
-            settings.feeds().namesOf(system).admitFolder(typed, LocalDate.now(clock));
+            namesFor(system, typed).admitFolder(typed, LocalDate.now(clock));
         } catch (NameException e) {
             throw Refusal.of(e);
         }
@@ -152,9 +158,15 @@ public final class Intake {
         }
     }
 
+    private SourceNames namesFor(String system, String typed) {
+        String source = typed.split("/", 2)[0].toUpperCase(Locale.ROOT);
+        List<String> allowed = settings.system(system).sources();
+        return settings.feeds().namesOf(allowed.contains(source) ? source : system);
+    }
+
     private UploadName admit(String system, String typed) throws Refusal {
         try {
-            UploadName name = settings.feeds().namesOf(system).admit(typed, LocalDate.now(clock));
+            UploadName name = namesFor(system, typed).admit(typed, LocalDate.now(clock));
             if (name instanceof UploadName.Data data && data.data().encrypted()) {
                 throw Refusal.encrypted();
             }

@@ -1,5 +1,7 @@
 package io.batchgate.gateway.intake;
 
+import io.batchgate.naming.UploadName;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.batchgate.gateway.ledger.Books;
@@ -25,7 +27,7 @@ public final class Pairing {
     private Pairing() {}
 
     /** Makes a version of a data upload that has just been closed under its final name. */
-    static void dataClosed(Books books, Upload upload, TrackedFile file, Definition definition) {
+    static void dataClosed(Books books, Upload upload, TrackedFile file, Definition definition, @Nullable String vouchedSha256) {
         books.files().setReceiving(file.id(), null);
         Version version =
                 books.versions().add(file.id(), upload.id(), books.definitions().keep(definition));
@@ -43,7 +45,12 @@ public final class Pairing {
             }
         }
         books.history().add(file, "received " + upload.name() + ", " + upload.bytes() + " bytes");
-        if (definition.control() == null) {
+        if (vouchedSha256 != null) {
+            UploadName header = new UploadName.Control("(digest header)", file.path());
+            long controlId = books.uploads().addControl(upload.system(), header, Upload.Kind.CONTROL, file.id(), ("sha256=" + vouchedSha256).getBytes(UTF_8), upload.modified());
+            books.uploads().unlist(controlId);
+            beginCheck(books, version, controlId, false);
+        } else if (definition.control() == null) {
             beginCheck(books, version, null, false);
         } else {
             pair(books, file.id(), true);

@@ -84,7 +84,7 @@ final class Receivers {
     }
 
     /** Hands data that is closed, and has its final name, to the pairing. */
-    void offer(Books books, long uploadId) {
+    void offer(Books books, long uploadId, @Nullable String vouchedSha256) {
         Upload upload = books.uploads().get(uploadId);
         if (upload.fileId() != null && upload.state() == Upload.State.CLOSED) {
             TrackedFile file = books.files().get(upload.fileId());
@@ -92,7 +92,7 @@ final class Receivers {
                     books,
                     upload,
                     file,
-                    settings.feeds().of(file.path()).orElseThrow().definition());
+                    settings.feeds().of(file.path()).orElseThrow().definition(), vouchedSha256);
         }
     }
 
@@ -125,13 +125,13 @@ final class Receivers {
         }
 
         @Override
-        public void finished(Stored stored, @Nullable Instant modified) throws IOException {
+        public void finished(Stored stored, @Nullable Instant modified, @Nullable String vouchedSha256) throws IOException {
             boolean taken = ledger.write(books -> {
                 if (!isStillWriter(books, upload)) {
                     return false;
                 }
                 books.uploads().close(upload.id(), stored, modified == null ? clock.instant() : modified);
-                offer(books, upload.id());
+                offer(books, upload.id(), vouchedSha256);
                 return true;
             });
             if (!taken) {

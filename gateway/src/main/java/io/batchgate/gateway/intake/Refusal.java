@@ -12,7 +12,11 @@ public final class Refusal extends IOException {
     private final String reason;
 
     public Refusal(ProblemCode code, String reason) {
-        super(code + ": " + reason);
+        this(code, reason, code + ": " + reason);
+    }
+
+    private Refusal(ProblemCode code, String reason, String message) {
+        super(message);
         this.code = code;
         this.reason = reason;
     }
@@ -28,6 +32,11 @@ public final class Refusal extends IOException {
 
     public static Refusal notAllowed(String reason) {
         return new Refusal(ProblemCode.NOT_ALLOWED, reason);
+    }
+
+    /** A refusal that holds only for now. Its message bears no code, so that a sender tries again. */
+    public static Refusal passing(String reason) {
+        return new Refusal(ProblemCode.NOT_ALLOWED, reason, reason);
     }
 
     public static Refusal encrypted() {

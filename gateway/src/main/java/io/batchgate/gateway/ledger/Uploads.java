@@ -73,6 +73,21 @@ public final class Uploads {
         return where("listed = 1 and system = ? and folder = ?", system, folder);
     }
 
+    /** The folders of one source in which a system has something listed. It steps through the index by folder. */
+    public List<String> folders(String system, String source) {
+        return sql.sql("""
+                        with recursive found (name) as (
+                            select cast(:source || '/' as text)
+                            union all
+                            select (select min(folder) from upload where listed = 1 and system = :system and folder > found.name)
+                            from found where found.name like :source || '/%')
+                        select name from found where name like :source || '/_%'""")
+                .param("system", system)
+                .param("source", source)
+                .query((row, number) -> row.getString(1))
+                .list();
+    }
+
     public List<Upload> listedOf(long fileId) {
         return where("file_id = ? and listed = 1", fileId);
     }

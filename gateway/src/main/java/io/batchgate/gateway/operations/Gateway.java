@@ -1,5 +1,7 @@
 package io.batchgate.gateway.operations;
 
+import io.batchgate.gateway.tree.Doors;
+import io.batchgate.gateway.settings.Throttles;
 import com.google.common.io.Closer;
 import io.batchgate.gateway.checking.Checker;
 import io.batchgate.gateway.intake.Intake;
@@ -81,8 +83,9 @@ public final class Gateway implements Closeable {
             steps.stop();
             ledger.tasks().stop();
         });
-        SftpServer sftp = parts.register(
-                SftpServer.start(settings, system -> new Tree(system, settings, ledger, store, intake, clock)));
+        Throttles throttles = new Throttles(settings, clock);
+        Doors doors = new Doors(settings, throttles, system -> new Tree(system, settings, ledger, store, intake, clock));
+        SftpServer sftp = parts.register(SftpServer.start(settings, doors));
         ledger.tasks()
                 .start(
                         Map.of(

@@ -50,6 +50,18 @@ public final class Receipts {
                 .orElseGet(() -> Receipt.bare(file.path(), file.feed(), Receipt.State.EXPECTED, null));
     }
 
+    /** The system that sent what a file's receipt describes. */
+    public Optional<String> senderOf(TrackedFile file) {
+        List<Version> versions = books.versions().of(file.id());
+        Long uploadId = file.receivingId();
+        if (uploadId == null && awaitsData(file, shown(file, versions))) {
+            uploadId = file.controlId();
+        } else if (uploadId == null && !versions.isEmpty()) {
+            uploadId = versions.get(versions.size() - 1).uploadId();
+        }
+        return Optional.ofNullable(uploadId).map(id -> books.uploads().get(id).system());
+    }
+
     /** The rejects file that goes with a file's receipt. */
     public Optional<Blob> rejects(TrackedFile file) {
         Optional<Version> shown = shown(file, books.versions().of(file.id()));

@@ -1,5 +1,6 @@
 package io.batchgate.gateway.settings;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** The folder that holds a gateway's settings and data. */
@@ -30,5 +31,14 @@ public record Home(Path folder) {
 
     public Path hostKeys() {
         return data().resolve("host-keys");
+    }
+
+    /** A file that settings name. It says what is wrong by an IllegalArgumentException. */
+    Path existingFile(String name) {
+        Path file = folder.resolve(name);
+        if (!Files.isRegularFile(file) || !Files.isReadable(file)) {
+            throw new IllegalArgumentException("there is no readable file " + file);
+        }
+        return file;
     }
 }

@@ -1,5 +1,7 @@
 package io.batchgate.gateway.settings;
 
+import io.batchgate.transfer.Bandwidth;
+import org.jspecify.annotations.Nullable;
 import io.batchgate.naming.FeedKey;
 import io.batchgate.naming.Parts;
 import java.net.InetSocketAddress;
@@ -29,7 +31,7 @@ public final class SettingsReader {
         Environment environment = new Environment(variables);
         this.home = home;
         this.root = new Section(Yaml.read(home.settingsFile(), "batchgate.yaml"), environment)
-                .allow("timezone", "sftp", "console", "limits", "systems", "databases");
+                .allow("timezone", "sftp", "console", "https", "limits", "bandwidth", "systems", "endpoints", "syncs", "databases");
         this.feedFolder = new FeedFolder(home, environment);
     }
 
@@ -41,8 +43,17 @@ public final class SettingsReader {
         Map<String, SystemSettings> systems = new TreeMap<>();
         Section section = root.section("systems");
         for (String code : section.names()) {
-            systems.put(code, SystemSettings.read(section.name(code, Values::systemCode), section.section(code)));
+            SystemSettings system = SystemSettings.read(section.name(code, Values::systemCode), section.section(code), section.names(), this::endpoint);
+            if (system.tokenHash() != null && systems.values().stream().anyMatch(other -> system.tokenHash().equals(other.tokenHash()))) {
+                throw section.section(code).fault("token-hash", "another system has this token; each needs its own");
+            }
+            systems.put(code, system);
         }
+        Map<String, Remote> endpoints = new TreeMap<>();
+        root.section("endpoints").names().forEach(name -> endpoints.put(name, endpoint(name)));
+        Map<String, SyncSettings> syncs = new TreeMap<>();
+        Section synced = root.section("syncs");
+        synced.names().forEach(name -> syncs.put(name, SyncSettings.read(synced.section(name), home, this::endpoint)));
         Map<String, DatabaseSettings> databases = new TreeMap<>();
         root.section("databases").names().forEach(name -> databases.put(name, database(name)));
         if (!FeedFolder.yamlFiles(home.jobs()).isEmpty()) {
@@ -53,8 +64,7 @@ public final class SettingsReader {
                 timezone(),
                 listenAddress("sftp", 2222),
                 listenAddress("console", 8080),
-                limits(),
-                systems,
+                https(), limits(), bandwidth(), systems, endpoints, syncs,
                 databases,
                 feeds());
     }
@@ -79,6 +89,16 @@ public final class SettingsReader {
                     "there is no database " + Parts.quote(name) + Spelling.hint(name, databases.names()));
         }
         return DatabaseSettings.read(name, databases.section(name), home);
+    }
+
+    /** Says by an IllegalArgumentException that there is no such endpoint. */
+    public Remote endpoint(String name) {
+        Section endpoints = root.section("endpoints");
+        return Remote.read(name, endpoints.section(Values.oneOf("endpoint", endpoints.names()).apply(name)), home);
+    }
+
+    public @Nullable Bandwidth bandwidth() {
+        return Timetable.read(root);
     }
 
     public Feed feed(String id) {
@@ -112,6 +132,17 @@ public final class SettingsReader {
             throw new SettingsException(String.join("\n", faults));
         }
         return new Feeds(feeds);
+    }
+
+    private @Nullable HttpsSettings https() {
+        if (!root.has("https")) {
+            return null;
+        }
+        Section https = root.section("https").allow("listen", "certificate", "key");
+        return new HttpsSettings(
+                https.required("listen", Values::listenAddress),
+                https.required("certificate", home::existingFile),
+                https.required("key", home::existingFile));
     }
 
     private Feed readFeed(String id) {

@@ -1,5 +1,12 @@
 package io.batchgate.gateway.settings;
 
+import io.batchgate.transfer.Bandwidth;
+import java.time.Duration;
+import io.batchgate.transfer.endpoint.EndpointSettings;
+import java.util.function.Function;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Stream;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.security.GeneralSecurityException;
@@ -14,17 +21,26 @@ import org.jspecify.annotations.Nullable;
  * A source or target system, and how it logs in.
  *
  * @param from where it may connect from; empty allows anywhere
- * @param bandwidth bytes per second, over all of its connections
+ * @param tokenHash the SHA-256 of its bearer token, in lower-case hex
+ * @param speaksFor the other sources whose files it may drop
+ * @param bandwidth over all of its connections
  */
 public record SystemSettings(
         String code,
         List<PublicKey> keys,
         @Nullable PasswordHash passwordHash,
-        List<Network> from,
-        @Nullable Long bandwidth) {
+        @Nullable String tokenHash, List<Network> from, List<String> speaksFor,
+        @Nullable Bandwidth bandwidth, @Nullable Deliver deliver, @Nullable Collect collect) {
 
-    static SystemSettings read(String code, Section section) {
-        section.allow("keys", "password-hash", "from", "bandwidth");
+    /** Where the files addressed to a system are sent. */
+    public record Deliver(String endpoint, boolean compress) {}
+
+    /** Where a system's files are fetched from. */
+    public record Collect(String endpoint, Duration every, Duration lookBack, boolean remove) {}
+
+
+    static SystemSettings read(String code, Section section, Set<String> systems, Function<String, Remote> endpoints) {
+        section.allow("keys", "password-hash", "token-hash", "from", "speaks-for", "bandwidth", "deliver", "collect");
         List<Network> from = section.list("from", Network::parse);
         if (from.isEmpty() && section.names().contains("from")) {
             throw section.fault("from", "'from' lists no address; leave it out to allow all");
@@ -33,12 +49,51 @@ public record SystemSettings(
                 code,
                 section.list("keys", SystemSettings::publicKey),
                 section.optional("password-hash", PasswordHash::parse).orElse(null),
+                section.optional("token-hash", SystemSettings::tokenHash).orElse(null),
                 from,
-                section.optional("bandwidth", Values::rate).orElse(null));
+                section.list("speaks-for", Values.oneOf("system", systems)),
+                Timetable.read(section),
+                section.names().contains("deliver") ? readDeliver(section.section("deliver"), endpoints) : null,
+                section.names().contains("collect") ? readCollect(section.section("collect"), endpoints) : null);
     }
 
     public boolean mayConnectFrom(InetAddress address) {
         return from.isEmpty() || from.stream().anyMatch(network -> network.contains(address));
+    }
+
+    /** The sources whose files it may drop, itself first. */
+    public List<String> sources() {
+        return Stream.concat(Stream.of(code), speaksFor.stream()).distinct().toList();
+    }
+
+    private static Deliver readDeliver(Section deliver, Function<String, Remote> endpoints) {
+        deliver.allow("endpoint", "compress");
+        EndpointSettings endpoint = deliver.required("endpoint", endpoints).endpoint();
+        if (endpoint.isWebServer()) {
+            throw deliver.fault("endpoint", "an http or https endpoint is only collected from; for another gateway, use batchgate://");
+        }
+        return new Deliver(endpoint.name(), deliver.flag("compress"));
+    }
+
+    private static Collect readCollect(Section collect, Function<String, Remote> endpoints) {
+        collect.allow("endpoint", "every", "look-back", "remove");
+        EndpointSettings endpoint = collect.required("endpoint", endpoints).endpoint();
+        if (endpoint.isWebServer() && collect.flag("remove")) {
+            throw collect.fault("remove", "files cannot be removed from a web server");
+        }
+        return new Collect(
+                endpoint.name(),
+                collect.optional("every", Values::interval).orElse(Duration.ofMinutes(1)),
+                collect.optional("look-back", Values::interval).orElse(Duration.ofDays(35)),
+                collect.flag("remove"));
+    }
+
+    private static String tokenHash(String text) {
+        if (!text.matches("\\p{XDigit}{64}")) {
+            // The value is not quoted: it may be the token itself.
+            throw new IllegalArgumentException("expected the 64 hex digits that 'batchgate token' prints as the hash");
+        }
+        return text.toLowerCase(Locale.ROOT);
     }
 
     private static PublicKey publicKey(String line) {

@@ -1,5 +1,6 @@
 package io.batchgate.gateway.settings;
 
+import java.time.LocalTime;
 import com.google.common.net.HostAndPort;
 import io.batchgate.naming.NameException;
 import io.batchgate.naming.Parts;
@@ -101,6 +102,21 @@ public final class Values {
                 .map(constant -> constant.name().toLowerCase(Locale.ROOT))
                 .toList();
         return oneOf("choice", names).andThen(name -> type.getEnumConstants()[names.indexOf(name)]);
+    }
+
+    static Duration interval(String text) {
+        Duration interval = duration(text);
+        if (interval.toSeconds() < 1) {
+            throw expected("a time of at least 1s", text);
+        }
+        return interval;
+    }
+
+    static LocalTime timeOfDay(String text) {
+        if (!text.matches("([01]?[0-9]|2[0-3]):[0-5][0-9]")) {
+            throw expected("a time of day such as \"08:00\"", text);
+        }
+        return LocalTime.parse(text, DateTimeFormatter.ofPattern("H:mm"));
     }
 
     static LocalDate date(String text) {

@@ -1,5 +1,7 @@
 package io.batchgate.gateway.sftp;
 
+import io.batchgate.gateway.tree.Doors;
+import io.batchgate.gateway.intake.Refusal;
 import io.batchgate.gateway.settings.Settings;
 import io.batchgate.gateway.settings.SystemSettings;
 import io.batchgate.naming.Parts;
@@ -21,14 +23,13 @@ import org.slf4j.LoggerFactory;
 /** Who may log in, from where, and how often at once. */
 final class Logins implements SessionListener {
     private static final Logger LOG = LoggerFactory.getLogger(Logins.class);
-    private static final AttributeKey<Semaphore> PLACE = new AttributeKey<>();
+    private static final AttributeKey<String> REFUSAL = new AttributeKey<>();
     private static final AttributeKey<String> TRIED = new AttributeKey<>();
 
-    private final Settings settings;
-    private final Map<String, Semaphore> places = new ConcurrentHashMap<>();
+    private final Doors doors;
 
-    Logins(Settings settings) {
-        this.settings = settings;
+    Logins(Doors doors) {
+        this.doors = doors;
     }
 
     boolean byKey(String login, PublicKey key, ServerSession session) {
@@ -44,9 +45,9 @@ final class Logins implements SessionListener {
                 .isPresent();
     }
 
-    /** Whether the session got one of its system's connections. */
-    static boolean hasPlace(Session session) {
-        return session.getAttribute(PLACE) != null;
+    /** Why the session got none of its system's connections, if it did not. */
+    static Optional<String> refusalOf(Session session) {
+        return Optional.ofNullable(session.getAttribute(REFUSAL));
     }
 
     @Override
@@ -54,13 +55,14 @@ final class Logins implements SessionListener {
         if (event != Event.Authenticated) {
             return;
         }
-        Semaphore free = places.computeIfAbsent(
-                session.getUsername(), system -> new Semaphore(settings.limits().connections()));
-        if (free.tryAcquire()) {
-            session.setAttribute(PLACE, free);
+        try {
+            Doors.Place place = doors.enter(session.getUsername());
             // Unlike sessionClosed, this also fires if the session has closed just now.
-            session.addCloseFutureListener(closed -> free.release());
+            session.addCloseFutureListener(closed -> place.close());
             LOG.info("{} logged in from {}", session.getUsername(), session.getRemoteAddress());
+        } catch (Refusal refusal) {
+            LOG.warn("Refused a connection: {}", refusal.getMessage());
+            session.setAttribute(REFUSAL, refusal.getMessage());
         }
     }
 
@@ -75,6 +77,6 @@ final class Logins implements SessionListener {
     private Optional<SystemSettings> system(String login, ServerSession session) {
         session.setAttribute(TRIED, login);
         InetAddress client = ((InetSocketAddress) session.getClientAddress()).getAddress();
-        return Optional.ofNullable(settings.systems().get(login)).filter(system -> system.mayConnectFrom(client));
+        return doors.system(login, client);
     }
 }

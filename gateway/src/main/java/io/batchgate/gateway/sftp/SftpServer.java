@@ -1,5 +1,6 @@
 package io.batchgate.gateway.sftp;
 
+import io.batchgate.gateway.tree.Doors;
 import io.batchgate.transfer.Bandwidth;
 import java.time.Clock;
 import io.batchgate.gateway.settings.Settings;
@@ -40,15 +41,15 @@ public final class SftpServer implements Closeable {
         this.server = server;
     }
 
-    public static SftpServer start(Settings settings, Function<String, Tree> trees) throws IOException {
+    public static SftpServer start(Settings settings, Doors doors) throws IOException {
         SshServer server = SshServer.setUpDefaultServer();
         server.setHost(settings.sftpAddress().getHostString());
         server.setPort(settings.sftpAddress().getPort());
         List<KeyPair> hostKeys = SshKeys.hostKeys(settings.home().hostKeys());
         server.setKeyPairProvider(KeyPairProvider.wrap(hostKeys));
         tune(server);
-        admit(server, new Logins(settings));
-        server.setSubsystemFactories(List.of(new Subsystem(settings, trees)));
+        admit(server, new Logins(doors));
+        server.setSubsystemFactories(List.of(new Subsystem(doors)));
         try {
             server.start();
         } catch (IOException e) {
@@ -102,21 +103,7 @@ public final class SftpServer implements Closeable {
         CoreModuleProperties.MAX_CONCURRENT_CHANNELS.set(server, 10);
     }
 
-    private static final class Subsystem implements SubsystemFactory {
-        private final Settings settings;
-        private final Function<String, Tree> trees;
-        private final Map<String, Throttle> throttles = new HashMap<>();
-
-        Subsystem(Settings settings, Function<String, Tree> trees) {
-            this.settings = settings;
-            this.trees = trees;
-            settings.systems().forEach((code, system) -> {
-                if (system.bandwidth() != null) {
-                    throttles.put(code, Throttle.of(Bandwidth.always(system.bandwidth()), Clock.systemUTC()));
-                }
-            });
-        }
-
+    private record Subsystem(Doors doors) implements SubsystemFactory {
         @Override
         public String getName() {
             return "sftp";
@@ -125,14 +112,9 @@ public final class SftpServer implements Closeable {
         @Override
         public Command createSubsystem(ChannelSession channel) {
             String system = channel.getSession().getUsername();
-            if (!Logins.hasPlace(channel.getSession())) {
-                String reason = system + " already has " + settings.limits().connections()
-                        + " connections, the gateway's limit 'connections'; close one first";
-                LOG.warn("Refused a connection: {}", reason);
-                return new Farewell(reason);
-            }
-            return new SftpChannel(
-                    channel, system, trees.apply(system), throttles.getOrDefault(system, Throttle.UNLIMITED));
+            return Logins.refusalOf(channel.getSession())
+                    .<Command>map(Farewell::new)
+                    .orElseGet(() -> new SftpChannel(channel, system, doors.tree(system), doors.throttle(system)));
         }
     }
 }

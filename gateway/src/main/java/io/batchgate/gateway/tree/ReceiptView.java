@@ -54,7 +54,7 @@ record ReceiptView(SourceView own, Ledger ledger, Store store, ZoneId zone) impl
             return Optional.empty();
         }
         Optional<FilePath> path = View.path(below(folder), name, name.endsWith(REJECTS) ? REJECTS : RECEIPT)
-                .filter(found -> found.folder().source().equals(own.system()));
+                .filter(found -> found.folder().source().equals(own.source()));
         return entries(books -> path.flatMap(books.files()::find).stream()).stream()
                 .filter(entry -> entry.name().equals(name))
                 .findFirst();
@@ -63,7 +63,7 @@ record ReceiptView(SourceView own, Ledger ledger, Store store, ZoneId zone) impl
     private List<Entry> entries(Function<Books, Stream<TrackedFile>> files) throws IOException {
         List<Report> reports = ledger.read(books -> {
             Receipts receipts = new Receipts(books, zone);
-            return files.apply(books)
+            return files.apply(books).filter(file -> own.isOwn() || receipts.senderOf(file).equals(Optional.of(own.system())))
                     .map(file -> new Report(
                             file,
                             receipts.of(file),

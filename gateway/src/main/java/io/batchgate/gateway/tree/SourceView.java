@@ -1,23 +1,23 @@
 package io.batchgate.gateway.tree;
 
-import io.batchgate.gateway.ledger.Ledger;
-import io.batchgate.gateway.ledger.Upload;
-import io.batchgate.gateway.store.Blob;
-import io.batchgate.gateway.store.Store;
-import io.batchgate.naming.NameException;
-import io.batchgate.naming.SourceNames;
-import java.io.IOException;
-import java.nio.channels.FileChannel;
-import java.time.LocalDate;
 import java.util.ArrayList;
+import io.batchgate.gateway.store.Blob;
 import java.util.Collection;
+import java.nio.channels.FileChannel;
+import java.io.IOException;
+import io.batchgate.gateway.ledger.Ledger;
 import java.util.List;
+import java.time.LocalDate;
+import io.batchgate.naming.NameException;
 import java.util.Optional;
+import io.batchgate.naming.SourceNames;
+import io.batchgate.gateway.store.Store;
 import java.util.stream.Stream;
+import io.batchgate.gateway.ledger.Upload;
 import org.apache.commons.compress.utils.SeekableInMemoryByteChannel;
 
-/** What a system has uploaded, in the folders that it may write to. */
-record SourceView(String system, SourceNames names, LocalDate today, Ledger ledger, Store store) implements View {
+/** What a system has uploaded for one source, which is itself or one that it speaks for. */
+record SourceView(String system, String source, SourceNames names, LocalDate today, Ledger ledger, Store store) implements View {
     @Override
     public boolean hasFolder(List<String> path) {
         if (path.isEmpty()) {
@@ -34,13 +34,11 @@ record SourceView(String system, SourceNames names, LocalDate today, Ledger ledg
     @Override
     public Collection<String> foldersIn(List<String> path) {
         return switch (path.size()) {
-            case 0 -> names.targets().isEmpty() ? List.of() : List.of(system);
-            case 1 ->
-                ledger.read(books -> Stream.concat(
-                                books.files().datesFrom(system).stream(),
-                                books.uploads().unfinishedOf(system).stream()
-                                        .map(upload -> upload.folder().split("/", -1)[1]))
-                        .toList());
+            case 0 -> names.targets().isEmpty() ? List.of() : List.of(source);
+            case 1 -> ledger.read(books -> Stream.concat(
+                            isOwn() ? books.files().datesFrom(source).stream() : Stream.empty(),
+                            books.uploads().folders(system, source).stream().map(folder -> folder.split("/", -1)[1]))
+                    .toList());
             case 2 -> names.targets();
             default -> List.of();
         };
@@ -57,8 +55,15 @@ record SourceView(String system, SourceNames names, LocalDate today, Ledger ledg
 
     @Override
     public Optional<Entry> file(List<String> folder, String name) throws IOException {
+        if (folder.isEmpty() || !folder.get(0).equals(source)) {
+            return Optional.empty();
+        }
         Optional<Upload> upload = ledger.read(books -> books.uploads().listed(system, String.join("/", folder), name));
         return upload.isPresent() ? Optional.of(entry(upload.get())) : Optional.empty();
+    }
+
+    boolean isOwn() {
+        return system.equals(source);
     }
 
     private Entry entry(Upload upload) throws IOException {
@@ -68,8 +73,7 @@ record SourceView(String system, SourceNames names, LocalDate today, Ledger ledg
                 upload.intactSize(store),
                 upload.modified(),
                 () -> blob == null
-                        ? new SeekableInMemoryByteChannel(
-                                ledger.<byte[]>read(books -> books.uploads().content(upload.id())))
+                        ? new SeekableInMemoryByteChannel(ledger.<byte[]>read(books -> books.uploads().content(upload.id())))
                         : FileChannel.open(store.path(blob)));
     }
 }

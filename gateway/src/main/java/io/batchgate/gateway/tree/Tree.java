@@ -1,5 +1,6 @@
 package io.batchgate.gateway.tree;
 
+import java.util.ArrayList;
 import io.batchgate.gateway.intake.Intake;
 import io.batchgate.gateway.intake.Receiver;
 import io.batchgate.gateway.intake.Refusal;
@@ -69,7 +70,7 @@ public final class Tree {
 
     public void rename(TreePath from, TreePath to) throws IOException {
         if (find(from).isFolder()
-                || sourceView().file(from.folder(), from.name()).isEmpty()) {
+                || !intake.has(system, from.toString())) {
             throw Refusal.notAllowed("a system can rename only its own uploads");
         }
         intake.rename(system, from.toString(), to.toString());
@@ -113,7 +114,7 @@ public final class Tree {
     private NoSuchFileException missing(TreePath path) {
         List<String> segments = path.segments();
         if (segments.size() <= 3
-                && segments.get(0).equals(system)
+                && settings.system(system).sources().contains(segments.get(0))
                 && !path.name().contains(".")) {
             try {
                 intake.admitFolder(system, path.toString());
@@ -129,12 +130,14 @@ public final class Tree {
     }
 
     private List<View> views() {
-        SourceView own = sourceView();
-        return List.of(own, targetView(), new ReceiptView(own, ledger, store, settings.timezone()));
-    }
-
-    private SourceView sourceView() {
-        return new SourceView(system, settings.feeds().namesOf(system), LocalDate.now(clock), ledger, store);
+        List<View> views = new ArrayList<>();
+        for (String source : settings.system(system).sources()) {
+            SourceView uploads = new SourceView(system, source, settings.feeds().namesOf(source), LocalDate.now(clock), ledger, store);
+            views.add(uploads);
+            views.add(new ReceiptView(uploads, ledger, store, settings.timezone()));
+        }
+        views.add(targetView());
+        return views;
     }
 
     private TargetView targetView() {

@@ -6,6 +6,7 @@ import java.io.InputStream;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+
 /**
  * One connection to a place that holds files, for one thread at a time. Paths are relative to the URL's path, with
  * {@code /} between segments, and the empty path is that folder itself. No call waits longer than the settings' timeout

@@ -2,6 +2,7 @@ package io.batchgate.transfer.endpoint;
 
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
+
 /** Something went wrong on the way to an endpoint, or at it. The message says what to do, and holds no secret. */
 public class EndpointException extends IOException {
     private final boolean refusal;

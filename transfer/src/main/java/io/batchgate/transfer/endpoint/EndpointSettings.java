@@ -1,10 +1,11 @@
 package io.batchgate.transfer.endpoint;
 
+import java.net.URI;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import java.net.URI;
+
 /**
  * Where an endpoint is, and how each side proves who it is. {@code toString} gives only the name.
  *

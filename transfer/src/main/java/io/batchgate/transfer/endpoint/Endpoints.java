@@ -1,6 +1,7 @@
 package io.batchgate.transfer.endpoint;
 
 import java.io.IOException;
+
 /** Opens endpoints. */
 public final class Endpoints {
     private Endpoints() {}

@@ -1,5 +1,6 @@
 package io.batchgate.transfer.endpoint;
 
 import java.time.Instant;
+
 /** A file or folder at an endpoint. Its name is one segment, and never {@code .} or {@code ..}. */
 public record RemoteFile(String name, boolean folder, long size, Instant modified) {}

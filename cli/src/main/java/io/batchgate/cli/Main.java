@@ -58,6 +58,7 @@ public final class Main {
                         new ShowCommand(terminal),
                         new WaitCommand(terminal),
                         new QueryCommand(terminal),
+                        new TokenCommand(terminal),
                         new HashPasswordCommand(terminal))
                 .forEach(line::addSubcommand);
         try {

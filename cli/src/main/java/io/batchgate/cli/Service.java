@@ -31,9 +31,12 @@ record Service(Settings settings, Gateway gateway, Console console) implements C
                 terminal.err().println("batchgate: " + e.getMessage());
             }
         }));
+        String https = settings.https() == null
+                ? ""
+                : ", https on " + settings.https().address().getHostString() + ":" + gateway.httpsPort();
         terminal.out()
                 .println("batchgate ready: sftp on " + settings.sftpAddress().getHostString() + ":" + gateway.sftpPort()
-                        + ", console on " + settings.consoleAddress().getHostString() + ":" + console.port());
+                        + ", console on " + settings.consoleAddress().getHostString() + ":" + console.port() + https);
         terminal.out().flush();
         new CountDownLatch(1).await();
     }

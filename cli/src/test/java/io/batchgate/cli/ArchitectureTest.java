@@ -31,7 +31,7 @@ class ArchitectureTest {
                 "store",
                 "ledger",
                 "intake receipts tree checking steps loading triggers",
-                "sftp",
+                "sftp https",
                 "operations");
         slices().matching("io.batchgate.gateway.(*)..")
                 .should()

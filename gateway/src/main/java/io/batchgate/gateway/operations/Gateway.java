@@ -1,9 +1,10 @@
 package io.batchgate.gateway.operations;
 
-import io.batchgate.gateway.tree.Doors;
-import io.batchgate.gateway.settings.Throttles;
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.io.Closer;
 import io.batchgate.gateway.checking.Checker;
+import io.batchgate.gateway.https.HttpsServer;
 import io.batchgate.gateway.intake.Intake;
 import io.batchgate.gateway.ledger.Ledger;
 import io.batchgate.gateway.ledger.Step;
@@ -11,10 +12,12 @@ import io.batchgate.gateway.ledger.TaskQueue;
 import io.batchgate.gateway.loading.LoadAction;
 import io.batchgate.gateway.settings.Home;
 import io.batchgate.gateway.settings.Settings;
+import io.batchgate.gateway.settings.Throttles;
 import io.batchgate.gateway.sftp.SftpServer;
 import io.batchgate.gateway.steps.Lanes;
 import io.batchgate.gateway.steps.StepWorkers;
 import io.batchgate.gateway.store.Store;
+import io.batchgate.gateway.tree.Doors;
 import io.batchgate.gateway.tree.Tree;
 import io.batchgate.gateway.triggers.RunAction;
 import java.io.Closeable;
@@ -25,6 +28,7 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Clock;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A running gateway: its parts, put together and started in order. */
 public final class Gateway implements Closeable {
@@ -32,17 +36,19 @@ public final class Gateway implements Closeable {
 
     private final Closer parts;
     private final SftpServer sftp;
+    private final @Nullable HttpsServer https;
 
-    private Gateway(Closer parts, SftpServer sftp) {
+    private Gateway(Closer parts, SftpServer sftp, @Nullable HttpsServer https) {
         this.parts = parts;
         this.sftp = sftp;
+        this.https = https;
     }
 
-    /** Returns once the SFTP port listens. */
+    /** Returns once its ports listen. */
     public static Gateway start(Settings settings, Clock time) throws IOException {
         Closer parts = Closer.create();
         try {
-            return new Gateway(parts, assemble(settings, time.withZone(settings.timezone()), parts));
+            return assemble(settings, time.withZone(settings.timezone()), parts);
         } catch (IOException | RuntimeException e) {
             parts.close();
             throw e;
@@ -53,13 +59,18 @@ public final class Gateway implements Closeable {
         return sftp.port();
     }
 
+    /** Only for a gateway whose settings have {@code https}. */
+    public int httpsPort() {
+        return requireNonNull(https, "https is not set").port();
+    }
+
     /** Stops the parts, last first. Running checks and steps get some time to end. */
     @Override
     public void close() throws IOException {
         parts.close();
     }
 
-    private static SftpServer assemble(Settings settings, Clock clock, Closer parts) throws IOException {
+    private static Gateway assemble(Settings settings, Clock clock, Closer parts) throws IOException {
         Home home = settings.home();
         claimData(home, parts);
         Ledger ledger = Ledger.open(home.ledgerFile(), clock);
@@ -84,8 +95,11 @@ public final class Gateway implements Closeable {
             ledger.tasks().stop();
         });
         Throttles throttles = new Throttles(settings, clock);
-        Doors doors = new Doors(settings, throttles, system -> new Tree(system, settings, ledger, store, intake, clock));
+        Doors doors =
+                new Doors(settings, throttles, system -> new Tree(system, settings, ledger, store, intake, clock));
         SftpServer sftp = parts.register(SftpServer.start(settings, doors));
+        HttpsServer https =
+                settings.https() == null ? null : parts.register(HttpsServer.start(settings.https(), doors));
         ledger.tasks()
                 .start(
                         Map.of(
@@ -95,7 +109,7 @@ public final class Gateway implements Closeable {
                                 steps),
                         intake::expire,
                         CHECK_THREADS + lanes.width());
-        return sftp;
+        return new Gateway(parts, sftp, https);
     }
 
     /** Makes the data folder private, and keeps a second gateway out of it for as long as this process lives. */

@@ -32,6 +32,10 @@ public final class TestGateway implements Closeable {
         return gateway.sftpPort();
     }
 
+    public int httpsPort() {
+        return gateway.httpsPort();
+    }
+
     public Client login(String system) throws IOException {
         Client client = Client.withKey(port(), system, home.key(system));
         clients.add(client);

@@ -1,0 +1,162 @@
+package io.batchgate.gateway.https;
+
+import com.google.common.base.CharMatcher;
+import io.batchgate.gateway.intake.Refusal;
+import io.batchgate.gateway.store.DiskFullException;
+import io.batchgate.gateway.tree.Doors;
+import io.batchgate.gateway.tree.Tree;
+import io.batchgate.gateway.tree.TreePath;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.handler.codec.http.QueryStringDecoder;
+import io.netty.handler.codec.http.TooLongHttpHeaderException;
+import java.io.IOException;
+import java.nio.file.FileSystemException;
+import java.nio.file.NoSuchFileException;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Lets a request in, hands it to its method, and turns what goes wrong into an answer. */
+final class Requests {
+    private static final Logger LOG = LoggerFactory.getLogger(Requests.class);
+    private static final Pattern BEARER = Pattern.compile("(?i)Bearer +(\\S+)");
+    private static final Pattern ORIGIN = Pattern.compile("(?i)^https?://[^/]*");
+    private static final String METHODS = "GET, HEAD, PUT, DELETE, MOVE";
+
+    private final Doors doors;
+
+    Requests(Doors doors) {
+        this.doors = doors;
+    }
+
+    void answer(Exchange exchange) {
+        String who = exchange.client().getHostAddress();
+        try {
+            try {
+                String system = identify(exchange);
+                who = system;
+                try (Doors.Place place = enter(exchange, system)) {
+                    dispatch(exchange, system);
+                }
+            } catch (Caller.Gone e) {
+                throw e;
+            } catch (IOException | RuntimeException e) {
+                Objection objection = explain(e, who);
+                String reason = String.valueOf(objection.getMessage());
+                if (!objection.status().equals(HttpResponseStatus.NOT_FOUND)) {
+                    LOG.warn(
+                            "Refused a request of {}: {}",
+                            who,
+                            CharMatcher.javaIsoControl().replaceFrom(reason, '?'));
+                }
+                exchange.tell(objection.status(), reason);
+            }
+        } catch (Caller.Gone e) {
+            LOG.info("A request of {} was cut: {}", who, e.getMessage());
+        }
+    }
+
+    private String identify(Exchange exchange) throws Objection {
+        Throwable fault = exchange.request().decoderResult().cause();
+        if (fault instanceof TooLongHttpHeaderException) {
+            throw new Objection(HttpResponseStatus.REQUEST_HEADER_FIELDS_TOO_LARGE, "the headers are too large");
+        }
+        if (fault != null) {
+            throw Objection.badRequest("this is no well-formed HTTP/1.1 request, or its path is too long");
+        }
+        Matcher bearer = BEARER.matcher(Objects.requireNonNullElse(exchange.header("Authorization"), ""));
+        Optional<String> system =
+                bearer.matches() ? doors.systemWithToken(bearer.group(1), exchange.client()) : Optional.empty();
+        if (system.isEmpty()) {
+            exchange.with("WWW-Authenticate", "Bearer realm=\"Batchgate\"").dismiss();
+            throw new Objection(
+                    HttpResponseStatus.UNAUTHORIZED,
+                    "send 'Authorization: Bearer TOKEN', with the token of a system that may connect from your address");
+        }
+        return system.get();
+    }
+
+    private Doors.Place enter(Exchange exchange, String system) throws Objection {
+        try {
+            return doors.enter(system);
+        } catch (Refusal e) {
+            exchange.with("Retry-After", 5).dismiss();
+            throw new Objection(HttpResponseStatus.TOO_MANY_REQUESTS, String.valueOf(e.getMessage()));
+        }
+    }
+
+    private void dispatch(Exchange exchange, String system) throws IOException {
+        Tree tree = doors.tree(system);
+        TreePath path = path(exchange.request().uri());
+        switch (exchange.request().method().name()) {
+            case "GET", "HEAD" -> new Get(exchange, tree, doors.throttle(system)).answer(path);
+            case "PUT" -> new Put(exchange, tree, doors.throttle(system)).answer(path);
+            case "DELETE" -> {
+                if (tree.find(path).isFolder()) {
+                    tree.removeFolder(path);
+                } else {
+                    tree.delete(path);
+                }
+                exchange.tell(HttpResponseStatus.OK, "deleted");
+            }
+            case "MOVE" -> {
+                String destination = exchange.header("Destination");
+                if (destination == null) {
+                    throw Objection.badRequest("MOVE needs the header 'Destination', with the new path");
+                }
+                tree.rename(path, path(destination));
+                exchange.tell(HttpResponseStatus.CREATED, "renamed");
+            }
+            default -> {
+                exchange.with("Allow", METHODS);
+                throw new Objection(HttpResponseStatus.METHOD_NOT_ALLOWED, "this port takes " + METHODS);
+            }
+        }
+    }
+
+    private static TreePath path(String target) throws Objection {
+        try {
+            return TreePath.of(new QueryStringDecoder(ORIGIN.matcher(target).replaceFirst("")).path());
+        } catch (IllegalArgumentException e) {
+            throw Objection.badRequest("the path has a % that two hex digits do not follow");
+        }
+    }
+
+    private static Objection explain(Exception failure, String who) {
+        String message = String.valueOf(failure.getMessage());
+        if (failure instanceof Objection objection) {
+            return objection;
+        }
+        if (failure instanceof Refusal refusal) {
+            HttpResponseStatus status = switch (refusal.problem().code()) {
+                case NOT_ALLOWED -> HttpResponseStatus.FORBIDDEN;
+                case TOO_LARGE -> HttpResponseStatus.REQUEST_ENTITY_TOO_LARGE;
+                default -> HttpResponseStatus.UNPROCESSABLE_ENTITY;
+            };
+            return new Objection(status, message);
+        }
+        // A file that is missing from the store is the disk's fault, and its path is not for clients.
+        if (failure instanceof NoSuchFileException missing
+                && !String.valueOf(missing.getFile()).startsWith("/")) {
+            return new Objection(
+                    HttpResponseStatus.NOT_FOUND,
+                    Objects.requireNonNullElse(missing.getReason(), "no such file or folder"));
+        }
+        if (failure instanceof DiskFullException) {
+            return new Objection(HttpResponseStatus.INSUFFICIENT_STORAGE, message);
+        }
+        if (message.contains("No space left on device")) {
+            return new Objection(HttpResponseStatus.INSUFFICIENT_STORAGE, "the gateway's disk is full");
+        }
+        if (failure instanceof FileSystemException || failure instanceof RuntimeException) {
+            LOG.error("A request of {} failed", who, failure);
+            return new Objection(
+                    HttpResponseStatus.INTERNAL_SERVER_ERROR,
+                    "the gateway has a fault, which its log shows; try again later");
+        }
+        return new Objection(HttpResponseStatus.SERVICE_UNAVAILABLE, message);
+    }
+}

@@ -1,0 +1,30 @@
+package io.batchgate.transfer.pgp;
+
+import java.io.IOException;
+import java.io.InputStream;
+import org.apache.commons.io.input.ProxyInputStream;
+
+/** Bounds the bytes that are read without giving plaintext, which a cap on the plaintext would never see. */
+final class Allowance {
+    private long left;
+
+    Allowance(long bytes) {
+        left = bytes;
+    }
+
+    void add(long bytes) {
+        left += bytes;
+    }
+
+    InputStream charge(InputStream stream) {
+        return new ProxyInputStream(stream) {
+            @Override
+            protected void afterRead(int count) throws IOException {
+                left -= Math.max(count, 0);
+                if (left < 0) {
+                    throw new IOException("too much of the message is not content");
+                }
+            }
+        };
+    }
+}

@@ -1,0 +1,112 @@
+package io.batchgate.transfer.pgp;
+
+import com.google.common.collect.Streams;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.bouncycastle.bcpg.AEADEncDataPacket;
+import org.bouncycastle.bcpg.PacketTags;
+import org.bouncycastle.bcpg.SymmetricEncIntegrityPacket;
+import org.bouncycastle.bcpg.SymmetricKeyAlgorithmTags;
+import org.bouncycastle.openpgp.PGPEncryptedDataList;
+import org.bouncycastle.openpgp.PGPException;
+import org.bouncycastle.openpgp.PGPPublicKeyEncryptedData;
+import org.bouncycastle.openpgp.PGPSessionKey;
+import org.bouncycastle.openpgp.PGPSessionKeyEncryptedData;
+import org.bouncycastle.openpgp.operator.bc.BcPublicKeyDataDecryptorFactory;
+
+/** The encryption around a message that is being read. */
+final class Envelope {
+    private static final int LONGEST_HEADER = 1 << 18;
+    private static final int MOST_KEYS_NAMED = 5;
+    private static final long HIDDEN_RECIPIENT = 0;
+
+    private final Packets packets;
+    private final PGPSessionKeyEncryptedData data;
+    private final InputStream content;
+
+    private Envelope(Packets packets, PGPSessionKeyEncryptedData data, InputStream content) {
+        this.packets = packets;
+        this.data = data;
+        this.content = content;
+    }
+
+    static Envelope open(InputStream sealed, OwnKeys keys) throws IOException, PGPException {
+        Allowance header = new Allowance(LONGEST_HEADER);
+        Packets packets = Packets.of(sealed, header).orElseThrow(() -> unencrypted(keys));
+        int first = packets.nextTag();
+        if (first != PacketTags.PUBLIC_KEY_ENC_SESSION && first != PacketTags.SYMMETRIC_KEY_ENC_SESSION) {
+            throw unencrypted(keys);
+        }
+        PGPEncryptedDataList list = new PGPEncryptedDataList(packets.stream());
+        header.add(Long.MAX_VALUE - LONGEST_HEADER);
+        if (!(list.getEncryptedData() instanceof SymmetricEncIntegrityPacket
+                || list.getEncryptedData() instanceof AEADEncDataPacket)) {
+            throw PgpRejection.encryption("the file is encrypted without integrity protection; turn on the"
+                    + " modification detection code (MDC), or use a current OpenPGP program");
+        }
+        PGPSessionKey sessionKey = sessionKey(list, keys);
+        if (sessionKey.getAlgorithm() == SymmetricKeyAlgorithmTags.NULL) {
+            throw unencrypted(keys);
+        }
+        PGPSessionKeyEncryptedData data = list.extractSessionKeyEncryptedData();
+        return new Envelope(packets, data, data.getDataStream(Algorithms.decryptor(sessionKey)));
+    }
+
+    InputStream content() {
+        return content;
+    }
+
+    /** Reads what is left, and checks that nothing was altered or added. */
+    void finish() throws IOException, PGPException {
+        content.transferTo(OutputStream.nullOutputStream());
+        // The AEAD formats are checked chunk by chunk, as they are read.
+        boolean checkedAtEnd = data.getEncData() instanceof SymmetricEncIntegrityPacket packet
+                && packet.getVersion() == SymmetricEncIntegrityPacket.VERSION_1;
+        if (checkedAtEnd && !data.verify()) {
+            throw PgpRejection.damaged();
+        }
+        packets.requireEnd();
+    }
+
+    private static PGPSessionKey sessionKey(PGPEncryptedDataList list, OwnKeys keys) throws PgpRejection {
+        List<PGPPublicKeyEncryptedData> recipients = Streams.stream(list)
+                .filter(PGPPublicKeyEncryptedData.class::isInstance)
+                .map(PGPPublicKeyEncryptedData.class::cast)
+                .toList();
+        if (recipients.isEmpty()) {
+            throw PgpRejection.encryption(
+                    "the file is encrypted with a passphrase only; encrypt it to the key " + keys.name());
+        }
+        boolean addressedToUs = false;
+        for (PGPPublicKeyEncryptedData recipient : recipients) {
+            long keyId = recipient.getKeyIdentifier().getKeyId();
+            for (Key key : keys.decryptionKeys()) {
+                if (keyId == key.material().getKeyID() || keyId == HIDDEN_RECIPIENT) {
+                    try {
+                        return recipient.getSessionKey(new BcPublicKeyDataDecryptorFactory(keys.pair(key)));
+                    } catch (PGPException | RuntimeException doesNotFit) {
+                        addressedToUs |= keyId != HIDDEN_RECIPIENT;
+                    }
+                }
+            }
+        }
+        if (addressedToUs) {
+            throw PgpRejection.damaged();
+        }
+        String others = recipients.stream()
+                .map(recipient -> recipient.getKeyIdentifier().getKeyId())
+                .map(keyId -> keyId == HIDDEN_RECIPIENT ? "hidden" : "%016X".formatted(keyId))
+                .limit(MOST_KEYS_NAMED)
+                .collect(Collectors.joining(", "));
+        throw PgpRejection.encryption(
+                "the file is encrypted to another key (" + others + "); encrypt it to the key " + keys.name());
+    }
+
+    private static PgpRejection unencrypted(OwnKeys keys) {
+        return PgpRejection.encryption(
+                "the file is not encrypted with OpenPGP; sign it and encrypt it to the key " + keys.name());
+    }
+}

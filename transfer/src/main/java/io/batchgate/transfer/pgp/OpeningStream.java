@@ -1,0 +1,98 @@
+package io.batchgate.transfer.pgp;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Instant;
+import java.util.Objects;
+import org.bouncycastle.openpgp.PGPException;
+import org.jspecify.annotations.Nullable;
+
+/** The plaintext of a message. It ends only if every check passes, and it decides what a failure is called. */
+final class OpeningStream extends InputStream {
+    private final Source source;
+    private final Envelope envelope;
+    private final SignedContent content;
+    private boolean verified;
+    private @Nullable PgpRejection rejection;
+
+    private OpeningStream(Source source, Envelope envelope, SignedContent content) {
+        this.source = source;
+        this.envelope = envelope;
+        this.content = content;
+    }
+
+    static InputStream start(Source source, OwnKeys keys, PartnerKey signer, Instant now) throws IOException {
+        Envelope envelope;
+        try {
+            envelope = Envelope.open(source, keys);
+        } catch (IOException | PGPException | RuntimeException e) {
+            throw explain(e, source);
+        }
+        try {
+            return new OpeningStream(source, envelope, new SignedContent(envelope.content(), signer, now));
+        } catch (IOException | PGPException | RuntimeException e) {
+            throw explainInside(e, envelope, source);
+        }
+    }
+
+    @Override
+    public int read() throws IOException {
+        byte[] one = new byte[1];
+        return read(one, 0, 1) < 0 ? -1 : Byte.toUnsignedInt(one[0]);
+    }
+
+    @Override
+    public int read(byte[] buffer, int offset, int length) throws IOException {
+        Objects.checkFromIndexSize(offset, length, buffer.length);
+        source.throwFault();
+        if (rejection != null) {
+            throw rejection;
+        }
+        if (length == 0) {
+            return 0;
+        }
+        if (verified) {
+            return -1;
+        }
+        try {
+            int count = content.read(buffer, offset, length);
+            if (count >= 0) {
+                return count;
+            }
+            content.finish();
+        } catch (IOException | PGPException | RuntimeException e) {
+            rejection = explainInside(e, envelope, source);
+            throw rejection;
+        }
+        try {
+            envelope.finish();
+        } catch (IOException | PGPException | RuntimeException e) {
+            rejection = explain(e, source);
+            throw rejection;
+        }
+        source.throwFault();
+        verified = true;
+        return -1;
+    }
+
+    /** Damage can look like any fault of the content, so that is believed only if the envelope proves whole. */
+    private static PgpRejection explainInside(Exception failure, Envelope envelope, Source source) throws IOException {
+        try {
+            envelope.finish();
+        } catch (IOException | PGPException | RuntimeException e) {
+            return explain(e, source);
+        }
+        return explain(failure, source);
+    }
+
+    /** Bouncy Castle meets malformed input with unchecked exceptions too. */
+    private static PgpRejection explain(Exception failure, Source source) throws IOException {
+        source.throwFault();
+        if (failure instanceof PgpRejection explained) {
+            return explained;
+        }
+        PgpRejection damaged = PgpRejection.damaged();
+        damaged.initCause(failure);
+        return damaged;
+    }
+}

@@ -1,0 +1,111 @@
+package io.batchgate.transfer.pgp;
+
+import static java.util.Objects.requireNonNull;
+
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.bouncycastle.bcpg.SymmetricKeyAlgorithmTags;
+import org.bouncycastle.openpgp.PGPException;
+import org.bouncycastle.openpgp.PGPKeyPair;
+import org.bouncycastle.openpgp.PGPKeyRing;
+import org.bouncycastle.openpgp.PGPPrivateKey;
+import org.bouncycastle.openpgp.PGPSecretKey;
+import org.bouncycastle.openpgp.PGPSecretKeyRing;
+import org.bouncycastle.openpgp.operator.bc.BcPBESecretKeyDecryptorBuilder;
+import org.bouncycastle.openpgp.operator.bc.BcPGPDigestCalculatorProvider;
+import org.jspecify.annotations.Nullable;
+
+/** Our secret keys, unlocked. The first one signs, and any of them decrypts, even once expired. Immutable. */
+public final class OwnKeys {
+    private final List<Certificate> certificates;
+    private final Map<Long, PGPPrivateKey> secrets;
+
+    private OwnKeys(List<Certificate> certificates, Map<Long, PGPPrivateKey> secrets) {
+        this.certificates = List.copyOf(certificates);
+        this.secrets = Map.copyOf(secrets);
+    }
+
+    /**
+     * An expired key reads, and is named as such when it should sign.
+     *
+     * @throws IllegalArgumentException with a message for whoever wrote the settings
+     */
+    public static OwnKeys read(List<Path> files, @Nullable String passphrase) {
+        if (files.isEmpty()) {
+            throw new IllegalArgumentException("name at least one file with a secret key");
+        }
+        List<Certificate> certificates = new ArrayList<>();
+        Map<Long, PGPPrivateKey> secrets = new HashMap<>();
+        for (Path file : files) {
+            for (PGPKeyRing ring : KeyFile.read(file)) {
+                if (!(ring instanceof PGPSecretKeyRing secretRing)) {
+                    throw new IllegalArgumentException(
+                            file + " holds a public key; put our secret key here, from gpg --export-secret-keys");
+                }
+                Certificate certificate = KeyFile.certificate(file, ring);
+                List<Key> held = new ArrayList<>();
+                for (Key key : certificate.keys()) {
+                    PGPSecretKey secret = secretRing.getSecretKey(key.material().getKeyID());
+                    // A key that is kept offline, or on a card, is exported as a stub.
+                    if (secret != null && !secret.isPrivateKeyEmpty()) {
+                        secrets.put(secret.getKeyID(), unlock(file, secret, passphrase));
+                        held.add(key);
+                    }
+                }
+                certificates.add(new Certificate(certificate.name(), held));
+            }
+        }
+        return new OwnKeys(certificates, secrets);
+    }
+
+    /** When the first key can sign no more, or none can be encrypted to. Empty for never. */
+    public Optional<Instant> expiry() {
+        return Certificate.expiry(certificates.subList(0, 1), certificates);
+    }
+
+    Key signingKey(Instant now) throws PgpKeyException {
+        Certificate first = certificates.get(0);
+        return first.choose(Key.Use.SIGNING, now)
+                .orElseThrow(() -> new PgpKeyException("cannot sign: " + first.problem(Key.Use.SIGNING, now)
+                        + "; renew it, or put a current secret key first"));
+    }
+
+    List<Key> decryptionKeys() {
+        return certificates.stream()
+                .flatMap(certificate -> certificate.keysFor(Key.Use.ENCRYPTION))
+                .toList();
+    }
+
+    PGPKeyPair pair(Key key) {
+        return new PGPKeyPair(
+                key.material(), requireNonNull(secrets.get(key.material().getKeyID())));
+    }
+
+    String name() {
+        return certificates.get(0).name();
+    }
+
+    private static PGPPrivateKey unlock(Path file, PGPSecretKey secret, @Nullable String passphrase) {
+        String given = Objects.requireNonNullElse(passphrase, "");
+        boolean locked = secret.getKeyEncryptionAlgorithm() != SymmetricKeyAlgorithmTags.NULL;
+        try {
+            return secret.extractPrivateKey(
+                    new BcPBESecretKeyDecryptorBuilder(new BcPGPDigestCalculatorProvider()).build(given.toCharArray()));
+        } catch (PGPException | RuntimeException e) {
+            if (!locked) {
+                throw new IllegalArgumentException(file + " holds a secret key that cannot be read", e);
+            }
+            throw new IllegalArgumentException(
+                    given.isEmpty()
+                            ? file + " is protected by a passphrase, and none is set"
+                            : "the passphrase does not unlock " + file,
+                    e);
+        }
+    }
+}

@@ -1,0 +1,68 @@
+package io.batchgate.transfer.pgp;
+
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.bouncycastle.openpgp.PGPKeyRing;
+import org.bouncycastle.openpgp.PGPSecretKeyRing;
+
+/** A partner's public key, or several of them during its rotation. Immutable. */
+public final class PartnerKey {
+    private final List<Certificate> certificates;
+
+    private PartnerKey(List<Certificate> certificates) {
+        this.certificates = List.copyOf(certificates);
+    }
+
+    /**
+     * An expired key reads, and is named as such when used.
+     *
+     * @throws IllegalArgumentException with a message for whoever wrote the settings
+     */
+    public static PartnerKey read(Path file) {
+        List<Certificate> certificates = new ArrayList<>();
+        for (PGPKeyRing ring : KeyFile.read(file)) {
+            if (ring instanceof PGPSecretKeyRing) {
+                throw new IllegalArgumentException(
+                        file + " holds a secret key; put the partner's public key here, from gpg --export");
+            }
+            certificates.add(KeyFile.certificate(file, ring));
+        }
+        return new PartnerKey(certificates);
+    }
+
+    /** When nothing in the file can sign any more, or nothing can be encrypted to. Empty for never. */
+    public Optional<Instant> expiry() {
+        return Certificate.expiry(certificates, certificates);
+    }
+
+    /** One key from each certificate that is valid. */
+    List<Key> recipients(Instant now) throws PgpKeyException {
+        List<Key> keys = certificates.stream()
+                .flatMap(certificate -> certificate.choose(Key.Use.ENCRYPTION, now).stream())
+                .toList();
+        if (keys.isEmpty()) {
+            throw new PgpKeyException(certificates.stream()
+                    .map(certificate -> certificate.problem(Key.Use.ENCRYPTION, now))
+                    .collect(Collectors.joining(
+                            ", and ", "cannot encrypt: ", "; ask the partner for its current public key")));
+        }
+        return keys;
+    }
+
+    /** Of two copies of one key, a revoked one counts, and otherwise the one that was extended. */
+    Optional<Key> signingKey(long keyId) {
+        return certificates.stream()
+                .flatMap(certificate -> certificate.keysFor(Key.Use.SIGNING))
+                .filter(key -> key.material().getKeyID() == keyId)
+                .max(Comparator.comparing(Key::revoked).thenComparing(Key::expiry));
+    }
+
+    String names() {
+        return certificates.stream().map(Certificate::name).collect(Collectors.joining(" or "));
+    }
+}

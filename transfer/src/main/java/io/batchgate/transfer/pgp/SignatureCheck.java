@@ -1,0 +1,101 @@
+package io.batchgate.transfer.pgp;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.bouncycastle.bcpg.HashAlgorithmTags;
+import org.bouncycastle.openpgp.PGPException;
+import org.bouncycastle.openpgp.PGPOnePassSignature;
+import org.bouncycastle.openpgp.PGPSignature;
+import org.bouncycastle.openpgp.api.OpenPGPDefaultPolicy;
+
+/**
+ * Verifies the first signature that is by a valid key of the partner. Keys are judged as of now, since whoever holds an
+ * expired key can backdate a signature.
+ */
+final class SignatureCheck {
+    private static final Set<Integer> STRONG_HASHES = Set.of(
+            HashAlgorithmTags.SHA224,
+            HashAlgorithmTags.SHA256,
+            HashAlgorithmTags.SHA384,
+            HashAlgorithmTags.SHA512,
+            HashAlgorithmTags.SHA3_256,
+            HashAlgorithmTags.SHA3_512);
+
+    private final BackgroundHash hash;
+    private final int position;
+    private final Instant now;
+
+    private SignatureCheck(BackgroundHash hash, int position, Instant now) {
+        this.hash = hash;
+        this.position = position;
+        this.now = now;
+    }
+
+    static SignatureCheck start(List<PGPOnePassSignature> announced, PartnerKey signer, Instant now)
+            throws PgpRejection, PGPException {
+        String problem = "the file is signed by another key (%016X); sign it with the key %s"
+                .formatted(announced.get(0).getKeyID(), signer.names());
+        for (int position = 0; position < announced.size(); position++) {
+            PGPOnePassSignature candidate = announced.get(position);
+            Key key = signer.signingKey(candidate.getKeyID()).orElse(null);
+            if (key == null) {
+                continue;
+            }
+            Optional<String> unfit = key.problem(now);
+            if (unfit.isPresent()) {
+                problem = "the file is signed, but " + unfit.get()
+                        + "; give the gateway's operator a current public key, and sign with that key";
+            } else if (!STRONG_HASHES.contains(candidate.getHashAlgorithm())) {
+                problem = "the file is signed with a weak hash, such as SHA-1 or MD5; sign it with SHA-256 or SHA-512"
+                        + " (gpg --digest-algo SHA256)";
+            } else {
+                candidate.init(Algorithms.verifier(key.material()), key.material());
+                return new SignatureCheck(new BackgroundHash(candidate), position, now);
+            }
+        }
+        throw PgpRejection.signature(problem);
+    }
+
+    void update(byte[] buffer, int offset, int length) {
+        hash.update(buffer, offset, length);
+    }
+
+    /** Takes the signatures in the order in which they were announced. */
+    void verify(List<PGPSignature> signatures) throws PgpRejection {
+        PGPSignature signature = signatures.get(position);
+        if (!isOnDocument(signature) || !matches(signature)) {
+            throw PgpRejection.signature("the signature does not match the content; sign and encrypt the file again");
+        }
+        if (!signature.hasSubpackets()) {
+            return;
+        }
+        long lifetime = signature.getHashedSubPackets().getSignatureExpirationTime();
+        Instant expiry = signature.getCreationTime().toInstant().plusSeconds(lifetime);
+        if (lifetime != 0 && !now.isBefore(expiry)) {
+            throw PgpRejection.signature("the signature expired on " + expiry + "; sign and encrypt the file again");
+        }
+        boolean criticalNotation = Stream.of(signature.getHashedSubPackets().getNotationDataOccurrences())
+                .anyMatch(notation -> notation.isCritical());
+        if (criticalNotation || !new OpenPGPDefaultPolicy().hasNoCriticalUnknownSubpackets(signature)) {
+            throw PgpRejection.signature(
+                    "the signature has a critical notation or condition that is not known here; sign without it");
+        }
+    }
+
+    /** Otherwise the partner's signature on its own key could be passed off as one on a file. */
+    private static boolean isOnDocument(PGPSignature signature) {
+        return signature.getSignatureType() == PGPSignature.BINARY_DOCUMENT
+                || signature.getSignatureType() == PGPSignature.CANONICAL_TEXT_DOCUMENT;
+    }
+
+    private boolean matches(PGPSignature signature) {
+        try {
+            return hash.finish().verify(signature);
+        } catch (PGPException | RuntimeException malformed) {
+            return false;
+        }
+    }
+}

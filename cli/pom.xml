@@ -76,6 +76,13 @@
       <dependencies>
         <dependency>
           <groupId>io.batchgate</groupId>
+          <artifactId>transfer</artifactId>
+          <version>${project.version}</version>
+          <type>test-jar</type>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>io.batchgate</groupId>
           <artifactId>loader</artifactId>
           <version>${project.version}</version>
           <type>test-jar</type>

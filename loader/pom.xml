@@ -49,4 +49,25 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- A quick build compiles no tests, so it has no fixtures to depend on. -->
+    <profile>
+      <id>fixtures</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>io.batchgate</groupId>
+          <artifactId>transfer</artifactId>
+          <version>${project.version}</version>
+          <type>test-jar</type>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

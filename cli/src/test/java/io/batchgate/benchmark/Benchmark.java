@@ -18,6 +18,9 @@ public final class Benchmark {
         parts.put("large", ScriptRace::oneLargeFile);
         parts.put("small", ScriptRace::manySmallFiles);
         parts.put("sftp", SftpRace::run);
+        parts.put("deliver", EndpointRace::deliver);
+        parts.put("cuts", EndpointRace::cuts);
+        parts.put("sync", EndpointRace::sync);
         parts.put("check", DuckDbRace::check);
         parts.put("duckdb", DuckDbRace::load);
         parts.put("growth", Scale::tenTimesTheRows);

@@ -1,19 +1,15 @@
 package io.batchgate.benchmark;
 
-import static org.awaitility.Awaitility.await;
-
 import com.google.common.io.Closer;
 import io.batchgate.cli.ServeProcess;
-import io.batchgate.gateway.sftp.SshKeys;
 import io.batchgate.gateway.testing.Run;
 import io.batchgate.gateway.testing.TestHome;
 import io.batchgate.loader.testing.Postgres;
-import io.batchgate.loader.testing.Programs;
 import io.batchgate.naming.Parts;
+import io.batchgate.transfer.endpoint.EndpointSettings;
+import io.batchgate.transfer.testing.OpenSsh;
 import java.io.Closeable;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
@@ -86,34 +82,12 @@ final class Rig implements Closeable {
 
     /** Starts a stock OpenSSH server for the current user. */
     Sftp openSsh() throws IOException {
-        Path folder = folder();
-        Path key = folder.resolve("key");
-        SshKeys.loginKey(key);
-        int port;
-        try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            port = probe.getLocalPort();
-        }
-        String user = System.getProperty("user.name");
-        if (user.equals("root")) {
-            Files.createDirectories(Path.of("/run/sshd"));
-        }
-        Path settings = file("""
-                ListenAddress 127.0.0.1:%d
-                HostKey %2$s
-                AuthorizedKeysFile %2$s.pub
-                StrictModes no
-                PidFile none
-                PasswordAuthentication no
-                Subsystem sftp internal-sftp
-                ForceCommand internal-sftp
-                """.formatted(port, key));
-        Process server = new ProcessBuilder(
-                        Programs.require("sshd", "/usr/sbin").toString(), "-D", "-f", settings.toString())
-                .start();
-        started.register(server::destroy);
-        Sftp sftp = new Sftp(port, user, key);
-        await().until(() -> Run.of("", sftp.command()).exitCode() == 0);
-        return sftp;
+        EndpointSettings settings = partner().settings();
+        return new Sftp(settings.url().getPort(), settings.url().getUserInfo(), settings.key());
+    }
+
+    OpenSsh partner() throws IOException {
+        return started.register(OpenSsh.start());
     }
 
     /** The file of the feed ACCOUNT for the day with this number. */

@@ -10,7 +10,7 @@ import io.batchgate.gateway.testing.Client;
 import io.batchgate.gateway.testing.Run;
 import io.batchgate.gateway.testing.Samples;
 import io.batchgate.gateway.testing.TestHome;
-import io.batchgate.loader.testing.Programs;
+import io.batchgate.transfer.testing.Programs;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;

@@ -10,7 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.batchgate.gateway.testing.GatewayTest;
 import io.batchgate.gateway.testing.Run;
 import io.batchgate.gateway.testing.Samples;
-import io.batchgate.loader.testing.Programs;
+import io.batchgate.transfer.testing.Programs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,13 +1,39 @@
 package io.batchgate.transfer.endpoint;
 
 import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
 
 /** Opens endpoints. */
 public final class Endpoints {
+    private static final Duration LOCAL_TIMEOUT = Duration.ofMinutes(1);
+
     private Endpoints() {}
 
     /** Connects, authenticates the server, and logs in. */
     public static Endpoint open(EndpointSettings settings) throws IOException {
-        throw new EndpointException(settings.name() + ": " + settings.kind() + " cannot be reached", null);
+        return switch (settings.kind()) {
+            case SFTP -> GuardedEndpoint.open(settings, () -> SftpEndpoint.open(settings));
+            case FTP, FTPS -> GuardedEndpoint.open(settings, () -> FtpEndpoint.open(settings));
+            case FILE -> GuardedEndpoint.open(settings, () -> new FileEndpoint(Path.of(settings.url())));
+            case HTTP, HTTPS, BATCHGATE ->
+                throw new EndpointException(settings.name() + ": " + settings.kind() + " cannot be reached", null);
+        };
+    }
+
+    /** A folder of this machine, which is made by the first write if it is missing. */
+    public static Endpoint local(Path folder) {
+        Path root = folder.toAbsolutePath().normalize();
+        return new GuardedEndpoint(
+                new EndpointSettings(root.toString(), root.toUri(), null, null, null, null, null, LOCAL_TIMEOUT),
+                new FileEndpoint(root));
+    }
+
+    /** Where a {@code file} endpoint is on this machine. */
+    public static Optional<Path> localFolder(Endpoint endpoint) {
+        return endpoint instanceof GuardedEndpoint guarded && guarded.protocol() instanceof FileEndpoint local
+                ? Optional.of(local.root())
+                : Optional.empty();
     }
 }

@@ -1,4 +1,4 @@
-package io.batchgate.loader.testing;
+package io.batchgate.transfer.testing;
 
 import static org.junit.jupiter.api.Assertions.fail;
 import static org.junit.jupiter.api.Assumptions.abort;

@@ -1,0 +1,19 @@
+package io.batchgate.transfer.endpoint;
+
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import org.jspecify.annotations.Nullable;
+
+/** The endpoint would not do one thing with one file. Unlike after other faults, the connection is still good. */
+public final class DeclinedException extends EndpointException {
+    public DeclinedException(String message, @Nullable Throwable cause) {
+        super(message, cause);
+    }
+
+    /** Whether this fault concerns one file or folder, so that work on others can go on. */
+    public static boolean sparesConnection(IOException fault) {
+        return fault instanceof DeclinedException
+                || fault instanceof NoSuchFileException
+                || (fault instanceof EndpointException known && known.isRefusal());
+    }
+}

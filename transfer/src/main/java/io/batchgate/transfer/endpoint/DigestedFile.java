@@ -1,0 +1,57 @@
+package io.batchgate.transfer.endpoint;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.hash.Hashing;
+import com.google.common.hash.HashingInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.apache.commons.io.IOUtils;
+import org.jspecify.annotations.Nullable;
+
+/** A local file that must still have the digest that it is known by. It is hashed as it is sent. */
+final class DigestedFile implements Cargo {
+    private final Path file;
+    private final String sha256;
+    private final long size;
+    private @Nullable HashingInputStream latest;
+
+    DigestedFile(Path file, String sha256) throws IOException {
+        this.file = file;
+        this.sha256 = sha256;
+        this.size = Files.size(file);
+    }
+
+    @Override
+    public long size() {
+        return size;
+    }
+
+    @Override
+    public String version() {
+        return sha256;
+    }
+
+    @Override
+    public InputStream open(long offset) throws IOException {
+        HashingInputStream content = new HashingInputStream(Hashing.sha256(), Files.newInputStream(file));
+        try {
+            // This skips by reading, so the digest covers the whole file.
+            IOUtils.skipFully(content, offset);
+        } catch (IOException e) {
+            content.close();
+            throw e;
+        }
+        latest = content;
+        return content;
+    }
+
+    @Override
+    public void confirm() throws IOException {
+        if (!requireNonNull(latest).hash().toString().equalsIgnoreCase(sha256)) {
+            throw new IOException(file + " no longer has the digest " + sha256 + "; check the disk that holds it");
+        }
+    }
+}

@@ -1,0 +1,55 @@
+package io.batchgate.transfer.endpoint;
+
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+
+/** Just the bytes that a write promised. Its faults are unchecked, so that no protocol takes them for the endpoint's. */
+final class ExactContent extends InputStream {
+    private final InputStream content;
+    private long left;
+
+    ExactContent(InputStream content, long count) {
+        this.content = content;
+        this.left = count;
+    }
+
+    static final class Failure extends RuntimeException {
+        private final IOException fault;
+
+        Failure(IOException fault) {
+            super(fault);
+            this.fault = fault;
+        }
+
+        IOException fault() {
+            return fault;
+        }
+    }
+
+    @Override
+    public int read() {
+        byte[] one = new byte[1];
+        return read(one, 0, 1) < 0 ? -1 : Byte.toUnsignedInt(one[0]);
+    }
+
+    @Override
+    public int read(byte[] target, int offset, int length) {
+        if (length == 0) {
+            return 0;
+        }
+        if (left == 0) {
+            return -1;
+        }
+        try {
+            int count = content.read(target, offset, (int) Math.min(length, left));
+            if (count < 0) {
+                throw new EOFException("the content ended " + left + " bytes early");
+            }
+            left -= count;
+            return count;
+        } catch (IOException e) {
+            throw new Failure(e);
+        }
+    }
+}

@@ -1,0 +1,123 @@
+package io.batchgate.transfer.endpoint;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.IORunnable;
+import org.apache.commons.io.function.IOSupplier;
+import org.apache.commons.io.input.ProxyInputStream;
+
+/** What all protocols share: no path or listed name leaves the tree, and each fault is explained. */
+final class GuardedEndpoint implements Endpoint {
+    private final Faults faults;
+    private final Endpoint protocol;
+
+    GuardedEndpoint(EndpointSettings settings, Endpoint protocol) {
+        this.faults = new Faults(settings);
+        this.protocol = protocol;
+    }
+
+    static Endpoint open(EndpointSettings settings, IOSupplier<Endpoint> connect) throws IOException {
+        try {
+            return new GuardedEndpoint(settings, connect.get());
+        } catch (IOException e) {
+            throw new Faults(settings).explain("connect", e);
+        }
+    }
+
+    Endpoint protocol() {
+        return protocol;
+    }
+
+    @Override
+    public Optional<RemoteFile> stat(String path) throws IOException {
+        return ask("look at", path, () -> protocol.stat(path));
+    }
+
+    @Override
+    public List<RemoteFile> list(String folder) throws IOException {
+        return ask("list", folder, () -> {
+            List<RemoteFile> files = protocol.list(folder).stream()
+                    .filter(file -> !RemotePaths.isDots(file.name()))
+                    .toList();
+            if (!files.stream().map(RemoteFile::name).allMatch(RemotePaths::isName)) {
+                throw new DeclinedException(
+                        "the server lists a name that leads out of the folder; tell its owner", null);
+            }
+            return files;
+        });
+    }
+
+    @Override
+    public InputStream read(String path, long offset) throws IOException {
+        return new ProxyInputStream(ask("read", path, () -> protocol.read(path, offset))) {
+            @Override
+            protected void handleIOException(IOException e) throws IOException {
+                throw failed("read", path, e);
+            }
+        };
+    }
+
+    @Override
+    public void write(String path, long offset, InputStream content, long count) throws IOException {
+        try {
+            tell("write", path, () -> protocol.write(path, offset, new ExactContent(content, count), count));
+        } catch (ExactContent.Failure e) {
+            throw e.fault();
+        }
+    }
+
+    @Override
+    public void rename(String from, String to) throws IOException {
+        tell("rename a file to", to, () -> protocol.rename(inside(from), to));
+    }
+
+    @Override
+    public void delete(String path) throws IOException {
+        tell("delete", path, () -> protocol.delete(path));
+    }
+
+    @Override
+    public boolean setModified(String path, Instant time) throws IOException {
+        return ask("set the time of", path, () -> protocol.setModified(path, time));
+    }
+
+    @Override
+    public void close() {
+        IOUtils.closeQuietly(protocol);
+    }
+
+    private void tell(String verb, String path, IORunnable request) throws IOException {
+        ask(verb, path, () -> {
+            request.run();
+            return true;
+        });
+    }
+
+    private <T> T ask(String verb, String path, IOSupplier<T> request) throws IOException {
+        try {
+            inside(path);
+            return request.get();
+        } catch (IOException e) {
+            throw failed(verb, path, e);
+        }
+    }
+
+    private IOException failed(String verb, String path, IOException fault) {
+        IOException explained = faults.explain(verb + " " + (path.isEmpty() ? "its folder" : path), fault);
+        if (!DeclinedException.sparesConnection(explained)) {
+            close();
+        }
+        return explained;
+    }
+
+    private static String inside(String path) throws DeclinedException {
+        if (!RemotePaths.staysInside(path)) {
+            throw new DeclinedException("the path must lie inside the endpoint's folder", null);
+        }
+        return path;
+    }
+}

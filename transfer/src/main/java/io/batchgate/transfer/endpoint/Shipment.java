@@ -1,0 +1,127 @@
+package io.batchgate.transfer.endpoint;
+
+import io.batchgate.transfer.Throttle;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.function.LongConsumer;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.input.ProxyInputStream;
+
+/**
+ * Puts a file at an endpoint so that its name never shows a part of it: under a temporary name, verified, and renamed.
+ * After a failure, the same call on a new connection goes on from where this one was cut.
+ */
+public final class Shipment {
+    /** A server writes in order, so what a cut or a crash can spoil is the end. */
+    private static final int TAIL_COMPARED = 256 * 1024;
+
+    private Shipment() {}
+
+    /** The progress is told the bytes at the far side, counting those on their way, and first where it resumes. */
+    public static void put(
+            Endpoint endpoint, Path file, String sha256, String path, Throttle throttle, LongConsumer progress)
+            throws IOException {
+        clearOtherVersions(endpoint, TemporaryName.of(path, sha256));
+        endpoint.rename(stage(endpoint, new DigestedFile(file, sha256), path, throttle, progress), path);
+    }
+
+    /** For a file too small to be worth resuming. */
+    public static void put(Endpoint endpoint, byte[] content, String path) throws IOException {
+        String temporary = TemporaryName.of(path, "");
+        endpoint.write(temporary, 0, new ByteArrayInputStream(content), content.length);
+        requireSize(endpoint, temporary, content.length);
+        endpoint.rename(temporary, path);
+    }
+
+    /** Does all but the renaming, and returns the temporary path. */
+    public static String stage(Endpoint endpoint, Cargo cargo, String path, Throttle throttle, LongConsumer progress)
+            throws IOException {
+        String temporary = TemporaryName.of(path, cargo.version());
+        long offset = resumable(endpoint, cargo, temporary, throttle);
+        progress.accept(offset);
+        // Even with nothing left to send: the cut may have come before the file was synced and closed.
+        try (InputStream content = cargo.open(offset)) {
+            endpoint.write(temporary, offset, counted(throttle.slow(content), offset, progress), cargo.size() - offset);
+        }
+        try {
+            cargo.confirm();
+        } catch (IOException e) {
+            IOUtils.closeQuietly(() -> endpoint.delete(temporary), e::addSuppressed);
+            throw e;
+        }
+        requireSize(endpoint, temporary, cargo.size());
+        return temporary;
+    }
+
+    private static long resumable(Endpoint endpoint, Cargo cargo, String temporary, Throttle throttle)
+            throws IOException {
+        try {
+            // Sending so little again costs no more than comparing it.
+            long size = cargo.size() <= TAIL_COMPARED
+                    ? 0
+                    : endpoint.stat(temporary).map(RemoteFile::size).orElse(0L);
+            if (size == 0 || size > cargo.size()) {
+                return 0;
+            }
+            int length = (int) Math.min(size, TAIL_COMPARED);
+            byte[] ours;
+            try (InputStream content = cargo.open(size - length)) {
+                ours = content.readNBytes(length);
+            }
+            try (InputStream theirs = endpoint.read(temporary, size - length)) {
+                return Arrays.equals(ours, throttle.slow(theirs).readNBytes(length)) ? size : 0;
+            }
+        } catch (IOException e) {
+            passOver(e);
+            return 0;
+        }
+    }
+
+    private static void clearOtherVersions(Endpoint endpoint, String temporary) throws IOException {
+        String folder = RemotePaths.parent(temporary);
+        try {
+            for (RemoteFile file : endpoint.list(folder)) {
+                String path = RemotePaths.join(folder, file.name());
+                if (path.startsWith(TemporaryName.stem(temporary)) && !path.equals(temporary)) {
+                    endpoint.delete(path);
+                }
+            }
+        } catch (IOException e) {
+            passOver(e);
+        }
+    }
+
+    /** A partner's folder may let us write and not read, which must not stop a delivery. */
+    private static void passOver(IOException fault) throws IOException {
+        if (!DeclinedException.sparesConnection(fault)) {
+            throw fault;
+        }
+    }
+
+    private static void requireSize(Endpoint endpoint, String temporary, long size) throws IOException {
+        long found = endpoint.stat(temporary).map(RemoteFile::size).orElse(-1L);
+        if (found != size) {
+            throw new DeclinedException(
+                    temporary + (found < 0 ? " is gone" : " has " + found + " bytes") + " after " + size
+                            + " were sent; check the far disk, and that nothing there takes temporary files",
+                    null);
+        }
+    }
+
+    private static InputStream counted(InputStream content, long offset, LongConsumer progress) {
+        return new ProxyInputStream(content) {
+            private long position = offset;
+
+            @Override
+            protected void afterRead(int count) {
+                if (count > 0) {
+                    position += count;
+                    progress.accept(position);
+                }
+            }
+        };
+    }
+}

@@ -1,0 +1,50 @@
+package io.batchgate.transfer.endpoint;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.cert.Certificate;
+import java.security.cert.CertificateException;
+import java.security.cert.CertificateFactory;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManagerFactory;
+import org.jspecify.annotations.Nullable;
+
+/** Whose certificates a TLS client believes. */
+public final class Trust {
+    private Trust() {}
+
+    /**
+     * Trusts the certificates in a PEM file alone, or the system's if there is none. Checking the host name is still up
+     * to each socket.
+     */
+    public static SSLContext context(@Nullable Path ca) throws IOException {
+        try {
+            TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+            trust.init(ca == null ? null : read(ca));
+            SSLContext context = SSLContext.getInstance("TLS");
+            context.init(null, trust.getTrustManagers(), null);
+            return context;
+        } catch (GeneralSecurityException | IOException e) {
+            throw new EndpointException("no certificate can be read from " + ca + "; set ca to a PEM file", e);
+        }
+    }
+
+    private static KeyStore read(Path ca) throws IOException, GeneralSecurityException {
+        KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
+        store.load(null, null);
+        try (InputStream text = Files.newInputStream(ca)) {
+            for (Certificate certificate :
+                    CertificateFactory.getInstance("X.509").generateCertificates(text)) {
+                store.setCertificateEntry(Integer.toString(store.size()), certificate);
+            }
+        }
+        if (store.size() == 0) {
+            throw new CertificateException("the file is empty");
+        }
+        return store;
+    }
+}

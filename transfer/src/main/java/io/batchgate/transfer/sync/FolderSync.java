@@ -1,0 +1,111 @@
+package io.batchgate.transfer.sync;
+
+import com.google.common.base.Splitter;
+import io.batchgate.transfer.Throttle;
+import io.batchgate.transfer.endpoint.Endpoint;
+import io.batchgate.transfer.endpoint.Endpoints;
+import io.batchgate.transfer.endpoint.RemotePaths;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/**
+ * Makes one folder tree equal another, moving only what changed, each file atomically. Links are left out. Files of
+ * the same size and time are taken to be equal; where only the time differs, the contents are compared.
+ */
+public final class FolderSync {
+    private final Side from;
+    private final Side to;
+    private final Options options;
+    private final Clock clock;
+
+    /** A folder at an endpoint. Each side needs a connection of its own. */
+    public record Side(Endpoint endpoint, String folder) {
+        public Side {
+            folder = Splitter.on('/')
+                    .omitEmptyStrings()
+                    .splitToStream(folder)
+                    .filter(name -> !name.equals("."))
+                    .collect(Collectors.joining("/"));
+        }
+
+        String path(String below) {
+            return RemotePaths.join(folder, below);
+        }
+    }
+
+    public record Options(boolean delete, boolean dryRun, Throttle throttle) {}
+
+    /** Paths are below the two folders. A dry run tells what would be copied and deleted. */
+    public interface Listener {
+        default void planned(int files, long bytes) {}
+
+        default void copied(String path) {}
+
+        default void deleted(String path) {}
+
+        default void progress(long bytesSoFar) {}
+    }
+
+    /**
+     * Counts are of files.
+     *
+     * @param postponed those that were changing, and are left for the next round
+     * @param deletionWithheld whether deleting was asked for, but the source was empty or could not be listed whole
+     */
+    public record Result(
+            int copied,
+            long bytes,
+            int deleted,
+            int unchanged,
+            int postponed,
+            List<String> faults,
+            boolean deletionWithheld) {}
+
+    public FolderSync(Side from, Side to, Options options, Clock clock) {
+        this.from = from;
+        this.to = to;
+        this.options = options;
+        this.clock = clock;
+    }
+
+    /**
+     * Does one round. A fault with one file is noted and the others go on; a broken line is noted and ends the round.
+     * It throws only if one local folder holds the other.
+     */
+    public Result run(Listener listener) throws IOException {
+        Optional<Path> source = realFolder(from);
+        Optional<Path> destination = realFolder(to);
+        if (source.isPresent()
+                && destination.isPresent()
+                && (source.get().startsWith(destination.get())
+                        || destination.get().startsWith(source.get()))) {
+            throw new IOException("cannot sync " + source.get() + " to " + destination.get()
+                    + ": one holds the other; choose folders that lie apart");
+        }
+        // Before the listing, so that no file seems older than it was when it was listed.
+        Instant start = clock.instant();
+        try {
+            return new Round(from, Inventory.take(from, false), to, Inventory.take(to, true), options, listener)
+                    .run(start);
+        } catch (IOException e) {
+            return new Result(0, 0, 0, 0, 0, List.of(String.valueOf(e.getMessage())), options.delete());
+        }
+    }
+
+    private static Optional<Path> realFolder(Side side) throws IOException {
+        Optional<Path> root = Endpoints.localFolder(side.endpoint());
+        // Unlike a path, a file resolves the links in a name whose end does not exist yet.
+        return root.isEmpty()
+                ? root
+                : Optional.of(root.get()
+                        .resolve(side.folder())
+                        .toFile()
+                        .getCanonicalFile()
+                        .toPath());
+    }
+}

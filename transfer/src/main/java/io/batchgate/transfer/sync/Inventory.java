@@ -1,0 +1,70 @@
+package io.batchgate.transfer.sync;
+
+import io.batchgate.transfer.endpoint.DeclinedException;
+import io.batchgate.transfer.endpoint.RemoteFile;
+import io.batchgate.transfer.endpoint.RemotePaths;
+import io.batchgate.transfer.endpoint.TemporaryName;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/** What one side holds, by path from its top. Shipments that are under way are kept apart from the files. */
+final class Inventory {
+    final NavigableMap<String, RemoteFile> files = new TreeMap<>();
+    final TreeSet<String> folders = new TreeSet<>();
+    final TreeSet<String> temporaries = new TreeSet<>();
+
+    /** Why each folder that could not be listed whole could not. */
+    final Map<String, String> faults = new TreeMap<>();
+
+    /** Far deeper than any real tree, for servers that show a link in a circle as a folder. */
+    private static final int DEEPEST = 100;
+
+    private Inventory() {}
+
+    static Inventory take(FolderSync.Side side, boolean mayBeMissing) throws IOException {
+        Inventory inventory = new Inventory();
+        inventory.walk(side, "", 0, mayBeMissing);
+        return inventory;
+    }
+
+    private void walk(FolderSync.Side side, String folder, int depth, boolean mayBeMissing) throws IOException {
+        if (depth > DEEPEST) {
+            faults.put(folder, folder + " lies too deep; look for a link that leads in a circle");
+            return;
+        }
+        for (RemoteFile entry : list(side, folder, mayBeMissing)) {
+            String path = RemotePaths.join(folder, entry.name());
+            if (entry.name().indexOf('\uFFFD') >= 0) {
+                faults.put(path, "the name " + path + " is not in UTF-8; rename it");
+            } else if (entry.folder()) {
+                folders.add(path);
+                walk(side, path, depth + 1, mayBeMissing);
+            } else if (TemporaryName.isOne(entry.name())) {
+                temporaries.add(path);
+            } else {
+                files.put(path, entry);
+            }
+        }
+    }
+
+    private List<RemoteFile> list(FolderSync.Side side, String folder, boolean mayBeMissing) throws IOException {
+        try {
+            return side.endpoint().list(side.path(folder));
+        } catch (NoSuchFileException e) {
+            if (!mayBeMissing) {
+                faults.put(folder, "the source folder is missing: " + e.getMessage());
+            }
+        } catch (IOException e) {
+            if (!DeclinedException.sparesConnection(e)) {
+                throw e;
+            }
+            faults.put(folder, String.valueOf(e.getMessage()));
+        }
+        return List.of();
+    }
+}

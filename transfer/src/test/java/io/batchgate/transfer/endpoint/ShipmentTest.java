@@ -1,0 +1,93 @@
+package io.batchgate.transfer.endpoint;
+
+import static io.batchgate.transfer.testing.EndpointConformance.random;
+import static io.batchgate.transfer.testing.EndpointConformance.sha256;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.batchgate.transfer.Throttle;
+import io.batchgate.transfer.testing.Line;
+import io.batchgate.transfer.testing.OpenSsh;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+@Timeout(60)
+class ShipmentTest {
+    @TempDir
+    Path near;
+
+    @TempDir
+    Path far;
+
+    @Test
+    void arrivesWholeOverALineThatKeepsBeingCut() throws IOException {
+        byte[] content = random(24 << 20);
+        Path file = Files.write(near.resolve("file"), content);
+        List<Long> starts = new ArrayList<>();
+        try (OpenSsh server = OpenSsh.start();
+                Line line = new Line(server.port()).cutAfter(7 << 20)) {
+            Path arrived = server.inbox().resolve("day/file");
+            while (!Files.exists(arrived) && starts.size() < 10) {
+                List<Long> progress = new ArrayList<>();
+                try (Endpoint endpoint = Endpoints.open(server.settings(line.port()))) {
+                    Shipment.put(endpoint, file, sha256(content), "day/file", Throttle.UNLIMITED, progress::add);
+                } catch (EndpointException e) {
+                    assertThat(e).hasMessageContaining("broke");
+                    assertThat(arrived).doesNotExist();
+                }
+                starts.add(progress.get(0));
+            }
+
+            assertThat(starts).hasSizeGreaterThan(3).isSorted().doesNotHaveDuplicates();
+            assertThat(Files.mismatch(arrived, file)).isEqualTo(-1);
+            assertThat(arrived.getParent().toFile().list()).containsExactly("file");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {400_000, 900_000})
+    void startsAgainWhenWhatIsThereIsNoPrefix(int size) throws IOException {
+        byte[] content = random(500_000);
+        Files.write(far.resolve(TemporaryName.of("file", sha256(content))), new byte[size]);
+
+        put(content, sha256(content), "file");
+
+        assertThat(far.resolve("file")).hasBinaryContent(content);
+    }
+
+    @Test
+    void deliversNothingThatLacksItsDigest() {
+        assertThatThrownBy(() -> put(random(10), sha256(random(11)), "file")).hasMessageContaining("digest");
+
+        assertThat(far).isEmptyDirectory();
+    }
+
+    @Test
+    void leavesTheTemporaryFilesOfOtherPathsAndTakesTheLongestName() throws IOException {
+        String name = "账".repeat(84);
+        Path other = Files.createFile(far.resolve(TemporaryName.of(name + "2", "")));
+
+        put(new byte[0], sha256(new byte[0]), name + "1");
+
+        assertThat(other).exists();
+        assertThat(far.resolve(name + "1")).isEmptyFile();
+    }
+
+    private void put(byte[] content, String sha256, String path) throws IOException {
+        Shipment.put(
+                Endpoints.local(far),
+                Files.write(near.resolve("file"), content),
+                sha256,
+                path,
+                Throttle.UNLIMITED,
+                sent -> {});
+    }
+}

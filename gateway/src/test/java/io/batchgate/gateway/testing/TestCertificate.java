@@ -1,7 +1,7 @@
 package io.batchgate.gateway.testing;
 
 import com.google.common.base.Splitter;
-import io.batchgate.loader.testing.Programs;
+import io.batchgate.transfer.testing.Programs;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

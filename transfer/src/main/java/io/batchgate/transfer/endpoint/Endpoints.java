@@ -1,5 +1,6 @@
 package io.batchgate.transfer.endpoint;
 
+import io.batchgate.transfer.http.HttpEndpoint;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -17,8 +18,7 @@ public final class Endpoints {
             case SFTP -> GuardedEndpoint.open(settings, () -> SftpEndpoint.open(settings));
             case FTP, FTPS -> GuardedEndpoint.open(settings, () -> FtpEndpoint.open(settings));
             case FILE -> GuardedEndpoint.open(settings, () -> new FileEndpoint(Path.of(settings.url())));
-            case HTTP, HTTPS, BATCHGATE ->
-                throw new EndpointException(settings.name() + ": " + settings.kind() + " cannot be reached", null);
+            case HTTP, HTTPS, BATCHGATE -> HttpEndpoint.open(settings);
         };
     }
 

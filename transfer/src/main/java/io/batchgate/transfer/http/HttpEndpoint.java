@@ -1,0 +1,231 @@
+package io.batchgate.transfer.http;
+
+import io.batchgate.transfer.endpoint.Endpoint;
+import io.batchgate.transfer.endpoint.EndpointException;
+import io.batchgate.transfer.endpoint.EndpointSettings;
+import io.batchgate.transfer.endpoint.RemoteFile;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.NoSuchFileException;
+import java.time.Instant;
+import java.time.format.DateTimeParseException;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.commons.io.IOUtils;
+import org.apache.hc.client5.http.classic.methods.HttpUriRequestBase;
+import org.apache.hc.client5.http.utils.DateUtils;
+import org.apache.hc.core5.http.HttpStatus;
+import org.jspecify.annotations.Nullable;
+
+/** Another gateway's exchange port, or a plain web server, which can be neither listed nor written to. */
+public final class HttpEndpoint implements Endpoint {
+    /** For less, asking first whether the name is welcome takes longer than sending. */
+    private static final int WORTH_ASKING = 64 << 10;
+
+    private static final Pattern RANGE = Pattern.compile("bytes (\\d{1,18})-(\\d{1,18})/(\\d{1,18})");
+
+    private final EndpointSettings settings;
+    private final WebClient client;
+    private @Nullable Sighting lastSeen;
+
+    /** Which version of a file was last described or read, so that a resumed read cannot go on in another. */
+    private record Sighting(String path, @Nullable String validator) {}
+
+    private HttpEndpoint(EndpointSettings settings, WebClient client) {
+        this.settings = settings;
+        this.client = client;
+    }
+
+    public static Endpoint open(EndpointSettings settings) throws IOException {
+        WebClient client = new WebClient(settings);
+        try (Answer answer =
+                client.send(client.request("HEAD", settings.isWebServer() ? client.locate("") : client.root()))) {
+            if (answer.status() == HttpStatus.SC_UNAUTHORIZED) {
+                throw answer.fault("");
+            }
+            // A web server may well refuse to show its folder, and still serve the files.
+            if (!settings.isWebServer()) {
+                if (!"Batchgate".equals(answer.header("Server")) && answer.header("Batchgate-Type") == null) {
+                    throw client.faults().of("is not a Batchgate exchange port; check the host and port in 'url'");
+                }
+                answer.requireSuccess("");
+            }
+        } catch (IOException e) {
+            client.close();
+            throw e;
+        }
+        return new HttpEndpoint(settings, client);
+    }
+
+    @Override
+    public Optional<RemoteFile> stat(String path) throws IOException {
+        try (Answer answer = client.fetch("HEAD", path, 0)) {
+            if (answer.isMissing()) {
+                return Optional.empty();
+            }
+            answer.requireSuccess(path);
+            lastSeen = new Sighting(path, answer.validator());
+            boolean folder =
+                    settings.isWebServer() ? answer.endsInSlash() : "folder".equals(answer.header("Batchgate-Type"));
+            return Optional.of(new RemoteFile(
+                    path.substring(path.lastIndexOf('/') + 1),
+                    folder,
+                    folder ? 0 : size(answer, path),
+                    modified(answer)));
+        }
+    }
+
+    @Override
+    public List<RemoteFile> list(String folder) throws IOException {
+        requireGateway("listed");
+        try (Answer answer = client.fetch("GET", folder, 0)) {
+            answer.requireSuccess(folder);
+            if (!"folder".equals(answer.header("Batchgate-Type"))) {
+                throw new NoSuchFileException(folder, null, "this is a file, not a folder");
+            }
+            return Listing.read(answer.body(), client.faults());
+        }
+    }
+
+    @Override
+    public InputStream read(String path, long offset) throws IOException {
+        Answer answer = client.fetch("GET", path, offset);
+        try {
+            Sighting before = lastSeen;
+            if (answer.status() == HttpStatus.SC_REQUESTED_RANGE_NOT_SATISFIABLE) {
+                answer.close();
+                if (stat(path).filter(file -> file.size() == offset).isEmpty()) {
+                    throw changed(path);
+                }
+                return InputStream.nullInputStream();
+            }
+            answer.requireSuccess(path);
+            if ("folder".equals(answer.header("Batchgate-Type"))) {
+                throw client.faults().declined("has a folder at " + path + ", not a file");
+            }
+            lastSeen = new Sighting(path, answer.validator());
+            if (offset > 0 && before != null && before.path().equals(path) && !before.equals(lastSeen)) {
+                throw changed(path);
+            }
+            return from(answer, path, offset);
+        } catch (IOException e) {
+            answer.close();
+            throw e;
+        }
+    }
+
+    @Override
+    public void write(String path, long offset, InputStream content, long count) throws IOException {
+        HttpUriRequestBase request = change("PUT", path);
+        if (offset > 0) {
+            long total = offset + count;
+            request.setHeader(
+                    "Content-Range", "bytes " + (count == 0 ? "*" : offset + "-" + (total - 1)) + "/" + total);
+        }
+        if (count > WORTH_ASKING) {
+            request.setHeader("Expect", "100-continue");
+        }
+        WatchedBody body = new WatchedBody(content, count, settings.timeout(), request::cancel);
+        request.setEntity(body);
+        try (Answer answer = client.send(request)) {
+            answer.requireSuccess(path);
+        } catch (IOException e) {
+            throw body.explain(e, client.faults());
+        }
+    }
+
+    @Override
+    public void rename(String from, String to) throws IOException {
+        HttpUriRequestBase request = change("MOVE", from);
+        request.setHeader("Destination", client.locate(to).toASCIIString());
+        try (Answer answer = client.send(request)) {
+            answer.requireSuccess(from);
+        }
+    }
+
+    @Override
+    public void delete(String path) throws IOException {
+        try (Answer answer = client.send(change("DELETE", path))) {
+            if (!answer.isMissing()) {
+                answer.requireSuccess(path);
+            }
+        }
+    }
+
+    @Override
+    public boolean setModified(String path, Instant time) {
+        return false;
+    }
+
+    @Override
+    public void close() {
+        client.close();
+    }
+
+    private InputStream from(Answer answer, String path, long offset) throws IOException {
+        if (answer.header("Content-Length") == null && answer.header("Transfer-Encoding") == null) {
+            throw noLength(path);
+        }
+        InputStream body = answer.body();
+        if (answer.status() == HttpStatus.SC_PARTIAL_CONTENT) {
+            Matcher range = RANGE.matcher(String.valueOf(answer.header("Content-Range")));
+            if (!range.matches()
+                    || Long.parseLong(range.group(1)) != offset
+                    || Long.parseLong(range.group(2)) + 1 != Long.parseLong(range.group(3))) {
+                throw client.faults().of("sent another part of " + path + " than was asked for; tell its operator");
+            }
+        } else if (IOUtils.skip(body, offset) < offset) {
+            // A server that knows no ranges sends the whole file.
+            throw changed(path);
+        }
+        return body;
+    }
+
+    private HttpUriRequestBase change(String method, String path) throws EndpointException {
+        requireGateway("written to");
+        lastSeen = null;
+        return client.request(method, client.locate(path));
+    }
+
+    private void requireGateway(String what) throws EndpointException {
+        if (settings.isWebServer()) {
+            throw client.faults().of("is a plain web server, which cannot be " + what + "; only collect from it");
+        }
+    }
+
+    private long size(Answer answer, String path) throws EndpointException {
+        String length = String.valueOf(answer.header("Content-Length"));
+        if (!length.matches("\\d{1,18}")) {
+            throw noLength(path);
+        }
+        return Long.parseLong(length);
+    }
+
+    private Instant modified(Answer answer) throws EndpointException {
+        String exact = answer.header("Batchgate-Modified");
+        try {
+            return exact != null
+                    ? Instant.parse(exact)
+                    : Stream.of("Last-Modified", "Date")
+                            .flatMap(name -> Stream.ofNullable(answer.header(name)))
+                            .flatMap(date -> Stream.ofNullable(DateUtils.parseStandardDate(date)))
+                            .findFirst()
+                            .orElse(Instant.EPOCH);
+        } catch (DateTimeParseException e) {
+            throw client.faults().of("gave a time that cannot be read; tell its operator");
+        }
+    }
+
+    private EndpointException noLength(String path) {
+        return client.faults()
+                .declined("gives no Content-Length for " + path
+                        + ", so a cut would go unseen; ask its operator to serve it as a plain file");
+    }
+
+    private EndpointException changed(String path) {
+        return client.faults().of("has another version of " + path + " now; fetch it from its start");
+    }
+}

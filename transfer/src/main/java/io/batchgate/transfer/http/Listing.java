@@ -1,0 +1,63 @@
+package io.batchgate.transfer.http;
+
+import io.batchgate.transfer.endpoint.EndpointException;
+import io.batchgate.transfer.endpoint.RemoteFile;
+import java.io.InputStream;
+import java.time.Instant;
+import java.time.format.DateTimeParseException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.ObjectReadContext;
+import tools.jackson.core.json.JsonFactory;
+
+/** Reads the JSON array that a gateway gives for a folder. */
+final class Listing {
+    private static final JsonFactory FACTORY = new JsonFactory();
+    private static final Pattern ONE_SEGMENT = Pattern.compile("(?!\\.{1,2}$)[^/\\x00]+");
+
+    private Listing() {}
+
+    static List<RemoteFile> read(InputStream body, Faults faults) throws EndpointException {
+        try (JsonParser json = FACTORY.createParser(ObjectReadContext.empty(), body)) {
+            List<RemoteFile> files = new ArrayList<>();
+            require(json.nextToken() == JsonToken.START_ARRAY);
+            while (json.nextToken() == JsonToken.START_OBJECT) {
+                files.add(file(json));
+            }
+            require(json.currentToken() == JsonToken.END_ARRAY && json.nextToken() == null);
+            return files;
+        } catch (JacksonException | IllegalArgumentException | DateTimeParseException e) {
+            throw e.getCause() instanceof EndpointException cut
+                    ? cut
+                    : faults.of("sent a listing that cannot be read; tell its operator");
+        }
+    }
+
+    private static RemoteFile file(JsonParser json) {
+        Map<String, String> values = new HashMap<>();
+        for (String name = json.nextName(); name != null; name = json.nextName()) {
+            json.nextToken();
+            values.put(name, json.getString());
+            json.skipChildren();
+        }
+        String name = values.getOrDefault("name", "");
+        require(ONE_SEGMENT.matcher(name).matches());
+        return new RemoteFile(
+                name,
+                Boolean.parseBoolean(values.get("folder")),
+                Long.parseLong(values.getOrDefault("size", "")),
+                Instant.parse(values.getOrDefault("modified", "")));
+    }
+
+    private static void require(boolean wellFormed) {
+        if (!wellFormed) {
+            throw new IllegalArgumentException("not a listing");
+        }
+    }
+}

@@ -1,0 +1,103 @@
+package io.batchgate.transfer.http;
+
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import org.apache.hc.core5.http.ContentType;
+import org.apache.hc.core5.http.io.entity.AbstractHttpEntity;
+import org.jspecify.annotations.Nullable;
+
+/** An upload's body. A socket's time-out covers only reading, so a timer ends a write that makes no progress. */
+final class WatchedBody extends AbstractHttpEntity {
+    private static final int PIECE = 64 << 10;
+    private static final ScheduledThreadPoolExecutor TIMER = new ScheduledThreadPoolExecutor(
+            1,
+            new ThreadFactoryBuilder()
+                    .setDaemon(true)
+                    .setNameFormat("http-stalls")
+                    .build());
+
+    static {
+        TIMER.setRemoveOnCancelPolicy(true);
+    }
+
+    private final InputStream content;
+    private final long count;
+    private final Duration timeout;
+    private final Runnable abort;
+    private volatile boolean stalled;
+    private @Nullable IOException localFault;
+
+    WatchedBody(InputStream content, long count, Duration timeout, Runnable abort) {
+        super(ContentType.APPLICATION_OCTET_STREAM, null);
+        this.content = content;
+        this.count = count;
+        this.timeout = timeout;
+        this.abort = abort;
+    }
+
+    /** The true reason for a failed request, which the client sees only as a closed connection. */
+    IOException explain(IOException failure, Faults faults) {
+        return stalled ? faults.stalled() : Objects.requireNonNullElse(localFault, failure);
+    }
+
+    @Override
+    public void writeTo(OutputStream out) throws IOException {
+        byte[] buffer = new byte[(int) Math.min(count, PIECE)];
+        for (long left = count; left > 0; ) {
+            int length = read(buffer, (int) Math.min(left, PIECE));
+            Future<?> alarm = TIMER.schedule(this::giveUp, timeout.toMillis(), TimeUnit.MILLISECONDS);
+            try {
+                out.write(buffer, 0, length);
+                out.flush();
+            } finally {
+                alarm.cancel(false);
+            }
+            left -= length;
+        }
+    }
+
+    @Override
+    public long getContentLength() {
+        return count;
+    }
+
+    @Override
+    public InputStream getContent() {
+        return content;
+    }
+
+    @Override
+    public boolean isStreaming() {
+        return true;
+    }
+
+    /** The content stays its owner's to close. */
+    @Override
+    public void close() {}
+
+    private int read(byte[] buffer, int most) throws IOException {
+        try {
+            int length = content.read(buffer, 0, most);
+            if (length < 0) {
+                throw new EOFException("the content ended before its " + count + " bytes");
+            }
+            return length;
+        } catch (IOException e) {
+            localFault = e;
+            throw e;
+        }
+    }
+
+    private void giveUp() {
+        stalled = true;
+        abort.run();
+    }
+}

@@ -21,6 +21,7 @@ public final class Benchmark {
         parts.put("deliver", EndpointRace::deliver);
         parts.put("cuts", EndpointRace::cuts);
         parts.put("sync", EndpointRace::sync);
+        parts.put("pgp", PgpRace::run);
         parts.put("check", DuckDbRace::check);
         parts.put("duckdb", DuckDbRace::load);
         parts.put("growth", Scale::tenTimesTheRows);

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Real GnuPG, in a home of its own. An owner such as {@code hq} has the address {@code hq@example.com}. */
 public final class GnuPg implements AutoCloseable {
-    private final Path program = Path.of("gpg");
+    private final Path program = Programs.require("gpg");
     private final Path home;
 
     public GnuPg() {
@@ -105,7 +105,9 @@ public final class GnuPg implements AutoCloseable {
 
     @Override
     public void close() {
-        execute(new byte[0], List.of("gpgconf", "--homedir", home.toString(), "--kill", "gpg-agent"));
+        execute(
+                new byte[0],
+                List.of(Programs.require("gpgconf").toString(), "--homedir", home.toString(), "--kill", "gpg-agent"));
         // The agent removes its sockets as it ends, and would race with the deletion.
         await().until(() -> {
             try (Stream<Path> files = Files.list(home)) {

@@ -57,8 +57,10 @@ public final class Main {
                         new StatusCommand(terminal),
                         new ShowCommand(terminal),
                         new WaitCommand(terminal),
-                        new QueryCommand(terminal),
                         new TokenCommand(terminal),
+                        new QueryCommand(terminal),
+                        new SendCommand(terminal),
+                        new SyncCommand(terminal),
                         new HashPasswordCommand(terminal))
                 .forEach(line::addSubcommand);
         try {

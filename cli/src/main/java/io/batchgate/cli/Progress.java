@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A progress bar on standard error. It shows only on a terminal, and only for work that takes a while. */
 final class Progress implements AutoCloseable {
-    private static final long SMALLEST = 16 << 20;
+    private static final long SMALLEST = 2 << 20;
 
     private boolean shown;
     private @Nullable ProgressBar bar;
@@ -18,28 +18,40 @@ final class Progress implements AutoCloseable {
         this.shown = terminal.interactive();
     }
 
-    /** Follows the reading of a stream, in the place of whatever the bar showed before. */
-    InputStream follow(String task, InputStream content, long size) {
-        if (!shown || size < SMALLEST) {
-            return content;
-        }
+    /** Shows a task, in the place of whatever the bar showed before. */
+    void begin(String task, long size) {
         close();
-        ProgressBar current = new ProgressBarBuilder()
-                .setTaskName(task)
-                .setInitialMax(size)
-                .setUnit(" MiB", 1 << 20)
-                .setStyle(ProgressBarStyle.ASCII)
-                .setUpdateIntervalMillis(200)
-                .showSpeed()
-                .clearDisplayOnFinish()
-                .build();
-        bar = current;
-        return new ProxyInputStream(content) {
-            @Override
-            protected void afterRead(int count) {
-                current.stepBy(Math.max(count, 0));
-            }
-        };
+        if (shown && size >= SMALLEST) {
+            bar = new ProgressBarBuilder()
+                    .setTaskName(task)
+                    .setInitialMax(size)
+                    .setUnit(" MiB", 1 << 20)
+                    .setStyle(ProgressBarStyle.ASCII)
+                    .setUpdateIntervalMillis(200)
+                    .showSpeed()
+                    .clearDisplayOnFinish()
+                    .build();
+        }
+    }
+
+    void reach(long bytes) {
+        if (bar != null) {
+            bar.stepTo(bytes);
+        }
+    }
+
+    /** Follows the reading of a stream, which may be one of several at once. */
+    synchronized InputStream follow(String task, InputStream content, long size) {
+        begin(task, size);
+        ProgressBar current = bar;
+        return current == null
+                ? content
+                : new ProxyInputStream(content) {
+                    @Override
+                    protected void afterRead(int count) {
+                        current.stepBy(Math.max(count, 0));
+                    }
+                };
     }
 
     /** Clears the bar for good, since output follows. */

@@ -30,8 +30,8 @@ class ArchitectureTest {
                 "settings",
                 "store",
                 "ledger",
-                "intake receipts tree checking steps loading triggers",
-                "sftp https",
+                "intake receipts tree checking steps loading triggers delivery",
+                "sftp https collect",
                 "operations");
         slices().matching("io.batchgate.gateway.(*)..")
                 .should()
@@ -59,7 +59,9 @@ class ArchitectureTest {
     void commandsAndConsoleGoThroughOperations() {
         forbid(
                 packages("io.batchgate.", "cli admin"),
-                packages("io.batchgate.gateway.", "store ledger intake tree checking steps loading triggers"));
+                packages(
+                        "io.batchgate.gateway.",
+                        "store ledger intake tree checking steps loading triggers delivery collect"));
     }
 
     @Test

@@ -7,12 +7,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.batchgate.gateway.testing.Client;
 import io.batchgate.gateway.testing.GatewayTest;
 import io.batchgate.gateway.testing.Samples;
+import io.batchgate.gateway.testing.TestHome;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.stream.Stream;
+import org.apache.sshd.common.config.keys.KeyUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -123,6 +126,47 @@ class CommandsTest extends GatewayTest {
             assertThat(client.list("/")).contains("CBS");
         }
         assertThat(Invocation.of(folder, "", "hash-password").err(2)).contains("1 to 72 bytes");
+    }
+
+    @Test
+    void sendUploadsAndWaitsForTheReceipts() throws IOException {
+        start(LOADED);
+        String hostKey = KeyUtils.getFingerPrint(source.hostKey());
+        TestHome sender = new TestHome(Files.createDirectory(folder.resolve("sender")))
+                .endpoint(
+                        "hq",
+                        "url: 'sftp://CBS@127.0.0.1:%d/', key: '%s', host-key: '%s'"
+                                .formatted(gateway.port(), home.key("CBS"), hostKey));
+        sender.write();
+        String good = Files.writeString(folder.resolve(NAME), "a|1").toString();
+        String bad = Files.writeString(folder.resolve(NAME.replace("0620", "0619")), "a|oops")
+                .toString();
+        String unknown = Files.writeString(folder.resolve(NAME.replace("ACCOUNT_20190620", "LOAN_20190618")), "")
+                .toString();
+        Path at = sender.home().folder();
+
+        assertThat(Invocation.of(at, "", "send", good, "--to", "hq", "--target", "EDW", "--wait")
+                        .out(0))
+                .contains(PATH + ": done");
+        assertThat(Invocation.of(at, "", "send", unknown, bad, good, "--to", "hq", "--target", "EDW", "--wait")
+                        .out(1))
+                .contains("refused: ", "unknown-feed", "rejected: bad-value", PATH + ": done");
+        gateway.close();
+        assertThat(Invocation.of(at, "", "send", good, "--to", "hq", "--target", "EDW")
+                        .err(3))
+                .contains("hq");
+    }
+
+    @Test
+    void syncShowsWhatItWouldDoAndThenDoesIt() throws IOException {
+        Path from = Files.createDirectory(folder.resolve("from"));
+        Path to = folder.resolve("to");
+        Files.setLastModifiedTime(Files.writeString(from.resolve("a.txt"), "one"), FileTime.fromMillis(1_000_000));
+        assertThat(run("sync", from.toString(), to.toString(), "--dry-run").out(0))
+                .contains("copy   a.txt");
+        assertThat(to.resolve("a.txt")).doesNotExist();
+        assertThat(run("sync", from.toString(), to.toString()).out(0)).contains("Copied 1 files");
+        assertThat(to.resolve("a.txt")).hasContent("one");
     }
 
     private Invocation run(String... arguments) {

@@ -37,6 +37,10 @@ public record DataName(FilePath path, boolean gzipped, boolean encrypted) {
         return parse(new Folder(stem.source(), stem.date(), target), name);
     }
 
+    public boolean isWrapped() {
+        return gzipped || encrypted;
+    }
+
     static String stemOf(String name) {
         return ANY_CASE_ENDINGS.matcher(name).replaceFirst("").toUpperCase(Locale.ROOT);
     }

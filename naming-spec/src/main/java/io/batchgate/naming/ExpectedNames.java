@@ -1,6 +1,7 @@
 package io.batchgate.naming;
 
 import java.time.LocalDate;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -8,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The names that one feed takes.
  *
+ * @param copies the targets that get a copy of another's files, each with that other
  * @param extent the only extent allowed; null allows both
  * @param daysAhead how far after today a business date may lie
  * @param controlSuffix null if the feed has no control files
@@ -15,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 public record ExpectedNames(
         FeedKey feed,
         Set<String> targets,
+        Map<String, String> copies,
         @Nullable Extent extent,
         boolean batches,
         int daysAhead,
@@ -23,6 +26,11 @@ public record ExpectedNames(
 
     void admit(FilePath path, LocalDate today) throws NameException {
         String name = "the feed " + feed.description();
+        String original = copies.get(path.folder().target());
+        if (original != null) {
+            throw NameException.unexpected("the target " + path.folder().target() + " gets a copy of what " + name
+                    + " sends to " + original + "; send the file there");
+        }
         if (!targets.contains(path.folder().target())) {
             throw NameException.unexpected(name + " goes to " + String.join(" and ", new TreeSet<>(targets))
                     + ", not to the target " + path.folder().target());

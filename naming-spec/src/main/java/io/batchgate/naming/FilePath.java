@@ -1,6 +1,8 @@
 package io.batchgate.naming;
 
+import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /**
  * What identifies a file: its folder and name, without wrappers and with {@code ADD} for {@code INC}.
@@ -21,6 +23,22 @@ public record FilePath(Folder folder, String description, Extent extent, Frequen
         String number = batch == 0 ? "" : String.format(Locale.ROOT, "_%03d", batch);
         return folder.source() + "_" + description + "_" + Parts.format(folder.date()) + "_" + extent + "_" + frequency
                 + number + ".txt";
+    }
+
+    public FilePath withTarget(String target) {
+        return new FilePath(new Folder(folder.source(), folder.date(), target), description, extent, frequency, batch);
+    }
+
+    /** Every name that the file's data can be uploaded under. */
+    public List<String> spellings() {
+        String name = fileName();
+        int at = name.lastIndexOf("_ADD_");
+        Stream<String> plain = extent == Extent.ALL
+                ? Stream.of(name)
+                : Stream.of(name, name.substring(0, at) + "_INC_" + name.substring(at + "_ADD_".length()));
+        return plain.flatMap(each -> Stream.of(each, each + ".gz"))
+                .flatMap(each -> Stream.of(each, each + ".pgp", each + ".gpg"))
+                .toList();
     }
 
     /** Whether this is one of the file's names, in any letter case, and with or without its endings. */

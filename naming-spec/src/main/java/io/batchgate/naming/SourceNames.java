@@ -33,6 +33,7 @@ public final class SourceNames {
         for (ExpectedNames names : expected) {
             feeds.put(names.feed(), names);
             targets.addAll(names.targets());
+            targets.addAll(names.copies().keySet());
             if (names.controlSuffix() != null) {
                 controlSuffixes.add(names.controlSuffix());
             }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
@@ -83,6 +84,7 @@ class SourceNamesTest {
             CBS/20190620/EDW/CBS_TXN_20190620_ADD_M.txt                   | UNEXPECTED | frequency D, not M
             CBS/20190620/EDW/CBS_TXN_20190620_ADD_D.txt.ok                | UNEXPECTED | no control files
             CBS/20190620/EDW/CBS_DEPOSIT-ACCOUNT_20190620_ADD_D_001.txt   | UNEXPECTED | batches: true
+            CBS/20190620/RISK/CBS_TXN_20190620_ADD_D.txt                  | UNEXPECTED | gets a copy
             CRM/20190620/EDW/CRM_TXN_20190620_ADD_D.txt                   | FOREIGN    | not the login
             """)
     void namesTheWrongPart(String typed, NameException.Kind kind, String reason) {
@@ -157,6 +159,12 @@ class SourceNamesTest {
     private static ExpectedNames feed(
             String name, Frequency frequency, Extent extent, boolean batches, int daysAhead, String suffix) {
         return new ExpectedNames(
-                new FeedKey("CBS", name, frequency), Set.of("EDW"), extent, batches, daysAhead, suffix);
+                new FeedKey("CBS", name, frequency),
+                Set.of("EDW"),
+                Map.of("RISK", "EDW"),
+                extent,
+                batches,
+                daysAhead,
+                suffix);
     }
 }

@@ -3,15 +3,18 @@ package io.batchgate.gateway.checking;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.io.ByteSource;
+import io.batchgate.gateway.intake.Pairing;
 import io.batchgate.gateway.ledger.Books;
 import io.batchgate.gateway.ledger.Findings;
 import io.batchgate.gateway.ledger.Ledger;
+import io.batchgate.gateway.ledger.Step;
 import io.batchgate.gateway.ledger.TaskQueue;
 import io.batchgate.gateway.ledger.TrackedFile;
 import io.batchgate.gateway.ledger.Upload;
 import io.batchgate.gateway.ledger.Version;
 import io.batchgate.gateway.settings.Settings;
 import io.batchgate.gateway.settings.Target;
+import io.batchgate.gateway.steps.Plans;
 import io.batchgate.gateway.steps.StepSequence;
 import io.batchgate.gateway.steps.StepWorkers;
 import io.batchgate.gateway.store.Store;
@@ -21,6 +24,8 @@ import io.batchgate.naming.FilePath;
 import io.batchgate.naming.NameException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Clock;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +34,7 @@ public final class Checker implements TaskQueue.Handler {
     private final Settings settings;
     private final Ledger ledger;
     private final Store store;
+    private final Clock clock;
     private final StepWorkers steps;
     private final HeadStart.Source headStarts;
 
@@ -39,7 +45,14 @@ public final class Checker implements TaskQueue.Handler {
             Submission submission,
             Inspection.@Nullable Known accepted) {}
 
-    public Checker(Settings settings, Ledger ledger, Store store, HeadStart.Source headStarts, StepWorkers steps) {
+    public Checker(
+            Settings settings,
+            Ledger ledger,
+            Store store,
+            HeadStart.Source headStarts,
+            StepWorkers steps,
+            Clock clock) {
+        this.clock = clock;
         this.steps = steps;
         this.headStarts = headStarts;
         this.settings = settings;
@@ -57,7 +70,7 @@ public final class Checker implements TaskQueue.Handler {
         long versionId = Long.parseLong(subject);
         try {
             Optional<Work> work =
-                    ledger.read(books -> prepare(books, books.versions().get(versionId)));
+                    ledger.read(books -> books.versions().find(versionId).flatMap(version -> prepare(books, version)));
             if (work.isPresent()) {
                 check(work.get(), worker);
             }
@@ -87,28 +100,26 @@ public final class Checker implements TaskQueue.Handler {
         try (HeadStart headStart = headStarts.offer(work.file(), version, target);
                 StoreWorkspace workspace = new StoreWorkspace(store, headStart)) {
             Inspection.Result result =
-                    new Inspection(work.submission(), settings.limits(), workspace).run(work.accepted());
+                    new Inspection(work.submission(), settings.limits(), workspace, clock).run(work.accepted());
             Findings findings = workspace.finish(result, work.upload().stored());
             workspace.release(ledger.write(books -> {
                 if (!books.versions().get(version.id()).equals(version)) {
                     return Findings.NONE;
                 }
-                return new Settlement(books, store, version)
-                        .settle(
-                                findings,
-                                () -> StepSequence.begin(
-                                        books,
-                                        work.file(),
-                                        version.id(),
-                                        target,
-                                        headStart.attemptId(),
-                                        step -> first.take(books, step)));
+                return new Settlement(books, store, version).settle(findings, () -> {
+                    List<Step.Plan> plans = Plans.of(settings, work.file().path(), target).stream()
+                            .map(headStart::adopt)
+                            .toList();
+                    StepSequence.begin(books, work.file(), version.id(), plans, step -> first.take(books, step));
+                    Copies.accept(books, settings, work.file(), version.id());
+                });
             }));
         }
     }
 
     private Optional<Work> prepare(Books books, Version version) {
-        if (version.state() != Version.State.CHECKING) {
+        // A task may run twice, or early. Only the first version in line is checked.
+        if (!Pairing.firstChecking(books, version.fileId()).equals(Optional.of(version))) {
             return Optional.empty();
         }
         TrackedFile file = books.files().get(version.fileId());
@@ -122,7 +133,8 @@ public final class Checker implements TaskQueue.Handler {
                 version.controlId() == null
                         ? null
                         : ByteSource.wrap(books.uploads().content(version.controlId())),
-                false);
+                false,
+                settings.sealOf(upload.system(), file.path().folder().source()));
         Inspection.Known accepted = Optional.ofNullable(file.acceptedId())
                 .map(books.versions()::get)
                 .map(known -> new Inspection.Known(

@@ -1,10 +1,10 @@
 package io.batchgate.gateway.checking;
 
+import io.batchgate.gateway.ledger.Step;
 import io.batchgate.gateway.ledger.TrackedFile;
 import io.batchgate.gateway.ledger.Version;
 import io.batchgate.gateway.settings.Target;
 import io.batchgate.validator.rows.EarlyRows;
-import java.util.UUID;
 
 /**
  * A load that may begin while its file is being checked. It is only ever a short cut: the accepted version gets its
@@ -13,8 +13,8 @@ import java.util.UUID;
 public interface HeadStart extends AutoCloseable {
     HeadStart NONE = new HeadStart() {
         @Override
-        public String attemptId() {
-            return UUID.randomUUID().toString();
+        public Step.Plan adopt(Step.Plan plan) {
+            return plan;
         }
 
         @Override
@@ -31,8 +31,8 @@ public interface HeadStart extends AutoCloseable {
         HeadStart offer(TrackedFile file, Version version, Target target);
     }
 
-    /** What the version's load step must be given, to recognise this load as its own. */
-    String attemptId();
+    /** Gives the version's load step the attempt id by which it recognises this load as its own. */
+    Step.Plan adopt(Step.Plan plan);
 
     EarlyRows rowsOf(String sha256);
 

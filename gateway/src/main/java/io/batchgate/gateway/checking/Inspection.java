@@ -7,10 +7,12 @@ import io.batchgate.gateway.intake.Pairing;
 import io.batchgate.gateway.intake.Refusal;
 import io.batchgate.gateway.settings.Definition;
 import io.batchgate.gateway.settings.Limits;
+import io.batchgate.gateway.settings.Seal;
 import io.batchgate.naming.Extent;
 import io.batchgate.naming.FilePath;
 import io.batchgate.transfer.DamagedArchiveException;
 import io.batchgate.transfer.Gzip;
+import io.batchgate.transfer.pgp.PgpRejection;
 import io.batchgate.validator.DataFile;
 import io.batchgate.validator.ReadLimits;
 import io.batchgate.validator.RecordSizeGuard;
@@ -27,8 +29,10 @@ import io.batchgate.validator.rows.RowCounts;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.List;
 import java.util.concurrent.FutureTask;
+import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.BoundedInputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +43,7 @@ public final class Inspection {
 
     private final Submission submission;
     private final Limits limits;
+    private final Clock clock;
     private final Workspace workspace;
 
     /** Where a check puts what it makes. */
@@ -65,7 +70,8 @@ public final class Inspection {
     public record Known(
             String sha256, Definition definition, @Nullable RowCounts rows) {}
 
-    public Inspection(Submission submission, Limits limits, Workspace workspace) {
+    public Inspection(Submission submission, Limits limits, Workspace workspace, Clock clock) {
+        this.clock = clock;
         this.submission = submission;
         this.limits = limits;
         this.workspace = workspace;
@@ -120,7 +126,11 @@ public final class Inspection {
         Submission.Bytes upload = submission.upload();
         Submission.Bytes content;
         try {
-            content = submission.name().gzipped() ? unpack(upload) : upload;
+            content = submission.name().isWrapped() ? unwrap(upload) : upload;
+        } catch (PgpRejection e) {
+            return refused(Problem.ofFile(
+                    e.kind() == PgpRejection.Kind.SIGNATURE ? ProblemCode.BAD_SIGNATURE : ProblemCode.BAD_ENCRYPTION,
+                    String.valueOf(e.getMessage())));
         } catch (DamagedArchiveException e) {
             return refused(Problem.ofFile(ProblemCode.BAD_ARCHIVE, String.valueOf(e.getMessage())));
         } catch (RecordSizeGuard.TooLongException e) {
@@ -137,7 +147,7 @@ public final class Inspection {
         }
         boolean whole = submission.takenAsWhole()
                 || control.provesWhole()
-                || submission.name().gzipped();
+                || submission.name().isWrapped();
         return read(content, submission.definition(), control, whole, workspace.earlyRows(content));
     }
 
@@ -152,19 +162,40 @@ public final class Inspection {
         return new Result(file.check(control, whole, workspace, early), content);
     }
 
-    private Submission.Bytes unpack(Submission.Bytes archive) throws IOException {
-        try (InputStream packed = archive.content().open();
-                InputStream content = BoundedInputStream.builder()
-                        .setInputStream(Gzip.unwrap(packed))
-                        .setMaxCount(limits.fileSize() + 1)
-                        .setOnMaxCount((max, count) -> {
-                            throw Refusal.tooLarge("the unpacked file", "file-size", limits.fileSize());
-                        })
-                        .get()) {
-            Layout layout = submission.definition().layout();
-            return workspace.keep(
-                    layout == null ? content : RecordSizeGuard.around(content, layout.format(), limits.recordSize()));
+    /** What is kept reaches nobody unless every wrapper has been read to its end, which is where they are proved. */
+    private Submission.Bytes unwrap(Submission.Bytes upload) throws IOException {
+        try (InputStream sent = upload.content().open();
+                InputStream opened = capped(submission.name().encrypted() ? seal().open(sent, clock) : sent)) {
+            try {
+                InputStream content = submission.name().gzipped() ? capped(Gzip.unwrap(opened)) : opened;
+                Layout layout = submission.definition().layout();
+                return workspace.keep(
+                        layout == null
+                                ? content
+                                : RecordSizeGuard.around(content, layout.format(), limits.recordSize()));
+            } catch (DamagedArchiveException e) {
+                // Altered plaintext comes out before the integrity check fails, and that is the cause to name.
+                IOUtils.consume(submission.name().encrypted() ? opened : InputStream.nullInputStream());
+                throw e;
+            }
         }
+    }
+
+    private Seal seal() throws IOException {
+        if (submission.seal() == null) {
+            throw new IOException("the settings no longer have the sender's pgp-key");
+        }
+        return submission.seal();
+    }
+
+    private InputStream capped(InputStream content) throws IOException {
+        return BoundedInputStream.builder()
+                .setInputStream(content)
+                .setMaxCount(limits.fileSize() + 1)
+                .setOnMaxCount((max, count) -> {
+                    throw Refusal.tooLarge("the unwrapped file", "file-size", limits.fileSize());
+                })
+                .get();
     }
 
     private static Result passed(Submission.Bytes content, @Nullable RowCounts rows) {

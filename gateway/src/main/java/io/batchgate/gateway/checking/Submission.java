@@ -2,6 +2,7 @@ package io.batchgate.gateway.checking;
 
 import com.google.common.io.ByteSource;
 import io.batchgate.gateway.settings.Definition;
+import io.batchgate.gateway.settings.Seal;
 import io.batchgate.naming.DataName;
 import io.batchgate.validator.rows.Content;
 import java.nio.file.Files;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param isOwnName whether a name in the control file means this file
  * @param control the control file's bytes; null if there is none
  * @param takenAsWhole whether the file counts as whole even if nothing proves it
+ * @param seal the keys for an encrypted upload
  */
 public record Submission(
         DataName name,
@@ -22,7 +24,8 @@ public record Submission(
         Definition definition,
         Bytes upload,
         @Nullable ByteSource control,
-        boolean takenAsWhole) {
+        boolean takenAsWhole,
+        @Nullable Seal seal) {
 
     /** A file on disk, with its size and SHA-256. */
     public record Bytes(Content content, long size, String sha256) {

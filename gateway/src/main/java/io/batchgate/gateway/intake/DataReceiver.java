@@ -21,7 +21,7 @@ final class DataReceiver implements Receiver {
 
     private long shift;
     private @Nullable Instant modified;
- private @Nullable String vouched;
+    private @Nullable String vouched;
     private boolean inOrder = true;
     private boolean failed;
     private boolean ended;

@@ -1,7 +1,5 @@
 package io.batchgate.gateway.intake;
 
-import java.util.Locale;
-import io.batchgate.naming.SourceNames;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.util.concurrent.Striped;
@@ -16,6 +14,7 @@ import io.batchgate.gateway.store.BlobWriter;
 import io.batchgate.gateway.store.Store;
 import io.batchgate.naming.FilePath;
 import io.batchgate.naming.NameException;
+import io.batchgate.naming.SourceNames;
 import io.batchgate.naming.UploadName;
 import io.batchgate.validator.control.BadControlException;
 import io.batchgate.validator.control.ControlStatement;
@@ -28,6 +27,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.locks.Lock;
@@ -122,6 +122,17 @@ public final class Intake {
         return upload.isPresent();
     }
 
+    /** Refuses, before any byte moves, an upload whose size is known to be past its limit. */
+    public void requireRoomFor(long bytes, boolean control) throws Refusal {
+        if (control && bytes > settings.limits().controlSize()) {
+            throw Refusal.tooLarge(
+                    "the control file", "control-size", settings.limits().controlSize());
+        }
+        if (bytes > settings.limits().fileSize()) {
+            throw Refusal.tooLarge("the file", "file-size", settings.limits().fileSize());
+        }
+    }
+
     public boolean has(String system, String typed) {
         return listed(system, typed).isPresent();
     }
@@ -164,11 +175,17 @@ public final class Intake {
         return settings.feeds().namesOf(allowed.contains(source) ? source : system);
     }
 
-    private UploadName admit(String system, String typed) throws Refusal {
+    /** Says what a name stands for, if this system may write it. */
+    public UploadName admit(String system, String typed) throws Refusal {
         try {
             UploadName name = namesFor(system, typed).admit(typed, LocalDate.now(clock));
-            if (name instanceof UploadName.Data data && data.data().encrypted()) {
-                throw Refusal.encrypted();
+            if (name instanceof UploadName.Data data
+                    && data.data().encrypted()
+                            != (settings.sealOf(system, name.folder().source()) != null)) {
+                throw data.data().encrypted()
+                        ? Refusal.encrypted(system)
+                        : Refusal.notAllowed(
+                                "this system's files must be encrypted to the gateway and signed, and so end in .pgp or .gpg");
             }
             return name;
         } catch (NameException e) {
@@ -253,10 +270,7 @@ public final class Intake {
         if (temporary.state() != Upload.State.CLOSED) {
             throw Refusal.notAllowed("this control file was cut or is still open; send it whole, then rename it");
         }
-        if (temporary.bytes() > settings.limits().controlSize()) {
-            throw Refusal.tooLarge(
-                    "the control file", "control-size", settings.limits().controlSize());
-        }
+        requireRoomFor(temporary.bytes(), true);
         return Files.readAllBytes(store.path(temporary.stored().blob()));
     }
 

@@ -1,6 +1,5 @@
 package io.batchgate.gateway.intake;
 
-import io.batchgate.naming.UploadName;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -10,6 +9,7 @@ import io.batchgate.gateway.ledger.TrackedFile;
 import io.batchgate.gateway.ledger.Upload;
 import io.batchgate.gateway.ledger.Version;
 import io.batchgate.gateway.settings.Definition;
+import io.batchgate.naming.UploadName;
 import io.batchgate.validator.control.BadControlException;
 import io.batchgate.validator.control.ControlStatement;
 import io.batchgate.validator.control.ControlSyntax;
@@ -27,7 +27,8 @@ public final class Pairing {
     private Pairing() {}
 
     /** Makes a version of a data upload that has just been closed under its final name. */
-    static void dataClosed(Books books, Upload upload, TrackedFile file, Definition definition, @Nullable String vouchedSha256) {
+    static void dataClosed(
+            Books books, Upload upload, TrackedFile file, Definition definition, @Nullable String vouchedSha256) {
         books.files().setReceiving(file.id(), null);
         Version version =
                 books.versions().add(file.id(), upload.id(), books.definitions().keep(definition));
@@ -47,7 +48,14 @@ public final class Pairing {
         books.history().add(file, "received " + upload.name() + ", " + upload.bytes() + " bytes");
         if (vouchedSha256 != null) {
             UploadName header = new UploadName.Control("(digest header)", file.path());
-            long controlId = books.uploads().addControl(upload.system(), header, Upload.Kind.CONTROL, file.id(), ("sha256=" + vouchedSha256).getBytes(UTF_8), upload.modified());
+            long controlId = books.uploads()
+                    .addControl(
+                            upload.system(),
+                            header,
+                            Upload.Kind.CONTROL,
+                            file.id(),
+                            ("sha256=" + vouchedSha256).getBytes(UTF_8),
+                            upload.modified());
             books.uploads().unlist(controlId);
             beginCheck(books, version, controlId, false);
         } else if (definition.control() == null) {
@@ -101,6 +109,12 @@ public final class Pairing {
                 .filter(version -> Objects.equals(version.id(), file.acceptedId())
                         || version.id() == settled.get(settled.size() - 1).id())
                 .anyMatch(version -> couldDescribe(books, file, controlId, version));
+    }
+
+    /** Of two names for one path, whether the control file's is the data's plus a suffix, or the bare one. */
+    public static boolean namesFit(String control, String data) {
+        String name = control.toLowerCase(Locale.ROOT);
+        return !name.contains(".txt.") || wrappersIn(name).equals(wrappersIn(data));
     }
 
     public static ControlStatement statement(byte[] control, Definition definition, Predicate<String> isOwnName)
@@ -157,8 +171,7 @@ public final class Pairing {
     /** A control file may be ahead of data that is still to come under another of the file's names. */
     private static boolean isMeantFor(Books books, Upload control, Version version) {
         Upload data = books.uploads().get(version.uploadId());
-        String name = control.name().toLowerCase(Locale.ROOT);
-        if (name.contains(".txt.") && !wrappersIn(name).equals(wrappersIn(data.name()))) {
+        if (!namesFit(control.name(), data.name())) {
             return false;
         }
         String stem = data.name().substring(0, data.name().indexOf('.'));
@@ -183,7 +196,7 @@ public final class Pairing {
         }
     }
 
-    private static Optional<Version> firstChecking(Books books, long fileId) {
+    public static Optional<Version> firstChecking(Books books, long fileId) {
         return books.versions().of(fileId).stream()
                 .filter(version -> version.state() == Version.State.CHECKING)
                 .findFirst();

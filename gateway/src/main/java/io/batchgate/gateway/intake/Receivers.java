@@ -92,7 +92,8 @@ final class Receivers {
                     books,
                     upload,
                     file,
-                    settings.feeds().of(file.path()).orElseThrow().definition(), vouchedSha256);
+                    settings.feeds().of(file.path()).orElseThrow().definition(),
+                    vouchedSha256);
         }
     }
 
@@ -125,7 +126,8 @@ final class Receivers {
         }
 
         @Override
-        public void finished(Stored stored, @Nullable Instant modified, @Nullable String vouchedSha256) throws IOException {
+        public void finished(Stored stored, @Nullable Instant modified, @Nullable String vouchedSha256)
+                throws IOException {
             boolean taken = ledger.write(books -> {
                 if (!isStillWriter(books, upload)) {
                     return false;

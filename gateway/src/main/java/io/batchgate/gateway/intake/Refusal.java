@@ -39,8 +39,9 @@ public final class Refusal extends IOException {
         return new Refusal(ProblemCode.NOT_ALLOWED, reason, reason);
     }
 
-    public static Refusal encrypted() {
-        return notAllowed("this gateway has no key to decrypt with; send the file unencrypted");
+    public static Refusal encrypted(String system) {
+        return notAllowed(
+                "the gateway has no pgp-key for " + system + " to verify an encrypted file with; have it added");
     }
 
     public static Refusal tooLarge(String what, String limit, long bytes) {

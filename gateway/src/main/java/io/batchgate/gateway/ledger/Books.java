@@ -4,10 +4,7 @@ import io.batchgate.gateway.store.Blob;
 import java.time.Clock;
 import java.util.HashSet;
 import java.util.Set;
-import java.util.function.Consumer;
 import org.springframework.jdbc.core.simple.JdbcClient;
-import org.springframework.transaction.support.TransactionSynchronization;
-import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /** The ledger's tables, for use inside a transaction. */
 public record Books(
@@ -17,6 +14,7 @@ public record Books(
         Definitions definitions,
         Steps steps,
         History history,
+        Collected collected,
         TaskQueue tasks) {
 
     Books(JdbcClient sql, TaskQueue tasks, Clock clock) {
@@ -27,25 +25,15 @@ public record Books(
                 new Definitions(sql),
                 new Steps(sql, tasks, clock),
                 new History(sql, clock),
+                new Collected(sql),
                 tasks);
     }
 
-    /** Does something outside the ledger once this transaction has committed, and not if it fails. */
+    /** Does something outside the ledger once this transaction is on disk, and not if it fails. */
     public static void afterCommit(Runnable action) {
-        TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
-            @Override
-            public void afterCommit() {
+        Aftermath.add(committed -> {
+            if (committed) {
                 action.run();
-            }
-        });
-    }
-
-    /** Says whether this transaction has committed, once it has ended either way. */
-    static void afterCompletion(Consumer<Boolean> action) {
-        TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
-            @Override
-            public void afterCompletion(int status) {
-                action.accept(status != STATUS_ROLLED_BACK);
             }
         });
     }

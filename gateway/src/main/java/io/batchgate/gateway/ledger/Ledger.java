@@ -1,10 +1,17 @@
 package io.batchgate.gateway.ledger;
 
 import static java.util.Objects.requireNonNull;
+import static org.sqlite.SQLiteConfig.SynchronousMode.FULL;
+import static org.sqlite.SQLiteConfig.SynchronousMode.NORMAL;
+import static org.sqlite.SQLiteConfig.TransactionMode.DEFERRED;
+import static org.sqlite.SQLiteConfig.TransactionMode.IMMEDIATE;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import io.batchgate.gateway.settings.SettingsException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -37,6 +44,7 @@ public final class Ledger implements AutoCloseable {
     private static final int READERS = 4;
     private static final int BUSY_TIMEOUT_MILLIS = 30_000;
 
+    private final Path log;
     private final Access reading;
     private final Access writing;
     private final TaskQueue tasks;
@@ -54,7 +62,8 @@ public final class Ledger implements AutoCloseable {
         }
     }
 
-    private Ledger(DataSource reader, DataSource writer, List<HikariDataSource> pools, Clock clock) {
+    private Ledger(Path file, DataSource reader, DataSource writer, List<HikariDataSource> pools, Clock clock) {
+        this.log = file.resolveSibling(file.getFileName() + "-wal");
         this.tasks = new TaskQueue(new TransactionAwareDataSourceProxy(writer), clock);
         this.reading = Access.to(reader, tasks, clock);
         this.writing = Access.to(writer, tasks, clock);
@@ -65,9 +74,9 @@ public final class Ledger implements AutoCloseable {
     public static Ledger open(Path file, Clock clock) {
         migrate(file);
         // One writing connection: threads queue for it in turn, where SQLite's own waiting would sleep and poll.
-        HikariDataSource writer = pool("ledger-writer", sqlite(file, true), 1);
-        HikariDataSource reader = pool("ledger-reader", sqlite(file, false), READERS);
-        return new Ledger(reader, writer, List.of(reader, writer), clock);
+        HikariDataSource writer = pool("ledger-writer", sqlite(file, IMMEDIATE, NORMAL), 1);
+        HikariDataSource reader = pool("ledger-reader", sqlite(file, DEFERRED, FULL), READERS);
+        return new Ledger(file, reader, writer, List.of(reader, writer), clock);
     }
 
     /** Opens a ledger for a command, whether or not its gateway runs. Empty if no gateway has made it yet. */
@@ -78,7 +87,7 @@ public final class Ledger implements AutoCloseable {
         if (!Files.isReadable(file)) {
             throw new SettingsException("the ledger " + file + " cannot be read; run this as the gateway's user");
         }
-        DataSource reader = sqlite(file, false);
+        DataSource reader = sqlite(file, DEFERRED, FULL);
         int format = formatOf(JdbcClient.create(reader));
         if (format == 0) {
             return Optional.empty();
@@ -89,7 +98,8 @@ public final class Ledger implements AutoCloseable {
                             ? "a newer Batchgate; use that one"
                             : "an older Batchgate; start 'batchgate serve' once, which migrates it"));
         }
-        return Optional.of(new Ledger(new StatementCache(reader), sqlite(file, true), List.of(), clock));
+        return Optional.of(
+                new Ledger(file, new StatementCache(reader), sqlite(file, IMMEDIATE, FULL), List.of(), clock));
     }
 
     /** Reads from one consistent moment. */
@@ -99,7 +109,11 @@ public final class Ledger implements AutoCloseable {
 
     /** Changes all or nothing, with no other change in between. */
     public <T> T write(Function<Books, T> work) {
-        return writing.inTransaction(work);
+        return Aftermath.following(() -> {
+            T result = writing.inTransaction(work);
+            syncLog();
+            return result;
+        });
     }
 
     public void change(Consumer<Books> work) {
@@ -118,6 +132,22 @@ public final class Ledger implements AutoCloseable {
         pools.forEach(HikariDataSource::close);
     }
 
+    /**
+     * Does for a gateway's commit what {@code synchronous=FULL} would, but after the write lock has been released. So
+     * the next writer need not wait for the disk, and one sync serves all commits before it. A command's connections
+     * come and go, and the log with them, so they leave it to SQLite.
+     */
+    private void syncLog() {
+        if (pools.isEmpty()) {
+            return;
+        }
+        try (FileChannel channel = FileChannel.open(log)) {
+            channel.force(false);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     private static int formatOf(JdbcClient sql) {
         boolean begun = sql.sql("select count(*) from sqlite_master where name = 'flyway_schema_history'")
                         .query(Integer.class)
@@ -133,7 +163,7 @@ public final class Ledger implements AutoCloseable {
     private static void migrate(Path file) {
         try {
             Flyway.configure()
-                    .dataSource(sqlite(file, SQLiteConfig.TransactionMode.DEFERRED))
+                    .dataSource(sqlite(file, DEFERRED, FULL))
                     .locations("classpath:io/batchgate/gateway/ledger/sqlite")
                     // By default Flyway would open a ledger from a newer release.
                     .ignoreMigrationPatterns(new String[0])
@@ -145,14 +175,10 @@ public final class Ledger implements AutoCloseable {
         }
     }
 
-    private static DataSource sqlite(Path file, boolean writes) {
-        return sqlite(file, writes ? SQLiteConfig.TransactionMode.IMMEDIATE : SQLiteConfig.TransactionMode.DEFERRED);
-    }
-
-    private static DataSource sqlite(Path file, SQLiteConfig.TransactionMode mode) {
+    private static DataSource sqlite(Path file, SQLiteConfig.TransactionMode mode, SQLiteConfig.SynchronousMode sync) {
         SQLiteConfig config = new SQLiteConfig();
         config.setJournalMode(SQLiteConfig.JournalMode.WAL);
-        config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
+        config.setSynchronous(sync);
         config.setTransactionMode(mode);
         config.setBusyTimeout(BUSY_TIMEOUT_MILLIS);
         config.enforceForeignKeys(true);
@@ -167,6 +193,8 @@ public final class Ledger implements AutoCloseable {
         config.setPoolName(name);
         config.setDataSource(new StatementCache(source));
         config.setMaximumPoolSize(size);
+        // The log goes when the last connection closes.
+        config.setMaxLifetime(0);
         config.setConnectionTimeout(2L * BUSY_TIMEOUT_MILLIS);
         return new HikariDataSource(config);
     }

@@ -1,8 +1,5 @@
 package io.batchgate.gateway.ledger;
 
-import static org.awaitility.Awaitility.await;
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -22,23 +19,23 @@ final class Standby {
 
     private final Deque<Worker> waiting = new ArrayDeque<>();
 
-    /** Whoever takes a worker must complete {@code next}, with nothing if its transaction fails. */
-    record Worker(String id, CompletableFuture<Optional<String>> next) {}
+    /** Whoever takes a worker must complete {@code next}. */
+    record Worker(String id, CompletableFuture<String> next) {}
 
     synchronized Optional<Worker> take() {
         return Optional.ofNullable(waiting.pollLast());
     }
 
     /** The next task's subject; empty if none comes soon, or enough others wait. */
-    Optional<String> await(String id) {
+    Optional<String> awaitNext(String id) {
         Worker worker = new Worker(id, new CompletableFuture<>());
         if (!join(worker)) {
             return Optional.empty();
         }
         try {
-            return requireNonNull(Uninterruptibles.getUninterruptibly(worker.next(), PATIENCE));
+            return Optional.ofNullable(Uninterruptibles.getUninterruptibly(worker.next(), PATIENCE));
         } catch (TimeoutException | ExecutionException e) {
-            return leave(worker) ? Optional.empty() : worker.next().join();
+            return leave(worker) ? Optional.empty() : Optional.of(worker.next().join());
         }
     }
 

@@ -1,6 +1,7 @@
 package io.batchgate.gateway.ledger;
 
 import java.time.Instant;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,7 +27,8 @@ public record Step(
 
     public enum Kind {
         LOAD,
-        RUN
+        RUN,
+        DELIVER
     }
 
     public enum State {
@@ -44,7 +46,11 @@ public record Step(
     }
 
     /** A step that a version is to get. */
-    public record Plan(Kind kind, String name, String lane, String attemptId) {}
+    public record Plan(Kind kind, String name, String lane, String attemptId) {
+        public static Plan of(Kind kind, String name, String lane) {
+            return new Plan(kind, name, lane, UUID.randomUUID().toString());
+        }
+    }
 
     /**
      * One start of a step's command.

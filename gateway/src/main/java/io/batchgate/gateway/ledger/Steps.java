@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
@@ -52,6 +53,14 @@ public final class Steps {
 
     public List<Step> heldBy(String worker) {
         return where("worker = ?", worker);
+    }
+
+    /** The attempt ids of the steps that are due or running. */
+    public Set<String> attemptsUnderWay() {
+        return sql.sql(
+                        "select attempt_id from step where due_at is not null union all select attempt_id from step where worker is not null")
+                .query((row, number) -> row.getString(1))
+                .set();
     }
 
     public void makeDue(Step step) {

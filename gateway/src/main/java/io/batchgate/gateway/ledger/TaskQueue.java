@@ -72,6 +72,9 @@ public final class TaskQueue {
         void run(String subject, String worker);
     }
 
+    /** Work that is repeated after a pause, on one gateway at a time. */
+    public record Chore(String name, Duration every, Runnable work) {}
+
     TaskQueue(DataSource source, Clock clock) {
         this.source = source;
         this.clock = clock;
@@ -88,7 +91,9 @@ public final class TaskQueue {
         }
         // The worker's own row becomes this task, so that a crash revives it like any other.
         Standby.Worker worker = ready.get();
-        Books.afterCompletion(committed -> worker.next().complete(committed ? Optional.of(subject) : Optional.empty()));
+        // It looks even if the change seems to have failed, since it may only have been the sync, and looking is
+        // harmless.
+        Aftermath.add(made -> worker.next().complete(subject));
         int changed = JdbcClient.create(source)
                 .sql("update scheduled_tasks set task_data = ? where task_name = ? and task_instance = ?")
                 .params(subject.getBytes(UTF_8), kind.name(), worker.id())
@@ -117,16 +122,20 @@ public final class TaskQueue {
                 .update();
     }
 
-    /** Starts the workers. The chore runs now and then hourly, on one gateway at a time. */
-    public void start(Map<Kind, Handler> handlers, Runnable chore, int threads) {
+    /** Starts the workers. It adds a thread for each chore, so that a slow one holds up nothing. */
+    public void start(Map<Kind, Handler> handlers, List<Chore> chores, int threads) {
         List<Task<?>> tasks = new ArrayList<>();
         handlers.forEach((kind, handler) -> tasks.add(task(kind, handler)));
         Scheduler started = Scheduler.create(source, tasks)
-                .startTasks(Tasks.recurring("CHORE", FixedDelay.ofHours(1)).execute((instance, context) -> chore.run()))
+                .startTasks(chores.stream()
+                        .map(chore -> Tasks.recurring(chore.name(), FixedDelay.of(chore.every()))
+                                .execute((instance, context) -> chore.work().run()))
+                        .toList())
+                .deleteUnresolvedAfter(Duration.ofMinutes(10))
                 .schedulerName(new SchedulerName.Fixed(UUID.randomUUID().toString()))
                 .serializer(TEXT)
                 .clock(clock::instant)
-                .threads(threads)
+                .threads(threads + chores.size())
                 .pollingInterval(POLLING)
                 .heartbeatInterval(HEARTBEAT)
                 .missedHeartbeatsLimit(HEARTBEATS_UNTIL_DEAD)
@@ -154,7 +163,7 @@ public final class TaskQueue {
                     Optional<String> subject = Optional.of(instance.getData());
                     while (subject.isPresent()) {
                         handler.run(subject.get(), instance.getId());
-                        subject = requireNonNull(standby.get(kind)).await(instance.getId());
+                        subject = requireNonNull(standby.get(kind)).awaitNext(instance.getId());
                     }
                 });
     }

@@ -53,6 +53,17 @@ public final class Uploads {
                 .single();
     }
 
+    /** Gives another file an unlisted upload with the same bytes, and returns its id. */
+    public long addCopy(long id, TrackedFile file) {
+        return sql.sql("""
+                        insert into upload (system, folder, name, listed, kind, state, file_id, blob, bytes, sha256, modified_at, touched_at)
+                        select system, ?, name, 0, kind, state, ?, blob, bytes, sha256, modified_at, touched_at
+                        from upload where id = ? returning id""")
+                .params(file.path().folder().toString(), file.id(), id)
+                .query(Long.class)
+                .single();
+    }
+
     public Upload get(long id) {
         return where("id = ?", id).get(0);
     }

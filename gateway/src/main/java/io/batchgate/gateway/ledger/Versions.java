@@ -38,8 +38,27 @@ public final class Versions {
                 .single();
     }
 
+    /** Gives another file an accepted version's content and findings, and returns the new version's id. */
+    public long addCopy(long id, long fileId, long uploadId) {
+        String columns =
+                "definition_id, state, number, received_at, settled_at, content_blob, content_bytes, content_sha256,"
+                        + " rows_read, rows_good, rows_bad, rows_blank, stripped, rejects_blob";
+        long copyId = sql.sql(
+                        "insert into version (file_id, upload_id, %1$s) select ?, ?, %1$s from version where id = ? returning id"
+                                .formatted(columns))
+                .params(fileId, uploadId, id)
+                .query(Long.class)
+                .single();
+        replaceProblems(copyId, problems(id));
+        return copyId;
+    }
+
     public Version get(long id) {
         return where("id = ?", id).get(0);
+    }
+
+    public Optional<Version> find(long id) {
+        return where("id = ?", id).stream().findFirst();
     }
 
     /** A file's versions in the order of their acknowledgement, less the abandoned ones. */

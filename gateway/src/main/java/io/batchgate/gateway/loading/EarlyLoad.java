@@ -5,11 +5,12 @@ import static java.util.Objects.requireNonNull;
 import io.batchgate.gateway.checking.HeadStart;
 import io.batchgate.gateway.ledger.Books;
 import io.batchgate.gateway.ledger.Ledger;
+import io.batchgate.gateway.ledger.Step;
 import io.batchgate.gateway.ledger.TrackedFile;
 import io.batchgate.gateway.ledger.Version;
 import io.batchgate.gateway.settings.Target;
 import io.batchgate.gateway.steps.Lanes;
-import io.batchgate.gateway.steps.StepSequence;
+import io.batchgate.gateway.steps.Plans;
 import io.batchgate.loader.Load;
 import io.batchgate.loader.Warehouse;
 import io.batchgate.loader.WarehouseException;
@@ -51,14 +52,14 @@ final class EarlyLoad implements HeadStart {
     }
 
     @Override
-    public String attemptId() {
-        return attemptId;
+    public Step.Plan adopt(Step.Plan plan) {
+        return plan.kind() == Step.Kind.LOAD ? new Step.Plan(plan.kind(), plan.name(), plan.lane(), attemptId) : plan;
     }
 
     @Override
     public EarlyRows rowsOf(String sha256) {
         return (columns, added) -> {
-            String lane = StepSequence.loadLane(destination.database());
+            String lane = Plans.loadLane(destination.database());
             number = ledger.read(books -> books.versions().nextNumber(version));
             // A new column would reach the table before the verdict, and loads that are waiting go first.
             if (!added.isEmpty()

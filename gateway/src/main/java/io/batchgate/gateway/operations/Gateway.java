@@ -3,23 +3,16 @@ package io.batchgate.gateway.operations;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.io.Closer;
-import io.batchgate.gateway.checking.Checker;
 import io.batchgate.gateway.https.HttpsServer;
 import io.batchgate.gateway.intake.Intake;
 import io.batchgate.gateway.ledger.Ledger;
-import io.batchgate.gateway.ledger.Step;
-import io.batchgate.gateway.ledger.TaskQueue;
-import io.batchgate.gateway.loading.LoadAction;
 import io.batchgate.gateway.settings.Home;
 import io.batchgate.gateway.settings.Settings;
 import io.batchgate.gateway.settings.Throttles;
 import io.batchgate.gateway.sftp.SftpServer;
-import io.batchgate.gateway.steps.Lanes;
-import io.batchgate.gateway.steps.StepWorkers;
 import io.batchgate.gateway.store.Store;
 import io.batchgate.gateway.tree.Doors;
 import io.batchgate.gateway.tree.Tree;
-import io.batchgate.gateway.triggers.RunAction;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -27,13 +20,10 @@ import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Clock;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A running gateway: its parts, put together and started in order. */
 public final class Gateway implements Closeable {
-    private static final int CHECK_THREADS = 8;
-
     private final Closer parts;
     private final SftpServer sftp;
     private final @Nullable HttpsServer https;
@@ -82,33 +72,14 @@ public final class Gateway implements Closeable {
         intake.recover();
         ledger.tasks().releaseAll();
 
-        Lanes lanes = new Lanes(settings);
-        LoadAction loads = new LoadAction(settings, ledger, store, lanes);
-        parts.register(loads::close);
-        StepWorkers steps = new StepWorkers(
-                settings,
-                ledger,
-                lanes,
-                Map.of(Step.Kind.LOAD, loads, Step.Kind.RUN, new RunAction(home, ledger, store, clock)));
-        parts.register(() -> {
-            steps.stop();
-            ledger.tasks().stop();
-        });
         Throttles throttles = new Throttles(settings, clock);
+        Workers workers = parts.register(new Workers(settings, ledger, store, intake, throttles, clock));
         Doors doors =
                 new Doors(settings, throttles, system -> new Tree(system, settings, ledger, store, intake, clock));
         SftpServer sftp = parts.register(SftpServer.start(settings, doors));
         HttpsServer https =
                 settings.https() == null ? null : parts.register(HttpsServer.start(settings.https(), doors));
-        ledger.tasks()
-                .start(
-                        Map.of(
-                                TaskQueue.Kind.CHECK,
-                                new Checker(settings, ledger, store, loads, steps),
-                                TaskQueue.Kind.LANE,
-                                steps),
-                        intake::expire,
-                        CHECK_THREADS + lanes.width());
+        workers.start();
         return new Gateway(parts, sftp, https);
     }
 

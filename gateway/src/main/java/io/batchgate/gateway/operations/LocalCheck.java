@@ -13,6 +13,7 @@ import io.batchgate.gateway.receipts.Receipt;
 import io.batchgate.gateway.settings.Feed;
 import io.batchgate.gateway.settings.Feeds;
 import io.batchgate.gateway.settings.Limits;
+import io.batchgate.gateway.settings.Seal;
 import io.batchgate.gateway.settings.SettingsReader;
 import io.batchgate.naming.DataName;
 import io.batchgate.naming.FilePath;
@@ -54,6 +55,8 @@ public final class LocalCheck implements Closeable {
     private final Feed feed;
     private final DataName name;
     private final Path scratch;
+    private final @Nullable Seal seal;
+    private final Clock clock;
     private final @Nullable Path controlFile;
     private final Inspection.Result result;
     private final Watcher watcher;
@@ -78,8 +81,10 @@ public final class LocalCheck implements Closeable {
         LocalDate today = LocalDate.now(clock.withZone(settings.timezone()));
         String fileName = String.valueOf(file.getFileName());
         limits = settings.limits();
+        this.clock = clock;
         feed = feedId == null ? feedOf(settings.feeds(), fileName, today) : settings.feed(feedId);
         name = nameUnder(feed, fileName, today);
+        seal = name.encrypted() ? settings.seal(feed.key().source()) : null;
         controlFile = controlBeside(file, feed.definition().control());
         scratch = Files.createTempDirectory("batchgate");
         try {
@@ -141,8 +146,8 @@ public final class LocalCheck implements Closeable {
     }
 
     private Inspection.Result inspect(Path file) throws IOException {
-        if (name.encrypted()) {
-            return Inspection.refused(Refusal.encrypted().problem());
+        if (name.encrypted() && seal == null) {
+            return Inspection.refused(Refusal.encrypted(feed.key().source()).problem());
         }
         if (Files.size(file) > limits.fileSize()) {
             return Inspection.refused(
@@ -156,9 +161,11 @@ public final class LocalCheck implements Closeable {
         Predicate<String> isOwnName =
                 named -> name.path().isCalled(named) || named.equalsIgnoreCase(String.valueOf(file.getFileName()));
         return new Inspection(
-                        new Submission(name, isOwnName, feed.definition(), measure(file), control, control == null),
+                        new Submission(
+                                name, isOwnName, feed.definition(), measure(file), control, control == null, seal),
                         limits,
-                        new Workspace())
+                        new Workspace(),
+                        clock)
                 .run(null);
     }
 
@@ -178,7 +185,7 @@ public final class LocalCheck implements Closeable {
         FilePath guess = DataName.parseAlone(fileName, "ANY").path();
         String source = guess.folder().source();
         SourceNames names = feeds.namesOf(source);
-        String target = feeds.of(guess).map(feed -> feed.targets().keySet()).orElse(names.targets()).stream()
+        String target = feeds.of(guess).map(feed -> feed.names().targets()).orElse(names.targets()).stream()
                 .findFirst()
                 .orElse("ANY");
         names.admit(new Folder(source, guess.folder().date(), target) + "/" + fileName, today);
@@ -187,11 +194,14 @@ public final class LocalCheck implements Closeable {
 
     /** A name outside the scheme, such as a sample's, counts as today's file. */
     private static DataName nameUnder(Feed feed, String fileName, LocalDate today) {
-        String target = feed.targets().keySet().iterator().next();
+        String target = feed.names().targets().iterator().next();
         try {
             return DataName.parseAlone(fileName, target);
         } catch (NameException e) {
-            return new DataName(feed.expectedPath(today, target), fileName.endsWith(".gz"), false);
+            return new DataName(
+                    feed.expectedPath(today, target),
+                    fileName.matches(".*\\.gz(\\.pgp|\\.gpg)?"),
+                    fileName.matches(".*\\.(pgp|gpg)"));
         }
     }
 
@@ -200,7 +210,7 @@ public final class LocalCheck implements Closeable {
             return null;
         }
         String fileName = String.valueOf(file.getFileName());
-        List<String> wanted = Stream.of(fileName, fileName.replaceFirst("\\.txt(\\.gz)?$", ""))
+        List<String> wanted = Stream.of(fileName, fileName.replaceFirst("\\.txt(\\.gz)?(\\.pgp|\\.gpg)?$", ""))
                 .map(base -> (base + syntax.suffix()).toLowerCase(Locale.ROOT))
                 .toList();
         try (Stream<Path> siblings =

@@ -11,6 +11,7 @@ import io.batchgate.gateway.receipts.Receipts;
 import io.batchgate.gateway.settings.Feed;
 import io.batchgate.gateway.settings.Feeds;
 import io.batchgate.gateway.settings.SettingsReader;
+import io.batchgate.gateway.settings.Target;
 import io.batchgate.loader.QuerySink;
 import io.batchgate.loader.Warehouse;
 import io.batchgate.loader.WarehouseException;
@@ -89,8 +90,10 @@ public final class Operations {
         }
         Feeds feeds = settings.feeds();
         // A scheduler may start to wait for a file long before its date.
+        String sentTo =
+                feeds.targetOf(path).map(Target::copyOf).orElse(path.folder().target());
         feeds.namesOf(path.folder().source())
-                .admit(path.toString(), path.folder().date());
+                .admit(path.withTarget(sentTo).toString(), path.folder().date());
         String feed = feeds.of(path).orElseThrow().id();
         return new FileReport(Receipt.bare(path, feed, Receipt.State.EXPECTED, null), List.of(), List.of());
     }

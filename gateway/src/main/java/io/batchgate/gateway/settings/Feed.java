@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /**
@@ -43,9 +44,23 @@ public record Feed(String id, ExpectedNames names, Definition definition, Map<St
             throw feed.fault("batches", "only ADD files come in batches, and this feed's extent is ALL");
         }
         ControlSyntax control = definition.control();
+        Map<String, String> copies = new TreeMap<>();
+        Set<String> direct = new TreeSet<>();
+        targets.forEach((code, target) -> {
+            if (target.copyOf() == null) {
+                direct.add(code);
+            } else {
+                copies.put(code, target.copyOf());
+            }
+        });
+        copies.keySet()
+                .forEach(code -> feed.section("targets")
+                        .section(code)
+                        .required("copy-of", Values.oneOf("target that is sent to", direct)));
         ExpectedNames names = new ExpectedNames(
                 key,
-                targets.keySet(),
+                direct,
+                copies,
                 extent,
                 feed.flag("batches"),
                 feed.optional("days-ahead", Values.between(0, 3660)).orElse(ExpectedNames.DEFAULT_DAYS_AHEAD),

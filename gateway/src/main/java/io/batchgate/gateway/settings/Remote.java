@@ -1,15 +1,17 @@
 package io.batchgate.gateway.settings;
 
+import static java.util.Objects.requireNonNull;
+
 import io.batchgate.transfer.Bandwidth;
-import java.time.Duration;
 import io.batchgate.transfer.endpoint.EndpointSettings;
-import java.util.function.Function;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.net.URI;
 import java.net.URISyntaxException;
-import static java.util.Objects.requireNonNull;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
 /**
  * An endpoint under its name in the settings.
  *
@@ -30,11 +32,13 @@ public record Remote(EndpointSettings endpoint, @Nullable Bandwidth bandwidth) {
         section.allow("url", "key", "host-key", "password", "token", "ca", "bandwidth", "timeout");
         URI url = section.required("url", Remote::url);
         for (String key : CREDENTIALS) {
-            if (section.has(key) && !requireNonNull(KEYS_BY_SCHEME.get(url.getScheme())).contains(key)) {
+            if (section.has(key)
+                    && !requireNonNull(KEYS_BY_SCHEME.get(url.getScheme())).contains(key)) {
                 throw section.fault(key, "a " + url.getScheme() + " endpoint has no '" + key + "'");
             }
         }
-        if (url.getScheme().equals("sftp") && (url.getUserInfo() == null || !(section.has("key") || section.has("password")))) {
+        if (url.getScheme().equals("sftp")
+                && (url.getUserInfo() == null || !(section.has("key") || section.has("password")))) {
             throw section.fault("url", "an sftp endpoint needs a user in its URL, and a 'key' or 'password'");
         }
         return new Remote(
@@ -44,7 +48,9 @@ public record Remote(EndpointSettings endpoint, @Nullable Bandwidth bandwidth) {
                         section.optional("key", home::existingFile).orElse(null),
                         section.optional("host-key", Remote::fingerprint).orElse(null),
                         section.text("password"),
-                        url.getScheme().equals("batchgate") ? section.required("token", Function.identity()) : section.text("token"),
+                        url.getScheme().equals("batchgate")
+                                ? section.required("token", Function.identity())
+                                : section.text("token"),
                         section.optional("ca", home::existingFile).orElse(null),
                         section.optional("timeout", Values::interval).orElse(Duration.ofMinutes(1))),
                 Timetable.read(section));
@@ -59,7 +65,8 @@ public record Remote(EndpointSettings endpoint, @Nullable Bandwidth bandwidth) {
             throw new IllegalArgumentException("this is no URL: " + e.getReason(), e);
         }
         if (url.getScheme() == null || !KEYS_BY_SCHEME.containsKey(url.getScheme())) {
-            throw new IllegalArgumentException("the URL must begin with sftp, ftps, ftp, file, http, https or batchgate");
+            throw new IllegalArgumentException(
+                    "the URL must begin with sftp, ftps, ftp, file, http, https or batchgate");
         }
         if (url.getUserInfo() != null && url.getUserInfo().contains(":")) {
             throw new IllegalArgumentException("take the password out of the URL, and give it as 'password'");
@@ -67,7 +74,9 @@ public record Remote(EndpointSettings endpoint, @Nullable Bandwidth bandwidth) {
         boolean local = url.getScheme().equals("file");
         if (url.isOpaque() || local != (url.getAuthority() == null) || (!local && url.getHost() == null)) {
             throw new IllegalArgumentException(
-                    local ? "expected an absolute path, as in file:///srv/inbox" : "expected a host, as in sftp://user@host/inbox");
+                    local
+                            ? "expected an absolute path, as in file:///srv/inbox"
+                            : "expected a host, as in sftp://user@host/inbox");
         }
         return url;
     }

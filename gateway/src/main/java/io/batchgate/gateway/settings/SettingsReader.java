@@ -1,18 +1,24 @@
 package io.batchgate.gateway.settings;
 
-import io.batchgate.transfer.Bandwidth;
-import org.jspecify.annotations.Nullable;
+import com.google.common.base.Suppliers;
 import io.batchgate.naming.FeedKey;
 import io.batchgate.naming.Parts;
+import io.batchgate.transfer.Bandwidth;
+import io.batchgate.transfer.pgp.OwnKeys;
+import io.batchgate.transfer.pgp.PartnerKey;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads a home's settings, whole or in parts. A command that asks only for what it needs starts faster, and works
@@ -22,6 +28,7 @@ public final class SettingsReader {
     private final Home home;
     private final Section root;
     private final FeedFolder feedFolder;
+    private final Supplier<Optional<OwnKeys>> ownKeys = Suppliers.memoize(this::readOwnKeys);
 
     public SettingsReader(Home home, Map<String, String> variables) {
         if (!Files.exists(home.settingsFile())) {
@@ -31,7 +38,18 @@ public final class SettingsReader {
         Environment environment = new Environment(variables);
         this.home = home;
         this.root = new Section(Yaml.read(home.settingsFile(), "batchgate.yaml"), environment)
-                .allow("timezone", "sftp", "console", "https", "limits", "bandwidth", "systems", "endpoints", "syncs", "databases");
+                .allow(
+                        "timezone",
+                        "sftp",
+                        "console",
+                        "https",
+                        "limits",
+                        "bandwidth",
+                        "pgp",
+                        "systems",
+                        "endpoints",
+                        "syncs",
+                        "databases");
         this.feedFolder = new FeedFolder(home, environment);
     }
 
@@ -43,12 +61,21 @@ public final class SettingsReader {
         Map<String, SystemSettings> systems = new TreeMap<>();
         Section section = root.section("systems");
         for (String code : section.names()) {
-            SystemSettings system = SystemSettings.read(section.name(code, Values::systemCode), section.section(code), section.names(), this::endpoint);
-            if (system.tokenHash() != null && systems.values().stream().anyMatch(other -> system.tokenHash().equals(other.tokenHash()))) {
+            SystemSettings system = SystemSettings.read(
+                    section.name(code, Values::systemCode),
+                    section.section(code),
+                    section.names(),
+                    this::endpoint,
+                    () -> seal(code));
+            if (system.tokenHash() != null
+                    && systems.values().stream()
+                            .anyMatch(other -> system.tokenHash().equals(other.tokenHash()))) {
                 throw section.section(code).fault("token-hash", "another system has this token; each needs its own");
             }
             systems.put(code, system);
         }
+        // Read even if no system uses them yet, so that a wrong key stops the start.
+        Optional<OwnKeys> unused = ownKeys.get();
         Map<String, Remote> endpoints = new TreeMap<>();
         root.section("endpoints").names().forEach(name -> endpoints.put(name, endpoint(name)));
         Map<String, SyncSettings> syncs = new TreeMap<>();
@@ -64,7 +91,12 @@ public final class SettingsReader {
                 timezone(),
                 listenAddress("sftp", 2222),
                 listenAddress("console", 8080),
-                https(), limits(), bandwidth(), systems, endpoints, syncs,
+                https(),
+                limits(),
+                bandwidth(),
+                systems,
+                endpoints,
+                syncs,
                 databases,
                 feeds());
     }
@@ -94,7 +126,23 @@ public final class SettingsReader {
     /** Says by an IllegalArgumentException that there is no such endpoint. */
     public Remote endpoint(String name) {
         Section endpoints = root.section("endpoints");
-        return Remote.read(name, endpoints.section(Values.oneOf("endpoint", endpoints.names()).apply(name)), home);
+        return Remote.read(
+                name,
+                endpoints.section(Values.oneOf("endpoint", endpoints.names()).apply(name)),
+                home);
+    }
+
+    /** The keys for a system's files; null unless it has a {@code pgp-key}. */
+    public @Nullable Seal seal(String code) {
+        Section system = root.section("systems").section(code);
+        return system.optional("pgp-key", file -> PartnerKey.read(home.existingFile(file)))
+                .map(partner -> new Seal(
+                        ownKeys.get()
+                                .orElseThrow(() -> system.fault(
+                                        "pgp-key",
+                                        "a pgp-key needs the gateway's own keys, under pgp: { secret-keys: [...] }")),
+                        partner))
+                .orElse(null);
     }
 
     public @Nullable Bandwidth bandwidth() {
@@ -143,6 +191,14 @@ public final class SettingsReader {
                 https.required("listen", Values::listenAddress),
                 https.required("certificate", home::existingFile),
                 https.required("key", home::existingFile));
+    }
+
+    private Optional<OwnKeys> readOwnKeys() {
+        Section pgp = root.section("pgp").allow("secret-keys", "passphrase");
+        List<Path> files = pgp.list("secret-keys", home::existingFile);
+        return files.isEmpty()
+                ? Optional.empty()
+                : Optional.of(pgp.name("secret-keys", key -> OwnKeys.read(files, pgp.text("passphrase"))));
     }
 
     private Feed readFeed(String id) {

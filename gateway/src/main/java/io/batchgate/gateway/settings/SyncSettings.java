@@ -1,13 +1,14 @@
 package io.batchgate.gateway.settings;
 
-import java.time.Duration;
-import java.util.function.Function;
-import java.util.List;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
 import com.google.common.base.Splitter;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /** A folder tree that the gateway keeps equal to another. */
 public record SyncSettings(Location from, Location to, Duration every, boolean delete) {
     /**
@@ -25,9 +26,14 @@ public record SyncSettings(Location from, Location to, Duration every, boolean d
                 return new Location(null, base.resolve(text).normalize().toString());
             }
             if (endpoints.apply(remote.group(1)).endpoint().isWebServer()) {
-                throw new IllegalArgumentException("a web server cannot be listed or written to, so it cannot be synced");
+                throw new IllegalArgumentException(
+                        "a web server cannot be listed or written to, so it cannot be synced");
             }
-            List<String> segments = Splitter.on('/').omitEmptyStrings().splitToStream(remote.group(2)).filter(each -> !each.equals(".")).toList();
+            List<String> segments = Splitter.on('/')
+                    .omitEmptyStrings()
+                    .splitToStream(remote.group(2))
+                    .filter(each -> !each.equals("."))
+                    .toList();
             if (segments.contains("..")) {
                 throw new IllegalArgumentException("a folder at an endpoint lies below its URL, so it has no '..'");
             }
@@ -39,7 +45,9 @@ public record SyncSettings(Location from, Location to, Duration every, boolean d
         section.allow("from", "to", "every", "delete");
         Function<String, Location> location = text -> {
             Location parsed = Location.parse(text, home.folder(), endpoints);
-            if (parsed.endpoint() == null && (home.data().startsWith(parsed.folder()) || Path.of(parsed.folder()).startsWith(home.data()))) {
+            if (parsed.endpoint() == null
+                    && (home.data().startsWith(parsed.folder())
+                            || Path.of(parsed.folder()).startsWith(home.data()))) {
                 throw new IllegalArgumentException("this would sync the gateway's own data folder");
             }
             return parsed;

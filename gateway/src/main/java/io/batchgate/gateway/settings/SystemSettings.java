@@ -1,18 +1,19 @@
 package io.batchgate.gateway.settings;
 
 import io.batchgate.transfer.Bandwidth;
-import java.time.Duration;
 import io.batchgate.transfer.endpoint.EndpointSettings;
-import java.util.function.Function;
-import java.util.Locale;
-import java.util.Set;
-import java.util.stream.Stream;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.security.GeneralSecurityException;
 import java.security.PublicKey;
+import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.sshd.common.config.keys.PublicKeyEntry;
 import org.apache.sshd.common.config.keys.PublicKeyEntryResolver;
 import org.jspecify.annotations.Nullable;
@@ -29,8 +30,13 @@ public record SystemSettings(
         String code,
         List<PublicKey> keys,
         @Nullable PasswordHash passwordHash,
-        @Nullable String tokenHash, List<Network> from, List<String> speaksFor,
-        @Nullable Bandwidth bandwidth, @Nullable Deliver deliver, @Nullable Collect collect) {
+        @Nullable String tokenHash,
+        List<Network> from,
+        List<String> speaksFor,
+        @Nullable Bandwidth bandwidth,
+        @Nullable Seal seal,
+        @Nullable Deliver deliver,
+        @Nullable Collect collect) {
 
     /** Where the files addressed to a system are sent. */
     public record Deliver(String endpoint, boolean compress) {}
@@ -38,9 +44,22 @@ public record SystemSettings(
     /** Where a system's files are fetched from. */
     public record Collect(String endpoint, Duration every, Duration lookBack, boolean remove) {}
 
-
-    static SystemSettings read(String code, Section section, Set<String> systems, Function<String, Remote> endpoints) {
-        section.allow("keys", "password-hash", "token-hash", "from", "speaks-for", "bandwidth", "deliver", "collect");
+    static SystemSettings read(
+            String code,
+            Section section,
+            Set<String> systems,
+            Function<String, Remote> endpoints,
+            Supplier<@Nullable Seal> seal) {
+        section.allow(
+                "keys",
+                "password-hash",
+                "token-hash",
+                "from",
+                "speaks-for",
+                "bandwidth",
+                "pgp-key",
+                "deliver",
+                "collect");
         List<Network> from = section.list("from", Network::parse);
         if (from.isEmpty() && section.names().contains("from")) {
             throw section.fault("from", "'from' lists no address; leave it out to allow all");
@@ -53,6 +72,7 @@ public record SystemSettings(
                 from,
                 section.list("speaks-for", Values.oneOf("system", systems)),
                 Timetable.read(section),
+                seal.get(),
                 section.names().contains("deliver") ? readDeliver(section.section("deliver"), endpoints) : null,
                 section.names().contains("collect") ? readCollect(section.section("collect"), endpoints) : null);
     }
@@ -70,7 +90,9 @@ public record SystemSettings(
         deliver.allow("endpoint", "compress");
         EndpointSettings endpoint = deliver.required("endpoint", endpoints).endpoint();
         if (endpoint.isWebServer()) {
-            throw deliver.fault("endpoint", "an http or https endpoint is only collected from; for another gateway, use batchgate://");
+            throw deliver.fault(
+                    "endpoint",
+                    "an http or https endpoint is only collected from; for another gateway, use batchgate://");
         }
         return new Deliver(endpoint.name(), deliver.flag("compress"));
     }

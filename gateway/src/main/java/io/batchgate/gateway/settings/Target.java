@@ -9,7 +9,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What happens to a feed's accepted file for one target system, besides that the system can fetch it. */
-public record Target(@Nullable LoadSettings load, @Nullable RunSettings run) {
+public record Target(
+        @Nullable LoadSettings load,
+        @Nullable RunSettings run,
+        @Nullable String copyOf) {
     public record LoadSettings(String database, TableName table) {}
 
     /**
@@ -23,8 +26,8 @@ public record Target(@Nullable LoadSettings load, @Nullable RunSettings run) {
     private static final List<String> RUN_OPTIONS = List.of("timeout", "retries", "ok-exit", "idempotent");
 
     static Target read(Section section, Set<String> databases) {
-        section.allow(
-                Stream.concat(Stream.of("load", "run"), RUN_OPTIONS.stream()).toList());
+        section.allow(Stream.concat(Stream.of("load", "run", "copy-of"), RUN_OPTIONS.stream())
+                .toList());
         for (String option : RUN_OPTIONS) {
             if (section.has(option) && !section.has("run")) {
                 throw section.fault(option, "'" + option + "' goes with 'run'");
@@ -32,7 +35,8 @@ public record Target(@Nullable LoadSettings load, @Nullable RunSettings run) {
         }
         return new Target(
                 section.names().contains("load") ? readLoad(section.section("load"), databases) : null,
-                section.names().contains("run") ? readRun(section) : null);
+                section.names().contains("run") ? readRun(section) : null,
+                section.text("copy-of"));
     }
 
     private static LoadSettings readLoad(Section load, Set<String> databases) {

@@ -1,10 +1,13 @@
 package io.batchgate.gateway.settings;
 
+import io.batchgate.transfer.Throttle;
 import java.time.Clock;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import io.batchgate.transfer.Throttle;
+
 /** One throttle for each bandwidth in the settings, shared by all that it applies to. */
 public final class Throttles {
     private final Throttle gateway;
@@ -23,11 +26,18 @@ public final class Throttles {
     }
 
     /** The endpoint's limit alone, to be joined with the others that apply. */
-    public Throttle ofEndpoint(@Nullable String name) {
+    public Throttle ofEndpoint(String name) {
         return endpoints.getOrDefault(name, Throttle.UNLIMITED);
     }
 
-    public Throttle ofGateway() {
-        return gateway;
+    /** The limits on a sync between two endpoints, of which null is this machine. */
+    public Throttle between(@Nullable String from, @Nullable String to) {
+        return Stream.of(from, to)
+                .filter(Objects::nonNull)
+                .distinct()
+                .map(this::ofEndpoint)
+                .reduce(Throttle::and)
+                .map(gateway::and)
+                .orElse(Throttle.UNLIMITED);
     }
 }

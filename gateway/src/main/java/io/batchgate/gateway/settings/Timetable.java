@@ -1,10 +1,10 @@
 package io.batchgate.gateway.settings;
 
 import io.batchgate.transfer.Bandwidth;
-import java.util.NavigableMap;
-import org.jspecify.annotations.Nullable;
-import java.util.TreeMap;
 import java.time.LocalTime;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a {@code bandwidth}: one rate, or rates by the time of day. */
 final class Timetable {

@@ -1,6 +1,5 @@
 package io.batchgate.gateway.settings;
 
-import java.time.LocalTime;
 import com.google.common.net.HostAndPort;
 import io.batchgate.naming.NameException;
 import io.batchgate.naming.Parts;
@@ -10,6 +9,7 @@ import java.nio.charset.Charset;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.LocalDate;
+import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;

@@ -1,17 +1,13 @@
 package io.batchgate.gateway.sftp;
 
-import io.batchgate.gateway.tree.Doors;
 import io.batchgate.gateway.intake.Refusal;
-import io.batchgate.gateway.settings.Settings;
 import io.batchgate.gateway.settings.SystemSettings;
+import io.batchgate.gateway.tree.Doors;
 import io.batchgate.naming.Parts;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.security.PublicKey;
-import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Semaphore;
 import org.apache.sshd.common.AttributeRepository.AttributeKey;
 import org.apache.sshd.common.config.keys.KeyUtils;
 import org.apache.sshd.common.session.Session;

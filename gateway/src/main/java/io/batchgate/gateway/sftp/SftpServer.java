@@ -1,20 +1,14 @@
 package io.batchgate.gateway.sftp;
 
-import io.batchgate.gateway.tree.Doors;
-import io.batchgate.transfer.Bandwidth;
-import java.time.Clock;
 import io.batchgate.gateway.settings.Settings;
+import io.batchgate.gateway.tree.Doors;
 import io.batchgate.gateway.tree.Tree;
-import io.batchgate.transfer.Throttle;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.BindException;
 import java.security.KeyPair;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.function.Function;
 import org.apache.sshd.common.cipher.BuiltinCiphers;
 import org.apache.sshd.common.compression.BuiltinCompressions;
 import org.apache.sshd.common.config.keys.KeyUtils;

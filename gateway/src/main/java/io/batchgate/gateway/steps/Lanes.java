@@ -10,15 +10,18 @@ import java.util.concurrent.Semaphore;
 /** How many steps of each lane may run at once in this process, so that no lane can hold all workers. */
 public final class Lanes {
     private static final int COMMANDS_AT_ONCE = 8;
+    private static final int DELIVERIES_AT_ONCE = 4;
 
     private final Map<String, Semaphore> places = new ConcurrentHashMap<>();
     private final int width;
 
     public Lanes(Settings settings) {
-        places.put(StepSequence.RUN_LANE, new Semaphore(COMMANDS_AT_ONCE));
+        places.put(Plans.RUN_LANE, new Semaphore(COMMANDS_AT_ONCE));
         settings.databases()
-                .forEach((name, database) ->
-                        places.put(StepSequence.loadLane(name), new Semaphore(database.maxLoads())));
+                .forEach((name, database) -> places.put(Plans.loadLane(name), new Semaphore(database.maxLoads())));
+        settings.endpoints()
+                .keySet()
+                .forEach(name -> places.put(Plans.deliveryLane(name), new Semaphore(DELIVERIES_AT_ONCE)));
         width = places.values().stream().mapToInt(Semaphore::availablePermits).sum();
     }
 

@@ -28,17 +28,21 @@ public interface StepAction {
         }
     }
 
-    /** How one try ended. A message says what to do, and holds no secret and no field value. */
+    /** How one try ended. A message says what to do, and holds no secret.
+     *
+     * @param logged the message without any field value
+     */
     record Outcome(
             Step.State state,
             @Nullable String message,
+            @Nullable String logged,
             @Nullable Long rows) {
         public static Outcome of(Step.State state, String message) {
-            return new Outcome(state, message, null);
+            return new Outcome(state, message, message, null);
         }
 
         public static Outcome done(@Nullable Long rows) {
-            return new Outcome(Step.State.DONE, null, rows);
+            return new Outcome(Step.State.DONE, null, null, rows);
         }
     }
 

@@ -180,7 +180,7 @@ public final class StepWorkers implements TaskQueue.Handler {
         return step.kind().name().toLowerCase(Locale.ROOT) + " " + step.name() + ": "
                 + outcome.state().name().toLowerCase(Locale.ROOT)
                 + (outcome.rows() == null ? "" : ", " + outcome.rows() + " rows")
-                + (outcome.message() == null ? "" : ": " + outcome.message());
+                + (outcome.logged() == null ? "" : ": " + outcome.logged());
     }
 
     private StepAction actionOf(Step step) {

@@ -1,19 +1,20 @@
 package io.batchgate.gateway.tree;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hashing;
+import io.batchgate.gateway.intake.Refusal;
+import io.batchgate.gateway.settings.Settings;
+import io.batchgate.gateway.settings.SystemSettings;
+import io.batchgate.gateway.settings.Throttles;
+import io.batchgate.transfer.Throttle;
 import java.net.InetAddress;
 import java.util.Map;
 import java.util.Optional;
-import io.batchgate.gateway.intake.Refusal;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
-import io.batchgate.gateway.settings.Settings;
-import io.batchgate.gateway.settings.SystemSettings;
-import io.batchgate.transfer.Throttle;
-import io.batchgate.gateway.settings.Throttles;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import com.google.common.hash.Hashing;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 
 /** What every port asks before it lets a system in, and what it then gives that system. */
 public final class Doors {
@@ -51,7 +52,8 @@ public final class Doors {
         int limit = settings.limits().connections();
         Semaphore free = places.computeIfAbsent(system, code -> new Semaphore(limit));
         if (!free.tryAcquire()) {
-            throw Refusal.passing(system + " already has " + limit + " connections, the gateway's limit 'connections'; close one first");
+            throw Refusal.passing(system + " already has " + limit
+                    + " connections, the gateway's limit 'connections'; close one first");
         }
         AtomicBoolean held = new AtomicBoolean(true);
         return () -> {

@@ -63,7 +63,8 @@ record ReceiptView(SourceView own, Ledger ledger, Store store, ZoneId zone) impl
     private List<Entry> entries(Function<Books, Stream<TrackedFile>> files) throws IOException {
         List<Report> reports = ledger.read(books -> {
             Receipts receipts = new Receipts(books, zone);
-            return files.apply(books).filter(file -> own.isOwn() || receipts.senderOf(file).equals(Optional.of(own.system())))
+            return files.apply(books)
+                    .filter(file -> own.isOwn() || receipts.senderOf(file).equals(Optional.of(own.system())))
                     .map(file -> new Report(
                             file,
                             receipts.of(file),

@@ -1,23 +1,24 @@
 package io.batchgate.gateway.tree;
 
-import java.util.ArrayList;
-import io.batchgate.gateway.store.Blob;
-import java.util.Collection;
-import java.nio.channels.FileChannel;
-import java.io.IOException;
 import io.batchgate.gateway.ledger.Ledger;
-import java.util.List;
-import java.time.LocalDate;
-import io.batchgate.naming.NameException;
-import java.util.Optional;
-import io.batchgate.naming.SourceNames;
-import io.batchgate.gateway.store.Store;
-import java.util.stream.Stream;
 import io.batchgate.gateway.ledger.Upload;
+import io.batchgate.gateway.store.Blob;
+import io.batchgate.gateway.store.Store;
+import io.batchgate.naming.NameException;
+import io.batchgate.naming.SourceNames;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.commons.compress.utils.SeekableInMemoryByteChannel;
 
 /** What a system has uploaded for one source, which is itself or one that it speaks for. */
-record SourceView(String system, String source, SourceNames names, LocalDate today, Ledger ledger, Store store) implements View {
+record SourceView(String system, String source, SourceNames names, LocalDate today, Ledger ledger, Store store)
+        implements View {
     @Override
     public boolean hasFolder(List<String> path) {
         if (path.isEmpty()) {
@@ -35,10 +36,12 @@ record SourceView(String system, String source, SourceNames names, LocalDate tod
     public Collection<String> foldersIn(List<String> path) {
         return switch (path.size()) {
             case 0 -> names.targets().isEmpty() ? List.of() : List.of(source);
-            case 1 -> ledger.read(books -> Stream.concat(
-                            isOwn() ? books.files().datesFrom(source).stream() : Stream.empty(),
-                            books.uploads().folders(system, source).stream().map(folder -> folder.split("/", -1)[1]))
-                    .toList());
+            case 1 ->
+                ledger.read(books -> Stream.concat(
+                                isOwn() ? books.files().datesFrom(source).stream() : Stream.empty(),
+                                books.uploads().folders(system, source).stream()
+                                        .map(folder -> folder.split("/", -1)[1]))
+                        .toList());
             case 2 -> names.targets();
             default -> List.of();
         };
@@ -73,7 +76,8 @@ record SourceView(String system, String source, SourceNames names, LocalDate tod
                 upload.intactSize(store),
                 upload.modified(),
                 () -> blob == null
-                        ? new SeekableInMemoryByteChannel(ledger.<byte[]>read(books -> books.uploads().content(upload.id())))
+                        ? new SeekableInMemoryByteChannel(
+                                ledger.<byte[]>read(books -> books.uploads().content(upload.id())))
                         : FileChannel.open(store.path(blob)));
     }
 }

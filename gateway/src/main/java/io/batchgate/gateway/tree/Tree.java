@@ -1,6 +1,5 @@
 package io.batchgate.gateway.tree;
 
-import java.util.ArrayList;
 import io.batchgate.gateway.intake.Intake;
 import io.batchgate.gateway.intake.Receiver;
 import io.batchgate.gateway.intake.Refusal;
@@ -13,6 +12,7 @@ import java.nio.file.NoSuchFileException;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -69,8 +69,7 @@ public final class Tree {
     }
 
     public void rename(TreePath from, TreePath to) throws IOException {
-        if (find(from).isFolder()
-                || !intake.has(system, from.toString())) {
+        if (find(from).isFolder() || !intake.has(system, from.toString())) {
             throw Refusal.notAllowed("a system can rename only its own uploads");
         }
         intake.rename(system, from.toString(), to.toString());
@@ -132,7 +131,8 @@ public final class Tree {
     private List<View> views() {
         List<View> views = new ArrayList<>();
         for (String source : settings.system(system).sources()) {
-            SourceView uploads = new SourceView(system, source, settings.feeds().namesOf(source), LocalDate.now(clock), ledger, store);
+            SourceView uploads = new SourceView(
+                    system, source, settings.feeds().namesOf(source), LocalDate.now(clock), ledger, store);
             views.add(uploads);
             views.add(new ReceiptView(uploads, ledger, store, settings.timezone()));
         }

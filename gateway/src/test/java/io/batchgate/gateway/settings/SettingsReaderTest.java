@@ -83,6 +83,11 @@ class SettingsReaderTest {
             systems: { cbs: {} }                       | no system code
             systems: { CBS: { from: [10.1.0.0/33] } }  | from 0 to 32
             systems: { CBS: { bandwidth: 5MB/s } }     | a rate such as
+            bandwidth: { "25:00": 1MiB/s }             | a time of day
+            endpoints: { e: { url: "scp://h/x" } }     | must begin with sftp
+            endpoints: { e: { url: "ftp://h", ca: x } } | has no 'ca'
+            systems: { CBS: { deliver: { endpoint: e } } } | there is no endpoint 'e'
+            syncs: { s: { from: ., to: /elsewhere } }  | own data folder
             limits: { file-size: 2GB }                 | a size such as
             """)
     void locatesAFaultInTheGatewaysSettings(String settings, String message) {
@@ -96,6 +101,8 @@ class SettingsReaderTest {
             strings = {
                 "systems: { CBS: { password-hash: hunter2 } }",
                 "systems: { CBS: { keys: [hunter2] } }",
+                "systems: { CBS: { token-hash: hunter2 } }",
+                "endpoints: { e: { url: 'ftp://u:hunter2@h/' } }",
                 "databases: { w: { url: 'jdbc:other://h?password=hunter2' } }",
                 "databases: { w: { password: \"hunter2 } }"
             })

@@ -13,6 +13,7 @@ import io.batchgate.loader.QuerySink;
 import io.batchgate.loader.WarehouseException;
 import io.batchgate.naming.FilePath;
 import io.batchgate.naming.NameException;
+import io.batchgate.transfer.endpoint.EndpointSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,6 +23,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
@@ -33,6 +35,7 @@ public final class TestHome {
     private final Map<String, String> systemSettings = new HashMap<>();
     private String warehouse = "{ url: 'jdbc:duckdb:warehouse.duckdb' }";
     private String more = "";
+    private final StringJoiner endpoints = new StringJoiner(", ", "endpoints: { ", " }\n");
 
     public TestHome(Path folder) {
         this.home = new Home(folder);
@@ -57,6 +60,21 @@ public final class TestHome {
         return this;
     }
 
+    public TestHome endpoint(String name, String keysAndValues) {
+        endpoints.add(name + ": { " + keysAndValues + " }");
+        return this;
+    }
+
+    public TestHome endpoint(String name, EndpointSettings sftp) {
+        return endpoint(name, sftp, sftp.url().getPort());
+    }
+
+    /** An SFTP server that is reached through another port. */
+    public TestHome endpoint(String name, EndpointSettings sftp, int port) {
+        String url = sftp.url().toString().replace(":" + sftp.url().getPort(), ":" + port);
+        return endpoint(name, "url: '%s', key: '%s', host-key: '%s'".formatted(url, sftp.key(), sftp.hostKey()));
+    }
+
     /** Adds lines to batchgate.yaml. */
     public TestHome with(String lines) {
         more += lines + "\n";
@@ -78,7 +96,8 @@ public final class TestHome {
             yaml.append("  %s: { keys: ['%s']%s }\n"
                     .formatted(code, SshKeys.loginKey(key(code)), systemSettings.getOrDefault(code, "")));
         }
-        Files.writeString(home.settingsFile(), yaml + "databases: { warehouse: " + warehouse + " }\n" + more);
+        Files.writeString(
+                home.settingsFile(), yaml + "databases: { warehouse: " + warehouse + " }\n" + endpoints + more);
         // Making an RSA host key takes longer than most tests, and the gateway takes whatever key it finds.
         Path rsa = Files.createDirectories(home.hostKeys()).resolve("rsa");
         SshKeys.loginKey(rsa);
@@ -98,7 +117,7 @@ public final class TestHome {
     public Receipt awaitReceipt(String path, Predicate<Receipt> wanted) {
         return await().pollDelay(Duration.ZERO)
                 .pollInterval(Duration.ofMillis(20))
-                .atMost(Duration.ofMinutes(2))
+                .atMost(Duration.ofMinutes(1))
                 .until(() -> receipt(path), wanted);
     }
 

@@ -143,6 +143,14 @@ create table event (
 ) strict;
 create index event_by_file on event (file_id);
 
+-- The size and time that each remote file had when it was collected.
+create table collected (
+    system text not null,
+    name   text not null,
+    stamp  text not null,
+    primary key (system, name)
+) strict, without rowid;
+
 -- db-scheduler's table.
 create table scheduled_tasks (
     task_name            text    not null,

@@ -1,0 +1,103 @@
+package io.batchgate.gateway.delivery;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.batchgate.gateway.ledger.Step;
+import io.batchgate.gateway.settings.Settings;
+import io.batchgate.gateway.settings.SystemSettings;
+import io.batchgate.gateway.settings.Target;
+import io.batchgate.gateway.settings.Throttles;
+import io.batchgate.gateway.steps.StepAction;
+import io.batchgate.transfer.endpoint.Endpoint;
+import io.batchgate.transfer.endpoint.EndpointException;
+import io.batchgate.transfer.endpoint.EndpointSettings;
+import io.batchgate.transfer.endpoint.Endpoints;
+import io.batchgate.transfer.pgp.PgpKeyException;
+import io.batchgate.validator.rows.RowCounts;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Optional;
+
+/** Sends an accepted version to its target's endpoint. */
+public final class DeliverAction implements StepAction {
+    private static final Duration POLLING = Duration.ofMillis(100);
+    private static final int POLLS = 30;
+
+    private final Settings settings;
+    private final Outbox outbox;
+    private final Throttles throttles;
+
+    public DeliverAction(Settings settings, Outbox outbox, Throttles throttles) {
+        this.settings = settings;
+        this.outbox = outbox;
+        this.throttles = throttles;
+    }
+
+    @Override
+    public Outcome perform(Work work) throws IOException {
+        SystemSettings system = settings.system(work.file().path().folder().target());
+        SystemSettings.Deliver deliver = system.deliver();
+        if (deliver == null) {
+            return Outcome.of(Step.State.SKIPPED, "the target no longer has files delivered");
+        }
+        EndpointSettings far = settings.endpoint(deliver.endpoint());
+        Parcel.Wrapping wrapping = new Parcel.Wrapping(deliver.compress(), system.seal());
+        try {
+            Parcel parcel = outbox.parcelFor(work.step(), work.content(), wrapping);
+            Outcome outcome;
+            try (Endpoint endpoint = Endpoints.open(far)) {
+                String name = work.file().path() + wrapping.endings();
+                RowCounts rows = work.version().rows();
+                String more = (rows == null ? "" : "rows=" + rows.read() + "\n") + "version=" + work.number() + "\n";
+                if (work.step().failures() == 0 || !parcel.isAt(endpoint, name, more)) {
+                    parcel.send(
+                            endpoint,
+                            name,
+                            more,
+                            throttles.ofEndpoint(far.name()).and(throttles.ofSystem(system.code())),
+                            sent -> {});
+                }
+                outcome =
+                        far.kind() == EndpointSettings.Kind.BATCHGATE ? farVerdict(endpoint, work) : Outcome.done(null);
+            }
+            if (outcome.state() != Step.State.RETRYING) {
+                outbox.remove(work.step(), wrapping);
+            }
+            return outcome;
+        } catch (PgpKeyException e) {
+            return Outcome.of(Step.State.RETRYING, String.valueOf(e.getMessage()));
+        } catch (EndpointException e) {
+            return Outcome.of(e.isRefusal() ? Step.State.FAILED : Step.State.RETRYING, String.valueOf(e.getMessage()));
+        }
+    }
+
+    /** A second delivery puts the same bytes under the same name. */
+    @Override
+    public boolean isRepeatable(Target target) {
+        return true;
+    }
+
+    private static Outcome farVerdict(Endpoint endpoint, Work work) throws IOException {
+        String state = "missing";
+        for (int poll = 0; poll < POLLS; poll++) {
+            Optional<FarReceipt> found = FarReceipt.read(endpoint, work.file().path());
+            if (found.isPresent()) {
+                FarReceipt receipt = found.get();
+                String rejected = "the far gateway rejected it: ";
+                if (receipt.isRejected()) {
+                    return new Outcome(Step.State.FAILED, rejected + receipt.note(), rejected + receipt.places(), null);
+                }
+                if (receipt.isAccepted()) {
+                    return receipt.sha256().equals(work.content().sha256())
+                            ? Outcome.done(null)
+                            : Outcome.of(
+                                    Step.State.FAILED,
+                                    "the far gateway has accepted other content under this path; find out who else sends it");
+                }
+                state = receipt.state();
+            }
+            Uninterruptibles.sleepUninterruptibly(POLLING);
+        }
+        return Outcome.of(
+                Step.State.RETRYING, "it has arrived, and the far receipt is " + state + "; waiting for the verdict");
+    }
+}

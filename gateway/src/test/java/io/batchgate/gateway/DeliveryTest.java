@@ -1,0 +1,110 @@
+package io.batchgate.gateway;
+
+import static io.batchgate.gateway.receipts.Receipt.State.DONE;
+import static io.batchgate.gateway.testing.Samples.FETCHED;
+import static io.batchgate.gateway.testing.Samples.PATH;
+import static io.batchgate.gateway.testing.Samples.records;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.batchgate.gateway.operations.Operations;
+import io.batchgate.gateway.receipts.Receipt;
+import io.batchgate.gateway.testing.GatewayTest;
+import io.batchgate.gateway.testing.Samples;
+import io.batchgate.gateway.testing.TestCertificate;
+import io.batchgate.gateway.testing.TestGateway;
+import io.batchgate.gateway.testing.TestHome;
+import io.batchgate.naming.FilePath;
+import io.batchgate.transfer.testing.GnuPg;
+import io.batchgate.transfer.testing.Line;
+import io.batchgate.transfer.testing.OpenSsh;
+import java.io.ByteArrayInputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.zip.GZIPInputStream;
+import org.junit.jupiter.api.Test;
+
+/** Accepted files on their way to a partner's OpenSSH server, a folder, or a second gateway. */
+class DeliveryTest extends GatewayTest {
+    @Test
+    void aParcelOpensInGnuPgAndACorrectionReplacesIt() throws Exception {
+        try (OpenSsh partner = OpenSsh.start();
+                GnuPg gpg = new GnuPg()) {
+            gpg.generate("hq");
+            gpg.generate("sub");
+            home.endpoint("sub", partner.settings())
+                    .with("pgp: { secret-keys: ['" + gpg.secretKey("hq") + "'] }")
+                    .system(
+                            "EDW",
+                            "pgp-key: '" + gpg.publicKey("sub") + "', deliver: { endpoint: sub, compress: true }");
+            start(FETCHED);
+            Path sent = partner.inbox().resolve(PATH + ".gz.pgp");
+            for (int rows = 1; rows <= 2; rows++) {
+                source.drop(PATH, records(rows));
+                home.expect(PATH, DONE);
+                assertThat(new GZIPInputStream(new ByteArrayInputStream(gpg.decrypt(Files.readAllBytes(sent), "hq"))))
+                        .hasContent(records(rows));
+                assertThat(Path.of(sent + ".ok")).content().contains("bytes=" + Files.size(sent), "version=" + rows);
+            }
+            assertThat(sent.getParent().toFile().list()).hasSize(2);
+            assertThat(home.home().data().resolve("outbox")).isEmptyDirectory();
+        }
+    }
+
+    @Test
+    void aCutDeliveryResumesAndADeadPartnerHoldsUpNoOther() throws Exception {
+        String data = records(400_000);
+        try (OpenSsh partner = OpenSsh.start();
+                Line line = new Line(partner.settings().url().getPort())) {
+            Path mirror = Files.createDirectory(folder.resolve("mirror"));
+            home.endpoint("sub", partner.settings(), line.port())
+                    .endpoint("near", "url: '" + mirror.toUri() + "'")
+                    .system("EDW", "deliver: { endpoint: sub }")
+                    .system("CRM", "deliver: { endpoint: near }");
+            partner.stop();
+            start(Samples.COLUMNS + "targets: { EDW: {}, CRM: { copy-of: EDW } }");
+            source.drop(PATH, data);
+            String copy = PATH.replace("EDW", "CRM");
+            home.expect(copy, DONE);
+            assertThat(mirror.resolve(copy)).hasBinaryContent(data.getBytes(UTF_8));
+            assertThat(gateway.login("CRM").get(copy + ".ok").orElseThrow()).contains(Samples.sha256(data));
+            assertThatThrownBy(() -> source.create(copy)).hasMessageContaining("gets a copy");
+            assertThat(home.receipt(PATH).state()).isEqualTo(Receipt.State.ACCEPTED);
+
+            line.cutAfter(data.length() * 3L / 4);
+            partner.restart();
+            home.expect(PATH, DONE);
+            assertThat(partner.inbox().resolve(PATH)).hasBinaryContent(data.getBytes(UTF_8));
+        }
+    }
+
+    @Test
+    void theFarGatewaysVerdictReachesTheNearReceipt() throws Exception {
+        TestCertificate tls = TestCertificate.make(folder);
+        TestHome farHome = new TestHome(Files.createDirectory(folder.resolve("far")))
+                .feed("account", FETCHED)
+                .with("https: { listen: '127.0.0.1:0', certificate: '" + tls.certificate() + "', key: '" + tls.key()
+                        + "' }")
+                .system("CRM", "token-hash: " + Samples.sha256("secret") + ", speaks-for: [CBS]");
+        try (TestGateway far = new TestGateway(farHome).start()) {
+            home.endpoint(
+                            "hq",
+                            "url: 'batchgate://127.0.0.1:" + far.httpsPort() + "', token: secret, ca: '"
+                                    + tls.certificate() + "'")
+                    .system("EDW", "deliver: { endpoint: hq, compress: true }");
+            start("source: CBS\nname: ACCOUNT\ntargets: { EDW: {} }");
+            source.drop(PATH, records(3));
+            home.expect(PATH, DONE);
+            assertThat(far.login("EDW").get(PATH)).contains(records(3));
+
+            source.drop(PATH, "1|oops\n");
+            assertThat(home.expect(PATH, Receipt.State.FAILED).steps().get(0).message())
+                    .contains("bad-value, line 1", "oops");
+            assertThat(new Operations(home.write(), gateway.clock())
+                            .show(FilePath.parse(PATH))
+                            .history())
+                    .noneMatch(event -> event.message().contains("oops"));
+        }
+    }
+}

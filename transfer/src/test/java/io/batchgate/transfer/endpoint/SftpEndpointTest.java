@@ -55,9 +55,10 @@ class SftpEndpointTest extends EndpointConformance {
         }
     }
 
-    @Test
-    void takesTheFingerprintOfAnyOfTheServersKeys() throws IOException {
-        try (Endpoint endpoint = Endpoints.open(with(server.settings().key(), server.fingerprint("ecdsa"), null))) {
+    @ParameterizedTest
+    @ValueSource(strings = {"ecdsa", "rsa"})
+    void takesTheFingerprintOfAnyOfTheServersKeys(String type) throws IOException {
+        try (Endpoint endpoint = Endpoints.open(with(server.settings().key(), server.fingerprint(type), null))) {
             assertThat(endpoint.list("")).isEmpty();
         }
     }

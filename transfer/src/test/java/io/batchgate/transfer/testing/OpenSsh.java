@@ -20,7 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.commons.io.file.PathUtils;
 
-/** A stock OpenSSH server that serves only SFTP, to the current user. It has an Ed25519 and an ECDSA host key. */
+/** A stock OpenSSH server that serves only SFTP, to the current user. It has host keys of three types. */
 public final class OpenSsh implements Closeable {
     private static final String USER = System.getProperty("user.name");
 
@@ -37,6 +37,7 @@ public final class OpenSsh implements Closeable {
         for (String type : List.of("ed25519", "ecdsa")) {
             keygen("-t", type, "-N", "", "-f", home.resolve(type).toString());
         }
+        keygen("-t", "rsa", "-b", "2048", "-N", "", "-f", home.resolve("rsa").toString());
         keygen("-t", "ed25519", "-N", "", "-f", home.resolve("login").toString());
         // As root, the server needs this folder, and without PAM it refuses an account whose password is locked.
         boolean root = USER.equals("root");
@@ -47,6 +48,7 @@ public final class OpenSsh implements Closeable {
                 ListenAddress 127.0.0.1:%d
                 HostKey %2$s/ed25519
                 HostKey %2$s/ecdsa
+                HostKey %2$s/rsa
                 AuthorizedKeysFile %2$s/login.pub
                 UsePAM %3$s
                 StrictModes no

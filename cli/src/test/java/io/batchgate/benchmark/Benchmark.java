@@ -27,6 +27,8 @@ public final class Benchmark {
         parts.put("growth", Scale::tenTimesTheRows);
         parts.put("crowd", Scale::manySenders);
         parts.put("ledger", LargeLedger::run);
+ parts.put("throttle", ThinLine::throttle);
+ parts.put("cuts", ThinLine::cutDelivery);
         List<String> names = chosen.length == 0 ? List.copyOf(parts.keySet()) : List.of(chosen);
         if (!parts.keySet().containsAll(names)) {
             System.err.println("The parts are: " + String.join(" ", parts.keySet()));

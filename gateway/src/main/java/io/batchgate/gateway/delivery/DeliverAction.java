@@ -15,12 +15,16 @@ import io.batchgate.transfer.pgp.PgpKeyException;
 import io.batchgate.validator.rows.RowCounts;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.LongSummaryStatistics;
 import java.util.Optional;
 
 /** Sends an accepted version to its target's endpoint. */
 public final class DeliverAction implements StepAction {
     private static final Duration POLLING = Duration.ofMillis(100);
     private static final int POLLS = 30;
+
+    /** More than can be in flight and lost, so a try that sent this much has left the partner with more. */
+    private static final long HEADWAY = 32 << 20;
 
     private final Settings settings;
     private final Outbox outbox;
@@ -41,6 +45,7 @@ public final class DeliverAction implements StepAction {
         }
         EndpointSettings far = settings.endpoint(deliver.endpoint());
         Parcel.Wrapping wrapping = new Parcel.Wrapping(deliver.compress(), system.seal());
+        LongSummaryStatistics reached = new LongSummaryStatistics();
         try {
             Parcel parcel = outbox.parcelFor(work.step(), work.content(), wrapping);
             Outcome outcome;
@@ -54,7 +59,7 @@ public final class DeliverAction implements StepAction {
                             name,
                             more,
                             throttles.ofEndpoint(far.name()).and(throttles.ofSystem(system.code())),
-                            sent -> {});
+                            reached);
                 }
                 outcome =
                         far.kind() == EndpointSettings.Kind.BATCHGATE ? farVerdict(endpoint, work) : Outcome.done(null);
@@ -66,6 +71,9 @@ public final class DeliverAction implements StepAction {
         } catch (PgpKeyException e) {
             return Outcome.of(Step.State.RETRYING, String.valueOf(e.getMessage()));
         } catch (EndpointException e) {
+            if (!e.isRefusal() && reached.getCount() > 0 && reached.getMax() - reached.getMin() >= HEADWAY) {
+                return Outcome.progressed(String.valueOf(e.getMessage()));
+            }
             return Outcome.of(e.isRefusal() ? Step.State.FAILED : Step.State.RETRYING, String.valueOf(e.getMessage()));
         }
     }

@@ -1,5 +1,6 @@
 package io.batchgate.gateway.intake;
 
+import com.google.common.hash.Hashing;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.Arrays;
@@ -13,6 +14,7 @@ final class ControlReceiver implements Receiver {
     private final BitSet present = new BitSet();
     private byte[] content = new byte[0];
     private @Nullable Instant modified;
+    private @Nullable String vouched;
     private volatile boolean failed;
 
     @FunctionalInterface
@@ -55,12 +57,21 @@ final class ControlReceiver implements Receiver {
     }
 
     @Override
+    public void vouch(String sha256) {
+        vouched = sha256;
+    }
+
+    @Override
     public void sync() {}
 
     @Override
     public void finish() throws IOException {
         if (failed || present.nextClearBit(0) < content.length) {
             throw new IOException("the control file was not taken: it did not arrive whole, or was opened again");
+        }
+        if (vouched != null
+                && !vouched.equals(Hashing.sha256().hashBytes(content).toString())) {
+            throw Refusal.wrongDigest();
         }
         destination.take(content, modified);
     }

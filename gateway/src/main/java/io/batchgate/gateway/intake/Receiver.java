@@ -14,7 +14,7 @@ public interface Receiver {
     void setModified(Instant time);
 
     /** Gives the SHA-256, in hex, that the whole file must have. For data it stands in for the control file. */
-    default void vouch(String sha256) {}
+    void vouch(String sha256);
 
     /** Puts what has been written on disk. It acknowledges nothing. */
     void sync() throws IOException;

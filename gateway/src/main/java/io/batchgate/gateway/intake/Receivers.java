@@ -128,6 +128,9 @@ final class Receivers {
         @Override
         public void finished(Stored stored, @Nullable Instant modified, @Nullable String vouchedSha256)
                 throws IOException {
+            if (upload.fileId() == null && vouchedSha256 != null && !vouchedSha256.equals(stored.sha256())) {
+                throw Refusal.wrongDigest();
+            }
             boolean taken = ledger.write(books -> {
                 if (!isStillWriter(books, upload)) {
                     return false;

@@ -39,6 +39,11 @@ public final class Refusal extends IOException {
         return new Refusal(ProblemCode.NOT_ALLOWED, reason, reason);
     }
 
+    static Refusal wrongDigest() {
+        return new Refusal(
+                ProblemCode.DIGEST_MISMATCH, "the bytes do not have the digest that came with them; send them again");
+    }
+
     public static Refusal encrypted(String system) {
         return notAllowed(
                 "the gateway has no pgp-key for " + system + " to verify an encrypted file with; have it added");

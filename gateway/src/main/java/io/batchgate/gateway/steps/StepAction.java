@@ -37,6 +37,11 @@ public interface StepAction {
             @Nullable String message,
             @Nullable String logged,
             @Nullable Long rows) {
+        /** A try that was cut after it had got further, so that the next need not wait. */
+        public static Outcome progressed(String message) {
+            return new Outcome(Step.State.PENDING, message, message, null);
+        }
+
         public static Outcome of(Step.State state, String message) {
             return new Outcome(state, message, message, null);
         }

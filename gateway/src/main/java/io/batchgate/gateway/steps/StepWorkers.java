@@ -165,6 +165,8 @@ public final class StepWorkers implements TaskQueue.Handler {
             }
             if (outcome.state() == Step.State.RETRYING) {
                 books.steps().retry(step, requireNonNull(outcome.message()), BackOff.after(step.failures()));
+            } else if (outcome.state() == Step.State.PENDING) {
+                books.steps().retry(step, requireNonNull(outcome.message()), BackOff.after(0));
             } else {
                 books.steps().end(step.id(), outcome.state(), outcome.message(), outcome.rows());
             }

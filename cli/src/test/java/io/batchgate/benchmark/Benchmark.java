@@ -19,7 +19,7 @@ public final class Benchmark {
         parts.put("small", ScriptRace::manySmallFiles);
         parts.put("sftp", SftpRace::run);
         parts.put("deliver", EndpointRace::deliver);
-        parts.put("cuts", EndpointRace::cuts);
+
         parts.put("sync", EndpointRace::sync);
         parts.put("pgp", PgpRace::run);
         parts.put("check", DuckDbRace::check);
@@ -27,8 +27,8 @@ public final class Benchmark {
         parts.put("growth", Scale::tenTimesTheRows);
         parts.put("crowd", Scale::manySenders);
         parts.put("ledger", LargeLedger::run);
- parts.put("throttle", ThinLine::throttle);
- parts.put("cuts", ThinLine::cutDelivery);
+        parts.put("throttle", ThinLine::throttle);
+        parts.put("cuts", ThinLine::cutDelivery);
         List<String> names = chosen.length == 0 ? List.copyOf(parts.keySet()) : List.of(chosen);
         if (!parts.keySet().containsAll(names)) {
             System.err.println("The parts are: " + String.join(" ", parts.keySet()));

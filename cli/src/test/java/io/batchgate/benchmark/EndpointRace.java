@@ -7,7 +7,6 @@ import com.google.common.hash.HashingOutputStream;
 import io.batchgate.gateway.testing.Run;
 import io.batchgate.transfer.Throttle;
 import io.batchgate.transfer.endpoint.Endpoint;
-import io.batchgate.transfer.endpoint.EndpointException;
 import io.batchgate.transfer.endpoint.EndpointSettings;
 import io.batchgate.transfer.endpoint.Endpoints;
 import io.batchgate.transfer.endpoint.Shipment;
@@ -24,7 +23,6 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Locale;
 import java.util.SplittableRandom;
 
 /** Delivery and sync to OpenSSH's server, as a running gateway does them. Each time includes connecting. */
@@ -82,28 +80,6 @@ final class EndpointRace {
         Files.deleteIfExists(arrived);
         Run.successfully("", List.of("sync"));
         return Race.time(work);
-    }
-
-    static void cuts(Rig rig) throws Exception {
-        OpenSsh partner = rig.partner();
-        Payload payload = Payload.of(rig, 2048);
-        Path arrived = partner.inbox().resolve("data");
-        try (Line line = new Line(partner.port()).cutAfter(195 << 20)) {
-            int cuts = 0;
-            while (!Files.exists(arrived) && cuts < 20) {
-                try {
-                    payload.ship(partner.settings(line.port()));
-                } catch (EndpointException e) {
-                    cuts++;
-                }
-            }
-            assertThat(Files.mismatch(arrived, payload.file())).isEqualTo(-1);
-            System.out.printf(
-                    Locale.ROOT,
-                    "%-58s %5.2f %% more than its size was sent%n",
-                    "Delivery of 2 GiB, cut " + cuts + " times",
-                    100.0 * line.bytesSent() / Files.size(arrived) - 100);
-        }
     }
 
     static void sync(Rig rig) throws Exception {

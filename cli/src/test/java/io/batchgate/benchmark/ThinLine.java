@@ -1,26 +1,28 @@
 package io.batchgate.benchmark;
 
-import java.nio.ByteBuffer;
-import java.util.concurrent.Callable;
-import java.time.Duration;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.util.concurrent.Future;
-import java.io.IOException;
-import io.batchgate.transfer.testing.Line;
-import java.util.List;
-import java.util.Locale;
-import io.batchgate.transfer.testing.OpenSsh;
-import java.nio.file.Path;
-import io.batchgate.gateway.receipts.Receipt;
-import io.batchgate.gateway.testing.Run;
-import java.nio.file.StandardOpenOption;
-import java.util.stream.Stream;
-import io.batchgate.gateway.testing.TestHome;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
+import io.batchgate.gateway.receipts.Receipt;
+import io.batchgate.gateway.testing.Run;
+import io.batchgate.gateway.testing.TestHome;
+import io.batchgate.transfer.testing.Line;
+import io.batchgate.transfer.testing.OpenSsh;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.stream.Stream;
+
 /** The gateway on a line that is limited, or keeps breaking. */
 final class ThinLine {
     private static final String ANY_BYTES = "source: CBS\nname: ACCOUNT\ncontrol: none\ntargets: { EDW: {} }";
@@ -32,12 +34,14 @@ final class ThinLine {
     static void throttle(Rig rig) throws Exception {
         long rate = 8 << 20;
         Path file = sparse(rig, 5 * rate);
-        Rig.Sftp gateway = rig.serve(new TestHome(rig.folder()).feed("account", ANY_BYTES).system("CBS", "bandwidth: 8MiB/s"), "");
+        Rig.Sftp gateway =
+                rig.serve(new TestHome(rig.folder()).feed("account", ANY_BYTES).system("CBS", "bandwidth: 8MiB/s"), "");
         gateway.run("put " + file + " " + Rig.path(0));
         Path copies = rig.folder();
         List<Callable<String>> transfers = Stream.of(
                         "put " + file + " " + Rig.path(1), "put " + file + " " + Rig.path(2),
-                        "get " + Rig.path(0) + " " + copies.resolve("1"), "get " + Rig.path(0) + " " + copies.resolve("2"))
+                        "get " + Rig.path(0) + " " + copies.resolve("1"),
+                                "get " + Rig.path(0) + " " + copies.resolve("2"))
                 .<Callable<String>>map(line -> () -> Run.successfully(line, gateway.command()))
                 .toList();
         ExecutorService clients = Executors.newCachedThreadPool();
@@ -47,7 +51,11 @@ final class ThinLine {
             }
         });
         clients.shutdown();
-        System.out.printf(Locale.ROOT, "%-58s %5.3f of the limit%n", "Four transfers under one bandwidth, logins included", 4 * Files.size(file) / seconds / rate);
+        System.out.printf(
+                Locale.ROOT,
+                "%-58s %5.3f of the limit%n",
+                "Four transfers under one bandwidth, logins included",
+                4 * Files.size(file) / seconds / rate);
     }
 
     static void cutDelivery(Rig rig) throws Exception {
@@ -61,9 +69,15 @@ final class ThinLine {
                     .endpoint("sub", partner.settings(), line.port())
                     .system("EDW", "deliver: { endpoint: sub }");
             rig.serve(home, "-Xmx256m").run("put " + file + " " + Rig.path(0));
-            await().atMost(Duration.ofMinutes(10)).until(() -> home.receipt(Rig.path(0)).state() == Receipt.State.DONE);
-            assertThat(Files.mismatch(file, partner.inbox().resolve(Rig.path(0)))).isEqualTo(-1);
-            System.out.printf(Locale.ROOT, "%-58s %5.3f of its size sent%n", "A 2 GiB delivery cut ten times, heap 256 MiB", line.bytesSent() / (double) size);
+            await().atMost(Duration.ofMinutes(10))
+                    .until(() -> home.receipt(Rig.path(0)).state() == Receipt.State.DONE);
+            assertThat(Files.mismatch(file, partner.inbox().resolve(Rig.path(0))))
+                    .isEqualTo(-1);
+            System.out.printf(
+                    Locale.ROOT,
+                    "%-58s %5.3f of its size sent%n",
+                    "A 2 GiB delivery cut ten times, heap 256 MiB",
+                    line.bytesSent() / (double) size);
         }
     }
 

@@ -129,7 +129,7 @@ public final class Collector implements Runnable {
             }
         }
         // Only what was accepted is removed: a rejected file may be one that the partner is still writing.
-        if (changed.isEmpty() && isUnchanged(endpoint, pair)) {
+        if (collect.remove() && changed.isEmpty() && isAccepted(pair.path()) && isUnchanged(endpoint, pair)) {
             if (pair.control() != null) {
                 endpoint.delete(pair.nameOf(pair.control()));
             }

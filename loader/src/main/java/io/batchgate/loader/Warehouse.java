@@ -1,5 +1,6 @@
 package io.batchgate.loader;
 
+import java.time.LocalDate;
 import io.batchgate.validator.rows.RowSource;
 import java.io.IOException;
 import java.time.Clock;
@@ -36,6 +37,23 @@ public interface Warehouse extends AutoCloseable {
      * @throws IOException if the rows could not be read
      */
     OptionalLong append(Load load, RowSource rows, BooleanSupplier stillWanted) throws WarehouseException, IOException;
+
+    /** Takes the rows of all appended loads of a path out of a table and the log, if {@code stillWanted} under the lock. */
+    void remove(TableName table, String path, BooleanSupplier stillWanted) throws WarehouseException;
+
+    /** Does work on a table in one transaction. After any failure it can be asked for again, and sees what committed. */
+    <T> T change(TableName table, TableChange.Work<T> work) throws WarehouseException, IOException;
+
+    /**
+     * Runs a script's statements in one transaction, with {@code :date} bound as a date. A failure is passing only if
+     * nothing has committed.
+     *
+     * @return a line for each statement, with the rows that it changed
+     */
+    String execute(String script, LocalDate date, Duration timeout) throws WarehouseException;
+
+    /** Streams rows from one snapshot, in constant memory, with values as {@link QuerySink} describes them. */
+    void extract(Selection selection, QuerySink sink) throws WarehouseException, IOException;
 
     /** Runs a query that can change nothing, after waiting at most {@code patience} for a file that a load holds. */
     void query(String sql, Duration patience, QuerySink sink) throws WarehouseException, IOException;

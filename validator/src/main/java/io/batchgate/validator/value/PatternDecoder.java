@@ -117,6 +117,15 @@ public final class PatternDecoder implements ValueDecoder {
                 + pattern + "; write it like " + example;
     }
 
+    /** Writes a value in the pattern, or gives null if it would not be read back the same. */
+    public @Nullable String spell(LocalDateTime value) {
+        if (value.getYear() < 1 || value.getYear() > 9999) {
+            return null;
+        }
+        String text = format.format(value).strip();
+        return value.equals(parse(text)) ? text : null;
+    }
+
     private @Nullable LocalDateTime parse(String text) {
         ParsePosition position = new ParsePosition(0);
         if (!(format.parseObject(text, position) instanceof TemporalAccessor parsed)

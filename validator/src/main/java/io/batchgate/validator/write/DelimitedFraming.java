@@ -1,0 +1,89 @@
+package io.batchgate.validator.write;
+
+import io.batchgate.validator.layout.Column;
+import io.batchgate.validator.layout.Format;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Fields apart by a delimiter, in quotes where they need them. */
+final class DelimitedFraming implements Framing {
+    private final Format format;
+    private final List<Column> columns;
+    private final String terminator;
+    private final String marks;
+
+    DelimitedFraming(Format format, List<Column> columns) {
+        this.format = format;
+        this.columns = columns;
+        this.terminator = Objects.requireNonNullElse(format.terminator(), "\n");
+        this.marks = format.delimiter()
+                + terminator
+                + Objects.requireNonNullElse(format.quote(), "")
+                + "\r\n"
+                + BYTE_ORDER_MARK;
+    }
+
+    @Override
+    public String heading(Column column) {
+        return quoted(column.label(), false);
+    }
+
+    @Override
+    public String field(Column column, @Nullable String value) throws Refusal {
+        if (value == null) {
+            return "";
+        }
+        boolean looksNull = value.isEmpty() || format.nulls().contains(value);
+        if (looksNull && !column.type().isText()) {
+            throw new Refusal(column, "the value is a spelling of NULL");
+        }
+        if (looksNull && format.quote() == null) {
+            throw new Refusal(
+                    column,
+                    "the text is " + (value.isEmpty() ? "empty" : "a spelling of NULL")
+                            + ", and the format has no quote to tell it from NULL");
+        }
+        return quoted(value, looksNull);
+    }
+
+    @Override
+    public String join(List<String> fields) throws Refusal {
+        String line = String.join(format.delimiter(), fields)
+                + (format.trailingDelimiter() ? format.delimiter() : "")
+                + terminator;
+        int end = line.length() - terminator.length();
+        int start = 0;
+        for (int index = 0; index < fields.size(); index++) {
+            checkField(line, start, start + fields.get(index).length(), columns.get(index));
+            start += fields.get(index).length() + format.delimiter().length();
+        }
+        if (format.terminator() == null && line.startsWith("\r", end - 1)) {
+            throw new Refusal(
+                    columns.get(columns.size() - 1), "the value ends in a carriage return, which reads as a line end");
+        }
+        return line;
+    }
+
+    /** A mark can start in a value, or in the delimiter after it, and end in what follows. */
+    private void checkField(String line, int start, int end, Column column) throws Refusal {
+        String quote = format.quote();
+        int from = quote != null && line.startsWith(quote, start) ? end : start;
+        int early = line.indexOf(terminator, from);
+        if (early < end + format.delimiter().length() && early < line.length() - terminator.length()) {
+            throw new Refusal(column, "the value has the terminator in it, or forms it with its neighbour");
+        }
+        int delimiter = line.indexOf(format.delimiter(), from);
+        if (delimiter >= 0 && delimiter < end) {
+            throw new Refusal(column, "the value has the delimiter in it, or forms it with its neighbour");
+        }
+    }
+
+    /** One character of a mark is enough, since the rest may stand next to the value. */
+    private String quoted(String value, boolean always) {
+        String quote = format.quote();
+        return quote != null && (always || value.chars().anyMatch(each -> marks.indexOf(each) >= 0))
+                ? quote + value.replace(quote, quote + quote) + quote
+                : value;
+    }
+}

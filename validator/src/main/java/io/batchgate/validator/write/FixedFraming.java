@@ -1,0 +1,79 @@
+package io.batchgate.validator.write;
+
+import static java.util.Objects.requireNonNull;
+
+import io.batchgate.validator.layout.Column;
+import io.batchgate.validator.layout.Format;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Fields padded on the right to their widths. */
+final class FixedFraming implements Framing {
+    private final Format format;
+    private final List<Column> columns;
+    private final String terminator;
+
+    FixedFraming(Format format, List<Column> columns) {
+        this.format = format;
+        this.columns = columns;
+        this.terminator = Objects.requireNonNullElse(format.terminator(), "\n");
+    }
+
+    /** A reader takes a heading that is cut short. */
+    @Override
+    public String heading(Column column) throws Refusal {
+        String heading = column.label().strip();
+        while (room(column, heading) < 0 && heading.codePointCount(0, heading.length()) > 1) {
+            heading = heading.substring(0, heading.offsetByCodePoints(heading.length(), -1));
+        }
+        return padded(column, heading);
+    }
+
+    @Override
+    public String field(Column column, @Nullable String value) throws Refusal {
+        if (value == null) {
+            return padded(column, "");
+        }
+        if (value.isEmpty() || format.nulls().contains(value)) {
+            throw new Refusal(column, "the value is empty or a spelling of NULL, and would be read as NULL");
+        }
+        if (value.endsWith(" ")) {
+            throw new Refusal(column, "the value has trailing spaces, which would be read as padding");
+        }
+        return padded(column, value);
+    }
+
+    @Override
+    public String join(List<String> fields) throws Refusal {
+        String line = String.join("", fields) + terminator;
+        int found = line.indexOf(terminator);
+        if (format.terminator() == null && line.startsWith("\r", found - 1)) {
+            found--;
+        }
+        int end = 0;
+        for (int index = 0; index < fields.size(); index++) {
+            end += fields.get(index).length();
+            if (found < end) {
+                throw new Refusal(
+                        columns.get(index), "the value has the terminator in it, or forms it with its neighbour");
+            }
+        }
+        return line;
+    }
+
+    private String padded(Column column, String value) throws Refusal {
+        int room = room(column, value);
+        if (room < 0) {
+            throw new Refusal(column, "the value is too wide for the width of " + column.width());
+        }
+        return value + " ".repeat(room);
+    }
+
+    private int room(Column column, String value) {
+        return requireNonNull(column.width())
+                - (format.fixed() == Format.Unit.BYTES
+                        ? value.getBytes(format.encoding()).length
+                        : value.codePointCount(0, value.length()));
+    }
+}

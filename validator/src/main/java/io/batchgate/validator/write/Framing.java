@@ -1,0 +1,18 @@
+package io.batchgate.validator.write;
+
+import io.batchgate.validator.layout.Column;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Turns spelled values into a record that a reader cuts back into the same fields. */
+interface Framing {
+    String BYTE_ORDER_MARK = "\uFEFF";
+
+    String heading(Column column) throws Refusal;
+
+    /** Quotes or pads a value. */
+    String field(Column column, @Nullable String value) throws Refusal;
+
+    /** Joins a field for each column, and ends the record. */
+    String join(List<String> fields) throws Refusal;
+}

@@ -1,0 +1,164 @@
+package io.batchgate.validator;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.batchgate.validator.layout.Column;
+import io.batchgate.validator.layout.Format;
+import io.batchgate.validator.layout.Layout;
+import io.batchgate.validator.layout.NumberStyle;
+import io.batchgate.validator.write.RecordWriter;
+import io.batchgate.validator.write.UnwritableException;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.math.BigDecimal;
+import java.nio.charset.Charset;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.Random;
+import java.util.stream.Collectors;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class RecordWriterTest {
+    private static final LocalDate DAY = LocalDate.of(2019, 6, 20);
+    private static final List<String> PIECES = List.of(
+            "a", "b", "N", "|", "+", ",", "\"", " ", "\n", "\r", "東", "億", "¥", "é", "😀", "\uFEFF", "\uFFFD",
+            "\u001a");
+
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', textBlock = """
+            text;          ;           東億;                    東億
+            decimal(18,2); ;           1234567890123456.7;      1234567890123456,70
+            date;          ;           2019-06-20 00:00:00;     2019-06-20
+            date;          dd/MM/yy;   1993-06-20;              20/06/93
+            timestamp;     ;           2019-06-20 01:02:03.5;   2019-06-20 01:02:03.5
+            boolean;       ;           true;                    true
+            """)
+    void valueIsSpelledAsTheFeedSays(String type, String pattern, String value, String expected) throws Exception {
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        try (RecordWriter writer = new RecordWriter(single(type, pattern), DAY, out)) {
+            writer.write(List.of(value));
+        }
+        assertThat(out.toString(Charset.forName("GBK"))).isEqualTo(expected + "\n");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', textBlock = """
+            text;          ;           x|y;                     delimiter
+            text;          ;           😀;                      GBK lacks
+            text;          ;           n/a;                     spelling of NULL
+            text;          ;           ;                        no value at all
+            varchar(2);    ;           xyz;                     does not fit
+            decimal(9,2);  ;           7.125;                   past the scale
+            integer;       ;           3000000000;              does not fit
+            date;          ;           2019-06-20 01:00:00;     time of day
+            date;          dd/MM/yy;   2050-01-01;              base-year
+            timestamp;     yyyyMMddHH; 2019-06-20 01:02:03;     drops part
+            timestamp;     ;           2019-06-20 01:02:03+08;  zone
+            """)
+    void refusalHasThePlaceButNotTheValue(String type, String pattern, String value, String reason) throws Exception {
+        try (RecordWriter writer = new RecordWriter(single(type, pattern), DAY, new ByteArrayOutputStream())) {
+            assertThatThrownBy(() -> writer.write(Collections.singletonList(value)))
+                    .isInstanceOf(UnwritableException.class)
+                    .hasMessageContainingAll("row 1", "column field", reason)
+                    .hasMessageNotContaining(String.valueOf(value));
+        }
+    }
+
+    @Property(tries = 1500, seed = "20190620")
+    void whatIsWrittenReadsBackTheSame(@ForAll long seed) throws Exception {
+        Random random = new Random(seed);
+        Layout layout = layout(random);
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        List<String> written = new ArrayList<>();
+        try (RecordWriter writer = new RecordWriter(layout, DAY, out)) {
+            for (int row = 1; row <= 20; row++) {
+                List<Object> values =
+                        Arrays.asList(text(random), BigDecimal.valueOf(random.nextInt(), 2), text(random));
+                try {
+                    writer.write(values);
+                    written.add(values.stream()
+                            .map(value -> Objects.toString(value, "NULL"))
+                            .collect(Collectors.joining("|")));
+                } catch (UnwritableException refused) {
+                    assertThat(refused).hasMessageContaining("row " + row + ",");
+                }
+            }
+            writer.write(List.of("a", 1L, "b"));
+            written.add("a|1.00|b");
+        }
+        DataFile file = new DataFile(
+                () -> new ByteArrayInputStream(out.toByteArray()),
+                layout,
+                DAY,
+                true,
+                new ReadLimits(1 << 16, Path.of("never-made")));
+        Sample.Outcome outcome = Sample.text("").read(file);
+
+        assertThat(outcome.rows())
+                .as("%s %s", layout.format(), outcome.messages())
+                .isEqualTo(written);
+    }
+
+    private static Layout single(String type, String pattern) {
+        Format format = Format.builder()
+                .encoding(Charset.forName("GBK"))
+                .nulls(List.of("n/a"))
+                .numbers(new NumberStyle(",", null))
+                .build();
+        Column column = Sample.builder("field", type)
+                .pattern(pattern)
+                .baseYear("dd/MM/yy".equals(pattern) ? Integer.valueOf(1950) : null)
+                .build();
+        return Layout.of(format, List.of(column));
+    }
+
+    private static Layout layout(Random random) {
+        String charset =
+                pick(random, "UTF-8", "GBK", "GB18030", "Big5", "Shift_JIS", "UTF-16", "IBM037", "ISO-2022-JP");
+        Format.Builder format = Format.builder()
+                .encoding(Charset.forName(charset))
+                .terminator(pick(random, null, null, "\r\n", "+\n"))
+                .header(random.nextBoolean())
+                .trim(random.nextInt(4) == 0)
+                .nulls(List.of("N"));
+        boolean fixed = random.nextInt(3) == 0;
+        if (fixed) {
+            format.fixed(charset.matches("UTF-16|ISO.*") ? Format.Unit.CHARACTERS : pick(random, Format.Unit.values()))
+                    .terminator(pick(random, null, "\r\n"));
+        } else {
+            format.delimiter(pick(random, "|", ",", "||", "|+|"))
+                    .quote(pick(random, null, "\""))
+                    .trailingDelimiter(random.nextBoolean());
+        }
+        return Layout.of(
+                format.build(),
+                List.of(
+                        Sample.builder("first", "text").width(fixed ? 4 : null).build(),
+                        Sample.builder("amount", "decimal(12,2)")
+                                .width(fixed ? 12 : null)
+                                .build(),
+                        Sample.builder("last", "text").width(fixed ? 3 : null).build()));
+    }
+
+    private static String text(Random random) {
+        return random.nextInt(8) == 0
+                ? null
+                : random.ints(random.nextInt(4), 0, PIECES.size())
+                        .mapToObj(PIECES::get)
+                        .collect(Collectors.joining());
+    }
+
+    @SafeVarargs
+    private static <T> T pick(Random random, T... choices) {
+        return choices[random.nextInt(choices.length)];
+    }
+}

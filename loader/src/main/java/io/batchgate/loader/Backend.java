@@ -12,6 +12,9 @@ interface Backend extends AutoCloseable {
     /** Words a load's failure without the driver's message, which may hold a field's value or a password. */
     WarehouseException explain(SQLException failure);
 
+    /** Gives a connection for one script or extract. */
+    JobConnection connectForJob() throws WarehouseException;
+
     void query(String sql, Duration patience, QuerySink sink) throws WarehouseException, IOException;
 
     @Override

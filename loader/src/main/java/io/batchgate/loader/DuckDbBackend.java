@@ -55,6 +55,19 @@ final class DuckDbBackend implements Backend {
     }
 
     @Override
+    public JobConnection connectForJob() throws WarehouseException {
+        try {
+            Files.createDirectories(path.resolveSibling("."));
+            DuckDbFile file = DuckDbFile.at(path);
+            return new DuckDbJobConnection(file, file.connect(DuckDbFile.Access.WRITE, options, lockWait), failures);
+        } catch (IOException e) {
+            throw explain(DuckDbFailures.ofFile(e));
+        } catch (SQLException e) {
+            throw explain(e);
+        }
+    }
+
+    @Override
     public void query(String sql, Duration patience, QuerySink sink) throws WarehouseException, IOException {
         if (Files.notExists(path)) {
             throw new WarehouseException(

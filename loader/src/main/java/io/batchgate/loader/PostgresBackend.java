@@ -57,6 +57,11 @@ final class PostgresBackend implements Backend {
     }
 
     @Override
+    public JobConnection connectForJob() throws WarehouseException {
+        return new PostgresJobConnection(connect(), failures);
+    }
+
+    @Override
     public void query(String sql, Duration patience, QuerySink sink) throws WarehouseException, IOException {
         try (Connection connection = connect()) {
             PostgresQuery.run(connection, sql, sink);

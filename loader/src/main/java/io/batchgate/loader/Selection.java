@@ -1,8 +1,9 @@
 package io.batchgate.loader;
 
-import java.util.List;
 import java.time.LocalDate;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /**
  * The rows that an extract asks for: those of a table, or of a query in which {@code :date} is the business date.
  *

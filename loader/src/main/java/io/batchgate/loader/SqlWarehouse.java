@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.LocalDate;
 import java.util.OptionalLong;
 import java.util.function.BooleanSupplier;
 
@@ -25,6 +26,36 @@ final class SqlWarehouse implements Warehouse {
             return LoadTransaction.prepare(session, load, clock).append(rows, stillWanted);
         } catch (SQLException e) {
             throw backend.explain(e);
+        }
+    }
+
+    @Override
+    public void remove(TableName table, String path, BooleanSupplier stillWanted) throws WarehouseException {
+        throw new WarehouseException("Loads cannot be removed yet.", false);
+    }
+
+    @Override
+    public <T> T change(TableName table, TableChange.Work<T> work) throws WarehouseException {
+        throw new WarehouseException("Tables cannot be changed yet.", false);
+    }
+
+    @Override
+    public String execute(String script, LocalDate date, Duration timeout) throws WarehouseException {
+        JobConnection database = backend.connectForJob();
+        try (database) {
+            return new ScriptRun(database, timeout).execute(script, date);
+        } catch (SQLException e) {
+            throw database.explain(e);
+        }
+    }
+
+    @Override
+    public void extract(Selection selection, QuerySink sink) throws WarehouseException, IOException {
+        JobConnection database = backend.connectForJob();
+        try (database) {
+            Extraction.run(database, selection, sink);
+        } catch (SQLException e) {
+            throw database.explain(e);
         }
     }
 

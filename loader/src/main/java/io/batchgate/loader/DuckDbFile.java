@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -37,6 +38,10 @@ final class DuckDbFile {
 
     private final Path path;
     private final Set<String> locks = new HashSet<>();
+
+    /** Has a name once for each holder. */
+    private final List<String> sharedLocks = new ArrayList<>();
+
     private @Nullable DuckDBConnection instance;
     private @Nullable Future<?> lingering;
     private Access access = Access.READ;
@@ -108,9 +113,27 @@ final class DuckDbFile {
         while (!locks.add(name)) {
             pause(start, patience, DuckDbFailures.LOCKED);
         }
+        // Holding the name keeps new sharers out, so that a stream of them cannot starve this caller.
+        try {
+            while (sharedLocks.contains(name)) {
+                pause(start, patience, DuckDbFailures.LOCKED);
+            }
+        } catch (SQLException e) {
+            unlock(List.of(name), List.of());
+            throw e;
+        }
     }
 
-    synchronized void unlock(List<String> names) {
+    synchronized void lockShared(String name, Duration patience) throws SQLException {
+        long start = System.nanoTime();
+        while (locks.contains(name)) {
+            pause(start, patience, DuckDbFailures.LOCKED);
+        }
+        sharedLocks.add(name);
+    }
+
+    synchronized void unlock(List<String> names, List<String> sharedNames) {
+        sharedNames.forEach(sharedLocks::remove);
         names.forEach(locks::remove);
         notifyAll();
     }

@@ -14,6 +14,7 @@ import java.util.Objects;
 /** A load's transaction on DuckDB. */
 final class DuckDbSession implements Session {
     private static final String DEFAULT_SCHEMA = "main";
+    private static final Table STAGING = new Table(DEFAULT_SCHEMA, "etl_staging", "temp.main", true, true);
 
     private static final String LOCATE = """
             select current_database(),
@@ -25,6 +26,7 @@ final class DuckDbSession implements Session {
     private final Connection connection;
     private final Duration lockWait;
     private final List<String> locks = new ArrayList<>();
+    private final List<String> sharedLocks = new ArrayList<>();
     private boolean committed;
 
     DuckDbSession(DuckDbFile file, Connection connection, Duration lockWait) {
@@ -75,6 +77,27 @@ final class DuckDbSession implements Session {
     }
 
     @Override
+    public void lockShared(String name) throws SQLException {
+        Sql.execute(connection, "rollback");
+        file.lockShared(name, lockWait);
+        sharedLocks.add(name);
+        begin();
+    }
+
+    @Override
+    public String comment(Table table) throws SQLException {
+        return String.join("", Sql.list(connection, """
+                select coalesce(comment, '') from duckdb_tables()
+                where database_name = current_database() and lower(schema_name) = ? and lower(table_name) = ?""", row -> row.getString(1), table.schema(), table.name()));
+    }
+
+    @Override
+    public Table staging(String columns) throws SQLException {
+        Sql.execute(connection, "create or replace temporary table %s (%s)".formatted(STAGING.name(), columns));
+        return STAGING;
+    }
+
+    @Override
     public List<TableColumn> describe(Table table) throws SQLException {
         return Sql.list(
                 connection,
@@ -110,7 +133,8 @@ final class DuckDbSession implements Session {
     }
 
     private void unlock() {
-        file.unlock(locks);
+        file.unlock(locks, sharedLocks);
+        sharedLocks.clear();
         locks.clear();
     }
 }

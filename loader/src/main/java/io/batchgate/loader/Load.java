@@ -2,6 +2,7 @@ package io.batchgate.loader;
 
 import java.time.LocalDate;
 import java.util.Map;
+
 /**
  * One version of a file, on its way into one table.
  *

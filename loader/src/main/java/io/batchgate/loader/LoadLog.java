@@ -64,6 +64,16 @@ final class LoadLog {
                 .toList();
     }
 
+    static List<Long> ids(List<Entry> entries) {
+        return entries.stream().map(Entry::loadId).toList();
+    }
+
+    void remove(List<Long> loadIds) throws SQLException {
+        for (long loadId : loadIds) {
+            Sql.execute(connection, "delete from " + log + " where load_id = ?", loadId);
+        }
+    }
+
     long nextId() throws SQLException {
         return Sql.number(connection, "select nextval(" + Sql.literal(sequence) + ")");
     }

@@ -1,55 +1,34 @@
 package io.batchgate.loader;
 
-import io.batchgate.validator.layout.Column;
 import io.batchgate.validator.rows.RowSource;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Clock;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.Set;
 import java.util.function.BooleanSupplier;
-import java.util.stream.Collectors;
 
-/** The steps that load a file exactly once, on any database. */
+/** The steps that append a file exactly once, or take it out again, on any database. */
 final class LoadTransaction {
     private final Session session;
-    private final Load load;
-    private final Clock clock;
+    private final Places places;
     private final Table table;
     private final LoadLog log;
+    private final TableRows tableRows;
 
-    private LoadTransaction(Session session, Load load, Clock clock, Table table, LoadLog log) {
+    LoadTransaction(Session session, Places places) {
         this.session = session;
-        this.load = load;
-        this.clock = clock;
-        this.table = table;
-        this.log = log;
+        this.places = places;
+        this.table = places.table();
+        this.log = new LoadLog(session, places.log());
+        this.tableRows = new TableRows(session, table);
     }
 
-    /** Creates a missing log or schema in a short transaction of its own, since loads of other tables need them too. */
-    static LoadTransaction prepare(Session session, Load load, Clock clock) throws SQLException, WarehouseException {
-        Places places = Places.find(session, load);
-        if (!places.log().exists() || !places.table().schemaExists()) {
-            session.lock("definitions");
-            places = Places.find(session, load);
-            if (!places.log().exists()) {
-                new LoadLog(session, places.log()).create();
-            }
-            if (!places.table().schemaExists()) {
-                Sql.execute(
-                        session.connection(), "create schema " + places.table().sqlSchema());
-            }
-            session.commit();
-            session.begin();
-        }
-        return new LoadTransaction(session, load, clock, places.table(), new LoadLog(session, places.log()));
-    }
-
-    OptionalLong append(RowSource rows, BooleanSupplier stillWanted)
+    OptionalLong append(Load load, RowSource rows, BooleanSupplier stillWanted, Clock clock)
             throws SQLException, WarehouseException, IOException {
-        addColumns(rows.addedColumns());
-        session.lock("path " + table.qualifiedName() + " " + load.path());
+        lock(load.path());
         boolean tableExists = table.exists() || existsOnceLocked();
         if (!stillWanted.getAsBoolean()) {
             return OptionalLong.empty();
@@ -61,70 +40,54 @@ final class LoadTransaction {
             }
         }
 
-        TableShape shape = TableShape.of(rows.columns());
+        TableShape shape = TableShape.of(rows);
+        TableDefinition definition = new TableDefinition(session, table);
         if (!tableExists) {
-            Sql.execute(session.connection(), shape.createStatement(table, session::typeName));
-        }
-        List<TableColumn> columns = shape.fit(table, session.describe(table), session::typeName);
-        if (tableExists && !earlier.isEmpty()) {
-            deleteRowsOf(earlier);
-        }
-        long loadId = log.nextId();
-        Session.Copied copied = session.copy(new Copy(table, columns, load.businessDate(), loadId), rows);
-        if (copied.stored() != copied.read()) {
-            throw new WarehouseException(
-                    "The table %s took %d of %d rows, so nothing was loaded. Look for a trigger that drops rows."
-                            .formatted(load.table(), copied.stored(), copied.read()),
-                    false);
-        }
-        log.add(loadId, load, table, copied.stored(), clock.instant());
-        session.commit();
-        return OptionalLong.of(copied.stored());
-    }
-
-    /** Commits by itself, since changing a table keeps its readers out for as long as the transaction lasts. */
-    private void addColumns(List<Column> wanted) throws SQLException, WarehouseException {
-        if (wanted.isEmpty() || !existsOnceLocked()) {
-            return;
-        }
-        Set<String> present =
-                session.describe(table).stream().map(TableColumn::name).collect(Collectors.toSet());
-        for (Column column : wanted) {
-            if (!present.contains(column.name())) {
-                Sql.execute(
-                        session.connection(),
-                        TableShape.addStatement(table, column.name(), session.typeName(column.type())));
+            definition.create(shape, List.of());
+            Optional<AppliedFiles> ofDroppedTable = places.appliedFilesIfAny(session);
+            if (ofDroppedTable.isPresent()) {
+                ofDroppedTable.get().clear();
             }
         }
+        List<TableColumn> columns = definition.fit(shape);
+        if (tableExists && !earlier.isEmpty()) {
+            tableRows.deleteLoads(
+                    LoadLog.ids(earlier),
+                    OptionalLong.of(earlier.get(earlier.size() - 1).rowCount()));
+        }
+        long loadId = log.nextId();
+        long count = tableRows.copy(columns, load, loadId, rows);
+        log.add(loadId, load, table, count, clock.instant());
         session.commit();
-        session.begin();
+        return OptionalLong.of(count);
+    }
+
+    void remove(String path, BooleanSupplier stillWanted) throws SQLException, WarehouseException {
+        lock(path);
+        if (!stillWanted.getAsBoolean()) {
+            return;
+        }
+        List<Long> appended = new ArrayList<>(LoadLog.ids(log.entries(table, path)));
+        // Rows that a file only merged or updated are not that file's to take away.
+        Optional<AppliedFiles> applied = places.appliedFilesIfAny(session);
+        if (applied.isPresent()) {
+            appended.removeAll(applied.get().loadIds(path));
+        }
+        if (Places.now(session, table).exists()) {
+            tableRows.deleteLoads(appended, OptionalLong.empty());
+        }
+        log.remove(appended);
+        session.commit();
+    }
+
+    private void lock(String path) throws SQLException, WarehouseException {
+        session.lockShared(places.rowsLock());
+        session.lock("path " + table.qualifiedName() + " " + path);
     }
 
     /** A table is created along with its first rows, so that nobody sees it empty. Other first loads wait for that. */
     private boolean existsOnceLocked() throws SQLException, WarehouseException {
         session.lock("table " + table.qualifiedName());
-        return session.locate(List.of(table.qualifiedName())).get(0).exists();
-    }
-
-    private void deleteRowsOf(List<LoadLog.Entry> earlier) throws SQLException, WarehouseException {
-        String rows = earlier.stream()
-                .map(entry -> Long.toString(entry.loadId()))
-                .collect(Collectors.joining(", ", "from " + table.sqlName() + " where etl_load_id in (", ")"));
-        long deleted = Sql.execute(session.connection(), "delete " + rows);
-        // People may have removed rows, which does no harm. A rule that keeps them would double them.
-        if (deleted != earlier.get(earlier.size() - 1).rowCount()
-                && Sql.number(session.connection(), "select count(*) " + rows) > 0) {
-            throw new WarehouseException(
-                    "The table " + load.table() + " kept the rows of an earlier load of this file, so nothing was"
-                            + " loaded. Look for a rule or trigger that stops DELETE.",
-                    false);
-        }
-    }
-
-    private record Places(Table table, Table log) {
-        static Places find(Session session, Load load) throws SQLException, WarehouseException {
-            List<Table> tables = session.locate(List.of(load.table(), LoadLog.NAME));
-            return new Places(tables.get(0), tables.get(1));
-        }
+        return Places.now(session, table).exists();
     }
 }

@@ -60,8 +60,9 @@ final class PostgresFailures {
             case "57014" -> passing("cancelled the load. If this lasts, raise statement_timeout for its user");
             case "25P03", "25P04" -> passing("ended a transaction that took too long. If this lasts, raise its limit");
             case "42501" ->
-                lasting("does not allow the load. Its user needs SELECT, INSERT and DELETE on the table, SELECT and"
-                        + " INSERT on etl_load_log, USAGE on etl_load_ids, and CREATE for what is missing");
+                lasting(
+                        "does not allow the load. Its user needs SELECT, INSERT and DELETE on the table, SELECT and"
+                                + " INSERT on etl_load_log, USAGE on etl_load_ids, and CREATE for what is missing. Other modes than append also need UPDATE on the table, TEMPORARY, and SELECT, INSERT and DELETE on etl_table_files; a withdrawal needs DELETE on etl_load_log");
             case "22P05", "22021" ->
                 lasting("has an encoding that lacks a character in the file. Load into a UTF8 database");
             case "23502" -> lasting("needs a value where the load has none. Drop the NOT NULL, or mend the file");
@@ -69,6 +70,9 @@ final class PostgresFailures {
             case "23514" ->
                 lasting("has a check that a row fails, or no partition for a row. Mend the table or the file");
             case "23503" -> lasting("has a foreign key that the load would break. Load the other table first");
+            case "0A000" ->
+                lasting(
+                        "cannot do what the load needs, such as widen a column that a view uses. Its server's log has the reason");
             case "42809" -> lasting("has something else than a table under that name. Name a table in the feed");
             default ->
                 switch (state.substring(0, 2)) {

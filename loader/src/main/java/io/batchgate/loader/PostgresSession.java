@@ -18,6 +18,7 @@ import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.UUID;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyIn;
 
@@ -25,6 +26,7 @@ import org.postgresql.copy.CopyIn;
 final class PostgresSession implements Session {
     private static final int MAX_VARCHAR = 10_485_760;
     private static final int BEGIN_TIMEOUT_MILLIS = 10_000;
+    private static final Table STAGING = new Table("pg_temp", "etl_staging", "pg_temp", true, true);
 
     /**
      * A stricter isolation would hide what a lock's last holder committed. Notices that nobody reads would stall a COPY.
@@ -59,6 +61,7 @@ final class PostgresSession implements Session {
     private final Consumer<Connection> keep;
     private final boolean countsBytes;
     private boolean committed;
+    private @Nullable String stagingColumns;
 
     /** Takes {@code keep} as where the connection goes if it is fit for another load. */
     PostgresSession(Connection connection, Duration lockWait, Consumer<Connection> keep) throws SQLException {
@@ -78,6 +81,7 @@ final class PostgresSession implements Session {
     @Override
     public void begin() throws SQLException {
         committed = false;
+        stagingColumns = null;
         int usualTimeout = connection.getNetworkTimeout();
         connection.setNetworkTimeout(Runnable::run, BEGIN_TIMEOUT_MILLIS);
         Sql.execute(connection, BEGIN, Math.max(1, lockWait.toMillis()) + "ms");
@@ -120,8 +124,48 @@ final class PostgresSession implements Session {
     /** Two names with one hash would only wait for each other. */
     @Override
     public void lock(String name) throws SQLException {
-        UUID hash = UUID.nameUUIDFromBytes(("batchgate " + name).getBytes(UTF_8));
-        Sql.execute(connection, "select pg_advisory_xact_lock(?)", hash.getLeastSignificantBits());
+        Sql.execute(connection, "select pg_advisory_xact_lock(?)", lockKey(name));
+    }
+
+    @Override
+    public void lockShared(String name) throws SQLException {
+        Sql.execute(connection, "select pg_advisory_xact_lock_shared(?)", lockKey(name));
+    }
+
+    @Override
+    public String comment(Table table) throws SQLException {
+        return Sql.list(
+                        connection,
+                        "select coalesce(obj_description(cast(? as regclass), 'pg_class'), '')",
+                        row -> row.getString(1),
+                        table.sqlName())
+                .get(0);
+    }
+
+    /** Uses the table again if it can, since each one that a transaction creates holds locks until its end. */
+    @Override
+    public Table staging(String columns) throws SQLException {
+        if (columns.equals(stagingColumns)) {
+            Sql.execute(connection, "truncate " + STAGING.sqlName());
+        } else {
+            if (stagingColumns != null) {
+                Sql.execute(connection, "drop table " + STAGING.sqlName());
+            }
+            Sql.execute(connection, "create temporary table %s (%s) on commit drop".formatted(STAGING.name(), columns));
+            stagingColumns = columns;
+        }
+        return STAGING;
+    }
+
+    @Override
+    public void analyze(Table table, List<String> columns) throws SQLException {
+        Sql.execute(connection, "analyze %s (%s)".formatted(table.sqlName(), Sql.identifiers(columns)));
+    }
+
+    @Override
+    public void indexFirstRows(Table table, List<String> keys) throws SQLException {
+        Sql.execute(connection, "create index on %s (%s)".formatted(table.sqlName(), Sql.identifiers(keys)));
+        analyze(table, keys);
     }
 
     @Override
@@ -176,6 +220,10 @@ final class PostgresSession implements Session {
         } else {
             Sql.discard(connection);
         }
+    }
+
+    private static long lockKey(String name) {
+        return UUID.nameUUIDFromBytes(("batchgate " + name).getBytes(UTF_8)).getLeastSignificantBits();
     }
 
     private String literal(String text) throws SQLException {

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /** What differs between kinds of database, inside a load's transaction. It belongs to one thread. */
 interface Session extends AutoCloseable {
@@ -20,11 +21,62 @@ interface Session extends AutoCloseable {
      */
     void lock(String name) throws SQLException, WarehouseException;
 
+    /** Like {@link #lock}, but it keeps out only those who want the lock for themselves alone. */
+    void lockShared(String name) throws SQLException, WarehouseException;
+
     /** Lists a table's columns, which then cannot change unnoticed until the transaction ends. */
     List<TableColumn> describe(Table table) throws SQLException;
 
     /** The type to create for a feed's column. */
     String typeName(ColumnType type);
+
+    /** Runs DDL. It comes before a transaction's first write to a table's rows, so a database may commit on it. */
+    default void define(String statement) throws SQLException {
+        Sql.execute(connection(), statement);
+    }
+
+    /**
+     * Creates a table with {@link TableDefinition#MARK} as its comment.
+     *
+     * @param keys what rows will be looked up by, for a database that cannot wait for {@link #indexFirstRows}
+     */
+    default void create(Table table, String columns, List<String> keys) throws SQLException {
+        define("create table " + table.sqlName() + " (" + columns + ")");
+        define("comment on table " + table.sqlName() + " is " + Sql.literal(TableDefinition.MARK));
+    }
+
+    /** Indexes a table that this transaction created and filled, which is faster than filling an index row by row. */
+    default void indexFirstRows(Table table, List<String> keys) throws SQLException {}
+
+    /** The table's comment, or an empty text. */
+    String comment(Table table) throws SQLException;
+
+    /** Gives an empty temporary table with these columns, in the place of the one that it gave before. */
+    Table staging(String columns) throws SQLException;
+
+    /** Tells the planner about columns of a table that was just filled, if it needs telling. */
+    default void analyze(Table table, List<String> columns) throws SQLException {}
+
+    default String retypeStatement(Table table, String column, String type) {
+        String name = Sql.identifier(column);
+        return "ALTER TABLE %s ALTER COLUMN %s TYPE %s USING CAST(%s AS %s);"
+                .formatted(table.sqlName(), name, type, name, type);
+    }
+
+    /** Sets columns of the table {@code t} to those of the staging table {@code s}, and counts the rows that match. */
+    default String updateStatement(Table table, Table staging, List<String> columns, String condition) {
+        String assignments = columns.stream()
+                .map(Sql::identifier)
+                .map(name -> name + " = s." + name)
+                .collect(Collectors.joining(", "));
+        return "update %s t set %s from %s s where %s"
+                .formatted(table.sqlName(), assignments, staging.sqlName(), condition);
+    }
+
+    /** Deletes the rows of the table {@code t} that match one in the staging table {@code s}. */
+    default String deleteStatement(Table table, Table staging, String condition) {
+        return "delete from %s t using %s s where %s".formatted(table.sqlName(), staging.sqlName(), condition);
+    }
 
     /** Sends the rows by the bulk path. */
     Copied copy(Copy copy, RowSource rows) throws SQLException, WarehouseException, IOException;

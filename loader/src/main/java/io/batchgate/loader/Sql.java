@@ -5,7 +5,9 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Quoting, and statements without the ceremony of JDBC. */
@@ -19,6 +21,10 @@ final class Sql {
 
     static String identifier(String name) {
         return '"' + name.replace("\"", "\"\"") + '"';
+    }
+
+    static String identifiers(Collection<String> names) {
+        return names.stream().map(Sql::identifier).collect(Collectors.joining(", "));
     }
 
     static String literal(String text) {

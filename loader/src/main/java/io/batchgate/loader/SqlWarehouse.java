@@ -2,7 +2,6 @@ package io.batchgate.loader;
 
 import io.batchgate.validator.rows.RowSource;
 import java.io.IOException;
-import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.LocalDate;
@@ -12,21 +11,37 @@ import java.util.function.BooleanSupplier;
 /** A warehouse on any back end. */
 final class SqlWarehouse implements Warehouse {
     private final Backend backend;
-    private final Clock clock;
+    private final TableWriter writer;
 
     SqlWarehouse(Backend backend, Clock clock) {
         this.backend = backend;
-        this.clock = clock;
+        this.writer = new TableWriter(backend, clock);
     }
 
     @Override
     public OptionalLong append(Load load, RowSource rows, BooleanSupplier stillWanted)
             throws WarehouseException, IOException {
-        try (Session session = backend.open()) {
-            return LoadTransaction.prepare(session, load, clock).append(rows, stillWanted);
-        } catch (SQLException e) {
-            throw backend.explain(e);
-        }
+        return writer.append(load, rows, stillWanted);
+    }
+
+    @Override
+    public void remove(TableName table, String path, BooleanSupplier stillWanted) throws WarehouseException {
+        writer.remove(table, path, stillWanted);
+    }
+
+    @Override
+    public <T> T change(TableName table, TableChange.Work<T> work) throws WarehouseException, IOException {
+        return writer.change(table, work);
+    }
+
+    @Override
+    public String execute(String script, LocalDate date, Duration timeout) throws WarehouseException {
+        throw new WarehouseException("Scripts cannot be run yet.", false);
+    }
+
+    @Override
+    public void extract(Selection selection, QuerySink sink) throws WarehouseException {
+        throw new WarehouseException("Extracts cannot be made yet.", false);
     }
 
     @Override

@@ -1,8 +1,9 @@
 package io.batchgate.loader;
 
+import io.batchgate.validator.rows.RowSource;
 import java.io.IOException;
 import java.util.List;
-import io.batchgate.validator.rows.RowSource;
+
 /**
  * One transaction on one table, under a lock that keeps out every other change of it. Readers see the table before it
  * or after it. Each load in it writes to {@code etl_load_log}, and then stands in {@link #applied()}.
@@ -16,7 +17,7 @@ public interface TableChange {
      */
     record Applied(String path, String sha256, String attemptId, long rows, long missingKeys) {}
 
-    /** What a caller does in the transaction. It commits if this returns. */
+    /** What a caller does in the transaction. It commits if this returns. It must let every exception pass, and is undone and run again whenever the table has to follow its feed first. */
     @FunctionalInterface
     interface Work<T> {
         T run(TableChange table) throws WarehouseException, IOException;

@@ -76,6 +76,16 @@ record TableColumn(String name, String declared, Storage storage, int size, int 
         };
     }
 
+    /** Of a type that this column does not hold: whether it is the same kind with more room, and nowhere less. */
+    boolean isNarrowerThan(ColumnType type) {
+        return switch (type.kind()) {
+            case TEXT, VARCHAR -> storage == Storage.TEXT;
+            case BIGINT -> storage == Storage.INTEGER;
+            case DECIMAL -> storage == Storage.DECIMAL && wholeDigits(type) >= size && type.scale() >= scale;
+            case INTEGER, DATE, TIMESTAMP, BOOLEAN -> false;
+        };
+    }
+
     /** A type that holds the feed's values and, as far as one can, those that this column holds already. */
     ColumnType widenedFor(ColumnType type) {
         if (type.kind() == ColumnType.Kind.VARCHAR && storage != Storage.TEXT) {

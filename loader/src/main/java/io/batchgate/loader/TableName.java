@@ -31,8 +31,8 @@ public record TableName(@Nullable String schema, String table) {
             throw new IllegalArgumentException(
                     "'" + text + "' is too long; the name of a table or schema takes " + MAX_NAME_BYTES + " bytes");
         }
-        if (name.table.equals(LoadLog.NAME.table())) {
-            throw new IllegalArgumentException("etl_load_log is the gateway's own table; choose another name");
+        if (name.table.equals(LoadLog.NAME.table()) || name.table.equals(AppliedFiles.NAME)) {
+            throw new IllegalArgumentException(name.table + " is the gateway's own table; choose another name");
         }
         return name;
     }

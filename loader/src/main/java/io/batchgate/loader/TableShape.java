@@ -2,87 +2,94 @@ package io.batchgate.loader;
 
 import io.batchgate.validator.layout.Column;
 import io.batchgate.validator.layout.ColumnType;
+import io.batchgate.validator.rows.RowSource;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
-/** The columns that a load needs its table to have. */
-final class TableShape {
+/**
+ * The columns that a load needs its table to have.
+ *
+ * @param types in the order of the rows' columns
+ * @param added those that the feed wants added to any table, whoever made it
+ */
+record TableShape(Map<String, ColumnType> types, List<String> keys, Set<String> added) {
     static final ColumnType ETL_DATE = new ColumnType(ColumnType.Kind.DATE, 0, 0);
     static final ColumnType ETL_LOAD_ID = new ColumnType(ColumnType.Kind.BIGINT, 0, 0);
+    static final Set<String> STAMP = Set.of("etl_date", "etl_load_id");
 
-    private final Map<String, ColumnType> types = new LinkedHashMap<>();
-
-    private TableShape() {}
-
-    static TableShape of(List<Column> columns) {
-        TableShape shape = new TableShape();
-        for (Column column : columns) {
-            shape.add(column.name().toLowerCase(Locale.ROOT), column.type());
+    static TableShape of(RowSource rows) {
+        Map<String, ColumnType> types = new LinkedHashMap<>();
+        for (Column column : rows.columns()) {
+            if (types.put(column.name(), column.type()) != null) {
+                throw new IllegalArgumentException("Two columns are named " + column.name());
+            }
         }
-        shape.add("etl_date", ETL_DATE);
-        shape.add("etl_load_id", ETL_LOAD_ID);
-        return shape;
+        types.put("etl_date", ETL_DATE);
+        types.put("etl_load_id", ETL_LOAD_ID);
+        return new TableShape(
+                types,
+                rows.columns().stream().filter(Column::key).map(Column::name).toList(),
+                rows.addedColumns().stream().map(Column::name).collect(Collectors.toSet()));
     }
 
-    String createStatement(Table table, Function<ColumnType, String> typeName) {
-        StringJoiner statement = new StringJoiner(", ", "create table " + table.sqlName() + " (", ")");
-        types.forEach((name, type) -> statement.add(Sql.identifier(name) + " " + typeName.apply(type)));
-        return statement.toString();
+    TableShape only(Predicate<String> wanted) {
+        Map<String, ColumnType> kept = new LinkedHashMap<>(types);
+        kept.keySet().removeIf(wanted.negate());
+        return new TableShape(kept, keys, added);
     }
 
-    /**
-     * Picks the table's column for each that the load needs, in order.
-     *
-     * @throws WarehouseException if one is missing or would change a value, with the statements that mend the table
-     */
-    List<TableColumn> fit(Table table, List<TableColumn> existing, Function<ColumnType, String> typeName)
-            throws WarehouseException {
+    /** The columns as CREATE TABLE lists them, without the brackets. */
+    String definition(Session session) {
+        StringJoiner definition = new StringJoiner(", ");
+        types.forEach((name, type) -> definition.add(Sql.identifier(name) + " " + session.typeName(type)));
+        return definition.toString();
+    }
+
+    /** Compares each column that the load needs with the table's. */
+    Fit fit(Session session, Table table) throws SQLException {
         Map<String, TableColumn> byName =
-                existing.stream().collect(Collectors.toMap(TableColumn::name, Function.identity()));
+                session.describe(table).stream().collect(Collectors.toMap(TableColumn::name, Function.identity()));
         List<TableColumn> fitting = new ArrayList<>();
-        List<String> faults = new ArrayList<>();
-        StringJoiner mends = new StringJoiner(" ");
+        List<Fault> faults = new ArrayList<>();
         types.forEach((name, type) -> {
             TableColumn column = byName.get(name);
             if (column == null) {
-                faults.add("it lacks the column " + name);
-                mends.add(addStatement(table, name, typeName.apply(type)));
+                faults.add(new Fault(
+                        "it lacks the column " + name,
+                        "ALTER TABLE %s ADD COLUMN %s %s;"
+                                .formatted(table.sqlName(), Sql.identifier(name), session.typeName(type)),
+                        added.contains(name) ? Mender.GATEWAY : Mender.CREATOR));
             } else if (column.holds(type)) {
                 fitting.add(column);
             } else {
-                faults.add("its column %s is %s, which does not keep every %s as it is"
-                        .formatted(name, column.declared(), type));
-                mends.add(retypeStatement(table, column, typeName.apply(column.widenedFor(type))));
+                faults.add(new Fault(
+                        "its column %s is %s, which does not keep every %s as it is"
+                                .formatted(name, column.declared(), type),
+                        session.retypeStatement(table, name, session.typeName(column.widenedFor(type))),
+                        column.isNarrowerThan(type) ? Mender.CREATOR : Mender.PERSON));
             }
         });
-        if (!faults.isEmpty()) {
-            throw new WarehouseException(
-                    "The table %s does not fit the feed: %s. Mend it with: %s"
-                            .formatted(table.qualifiedName(), String.join("; ", faults), mends),
-                    false);
-        }
-        return fitting;
+        return new Fit(fitting, faults);
     }
 
-    static String addStatement(Table table, String column, String type) {
-        return "ALTER TABLE %s ADD COLUMN %s %s;".formatted(table.sqlName(), Sql.identifier(column), type);
-    }
+    /** The table's columns for those of the load, in order, which are all there only if there is no fault. */
+    record Fit(List<TableColumn> columns, List<Fault> faults) {}
 
-    private static String retypeStatement(Table table, TableColumn column, String type) {
-        String name = Sql.identifier(column.name());
-        return "ALTER TABLE %s ALTER COLUMN %s TYPE %s USING CAST(%s AS %s);"
-                .formatted(table.sqlName(), name, type, name, type);
-    }
+    record Fault(String words, String mend, Mender mender) {}
 
-    private void add(String name, ColumnType type) {
-        if (types.put(name, type) != null) {
-            throw new IllegalArgumentException("Two columns are named " + name);
-        }
+    /** Who may mend a fault. */
+    enum Mender {
+        GATEWAY,
+        /** The gateway if it created the table, and otherwise a person. */
+        CREATOR,
+        PERSON
     }
 }

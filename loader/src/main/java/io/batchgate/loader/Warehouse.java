@@ -1,10 +1,10 @@
 package io.batchgate.loader;
 
-import java.time.LocalDate;
 import io.batchgate.validator.rows.RowSource;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.LocalDate;
 import java.util.OptionalLong;
 import java.util.function.BooleanSupplier;
 

@@ -13,7 +13,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The whole suite that every database passes: loads, values, and here queries. */
-abstract class WarehouseConformance extends ValueConformance {
+abstract class WarehouseConformance extends ModeConformance {
     @Test
     void queryGivesExactValuesAndTheDatabasesOwnText() throws Exception {
         append("t", "a", 1, accounts("x|1.10"));

@@ -18,6 +18,7 @@ import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -69,7 +70,8 @@ abstract class WarehouseFixture {
                 version,
                 "sha" + version,
                 LocalDate.of(2019, 6, 20),
-                TableName.parse(table));
+                TableName.parse(table),
+                Map.of());
     }
 
     static TextRows accounts(String... rows) {

@@ -2,6 +2,7 @@ package io.batchgate.loader;
 
 import io.batchgate.validator.rows.RowSource;
 import java.io.IOException;
+import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.LocalDate;
@@ -32,26 +33,6 @@ final class SqlWarehouse implements Warehouse {
     @Override
     public <T> T change(TableName table, TableChange.Work<T> work) throws WarehouseException, IOException {
         return writer.change(table, work);
-    }
-
-    @Override
-    public String execute(String script, LocalDate date, Duration timeout) throws WarehouseException {
-        throw new WarehouseException("Scripts cannot be run yet.", false);
-    }
-
-    @Override
-    public void extract(Selection selection, QuerySink sink) throws WarehouseException {
-        throw new WarehouseException("Extracts cannot be made yet.", false);
-    }
-
-    @Override
-    public void remove(TableName table, String path, BooleanSupplier stillWanted) throws WarehouseException {
-        throw new WarehouseException("Loads cannot be removed yet.", false);
-    }
-
-    @Override
-    public <T> T change(TableName table, TableChange.Work<T> work) throws WarehouseException {
-        throw new WarehouseException("Tables cannot be changed yet.", false);
     }
 
     @Override

@@ -62,8 +62,8 @@ final class CheckCommand implements Callable<Integer> {
         }
         Stopwatch time = Stopwatch.createStarted();
         try (Progress progress = new Progress(terminal);
-                LocalCheck check =
-                        new LocalCheck(home.settings(terminal), file, feed, terminal.clock(), progress::follow)) {
+                LocalCheck check = new LocalCheck(
+                        home.settings(terminal).withoutSecrets(), file, feed, terminal.clock(), progress::follow)) {
             progress.stop();
             Optional<RowSource> goodRows = rows ? check.goodRows() : Optional.empty();
             if (goodRows.isPresent()) {

@@ -2,6 +2,7 @@ package io.batchgate.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.batchgate.gateway.operations.NothingToDoException;
 import io.batchgate.gateway.settings.SettingsException;
 import io.batchgate.gateway.settings.Values;
 import io.batchgate.loader.WarehouseException;
@@ -63,6 +64,7 @@ public final class Main {
                         new SyncCommand(terminal),
                         new HashPasswordCommand(terminal))
                 .forEach(line::addSubcommand);
+        InterventionCommand.all(terminal).forEach(line::addSubcommand);
         try {
             return line.setExpandAtFiles(false)
                     .registerConverter(LocalDate.class, Arguments.of(Parts::date))
@@ -95,6 +97,8 @@ public final class Main {
         String message = failure.getMessage();
         if (failure instanceof SettingsException || failure instanceof NameException) {
             code = ExitCode.WRONG_USAGE;
+        } else if (failure instanceof NothingToDoException) {
+            code = ExitCode.REJECTED_OR_FAILED;
         } else if (failure instanceof WarehouseException warehouse) {
             code = warehouse.isPassing() ? ExitCode.UNREACHABLE : ExitCode.REJECTED_OR_FAILED;
         } else if (failure instanceof IOException) {

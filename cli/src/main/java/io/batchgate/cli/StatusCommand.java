@@ -1,5 +1,6 @@
 package io.batchgate.cli;
 
+import io.batchgate.gateway.operations.JobReport;
 import io.batchgate.gateway.operations.Operations;
 import io.batchgate.gateway.receipts.Json;
 import io.batchgate.gateway.receipts.Receipt;
@@ -16,7 +17,9 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import tools.jackson.core.JsonGenerator;
 
-@Command(name = "status", description = "Lists a business date's files, with those that are still expected.")
+@Command(
+        name = "status",
+        description = "Lists a business date's files, with those that are still expected, and its jobs.")
 final class StatusCommand implements Callable<Integer> {
     private final Terminal terminal;
 
@@ -29,7 +32,7 @@ final class StatusCommand implements Callable<Integer> {
             description = "Such as 20190620. Default: the newest date up to today with a file, else yesterday.")
     private @Nullable LocalDate date;
 
-    @Option(names = "--json", description = "Prints an array of receipts.")
+    @Option(names = "--json", description = "Prints an array of receipts, followed by the jobs.")
     private boolean json;
 
     StatusCommand(Terminal terminal) {
@@ -41,22 +44,31 @@ final class StatusCommand implements Callable<Integer> {
         Operations operations = home.operations(terminal);
         LocalDate day = date == null ? operations.currentDate() : date;
         List<Receipt> receipts = operations.status(day);
+        List<JobReport> jobs = operations.jobs(day);
         if (json) {
-            printJson(receipts);
+            printJson(receipts, jobs);
         } else if (receipts.isEmpty()) {
             terminal.out().println("No file has come or is expected for " + Parts.format(day) + ".");
         } else {
             ReceiptText.printTable(receipts, terminal.out());
+            if (!jobs.isEmpty()) {
+                terminal.out().println();
+                JobOutput.printTable(jobs, terminal.out());
+            }
             terminal.out().println("\n" + Parts.format(day) + ": " + tally(receipts));
         }
         return ExitCode.SUCCESS;
     }
 
-    private void printJson(List<Receipt> receipts) {
+    private void printJson(List<Receipt> receipts, List<JobReport> jobs) {
         try (JsonGenerator out = Json.indented(terminal.out())) {
             out.writeStartArray();
             for (Receipt receipt : receipts) {
                 ReceiptJson.writeProperties(out.writeStartObject(), receipt);
+                out.writeEndObject();
+            }
+            for (JobReport job : jobs) {
+                JobOutput.writeProperties(out.writeStartObject(), job);
                 out.writeEndObject();
             }
             out.writeEndArray().writeRaw('\n');

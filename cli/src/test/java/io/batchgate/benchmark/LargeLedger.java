@@ -41,8 +41,8 @@ final class LargeLedger {
             insert into version (id, file_id, upload_id, definition_id, control_id, state, number, received_at, content_blob,
                                  content_bytes, content_sha256, rows_read, rows_good, rows_bad, rows_blank)
                 select id, id, 2 * id, 1, 2 * id + 1, 'ACCEPTED', 1, 0, day || '/' || id, 1, '', 1, 1, 0, 0 from made;
-            insert into step (file_id, version_id, kind, name, lane, business_date, attempt_id, state)
-                select id, id, 'LOAD', 'warehouse.t', 'load warehouse', day, id, 'DONE' from made;
+            insert into step (file_id, version_id, kind, name, lane, subject, leave, business_date, attempt_id, state)
+                select id, id, 'LOAD', 'warehouse.t', 'load warehouse', 'CBS/' || feed || '/D', 'NONE', day, id, 'DONE' from made;
             insert into event (file_id, at, message) select id, 0, 'accepted version 1' from made""";
 
     private final TestHome home;

@@ -30,8 +30,8 @@ class ArchitectureTest {
                 "settings",
                 "store",
                 "ledger",
-                "intake receipts tree checking steps loading triggers delivery",
-                "sftp https collect",
+                "intake receipts tree checking steps loading triggers delivery jobs",
+                "sftp https collect extract",
                 "operations");
         slices().matching("io.batchgate.gateway.(*)..")
                 .should()
@@ -61,7 +61,7 @@ class ArchitectureTest {
                 packages("io.batchgate.", "cli admin"),
                 packages(
                         "io.batchgate.gateway.",
-                        "store ledger intake tree checking steps loading triggers delivery collect"));
+                        "store ledger intake tree checking steps loading triggers delivery jobs collect extract"));
     }
 
     @Test

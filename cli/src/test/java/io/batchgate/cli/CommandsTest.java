@@ -169,6 +169,31 @@ class CommandsTest extends GatewayTest {
         assertThat(to.resolve("a.txt")).hasContent("one");
     }
 
+    @Test
+    void operatorsStepInAndTheHistorySaysWhoAndWhy() throws IOException {
+        home.job("notify", "after: [account]\nsteps: [{ run: [echo, '{date}'] }]");
+        start(LOADED);
+        source.drop(PATH, "a|1\n");
+        assertThat(run("wait", "notify", "--date", "20190620").out(0)).contains("done");
+        assertThat(run("show", "notify", "--date", "20190620").out(0)).contains("exit code 0");
+        assertThat(run("status", "--json").out(0)).contains("\"job\": \"notify\"");
+
+        run("pause", "account").out(0);
+        run("rerun", "account", "--from", "20190619", "--to", "20190620").out(0);
+        assertThat(run("wait", PATH, "--timeout", "0s").err(4)).contains("paused");
+        run("resume", "account").out(0);
+        run("wait", PATH).out(0);
+        assertThat(run("release", PATH).err(1)).contains("no held step");
+        run("recheck", PATH).out(0);
+        run("wait", PATH).out(0);
+        run("withdraw", PATH, "--reason", "sent by mistake").out(0);
+        assertThat(run("show", PATH).out(0)).containsPattern("withdrawn by \\S+: sent by mistake");
+
+        run("skip", "account", "--date", "20190619").out(0);
+        assertThat(run("wait", Samples.path(19)).out(0)).contains("skipped");
+        assertThat(run("pause", "acount").err(2)).contains("did you mean 'account'");
+    }
+
     private Invocation run(String... arguments) {
         return Invocation.of(home.home().folder(), "", arguments);
     }

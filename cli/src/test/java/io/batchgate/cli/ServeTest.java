@@ -56,16 +56,14 @@ class ServeTest {
         try (ServeProcess serve = ServeProcess.start(home)) {
             Client source = Client.withKey(serve.sftpPort(), "CBS", home.key("CBS"));
             source.drop(path(19), records(1));
-            home.awaitReceipt(path(19), receipt -> hasStep(receipt, "running"));
+            home.awaitStep(path(19), "running");
             SftpClient.Handle handle = source.create(PATH);
             source.write(handle, 0, "1|1\n");
             source.write(handle, 8, "3|3\n");
         }
         try (ServeProcess serve = ServeProcess.start(home)) {
             assertThat(home.receipt(PATH).message()).contains("cut after 4 bytes");
-            assertThat(home.awaitReceipt(path(19), receipt -> hasStep(receipt, "held"))
-                            .state())
-                    .isEqualTo(Receipt.State.ACCEPTED);
+            assertThat(home.awaitStep(path(19), "held").state()).isEqualTo(Receipt.State.ACCEPTED);
         }
     }
 
@@ -84,9 +82,5 @@ class ServeTest {
             serve.process().destroy();
             assertThat(serve.process().waitFor(1, TimeUnit.MINUTES)).isTrue();
         }
-    }
-
-    private static boolean hasStep(Receipt receipt, String state) {
-        return receipt.steps().stream().anyMatch(step -> step.state().equals(state));
     }
 }

@@ -59,10 +59,7 @@ class LoadingTest extends GatewayTest {
             start(LOADED);
             for (int rows = 1; rows <= 2; rows++) {
                 source.drop(PATH, records(rows));
-                home.awaitReceipt(
-                        PATH,
-                        receipt -> receipt.steps().stream()
-                                .anyMatch(step -> step.state().equals("retrying")));
+                home.awaitStep(PATH, "retrying");
                 assertThat(gateway.login("EDW").get(PATH)).contains(records(rows));
             }
             start(LOADED);

@@ -107,11 +107,27 @@ public final class Checker implements TaskQueue.Handler {
                     return Findings.NONE;
                 }
                 return new Settlement(books, store, version).settle(findings, () -> {
-                    List<Step.Plan> plans = Plans.of(settings, work.file().path(), target).stream()
-                            .map(headStart::adopt)
-                            .toList();
-                    StepSequence.begin(books, work.file(), version.id(), plans, step -> first.take(books, step));
-                    Copies.accept(books, settings, work.file(), version.id());
+                    List<Step.Plan> plans =
+                            Plans.of(
+                                            target,
+                                            settings.system(work.file()
+                                                            .path()
+                                                            .folder()
+                                                            .target())
+                                                    .deliver())
+                                    .stream()
+                                    .map(headStart::adopt)
+                                    .toList();
+                    Step.Leave leave = work.file().acceptedId() != null
+                                    && settings.feeds()
+                                            .of(work.file().path())
+                                            .orElseThrow()
+                                            .care()
+                                            .holdsCorrections()
+                            ? Step.Leave.AWAITED
+                            : Step.Leave.NONE;
+                    StepSequence.begin(books, work.file(), version.id(), plans, leave, step -> first.take(books, step));
+                    Copies.accept(books, settings, work.file(), version.id(), leave);
                 });
             }));
         }
@@ -135,7 +151,7 @@ public final class Checker implements TaskQueue.Handler {
                         : ByteSource.wrap(books.uploads().content(version.controlId())),
                 false,
                 settings.sealOf(upload.system(), file.path().folder().source()));
-        Inspection.Known accepted = Optional.ofNullable(file.acceptedId())
+        Inspection.Known accepted = Optional.ofNullable(version.rechecked() ? null : file.acceptedId())
                 .map(books.versions()::get)
                 .map(known -> new Inspection.Known(
                         requireNonNull(known.content()).sha256(),

@@ -1,6 +1,7 @@
 package io.batchgate.gateway.checking;
 
 import io.batchgate.gateway.ledger.Books;
+import io.batchgate.gateway.ledger.Step;
 import io.batchgate.gateway.ledger.TrackedFile;
 import io.batchgate.gateway.ledger.Version;
 import io.batchgate.gateway.settings.Settings;
@@ -12,7 +13,7 @@ import io.batchgate.naming.FilePath;
 final class Copies {
     private Copies() {}
 
-    static void accept(Books books, Settings settings, TrackedFile file, long versionId) {
+    static void accept(Books books, Settings settings, TrackedFile file, long versionId, Step.Leave leave) {
         FilePath path = file.path();
         Version original = books.versions().get(versionId);
         settings.feeds().of(path).orElseThrow().targets().forEach((code, target) -> {
@@ -21,11 +22,18 @@ final class Copies {
                 long copyId = books.versions()
                         .addCopy(original.id(), copy.id(), books.uploads().addCopy(original.uploadId(), copy));
                 books.files().setAccepted(copy.id(), copyId);
+                books.files().setNotice(copy.id(), null, false);
                 books.history()
                         .add(
                                 copy,
                                 "accepted version " + original.number() + ", as a copy of " + target.copyOf() + "'s");
-                StepSequence.begin(books, copy, copyId, Plans.of(settings, copy.path(), target), step -> false);
+                StepSequence.begin(
+                        books,
+                        copy,
+                        copyId,
+                        Plans.of(target, settings.system(code).deliver()),
+                        leave,
+                        step -> false);
             }
         });
     }

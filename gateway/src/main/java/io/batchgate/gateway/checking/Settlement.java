@@ -121,6 +121,7 @@ final class Settlement {
 
     private boolean hasAcceptedContent(Findings findings) {
         return file.acceptedId() != null
+                && !version.rechecked()
                 && requireNonNull(books.versions().get(file.acceptedId()).content())
                         .sha256()
                         .equals(requireNonNull(findings.content()).sha256());

@@ -146,10 +146,7 @@ public final class Collector implements Runnable {
         try {
             if (receiver.size() < half.size()) {
                 try (InputStream content = throttle.slow(endpoint.read(name, receiver.size()))) {
-                    byte[] buffer = new byte[1 << 16];
-                    for (int count; (count = content.read(buffer)) >= 0; ) {
-                        receiver.write(receiver.size(), buffer, 0, count);
-                    }
+                    receiver.append(content);
                 }
             }
             if (receiver.size() != half.size() || !isUnchanged(endpoint, pair)) {

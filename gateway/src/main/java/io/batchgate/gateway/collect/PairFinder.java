@@ -82,8 +82,7 @@ final class PairFinder {
                 .toList();
         for (Feed feed : feeds.all()) {
             for (LocalDate date : system.sources().contains(feed.key().source()) ? dates : List.<LocalDate>of()) {
-                for (String target :
-                        feed.key().frequency().endsOn(date) ? feed.names().targets() : Set.<String>of()) {
+                for (String target : feed.schedule().has(date) ? feed.names().targets() : Set.<String>of()) {
                     Folder folder = new Folder(feed.key().source(), date, target);
                     pairs.addAll(pairUp(folder.toString(), probe(endpoint, feed, folder)));
                 }

@@ -80,7 +80,7 @@ public final class DeliverAction implements StepAction {
 
     /** A second delivery puts the same bytes under the same name. */
     @Override
-    public boolean isRepeatable(Target target) {
+    public boolean isRepeatable(Step step, Target target) {
         return true;
     }
 

@@ -9,15 +9,18 @@ import io.batchgate.gateway.ledger.TrackedFile;
 import io.batchgate.gateway.ledger.Upload;
 import io.batchgate.gateway.settings.Feed;
 import io.batchgate.gateway.settings.Settings;
+import io.batchgate.gateway.settings.Target;
 import io.batchgate.gateway.store.Blob;
 import io.batchgate.gateway.store.BlobWriter;
 import io.batchgate.gateway.store.Store;
+import io.batchgate.naming.Extent;
 import io.batchgate.naming.FilePath;
 import io.batchgate.naming.NameException;
 import io.batchgate.naming.SourceNames;
 import io.batchgate.naming.UploadName;
 import io.batchgate.validator.control.BadControlException;
 import io.batchgate.validator.control.ControlStatement;
+import io.batchgate.validator.problem.ProblemCode;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
@@ -186,6 +189,17 @@ public final class Intake {
                         ? Refusal.encrypted(system)
                         : Refusal.notAllowed(
                                 "this system's files must be encrypted to the gateway and signed, and so end in .pgp or .gpg");
+            }
+            if (name instanceof UploadName.Data data
+                    && data.data().path().extent() == Extent.ADD
+                    && settings.feeds()
+                            .targetOf(data.data().path())
+                            .map(Target::load)
+                            .filter(load -> load.mode() == Target.Mode.REPLACE)
+                            .isPresent()) {
+                throw new Refusal(
+                        ProblemCode.UNKNOWN_FEED,
+                        "each of this feed's files replaces its table, so it takes only the extent ALL, not ADD");
             }
             return name;
         } catch (NameException e) {

@@ -30,6 +30,7 @@ public final class Pairing {
     static void dataClosed(
             Books books, Upload upload, TrackedFile file, Definition definition, @Nullable String vouchedSha256) {
         books.files().setReceiving(file.id(), null);
+        clearNotice(books, file);
         Version version =
                 books.versions().add(file.id(), upload.id(), books.definitions().keep(definition));
         for (Upload marker : books.uploads().listedOf(file.id())) {
@@ -80,6 +81,24 @@ public final class Pairing {
         }
     }
 
+    /**
+     * Has a version's data checked with another definition. A rejected one keeps its number. Any other stays as it is,
+     * and its data comes in as a new version.
+     */
+    public static void recheck(Books books, TrackedFile file, Version version, Definition definition) {
+        long definitionId = books.definitions().keep(definition);
+        List<Version> versions = books.versions().of(file.id());
+        Version checked = version.state() == Version.State.REJECTED && version.equals(versions.get(versions.size() - 1))
+                ? version
+                : books.versions().add(file.id(), books.uploads().addCopy(version.uploadId(), file), definitionId);
+        books.versions().redefine(checked.id(), definitionId, definitionId != version.definitionId());
+        if (Objects.equals(file.controlId(), version.controlId())) {
+            books.files().setControl(file.id(), null);
+        }
+        clearNotice(books, file);
+        beginCheck(books, checked, version.controlId(), false);
+    }
+
     /** Offers a version's control file, which did not match it, to the next data. A newer one has precedence. */
     public static void offerAgain(Books books, Version mismatched) {
         Upload control = books.uploads().get(requireNonNull(mismatched.controlId()));
@@ -121,6 +140,12 @@ public final class Pairing {
             throws BadControlException {
         return ControlStatement.parse(
                 control, Objects.requireNonNullElse(definition.control(), ControlSyntax.DEFAULT), isOwnName);
+    }
+
+    private static void clearNotice(Books books, TrackedFile file) {
+        if (file.notice() != null) {
+            books.files().setNotice(file.id(), null, false);
+        }
     }
 
     private static boolean couldDescribe(Books books, TrackedFile file, long controlId, Version version) {

@@ -1,11 +1,20 @@
 package io.batchgate.gateway.intake;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.time.Instant;
 
 /** An upload under way. It ends with {@link #finish} or {@link #cut}, or when another one opens the same file. */
 public interface Receiver {
     void write(long offset, byte[] bytes, int start, int length) throws IOException;
+
+    /** Writes a stream after what is there. */
+    default void append(InputStream content) throws IOException {
+        byte[] buffer = new byte[1 << 16];
+        for (int count; (count = content.read(buffer)) >= 0; ) {
+            write(size(), buffer, 0, count);
+        }
+    }
 
     long size();
 

@@ -15,6 +15,8 @@ public record Books(
         Steps steps,
         History history,
         Collected collected,
+        Marks marks,
+        JobRuns jobRuns,
         TaskQueue tasks) {
 
     Books(JdbcClient sql, TaskQueue tasks, Clock clock) {
@@ -26,6 +28,8 @@ public record Books(
                 new Steps(sql, tasks, clock),
                 new History(sql, clock),
                 new Collected(sql),
+                new Marks(sql, clock),
+                new JobRuns(sql, tasks, clock),
                 tasks);
     }
 

@@ -6,6 +6,8 @@ import io.batchgate.naming.NameException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.time.format.DateTimeFormatter;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the ledger's columns into values, and back. */
@@ -19,6 +21,19 @@ final class Columns {
 
     static Instant instant(ResultSet row, String column) throws SQLException {
         return Instant.ofEpochMilli(row.getLong(column));
+    }
+
+    static LocalDate date(ResultSet row) throws SQLException {
+        return LocalDate.parse(row.getString("business_date"), DateTimeFormatter.BASIC_ISO_DATE);
+    }
+
+    static Step.Attempt attempt(ResultSet row) throws SQLException {
+        Long exitCode = number(row, "exit_code");
+        return new Step.Attempt(
+                instant(row, "started_at"),
+                instant(row, "ended_at"),
+                exitCode == null ? null : exitCode.intValue(),
+                row.getString("output"));
     }
 
     static @Nullable Blob blob(ResultSet row, String column) throws SQLException {

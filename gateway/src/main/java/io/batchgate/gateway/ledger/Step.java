@@ -1,14 +1,16 @@
 package io.batchgate.gateway.ledger;
 
 import java.time.Instant;
+import java.util.Locale;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One thing that follows a version's acceptance.
+ * One thing that follows a version's acceptance, or its withdrawal.
  *
  * @param lane steps of one lane share its workers, so that a slow database holds up no other
- * @param attemptId is the same for every try, and differs in every other ledger
+ * @param attemptId is the same for every try, and differs after a rerun and in every other ledger
+ * @param current false once newer steps of its file have taken its place
  * @param worker the task that runs it now
  */
 public record Step(
@@ -19,16 +21,20 @@ public record Step(
         String name,
         String lane,
         String attemptId,
+        boolean current,
         State state,
+        Leave leave,
         @Nullable String message,
         @Nullable Long rows,
         int failures,
         @Nullable String worker) {
-
     public enum Kind {
         LOAD,
         RUN,
-        DELIVER
+        HTTP,
+        DELIVER,
+        /** Takes a withdrawn version's rows back out. */
+        UNLOAD
     }
 
     public enum State {
@@ -43,19 +49,39 @@ public record Step(
         public boolean isOver() {
             return this == DONE || this == SKIPPED;
         }
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
     }
 
-    /** A step that a version is to get. */
-    public record Plan(Kind kind, String name, String lane, String attemptId) {
-        public static Plan of(Kind kind, String name, String lane) {
-            return new Plan(kind, name, lane, UUID.randomUUID().toString());
+    /** What a person has had to do with a step. */
+    public enum Leave {
+        NONE,
+        /** It belongs to a correction, and its feed holds those. */
+        AWAITED,
+        RERUN,
+        /** It goes on in spite of what held it. */
+        RELEASED
+    }
+
+    /**
+     * A step that a version is to get.
+     *
+     * @param turn steps with the same one run one at a time
+     */
+    public record Plan(
+            Kind kind, String name, String lane, @Nullable String turn, String attemptId) {
+        public static Plan of(Kind kind, String name, String lane, @Nullable String turn) {
+            return new Plan(kind, name, lane, turn, UUID.randomUUID().toString());
         }
     }
 
     /**
-     * One start of a step's command.
+     * One start of a command, request or script.
      *
-     * @param exitCode null if it did not start, or was ended
+     * @param exitCode the status of a request; null if it did not start, or was ended
      */
     public record Attempt(
             Instant started, Instant ended, @Nullable Integer exitCode, String output) {}

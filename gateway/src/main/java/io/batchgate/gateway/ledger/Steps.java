@@ -4,6 +4,7 @@ import io.batchgate.naming.Parts;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -13,10 +14,12 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 /** The table of steps. Whatever makes a step due also wakes its lane, in the same transaction. */
 public final class Steps {
     /** A file's steps never overlap, so an old version's cannot overtake a new one's. */
-    private static final String READY = """
-            lane = ? and due_at is not null and due_at <= ?
-            and not exists (select 1 from step other where other.file_id = step.file_id and other.state = 'RUNNING')
-            order by business_date desc, id limit 1""";
+    private static final String FREE = """
+            not exists (select 1 from step other where other.worker is not null and (other.file_id + 0 = step.file_id or other.turn = step.turn))
+            and not exists (select 1 from pause where pause.subject = step.subject)""";
+
+    private static final String READY =
+            "lane = ? and due_at is not null and due_at <= ? and " + FREE + " order by business_date desc, id limit 1";
 
     private final JdbcClient sql;
     private final TaskQueue tasks;
@@ -28,13 +31,74 @@ public final class Steps {
         this.clock = clock;
     }
 
-    public void add(TrackedFile file, long versionId, Step.Plan plan) {
+    public void add(TrackedFile file, long versionId, Step.Plan plan, Step.Leave leave) {
         sql.sql("""
-                        insert into step (file_id, version_id, kind, name, lane, business_date, attempt_id, state)
-                        values (?, ?, ?, ?, ?, ?, ?, 'PENDING')""")
-                .params(file.id(), versionId, plan.kind().name(), plan.name(), plan.lane())
-                .params(Parts.format(file.path().folder().date()), plan.attemptId())
+                        insert into step (file_id, version_id, kind, name, lane, subject, business_date, attempt_id, leave, turn, state)
+                        values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'PENDING')""")
+                .params(
+                        file.id(),
+                        versionId,
+                        plan.kind().name(),
+                        plan.name(),
+                        plan.lane(),
+                        Subject.of(file.path().feed()).key())
+                .params(Parts.format(file.path().folder().date()), plan.attemptId(), leave.name())
+                .param(plan.turn())
                 .update();
+    }
+
+    public void retireAll(long fileId) {
+        sql.sql("update step set is_current = 0 where file_id = ?")
+                .param(fileId)
+                .update();
+    }
+
+    public void setLeave(long id, Step.Leave leave) {
+        sql.sql("update step set leave = ? where id = ?")
+                .params(leave.name(), id)
+                .update();
+    }
+
+    /** Whether nothing that is running or paused keeps this step from starting. */
+    public boolean isFree(Step step) {
+        return !where("id = ? and " + FREE, step.id()).isEmpty();
+    }
+
+    /** The loads of a feed that wait for something other than a person's leave for a correction. */
+    public List<Step> heldLoads(Subject feed) {
+        return where("subject = ? and kind = 'LOAD' and state = 'HELD' and leave <> 'AWAITED'", feed.key());
+    }
+
+    /** Wakes the lanes in which a feed has steps that are due. */
+    public void wakeDue(Subject feed) {
+        where("subject = ? and due_at is not null", feed.key()).stream()
+                .map(Step::lane)
+                .distinct()
+                .forEach(lane -> tasks.add(TaskQueue.Kind.LANE, lane));
+    }
+
+    /** When any version of a file was last loaded. */
+    public Optional<Instant> lastLoaded(long fileId) {
+        return sql.sql(
+                        "select ended_at from step where file_id = ? and kind = 'LOAD' and state = 'DONE' order by ended_at desc limit 1")
+                .param(fileId)
+                .query((row, number) -> Columns.instant(row, "ended_at"))
+                .optional();
+    }
+
+    public boolean loadedSince(Subject feed, Instant time) {
+        return !where(
+                        "subject = ? and kind = 'LOAD' and state = 'DONE' and ended_at >= ? limit 1",
+                        feed.key(),
+                        time.toEpochMilli())
+                .isEmpty();
+    }
+
+    /** Whether a file of a later business date is loaded for this target, or on its way in. */
+    public boolean hasLoadedAfter(Subject feed, String target, LocalDate date) {
+        return !where("""
+                        subject = ? and business_date > ? and kind = 'LOAD' and state in ('DONE', 'RUNNING')
+                        and exists (select 1 from file where file.id = step.file_id and target = ? and accepted_id is not null) limit 1""", feed.key(), Parts.format(date), target).isEmpty();
     }
 
     public Step get(long id) {
@@ -85,11 +149,12 @@ public final class Steps {
 
     /** Leaves a step in a state from which it does not go on by itself. */
     public void end(long id, Step.State state, @Nullable String message, @Nullable Long rows) {
-        sql.sql("update step set state = ?, message = ?, row_count = ?, due_at = null, worker = null where id = ?")
+        sql.sql(
+                        "update step set state = ?, message = ?, row_count = ?, ended_at = ?, due_at = null, worker = null where id = ?")
                 .param(state.name())
                 .param(message)
                 .param(rows)
-                .param(id)
+                .params(clock.millis(), id)
                 .update();
     }
 
@@ -107,14 +172,7 @@ public final class Steps {
     public List<Step.Attempt> attempts(long stepId) {
         return sql.sql("select * from attempt where step_id = ? order by id")
                 .param(stepId)
-                .query((row, number) -> {
-                    Long exitCode = Columns.number(row, "exit_code");
-                    return new Step.Attempt(
-                            Columns.instant(row, "started_at"),
-                            Columns.instant(row, "ended_at"),
-                            exitCode == null ? null : exitCode.intValue(),
-                            row.getString("output"));
-                })
+                .query((row, number) -> Columns.attempt(row))
                 .list();
     }
 
@@ -135,7 +193,9 @@ public final class Steps {
                         row.getString("name"),
                         row.getString("lane"),
                         row.getString("attempt_id"),
+                        row.getInt("is_current") == 1,
                         Step.State.valueOf(row.getString("state")),
+                        Step.Leave.valueOf(row.getString("leave")),
                         row.getString("message"),
                         Columns.number(row, "row_count"),
                         row.getInt("failures"),

@@ -61,7 +61,9 @@ public final class TaskQueue {
         /** Its subject is a version's id. */
         CHECK,
         /** Its subject is a lane of steps. */
-        LANE
+        LANE,
+        /** Its subject is a job, after a date that it is to look at or nothing. */
+        JOB
     }
 
     /** Does a task. If it throws, or its process dies, the task runs again under the same worker id. */

@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
  * One path of the scheme, and which of its uploads and versions matter now.
  *
  * @param feed the feed's id when the file last came
+ * @param notice what the receipt says until data next comes: that the file was withdrawn, or is being extracted
  * @param receivingId the data upload that is open or cut
  * @param controlId the control file that no data is using
  * @param listedId the version that the target last saw in a listing
@@ -18,6 +19,8 @@ public record TrackedFile(
         long id,
         FilePath path,
         String feed,
+        @Nullable String notice,
+        boolean noticeFailed,
         @Nullable Long receivingId,
         @Nullable Long controlId,
         @Nullable Long acceptedId,

@@ -1,12 +1,12 @@
 package io.batchgate.gateway.ledger;
 
+import io.batchgate.naming.FeedKey;
 import io.batchgate.naming.FilePath;
 import io.batchgate.naming.Folder;
 import io.batchgate.naming.Parts;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.LocalDate;
-import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +14,8 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** The table of paths. */
 public final class TrackedFiles {
+    private static final String OF_FEED = "description = ? and source = ? and frequency = ? and target = ?";
+
     private final JdbcClient sql;
 
     TrackedFiles(JdbcClient sql) {
@@ -46,6 +48,22 @@ public final class TrackedFiles {
         return where("business_date = ?", Parts.format(date));
     }
 
+    /** All of a feed's files for one target. */
+    public List<TrackedFile> of(FeedKey feed, String target) {
+        return where(
+                OF_FEED, feed.description(), feed.source(), feed.frequency().name(), target);
+    }
+
+    public List<TrackedFile> of(FeedKey feed, String target, LocalDate date) {
+        return where(
+                OF_FEED + " and business_date = ?",
+                feed.description(),
+                feed.source(),
+                feed.frequency().name(),
+                target,
+                Parts.format(date));
+    }
+
     public List<TrackedFile> in(Folder folder) {
         return where(
                 "target = ? and source = ? and business_date = ?",
@@ -58,7 +76,7 @@ public final class TrackedFiles {
     public Optional<LocalDate> newestDateUntil(LocalDate last) {
         return sql.sql("select business_date from file where business_date <= ? order by business_date desc limit 1")
                 .param(Parts.format(last))
-                .query((row, number) -> LocalDate.parse(row.getString(1), DateTimeFormatter.BASIC_ISO_DATE))
+                .query((row, number) -> Columns.date(row))
                 .optional();
     }
 
@@ -77,6 +95,13 @@ public final class TrackedFiles {
         return distinct("business_date", "target = ? and source = ?", target, source);
     }
 
+    public void setNotice(long id, @Nullable String notice, boolean failed) {
+        sql.sql("update file set notice = ?, notice_failed = ? where id = ?")
+                .param(notice)
+                .params(Columns.flag(failed), id)
+                .update();
+    }
+
     public void setReceiving(long id, @Nullable Long uploadId) {
         set(id, "receiving_id", uploadId);
     }
@@ -85,7 +110,7 @@ public final class TrackedFiles {
         set(id, "control_id", uploadId);
     }
 
-    public void setAccepted(long id, long versionId) {
+    public void setAccepted(long id, @Nullable Long versionId) {
         set(id, "accepted_id", versionId);
     }
 
@@ -139,6 +164,8 @@ public final class TrackedFiles {
                 row.getLong("id"),
                 Columns.path(row),
                 row.getString("feed"),
+                row.getString("notice"),
+                row.getInt("notice_failed") == 1,
                 Columns.number(row, "receiving_id"),
                 Columns.number(row, "control_id"),
                 Columns.number(row, "accepted_id"),

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param number given when it is first accepted or rejected
  * @param message why it is not on its way, if there is more to say than its state
  * @param content the unwrapped bytes, once a check has got that far
+ * @param rechecked whether it is to be read anew, even if it has the accepted content
  * @param mismatched whether another control file could still get it accepted
  */
 public record Version(
@@ -30,6 +31,7 @@ public record Version(
         @Nullable RowCounts rows,
         long stripped,
         @Nullable Blob rejects,
+        boolean rechecked,
         boolean mismatched) {
 
     public enum State {
@@ -39,12 +41,17 @@ public record Version(
         ACCEPTED,
         /** It has the accepted version's content, and so changed nothing. */
         REPEATED,
+        /** An operator has taken the file back. */
+        WITHDRAWN,
         /** Its sender replaced or deleted it while it waited for its control file. */
         ABANDONED
     }
 
     /** Whether a check has had the last word on it. */
     public boolean isSettled() {
-        return state == State.ACCEPTED || state == State.REPEATED || (state == State.REJECTED && !mismatched);
+        return state == State.ACCEPTED
+                || state == State.REPEATED
+                || state == State.WITHDRAWN
+                || (state == State.REJECTED && !mismatched);
     }
 }

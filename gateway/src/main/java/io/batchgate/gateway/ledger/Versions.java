@@ -105,6 +105,16 @@ public final class Versions {
         set(id, "state = 'WAITING', message = ?", message);
     }
 
+    public void redefine(long id, long definitionId, boolean readsAnew) {
+        set(id, "definition_id = ?, rechecked = ?", definitionId, Columns.flag(readsAnew));
+    }
+
+    public void withdrawAll(long fileId) {
+        sql.sql("update version set state = 'WITHDRAWN' where file_id = ? and state in ('ACCEPTED', 'REPEATED')")
+                .param(fileId)
+                .update();
+    }
+
     public void abandon(long id) {
         set(id, "state = 'ABANDONED'");
     }
@@ -228,6 +238,7 @@ public final class Versions {
                                 read, row.getLong("rows_good"), row.getLong("rows_bad"), row.getLong("rows_blank")),
                 row.getLong("stripped"),
                 Columns.blob(row, "rejects_blob"),
+                row.getInt("rechecked") == 1,
                 row.getInt("mismatched") == 1);
     }
 }

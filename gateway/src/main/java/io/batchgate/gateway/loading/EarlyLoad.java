@@ -6,6 +6,7 @@ import io.batchgate.gateway.checking.HeadStart;
 import io.batchgate.gateway.ledger.Books;
 import io.batchgate.gateway.ledger.Ledger;
 import io.batchgate.gateway.ledger.Step;
+import io.batchgate.gateway.ledger.Subject;
 import io.batchgate.gateway.ledger.TrackedFile;
 import io.batchgate.gateway.ledger.Version;
 import io.batchgate.gateway.settings.Target;
@@ -53,7 +54,9 @@ final class EarlyLoad implements HeadStart {
 
     @Override
     public Step.Plan adopt(Step.Plan plan) {
-        return plan.kind() == Step.Kind.LOAD ? new Step.Plan(plan.kind(), plan.name(), plan.lane(), attemptId) : plan;
+        return plan.kind() == Step.Kind.LOAD
+                ? new Step.Plan(plan.kind(), plan.name(), plan.lane(), plan.turn(), attemptId)
+                : plan;
     }
 
     @Override
@@ -63,7 +66,8 @@ final class EarlyLoad implements HeadStart {
             number = ledger.read(books -> books.versions().nextNumber(version));
             // A new column would reach the table before the verdict, and loads that are waiting go first.
             if (!added.isEmpty()
-                    || ledger.read(books -> books.steps().nextReady(lane)).isPresent()
+                    || ledger.read(books -> books.steps().nextReady(lane).isPresent()
+                            || books.marks().isPaused(Subject.of(file.path().feed())))
                     || !lanes.placesOf(lane).tryAcquire()) {
                 return EarlyRows.Taker.NONE;
             }
@@ -76,7 +80,8 @@ final class EarlyLoad implements HeadStart {
                     number,
                     sha256,
                     file.path().folder().date(),
-                    destination.table());
+                    destination.table(),
+                    destination.constants());
             Thread loading = new Thread(() -> load(load, rows, lane), "early-load");
             loading.setDaemon(true);
             loading.start();

@@ -1,112 +1,122 @@
 package io.batchgate.gateway.loading;
 
-import static java.util.Objects.requireNonNull;
-
 import io.batchgate.gateway.checking.HeadStart;
-import io.batchgate.gateway.checking.Inspection;
 import io.batchgate.gateway.ledger.Ledger;
 import io.batchgate.gateway.ledger.Step;
+import io.batchgate.gateway.ledger.Subject;
 import io.batchgate.gateway.ledger.TrackedFile;
 import io.batchgate.gateway.ledger.Version;
+import io.batchgate.gateway.settings.Feed;
 import io.batchgate.gateway.settings.Settings;
 import io.batchgate.gateway.settings.Target;
 import io.batchgate.gateway.steps.Lanes;
 import io.batchgate.gateway.steps.StepAction;
 import io.batchgate.gateway.store.Store;
-import io.batchgate.loader.Load;
 import io.batchgate.loader.Warehouse;
 import io.batchgate.loader.WarehouseException;
-import io.batchgate.naming.FilePath;
-import io.batchgate.validator.layout.Layout;
-import io.batchgate.validator.rows.RowSource;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.util.Map;
+import java.util.List;
 import java.util.Objects;
 import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
 
-/** Loads an accepted version into its target's table. */
-public final class LoadAction implements StepAction, HeadStart.Source, AutoCloseable {
+/** Loads an accepted version into its target's table, or takes a withdrawn one back out. */
+public final class LoadAction implements StepAction, HeadStart.Source {
     private final Settings settings;
     private final Ledger ledger;
-    private final Store store;
+    private final Loads loads;
+    private final Warehouses warehouses;
     private final Lanes lanes;
-    private final Map<String, Warehouse> warehouses = new HashMap<>();
 
-    public LoadAction(Settings settings, Ledger ledger, Store store, Lanes lanes) {
-        this.lanes = lanes;
+    public LoadAction(Settings settings, Ledger ledger, Store store, Warehouses warehouses, Lanes lanes) {
         this.settings = settings;
         this.ledger = ledger;
-        this.store = store;
-        settings.databases().forEach((name, database) -> warehouses.put(name, Warehouse.of(database.database())));
+        this.loads = new Loads(store, settings.limits());
+        this.warehouses = warehouses;
+        this.lanes = lanes;
     }
 
     @Override
     public Outcome perform(Work work) throws IOException {
         Target.LoadSettings destination = work.target().load();
-        Layout layout = work.definition().layout();
         if (destination == null) {
             return Outcome.of(Step.State.SKIPPED, "the target no longer has a load");
         }
-        if (layout == null) {
-            return Outcome.of(Step.State.FAILED, "the file came while its feed had no columns");
+        if (work.definition().layout() == null) {
+            return Outcome.of(Step.State.FAILED, "the file came while its feed had no columns; recheck it");
         }
-        FilePath path = work.file().path();
-        Load load = new Load(
-                work.step().attemptId(),
-                work.file().feed(),
-                path.toString(),
-                work.number(),
-                work.content().sha256(),
-                path.folder().date(),
-                destination.table());
-        RowSource rows = Inspection.dataFile(
-                        () -> Files.newInputStream(store.path(work.content().blob())),
-                        layout,
-                        path,
-                        settings.limits(),
-                        store.scratch())
-                .goodRows(requireNonNull(work.version().rows()));
+        boolean unloads = work.step().kind() == Step.Kind.UNLOAD;
+        if (unloads && destination.mode().amends() && work.step().leave() != Step.Leave.RELEASED) {
+            return Outcome.of(
+                    Step.State.HELD, "what this file changed cannot be undone; mend the table, then release it");
+        }
+        Warehouse warehouse = warehouses.named(destination.database());
         try {
-            OptionalLong loaded =
-                    requireNonNull(warehouses.get(destination.database())).append(load, rows, () -> isAccepted(work));
-            return loaded.isPresent()
-                    ? Outcome.done(loaded.getAsLong())
-                    : Outcome.of(Step.State.SKIPPED, "a newer version has taken its place");
+            if (destination.mode() != Target.Mode.APPEND) {
+                Feed feed = settings.feeds().of(work.file().path()).orElseThrow();
+                return new OrderedLoad(work, feed, destination, ledger, loads).perform(warehouse);
+            }
+            if (unloads) {
+                warehouse.remove(destination.table(), work.file().path().toString(), () -> acceptedId(work) == null);
+                return Outcome.done(null);
+            }
+            return append(work, destination, warehouse);
         } catch (WarehouseException e) {
             return Outcome.of(e.isPassing() ? Step.State.RETRYING : Step.State.FAILED, String.valueOf(e.getMessage()));
         }
     }
 
+    /** Only a plain append goes ahead, of which nobody has asked that it wait. */
     @Override
     public HeadStart offer(TrackedFile file, Version version, Target target) {
         Target.LoadSettings destination = target.load();
-        return destination == null
+        if (destination == null || destination.mode() != Target.Mode.APPEND) {
+            return HeadStart.NONE;
+        }
+        boolean mayBeHeld = file.acceptedId() != null
+                && (settings.feeds().of(file.path()).orElseThrow().care().holdsCorrections()
+                        || !amenders(destination).isEmpty());
+        return mayBeHeld
                 ? HeadStart.NONE
-                : new EarlyLoad(
-                        file,
-                        version,
-                        destination,
-                        requireNonNull(warehouses.get(destination.database())),
-                        ledger,
-                        lanes);
+                : new EarlyLoad(file, version, destination, warehouses.named(destination.database()), ledger, lanes);
     }
 
     /** A load finds its own attempt id in the warehouse if it has committed before. */
     @Override
-    public boolean isRepeatable(Target target) {
+    public boolean isRepeatable(Step step, Target target) {
         return true;
     }
 
-    @Override
-    public void close() {
-        warehouses.values().forEach(Warehouse::close);
+    private Outcome append(Work work, Target.LoadSettings destination, Warehouse warehouse)
+            throws WarehouseException, IOException {
+        if (work.step().leave() != Step.Leave.RELEASED && wouldUndoAmendments(work, destination)) {
+            return Outcome.of(
+                    Step.State.HELD,
+                    "loading it again would undo what an update or delete feed has done to its rows since; release it to load all the same");
+        }
+        Loads.Loadable stored = new Loads.Loadable(work.file(), work.version(), work.definition(), work.step());
+        OptionalLong loaded = warehouse.append(
+                Loads.describe(stored, destination),
+                loads.rows(stored),
+                () -> Objects.equals(acceptedId(work), work.version().id()));
+        return loaded.isPresent()
+                ? Outcome.done(loaded.getAsLong())
+                : Outcome.of(Step.State.SKIPPED, "a newer version has taken its place");
     }
 
-    private boolean isAccepted(Work work) {
-        return Objects.equals(
-                ledger.read(books -> books.files().get(work.file().id())).acceptedId(),
-                work.version().id());
+    private boolean wouldUndoAmendments(Work work, Target.LoadSettings destination) {
+        return ledger.read(books -> books.steps()
+                .lastLoaded(work.file().id())
+                .filter(loadedAt -> amenders(destination).stream()
+                        .anyMatch(feed -> books.steps().loadedSince(Subject.of(feed.key()), loadedAt)))
+                .isPresent());
+    }
+
+    private List<Feed> amenders(Target.LoadSettings destination) {
+        return settings.feeds().amending(destination.tableKey());
+    }
+
+    private @Nullable Long acceptedId(Work work) {
+        return ledger.read(books -> books.files().get(work.file().id())).acceptedId();
     }
 }

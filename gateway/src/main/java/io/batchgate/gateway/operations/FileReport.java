@@ -1,8 +1,11 @@
 package io.batchgate.gateway.operations;
 
+import io.batchgate.gateway.ledger.Step;
 import io.batchgate.gateway.receipts.Receipt;
+import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A file's receipt, and how it came about. */
@@ -15,5 +18,14 @@ public record FileReport(Receipt receipt, List<Event> history, List<Attempt> att
             OffsetDateTime started,
             OffsetDateTime ended,
             @Nullable Integer exitCode,
-            String output) {}
+            String output) {
+        static Attempt of(String step, Step.Attempt attempt, Function<Instant, OffsetDateTime> local) {
+            return new Attempt(
+                    step,
+                    local.apply(attempt.started()),
+                    local.apply(attempt.ended()),
+                    attempt.exitCode(),
+                    attempt.output());
+        }
+    }
 }

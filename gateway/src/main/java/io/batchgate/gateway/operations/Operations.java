@@ -2,15 +2,21 @@ package io.batchgate.gateway.operations;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Suppliers;
 import com.google.common.base.Throwables;
 import io.batchgate.gateway.ledger.Books;
 import io.batchgate.gateway.ledger.Ledger;
+import io.batchgate.gateway.ledger.Subject;
 import io.batchgate.gateway.ledger.TrackedFile;
 import io.batchgate.gateway.receipts.Receipt;
 import io.batchgate.gateway.receipts.Receipts;
 import io.batchgate.gateway.settings.Feed;
 import io.batchgate.gateway.settings.Feeds;
+import io.batchgate.gateway.settings.Job;
+import io.batchgate.gateway.settings.Jobs;
+import io.batchgate.gateway.settings.SettingsException;
 import io.batchgate.gateway.settings.SettingsReader;
+import io.batchgate.gateway.settings.Spelling;
 import io.batchgate.gateway.settings.Target;
 import io.batchgate.loader.QuerySink;
 import io.batchgate.loader.Warehouse;
@@ -18,6 +24,7 @@ import io.batchgate.loader.WarehouseException;
 import io.batchgate.naming.FeedKey;
 import io.batchgate.naming.FilePath;
 import io.batchgate.naming.NameException;
+import io.batchgate.naming.Parts;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
@@ -33,17 +40,20 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What operators ask of a home. It goes by the ledger, so it works whether or not the gateway runs. */
 public final class Operations {
     private final SettingsReader settings;
+    private final Supplier<Catalog> catalog;
     private final Clock clock;
     private @Nullable Ledger ledger;
 
     public Operations(SettingsReader settings, Clock clock) {
         this.settings = settings;
+        this.catalog = Suppliers.memoize(() -> Catalog.read(settings.withoutSecrets()));
         this.clock = clock.withZone(settings.timezone());
     }
 
@@ -56,12 +66,12 @@ public final class Operations {
     /** A business date's files by path, with one for each feed and target that has sent nothing yet. */
     public List<Receipt> status(LocalDate date) {
         // With many feeds, reading them takes as long as reading the ledger, so the two go side by side.
-        CompletableFuture<Feeds> feeds = CompletableFuture.supplyAsync(settings::feeds);
+        CompletableFuture<Catalog> reading = CompletableFuture.supplyAsync(catalog);
         List<Receipt> receipts = new ArrayList<>(read(books -> {
                     Receipts reader = new Receipts(books, clock.getZone());
                     return Optional.of(books.files().of(date).stream()
                             .map(reader::of)
-                            .filter(receipt -> receipt.state() != Receipt.State.EXPECTED)
+                            .filter(receipt -> receipt.state() != Receipt.State.EXPECTED || receipt.message() != null)
                             .toList());
                 })
                 .orElse(List.of()));
@@ -70,16 +80,38 @@ public final class Operations {
                 .map(receipt -> new Delivery(
                         receipt.path().feed(), receipt.path().folder().target()))
                 .collect(Collectors.toSet());
-        for (Feed feed : result(feeds).all()) {
+        Set<Subject> skipped =
+                read(books -> Optional.of(books.marks().skippedOn(date))).orElse(Set.of());
+        for (Feed feed : result(reading).feeds().all()) {
             for (String target : feed.targets().keySet()) {
-                if (feed.key().frequency().endsOn(date) && !arrived.contains(new Delivery(feed.key(), target))) {
-                    receipts.add(
-                            Receipt.bare(feed.expectedPath(date, target), feed.id(), Receipt.State.EXPECTED, null));
+                if (feed.schedule().has(date) && !arrived.contains(new Delivery(feed.key(), target))) {
+                    receipts.add(Receipt.absent(
+                            feed.expectedPath(date, target), feed.id(), skipped.contains(Subject.of(feed.key()))));
                 }
             }
         }
         receipts.sort(Comparator.comparing(receipt -> receipt.path().toString()));
         return receipts;
+    }
+
+    /** The jobs that have this business date. */
+    public List<JobReport> jobs(LocalDate date) {
+        Jobs jobs = catalog.get().jobs();
+        return jobs.all().stream()
+                .filter(job -> jobs.hasDate(job.id(), date))
+                .map(job -> job(job.id(), date))
+                .toList();
+    }
+
+    /** Throws {@link SettingsException} if there is no such job. */
+    public JobReport job(String id, LocalDate date) {
+        Jobs jobs = catalog.get().jobs();
+        Job job = jobs.byId(id)
+                .orElseThrow(() -> new SettingsException("there is no job " + Parts.quote(id)
+                        + Spelling.hint(id, jobs.all().stream().map(Job::id).toList())));
+        return read(books -> Optional.of(JobReport.of(books, catalog.get(), job, date, this::local)))
+                .orElseGet(() -> new JobReport(
+                        id, date, "waiting", "for " + String.join(", ", job.after()), 0, List.of(), List.of()));
     }
 
     /** Throws if nothing has come under this path and no feed would take it. */
@@ -88,19 +120,28 @@ public final class Operations {
         if (known.isPresent()) {
             return known.get();
         }
-        Feeds feeds = settings.feeds();
-        // A scheduler may start to wait for a file long before its date.
+        Feeds feeds = catalog.get().feeds();
         String sentTo =
                 feeds.targetOf(path).map(Target::copyOf).orElse(path.folder().target());
+        // A scheduler may start to wait for a file long before its date.
         feeds.namesOf(path.folder().source())
                 .admit(path.withTarget(sentTo).toString(), path.folder().date());
-        String feed = feeds.of(path).orElseThrow().id();
-        return new FileReport(Receipt.bare(path, feed, Receipt.State.EXPECTED, null), List.of(), List.of());
+        return new FileReport(receipt(path, feeds.of(path).orElseThrow().id()), List.of(), List.of());
     }
 
-    /** Empty if nothing has come under this path. */
-    public Optional<Receipt> receipt(FilePath path) {
-        return read(books -> books.files().find(path).map(new Receipts(books, clock.getZone())::of));
+    /** A file's receipt, whether or not anything has come of this feed. */
+    public Receipt receipt(FilePath path, String feed) {
+        return read(books -> Optional.of(books.files()
+                        .find(path)
+                        .map(new Receipts(books, clock.getZone())::of)
+                        .orElseGet(() -> Receipt.absent(
+                                path,
+                                feed,
+                                books.marks()
+                                        .isSkipped(
+                                                Subject.of(path.feed()),
+                                                path.folder().date())))))
+                .orElse(Receipt.absent(path, feed, false));
     }
 
     /** Runs a read-only query, waiting this long at most for a DuckDB file that a load holds. */
@@ -128,12 +169,7 @@ public final class Operations {
                         .toList(),
                 books.steps().of(file.id()).stream()
                         .flatMap(step -> books.steps().attempts(step.id()).stream()
-                                .map(attempt -> new FileReport.Attempt(
-                                        step.name(),
-                                        local(attempt.started()),
-                                        local(attempt.ended()),
-                                        attempt.exitCode(),
-                                        attempt.output())))
+                                .map(attempt -> FileReport.Attempt.of(step.name(), attempt, this::local)))
                         .toList());
     }
 

@@ -58,6 +58,11 @@ public record Receipt(
             @Nullable Long rows,
             @Nullable String message) {}
 
+    /** A receipt for a file of which nothing has come, or will if its date was skipped. */
+    public static Receipt absent(FilePath path, String feed, boolean skipped) {
+        return skipped ? bare(path, feed, State.DONE, "the date was skipped") : bare(path, feed, State.EXPECTED, null);
+    }
+
     /** A receipt for a file of which no whole data has come. */
     public static Receipt bare(FilePath path, String feed, State state, @Nullable String message) {
         return new Receipt(

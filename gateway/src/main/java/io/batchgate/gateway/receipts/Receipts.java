@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.batchgate.gateway.intake.Pairing;
 import io.batchgate.gateway.ledger.Books;
 import io.batchgate.gateway.ledger.Step;
+import io.batchgate.gateway.ledger.Subject;
 import io.batchgate.gateway.ledger.TrackedFile;
 import io.batchgate.gateway.ledger.Upload;
 import io.batchgate.gateway.ledger.Version;
@@ -36,6 +37,9 @@ public final class Receipts {
                     : null;
             return Receipt.bare(file.path(), file.feed(), Receipt.State.RECEIVING, message);
         }
+        if (file.notice() != null) {
+            return withoutData(file, file.notice());
+        }
         List<Version> versions = books.versions().of(file.id());
         Optional<Version> shown = shown(file, versions);
         if (awaitsData(file, shown)) {
@@ -46,8 +50,15 @@ public final class Receipts {
                     "the control file has come; waiting for the data file "
                             + file.path().fileName());
         }
-        return shown.map(version -> of(file, version, versions))
-                .orElseGet(() -> Receipt.bare(file.path(), file.feed(), Receipt.State.EXPECTED, null));
+        return shown.filter(version -> version.state() != Version.State.WITHDRAWN)
+                .map(version -> of(file, version, versions))
+                .orElseGet(() -> Receipt.absent(
+                        file.path(),
+                        file.feed(),
+                        books.marks()
+                                .isSkipped(
+                                        Subject.of(file.path().feed()),
+                                        file.path().folder().date())));
     }
 
     /** The system that sent what a file's receipt describes. */
@@ -115,7 +126,7 @@ public final class Receipts {
         Stored content = version.content() == null && plain ? upload.stored() : version.content();
         boolean judged = version.state() == Version.State.ACCEPTED || version.state() == Version.State.REJECTED;
         List<Step> steps = books.steps().of(file.id()).stream()
-                .filter(step -> step.versionId() == version.id())
+                .filter(step -> step.current() && step.versionId() == version.id())
                 .toList();
         return new Receipt(
                 file.path(),
@@ -132,7 +143,7 @@ public final class Receipts {
                 judged ? version.stripped() : 0,
                 judged ? books.versions().problems(version.id()) : List.of(),
                 judged ? books.versions().drift(version.id()) : List.of(),
-                steps.stream().map(Receipts::report).toList());
+                reports(file, steps));
     }
 
     /** A version's number or, until its check has ended, the one that it is likely to get. */
@@ -153,6 +164,28 @@ public final class Receipts {
         return "the data has come; waiting for the control file " + upload.name() + control.suffix();
     }
 
+    /** For a file that was withdrawn, or whose extract has not come yet. */
+    private Receipt withoutData(TrackedFile file, String notice) {
+        List<Step> unloading = books.steps().of(file.id()).stream()
+                .filter(step -> step.current() && step.kind() == Step.Kind.UNLOAD)
+                .toList();
+        boolean failed = file.noticeFailed() || unloading.stream().anyMatch(step -> step.state() == Step.State.FAILED);
+        return new Receipt(
+                file.path(),
+                file.feed(),
+                null,
+                failed ? Receipt.State.FAILED : Receipt.State.EXPECTED,
+                notice,
+                null,
+                null,
+                null,
+                null,
+                0,
+                List.of(),
+                List.of(),
+                reports(file, unloading));
+    }
+
     private static Receipt.State state(Version version, List<Step> steps) {
         if (version.state() == Version.State.ACCEPTED) {
             if (steps.stream().anyMatch(step -> step.state() == Step.State.FAILED)) {
@@ -163,12 +196,18 @@ public final class Receipts {
         return Receipt.State.valueOf(version.state().name());
     }
 
-    private static Receipt.StepReport report(Step step) {
-        return new Receipt.StepReport(
-                step.kind().name().toLowerCase(Locale.ROOT),
-                step.name(),
-                step.state().name().toLowerCase(Locale.ROOT),
-                step.rows(),
-                step.message());
+    private List<Receipt.StepReport> reports(TrackedFile file, List<Step> steps) {
+        return steps.stream()
+                .map(step -> new Receipt.StepReport(
+                        step.kind().name().toLowerCase(Locale.ROOT),
+                        step.name(),
+                        step.state().toString(),
+                        step.rows(),
+                        step.state() == Step.State.PENDING
+                                        && books.marks()
+                                                .isPaused(Subject.of(file.path().feed()))
+                                ? "the feed is paused"
+                                : step.message()))
+                .toList();
     }
 }

@@ -8,6 +8,7 @@ import io.batchgate.naming.Folder;
 import io.batchgate.naming.Frequency;
 import io.batchgate.naming.NameException;
 import io.batchgate.naming.Parts;
+import io.batchgate.naming.Schedule;
 import io.batchgate.validator.control.ControlSyntax;
 import java.time.LocalDate;
 import java.util.Collections;
@@ -18,6 +19,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One kind of file that a source sends.
@@ -25,13 +27,29 @@ import java.util.stream.Stream;
  * @param id the name of its settings file, by which commands call it
  * @param targets by system code
  */
-public record Feed(String id, ExpectedNames names, Definition definition, Map<String, Target> targets) {
+public record Feed(
+        String id,
+        ExpectedNames names,
+        Definition definition,
+        Map<String, Target> targets,
+        Schedule schedule,
+        Care care,
+        @Nullable ExtractSettings extract) {
     private static final List<String> KEYS = Stream.concat(
-                    Stream.of("extends", "source", "name", "frequency", "extent", "batches", "days-ahead", "targets"),
-                    Definition.KEYS.stream())
+                    Stream.of(
+                            "extends",
+                            "source",
+                            "name",
+                            "frequency",
+                            "extent",
+                            "batches",
+                            "days-ahead",
+                            "targets",
+                            "extract"),
+                    Stream.concat(Definition.KEYS.stream(), Care.KEYS.stream()))
             .toList();
 
-    static Feed read(String id, Section feed, Set<String> systems, Set<String> databases) {
+    static Feed read(String id, Section feed, Set<String> systems, Set<String> databases, Calendars calendars) {
         feed.allow(KEYS);
         FeedKey key = new FeedKey(
                 feed.required("source", Values.oneOf("system", systems)),
@@ -39,7 +57,13 @@ public record Feed(String id, ExpectedNames names, Definition definition, Map<St
                 feed.optional("frequency", Feed::frequency).orElse(Frequency.D));
         Definition definition = new Definition(feed);
         Map<String, Target> targets = readTargets(feed, definition, systems, databases);
-        Extent extent = feed.optional("extent", Feed::extent).orElse(null);
+        ExtractSettings extract =
+                feed.names().contains("extract") ? ExtractSettings.read(feed, databases, definition.layout()) : null;
+        Extent extent = feed.optional("extent", Feed::extent)
+                .orElse(extract == null || extract.extent() == Extent.ALL ? null : Extent.ADD);
+        if (extract != null && extent != null && extent != extract.extent()) {
+            throw feed.fault("extent", "this feed's extract writes " + extract.extent() + " files");
+        }
         if (feed.flag("batches") && extent == Extent.ALL) {
             throw feed.fault("batches", "only ADD files come in batches, and this feed's extent is ALL");
         }
@@ -65,7 +89,14 @@ public record Feed(String id, ExpectedNames names, Definition definition, Map<St
                 feed.flag("batches"),
                 feed.optional("days-ahead", Values.between(0, 3660)).orElse(ExpectedNames.DEFAULT_DAYS_AHEAD),
                 control == null ? null : control.suffix());
-        return new Feed(id, names, definition, targets);
+        return new Feed(
+                id,
+                names,
+                definition,
+                targets,
+                new Schedule(key.frequency(), calendars.of(feed)),
+                Care.read(feed),
+                extract);
     }
 
     public FeedKey key() {
@@ -90,10 +121,7 @@ public record Feed(String id, ExpectedNames names, Definition definition, Map<St
         }
         Map<String, Target> targets = new TreeMap<>();
         for (String code : section.names()) {
-            Target target = Target.read(section.section(code), databases);
-            if (target.load() != null && definition.layout() == null) {
-                throw section.section(code).fault("load", "a load needs 'columns', or a format with a header");
-            }
+            Target target = Target.read(section.section(code), databases, definition.layout());
             targets.put(section.name(code, Values.oneOf("system", systems)), target);
         }
         return Collections.unmodifiableMap(targets);

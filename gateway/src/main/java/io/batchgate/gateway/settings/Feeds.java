@@ -1,8 +1,11 @@
 package io.batchgate.gateway.settings;
 
+import static java.util.Objects.requireNonNull;
+
 import io.batchgate.naming.FeedKey;
 import io.batchgate.naming.FilePath;
 import io.batchgate.naming.SourceNames;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -17,8 +20,20 @@ public final class Feeds {
     private final Map<FeedKey, Feed> byKey;
     private final Map<String, SourceNames> bySource = new HashMap<>();
 
+    private final Map<String, Feed> byId = new HashMap<>();
+    private final Map<String, List<Feed>> amenders = new HashMap<>();
+
     Feeds(Map<FeedKey, Feed> byKey) {
         this.byKey = Collections.unmodifiableMap(byKey);
+        for (Feed feed : byKey.values()) {
+            byId.put(feed.id(), feed);
+            feed.targets().values().stream()
+                    .map(Target::load)
+                    .filter(load -> load != null && load.mode().amends())
+                    .forEach(load -> amenders.computeIfAbsent(
+                                    requireNonNull(load).tableKey(), none -> new ArrayList<>())
+                            .add(feed));
+        }
         byKey.values().stream()
                 .map(Feed::names)
                 .collect(Collectors.groupingBy(names -> names.feed().source()))
@@ -27,6 +42,15 @@ public final class Feeds {
 
     public Collection<Feed> all() {
         return byKey.values();
+    }
+
+    public Optional<Feed> byId(String id) {
+        return Optional.ofNullable(byId.get(id));
+    }
+
+    /** The feeds that update or delete rows of a table. */
+    public List<Feed> amending(String tableKey) {
+        return amenders.getOrDefault(tableKey, List.of());
     }
 
     public Optional<Feed> of(FilePath path) {

@@ -24,7 +24,8 @@ public record Settings(
         Map<String, Remote> endpoints,
         Map<String, SyncSettings> syncs,
         Map<String, DatabaseSettings> databases,
-        Feeds feeds) {
+        Feeds feeds,
+        Jobs jobs) {
 
     /** Takes a code that the settings have. */
     public SystemSettings system(String code) {

@@ -10,6 +10,7 @@ import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.ZoneId;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -26,16 +27,22 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SettingsReader {
     private final Home home;
+    private final Environment environment;
     private final Section root;
+    private final Supplier<Calendars> calendars;
     private final FeedFolder feedFolder;
     private final Supplier<Optional<OwnKeys>> ownKeys = Suppliers.memoize(this::readOwnKeys);
 
     public SettingsReader(Home home, Map<String, String> variables) {
+        this(home, new Environment(variables, false));
+    }
+
+    private SettingsReader(Home home, Environment environment) {
         if (!Files.exists(home.settingsFile())) {
             throw new SettingsException("there is no batchgate.yaml in " + home.folder()
                     + "; name the home folder with --home, or make one with 'batchgate init'");
         }
-        Environment environment = new Environment(variables);
+        this.environment = environment;
         this.home = home;
         this.root = new Section(Yaml.read(home.settingsFile(), "batchgate.yaml"), environment)
                 .allow(
@@ -49,8 +56,23 @@ public final class SettingsReader {
                         "systems",
                         "endpoints",
                         "syncs",
-                        "databases");
+                        "databases",
+                        "calendars");
+        this.calendars = Suppliers.memoize(() -> Calendars.read(root.section("calendars")));
         this.feedFolder = new FeedFolder(home, environment);
+    }
+
+    /** For a command that sets nothing off itself, and so has no use for the secrets in a feed or job. */
+    public SettingsReader withoutSecrets() {
+        return new SettingsReader(home, new Environment(environment.variables(), true));
+    }
+
+    public Jobs jobs(Feeds feeds) {
+        return Jobs.read(home, environment, feeds, root.section("databases").names(), calendars.get());
+    }
+
+    public SystemSettings.@Nullable Deliver deliver(String code) {
+        return SystemSettings.readDeliver(root.section("systems").section(code), this::endpoint);
     }
 
     public Home home() {
@@ -83,9 +105,7 @@ public final class SettingsReader {
         synced.names().forEach(name -> syncs.put(name, SyncSettings.read(synced.section(name), home, this::endpoint)));
         Map<String, DatabaseSettings> databases = new TreeMap<>();
         root.section("databases").names().forEach(name -> databases.put(name, database(name)));
-        if (!FeedFolder.yamlFiles(home.jobs()).isEmpty()) {
-            throw new SettingsException("jobs: this version runs no jobs; move the files out of that folder");
-        }
+        Feeds feeds = feeds();
         return new Settings(
                 home,
                 timezone(),
@@ -98,7 +118,8 @@ public final class SettingsReader {
                 endpoints,
                 syncs,
                 databases,
-                feeds());
+                feeds,
+                jobs(feeds));
     }
 
     public ZoneId timezone() {
@@ -159,10 +180,12 @@ public final class SettingsReader {
     /** Reports the first fault of every feed, so that one run shows all files that need work. */
     public Feeds feeds() {
         Map<FeedKey, Feed> feeds = new LinkedHashMap<>();
+        Map<String, TableUser> tables = new HashMap<>();
         Set<String> faults = new LinkedHashSet<>();
         for (String id : feedFolder.ids()) {
             try {
                 Feed feed = readFeed(id);
+                feed.targets().forEach((code, target) -> claimTable(tables, id, code, target));
                 Feed twin = feeds.putIfAbsent(feed.key(), feed);
                 if (twin != null) {
                     throw feedFolder
@@ -201,12 +224,34 @@ public final class SettingsReader {
                 : Optional.of(pgp.name("secret-keys", key -> OwnKeys.read(files, pgp.text("passphrase"))));
     }
 
+    private record TableUser(String feed, String target, Target.Mode mode) {}
+
+    /** A table that is rebuilt from one feed's files would lose another's rows. */
+    private void claimTable(Map<String, TableUser> tables, String id, String code, Target target) {
+        Target.LoadSettings load = target.load();
+        if (load == null || load.mode().amends()) {
+            return;
+        }
+        TableUser other = tables.putIfAbsent(load.tableKey(), new TableUser(id, code, load.mode()));
+        if (other != null && (other.mode().ownsTable() || load.mode().ownsTable())) {
+            throw feedFolder
+                    .section(id)
+                    .section("targets")
+                    .section(code)
+                    .fault(
+                            "load",
+                            "a replace or upsert table belongs to one feed and target, and " + load.tableKey()
+                                    + " is also loaded by " + other.feed() + " for " + other.target());
+        }
+    }
+
     private Feed readFeed(String id) {
         return Feed.read(
                 id,
                 feedFolder.section(id),
                 root.section("systems").names(),
-                root.section("databases").names());
+                root.section("databases").names(),
+                calendars.get());
     }
 
     private InetSocketAddress listenAddress(String key, int defaultPort) {

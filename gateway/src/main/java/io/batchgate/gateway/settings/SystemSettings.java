@@ -73,7 +73,7 @@ public record SystemSettings(
                 section.list("speaks-for", Values.oneOf("system", systems)),
                 Timetable.read(section),
                 seal.get(),
-                section.names().contains("deliver") ? readDeliver(section.section("deliver"), endpoints) : null,
+                readDeliver(section, endpoints),
                 section.names().contains("collect") ? readCollect(section.section("collect"), endpoints) : null);
     }
 
@@ -86,8 +86,11 @@ public record SystemSettings(
         return Stream.concat(Stream.of(code), speaksFor.stream()).distinct().toList();
     }
 
-    private static Deliver readDeliver(Section deliver, Function<String, Remote> endpoints) {
-        deliver.allow("endpoint", "compress");
+    static @Nullable Deliver readDeliver(Section system, Function<String, Remote> endpoints) {
+        if (!system.names().contains("deliver")) {
+            return null;
+        }
+        Section deliver = system.section("deliver").allow("endpoint", "compress");
         EndpointSettings endpoint = deliver.required("endpoint", endpoints).endpoint();
         if (endpoint.isWebServer()) {
             throw deliver.fault(

@@ -16,7 +16,7 @@ public final class Lanes {
     private final int width;
 
     public Lanes(Settings settings) {
-        places.put(Plans.RUN_LANE, new Semaphore(COMMANDS_AT_ONCE));
+        places.put(Plans.TRIGGER_LANE, new Semaphore(COMMANDS_AT_ONCE));
         settings.databases()
                 .forEach((name, database) -> places.put(Plans.loadLane(name), new Semaphore(database.maxLoads())));
         settings.endpoints()

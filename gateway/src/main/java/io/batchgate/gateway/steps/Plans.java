@@ -1,34 +1,42 @@
 package io.batchgate.gateway.steps;
 
 import io.batchgate.gateway.ledger.Step;
-import io.batchgate.gateway.settings.Settings;
 import io.batchgate.gateway.settings.SystemSettings;
 import io.batchgate.gateway.settings.Target;
-import io.batchgate.naming.FilePath;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Which steps the settings give a file, and in which lanes. */
 public final class Plans {
-    static final String RUN_LANE = "run";
+    static final String TRIGGER_LANE = "trigger";
 
     private Plans() {}
 
-    public static List<Step.Plan> of(Settings settings, FilePath path, Target target) {
+    public static List<Step.Plan> of(Target target, SystemSettings.@Nullable Deliver deliver) {
         List<Step.Plan> plans = new ArrayList<>();
-        Target.LoadSettings load = target.load();
-        if (load != null) {
-            plans.add(Step.Plan.of(Step.Kind.LOAD, load.database() + "." + load.table(), loadLane(load.database())));
+        if (target.load() != null) {
+            plans.add(onTable(Step.Kind.LOAD, target.load()));
         }
-        Target.RunSettings run = target.run();
-        if (run != null) {
-            plans.add(Step.Plan.of(Step.Kind.RUN, run.command().get(0), RUN_LANE));
+        if (target.run() != null) {
+            plans.add(Step.Plan.of(Step.Kind.RUN, target.run().action().name(), TRIGGER_LANE, null));
         }
-        SystemSettings.Deliver deliver = settings.system(path.folder().target()).deliver();
+        if (target.http() != null) {
+            plans.add(Step.Plan.of(Step.Kind.HTTP, target.http().action().name(), TRIGGER_LANE, null));
+        }
         if (deliver != null) {
-            plans.add(Step.Plan.of(Step.Kind.DELIVER, deliver.endpoint(), deliveryLane(deliver.endpoint())));
+            plans.add(Step.Plan.of(Step.Kind.DELIVER, deliver.endpoint(), deliveryLane(deliver.endpoint()), null));
         }
         return plans;
+    }
+
+    /** Appends run side by side. Every other mode would only wait for the table's lock, so its steps take turns. */
+    public static Step.Plan onTable(Step.Kind kind, Target.LoadSettings load) {
+        return Step.Plan.of(
+                kind,
+                load.database() + "." + load.table(),
+                loadLane(load.database()),
+                load.mode() == Target.Mode.APPEND ? null : load.tableKey());
     }
 
     public static String loadLane(String database) {

@@ -55,5 +55,5 @@ public interface StepAction {
     Outcome perform(Work work) throws IOException;
 
     /** Whether it may start again when nobody knows how its last try ended. */
-    boolean isRepeatable(Target target);
+    boolean isRepeatable(Step step, Target target);
 }

@@ -2,39 +2,73 @@ package io.batchgate.gateway.steps;
 
 import io.batchgate.gateway.ledger.Books;
 import io.batchgate.gateway.ledger.Step;
+import io.batchgate.gateway.ledger.Subject;
 import io.batchgate.gateway.ledger.TrackedFile;
+import io.batchgate.naming.FilePath;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Predicate;
 
 /** Which of a file's steps is next. It works inside a transaction. */
 public final class StepSequence {
-
     private StepSequence() {}
 
-    /** Gives a newly accepted version its steps, in the place of what older versions have left to do. */
+    /**
+     * Gives a version its steps, in the place of whatever the file had left to do.
+     *
+     * @param takenAtOnce may start the first step, which then needs no worker to be woken
+     */
     public static void begin(
-            Books books, TrackedFile file, long versionId, List<Step.Plan> plans, Predicate<Step> takenAtOnce) {
-        plans.forEach(plan -> books.steps().add(file, versionId, plan));
+            Books books,
+            TrackedFile file,
+            long versionId,
+            List<Step.Plan> plans,
+            Step.Leave leave,
+            Predicate<Step> takenAtOnce) {
+        books.steps().retireAll(file.id());
+        for (int index = 0; index < plans.size(); index++) {
+            // The others wait behind the first anyway.
+            books.steps()
+                    .add(
+                            file,
+                            versionId,
+                            plans.get(index),
+                            index > 0 && leave == Step.Leave.AWAITED ? Step.Leave.NONE : leave);
+        }
         advance(books, file.id(), takenAtOnce);
     }
 
-    /** Skips what older versions have left, and makes the accepted version's next step due unless a worker takes it. */
+    /** Has a step that had stopped try again. */
+    public static void reopen(Books books, Step step) {
+        books.steps().end(step.id(), Step.State.PENDING, null, null);
+        advance(books, step.fileId(), next -> false);
+    }
+
+    /** Skips what is left of earlier steps, makes the next one due, and tells the jobs once there is none. */
     static void advance(Books books, long fileId, Predicate<Step> takenAtOnce) {
-        Long acceptedId = books.files().get(fileId).acceptedId();
         boolean blocked = false;
         for (Step step : books.steps().of(fileId)) {
             if (step.state().isOver()) {
                 continue;
             }
-            if (!Objects.equals(step.versionId(), acceptedId) && step.state() != Step.State.RUNNING) {
-                books.steps().end(step.id(), Step.State.SKIPPED, "a newer version has taken its place", null);
+            if (!step.current() && step.state() != Step.State.RUNNING) {
+                books.steps().end(step.id(), Step.State.SKIPPED, "newer steps have taken its place", null);
                 continue;
             }
-            if (!blocked && step.state() == Step.State.PENDING && !takenAtOnce.test(step)) {
+            if (step.state() == Step.State.PENDING && step.leave() == Step.Leave.AWAITED) {
+                books.steps()
+                        .end(
+                                step.id(),
+                                Step.State.HELD,
+                                "this is a correction, and the feed holds those; release it",
+                                null);
+            } else if (!blocked && step.state() == Step.State.PENDING && !takenAtOnce.test(step)) {
                 books.steps().makeDue(step);
             }
             blocked = true;
+        }
+        if (!blocked) {
+            FilePath path = books.files().get(fileId).path();
+            books.jobRuns().changed(Subject.of(path.feed()), path.folder().date());
         }
     }
 }

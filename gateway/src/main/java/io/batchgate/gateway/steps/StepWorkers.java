@@ -74,6 +74,7 @@ public final class StepWorkers implements TaskQueue.Handler {
         /** Is called in the transaction that accepts the version. */
         public boolean take(Books books, Step step) {
             if (stopping
+                    || !books.steps().isFree(step)
                     || books.steps().nextReady(step.lane()).isPresent()
                     || !lanes.placesOf(step.lane()).tryAcquire()) {
                 return false;
@@ -153,14 +154,16 @@ public final class StepWorkers implements TaskQueue.Handler {
     }
 
     private StepAction.Outcome interrupted(Step step, Optional<Target> target, String how) {
-        return target.filter(actionOf(step)::isRepeatable).isPresent()
+        return target.filter(settled -> actionOf(step).isRepeatable(step, settled))
+                        .isPresent()
                 ? StepAction.Outcome.of(Step.State.RETRYING, "it was cut short " + how)
                 : StepAction.Outcome.of(Step.State.HELD, "it was cut short " + how + ", and may have done its work");
     }
 
     private void record(Step step, StepAction.Outcome outcome) {
         ledger.change(books -> {
-            if (!books.steps().get(step.id()).equals(step)) {
+            Step now = books.steps().get(step.id());
+            if (!Objects.equals(now.worker(), step.worker()) || now.failures() != step.failures()) {
                 return;
             }
             if (outcome.state() == Step.State.RETRYING) {
@@ -180,7 +183,7 @@ public final class StepWorkers implements TaskQueue.Handler {
 
     private static String describe(Step step, StepAction.Outcome outcome) {
         return step.kind().name().toLowerCase(Locale.ROOT) + " " + step.name() + ": "
-                + outcome.state().name().toLowerCase(Locale.ROOT)
+                + outcome.state()
                 + (outcome.rows() == null ? "" : ", " + outcome.rows() + " rows")
                 + (outcome.logged() == null ? "" : ": " + outcome.logged());
     }

@@ -6,6 +6,7 @@ import io.batchgate.naming.Parts;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryStream;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileStore;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -96,9 +97,19 @@ public final class Store {
         }
     }
 
-    /** Takes away the right to write, before a file's path is given to another program. */
-    public void protect(Blob blob) throws IOException {
+    /**
+     * A read-only path for another program. It is a link with the file's real name, so that the program can move or
+     * delete it without harm, and it stays for a program that is only told of it.
+     */
+    public Path lend(Blob blob, String name) throws IOException {
+        Path link = Files.createDirectories(root.resolveSibling("lent").resolve(blob.name()))
+                .resolve(name);
         Files.setPosixFilePermissions(path(blob), PosixFilePermissions.fromString("r--------"));
+        try {
+            return Files.createLink(link, path(blob));
+        } catch (FileAlreadyExistsException e) {
+            return link;
+        }
     }
 
     /** Deletes a file that the ledger no longer names. One that stays is set aside at the next start. */

@@ -113,6 +113,19 @@ class SettingsReaderTest {
     }
 
     @Test
+    void refusesJobsInACycleAndASharedUpsertTable() throws IOException {
+        write("jobs/one.yaml", "after: [two]\nsteps: [{ run: [x] }]");
+        write("jobs/two.yaml", "after: [one]\nsteps: [{ run: [x] }]");
+        assertThatThrownBy(() -> read(ROOT).all())
+                .hasMessageContaining("jobs/two.yaml:1: these jobs follow each other in a cycle");
+        write("feeds/a.yaml", Samples.LOADED);
+        write(
+                "feeds/b.yaml",
+                Samples.LOADED.replace("ACCOUNT", "B").replace("table: account", "table: main.account, mode: replace"));
+        assertThatThrownBy(() -> read(ROOT).all()).hasMessageContaining("belongs to one feed and target");
+    }
+
+    @Test
     void reportsEveryWrongFeed() throws IOException {
         write("feeds/a.yaml", Samples.FETCHED);
         write("feeds/b.yml", Samples.FETCHED);

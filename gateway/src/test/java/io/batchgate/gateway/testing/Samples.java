@@ -6,6 +6,7 @@ import com.google.common.hash.Hashing;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.time.LocalDate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
@@ -30,6 +31,10 @@ public final class Samples {
     /** The sample feed's file for a day of June 2019. */
     public static String path(int day) {
         return "CBS/201906%1$02d/EDW/CBS_ACCOUNT_201906%1$02d_ALL_D.txt".formatted(day);
+    }
+
+    public static LocalDate date(int day) {
+        return LocalDate.of(2019, 6, day);
     }
 
     public static String records(int count) {

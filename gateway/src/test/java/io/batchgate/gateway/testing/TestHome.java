@@ -3,6 +3,9 @@ package io.batchgate.gateway.testing;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.batchgate.gateway.operations.Actor;
+import io.batchgate.gateway.operations.Interventions;
+import io.batchgate.gateway.operations.JobReport;
 import io.batchgate.gateway.operations.Operations;
 import io.batchgate.gateway.receipts.Receipt;
 import io.batchgate.gateway.settings.Home;
@@ -48,6 +51,31 @@ public final class TestHome {
     public TestHome feed(String id, String yaml) throws IOException {
         Files.writeString(Files.createDirectories(home.feeds()).resolve(id + ".yaml"), yaml);
         return this;
+    }
+
+    public TestHome job(String id, String yaml) throws IOException {
+        Files.writeString(Files.createDirectories(home.jobs()).resolve(id + ".yaml"), yaml);
+        return this;
+    }
+
+    public Interventions operator() {
+        return new Interventions(new SettingsReader(home, Map.of()), new Actor("tester", "test"), Clock.systemUTC());
+    }
+
+    public JobReport awaitJob(String id, int day, String state) {
+        Operations operations = new Operations(new SettingsReader(home, Map.of()), Clock.systemUTC());
+        return await().pollInterval(Duration.ofMillis(20))
+                .atMost(Duration.ofMinutes(1))
+                .until(
+                        () -> operations.job(id, Samples.date(day)),
+                        job -> job.state().equals(state));
+    }
+
+    public Receipt awaitStep(String path, String state) {
+        return awaitReceipt(
+                path,
+                receipt ->
+                        receipt.steps().stream().anyMatch(step -> step.state().equals(state)));
     }
 
     public TestHome warehouse(Database database) {

@@ -18,6 +18,8 @@ create table file (
     description       text not null,
     frequency         text not null,
     feed              text not null,
+    notice            text,                       -- what the receipt says until data next comes
+    notice_failed     integer not null default 0,
     receiving_id      integer references upload,  -- data that is open or cut
     control_id        integer references upload,  -- a control file that no data is using
     accepted_id       integer references version,
@@ -29,6 +31,7 @@ create table file (
 create index file_by_date on file (business_date);
 create index file_by_target on file (target, source, business_date);
 create index file_by_source on file (source, business_date);
+create index file_by_feed on file (description, source, frequency, target, business_date);
 
 -- Something that a system wrote under a name: data, a control file, or either under a temporary name.
 create table upload (
@@ -76,6 +79,7 @@ create table version (
     rows_blank     integer,
     stripped       integer not null default 0,    -- damaged characters that the feed had removed
     rejects_blob   text,
+    rechecked      integer not null default 0,    -- it is to be read anew, even with the accepted content
     mismatched     integer not null default 0     -- another control file could still get it accepted
 ) strict;
 create index version_by_file on version (file_id);
@@ -111,7 +115,12 @@ create table step (
     kind          text    not null,
     name          text    not null,
     lane          text    not null,               -- steps of one lane share its workers
+    turn          text,                           -- steps with the same one run one at a time
+    subject       text    not null,               -- its feed
     business_date text    not null,
+    is_current    integer not null default 1,     -- until a newer version, a rerun or a withdrawal
+    leave         text    not null,
+    ended_at      integer,
     attempt_id    text    not null,               -- how a load finds that it has committed before
     state         text    not null,
     message       text,
@@ -122,6 +131,7 @@ create table step (
 ) strict;
 create index step_by_file on step (file_id);
 create index step_due on step (lane, business_date desc, id) where due_at is not null;
+create index step_by_subject on step (subject, business_date);
 create index step_by_worker on step (worker) where worker is not null;
 
 -- One start of a step's command.
@@ -142,6 +152,63 @@ create table event (
     message text    not null
 ) strict;
 create index event_by_file on event (file_id);
+
+-- A subject is a feed, by its source, name and frequency, or a job.
+create table pause (
+    subject text primary key
+) strict, without rowid;
+
+create table skip (
+    subject       text not null,
+    business_date text not null,
+    primary key (subject, business_date)
+) strict, without rowid;
+
+-- What an operator did to a subject.
+create table deed (
+    id      integer primary key,
+    subject text    not null,
+    at      integer not null,
+    message text    not null
+) strict;
+create index deed_by_subject on deed (subject);
+
+-- The jobs that follow each subject, as the settings said at the last start.
+create table follower (
+    subject text not null,
+    job     text not null,
+    primary key (subject, job)
+) strict, without rowid;
+
+-- One run of a job, or of a feed's extract, for one business date.
+create table job_run (
+    id            integer primary key,
+    job           text    not null,
+    business_date text    not null,
+    inputs        text    not null,               -- the versions and runs that it was started for
+    state         text    not null,
+    message       text,
+    position      integer not null default 0,     -- the step that is next
+    failures      integer not null default 0,     -- of that step's own
+    tries         integer not null default 0,     -- also those that met an outage
+    released      integer not null default 0,
+    due_at        integer,
+    worker        text
+) strict;
+create index job_run_by_date on job_run (job, business_date);
+create index job_run_due on job_run (job, business_date) where due_at is not null;
+create index job_run_by_worker on job_run (worker) where worker is not null;
+
+create table job_attempt (
+    id         integer primary key,
+    run_id     integer not null references job_run,
+    step       text    not null,
+    started_at integer not null,
+    ended_at   integer not null,
+    exit_code  integer,
+    output     text    not null
+) strict;
+create index job_attempt_by_run on job_attempt (run_id);
 
 -- The size and time that each remote file had when it was collected.
 create table collected (

@@ -1,0 +1,219 @@
+package io.batchgate.gateway.jobs;
+
+import io.batchgate.gateway.ledger.BackOff;
+import io.batchgate.gateway.ledger.Books;
+import io.batchgate.gateway.ledger.JobRun;
+import io.batchgate.gateway.ledger.Ledger;
+import io.batchgate.gateway.ledger.Step;
+import io.batchgate.gateway.ledger.Subject;
+import io.batchgate.gateway.ledger.TaskQueue;
+import io.batchgate.gateway.settings.Call;
+import io.batchgate.gateway.settings.Job;
+import io.batchgate.gateway.settings.Settings;
+import io.batchgate.naming.Parts;
+import java.time.LocalDate;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Starts a job's runs when their inputs are done, and works them off: one date at a time, oldest first. */
+public final class JobWorkers implements TaskQueue.Handler {
+    private static final Logger LOG = LoggerFactory.getLogger(JobWorkers.class);
+
+    private final Settings settings;
+    private final Ledger ledger;
+    private final JobSteps steps;
+    private volatile boolean stopping;
+
+    public JobWorkers(Settings settings, Ledger ledger, JobSteps steps) {
+        this.settings = settings;
+        this.ledger = ledger;
+        this.steps = steps;
+    }
+
+    /** Tells the ledger who follows whom. */
+    public void register() {
+        Map<Subject, List<String>> followers = new HashMap<>();
+        for (Job job : settings.jobs().all()) {
+            for (String id : Set.copyOf(job.after())) {
+                Subject subject = settings.feeds()
+                        .byId(id)
+                        .map(feed -> Subject.of(feed.key()))
+                        .orElse(Subject.ofJob(id));
+                followers.computeIfAbsent(subject, none -> new ArrayList<>()).add(job.id());
+            }
+        }
+        ledger.change(books -> books.jobRuns().setFollowers(followers));
+    }
+
+    /** Begins no further run. One that is under way goes on. */
+    public void stop() {
+        stopping = true;
+    }
+
+    @Override
+    public void recover(String worker) {
+        for (JobRun run : ledger.read(books -> books.jobRuns().heldBy(worker))) {
+            cutShort(run, "when the gateway stopped");
+        }
+    }
+
+    /** The subject is a job's id, after a date to look at or nothing. */
+    @Override
+    public void run(String subject, String worker) {
+        String[] parts = subject.split(" ", 2);
+        Optional<Job> found = settings.jobs().runnable(parts[1]);
+        if (found.isEmpty()) {
+            return;
+        }
+        Job job = found.get();
+        if (!parts[0].isEmpty()) {
+            ledger.change(books -> consider(books, job, LocalDate.parse(parts[0], DateTimeFormatter.BASIC_ISO_DATE)));
+        }
+        while (ledger.read(books -> next(books, job)).isPresent()) {
+            if (stopping) {
+                ledger.change(books -> books.jobRuns().wake(job.id()));
+                return;
+            }
+            ledger.write(books -> next(books, job).flatMap(run -> claim(books, job, run, worker)))
+                    .ifPresent(run -> perform(job, run));
+        }
+    }
+
+    private void consider(Books books, Job job, LocalDate date) {
+        Inputs inputs = inputs(books, job, date);
+        List<JobRun> earlier = books.jobRuns().of(job.id(), date);
+        if (!settings.jobs().hasDate(job.id(), date)
+                || !inputs.areReady()
+                || books.marks().isSkipped(Subject.ofJob(job.id()), date)) {
+            return;
+        }
+        JobRun last = earlier.isEmpty() ? null : earlier.get(earlier.size() - 1);
+        if (last == null || last.state() == Step.State.SKIPPED || inputs.outdate(last)) {
+            long id = books.jobRuns().add(job.id(), date, inputs.fingerprint());
+            if (job.care().holdsCorrections() && earlier.stream().anyMatch(run -> run.state() == Step.State.DONE)) {
+                books.jobRuns()
+                        .end(
+                                id,
+                                Step.State.HELD,
+                                "what it follows was corrected, and the job holds corrections; release it");
+            }
+        }
+    }
+
+    private Optional<JobRun> next(Books books, Job job) {
+        Subject subject = settings.feeds()
+                .byId(job.id())
+                .map(feed -> Subject.of(feed.key()))
+                .orElse(Subject.ofJob(job.id()));
+        return books.marks().isPaused(subject)
+                ? Optional.empty()
+                : books.jobRuns().next(job.id());
+    }
+
+    private Optional<JobRun> claim(Books books, Job job, JobRun run, String worker) {
+        Inputs inputs = inputs(books, job, run.date());
+        if (!inputs.areReady() || inputs.outdate(run)) {
+            books.jobRuns().end(run.id(), Step.State.SKIPPED, "what it follows changed before it could run");
+            consider(books, job, run.date());
+            return Optional.empty();
+        }
+        Optional<String> moved =
+                run.released() ? Optional.empty() : Inputs.tableMovedPast(books, settings.feeds(), job, run.date());
+        if (moved.isPresent()) {
+            books.jobRuns()
+                    .end(
+                            run.id(),
+                            Step.State.HELD,
+                            "the table " + moved.get()
+                                    + " has moved past this date; release the job to run it on the table as it is, or skip the date");
+            return Optional.empty();
+        }
+        books.jobRuns().start(run.id(), worker);
+        return Optional.of(books.jobRuns().get(run.id()));
+    }
+
+    private void perform(Job job, JobRun claimed) {
+        JobRun run = claimed;
+        while (run.state() == Step.State.RUNNING && Objects.equals(run.worker(), claimed.worker())) {
+            JobRun current = run;
+            try {
+                Optional<JobSteps.Result> result =
+                        current.position() < job.steps().size()
+                                ? Optional.of(steps.perform(job, job.steps().get(current.position()), current.date()))
+                                : Optional.empty();
+                ledger.change(books -> record(books, job, current, result));
+            } catch (RuntimeException e) {
+                LOG.error("The job {} broke off for {}", job.id(), Parts.format(current.date()), e);
+                cutShort(current, "by a fault, which the gateway's log shows");
+            }
+            run = ledger.read(books -> books.jobRuns().get(current.id()));
+        }
+    }
+
+    private void record(Books books, Job job, JobRun run, Optional<JobSteps.Result> outcome) {
+        if (!books.jobRuns().get(run.id()).equals(run)) {
+            return;
+        }
+        if (outcome.isPresent()) {
+            JobSteps.Result result = outcome.get();
+            Call call = job.steps().get(run.position());
+            if (result.attempt() != null) {
+                books.jobRuns().addAttempt(run, call.action().name(), result.attempt());
+            }
+            if (result.fault() != null) {
+                fail(books, run, call, result);
+                return;
+            }
+            books.jobRuns().passStep(run.id());
+        }
+        if (run.position() + 1 >= job.steps().size()) {
+            books.jobRuns().end(run.id(), Step.State.DONE, null);
+            books.jobRuns().changed(Subject.ofJob(job.id()), run.date());
+            Books.afterCommit(() -> LOG.info("The job {} is done for {}", job.id(), Parts.format(run.date())));
+        }
+    }
+
+    private static void fail(Books books, JobRun run, Call call, JobSteps.Result result) {
+        String message = call.action().name() + ": " + result.fault();
+        if (result.passing() || run.failures() < call.retries()) {
+            books.jobRuns().retry(run, message, !result.passing(), BackOff.after(run.tries()));
+        } else {
+            books.jobRuns().end(run.id(), Step.State.FAILED, message);
+            Books.afterCommit(
+                    () -> LOG.warn("The job {} has failed for {}: {}", run.job(), Parts.format(run.date()), message));
+        }
+    }
+
+    private void cutShort(JobRun run, String how) {
+        boolean repeatable = settings.jobs()
+                .runnable(run.job())
+                .filter(job -> run.position() < job.steps().size()
+                        && job.steps().get(run.position()).idempotent())
+                .isPresent();
+        ledger.change(books -> {
+            if (repeatable) {
+                books.jobRuns().retry(run, "it was cut short " + how, false, BackOff.after(run.tries()));
+            } else {
+                books.jobRuns()
+                        .end(
+                                run.id(),
+                                Step.State.HELD,
+                                "step " + (run.position() + 1) + " was cut short " + how
+                                        + ", and may have done its work");
+                books.jobRuns().wake(run.job());
+            }
+        });
+    }
+
+    private Inputs inputs(Books books, Job job, LocalDate date) {
+        return Inputs.of(books, settings.feeds(), settings.jobs(), job, date);
+    }
+}

@@ -1,0 +1,28 @@
+package io.batchgate.gateway.ledger;
+
+import java.time.Instant;
+import java.time.LocalDate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run of a job for one business date.
+ *
+ * @param inputs says which versions and runs it was started for
+ * @param position the step that is next, or at which it stopped
+ * @param failures of that step
+ * @param tries of that step, those that met an outage included
+ * @param released whether a person has let it go, so that it is not held again
+ */
+public record JobRun(
+        long id,
+        String job,
+        LocalDate date,
+        String inputs,
+        Step.State state,
+        @Nullable String message,
+        int position,
+        int failures,
+        int tries,
+        boolean released,
+        @Nullable Instant due,
+        @Nullable String worker) {}

@@ -1,0 +1,176 @@
+package io.batchgate.gateway.ledger;
+
+import static java.util.Objects.requireNonNull;
+
+import io.batchgate.naming.Parts;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.simple.JdbcClient;
+
+/** The table of job runs, and which feeds and jobs have followers. */
+public final class JobRuns {
+    private final JdbcClient sql;
+    private final TaskQueue tasks;
+    private final Clock clock;
+
+    JobRuns(JdbcClient sql, TaskQueue tasks, Clock clock) {
+        this.sql = sql;
+        this.tasks = tasks;
+        this.clock = clock;
+    }
+
+    /** Says which jobs follow each feed or job, so that a change can wake them with no settings at hand. */
+    public void setFollowers(Map<Subject, List<String>> followers) {
+        sql.sql("delete from follower").update();
+        followers.forEach(
+                (subject, jobs) -> jobs.forEach(job -> sql.sql("insert into follower (subject, job) values (?, ?)")
+                        .params(subject.key(), job)
+                        .update()));
+    }
+
+    /** Has the jobs that follow a feed or job look at this date again. */
+    public void changed(Subject subject, LocalDate date) {
+        sql.sql("select job from follower where subject = ?")
+                .param(subject.key())
+                .query((row, number) -> row.getString(1))
+                .list()
+                .forEach(job -> tasks.add(TaskQueue.Kind.JOB, Parts.format(date) + " " + job));
+    }
+
+    /** Has a job take its next run. */
+    public void wake(String job) {
+        tasks.add(TaskQueue.Kind.JOB, " " + job);
+    }
+
+    /** Adds a pending run, in the place of any of this date that has not ended. */
+    public long add(String job, LocalDate date, String inputs) {
+        sql.sql("update job_run set state = 'SKIPPED', message = 'a newer run has taken its place', due_at = null"
+                        + " where job = ? and business_date = ? and state in ('PENDING', 'RETRYING', 'HELD')")
+                .params(job, Parts.format(date))
+                .update();
+        return sql.sql(
+                        "insert into job_run (job, business_date, inputs, state, due_at) values (?, ?, ?, 'PENDING', ?) returning id")
+                .params(job, Parts.format(date), inputs, clock.millis())
+                .query(Long.class)
+                .single();
+    }
+
+    public JobRun get(long id) {
+        return where("id = ?", id).get(0);
+    }
+
+    /** A date's runs, oldest first. */
+    public List<JobRun> of(String job, LocalDate date) {
+        return where("job = ? and business_date = ? order by id", job, Parts.format(date));
+    }
+
+    public Optional<JobRun> latest(String job, LocalDate date) {
+        return where("job = ? and business_date = ? order by id desc limit 1", job, Parts.format(date)).stream()
+                .findFirst();
+    }
+
+    public Optional<LocalDate> newestDate(String job) {
+        return where("job = ? order by business_date desc limit 1", job).stream()
+                .map(JobRun::date)
+                .findFirst();
+    }
+
+    /** The oldest date's run that waits for a worker, unless one of the job's is running. */
+    public Optional<JobRun> next(String job) {
+        return where(
+                        "job = ? and due_at is not null and not exists (select 1 from job_run other where other.worker is not null and other.job = ?)"
+                                + " order by business_date, id limit 1",
+                        job,
+                        job)
+                .stream()
+                .findFirst()
+                .filter(run -> !requireNonNull(run.due()).isAfter(clock.instant()));
+    }
+
+    public List<JobRun> heldBy(String worker) {
+        return where("worker = ?", worker);
+    }
+
+    public void start(long id, String worker) {
+        sql.sql("update job_run set state = 'RUNNING', message = null, due_at = null, worker = ? where id = ?")
+                .params(worker, id)
+                .update();
+    }
+
+    public void passStep(long id) {
+        sql.sql("update job_run set position = position + 1, failures = 0, tries = 0 where id = ?")
+                .param(id)
+                .update();
+    }
+
+    /** Takes {@code counts} as whether the failure was the step's own, which its retries limit. */
+    public void retry(JobRun run, String message, boolean counts, Duration delay) {
+        Instant due = clock.instant().plus(delay);
+        sql.sql(
+                        "update job_run set state = 'RETRYING', message = ?, failures = failures + ?, tries = tries + 1, due_at = ?, worker = null where id = ?")
+                .params(message, Columns.flag(counts), due.toEpochMilli(), run.id())
+                .update();
+        tasks.add(TaskQueue.Kind.JOB, " " + run.job(), due);
+    }
+
+    public void end(long id, Step.State state, @Nullable String message) {
+        sql.sql("update job_run set state = ?, message = ?, due_at = null, worker = null where id = ?")
+                .param(state.name())
+                .param(message)
+                .param(id)
+                .update();
+    }
+
+    public void release(JobRun run) {
+        sql.sql("update job_run set state = 'PENDING', message = null, released = 1, due_at = ? where id = ?")
+                .params(clock.millis(), run.id())
+                .update();
+        wake(run.job());
+    }
+
+    public void addAttempt(JobRun run, String step, Step.Attempt attempt) {
+        sql.sql(
+                        "insert into job_attempt (run_id, step, started_at, ended_at, exit_code, output) values (?, ?, ?, ?, ?, ?)")
+                .params(
+                        run.id(),
+                        step,
+                        attempt.started().toEpochMilli(),
+                        attempt.ended().toEpochMilli())
+                .param(attempt.exitCode())
+                .param(attempt.output())
+                .update();
+    }
+
+    /** Each attempt of a run, under its step's name. */
+    public List<Map.Entry<String, Step.Attempt>> attempts(long id) {
+        return sql.sql("select * from job_attempt where run_id = ? order by id")
+                .param(id)
+                .query((row, number) -> Map.entry(row.getString("step"), Columns.attempt(row)))
+                .list();
+    }
+
+    private List<JobRun> where(String condition, Object... values) {
+        return sql.sql("select * from job_run where " + condition)
+                .params(values)
+                .query((row, number) -> new JobRun(
+                        row.getLong("id"),
+                        row.getString("job"),
+                        Columns.date(row),
+                        row.getString("inputs"),
+                        Step.State.valueOf(row.getString("state")),
+                        row.getString("message"),
+                        row.getInt("position"),
+                        row.getInt("failures"),
+                        row.getInt("tries"),
+                        row.getInt("released") == 1,
+                        Columns.number(row, "due_at") == null ? null : Columns.instant(row, "due_at"),
+                        row.getString("worker")))
+                .list();
+    }
+}

@@ -1,0 +1,69 @@
+package io.batchgate.gateway.loading;
+
+import static java.util.Objects.requireNonNull;
+
+import io.batchgate.gateway.checking.Inspection;
+import io.batchgate.gateway.ledger.Books;
+import io.batchgate.gateway.ledger.Step;
+import io.batchgate.gateway.ledger.TrackedFile;
+import io.batchgate.gateway.ledger.Version;
+import io.batchgate.gateway.settings.Definition;
+import io.batchgate.gateway.settings.Limits;
+import io.batchgate.gateway.settings.Target;
+import io.batchgate.gateway.store.Store;
+import io.batchgate.loader.Load;
+import io.batchgate.naming.FilePath;
+import io.batchgate.validator.rows.RowSource;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+
+/** Turns what the ledger and the store have of a version into what a warehouse takes. */
+record Loads(Store store, Limits limits) {
+    /** A version with its load step. */
+    record Loadable(TrackedFile file, Version version, Definition definition, Step step) {}
+
+    /**
+     * The version of a file that belongs in its table: the accepted one or, while that is a correction that waits for
+     * a person, the one before.
+     */
+    static Optional<Loadable> inForce(Books books, TrackedFile file) {
+        if (file.acceptedId() == null) {
+            return Optional.empty();
+        }
+        return books.steps().of(file.id()).stream()
+                .filter(step -> step.kind() == Step.Kind.LOAD && step.leave() != Step.Leave.AWAITED)
+                .reduce((older, newer) -> newer)
+                .map(step -> {
+                    Version version = books.versions().get(step.versionId());
+                    return new Loadable(file, version, books.definitions().of(version), step);
+                })
+                .filter(stored -> stored.version().state() == Version.State.ACCEPTED
+                        && stored.definition().layout() != null);
+    }
+
+    static Load describe(Loadable stored, Target.LoadSettings destination) {
+        FilePath path = stored.file().path();
+        return new Load(
+                stored.step().attemptId(),
+                stored.file().feed(),
+                path.toString(),
+                requireNonNull(stored.version().number()),
+                requireNonNull(stored.version().content()).sha256(),
+                path.folder().date(),
+                destination.table(),
+                destination.constants());
+    }
+
+    RowSource rows(Loadable stored) throws IOException {
+        Path content = store.path(requireNonNull(stored.version().content()).blob());
+        return Inspection.dataFile(
+                        () -> Files.newInputStream(content),
+                        requireNonNull(stored.definition().layout()),
+                        stored.file().path(),
+                        limits,
+                        store.scratch())
+                .goodRows(requireNonNull(stored.version().rows()));
+    }
+}

@@ -1,0 +1,193 @@
+package io.batchgate.gateway.loading;
+
+import static java.util.Objects.requireNonNull;
+
+import io.batchgate.gateway.ledger.Books;
+import io.batchgate.gateway.ledger.Ledger;
+import io.batchgate.gateway.ledger.Step;
+import io.batchgate.gateway.ledger.Subject;
+import io.batchgate.gateway.ledger.TrackedFile;
+import io.batchgate.gateway.ledger.Version;
+import io.batchgate.gateway.settings.Feed;
+import io.batchgate.gateway.settings.Target;
+import io.batchgate.gateway.steps.StepAction;
+import io.batchgate.gateway.steps.StepSequence;
+import io.batchgate.loader.Load;
+import io.batchgate.loader.TableChange;
+import io.batchgate.loader.Warehouse;
+import io.batchgate.loader.WarehouseException;
+import io.batchgate.naming.Extent;
+import io.batchgate.naming.FilePath;
+import io.batchgate.naming.NameException;
+import io.batchgate.validator.rows.RowSource;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/**
+ * Brings a table that follows its feed in date order up to date. Whichever of the feed's steps runs does all that the
+ * plan asks for, in one transaction, and then wakes the others whose state that has changed.
+ */
+final class OrderedLoad {
+    private final StepAction.Work work;
+    private final Feed feed;
+    private final Target.LoadSettings destination;
+    private final Ledger ledger;
+    private final Loads loads;
+    private final Map<FilePath, Loads.Loadable> files = new HashMap<>();
+    private final Set<FilePath> withdrawn = new HashSet<>();
+
+    private record Result(LoadPlan plan, Map<String, TableChange.Applied> applied) {}
+
+    OrderedLoad(StepAction.Work work, Feed feed, Target.LoadSettings destination, Ledger ledger, Loads loads) {
+        this.work = work;
+        this.feed = feed;
+        this.destination = destination;
+        this.ledger = ledger;
+        this.loads = loads;
+    }
+
+    StepAction.Outcome perform(Warehouse warehouse) throws WarehouseException, IOException {
+        Result result = warehouse.change(destination.table(), this::update);
+        ledger.change(books -> files.values().stream()
+                .map(file -> books.steps().get(file.step().id()))
+                .filter(step -> step.current()
+                        && step.id() != work.step().id()
+                        && isOutdated(step, books.files().get(step.fileId()).path(), result))
+                .forEach(step -> StepSequence.reopen(books, step)));
+        return outcome(work.file().path(), result);
+    }
+
+    private Result update(TableChange table) throws WarehouseException, IOException {
+        List<TableChange.Applied> before = table.applied();
+        // The ledger is read under the table's lock, so that an old state never overtakes a new one.
+        LoadPlan.Facts facts = ledger.read(books -> facts(books, before));
+        boolean unloadsAnyway =
+                work.step().kind() == Step.Kind.UNLOAD && work.step().leave() == Step.Leave.RELEASED;
+        boolean amended = before.size() > facts.loaded().size();
+        LoadPlan plan = destination.mode().amends()
+                ? LoadPlan.amending(facts)
+                : rebuildable(facts, table, amended, unloadsAnyway);
+        if (plan.rebuilds()) {
+            table.clear();
+        }
+        for (LoadPlan.Source source : plan.loads()) {
+            apply(table, requireNonNull(files.get(source.path())));
+        }
+        if (work.step().kind() == Step.Kind.UNLOAD
+                && withdrawn.contains(work.file().path())
+                && !plan.held().containsKey(work.file().path())) {
+            table.forget(work.file().path().toString());
+        }
+        return new Result(
+                plan,
+                table.applied().stream().collect(Collectors.toMap(TableChange.Applied::path, Function.identity())));
+    }
+
+    /** Looking for foreign rows reads the whole table, so it is done only if the plan turns on it. */
+    private LoadPlan rebuildable(LoadPlan.Facts facts, TableChange table, boolean amended, boolean anyway)
+            throws WarehouseException {
+        boolean increments = destination.mode() == Target.Mode.UPSERT;
+        LoadPlan careless = LoadPlan.rebuildable(facts, increments, false);
+        LoadPlan careful = LoadPlan.rebuildable(facts, increments, true);
+        return anyway || careless.equals(careful) || !(amended || table.hasForeignRows()) ? careless : careful;
+    }
+
+    private void apply(TableChange table, Loads.Loadable file) throws WarehouseException, IOException {
+        Load load = Loads.describe(file, destination);
+        RowSource rows = loads.rows(file);
+        if (destination.mode() == Target.Mode.UPDATE) {
+            table.update(load, rows);
+        } else if (destination.mode() == Target.Mode.DELETE) {
+            table.delete(load, rows);
+        } else if (file.file().path().extent() == Extent.ALL) {
+            table.insert(load, rows);
+        } else {
+            table.merge(load, rows);
+        }
+    }
+
+    private LoadPlan.Facts facts(Books books, List<TableChange.Applied> applied) {
+        FilePath own = work.file().path();
+        Map<FilePath, LoadPlan.Loaded> loaded = new LinkedHashMap<>();
+        for (TableChange.Applied each : applied) {
+            FilePath path = parse(each.path());
+            if (path.feed().equals(own.feed())
+                    && path.folder().target().equals(own.folder().target())) {
+                loaded.put(path, new LoadPlan.Loaded(path, each.sha256(), each.attemptId()));
+            }
+        }
+        for (TrackedFile file : books.files().of(own.feed(), own.folder().target())) {
+            Optional<Loads.Loadable> stored = Loads.inForce(books, file);
+            // An amendment that is over is never made again, even if the table has since been rebuilt.
+            if (stored.isPresent()
+                    && !(destination.mode().amends()
+                            && stored.get().step().state().isOver())) {
+                files.put(file.path(), stored.get());
+            } else if (file.acceptedId() == null
+                    && books.versions().of(file.id()).stream()
+                            .anyMatch(each -> each.state() == Version.State.WITHDRAWN)) {
+                withdrawn.add(file.path());
+            }
+        }
+        return new LoadPlan.Facts(
+                files.values().stream().map(OrderedLoad::source).toList(),
+                withdrawn,
+                List.copyOf(loaded.values()),
+                feed.schedule(),
+                books.marks().skipped(Subject.of(own.feed())));
+    }
+
+    private static LoadPlan.Source source(Loads.Loadable file) {
+        Step step = file.step();
+        boolean replays = step.leave() != Step.Leave.NONE && !step.state().isOver();
+        return new LoadPlan.Source(
+                file.file().path(),
+                requireNonNull(file.version().content()).sha256(),
+                replays ? step.attemptId() : null,
+                step.leave() == Step.Leave.RELEASED);
+    }
+
+    private static boolean isOutdated(Step step, FilePath path, Result result) {
+        StepAction.Outcome due = outcome(path, result);
+        return switch (step.state()) {
+            case HELD -> due.state() != Step.State.HELD || !Objects.equals(due.message(), step.message());
+            case DONE -> due.state() == Step.State.HELD;
+            case SKIPPED, FAILED -> due.state() != step.state();
+            default -> false;
+        };
+    }
+
+    private static StepAction.Outcome outcome(FilePath path, Result result) {
+        String held = result.plan().held().get(path);
+        if (held != null) {
+            return StepAction.Outcome.of(Step.State.HELD, held);
+        }
+        String skipped = result.plan().skipped().get(path);
+        if (skipped != null) {
+            return StepAction.Outcome.of(Step.State.SKIPPED, skipped);
+        }
+        TableChange.Applied applied = result.applied().get(path.toString());
+        if (applied == null || applied.missingKeys() == 0) {
+            return StepAction.Outcome.done(applied == null ? null : applied.rows());
+        }
+        String message = "the table lacks " + applied.missingKeys() + " of the file's " + applied.rows() + " keys";
+        return new StepAction.Outcome(Step.State.DONE, message, message, applied.rows() - applied.missingKeys());
+    }
+
+    private static FilePath parse(String logged) {
+        try {
+            return FilePath.parse(logged);
+        } catch (NameException e) {
+            throw new IllegalStateException("the warehouse names a file outside the scheme", e);
+        }
+    }
+}

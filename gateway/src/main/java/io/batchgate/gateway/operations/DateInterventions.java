@@ -1,0 +1,150 @@
+package io.batchgate.gateway.operations;
+
+import io.batchgate.gateway.extract.Extractor;
+import io.batchgate.gateway.jobs.Inputs;
+import io.batchgate.gateway.ledger.Books;
+import io.batchgate.gateway.ledger.JobRun;
+import io.batchgate.gateway.ledger.Step;
+import io.batchgate.gateway.ledger.Subject;
+import io.batchgate.gateway.ledger.TrackedFile;
+import io.batchgate.gateway.settings.Feed;
+import io.batchgate.gateway.settings.Job;
+import io.batchgate.gateway.settings.Target;
+import io.batchgate.gateway.steps.Plans;
+import io.batchgate.gateway.steps.StepSequence;
+import io.batchgate.naming.Parts;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** What an operator does to a feed or job. Each works inside a transaction, and returns a line that says what now follows. */
+record DateInterventions(Books books, Catalog catalog, Actor actor) {
+    String rerun(String id, LocalDate first, LocalDate last) {
+        Subject subject = catalog.subject(id);
+        List<String> passedOver = new ArrayList<>();
+        int started = 0;
+        for (LocalDate date : first.datesUntil(last.plusDays(1)).toList()) {
+            boolean listed = first.equals(last) || catalog.jobs().hasDate(id, date);
+            Optional<Feed> feed = catalog.feeds().byId(id);
+            Optional<String> obstacle = feed.isPresent()
+                    ? rerun(feed.get(), date, listed)
+                    : rerun(catalog.jobs().byId(id).orElseThrow(), date, listed);
+            if (obstacle.isEmpty()) {
+                started++;
+                books.marks().record(subject, actor.did("rerun for " + Parts.format(date)));
+            } else if (listed) {
+                passedOver.add(Parts.format(date) + ": " + obstacle.get());
+            }
+        }
+        if (started == 0) {
+            throw new NothingToDoException("there is nothing of " + id + " to run again"
+                    + passedOver.stream().limit(1).map(why -> "; " + why).collect(Collectors.joining()));
+        }
+        return Stream.concat(
+                        Stream.of(id + " is pending for " + started + (started == 1 ? " date" : " dates")),
+                        passedOver.stream().map(why -> "Passed over " + why))
+                .collect(Collectors.joining("\n"));
+    }
+
+    String skip(String id, LocalDate date) {
+        Subject subject = catalog.subject(id);
+        books.marks().skip(subject, date);
+        books.marks().record(subject, actor.did("skipped " + Parts.format(date)));
+        books.jobRuns()
+                .latest(id, date)
+                .filter(run -> run.state() != Step.State.RUNNING && run.state() != Step.State.DONE)
+                .ifPresent(run -> books.jobRuns().end(run.id(), Step.State.SKIPPED, actor.did("skipped")));
+        books.jobRuns().changed(subject, date);
+        // Loads that wait behind this date look at their table again.
+        books.steps().heldLoads(subject).forEach(step -> StepSequence.reopen(books, step));
+        catalog.feeds()
+                .byId(id)
+                .ifPresent(feed ->
+                        files(feed, date).forEach(file -> books.files().setNotice(file.id(), null, false)));
+        return id + " is skipped for " + Parts.format(date);
+    }
+
+    String release(String id, LocalDate date) {
+        Subject subject = catalog.subject(id);
+        JobRun held = books.jobRuns()
+                .latest(id, date)
+                .filter(run -> run.state() == Step.State.HELD)
+                .orElseThrow(() -> new NothingToDoException(
+                        id + " has no held run for " + Parts.format(date) + "; a feed's file is released by its path"));
+        books.jobRuns().release(held);
+        books.marks().record(subject, actor.did("released for " + Parts.format(date)));
+        return id + " is released for " + Parts.format(date);
+    }
+
+    String pause(String id) {
+        Subject subject = catalog.subject(id);
+        books.marks().pause(subject);
+        books.marks().record(subject, actor.did("paused"));
+        return id + " is paused. What is running goes on to its end, and files are still taken.";
+    }
+
+    String resume(String id) {
+        Subject subject = catalog.subject(id);
+        books.marks().resume(subject);
+        books.marks().record(subject, actor.did("resumed"));
+        books.steps().wakeDue(subject);
+        books.jobRuns().wake(id);
+        return id + " is resumed";
+    }
+
+    private Optional<String> rerun(Feed feed, LocalDate date, boolean listed) {
+        if (feed.extract() != null) {
+            if (listed) {
+                Extractor.request(books, feed, date);
+            }
+            // An extract with the same content is no new version, so steps that need a person start again too.
+            files(feed, date)
+                    .filter(file ->
+                            books.steps().of(file.id()).stream().anyMatch(step -> step.state() == Step.State.FAILED))
+                    .forEach(this::rerun);
+            return listed ? Optional.empty() : Optional.of("it is no business date");
+        }
+        List<TrackedFile> files = files(feed, date)
+                .filter(file -> file.acceptedId() != null
+                        || books.steps().of(file.id()).stream().anyMatch(step -> step.state() == Step.State.FAILED))
+                .toList();
+        files.forEach(this::rerun);
+        return files.isEmpty() ? Optional.of("no file of this date has been accepted") : Optional.empty();
+    }
+
+    private void rerun(TrackedFile file) {
+        books.history().add(file, actor.did("rerun"));
+        if (file.acceptedId() == null) {
+            books.steps().of(file.id()).stream()
+                    .filter(step -> step.state() == Step.State.FAILED)
+                    .forEach(step -> StepSequence.reopen(books, step));
+            return;
+        }
+        Target target = catalog.feeds().targetOf(file.path()).orElseThrow();
+        StepSequence.begin(
+                books,
+                file,
+                file.acceptedId(),
+                Plans.of(target, catalog.deliveries().apply(file.path().folder().target())),
+                Step.Leave.RERUN,
+                step -> false);
+    }
+
+    private Optional<String> rerun(Job job, LocalDate date, boolean listed) {
+        Inputs inputs = catalog.inputs(books, job, date);
+        if (!listed || !inputs.areReady()) {
+            return Optional.of("it still waits for " + String.join(", ", inputs.awaited()));
+        }
+        books.marks().unskip(Subject.ofJob(job.id()), date);
+        books.jobRuns().add(job.id(), date, inputs.fingerprint());
+        books.jobRuns().wake(job.id());
+        return Optional.empty();
+    }
+
+    private Stream<TrackedFile> files(Feed feed, LocalDate date) {
+        return feed.targets().keySet().stream().flatMap(target -> books.files().of(feed.key(), target, date).stream());
+    }
+}

@@ -1,0 +1,81 @@
+package io.batchgate.gateway.operations;
+
+import io.batchgate.gateway.jobs.Inputs;
+import io.batchgate.gateway.ledger.Books;
+import io.batchgate.gateway.ledger.JobRun;
+import io.batchgate.gateway.ledger.Step;
+import io.batchgate.gateway.ledger.Subject;
+import io.batchgate.gateway.settings.Job;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.OffsetDateTime;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a job stands for one business date.
+ *
+ * @param state {@code waiting}, or that of its latest run
+ */
+public record JobReport(
+        String job,
+        LocalDate date,
+        String state,
+        @Nullable String message,
+        int runs,
+        List<FileReport.Event> history,
+        List<FileReport.Attempt> attempts) {
+    static JobReport of(
+            Books books, Catalog catalog, Job job, LocalDate date, Function<Instant, OffsetDateTime> local) {
+        Subject subject = Subject.ofJob(job.id());
+        List<JobRun> runs = books.jobRuns().of(job.id(), date);
+        Optional<JobRun> last = runs.stream().reduce((older, newer) -> newer);
+        Inputs inputs = catalog.inputs(books, job, date);
+        String state;
+        String message;
+        if (books.marks().isSkipped(subject, date)
+                || (last.isEmpty() && !catalog.jobs().hasDate(job.id(), date))) {
+            state = Step.State.SKIPPED.toString();
+            message =
+                    books.marks().isSkipped(subject, date) ? "the date was skipped" : "the job does not have this date";
+        } else if (last.isEmpty()
+                || last.get().state() == Step.State.SKIPPED
+                || (last.get().state() != Step.State.RUNNING && inputs.outdate(last.get()))) {
+            state = "waiting";
+            message = inputs.areReady()
+                    ? "what it follows is done; if it does not start, it was added later and needs a rerun"
+                    : "for " + String.join(", ", inputs.awaited());
+        } else {
+            state = last.get().state().toString();
+            message = last.get().due() != null && books.marks().isPaused(subject)
+                    ? "the job is paused"
+                    : last.get().message();
+        }
+        return new JobReport(
+                job.id(),
+                date,
+                state,
+                message,
+                (int) runs.stream()
+                        .filter(run -> run.state() != Step.State.SKIPPED)
+                        .count(),
+                books.marks().deeds(subject).stream()
+                        .map(deed -> new FileReport.Event(local.apply(deed.at()), deed.message()))
+                        .toList(),
+                runs.stream()
+                        .flatMap(run -> books.jobRuns().attempts(run.id()).stream())
+                        .map(each -> FileReport.Attempt.of(each.getKey(), each.getValue(), local))
+                        .toList());
+    }
+
+    public boolean isOver() {
+        return state.equals(Step.State.DONE.toString()) || state.equals(Step.State.SKIPPED.toString());
+    }
+
+    /** Whether nothing more will happen without a person. */
+    public boolean isFinal() {
+        return isOver() || state.equals(Step.State.FAILED.toString());
+    }
+}

@@ -1,0 +1,157 @@
+package io.batchgate.gateway;
+
+import static io.batchgate.gateway.receipts.Receipt.State.DONE;
+import static io.batchgate.gateway.testing.Samples.LOADED;
+import static io.batchgate.gateway.testing.Samples.PATH;
+import static io.batchgate.gateway.testing.Samples.path;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.sun.net.httpserver.HttpServer;
+import io.batchgate.gateway.receipts.Receipt;
+import io.batchgate.gateway.testing.GatewayTest;
+import io.batchgate.gateway.testing.Samples;
+import io.batchgate.naming.Parts;
+import io.batchgate.transfer.testing.Programs;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.Statement;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** Jobs that follow loads, requests that follow files, and extracts that precede them. */
+class JobsTest extends GatewayTest {
+    private static final String NOTE_DATE = "steps: [{ run: [sh, -c, 'echo {date} >> runs'] }]\n";
+
+    @BeforeEach
+    void needsAShell() {
+        Programs.require("sh");
+    }
+
+    @Test
+    void aJobWaitsForAllItFollowsAndRunsAgainAfterACorrection() throws Exception {
+        Files.writeString(home.home().folder().resolve("totals.sql"), """
+                create table if not exists totals (day date, total decimal(18,2));
+                delete from totals where day = :date;
+                insert into totals select etl_date, sum(balance) from account where etl_date = :date group by 1;
+                """);
+        home.feed("loan", LOADED.replace("ACCOUNT", "LOAN").replace("table: account", "table: loan"))
+                .feed("monthly", Samples.FETCHED + "frequency: M")
+                .job(
+                        "totals",
+                        "after: [account, loan, monthly]\nsteps: [{ sql: { database: warehouse, file: totals.sql } }]")
+                .job("notify", "after: [totals]\n" + NOTE_DATE);
+        start(LOADED);
+        source.drop(PATH, "a|1\nb|2\n");
+        home.expect(PATH, DONE);
+        assertThat(home.awaitJob("totals", 20, "waiting").message()).isEqualTo("for loan");
+
+        home.operator().skip("loan", Samples.date(20));
+        home.awaitJob("notify", 20, "done");
+        source.drop(PATH, "a|5\n");
+        home.expect(PATH, DONE);
+        assertThat(home.awaitJob("notify", 20, "done").runs()).isEqualTo(2);
+        assertThat(home.query("select total from totals")).containsExactly("5.00");
+    }
+
+    @Test
+    void aJobTakesItsDatesOldestFirstAndHoldsCorrectionsOnRequest() throws Exception {
+        home.job("notify", "after: [account]\ncorrections: hold\n" + NOTE_DATE);
+        start(LOADED);
+        home.operator().pause("notify");
+        for (int day : List.of(20, 18, 19)) {
+            source.drop(path(day), "a|1\n");
+            home.awaitJob("notify", day, "pending");
+        }
+        home.operator().resume("notify");
+        home.awaitJob("notify", 20, "done");
+        source.drop(path(18), "a|2\n");
+        home.awaitJob("notify", 18, "held");
+        home.operator().release("notify", Samples.date(18));
+        home.awaitJob("notify", 18, "done");
+        assertThat(home.home().folder().resolve("runs")).hasContent("20190618\n20190619\n20190620\n20190618");
+    }
+
+    @Test
+    void aJobIsHeldOnceItsTableHasMovedPastItsDate() throws Exception {
+        home.job("notify", "after: [account]\n" + NOTE_DATE);
+        start(LOADED.replace("table: account", "table: account, mode: replace"));
+        source.drop(path(20), "a|1\n");
+        home.awaitJob("notify", 20, "done");
+        source.drop(path(19), "a|1\n");
+        assertThat(home.awaitJob("notify", 19, "held").message()).contains("moved past");
+    }
+
+    @Test
+    void aFailedJobKeepsItsOutputAndRunsAgainOnRequest() throws Exception {
+        home.job("notify", "after: [account]\nsteps: [{ run: [cat, needed], retries: 1 }]");
+        start(LOADED);
+        source.drop(PATH, "a|1\n");
+        assertThat(home.awaitJob("notify", 20, "failed").attempts())
+                .hasSize(2)
+                .allMatch(attempt -> attempt.output().contains("needed"));
+        Files.writeString(home.home().folder().resolve("needed"), "");
+        home.operator().rerun("notify", Samples.date(20), Samples.date(20));
+        assertThat(home.awaitJob("notify", 20, "done").runs()).isEqualTo(2);
+    }
+
+    @Test
+    void aRequestCarriesItsValuesAsTextAndIsRetried() throws Exception {
+        List<String> requests = new CopyOnWriteArrayList<>();
+        HttpServer scheduler = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        scheduler.createContext("/", exchange -> {
+            requests.add(exchange.getRequestURI() + " "
+                    + new String(exchange.getRequestBody().readAllBytes(), UTF_8));
+            exchange.sendResponseHeaders(requests.size() == 1 ? 503 : 204, -1);
+            exchange.close();
+        });
+        scheduler.start();
+        try {
+            home.feed(
+                    "a&\"b",
+                    Samples.COLUMNS + "targets: { EDW: { retries: 1, http: { url: 'http://127.0.0.1:"
+                            + scheduler.getAddress().getPort()
+                            + "/go?feed={feed}', body: '{\"feed\": \"{feed}\"}' } } }");
+            gateway.start().login("CBS").drop(PATH, "a|1\n");
+            home.expect(PATH, DONE);
+            assertThat(requests).hasSize(2).containsOnly("/go?feed=a%26%22b {\"feed\": \"a&\\\"b\"}");
+        } finally {
+            scheduler.stop(0);
+        }
+    }
+
+    @Test
+    void anExtractIsDroppedLikeAnyFileOrFailsWithItsRowAndColumn() throws Exception {
+        try (Connection duckDb = DriverManager.getConnection(
+                        "jdbc:duckdb:" + home.home().folder().resolve("warehouse.duckdb"));
+                Statement statement = duckDb.createStatement()) {
+            statement.execute(
+                    "create table core as from (values ('東', 1.50, timestamp '2019-06-20 23:59:59'), ('a|b', 2, timestamp '2019-06-21 00:00:00')) rows (id, balance, changed)");
+        }
+        start(LOADED + "extract: { database: warehouse, table: core, since-column: changed }");
+        home.operator().rerun("account", Samples.date(20), Samples.date(21));
+        String good = path(20).replace("ALL", "ADD");
+        home.expect(good, DONE);
+        assertThat(gateway.login("EDW").get(good)).contains("東|1.50\n");
+        assertThat(home.expect(path(21).replace("ALL", "ADD"), Receipt.State.FAILED)
+                        .message())
+                .contains("row 1", "id");
+    }
+
+    @Test
+    void anExtractRunsAtItsTime() throws Exception {
+        start(Samples.FETCHED
+                + "extract: { database: warehouse, query: \"select 'a' as id, 1 as balance\", at: T+1 00:00 }");
+        gateway.clock().advance(Duration.ofDays(1));
+        String due = PATH.replace(
+                "20190620", Parts.format(LocalDate.now(gateway.clock()).minusDays(1)));
+        assertThat(home.expect(due, DONE).rows().read()).isEqualTo(1);
+    }
+}

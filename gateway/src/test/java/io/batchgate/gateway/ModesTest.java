@@ -1,0 +1,152 @@
+package io.batchgate.gateway;
+
+import static io.batchgate.gateway.receipts.Receipt.State.DONE;
+import static io.batchgate.gateway.testing.Samples.path;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.batchgate.gateway.receipts.Receipt;
+import io.batchgate.gateway.testing.GatewayTest;
+import io.batchgate.gateway.testing.Samples;
+import io.batchgate.naming.FilePath;
+import io.batchgate.validator.problem.ProblemCode;
+import java.io.IOException;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** The load modes, and what operators do about them, from the upload to the rows. */
+class ModesTest extends GatewayTest {
+    @Test
+    void anUpsertTableFollowsGapsCorrectionsSkipsAndWithdrawals() throws Exception {
+        start(feed("ACCOUNT", "upsert"));
+        done(path(10), "a|1\nb|1\n");
+        source.drop(add(12), "a|12\n");
+        home.awaitStep(add(12), "held");
+        assertThat(rows()).containsExactly("a|1.00", "b|1.00");
+
+        source.drop(add(11), "a|11\nc|11\n");
+        home.expect(add(12), DONE);
+        done(add(11), "a|11\nd|11\n");
+        assertThat(rows()).containsExactly("a|12.00", "b|1.00", "d|11.00");
+
+        home.operator().withdraw(FilePath.parse(add(11)));
+        home.awaitStep(add(12), "held");
+        assertThat(rows()).containsExactly("a|1.00", "b|1.00");
+        assertThat(home.receipt(add(11)).message()).isEqualTo("withdrawn by tester: test");
+        assertThat(gateway.login("EDW").get(add(11))).isEmpty();
+
+        home.operator().skip("account", Samples.date(11));
+        home.expect(add(12), DONE);
+        assertThat(rows()).containsExactly("a|12.00", "b|1.00");
+        done(path(13), "z|13\n");
+        assertThat(rows()).containsExactly("z|13.00");
+    }
+
+    @Test
+    void aReplaceTableHasTheNewestDateThatIsNotWithdrawn() throws Exception {
+        start(feed("ACCOUNT", "replace, constants: { Branch: 001 }"));
+        for (int day : List.of(10, 12, 11)) {
+            done(path(day), "a|" + day + "\n");
+        }
+        assertThat(home.query("select balance, branch from account")).containsExactly("12.00|001");
+        assertThat(home.receipt(path(11)).steps().get(0).state()).isEqualTo("skipped");
+        assertThatThrownBy(() -> source.create(add(13))).hasMessageContaining("only the extent ALL");
+
+        home.operator().withdraw(FilePath.parse(path(12)));
+        home.awaitStep(path(11), "done");
+        assertThat(rows()).containsExactly("a|11.00");
+    }
+
+    @Test
+    void updatesAndDeletesApplyOnceAndAreNeverUndoneUnasked() throws Exception {
+        home.feed("update", feed("UPDATE", "update")).feed("delete", feed("DELETE", "delete"));
+        start(feed("ACCOUNT", "append"));
+        done(path(10), "a|1\nb|1\nc|1\n");
+        assertThat(done(add(12).replace("ACCOUNT", "UPDATE"), "a|2\nz|2\n")
+                        .steps()
+                        .get(0)
+                        .message())
+                .contains("lacks 1 of");
+        done(add(12).replace("ACCOUNT", "DELETE"), "b|\n");
+
+        String late = add(11).replace("ACCOUNT", "UPDATE");
+        source.drop(late, "c|3\n");
+        home.awaitStep(late, "held");
+        source.drop(path(10), "a|5\n");
+        home.awaitStep(path(10), "held");
+        assertThat(rows()).containsExactly("a|2.00", "c|1.00");
+
+        home.operator().release(FilePath.parse(late));
+        home.expect(late, DONE);
+        assertThat(rows()).containsExactly("a|2.00", "c|3.00");
+    }
+
+    @Test
+    void aHeldCorrectionStaysOutOfRebuildsUntilItIsReleased() throws Exception {
+        start(feed("ACCOUNT", "upsert") + "corrections: hold");
+        done(path(10), "a|1\n");
+        source.drop(path(10), "a|2\n");
+        home.awaitStep(path(10), "held");
+        done(add(11), "b|1\n");
+        assertThat(rows()).containsExactly("a|1.00", "b|1.00");
+        home.operator().release(FilePath.parse(path(10)));
+        home.expect(path(10), DONE);
+        assertThat(rows()).containsExactly("a|2.00", "b|1.00");
+    }
+
+    @Test
+    void aPausedFeedTakesFilesAndLoadsThemOnceResumed() throws Exception {
+        start(Samples.LOADED);
+        home.operator().pause("account");
+        source.drop(path(10), "a|1\n");
+        assertThat(home.expect(path(10), Receipt.State.ACCEPTED).steps().get(0).message())
+                .isEqualTo("the feed is paused");
+        home.operator().resume("account");
+        home.expect(path(10), DONE);
+
+        home.operator().rerun("account", Samples.date(9), Samples.date(11));
+        home.expect(path(10), DONE);
+        assertThat(rows()).containsExactly("a|1.00");
+        assertThat(home.query("select path from etl_load_log")).hasSize(2);
+
+        home.operator().withdraw(FilePath.parse(path(10)));
+        home.awaitStep(path(10), "done");
+        assertThat(rows()).isEmpty();
+        assertThat(home.query("select path from etl_load_log")).isEmpty();
+        assertThat(done(path(10), "a|1\n").version()).isEqualTo(2);
+    }
+
+    @Test
+    void aRecheckUsesTodaysFeedAndTheTableFollowsIt() throws Exception {
+        start(Samples.LOADED);
+        done(path(10), "a|1\n");
+        source.drop(path(11), "b|1.005\n");
+        expectRejected(path(11), ProblemCode.BAD_VALUE);
+        start(Samples.LOADED.replace("18,2", "20,3"));
+        for (int day : List.of(11, 10)) {
+            home.operator().recheck(FilePath.parse(path(day)));
+            assertThat(home.expect(path(day), DONE).version()).isEqualTo(day == 11 ? 1 : 2);
+        }
+        assertThat(rows()).containsExactly("a|1.000", "b|1.005");
+    }
+
+    private Receipt done(String path, String data) throws IOException {
+        source.drop(path, data);
+        return home.expect(path, DONE);
+    }
+
+    private List<String> rows() throws Exception {
+        return home.query("select id, balance from account order by id");
+    }
+
+    private static String add(int day) {
+        return path(day).replace("ALL", "ADD");
+    }
+
+    private static String feed(String name, String mode) {
+        return Samples.LOADED
+                .replace("ACCOUNT", name)
+                .replace("varchar(8)", "varchar(8), key: true")
+                .replace("table: account", "table: account, mode: " + mode);
+    }
+}

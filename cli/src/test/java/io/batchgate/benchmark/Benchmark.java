@@ -24,6 +24,7 @@ public final class Benchmark {
         parts.put("pgp", PgpRace::run);
         parts.put("check", DuckDbRace::check);
         parts.put("duckdb", DuckDbRace::load);
+        parts.put("upsert", UpsertRace::run);
         parts.put("growth", Scale::tenTimesTheRows);
         parts.put("crowd", Scale::manySenders);
         parts.put("ledger", LargeLedger::run);

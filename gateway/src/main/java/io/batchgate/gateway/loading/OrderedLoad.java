@@ -116,6 +116,9 @@ final class OrderedLoad {
     }
 
     private LoadPlan.Facts facts(Books books, List<TableChange.Applied> applied) {
+        // The warehouse may begin its transaction anew, and then asks again.
+        files.clear();
+        withdrawn.clear();
         FilePath own = work.file().path();
         Map<FilePath, LoadPlan.Loaded> loaded = new LinkedHashMap<>();
         for (TableChange.Applied each : applied) {

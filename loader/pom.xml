@@ -25,6 +25,10 @@
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.mariadb.jdbc</groupId>
+      <artifactId>mariadb-java-client</artifactId>
+    </dependency>
     <!-- The PostgreSQL driver's classes carry these annotations, and javac warns if it cannot read them. -->
     <dependency>
       <groupId>org.checkerframework</groupId>

@@ -25,6 +25,7 @@ public final class Benchmark {
         parts.put("check", DuckDbRace::check);
         parts.put("duckdb", DuckDbRace::load);
         parts.put("upsert", UpsertRace::run);
+        parts.put("mariadb", rig -> MariaDbRace.run(rig.folder()));
         parts.put("growth", Scale::tenTimesTheRows);
         parts.put("crowd", Scale::manySenders);
         parts.put("ledger", LargeLedger::run);

@@ -21,16 +21,15 @@ final class AppliedFiles {
     }
 
     void create() throws SQLException {
-        session.define("""
-                create table %1$s (
-                    load_id bigint primary key,
-                    table_schema %2$s not null,
-                    table_name %2$s not null,
-                    path %2$s not null,
-                    sha256 %2$s not null,
-                    attempt_id %2$s not null,
-                    row_count bigint not null,
-                    missing_keys bigint not null)""".formatted(place.sqlName(), session.typeName(ColumnType.TEXT)));
+        session.createOwn(place, """
+                load_id bigint primary key,
+                table_schema %1$s not null,
+                table_name %1$s not null,
+                path %1$s not null,
+                sha256 %1$s not null,
+                attempt_id %1$s not null,
+                row_count bigint not null,
+                missing_keys bigint not null""".formatted(session.typeName(ColumnType.TEXT)));
     }
 
     List<TableChange.Applied> list() throws SQLException {

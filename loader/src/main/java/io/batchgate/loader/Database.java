@@ -11,6 +11,7 @@ public record Database(
         @Nullable String user,
         @Nullable String password) {
     static final String DUCKDB = "jdbc:duckdb:";
+    static final String MARIADB = "jdbc:mariadb:";
     static final String POSTGRESQL = "jdbc:postgresql:";
 
     /** As in {@code md:} or {@code s3://}. One letter is a Windows drive. */
@@ -22,12 +23,13 @@ public record Database(
      * @throws IllegalArgumentException with a message for whoever wrote the settings
      */
     public static String resolveUrl(String url, Path home) {
-        if (url.startsWith(POSTGRESQL)) {
+        if (url.startsWith(POSTGRESQL) || url.startsWith(MARIADB)) {
             return url;
         }
         if (!url.startsWith(DUCKDB)) {
             throw new IllegalArgumentException(
-                    "a database's URL is jdbc:duckdb:FILE or jdbc:postgresql://HOST:PORT/DATABASE");
+                    "a database's URL is jdbc:duckdb:FILE or jdbc:postgresql://HOST:PORT/DATABASE,"
+                            + " or for MariaDB and MySQL jdbc:mariadb://HOST:PORT/DATABASE");
         }
         String location = url.substring(DUCKDB.length());
         int end = endOfFile(location);

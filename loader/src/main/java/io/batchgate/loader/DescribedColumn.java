@@ -18,8 +18,9 @@ public record DescribedColumn(
     private static final Pattern SIZED = Pattern.compile("([a-z ]+)\\((\\d+)(?:, ?(\\d+))?\\)");
     private static final int MOST_DIGITS = 38;
 
-    static DescribedColumn of(String name, String declared, boolean required, boolean key) {
-        String spelling = declared.toLowerCase(Locale.ROOT);
+    /** Takes {@code standard} as the declared type in the words of PostgreSQL or DuckDB. */
+    static DescribedColumn of(String name, String declared, String standard, boolean required, boolean key) {
+        String spelling = standard.toLowerCase(Locale.ROOT);
         String same = counterpart(spelling);
         return new DescribedColumn(
                 name, declared, ColumnType.parse(same == null ? nearest(spelling) : same), same != null, required, key);

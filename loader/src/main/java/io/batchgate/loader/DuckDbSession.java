@@ -92,7 +92,7 @@ final class DuckDbSession implements Session {
     }
 
     @Override
-    public Table staging(String columns) throws SQLException {
+    public Table staging(String columns, List<String> keys) throws SQLException {
         Sql.execute(connection, "create or replace temporary table %s (%s)".formatted(STAGING.name(), columns));
         return STAGING;
     }

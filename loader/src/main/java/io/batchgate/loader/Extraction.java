@@ -15,7 +15,7 @@ final class Extraction {
     static void run(JobConnection database, Selection selection, QuerySink sink)
             throws SQLException, WarehouseException, IOException {
         Quoting quoting = database.quoting();
-        String from = " from " + source(selection, quoting) + " selected";
+        String from = " from " + source(selection, database) + " selected";
         List<String> present = database.describe("select *" + from);
         List<String> wanted = new ArrayList<>();
         for (String name : selection.columns()) {
@@ -34,7 +34,8 @@ final class Extraction {
         database.stream(query, sink);
     }
 
-    private static String source(Selection selection, Quoting quoting) throws WarehouseException {
+    private static String source(Selection selection, JobConnection database) throws WarehouseException {
+        Quoting quoting = database.quoting();
         TableName table = selection.table();
         if (table != null) {
             return (table.schema() == null ? "" : quoting.identifier(table.schema()) + ".")
@@ -45,7 +46,7 @@ final class Extraction {
         if (statements.size() != 1) {
             throw new WarehouseException("An extract's query is one statement that only reads.", false);
         }
-        return "(" + statements.get(0).sql() + ")";
+        return "(" + database.keepingOrder(statements.get(0).sql()) + ")";
     }
 
     private static String column(String name, List<String> present, Quoting quoting) throws WarehouseException {

@@ -22,6 +22,11 @@ interface JobConnection extends AutoCloseable {
     /** Runs a query that can change nothing, on one snapshot and in constant memory. */
     void stream(String query, QuerySink sink) throws SQLException, IOException;
 
+    /** The query in a form whose order lasts when another selects from it. */
+    default String keepingOrder(String query) {
+        return query;
+    }
+
     /** Words a failure, with the database's own text only where that cannot hold a field's value. */
     WarehouseException explain(SQLException failure);
 

@@ -1,9 +1,9 @@
 package io.batchgate.loader;
 
+import io.batchgate.validator.layout.ColumnType;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
-import java.time.ZoneOffset;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
@@ -12,6 +12,8 @@ import java.util.Set;
 final class LoadLog {
     static final TableName NAME = new TableName(null, "etl_load_log");
 
+    private final Session session;
+    private final Table place;
     private final Connection connection;
     private final String log;
     private final String sequence;
@@ -19,6 +21,8 @@ final class LoadLog {
     record Entry(long loadId, String attemptId, String sha256, long rowCount) {}
 
     LoadLog(Session session, Table log) {
+        this.session = session;
+        this.place = log;
         this.connection = session.connection();
         this.log = log.sqlName();
         this.sequence = log.sqlSchema() + ".etl_load_ids";
@@ -26,21 +30,18 @@ final class LoadLog {
 
     /** The sequence outlives a dropped log, so that an id never comes to mean the rows of two loads. */
     void create() throws SQLException {
-        Sql.execute(connection, "create sequence if not exists " + sequence);
-        Sql.execute(connection, """
-                create table %s (
-                    load_id bigint primary key,
-                    feed text not null,
-                    path text not null,
-                    version integer not null,
-                    sha256 text not null,
-                    etl_date date not null,
-                    table_name text not null,
-                    row_count bigint not null,
-                    loaded_at timestamp with time zone not null,
-                    attempt_id text not null,
-                    table_schema text not null)""".formatted(log));
-        Sql.execute(connection, "create index etl_load_log_path on " + log + " (path)");
+        session.createLog(place, sequence, """
+                load_id bigint primary key,
+                feed %1$s not null,
+                "path" %1$s not null,
+                version integer not null,
+                sha256 %1$s not null,
+                etl_date date not null,
+                table_name %1$s not null,
+                row_count bigint not null,
+                loaded_at %2$s not null,
+                attempt_id %1$s not null,
+                table_schema %1$s not null""".formatted(session.typeName(ColumnType.TEXT), session.instantType()));
     }
 
     /** The loads of a path into a table, however their feed spelled its name, oldest first. */
@@ -75,7 +76,7 @@ final class LoadLog {
     }
 
     long nextId() throws SQLException {
-        return Sql.number(connection, "select nextval(" + Sql.literal(sequence) + ")");
+        return session.nextId(sequence);
     }
 
     void add(long loadId, Load load, Table table, long rowCount, Instant now) throws SQLException {
@@ -91,7 +92,7 @@ final class LoadLog {
                 load.businessDate().toString(),
                 load.table().toString(),
                 rowCount,
-                now.atOffset(ZoneOffset.UTC),
+                session.instant(now),
                 load.attemptId(),
                 table.schema());
     }

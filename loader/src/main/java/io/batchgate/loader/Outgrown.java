@@ -8,9 +8,21 @@ package io.batchgate.loader;
 final class Outgrown extends RuntimeException {
     private final transient TableShape shape;
 
+    private final boolean missing;
+
     Outgrown(TableShape shape) {
+        this(shape, false);
+    }
+
+    Outgrown(TableShape shape, boolean missing) {
         super("The table must follow its feed first");
         this.shape = shape;
+        this.missing = missing;
+    }
+
+    /** Whether the table has to be created first. */
+    boolean isMissing() {
+        return missing;
     }
 
     TableShape shape() {

@@ -144,7 +144,7 @@ final class PostgresSession implements Session {
 
     /** Uses the table again if it can, since each one that a transaction creates holds locks until its end. */
     @Override
-    public Table staging(String columns) throws SQLException {
+    public Table staging(String columns, List<String> keys) throws SQLException {
         if (columns.equals(stagingColumns)) {
             Sql.execute(connection, "truncate " + STAGING.sqlName());
         } else {

@@ -5,6 +5,8 @@ import io.batchgate.validator.rows.RowSource;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -45,6 +47,36 @@ interface Session extends AutoCloseable {
         define("comment on table " + table.sqlName() + " is " + Sql.literal(TableDefinition.MARK));
     }
 
+    /** Whether DDL ends the transaction, so that a table has to be created before the one that fills it. */
+    default boolean commitsOnDefinition() {
+        return false;
+    }
+
+    /** Creates one of the gateway's own tables. */
+    default void createOwn(Table table, String columns) throws SQLException {
+        define("create table " + table.sqlName() + " (" + columns + ")");
+    }
+
+    /** Creates the log with an index on its path, and the source of ids if that is missing. */
+    default void createLog(Table log, String ids, String columns) throws SQLException {
+        define("create sequence if not exists " + ids);
+        createOwn(log, columns);
+        define("create index etl_load_log_path on " + log.sqlName() + " (path)");
+    }
+
+    default long nextId(String ids) throws SQLException {
+        return Sql.number(connection(), "select nextval(" + Sql.literal(ids) + ")");
+    }
+
+    default String instantType() {
+        return "timestamp with time zone";
+    }
+
+    /** The parameter for a column of {@link #instantType}. */
+    default Object instant(Instant time) {
+        return time.atOffset(ZoneOffset.UTC);
+    }
+
     /** Indexes a table that this transaction created and filled, which is faster than filling an index row by row. */
     default void indexFirstRows(Table table, List<String> keys) throws SQLException {}
 
@@ -52,12 +84,24 @@ interface Session extends AutoCloseable {
     String comment(Table table) throws SQLException;
 
     /** Gives an empty temporary table with these columns, in the place of the one that it gave before. */
-    Table staging(String columns) throws SQLException;
+    Table staging(String columns, List<String> keys) throws SQLException;
 
     /** Tells the planner about columns of a table that was just filled, if it needs telling. */
     default void analyze(Table table, List<String> columns) throws SQLException {}
 
-    default String retypeStatement(Table table, String column, String type) {
+    default String addColumnStatement(Table table, String column, String type) {
+        return "ALTER TABLE %s ADD COLUMN %s %s;".formatted(table.sqlName(), Sql.identifier(column), type);
+    }
+
+    /** The condition that a row of the table {@code t} has exactly the key of one in the staging table {@code s}. */
+    default String sameKey(Table table, List<String> keys) throws SQLException {
+        return keys.stream()
+                .map(Sql::identifier)
+                .map(key -> "t." + key + " = s." + key)
+                .collect(Collectors.joining(" and "));
+    }
+
+    default String retypeStatement(Table table, String column, String type) throws SQLException {
         String name = Sql.identifier(column);
         return "ALTER TABLE %s ALTER COLUMN %s TYPE %s USING CAST(%s AS %s);"
                 .formatted(table.sqlName(), name, type, name, type);

@@ -5,7 +5,6 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;
-import java.util.stream.Collectors;
 
 /** A file's rows in a temporary table, and the set-based statements that take them into a table by key. */
 final class StagedRows {
@@ -31,7 +30,7 @@ final class StagedRows {
                     "The feed " + load.feed() + " has no key, which its mode needs. Give its key columns key: true.",
                     false);
         }
-        Table staging = session.staging(shape.definition(session));
+        Table staging = session.staging(shape.definition(session), shape.keys());
         long count = new TableRows(session, staging)
                 .copy(new TableDefinition(session, staging).fit(shape), load, loadId, rows);
         session.analyze(staging, shape.keys());
@@ -91,16 +90,13 @@ final class StagedRows {
         return Sql.number(session.connection(), "select count(*) " + unmatched());
     }
 
-    private String unmatched() {
+    private String unmatched() throws SQLException {
         return "from %s s where not exists (select 1 from %s t where %s)"
                 .formatted(staging.sqlName(), table.sqlName(), sameKey());
     }
 
-    private String sameKey() {
-        return keys.stream()
-                .map(Sql::identifier)
-                .map(key -> "t." + key + " = s." + key)
-                .collect(Collectors.joining(" and "));
+    private String sameKey() throws SQLException {
+        return session.sameKey(table, keys);
     }
 
     /** More is fine, since a table may have several rows for a key. */

@@ -18,8 +18,11 @@ final class TableDefinition {
         this.table = table;
     }
 
-    /** Creates the table in the transaction of its first rows, so that nobody sees it empty. */
+    /** Creates the table in the transaction of its first rows, so that nobody sees it empty, if the database can. */
     void create(TableShape shape, List<String> keys) throws SQLException {
+        if (session.commitsOnDefinition()) {
+            throw new Outgrown(new TableShape(shape.types(), keys, shape.added()), true);
+        }
         if (!table.schemaExists()) {
             throw new Outgrown(shape);
         }

@@ -31,15 +31,20 @@ public final class TableDescriber {
             where a.attrelid = to_regclass(concat_ws('.', quote_ident(%s), quote_ident(%s))) and a.attnum > 0 and not a.attisdropped
             order by a.attnum""";
 
+    private static final String MARIADB = """
+            select column_name, column_type, is_nullable = 'NO', column_key = 'PRI' from information_schema.columns
+            where table_schema = coalesce(%s, database()) and table_name = %s order by ordinal_position""";
+
     private TableDescriber() {}
 
     /** The columns in their order, less those that every load adds. Empty if there is no such table. */
     public static List<DescribedColumn> describe(Database database, TableName table, Duration patience)
             throws WarehouseException, IOException {
         String schema = table.schema() == null ? "null" : Sql.literal(table.schema());
+        boolean mariaDb = database.url().startsWith(Database.MARIADB);
         String sql = database.url().startsWith(Database.DUCKDB)
                 ? DUCKDB.formatted(schema, Sql.literal(table.table()))
-                : POSTGRESQL.formatted(schema, Sql.literal(table.table()));
+                : (mariaDb ? MARIADB : POSTGRESQL).formatted(schema, Sql.literal(table.table()));
         List<DescribedColumn> columns = new ArrayList<>();
         try (Warehouse warehouse = Warehouse.of(database)) {
             warehouse.query(sql, patience, new QuerySink() {
@@ -48,11 +53,14 @@ public final class TableDescriber {
 
                 @Override
                 public void row(List<@Nullable Object> values) {
+                    String declared = String.valueOf(values.get(1));
+                    Object yes = mariaDb ? (Object) 1L : (Object) true;
                     columns.add(DescribedColumn.of(
                             String.valueOf(values.get(0)),
-                            String.valueOf(values.get(1)),
-                            Objects.equals(values.get(2), true),
-                            Objects.equals(values.get(3), true)));
+                            declared,
+                            mariaDb ? MariaDbColumn.standard(declared) : declared,
+                            Objects.equals(values.get(2), yes),
+                            Objects.equals(values.get(3), yes)));
                 }
             });
         }

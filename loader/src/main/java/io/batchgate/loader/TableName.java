@@ -31,7 +31,9 @@ public record TableName(@Nullable String schema, String table) {
             throw new IllegalArgumentException(
                     "'" + text + "' is too long; the name of a table or schema takes " + MAX_NAME_BYTES + " bytes");
         }
-        if (name.table.equals(LoadLog.NAME.table()) || name.table.equals(AppliedFiles.NAME)) {
+        if (name.table.equals(LoadLog.NAME.table())
+                || name.table.equals(AppliedFiles.NAME)
+                || name.table.equals("etl_load_ids")) {
             throw new IllegalArgumentException(name.table + " is the gateway's own table; choose another name");
         }
         return name;

@@ -59,13 +59,14 @@ record TableShape(Map<String, ColumnType> types, List<String> keys, Set<String> 
                 session.describe(table).stream().collect(Collectors.toMap(TableColumn::name, Function.identity()));
         List<TableColumn> fitting = new ArrayList<>();
         List<Fault> faults = new ArrayList<>();
-        types.forEach((name, type) -> {
+        for (Map.Entry<String, ColumnType> entry : types.entrySet()) {
+            String name = entry.getKey();
+            ColumnType type = entry.getValue();
             TableColumn column = byName.get(name);
             if (column == null) {
                 faults.add(new Fault(
                         "it lacks the column " + name,
-                        "ALTER TABLE %s ADD COLUMN %s %s;"
-                                .formatted(table.sqlName(), Sql.identifier(name), session.typeName(type)),
+                        session.addColumnStatement(table, name, session.typeName(type)),
                         added.contains(name) ? Mender.GATEWAY : Mender.CREATOR));
             } else if (column.holds(type)) {
                 fitting.add(column);
@@ -76,7 +77,7 @@ record TableShape(Map<String, ColumnType> types, List<String> keys, Set<String> 
                         session.retypeStatement(table, name, session.typeName(column.widenedFor(type))),
                         column.isNarrowerThan(type) ? Mender.CREATOR : Mender.PERSON));
             }
-        });
+        }
         return new Fit(fitting, faults);
     }
 

@@ -6,6 +6,7 @@ import java.sql.SQLException;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.BooleanSupplier;
 
@@ -45,11 +46,12 @@ final class TableWriter {
 
     private <T> T following(TableName table, Transaction<T> transaction) throws WarehouseException, IOException {
         List<TableShape> foreseen = new ArrayList<>();
+        boolean missing = false;
         while (true) {
             try (Session session = backend.open()) {
                 Places places = Places.withLog(session, table);
                 if (!foreseen.isEmpty()) {
-                    places = follow(session, places.withSchema(session), foreseen);
+                    places = follow(session, places.withSchema(session), foreseen, missing);
                 }
                 return transaction.run(session, places, foreseen);
             } catch (Outgrown e) {
@@ -58,6 +60,7 @@ final class TableWriter {
                             "The table " + table + " was changed while it followed its feed.", true);
                 }
                 foreseen.add(e.shape());
+                missing = e.isMissing();
             } catch (SQLException e) {
                 throw backend.explain(e);
             }
@@ -65,10 +68,21 @@ final class TableWriter {
     }
 
     /** Starts with no lock, so that two appends which both outgrew the table cannot wait for each other. */
-    private static Places follow(Session session, Places places, List<TableShape> shapes)
+    private static Places follow(Session session, Places places, List<TableShape> shapes, boolean create)
             throws SQLException, WarehouseException {
         session.lock(places.rowsLock());
         Table table = Places.now(session, places.table());
+        if (create && !table.exists()) {
+            // Any entries are those of a table that was dropped. They go first, since the new table cannot be undone.
+            Optional<AppliedFiles> stale = places.appliedFilesIfAny(session);
+            if (stale.isPresent()) {
+                stale.get().clear();
+            }
+            session.commit();
+            TableShape first = shapes.get(shapes.size() - 1);
+            session.create(table, first.definition(session), first.keys());
+            table = Places.now(session, table);
+        }
         if (table.exists()) {
             for (TableShape shape : shapes) {
                 new TableDefinition(session, table).follow(shape);

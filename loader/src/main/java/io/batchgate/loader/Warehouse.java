@@ -24,7 +24,9 @@ public interface Warehouse extends AutoCloseable {
     static Warehouse of(Database database, Clock clock, Duration lockWait) {
         Backend backend = database.url().startsWith(Database.DUCKDB)
                 ? new DuckDbBackend(database, lockWait)
-                : new PostgresBackend(database, lockWait);
+                : database.url().startsWith(Database.MARIADB)
+                        ? new MariaDbBackend(database, lockWait)
+                        : new PostgresBackend(database, lockWait);
         return new SqlWarehouse(backend, clock);
     }
 

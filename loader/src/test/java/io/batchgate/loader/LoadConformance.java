@@ -89,7 +89,7 @@ abstract class LoadConformance extends WarehouseFixture {
             throw unreadable;
         });
         assertThatThrownBy(() -> append("t", "a", 1, broken)).isSameAs(unreadable);
-        assertThat(lasting(this::balances)).contains("does not exist");
+        assertNoRowsWereEverLoaded();
 
         append("t", "a", 1, accounts("x|1"));
         assertThatThrownBy(() -> append("t", "a", 2, broken)).isSameAs(unreadable);
@@ -97,6 +97,10 @@ abstract class LoadConformance extends WarehouseFixture {
 
         append("t", "a", 2, accounts("x|2"));
         assertThat(balances()).containsExactly("x|2.00");
+    }
+
+    void assertNoRowsWereEverLoaded() throws Exception {
+        assertThat(lasting(this::balances)).contains("does not exist");
     }
 
     @Test

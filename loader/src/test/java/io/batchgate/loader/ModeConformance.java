@@ -224,7 +224,7 @@ abstract class ModeConformance extends ValueConformance {
     }
 
     /** Rows whose first column is their key. */
-    private static TextRows keyed(String columns, String... rows) {
+    static TextRows keyed(String columns, String... rows) {
         TextRows plain = TextRows.of(columns, rows);
         List<Column> withKey = new ArrayList<>(plain.columns());
         withKey.set(

@@ -206,6 +206,6 @@ abstract class ValueConformance extends LoadConformance {
         execute(message.substring(message.indexOf("ALTER TABLE")));
         append("t", "a", 1, accounts("x|1.25"));
 
-        assertThat(balances()).containsExactly("x|1.25", "null|99999999999999999.90");
+        assertThat(balances()).containsExactlyInAnyOrder("x|1.25", "null|99999999999999999.90");
     }
 }

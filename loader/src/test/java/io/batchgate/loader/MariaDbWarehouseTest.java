@@ -1,0 +1,144 @@
+package io.batchgate.loader;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.batchgate.loader.testing.MariaDb;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The shared suite, with MariaDB's own versions of the tests that are written in PostgreSQL's dialect. */
+class MariaDbWarehouseTest extends WarehouseConformance {
+    private static final TableName TABLE = TableName.parse("t");
+    private static MariaDb server;
+
+    @BeforeAll
+    static void startServer() {
+        server = MariaDb.start();
+    }
+
+    @AfterAll
+    static void stopServer() {
+        if (server != null) {
+            server.close();
+        }
+    }
+
+    /** A schema is a database here, so those that tests make outlive the test's own. */
+    @Override
+    Database createDatabase() throws SQLException {
+        for (String schema : List.of("main", "warehouse", "other", "fresh", "s")) {
+            execute(server.database(""), "drop database if exists " + schema);
+        }
+        execute(server.database(""), "create database main");
+        return server.database("main?allowMultiQueries=true");
+    }
+
+    @Override
+    String defaultSchema() {
+        return "main";
+    }
+
+    @Override
+    void execute(String sql) throws SQLException {
+        super.execute(sql.replace("id text primary key", "id varchar(8) primary key")
+                .replace("timestamptz", "timestamp(6)")
+                .replaceAll(" timestamp(?=[,)]|\\([03]\\))", " datetime"));
+    }
+
+    @Override
+    @Test
+    void firstLoadCreatesTheSchemaTableAndLog() throws Exception {
+        append("Warehouse.Order", "a", 1, TextRows.of("Order:integer 户\"名?:text", "1|王"));
+
+        assertThat(query("select * from warehouse.order"))
+                .containsExactly(
+                        List.of("order", "户\"名?", "etl_date", "etl_load_id"), List.of(1L, "王", "2019-06-20", 1L));
+        assertThat(rows("select load_id, path, table_name, row_count, loaded_at from etl_load_log"))
+                .containsExactly("1|a|warehouse.order|1|2019-06-21 02:10:07");
+    }
+
+    @Override
+    void assertNoRowsWereEverLoaded() throws Exception {
+        assertThat(balances()).isEmpty();
+    }
+
+    @Override
+    @Test
+    void queryGivesExactValuesAndTheDatabasesOwnText() throws Exception {
+        assertThat(query("select 1.10, 7, null, 5e-1, timestamp '2019-06-20 12:30:45', 'it''s ?;'; -- the end")
+                        .get(1))
+                .isEqualTo(Arrays.asList(new BigDecimal("1.10"), 7L, null, 0.5, "2019-06-20 12:30:45", "it's ?;"));
+    }
+
+    @Override
+    @Test
+    void queryThatFailsLateDoesNotPassForComplete() {
+        assertThat(lasting(() -> query("select seq + 18446744073709541615 from seq_1_to_30000")))
+                .contains("out of range");
+    }
+
+    @Test
+    void queryWritesNoFile() {
+        Path file = folder.resolve("written");
+
+        lasting(() -> query("select 1 into outfile '" + file + "'"));
+
+        assertThat(file).doesNotExist();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            varchar(3) | varchar(9) character set latin1 not null | 王
+            varchar(3) | varchar(9) character set utf8mb3         | 𠮷
+            varchar(3) | char(3)                                  | a
+            text       | text                                     | a
+            integer    | int unsigned                             | -1
+            timestamp  | datetime                                 | 2019-06-20 12:30:45.5
+            """)
+    void columnThatCutsIsRefused(String feedType, String tableType, String value) throws Exception {
+        assertRefusedThenMended(feedType, tableType, value);
+    }
+
+    @Test
+    void tableWithoutTransactionsIsRefused() throws Exception {
+        execute("create table t (id varchar(8)) engine = MyISAM");
+
+        assertThat(lasting(() -> append("t", "a", 1, accounts("x|1")))).contains("ENGINE = InnoDB");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "utf8mb4_general_ci", "utf8mb4_bin"})
+    void keysCompareExactly(String collation) throws Exception {
+        if (!collation.isEmpty()) {
+            execute("create table t (id varchar(8) collate " + collation
+                    + ", balance decimal(18,2), etl_date date, etl_load_id bigint, index (id))");
+        }
+        warehouse.change(TABLE, table -> {
+            table.merge(load("t", "a", 1), keyed(ACCOUNT, "a|1", "b|1"));
+            table.merge(load("t", "b", 1), keyed(ACCOUNT, "A|2", "a |3"));
+            table.update(load("t", "c", 1), keyed(ACCOUNT, "A|4"));
+            return table.delete(load("t", "d", 1), keyed(ACCOUNT, "B|0"));
+        });
+
+        assertThat(balances()).containsExactlyInAnyOrder("a|1.00", "b|1.00", "A|4.00", "a |3.00");
+    }
+
+    @Test
+    void tableIsDescribed() throws Exception {
+        execute("create table t (id varchar(8) primary key, n int, posted datetime(6), note text)");
+
+        assertThat(TableDescriber.describe(database, TABLE, Duration.ZERO))
+                .extracting(column -> column.type() + " " + column.key())
+                .containsExactly("varchar(8) true", "integer false", "timestamp false", "varchar(16383) false");
+    }
+}

@@ -6,6 +6,7 @@ import static io.batchgate.gateway.testing.Samples.PATH;
 import static io.batchgate.gateway.testing.Samples.path;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.HttpServer;
 import io.batchgate.gateway.receipts.Receipt;
@@ -153,5 +154,33 @@ class JobsTest extends GatewayTest {
         String due = PATH.replace(
                 "20190620", Parts.format(LocalDate.now(gateway.clock()).minusDays(1)));
         assertThat(home.expect(due, DONE).rows().read()).isEqualTo(1);
+    }
+
+    @Test
+    void aCorrectionUnderAnUpsertTablesNewestDateRunsThatDatesJobAgain() throws Exception {
+        home.job("notify", "after: [account]\n" + NOTE_DATE);
+        start(LOADED.replace("varchar(8)", "varchar(8), key: true")
+                .replace("table: account", "table: account, mode: upsert"));
+        source.drop(path(19), "a|1\n");
+        home.awaitJob("notify", 19, "done");
+        source.drop(path(20).replace("ALL", "ADD"), "b|1\n");
+        home.awaitJob("notify", 20, "done");
+        source.drop(path(19), "a|100\n");
+        home.awaitJob("notify", 19, "held");
+        assertThat(home.awaitJob("notify", 20, "done").runs()).isEqualTo(2);
+        assertThatThrownBy(() -> home.operator().skip("notify", Samples.date(20)))
+                .hasMessageContaining("already done");
+    }
+
+    @Test
+    void aJobWaitsForABatchThatIsKnownToBeMissing() throws Exception {
+        home.job("notify", "after: [account]\n" + NOTE_DATE);
+        start(LOADED + "batches: true");
+        String second = PATH.replace("ALL_D", "ADD_D_002");
+        source.drop(second, "a|1\n");
+        home.expect(second, DONE);
+        assertThat(home.awaitJob("notify", 20, "waiting").message()).isEqualTo("for account");
+        source.drop(second.replace("_002", "_001"), "b|1\n");
+        assertThat(home.awaitJob("notify", 20, "done").runs()).isEqualTo(1);
     }
 }

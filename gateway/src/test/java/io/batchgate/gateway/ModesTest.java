@@ -87,6 +87,8 @@ class ModesTest extends GatewayTest {
         done(path(10), "a|1\n");
         source.drop(path(10), "a|2\n");
         home.awaitStep(path(10), "held");
+        assertThatThrownBy(() -> home.operator().rerun("account", Samples.date(10), Samples.date(10)))
+                .hasMessageContaining("correction is held");
         done(add(11), "b|1\n");
         assertThat(rows()).containsExactly("a|1.00", "b|1.00");
         home.operator().release(FilePath.parse(path(10)));
@@ -128,6 +130,20 @@ class ModesTest extends GatewayTest {
             assertThat(home.expect(path(day), DONE).version()).isEqualTo(day == 11 ? 1 : 2);
         }
         assertThat(rows()).containsExactly("a|1.000", "b|1.005");
+    }
+
+    @Test
+    void aReleasePastAGapTakesEarlierFilesAlongAndOutlastsACorrection() throws Exception {
+        start(feed("ACCOUNT", "upsert"));
+        done(path(10), "a|1\n");
+        for (int day : List.of(12, 13)) {
+            source.drop(add(day), day + "|1\n");
+            home.awaitStep(add(day), "held");
+        }
+        home.operator().release(FilePath.parse(add(13)));
+        home.expect(add(12), DONE);
+        done(add(13), "13|2\n");
+        assertThat(rows()).containsExactly("12|1.00", "13|2.00", "a|1.00");
     }
 
     private Receipt done(String path, String data) throws IOException {

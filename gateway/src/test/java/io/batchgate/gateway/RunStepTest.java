@@ -52,7 +52,7 @@ class RunStepTest extends GatewayTest {
 
     @Test
     void aTimeoutEndsTheWholeProcessTree() throws Exception {
-        startWith("run: [sh, -c, 'sleep 600 & echo $! > child; wait'], timeout: 1s");
+        startWith("run: [sh, -c, '(sleep 600 & echo $! > child); sleep 600'], timeout: 1s");
         source.drop(PATH, records(1));
         home.expect(PATH, FAILED);
         long child = Long.parseLong(

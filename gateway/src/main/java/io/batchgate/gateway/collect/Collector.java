@@ -134,6 +134,9 @@ public final class Collector implements Runnable {
                 endpoint.delete(pair.nameOf(pair.control()));
             }
             endpoint.delete(pair.nameOf(pair.data()));
+            // Whatever next has these names is fetched before it is removed, even with the same size and time.
+            ledger.change(books ->
+                    pair.halves().forEach(half -> books.collected().record(system, pair.nameOf(half), "removed")));
         }
     }
 

@@ -69,7 +69,9 @@ public final class Outbox {
     }
 
     private Path fileOf(Step step, Parcel.Wrapping wrapping) {
-        return folder.resolve(step.attemptId() + ".parcel" + wrapping.endings());
+        // A parcel for a key that has been replaced must not go out.
+        return folder.resolve(step.attemptId() + "."
+                + (wrapping.seal() == null ? "plain" : wrapping.seal().partnerId()) + wrapping.endings());
     }
 
     private static Path digestOf(Path file) {

@@ -103,6 +103,8 @@ public final class Extractor implements JobSteps.Extraction {
             return failed(feed, date, String.valueOf(e.getMessage()), e.isPassing());
         } catch (UnwritableException | Refusal e) {
             return failed(feed, date, String.valueOf(e.getMessage()), false);
+        } catch (IOException e) {
+            return failed(feed, date, "the gateway had a fault: " + e.getMessage(), true);
         } finally {
             Files.deleteIfExists(file);
         }

@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.StringJoiner;
+import java.util.stream.IntStream;
 
 /**
  * What a job has to go on for one date.
@@ -74,10 +75,21 @@ public record Inputs(List<String> awaited, String fingerprint) {
             boolean busy = files.stream()
                     .anyMatch(file -> books.steps().of(file.id()).stream()
                             .anyMatch(step -> !step.state().isOver()));
-            if (busy || (accepted.isEmpty() && !books.marks().isSkipped(Subject.of(feed.key()), date))) {
+            int[] batches = files.stream()
+                    .filter(file -> file.acceptedId() != null)
+                    .mapToInt(file -> file.path().batch())
+                    .filter(batch -> batch > 0)
+                    .toArray();
+            boolean incomplete =
+                    accepted.isEmpty() || IntStream.of(batches).max().orElse(0) > batches.length;
+            if (busy || (incomplete && !books.marks().isSkipped(Subject.of(feed.key()), date))) {
                 return Optional.empty();
             }
-            accepted.stream().sorted().forEach(version -> versions.add(version.toString()));
+            files.stream()
+                    .filter(file -> file.acceptedId() != null)
+                    .map(file -> file.acceptedId() + "." + file.revision())
+                    .sorted()
+                    .forEach(versions::add);
         }
         return Optional.of(versions.toString());
     }

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param feed the feed's id when the file last came
  * @param notice what the receipt says until data next comes: that the file was withdrawn, or is being extracted
+ * @param revision how often earlier files have changed an upsert table while this was its newest
  * @param receivingId the data upload that is open or cut
  * @param controlId the control file that no data is using
  * @param listedId the version that the target last saw in a listing
@@ -21,6 +22,7 @@ public record TrackedFile(
         String feed,
         @Nullable String notice,
         boolean noticeFailed,
+        int revision,
         @Nullable Long receivingId,
         @Nullable Long controlId,
         @Nullable Long acceptedId,

@@ -102,6 +102,12 @@ public final class TrackedFiles {
                 .update();
     }
 
+    public void revise(long id) {
+        sql.sql("update file set revision = revision + 1 where id = ?")
+                .param(id)
+                .update();
+    }
+
     public void setReceiving(long id, @Nullable Long uploadId) {
         set(id, "receiving_id", uploadId);
     }
@@ -166,6 +172,7 @@ public final class TrackedFiles {
                 row.getString("feed"),
                 row.getString("notice"),
                 row.getInt("notice_failed") == 1,
+                row.getInt("revision"),
                 Columns.number(row, "receiving_id"),
                 Columns.number(row, "control_id"),
                 Columns.number(row, "accepted_id"),

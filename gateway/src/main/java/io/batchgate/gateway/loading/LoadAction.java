@@ -94,7 +94,7 @@ public final class LoadAction implements StepAction, HeadStart.Source {
                     Step.State.HELD,
                     "loading it again would undo what an update or delete feed has done to its rows since; release it to load all the same");
         }
-        Loads.Loadable stored = new Loads.Loadable(work.file(), work.version(), work.definition(), work.step());
+        Loads.Loadable stored = new Loads.Loadable(work.file(), work.version(), work.definition(), work.step(), false);
         OptionalLong loaded = warehouse.append(
                 Loads.describe(stored, destination),
                 loads.rows(stored),

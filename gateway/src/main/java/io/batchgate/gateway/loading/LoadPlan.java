@@ -60,13 +60,15 @@ record LoadPlan(boolean rebuilds, List<Source> loads, Map<FilePath, String> held
      * @param accepted the files that can be loaded
      * @param withdrawn the paths that have been taken back
      * @param loaded this feed's files in the table, in the order in which they went in
+     * @param pastGaps the paths that a person has ever let in, so that no gap before them counts
      */
     record Facts(
             List<Source> accepted,
             Set<FilePath> withdrawn,
             List<Loaded> loaded,
             Schedule schedule,
-            Set<LocalDate> skippedDates) {}
+            Set<LocalDate> skippedDates,
+            Set<FilePath> pastGaps) {}
 
     /**
      * For {@code replace} and {@code upsert}: the newest full file, then the later increments up to the first gap.
@@ -164,7 +166,7 @@ record LoadPlan(boolean rebuilds, List<Source> loads, Map<FilePath, String> held
                                 .orElse("the table takes only ALL files"));
                 continue;
             }
-            if (gap == null && !file.released()) {
+            if (gap == null && facts.pastGaps().stream().allMatch(path -> IN_ORDER.compare(path, file.path()) < 0)) {
                 gap = missingBefore(file, chain.isEmpty() ? null : chain.get(chain.size() - 1), facts);
             }
             if (gap == null) {

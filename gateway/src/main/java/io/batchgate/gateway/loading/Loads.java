@@ -17,12 +17,13 @@ import io.batchgate.validator.rows.RowSource;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 
 /** Turns what the ledger and the store have of a version into what a warehouse takes. */
 record Loads(Store store, Limits limits) {
-    /** A version with its load step. */
-    record Loadable(TrackedFile file, Version version, Definition definition, Step step) {}
+    /** A version with its load step, and whether a person has ever released a load of its file. */
+    record Loadable(TrackedFile file, Version version, Definition definition, Step step, boolean wasReleased) {}
 
     /**
      * The version of a file that belongs in its table: the accepted one or, while that is a correction that waits for
@@ -32,12 +33,15 @@ record Loads(Store store, Limits limits) {
         if (file.acceptedId() == null) {
             return Optional.empty();
         }
-        return books.steps().of(file.id()).stream()
+        List<Step> steps = books.steps().of(file.id());
+        boolean wasReleased =
+                steps.stream().anyMatch(step -> step.kind() == Step.Kind.LOAD && step.leave() == Step.Leave.RELEASED);
+        return steps.stream()
                 .filter(step -> step.kind() == Step.Kind.LOAD && step.leave() != Step.Leave.AWAITED)
                 .reduce((older, newer) -> newer)
                 .map(step -> {
                     Version version = books.versions().get(step.versionId());
-                    return new Loadable(file, version, books.definitions().of(version), step);
+                    return new Loadable(file, version, books.definitions().of(version), step, wasReleased);
                 })
                 .filter(stored -> stored.version().state() == Version.State.ACCEPTED
                         && stored.definition().layout() != null);

@@ -45,7 +45,7 @@ final class OrderedLoad {
     private final Map<FilePath, Loads.Loadable> files = new HashMap<>();
     private final Set<FilePath> withdrawn = new HashSet<>();
 
-    private record Result(LoadPlan plan, Map<String, TableChange.Applied> applied) {}
+    private record Result(LoadPlan plan, Map<String, TableChange.Applied> applied, Optional<FilePath> revised) {}
 
     OrderedLoad(StepAction.Work work, Feed feed, Target.LoadSettings destination, Ledger ledger, Loads loads) {
         this.work = work;
@@ -63,6 +63,16 @@ final class OrderedLoad {
                         && step.id() != work.step().id()
                         && isOutdated(step, books.files().get(step.fileId()).path(), result))
                 .forEach(step -> StepSequence.reopen(books, step)));
+        // A change of the newest date itself reaches its jobs as a new version.
+        result.revised()
+                .filter(newest -> !newest.folder()
+                        .date()
+                        .equals(work.file().path().folder().date()))
+                .ifPresent(newest -> ledger.change(books -> {
+                    books.files().revise(books.files().track(newest, feed.id()).id());
+                    books.jobRuns()
+                            .changed(Subject.of(newest.feed()), newest.folder().date());
+                }));
         return outcome(work.file().path(), result);
     }
 
@@ -89,7 +99,24 @@ final class OrderedLoad {
         }
         return new Result(
                 plan,
-                table.applied().stream().collect(Collectors.toMap(TableChange.Applied::path, Function.identity())));
+                table.applied().stream().collect(Collectors.toMap(TableChange.Applied::path, Function.identity())),
+                revised(facts.loaded(), plan));
+    }
+
+    /** The table's newest file, if it stays the same while what lies under it changes. Its date's jobs are then stale. */
+    private static Optional<FilePath> revised(List<LoadPlan.Loaded> before, LoadPlan plan) {
+        if (!plan.rebuilds() || before.isEmpty() || plan.loads().isEmpty()) {
+            return Optional.empty();
+        }
+        LoadPlan.Loaded was = before.get(before.size() - 1);
+        LoadPlan.Source newest = plan.loads().get(plan.loads().size() - 1);
+        boolean changed = !before.stream()
+                .map(LoadPlan.Loaded::sha256)
+                .toList()
+                .equals(plan.loads().stream().map(LoadPlan.Source::sha256).toList());
+        return Optional.of(newest.path())
+                .filter(path ->
+                        changed && path.equals(was.path()) && newest.sha256().equals(was.sha256()));
     }
 
     /** Looking for foreign rows reads the whole table, so it is done only if the plan turns on it. */
@@ -146,7 +173,11 @@ final class OrderedLoad {
                 withdrawn,
                 List.copyOf(loaded.values()),
                 feed.schedule(),
-                books.marks().skipped(Subject.of(own.feed())));
+                books.marks().skipped(Subject.of(own.feed())),
+                files.values().stream()
+                        .filter(Loads.Loadable::wasReleased)
+                        .map(file -> file.file().path())
+                        .collect(Collectors.toSet()));
     }
 
     private static LoadPlan.Source source(Loads.Loadable file) {

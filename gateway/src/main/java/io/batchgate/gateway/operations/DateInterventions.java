@@ -51,6 +51,15 @@ record DateInterventions(Books books, Catalog catalog, Actor actor) {
 
     String skip(String id, LocalDate date) {
         Subject subject = catalog.subject(id);
+        if (catalog.jobs()
+                .byId(id)
+                .flatMap(job -> books.jobRuns()
+                        .latest(id, date)
+                        .filter(run -> run.state() == Step.State.DONE
+                                && !catalog.inputs(books, job, date).outdate(run)))
+                .isPresent()) {
+            throw new NothingToDoException(id + " is already done for " + Parts.format(date));
+        }
         books.marks().skip(subject, date);
         books.marks().record(subject, actor.did("skipped " + Parts.format(date)));
         books.jobRuns()
@@ -111,6 +120,11 @@ record DateInterventions(Books books, Catalog catalog, Actor actor) {
                 .filter(file -> file.acceptedId() != null
                         || books.steps().of(file.id()).stream().anyMatch(step -> step.state() == Step.State.FAILED))
                 .toList();
+        if (files.stream()
+                .flatMap(file -> books.steps().of(file.id()).stream())
+                .anyMatch(step -> step.current() && step.leave() == Step.Leave.AWAITED)) {
+            return Optional.of("a correction is held; release or withdraw it");
+        }
         files.forEach(this::rerun);
         return files.isEmpty() ? Optional.of("no file of this date has been accepted") : Optional.empty();
     }

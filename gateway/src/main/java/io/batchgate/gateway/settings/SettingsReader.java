@@ -5,7 +5,6 @@ import io.batchgate.naming.FeedKey;
 import io.batchgate.naming.Parts;
 import io.batchgate.transfer.Bandwidth;
 import io.batchgate.transfer.pgp.OwnKeys;
-import io.batchgate.transfer.pgp.PartnerKey;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -156,13 +155,15 @@ public final class SettingsReader {
     /** The keys for a system's files; null unless it has a {@code pgp-key}. */
     public @Nullable Seal seal(String code) {
         Section system = root.section("systems").section(code);
-        return system.optional("pgp-key", file -> PartnerKey.read(home.existingFile(file)))
-                .map(partner -> new Seal(
-                        ownKeys.get()
-                                .orElseThrow(() -> system.fault(
-                                        "pgp-key",
-                                        "a pgp-key needs the gateway's own keys, under pgp: { secret-keys: [...] }")),
-                        partner))
+        return system.optional(
+                        "pgp-key",
+                        file -> Seal.read(
+                                ownKeys.get()
+                                        .orElseThrow(
+                                                () -> system.fault(
+                                                        "pgp-key",
+                                                        "a pgp-key needs the gateway's own keys, under pgp: { secret-keys: [...] }")),
+                                home.existingFile(file)))
                 .orElse(null);
     }
 

@@ -57,8 +57,8 @@ class LoadPlanTest {
             List<LoadPlan.Source> sources = accepted.entrySet().stream()
                     .map(file -> new LoadPlan.Source(file.getKey(), file.getValue(), null, false))
                     .toList();
-            LoadPlan plan =
-                    LoadPlan.rebuildable(new LoadPlan.Facts(sources, withdrawn, table, DAILY, skipped), upsert, false);
+            LoadPlan plan = LoadPlan.rebuildable(
+                    new LoadPlan.Facts(sources, withdrawn, table, DAILY, skipped, Set.of()), upsert, false);
             if (plan.rebuilds()) {
                 table.clear();
             }
@@ -159,6 +159,7 @@ class LoadPlanTest {
                         .map(file -> new LoadPlan.Loaded(file.path(), file.sha256(), ""))
                         .toList(),
                 schedule,
+                Set.of(),
                 Set.of());
     }
 

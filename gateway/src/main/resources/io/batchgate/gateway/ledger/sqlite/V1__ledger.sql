@@ -20,6 +20,7 @@ create table file (
     feed              text not null,
     notice            text,                       -- what the receipt says until data next comes
     notice_failed     integer not null default 0,
+    revision          integer not null default 0, -- how often earlier files have changed its upsert table under it
     receiving_id      integer references upload,  -- data that is open or cut
     control_id        integer references upload,  -- a control file that no data is using
     accepted_id       integer references version,

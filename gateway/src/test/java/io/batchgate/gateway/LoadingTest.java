@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.batchgate.gateway.receipts.Receipt;
 import io.batchgate.gateway.testing.GatewayTest;
 import io.batchgate.gateway.testing.Samples;
+import io.batchgate.loader.testing.MariaDb;
 import io.batchgate.loader.testing.Postgres;
 import io.batchgate.validator.problem.ProblemCode;
 import io.batchgate.validator.rows.RowCounts;
@@ -34,6 +35,14 @@ class LoadingTest extends GatewayTest {
     void loadsPostgresOnceAndReplacesCorrectedRows() throws Exception {
         try (Postgres postgres = Postgres.start()) {
             home.warehouse(postgres.database());
+            loadOnceAndCorrect();
+        }
+    }
+
+    @Test
+    void loadsMariaDbOnceAndReplacesCorrectedRows() throws Exception {
+        try (MariaDb mariaDb = MariaDb.start()) {
+            home.warehouse(mariaDb.database());
             loadOnceAndCorrect();
         }
     }

@@ -46,7 +46,13 @@ final class ChangeTransaction implements TableChange {
     <T> T run(Work<T> work) throws SQLException, WarehouseException, IOException {
         T result = work.run(this);
         requireNoFailure();
+        boolean loaded = exists
+                && !table.storedName().equals(table.name())
+                && !files.list().isEmpty();
         session.commit();
+        if (loaded) {
+            session.reveal(table);
+        }
         return result;
     }
 

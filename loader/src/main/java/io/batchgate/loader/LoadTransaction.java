@@ -36,6 +36,7 @@ final class LoadTransaction {
         List<LoadLog.Entry> earlier = log.entries(table, load.path());
         for (LoadLog.Entry entry : earlier) {
             if (entry.attemptId().equals(load.attemptId()) && entry.sha256().equals(load.sha256())) {
+                session.reveal(table);
                 return OptionalLong.of(entry.rowCount());
             }
         }
@@ -59,6 +60,7 @@ final class LoadTransaction {
         long count = tableRows.copy(columns, load, loadId, rows);
         log.add(loadId, load, table, count, clock.instant());
         session.commit();
+        session.reveal(table);
         return OptionalLong.of(count);
     }
 

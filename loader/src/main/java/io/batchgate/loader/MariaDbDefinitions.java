@@ -55,7 +55,7 @@ record MariaDbDefinitions(String exactCollation) {
 
     /** In backticks, which a person's client reads in any sql_mode. */
     static String name(Table table) {
-        return MariaDbQuoting.quoted(table.schema()) + "." + MariaDbQuoting.quoted(table.name());
+        return MariaDbQuoting.quoted(table.schema()) + "." + MariaDbQuoting.quoted(table.storedName());
     }
 
     private String noShorter(String type, String old) {

@@ -1,5 +1,7 @@
 package io.batchgate.loader;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.batchgate.validator.layout.ColumnType;
 import io.batchgate.validator.rows.RowSource;
 import java.io.IOException;
@@ -15,11 +17,18 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.UUID;
 import java.util.stream.Collectors;
 
 /** A load's transaction on MariaDB or MySQL. */
 final class MariaDbSession implements Session {
     private static final String STAGING = "etl$staging";
+
+    /** CREATE TABLE commits, so a table has such a name until its first load has too. */
+    private static final String HIDDEN = "etl$new$";
+
+    private static final Set<String> OWN_TABLES = Set.of(LoadLog.NAME.table(), AppliedFiles.NAME);
 
     /** Notes count as warnings, since rounding is only a note. */
     private static final String SETTINGS = """
@@ -58,11 +67,23 @@ final class MariaDbSession implements Session {
         for (TableName name : names) {
             String schema = Objects.requireNonNullElse(name.schema(), currentSchema);
             List<String> engines = status("engine", schema, name.table());
+            String stored = name.table();
+            if (engines.isEmpty() && !OWN_TABLES.contains(stored)) {
+                // Whoever works on the hidden table holds this until it has its name.
+                locks.lock("new " + schema + "." + stored);
+                if (status("engine", schema, stored).isEmpty()) {
+                    stored = HIDDEN
+                            + UUID.nameUUIDFromBytes(stored.getBytes(UTF_8))
+                                    .toString()
+                                    .replace("-", "");
+                }
+                engines = status("engine", schema, stored);
+            }
             boolean exists = !engines.isEmpty();
             boolean schemaExists = exists
                     || !texts("select schema_name from information_schema.schemata where schema_name = ?", schema)
                             .isEmpty();
-            Table table = new Table(schema, name.table(), Sql.identifier(schema), schemaExists, exists);
+            Table table = new Table(schema, name.table(), Sql.identifier(schema), schemaExists, exists, stored);
             if (exists && !engines.get(0).equals("InnoDB")) {
                 throw new MariaDbFailures.Refusal(
                         "%s is not an InnoDB table, so a load could not be undone. Mend it with: ALTER TABLE %s ENGINE = InnoDB;"
@@ -141,7 +162,7 @@ final class MariaDbSession implements Session {
 
     @Override
     public String comment(Table table) throws SQLException {
-        return String.join("", status("table_comment", table.schema(), table.name()));
+        return String.join("", status("table_comment", table.schema(), table.storedName()));
     }
 
     /** CREATE and DROP of a temporary table commit nothing, but indexing it later would. */
@@ -200,6 +221,14 @@ final class MariaDbSession implements Session {
     @Override
     public Copied copy(Copy copy, RowSource rows) throws SQLException, IOException {
         return LoadDataSink.copy(connection, copy, rows);
+    }
+
+    @Override
+    public void reveal(Table table) throws SQLException {
+        if (!table.storedName().equals(table.name())
+                && !status("engine", table.schema(), table.storedName()).isEmpty()) {
+            define("rename table " + table.sqlName() + " to " + table.sqlSchema() + "." + Sql.identifier(table.name()));
+        }
     }
 
     /** Locks outlive a commit. */

@@ -20,6 +20,8 @@ record Places(Table table, Table log) {
         Places places = find(session, name);
         if (!places.log.exists()) {
             createOnce(session, places.log, Table::exists, new LoadLog(session, places.log)::create);
+            // That has given up the session's locks, so the table may have moved.
+            return find(session, name);
         }
         return places;
     }

@@ -125,6 +125,9 @@ interface Session extends AutoCloseable {
     /** Sends the rows by the bulk path. */
     Copied copy(Copy copy, RowSource rows) throws SQLException, WarehouseException, IOException;
 
+    /** Shows readers a new table whose first load has committed, where the commit could not do that itself. */
+    default void reveal(Table table) throws SQLException {}
+
     /** Begins another transaction after a commit. */
     void begin() throws SQLException;
 

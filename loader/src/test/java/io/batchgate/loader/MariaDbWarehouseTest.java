@@ -1,5 +1,6 @@
 package io.batchgate.loader;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.batchgate.loader.testing.MariaDb;
@@ -9,6 +10,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.UUID;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -69,7 +71,21 @@ class MariaDbWarehouseTest extends WarehouseConformance {
 
     @Override
     void assertNoRowsWereEverLoaded() throws Exception {
-        assertThat(balances()).isEmpty();
+        assertThat(lasting(this::balances)).containsPattern("does(n't| not) exist");
+    }
+
+    /** The table is put back under the name that it had when its first load committed. */
+    @Test
+    void aFirstLoadThatDiedBeforeItsTableWasNamedFinishesOnItsNextTry() throws Exception {
+        warehouse.append(load("t", "a", 1), keyed(ACCOUNT, "a|1"), () -> true);
+        String hidden = "etl$new$"
+                + UUID.nameUUIDFromBytes("t".getBytes(UTF_8)).toString().replace("-", "");
+        execute("rename table t to " + hidden);
+
+        assertThat(warehouse.append(load("t", "a", 1), keyed(ACCOUNT, "a|1"), () -> true))
+                .hasValue(1);
+
+        assertThat(balances()).containsExactly("a|1.00");
     }
 
     @Override

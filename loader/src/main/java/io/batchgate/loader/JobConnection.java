@@ -3,7 +3,9 @@ package io.batchgate.loader;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What differs between kinds of database for one script or extract. No load ever reuses its connection. */
 interface JobConnection extends AutoCloseable {
@@ -17,7 +19,19 @@ interface JobConnection extends AutoCloseable {
     void commit() throws SQLException;
 
     /** The names of the columns that a query gives. */
-    List<String> describe(String query) throws SQLException, IOException;
+    default List<String> describe(String query) throws SQLException, IOException {
+        List<String> found = new ArrayList<>();
+        stream(query + " limit 0", new QuerySink() {
+            @Override
+            public void columns(List<String> names) {
+                found.addAll(names);
+            }
+
+            @Override
+            public void row(List<@Nullable Object> values) {}
+        });
+        return found;
+    }
 
     /** Runs a query that can change nothing, on one snapshot and in constant memory. */
     void stream(String query, QuerySink sink) throws SQLException, IOException;

@@ -3,10 +3,7 @@ package io.batchgate.loader;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.UUID;
-import org.jspecify.annotations.Nullable;
 
 /** A script or extract on MariaDB or MySQL. */
 final class MariaDbJobConnection implements JobConnection {
@@ -40,21 +37,6 @@ final class MariaDbJobConnection implements JobConnection {
     public void commit() throws SQLException {
         Sql.execute(connection, "xa end " + transaction);
         Sql.execute(connection, "xa commit " + transaction + " one phase");
-    }
-
-    @Override
-    public List<String> describe(String query) throws SQLException, IOException {
-        List<String> found = new ArrayList<>();
-        stream(query + " limit 0", new QuerySink() {
-            @Override
-            public void columns(List<String> names) {
-                found.addAll(names);
-            }
-
-            @Override
-            public void row(List<@Nullable Object> values) {}
-        });
-        return found;
     }
 
     @Override

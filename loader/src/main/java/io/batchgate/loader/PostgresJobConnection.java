@@ -3,10 +3,7 @@ package io.batchgate.loader;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 import org.postgresql.util.PSQLException;
 import org.postgresql.util.ServerErrorMessage;
 
@@ -26,21 +23,6 @@ record PostgresJobConnection(Connection connection, PostgresFailures failures) i
     @Override
     public void commit() throws SQLException {
         connection.commit();
-    }
-
-    @Override
-    public List<String> describe(String query) throws SQLException, IOException {
-        List<String> found = new ArrayList<>();
-        stream(query + " limit 0", new QuerySink() {
-            @Override
-            public void columns(List<String> names) {
-                found.addAll(names);
-            }
-
-            @Override
-            public void row(List<@Nullable Object> values) {}
-        });
-        return found;
     }
 
     @Override

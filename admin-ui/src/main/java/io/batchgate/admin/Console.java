@@ -2,6 +2,7 @@ package io.batchgate.admin;
 
 import static java.util.Objects.requireNonNull;
 
+import io.batchgate.gateway.operations.desk.Desk;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetSocketAddress;
@@ -29,7 +30,8 @@ public final class Console implements AutoCloseable {
     }
 
     /** Returns once the port listens. */
-    public static Console start(InetSocketAddress address) throws IOException {
+    public static Console start(Desk desk) throws IOException {
+        InetSocketAddress address = desk.settings().console().address();
         // Only batchgate.yaml sets the console up: neither a variable such as SERVER_PORT nor an application.yaml
         // in the current folder may open it wider.
         AbstractEnvironment environment = new AbstractEnvironment() {};

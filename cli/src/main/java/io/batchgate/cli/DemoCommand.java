@@ -37,9 +37,9 @@ final class DemoCommand implements Callable<Integer> {
             sample.writeFeed("deposit-account");
             sample.writeFeed("loan");
             SettingsReader settings = new SettingsReader(home, Map.of());
-            Service service = all.register(Service.start(settings.all(), terminal.clock()));
+            Service service = all.register(Service.start(settings, terminal.clock()));
             int port = service.gateway().sftpPort();
-            try (DemoSender sender = new DemoSender(home, port)) {
+            try (DemoSender sender = new DemoSender(settings, port)) {
                 new DemoNight(sender, new Operations(settings, terminal.clock()), terminal.out()).play();
             }
             if (stay) {

@@ -1,6 +1,6 @@
 package io.batchgate.cli;
 
-import io.batchgate.gateway.settings.Home;
+import io.batchgate.gateway.settings.SettingsReader;
 import io.batchgate.gateway.sftp.SshKeys;
 import java.io.Closeable;
 import java.io.IOException;
@@ -23,13 +23,13 @@ final class DemoSender implements Closeable {
     private final SshClient client = SshClient.setUpDefaultClient();
     private final SftpClient sftp;
 
-    DemoSender(Home home, int port) throws IOException {
+    DemoSender(SettingsReader settings, int port) throws IOException {
         client.setHostConfigEntryResolver(HostConfigEntryResolver.EMPTY);
-        client.setKeyIdentityProvider(
-                KeyIdentityProvider.wrapKeyPairs(SshKeys.read(home.folder().resolve(SampleHome.KEY))));
+        client.setKeyIdentityProvider(KeyIdentityProvider.wrapKeyPairs(
+                SshKeys.read(settings.home().folder().resolve(SampleHome.KEY))));
         client.setSignatureFactories(List.of(BuiltinSignatures.ed25519));
         client.setServerKeyVerifier(new RequiredServerKeyVerifier(
-                SshKeys.read(home.hostKeys().resolve("ed25519")).getPublic()));
+                SshKeys.read(settings.ledger().hostKeys().resolve("ed25519")).getPublic()));
         client.start();
         ClientSession session = client.connect(SampleHome.SOURCE, "127.0.0.1", port)
                 .verify(PATIENCE)

@@ -1,14 +1,7 @@
 package io.batchgate.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
 import io.batchgate.gateway.settings.PasswordHash;
-import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStreamReader;
-import java.util.Arrays;
-import java.util.Objects;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -36,23 +29,10 @@ final class HashPasswordCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         try {
-            terminal.out().println(PasswordHash.of(readPassword()).text());
+            terminal.out().println(PasswordHash.of(terminal.readPassword()).text());
             return ExitCode.SUCCESS;
         } catch (IllegalArgumentException e) {
             throw new ParameterException(spec.commandLine(), e.getMessage());
         }
-    }
-
-    private String readPassword() throws IOException {
-        if (!terminal.interactive()) {
-            return Objects.requireNonNullElse(
-                    new BufferedReader(new InputStreamReader(terminal.in(), UTF_8)).readLine(), "");
-        }
-        var console = requireNonNull(System.console());
-        char[] password = console.readPassword("Password: ");
-        if (password == null || !Arrays.equals(password, console.readPassword("Again: "))) {
-            throw new IllegalArgumentException("the two passwords differ");
-        }
-        return new String(password);
     }
 }

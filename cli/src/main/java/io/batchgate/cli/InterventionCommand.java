@@ -1,6 +1,5 @@
 package io.batchgate.cli;
 
-import io.batchgate.gateway.operations.Actor;
 import io.batchgate.gateway.operations.Interventions;
 import io.batchgate.naming.FilePath;
 import io.batchgate.naming.NameException;
@@ -29,8 +28,8 @@ abstract class InterventionCommand implements Callable<Integer> {
     @Mixin
     private HomeOption home;
 
-    @Option(names = "--reason", paramLabel = "TEXT", description = "Goes into the history, with your user name.")
-    private @Nullable String reason;
+    @Mixin
+    private ReasonOption reason;
 
     InterventionCommand(Terminal terminal) {
         this.terminal = terminal;
@@ -51,11 +50,10 @@ abstract class InterventionCommand implements Callable<Integer> {
 
     @Override
     public final Integer call() throws NameException {
-        // Commands run as the gateway's user, so the person is whoever became that user.
-        String user = terminal.environment().getOrDefault("SUDO_USER", System.getProperty("user.name"));
+
         terminal.out()
                 .println(intervene(new Interventions(
-                        home.settings(terminal).withoutSecrets(), new Actor(user, reason), terminal.clock())));
+                        home.settings(terminal).withoutSecrets(), reason.actor(terminal), terminal.clock())));
         return ExitCode.SUCCESS;
     }
 
@@ -88,10 +86,14 @@ abstract class InterventionCommand implements Callable<Integer> {
             if (date != null && from == null && to == null) {
                 return interventions.rerun(id, date, date);
             }
-            if (date != null || from == null || to == null || to.isBefore(from) || to.isAfter(from.plusYears(10))) {
-                throw wrongUsage("give --date, or --from and a --to that is at most ten years later");
+            if (date != null || from == null || to == null) {
+                throw wrongUsage("give --date, or --from and --to");
             }
-            return interventions.rerun(id, from, to);
+            try {
+                return interventions.rerun(id, from, to);
+            } catch (IllegalArgumentException e) {
+                throw wrongUsage(String.valueOf(e.getMessage()));
+            }
         }
     }
 

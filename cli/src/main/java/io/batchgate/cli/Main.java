@@ -53,6 +53,8 @@ public final class Main {
                         new InitCommand(terminal),
                         new ServeCommand(terminal),
                         new CheckConfigCommand(terminal),
+                        new ReloadCommand(terminal),
+                        new UserCommand(terminal),
                         new CheckCommand(terminal),
                         new InferCommand(terminal),
                         new StatusCommand(terminal),
@@ -67,6 +69,7 @@ public final class Main {
         InterventionCommand.all(terminal).forEach(line::addSubcommand);
         try {
             return line.setExpandAtFiles(false)
+                    .setCaseInsensitiveEnumValuesAllowed(true)
                     .registerConverter(LocalDate.class, Arguments.of(Parts::date))
                     .registerConverter(FilePath.class, Arguments.of(FilePath::parse))
                     .registerConverter(Duration.class, Arguments.of(Values::duration))

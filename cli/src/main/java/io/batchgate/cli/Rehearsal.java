@@ -28,8 +28,7 @@ public final class Rehearsal {
             sample.writeFeed("deposit-account");
             FilePath path = SampleHome.path("DEPOSIT-ACCOUNT", LocalDate.EPOCH);
             sample.write(path.fileName(), SampleHome.ACCOUNTS.getBytes(UTF_8));
-            Gateway.start(new SettingsReader(home, Map.of()).all(), Clock.systemUTC())
-                    .close();
+            Gateway.start(new SettingsReader(home, Map.of()), Clock.systemUTC()).close();
             PrintStream nowhere = new PrintStream(OutputStream.nullOutputStream(), false, UTF_8);
             Terminal terminal = new Terminal(
                     InputStream.nullInputStream(),

@@ -1,6 +1,5 @@
 package io.batchgate.cli;
 
-import io.batchgate.gateway.settings.Settings;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -19,9 +18,9 @@ final class ServeCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        Settings settings = home.settings(terminal).all();
+
         Logging.showActivity();
-        try (Service service = Service.start(settings, terminal.clock())) {
+        try (Service service = Service.start(home.settings(terminal), terminal.clock())) {
             service.runUntilStopped(terminal, service);
         }
         return ExitCode.SUCCESS;

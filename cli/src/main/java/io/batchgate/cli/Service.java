@@ -1,23 +1,29 @@
 package io.batchgate.cli;
 
+import com.google.common.io.Closer;
 import io.batchgate.admin.Console;
 import io.batchgate.gateway.operations.Gateway;
 import io.batchgate.gateway.settings.Settings;
+import io.batchgate.gateway.settings.SettingsReader;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.Clock;
 import java.util.concurrent.CountDownLatch;
 
 /** A gateway with its console, for as long as the process lives. */
-record Service(Settings settings, Gateway gateway, Console console) implements Closeable {
-    static Service start(Settings settings, Clock clock) throws IOException {
+record Service(Gateway gateway, Console console) implements Closeable {
+    static Service start(SettingsReader settings, Clock clock) throws IOException {
         Logging.prepareForConsole();
-        // The console goes first: a start that fails should not have begun any work.
-        Console console = Console.start(settings.consoleAddress());
+        Closer started = Closer.create();
         try {
-            return new Service(settings, Gateway.start(settings, clock), console);
+            Gateway gateway = started.register(Gateway.prepare(settings, clock));
+            // The console goes first: a start that fails should not have begun any work.
+            Console console = Console.start(gateway.desk());
+            started.register(console::close);
+            gateway.begin();
+            return new Service(gateway, console);
         } catch (IOException | RuntimeException e) {
-            console.close();
+            started.close();
             throw e;
         }
     }
@@ -31,20 +37,22 @@ record Service(Settings settings, Gateway gateway, Console console) implements C
                 terminal.err().println("batchgate: " + e.getMessage());
             }
         }));
+        Settings settings = gateway.settings();
         String https = settings.https() == null
                 ? ""
                 : ", https on " + settings.https().address().getHostString() + ":" + gateway.httpsPort();
         terminal.out()
                 .println("batchgate ready: sftp on " + settings.sftpAddress().getHostString() + ":" + gateway.sftpPort()
-                        + ", console on " + settings.consoleAddress().getHostString() + ":" + console.port() + https);
+                        + ", console on " + settings.console().address().getHostString() + ":" + console.port()
+                        + https);
         terminal.out().flush();
         new CountDownLatch(1).await();
     }
 
     @Override
     public void close() throws IOException {
-        try (console) {
-            gateway.close();
+        try (gateway) {
+            console.close();
         }
     }
 }

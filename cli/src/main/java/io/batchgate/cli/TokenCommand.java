@@ -1,10 +1,6 @@
 package io.batchgate.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.google.common.hash.Hashing;
-import java.security.SecureRandom;
-import java.util.Base64;
+import io.batchgate.gateway.settings.Token;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -25,12 +21,9 @@ final class TokenCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        byte[] random = new byte[32];
-        new SecureRandom().nextBytes(random);
-        // The prefix tells the token from its hash, and lets a scanner for leaked secrets find it.
-        String token = "bg_" + Base64.getUrlEncoder().withoutPadding().encodeToString(random);
+        String token = Token.generate();
         terminal.out().println("token: " + token);
-        terminal.out().println("token-hash: " + Hashing.sha256().hashString(token, UTF_8));
+        terminal.out().println("token-hash: " + Token.hash(token));
         return ExitCode.SUCCESS;
     }
 }

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.batchgate.gateway.ledger.Ledger;
 import io.batchgate.gateway.receipts.Receipt;
+import io.batchgate.gateway.settings.LedgerSettings;
 import io.batchgate.gateway.testing.Run;
 import io.batchgate.gateway.testing.TestHome;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -38,9 +38,9 @@ final class LargeLedger {
                 select 2 * id, 'CBS', folder, name, 1, 'DATA', 'CLOSED', id, day || '/' || id, 1, '', 0, 0 from named;
             insert into upload (id, system, folder, name, listed, kind, state, file_id, content, bytes, modified_at, touched_at)
                 select 2 * id + 1, 'CBS', folder, name || '.ok', 1, 'MARKER', 'CLOSED', id, x'', 0, 0, 0 from named;
-            insert into version (id, file_id, upload_id, definition_id, control_id, state, number, received_at, content_blob,
+            insert into version (id, file_id, upload_id, definition_id, control_id, state, number, received_at, stored_at, content_blob,
                                  content_bytes, content_sha256, rows_read, rows_good, rows_bad, rows_blank)
-                select id, id, 2 * id, 1, 2 * id + 1, 'ACCEPTED', 1, 0, day || '/' || id, 1, '', 1, 1, 0, 0 from made;
+                select id, id, 2 * id, 1, 2 * id + 1, 'ACCEPTED', 1, 0, 0, day || '/' || id, 1, '', 1, 1, 0, 0 from made;
             insert into step (file_id, version_id, kind, name, lane, subject, leave, business_date, attempt_id, state)
                 select id, id, 'LOAD', 'warehouse.t', 'load warehouse', 'CBS/' || feed || '/D', 'NONE', day, id, 'DONE' from made;
             insert into event (file_id, at, message) select id, 0, 'accepted version 1' from made""";
@@ -55,10 +55,9 @@ final class LargeLedger {
         for (int feed = 0; feed < FEEDS; feed++) {
             home.feed("f" + feed, Transactions.feed(UTF_8, true).replace("ACCOUNT", "F" + feed));
         }
-        Path ledger = home.home().ledgerFile();
-        Files.createDirectories(ledger.getParent());
+        LedgerSettings ledger = home.write().ledger();
         Ledger.open(ledger, Clock.systemUTC()).close();
-        try (Connection connection = DriverManager.getConnection("jdbc:sqlite:" + ledger);
+        try (Connection connection = DriverManager.getConnection("jdbc:sqlite:" + ledger.file());
                 Statement statement = connection.createStatement()) {
             statement.executeUpdate(FILL.formatted(files));
         }

@@ -27,10 +27,12 @@ class ArchitectureTest {
     void theGatewaysPackagesAreLayeredWithoutCycles() {
         lowestFirst(
                 "io.batchgate.gateway.",
+                "terms",
                 "settings",
                 "store",
                 "ledger",
-                "intake receipts tree checking steps loading triggers delivery jobs",
+                "activity",
+                "intake receipts tree checking steps loading triggers delivery jobs deadlines alerts retention",
                 "sftp https collect extract",
                 "operations");
         slices().matching("io.batchgate.gateway.(*)..")
@@ -61,7 +63,7 @@ class ArchitectureTest {
                 packages("io.batchgate.", "cli admin"),
                 packages(
                         "io.batchgate.gateway.",
-                        "store ledger intake tree checking steps loading triggers delivery jobs collect extract"));
+                        "store ledger activity intake tree checking steps loading triggers delivery jobs deadlines alerts retention collect extract"));
     }
 
     @Test

@@ -43,7 +43,7 @@ class SftpConformanceTest extends EndpointConformance {
     protected Endpoint open() throws IOException {
         URI url = URI.create("sftp://CBS@127.0.0.1:" + gateway.port());
         String hostKey = KeyUtils.getFingerPrint(
-                SshKeys.read(home.home().hostKeys().resolve("ecdsa")).getPublic());
+                SshKeys.read(home.write().ledger().hostKeys().resolve("ecdsa")).getPublic());
         return Endpoints.open(
                 new EndpointSettings("far", url, home.key("CBS"), hostKey, null, null, null, Duration.ofSeconds(30)));
     }

@@ -6,6 +6,7 @@ import java.time.Clock;
 import java.time.LocalTime;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.commons.io.input.ProxyInputStream;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +26,18 @@ public final class Throttle {
 
     /** The clock's zone decides the time of day. */
     public static Throttle of(@Nullable Bandwidth bandwidth, Clock clock) {
-        return bandwidth == null ? UNLIMITED : new Throttle(List.of(new Limit(bandwidth, clock)));
+        return bandwidth == null ? UNLIMITED : following(() -> bandwidth, clock);
+    }
+
+    /** A throttle whose bandwidth may change, or come and go, while bytes pass. */
+    public static Throttle following(Supplier<@Nullable Bandwidth> bandwidth, Clock clock) {
+        return new Throttle(List.of(new Limit(bandwidth, clock)));
+    }
+
+    /** The lowest of its limits just now, in bytes per second; null if there is none. */
+    public @Nullable Long limit() {
+        long lowest = limits.stream().mapToLong(Limit::due).min().orElse(Bandwidth.UNLIMITED);
+        return lowest == Bandwidth.UNLIMITED ? null : lowest;
     }
 
     /** A throttle that keeps to this one's limits and the other's. */
@@ -56,19 +68,27 @@ public final class Throttle {
     private static final class Limit {
         private static final long IDLE_NANOS = 500_000_000;
 
-        private final Bandwidth bandwidth;
+        private final Supplier<@Nullable Bandwidth> bandwidth;
         private final Clock clock;
         private final AtomicInteger waiting = new AtomicInteger();
         private @Nullable RateLimiter limiter;
         private long rate;
         private volatile long lastUse = System.nanoTime();
 
-        Limit(Bandwidth bandwidth, Clock clock) {
+        Limit(Supplier<@Nullable Bandwidth> bandwidth, Clock clock) {
             this.bandwidth = bandwidth;
             this.clock = clock;
         }
 
+        long due() {
+            Bandwidth now = bandwidth.get();
+            return now == null ? Bandwidth.UNLIMITED : now.at(LocalTime.now(clock));
+        }
+
         void acquire(int bytes) {
+            if (bandwidth.get() == null) {
+                return;
+            }
             RateLimiter current = current();
             if (current != null) {
                 current.acquire(bytes);
@@ -78,7 +98,7 @@ public final class Throttle {
         }
 
         private synchronized @Nullable RateLimiter current() {
-            long due = bandwidth.at(LocalTime.now(clock));
+            long due = due();
             // A limiter saves up a second's worth while idle, and a new one has saved nothing.
             if (due != rate || (waiting.get() == 0 && System.nanoTime() - lastUse > IDLE_NANOS)) {
                 rate = due;

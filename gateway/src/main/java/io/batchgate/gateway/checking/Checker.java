@@ -27,11 +27,12 @@ import java.io.UncheckedIOException;
 import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Checks the versions that pairing has queued. */
 public final class Checker implements TaskQueue.Handler {
-    private final Settings settings;
+    private final Supplier<Settings> settings;
     private final Ledger ledger;
     private final Store store;
     private final Clock clock;
@@ -46,7 +47,7 @@ public final class Checker implements TaskQueue.Handler {
             Inspection.@Nullable Known accepted) {}
 
     public Checker(
-            Settings settings,
+            Supplier<Settings> settings,
             Ledger ledger,
             Store store,
             HeadStart.Source headStarts,
@@ -86,7 +87,8 @@ public final class Checker implements TaskQueue.Handler {
     private void check(Work work, String worker) throws IOException {
         FilePath path = work.file().path();
         // Accepting it with no steps would report as done what was never loaded.
-        Target target = settings.feeds()
+        Target target = settings.get()
+                .feeds()
                 .targetOf(path)
                 .orElseThrow(() -> new IOException("the settings no longer have this file's feed and target"));
         try (StepWorkers.FirstStep first = steps.firstStep(worker)) {
@@ -100,7 +102,7 @@ public final class Checker implements TaskQueue.Handler {
         try (HeadStart headStart = headStarts.offer(work.file(), version, target);
                 StoreWorkspace workspace = new StoreWorkspace(store, headStart)) {
             Inspection.Result result =
-                    new Inspection(work.submission(), settings.limits(), workspace, clock).run(work.accepted());
+                    new Inspection(work.submission(), settings.get().limits(), workspace, clock).run(work.accepted());
             Findings findings = workspace.finish(result, work.upload().stored());
             workspace.release(ledger.write(books -> {
                 if (!books.versions().get(version.id()).equals(version)) {
@@ -110,7 +112,8 @@ public final class Checker implements TaskQueue.Handler {
                     List<Step.Plan> plans =
                             Plans.of(
                                             target,
-                                            settings.system(work.file()
+                                            settings.get()
+                                                    .system(work.file()
                                                             .path()
                                                             .folder()
                                                             .target())
@@ -119,7 +122,8 @@ public final class Checker implements TaskQueue.Handler {
                                     .map(headStart::adopt)
                                     .toList();
                     Step.Leave leave = work.file().acceptedId() != null
-                                    && settings.feeds()
+                                    && settings.get()
+                                            .feeds()
                                             .of(work.file().path())
                                             .orElseThrow()
                                             .care()
@@ -127,7 +131,7 @@ public final class Checker implements TaskQueue.Handler {
                             ? Step.Leave.AWAITED
                             : Step.Leave.NONE;
                     StepSequence.begin(books, work.file(), version.id(), plans, leave, step -> first.take(books, step));
-                    Copies.accept(books, settings, work.file(), version.id(), leave);
+                    Copies.accept(books, settings.get(), work.file(), version.id(), leave);
                 });
             }));
         }
@@ -150,7 +154,7 @@ public final class Checker implements TaskQueue.Handler {
                         ? null
                         : ByteSource.wrap(books.uploads().content(version.controlId())),
                 false,
-                settings.sealOf(upload.system(), file.path().folder().source()));
+                settings.get().sealOf(upload.system(), file.path().folder().source()));
         Inspection.Known accepted = Optional.ofNullable(version.rechecked() ? null : file.acceptedId())
                 .map(books.versions()::get)
                 .map(known -> new Inspection.Known(

@@ -2,15 +2,19 @@ package io.batchgate.gateway.checking;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Ascii;
 import io.batchgate.gateway.intake.Pairing;
+import io.batchgate.gateway.ledger.Alerts;
 import io.batchgate.gateway.ledger.Books;
 import io.batchgate.gateway.ledger.Findings;
+import io.batchgate.gateway.ledger.Subject;
 import io.batchgate.gateway.ledger.TrackedFile;
 import io.batchgate.gateway.ledger.Upload;
 import io.batchgate.gateway.ledger.Version;
+import io.batchgate.gateway.steps.StepSequence;
 import io.batchgate.gateway.store.Blob;
 import io.batchgate.gateway.store.Store;
-import io.batchgate.validator.Drift;
+import io.batchgate.gateway.terms.Alert;
 import io.batchgate.validator.problem.Problem;
 import io.batchgate.validator.problem.ProblemCode;
 import io.batchgate.validator.rows.RowCounts;
@@ -26,6 +30,8 @@ final class Settlement {
             ProblemCode.DIGEST_MISMATCH,
             ProblemCode.ROW_COUNT_MISMATCH,
             ProblemCode.TOTAL_MISMATCH);
+
+    private static final int LONGEST_ALERT = 1000;
 
     private final Books books;
     private final Store store;
@@ -46,6 +52,7 @@ final class Settlement {
         if (passed && hasAcceptedContent(findings)) {
             record(Version.State.REPEATED, false, kept);
             books.history().add(file, "it has the accepted version's content, so nothing changes");
+            kept = restoreIfRemoved(findings);
         } else if (passed) {
             kept = findings;
             accept(findings);
@@ -60,8 +67,30 @@ final class Settlement {
         return kept;
     }
 
+    /** No step runs again for bytes that come back after retention, but a load that lacked them goes on. */
+    private Findings restoreIfRemoved(Findings findings) {
+        Version accepted = books.versions().get(requireNonNull(file.acceptedId()));
+        if (!accepted.removed()) {
+            return Findings.NONE;
+        }
+        books.removals().restore(accepted, version, requireNonNull(findings.content()));
+        books.history().add(file, "version " + accepted.number() + " is in the store again");
+        books.steps().heldLoads(Subject.of(file.path().feed())).forEach(step -> StepSequence.reopen(books, step));
+        return new Findings(findings.verdict(), findings.content(), null);
+    }
+
+    private void alert(Alert.Kind kind, String message) {
+        books.alerts().raise(kind, Alerts.About.of(file), message);
+    }
+
     private void accept(Findings findings) {
         int number = books.versions().number(version);
+        if (file.acceptedId() != null) {
+            alert(
+                    Alert.Kind.CORRECTED,
+                    "version " + number + " takes the place of version "
+                            + books.versions().get(file.acceptedId()).number());
+        }
         record(Version.State.ACCEPTED, false, findings);
         books.files().setAccepted(file.id(), version.id());
         RowCounts rows = findings.verdict().rows();
@@ -70,8 +99,12 @@ final class Settlement {
                         file,
                         "accepted version " + number + (rows == null ? "" : ", " + rows.good() + " rows")
                                 + (rows == null || rows.bad() == 0 ? "" : " and " + rows.bad() + " bad ones"));
-        for (Drift drift : findings.verdict().drift()) {
-            books.history().add(file, "drift: " + drift.kind() + " " + drift.column() + " on line " + drift.line());
+        List<String> drift = findings.verdict().drift().stream()
+                .map(each -> each.kind() + " " + each.column() + " on line " + each.line())
+                .toList();
+        drift.forEach(each -> books.history().add(file, "drift: " + each));
+        if (!drift.isEmpty()) {
+            alert(Alert.Kind.DRIFT, Ascii.truncate(String.join("; ", drift), LONGEST_ALERT, "..."));
         }
     }
 
@@ -81,12 +114,8 @@ final class Settlement {
         boolean badControl = has(findings, Set.of(ProblemCode.BAD_CONTROL));
         record(Version.State.REJECTED, mismatched || badControl, findings);
         Problem first = findings.verdict().problems().get(0);
-        books.history()
-                .add(
-                        file,
-                        "rejected version " + number + ": " + first.code()
-                                + (first.line() == null ? "" : " on line " + first.line())
-                                + (first.column() == null ? "" : " in column " + first.column()));
+        books.history().add(file, "rejected version " + number + ": " + first.place());
+        alert(Alert.Kind.REJECTED, "it is rejected: " + first.place());
         if (mismatched && version.controlId() != null) {
             Pairing.offerAgain(books, version);
         }

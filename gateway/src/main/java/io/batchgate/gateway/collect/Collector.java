@@ -3,7 +3,10 @@ package io.batchgate.gateway.collect;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.util.concurrent.Uninterruptibles;
+import io.batchgate.gateway.activity.Meters;
+import io.batchgate.gateway.activity.Traffic;
 import io.batchgate.gateway.intake.Intake;
+import io.batchgate.gateway.intake.MeteredReceiver;
 import io.batchgate.gateway.intake.Receiver;
 import io.batchgate.gateway.intake.WriteMode;
 import io.batchgate.gateway.ledger.Ledger;
@@ -11,9 +14,8 @@ import io.batchgate.gateway.receipts.Receipt;
 import io.batchgate.gateway.receipts.Receipts;
 import io.batchgate.gateway.settings.Settings;
 import io.batchgate.gateway.settings.SystemSettings;
-import io.batchgate.gateway.settings.Throttles;
+import io.batchgate.gateway.terms.Transfer;
 import io.batchgate.naming.FilePath;
-import io.batchgate.transfer.Throttle;
 import io.batchgate.transfer.endpoint.Endpoint;
 import io.batchgate.transfer.endpoint.EndpointSettings;
 import io.batchgate.transfer.endpoint.Endpoints;
@@ -46,19 +48,19 @@ public final class Collector implements Runnable {
     private final EndpointSettings far;
     private final Ledger ledger;
     private final Intake intake;
-    private final Throttle throttle;
+    private final Traffic traffic;
     private final Clock clock;
     private final PairFinder finder;
     private final Map<String, String> faults = new HashMap<>();
 
     public Collector(
-            SystemSettings system, Settings settings, Ledger ledger, Intake intake, Throttles throttles, Clock clock) {
+            SystemSettings system, Settings settings, Ledger ledger, Intake intake, Traffic traffic, Clock clock) {
         this.system = system.code();
         this.collect = requireNonNull(system.collect());
         this.far = settings.endpoint(collect.endpoint());
         this.ledger = ledger;
         this.intake = intake;
-        this.throttle = throttles.ofEndpoint(far.name()).and(throttles.ofSystem(system.code()));
+        this.traffic = traffic;
         this.clock = clock;
         this.finder = new PairFinder(system, settings.feeds(), intake, clock);
     }
@@ -92,8 +94,10 @@ public final class Collector implements Runnable {
         try (Endpoint endpoint = Endpoints.open(far)) {
             visit.make(endpoint);
             faults.remove(subject);
+            traffic.journal().endpointAnswered(far.name());
         } catch (IOException e) {
             String fault = String.valueOf(e.getMessage());
+            traffic.journal().endpointFailed(far.name(), fault);
             if (!fault.equals(faults.put(subject, fault))) {
                 LOG.warn("Collecting for {} from {}: {}", system, far.name(), fault);
             }
@@ -148,8 +152,10 @@ public final class Collector implements Runnable {
         Receiver receiver = intake.open(system, draft, WriteMode.KEEP);
         try {
             if (receiver.size() < half.size()) {
-                try (InputStream content = throttle.slow(endpoint.read(name, receiver.size()))) {
-                    receiver.append(content);
+                try (InputStream content = endpoint.read(name, receiver.size());
+                        Meters.Meter meter = traffic.atEndpoint(Transfer.Kind.COLLECT, system, far.name(), name)) {
+                    meter.expect(half.size());
+                    new MeteredReceiver(receiver, meter).append(content);
                 }
             }
             if (receiver.size() != half.size() || !isUnchanged(endpoint, pair)) {

@@ -2,9 +2,11 @@ package io.batchgate.gateway.collect;
 
 import static java.util.Objects.requireNonNull;
 
+import io.batchgate.gateway.activity.Meters;
+import io.batchgate.gateway.activity.Traffic;
 import io.batchgate.gateway.settings.Settings;
 import io.batchgate.gateway.settings.SyncSettings;
-import io.batchgate.gateway.settings.Throttles;
+import io.batchgate.gateway.terms.Transfer;
 import io.batchgate.transfer.Throttle;
 import io.batchgate.transfer.endpoint.Endpoint;
 import io.batchgate.transfer.endpoint.EndpointSettings;
@@ -14,8 +16,10 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -29,26 +33,48 @@ public record SyncRun(
     private static final Logger LOG = LoggerFactory.getLogger(SyncRun.class);
 
     /** A round of the gateway's own, which reports to the log. */
-    public static Runnable scheduled(String name, Settings settings, Throttles throttles, Clock clock) {
+    public static Runnable scheduled(String name, Settings settings, Traffic traffic, Clock clock) {
         SyncSettings sync = requireNonNull(settings.syncs().get(name));
-        Throttle throttle = throttles.between(sync.from().endpoint(), sync.to().endpoint());
+        Throttle throttle =
+                traffic.throttles().between(sync.from().endpoint(), sync.to().endpoint());
         SyncRun run = new SyncRun(
                 sync.from(),
                 sync.to(),
                 settings::endpoint,
                 new FolderSync.Options(sync.delete(), false, throttle),
                 clock);
+        List<String> endpoints = Stream.of(sync.from().endpoint(), sync.to().endpoint())
+                .filter(Objects::nonNull)
+                .toList();
         AtomicReference<List<String>> reported = new AtomicReference<>(List.of());
         return () -> {
             List<String> faults;
-            try {
-                FolderSync.Result result = run.run(new FolderSync.Listener() {});
+            try (Meters.Meter meter =
+                    traffic.meters().begin(Transfer.Kind.SYNC, String.join(", ", endpoints), name, throttle)) {
+                FolderSync.Result result = run.run(new FolderSync.Listener() {
+                    @Override
+                    public void planned(int files, long bytes) {
+                        meter.expect(bytes);
+                    }
+
+                    @Override
+                    public void progress(long bytesSoFar) {
+                        meter.reached(bytesSoFar);
+                    }
+                });
                 faults = result.faults();
                 if (result.copied() + result.deleted() > 0) {
                     LOG.info("Sync {}: copied {} files and deleted {}", name, result.copied(), result.deleted());
                 }
             } catch (IOException e) {
                 faults = List.of(String.valueOf(e.getMessage()));
+            }
+            for (String endpoint : endpoints) {
+                if (faults.isEmpty()) {
+                    traffic.journal().endpointAnswered(endpoint);
+                } else {
+                    traffic.journal().endpointFailed(endpoint, "sync " + name + ": " + faults.get(0));
+                }
             }
             if (!faults.equals(reported.getAndSet(faults))) {
                 faults.forEach(fault -> LOG.warn("Sync {}: {}", name, fault));

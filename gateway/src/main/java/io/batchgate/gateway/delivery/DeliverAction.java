@@ -1,12 +1,15 @@
 package io.batchgate.gateway.delivery;
 
 import com.google.common.util.concurrent.Uninterruptibles;
+import io.batchgate.gateway.activity.Meters;
+import io.batchgate.gateway.activity.Traffic;
 import io.batchgate.gateway.ledger.Step;
+import io.batchgate.gateway.receipts.Receipt;
 import io.batchgate.gateway.settings.Settings;
 import io.batchgate.gateway.settings.SystemSettings;
 import io.batchgate.gateway.settings.Target;
-import io.batchgate.gateway.settings.Throttles;
 import io.batchgate.gateway.steps.StepAction;
+import io.batchgate.gateway.terms.Transfer;
 import io.batchgate.transfer.endpoint.Endpoint;
 import io.batchgate.transfer.endpoint.EndpointException;
 import io.batchgate.transfer.endpoint.EndpointSettings;
@@ -17,6 +20,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.LongSummaryStatistics;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** Sends an accepted version to its target's endpoint. */
 public final class DeliverAction implements StepAction {
@@ -26,24 +30,25 @@ public final class DeliverAction implements StepAction {
     /** More than can be in flight and lost, so a try that sent this much has left the partner with more. */
     private static final long HEADWAY = 32 << 20;
 
-    private final Settings settings;
+    private final Supplier<Settings> settings;
     private final Outbox outbox;
-    private final Throttles throttles;
+    private final Traffic traffic;
 
-    public DeliverAction(Settings settings, Outbox outbox, Throttles throttles) {
+    public DeliverAction(Supplier<Settings> settings, Outbox outbox, Traffic traffic) {
         this.settings = settings;
         this.outbox = outbox;
-        this.throttles = throttles;
+        this.traffic = traffic;
     }
 
     @Override
     public Outcome perform(Work work) throws IOException {
-        SystemSettings system = settings.system(work.file().path().folder().target());
+        SystemSettings system =
+                settings.get().system(work.file().path().folder().target());
         SystemSettings.Deliver deliver = system.deliver();
         if (deliver == null) {
             return Outcome.of(Step.State.SKIPPED, "the target no longer has files delivered");
         }
-        EndpointSettings far = settings.endpoint(deliver.endpoint());
+        EndpointSettings far = settings.get().endpoint(deliver.endpoint());
         Parcel.Wrapping wrapping = new Parcel.Wrapping(deliver.compress(), system.seal());
         LongSummaryStatistics reached = new LongSummaryStatistics();
         try {
@@ -54,16 +59,19 @@ public final class DeliverAction implements StepAction {
                 RowCounts rows = work.version().rows();
                 String more = (rows == null ? "" : "rows=" + rows.read() + "\n") + "version=" + work.number() + "\n";
                 if (work.step().failures() == 0 || !parcel.isAt(endpoint, name, more)) {
-                    parcel.send(
-                            endpoint,
-                            name,
-                            more,
-                            throttles.ofEndpoint(far.name()).and(throttles.ofSystem(system.code())),
-                            reached);
+                    try (Meters.Meter meter =
+                            traffic.atEndpoint(Transfer.Kind.DELIVER, system.code(), far.name(), name)) {
+                        meter.expect(parcel.bytes());
+                        parcel.send(endpoint, name, more, meter.throttle(), bytes -> {
+                            reached.accept(bytes);
+                            meter.reached(bytes);
+                        });
+                    }
                 }
                 outcome =
                         far.kind() == EndpointSettings.Kind.BATCHGATE ? farVerdict(endpoint, work) : Outcome.done(null);
             }
+            traffic.journal().endpointAnswered(far.name());
             if (outcome.state() != Step.State.RETRYING) {
                 outbox.remove(work.step(), wrapping);
             }
@@ -71,6 +79,7 @@ public final class DeliverAction implements StepAction {
         } catch (PgpKeyException e) {
             return Outcome.of(Step.State.RETRYING, String.valueOf(e.getMessage()));
         } catch (EndpointException e) {
+            traffic.journal().endpointFailed(far.name(), String.valueOf(e.getMessage()));
             if (!e.isRefusal() && reached.getCount() > 0 && reached.getMax() - reached.getMin() >= HEADWAY) {
                 return Outcome.progressed(String.valueOf(e.getMessage()));
             }
@@ -90,7 +99,7 @@ public final class DeliverAction implements StepAction {
             Optional<FarReceipt> found = FarReceipt.read(endpoint, work.file().path());
             if (found.isPresent()) {
                 FarReceipt receipt = found.get();
-                String rejected = "the far gateway rejected it: ";
+                String rejected = Receipt.FAR_REJECTION + ": ";
                 if (receipt.isRejected()) {
                     return new Outcome(Step.State.FAILED, rejected + receipt.note(), rejected + receipt.places(), null);
                 }

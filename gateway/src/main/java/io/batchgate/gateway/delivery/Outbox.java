@@ -2,7 +2,6 @@ package io.batchgate.gateway.delivery;
 
 import io.batchgate.gateway.ledger.Ledger;
 import io.batchgate.gateway.ledger.Step;
-import io.batchgate.gateway.settings.Home;
 import io.batchgate.gateway.store.Store;
 import io.batchgate.gateway.store.Stored;
 import java.io.IOException;
@@ -25,8 +24,8 @@ public final class Outbox {
     private final Store store;
     private final Clock clock;
 
-    public Outbox(Home home, Store store, Clock clock) throws IOException {
-        this.folder = Files.createDirectories(home.data().resolve("outbox"));
+    public Outbox(Path data, Store store, Clock clock) throws IOException {
+        this.folder = Files.createDirectories(data.resolve("outbox"));
         this.store = store;
         this.clock = clock;
     }

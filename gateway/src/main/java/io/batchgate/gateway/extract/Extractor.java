@@ -30,20 +30,26 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.LocalDate;
-import java.time.LocalDateTime;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a feed's file from its database, and drops it for each target as its source would. */
 public final class Extractor implements JobSteps.Extraction {
-    private final Settings settings;
+    private final Supplier<Settings> settings;
     private final Ledger ledger;
     private final Store store;
     private final Intake intake;
     private final Warehouses warehouses;
     private final Clock clock;
 
-    public Extractor(Settings settings, Ledger ledger, Store store, Intake intake, Warehouses warehouses, Clock clock) {
+    public Extractor(
+            Supplier<Settings> settings,
+            Ledger ledger,
+            Store store,
+            Intake intake,
+            Warehouses warehouses,
+            Clock clock) {
         this.settings = settings;
         this.ledger = ledger;
         this.store = store;
@@ -64,13 +70,15 @@ public final class Extractor implements JobSteps.Extraction {
      * table no longer shows that date.
      */
     public void requestDue() {
-        for (Feed feed : settings.feeds().all()) {
+        for (Feed feed : settings.get().feeds().all()) {
             ExtractSettings extract = feed.extract();
             if (extract == null || extract.at() == null) {
                 continue;
             }
             LocalDate due = feed.schedule()
-                    .before(extract.at().lastPassed(LocalDateTime.now(clock)).plusDays(1));
+                    .before(extract.at()
+                            .lastPassed(clock.instant(), clock.getZone())
+                            .plusDays(1));
             if (ledger.read(books -> books.jobRuns().latest(feed.id(), due)).isEmpty()) {
                 ledger.change(books -> {
                     LocalDate date = books.jobRuns()
@@ -90,7 +98,7 @@ public final class Extractor implements JobSteps.Extraction {
 
     @Override
     public JobSteps.Result extract(String id, LocalDate date) throws IOException {
-        Feed feed = settings.feeds().byId(id).orElseThrow();
+        Feed feed = settings.get().feeds().byId(id).orElseThrow();
         store.requireSpace();
         Path file = Files.createTempFile(store.scratch(), "extract", null);
         try {

@@ -1,15 +1,14 @@
 package io.batchgate.gateway.https;
 
 import io.batchgate.gateway.receipts.Json;
+import io.batchgate.gateway.tree.Download;
 import io.batchgate.gateway.tree.Entry;
 import io.batchgate.gateway.tree.Tree;
 import io.batchgate.gateway.tree.TreePath;
-import io.batchgate.transfer.Throttle;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.channels.SeekableByteChannel;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
@@ -17,11 +16,10 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apache.commons.io.IOUtils;
 import tools.jackson.core.JsonGenerator;
 
 /** Answers GET and HEAD: a file or a range of it, or a folder as JSON. */
-record Get(Exchange exchange, Tree tree, Throttle throttle) {
+record Get(Exchange exchange, Tree tree) {
     private static final int PIECE = 64 << 10;
     private static final Pattern RANGE = Pattern.compile("(?i)bytes=(?:(\\d{1,18})-(\\d{1,18})?|-(\\d{1,18}))");
     private static final DateTimeFormatter HTTP_DATE = DateTimeFormatter.ofPattern(
@@ -38,11 +36,11 @@ record Get(Exchange exchange, Tree tree, Throttle throttle) {
         if (entry.body() == null) {
             exchange.answer(HttpResponseStatus.OK, "application/json", listing(path));
         } else {
-            file(entry, entry.body());
+            file(path, entry);
         }
     }
 
-    private void file(Entry entry, Entry.Body body) throws IOException {
+    private void file(TreePath path, Entry entry) throws IOException {
         // Each version has its own time of arrival, to the millisecond.
         String tag = "\"%x-%x\"".formatted(entry.modified().toEpochMilli(), entry.size());
         exchange.with("ETag", tag).with("Accept-Ranges", "bytes");
@@ -60,8 +58,7 @@ record Get(Exchange exchange, Tree tree, Throttle throttle) {
         }
         Optional<Span> range = range(entry.size(), tag);
         Span span = range.orElse(new Span(0, entry.size()));
-        try (SeekableByteChannel content = body.open()) {
-            content.position(span.start());
+        try (Download content = tree.read(path, entry)) {
             if (range.isPresent()) {
                 exchange.with("Content-Range", "bytes " + span.start() + "-" + (span.end() - 1) + "/" + entry.size());
             }
@@ -71,8 +68,7 @@ record Get(Exchange exchange, Tree tree, Throttle throttle) {
                     span.end() - span.start());
             for (long left = span.end() - span.start(); left > 0; left -= PIECE) {
                 byte[] bytes = new byte[(int) Math.min(left, PIECE)];
-                IOUtils.readFully(content, ByteBuffer.wrap(bytes));
-                throttle.pass(bytes.length);
+                content.read(span.end() - left, ByteBuffer.wrap(bytes));
                 exchange.send(bytes);
             }
         }

@@ -26,7 +26,9 @@ import java.io.IOException;
 import java.net.BindException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Objects;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -47,7 +49,7 @@ public final class HttpsServer implements Closeable {
             NioIoHandler.newFactory());
     private final ExecutorService workers = Executors.newCachedThreadPool(new DefaultThreadFactory("https", true));
     private final Multiset<InetAddress> clients = ConcurrentHashMultiset.create();
-    private final SslContext tls;
+    private volatile SslContext tls;
     private final Requests requests;
     private int port;
 
@@ -60,6 +62,16 @@ public final class HttpsServer implements Closeable {
         HttpsServer server = new HttpsServer(Identity.read(settings), new Requests(doors));
         server.listen(settings.address().getHostString(), settings.address().getPort());
         return server;
+    }
+
+    /** Gives new connections the certificate that these settings name now. */
+    public void renew(HttpsSettings settings) throws IOException {
+        tls = Identity.read(settings);
+    }
+
+    /** When the first certificate in a PEM file ends. */
+    public static Instant expiryOf(Path certificate) throws IOException {
+        return Identity.chain(certificate).get(0).getNotAfter().toInstant();
     }
 
     public int port() {

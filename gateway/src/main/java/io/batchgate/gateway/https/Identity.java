@@ -48,7 +48,7 @@ final class Identity {
                 .build();
     }
 
-    private static List<X509Certificate> chain(Path file) throws IOException {
+    static List<X509Certificate> chain(Path file) throws IOException {
         String fault = "https: " + file + " holds no certificate in PEM form";
         List<X509Certificate> chain = new ArrayList<>();
         try {

@@ -4,7 +4,6 @@ import io.batchgate.gateway.intake.Receiver;
 import io.batchgate.gateway.intake.WriteMode;
 import io.batchgate.gateway.tree.Tree;
 import io.batchgate.gateway.tree.TreePath;
-import io.batchgate.transfer.Throttle;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpUtil;
 import java.io.IOException;
@@ -17,7 +16,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Takes an upload, whole or from where it was cut. */
-record Put(Exchange exchange, Tree tree, Throttle throttle) {
+record Put(Exchange exchange, Tree tree) {
     private static final Pattern SHA256 =
             Pattern.compile("(?i)(?:^|,)\\s*sha-256=:([A-Za-z0-9+/]{43})=?:\\s*(?:$|[,;])");
 
@@ -72,7 +71,7 @@ record Put(Exchange exchange, Tree tree, Throttle throttle) {
                 throw Objection.badRequest("the body is longer than 'Content-Range' says");
             }
             if (bytes.length > 0) {
-                throttle.pass(bytes.length);
+
                 receiver.write(offset, bytes, 0, bytes.length);
                 offset += bytes.length;
             }

@@ -3,6 +3,7 @@ package io.batchgate.gateway.https;
 import com.google.common.base.CharMatcher;
 import io.batchgate.gateway.intake.Refusal;
 import io.batchgate.gateway.store.DiskFullException;
+import io.batchgate.gateway.terms.AuditEntry;
 import io.batchgate.gateway.tree.Doors;
 import io.batchgate.gateway.tree.Tree;
 import io.batchgate.gateway.tree.TreePath;
@@ -34,12 +35,14 @@ final class Requests {
 
     void answer(Exchange exchange) {
         String who = exchange.client().getHostAddress();
+        Tree tree = null;
         try {
             try {
                 String system = identify(exchange);
                 who = system;
                 try (Doors.Place place = enter(exchange, system)) {
-                    dispatch(exchange, system);
+                    tree = doors.tree(system, exchange.client());
+                    dispatch(exchange, tree);
                 }
             } catch (Caller.Gone e) {
                 throw e;
@@ -51,6 +54,13 @@ final class Requests {
                             "Refused a request of {}: {}",
                             who,
                             CharMatcher.javaIsoControl().replaceFrom(reason, '?'));
+                    if (tree != null) {
+                        tree.noteRefusal(
+                                TreePath.of(new QueryStringDecoder(
+                                                exchange.request().uri())
+                                        .rawPath()),
+                                reason);
+                    }
                 }
                 exchange.tell(objection.status(), reason);
             }
@@ -71,29 +81,36 @@ final class Requests {
         Optional<String> system =
                 bearer.matches() ? doors.systemWithToken(bearer.group(1), exchange.client()) : Optional.empty();
         if (system.isEmpty()) {
+            doors.journal()
+                    .noteOnce(
+                            AuditEntry.Kind.REFUSAL,
+                            "?",
+                            exchange.client().getHostAddress(),
+                            "HTTPS login: a wrong token or address");
             exchange.with("WWW-Authenticate", "Bearer realm=\"Batchgate\"").dismiss();
             throw new Objection(
                     HttpResponseStatus.UNAUTHORIZED,
                     "send 'Authorization: Bearer TOKEN', with the token of a system that may connect from your address");
         }
+        doors.journal()
+                .noteOnce(AuditEntry.Kind.LOGIN, system.get(), exchange.client().getHostAddress(), "HTTPS");
         return system.get();
     }
 
     private Doors.Place enter(Exchange exchange, String system) throws Objection {
         try {
-            return doors.enter(system);
+            return doors.enter(system, exchange.client());
         } catch (Refusal e) {
             exchange.with("Retry-After", 5).dismiss();
             throw new Objection(HttpResponseStatus.TOO_MANY_REQUESTS, String.valueOf(e.getMessage()));
         }
     }
 
-    private void dispatch(Exchange exchange, String system) throws IOException {
-        Tree tree = doors.tree(system);
+    private static void dispatch(Exchange exchange, Tree tree) throws IOException {
         TreePath path = path(exchange.request().uri());
         switch (exchange.request().method().name()) {
-            case "GET", "HEAD" -> new Get(exchange, tree, doors.throttle(system)).answer(path);
-            case "PUT" -> new Put(exchange, tree, doors.throttle(system)).answer(path);
+            case "GET", "HEAD" -> new Get(exchange, tree).answer(path);
+            case "PUT" -> new Put(exchange, tree).answer(path);
             case "DELETE" -> {
                 if (tree.find(path).isFolder()) {
                     tree.removeFolder(path);
@@ -129,6 +146,9 @@ final class Requests {
         String message = String.valueOf(failure.getMessage());
         if (failure instanceof Objection objection) {
             return objection;
+        }
+        if (failure.getCause() instanceof Refusal refusal) {
+            return explain(refusal, who);
         }
         if (failure instanceof Refusal refusal) {
             HttpResponseStatus status = switch (refusal.problem().code()) {

@@ -44,7 +44,10 @@ public final class Displacement {
         Blob blob = upload.blob();
         if (!ownVersion && blob != null) {
             books.uploads().forgetBlob(upload.id());
-            Books.afterCommit(() -> store.discard(blob));
+            // A repeat may have given its bytes to a version that retention had removed.
+            if (!books.removals().isInUse(blob)) {
+                Books.afterCommit(() -> store.discard(blob));
+            }
         }
     }
 

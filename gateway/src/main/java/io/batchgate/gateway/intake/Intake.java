@@ -9,6 +9,7 @@ import io.batchgate.gateway.ledger.TrackedFile;
 import io.batchgate.gateway.ledger.Upload;
 import io.batchgate.gateway.settings.Feed;
 import io.batchgate.gateway.settings.Settings;
+import io.batchgate.gateway.settings.SystemSettings;
 import io.batchgate.gateway.settings.Target;
 import io.batchgate.gateway.store.Blob;
 import io.batchgate.gateway.store.BlobWriter;
@@ -34,6 +35,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.locks.Lock;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,7 +45,7 @@ import org.jspecify.annotations.Nullable;
 public final class Intake {
     private static final Duration UNFINISHED_LIFETIME = Duration.ofDays(7);
 
-    private final Settings settings;
+    private final Supplier<Settings> settings;
     private final Ledger ledger;
     private final Store store;
     private final Clock clock;
@@ -56,7 +58,7 @@ public final class Intake {
     private record Opening(
             Upload upload, boolean resumed, @Nullable Upload original, List<Long> removed) {}
 
-    public Intake(Settings settings, Ledger ledger, Store store, Clock clock) {
+    public Intake(Supplier<Settings> settings, Ledger ledger, Store store, Clock clock) {
         this.settings = settings;
         this.ledger = ledger;
         this.store = store;
@@ -127,12 +129,13 @@ public final class Intake {
 
     /** Refuses, before any byte moves, an upload whose size is known to be past its limit. */
     public void requireRoomFor(long bytes, boolean control) throws Refusal {
-        if (control && bytes > settings.limits().controlSize()) {
+        if (control && bytes > settings.get().limits().controlSize()) {
             throw Refusal.tooLarge(
-                    "the control file", "control-size", settings.limits().controlSize());
+                    "the control file", "control-size", settings.get().limits().controlSize());
         }
-        if (bytes > settings.limits().fileSize()) {
-            throw Refusal.tooLarge("the file", "file-size", settings.limits().fileSize());
+        if (bytes > settings.get().limits().fileSize()) {
+            throw Refusal.tooLarge(
+                    "the file", "file-size", settings.get().limits().fileSize());
         }
     }
 
@@ -174,8 +177,9 @@ public final class Intake {
 
     private SourceNames namesFor(String system, String typed) {
         String source = typed.split("/", 2)[0].toUpperCase(Locale.ROOT);
-        List<String> allowed = settings.system(system).sources();
-        return settings.feeds().namesOf(allowed.contains(source) ? source : system);
+        Settings now = settings.get();
+        SystemSettings login = now.systems().get(system);
+        return now.feeds().namesOf(login != null && login.sources().contains(source) ? source : system);
     }
 
     /** Says what a name stands for, if this system may write it. */
@@ -184,7 +188,7 @@ public final class Intake {
             UploadName name = namesFor(system, typed).admit(typed, LocalDate.now(clock));
             if (name instanceof UploadName.Data data
                     && data.data().encrypted()
-                            != (settings.sealOf(system, name.folder().source()) != null)) {
+                            != (settings.get().sealOf(system, name.folder().source()) != null)) {
                 throw data.data().encrypted()
                         ? Refusal.encrypted(system)
                         : Refusal.notAllowed(
@@ -192,7 +196,8 @@ public final class Intake {
             }
             if (name instanceof UploadName.Data data
                     && data.data().path().extent() == Extent.ADD
-                    && settings.feeds()
+                    && settings.get()
+                            .feeds()
                             .targetOf(data.data().path())
                             .map(Target::load)
                             .filter(load -> load.mode() == Target.Mode.REPLACE)
@@ -319,7 +324,7 @@ public final class Intake {
     }
 
     private Feed feedOf(FilePath admitted) {
-        return settings.feeds().of(admitted).orElseThrow();
+        return Receivers.feedOf(settings.get(), admitted);
     }
 
     private Optional<Upload> listed(String system, String typed) {

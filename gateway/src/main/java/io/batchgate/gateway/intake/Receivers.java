@@ -7,22 +7,27 @@ import io.batchgate.gateway.ledger.Books;
 import io.batchgate.gateway.ledger.Ledger;
 import io.batchgate.gateway.ledger.TrackedFile;
 import io.batchgate.gateway.ledger.Upload;
+import io.batchgate.gateway.settings.Feed;
 import io.batchgate.gateway.settings.Settings;
 import io.batchgate.gateway.store.BlobWriter;
 import io.batchgate.gateway.store.Store;
 import io.batchgate.gateway.store.Stored;
+import io.batchgate.naming.FilePath;
 import io.batchgate.naming.UploadName;
+import io.batchgate.validator.problem.ProblemCode;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Starts the writing of uploads that the ledger lists as open, and records how each one ends. */
 final class Receivers {
-    private final Settings settings;
+    private final Supplier<Settings> settings;
     private final Ledger ledger;
     private final Store store;
     private final Clock clock;
@@ -32,7 +37,7 @@ final class Receivers {
     private final Map<String, ControlReceiver> liveControls =
             new MapMaker().weakValues().makeMap();
 
-    Receivers(Settings settings, Ledger ledger, Store store, Clock clock) {
+    Receivers(Supplier<Settings> settings, Ledger ledger, Store store, Clock clock) {
         this.settings = settings;
         this.ledger = ledger;
         this.store = store;
@@ -41,7 +46,7 @@ final class Receivers {
 
     /** Starts a control file, and ends an earlier handle on it. */
     Receiver startControl(String system, UploadName name, ControlReceiver.Destination destination) {
-        ControlReceiver receiver = new ControlReceiver(settings.limits().controlSize(), destination);
+        ControlReceiver receiver = new ControlReceiver(settings.get().limits().controlSize(), destination);
         ControlReceiver earlier = liveControls.put(system + "/" + name.folder() + "/" + name.name(), receiver);
         if (earlier != null) {
             earlier.cut();
@@ -52,7 +57,7 @@ final class Receivers {
     /** Takes as {@code original} the finished upload that this one starts as a copy of. */
     Receiver start(Upload upload, @Nullable Upload original, BlobWriter writer, boolean append) {
         DataReceiver receiver =
-                new DataReceiver(writer, append, settings.limits().fileSize(), new Recorder(upload, original));
+                new DataReceiver(writer, append, settings.get().limits().fileSize(), new Recorder(upload, original));
         live.put(upload.id(), receiver);
         return receiver;
     }
@@ -89,12 +94,16 @@ final class Receivers {
         if (upload.fileId() != null && upload.state() == Upload.State.CLOSED) {
             TrackedFile file = books.files().get(upload.fileId());
             Pairing.dataClosed(
-                    books,
-                    upload,
-                    file,
-                    settings.feeds().of(file.path()).orElseThrow().definition(),
-                    vouchedSha256);
+                    books, upload, file, feedOf(settings.get(), file.path()).definition(), vouchedSha256);
         }
+    }
+
+    /** The feed of a name that was admitted, unless a reload has taken it away since. */
+    static Feed feedOf(Settings settings, FilePath admitted) {
+        return settings.feeds()
+                .of(admitted)
+                .orElseThrow(() -> new UncheckedIOException(new Refusal(
+                        ProblemCode.UNKNOWN_FEED, "this file's feed was taken out of the settings during the upload")));
     }
 
     /** Undoes an opening that changed nothing. */

@@ -16,7 +16,6 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.stream.IntStream;
@@ -68,21 +67,7 @@ public record Inputs(List<String> awaited, String fingerprint) {
                 continue;
             }
             List<TrackedFile> files = books.files().of(feed.key(), target.getKey(), date);
-            List<Long> accepted = files.stream()
-                    .map(TrackedFile::acceptedId)
-                    .filter(Objects::nonNull)
-                    .toList();
-            boolean busy = files.stream()
-                    .anyMatch(file -> books.steps().of(file.id()).stream()
-                            .anyMatch(step -> !step.state().isOver()));
-            int[] batches = files.stream()
-                    .filter(file -> file.acceptedId() != null)
-                    .mapToInt(file -> file.path().batch())
-                    .filter(batch -> batch > 0)
-                    .toArray();
-            boolean incomplete =
-                    accepted.isEmpty() || IntStream.of(batches).max().orElse(0) > batches.length;
-            if (busy || (incomplete && !books.marks().isSkipped(Subject.of(feed.key()), date))) {
+            if (!areDone(books, Subject.of(feed.key()), date, files)) {
                 return Optional.empty();
             }
             files.stream()
@@ -92,6 +77,26 @@ public record Inputs(List<String> awaited, String fingerprint) {
                     .forEach(versions::add);
         }
         return Optional.of(versions.toString());
+    }
+
+    /** Whether one target's files of a date are all there, unless it is skipped, and through their steps. */
+    public static boolean areDone(Books books, Subject feed, LocalDate date, List<TrackedFile> files) {
+        List<TrackedFile> accepted =
+                files.stream().filter(file -> file.acceptedId() != null).toList();
+        int[] batches = accepted.stream()
+                .mapToInt(file -> file.path().batch())
+                .filter(batch -> batch > 0)
+                .toArray();
+        boolean whole = !accepted.isEmpty() && IntStream.of(batches).max().orElse(0) <= batches.length;
+        return (whole || books.marks().isSkipped(feed, date))
+                && files.stream()
+                        .flatMap(file -> books.steps().of(file.id()).stream())
+                        .allMatch(step -> step.state().isOver());
+    }
+
+    /** Whether a job's latest run is done, and nothing that it follows has changed since; or its date is skipped. */
+    public static boolean isDone(Books books, Feeds feeds, Jobs jobs, Job job, LocalDate date) {
+        return doneAs(books, feeds, jobs, job, date).isPresent();
     }
 
     private static Optional<String> doneAs(Books books, Feeds feeds, Jobs jobs, Job job, LocalDate date) {

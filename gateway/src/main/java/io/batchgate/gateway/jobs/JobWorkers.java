@@ -1,5 +1,6 @@
 package io.batchgate.gateway.jobs;
 
+import io.batchgate.gateway.ledger.Alerts;
 import io.batchgate.gateway.ledger.BackOff;
 import io.batchgate.gateway.ledger.Books;
 import io.batchgate.gateway.ledger.JobRun;
@@ -8,8 +9,10 @@ import io.batchgate.gateway.ledger.Step;
 import io.batchgate.gateway.ledger.Subject;
 import io.batchgate.gateway.ledger.TaskQueue;
 import io.batchgate.gateway.settings.Call;
+import io.batchgate.gateway.settings.Feeds;
 import io.batchgate.gateway.settings.Job;
 import io.batchgate.gateway.settings.Settings;
+import io.batchgate.gateway.terms.Alert;
 import io.batchgate.naming.Parts;
 import java.time.LocalDate;
 import java.time.format.DateTimeFormatter;
@@ -20,6 +23,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -27,30 +31,31 @@ import org.slf4j.LoggerFactory;
 public final class JobWorkers implements TaskQueue.Handler {
     private static final Logger LOG = LoggerFactory.getLogger(JobWorkers.class);
 
-    private final Settings settings;
+    private final Supplier<Settings> settings;
     private final Ledger ledger;
     private final JobSteps steps;
     private volatile boolean stopping;
 
-    public JobWorkers(Settings settings, Ledger ledger, JobSteps steps) {
+    public JobWorkers(Supplier<Settings> settings, Ledger ledger, JobSteps steps) {
         this.settings = settings;
         this.ledger = ledger;
         this.steps = steps;
     }
 
     /** Tells the ledger who follows whom. */
-    public void register() {
+    public void register(Books books) {
         Map<Subject, List<String>> followers = new HashMap<>();
-        for (Job job : settings.jobs().all()) {
+        for (Job job : settings.get().jobs().all()) {
             for (String id : Set.copyOf(job.after())) {
-                Subject subject = settings.feeds()
+                Subject subject = settings.get()
+                        .feeds()
                         .byId(id)
                         .map(feed -> Subject.of(feed.key()))
                         .orElse(Subject.ofJob(id));
                 followers.computeIfAbsent(subject, none -> new ArrayList<>()).add(job.id());
             }
         }
-        ledger.change(books -> books.jobRuns().setFollowers(followers));
+        books.jobRuns().setFollowers(followers);
     }
 
     /** Begins no further run. One that is under way goes on. */
@@ -69,7 +74,7 @@ public final class JobWorkers implements TaskQueue.Handler {
     @Override
     public void run(String subject, String worker) {
         String[] parts = subject.split(" ", 2);
-        Optional<Job> found = settings.jobs().runnable(parts[1]);
+        Optional<Job> found = settings.get().jobs().runnable(parts[1]);
         if (found.isEmpty()) {
             return;
         }
@@ -90,7 +95,7 @@ public final class JobWorkers implements TaskQueue.Handler {
     private void consider(Books books, Job job, LocalDate date) {
         Inputs inputs = inputs(books, job, date);
         List<JobRun> earlier = books.jobRuns().of(job.id(), date);
-        if (!settings.jobs().hasDate(job.id(), date)
+        if (!settings.get().jobs().hasDate(job.id(), date)
                 || !inputs.areReady()
                 || books.marks().isSkipped(Subject.ofJob(job.id()), date)) {
             return;
@@ -109,7 +114,8 @@ public final class JobWorkers implements TaskQueue.Handler {
     }
 
     private Optional<JobRun> next(Books books, Job job) {
-        Subject subject = settings.feeds()
+        Subject subject = settings.get()
+                .feeds()
                 .byId(job.id())
                 .map(feed -> Subject.of(feed.key()))
                 .orElse(Subject.ofJob(job.id()));
@@ -125,8 +131,9 @@ public final class JobWorkers implements TaskQueue.Handler {
             consider(books, job, run.date());
             return Optional.empty();
         }
-        Optional<String> moved =
-                run.released() ? Optional.empty() : Inputs.tableMovedPast(books, settings.feeds(), job, run.date());
+        Optional<String> moved = run.released()
+                ? Optional.empty()
+                : Inputs.tableMovedPast(books, settings.get().feeds(), job, run.date());
         if (moved.isPresent()) {
             books.jobRuns()
                     .end(
@@ -177,23 +184,36 @@ public final class JobWorkers implements TaskQueue.Handler {
         if (run.position() + 1 >= job.steps().size()) {
             books.jobRuns().end(run.id(), Step.State.DONE, null);
             books.jobRuns().changed(Subject.ofJob(job.id()), run.date());
+            books.alerts().recover(Subject.ofJob(job.id()), run.date(), alert -> true, "the job is done");
             Books.afterCommit(() -> LOG.info("The job {} is done for {}", job.id(), Parts.format(run.date())));
         }
     }
 
-    private static void fail(Books books, JobRun run, Call call, JobSteps.Result result) {
+    /** An extract's alerts are its file's, and so end when that is done. */
+    public static Alerts.About about(Feeds feeds, JobRun run) {
+        return feeds.byId(run.job())
+                .map(feed -> Alerts.About.of(
+                        feed.expectedPath(
+                                run.date(), feed.names().targets().iterator().next()),
+                        feed.id()))
+                .orElse(Alerts.About.ofJob(run.job(), run.date()));
+    }
+
+    private void fail(Books books, JobRun run, Call call, JobSteps.Result result) {
         String message = call.action().name() + ": " + result.fault();
         if (result.passing() || run.failures() < call.retries()) {
             books.jobRuns().retry(run, message, !result.passing(), BackOff.after(run.tries()));
         } else {
             books.jobRuns().end(run.id(), Step.State.FAILED, message);
+            books.alerts().raise(Alert.Kind.FAILED, about(settings.get().feeds(), run), message);
             Books.afterCommit(
                     () -> LOG.warn("The job {} has failed for {}: {}", run.job(), Parts.format(run.date()), message));
         }
     }
 
     private void cutShort(JobRun run, String how) {
-        boolean repeatable = settings.jobs()
+        boolean repeatable = settings.get()
+                .jobs()
                 .runnable(run.job())
                 .filter(job -> run.position() < job.steps().size()
                         && job.steps().get(run.position()).idempotent())
@@ -214,6 +234,6 @@ public final class JobWorkers implements TaskQueue.Handler {
     }
 
     private Inputs inputs(Books books, Job job, LocalDate date) {
-        return Inputs.of(books, settings.feeds(), settings.jobs(), job, date);
+        return Inputs.of(books, settings.get().feeds(), settings.get().jobs(), job, date);
     }
 }

@@ -17,11 +17,20 @@ public record Books(
         Collected collected,
         Marks marks,
         JobRuns jobRuns,
+        Glances glances,
+        Watches watches,
+        Alerts alerts,
+        Routes routes,
+        Audit audit,
+        Accounts accounts,
+        Contacts contacts,
+        Nodes nodes,
+        Removals removals,
         TaskQueue tasks) {
 
     Books(JdbcClient sql, TaskQueue tasks, Clock clock) {
         this(
-                new TrackedFiles(sql),
+                new TrackedFiles(sql, clock),
                 new Uploads(sql, clock),
                 new Versions(sql, clock),
                 new Definitions(sql),
@@ -30,6 +39,15 @@ public record Books(
                 new Collected(sql),
                 new Marks(sql, clock),
                 new JobRuns(sql, tasks, clock),
+                new Glances(sql),
+                new Watches(sql),
+                new Alerts(sql, clock),
+                new Routes(sql, clock),
+                new Audit(sql, clock),
+                new Accounts(sql),
+                new Contacts(sql),
+                new Nodes(sql, clock),
+                new Removals(sql, clock),
                 tasks);
     }
 

@@ -23,8 +23,21 @@ final class Columns {
         return Instant.ofEpochMilli(row.getLong(column));
     }
 
+    static @Nullable Instant optionalInstant(ResultSet row, String column) throws SQLException {
+        Long millis = number(row, column);
+        return millis == null ? null : Instant.ofEpochMilli(millis);
+    }
+
+    static @Nullable Long millis(@Nullable Instant time) {
+        return time == null ? null : time.toEpochMilli();
+    }
+
     static LocalDate date(ResultSet row) throws SQLException {
-        return LocalDate.parse(row.getString("business_date"), DateTimeFormatter.BASIC_ISO_DATE);
+        return date(row.getString("business_date"));
+    }
+
+    static LocalDate date(String text) {
+        return LocalDate.parse(text, DateTimeFormatter.BASIC_ISO_DATE);
     }
 
     static Step.Attempt attempt(ResultSet row) throws SQLException {

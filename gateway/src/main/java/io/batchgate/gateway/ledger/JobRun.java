@@ -25,4 +25,5 @@ public record JobRun(
         int tries,
         boolean released,
         @Nullable Instant due,
-        @Nullable String worker) {}
+        @Nullable String worker,
+        Instant changed) {}

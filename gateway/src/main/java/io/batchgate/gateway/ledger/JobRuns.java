@@ -50,13 +50,14 @@ public final class JobRuns {
 
     /** Adds a pending run, in the place of any of this date that has not ended. */
     public long add(String job, LocalDate date, String inputs) {
-        sql.sql("update job_run set state = 'SKIPPED', message = 'a newer run has taken its place', due_at = null"
-                        + " where job = ? and business_date = ? and state in ('PENDING', 'RETRYING', 'HELD')")
+        sql.sql(
+                        "update job_run set state = 'SKIPPED', message = 'a newer run has taken its place', due_at = null, stuck_at = null"
+                                + " where job = ? and business_date = ? and state in ('PENDING', 'RETRYING', 'HELD')")
                 .params(job, Parts.format(date))
                 .update();
         return sql.sql(
-                        "insert into job_run (job, business_date, inputs, state, due_at) values (?, ?, ?, 'PENDING', ?) returning id")
-                .params(job, Parts.format(date), inputs, clock.millis())
+                        "insert into job_run (job, business_date, inputs, state, due_at, changed_at) values (?, ?, ?, 'PENDING', ?, ?) returning id")
+                .params(job, Parts.format(date), inputs, clock.millis(), clock.millis())
                 .query(Long.class)
                 .single();
     }
@@ -73,6 +74,30 @@ public final class JobRuns {
     public Optional<JobRun> latest(String job, LocalDate date) {
         return where("job = ? and business_date = ? order by id desc limit 1", job, Parts.format(date)).stream()
                 .findFirst();
+    }
+
+    /** A date's runs of all jobs, oldest first. */
+    public List<JobRun> on(LocalDate date) {
+        return where("business_date = ? order by id", Parts.format(date));
+    }
+
+    public List<JobRun> newest(String job, int limit) {
+        return where("job = ? order by business_date desc, id desc limit ?", job, limit);
+    }
+
+    /** The runs that are not over, and are their date's latest. */
+    public List<JobRun> unsettled() {
+        return where("""
+        state <> 'DONE' and state <> 'SKIPPED' and not exists (select 1 from job_run newer
+            where newer.job = job_run.job and newer.business_date = job_run.business_date and newer.id > job_run.id)""");
+    }
+
+    public List<JobRun> stuckBy(Instant now) {
+        return where("stuck_at <= ? and worker is null", now.toEpochMilli());
+    }
+
+    public void stuckWasTold(long id) {
+        setStuck(id, null);
     }
 
     public Optional<LocalDate> newestDate(String job) {
@@ -104,7 +129,7 @@ public final class JobRuns {
     }
 
     public void passStep(long id) {
-        sql.sql("update job_run set position = position + 1, failures = 0, tries = 0 where id = ?")
+        sql.sql("update job_run set position = position + 1, failures = 0, tries = 0, stuck_at = null where id = ?")
                 .param(id)
                 .update();
     }
@@ -116,19 +141,24 @@ public final class JobRuns {
                         "update job_run set state = 'RETRYING', message = ?, failures = failures + ?, tries = tries + 1, due_at = ?, worker = null where id = ?")
                 .params(message, Columns.flag(counts), due.toEpochMilli(), run.id())
                 .update();
+        if (run.tries() == 0) {
+            setStuck(run.id(), clock.instant().plus(Glances.PATIENCE));
+        }
         tasks.add(TaskQueue.Kind.JOB, " " + run.job(), due);
     }
 
     public void end(long id, Step.State state, @Nullable String message) {
-        sql.sql("update job_run set state = ?, message = ?, due_at = null, worker = null where id = ?")
+        sql.sql("update job_run set state = ?, message = ?, changed_at = ?, due_at = null, worker = null where id = ?")
                 .param(state.name())
                 .param(message)
-                .param(id)
+                .params(clock.millis(), id)
                 .update();
+        setStuck(id, state == Step.State.HELD ? clock.instant().plus(Glances.PATIENCE) : null);
     }
 
     public void release(JobRun run) {
-        sql.sql("update job_run set state = 'PENDING', message = null, released = 1, due_at = ? where id = ?")
+        sql.sql(
+                        "update job_run set state = 'PENDING', message = null, released = 1, stuck_at = null, due_at = ? where id = ?")
                 .params(clock.millis(), run.id())
                 .update();
         wake(run.job());
@@ -155,6 +185,13 @@ public final class JobRuns {
                 .list();
     }
 
+    private void setStuck(long id, @Nullable Instant time) {
+        sql.sql("update job_run set stuck_at = ? where id = ?")
+                .param(Columns.millis(time))
+                .param(id)
+                .update();
+    }
+
     private List<JobRun> where(String condition, Object... values) {
         return sql.sql("select * from job_run where " + condition)
                 .params(values)
@@ -169,8 +206,9 @@ public final class JobRuns {
                         row.getInt("failures"),
                         row.getInt("tries"),
                         row.getInt("released") == 1,
-                        Columns.number(row, "due_at") == null ? null : Columns.instant(row, "due_at"),
-                        row.getString("worker")))
+                        Columns.optionalInstant(row, "due_at"),
+                        row.getString("worker"),
+                        Columns.instant(row, "changed_at")))
                 .list();
     }
 }

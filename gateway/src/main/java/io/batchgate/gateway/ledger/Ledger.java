@@ -8,6 +8,7 @@ import static org.sqlite.SQLiteConfig.TransactionMode.IMMEDIATE;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
+import io.batchgate.gateway.settings.LedgerSettings;
 import io.batchgate.gateway.settings.SettingsException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -48,6 +49,7 @@ public final class Ledger implements AutoCloseable {
     private final Access reading;
     private final Access writing;
     private final TaskQueue tasks;
+    private final Chores chores;
     private final List<HikariDataSource> pools;
 
     private record Access(TransactionTemplate transactions, Books books) {
@@ -65,13 +67,15 @@ public final class Ledger implements AutoCloseable {
     private Ledger(Path file, DataSource reader, DataSource writer, List<HikariDataSource> pools, Clock clock) {
         this.log = file.resolveSibling(file.getFileName() + "-wal");
         this.tasks = new TaskQueue(new TransactionAwareDataSourceProxy(writer), clock);
+        this.chores = new Chores(new TransactionAwareDataSourceProxy(writer), clock);
         this.reading = Access.to(reader, tasks, clock);
         this.writing = Access.to(writer, tasks, clock);
         this.pools = pools;
     }
 
     /** Opens a ledger for a gateway, making or migrating it first. */
-    public static Ledger open(Path file, Clock clock) {
+    public static Ledger open(LedgerSettings settings, Clock clock) {
+        Path file = settings.file();
         migrate(file);
         // One writing connection: threads queue for it in turn, where SQLite's own waiting would sleep and poll.
         HikariDataSource writer = pool("ledger-writer", sqlite(file, IMMEDIATE, NORMAL), 1);
@@ -80,7 +84,8 @@ public final class Ledger implements AutoCloseable {
     }
 
     /** Opens a ledger for a command, whether or not its gateway runs. Empty if no gateway has made it yet. */
-    public static Optional<Ledger> attach(Path file, Clock clock) {
+    public static Optional<Ledger> attach(LedgerSettings settings, Clock clock) {
+        Path file = settings.file();
         if (Files.notExists(file)) {
             return Optional.empty();
         }
@@ -102,6 +107,15 @@ public final class Ledger implements AutoCloseable {
                 new Ledger(file, new StatementCache(reader), sqlite(file, IMMEDIATE, FULL), List.of(), clock));
     }
 
+    /** Opens a ledger for a command, making it first if no gateway has. */
+    public static Ledger attachOrMake(LedgerSettings settings, Clock clock) throws IOException {
+        if (attach(settings, clock).isEmpty()) {
+            settings.makeData();
+            migrate(settings.file());
+        }
+        return attach(settings, clock).orElseThrow();
+    }
+
     /** Reads from one consistent moment. */
     public <T> T read(Function<Books, T> work) {
         return reading.inTransaction(work);
@@ -121,6 +135,10 @@ public final class Ledger implements AutoCloseable {
             work.accept(books);
             return true;
         });
+    }
+
+    public Chores chores() {
+        return chores;
     }
 
     public TaskQueue tasks() {

@@ -25,6 +25,12 @@ public final class Marks {
                 > 0;
     }
 
+    public Set<Subject> paused() {
+        return sql.sql("select subject from pause")
+                .query((row, number) -> new Subject(row.getString(1)))
+                .set();
+    }
+
     public void pause(Subject subject) {
         sql.sql("insert into pause (subject) values (?) on conflict do nothing")
                 .param(subject.key())

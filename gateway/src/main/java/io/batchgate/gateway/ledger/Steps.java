@@ -45,6 +45,7 @@ public final class Steps {
                 .params(Parts.format(file.path().folder().date()), plan.attemptId(), leave.name())
                 .param(plan.turn())
                 .update();
+        Glances.touch(sql, clock, "?", file.id());
     }
 
     public void retireAll(long fileId) {
@@ -142,6 +143,7 @@ public final class Steps {
         sql.sql("update step set state = 'RETRYING', message = ?, failures = failures + 1, worker = null where id = ?")
                 .params(message, step.id())
                 .update();
+        Glances.touch(sql, clock, "?", step.fileId());
         Instant due = clock.instant().plus(delay);
         setDue(step, due);
         tasks.add(TaskQueue.Kind.LANE, step.lane(), due);
@@ -156,6 +158,7 @@ public final class Steps {
                 .param(rows)
                 .params(clock.millis(), id)
                 .update();
+        Glances.touch(sql, clock, "(select file_id from step where id = ?)", id);
     }
 
     public void addAttempt(long stepId, Step.Attempt attempt) {

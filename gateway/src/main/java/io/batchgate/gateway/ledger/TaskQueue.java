@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.github.kagkarlsson.scheduler.Scheduler;
+import com.github.kagkarlsson.scheduler.SchedulerBuilder;
 import com.github.kagkarlsson.scheduler.SchedulerClient;
 import com.github.kagkarlsson.scheduler.SchedulerName;
 import com.github.kagkarlsson.scheduler.logging.LogLevel;
@@ -11,9 +12,9 @@ import com.github.kagkarlsson.scheduler.serializer.Serializer;
 import com.github.kagkarlsson.scheduler.task.Task;
 import com.github.kagkarlsson.scheduler.task.TaskInstance;
 import com.github.kagkarlsson.scheduler.task.helper.Tasks;
-import com.github.kagkarlsson.scheduler.task.schedule.FixedDelay;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Maps;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -23,6 +24,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -33,8 +37,11 @@ import org.springframework.jdbc.core.simple.JdbcClient;
  * handler reads the ledger to see what is left to do.
  */
 public final class TaskQueue {
+    /** It only sizes db-scheduler's fetch. A task is picked once a thread is free for it. */
+    private static final int FETCH_WIDTH = 100;
+
     private static final Duration POLLING = Duration.ofMillis(500);
-    private static final Duration HEARTBEAT = Duration.ofSeconds(3);
+
     private static final int HEARTBEATS_UNTIL_DEAD = 5;
     private static final Duration SHUTDOWN_GRACE = Duration.ofSeconds(20);
 
@@ -52,6 +59,13 @@ public final class TaskQueue {
     };
 
     private final Map<Kind, Standby> standby = Maps.toMap(EnumSet.allOf(Kind.class), kind -> new Standby());
+    private final ThreadPoolExecutor threads = new ThreadPoolExecutor(
+            1,
+            1,
+            1,
+            TimeUnit.MINUTES,
+            new LinkedBlockingQueue<>(),
+            new ThreadFactoryBuilder().setNameFormat("worker-%d").build());
     private final DataSource source;
     private final Clock clock;
     private final Supplier<SchedulerClient> client;
@@ -73,9 +87,6 @@ public final class TaskQueue {
 
         void run(String subject, String worker);
     }
-
-    /** Work that is repeated after a pause, on one gateway at a time. */
-    public record Chore(String name, Duration every, Runnable work) {}
 
     TaskQueue(DataSource source, Clock clock) {
         this.source = source;
@@ -124,25 +135,20 @@ public final class TaskQueue {
                 .update();
     }
 
-    /** Starts the workers. It adds a thread for each chore, so that a slow one holds up nothing. */
-    public void start(Map<Kind, Handler> handlers, List<Chore> chores, int threads) {
+    /** Sets how many tasks run at once. */
+    public void setWidth(int width) {
+        threads.setMaximumPoolSize(Math.max(width, threads.getCorePoolSize()));
+        threads.setCorePoolSize(width);
+        threads.setMaximumPoolSize(width);
+    }
+
+    public void start(Map<Kind, Handler> handlers) {
         List<Task<?>> tasks = new ArrayList<>();
         handlers.forEach((kind, handler) -> tasks.add(task(kind, handler)));
-        Scheduler started = Scheduler.create(source, tasks)
-                .startTasks(chores.stream()
-                        .map(chore -> Tasks.recurring(chore.name(), FixedDelay.of(chore.every()))
-                                .execute((instance, context) -> chore.work().run()))
-                        .toList())
-                .deleteUnresolvedAfter(Duration.ofMinutes(10))
-                .schedulerName(new SchedulerName.Fixed(UUID.randomUUID().toString()))
+        Scheduler started = tuned(Scheduler.create(source, tasks), clock)
                 .serializer(TEXT)
-                .clock(clock::instant)
-                .threads(threads + chores.size())
-                .pollingInterval(POLLING)
-                .heartbeatInterval(HEARTBEAT)
-                .missedHeartbeatsLimit(HEARTBEATS_UNTIL_DEAD)
-                .shutdownMaxWait(SHUTDOWN_GRACE)
-                .failureLogging(LogLevel.WARN, true)
+                .executorService(threads)
+                .threads(FETCH_WIDTH)
                 .build();
         scheduler = started;
         started.start();
@@ -154,6 +160,16 @@ public final class TaskQueue {
         if (running != null) {
             running.stop();
         }
+    }
+
+    static SchedulerBuilder tuned(SchedulerBuilder builder, Clock clock) {
+        return builder.schedulerName(new SchedulerName.Fixed(UUID.randomUUID().toString()))
+                .clock(clock::instant)
+                .pollingInterval(POLLING)
+                .heartbeatInterval(Nodes.HEARTBEAT)
+                .missedHeartbeatsLimit(HEARTBEATS_UNTIL_DEAD)
+                .shutdownMaxWait(SHUTDOWN_GRACE)
+                .failureLogging(LogLevel.WARN, true);
     }
 
     private Task<String> task(Kind kind, Handler handler) {

@@ -6,6 +6,7 @@ import io.batchgate.naming.Folder;
 import io.batchgate.naming.Parts;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Clock;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Optional;
@@ -14,11 +15,14 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** The table of paths. */
 public final class TrackedFiles {
-    private static final String OF_FEED = "description = ? and source = ? and frequency = ? and target = ?";
+    static final String OF_FEED = "description = ? and source = ? and frequency = ? and target = ?";
 
     private final JdbcClient sql;
 
-    TrackedFiles(JdbcClient sql) {
+    private final Clock clock;
+
+    TrackedFiles(JdbcClient sql, Clock clock) {
+        this.clock = clock;
         this.sql = sql;
     }
 
@@ -26,12 +30,12 @@ public final class TrackedFiles {
     public TrackedFile track(FilePath path, String feed) {
         Folder folder = path.folder();
         return sql.sql("""
-                        insert into file (path, source, business_date, target, description, frequency, feed)
-                        values (?, ?, ?, ?, ?, ?, ?)
+                        insert into file (path, source, business_date, target, description, frequency, feed, changed_at)
+                values (?, ?, ?, ?, ?, ?, ?, ?)
                         on conflict (path) do update set feed = excluded.feed
                         returning *""")
                 .params(path.toString(), folder.source(), Parts.format(folder.date()), folder.target())
-                .params(path.description(), path.frequency().name(), feed)
+                .params(path.description(), path.frequency().name(), feed, clock.millis())
                 .query(TrackedFiles::read)
                 .single();
     }
@@ -96,9 +100,9 @@ public final class TrackedFiles {
     }
 
     public void setNotice(long id, @Nullable String notice, boolean failed) {
-        sql.sql("update file set notice = ?, notice_failed = ? where id = ?")
+        sql.sql("update file set notice = ?, notice_failed = ?, changed_at = ? where id = ?")
                 .param(notice)
-                .params(Columns.flag(failed), id)
+                .params(Columns.flag(failed), clock.millis(), id)
                 .update();
     }
 
@@ -137,9 +141,9 @@ public final class TrackedFiles {
     }
 
     private void set(long id, String column, @Nullable Long value) {
-        sql.sql("update file set " + column + " = ? where id = ?")
+        sql.sql("update file set " + column + " = ?, changed_at = ? where id = ?")
                 .param(value)
-                .param(id)
+                .params(clock.millis(), id)
                 .update();
     }
 

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param content the unwrapped bytes, once a check has got that far
  * @param rechecked whether it is to be read anew, even if it has the accepted content
  * @param mismatched whether another control file could still get it accepted
+ * @param removed whether retention has taken its files from the store
  */
 public record Version(
         long id,
@@ -32,7 +33,8 @@ public record Version(
         long stripped,
         @Nullable Blob rejects,
         boolean rechecked,
-        boolean mismatched) {
+        boolean mismatched,
+        boolean removed) {
 
     public enum State {
         WAITING,

@@ -31,9 +31,9 @@ public final class Versions {
                 .param(uploadId)
                 .update();
         return sql.sql("""
-                        insert into version (file_id, upload_id, definition_id, state, received_at)
-                        values (?, ?, ?, 'WAITING', ?) returning *""")
-                .params(fileId, uploadId, definitionId, clock.millis())
+                        insert into version (file_id, upload_id, definition_id, state, received_at, stored_at)
+                values (?, ?, ?, 'WAITING', ?, ?) returning *""")
+                .params(fileId, uploadId, definitionId, clock.millis(), clock.millis())
                 .query(Versions::read)
                 .single();
     }
@@ -42,7 +42,7 @@ public final class Versions {
     public long addCopy(long id, long fileId, long uploadId) {
         String columns =
                 "definition_id, state, number, received_at, settled_at, content_blob, content_bytes, content_sha256,"
-                        + " rows_read, rows_good, rows_bad, rows_blank, stripped, rejects_blob";
+                        + " rows_read, rows_good, rows_bad, rows_blank, stripped, rejects_blob, stored_at";
         long copyId = sql.sql(
                         "insert into version (file_id, upload_id, %1$s) select ?, ?, %1$s from version where id = ? returning id"
                                 .formatted(columns))
@@ -205,6 +205,7 @@ public final class Versions {
                 .params(values)
                 .param(id)
                 .update();
+        Glances.touch(sql, clock, "(select file_id from version where id = ?)", id);
     }
 
     private List<Version> where(String condition, Object... values) {
@@ -239,6 +240,7 @@ public final class Versions {
                 row.getLong("stripped"),
                 Columns.blob(row, "rejects_blob"),
                 row.getInt("rechecked") == 1,
-                row.getInt("mismatched") == 1);
+                row.getInt("mismatched") == 1,
+                row.getString("removal") != null);
     }
 }

@@ -68,7 +68,7 @@ final class EarlyLoad implements HeadStart {
             if (!added.isEmpty()
                     || ledger.read(books -> books.steps().nextReady(lane).isPresent()
                             || books.marks().isPaused(Subject.of(file.path().feed())))
-                    || !lanes.placesOf(lane).tryAcquire()) {
+                    || !lanes.tryTake(lane)) {
                 return EarlyRows.Taker.NONE;
             }
             RowRelay rows = new RowRelay(columns);

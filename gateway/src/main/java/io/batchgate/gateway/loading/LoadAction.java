@@ -18,20 +18,21 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
 import java.util.OptionalLong;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Loads an accepted version into its target's table, or takes a withdrawn one back out. */
 public final class LoadAction implements StepAction, HeadStart.Source {
-    private final Settings settings;
+    private final Supplier<Settings> settings;
     private final Ledger ledger;
     private final Loads loads;
     private final Warehouses warehouses;
     private final Lanes lanes;
 
-    public LoadAction(Settings settings, Ledger ledger, Store store, Warehouses warehouses, Lanes lanes) {
+    public LoadAction(Supplier<Settings> settings, Ledger ledger, Store store, Warehouses warehouses, Lanes lanes) {
         this.settings = settings;
         this.ledger = ledger;
-        this.loads = new Loads(store, settings.limits());
+        this.loads = new Loads(store, () -> settings.get().limits());
         this.warehouses = warehouses;
         this.lanes = lanes;
     }
@@ -53,7 +54,7 @@ public final class LoadAction implements StepAction, HeadStart.Source {
         Warehouse warehouse = warehouses.named(destination.database());
         try {
             if (destination.mode() != Target.Mode.APPEND) {
-                Feed feed = settings.feeds().of(work.file().path()).orElseThrow();
+                Feed feed = settings.get().feeds().of(work.file().path()).orElseThrow();
                 return new OrderedLoad(work, feed, destination, ledger, loads).perform(warehouse);
             }
             if (unloads) {
@@ -74,7 +75,7 @@ public final class LoadAction implements StepAction, HeadStart.Source {
             return HeadStart.NONE;
         }
         boolean mayBeHeld = file.acceptedId() != null
-                && (settings.feeds().of(file.path()).orElseThrow().care().holdsCorrections()
+                && (settings.get().feeds().of(file.path()).orElseThrow().care().holdsCorrections()
                         || !amenders(destination).isEmpty());
         return mayBeHeld
                 ? HeadStart.NONE
@@ -113,7 +114,7 @@ public final class LoadAction implements StepAction, HeadStart.Source {
     }
 
     private List<Feed> amenders(Target.LoadSettings destination) {
-        return settings.feeds().amending(destination.tableKey());
+        return settings.get().feeds().amending(destination.tableKey());
     }
 
     private @Nullable Long acceptedId(Work work) {

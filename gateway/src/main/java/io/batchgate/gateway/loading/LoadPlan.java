@@ -16,6 +16,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,8 +39,9 @@ record LoadPlan(boolean rebuilds, List<Source> loads, Map<FilePath, String> held
      *
      * @param replay if set, the table counts as having the file only if it was loaded under this attempt id
      * @param released whether a person has said that it is to go in whatever the plan would hold it for
+     * @param stored whether the gateway has its bytes
      */
-    record Source(FilePath path, String sha256, @Nullable String replay, boolean released) {
+    record Source(FilePath path, String sha256, @Nullable String replay, boolean released, boolean stored) {
         LocalDate date() {
             return path.folder().date();
         }
@@ -57,7 +59,7 @@ record LoadPlan(boolean rebuilds, List<Source> loads, Map<FilePath, String> held
     /**
      * What is known.
      *
-     * @param accepted the files that can be loaded
+     * @param accepted the files that belong in the table, or did
      * @param withdrawn the paths that have been taken back
      * @param loaded this feed's files in the table, in the order in which they went in
      * @param pastGaps the paths that a person has ever let in, so that no gap before them counts
@@ -80,7 +82,7 @@ record LoadPlan(boolean rebuilds, List<Source> loads, Map<FilePath, String> held
         Map<FilePath, Source> known = new TreeMap<>(IN_ORDER);
         facts.loaded().stream()
                 .filter(each -> !facts.withdrawn().contains(each.path()))
-                .forEach(each -> known.put(each.path(), new Source(each.path(), each.sha256(), null, false)));
+                .forEach(each -> known.put(each.path(), new Source(each.path(), each.sha256(), null, false, false)));
         facts.accepted().forEach(each -> known.put(each.path(), each));
 
         Map<FilePath, String> held = new HashMap<>();
@@ -93,7 +95,9 @@ record LoadPlan(boolean rebuilds, List<Source> loads, Map<FilePath, String> held
         }
         boolean startsAnew =
                 kept == 0 && !chain.isEmpty() && chain.get(0).path().extent() == Extent.ALL;
-        if (kept == facts.loaded().size() && !startsAnew) {
+        if (kept == facts.loaded().size()
+                && !startsAnew
+                && chain.stream().skip(kept).allMatch(Source::stored)) {
             return new LoadPlan(false, chain.subList(kept, chain.size()), held, skipped);
         }
         Optional<String> obstacle = obstacle(chain, facts, startsAnew, hasOtherChanges);
@@ -199,12 +203,17 @@ record LoadPlan(boolean rebuilds, List<Source> loads, Map<FilePath, String> held
     /** Why emptying the table and loading the chain would lose something. */
     private static Optional<String> obstacle(
             List<Source> chain, Facts facts, boolean startsAnew, boolean hasOtherChanges) {
-        Set<FilePath> available = facts.accepted().stream().map(Source::path).collect(Collectors.toSet());
-        Set<FilePath> inChain = chain.stream().map(Source::path).collect(Collectors.toSet());
+        Set<FilePath> available = facts.accepted().stream()
+                .filter(Source::stored)
+                .map(Source::path)
+                .collect(Collectors.toSet());
+
         LocalDate covered = startsAnew ? chain.get(0).date() : LocalDate.MIN;
-        Optional<FilePath> lacking = facts.loaded().stream()
-                .map(Loaded::path)
-                .filter(path -> inChain.contains(path) || path.folder().date().isAfter(covered))
+        Optional<FilePath> lacking = Stream.concat(
+                        chain.stream().map(Source::path),
+                        facts.loaded().stream()
+                                .map(Loaded::path)
+                                .filter(path -> path.folder().date().isAfter(covered)))
                 .filter(path -> !available.contains(path) && !facts.withdrawn().contains(path))
                 .findFirst();
         if (lacking.isPresent()) {

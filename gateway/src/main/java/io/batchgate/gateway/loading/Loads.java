@@ -19,9 +19,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** Turns what the ledger and the store have of a version into what a warehouse takes. */
-record Loads(Store store, Limits limits) {
+record Loads(Store store, Supplier<Limits> limits) {
     /** A version with its load step, and whether a person has ever released a load of its file. */
     record Loadable(TrackedFile file, Version version, Definition definition, Step step, boolean wasReleased) {}
 
@@ -66,7 +67,7 @@ record Loads(Store store, Limits limits) {
                         () -> Files.newInputStream(content),
                         requireNonNull(stored.definition().layout()),
                         stored.file().path(),
-                        limits,
+                        limits.get(),
                         store.scratch())
                 .goodRows(requireNonNull(stored.version().rows()));
     }

@@ -187,7 +187,8 @@ final class OrderedLoad {
                 file.file().path(),
                 requireNonNull(file.version().content()).sha256(),
                 replays ? step.attemptId() : null,
-                step.leave() == Step.Leave.RELEASED);
+                step.leave() == Step.Leave.RELEASED,
+                !file.version().removed());
     }
 
     private static boolean isOutdated(Step step, FilePath path, Result result) {

@@ -1,11 +1,27 @@
 package io.batchgate.gateway.operations;
 
+import io.batchgate.gateway.ledger.Books;
+import io.batchgate.gateway.terms.AuditEntry;
 import org.jspecify.annotations.Nullable;
 
-/** Who intervenes, and why. */
-public record Actor(String name, @Nullable String reason) {
+/**
+ * Who intervenes, and why.
+ *
+ * @param address where a console user is; null on the command line
+ */
+public record Actor(
+        String name, @Nullable String address, @Nullable String reason) {
     /** A line for the history, such as "withdrawn by ann: sent twice". */
     String did(String what) {
-        return (what + " by " + name + (reason == null ? "" : ": " + reason)).replaceAll("\\p{Cc}", " ");
+        return explain(what + " by " + name);
+    }
+
+    /** Writes to the audit trail, inside a transaction. */
+    void audit(Books books, @Nullable String about, String what) {
+        books.audit().add(AuditEntry.Kind.ACTION, name, address, about, explain(what));
+    }
+
+    private String explain(String what) {
+        return (what + (reason == null || reason.isBlank() ? "" : ": " + reason)).replaceAll("\\p{Cc}", " ");
     }
 }

@@ -7,6 +7,7 @@ import io.batchgate.gateway.settings.Feed;
 import io.batchgate.gateway.settings.Feeds;
 import io.batchgate.gateway.settings.Job;
 import io.batchgate.gateway.settings.Jobs;
+import io.batchgate.gateway.settings.Settings;
 import io.batchgate.gateway.settings.SettingsException;
 import io.batchgate.gateway.settings.SettingsReader;
 import io.batchgate.gateway.settings.Spelling;
@@ -19,7 +20,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The feeds and jobs of a home, and where each target's files are delivered. */
-record Catalog(Feeds feeds, Jobs jobs, Function<String, SystemSettings.@Nullable Deliver> deliveries) {
+public record Catalog(Feeds feeds, Jobs jobs, Function<String, SystemSettings.@Nullable Deliver> deliveries) {
+    public static Catalog of(Settings settings) {
+        return new Catalog(
+                settings.feeds(), settings.jobs(), code -> settings.system(code).deliver());
+    }
+
     static Catalog read(SettingsReader settings) {
         Feeds feeds = settings.feeds();
         return new Catalog(feeds, settings.jobs(feeds), settings::deliver);
@@ -39,7 +45,7 @@ record Catalog(Feeds feeds, Jobs jobs, Function<String, SystemSettings.@Nullable
         });
     }
 
-    Inputs inputs(Books books, Job job, LocalDate date) {
+    public Inputs inputs(Books books, Job job, LocalDate date) {
         return Inputs.of(books, feeds, jobs, job, date);
     }
 }

@@ -17,6 +17,7 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -67,6 +68,14 @@ record DateInterventions(Books books, Catalog catalog, Actor actor) {
                 .filter(run -> run.state() != Step.State.RUNNING && run.state() != Step.State.DONE)
                 .ifPresent(run -> books.jobRuns().end(run.id(), Step.State.SKIPPED, actor.did("skipped")));
         books.jobRuns().changed(subject, date);
+        // What a step still has to do for an accepted file is not skipped with its date.
+        Set<String> unfinished = catalog.feeds().byId(id).stream()
+                .flatMap(feed -> files(feed, date))
+                .filter(file -> books.steps().of(file.id()).stream()
+                        .anyMatch(step -> !step.state().isOver()))
+                .map(file -> file.path().toString())
+                .collect(Collectors.toSet());
+        books.alerts().recover(subject, date, alert -> !unfinished.contains(alert.path()), "the date was skipped");
         // Loads that wait behind this date look at their table again.
         books.steps().heldLoads(subject).forEach(step -> StepSequence.reopen(books, step));
         catalog.feeds()
@@ -125,8 +134,16 @@ record DateInterventions(Books books, Catalog catalog, Actor actor) {
                 .anyMatch(step -> step.current() && step.leave() == Step.Leave.AWAITED)) {
             return Optional.of("a correction is held; release or withdraw it");
         }
+        if (files.stream().anyMatch(this::isRemoved)) {
+            return Optional.of("its file was removed after the feed's 'keep'; have it sent again first");
+        }
         files.forEach(this::rerun);
         return files.isEmpty() ? Optional.of("no file of this date has been accepted") : Optional.empty();
+    }
+
+    private boolean isRemoved(TrackedFile file) {
+        return file.acceptedId() != null
+                && books.versions().get(file.acceptedId()).removed();
     }
 
     private void rerun(TrackedFile file) {

@@ -37,6 +37,9 @@ record FileInterventions(Books books, Catalog catalog, Actor actor) {
                         : each)
                 .orElseThrow(() -> new NothingToDoException("no data has come under " + path));
         refuseCopy(path);
+        if (last.removed()) {
+            throw new NothingToDoException(path + " was removed after the feed's 'keep'; have it sent again first");
+        }
         books.history().add(file, actor.did("rechecked"));
         Pairing.recheck(books, file, last, feed.definition());
         return path + " is being checked again";

@@ -3,50 +3,83 @@ package io.batchgate.gateway.operations;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.io.Closer;
+import io.batchgate.gateway.activity.Traffic;
 import io.batchgate.gateway.https.HttpsServer;
 import io.batchgate.gateway.intake.Intake;
 import io.batchgate.gateway.ledger.Ledger;
-import io.batchgate.gateway.settings.Home;
+import io.batchgate.gateway.operations.desk.Desk;
+import io.batchgate.gateway.settings.HttpsSettings;
 import io.batchgate.gateway.settings.Settings;
-import io.batchgate.gateway.settings.Throttles;
+import io.batchgate.gateway.settings.SettingsReader;
 import io.batchgate.gateway.sftp.SftpServer;
 import io.batchgate.gateway.store.Store;
 import io.batchgate.gateway.tree.Doors;
-import io.batchgate.gateway.tree.Tree;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Clock;
 import org.jspecify.annotations.Nullable;
 
 /** A running gateway: its parts, put together and started in order. */
 public final class Gateway implements Closeable {
-    private final Closer parts;
-    private final SftpServer sftp;
-    private final @Nullable HttpsServer https;
+    private final Closer parts = Closer.create();
+    private final SettingsReader reader;
+    private final Plant plant;
+    private volatile Settings settings;
+    private @Nullable SftpServer sftp;
+    private @Nullable HttpsServer https;
 
-    private Gateway(Closer parts, SftpServer sftp, @Nullable HttpsServer https) {
-        this.parts = parts;
-        this.sftp = sftp;
-        this.https = https;
-    }
-
-    /** Returns once its ports listen. */
-    public static Gateway start(Settings settings, Clock time) throws IOException {
-        Closer parts = Closer.create();
+    private Gateway(SettingsReader reader, Settings first, Clock clock) throws IOException {
+        this.reader = reader;
+        this.settings = first;
         try {
-            return assemble(settings, time.withZone(settings.timezone()), parts);
+            claimData(first, parts);
+            Ledger ledger = Ledger.open(first.ledger(), clock);
+            parts.register(ledger::close);
+            Store store =
+                    new Store(first.ledger().data(), () -> settings().limits().minFreeSpace(), clock);
+            this.plant = new Plant(this::settings, ledger, store, new Traffic(this::settings, ledger, clock), clock);
         } catch (IOException | RuntimeException e) {
             parts.close();
             throw e;
         }
     }
 
+    /** Opens the ledger and the store. It takes no file and does no work before {@link #begin}. */
+    public static Gateway prepare(SettingsReader reader, Clock time) throws IOException {
+        Settings settings = reader.all();
+        return new Gateway(reader, settings, time.withZone(settings.timezone()));
+    }
+
+    /** Returns once its ports listen. */
+    public static Gateway start(SettingsReader reader, Clock time) throws IOException {
+        Gateway gateway = prepare(reader, time);
+        gateway.begin();
+        return gateway;
+    }
+
+    /** Returns once its ports listen. If it throws, the gateway is closed. */
+    public void begin() throws IOException {
+        try {
+            assemble();
+        } catch (IOException | RuntimeException e) {
+            parts.close();
+            throw e;
+        }
+    }
+
+    /** Those in force. */
+    public Settings settings() {
+        return settings;
+    }
+
+    public Desk desk() {
+        return new Desk(plant);
+    }
+
     public int sftpPort() {
-        return sftp.port();
+        return requireNonNull(sftp, "it has not begun").port();
     }
 
     /** Only for a gateway whose settings have {@code https}. */
@@ -60,37 +93,49 @@ public final class Gateway implements Closeable {
         parts.close();
     }
 
-    private static Gateway assemble(Settings settings, Clock clock, Closer parts) throws IOException {
-        Home home = settings.home();
-        claimData(home, parts);
-        Ledger ledger = Ledger.open(home.ledgerFile(), clock);
-        parts.register(ledger::close);
-        Store store = new Store(home.data(), settings.limits().minFreeSpace(), clock);
-        Intake intake = new Intake(settings, ledger, store, clock);
-
-        store.tidy(day -> ledger.read(books -> books.blobsStarting(day)));
+    private void assemble() throws IOException {
+        Ledger ledger = plant.ledger();
+        Intake intake = new Intake(plant.settings(), ledger, plant.store(), plant.clock());
+        plant.store().tidy(day -> ledger.read(books -> books.blobsStarting(day)));
         intake.recover();
-        ledger.tasks().releaseAll();
+        ledger.change(books -> {
+            ledger.tasks().releaseAll();
+            ledger.chores().releaseAll();
+            books.nodes().removeAll();
+        });
 
-        Throttles throttles = new Throttles(settings, clock);
-        Workers workers = parts.register(new Workers(settings, ledger, store, intake, throttles, clock));
-        Doors doors =
-                new Doors(settings, throttles, system -> new Tree(system, settings, ledger, store, intake, clock));
-        SftpServer sftp = parts.register(SftpServer.start(settings, doors));
-        HttpsServer https =
-                settings.https() == null ? null : parts.register(HttpsServer.start(settings.https(), doors));
+        Workers workers = new Workers(plant, intake);
+        Pulse pulse = parts.register(new Pulse(plant, () -> reload(workers)));
+        parts.register(workers);
+        workers.follow();
+        Doors doors = new Doors(
+                new Doors.House(plant.settings(), ledger, plant.store(), intake, plant.traffic(), plant.clock()));
+        sftp = parts.register(SftpServer.start(settings, doors));
+        HttpsSettings exchange = settings.https();
+        https = exchange == null ? null : parts.register(HttpsServer.start(exchange, doors));
         workers.start();
-        return new Gateway(parts, sftp, https);
+        pulse.start();
+    }
+
+    /** Whatever can be wrong is found before anything changes. */
+    private void reload(Workers workers) throws IOException {
+        Settings fresh = reader.again().all();
+        fresh.requireFitting(settings);
+        if (https != null) {
+            https.renew(requireNonNull(fresh.https()));
+        }
+        settings = fresh;
+        workers.follow();
     }
 
     /** Makes the data folder private, and keeps a second gateway out of it for as long as this process lives. */
-    private static void claimData(Home home, Closer parts) throws IOException {
-        Files.setPosixFilePermissions(
-                Files.createDirectories(home.data()), PosixFilePermissions.fromString("rwx------"));
+    private static void claimData(Settings settings, Closer parts) throws IOException {
+        settings.ledger().makeData();
         FileChannel lock = parts.register(FileChannel.open(
-                home.data().resolve("gateway.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE));
+                settings.ledger().data().resolve("gateway.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE));
         if (lock.tryLock() == null) {
-            throw new IOException("another gateway is already serving " + home.folder());
+            throw new IOException(
+                    "another gateway is already serving " + settings.home().folder());
         }
     }
 }

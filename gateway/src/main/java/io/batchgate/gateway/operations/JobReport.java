@@ -1,23 +1,22 @@
 package io.batchgate.gateway.operations;
 
+import io.batchgate.gateway.deadlines.Deadlines;
 import io.batchgate.gateway.jobs.Inputs;
 import io.batchgate.gateway.ledger.Books;
 import io.batchgate.gateway.ledger.JobRun;
 import io.batchgate.gateway.ledger.Step;
 import io.batchgate.gateway.ledger.Subject;
 import io.batchgate.gateway.settings.Job;
-import java.time.Instant;
+import java.time.Clock;
 import java.time.LocalDate;
-import java.time.OffsetDateTime;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
  * How a job stands for one business date.
  *
- * @param state {@code waiting}, or that of its latest run
+ * @param state that it is waiting, or late if it still is at its deadline; otherwise that of its latest run
  */
 public record JobReport(
         String job,
@@ -27,8 +26,7 @@ public record JobReport(
         int runs,
         List<FileReport.Event> history,
         List<FileReport.Attempt> attempts) {
-    static JobReport of(
-            Books books, Catalog catalog, Job job, LocalDate date, Function<Instant, OffsetDateTime> local) {
+    public static JobReport of(Books books, Catalog catalog, Job job, LocalDate date, Clock clock) {
         Subject subject = Subject.ofJob(job.id());
         List<JobRun> runs = books.jobRuns().of(job.id(), date);
         Optional<JobRun> last = runs.stream().reduce((older, newer) -> newer);
@@ -43,7 +41,11 @@ public record JobReport(
         } else if (last.isEmpty()
                 || last.get().state() == Step.State.SKIPPED
                 || (last.get().state() != Step.State.RUNNING && inputs.outdate(last.get()))) {
-            state = "waiting";
+            Deadlines deadlines = new Deadlines(books, clock);
+            state = last.stream().noneMatch(run -> run.state() == Step.State.DONE)
+                            && deadlines.hasPassed(deadlines.due(subject, job.care(), date))
+                    ? "late"
+                    : "waiting";
             message = inputs.areReady()
                     ? "what it follows is done; if it does not start, it was added later and needs a rerun"
                     : "for " + String.join(", ", inputs.awaited());
@@ -61,13 +63,22 @@ public record JobReport(
                 (int) runs.stream()
                         .filter(run -> run.state() != Step.State.SKIPPED)
                         .count(),
-                books.marks().deeds(subject).stream()
-                        .map(deed -> new FileReport.Event(local.apply(deed.at()), deed.message()))
-                        .toList(),
+                FileReport.Event.of(books.marks().deeds(subject), clock.getZone()),
                 runs.stream()
                         .flatMap(run -> books.jobRuns().attempts(run.id()).stream())
-                        .map(each -> FileReport.Attempt.of(each.getKey(), each.getValue(), local))
+                        .map(each -> FileReport.Attempt.of(each.getKey(), each.getValue(), clock.getZone()))
                         .toList());
+    }
+
+    public JobReport withoutOutput() {
+        return new JobReport(
+                job,
+                date,
+                state,
+                message,
+                runs,
+                history,
+                attempts.stream().map(FileReport.Attempt::withoutOutput).toList());
     }
 
     public boolean isOver() {

@@ -4,13 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
 import com.google.common.base.Throwables;
+import io.batchgate.gateway.deadlines.Deadlines;
 import io.batchgate.gateway.ledger.Books;
 import io.batchgate.gateway.ledger.Ledger;
-import io.batchgate.gateway.ledger.Subject;
 import io.batchgate.gateway.ledger.TrackedFile;
 import io.batchgate.gateway.receipts.Receipt;
 import io.batchgate.gateway.receipts.Receipts;
-import io.batchgate.gateway.settings.Feed;
 import io.batchgate.gateway.settings.Feeds;
 import io.batchgate.gateway.settings.Job;
 import io.batchgate.gateway.settings.Jobs;
@@ -21,19 +20,13 @@ import io.batchgate.gateway.settings.Target;
 import io.batchgate.loader.QuerySink;
 import io.batchgate.loader.Warehouse;
 import io.batchgate.loader.WarehouseException;
-import io.batchgate.naming.FeedKey;
 import io.batchgate.naming.FilePath;
 import io.batchgate.naming.NameException;
 import io.batchgate.naming.Parts;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
-import java.time.Instant;
 import java.time.LocalDate;
-import java.time.OffsetDateTime;
-import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -41,7 +34,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What operators ask of a home. It goes by the ledger, so it works whether or not the gateway runs. */
@@ -67,31 +59,9 @@ public final class Operations {
     public List<Receipt> status(LocalDate date) {
         // With many feeds, reading them takes as long as reading the ledger, so the two go side by side.
         CompletableFuture<Catalog> reading = CompletableFuture.supplyAsync(catalog);
-        List<Receipt> receipts = new ArrayList<>(read(books -> {
-                    Receipts reader = new Receipts(books, clock.getZone());
-                    return Optional.of(books.files().of(date).stream()
-                            .map(reader::of)
-                            .filter(receipt -> receipt.state() != Receipt.State.EXPECTED || receipt.message() != null)
-                            .toList());
-                })
-                .orElse(List.of()));
-        record Delivery(FeedKey feed, String target) {}
-        Set<Delivery> arrived = receipts.stream()
-                .map(receipt -> new Delivery(
-                        receipt.path().feed(), receipt.path().folder().target()))
-                .collect(Collectors.toSet());
-        Set<Subject> skipped =
-                read(books -> Optional.of(books.marks().skippedOn(date))).orElse(Set.of());
-        for (Feed feed : result(reading).feeds().all()) {
-            for (String target : feed.targets().keySet()) {
-                if (feed.schedule().has(date) && !arrived.contains(new Delivery(feed.key(), target))) {
-                    receipts.add(Receipt.absent(
-                            feed.expectedPath(date, target), feed.id(), skipped.contains(Subject.of(feed.key()))));
-                }
-            }
-        }
-        receipts.sort(Comparator.comparing(receipt -> receipt.path().toString()));
-        return receipts;
+        Supplier<Feeds> feeds = () -> result(reading).feeds();
+        return read(books -> Optional.of(DateReceipts.of(books, date, feeds, clock)))
+                .orElseGet(() -> DateReceipts.complete(List.of(), Set.of(), date, feeds.get(), new Deadlines(clock)));
     }
 
     /** The jobs that have this business date. */
@@ -109,7 +79,7 @@ public final class Operations {
         Job job = jobs.byId(id)
                 .orElseThrow(() -> new SettingsException("there is no job " + Parts.quote(id)
                         + Spelling.hint(id, jobs.all().stream().map(Job::id).toList())));
-        return read(books -> Optional.of(JobReport.of(books, catalog.get(), job, date, this::local)))
+        return read(books -> Optional.of(JobReport.of(books, catalog.get(), job, date, clock)))
                 .orElseGet(() -> new JobReport(
                         id, date, "waiting", "for " + String.join(", ", job.after()), 0, List.of(), List.of()));
     }
@@ -131,17 +101,9 @@ public final class Operations {
 
     /** A file's receipt, whether or not anything has come of this feed. */
     public Receipt receipt(FilePath path, String feed) {
-        return read(books -> Optional.of(books.files()
-                        .find(path)
-                        .map(new Receipts(books, clock.getZone())::of)
-                        .orElseGet(() -> Receipt.absent(
-                                path,
-                                feed,
-                                books.marks()
-                                        .isSkipped(
-                                                Subject.of(path.feed()),
-                                                path.folder().date())))))
-                .orElse(Receipt.absent(path, feed, false));
+        return read(books -> Optional.of(
+                        judge(new Deadlines(books, clock), new Receipts(books, clock.getZone()).of(path, feed))))
+                .orElseGet(() -> judge(new Deadlines(clock), Receipt.absent(path, feed, false)));
     }
 
     /** Runs a read-only query, waiting this long at most for a DuckDB file that a load holds. */
@@ -163,24 +125,22 @@ public final class Operations {
 
     private FileReport report(Books books, TrackedFile file) {
         return new FileReport(
-                new Receipts(books, clock.getZone()).of(file),
-                books.history().of(file.id()).stream()
-                        .map(event -> new FileReport.Event(local(event.at()), event.message()))
-                        .toList(),
+                judge(new Deadlines(books, clock), new Receipts(books, clock.getZone()).of(file)),
+                FileReport.Event.of(books.history().of(file.id()), clock.getZone()),
                 books.steps().of(file.id()).stream()
                         .flatMap(step -> books.steps().attempts(step.id()).stream()
-                                .map(attempt -> FileReport.Attempt.of(step.name(), attempt, this::local)))
+                                .map(attempt -> FileReport.Attempt.of(step.name(), attempt, clock.getZone())))
                         .toList());
     }
 
-    private OffsetDateTime local(Instant time) {
-        return time.truncatedTo(ChronoUnit.SECONDS).atZone(clock.getZone()).toOffsetDateTime();
+    private Receipt judge(Deadlines deadlines, Receipt receipt) {
+        return deadlines.judge(receipt, () -> catalog.get().feeds());
     }
 
     /** Also empty while no gateway has made the ledger. */
     private <T> Optional<T> read(Function<Books, Optional<T>> work) {
         if (ledger == null) {
-            ledger = Ledger.attach(settings.home().ledgerFile(), clock).orElse(null);
+            ledger = Ledger.attach(settings.ledger(), clock).orElse(null);
         }
         return ledger == null ? Optional.empty() : ledger.read(work);
     }

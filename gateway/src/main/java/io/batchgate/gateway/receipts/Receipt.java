@@ -30,8 +30,11 @@ public record Receipt(
         List<Drift> drift,
         List<StepReport> steps) {
 
+    public static final String FAR_REJECTION = "the far gateway rejected it";
+
     public enum State {
         EXPECTED,
+        LATE,
         RECEIVING,
         WAITING,
         CHECKING,
@@ -56,7 +59,55 @@ public record Receipt(
             String name,
             String state,
             @Nullable Long rows,
-            @Nullable String message) {}
+            @Nullable String message) {
+        /** Of all steps' messages, only a far gateway's rejection quotes fields. */
+        public StepReport withoutValues() {
+            return message != null && message.startsWith(FAR_REJECTION)
+                    ? new StepReport(kind, name, state, rows, FAR_REJECTION)
+                    : this;
+        }
+    }
+
+    /** The same receipt, past its deadline. */
+    public Receipt late() {
+        return new Receipt(
+                path,
+                feed,
+                version,
+                State.LATE,
+                message,
+                received,
+                bytes,
+                sha256,
+                rows,
+                stripped,
+                problems,
+                drift,
+                steps);
+    }
+
+    /** The same receipt with codes and positions in the place of whatever may quote a field. */
+    public Receipt withoutValues() {
+        return new Receipt(
+                path,
+                feed,
+                version,
+                state,
+                message,
+                received,
+                bytes,
+                sha256,
+                rows,
+                stripped,
+                problems.stream()
+                        .map(each -> new Problem(each.code(), each.line(), each.column(), each.place()))
+                        .toList(),
+                drift.stream()
+                        .map(each -> new Drift(
+                                each.kind(), each.column(), each.line(), each.kind() + " on line " + each.line()))
+                        .toList(),
+                steps.stream().map(StepReport::withoutValues).toList());
+    }
 
     /** A receipt for a file of which nothing has come, or will if its date was skipped. */
     public static Receipt absent(FilePath path, String feed, boolean skipped) {

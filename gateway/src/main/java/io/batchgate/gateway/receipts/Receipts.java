@@ -11,6 +11,7 @@ import io.batchgate.gateway.ledger.Upload;
 import io.batchgate.gateway.ledger.Version;
 import io.batchgate.gateway.store.Blob;
 import io.batchgate.gateway.store.Stored;
+import io.batchgate.naming.FilePath;
 import io.batchgate.validator.control.ControlSyntax;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
@@ -27,6 +28,18 @@ public final class Receipts {
     public Receipts(Books books, ZoneId zone) {
         this.books = books;
         this.zone = zone;
+    }
+
+    /** Whether or not anything has come under the path. */
+    public Receipt of(FilePath path, String feed) {
+        return books.files().find(path).map(this::of).orElseGet(() -> absent(path, feed));
+    }
+
+    private Receipt absent(FilePath path, String feed) {
+        return Receipt.absent(
+                path,
+                feed,
+                books.marks().isSkipped(Subject.of(path.feed()), path.folder().date()));
     }
 
     public Receipt of(TrackedFile file) {
@@ -52,13 +65,7 @@ public final class Receipts {
         }
         return shown.filter(version -> version.state() != Version.State.WITHDRAWN)
                 .map(version -> of(file, version, versions))
-                .orElseGet(() -> Receipt.absent(
-                        file.path(),
-                        file.feed(),
-                        books.marks()
-                                .isSkipped(
-                                        Subject.of(file.path().feed()),
-                                        file.path().folder().date())));
+                .orElseGet(() -> absent(file.path(), file.feed()));
     }
 
     /** The system that sent what a file's receipt describes. */
@@ -76,7 +83,7 @@ public final class Receipts {
     /** The rejects file that goes with a file's receipt. */
     public Optional<Blob> rejects(TrackedFile file) {
         Optional<Version> shown = shown(file, books.versions().of(file.id()));
-        return shown.filter(version -> version.state() != Version.State.CHECKING)
+        return shown.filter(version -> version.state() != Version.State.CHECKING && !version.removed())
                 .filter(version -> file.receivingId() == null && !awaitsData(file, shown))
                 .map(Version::rejects);
     }

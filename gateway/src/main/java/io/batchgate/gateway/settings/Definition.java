@@ -5,6 +5,7 @@ import io.batchgate.naming.UploadName;
 import io.batchgate.validator.control.ControlSyntax;
 import io.batchgate.validator.layout.Layout;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
@@ -12,7 +13,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.api.Dump;
 import org.snakeyaml.engine.v2.api.DumpSettings;
+import org.snakeyaml.engine.v2.common.FlowStyle;
 import org.snakeyaml.engine.v2.common.ScalarStyle;
+import org.snakeyaml.engine.v2.schema.FailsafeSchema;
 
 /**
  * The part of a feed that decides how its files are read. The ledger keeps its text with each version, so that the
@@ -28,10 +31,13 @@ public final class Definition {
     private final @Nullable Layout layout;
     private final @Nullable ControlSyntax control;
     private final Supplier<String> text;
+    private final Supplier<Map<String, Object>> withoutColumns;
 
     Definition(Section feed) {
         layout = feed.has("format") || feed.has("columns") ? LayoutReader.read(feed) : null;
         control = readControl(feed);
+        withoutColumns = () ->
+                feed.plain(KEYS.stream().filter(key -> !key.equals("columns")).toList());
         text = Suppliers.memoize(() -> new Dump(DumpSettings.builder()
                         .setDefaultScalarStyle(ScalarStyle.DOUBLE_QUOTED)
                         .build())
@@ -55,6 +61,18 @@ public final class Definition {
 
     public String text() {
         return text.get();
+    }
+
+    /** All but the columns, as YAML for people; null if all of that is as by default. */
+    public @Nullable String reading() {
+        Map<String, Object> keys = withoutColumns.get();
+        return keys.isEmpty()
+                ? null
+                : new Dump(DumpSettings.builder()
+                                .setSchema(new FailsafeSchema())
+                                .setDefaultFlowStyle(FlowStyle.BLOCK)
+                                .build())
+                        .dumpToString(keys);
     }
 
     private static @Nullable ControlSyntax readControl(Section feed) {

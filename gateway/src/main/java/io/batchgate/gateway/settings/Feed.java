@@ -10,7 +10,9 @@ import io.batchgate.naming.NameException;
 import io.batchgate.naming.Parts;
 import io.batchgate.naming.Schedule;
 import io.batchgate.validator.control.ControlSyntax;
+import java.time.Duration;
 import java.time.LocalDate;
+import java.time.temporal.ChronoUnit;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param id the name of its settings file, by which commands call it
  * @param targets by system code
+ * @param keep how long its files stay in the store; null for good
  */
 public record Feed(
         String id,
@@ -34,7 +37,9 @@ public record Feed(
         Map<String, Target> targets,
         Schedule schedule,
         Care care,
-        @Nullable ExtractSettings extract) {
+        @Nullable ExtractSettings extract,
+        @Nullable Duration keep) {
+    static final Duration FOREVER = ChronoUnit.FOREVER.getDuration();
     private static final List<String> KEYS = Stream.concat(
                     Stream.of(
                             "extends",
@@ -45,11 +50,18 @@ public record Feed(
                             "batches",
                             "days-ahead",
                             "targets",
-                            "extract"),
+                            "extract",
+                            "keep"),
                     Stream.concat(Definition.KEYS.stream(), Care.KEYS.stream()))
             .toList();
 
-    static Feed read(String id, Section feed, Set<String> systems, Set<String> databases, Calendars calendars) {
+    static Feed read(
+            String id,
+            Section feed,
+            Set<String> systems,
+            Set<String> databases,
+            Calendars calendars,
+            Duration usualKeep) {
         feed.allow(KEYS);
         FeedKey key = new FeedKey(
                 feed.required("source", Values.oneOf("system", systems)),
@@ -89,6 +101,7 @@ public record Feed(
                 feed.flag("batches"),
                 feed.optional("days-ahead", Values.between(0, 3660)).orElse(ExpectedNames.DEFAULT_DAYS_AHEAD),
                 control == null ? null : control.suffix());
+        Duration keep = feed.optional("keep", Feed::keep).orElse(usualKeep);
         return new Feed(
                 id,
                 names,
@@ -96,7 +109,12 @@ public record Feed(
                 targets,
                 new Schedule(key.frequency(), calendars.of(feed)),
                 Care.read(feed),
-                extract);
+                extract,
+                keep.equals(FOREVER) ? null : keep);
+    }
+
+    static Duration keep(String text) {
+        return text.equals("forever") ? FOREVER : Values.interval(text);
     }
 
     public FeedKey key() {

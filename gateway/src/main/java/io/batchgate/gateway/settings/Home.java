@@ -25,14 +25,6 @@ public record Home(Path folder) {
         return folder.resolve("data");
     }
 
-    public Path ledgerFile() {
-        return data().resolve("ledger.db");
-    }
-
-    public Path hostKeys() {
-        return data().resolve("host-keys");
-    }
-
     /** A file that settings name. It says what is wrong by an IllegalArgumentException. */
     Path existingFile(String name) {
         Path file = folder.resolve(name);

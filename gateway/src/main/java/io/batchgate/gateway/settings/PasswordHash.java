@@ -28,7 +28,7 @@ public final class PasswordHash {
         return new PasswordHash(OpenBSDBCrypt.generate(password.toCharArray(), salt, COST));
     }
 
-    static PasswordHash parse(String text) {
+    public static PasswordHash parse(String text) {
         if (!BCRYPT.matcher(text).matches()) {
             // The value is not quoted: it may be the password itself.
             throw new IllegalArgumentException("expected what 'batchgate hash-password' prints");

@@ -5,7 +5,6 @@ import io.batchgate.naming.FeedKey;
 import io.batchgate.naming.Parts;
 import io.batchgate.transfer.Bandwidth;
 import io.batchgate.transfer.pgp.OwnKeys;
-import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.ZoneId;
@@ -56,7 +55,9 @@ public final class SettingsReader {
                         "endpoints",
                         "syncs",
                         "databases",
-                        "calendars");
+                        "calendars",
+                        "alerts",
+                        "keep");
         this.calendars = Suppliers.memoize(() -> Calendars.read(root.section("calendars")));
         this.feedFolder = new FeedFolder(home, environment);
     }
@@ -64,6 +65,15 @@ public final class SettingsReader {
     /** For a command that sets nothing off itself, and so has no use for the secrets in a feed or job. */
     public SettingsReader withoutSecrets() {
         return new SettingsReader(home, new Environment(environment.variables(), true));
+    }
+
+    /** Reads the same home's files as they are now. */
+    public SettingsReader again() {
+        return new SettingsReader(home, environment);
+    }
+
+    public LedgerSettings ledger() {
+        return new LedgerSettings(home.data());
     }
 
     public Jobs jobs(Feeds feeds) {
@@ -95,8 +105,7 @@ public final class SettingsReader {
             }
             systems.put(code, system);
         }
-        // Read even if no system uses them yet, so that a wrong key stops the start.
-        Optional<OwnKeys> unused = ownKeys.get();
+
         Map<String, Remote> endpoints = new TreeMap<>();
         root.section("endpoints").names().forEach(name -> endpoints.put(name, endpoint(name)));
         Map<String, SyncSettings> syncs = new TreeMap<>();
@@ -108,8 +117,11 @@ public final class SettingsReader {
         return new Settings(
                 home,
                 timezone(),
-                listenAddress("sftp", 2222),
-                listenAddress("console", 8080),
+                root.section("sftp")
+                        .allow("listen")
+                        .optional("listen", Values::listenAddress)
+                        .orElseGet(() -> Values.listenAddress("127.0.0.1:2222")),
+                ConsoleSettings.read(root.section("console"), home),
                 https(),
                 limits(),
                 bandwidth(),
@@ -117,6 +129,9 @@ public final class SettingsReader {
                 endpoints,
                 syncs,
                 databases,
+                ledger(),
+                AlertRoutes.read(root),
+                ownKeys.get().orElse(null),
                 feeds,
                 jobs(feeds));
     }
@@ -252,13 +267,7 @@ public final class SettingsReader {
                 feedFolder.section(id),
                 root.section("systems").names(),
                 root.section("databases").names(),
-                calendars.get());
-    }
-
-    private InetSocketAddress listenAddress(String key, int defaultPort) {
-        return root.section(key)
-                .allow("listen")
-                .optional("listen", Values::listenAddress)
-                .orElseGet(() -> Values.listenAddress("127.0.0.1:" + defaultPort));
+                calendars.get(),
+                root.optional("keep", Feed::keep).orElse(Feed.FOREVER));
     }
 }

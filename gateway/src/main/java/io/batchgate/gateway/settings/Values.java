@@ -46,6 +46,15 @@ public final class Values {
         return (bytes >> (10 * unit)) + SIZE_UNITS.get(unit);
     }
 
+    /** A time as settings write it, in the largest unit that holds it exactly. */
+    public static String formatDuration(Duration time) {
+        Map.Entry<String, Long> unit = MILLISECONDS.entrySet().stream()
+                .filter(each -> time.toMillis() % each.getValue() == 0)
+                .max(Map.Entry.comparingByValue())
+                .orElseThrow();
+        return time.toMillis() / unit.getValue() + unit.getKey();
+    }
+
     static long size(String text) {
         return quantity(text, Values::bytesIn, "a size such as 64KiB, 4MiB or 2GiB");
     }

@@ -2,10 +2,10 @@ package io.batchgate.gateway.sftp;
 
 import io.batchgate.gateway.intake.Receiver;
 import io.batchgate.gateway.intake.Refusal;
+import io.batchgate.gateway.tree.Download;
 import io.batchgate.gateway.tree.Entry;
 import io.batchgate.gateway.tree.TreePath;
 import java.io.IOException;
-import java.nio.channels.SeekableByteChannel;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.Map;
@@ -25,7 +25,7 @@ final class Handles implements AutoCloseable {
 
     record Writing(TreePath path, Receiver receiver) implements Handle {}
 
-    record Reading(Entry entry, SeekableByteChannel content) implements Handle {}
+    record Reading(Entry entry, Download content) implements Handle {}
 
     record Listing(Iterator<Entry> entries) implements Handle {}
 

@@ -1,7 +1,10 @@
 package io.batchgate.gateway.sftp;
 
+import com.google.common.base.Ascii;
+import io.batchgate.gateway.activity.LoginGuard;
 import io.batchgate.gateway.intake.Refusal;
 import io.batchgate.gateway.settings.SystemSettings;
+import io.batchgate.gateway.terms.AuditEntry;
 import io.batchgate.gateway.tree.Doors;
 import io.batchgate.naming.Parts;
 import java.net.InetAddress;
@@ -22,6 +25,9 @@ final class Logins implements SessionListener {
     private static final AttributeKey<String> REFUSAL = new AttributeKey<>();
     private static final AttributeKey<String> TRIED = new AttributeKey<>();
 
+    private static final AttributeKey<Boolean> NOTED = new AttributeKey<>();
+    private static final int LONGEST_LOGIN = 100;
+
     private final Doors doors;
 
     Logins(Doors doors) {
@@ -35,10 +41,25 @@ final class Logins implements SessionListener {
     }
 
     boolean byPassword(String login, String password, ServerSession session) {
-        return system(login, session)
-                .map(SystemSettings::passwordHash)
-                .filter(hash -> hash.matches(password))
-                .isPresent();
+        session.setAttribute(TRIED, login);
+        LoginGuard.Verdict verdict = doors.checkPassword(login, password, addressOf(session));
+        if (!verdict.passed()) {
+            // Each guess is noted, since a later one may be right. Those that were not looked at are noted once.
+            session.setAttribute(NOTED, true);
+            String address = addressOf(session).getHostAddress();
+            String reason = "SFTP login: " + verdict.reason();
+            if (verdict.backOff().isZero()) {
+                doors.journal().note(AuditEntry.Kind.REFUSAL, login, address, null, reason);
+            } else {
+                doors.journal()
+                        .noteOnce(AuditEntry.Kind.REFUSAL, Ascii.truncate(login, LONGEST_LOGIN, ""), address, reason);
+            }
+        }
+        return verdict.passed();
+    }
+
+    static InetAddress addressOf(Session session) {
+        return ((InetSocketAddress) session.getRemoteAddress()).getAddress();
     }
 
     /** Why the session got none of its system's connections, if it did not. */
@@ -52,7 +73,14 @@ final class Logins implements SessionListener {
             return;
         }
         try {
-            Doors.Place place = doors.enter(session.getUsername());
+            Doors.Place place = doors.enter(session.getUsername(), addressOf(session));
+            doors.journal()
+                    .note(
+                            AuditEntry.Kind.LOGIN,
+                            session.getUsername(),
+                            addressOf(session).getHostAddress(),
+                            null,
+                            "SFTP");
             // Unlike sessionClosed, this also fires if the session has closed just now.
             session.addCloseFutureListener(closed -> place.close());
             LOG.info("{} logged in from {}", session.getUsername(), session.getRemoteAddress());
@@ -67,12 +95,20 @@ final class Logins implements SessionListener {
         String tried = session.getAttribute(TRIED);
         if (tried != null && !session.isAuthenticated()) {
             LOG.warn("Refused the login {} from {}", Parts.quote(tried), session.getRemoteAddress());
+            if (session.getAttribute(NOTED) == null) {
+                doors.journal()
+                        .note(
+                                AuditEntry.Kind.REFUSAL,
+                                tried,
+                                addressOf(session).getHostAddress(),
+                                null,
+                                "SFTP login: a wrong name, key or address");
+            }
         }
     }
 
     private Optional<SystemSettings> system(String login, ServerSession session) {
         session.setAttribute(TRIED, login);
-        InetAddress client = ((InetSocketAddress) session.getClientAddress()).getAddress();
-        return doors.system(login, client);
+        return doors.system(login, addressOf(session));
     }
 }

@@ -3,7 +3,6 @@ package io.batchgate.gateway.sftp;
 import static java.util.Objects.requireNonNull;
 
 import io.batchgate.gateway.tree.Tree;
-import io.batchgate.transfer.Throttle;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -33,7 +32,7 @@ final class SftpChannel implements AsyncCommand, ChannelDataReceiver {
     private final ChannelSession channel;
     private final String system;
     private final Tree tree;
-    private final Throttle throttle;
+
     private final BlockingQueue<byte[]> requests = new LinkedBlockingQueue<>();
     private final ByteBuffer length = ByteBuffer.allocate(Integer.BYTES);
     private @Nullable ByteBuffer request;
@@ -41,11 +40,11 @@ final class SftpChannel implements AsyncCommand, ChannelDataReceiver {
     private @Nullable IoOutputStream err;
     private @Nullable ExitCallback exit;
 
-    SftpChannel(ChannelSession channel, String system, Tree tree, Throttle throttle) {
+    SftpChannel(ChannelSession channel, String system, Tree tree) {
         this.channel = channel;
         this.system = system;
         this.tree = tree;
-        this.throttle = throttle;
+
         channel.setDataReceiver(this);
     }
 
@@ -96,7 +95,7 @@ final class SftpChannel implements AsyncCommand, ChannelDataReceiver {
     private void serve() {
         Replies replies = new Replies(requireNonNull(out), requireNonNull(err));
         int status = 1;
-        try (SftpSession session = new SftpSession(system, tree, throttle, replies, Channels.chunkSize(channel))) {
+        try (SftpSession session = new SftpSession(system, tree, replies, Channels.chunkSize(channel))) {
             for (byte[] next = requests.take(); next.length > 0; next = requests.take()) {
                 session.answer(new ByteArrayBuffer(next));
                 replies.sendIfDue(requests.isEmpty());

@@ -39,7 +39,7 @@ public final class SftpServer implements Closeable {
         SshServer server = SshServer.setUpDefaultServer();
         server.setHost(settings.sftpAddress().getHostString());
         server.setPort(settings.sftpAddress().getPort());
-        List<KeyPair> hostKeys = SshKeys.hostKeys(settings.home().hostKeys());
+        List<KeyPair> hostKeys = SshKeys.hostKeys(settings.ledger().hostKeys());
         server.setKeyPairProvider(KeyPairProvider.wrap(hostKeys));
         tune(server);
         admit(server, new Logins(doors));
@@ -108,7 +108,8 @@ public final class SftpServer implements Closeable {
             String system = channel.getSession().getUsername();
             return Logins.refusalOf(channel.getSession())
                     .<Command>map(Farewell::new)
-                    .orElseGet(() -> new SftpChannel(channel, system, doors.tree(system), doors.throttle(system)));
+                    .orElseGet(() -> new SftpChannel(
+                            channel, system, doors.tree(system, Logins.addressOf(channel.getSession()))));
         }
     }
 }

@@ -42,7 +42,6 @@ import io.batchgate.gateway.intake.WriteMode;
 import io.batchgate.gateway.tree.Entry;
 import io.batchgate.gateway.tree.Tree;
 import io.batchgate.gateway.tree.TreePath;
-import io.batchgate.transfer.Throttle;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.FileAlreadyExistsException;
@@ -55,9 +54,9 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.LongStream;
-import org.apache.commons.io.IOUtils;
 import org.apache.sshd.common.util.buffer.Buffer;
 import org.apache.sshd.common.util.buffer.BufferException;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -81,17 +80,19 @@ final class SftpSession implements AutoCloseable {
 
     private final String system;
     private final Tree tree;
-    private final Throttle throttle;
+
     private final Replies replies;
     private final int chunkSize;
     private final Handles handles = new Handles();
     private String lastWriteFault = "";
+    /** What the request under way is about, for the audit trail. */
+    private @Nullable TreePath subject;
 
-    SftpSession(String system, Tree tree, Throttle throttle, Replies replies, int chunkSize) {
+    SftpSession(String system, Tree tree, Replies replies, int chunkSize) {
         this.chunkSize = chunkSize;
         this.system = system;
         this.tree = tree;
-        this.throttle = throttle;
+
         this.replies = replies;
     }
 
@@ -99,6 +100,7 @@ final class SftpSession implements AutoCloseable {
     void answer(Buffer request) throws IOException {
         int type = request.getUByte();
         int id = request.getInt();
+        subject = null;
         try {
             dispatch(type, id, request);
         } catch (NoSuchFileException e) {
@@ -118,6 +120,10 @@ final class SftpSession implements AutoCloseable {
         } catch (BufferException e) {
             replies.status(id, SSH_FX_BAD_MESSAGE, "Bad message");
         } catch (RuntimeException e) {
+            if (e.getCause() instanceof Refusal refusal) {
+                fail(type, id, SSH_FX_PERMISSION_DENIED, String.valueOf(refusal.getMessage()));
+                return;
+            }
             LOG.error("A request of {} failed", system, e);
             fail(type, id, SSH_FX_FAILURE, "the gateway has a fault, which its log shows; try again later");
         }
@@ -132,6 +138,7 @@ final class SftpSession implements AutoCloseable {
         // A client has many writes under way, and they all fail for the same reason.
         if (type != SSH_FXP_WRITE || !reason.equals(lastWriteFault)) {
             LOG.warn("Refused a request of {}: {}", system, reason);
+            tree.noteRefusal(subject, reason);
             replies.tell(reason);
         }
         lastWriteFault = type == SSH_FXP_WRITE ? reason : "";
@@ -157,8 +164,7 @@ final class SftpSession implements AutoCloseable {
     /** Does a request that is answered by a status alone, and says whether it knows it. */
     private boolean change(int type, Buffer request) throws IOException {
         switch (type) {
-            case SSH_FXP_WRITE ->
-                write(handles.get(request, Handles.Writing.class).receiver(), request);
+            case SSH_FXP_WRITE -> write(handles.get(request, Handles.Writing.class), request);
             case SSH_FXP_CLOSE -> handles.finish(request);
             case SSH_FXP_SETSTAT -> setAttributes(path(request), Attributes.read(request));
             case SSH_FXP_FSETSTAT ->
@@ -216,10 +222,7 @@ final class SftpSession implements AutoCloseable {
             handle = new Handles.Writing(path, receiver);
         } else {
             Entry entry = tree.find(path);
-            if (entry.body() == null) {
-                throw new IOException("this is a folder");
-            }
-            handle = new Handles.Reading(entry, entry.body().open());
+            handle = new Handles.Reading(entry, tree.read(path, entry));
         }
         handOut(id, handle);
     }
@@ -244,11 +247,12 @@ final class SftpSession implements AutoCloseable {
         replies.end();
     }
 
-    private void write(Receiver receiver, Buffer request) throws IOException {
+    private void write(Handles.Writing writing, Buffer request) throws IOException {
+        subject = writing.path();
         long offset = unsigned(request.getLong());
         int length = request.ensureAvailable(request.getInt());
-        throttle.pass(length);
-        receiver.write(offset, request.array(), request.rpos(), length);
+
+        writing.receiver().write(offset, request.array(), request.rpos(), length);
     }
 
     private void read(int id, Handles.Reading reading, Buffer request) throws IOException {
@@ -260,11 +264,11 @@ final class SftpSession implements AutoCloseable {
             replies.status(id, SSH_FX_EOF, "End of file");
             return;
         }
-        throttle.pass(length);
+
         Buffer reply = replies.begin(SSH_FXP_DATA, id);
         reply.putUInt(length);
         reply.ensureCapacity(length);
-        IOUtils.readFully(reading.content().position(offset), ByteBuffer.wrap(reply.array(), reply.wpos(), length));
+        reading.content().read(offset, ByteBuffer.wrap(reply.array(), reply.wpos(), length));
         reply.wpos(reply.wpos() + length);
         replies.end();
     }
@@ -352,7 +356,9 @@ final class SftpSession implements AutoCloseable {
         return number < 0 ? Long.MAX_VALUE : number;
     }
 
-    private static TreePath path(Buffer request) {
-        return TreePath.of(request.getString());
+    private TreePath path(Buffer request) {
+        TreePath path = TreePath.of(request.getString());
+        subject = path;
+        return path;
     }
 }

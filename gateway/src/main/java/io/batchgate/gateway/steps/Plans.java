@@ -43,6 +43,11 @@ public final class Plans {
         return "load " + database;
     }
 
+    /** Whether all of a lane's steps need the same database or endpoint, and so share its outages. */
+    public static boolean leadsToOnePlace(String lane) {
+        return !lane.equals(TRIGGER_LANE);
+    }
+
     static String deliveryLane(String endpoint) {
         return "deliver " + endpoint;
     }

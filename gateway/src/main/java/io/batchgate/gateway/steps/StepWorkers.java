@@ -2,6 +2,7 @@ package io.batchgate.gateway.steps;
 
 import static java.util.Objects.requireNonNull;
 
+import io.batchgate.gateway.ledger.Alerts;
 import io.batchgate.gateway.ledger.BackOff;
 import io.batchgate.gateway.ledger.Books;
 import io.batchgate.gateway.ledger.Ledger;
@@ -12,13 +13,14 @@ import io.batchgate.gateway.ledger.Version;
 import io.batchgate.gateway.settings.Definition;
 import io.batchgate.gateway.settings.Settings;
 import io.batchgate.gateway.settings.Target;
+import io.batchgate.gateway.terms.Alert;
 import io.batchgate.naming.FilePath;
 import java.io.IOException;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.Semaphore;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -27,7 +29,7 @@ import org.slf4j.LoggerFactory;
 public final class StepWorkers implements TaskQueue.Handler {
     private static final Logger LOG = LoggerFactory.getLogger(StepWorkers.class);
 
-    private final Settings settings;
+    private final Supplier<Settings> settings;
     private final Ledger ledger;
     private final Map<Step.Kind, StepAction> actions;
     private final Lanes lanes;
@@ -35,7 +37,7 @@ public final class StepWorkers implements TaskQueue.Handler {
 
     private record Claim(Step step, TrackedFile file, Version version, Definition definition) {}
 
-    public StepWorkers(Settings settings, Ledger ledger, Lanes lanes, Map<Step.Kind, StepAction> actions) {
+    public StepWorkers(Supplier<Settings> settings, Ledger ledger, Lanes lanes, Map<Step.Kind, StepAction> actions) {
         this.settings = settings;
         this.ledger = ledger;
         this.actions = actions;
@@ -76,7 +78,7 @@ public final class StepWorkers implements TaskQueue.Handler {
             if (stopping
                     || !books.steps().isFree(step)
                     || books.steps().nextReady(step.lane()).isPresent()
-                    || !lanes.placesOf(step.lane()).tryAcquire()) {
+                    || !lanes.tryTake(step.lane())) {
                 return false;
             }
             lane = step.lane();
@@ -101,9 +103,9 @@ public final class StepWorkers implements TaskQueue.Handler {
 
     @Override
     public void run(String lane, String worker) {
-        Semaphore places = lanes.placesOf(lane);
+
         // A worker looks again after giving up its place, since a task that came just before found none free.
-        while (ledger.read(books -> books.steps().nextReady(lane)).isPresent() && places.tryAcquire()) {
+        while (ledger.read(books -> books.steps().nextReady(lane)).isPresent() && lanes.tryTake(lane)) {
             try {
                 if (stopping) {
                     ledger.change(books -> books.tasks().add(TaskQueue.Kind.LANE, lane));
@@ -112,7 +114,7 @@ public final class StepWorkers implements TaskQueue.Handler {
                 ledger.write(books -> books.steps().nextReady(lane).map(step -> claim(books, step, worker)))
                         .ifPresent(claim -> record(claim.step(), perform(claim)));
             } finally {
-                places.release();
+                lanes.release(lane);
             }
         }
     }
@@ -128,7 +130,7 @@ public final class StepWorkers implements TaskQueue.Handler {
     }
 
     private StepAction.Outcome perform(Claim claim) {
-        Optional<Target> target = settings.feeds().targetOf(claim.file().path());
+        Optional<Target> target = settings.get().feeds().targetOf(claim.file().path());
         if (target.isEmpty()) {
             return StepAction.Outcome.of(Step.State.FAILED, "the settings no longer have this file's feed and target");
         }
@@ -150,7 +152,7 @@ public final class StepWorkers implements TaskQueue.Handler {
 
     private void recover(Step step) {
         FilePath path = ledger.read(books -> books.files().get(step.fileId())).path();
-        record(step, interrupted(step, settings.feeds().targetOf(path), "when the gateway stopped"));
+        record(step, interrupted(step, settings.get().feeds().targetOf(path), "when the gateway stopped"));
     }
 
     private StepAction.Outcome interrupted(Step step, Optional<Target> target, String how) {
@@ -172,6 +174,13 @@ public final class StepWorkers implements TaskQueue.Handler {
                 books.steps().retry(step, requireNonNull(outcome.message()), BackOff.after(0));
             } else {
                 books.steps().end(step.id(), outcome.state(), outcome.message(), outcome.rows());
+            }
+            if (outcome.state() == Step.State.FAILED && now.current()) {
+                books.alerts()
+                        .raise(
+                                Alert.Kind.FAILED,
+                                Alerts.About.of(books.files().get(step.fileId())),
+                                describe(step, outcome));
             }
             // An outage would otherwise add a line for every try.
             if (outcome.state() != Step.State.RETRYING || !Objects.equals(outcome.message(), step.message())) {

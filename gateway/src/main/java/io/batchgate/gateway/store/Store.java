@@ -20,6 +20,8 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.function.LongSupplier;
+import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.file.PathUtils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -32,11 +34,11 @@ public final class Store {
     private final Path scratch;
     private final Path strays;
     private final FileStore disk;
-    private final long minFreeSpace;
+    private final LongSupplier minFreeSpace;
     private final Clock clock;
     private final Set<Path> syncedFolders = ConcurrentHashMap.newKeySet();
 
-    public Store(Path data, long minFreeSpace, Clock clock) throws IOException {
+    public Store(Path data, LongSupplier minFreeSpace, Clock clock) throws IOException {
         this.root = Files.createDirectories(data.resolve("store"));
         this.scratch = Files.createDirectories(data.resolve("scratch"));
         this.strays = data.resolve("set-aside");
@@ -102,8 +104,7 @@ public final class Store {
      * delete it without harm, and it stays for a program that is only told of it.
      */
     public Path lend(Blob blob, String name) throws IOException {
-        Path link = Files.createDirectories(root.resolveSibling("lent").resolve(blob.name()))
-                .resolve(name);
+        Path link = Files.createDirectories(lentFolder(blob)).resolve(name);
         Files.setPosixFilePermissions(path(blob), PosixFilePermissions.fromString("r--------"));
         try {
             return Files.createLink(link, path(blob));
@@ -121,8 +122,18 @@ public final class Store {
         }
     }
 
+    /** Deletes a file for good, with the links that were lent to other programs. */
+    public void remove(Blob blob) throws IOException {
+        FileUtils.deleteDirectory(lentFolder(blob).toFile());
+        Files.deleteIfExists(path(blob));
+    }
+
+    public long freeSpace() throws IOException {
+        return disk.getUsableSpace();
+    }
+
     public void requireSpace() throws IOException {
-        if (disk.getUsableSpace() < minFreeSpace) {
+        if (freeSpace() < minFreeSpace.getAsLong()) {
             throw new DiskFullException();
         }
     }
@@ -140,6 +151,10 @@ public final class Store {
                 setAsideUnknown(day, knownOnDay.apply(day.getFileName() + "/"));
             }
         }
+    }
+
+    private Path lentFolder(Blob blob) {
+        return root.resolveSibling("lent").resolve(blob.name());
     }
 
     private void setAsideUnknown(Path day, Set<Blob> known) throws IOException {

@@ -1,27 +1,33 @@
 package io.batchgate.gateway.tree;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.google.common.hash.Hashing;
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
+import io.batchgate.gateway.activity.Journal;
+import io.batchgate.gateway.activity.LoginGuard;
+import io.batchgate.gateway.activity.Traffic;
+import io.batchgate.gateway.intake.Intake;
 import io.batchgate.gateway.intake.Refusal;
+import io.batchgate.gateway.ledger.Ledger;
+import io.batchgate.gateway.settings.PasswordHash;
 import io.batchgate.gateway.settings.Settings;
 import io.batchgate.gateway.settings.SystemSettings;
-import io.batchgate.gateway.settings.Throttles;
-import io.batchgate.transfer.Throttle;
+import io.batchgate.gateway.settings.Token;
+import io.batchgate.gateway.store.Store;
+import io.batchgate.gateway.terms.AuditEntry;
 import java.net.InetAddress;
-import java.util.Map;
+import java.time.Clock;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** What every port asks before it lets a system in, and what it then gives that system. */
 public final class Doors {
-    private final Settings settings;
-    private final Throttles throttles;
-    private final Function<String, Tree> trees;
-    private final Map<String, Semaphore> places = new ConcurrentHashMap<>();
+    private final House house;
+    private final Multiset<String> connections = HashMultiset.create();
+
+    /** What lies behind the doors. */
+    public record House(
+            Supplier<Settings> settings, Ledger ledger, Store store, Intake intake, Traffic traffic, Clock clock) {}
 
     /** One of a system's connections. Closing it twice frees it once. */
     public interface Place extends AutoCloseable {
@@ -29,45 +35,57 @@ public final class Doors {
         void close();
     }
 
-    public Doors(Settings settings, Throttles throttles, Function<String, Tree> trees) {
-        this.settings = settings;
-        this.throttles = throttles;
-        this.trees = trees;
+    public Doors(House house) {
+        this.house = house;
     }
 
     /** The system with this code, if it may connect from there. */
     public Optional<SystemSettings> system(String code, InetAddress client) {
-        return Optional.ofNullable(settings.systems().get(code)).filter(system -> system.mayConnectFrom(client));
+        return Optional.ofNullable(house.settings().get().systems().get(code))
+                .filter(system -> system.mayConnectFrom(client));
+    }
+
+    public LoginGuard.Verdict checkPassword(String code, String password, InetAddress client) {
+        PasswordHash expected =
+                system(code, client).map(SystemSettings::passwordHash).orElse(null);
+        return house.traffic().guard().check("sftp", code, client.getHostAddress(), expected, password);
     }
 
     public Optional<String> systemWithToken(String token, InetAddress client) {
-        String hash = Hashing.sha256().hashString(token, UTF_8).toString();
-        return settings.systems().values().stream()
+        String hash = Token.hash(token);
+        return house.settings().get().systems().values().stream()
                 .filter(system -> hash.equals(system.tokenHash()) && system.mayConnectFrom(client))
                 .map(SystemSettings::code)
                 .findFirst();
     }
 
-    public Place enter(String system) throws Refusal {
-        int limit = settings.limits().connections();
-        Semaphore free = places.computeIfAbsent(system, code -> new Semaphore(limit));
-        if (!free.tryAcquire()) {
-            throw Refusal.passing(system + " already has " + limit
-                    + " connections, the gateway's limit 'connections'; close one first");
+    public synchronized Place enter(String system, InetAddress client) throws Refusal {
+        int limit = house.settings().get().limits().connections();
+        if (connections.count(system) >= limit) {
+            String reason = system + " already has " + limit
+                    + " connections, the gateway's limit 'connections'; close one first";
+            journal().noteOnce(AuditEntry.Kind.REFUSAL, system, client.getHostAddress(), reason);
+            throw Refusal.passing(reason);
         }
+        connections.add(system);
+        journal().systemCame(system, client.getHostAddress());
         AtomicBoolean held = new AtomicBoolean(true);
         return () -> {
             if (held.getAndSet(false)) {
-                free.release();
+                leave(system);
             }
         };
     }
 
-    public Tree tree(String system) {
-        return trees.apply(system);
+    public Tree tree(String system, InetAddress client) {
+        return new Tree(system, client.getHostAddress(), house);
     }
 
-    public Throttle throttle(String system) {
-        return throttles.ofSystem(system);
+    public Journal journal() {
+        return house.traffic().journal();
+    }
+
+    private synchronized void leave(String system) {
+        connections.remove(system);
     }
 }

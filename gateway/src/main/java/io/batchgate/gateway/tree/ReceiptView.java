@@ -1,19 +1,21 @@
 package io.batchgate.gateway.tree;
 
+import io.batchgate.gateway.deadlines.Deadlines;
 import io.batchgate.gateway.ledger.Books;
 import io.batchgate.gateway.ledger.Ledger;
 import io.batchgate.gateway.ledger.TrackedFile;
 import io.batchgate.gateway.receipts.Receipt;
 import io.batchgate.gateway.receipts.ReceiptJson;
 import io.batchgate.gateway.receipts.Receipts;
+import io.batchgate.gateway.settings.Feeds;
 import io.batchgate.gateway.store.Blob;
 import io.batchgate.gateway.store.Store;
 import io.batchgate.naming.FilePath;
 import io.batchgate.naming.Folder;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.time.Clock;
 import java.time.Instant;
-import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -22,12 +24,16 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** {@code /receipts}: a receipt, and any rejects, for each file that a system has sent. It mirrors its own folders. */
-record ReceiptView(SourceView own, Ledger ledger, Store store, ZoneId zone) implements View {
+record ReceiptView(SourceView own, Ledger ledger, Store store, Feeds feeds, Clock clock) implements View {
     private static final String ROOT = "receipts";
     private static final String RECEIPT = ".json";
     private static final String REJECTS = ".rejects";
 
     private record Report(TrackedFile file, Receipt receipt, Optional<Blob> rejects, Instant changed) {}
+
+    static boolean isReceipt(TreePath path) {
+        return path.segments().get(0).equals(ROOT) && path.name().endsWith(RECEIPT);
+    }
 
     @Override
     public boolean hasFolder(List<String> path) {
@@ -62,12 +68,13 @@ record ReceiptView(SourceView own, Ledger ledger, Store store, ZoneId zone) impl
 
     private List<Entry> entries(Function<Books, Stream<TrackedFile>> files) throws IOException {
         List<Report> reports = ledger.read(books -> {
-            Receipts receipts = new Receipts(books, zone);
+            Receipts receipts = new Receipts(books, clock.getZone());
+            Deadlines deadlines = new Deadlines(books, clock);
             return files.apply(books)
                     .filter(file -> own.isOwn() || receipts.senderOf(file).equals(Optional.of(own.system())))
                     .map(file -> new Report(
                             file,
-                            receipts.of(file),
+                            deadlines.judge(receipts.of(file), () -> feeds),
                             receipts.rejects(file),
                             books.history().lastChange(file.id())))
                     .toList();

@@ -118,6 +118,9 @@ record TargetView(String system, Feeds feeds, Ledger ledger, Store store) implem
             return Stream.empty();
         }
         Version version = books.versions().get(file.acceptedId());
+        if (version.removed()) {
+            return Stream.empty();
+        }
         Stored content = requireNonNull(version.content());
         String name = file.path().fileName();
         Stream.Builder<Entry> entries = Stream.builder();

@@ -1,13 +1,20 @@
 package io.batchgate.gateway.tree;
 
+import io.batchgate.gateway.activity.Meters;
+import io.batchgate.gateway.activity.Traffic;
 import io.batchgate.gateway.intake.Intake;
+import io.batchgate.gateway.intake.MeteredReceiver;
 import io.batchgate.gateway.intake.Receiver;
 import io.batchgate.gateway.intake.Refusal;
 import io.batchgate.gateway.intake.WriteMode;
 import io.batchgate.gateway.ledger.Ledger;
 import io.batchgate.gateway.settings.Settings;
+import io.batchgate.gateway.settings.SystemSettings;
 import io.batchgate.gateway.store.Store;
+import io.batchgate.gateway.terms.AuditEntry;
+import io.batchgate.gateway.terms.Transfer;
 import java.io.IOException;
+import java.nio.channels.SeekableByteChannel;
 import java.nio.file.NoSuchFileException;
 import java.time.Clock;
 import java.time.Instant;
@@ -17,23 +24,29 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Everything that one system can see and do, whatever the protocol. What it may not see does not exist for it. */
 public final class Tree {
     private final String system;
-    private final Settings settings;
+    private final String address;
+    private final Supplier<Settings> settings;
     private final Ledger ledger;
     private final Store store;
     private final Intake intake;
+    private final Traffic traffic;
     private final Clock clock;
 
-    public Tree(String system, Settings settings, Ledger ledger, Store store, Intake intake, Clock clock) {
+    Tree(String system, String address, Doors.House house) {
         this.system = system;
-        this.settings = settings;
-        this.ledger = ledger;
-        this.store = store;
-        this.intake = intake;
-        this.clock = clock;
+        this.address = address;
+        this.settings = house.settings();
+        this.ledger = house.ledger();
+        this.store = house.store();
+        this.intake = house.intake();
+        this.traffic = house.traffic();
+        this.clock = house.clock();
     }
 
     public Entry find(TreePath path) throws IOException {
@@ -65,7 +78,30 @@ public final class Tree {
     }
 
     public Receiver write(TreePath path, WriteMode mode) throws IOException {
-        return intake.open(system, path.toString(), mode);
+        // A system that has been taken out of the settings writes nothing more.
+        sources();
+        Receiver receiver = intake.open(system, path.toString(), mode);
+        return new MeteredReceiver(receiver, traffic.atPort(Transfer.Kind.UPLOAD, system, path.toString()));
+    }
+
+    /** Opens a file that {@link #find} gave. Unless it is a receipt, which senders poll, the audit trail has it first. */
+    public Download read(TreePath path, Entry entry) throws IOException {
+        if (entry.body() == null) {
+            throw new IOException("this is a folder");
+        }
+        if (!ReceiptView.isReceipt(path)) {
+            ledger.change(books -> books.audit()
+                    .add(AuditEntry.Kind.DOWNLOAD, system, address, path.toString(), entry.size() + " bytes"));
+        }
+        SeekableByteChannel content = entry.body().open();
+        Meters.Meter meter = traffic.atPort(Transfer.Kind.DOWNLOAD, system, path.toString());
+        meter.expect(entry.size());
+        return new Download(content, meter);
+    }
+
+    /** Puts a request that failed into the audit trail. */
+    public void noteRefusal(@Nullable TreePath path, String reason) {
+        traffic.journal().note(AuditEntry.Kind.REFUSAL, system, address, path == null ? null : path.toString(), reason);
     }
 
     public void rename(TreePath from, TreePath to) throws IOException {
@@ -77,6 +113,7 @@ public final class Tree {
 
     /** Hides a file from this system. What was accepted stays in force. */
     public void delete(TreePath path) throws IOException {
+        sources();
         if (intake.delete(system, path.toString())) {
             return;
         }
@@ -110,14 +147,15 @@ public final class Tree {
     }
 
     /** Gives the reason for what looks like a wrong folder of the system's own. */
-    private NoSuchFileException missing(TreePath path) {
+    private NoSuchFileException missing(TreePath path) throws Refusal {
         List<String> segments = path.segments();
         if (segments.size() <= 3
-                && settings.system(system).sources().contains(segments.get(0))
+                && sources().contains(segments.get(0))
                 && !path.name().contains(".")) {
             try {
                 intake.admitFolder(system, path.toString());
             } catch (Refusal refusal) {
+                noteRefusal(path, String.valueOf(refusal.getMessage()));
                 return new NoSuchFileException(path.toString(), null, refusal.getMessage());
             }
         }
@@ -128,19 +166,28 @@ public final class Tree {
         return new Entry(name, 0, clock.instant(), null);
     }
 
-    private List<View> views() {
+    /** Throws if a reload has taken the system away since it logged in. */
+    private List<String> sources() throws Refusal {
+        SystemSettings login = settings.get().systems().get(system);
+        if (login == null) {
+            throw Refusal.notAllowed(system + " is no longer in the gateway's settings");
+        }
+        return login.sources();
+    }
+
+    private List<View> views() throws Refusal {
         List<View> views = new ArrayList<>();
-        for (String source : settings.system(system).sources()) {
+        for (String source : sources()) {
             SourceView uploads = new SourceView(
-                    system, source, settings.feeds().namesOf(source), LocalDate.now(clock), ledger, store);
+                    system, source, settings.get().feeds().namesOf(source), LocalDate.now(clock), ledger, store);
             views.add(uploads);
-            views.add(new ReceiptView(uploads, ledger, store, settings.timezone()));
+            views.add(new ReceiptView(uploads, ledger, store, settings.get().feeds(), clock));
         }
         views.add(targetView());
         return views;
     }
 
     private TargetView targetView() {
-        return new TargetView(system, settings.feeds(), ledger, store);
+        return new TargetView(system, settings.get().feeds(), ledger, store);
     }
 }

@@ -55,7 +55,7 @@ class LoadPlanTest {
                 continue;
             }
             List<LoadPlan.Source> sources = accepted.entrySet().stream()
-                    .map(file -> new LoadPlan.Source(file.getKey(), file.getValue(), null, false))
+                    .map(file -> new LoadPlan.Source(file.getKey(), file.getValue(), null, false, true))
                     .toList();
             LoadPlan plan = LoadPlan.rebuildable(
                     new LoadPlan.Facts(sources, withdrawn, table, DAILY, skipped, Set.of()), upsert, false);
@@ -83,7 +83,7 @@ class LoadPlanTest {
 
     @Test
     void aRebuildIsHeldIfItLacksAFileOrWouldUndoOtherRows() {
-        LoadPlan.Source corrected = new LoadPlan.Source(all(1).path(), "corrected", null, false);
+        LoadPlan.Source corrected = new LoadPlan.Source(all(1).path(), "corrected", null, false, true);
         assertThat(upsert(DAILY, List.of(all(1), add(2)), false, corrected)
                         .held()
                         .get(corrected.path()))
@@ -119,8 +119,8 @@ class LoadPlanTest {
 
     @Test
     void anAmendmentThatComesLateOrCorrectedWaitsForAPerson() {
-        LoadPlan.Source corrected = new LoadPlan.Source(add(3).path(), "corrected", null, false);
-        LoadPlan.Source released = new LoadPlan.Source(add(1).path(), "late", null, true);
+        LoadPlan.Source corrected = new LoadPlan.Source(add(3).path(), "corrected", null, false, true);
+        LoadPlan.Source released = new LoadPlan.Source(add(1).path(), "late", null, true, true);
         LoadPlan plan = LoadPlan.amending(facts(DAILY, List.of(add(3)), add(6), add(5), corrected, add(2), released));
         assertThat(plan.loads()).containsExactly(released, add(5), add(6));
         assertThat(plan.held()).containsOnlyKeys(add(2).path(), add(3).path());
@@ -172,7 +172,7 @@ class LoadPlanTest {
     }
 
     private static LoadPlan.Source source(FilePath path) {
-        return new LoadPlan.Source(path, "content", null, false);
+        return new LoadPlan.Source(path, "content", null, false, true);
     }
 
     private static FilePath path(int day, Extent extent, int batch) {

@@ -29,7 +29,7 @@ class BlobWriterTest {
             throws IOException {
         Path data = Files.createTempDirectory("batchgate-test");
         try {
-            Store store = new Store(data, 0, Clock.systemUTC());
+            Store store = new Store(data, () -> 0, Clock.systemUTC());
             Random random = new Random(seed);
             byte[] before = new byte[inherited];
             random.nextBytes(before);

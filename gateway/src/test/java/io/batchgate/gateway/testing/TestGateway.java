@@ -1,6 +1,7 @@
 package io.batchgate.gateway.testing;
 
 import io.batchgate.gateway.operations.Gateway;
+import io.batchgate.gateway.operations.desk.Desk;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -20,8 +21,18 @@ public final class TestGateway implements Closeable {
     /** Starts with the home's settings as they are now, after stopping if need be. */
     public TestGateway start() throws IOException {
         close();
-        gateway = Gateway.start(home.write().all(), clock);
+        gateway = Gateway.start(home.write(), clock);
         return this;
+    }
+
+    public Desk desk() {
+        return gateway.desk();
+    }
+
+    /** Applies the home's settings as they are now. */
+    public void reload() throws IOException, InterruptedException {
+        home.write();
+        desk().reload(TestHome.TESTER);
     }
 
     public ShiftedClock clock() {

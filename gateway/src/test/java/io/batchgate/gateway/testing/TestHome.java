@@ -32,6 +32,8 @@ import java.util.stream.Collectors;
 
 /** A home with the systems CBS, CRM and EDW, each with a key, and a DuckDB warehouse. */
 public final class TestHome {
+    public static final Actor TESTER = new Actor("tester", null, "test");
+
     private static final List<String> SYSTEMS = List.of("CBS", "CRM", "EDW");
 
     private final Home home;
@@ -59,7 +61,7 @@ public final class TestHome {
     }
 
     public Interventions operator() {
-        return new Interventions(new SettingsReader(home, Map.of()), new Actor("tester", "test"), Clock.systemUTC());
+        return new Interventions(new SettingsReader(home, Map.of()), TESTER, Clock.systemUTC());
     }
 
     public JobReport awaitJob(String id, int day, String state) {
@@ -127,9 +129,10 @@ public final class TestHome {
         Files.writeString(
                 home.settingsFile(), yaml + "databases: { warehouse: " + warehouse + " }\n" + endpoints + more);
         // Making an RSA host key takes longer than most tests, and the gateway takes whatever key it finds.
-        Path rsa = Files.createDirectories(home.hostKeys()).resolve("rsa");
+        SettingsReader reader = new SettingsReader(home, Map.of());
+        Path rsa = Files.createDirectories(reader.ledger().hostKeys()).resolve("rsa");
         SshKeys.loginKey(rsa);
-        return new SettingsReader(home, Map.of());
+        return reader;
     }
 
     public Receipt receipt(String path) {

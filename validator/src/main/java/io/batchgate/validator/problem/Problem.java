@@ -12,4 +12,9 @@ public record Problem(
     public static Problem ofFile(ProblemCode code, String message) {
         return new Problem(code, null, null, message);
     }
+
+    /** Its code and position. Unlike the message, that quotes no value, and so may go into a log or an alert. */
+    public String place() {
+        return code + (line == null ? "" : " on line " + line) + (column == null ? "" : " in column " + column);
+    }
 }

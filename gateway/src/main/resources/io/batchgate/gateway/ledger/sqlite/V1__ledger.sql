@@ -27,8 +27,17 @@ create table file (
     listed_id         integer references version, -- what the target last saw in a listing
     fetched_id        integer references version, -- what the target last opened
     hidden_data_id    integer references version, -- what the target has deleted from its own view
-    hidden_control_id integer references version
+    hidden_control_id integer references version,
+    -- A summary of its receipt, for views of many files. It holds only while changed_at is null.
+    status            text,
+    status_at         integer,
+    arrived_at        integer,                    -- when its first data came
+    stuck_at          integer,                    -- when it will count as stuck, until that has been told
+    changed_at        integer
 ) strict;
+create index file_changed on file (changed_at) where changed_at is not null;
+create index file_stuck on file (stuck_at) where stuck_at is not null;
+create index file_unsettled on file (status_at) where status <> 'DONE' and status <> 'EXPECTED';
 create index file_by_date on file (business_date);
 create index file_by_target on file (target, source, business_date);
 create index file_by_source on file (source, business_date);
@@ -81,8 +90,12 @@ create table version (
     stripped       integer not null default 0,    -- damaged characters that the feed had removed
     rejects_blob   text,
     rechecked      integer not null default 0,    -- it is to be read anew, even with the accepted content
-    mismatched     integer not null default 0     -- another control file could still get it accepted
+    mismatched     integer not null default 0,    -- another control file could still get it accepted
+    stored_at      integer not null,              -- what retention counts from
+    removal        text                           -- DECIDED by retention, then DONE once its files are gone
 ) strict;
+create index version_kept on version (stored_at) where removal is null;
+create index version_to_remove on version (id) where removal = 'DECIDED';
 create index version_by_file on version (file_id);
 create index version_by_content on version (content_blob) where content_blob is not null;
 create index version_by_rejects on version (rejects_blob) where rejects_blob is not null;
@@ -194,8 +207,13 @@ create table job_run (
     tries         integer not null default 0,     -- also those that met an outage
     released      integer not null default 0,
     due_at        integer,
-    worker        text
+    worker        text,
+    changed_at    integer not null,
+    stuck_at      integer                         -- when it will count as stuck, until that has been told
 ) strict;
+create index job_run_on_date on job_run (business_date);
+create index job_run_stuck on job_run (stuck_at) where stuck_at is not null;
+create index job_run_unsettled on job_run (job) where state <> 'DONE' and state <> 'SKIPPED';
 create index job_run_by_date on job_run (job, business_date);
 create index job_run_due on job_run (job, business_date) where due_at is not null;
 create index job_run_by_worker on job_run (worker) where worker is not null;
@@ -219,7 +237,89 @@ create table collected (
     primary key (system, name)
 ) strict, without rowid;
 
--- db-scheduler's table.
+-- When each subject was first in the settings, and the last business date whose deadline has been looked at.
+create table watch (
+    subject    text primary key,
+    added_on   text not null,
+    checked_to text
+) strict, without rowid;
+
+create table alert (
+    id            integer primary key,
+    at            integer not null,
+    kind          text    not null,
+    subject       text    not null,
+    feed          text    not null,
+    business_date text    not null,
+    path          text,
+    message       text    not null,
+    outage        text,                           -- the lane that a stuck step waits in
+    is_open       integer not null                -- until its file or job is done
+) strict;
+create index alert_open on alert (subject, business_date) where is_open = 1;
+
+-- How far each webhook and mail recipient has been told.
+create table route (
+    id       text primary key,
+    name     text    not null,
+    told_to  integer not null,                    -- an alert's id
+    failures integer not null default 0,
+    retry_at integer not null default 0,
+    fault    text
+) strict, without rowid;
+
+create table audit (
+    id      integer primary key,
+    at      integer not null,
+    kind    text    not null,
+    who     text    not null,
+    address text,
+    about   text,
+    message text    not null
+) strict;
+create index audit_by_time on audit (at, id);
+
+-- A console login.
+create table account (
+    name          text primary key,
+    role          text not null,
+    password_hash text not null,
+    token_hash    text unique
+) strict, without rowid;
+
+-- The last contact with each system and endpoint.
+create table contact (
+    party   text primary key,
+    at      integer,
+    address text,
+    fault   text
+) strict, without rowid;
+
+-- A running gateway.
+create table node (
+    id            text primary key,
+    host          text    not null,
+    started_at    integer not null,
+    seen_at       integer not null,
+    reloads_asked integer not null default 0,
+    reloads_done  integer not null default 0,
+    reload_fault  text
+) strict, without rowid;
+
+-- What each gateway is moving just now.
+create table transfer (
+    node_id    text    not null references node on delete cascade,
+    kind       text    not null,
+    party      text    not null,
+    name       text    not null,
+    started_at integer not null,
+    bytes      integer not null,
+    total      integer,
+    rate       integer not null,
+    bandwidth  integer
+) strict;
+
+-- db-scheduler's tables: one for tasks, and one for chores.
 create table scheduled_tasks (
     task_name            text    not null,
     task_instance        text    not null,
@@ -236,3 +336,19 @@ create table scheduled_tasks (
     primary key (task_name, task_instance)
 );
 create index scheduled_tasks_by_time on scheduled_tasks (execution_time);
+
+create table scheduled_chores (
+    task_name            text    not null,
+    task_instance        text    not null,
+    task_data            blob,
+    execution_time       timestamp not null,
+    picked               boolean not null,
+    picked_by            text,
+    last_success         timestamp,
+    last_failure         timestamp,
+    consecutive_failures integer,
+    last_heartbeat       timestamp,
+    version              integer not null,
+    priority             smallint,
+    primary key (task_name, task_instance)
+);

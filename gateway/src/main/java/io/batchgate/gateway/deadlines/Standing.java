@@ -1,0 +1,95 @@
+package io.batchgate.gateway.deadlines;
+
+import static java.util.Objects.requireNonNull;
+
+import io.batchgate.gateway.ledger.Books;
+import io.batchgate.gateway.ledger.Glance;
+import io.batchgate.gateway.ledger.JobRun;
+import io.batchgate.gateway.ledger.Step;
+import io.batchgate.gateway.ledger.Version;
+import io.batchgate.gateway.receipts.Receipt;
+import io.batchgate.gateway.receipts.Receipts;
+import io.batchgate.gateway.terms.Status;
+import java.time.ZoneId;
+import java.util.Optional;
+
+/** How files and runs stand, and why, in words with no field value. It works inside a transaction. */
+public record Standing(Books books, ZoneId zone) {
+    /** The summary of a file as it is now. It knows nothing of deadlines or skipped dates. */
+    public Glance refresh(Glance glance) {
+        if (glance.changed() == null) {
+            return glance;
+        }
+        Status status = statusOf(receipt(glance.fileId()));
+        return glance.with(
+                status,
+                status == glance.status() ? requireNonNull(glance.since()) : glance.changed(),
+                books.versions().of(glance.fileId()).stream()
+                        .map(Version::received)
+                        .findFirst()
+                        .orElse(null));
+    }
+
+    public static Status statusOf(JobRun run) {
+        return switch (run.state()) {
+            case PENDING -> Status.RUNNING;
+            case RUNNING -> run.tries() > 0 ? Status.RETRYING : Status.RUNNING;
+            case RETRYING -> Status.RETRYING;
+            case HELD -> Status.HELD;
+            case FAILED -> Status.FAILED;
+            case DONE -> Status.DONE;
+            // A newer run is to take its place.
+            case SKIPPED -> Status.EXPECTED;
+        };
+    }
+
+    /** What keeps a file from being done. */
+    public String obstacle(long fileId) {
+        Receipt receipt = receipt(fileId).withoutValues();
+        if (receipt.state() == Receipt.State.REJECTED) {
+            return "it is rejected: " + receipt.problems().get(0).place();
+        }
+        return receipt.steps().stream()
+                .filter(step -> !is(step, Step.State.DONE) && !is(step, Step.State.SKIPPED))
+                .map(step ->
+                        step.kind() + " " + step.name() + ": " + (isRetrying(step) ? Step.State.RETRYING : step.state())
+                                + (step.message() == null ? "" : ": " + step.message()))
+                .findFirst()
+                .or(() -> Optional.ofNullable(receipt.message()))
+                .orElse(receipt.state() == Receipt.State.EXPECTED ? "it has not come" : "it is " + receipt.state());
+    }
+
+    private Receipt receipt(long fileId) {
+        return new Receipts(books, zone).of(books.files().get(fileId));
+    }
+
+    private static Status statusOf(Receipt receipt) {
+        if (receipt.steps().stream().anyMatch(step -> is(step, Step.State.HELD))) {
+            return Status.HELD;
+        }
+        if (receipt.steps().stream().anyMatch(Standing::isRetrying)) {
+            return Status.RETRYING;
+        }
+        // An upload has a message once it is cut, and a check once the gateway has had a fault with it.
+        boolean stalled = receipt.message() != null;
+        return switch (receipt.state()) {
+            case EXPECTED, LATE -> Status.EXPECTED;
+            case RECEIVING -> stalled ? Status.WAITING : Status.RECEIVING;
+            case WAITING -> Status.WAITING;
+            case CHECKING -> stalled ? Status.RETRYING : Status.CHECKING;
+            case REJECTED -> Status.REJECTED;
+            case ACCEPTED -> Status.ACCEPTED;
+            case FAILED -> Status.FAILED;
+            case DONE -> receipt.version() == null ? Status.EXPECTED : Status.DONE;
+        };
+    }
+
+    /** A step that runs again keeps the message of its last try. */
+    private static boolean isRetrying(Receipt.StepReport step) {
+        return is(step, Step.State.RETRYING) || (is(step, Step.State.RUNNING) && step.message() != null);
+    }
+
+    private static boolean is(Receipt.StepReport step, Step.State state) {
+        return step.state().equals(state.toString());
+    }
+}

@@ -1,0 +1,123 @@
+package io.batchgate.gateway.ledger;
+
+import io.batchgate.gateway.terms.Alert;
+import io.batchgate.naming.FilePath;
+import io.batchgate.naming.Parts;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.jdbc.core.simple.JdbcClient;
+
+/** The table of alerts. One is raised in the transaction that causes it, so it is raised once and never lost. */
+public final class Alerts {
+    private static final Logger LOG = LoggerFactory.getLogger(Alerts.class);
+
+    private final JdbcClient sql;
+    private final Clock clock;
+
+    /** What an alert is about. A job has no path. */
+    public record About(
+            Subject subject,
+            String feed,
+            LocalDate date,
+            @Nullable String path) {
+        public static About of(FilePath path, String feed) {
+            return new About(Subject.of(path.feed()), feed, path.folder().date(), path.toString());
+        }
+
+        public static About of(TrackedFile file) {
+            return of(file.path(), file.feed());
+        }
+
+        public static About ofJob(String id, LocalDate date) {
+            return new About(Subject.ofJob(id), id, date, null);
+        }
+
+        private static About of(Alert alert) {
+            return new About(new Subject(alert.subject()), alert.feed(), alert.date(), alert.path());
+        }
+    }
+
+    Alerts(JdbcClient sql, Clock clock) {
+        this.sql = sql;
+        this.clock = clock;
+    }
+
+    public void raise(Alert.Kind kind, About about, String message) {
+        raise(kind, about, message, null);
+    }
+
+    /** Says nothing that an open alert has said already, except a failure, which recurs only after a new try. */
+    public void raise(Alert.Kind kind, About about, String message, @Nullable String outage) {
+        if (kind != Alert.Kind.FAILED
+                && open(about.subject(), about.date()).stream()
+                        .anyMatch(open -> open.kind() == kind
+                                && Objects.equals(open.path(), about.path())
+                                && open.message().equals(message))) {
+            return;
+        }
+        sql.sql("insert into alert (at, kind, subject, feed, business_date, message, is_open, path, outage)"
+                        + " values (?, ?, ?, ?, ?, ?, ?, ?, ?)")
+                .params(clock.millis(), kind.name(), about.subject().key(), about.feed(), Parts.format(about.date()))
+                .params(message, Columns.flag(kind.lasts()))
+                .param(about.path())
+                .param(outage)
+                .update();
+        Books.afterCommit(
+                () -> LOG.info("Alert {} for {} on {}: {}", kind, about.feed(), Parts.format(about.date()), message));
+    }
+
+    /** Closes the open alerts of a date that are over, with one {@code recovered} for each path. */
+    public void recover(Subject subject, LocalDate date, Predicate<Alert> isOver, String message) {
+        List<Alert> over = open(subject, date).stream().filter(isOver).toList();
+        over.forEach(alert -> sql.sql("update alert set is_open = 0 where id = ?")
+                .param(alert.id())
+                .update());
+        over.stream().map(About::of).distinct().forEach(about -> raise(Alert.Kind.RECOVERED, about, message));
+    }
+
+    public List<Alert> openLateSince(Instant time) {
+        return where("is_open = 1 and kind = 'LATE' and at >= ?", time.toEpochMilli());
+    }
+
+    /** The open alerts, up to an id, that an outage has caused. */
+    public List<Alert> ofOutages(long lastId) {
+        return where("is_open = 1 and outage is not null and id + 0 <= ?", lastId);
+    }
+
+    /** Oldest first. Changes commit one at a time, so no alert ever appears behind one that has been read. */
+    public List<Alert> after(long id, int limit) {
+        return where("id > ? order by id limit ?", id, limit);
+    }
+
+    public List<Alert> newest(int limit) {
+        return where("id > 0 order by id desc limit ?", limit);
+    }
+
+    private List<Alert> open(Subject subject, LocalDate date) {
+        return where("is_open = 1 and subject = ? and business_date = ?", subject.key(), Parts.format(date));
+    }
+
+    private List<Alert> where(String condition, Object... values) {
+        return sql.sql("select * from alert where " + condition)
+                .params(values)
+                .query((row, number) -> new Alert(
+                        row.getLong("id"),
+                        Columns.instant(row, "at"),
+                        Alert.Kind.valueOf(row.getString("kind")),
+                        row.getString("subject"),
+                        row.getString("feed"),
+                        Columns.date(row),
+                        row.getString("path"),
+                        row.getString("message"),
+                        row.getString("outage"),
+                        row.getInt("is_open") == 1))
+                .list();
+    }
+}

@@ -1,0 +1,135 @@
+package io.batchgate.gateway.operations;
+
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.batchgate.gateway.ledger.Ledger;
+import io.batchgate.gateway.ledger.Nodes;
+import io.batchgate.gateway.settings.SettingsException;
+import io.batchgate.gateway.terms.Node;
+import io.batchgate.gateway.terms.Transfer;
+import java.io.Closeable;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** What each gateway does for itself: it says that it is alive and what it moves, writes its journal, and answers reloads. */
+final class Pulse implements Closeable {
+    private static final Logger LOG = LoggerFactory.getLogger(Pulse.class);
+    private static final Duration QUICK = Duration.ofMillis(250);
+    private static final Duration SAMPLING = Duration.ofSeconds(1);
+
+    private final Plant plant;
+    private final Ledger ledger;
+    private final Node node;
+    private final Reloader reloader;
+    private final ScheduledExecutorService threads = Executors.newScheduledThreadPool(
+            3,
+            new ThreadFactoryBuilder().setDaemon(true).setNameFormat("pulse-%d").build());
+    private Instant lastBeat = Instant.EPOCH;
+    private boolean wasMoving;
+
+    @FunctionalInterface
+    interface Reloader {
+        void reload() throws IOException;
+    }
+
+    Pulse(Plant plant, Reloader reloader) {
+        this.plant = plant;
+        this.ledger = plant.ledger();
+        this.reloader = reloader;
+        Instant now = plant.clock().instant();
+        // Java's name for the process is its id and the host.
+        this.node = new Node(
+                UUID.randomUUID().toString(),
+                ManagementFactory.getRuntimeMXBean().getName().replaceFirst(".*@", ""),
+                now,
+                now);
+    }
+
+    void start() {
+        beat();
+        repeat(SAMPLING, this::beat);
+        repeat(QUICK, plant.traffic().journal()::flush);
+        repeat(QUICK, this::answerReload);
+    }
+
+    @Override
+    public void close() {
+        threads.shutdown();
+        if (!Uninterruptibles.awaitTerminationUninterruptibly(threads, Duration.ofSeconds(10))) {
+            LOG.warn("The ledger does not answer, and could not be told of the stop");
+            return;
+        }
+        try {
+            plant.traffic().journal().flush();
+            ledger.change(books -> books.nodes().remove(node.id()));
+        } catch (RuntimeException e) {
+            LOG.warn("The ledger could not be told of the stop: {}", e.toString());
+        }
+    }
+
+    private void beat() {
+        List<Transfer> moving = plant.traffic().meters().sample();
+        Instant now = plant.clock().instant();
+        if (wasMoving
+                || !moving.isEmpty()
+                || Duration.between(lastBeat, now).abs().compareTo(Nodes.HEARTBEAT) >= 0) {
+            ledger.change(books -> {
+                books.nodes().beat(node);
+                books.nodes().setTransfers(node.id(), moving);
+            });
+            lastBeat = now;
+            wasMoving = !moving.isEmpty();
+        }
+    }
+
+    private void answerReload() {
+        ledger.read(books -> books.nodes().reloads(node.id()))
+                .filter(reloads -> reloads.asked() > reloads.done())
+                .ifPresent(reloads -> {
+                    String fault = tryReload();
+                    ledger.change(books -> books.nodes().answerReload(node.id(), reloads.asked(), fault));
+                });
+    }
+
+    private @Nullable String tryReload() {
+        try {
+            reloader.reload();
+            LOG.info("The settings were reloaded");
+            return null;
+        } catch (SettingsException | IOException e) {
+            LOG.warn("The old settings stay in force: {}", e.getMessage());
+            return String.valueOf(e.getMessage());
+        }
+    }
+
+    /** A fault is logged when it begins, and not at every try. */
+    @SuppressWarnings("FutureReturnValueIgnored") // the work catches its own faults
+    private void repeat(Duration pause, Runnable work) {
+        AtomicBoolean failing = new AtomicBoolean();
+        threads.scheduleWithFixedDelay(
+                () -> {
+                    try {
+                        work.run();
+                        failing.set(false);
+                    } catch (RuntimeException e) {
+                        if (!failing.getAndSet(true)) {
+                            LOG.error("The gateway cannot keep its ledger up to date, and goes on trying", e);
+                        }
+                    }
+                },
+                pause.toMillis(),
+                pause.toMillis(),
+                TimeUnit.MILLISECONDS);
+    }
+}

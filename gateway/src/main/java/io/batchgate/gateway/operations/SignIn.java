@@ -1,0 +1,59 @@
+package io.batchgate.gateway.operations;
+
+import io.batchgate.gateway.activity.Journal;
+import io.batchgate.gateway.activity.LoginGuard;
+import io.batchgate.gateway.ledger.Accounts;
+import io.batchgate.gateway.ledger.Ledger;
+import io.batchgate.gateway.settings.Token;
+import io.batchgate.gateway.terms.AuditEntry;
+import io.batchgate.gateway.terms.User;
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The console's door. An unknown name and a wrong password get the same answer, in the same time. */
+public final class SignIn {
+    private final Ledger ledger;
+    private final LoginGuard guard;
+    private final Journal journal;
+
+    /**
+     * How a login went.
+     *
+     * @param user null if the login was refused
+     * @param backOff if it is not zero, the password was not looked at, and none will be for this long
+     */
+    public record Answer(@Nullable User user, Duration backOff) {}
+
+    public SignIn(Ledger ledger, LoginGuard guard, Journal journal) {
+        this.ledger = ledger;
+        this.guard = guard;
+        this.journal = journal;
+    }
+
+    public Answer byPassword(String name, String password, String address) {
+        Optional<Accounts.Credentials> known =
+                ledger.read(books -> books.accounts().credentials(name));
+        LoginGuard.Verdict verdict = guard.check(
+                "console",
+                name,
+                address,
+                known.map(Accounts.Credentials::password).orElse(null),
+                password);
+        if (!verdict.passed()) {
+            journal.note(AuditEntry.Kind.REFUSAL, name, address, null, "console login: " + verdict.reason());
+            return new Answer(null, verdict.backOff());
+        }
+        journal.note(AuditEntry.Kind.LOGIN, name, address, null, "console");
+        return new Answer(known.orElseThrow().user(), Duration.ZERO);
+    }
+
+    /** A token cannot be guessed, so there is no back-off. */
+    public Optional<User> byToken(String token, String address) {
+        Optional<User> user = ledger.read(books -> books.accounts().withToken(Token.hash(token)));
+        user.ifPresentOrElse(
+                found -> journal.noteOnce(AuditEntry.Kind.LOGIN, found.name(), address, "API token"),
+                () -> journal.noteOnce(AuditEntry.Kind.REFUSAL, "?", address, "an unknown API token"));
+        return user;
+    }
+}

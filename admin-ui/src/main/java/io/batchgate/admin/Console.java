@@ -3,27 +3,44 @@ package io.batchgate.admin;
 import static java.util.Objects.requireNonNull;
 
 import io.batchgate.gateway.operations.desk.Desk;
+import io.batchgate.gateway.settings.ConsoleSettings;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.Map;
 import org.springframework.boot.Banner;
-import org.springframework.boot.SpringBootConfiguration;
-import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.boot.tomcat.servlet.TomcatServletWebServerFactory;
+import org.springframework.boot.web.server.WebServerFactoryCustomizer;
 import org.springframework.boot.web.server.context.WebServerApplicationContext;
+import org.springframework.context.ApplicationContext;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.annotation.Bean;
 import org.springframework.core.NestedExceptionUtils;
 import org.springframework.core.env.AbstractEnvironment;
 import org.springframework.core.env.MapPropertySource;
 
-/** The console's port. It serves {@code /actuator/health}. */
+/** The console's port: the pages, the REST API, metrics and health. */
 public final class Console implements AutoCloseable {
     private final ConfigurableApplicationContext context;
 
-    @SpringBootConfiguration(proxyBeanMethods = false)
-    @EnableAutoConfiguration
-    static class Application {}
+    @SpringBootApplication(proxyBeanMethods = false)
+    static class Application {
+        /** Without a document root, Tomcat takes a folder called "public" or "static", or makes a temporary one. */
+        @Bean
+        WebServerFactoryCustomizer<TomcatServletWebServerFactory> ownFolder(Desk desk) throws IOException {
+            Path folder = desk.settings().ledger().data().resolve("console");
+            Path empty = Files.createDirectories(folder.resolve("empty"));
+            return tomcat -> {
+                tomcat.setBaseDirectory(folder.toFile());
+                tomcat.setDocumentRoot(empty.toFile());
+            };
+        }
+    }
 
     private Console(ConfigurableApplicationContext context) {
         this.context = context;
@@ -31,32 +48,22 @@ public final class Console implements AutoCloseable {
 
     /** Returns once the port listens. */
     public static Console start(Desk desk) throws IOException {
-        InetSocketAddress address = desk.settings().console().address();
+        ConsoleSettings settings = desk.settings().console();
         // Only batchgate.yaml sets the console up: neither a variable such as SERVER_PORT nor an application.yaml
         // in the current folder may open it wider.
         AbstractEnvironment environment = new AbstractEnvironment() {};
-        environment
-                .getPropertySources()
-                .addFirst(new MapPropertySource(
-                        "batchgate",
-                        Map.of(
-                                "server.address",
-                                address.getAddress().getHostAddress(),
-                                "server.port",
-                                address.getPort(),
-                                "spring.config.location",
-                                "optional:classpath:/io/batchgate/admin/",
-                                "management.endpoints.web.discovery.enabled",
-                                false)));
+        environment.getPropertySources().addFirst(new MapPropertySource("batchgate", properties(settings)));
         try {
             return new Console(new SpringApplicationBuilder(Application.class)
                     .environment(environment)
+                    .initializers(context -> context.getBeanFactory().registerSingleton("desk", desk))
                     .bannerMode(Banner.Mode.OFF)
                     .logStartupInfo(false)
                     .registerShutdownHook(false)
                     .run());
         } catch (RuntimeException e) {
             if (NestedExceptionUtils.getMostSpecificCause(e) instanceof BindException cause) {
+                InetSocketAddress address = settings.address();
                 throw new BindException("console: cannot listen on " + address.getHostString() + ":" + address.getPort()
                         + ": " + cause.getMessage());
             }
@@ -64,9 +71,25 @@ public final class Console implements AutoCloseable {
         }
     }
 
+    private static Map<String, Object> properties(ConsoleSettings settings) {
+        Map<String, Object> properties = new HashMap<>();
+        properties.put("spring.config.location", "classpath:/io/batchgate/admin/console.properties");
+        properties.put("server.address", settings.address().getAddress().getHostAddress());
+        properties.put("server.port", settings.address().getPort());
+        if (settings.certificate() != null && settings.key() != null) {
+            properties.put("server.ssl.certificate", "file:" + settings.certificate());
+            properties.put("server.ssl.certificate-private-key", "file:" + settings.key());
+        }
+        return properties;
+    }
+
     public int port() {
         return requireNonNull(((WebServerApplicationContext) context).getWebServer())
                 .getPort();
+    }
+
+    ApplicationContext context() {
+        return context;
     }
 
     @Override

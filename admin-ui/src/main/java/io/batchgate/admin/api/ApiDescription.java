@@ -1,0 +1,74 @@
+package io.batchgate.admin.api;
+
+import io.batchgate.admin.requests.Spelling;
+import io.batchgate.naming.FilePath;
+import io.swagger.v3.core.converter.AnnotatedType;
+import io.swagger.v3.core.converter.ModelConverter;
+import io.swagger.v3.core.converter.ModelConverterContext;
+import io.swagger.v3.core.util.Json;
+import io.swagger.v3.oas.models.Components;
+import io.swagger.v3.oas.models.OpenAPI;
+import io.swagger.v3.oas.models.info.Info;
+import io.swagger.v3.oas.models.media.Schema;
+import io.swagger.v3.oas.models.media.StringSchema;
+import io.swagger.v3.oas.models.security.SecurityRequirement;
+import io.swagger.v3.oas.models.security.SecurityScheme;
+import io.swagger.v3.oas.models.servers.Server;
+import java.time.LocalDate;
+import java.util.Iterator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+
+/** What springdoc cannot tell from the controllers: the door, and the spellings of {@link ApiJson}. */
+@Configuration(proxyBeanMethods = false)
+class ApiDescription {
+    @Bean
+    OpenAPI openApi() {
+        return new OpenAPI()
+                .info(new Info()
+                        .title("Batchgate")
+                        .version("1")
+                        .description("All that the console does. What is not known is left out of an answer."
+                                + " An error is an object with 'status' and 'message'."))
+                .addServersItem(new Server().url("/"))
+                .components(new Components()
+                        .addSecuritySchemes(
+                                "token",
+                                new SecurityScheme()
+                                        .type(SecurityScheme.Type.HTTP)
+                                        .scheme("bearer")))
+                .addSecurityItem(new SecurityRequirement().addList("token"));
+    }
+
+    @Bean
+    ModelConverter spellings() {
+        return new Spellings();
+    }
+
+    private static final class Spellings implements ModelConverter {
+        @Override
+        public @Nullable Schema<?> resolve(
+                AnnotatedType type, ModelConverterContext context, Iterator<ModelConverter> chain) {
+            Class<?> raw = Json.mapper().constructType(type.getType()).getRawClass();
+            if (raw == LocalDate.class) {
+                return new StringSchema().pattern("^\\d{8}$").example("20190620");
+            }
+            if (raw == FilePath.class) {
+                return new StringSchema().example("CBS/20190620/EDW/CBS_LOAN_20190620_ALL_D.txt");
+            }
+            if (raw.isEnum()) {
+                return new StringSchema()
+                        ._enum(Stream.of(raw.getEnumConstants())
+                                .map(constant -> Spelling.of((Enum<?>) constant))
+                                .toList());
+            }
+            // Feeds and jobs both have a Summary, and one name would give them one schema.
+            if (raw.isMemberClass() && raw.getEnclosingClass().isRecord()) {
+                type.setName(raw.getEnclosingClass().getSimpleName() + raw.getSimpleName());
+            }
+            return chain.hasNext() ? chain.next().resolve(type, context, chain) : null;
+        }
+    }
+}

@@ -1,0 +1,66 @@
+package io.batchgate.admin.api;
+
+import io.batchgate.admin.requests.AuditFilter;
+import io.batchgate.admin.requests.FileAddress;
+import io.batchgate.admin.requests.Rejections;
+import io.batchgate.admin.security.Visitor;
+import io.batchgate.gateway.operations.desk.Desk;
+import io.batchgate.gateway.terms.AuditEntry;
+import io.batchgate.naming.FilePath;
+import io.batchgate.naming.Parts;
+import io.swagger.v3.oas.annotations.Operation;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import org.springdoc.core.annotations.ParameterObject;
+import org.springframework.http.ContentDisposition;
+import org.springframework.http.HttpHeaders;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RestController;
+
+/** The two files that pages link to and the API serves alike. Both are streamed. */
+@RestController
+class Downloads {
+    private final Desk desk;
+
+    Downloads(Desk desk) {
+        this.desk = desk;
+    }
+
+    @Operation(tags = "Files", summary = "A file's bad rows, as JSON lines (operator)")
+    @GetMapping({FileAddress.PATTERN + "/rejects", "/api" + FileAddress.PATTERN + "/rejects"})
+    void rejects(
+            @PathVariable String source,
+            @PathVariable String date,
+            @PathVariable String target,
+            @PathVariable String name,
+            Visitor visitor,
+            HttpServletResponse response)
+            throws IOException {
+        FilePath path = FileAddress.of(source, date, target, name);
+        try (InputStream rejects = desk.rejects(path, visitor.actor())
+                .orElseThrow(() -> Rejections.noSuch("rejects file for", path.fileName()))) {
+            rejects.transferTo(attachment(response, "application/x-ndjson", path.fileName() + ".rejects"));
+        }
+    }
+
+    @Operation(tags = "Audit", summary = "All entries that a search finds, as CSV")
+    @GetMapping({"/audit.csv", "/api/audit.csv"})
+    void auditCsv(@ParameterObject AuditFilter filter, Visitor visitor, HttpServletResponse response)
+            throws IOException {
+        AuditEntry.Search search = filter.search(desk.clock());
+        String span = Parts.format(filter.firstDay(desk.clock())) + "-" + Parts.format(filter.lastDay(desk.clock()));
+        desk.record(AuditEntry.Kind.DOWNLOAD, visitor.actor(), "the audit trail of " + span);
+        AuditCsv.write(desk, search, attachment(response, "text/csv;charset=UTF-8", "audit-" + span + ".csv"));
+    }
+
+    private static OutputStream attachment(HttpServletResponse response, String type, String name) throws IOException {
+        response.setContentType(type);
+        response.setHeader(
+                HttpHeaders.CONTENT_DISPOSITION,
+                ContentDisposition.attachment().filename(name).build().toString());
+        return response.getOutputStream();
+    }
+}

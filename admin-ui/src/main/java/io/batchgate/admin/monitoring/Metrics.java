@@ -1,0 +1,128 @@
+package io.batchgate.admin.monitoring;
+
+import io.batchgate.gateway.operations.desk.Desk;
+import io.batchgate.gateway.operations.desk.Parties;
+import io.batchgate.gateway.operations.desk.Tonight;
+import io.batchgate.gateway.operations.desk.Vitals;
+import io.batchgate.gateway.terms.Status;
+import io.batchgate.gateway.terms.Transfer;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
+import io.micrometer.core.instrument.binder.system.UptimeMetrics;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RestController;
+
+/** Prometheus metrics. No label names a feed or a file, so their number does not grow with the gateway's work. */
+@RestController
+class Metrics {
+    private static final String TEXT_FORMAT = "text/plain; version=0.0.4; charset=utf-8";
+
+    private final Desk desk;
+
+    Metrics(Desk desk) {
+        this.desk = desk;
+    }
+
+    /** All are gauges of this moment, so each scrape has its own registry, and a key that is gone leaves no series. */
+    @GetMapping("/actuator/prometheus")
+    ResponseEntity<String> scrape() throws IOException {
+        PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+        try {
+            night(registry, desk.tonight(null));
+            vitals(registry, desk.vitals());
+            transfers(registry, desk.transfers());
+            parties(registry, desk.parties());
+            new JvmMemoryMetrics().bindTo(registry);
+            new UptimeMetrics().bindTo(registry);
+            return ResponseEntity.ok()
+                    .header(HttpHeaders.CONTENT_TYPE, TEXT_FORMAT)
+                    .body(registry.scrape());
+        } finally {
+            registry.close();
+        }
+    }
+
+    private static void night(MeterRegistry registry, Tonight night) {
+        for (Status status : Status.values()) {
+            gauge("items", "Tonight's files and jobs", night.counts().getOrDefault(status, 0))
+                    .tag("status", status.toString())
+                    .register(registry);
+        }
+        int overdue = 0;
+        int atRisk = 0;
+        for (Tonight.Deadline deadline : night.deadlines()) {
+            if (deadline.outlook() == Tonight.Outlook.MISSED) {
+                overdue += deadline.total() - deadline.over();
+            } else {
+                atRisk += deadline.atRisk();
+            }
+        }
+        gauge("items.overdue", "Tonight's items that have missed their deadline", overdue)
+                .register(registry);
+        gauge("items.at.risk", "Tonight's items whose deadline is ahead and at risk", atRisk)
+                .register(registry);
+        gauge("concerns", "What needs attention, from any date", night.concernCount())
+                .register(registry);
+    }
+
+    private static void vitals(MeterRegistry registry, Vitals vitals) {
+        gauge("free.space.bytes", "Free space in the data folder", vitals.freeSpace())
+                .register(registry);
+        gauge("min.free.space.bytes", "The floor under which writes stop", vitals.minFreeSpace())
+                .register(registry);
+        gauge("gateways", "Gateways that serve the ledger", vitals.gateways().size())
+                .register(registry);
+        gauge(
+                        "alert.routes.failing",
+                        "Alert routes that do not deliver",
+                        vitals.undelivered().size())
+                .register(registry);
+    }
+
+    private static void transfers(MeterRegistry registry, List<Transfer> transfers) {
+        for (Transfer.Kind kind : Transfer.Kind.values()) {
+            LongSummaryStatistics rates = transfers.stream()
+                    .filter(transfer -> transfer.kind() == kind)
+                    .mapToLong(Transfer::rate)
+                    .summaryStatistics();
+            gauge("transfers", "Transfers under way", rates.getCount())
+                    .tag("kind", kind.toString())
+                    .register(registry);
+            gauge("transfer.bytes.per.second", "The sum of their rates", rates.getSum())
+                    .tag("kind", kind.toString())
+                    .register(registry);
+        }
+    }
+
+    private static void parties(MeterRegistry registry, Parties parties) {
+        parties.systems().forEach(system -> expiry(registry, system.code(), system.keyExpiry()));
+        parties.ownKeys().forEach(key -> expiry(registry, key.name(), key.expiry()));
+        long failing = parties.endpoints().stream()
+                .filter(endpoint -> endpoint.contact().fault() != null)
+                .count();
+        gauge("endpoints.failing", "Endpoints whose latest contact failed", failing)
+                .register(registry);
+    }
+
+    private static void expiry(MeterRegistry registry, String key, @Nullable Instant expiry) {
+        if (expiry != null) {
+            gauge("key.expiry.timestamp.seconds", "When a key or certificate expires", expiry.getEpochSecond())
+                    .tag("key", key)
+                    .register(registry);
+        }
+    }
+
+    private static Gauge.Builder<?> gauge(String name, String help, long value) {
+        return Gauge.builder("batchgate." + name, () -> value).description(help);
+    }
+}

@@ -1,0 +1,34 @@
+package io.batchgate.admin.pages;
+
+import io.batchgate.admin.view.Page;
+import io.batchgate.gateway.operations.desk.Desk;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.ResponseEntity;
+import org.springframework.stereotype.Controller;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+
+/** The one page that a stranger sees. */
+@Controller
+public class LoginPage {
+    private static final Set<String> NOTICES = Set.of("refused", "wait", "expired", "out", "changed");
+
+    private final Desk desk;
+
+    public record Form(@Nullable String notice, int seconds, String next, boolean hasUsers) {}
+
+    LoginPage(Desk desk) {
+        this.desk = desk;
+    }
+
+    @GetMapping("/login")
+    ResponseEntity<String> login(
+            @RequestParam(defaultValue = "") String notice,
+            @RequestParam(defaultValue = "0") int seconds,
+            @RequestParam(defaultValue = "/") String next,
+            Page page) {
+        boolean hasUsers = !desk.users().all().isEmpty();
+        return page.render("login", new Form(NOTICES.contains(notice) ? notice : null, seconds, next, hasUsers));
+    }
+}

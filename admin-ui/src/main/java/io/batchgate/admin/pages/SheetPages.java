@@ -1,0 +1,86 @@
+package io.batchgate.admin.pages;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.batchgate.admin.requests.FileAddress;
+import io.batchgate.admin.requests.Rejections;
+import io.batchgate.admin.view.Page;
+import io.batchgate.gateway.operations.desk.Desk;
+import io.batchgate.gateway.operations.desk.FeedSheet;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.ResponseEntity;
+import org.springframework.stereotype.Controller;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RequestParam;
+
+/** The pages of one file, feed or job, and the lists that lead to them. */
+@Controller
+public class SheetPages {
+    private static final int FEEDS_SHOWN = 200;
+
+    private final Desk desk;
+
+    /** One page of the feeds whose id, systems or owner hold the text. */
+    public record FeedList(List<FeedSheet.Summary> feeds, String text, int offset, int limit, int count) {}
+
+    SheetPages(Desk desk) {
+        this.desk = desk;
+    }
+
+    @GetMapping(FileAddress.PATTERN)
+    ResponseEntity<String> file(
+            @PathVariable String source,
+            @PathVariable String date,
+            @PathVariable String target,
+            @PathVariable String name,
+            Page page) {
+        return page.render(
+                "file",
+                desk.file(
+                                FileAddress.of(source, date, target, name),
+                                page.user().role())
+                        .orElseThrow(() -> Rejections.noSuch("file", name)));
+    }
+
+    @GetMapping("/feeds")
+    ResponseEntity<String> feeds(
+            @RequestParam(defaultValue = "") String text, @RequestParam(defaultValue = "0") int offset, Page page) {
+        String wanted = text.strip().toLowerCase(Locale.ROOT);
+        List<FeedSheet.Summary> found = desk.feeds().stream()
+                .filter(feed -> String.join(
+                                " ",
+                                feed.id(),
+                                feed.source(),
+                                feed.name(),
+                                String.join(" ", feed.targets()),
+                                requireNonNullElse(feed.owner(), ""))
+                        .toLowerCase(Locale.ROOT)
+                        .contains(wanted))
+                .toList();
+        List<FeedSheet.Summary> shown = found.stream()
+                .skip(Rejections.within("offset", offset, 0, 1_000_000))
+                .limit(FEEDS_SHOWN)
+                .toList();
+        return page.render("feeds", new FeedList(shown, text, offset, FEEDS_SHOWN, found.size()));
+    }
+
+    @GetMapping("/feeds/{id}")
+    ResponseEntity<String> feed(@PathVariable String id, Page page) {
+        return page.render("feed", desk.feed(id).orElseThrow(() -> Rejections.noSuch("feed", id)));
+    }
+
+    @GetMapping("/jobs")
+    ResponseEntity<String> jobs(Page page) {
+        return page.render("jobs", desk.jobs());
+    }
+
+    @GetMapping("/jobs/{id}")
+    ResponseEntity<String> job(@PathVariable String id, @RequestParam @Nullable LocalDate date, Page page) {
+        return page.render(
+                "job", desk.job(id, date, page.user().role()).orElseThrow(() -> Rejections.noSuch("job", id)));
+    }
+}

@@ -1,0 +1,36 @@
+package io.batchgate.admin.requests;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.batchgate.gateway.operations.desk.Board;
+import io.batchgate.gateway.terms.Status;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The board's parameters, each of which may be left out. */
+public record BoardFilter(
+        @Nullable LocalDate until,
+        @Nullable Integer days,
+        @Nullable String system,
+        @Nullable List<Status> status,
+        @Nullable String text,
+        @Nullable Integer offset,
+        @Nullable Integer limit) {
+
+    public Board.Query query() {
+        return new Board.Query(
+                until,
+                Rejections.within("days", requireNonNullElse(days, 14), 1, Board.MOST_DAYS),
+                system == null || system.isEmpty() ? null : system,
+                status == null
+                        ? Set.of()
+                        : status.stream().filter(Objects::nonNull).collect(Collectors.toSet()),
+                requireNonNullElse(text, "").strip(),
+                Rejections.within("offset", requireNonNullElse(offset, 0), 0, 1_000_000),
+                Rejections.within("limit", requireNonNullElse(limit, 100), 1, 1000));
+    }
+}

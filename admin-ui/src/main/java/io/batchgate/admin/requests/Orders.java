@@ -1,0 +1,70 @@
+package io.batchgate.admin.requests;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.batchgate.gateway.operations.Actor;
+import io.batchgate.gateway.operations.Interventions;
+import io.batchgate.gateway.operations.desk.Desk;
+import io.batchgate.gateway.terms.Role;
+import io.batchgate.naming.FilePath;
+import java.time.LocalDate;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+
+/** Carries out an operator's order, from a page or the API alike. Each returns a line that says what follows. */
+@Component
+public final class Orders {
+    public static final int LONGEST_REASON = 500;
+
+    private final Desk desk;
+
+    Orders(Desk desk) {
+        this.desk = desk;
+    }
+
+    public String onFile(Verb verb, FilePath path, Actor actor) {
+        Interventions interventions = by(actor);
+        if (desk.file(path, Role.VIEWER).isEmpty()) {
+            throw Rejections.noSuch("file", path.fileName());
+        }
+        return switch (verb) {
+            case RECHECK -> interventions.recheck(path);
+            case RELEASE -> interventions.release(path);
+            case WITHDRAW -> interventions.withdraw(path);
+            case RERUN, SKIP, PAUSE, RESUME ->
+                throw Rejections.wrong(Spelling.of(verb) + " takes a feed or job, not a file");
+        };
+    }
+
+    public String onFeedOrJob(Verb verb, String id, @Nullable LocalDate date, @Nullable LocalDate to, Actor actor) {
+        Interventions interventions = by(actor);
+        if (desk.settings().feeds().byId(id).isEmpty()
+                && desk.settings().jobs().byId(id).isEmpty()) {
+            throw Rejections.noSuch("feed or job", id);
+        }
+        if (to != null && verb != Verb.RERUN) {
+            throw Rejections.wrong("only rerun takes 'to'");
+        }
+        if (date != null && !verb.takesDate()) {
+            throw Rejections.wrong(Spelling.of(verb) + " holds for all dates, and takes no 'date'");
+        }
+        return switch (verb) {
+            case RERUN -> {
+                LocalDate first = Rejections.required("date", date);
+                yield interventions.rerun(id, first, requireNonNullElse(to, first));
+            }
+            case SKIP -> interventions.skip(id, Rejections.required("date", date));
+            case RELEASE -> interventions.release(id, Rejections.required("date", date));
+            case PAUSE -> interventions.pause(id);
+            case RESUME -> interventions.resume(id);
+            case RECHECK, WITHDRAW -> throw Rejections.wrong(Spelling.of(verb) + " takes a file's path");
+        };
+    }
+
+    private Interventions by(Actor actor) {
+        if (actor.reason() != null && actor.reason().length() > LONGEST_REASON) {
+            throw Rejections.wrong("a reason has up to " + LONGEST_REASON + " characters");
+        }
+        return desk.interventions(actor);
+    }
+}

@@ -1,0 +1,77 @@
+package io.batchgate.admin.security;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.batchgate.gateway.operations.desk.Desk;
+import io.batchgate.gateway.terms.User;
+import jakarta.servlet.FilterChain;
+import jakarta.servlet.ServletException;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import jakarta.servlet.http.HttpSession;
+import java.io.IOException;
+import java.net.URLEncoder;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import org.springframework.web.filter.OncePerRequestFilter;
+
+/** Lets a request pass only with a session whose user is still the same, and still there. */
+final class SessionCheck extends OncePerRequestFilter {
+    /** A page that only updates itself lasts through a night shift, but not until the next. */
+    private static final Duration LONGEST_UNATTENDED = Duration.ofHours(12);
+
+    private static final String LAST_TOUCHED = "batchgate.touched";
+
+    private final Desk desk;
+
+    SessionCheck(Desk desk) {
+        this.desk = desk;
+    }
+
+    static void touch(HttpSession session, Clock clock) {
+        session.setAttribute(LAST_TOUCHED, clock.instant());
+    }
+
+    @Override
+    protected void doFilterInternal(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
+            throws ServletException, IOException {
+        HttpSession session = request.getSession(false);
+        if (session == null) {
+            turnAway(request, response);
+            return;
+        }
+        Optional<User> user = Visitor.current()
+                .filter(visitor -> isAttended(session))
+                .flatMap(visitor -> desk.users()
+                        .named(visitor.getName())
+                        .filter(now -> now.stamp().equals(visitor.user().stamp())));
+        if (user.isEmpty()) {
+            session.invalidate();
+            turnAway(request, response);
+            return;
+        }
+        if (!Caller.isPoll(request)) {
+            touch(session, desk.clock());
+        }
+        new Visitor(user.get(), request.getRemoteAddr()).enter();
+        chain.doFilter(request, response);
+    }
+
+    private boolean isAttended(HttpSession session) {
+        return session.getAttribute(LAST_TOUCHED) instanceof Instant touched
+                && touched.plus(LONGEST_UNATTENDED).isAfter(desk.clock().instant());
+    }
+
+    private static void turnAway(HttpServletRequest request, HttpServletResponse response) throws IOException {
+        if (Caller.of(request) != Caller.BROWSER) {
+            TokenCheck.challenge(response, "sign in, or send 'Authorization: Bearer TOKEN' to the API");
+            return;
+        }
+        String page =
+                request.getRequestURI() + (request.getQueryString() == null ? "" : "?" + request.getQueryString());
+        boolean worthKeeping = request.getMethod().equals("GET") && !page.equals("/") && page.length() < 1000;
+        response.sendRedirect(worthKeeping ? "/login?next=" + URLEncoder.encode(page, UTF_8) : "/login");
+    }
+}

@@ -1,0 +1,48 @@
+package io.batchgate.admin.security;
+
+import io.batchgate.gateway.operations.desk.Desk;
+import io.batchgate.gateway.terms.User;
+import jakarta.servlet.FilterChain;
+import jakarta.servlet.ServletException;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.Optional;
+import org.springframework.http.HttpHeaders;
+import org.springframework.web.filter.OncePerRequestFilter;
+
+/** Lets a request pass only with a user's API token. */
+final class TokenCheck extends OncePerRequestFilter {
+    private static final String SCHEME = "Bearer ";
+
+    private final Desk desk;
+
+    TokenCheck(Desk desk) {
+        this.desk = desk;
+    }
+
+    static boolean appliesTo(HttpServletRequest request) {
+        String header = request.getHeader(HttpHeaders.AUTHORIZATION);
+        return Caller.of(request) == Caller.PROGRAM
+                && header != null
+                && header.regionMatches(true, 0, SCHEME, 0, SCHEME.length());
+    }
+
+    static void challenge(HttpServletResponse response, String message) throws IOException {
+        response.setHeader(HttpHeaders.WWW_AUTHENTICATE, "Bearer");
+        response.sendError(HttpServletResponse.SC_UNAUTHORIZED, message);
+    }
+
+    @Override
+    protected void doFilterInternal(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
+            throws ServletException, IOException {
+        String token = request.getHeader(HttpHeaders.AUTHORIZATION).substring(SCHEME.length());
+        Optional<User> user = desk.signIn().byToken(token.strip(), request.getRemoteAddr());
+        if (user.isEmpty()) {
+            challenge(response, "the API token is unknown, or was revoked");
+            return;
+        }
+        new Visitor(user.get(), request.getRemoteAddr()).enter();
+        chain.doFilter(request, response);
+    }
+}

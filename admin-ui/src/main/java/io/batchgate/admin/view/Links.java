@@ -1,0 +1,75 @@
+package io.batchgate.admin.view;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.batchgate.admin.requests.Spelling;
+import io.batchgate.admin.requests.Verb;
+import io.batchgate.gateway.operations.desk.Item;
+import io.batchgate.gateway.terms.Alert;
+import io.batchgate.gateway.terms.Status;
+import io.batchgate.naming.Parts;
+import java.time.LocalDate;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.springframework.web.util.UriUtils;
+
+/** The addresses that pages link to. */
+public final class Links {
+    public static final Set<Status> TROUBLE =
+            Set.of(Status.FAILED, Status.REJECTED, Status.HELD, Status.LATE, Status.RETRYING, Status.WAITING);
+    public static final Set<Status> UNDER_WAY =
+            Set.of(Status.RECEIVING, Status.CHECKING, Status.ACCEPTED, Status.RUNNING, Status.EXPECTED);
+
+    private Links() {}
+
+    /** As the board's {@code status} parameter takes them. */
+    public static String spell(Set<Status> statuses) {
+        return statuses.stream().sorted().map(Spelling::of).collect(Collectors.joining(","));
+    }
+
+    public static String of(Item item) {
+        return item.job() ? job(item.id(), item.date()) : item.path() == null ? feed(item.id()) : file(item.path());
+    }
+
+    public static String of(Alert alert) {
+        return alert.path() == null ? job(alert.feed(), alert.date()) : file(alert.path());
+    }
+
+    /** A path holds nothing that needs escaping. */
+    public static String file(String path) {
+        return "/files/" + path;
+    }
+
+    public static String feed(String id) {
+        return "/feeds/" + escape(id);
+    }
+
+    public static String job(String id) {
+        return "/jobs/" + escape(id);
+    }
+
+    public static String job(String id, LocalDate date) {
+        return job(id) + "?date=" + Parts.format(date);
+    }
+
+    public static String user(String name) {
+        return "/admin/users/" + escape(name);
+    }
+
+    public static String order(Verb verb, String id) {
+        return "/actions/" + Spelling.of(verb) + "?id=" + escape(id);
+    }
+
+    public static String order(Verb verb, Item item) {
+        if (!verb.takesDate()) {
+            return order(verb, item.id());
+        }
+        return item.job() || verb == Verb.RERUN || verb == Verb.SKIP
+                ? order(verb, item.id()) + "&date=" + Parts.format(item.date())
+                : "/actions/" + Spelling.of(verb) + "?path=" + item.path();
+    }
+
+    private static String escape(String text) {
+        return UriUtils.encode(text, UTF_8);
+    }
+}

@@ -1,0 +1,87 @@
+package io.batchgate.admin.view;
+
+import io.batchgate.admin.requests.Spelling;
+import io.batchgate.admin.requests.Verb;
+import io.batchgate.gateway.operations.desk.Item;
+import io.batchgate.gateway.operations.desk.Tonight;
+import io.batchgate.gateway.terms.Status;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/**
+ * What the first page concludes from the night.
+ *
+ * @param chosen whether a business date was asked for
+ * @param empty whether the gateway has no feed at all
+ */
+public record Night(Tonight tonight, boolean chosen, boolean empty) {
+    public int total() {
+        return tonight.counts().values().stream().mapToInt(Integer::intValue).sum();
+    }
+
+    public int count(Status status) {
+        return tonight.counts().getOrDefault(status, 0);
+    }
+
+    public int over() {
+        return count(Status.DONE) + count(Status.SKIPPED);
+    }
+
+    /** The deadlines with this outlook, earliest first. */
+    public List<Tonight.Deadline> deadlines(Tonight.Outlook outlook) {
+        return tonight.deadlines().stream()
+                .filter(deadline -> deadline.outlook() == outlook)
+                .toList();
+    }
+
+    public Tone tone() {
+        if (!deadlines(Tonight.Outlook.MISSED).isEmpty()) {
+            return Tone.BAD;
+        }
+        return tonight.concernCount() > 0 || !deadlines(Tonight.Outlook.AT_RISK).isEmpty() ? Tone.WARN : Tone.GOOD;
+    }
+
+    /** The answer to "will we make it?". A missed deadline does not hide how the next one stands. */
+    public String verdict(Page page) {
+        List<String> sentences = new ArrayList<>();
+        sentence(page, Tonight.Outlook.MISSED).ifPresent(sentences::add);
+        sentence(page, Tonight.Outlook.AT_RISK)
+                .or(() -> sentence(page, Tonight.Outlook.ON_TRACK))
+                .ifPresent(sentences::add);
+        if (sentences.isEmpty()) {
+            sentences.add(page.say(
+                    tonight.concernCount() > 0
+                            ? "verdict.attention"
+                            : total() == 0 ? "verdict.nothing" : over() == total() ? "verdict.done" : "verdict.calm"));
+        }
+        return String.join(" · ", sentences);
+    }
+
+    private Optional<String> sentence(Page page, Tonight.Outlook outlook) {
+        List<Tonight.Deadline> all = deadlines(outlook);
+        if (all.isEmpty()) {
+            return Optional.empty();
+        }
+        String times = all.stream()
+                .limit(3)
+                .map(deadline -> page.show().time(deadline.at()))
+                .collect(Collectors.joining(page.say("comma"), "", all.size() > 3 ? " …" : ""));
+        return Optional.of(page.say("verdict." + Spelling.of(outlook), times));
+    }
+
+    /** The likely cures, so that most concerns are settled without leaving the page. */
+    public static List<Verb> remedies(Item item) {
+        if (item.paused()) {
+            return List.of(Verb.RESUME);
+        }
+        return switch (item.status()) {
+            case FAILED -> item.job() ? List.of(Verb.RERUN, Verb.SKIP) : List.of(Verb.RERUN);
+            case REJECTED -> List.of(Verb.RECHECK, Verb.SKIP);
+            case HELD -> List.of(Verb.RELEASE);
+            case LATE, EXPECTED, WAITING -> List.of(Verb.SKIP);
+            default -> List.of();
+        };
+    }
+}

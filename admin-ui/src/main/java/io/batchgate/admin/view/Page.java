@@ -1,0 +1,114 @@
+package io.batchgate.admin.view;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import gg.jte.ContentType;
+import gg.jte.TemplateEngine;
+import gg.jte.output.StringOutput;
+import io.batchgate.admin.requests.Spelling;
+import io.batchgate.admin.security.Visitor;
+import io.batchgate.gateway.operations.desk.Desk;
+import io.batchgate.gateway.operations.desk.Vitals;
+import io.batchgate.gateway.terms.Role;
+import io.batchgate.gateway.terms.User;
+import jakarta.servlet.http.HttpServletRequest;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.text.MessageFormat;
+import java.util.Locale;
+import java.util.Map;
+import java.util.ResourceBundle;
+import org.springframework.http.MediaType;
+import org.springframework.http.ResponseEntity;
+import org.springframework.security.web.csrf.CsrfToken;
+import org.springframework.web.util.UriComponentsBuilder;
+
+/** What every template knows of its request: who asks, in which language, and at what address. */
+public final class Page {
+    public static final MediaType HTML = new MediaType(MediaType.TEXT_HTML, UTF_8);
+    private static final TemplateEngine TEMPLATES = TemplateEngine.createPrecompiled(ContentType.Html);
+
+    private final Desk desk;
+    private final HttpServletRequest request;
+    private final Language language;
+    private final ResourceBundle words;
+    private final Formats formats;
+
+    Page(Desk desk, HttpServletRequest request, Language language) {
+        this.desk = desk;
+        this.request = request;
+        this.language = language;
+        this.words = language.words();
+        this.formats = new Formats(desk.clock().instant(), desk.clock().getZone(), words);
+    }
+
+    /** The template takes this as {@code page}, and the model as {@code it}. */
+    public ResponseEntity<String> render(String template, Object model) {
+        StringOutput html = new StringOutput();
+        TEMPLATES.render(template + ".jte", Map.of("page", this, "it", model), html);
+        return ResponseEntity.ok().contentType(HTML).body(html.toString());
+    }
+
+    public String say(String key, Object... arguments) {
+        String text = words.getString(key);
+        return arguments.length == 0 ? text : new MessageFormat(text, Locale.ENGLISH).format(arguments);
+    }
+
+    /** The word for a constant, such as status.failed. */
+    public String name(String group, Enum<?> constant) {
+        return say(group + "." + Spelling.of(constant));
+    }
+
+    public Formats show() {
+        return formats;
+    }
+
+    public Language language() {
+        return language;
+    }
+
+    public User user() {
+        return ((Visitor) request.getUserPrincipal()).user();
+    }
+
+    public boolean canOperate() {
+        return user().role().includes(Role.OPERATOR);
+    }
+
+    public CsrfToken csrf() {
+        return (CsrfToken) request.getAttribute(CsrfToken.class.getName());
+    }
+
+    public Vitals vitals() {
+        try {
+            return desk.vitals();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** This page's address, without the choice of a language, which is made once. */
+    public String here() {
+        return address().build().toUriString();
+    }
+
+    /** This page's address with one parameter changed, to a value that needs no escaping. */
+    public String with(String parameter, Object value) {
+        return address().replaceQueryParam(parameter, value).build().toUriString();
+    }
+
+    /** Another address with this page's parameters. */
+    public String at(String path) {
+        return address().replacePath(path).build().toUriString();
+    }
+
+    public String without(String parameter) {
+        return address().replaceQueryParam(parameter).build().toUriString();
+    }
+
+    private UriComponentsBuilder address() {
+        return UriComponentsBuilder.fromPath(request.getRequestURI())
+                .query(request.getQueryString())
+                .replaceQueryParam("lang");
+    }
+}

@@ -1,0 +1,98 @@
+package io.batchgate.admin.view;
+
+import static java.util.Objects.requireNonNull;
+
+import io.batchgate.gateway.operations.desk.Desk;
+import jakarta.servlet.DispatcherType;
+import jakarta.servlet.http.Cookie;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.MethodParameter;
+import org.springframework.http.CacheControl;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.ResponseCookie;
+import org.springframework.stereotype.Component;
+import org.springframework.web.bind.support.WebDataBinderFactory;
+import org.springframework.web.context.request.NativeWebRequest;
+import org.springframework.web.method.support.HandlerMethodArgumentResolver;
+import org.springframework.web.method.support.ModelAndViewContainer;
+import org.springframework.web.servlet.config.annotation.ResourceHandlerRegistry;
+import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
+import org.springframework.web.util.WebUtils;
+
+/** Gives a controller the {@link Page} of its request, and serves the files that pages load. */
+@Component
+class Pages implements WebMvcConfigurer, HandlerMethodArgumentResolver {
+    private static final String LANGUAGE_COOKIE = "batchgate-language";
+    private static final String HTMX = "classpath:/META-INF/resources/webjars/htmx.org/2.0.10/dist/";
+
+    private final Desk desk;
+
+    Pages(Desk desk) {
+        this.desk = desk;
+    }
+
+    @Override
+    public void addResourceHandlers(ResourceHandlerRegistry registry) {
+        registry.addResourceHandler("/assets/*")
+                .addResourceLocations("classpath:/io/batchgate/admin/assets/", HTMX)
+                .setCacheControl(CacheControl.noCache());
+    }
+
+    @Override
+    public void addArgumentResolvers(List<HandlerMethodArgumentResolver> resolvers) {
+        resolvers.add(this);
+    }
+
+    @Override
+    public boolean supportsParameter(MethodParameter parameter) {
+        return parameter.getParameterType() == Page.class;
+    }
+
+    @Override
+    public Page resolveArgument(
+            MethodParameter parameter,
+            @Nullable ModelAndViewContainer container,
+            NativeWebRequest exchange,
+            @Nullable WebDataBinderFactory binders) {
+        HttpServletRequest request = requireNonNull(exchange.getNativeRequest(HttpServletRequest.class));
+        HttpServletResponse response = requireNonNull(exchange.getNativeResponse(HttpServletResponse.class));
+        return new Page(desk, request, chosen(request, response).orElseGet(() -> usual(request)));
+    }
+
+    private static Optional<Language> chosen(HttpServletRequest request, HttpServletResponse response) {
+        // Reading a parameter parses the form, which may be the very thing that failed.
+        if (request.getDispatcherType() == DispatcherType.ERROR) {
+            return Optional.empty();
+        }
+        Optional<Language> chosen = Language.of(request.getParameter("lang"));
+        chosen.ifPresent(language -> response.addHeader(
+                HttpHeaders.SET_COOKIE,
+                ResponseCookie.from(LANGUAGE_COOKIE, language.code())
+                        .path("/")
+                        .maxAge(Duration.ofDays(365))
+                        .httpOnly(true)
+                        .secure(request.isSecure())
+                        .sameSite("Lax")
+                        .build()
+                        .toString()));
+        return chosen;
+    }
+
+    private static Language usual(HttpServletRequest request) {
+        Cookie cookie = WebUtils.getCookie(request, LANGUAGE_COOKIE);
+        return Stream.concat(
+                        Stream.ofNullable(cookie).map(Cookie::getValue),
+                        Collections.list(request.getLocales()).stream().map(Locale::getLanguage))
+                .flatMap(code -> Language.of(code).stream())
+                .findFirst()
+                .orElse(Language.ENGLISH);
+    }
+}

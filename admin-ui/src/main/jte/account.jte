@@ -1,0 +1,22 @@
+@import io.batchgate.admin.view.Page
+@import io.batchgate.gateway.terms.User
+@param Page page
+@param User it
+@template.parts.frame(page = page, section = "account", title = it.name(), content = @`
+<div class="bar"><h1>${it.name()}</h1></div>
+<section class="card narrow">
+  <h2>${page.name("role", it.role())} <button type="button" data-ask="/account/password">${page.say("user.password")}</button></h2>
+  <p class="note">${page.name("rights", it.role())}</p>
+</section>
+<section class="card narrow">
+  <h2>
+    ${page.say("token")} <span class="dim">${page.say(it.hasToken() ? "token.some" : "token.none")}</span>
+    <button type="button" data-ask="/account/token">${page.say("user.token")}</button>
+    @if(it.hasToken())
+      <button type="button" data-ask="/account/revoke">${page.say("user.revoke")}</button>
+    @endif
+  </h2>
+  <p class="note">${page.say("token.help")} <code>Authorization: Bearer TOKEN</code></p>
+  <p class="note"><a href="/api/openapi.json">${page.say("token.description")}</a></p>
+</section>
+`)

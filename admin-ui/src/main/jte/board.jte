@@ -1,0 +1,77 @@
+@import io.batchgate.admin.pages.NightPages
+@import io.batchgate.admin.view.Links
+@import io.batchgate.admin.view.Page
+@import io.batchgate.gateway.operations.desk.Board
+@import io.batchgate.gateway.operations.desk.Item
+@import io.batchgate.gateway.terms.Status
+@import io.batchgate.naming.Parts
+@import java.time.LocalDate
+@import java.util.List
+@import java.util.Objects
+@import java.util.Set
+@import java.util.TreeSet
+@param Page page
+@param NightPages.BoardPage it
+!{Board board = it.board(); Board.Query query = it.query();}
+@template.parts.frame(page = page, section = "board", title = page.say("nav.board"), content = @`
+<div class="bar">
+  <h1>${page.say("nav.board")}</h1>
+  <form id="filter" class="filter" action="/board" data-keep data-instant>
+    <input type="search" name="text" value="${query.text()}" placeholder="${page.say("subject")}" aria-label="${page.say("subject")}">
+    <select name="system" aria-label="${page.say("system")}">
+      <option value="">${page.say("board.all-systems")}</option>
+      @for(String system : it.systems())
+        <option selected="${system.equals(query.system())}">${system}</option>
+      @endfor
+    </select>
+    <select name="status" aria-label="${page.say("state")}">
+      <option value="">${page.say("board.all-states")}</option>
+      <option value="${Links.spell(Links.TROUBLE)}" selected="${query.statuses().equals(Links.TROUBLE)}">${page.say("tonight.concerns")}</option>
+      <option value="${Links.spell(Links.UNDER_WAY)}" selected="${query.statuses().equals(Links.UNDER_WAY)}">${page.say("tonight.under-way")}</option>
+      @for(Status status : Status.values())
+        <option value="${status.toString()}" selected="${query.statuses().equals(Set.of(status))}">${page.name("status", status)}</option>
+      @endfor
+    </select>
+    <select name="days" aria-label="${page.say("board.span")}">
+      @for(int days : new TreeSet<>(List.of(7, 14, 31, Board.MOST_DAYS, query.days())))
+        <option value="${days}" selected="${days == query.days()}">${page.say("board.days", days)}</option>
+      @endfor
+    </select>
+    <label>${page.say("to")} <input type="date" name="until" min="1900-01-01" max="9999-12-31" value="${Objects.toString(query.until(), null)}"></label>
+  </form>
+  @template.parts.pager(page = page, offset = query.offset(), limit = query.limit(), count = board.rowCount())
+</div>
+@if(board.rows().isEmpty())
+  @template.parts.empty(page = page, key = "empty.board")
+@else
+  <div id="board" class="card board">
+    <table>
+      <thead>
+        <tr>
+          <th>${page.say("subject")}</th>
+          @for(LocalDate date : board.dates())
+            <th class="${date.getDayOfWeek().getValue() > 5 ? "weekend" : null}"><a href="/?date=${Parts.format(date)}" tabindex="-1" title="${date.toString()}"><small>${page.show().weekday(date)}</small>${query.days() > 14 ? "" + date.getDayOfMonth() : page.show().day(date)}</a></th>
+          @endfor
+        </tr>
+      </thead>
+      <tbody>
+        !{String group = null;}
+        @for(Board.Row row : board.rows())
+          !{String rowGroup = row.job() ? page.say("nav.jobs") : row.source();}
+          @if(!rowGroup.equals(group))
+            !{group = rowGroup;}
+            <tr id="group-${group}" class="group"><th colspan="${board.dates().size() + 1}"><span>${group}</span></th></tr>
+          @endif
+          <tr id="row-${row.id()}/${row.target()}" data-row><th scope="row"><a href="${row.job() ? Links.job(row.id()) : Links.feed(row.id())}">${row.id()}</a>@if(!row.job()) <span class="dim">→ ${row.target()}</span>@endif@if(row.paused()) <span class="chip paused">${page.say("paused")}</span>@endif</th>@for(Item cell : row.cells())<td>@if(cell != null)<a class="${cell.status().toString()}${cell.overdue() ? " past" : ""}" href="${Links.of(cell)}" tabindex="-1" title="${page.show().day(cell.date())} ${page.name("status", cell.status())}${cell.overdue() ? " · " + page.say("board.overdue") : ""}"></a>@endif</td>@endfor</tr>
+        @endfor
+      </tbody>
+    </table>
+  </div>
+@endif
+<p id="legend" class="legend">
+  @for(Status status : Status.values())
+    <span title="${page.name("meaning", status)}"><i class="${status.toString()}"></i>${page.name("status", status)}</span>
+  @endfor
+  <span><i class="accepted past"></i>${page.say("board.overdue")}</span>
+</p>
+`)

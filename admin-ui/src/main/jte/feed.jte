@@ -1,0 +1,75 @@
+@import io.batchgate.admin.requests.Verb
+@import io.batchgate.admin.view.Chart
+@import io.batchgate.admin.view.Links
+@import io.batchgate.admin.view.Page
+@import io.batchgate.gateway.operations.desk.FeedSheet
+@import java.util.List
+@param Page page
+@param FeedSheet it
+!{FeedSheet.Summary feed = it.summary();}
+@template.parts.frame(page = page, section = "feeds", title = feed.id(), content = @`
+<div id="sheet">
+  <div class="bar">
+    <div>
+      <p class="crumbs"><a href="/feeds">${page.say("nav.feeds")}</a> · ${feed.source()} → ${String.join(", ", feed.targets())}</p>
+      <h1>${feed.id()}@if(feed.paused()) <span class="chip paused">${page.say("paused")}</span>@endif</h1>
+    </div>
+    <div class="actions">
+      @for(Verb verb : List.of(Verb.RERUN, Verb.SKIP, feed.paused() ? Verb.RESUME : Verb.PAUSE))
+        @template.parts.order(page = page, verb = verb, link = Links.order(verb, feed.id()))
+      @endfor
+    </div>
+  </div>
+  @if(it.days().isEmpty())
+    @template.parts.empty(page = page, key = "empty.days")
+  @else
+    <div id="charts" class="columns">
+      @template.parts.chart(page = page, title = page.say("feed.rows"), chart = Chart.ofRows(it.days(), page.show()), bars = true)
+      @template.parts.chart(page = page, title = page.say("feed.arrivals"), chart = Chart.ofArrivals(it.days(), page.show()), bars = false)
+    </div>
+  @endif
+  <div id="definition" class="columns">
+    <section class="card">
+      <h2>${page.say("definition")}</h2>
+      <dl class="facts">
+        @template.parts.fact(label = page.say("feed.source"), value = feed.source())
+        @template.parts.fact(label = page.say("name"), value = feed.name())
+        @template.parts.fact(label = page.say("feed.frequency"), value = page.say("frequency." + feed.frequency()))
+        @template.parts.fact(label = page.say("due"), value = feed.due())
+        @template.parts.fact(label = page.say("feed.keep"), value = feed.keep())
+        @template.parts.fact(label = page.say("owner"), value = feed.owner())
+        @template.parts.fact(label = page.say("severity"), value = page.name("severity", feed.severity()))
+        @for(FeedSheet.TargetLine target : it.targets())
+          <dt>→ ${target.system()}</dt>
+          <dd>${target.steps().isEmpty() ? page.say("feed.fetches") : String.join(" · ", target.steps())}@if(target.copyOf() != null) <span class="dim">${page.say("feed.copy", target.copyOf())}</span>@endif</dd>
+        @endfor
+        @if(!it.followers().isEmpty())
+          <dt>${page.say("feed.followers")}</dt>
+          <dd class="list">@for(String job : it.followers())<a href="${Links.job(job)}">${job}</a>@endfor</dd>
+        @endif
+        <dt>${page.say("feed.reading")}</dt>
+        <dd>@if(it.reading() == null)${page.say("feed.any-bytes")}@else<pre tabindex="0">${it.reading()}</pre>@endif</dd>
+      </dl>
+    </section>
+    @if(!it.columns().isEmpty())
+      <section class="card">
+        <h2>${page.say("columns")} <span class="dim">${it.columns().size()}</span></h2>
+        <table>
+          <thead><tr><th>${page.say("name")}</th><th>${page.say("column.type")}</th><th>${page.say("column.rule")}</th></tr></thead>
+          <tbody>
+            @for(FeedSheet.ColumnLine column : it.columns())
+              <tr><td><code>${column.name()}</code></td><td><code>${column.type()}</code></td><td class="dim">${column.key() ? page.say("column.key") : column.required() ? page.say("column.required") : ""}</td></tr>
+            @endfor
+          </tbody>
+        </table>
+      </section>
+    @endif
+  </div>
+  @if(!it.deeds().isEmpty())
+    <section id="deeds" class="card">
+      <h2>${page.say("deeds")}</h2>
+      @template.parts.events(page = page, events = it.deeds())
+    </section>
+  @endif
+</div>
+`)

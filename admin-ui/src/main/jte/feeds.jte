@@ -1,0 +1,39 @@
+@import io.batchgate.admin.pages.SheetPages
+@import io.batchgate.admin.view.Links
+@import io.batchgate.admin.view.Page
+@import io.batchgate.gateway.operations.desk.FeedSheet
+@import io.batchgate.gateway.settings.Care
+@param Page page
+@param SheetPages.FeedList it
+@template.parts.frame(page = page, section = "feeds", title = page.say("nav.feeds"), content = @`
+<div class="bar">
+  <h1>${page.say("nav.feeds")}</h1>
+  <form id="filter" class="filter" action="/feeds" data-keep data-instant>
+    <input type="search" name="text" value="${it.text()}" placeholder="${page.say("feeds.search")}" aria-label="${page.say("feeds.search")}">
+  </form>
+  @template.parts.pager(page = page, offset = it.offset(), limit = it.limit(), count = it.count())
+</div>
+@if(it.feeds().isEmpty())
+  @template.parts.empty(page = page, key = it.text().isEmpty() ? "empty.feeds" : "empty.board")
+@else
+  <div class="card">
+    <table>
+      <thead><tr><th>${page.say("feed")}</th><th>${page.say("feed.source")}</th><th>${page.say("feed.targets")}</th><th>${page.say("name")}</th><th>${page.say("feed.frequency")}</th><th>${page.say("due")}</th><th>${page.say("severity")}</th><th>${page.say("owner")}</th></tr></thead>
+      <tbody>
+        @for(FeedSheet.Summary feed : it.feeds())
+          <tr id="row-${feed.id()}" data-row>
+            <td><a class="name" href="${Links.feed(feed.id())}">${feed.id()}</a>@if(feed.paused()) <span class="chip paused">${page.say("paused")}</span>@endif</td>
+            <td>${feed.source()}</td>
+            <td>${String.join(", ", feed.targets())}</td>
+            <td><code>${feed.name()}</code></td>
+            <td>${page.say("frequency." + feed.frequency())}</td>
+            <td>${feed.due()}</td>
+            <td><span class="${feed.severity() == Care.Severity.CRITICAL ? "critical" : "dim"}">${page.name("severity", feed.severity())}</span></td>
+            <td class="dim">${feed.owner()}</td>
+          </tr>
+        @endfor
+      </tbody>
+    </table>
+  </div>
+@endif
+`)

@@ -1,0 +1,97 @@
+@import io.batchgate.admin.requests.Verb
+@import io.batchgate.admin.view.Links
+@import io.batchgate.admin.view.Page
+@import io.batchgate.gateway.operations.desk.Action
+@import io.batchgate.gateway.operations.desk.Item
+@import io.batchgate.gateway.operations.desk.JobSheet
+@param Page page
+@param JobSheet it
+!{JobSheet.Summary job = it.summary(); Item item = it.item();}
+@template.parts.frame(page = page, section = "jobs", title = job.id(), content = @`
+<div id="sheet">
+  <div class="bar">
+    <div>
+      <p class="crumbs"><a href="/jobs">${page.say("nav.jobs")}</a></p>
+      <h1>${job.id()} @template.parts.status(page = page, item = item)</h1>
+    </div>
+    <nav class="dates">
+      <a class="button" href="${Links.job(job.id(), item.date().minusDays(1))}" aria-label="${page.say("earlier")}">‹</a>
+      <b>${item.date().toString()} ${page.show().weekday(item.date())}</b>
+      <a class="button" href="${Links.job(job.id(), item.date().plusDays(1))}" aria-label="${page.say("later")}">›</a>
+    </nav>
+    <div class="actions">
+      @for(Action action : Action.values())
+        @if(it.actions().contains(action))
+          @template.parts.order(page = page, verb = Verb.of(action), link = Links.order(Verb.of(action), item))
+        @endif
+      @endfor
+      !{Verb pause = job.paused() ? Verb.RESUME : Verb.PAUSE;}
+      @template.parts.order(page = page, verb = pause, link = Links.order(pause, item))
+    </div>
+  </div>
+  <div class="columns">
+    <section class="card">
+      <h2>${page.say("job")}</h2>
+      <dl class="facts">
+        <dt>${page.say("state")}</dt><dd>${it.report().message() == null ? page.name("meaning", item.status()) : it.report().state() + ": " + it.report().message()}</dd>
+        @if(item.due() != null)
+          <dt>${page.say("due")}</dt><dd>@template.parts.due(page = page, item = item) <span class="dim">(${job.due()})</span></dd>
+        @endif
+        @template.parts.fact(label = page.say("steps"), value = String.join(" · ", job.steps()))
+        @template.parts.fact(label = page.say("owner"), value = job.owner())
+        @template.parts.fact(label = page.say("severity"), value = page.name("severity", job.severity()))
+      </dl>
+    </section>
+    <section id="inputs" class="card">
+      <h2>${page.say("job.after")}</h2>
+      @if(it.inputs().isEmpty())
+        <p class="note dim">${page.say("job.no-inputs")}</p>
+      @endif
+      <table>
+        <tbody>
+          @for(Item input : it.inputs())
+            <tr id="${Links.of(input)}" data-row>
+              <td>@template.parts.status(page = page, item = input)</td>
+              <td class="wide">@template.parts.subject(page = page, item = input)</td>
+              <td class="dim">${page.show().time(input.since())}</td>
+            </tr>
+          @endfor
+        </tbody>
+      </table>
+    </section>
+  </div>
+  @if(!it.report().attempts().isEmpty())
+    <section id="attempts" class="card">
+      <h2>${page.say("job.attempts")}</h2>
+      <div class="note">@template.parts.attempts(page = page, attempts = it.report().attempts())</div>
+    </section>
+  @endif
+  <section id="runs" class="card">
+    <h2>${page.say("job.runs")}</h2>
+    @if(it.runs().isEmpty())
+      @template.parts.empty(page = page, key = "empty.runs")
+    @else
+      <table>
+        <thead><tr><th>${page.say("state")}</th><th>${page.say("date")}</th><th>${page.say("started")}</th><th class="number">${page.say("job.took")}</th><th class="wide">${page.say("message")}</th></tr></thead>
+        <tbody>
+          @for(JobSheet.Run run : it.runs())
+            <tr data-row>
+              <td>@template.parts.state(page = page, state = run.state())</td>
+              <td><a href="${Links.job(job.id(), run.date())}">${run.date().toString()}</a></td>
+              <td>${page.show().exact(run.started())}</td>
+              <td class="number">${page.show().span(run.started(), run.ended())}</td>
+              <td class="wide">${run.message()}</td>
+            </tr>
+          @endfor
+        </tbody>
+      </table>
+    @endif
+  </section>
+  @if(!it.report().history().isEmpty())
+    <section id="deeds" class="card">
+      <h2>${page.say("deeds")}</h2>
+      @template.parts.events(page = page, events = it.report().history())
+    </section>
+  @endif
+</div>
+`)

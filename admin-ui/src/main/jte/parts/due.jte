@@ -1,0 +1,9 @@
+@import io.batchgate.admin.view.Page
+@import io.batchgate.gateway.operations.desk.Item
+@param Page page
+@param Item item
+@if(item.overdue())
+  <span class="overdue">${page.show().time(item.due())} · ${page.say("overdue", page.show().span(item.due(), page.show().now()))}</span>
+@else
+  ${page.show().time(item.due())}
+@endif

@@ -1,0 +1,28 @@
+@import io.batchgate.admin.view.Links
+@import io.batchgate.admin.view.Page
+@import io.batchgate.gateway.operations.desk.FileSheet
+@param Page page
+@param FileSheet sheet
+<section id="problems" class="card">
+  <h2>
+    ${page.say("file.problems")} <span class="dim">${sheet.problems().size()}</span>
+    @if(!page.canOperate())
+      <small class="dim">${page.say("hidden")}</small>
+    @elseif(sheet.hasRejects())
+      <a class="button" href="${Links.file(sheet.receipt().path().toString())}/rejects">↓ ${page.say("file.rejects")}</a>
+    @endif
+  </h2>
+  <table>
+    <thead><tr><th class="number">${page.say("file.line")}</th><th>${page.say("file.code")}</th><th>${page.say("column")}</th><th class="wide">${page.say("message")}</th></tr></thead>
+    <tbody>
+      @for(FileSheet.ProblemLine problem : sheet.problems())
+        <tr>
+          <td class="number">${page.show().count(problem.line())}</td>
+          <td><code>${problem.code()}</code></td>
+          <td>${problem.column()}</td>
+          <td class="wide">${problem.message()}@if(problem.text() != null)<pre>${problem.text()}</pre>@endif</td>
+        </tr>
+      @endfor
+    </tbody>
+  </table>
+</section>

@@ -1,0 +1,8 @@
+@import io.batchgate.admin.view.Page
+@import io.batchgate.gateway.operations.desk.Item
+@param Page page
+@param Item item
+<span class="chip ${item.status().toString()}">${page.name("status", item.status())}</span>
+@if(item.paused())
+  <span class="chip paused">${page.say("paused")}</span>
+@endif

@@ -1,0 +1,72 @@
+@import io.batchgate.admin.view.Formats
+@import io.batchgate.admin.view.Page
+@import io.batchgate.gateway.operations.desk.Parties
+@import io.batchgate.gateway.operations.desk.Vitals
+@import io.batchgate.gateway.terms.Node
+@param Page page
+@param Parties it
+!{Formats show = page.show();}
+@template.parts.frame(page = page, section = "systems", title = page.say("nav.systems"), content = @`
+<div class="bar"><h1>${page.say("systems.title")}</h1></div>
+<section class="card">
+  <h2>${page.say("nav.systems")} <span class="dim">${it.systems().size()}</span></h2>
+  <table>
+    <thead><tr><th>${page.say("system")}</th><th class="number">${page.say("system.sends")}</th><th class="number">${page.say("system.receives")}</th><th>${page.say("system.logins")}</th><th>${page.say("contact")}</th><th>${page.say("address")}</th><th>${page.say("system.pgp")}</th><th>${page.say("bandwidth")}</th></tr></thead>
+    <tbody>
+      @for(Parties.SystemLine system : it.systems())
+        <tr data-row>
+          <td><a class="name" href="/board?system=${system.code()}">${system.code()}</a></td>
+          <td class="number">${system.sends()}</td>
+          <td class="number">${system.receives()}</td>
+          <td><span class="list">@for(String login : system.logins())<span>${page.say("login." + login)}</span>@endfor</span>@if(system.logins().isEmpty())<span class="dim">${page.say("system.no-login")}</span>@endif</td>
+          <td>@template.parts.contact(page = page, contact = system.contact())</td>
+          <td>${system.contact().address()}</td>
+          <td>@if(system.hasPgpKey())@template.parts.expiry(page = page, expiry = system.keyExpiry())@else<span class="dim">–</span>@endif</td>
+          <td>${show.rate(system.limit())}</td>
+        </tr>
+      @endfor
+    </tbody>
+  </table>
+</section>
+<section class="card">
+  <h2>${page.say("endpoints")} <span class="dim">${it.endpoints().size()}</span></h2>
+  @if(it.endpoints().isEmpty())
+    @template.parts.empty(page = page, key = "empty.endpoints")
+  @else
+    <table>
+      <thead><tr><th>${page.say("name")}</th><th>URL</th><th>${page.say("endpoint.users")}</th><th>${page.say("contact")}</th><th>${page.say("bandwidth")}</th><th class="wide">${page.say("state")}</th></tr></thead>
+      <tbody>
+        @for(Parties.EndpointLine endpoint : it.endpoints())
+          <tr>
+            <td class="name">${endpoint.name()}</td>
+            <td><code>${endpoint.url()}</code></td>
+            <td>${String.join(", ", endpoint.usedBy())}</td>
+            <td>@template.parts.contact(page = page, contact = endpoint.contact())</td>
+            <td>${show.rate(endpoint.limit())}</td>
+            <td class="wide">
+              @if(endpoint.contact().fault() != null)
+                <span class="chip bad">${page.say("endpoint.failing")}</span> ${endpoint.contact().fault()}
+              @elseif(endpoint.contact().at() != null)
+                <span class="chip good">${page.say("endpoint.answers")}</span>
+              @endif
+            </td>
+          </tr>
+        @endfor
+      </tbody>
+    </table>
+  @endif
+</section>
+<section class="card">
+  <h2>${page.say("gateway")}</h2>
+  !{Vitals vitals = page.vitals();}
+  <dl class="facts">
+    <dt>${page.say("gateway.space")}</dt><dd>${show.size(vitals.freeSpace())} <span class="dim">${page.say("gateway.floor", show.size(vitals.minFreeSpace()))}</span></dd>
+    @for(Node node : vitals.gateways())
+      <dt>${page.say("gateway.node")}</dt><dd>${node.host()} <span class="dim">${page.say("gateway.since", show.exact(node.started()))}</span></dd>
+    @endfor
+    @for(Parties.OwnKey key : it.ownKeys())
+      <dt>${page.say("gateway.key." + key.name())}</dt><dd>@template.parts.expiry(page = page, expiry = key.expiry())</dd>
+    @endfor
+  </dl>
+</section>
+`)

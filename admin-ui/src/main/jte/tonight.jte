@@ -1,0 +1,87 @@
+@import io.batchgate.admin.view.Links
+@import io.batchgate.admin.view.Night
+@import io.batchgate.admin.view.Page
+@import io.batchgate.admin.view.Tone
+@import io.batchgate.gateway.operations.desk.Item
+@import io.batchgate.gateway.operations.desk.Tonight
+@import io.batchgate.gateway.terms.Status
+@import io.batchgate.naming.Parts
+@param Page page
+@param Night it
+!{Tonight night = it.tonight();}
+@template.parts.frame(page = page, section = "tonight", title = (night.concernCount() > 0 ? "(" + night.concernCount() + ") " : "") + page.say("nav.tonight"), content = @`
+@if(it.empty())
+  @template.parts.empty(page = page, key = "empty.feeds")
+@else
+  <section id="verdict" class="card verdict ${it.tone().toString()}">
+    <div class="headline">
+      <div>
+        <h1>${it.verdict(page)}</h1>
+        <p>${page.say("tonight.summary", it.over(), it.total(), night.concernCount())}</p>
+      </div>
+      <nav class="dates">
+        <span class="dim">${page.say("date")}</span>
+        <a class="button" href="/?date=${Parts.format(night.date().minusDays(1))}" aria-label="${page.say("earlier")}">‹</a>
+        <b>${night.date().toString()} ${page.show().weekday(night.date())}</b>
+        <a class="button" href="/?date=${Parts.format(night.date().plusDays(1))}" aria-label="${page.say("later")}">›</a>
+        @if(it.chosen())
+          <a class="button" href="/">${page.say("nav.tonight")}</a>
+        @endif
+      </nav>
+    </div>
+    <svg class="spread" viewBox="0 0 ${Math.max(1, it.total())} 1" preserveAspectRatio="none" aria-hidden="true">
+      !{int left = 0;}
+      @for(Status status : Status.values())
+        @if(it.count(status) > 0)
+          <rect class="${status.toString()}" x="${left}" width="${it.count(status)}" height="1"></rect>
+          !{left += it.count(status);}
+        @endif
+      @endfor
+    </svg>
+    <nav class="counts">
+      @for(Status status : Status.values())
+        @if(it.count(status) > 0)
+          <a id="count-${status.toString()}" class="chip ${status.toString()}" href="/board?status=${status.toString()}&amp;days=7&amp;until=${Parts.format(night.date())}"><b>${it.count(status)}</b> ${page.name("status", status)}</a>
+        @endif
+      @endfor
+    </nav>
+  </section>
+  <section id="deadlines" class="deadlines" aria-label="${page.say("due")}">
+    @for(Tonight.Deadline deadline : night.deadlines())
+      <div class="card ${Tone.of(deadline.outlook()).toString()}">
+        <p><b>${page.show().time(deadline.at())}</b><span class="chip ${Tone.of(deadline.outlook()).toString()}">${page.name("outlook", deadline.outlook())}</span></p>
+        <progress value="${deadline.over()}" max="${deadline.total()}"></progress>
+        <p class="dim"><span>${page.say(deadline.atRisk() > 0 ? "deadline.risk" : "deadline.done", deadline.over(), deadline.total(), deadline.atRisk())}</span><span>${page.show().relative(deadline.at())}</span></p>
+      </div>
+    @endfor
+  </section>
+  <section id="concerns" class="card">
+    <h2>${page.say("tonight.concerns")} <span class="dim">${night.concernCount()}</span></h2>
+    @if(night.concerns().isEmpty())
+      @template.parts.empty(page = page, key = "empty.concerns")
+    @else
+      @template.parts.concerns(page = page, night = night)
+    @endif
+    @if(night.concernCount() > night.concerns().size())
+      <p class="note"><a href="/board?status=${Links.spell(Links.TROUBLE)}">${page.say("tonight.more", night.concernCount() - night.concerns().size())}</a></p>
+    @endif
+  </section>
+  @if(!night.underWay().isEmpty())
+    <section id="under-way" class="card">
+      <h2>${page.say("tonight.under-way")}</h2>
+      <ul class="under-way">
+        @for(Item item : night.underWay())
+          <li id="${"way-" + Links.of(item)}" data-row>
+            <span>@template.parts.status(page = page, item = item)</span>
+            <span>@template.parts.subject(page = page, item = item)</span>
+            <span class="dim">${page.show().time(item.due())}</span>
+          </li>
+        @endfor
+      </ul>
+      @if(night.underWay().size() == Tonight.MOST_CONCERNS)
+        <p class="note"><a href="/board?status=${Links.spell(Links.UNDER_WAY)}">${page.say("tonight.all")}</a></p>
+      @endif
+    </section>
+  @endif
+@endif
+`)

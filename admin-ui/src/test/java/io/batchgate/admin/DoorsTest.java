@@ -1,0 +1,210 @@
+package io.batchgate.admin;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.batchgate.admin.requests.FileAddress;
+import io.batchgate.gateway.terms.AuditEntry;
+import io.batchgate.gateway.terms.Role;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandlerMapping;
+
+/** Tries every route that the console maps, as each kind of visitor. */
+class DoorsTest extends SceneTest {
+    private static final String FILE = FileAddress.PATTERN;
+    private static final Set<String> OPEN = Set.of("GET /login", "GET /actuator/health");
+
+    /** A new route fails the tests until it is listed here, under the least role that may take it. */
+    private static final Map<Role, String> ROUTES = Map.of(Role.VIEWER, """
+            GET / /board /feeds /feeds/{id} /jobs /jobs/{id} /transfers /systems /alerts /audit /audit.csv FILE
+            GET /account /account/password /account/token /account/revoke /actuator/prometheus
+            GET /api/tonight /api/board /api/files /apiFILE /api/feeds /api/feeds/{id} /api/jobs /api/jobs/{id}
+            GET /api/transfers /api/systems /api/alerts /api/vitals /api/audit /api/audit.csv /api/me
+            GET /api/openapi.json /api/openapi.json.yaml
+            POST /account/password /account/token /account/revoke /api/me/token
+            PUT /api/me/password
+            DELETE /api/me/token
+            """, Role.OPERATOR, """
+            GET /actions/{verb} FILE/rejects /apiFILE/rejects
+            POST /actions/{verb} /apiFILE/{action} /api/feeds/{id}/{action} /api/jobs/{id}/{action}
+            """, Role.ADMIN, """
+            GET /admin /admin/reload /admin/users /admin/users/{name}/remove /admin/users/{name}/password
+            GET /admin/users/{name}/token /admin/users/{name}/revoke /api/users
+            POST /admin/reload /admin/users /admin/users/{name}/remove /admin/users/{name}/password
+            POST /admin/users/{name}/token /admin/users/{name}/revoke /api/users /api/users/{name}/token /api/reload
+            PUT /api/users/{name}/password
+            DELETE /api/users/{name} /api/users/{name}/token
+            """);
+
+    private record Route(String method, String pattern, Role least) {
+        boolean isForPrograms() {
+            return pattern.startsWith("/api/") || pattern.startsWith("/actuator/");
+        }
+
+        boolean reads() {
+            return method.equals("GET");
+        }
+    }
+
+    private static List<Route> routes() {
+        List<Route> routes = new ArrayList<>();
+        ROUTES.forEach((role, lines) -> lines.replace("FILE", FILE)
+                .lines()
+                .map(line -> List.of(line.split(" ", -1)))
+                .forEach(words ->
+                        words.stream().skip(1).forEach(path -> routes.add(new Route(words.get(0), path, role)))));
+        return routes;
+    }
+
+    /** A change names nothing that exists, so that the scene stays as it is. */
+    private Visit.Answer take(Visit visit, Route route, String feed) {
+        String path = route.pattern()
+                .replace(FILE, "/files/" + scene.path(feed))
+                .replace("/feeds/{id}", "/feeds/" + feed)
+                .replace("{id}", "totals")
+                .replace("{verb}", "rerun?id=" + feed)
+                .replace("{action}", "release")
+                .replace("{name}", route.reads() ? "viewer" : "nobody");
+        return visit.send(route.method(), path, "");
+    }
+
+    @Test
+    void everyMappedRouteIsListed() {
+        Stream<String> mapped =
+                scene
+                        .console
+                        .context()
+                        .getBean(RequestMappingHandlerMapping.class)
+                        .getHandlerMethods()
+                        .keySet()
+                        .stream()
+                        .flatMap(mapping -> mapping.getPatternValues().stream()
+                                .filter(pattern -> !pattern.equals("/error"))
+                                .map(pattern ->
+                                        mapping.getMethodsCondition().toString().replaceAll("[\\[\\]]", "") + " "
+                                                + pattern));
+        assertThat(mapped)
+                .containsExactlyInAnyOrderElementsOf(Stream.concat(
+                                OPEN.stream(), routes().stream().map(route -> route.method() + " " + route.pattern()))
+                        .toList());
+    }
+
+    @Test
+    void aStrangerGetsNothingAndNoSession() {
+        List<Route> routes = routes();
+        Stream.of("/error", "/nowhere", "/api/nowhere", "/actuator/env")
+                .forEach(path -> routes.add(new Route("GET", path, Role.VIEWER)));
+        Visit stranger = scene.stranger();
+        Visit guesser = scene.stranger().with("Authorization", "Bearer guess");
+        for (Route route : routes) {
+            for (Visit visit : List.of(stranger, guesser)) {
+                Visit.Answer answer = take(visit, route, "loan");
+                assertThat(answer.header("Set-Cookie")).as("%s", route).isEmpty();
+                assertThat(answer.status()).as("%s", route).isEqualTo(route.isForPrograms() ? 401 : 302);
+                if (route.isForPrograms()) {
+                    assertThat(answer.json().path("status").asInt()).isEqualTo(401);
+                } else {
+                    assertThat(answer.location()).startsWith("/login");
+                }
+            }
+        }
+        for (String path : List.of("/login", "/actuator/health", "/assets/base.css", "/assets/htmx.min.js")) {
+            assertThat(stranger.get(path).status()).as(path).isEqualTo(200);
+            assertThat(stranger.get(path).header("Set-Cookie")).doesNotContain("session");
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(Role.class)
+    void aSessionOpensTheRoutesOfItsRoleInBothLanguages(Role role) {
+        Visit visit = scene.signedIn(role.toString()).withCsrf();
+        for (String language : List.of("en", "zh-CN")) {
+            visit.with("Accept-Language", language);
+            routes().forEach(route -> expect(role, route, take(visit, route, "loan")));
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(Role.class)
+    void aTokenOpensTheApiOfItsRoleAndNoPage(Role role) {
+        for (Route route : routes()) {
+            Visit.Answer answer = take(scene.withToken(role.toString()), route, "loan");
+            assertThat(answer.header("Set-Cookie")).isEmpty();
+            if (route.isForPrograms()) {
+                expect(role, route, answer);
+            } else {
+                assertThat(answer.location()).as("%s", route).startsWith("/login");
+            }
+        }
+    }
+
+    private static void expect(Role role, Route route, Visit.Answer answer) {
+        var status = assertThat(answer.status()).as("%s: %s", route, answer.body());
+        if (!role.includes(route.least())) {
+            status.isEqualTo(403);
+        } else if (route.reads()) {
+            status.isEqualTo(200);
+        } else {
+            status.isIn(200, 204, 400, 404, 409);
+        }
+    }
+
+    @Test
+    void noChangeIsMadeByCookieAlone() {
+        Visit admin = scene.signedIn("admin");
+        for (Route route : routes()) {
+            if (!route.reads()) {
+                Visit.Answer answer = take(admin, route, "loan");
+                assertThat(answer.status()).as("%s", route).isEqualTo(403);
+                assertThat(answer.body()).contains("CSRF");
+            }
+        }
+        assertThat(admin.post("/logout").status()).isEqualTo(403);
+        assertThat(admin.get("/").status()).isEqualTo(200);
+    }
+
+    @Test
+    void aViewerSeesNoFieldValueAndAnOperatorSeesItAsText() {
+        Visit viewer = scene.signedIn("viewer");
+        Visit operator = scene.signedIn("operator");
+        for (String feed : List.of("loan", "fee")) {
+            for (Route route : routes()) {
+                if (route.reads()) {
+                    assertThat(take(viewer, route, feed).body()).as("%s", route).doesNotContain("TOPSECRET");
+                }
+            }
+            assertThat(viewer.get("/files/" + scene.path(feed)).body()).doesNotContain("data-ask");
+            assertThat(operator.get("/files/" + scene.path(feed)).body())
+                    .contains("&lt;b&gt;TOPSECRET")
+                    .doesNotContain(Scene.SECRET);
+        }
+    }
+
+    @Test
+    void aRefusalByRoleIsAudited() {
+        scene.withToken("viewer").send("POST", "/api/feeds/card/pause", "");
+        assertThat(scene.audited(AuditEntry.Kind.REFUSAL, "POST /api/feeds/card/pause"))
+                .singleElement()
+                .extracting(AuditEntry::who, AuditEntry::address)
+                .containsExactly("viewer", "127.0.0.1");
+    }
+
+    @Test
+    void pagesAndFaultsCarryTheContentPolicy() {
+        Visit viewer = scene.signedIn("viewer");
+        for (String path : List.of("/login", "/", "/nowhere", "/admin")) {
+            Visit.Answer answer = viewer.get(path);
+            assertThat(answer.header("Content-Security-Policy"))
+                    .as(path)
+                    .contains("default-src 'none'", "frame-ancestors 'none'")
+                    .doesNotContain("unsafe");
+            assertThat(answer.header("Cache-Control")).contains("no-store");
+        }
+    }
+}

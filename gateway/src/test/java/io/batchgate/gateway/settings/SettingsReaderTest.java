@@ -41,6 +41,10 @@ class SettingsReaderTest {
                 arguments("source: CBS\nname: A", "'targets' is missing"),
                 arguments(start + "name: B", "a.yaml:4: 'name' is already set on line 2"),
                 arguments(start + "frequency: daily", "a.yaml:4: frequency: expected D, W, M, Q or Y"),
+                arguments(start + "due: 06:00", "a.yaml:4: due: expected a day and time such as"),
+                arguments(start + "keep: 35", "a.yaml:4: keep: expected a time"),
+                arguments(
+                        start + "owner: ops@@example.com", "a.yaml:4: owner: 'ops@@example.com' is no e-mail address"),
                 arguments(start + "batches: maybe", "a.yaml:4: batches: expected true or false"),
                 arguments(start + "control: { suffix: .tmp }", "a.yaml:4: suffix: expected a suffix"),
                 arguments(

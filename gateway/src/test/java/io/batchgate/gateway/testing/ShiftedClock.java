@@ -3,6 +3,7 @@ package io.batchgate.gateway.testing;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.concurrent.atomic.AtomicReference;
@@ -23,6 +24,11 @@ public final class ShiftedClock extends Clock {
 
     public void advance(Duration time) {
         shift.accumulateAndGet(time, Duration::plus);
+    }
+
+    /** Takes a time in UTC, such as 2019-06-21T03:00. */
+    public void set(String time) {
+        shift.set(Duration.between(Instant.now(), LocalDateTime.parse(time).toInstant(ZoneOffset.UTC)));
     }
 
     @Override

@@ -1,5 +1,7 @@
 package io.batchgate.gateway.testing;
 
+import static org.awaitility.Awaitility.await;
+
 import io.batchgate.gateway.operations.Gateway;
 import io.batchgate.gateway.operations.desk.Desk;
 import java.io.Closeable;
@@ -32,6 +34,8 @@ public final class TestGateway implements Closeable {
     /** Applies the home's settings as they are now. */
     public void reload() throws IOException, InterruptedException {
         home.write();
+        // After a jump of the clock, the gateway counts as gone until its next heartbeat.
+        await().until(() -> !desk().vitals().gateways().isEmpty());
         desk().reload(TestHome.TESTER);
     }
 

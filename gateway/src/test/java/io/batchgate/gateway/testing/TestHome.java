@@ -111,6 +111,12 @@ public final class TestHome {
         return this;
     }
 
+    /** Puts lines in the place of all that were added. */
+    public TestHome only(String lines) {
+        more = "";
+        return with(lines);
+    }
+
     public Path key(String system) {
         return home.folder().resolve("key-" + system);
     }

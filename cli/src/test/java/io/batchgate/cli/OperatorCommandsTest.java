@@ -1,0 +1,58 @@
+package io.batchgate.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.batchgate.gateway.operations.SignIn;
+import io.batchgate.gateway.terms.User;
+import io.batchgate.gateway.testing.GatewayTest;
+import io.batchgate.gateway.testing.Samples;
+import org.junit.jupiter.api.Test;
+
+/** The commands for users and for reloading. */
+class OperatorCommandsTest extends GatewayTest {
+    @Test
+    void aUserCanBeAddedBeforeTheFirstStartAndManagedAfterIt() throws Exception {
+        home.write();
+        assertThat(run("short\n", "user", "add", "night", "--role", "admin").err(2))
+                .contains("at least 8");
+        assertThat(run("long enough\n", "user", "add", "night", "--role", "boss")
+                        .err(2))
+                .contains("boss");
+        run("long enough\r\n", "user", "add", "night", "--role", "operator").out(0);
+        assertThat(run("long enough\n", "user", "add", "night", "--role", "admin")
+                        .err(1))
+                .contains("already");
+        String token = run("", "user", "token", "night").out(0).strip();
+        assertThat(run("", "user", "list").out(0)).isEqualTo("night\toperator\tAPI token\n");
+
+        start(Samples.FETCHED);
+        SignIn door = gateway.desk().signIn();
+        User before = door.byPassword("night", "long enough", "127.0.0.1").user();
+        assertThat(door.byToken(token, "127.0.0.1")).contains(before);
+        run("another one\n", "user", "password", "night").out(0);
+        assertThat(door.byPassword("night", "long enough", "127.0.0.1").user()).isNull();
+        assertThat(door.byPassword("night", "another one", "127.0.0.1").user().stamp())
+                .isNotEqualTo(before.stamp());
+        run("", "user", "remove", "night").out(0);
+        assertThat(door.byToken(token, "127.0.0.1")).isEmpty();
+        run("", "user", "remove", "night").err(1);
+    }
+
+    @Test
+    void reloadTellsGoodSettingsFromBadOnesAndFromNoGateway() throws Exception {
+        start(Samples.FETCHED);
+        home.feed("loan", Samples.FETCHED.replace("ACCOUNT", "LOAN") + "due: T+1 06:00\nsince: 2019-06-20");
+        run("", "reload").out(0);
+        assertThat(gateway.desk().feeds()).hasSize(2);
+        assertThat(run("", "status", "--date", "20190620").out(0)).contains("1 expected, 1 late");
+
+        home.feed("broken", "source: [");
+        assertThat(run("", "reload").err(2)).contains("broken.yaml");
+        gateway.close();
+        assertThat(run("", "reload").err(3)).contains("no gateway is running");
+    }
+
+    private Invocation run(String input, String... words) {
+        return Invocation.of(home.home().folder(), input, words);
+    }
+}

@@ -1,0 +1,196 @@
+package io.batchgate.gateway;
+
+import static io.batchgate.gateway.receipts.Receipt.State.DONE;
+import static io.batchgate.gateway.receipts.Receipt.State.FAILED;
+import static io.batchgate.gateway.receipts.Receipt.State.LATE;
+import static io.batchgate.gateway.receipts.Receipt.State.REJECTED;
+import static io.batchgate.gateway.testing.Samples.FETCHED;
+import static io.batchgate.gateway.testing.Samples.PATH;
+import static io.batchgate.gateway.testing.Samples.path;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.batchgate.gateway.operations.Interventions;
+import io.batchgate.gateway.operations.desk.Vitals;
+import io.batchgate.gateway.receipts.Receipt;
+import io.batchgate.gateway.terms.Role;
+import io.batchgate.gateway.testing.GatewayTest;
+import io.batchgate.gateway.testing.Hook;
+import io.batchgate.gateway.testing.Samples;
+import io.batchgate.gateway.testing.TestHome;
+import io.batchgate.transfer.testing.Programs;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** What raises an alert, and how it reaches a webhook. */
+class AlertsTest extends GatewayTest {
+    private static final String DUE = "due: T+1 06:00\nsince: 2019-06-20\n";
+
+    private Hook hook;
+
+    @BeforeEach
+    void listen() throws IOException {
+        hook = new Hook();
+        home.with("alerts: [{ webhook: '" + hook.url() + "' }]");
+        gateway.clock().set("2019-06-21T03:00");
+    }
+
+    @AfterEach
+    void stopListening() {
+        hook.close();
+    }
+
+    @Test
+    void aLateFileIsToldOnceAcrossARestartAndRecoversUnderAnotherExtent() throws Exception {
+        start(FETCHED + DUE + "severity: critical\nowner: ops@example.com");
+        assertThat(receipts()).containsExactly(Receipt.State.EXPECTED);
+        gateway.clock().set("2019-06-21T06:00");
+        assertThat(hook.expect(1, "message")).containsExactly("due at 06:00 on 2019-06-21, but it has not come");
+        assertThat(receipts()).containsExactly(LATE);
+
+        source = gateway.start().login("CBS");
+        source.drop(PATH.replace("ALL", "ADD"), "a|1\n");
+        assertThat(hook.expect(2, "kind")).containsExactly("late", "recovered");
+        assertThat(hook.expect(2, "path")).containsOnly(PATH);
+        assertThat(hook.expect(2, "severity")).containsOnly("critical");
+        assertThat(hook.expect(2, "owner")).containsOnly("ops@example.com");
+    }
+
+    @Test
+    void onlyTheCalendarsDatesFromSinceAreLateAndNoneLongAgo() throws Exception {
+        home.feed("old", FETCHED.replace("ACCOUNT", "OLD") + "due: T+1 06:00\nsince: 2001-01-01\nfrequency: M")
+                .feed("new", FETCHED.replace("ACCOUNT", "NEW") + "due: T+1 06:00");
+        start(FETCHED + DUE + "calendar: weekdays");
+        operator().skip("account", Samples.date(21));
+        operator().skip("new", Samples.date(22));
+        operator().skip("new", Samples.date(23));
+        hook.expect(1, "path");
+        gateway.clock().set("2019-06-24T07:00");
+        assertThat(hook.expect(3, "path"))
+                .containsExactly(
+                        "CBS/20190531/EDW/CBS_OLD_20190531_ALL_M.txt", PATH, path(21).replace("ACCOUNT", "NEW"));
+        assertThat(gateway.desk().alerts(10)).hasSize(3);
+    }
+
+    @Test
+    void aLateJobNamesWhatBlocksItWithNoValueAndASkipEndsThat() throws Exception {
+        Programs.require("true");
+        home.job("totals", "after: [account]\nsteps: [{ run: ['true'] }]")
+                .job("report", "after: [totals]\nsteps: [{ run: ['true'] }]\n" + DUE);
+        start(FETCHED);
+        source.drop(PATH, "a|SECRET\n");
+        home.expect(PATH, REJECTED);
+        gateway.clock().set("2019-06-21T06:01");
+        assertThat(hook.expect(2, "message"))
+                .containsExactly(
+                        "it is rejected: bad-value on line 1 in column balance",
+                        "due at 06:00 on 2019-06-21, but it waits for totals, account (it is rejected: bad-value on line 1 in column balance)");
+        assertThat(gateway.desk()
+                        .job("report", null, Role.VIEWER)
+                        .orElseThrow()
+                        .report()
+                        .state())
+                .isEqualTo("late");
+
+        operator().skip("account", Samples.date(20));
+        assertThat(hook.expect(4, "kind")).containsExactly("rejected", "late", "recovered", "recovered");
+        assertThat(hook.expect(4, "feed")).containsExactly("account", "report", "account", "report");
+    }
+
+    @Test
+    void rejectionsCorrectionsDriftAndFailuresAreEachToldOnce() throws Exception {
+        Programs.require("test");
+        start(Samples.COLUMNS.replace("varchar(8)", "varchar(8), values: [a]")
+                + "new-codes: allow\ntargets: { EDW: { run: [test, '!', -e, broken] } }");
+        for (int time = 0; time < 2; time++) {
+            source.drop(PATH, "a|x\n");
+            home.expect(PATH, REJECTED);
+        }
+        source.drop(PATH, "a|1\n");
+        hook.expect(2, "kind");
+
+        Path broken = Files.createFile(home.home().folder().resolve("broken"));
+        source.drop(PATH, "SECRET|2\n");
+        home.expect(PATH, FAILED);
+        Files.delete(broken);
+        operator().rerun("account", Samples.date(20), Samples.date(20));
+        assertThat(hook.expect(6, "kind"))
+                .containsExactly("rejected", "recovered", "corrected", "drift", "failed", "recovered");
+        assertThat(hook.expect(6, "message")).noneMatch(message -> message.contains("SECRET"));
+    }
+
+    @Test
+    void waitingAndBeingHeldAreStuckAfterHalfAnHour() throws Exception {
+        Programs.require("true");
+        home.job("totals", "after: [account]\ncorrections: hold\nsteps: [{ run: ['true'] }]");
+        start(FETCHED);
+        source.drop(PATH, "a|1\n");
+        home.awaitJob("totals", 20, "done");
+        source.drop(PATH, "a|2\n");
+        home.awaitJob("totals", 20, "held");
+        source.put(path(19), "a|1\n");
+        gateway.clock().advance(Duration.ofMinutes(29));
+        source.put(path(18), "a|1\n");
+        gateway.clock().advance(Duration.ofMinutes(2));
+        assertThat(hook.expect(3, "kind")).containsExactly("corrected", "stuck", "stuck");
+        assertThat(hook.expect(3, "path")).containsExactlyInAnyOrder(PATH, path(19), "");
+
+        source.put(path(19) + ".ok", "");
+        assertThat(hook.expect(4, "kind")).containsExactly("corrected", "stuck", "stuck", "recovered");
+    }
+
+    @Test
+    void aWebhookThatFailsGetsAllLaterAndOneForCriticalOnlyGetsNone() throws Exception {
+        try (Hook critical = new Hook()) {
+            home.only("alerts: [{ webhook: '%s' }, { webhook: '%s', severity: critical }]"
+                            .formatted(hook.url(), critical.url()))
+                    .feed("loan", FETCHED.replace("ACCOUNT", "LOAN") + "severity: critical");
+            hook.answer(503);
+            start(FETCHED);
+            source.drop(PATH, "a|x\n");
+            home.expect(PATH, REJECTED);
+            source.drop(PATH.replace("ACCOUNT", "LOAN"), "a|x\n");
+            assertThat(critical.expect(1, "feed")).containsExactly("loan");
+            await().until(
+                            () -> gateway.desk().vitals().undelivered(),
+                            failing ->
+                                    failing.equals(List.of(new Vitals.Route("webhook 127.0.0.1", "it answered 503"))));
+
+            gateway.start();
+            hook.answer(200);
+            assertThat(hook.expect(2, "feed")).containsExactly("account", "loan");
+            await().until(() -> gateway.desk().vitals().undelivered().isEmpty());
+        }
+    }
+
+    @Test
+    void mendingAWrongAddressLosesNoAlert() throws Exception {
+        try (Hook right = new Hook()) {
+            hook.answer(404);
+            start(FETCHED);
+            source.drop(PATH, "a|x\n");
+            home.expect(PATH, REJECTED);
+            home.only("alerts: [{ webhook: '" + right.url() + "' }]");
+            gateway.reload();
+            source.drop(PATH, "a|1\n");
+            home.expect(PATH, DONE);
+            assertThat(right.expect(2, "kind")).containsExactly("rejected", "recovered");
+        }
+    }
+
+    private Interventions operator() {
+        return gateway.desk().interventions(TestHome.TESTER);
+    }
+
+    private List<Receipt.State> receipts() {
+        return gateway.desk().receipts(Samples.date(20), Role.VIEWER).stream()
+                .map(Receipt::state)
+                .toList();
+    }
+}

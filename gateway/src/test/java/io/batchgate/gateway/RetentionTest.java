@@ -1,0 +1,159 @@
+package io.batchgate.gateway;
+
+import static io.batchgate.gateway.receipts.Receipt.State.DONE;
+import static io.batchgate.gateway.receipts.Receipt.State.FAILED;
+import static io.batchgate.gateway.receipts.Receipt.State.REJECTED;
+import static io.batchgate.gateway.testing.Samples.FETCHED;
+import static io.batchgate.gateway.testing.Samples.PATH;
+import static io.batchgate.gateway.testing.Samples.path;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import io.batchgate.gateway.receipts.Receipt;
+import io.batchgate.gateway.testing.GatewayTest;
+import io.batchgate.gateway.testing.Samples;
+import io.batchgate.naming.FilePath;
+import io.batchgate.transfer.testing.Programs;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** What leaves the store with time, and what never does. */
+class RetentionTest extends GatewayTest {
+    private static final String UPSERT = Samples.LOADED
+            .replace("varchar(8)", "varchar(8), key: true")
+            .replace("table: account", "table: account, mode: upsert");
+
+    @Test
+    void oldFilesGoWithTheirRejectsAndLinksAndTheHistoryStays() throws Exception {
+        Programs.require("true");
+        home.with("keep: 35d").feed("loan", FETCHED.replace("ACCOUNT", "LOAN") + "keep: forever");
+        start(Samples.COLUMNS + "targets: { EDW: { run: ['true', '{file}'] }, CRM: { copy-of: EDW } }");
+        source.drop(PATH, "old|x\n");
+        home.expect(PATH, REJECTED);
+        source.put(PATH + ".gz", Samples.gzip("old|1\n"));
+        source.put(PATH + ".gz.ok", "");
+        home.expect(PATH, DONE);
+        done(PATH.replace("ACCOUNT", "LOAN"), "loan|1\n");
+        gateway.clock().advance(Duration.ofDays(30));
+        done(path(1), "young|1\n");
+
+        gateway.clock().advance(Duration.ofDays(6));
+        awaitStored("loan|1\n", "young|1\n", "young|1\n");
+        assertThat(gateway.login("EDW").get(PATH)).isEmpty();
+        assertThat(gateway.login("CRM").list("CBS/20190620/CRM")).isEmpty();
+        assertThat(source.list(Samples.FOLDER)).noneMatch(name -> name.contains("ACCOUNT"));
+        assertThat(home.receipt(PATH).state()).isEqualTo(DONE);
+        assertThat(home.receipt(PATH).sha256()).isEqualTo(Samples.sha256("old|1\n"));
+        assertThatThrownBy(() -> home.operator().rerun("account", Samples.date(20), Samples.date(20)))
+                .hasMessageContaining("'keep'");
+        assertThatThrownBy(() -> home.operator().recheck(FilePath.parse(PATH))).hasMessageContaining("'keep'");
+        gateway.start();
+        assertThat(home.home().data().resolve("set-aside")).doesNotExist();
+    }
+
+    @Test
+    void aMirroringSenderThatBringsAFileBackSetsNothingOffAgain() throws Exception {
+        Programs.require("sh");
+        start(Samples.COLUMNS + "keep: 1d\ntargets: { EDW: { run: [sh, -c, 'echo ran >> runs'] } }");
+        done(PATH, "a|1\n");
+        gateway.clock().advance(Duration.ofDays(2));
+        awaitStored();
+
+        done(PATH, "a|1\n");
+        assertThat(home.receipt(PATH).version()).isEqualTo(1);
+        assertThat(gateway.login("EDW").get(PATH)).isEmpty();
+        assertThat(home.home().folder().resolve("runs")).hasContent("ran");
+
+        // The bytes are the accepted version's now, whatever becomes of the upload.
+        source.sftp().remove(PATH);
+        home.operator().rerun("account", Samples.date(20), Samples.date(20));
+        home.expect(PATH, DONE);
+        assertThat(home.home().folder().resolve("runs")).hasContent("ran\nran");
+    }
+
+    @Test
+    void aFileStaysWhileAStepStillNeedsIt() throws Exception {
+        Programs.require("test");
+        start(Samples.COLUMNS + "keep: 1d\ntargets: { EDW: { run: [test, '{date}', '=', '20190619'] } }");
+        source.drop(PATH, "failed|1\n");
+        home.expect(PATH, FAILED);
+        done(path(19), "done|1\n");
+        source.put(path(18), "waiting|1\n");
+        gateway.clock().advance(Duration.ofDays(2));
+        awaitStored("failed|1\n", "failed|1\n", "waiting|1\n");
+    }
+
+    @Test
+    void anUpsertKeepsWhatARebuildReadsAndHoldsForWhatIsGone() throws Exception {
+        start(UPSERT + "keep: 1d");
+        done(path(10), "a|10\n");
+        done(add(11), "b|11\n");
+        done(path(12), "a|12\n");
+        done(add(13), "c|13\n");
+        gateway.clock().advance(Duration.ofDays(2));
+        awaitStored("a|12\n", "c|13\n");
+
+        done(path(12), "a|120\n");
+        assertThat(rows()).containsExactly("a|120.00", "c|13.00");
+
+        home.operator().withdraw(FilePath.parse(path(12)));
+        assertThat(home.awaitStep(path(12), "held").steps().get(0).message()).contains("no longer has", "20190610");
+        assertThat(rows()).containsExactly("a|120.00", "c|13.00");
+
+        source.drop(path(10), "a|10\n");
+        source.drop(add(11), "b|11\n");
+        await().atMost(Duration.ofMinutes(1))
+                .untilAsserted(() -> assertThat(rows()).containsExactly("a|10.00", "b|11.00"));
+    }
+
+    @Test
+    void cutAndTemporaryUploadsExpireAfterAWeek() throws Exception {
+        start(FETCHED);
+        source.put(path(19) + ".part", "temporary");
+        source.write(source.create(PATH), 0, "cut");
+        source.close();
+        home.awaitReceipt(PATH, receipt -> receipt.message() != null);
+        gateway.clock().advance(Duration.ofDays(6));
+        gateway.login("CBS").put(path(18) + ".part", "younger");
+
+        gateway.clock().advance(Duration.ofDays(2));
+        awaitStored("younger");
+        assertThat(home.receipt(PATH).state()).isEqualTo(Receipt.State.EXPECTED);
+    }
+
+    private void done(String path, String data) throws IOException {
+        source.drop(path, data);
+        home.expect(path, DONE);
+    }
+
+    private List<String> rows() throws Exception {
+        return home.query("select id, balance from account order by 1");
+    }
+
+    private static String add(int day) {
+        return path(day).replace("ALL", "ADD");
+    }
+
+    /** Waits until these are the contents of all that is stored or lent. */
+    private void awaitStored(String... contents) {
+        await().atMost(Duration.ofMinutes(1)).ignoreExceptions().untilAsserted(() -> {
+            List<String> found = new ArrayList<>();
+            try (Stream<Path> files = Files.walk(home.home().data())) {
+                for (Path file : files.filter(each ->
+                                Files.isRegularFile(each) && each.toString().matches(".*/data/(store|lent)/.*"))
+                        .toList()) {
+                    found.add(Files.readString(file, StandardCharsets.ISO_8859_1));
+                }
+            }
+            assertThat(found).containsExactlyInAnyOrder(contents);
+        });
+    }
+}

@@ -48,9 +48,9 @@
     <table>
       <thead>
         <tr>
-          <th>${page.say("subject")}</th>
+          <th><small>${page.say("date")}</small>${board.dates().get(0).toString()} – ${page.show().day(board.dates().get(board.dates().size() - 1))}</th>
           @for(LocalDate date : board.dates())
-            <th class="${date.getDayOfWeek().getValue() > 5 ? "weekend" : null}"><a href="/?date=${Parts.format(date)}" tabindex="-1" title="${date.toString()}"><small>${page.show().weekday(date)}</small>${query.days() > 14 ? "" + date.getDayOfMonth() : page.show().day(date)}</a></th>
+            <th class="${date.getDayOfWeek().getValue() > 5 ? "weekend" : null}"><a href="/?date=${Parts.format(date)}" tabindex="-1" title="${date.toString()}"><small>${page.show().weekday(date)}</small>${date.getDayOfMonth()}</a></th>
           @endfor
         </tr>
       </thead>

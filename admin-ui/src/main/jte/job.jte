@@ -33,7 +33,7 @@
     <section class="card">
       <h2>${page.say("job")}</h2>
       <dl class="facts">
-        <dt>${page.say("state")}</dt><dd>${it.report().message() == null ? page.name("meaning", item.status()) : it.report().state() + ": " + it.report().message()}</dd>
+        <dt>${page.say("state")}</dt><dd>@if(it.report().message() == null)${page.name("meaning", item.status())}@else<span class="dim">${it.report().state()}</span> ${it.report().message()}@endif</dd>
         @if(item.due() != null)
           <dt>${page.say("due")}</dt><dd>@template.parts.due(page = page, item = item) <span class="dim">(${job.due()})</span></dd>
         @endif

@@ -1,7 +1,6 @@
 @import io.batchgate.admin.view.Links
 @import io.batchgate.admin.view.Night
 @import io.batchgate.admin.view.Page
-@import io.batchgate.admin.view.Tone
 @import io.batchgate.gateway.operations.desk.Item
 @import io.batchgate.gateway.operations.desk.Tonight
 @import io.batchgate.gateway.terms.Status
@@ -46,14 +45,14 @@
       @endfor
     </nav>
   </section>
-  <section id="deadlines" class="deadlines" aria-label="${page.say("due")}">
-    @for(Tonight.Deadline deadline : night.deadlines())
-      <div class="card ${Tone.of(deadline.outlook()).toString()}">
-        <p><b>${page.show().time(deadline.at())}</b><span class="chip ${Tone.of(deadline.outlook()).toString()}">${page.name("outlook", deadline.outlook())}</span></p>
-        <progress value="${deadline.over()}" max="${deadline.total()}"></progress>
-        <p class="dim"><span>${page.say(deadline.atRisk() > 0 ? "deadline.risk" : "deadline.done", deadline.over(), deadline.total(), deadline.atRisk())}</span><span>${page.show().relative(deadline.at())}</span></p>
-      </div>
-    @endfor
+  <section id="deadlines" aria-label="${page.say("due")}" hidden="${night.deadlines().isEmpty()}">
+    @template.parts.deadlines(page = page, deadlines = it.mainDeadlines())
+    @if(!it.otherDeadlines().isEmpty())
+      <details>
+        <summary>${page.say("deadline.others", it.otherDeadlines().size())}</summary>
+        @template.parts.deadlines(page = page, deadlines = it.otherDeadlines())
+      </details>
+    @endif
   </section>
   <section id="concerns" class="card">
     <h2>${page.say("tonight.concerns")} <span class="dim">${night.concernCount()}</span></h2>

@@ -9,7 +9,7 @@
 @param Page page
 @param Tonight night
 <table>
-  <thead><tr><th>${page.say("state")}</th><th>${page.say("subject")}</th><th>${page.say("date")}</th><th class="wide">${page.say("why")}</th><th>${page.say("due")}</th><th>${page.say("owner")}</th><td></td></tr></thead>
+  <thead><tr><th>${page.say("state")}</th><th>${page.say("subject")}</th><th>${page.say("date")}</th><th class="wide">${page.say("why")}</th><th>${page.say("due")}</th><td></td></tr></thead>
   <tbody>
     @for(Tonight.Concern concern : night.concerns())
       !{Item item = concern.item();}
@@ -20,24 +20,30 @@
           @if(concern.severity() == Care.Severity.CRITICAL)
             <span class="critical">${page.say("severity.critical")}</span>
           @endif
+          <p class="aside">${concern.owner()}</p>
         </td>
         <td class="${item.date().equals(night.date()) ? "dim" : "strong"}">${page.show().day(item.date())}</td>
         <td class="wide">
           @if(concern.reason() != Tonight.Reason.STATUS)
             ${page.say("reason." + Spelling.of(concern.reason()), page.show().time(concern.usual()))}
-          @elseif(concern.message() == null && concern.waitsFor().isEmpty())
+          @elseif(concern.message() != null)
+            ${concern.message()}
+          @else
             ${page.name("meaning", item.status())}
           @endif
-          ${concern.message()}
-          @if(!concern.waitsFor().isEmpty())
-            <span class="aside">${page.say("waits-for")} ${page.show().some(concern.waitsFor())}</span>
-          @endif
-          @if(!concern.blocks().isEmpty())
-            <span class="aside">${page.say("blocks")} ${page.show().some(concern.blocks())}</span>
-          @endif
+          <p class="aside list">
+            @if(concern.reason() != Tonight.Reason.STATUS && concern.message() != null)
+              <span>${concern.message()}</span>
+            @endif
+            @if(!concern.waitsFor().isEmpty())
+              <span>${page.say("waits-for")} ${page.show().some(concern.waitsFor())}</span>
+            @endif
+            @if(!concern.blocks().isEmpty())
+              <span>${page.say("blocks")} ${page.show().some(concern.blocks())}</span>
+            @endif
+          </p>
         </td>
         <td>@template.parts.due(page = page, item = item)</td>
-        <td class="dim">${concern.owner()}</td>
         <td class="actions">
           @for(Verb verb : Night.remedies(item))
             @template.parts.order(page = page, verb = verb, link = Links.order(verb, item))

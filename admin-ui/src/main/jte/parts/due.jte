@@ -3,7 +3,7 @@
 @param Page page
 @param Item item
 @if(item.overdue())
-  <span class="overdue">${page.show().time(item.due())} · ${page.say("overdue", page.show().span(item.due(), page.show().now()))}</span>
+  <span class="overdue">${page.show().time(item.due())} <small>${page.say("overdue", page.show().span(item.due(), page.show().now()))}</small></span>
 @else
   ${page.show().time(item.due())}
 @endif

@@ -116,6 +116,11 @@ class SessionTest extends SceneTest {
     }
 
     @Test
+    void aParameterThatIsNoUtf8IsTheCallersMistake() {
+        assertThat(scene.signedIn("viewer").get("/board?text=%ff").status()).isEqualTo(400);
+    }
+
+    @Test
     void theLanguageFollowsTheBrowserUntilOneIsChosen() {
         Visit visit = scene.stranger().with("Accept-Language", "fr, zh-CN;q=0.8, en;q=0.5");
         assertThat(visit.get("/login").body()).contains("lang=\"zh-Hans\">\n<head>", "用户名");

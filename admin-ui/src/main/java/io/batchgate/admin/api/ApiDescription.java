@@ -9,8 +9,13 @@ import io.swagger.v3.core.util.Json;
 import io.swagger.v3.oas.models.Components;
 import io.swagger.v3.oas.models.OpenAPI;
 import io.swagger.v3.oas.models.info.Info;
+import io.swagger.v3.oas.models.media.Content;
+import io.swagger.v3.oas.models.media.IntegerSchema;
+import io.swagger.v3.oas.models.media.MediaType;
+import io.swagger.v3.oas.models.media.ObjectSchema;
 import io.swagger.v3.oas.models.media.Schema;
 import io.swagger.v3.oas.models.media.StringSchema;
+import io.swagger.v3.oas.models.responses.ApiResponse;
 import io.swagger.v3.oas.models.security.SecurityRequirement;
 import io.swagger.v3.oas.models.security.SecurityScheme;
 import io.swagger.v3.oas.models.servers.Server;
@@ -18,10 +23,11 @@ import java.time.LocalDate;
 import java.util.Iterator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.springdoc.core.customizers.OpenApiCustomizer;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 
-/** What springdoc cannot tell from the controllers: the door, and the spellings of {@link ApiJson}. */
+/** What springdoc cannot tell from the controllers: the door, errors, and the spellings of {@link ApiJson}. */
 @Configuration(proxyBeanMethods = false)
 class ApiDescription {
     @Bean
@@ -30,8 +36,7 @@ class ApiDescription {
                 .info(new Info()
                         .title("Batchgate")
                         .version("1")
-                        .description("All that the console does. What is not known is left out of an answer."
-                                + " An error is an object with 'status' and 'message'."))
+                        .description("All that the console does. What is not known is left out of an answer."))
                 .addServersItem(new Server().url("/"))
                 .components(new Components()
                         .addSecuritySchemes(
@@ -40,6 +45,27 @@ class ApiDescription {
                                         .type(SecurityScheme.Type.HTTP)
                                         .scheme("bearer")))
                 .addSecurityItem(new SecurityRequirement().addList("token"));
+    }
+
+    @Bean
+    OpenApiCustomizer errors() {
+        return description -> {
+            Schema<?> fault = new ObjectSchema()
+                    .addProperty("status", new IntegerSchema())
+                    .addProperty("message", new StringSchema());
+            description
+                    .getComponents()
+                    .addResponses(
+                            "Error",
+                            new ApiResponse()
+                                    .description("Why the request was not carried out")
+                                    .content(new Content()
+                                            .addMediaType("application/json", new MediaType().schema(fault))));
+            description.getPaths().values().stream()
+                    .flatMap(path -> path.readOperations().stream())
+                    .forEach(operation ->
+                            operation.getResponses().addApiResponse("default", new ApiResponse().$ref("Error")));
+        };
     }
 
     @Bean

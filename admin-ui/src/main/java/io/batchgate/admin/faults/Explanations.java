@@ -5,6 +5,7 @@ import io.batchgate.gateway.settings.SettingsException;
 import io.batchgate.naming.Parts;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
+import org.apache.tomcat.util.http.InvalidParameterException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.beans.TypeMismatchException;
@@ -47,6 +48,9 @@ class Explanations {
         if (cause instanceof ResponseStatusException rejection) {
             return new Fault(rejection.getStatusCode().value(), String.valueOf(rejection.getReason()));
         }
+        if (exception instanceof InvalidParameterException) {
+            return new Fault(400, Fault.MALFORMED);
+        }
         if (cause instanceof NumberFormatException) {
             return new Fault(400, "a parameter that takes a number has something else");
         }
@@ -54,7 +58,7 @@ class Explanations {
             return new Fault(400, aboutBody(cause));
         }
         if (exception instanceof NoHandlerFoundException || exception instanceof NoResourceFoundException) {
-            return new Fault(404, "there is nothing at this address");
+            return Fault.NOWHERE;
         }
         if (exception instanceof ErrorResponse known) {
             return new Fault(

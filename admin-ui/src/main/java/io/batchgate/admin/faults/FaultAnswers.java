@@ -24,7 +24,7 @@ class FaultAnswers implements ErrorController {
 
     private static Fault faultOf(HttpServletRequest request) {
         if (!(request.getAttribute(RequestDispatcher.ERROR_STATUS_CODE) instanceof Integer status)) {
-            return new Fault(404, "there is nothing at this address");
+            return Fault.NOWHERE;
         }
         if (status == Fault.INTERNAL.status()) {
             return Fault.INTERNAL;
@@ -33,6 +33,6 @@ class FaultAnswers implements ErrorController {
                         && request.getAttribute(RequestDispatcher.ERROR_MESSAGE) instanceof String message
                         && !message.isEmpty()
                 ? new Fault(status, message)
-                : new Fault(status, "the request is malformed or too large");
+                : new Fault(status, Fault.MALFORMED);
     }
 }

@@ -31,6 +31,6 @@ public record BoardFilter(
                         : status.stream().filter(Objects::nonNull).collect(Collectors.toSet()),
                 requireNonNullElse(text, "").strip(),
                 Rejections.within("offset", requireNonNullElse(offset, 0), 0, 1_000_000),
-                Rejections.within("limit", requireNonNullElse(limit, 100), 1, 1000));
+                Rejections.within("limit", requireNonNullElse(limit, 100), 1, 200));
     }
 }

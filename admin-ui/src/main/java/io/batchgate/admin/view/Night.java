@@ -6,9 +6,11 @@ import io.batchgate.gateway.operations.desk.Item;
 import io.batchgate.gateway.operations.desk.Tonight;
 import io.batchgate.gateway.terms.Status;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * What the first page concludes from the night.
@@ -17,6 +19,8 @@ import java.util.stream.Collectors;
  * @param empty whether the gateway has no feed at all
  */
 public record Night(Tonight tonight, boolean chosen, boolean empty) {
+    private static final int MOST_CARDS = 5;
+
     public int total() {
         return tonight.counts().values().stream().mapToInt(Integer::intValue).sum();
     }
@@ -34,6 +38,23 @@ public record Night(Tonight tonight, boolean chosen, boolean empty) {
         return tonight.deadlines().stream()
                 .filter(deadline -> deadline.outlook() == outlook)
                 .toList();
+    }
+
+    /** The busiest one and the worst, in order of time. Dozens would push the concerns off the screen. */
+    public List<Tonight.Deadline> mainDeadlines() {
+        return Stream.concat(
+                        tonight.deadlines().stream().max(Comparator.comparing(Tonight.Deadline::total)).stream(),
+                        tonight.deadlines().stream().sorted(Comparator.comparing(Tonight.Deadline::outlook)))
+                .distinct()
+                .limit(MOST_CARDS)
+                .sorted(Comparator.comparing(Tonight.Deadline::at))
+                .toList();
+    }
+
+    public List<Tonight.Deadline> otherDeadlines() {
+        List<Tonight.Deadline> others = new ArrayList<>(tonight.deadlines());
+        others.removeAll(mainDeadlines());
+        return others;
     }
 
     public Tone tone() {
@@ -80,7 +101,8 @@ public record Night(Tonight tonight, boolean chosen, boolean empty) {
             case FAILED -> item.job() ? List.of(Verb.RERUN, Verb.SKIP) : List.of(Verb.RERUN);
             case REJECTED -> List.of(Verb.RECHECK, Verb.SKIP);
             case HELD -> List.of(Verb.RELEASE);
-            case LATE, EXPECTED, WAITING -> List.of(Verb.SKIP);
+            // A job that has not begun is mended through what it follows.
+            case LATE, EXPECTED, WAITING -> item.job() ? List.of() : List.of(Verb.SKIP);
             default -> List.of();
         };
     }

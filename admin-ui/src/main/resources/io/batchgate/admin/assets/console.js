@@ -2,6 +2,7 @@ import './patch.js';
 import './live.js';
 import './dialogs.js';
 import './keys.js';
+import './board.js';
 
 // The content security policy allows no eval and no inline style, and no page belongs in the browser's storage.
 Object.assign(htmx.config, {

@@ -41,7 +41,13 @@ public final class SignIn {
                 known.map(Accounts.Credentials::password).orElse(null),
                 password);
         if (!verdict.passed()) {
-            journal.note(AuditEntry.Kind.REFUSAL, name, address, null, "console login: " + verdict.reason());
+            // What is no user's name may be a password, typed into the wrong field.
+            journal.note(
+                    AuditEntry.Kind.REFUSAL,
+                    known.isPresent() ? name : "?",
+                    address,
+                    null,
+                    "console login: " + verdict.reason());
             return new Answer(null, verdict.backOff());
         }
         journal.note(AuditEntry.Kind.LOGIN, name, address, null, "console");

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One line of the audit trail. It holds no field values.
  *
- * @param who a system's code or a user's name; of a refused login, whatever was typed
+ * @param who a system's code or a user's name; of a refused SFTP login, whatever was sent
  * @param about a path, or a feed's or job's id
  */
 public record AuditEntry(

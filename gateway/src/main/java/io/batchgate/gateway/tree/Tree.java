@@ -81,7 +81,7 @@ public final class Tree {
         // A system that has been taken out of the settings writes nothing more.
         sources();
         Receiver receiver = intake.open(system, path.toString(), mode);
-        return new MeteredReceiver(receiver, traffic.atPort(Transfer.Kind.UPLOAD, system, path.toString()));
+        return new MeteredReceiver(receiver, meter(Transfer.Kind.UPLOAD, path));
     }
 
     /** Opens a file that {@link #find} gave. Unless it is a receipt, which senders poll, the audit trail has it first. */
@@ -94,7 +94,7 @@ public final class Tree {
                     .add(AuditEntry.Kind.DOWNLOAD, system, address, path.toString(), entry.size() + " bytes"));
         }
         SeekableByteChannel content = entry.body().open();
-        Meters.Meter meter = traffic.atPort(Transfer.Kind.DOWNLOAD, system, path.toString());
+        Meters.Meter meter = meter(Transfer.Kind.DOWNLOAD, path);
         meter.expect(entry.size());
         return new Download(content, meter);
     }
@@ -160,6 +160,11 @@ public final class Tree {
             }
         }
         return new NoSuchFileException(path.toString());
+    }
+
+    private Meters.Meter meter(Transfer.Kind kind, TreePath path) {
+        traffic.journal().systemCame(system, address);
+        return traffic.atPort(kind, system, path.toString());
     }
 
     private Entry folder(String name) {

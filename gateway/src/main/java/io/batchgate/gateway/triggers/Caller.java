@@ -50,6 +50,6 @@ public record Caller(Home home, Store store, Clock clock) {
     }
 
     private static Result failed(Step.Attempt attempt, String what) {
-        return new Result(attempt, what + "; 'batchgate show' prints its output");
+        return new Result(attempt, what + "; the console and 'batchgate show' have its output");
     }
 }

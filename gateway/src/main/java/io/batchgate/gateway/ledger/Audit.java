@@ -48,11 +48,13 @@ public final class Audit {
                 .query(Long.class)
                 .optional()
                 .orElse(search.until().toEpochMilli());
+        // Only an equality can use the index by kind.
+        String kindTest = search.kind() == null ? "like" : "=";
         return sql.sql("""
                 select * from audit
-                where at >= ? and at <= ? and (at < ? or id < ?) and kind like ?
+                where at >= ? and at <= ? and (at < ? or id < ?) and kind %s ?
                     and lower(who || ' ' || coalesce(address, '') || ' ' || coalesce(about, '') || ' ' || message) like lower(?) escape '!'
-                order by at desc, id desc limit ?""")
+                order by at desc, id desc limit ?""".formatted(kindTest))
                 .params(search.from().toEpochMilli(), until, until, after)
                 .params(search.kind() == null ? "%" : search.kind().name())
                 .params("%" + tame(search.text().strip(), LONGEST_TEXT).replaceAll("[!%_]", "!$0") + "%", limit)

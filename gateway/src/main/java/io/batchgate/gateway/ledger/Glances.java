@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import io.batchgate.gateway.terms.Status;
 import io.batchgate.naming.FeedKey;
 import io.batchgate.naming.Parts;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -12,6 +14,7 @@ import java.time.LocalDate;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
 /**
@@ -99,10 +102,16 @@ public final class Glances {
                             dates.computeIfAbsent(row.getString(4), Columns::date),
                             row.getString(5),
                             status == null ? null : Status.valueOf(status),
-                            Columns.optionalInstant(row, "status_at"),
-                            Columns.optionalInstant(row, "arrived_at"),
-                            Columns.optionalInstant(row, "changed_at"));
+                            time(row, 7),
+                            time(row, 8),
+                            time(row, 9));
                 })
                 .list();
+    }
+
+    /** A wide board reads 60,000 rows, and most of their cost is the calls into the driver. */
+    private static @Nullable Instant time(ResultSet row, int column) throws SQLException {
+        long millis = row.getLong(column);
+        return millis == 0 && row.wasNull() ? null : Instant.ofEpochMilli(millis);
     }
 }

@@ -115,6 +115,10 @@ final class Survey {
                                 .map(standing::refresh)
                                 .collect(Collectors.groupingBy(Glance::subject)))
                 .getOrDefault(feed, List.of());
+        // A wide board asks 60,000 times, and nearly always finds one file.
+        if (all.size() == 1 && all.get(0).target().equals(target)) {
+            return all;
+        }
         return all.stream().filter(file -> file.target().equals(target)).toList();
     }
 

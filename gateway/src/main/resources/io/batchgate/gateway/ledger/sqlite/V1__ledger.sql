@@ -278,6 +278,7 @@ create table audit (
     message text    not null
 ) strict;
 create index audit_by_time on audit (at, id);
+create index audit_by_kind on audit (kind, at, id);
 
 -- A console login.
 create table account (

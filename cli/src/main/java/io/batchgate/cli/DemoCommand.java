@@ -1,6 +1,7 @@
 package io.batchgate.cli;
 
 import com.google.common.io.Closer;
+import io.batchgate.cli.demo.Sender;
 import io.batchgate.gateway.operations.Operations;
 import io.batchgate.gateway.settings.Home;
 import io.batchgate.gateway.settings.SettingsReader;
@@ -20,7 +21,9 @@ import picocli.CommandLine.Option;
 final class DemoCommand implements Callable<Integer> {
     private final Terminal terminal;
 
-    @Option(names = "--stay", description = "Keeps the gateway and its console up afterwards, until Ctrl-C.")
+    @Option(
+            names = "--stay",
+            description = "Plays a month of a made-up bank instead, and keeps its console up until Ctrl-C.")
     private boolean stay;
 
     DemoCommand(Terminal terminal) {
@@ -29,6 +32,10 @@ final class DemoCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException, NameException, WarehouseException {
+        if (stay) {
+            new DemoStay(terminal).run();
+            return ExitCode.SUCCESS;
+        }
         try (Closer all = Closer.create()) {
             Home home = new Home(Files.createTempDirectory("batchgate-demo"));
             all.register(() -> PathUtils.deleteDirectory(home.folder()));
@@ -39,17 +46,11 @@ final class DemoCommand implements Callable<Integer> {
             SettingsReader settings = new SettingsReader(home, Map.of());
             Service service = all.register(Service.start(settings, terminal.clock()));
             int port = service.gateway().sftpPort();
-            try (DemoSender sender = new DemoSender(settings, port)) {
+            try (Sender sender = new Sender(settings, port)) {
                 new DemoNight(sender, new Operations(settings, terminal.clock()), terminal.out()).play();
             }
-            if (stay) {
-                terminal.out().println("\nThe home is " + home.folder() + ", until Ctrl-C. Log in as the source with:");
-                terminal.out().println("  " + sample.sftpCommand(port) + " " + SampleHome.SOURCE + "@127.0.0.1\n");
-                Logging.showActivity();
-                service.runUntilStopped(terminal, all);
-            } else {
-                terminal.out().println("\nFor a home of your own: batchgate init --home DIR");
-            }
+            terminal.out().println("\nFor the console, on a month of a made-up bank: batchgate demo --stay");
+            terminal.out().println("For a home of your own: batchgate init --home DIR");
         }
         return ExitCode.SUCCESS;
     }

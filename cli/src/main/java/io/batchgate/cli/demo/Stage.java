@@ -1,0 +1,125 @@
+package io.batchgate.cli.demo;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Stopwatch;
+import io.batchgate.cli.demo.Script.Slot;
+import io.batchgate.gateway.operations.Actor;
+import io.batchgate.gateway.operations.Interventions;
+import io.batchgate.gateway.operations.desk.Board;
+import io.batchgate.gateway.operations.desk.Desk;
+import io.batchgate.gateway.terms.Alert;
+import io.batchgate.gateway.terms.Status;
+import io.batchgate.gateway.terms.Transfer;
+import io.batchgate.naming.FilePath;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import org.apache.sshd.sftp.common.SftpException;
+
+/** What the bank's systems and operators can do to the gateway, and what they can wait for. */
+final class Stage {
+    private static final Set<Status> AT_WORK =
+            Set.of(Status.CHECKING, Status.ACCEPTED, Status.RUNNING, Status.RETRYING);
+    private static final Duration POLLING = Duration.ofMillis(35);
+    private static final Duration PATIENCE = Duration.ofMinutes(2);
+    /** A worker keeps its place in the task queue for 300 ms after its last task. */
+    private static final Duration REST = Duration.ofMillis(350);
+
+    private static final int RECENT_ALERTS = 50;
+
+    private final Desk desk;
+    private final Sender sender;
+    private final Curtain curtain;
+    private final Map<Slot, Control> unsent = new HashMap<>();
+    private boolean workersWoken;
+
+    private record Control(String path, String content) {}
+
+    Stage(Desk desk, Sender sender, Curtain curtain) {
+        this.desk = desk;
+        this.sender = sender;
+        this.curtain = curtain;
+    }
+
+    /** Data alone starts no work. */
+    void sendData(Slot slot, MadeUpFile file) throws IOException {
+        sender.put(file.path().toString(), file.data());
+        unsent.put(slot, new Control(file.path() + ".ok", file.control()));
+    }
+
+    void sendControl(Slot slot) throws IOException {
+        Control control = requireNonNull(unsent.remove(slot), "its data comes first");
+        workersWoken = true;
+        sender.put(control.path(), control.content().getBytes(UTF_8));
+    }
+
+    void fetch(Slot slot, String target) throws IOException {
+        sender.fetch(path(slot, target));
+    }
+
+    void tryMisspelt(Slot slot) throws IOException {
+        try {
+            sender.put(path(slot, "EDW").toString().replace('-', '_'), new byte[0]);
+        } catch (SftpException refused) {
+            // The refusal is what the audit trail is to show.
+        }
+    }
+
+    Interventions operator(String reason) {
+        workersWoken = true;
+        return desk.interventions(new Actor("night-shift", null, reason));
+    }
+
+    void awaitAlert(Alert.Kind kind, Slot slot) throws IOException, InterruptedException {
+        await(
+                "the alert '" + kind + "' for " + slot.feed(),
+                () -> desk.alerts(RECENT_ALERTS).stream()
+                        .anyMatch(alert -> alert.kind() == kind && slot.equals(new Slot(alert.feed(), alert.date()))));
+    }
+
+    void awaitDelivery() throws IOException, InterruptedException {
+        await("a delivery", () -> desk.transfers().stream().anyMatch(each -> each.kind() == Transfer.Kind.DELIVER));
+    }
+
+    /** Returns once the clock may jump: the task queue takes a worker whose heartbeat is suddenly old for dead. */
+    void awaitRest() throws IOException, InterruptedException {
+        if (!workersWoken) {
+            return;
+        }
+        sender.logOut();
+        Stopwatch idle = Stopwatch.createStarted();
+        await("the gateway to come to rest", () -> {
+            if (isAtWork()) {
+                idle.reset().start();
+            }
+            return idle.elapsed().compareTo(REST) >= 0;
+        });
+        workersWoken = false;
+    }
+
+    private boolean isAtWork() {
+        LocalDate date = LocalDate.now(desk.clock()).minusDays(1);
+        return desk.board(new Board.Query(date, 1, null, AT_WORK, "", 0, Integer.MAX_VALUE)).rows().stream()
+                .anyMatch(row -> !row.paused());
+    }
+
+    private FilePath path(Slot slot, String target) {
+        return desk.settings().feeds().byId(slot.feed()).orElseThrow().expectedPath(slot.date(), target);
+    }
+
+    private void await(String what, BooleanSupplier condition) throws IOException, InterruptedException {
+        Stopwatch waited = Stopwatch.createStarted();
+        while (!condition.getAsBoolean()) {
+            if (waited.elapsed().compareTo(PATIENCE) > 0) {
+                throw new IOException("the demo waited in vain for " + what);
+            }
+            curtain.pause(POLLING);
+        }
+    }
+}

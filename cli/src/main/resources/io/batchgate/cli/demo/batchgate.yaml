@@ -1,0 +1,23 @@
+# A made-up bank.
+timezone: "@ZONE@"                       # where it was about 03:00 when the demo began
+
+sftp: { listen: "127.0.0.1:0" }
+console: { listen: "127.0.0.1:0" }
+
+systems:
+  CBS:  { keys: ["@KEY_CBS@"] }          # core banking
+  TRS:  { keys: ["@KEY_TRS@"] }          # treasury
+  CARD: { keys: ["@KEY_CARD@"] }
+  CRM:  { keys: ["@KEY_CRM@"] }
+  PAY:  { keys: ["@KEY_PAY@"] }          # payments
+  RISK: { keys: ["@KEY_RISK@"] }         # fetches its files
+  EDW:  {}                               # the warehouse
+  HQ:   { deliver: { endpoint: head-office } }
+
+endpoints:
+  head-office:
+    url: "@HEAD_OFFICE@"
+    bandwidth: { "02:50": 128KiB/s, "06:00": unlimited }    # the line is shared with the backups
+
+databases:
+  warehouse: { url: "jdbc:duckdb:warehouse.duckdb" }

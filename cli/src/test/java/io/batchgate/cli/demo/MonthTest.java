@@ -1,0 +1,133 @@
+package io.batchgate.cli.demo;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
+import static org.awaitility.Awaitility.await;
+
+import io.batchgate.gateway.operations.Gateway;
+import io.batchgate.gateway.operations.desk.Board;
+import io.batchgate.gateway.operations.desk.Desk;
+import io.batchgate.gateway.operations.desk.Item;
+import io.batchgate.gateway.operations.desk.Tonight;
+import io.batchgate.gateway.settings.Home;
+import io.batchgate.gateway.settings.SettingsReader;
+import io.batchgate.gateway.terms.Alert;
+import io.batchgate.gateway.terms.AuditEntry;
+import io.batchgate.gateway.terms.Status;
+import io.batchgate.gateway.terms.Transfer;
+import io.batchgate.gateway.testing.TestHome;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class MonthTest {
+    private static final int NIGHTS = 5;
+    private static final LocalDate TONIGHT = LocalDate.parse("2019-07-02");
+
+    /** Its five nights have a weekend and the end of a month. */
+    private final Clock real =
+            Clock.offset(Clock.systemUTC(), Duration.between(Instant.now(), Instant.parse("2019-07-03T09:20:00Z")));
+
+    @TempDir
+    private Path folder;
+
+    @Test
+    void theNightsGoThroughTheGatewayAndTheLastNeedsAnOperator() throws Exception {
+        Month month = new Month(real, NIGHTS);
+        SettingsReader settings = month.writeHome(new Home(folder));
+        try (Gateway gateway = Gateway.start(settings, month.clock());
+                Month.Playing playing = month.on(gateway, settings)) {
+            List<Integer> nights = new ArrayList<>();
+            playing.playUntilNow(nights::add);
+
+            assertThat(nights).containsExactly(1, 2, 3, 4, 5);
+            assertThat(real.instant())
+                    .isBeforeOrEqualTo(month.clock().instant())
+                    .isBeforeOrEqualTo(real.instant());
+            await().atMost(Duration.ofMinutes(1)).untilAsserted(() -> assertTonight(gateway.desk()));
+            assertHistory(gateway.desk());
+        }
+        TestHome home = new TestHome(folder);
+        assertThat(home.query("select count(*) from liquidity where deposits > 0 and loans > 0 and paid_out > 0"))
+                .containsExactly("4");
+        assertThat(home.query("select distinct etl_date from loan")).containsExactly("2019-07-01");
+        assertThat(home.query("select distinct etl_date from interest_accrual")).containsExactly("2019-06-30");
+        assertThat(home.query("select count(distinct etl_date) from loan_repayment"))
+                .containsExactly("3");
+        assertThat(home.query("select count(distinct etl_date) from deposit_account"))
+                .containsExactly("5");
+        assertThat(home.query("select count(*) from complaint where channel = 'CHAT'"))
+                .containsExactly("1");
+        assertThat(folder.resolve("head-office/CBS/20190702/HQ/CBS_GENERAL-LEDGER_20190702_ALL_D.txt.ok"))
+                .exists();
+    }
+
+    @Test
+    void aStopEndsThePlaying() throws Exception {
+        Month month = new Month(real, NIGHTS);
+        SettingsReader settings = month.writeHome(new Home(folder));
+        try (Gateway gateway = Gateway.start(settings, month.clock());
+                Month.Playing playing = month.on(gateway, settings)) {
+            assertThatThrownBy(() -> playing.playUntilNow(night -> month.stop()))
+                    .isInstanceOf(CancellationException.class);
+        }
+    }
+
+    @Test
+    void itIsJustAfterThreeAtTheBankWhateverTheTimeHere() {
+        for (int minute = 0; minute < 24 * 60; minute += 7) {
+            Instant now = Instant.parse("2019-06-20T00:00:30Z").plus(Duration.ofMinutes(minute));
+            assertThat(LocalTime.ofInstant(now, Month.zoneAtOpening(now)))
+                    .isBetween(LocalTime.of(3, 0), LocalTime.of(3, 15));
+        }
+    }
+
+    private static void assertTonight(Desk desk) {
+        Tonight tonight = desk.tonight(null);
+        assertThat(tonight.date()).isEqualTo(TONIGHT);
+        assertThat(tonight.concerns())
+                .map(Tonight.Concern::item)
+                .filteredOn(item -> !item.job())
+                .extracting(Item::id, Item::status)
+                .containsExactlyInAnyOrder(
+                        tuple("loan", Status.REJECTED),
+                        tuple("customer", Status.HELD),
+                        tuple("fx-rate", Status.LATE),
+                        tuple("card-account", Status.WAITING));
+        assertThat(tonight.underWay()).extracting(Item::id).contains("domestic-payment", "cheque-image");
+        assertThat(desk.transfers())
+                .extracting(Transfer::party, Transfer::limit)
+                .containsExactly(tuple("head-office", 128L << 10));
+    }
+
+    private static void assertHistory(Desk desk) {
+        Board before = desk.board(new Board.Query(TONIGHT.minusDays(1), NIGHTS, null, Set.of(), "", 0, 100));
+        assertThat(before.rows().stream().flatMap(row -> row.cells().stream()).filter(Objects::nonNull))
+                .filteredOn(item -> item.status() != Status.DONE)
+                .extracting(Item::id, Item::status)
+                .containsExactly(tuple("atm-withdrawal", Status.SKIPPED));
+        assertThat(desk.alerts(100))
+                .extracting(Alert::kind, Alert::feed)
+                .contains(
+                        tuple(Alert.Kind.LATE, "domestic-payment"),
+                        tuple(Alert.Kind.RECOVERED, "domestic-payment"),
+                        tuple(Alert.Kind.REJECTED, "deposit-transaction"),
+                        tuple(Alert.Kind.RECOVERED, "deposit-transaction"),
+                        tuple(Alert.Kind.CORRECTED, "general-ledger"),
+                        tuple(Alert.Kind.DRIFT, "complaint"));
+        assertThat(desk.audit(new AuditEntry.Search(Instant.EPOCH, desk.clock().instant(), null, "", null), 1000))
+                .extracting(AuditEntry::kind)
+                .contains(AuditEntry.Kind.values());
+    }
+}

@@ -29,6 +29,7 @@ public final class Benchmark {
         parts.put("growth", Scale::tenTimesTheRows);
         parts.put("crowd", Scale::manySenders);
         parts.put("ledger", LargeLedger::run);
+        parts.put("console", ConsolePages::run);
         parts.put("throttle", ThinLine::throttle);
         parts.put("cuts", ThinLine::cutDelivery);
         List<String> names = chosen.length == 0 ? List.copyOf(parts.keySet()) : List.of(chosen);

@@ -69,6 +69,10 @@ final class Rig implements Closeable {
 
     /** Starts {@code batchgate serve} with these Java options, and gives CBS's way in. */
     Sftp serve(TestHome home, String javaOptions) throws IOException {
+        return new Sftp(start(home, javaOptions).sftpPort(), "CBS", home.key("CBS"));
+    }
+
+    ServeProcess start(TestHome home, String javaOptions) throws IOException {
         ProcessBuilder builder = new ProcessBuilder(
                 LAUNCHER, "serve", "--home", home.home().folder().toString());
         builder.environment().merge("JAVA_OPTS", javaOptions, (given, own) -> given + " " + own);
@@ -77,7 +81,7 @@ final class Rig implements Closeable {
             serve.process().destroy();
             serve.process().onExit().join();
         });
-        return new Sftp(serve.sftpPort(), "CBS", home.key("CBS"));
+        return serve;
     }
 
     /** Starts a stock OpenSSH server for the current user. */

@@ -1,5 +1,7 @@
 package io.batchgate.gateway.operations.desk;
 
+import io.batchgate.gateway.ledger.Step;
+
 import static java.util.Objects.requireNonNull;
 
 import io.batchgate.gateway.deadlines.Deadlines;
@@ -178,7 +180,10 @@ final class Survey {
         Status status = isSkipped(subject, date)
                 ? Status.SKIPPED
                 : run.map(Standing::statusOf).orElse(Status.EXPECTED);
-        Instant due = jobs().hasDate(job.id(), date) ? deadlines.due(subject, job.care(), date) : null;
+        if (isPaused(subject) && run.filter(waiting -> waiting.state() == Step.State.PENDING).isPresent()) {
+    status = Status.EXPECTED;
+}
+Instant due = jobs().hasDate(job.id(), date) ? deadlines.due(subject, job.care(), date) : null;
         boolean overdue = !status.isOver() && deadlines.hasPassed(due);
         return new Item(
                 job.id(),

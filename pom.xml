@@ -234,6 +234,8 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
+            <!-- The tests mostly wait for servers, so two processes nearly halve their time. -->
+            <forkCount>2</forkCount>
             <systemPropertyVariables>
               <jqwik.database></jqwik.database>
               <jqwik.reporting.onlyfailures>true</jqwik.reporting.onlyfailures>

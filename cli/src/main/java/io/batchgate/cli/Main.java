@@ -1,6 +1,7 @@
 package io.batchgate.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import io.batchgate.gateway.operations.NothingToDoException;
 import io.batchgate.gateway.settings.SettingsException;
@@ -11,6 +12,7 @@ import io.batchgate.naming.NameException;
 import io.batchgate.naming.Parts;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
@@ -96,6 +98,9 @@ public final class Main {
 
     /** Only a fault of the program's own shows a stack trace. */
     private static int explain(Exception failure, Terminal terminal) throws Exception {
+        if (failure instanceof UncheckedIOException unchecked) {
+            return explain(requireNonNull(unchecked.getCause()), terminal);
+        }
         int code;
         String message = failure.getMessage();
         if (failure instanceof SettingsException || failure instanceof NameException) {

@@ -17,6 +17,9 @@ interface Backend extends AutoCloseable {
 
     void query(String sql, Duration patience, QuerySink sink) throws WarehouseException, IOException;
 
+    /** Does nothing where the server itself ends a silent session. */
+    default void evict(String owner) throws WarehouseException {}
+
     @Override
     void close();
 }

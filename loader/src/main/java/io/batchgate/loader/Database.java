@@ -49,6 +49,11 @@ public record Database(
         return location.contains(";") ? location.indexOf(';') : location.length();
     }
 
+    /** Whether it is a file that one process opens at a time. */
+    public boolean isEmbedded() {
+        return url.startsWith(DUCKDB);
+    }
+
     @Override
     public String toString() {
         return name;

@@ -15,9 +15,11 @@ final class MariaDbBackend implements Backend {
 
     private final Database database;
     private final Duration lockWait;
+    private final boolean shared;
     private final MariaDbFailures failures;
 
-    MariaDbBackend(Database database, Duration lockWait) {
+    MariaDbBackend(Database database, Duration lockWait, boolean shared) {
+        this.shared = shared;
         this.database = database;
         this.lockWait = lockWait;
         this.failures = new MariaDbFailures(database.name());
@@ -27,6 +29,10 @@ final class MariaDbBackend implements Backend {
     public Session open() throws SQLException, WarehouseException {
         Connection connection = connect(true);
         try {
+            if (shared) {
+                // The server ends the load of a gateway that is frozen, so that another can take its locks.
+                Sql.execute(connection, "set wait_timeout = 20, net_read_timeout = 20");
+            }
             return new MariaDbSession(connection, lockWait);
         } catch (SQLException e) {
             Sql.discard(connection);

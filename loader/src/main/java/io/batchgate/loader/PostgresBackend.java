@@ -27,11 +27,13 @@ final class PostgresBackend implements Backend {
 
     private final Database database;
     private final Duration lockWait;
+    private final String applicationName;
     private final PostgresFailures failures;
     private final Deque<Kept> kept = new ArrayDeque<>();
     private boolean closed;
 
-    PostgresBackend(Database database, Duration lockWait) {
+    PostgresBackend(Database database, Duration lockWait, @Nullable String owner) {
+        this.applicationName = owner == null ? "batchgate" : nameOf(owner);
         this.database = database;
         this.lockWait = lockWait;
         this.failures = new PostgresFailures(database.name());
@@ -70,6 +72,23 @@ final class PostgresBackend implements Backend {
         }
     }
 
+    /** No time-out of the server's covers a COPY whose client has stopped. A user may end its own sessions. */
+    @Override
+    public void evict(String owner) throws WarehouseException {
+        try (Connection connection = connect()) {
+            Sql.execute(
+                    connection,
+                    "select pg_terminate_backend(pid) from pg_stat_activity where application_name = ? and usename = session_user",
+                    nameOf(owner));
+        } catch (SQLException e) {
+            throw failures.ofLoad(e);
+        }
+    }
+
+    private static String nameOf(String owner) {
+        return "batchgate " + owner;
+    }
+
     @Override
     public synchronized void close() {
         closed = true;
@@ -90,7 +109,7 @@ final class PostgresBackend implements Backend {
     /** The URL's own parameters win over these. */
     private Connection connect() throws WarehouseException {
         Properties properties = new Properties();
-        properties.setProperty("ApplicationName", "batchgate");
+        properties.setProperty("ApplicationName", applicationName);
         properties.setProperty("connectTimeout", "10");
         properties.setProperty("loginTimeout", "20");
         properties.setProperty("tcpKeepAlive", "true");

@@ -61,6 +61,11 @@ final class SqlWarehouse implements Warehouse {
     }
 
     @Override
+    public void evict(String owner) throws WarehouseException {
+        backend.evict(owner);
+    }
+
+    @Override
     public void close() {
         backend.close();
     }

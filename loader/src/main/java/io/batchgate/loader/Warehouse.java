@@ -7,12 +7,18 @@ import java.time.Duration;
 import java.time.LocalDate;
 import java.util.OptionalLong;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** A database that files are loaded into. It is safe for several threads, and connects only while there is work. */
 public interface Warehouse extends AutoCloseable {
     /** Takes a database whose URL has been through {@link Database#resolveUrl}. It does not connect. */
     static Warehouse of(Database database) {
-        return of(database, Clock.systemUTC(), Duration.ofSeconds(10));
+        return ownedBy(null, database);
+    }
+
+    /** For one of several gateways, whose locks must not outlast a freeze. {@code owner} is its name for {@link #evict}. */
+    static Warehouse ownedBy(@Nullable String owner, Database database) {
+        return of(database, Clock.systemUTC(), Duration.ofSeconds(10), owner);
     }
 
     /**
@@ -22,11 +28,15 @@ public interface Warehouse extends AutoCloseable {
      * @param lockWait how long a load waits for a lock before it gives up, as a passing failure
      */
     static Warehouse of(Database database, Clock clock, Duration lockWait) {
-        Backend backend = database.url().startsWith(Database.DUCKDB)
+        return of(database, clock, lockWait, null);
+    }
+
+    private static Warehouse of(Database database, Clock clock, Duration lockWait, @Nullable String owner) {
+        Backend backend = database.isEmbedded()
                 ? new DuckDbBackend(database, lockWait)
                 : database.url().startsWith(Database.MARIADB)
-                        ? new MariaDbBackend(database, lockWait)
-                        : new PostgresBackend(database, lockWait);
+                        ? new MariaDbBackend(database, lockWait, owner != null)
+                        : new PostgresBackend(database, lockWait, owner);
         return new SqlWarehouse(backend, clock);
     }
 
@@ -59,6 +69,9 @@ public interface Warehouse extends AutoCloseable {
 
     /** Runs a query that can change nothing, after waiting at most {@code patience} for a file that a load holds. */
     void query(String sql, Duration patience, QuerySink sink) throws WarehouseException, IOException;
+
+    /** Ends the sessions of an owner that has fallen silent. What it has not committed is undone, and its locks are free. */
+    void evict(String owner) throws WarehouseException;
 
     @Override
     void close();

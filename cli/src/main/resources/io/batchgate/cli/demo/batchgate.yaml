@@ -21,3 +21,6 @@ endpoints:
 
 databases:
   warehouse: { url: "jdbc:duckdb:warehouse.duckdb" }
+
+# Ctrl-C does not wait for the slow delivery.
+limits: { stop-time: 0s }

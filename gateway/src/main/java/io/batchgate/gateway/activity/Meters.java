@@ -32,6 +32,10 @@ public final class Meters {
         return running.stream().map(Meter::sample).toList();
     }
 
+    public boolean isIdle() {
+        return running.isEmpty();
+    }
+
     /** One transfer. Closing it twice does no harm. */
     public final class Meter implements AutoCloseable {
         private static final int SAMPLES = 4;

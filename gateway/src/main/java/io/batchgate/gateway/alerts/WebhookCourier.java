@@ -43,6 +43,12 @@ record WebhookCourier(String id, URI url, Care.Severity least, Settings settings
             return;
         }
         for (Alert alert : ledger.read(books -> books.alerts().after(route.get().toldTo(), LOT))) {
+            // A gateway that was frozen finds here that another has gone on.
+            if (ledger.read(books -> books.routes().ready(id))
+                    .filter(now -> now.toldTo() < alert.id())
+                    .isEmpty()) {
+                return;
+            }
             Notice notice = Notice.of(alert, settings);
             String fault = notice.reaches(least) ? post(notice) : null;
             if (fault != null) {

@@ -104,6 +104,8 @@ public final class Checker implements TaskQueue.Handler {
             Inspection.Result result =
                     new Inspection(work.submission(), settings.get().limits(), workspace, clock).run(work.accepted());
             Findings findings = workspace.finish(result, work.upload().stored());
+            // A change that throws may still have committed, and then names these files.
+            workspace.spare();
             workspace.release(ledger.write(books -> {
                 if (!books.versions().get(version.id()).equals(version)) {
                     return Findings.NONE;

@@ -51,7 +51,7 @@ public final class Inspection {
         /** Keeps unwrapped content. */
         Submission.Bytes keep(InputStream content) throws IOException;
 
-        Path scratch();
+        Path scratch() throws IOException;
 
         /** Who wants this content's rows while they are being checked. */
         default EarlyRows earlyRows(Submission.Bytes content) {

@@ -26,6 +26,7 @@ final class StoreWorkspace implements Inspection.Workspace, Closeable {
     private final Store store;
     private final HeadStart headStart;
     private final List<Blob> made = new ArrayList<>();
+    private boolean spared;
     private @Nullable Stored content;
     private @Nullable Rejects rejects;
 
@@ -52,7 +53,7 @@ final class StoreWorkspace implements Inspection.Workspace, Closeable {
     }
 
     @Override
-    public Path scratch() {
+    public Path scratch() throws IOException {
         return store.scratch();
     }
 
@@ -77,8 +78,14 @@ final class StoreWorkspace implements Inspection.Workspace, Closeable {
         return new Findings(result.verdict(), unwrapped, rejectsBlob);
     }
 
+    /** Keeps closing from deleting anything, until {@link #release}. */
+    void spare() {
+        spared = true;
+    }
+
     /** Leaves in the store what the ledger now names. Closing deletes the rest. */
     void release(Findings recorded) {
+        spared = false;
         made.remove(recorded.rejects());
         if (recorded.content() != null) {
             made.remove(recorded.content().blob());
@@ -87,7 +94,9 @@ final class StoreWorkspace implements Inspection.Workspace, Closeable {
 
     @Override
     public void close() throws IOException {
-        made.forEach(store::discard);
+        if (!spared) {
+            made.forEach(store::discard);
+        }
         if (rejects != null) {
             rejects.file().close();
         }

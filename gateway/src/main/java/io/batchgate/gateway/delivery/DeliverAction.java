@@ -54,7 +54,7 @@ public final class DeliverAction implements StepAction {
         try {
             Parcel parcel = outbox.parcelFor(work.step(), work.content(), wrapping);
             Outcome outcome;
-            try (Endpoint endpoint = Endpoints.open(far)) {
+            try (Endpoint endpoint = new FencedEndpoint(Endpoints.open(far), work)) {
                 String name = work.file().path() + wrapping.endings();
                 RowCounts rows = work.version().rows();
                 String more = (rows == null ? "" : "rows=" + rows.read() + "\n") + "version=" + work.number() + "\n";
@@ -73,7 +73,7 @@ public final class DeliverAction implements StepAction {
             }
             traffic.journal().endpointAnswered(far.name());
             if (outcome.state() != Step.State.RETRYING) {
-                outbox.remove(work.step(), wrapping);
+                outbox.remove(work.step());
             }
             return outcome;
         } catch (PgpKeyException e) {

@@ -9,10 +9,10 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.time.Clock;
 import java.util.List;
 import java.util.Set;
+import java.util.UUID;
 import java.util.stream.Stream;
 
 /**
@@ -30,26 +30,34 @@ public final class Outbox {
         this.clock = clock;
     }
 
+    /** A parcel has its digest in its name, so it is hashed once, and two tries can never write the same file. */
     Parcel parcelFor(Step step, Stored content, Parcel.Wrapping wrapping) throws IOException {
         if (wrapping.endings().isEmpty()) {
             return new Parcel(store.path(content.blob()), content.bytes(), content.sha256());
         }
-        Path file = fileOf(step, wrapping);
-        if (Files.exists(file)) {
-            // Only its digest is not known, and hashing a large parcel for every retry would cost more than it is
-            // worth.
-            return new Parcel(file, Files.size(file), Files.readString(digestOf(file)));
+        // A parcel for a key that has been replaced must not go out.
+        String stem = step.attemptId() + "."
+                + (wrapping.seal() == null ? "plain" : wrapping.seal().partnerId()) + wrapping.endings() + "-";
+        for (Path kept : starting(stem)) {
+            return new Parcel(
+                    kept, Files.size(kept), String.valueOf(kept.getFileName()).substring(stem.length()));
         }
         store.requireSpace();
-        Path unnamed = file.resolveSibling(file.getFileName() + ".new");
-        Parcel parcel = Parcel.pack(store.path(content.blob()), wrapping, unnamed, clock);
-        Files.writeString(digestOf(file), parcel.sha256(), StandardOpenOption.CREATE, StandardOpenOption.SYNC);
-        return new Parcel(Files.move(unnamed, file, StandardCopyOption.ATOMIC_MOVE), parcel.bytes(), parcel.sha256());
+        Parcel parcel = Parcel.pack(
+                store.path(content.blob()),
+                wrapping,
+                store.scratch().resolve(UUID.randomUUID().toString()),
+                clock);
+        return new Parcel(
+                Files.move(parcel.file(), folder.resolve(stem + parcel.sha256()), StandardCopyOption.ATOMIC_MOVE),
+                parcel.bytes(),
+                parcel.sha256());
     }
 
-    void remove(Step step, Parcel.Wrapping wrapping) throws IOException {
-        Files.deleteIfExists(fileOf(step, wrapping));
-        Files.deleteIfExists(digestOf(fileOf(step, wrapping)));
+    void remove(Step step) throws IOException {
+        for (Path file : starting(step.attemptId() + ".")) {
+            Files.deleteIfExists(file);
+        }
     }
 
     /** Removes what steps left that have ended without getting through. */
@@ -67,13 +75,11 @@ public final class Outbox {
         }
     }
 
-    private Path fileOf(Step step, Parcel.Wrapping wrapping) {
-        // A parcel for a key that has been replaced must not go out.
-        return folder.resolve(step.attemptId() + "."
-                + (wrapping.seal() == null ? "plain" : wrapping.seal().partnerId()) + wrapping.endings());
-    }
-
-    private static Path digestOf(Path file) {
-        return file.resolveSibling(file.getFileName() + ".sha256");
+    private List<Path> starting(String prefix) throws IOException {
+        try (Stream<Path> files = Files.list(folder)) {
+            return files.filter(file -> String.valueOf(file.getFileName()).startsWith(prefix))
+                    .sorted()
+                    .toList();
+        }
     }
 }

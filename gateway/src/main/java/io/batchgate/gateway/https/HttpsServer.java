@@ -1,11 +1,14 @@
 package io.batchgate.gateway.https;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.ConcurrentHashMultiset;
 import com.google.common.collect.Multiset;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.batchgate.gateway.settings.HttpsSettings;
 import io.batchgate.gateway.tree.Doors;
 import io.netty.bootstrap.ServerBootstrap;
+import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
@@ -33,6 +36,7 @@ import java.util.Objects;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -52,6 +56,7 @@ public final class HttpsServer implements Closeable {
     private volatile SslContext tls;
     private final Requests requests;
     private int port;
+    private @Nullable Channel listener;
 
     private HttpsServer(SslContext tls, Requests requests) {
         this.tls = tls;
@@ -76,6 +81,11 @@ public final class HttpsServer implements Closeable {
 
     public int port() {
         return port;
+    }
+
+    /** Takes no new connection. Those that are open go on. */
+    public void stopListening() {
+        requireNonNull(listener).close().awaitUninterruptibly();
     }
 
     /** Returns once the uploads under way are recorded as cut. An interrupt would close their files too early. */
@@ -106,6 +116,7 @@ public final class HttpsServer implements Closeable {
             throw new BindException("https: cannot listen on " + host + ":" + wanted + ": "
                     + Objects.requireNonNullElse(binding.cause().getMessage(), "there is no such host"));
         }
+        listener = binding.channel();
         port = ((InetSocketAddress) binding.channel().localAddress()).getPort();
     }
 

@@ -23,6 +23,7 @@ import io.batchgate.validator.control.BadControlException;
 import io.batchgate.validator.control.ControlStatement;
 import io.batchgate.validator.problem.ProblemCode;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -33,7 +34,6 @@ import java.time.LocalDate;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.concurrent.locks.Lock;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -50,6 +50,7 @@ public final class Intake {
     private final Store store;
     private final Clock clock;
     private final Receivers receivers;
+    private volatile boolean stopping;
 
     /** Keeps two openings of one file apart, from the ledger's commit until the earlier handle has ended. */
     private final Striped<Lock> folderLocks = Striped.lazyWeakLock(1024);
@@ -165,6 +166,22 @@ public final class Intake {
         }
     }
 
+    /** Marks as cut an upload that was open on a gateway that is gone. */
+    public void seize(Upload open) throws IOException {
+        receivers.seize(open);
+    }
+
+    /** From now on, no new data file is begun at a port. A control file may still follow the data that is under way. */
+    public void windDown() {
+        stopping = true;
+    }
+
+    public void refuseIfStopping(String system, String typed) throws Refusal {
+        if (stopping && admit(system, typed) instanceof UploadName.Data) {
+            throw Refusal.passing("the gateway is stopping; send this file again in a moment");
+        }
+    }
+
     /** Removes cut and temporary uploads that nobody came back for. */
     public void expire() {
         Instant limit = clock.instant().minus(UNFINISHED_LIFETIME);
@@ -217,6 +234,10 @@ public final class Intake {
         Optional<Upload> earlier = keeps ? listed(system, name) : Optional.empty();
         // It ends first, so that what it leaves is known.
         boolean tookOver = earlier.isPresent() && receivers.end(earlier.get().id());
+        if (earlier.isPresent() && !tookOver && isOpenElsewhere(earlier.get())) {
+            receivers.seize(earlier.get());
+            tookOver = true;
+        }
         Opening opening = ledger.write(books -> begin(books, system, name, keeps));
         opening.removed().forEach(receivers::end);
         Upload upload = opening.upload();
@@ -233,13 +254,21 @@ public final class Intake {
         return receivers.start(upload, opening.original(), writer, mode == WriteMode.APPEND && !tookOver);
     }
 
+    private boolean isOpenElsewhere(Upload upload) {
+        return upload.state() == Upload.State.OPEN && !upload.nodeId().equals(ledger.nodeId());
+    }
+
     private Opening begin(Books books, String system, UploadName name, boolean keeps) {
         Displacement displacement = new Displacement(books, store);
         Optional<Upload> earlier = listed(books, system, name);
         Upload resumed = earlier.filter(upload -> keeps && displacement.isUnchecked(upload))
                 .orElse(null);
+        if (resumed != null && isOpenElsewhere(resumed)) {
+            throw new UncheckedIOException(
+                    Refusal.passing("the file was opened on another gateway just now; try again"));
+        }
         Long fileId = track(books, name, displacement, resumed == null ? earlier.orElse(null) : resumed);
-        String writer = UUID.randomUUID().toString();
+        String writer = Upload.newWriter(ledger.nodeId());
         Upload upload;
         Upload original = null;
         if (resumed != null) {

@@ -9,6 +9,7 @@ import io.batchgate.gateway.ledger.TrackedFile;
 import io.batchgate.gateway.ledger.Upload;
 import io.batchgate.gateway.settings.Feed;
 import io.batchgate.gateway.settings.Settings;
+import io.batchgate.gateway.store.Blob;
 import io.batchgate.gateway.store.BlobWriter;
 import io.batchgate.gateway.store.Store;
 import io.batchgate.gateway.store.Stored;
@@ -79,13 +80,42 @@ final class Receivers {
         store.trim(requireNonNull(upload.blob()), intact);
         ledger.change(books -> {
             if (isStillWriter(books, upload)) {
-                books.uploads().cut(upload.id(), intact);
-                Long fileId = books.uploads().get(upload.id()).fileId();
-                if (fileId != null) {
-                    books.history().add(books.files().get(fileId), "the upload was cut after " + intact + " bytes");
-                }
+                recordCut(books, upload, intact);
             }
         });
+    }
+
+    /**
+     * Cuts an open upload whose handle is in another process. That may still write, even after a long freeze, so the
+     * upload goes on with a copy and leaves it the old file.
+     */
+    void seize(Upload open) throws IOException {
+        Blob old = requireNonNull(open.blob());
+        long size = open.intactSize(store);
+        Blob copy = store.copyStart(old, size);
+        ledger.change(books -> {
+            boolean seized = isStillWriter(books, open);
+            if (seized) {
+                // Its writer tells the ledger before it writes out of order, which it may have done during the copy.
+                recordCut(
+                        books,
+                        open,
+                        Math.min(
+                                size,
+                                Objects.requireNonNullElse(
+                                        books.uploads().get(open.id()).intactBytes(), size)));
+                books.uploads().setBlob(open.id(), copy);
+            }
+            Books.afterCommit(() -> store.discard(seized ? old : copy));
+        });
+    }
+
+    private static void recordCut(Books books, Upload upload, long intact) {
+        books.uploads().cut(upload.id(), intact);
+        Long fileId = books.uploads().get(upload.id()).fileId();
+        if (fileId != null) {
+            books.history().add(books.files().get(fileId), "the upload was cut after " + intact + " bytes");
+        }
     }
 
     /** Hands data that is closed, and has its final name, to the pairing. */

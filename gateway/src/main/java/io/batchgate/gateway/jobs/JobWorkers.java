@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -34,7 +35,6 @@ public final class JobWorkers implements TaskQueue.Handler {
     private final Supplier<Settings> settings;
     private final Ledger ledger;
     private final JobSteps steps;
-    private volatile boolean stopping;
 
     public JobWorkers(Supplier<Settings> settings, Ledger ledger, JobSteps steps) {
         this.settings = settings;
@@ -58,11 +58,6 @@ public final class JobWorkers implements TaskQueue.Handler {
         books.jobRuns().setFollowers(followers);
     }
 
-    /** Begins no further run. One that is under way goes on. */
-    public void stop() {
-        stopping = true;
-    }
-
     @Override
     public void recover(String worker) {
         for (JobRun run : ledger.read(books -> books.jobRuns().heldBy(worker))) {
@@ -82,12 +77,16 @@ public final class JobWorkers implements TaskQueue.Handler {
         if (!parts[0].isEmpty()) {
             ledger.change(books -> consider(books, job, LocalDate.parse(parts[0], DateTimeFormatter.BASIC_ISO_DATE)));
         }
-        while (ledger.read(books -> next(books, job)).isPresent()) {
-            if (stopping) {
-                ledger.change(books -> books.jobRuns().wake(job.id()));
-                return;
-            }
-            ledger.write(books -> next(books, job).flatMap(run -> claim(books, job, run, worker)))
+        AtomicBoolean held = new AtomicBoolean(true);
+        while (held.get()
+                && !ledger.tasks().isStopping()
+                && ledger.read(books -> next(books, job)).isPresent()) {
+            ledger.write(books -> {
+                        held.set(books.tasks().isHeld());
+                        return next(books, job)
+                                .filter(run -> held.get())
+                                .flatMap(run -> claim(books, job, run, worker));
+                    })
                     .ifPresent(run -> perform(job, run));
         }
     }
@@ -151,7 +150,15 @@ public final class JobWorkers implements TaskQueue.Handler {
         JobRun run = claimed;
         while (run.state() == Step.State.RUNNING && Objects.equals(run.worker(), claimed.worker())) {
             JobRun current = run;
+            if (ledger.tasks().isStopping() && current.position() > claimed.position()) {
+                // Between two steps, so that the next is not cut short.
+                ledger.change(books -> books.jobRuns().putBack(current));
+                return;
+            }
             try {
+                if (!ledger.read(books -> books.jobRuns().get(current.id())).equals(current)) {
+                    return;
+                }
                 Optional<JobSteps.Result> result =
                         current.position() < job.steps().size()
                                 ? Optional.of(steps.perform(job, job.steps().get(current.position()), current.date()))
@@ -219,6 +226,9 @@ public final class JobWorkers implements TaskQueue.Handler {
                         && job.steps().get(run.position()).idempotent())
                 .isPresent();
         ledger.change(books -> {
+            if (!books.jobRuns().get(run.id()).equals(run)) {
+                return;
+            }
             if (repeatable) {
                 books.jobRuns().retry(run, "it was cut short " + how, false, BackOff.after(run.tries()));
             } else {

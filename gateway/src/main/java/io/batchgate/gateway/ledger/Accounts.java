@@ -24,7 +24,7 @@ public final class Accounts {
     }
 
     public Optional<Credentials> credentials(String name) {
-        return where("name = ?", name.replace('\0', ' ')).stream().findFirst();
+        return where("name = ?", name).stream().findFirst();
     }
 
     public Optional<User> named(String name) {

@@ -12,6 +12,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Executors;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -33,14 +34,16 @@ public final class Chores {
     private static final Duration UNKNOWN_PAUSE = Duration.ofSeconds(10);
 
     private final DataSource source;
+    private final DataSource own;
     private final Clock clock;
     private volatile Map<String, Chore> byName = Map.of();
     private volatile @Nullable Scheduler scheduler;
 
     public record Chore(String name, Duration every, Runnable work) {}
 
-    Chores(DataSource source, Clock clock) {
+    Chores(DataSource source, DataSource own, Clock clock) {
         this.source = source;
+        this.own = own;
         this.clock = clock;
     }
 
@@ -63,7 +66,7 @@ public final class Chores {
 
     public void start() {
         Task<Void> task = Tasks.custom(TASK, Void.class).execute((instance, context) -> run(instance.getId()));
-        Scheduler started = TaskQueue.tuned(Scheduler.create(source, task), clock)
+        Scheduler started = TaskQueue.tuned(Scheduler.create(own, task), clock)
                 .tableName(TABLE)
                 .executorService(Executors.newCachedThreadPool(
                         new ThreadFactoryBuilder().setNameFormat("chore-%d").build()))
@@ -73,7 +76,12 @@ public final class Chores {
         started.start();
     }
 
-    /** Lets running chores end, for a bounded time. */
+    /** Begins no further chore. */
+    public void windDown() {
+        Optional.ofNullable(scheduler).ifPresent(Scheduler::pause);
+    }
+
+    /** Interrupts what is still running after a moment. */
     public void stop() {
         Scheduler running = scheduler;
         if (running != null) {

@@ -128,6 +128,13 @@ public final class JobRuns {
                 .update();
     }
 
+    /** Leaves a run that is between two steps to the next worker. */
+    public void putBack(JobRun run) {
+        sql.sql("update job_run set state = 'PENDING', due_at = ?, worker = null where id = ? and worker = ?")
+                .params(clock.millis(), run.id(), requireNonNull(run.worker()))
+                .update();
+    }
+
     public void passStep(long id) {
         sql.sql("update job_run set position = position + 1, failures = 0, tries = 0, stuck_at = null where id = ?")
                 .param(id)

@@ -41,6 +41,14 @@ public final class Nodes {
         sql.sql("delete from node").update();
     }
 
+    /** The ids of the gateways that have fallen silent without a stop. */
+    public List<String> silent() {
+        return sql.sql("select id from node where seen_at <= ?")
+                .param(deadBefore())
+                .query((row, number) -> row.getString(1))
+                .list();
+    }
+
     public List<Node> alive() {
         return sql.sql("select * from node where seen_at > ? order by started_at")
                 .param(deadBefore())

@@ -20,15 +20,15 @@ final class Standby {
     private final Deque<Worker> waiting = new ArrayDeque<>();
 
     /** Whoever takes a worker must complete {@code next}. */
-    record Worker(String id, CompletableFuture<String> next) {}
+    record Worker(TaskQueue.Lease lease, CompletableFuture<String> next) {}
 
     synchronized Optional<Worker> take() {
         return Optional.ofNullable(waiting.pollLast());
     }
 
     /** The next task's subject; empty if none comes soon, or enough others wait. */
-    Optional<String> awaitNext(String id) {
-        Worker worker = new Worker(id, new CompletableFuture<>());
+    Optional<String> awaitNext(TaskQueue.Lease lease) {
+        Worker worker = new Worker(lease, new CompletableFuture<>());
         if (!join(worker)) {
             return Optional.empty();
         }

@@ -78,6 +78,14 @@ public final class Steps {
                 .forEach(lane -> tasks.add(TaskQueue.Kind.LANE, lane));
     }
 
+    /** The lanes in which a step has been due since before this time, with nothing in its way but a free worker. */
+    public List<String> lanesWaitingSince(Instant time) {
+        return sql.sql("select distinct lane from step where due_at is not null and due_at <= ? and " + FREE)
+                .param(time.toEpochMilli())
+                .query((row, number) -> row.getString(1))
+                .list();
+    }
+
     /** When any version of a file was last loaded. */
     public Optional<Instant> lastLoaded(long fileId) {
         return sql.sql(

@@ -15,6 +15,7 @@ import com.github.kagkarlsson.scheduler.task.helper.Tasks;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Maps;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import java.sql.Timestamp;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -43,7 +44,7 @@ public final class TaskQueue {
     private static final Duration POLLING = Duration.ofMillis(500);
 
     private static final int HEARTBEATS_UNTIL_DEAD = 5;
-    private static final Duration SHUTDOWN_GRACE = Duration.ofSeconds(20);
+    private static final Duration SHUTDOWN_GRACE = Duration.ofSeconds(2);
 
     /** A task's data is its subject as text, so no object is ever deserialized from the ledger. */
     private static final Serializer TEXT = new Serializer() {
@@ -66,10 +67,16 @@ public final class TaskQueue {
             TimeUnit.MINUTES,
             new LinkedBlockingQueue<>(),
             new ThreadFactoryBuilder().setNameFormat("worker-%d").build());
+    private static final ThreadLocal<Lease> LEASE = new ThreadLocal<>();
     private final DataSource source;
+    private final DataSource own;
     private final Clock clock;
     private final Supplier<SchedulerClient> client;
     private volatile @Nullable Scheduler scheduler;
+    private volatile boolean stopping;
+
+    /** A worker's hold on its task. The version changes when the task is given to another. */
+    record Lease(Kind kind, String id, long version) {}
 
     public enum Kind {
         /** Its subject is a version's id. */
@@ -88,8 +95,10 @@ public final class TaskQueue {
         void run(String subject, String worker);
     }
 
-    TaskQueue(DataSource source, Clock clock) {
+    /** Takes a source that joins the thread's change, and one for its own polling. */
+    TaskQueue(DataSource source, DataSource own, Clock clock) {
         this.source = source;
+        this.own = own;
         this.clock = clock;
         this.client = Suppliers.memoize(
                 () -> SchedulerClient.Builder.create(source).serializer(TEXT).build());
@@ -107,13 +116,26 @@ public final class TaskQueue {
         // It looks even if the change seems to have failed, since it may only have been the sync, and looking is
         // harmless.
         Aftermath.add(made -> worker.next().complete(subject));
-        int changed = JdbcClient.create(source)
-                .sql("update scheduled_tasks set task_data = ? where task_name = ? and task_instance = ?")
-                .params(subject.getBytes(UTF_8), kind.name(), worker.id())
-                .update();
-        if (changed == 0) {
+        if (!update(worker.lease(), "task_data = ?", subject.getBytes(UTF_8))) {
             add(kind, subject, clock.instant());
         }
+    }
+
+    /**
+     * Whether this thread's worker still has its task, and keeps it until the change commits. One that was frozen may
+     * have been given up for dead, and must then start nothing: nobody would settle it after a crash.
+     */
+    public boolean isHeld() {
+        return update(requireNonNull(LEASE.get()), "last_heartbeat = ?", Timestamp.from(clock.instant()));
+    }
+
+    private boolean update(Lease held, String assignment, Object value) {
+        return JdbcClient.create(source)
+                        .sql("update scheduled_tasks set " + assignment
+                                + " where task_name = ? and task_instance = ? and version = ?")
+                        .params(value, held.kind().name(), held.id(), held.version())
+                        .update()
+                > 0;
     }
 
     void add(Kind kind, String subject, Instant due) {
@@ -145,7 +167,7 @@ public final class TaskQueue {
     public void start(Map<Kind, Handler> handlers) {
         List<Task<?>> tasks = new ArrayList<>();
         handlers.forEach((kind, handler) -> tasks.add(task(kind, handler)));
-        Scheduler started = tuned(Scheduler.create(source, tasks), clock)
+        Scheduler started = tuned(Scheduler.create(own, tasks), clock)
                 .serializer(TEXT)
                 .executorService(threads)
                 .threads(FETCH_WIDTH)
@@ -154,7 +176,21 @@ public final class TaskQueue {
         started.start();
     }
 
-    /** Lets running tasks end, for a bounded time. */
+    /** Begins no further task. They are left for the next start, or another gateway. */
+    public void windDown() {
+        stopping = true;
+        Optional.ofNullable(scheduler).ifPresent(Scheduler::pause);
+    }
+
+    public boolean isStopping() {
+        return stopping;
+    }
+
+    public boolean isIdle() {
+        return threads.getActiveCount() == 0;
+    }
+
+    /** Interrupts what is still running after a moment. */
     public void stop() {
         Scheduler running = scheduler;
         if (running != null) {
@@ -173,16 +209,25 @@ public final class TaskQueue {
     }
 
     private Task<String> task(Kind kind, Handler handler) {
-        return Tasks.oneTime(kind.name(), String.class)
+        return Tasks.custom(kind.name(), String.class)
                 .onFailure((failure, operations) -> operations.reschedule(
                         failure, clock.instant().plus(BackOff.after(failure.getExecution().consecutiveFailures))))
                 .execute((instance, context) -> {
-                    handler.recover(instance.getId());
+                    Lease held = new Lease(kind, instance.getId(), context.getExecution().version);
+                    LEASE.set(held);
+                    handler.recover(held.id());
                     Optional<String> subject = Optional.of(instance.getData());
                     while (subject.isPresent()) {
-                        handler.run(subject.get(), instance.getId());
-                        subject = requireNonNull(standby.get(kind)).awaitNext(instance.getId());
+                        if (stopping) {
+                            return (done, operations) -> operations.reschedule(done, clock.instant());
+                        }
+                        handler.run(subject.get(), held.id());
+                        // A handler that returns during a stop may have left some of its work.
+                        subject = stopping
+                                ? subject
+                                : requireNonNull(standby.get(kind)).awaitNext(held);
                     }
+                    return (done, operations) -> operations.remove();
                 });
     }
 }

@@ -106,10 +106,18 @@ public final class TrackedFiles {
                 .update();
     }
 
-    public void revise(long id) {
-        sql.sql("update file set revision = revision + 1 where id = ?")
-                .param(id)
-                .update();
+    /** Notes, before a rebuild commits, that this file's jobs will be stale once it has. */
+    public void expectRevision(long id) {
+        sql.sql("update file set revision_due = 1 where id = ?").param(id).update();
+    }
+
+    /** Counts the revisions that were expected of a feed's files, and returns those files. */
+    public List<TrackedFile> revise(FeedKey feed, String target) {
+        return sql.sql("update file set revision = revision + 1, revision_due = 0 where revision_due = 1 and " + OF_FEED
+                        + " returning *")
+                .params(feed.description(), feed.source(), feed.frequency().name(), target)
+                .query(TrackedFiles::read)
+                .list();
     }
 
     public void setReceiving(long id, @Nullable Long uploadId) {

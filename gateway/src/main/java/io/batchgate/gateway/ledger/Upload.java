@@ -7,6 +7,7 @@ import io.batchgate.gateway.store.Store;
 import io.batchgate.gateway.store.Stored;
 import java.io.IOException;
 import java.time.Instant;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,6 +54,16 @@ public record Upload(
     /** The bytes of a closed upload that is in the store. */
     public Stored stored() {
         return new Stored(requireNonNull(blob), bytes, requireNonNull(sha256));
+    }
+
+    /** A new name for a handle of this gateway's. */
+    public static String newWriter(String nodeId) {
+        return nodeId + " " + UUID.randomUUID();
+    }
+
+    /** The gateway on which an open upload is being written. */
+    public String nodeId() {
+        return requireNonNull(writer).split(" ", 2)[0];
     }
 
     /** How much of it can be resumed from, or read. */

@@ -88,11 +88,11 @@ public final class Uploads {
     public List<String> folders(String system, String source) {
         return sql.sql("""
                         with recursive found (name) as (
-                            select cast(:source || '/' as text)
-                            union all
-                            select (select min(folder) from upload where listed = 1 and system = :system and folder > found.name)
-                            from found where found.name like :source || '/%')
-                        select name from found where name like :source || '/_%'""")
+                    select min(folder) from upload where listed = 1 and system = :system and folder > :source || '/'
+                    union all
+                    select (select min(folder) from upload where listed = 1 and system = :system and folder > found.name)
+                    from found where found.name like :source || '/%')
+                select name from found where name like :source || '/_%'""")
                 .param("system", system)
                 .param("source", source)
                 .query((row, number) -> row.getString(1))
@@ -159,6 +159,10 @@ public final class Uploads {
 
     public void relist(long id) {
         set(id, "listed = 1");
+    }
+
+    public void setBlob(long id, Blob blob) {
+        set(id, "blob = ?", blob.name());
     }
 
     public void forgetBlob(long id) {

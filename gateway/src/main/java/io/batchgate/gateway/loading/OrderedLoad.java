@@ -45,7 +45,7 @@ final class OrderedLoad {
     private final Map<FilePath, Loads.Loadable> files = new HashMap<>();
     private final Set<FilePath> withdrawn = new HashSet<>();
 
-    private record Result(LoadPlan plan, Map<String, TableChange.Applied> applied, Optional<FilePath> revised) {}
+    private record Result(LoadPlan plan, Map<String, TableChange.Applied> applied) {}
 
     OrderedLoad(StepAction.Work work, Feed feed, Target.LoadSettings destination, Ledger ledger, Loads loads) {
         this.work = work;
@@ -57,23 +57,21 @@ final class OrderedLoad {
 
     StepAction.Outcome perform(Warehouse warehouse) throws WarehouseException, IOException {
         Result result = warehouse.change(destination.table(), this::update);
-        ledger.change(books -> files.values().stream()
-                .map(file -> books.steps().get(file.step().id()))
-                .filter(step -> step.current()
-                        && step.id() != work.step().id()
-                        && isOutdated(step, books.files().get(step.fileId()).path(), result))
-                .forEach(step -> StepSequence.reopen(books, step)));
-        // A change of the newest date itself reaches its jobs as a new version.
-        result.revised()
-                .filter(newest -> !newest.folder()
-                        .date()
-                        .equals(work.file().path().folder().date()))
-                .ifPresent(newest -> ledger.change(books -> {
-                    books.files().revise(books.files().track(newest, feed.id()).id());
-                    books.jobRuns()
-                            .changed(Subject.of(newest.feed()), newest.folder().date());
-                }));
-        return outcome(work.file().path(), result);
+        FilePath own = work.file().path();
+        ledger.change(books -> {
+            files.values().stream()
+                    .map(file -> books.steps().get(file.step().id()))
+                    .filter(step -> step.current()
+                            && step.id() != work.step().id()
+                            && isOutdated(step, books.files().get(step.fileId()).path(), result))
+                    .forEach(step -> StepSequence.reopen(books, step));
+            books.files()
+                    .revise(own.feed(), own.folder().target())
+                    .forEach(file -> books.jobRuns()
+                            .changed(
+                                    Subject.of(own.feed()), file.path().folder().date()));
+        });
+        return outcome(own, result);
     }
 
     private Result update(TableChange table) throws WarehouseException, IOException {
@@ -97,10 +95,18 @@ final class OrderedLoad {
                 && !plan.held().containsKey(work.file().path())) {
             table.forget(work.file().path().toString());
         }
+        // It is noted before the commit, since a try after a crash would find nothing left to tell it by. A change of
+        // the
+        // newest date itself reaches its jobs as a new version.
+        revised(facts.loaded(), plan)
+                .filter(newest -> !newest.folder()
+                        .date()
+                        .equals(work.file().path().folder().date()))
+                .ifPresent(newest -> ledger.change(books -> books.files()
+                        .expectRevision(books.files().track(newest, feed.id()).id())));
         return new Result(
                 plan,
-                table.applied().stream().collect(Collectors.toMap(TableChange.Applied::path, Function.identity())),
-                revised(facts.loaded(), plan));
+                table.applied().stream().collect(Collectors.toMap(TableChange.Applied::path, Function.identity())));
     }
 
     /** The table's newest file, if it stays the same while what lies under it changes. Its date's jobs are then stale. */

@@ -2,7 +2,9 @@ package io.batchgate.gateway.operations;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Stopwatch;
 import com.google.common.io.Closer;
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.batchgate.gateway.activity.Traffic;
 import io.batchgate.gateway.https.HttpsServer;
 import io.batchgate.gateway.intake.Intake;
@@ -12,17 +14,26 @@ import io.batchgate.gateway.settings.HttpsSettings;
 import io.batchgate.gateway.settings.Settings;
 import io.batchgate.gateway.settings.SettingsReader;
 import io.batchgate.gateway.sftp.SftpServer;
+import io.batchgate.gateway.store.Blob;
 import io.batchgate.gateway.store.Store;
 import io.batchgate.gateway.tree.Doors;
 import java.io.Closeable;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
-import java.nio.file.StandardOpenOption;
 import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A running gateway: its parts, put together and started in order. */
 public final class Gateway implements Closeable {
+    private static final Logger LOG = LoggerFactory.getLogger(Gateway.class);
+    /** How long a stop waits after an upload, for its control file. */
+    private static final Duration CONTROL_FILE_GRACE = Duration.ofSeconds(2);
+
     private final Closer parts = Closer.create();
     private final SettingsReader reader;
     private final Plant plant;
@@ -34,11 +45,17 @@ public final class Gateway implements Closeable {
         this.reader = reader;
         this.settings = first;
         try {
-            claimData(first, parts);
+            DataFolder.requireNotLeftBehind(first.home(), first.ledger());
+            if (first.ledger().shared() == null) {
+                parts.register(DataFolder.lock(first.ledger()));
+            }
             Ledger ledger = Ledger.open(first.ledger(), clock);
             parts.register(ledger::close);
-            Store store =
-                    new Store(first.ledger().data(), () -> settings().limits().minFreeSpace(), clock);
+            Store store = new Store(
+                    first.ledger().data(),
+                    ledger.nodeId(),
+                    () -> settings().limits().minFreeSpace(),
+                    clock);
             this.plant = new Plant(this::settings, ledger, store, new Traffic(this::settings, ledger, clock), clock);
         } catch (IOException | RuntimeException e) {
             parts.close();
@@ -87,7 +104,7 @@ public final class Gateway implements Closeable {
         return requireNonNull(https, "https is not set").port();
     }
 
-    /** Stops the parts, last first. Running checks and steps get some time to end. */
+    /** Takes nothing new, lets what is under way end for at most the limit {@code stop-time}, and stops the parts. */
     @Override
     public void close() throws IOException {
         parts.close();
@@ -96,25 +113,63 @@ public final class Gateway implements Closeable {
     private void assemble() throws IOException {
         Ledger ledger = plant.ledger();
         Intake intake = new Intake(plant.settings(), ledger, plant.store(), plant.clock());
-        plant.store().tidy(day -> ledger.read(books -> books.blobsStarting(day)));
-        intake.recover();
-        ledger.change(books -> {
-            ledger.tasks().releaseAll();
-            ledger.chores().releaseAll();
-            books.nodes().removeAll();
-        });
+        if (ledger.isShared()) {
+            plant.store().tidy(this::knownBlobs, plant.clock().instant().minus(Duration.ofDays(1)));
+        } else {
+            recoverAlone(intake);
+        }
 
         Workers workers = new Workers(plant, intake);
         Pulse pulse = parts.register(new Pulse(plant, () -> reload(workers)));
         parts.register(workers);
         workers.follow();
+        pulse.start();
         Doors doors = new Doors(
                 new Doors.House(plant.settings(), ledger, plant.store(), intake, plant.traffic(), plant.clock()));
         sftp = parts.register(SftpServer.start(settings, doors));
         HttpsSettings exchange = settings.https();
         https = exchange == null ? null : parts.register(HttpsServer.start(exchange, doors));
         workers.start();
-        pulse.start();
+        parts.register(() -> windDown(intake, workers));
+    }
+
+    /** A gateway that knows itself to be the only one need not wait for a crashed one's heartbeat to stop. */
+    private void recoverAlone(Intake intake) throws IOException {
+        for (String gone : plant.store().scratchUsers()) {
+            plant.store().clearScratch(gone);
+        }
+        plant.store().tidy(this::knownBlobs, Instant.MAX);
+        intake.recover();
+        plant.ledger().change(books -> {
+            books.tasks().releaseAll();
+            plant.ledger().chores().releaseAll();
+            books.nodes().removeAll();
+        });
+    }
+
+    private Set<Blob> knownBlobs(String day) {
+        return plant.ledger().read(books -> books.blobsStarting(day));
+    }
+
+    private void windDown(Intake intake, Workers workers) {
+        requireNonNull(sftp).stopListening();
+        Optional.ofNullable(https).ifPresent(HttpsServer::stopListening);
+        intake.windDown();
+        workers.windDown();
+        Stopwatch waited = Stopwatch.createStarted();
+        Duration quietFrom = Duration.ZERO;
+        while (waited.elapsed().compareTo(quietFrom) < 0
+                || !plant.traffic().meters().isIdle()
+                || !plant.ledger().tasks().isIdle()) {
+            if (waited.elapsed().compareTo(settings.limits().stopTime()) >= 0) {
+                LOG.warn("Something is still under way after the limit 'stop-time', and is cut");
+                return;
+            }
+            if (!plant.traffic().meters().isIdle()) {
+                quietFrom = waited.elapsed().plus(CONTROL_FILE_GRACE);
+            }
+            Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(20));
+        }
     }
 
     /** Whatever can be wrong is found before anything changes. */
@@ -126,16 +181,5 @@ public final class Gateway implements Closeable {
         }
         settings = fresh;
         workers.follow();
-    }
-
-    /** Makes the data folder private, and keeps a second gateway out of it for as long as this process lives. */
-    private static void claimData(Settings settings, Closer parts) throws IOException {
-        settings.ledger().makeData();
-        FileChannel lock = parts.register(FileChannel.open(
-                settings.ledger().data().resolve("gateway.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE));
-        if (lock.tryLock() == null) {
-            throw new IOException(
-                    "another gateway is already serving " + settings.home().folder());
-        }
     }
 }

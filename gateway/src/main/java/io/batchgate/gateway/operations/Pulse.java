@@ -13,7 +13,6 @@ import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.UUID;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -50,10 +49,7 @@ final class Pulse implements Closeable {
         Instant now = plant.clock().instant();
         // Java's name for the process is its id and the host.
         this.node = new Node(
-                UUID.randomUUID().toString(),
-                ManagementFactory.getRuntimeMXBean().getName().replaceFirst(".*@", ""),
-                now,
-                now);
+                ledger.nodeId(), ManagementFactory.getRuntimeMXBean().getName().replaceFirst(".*@", ""), now, now);
     }
 
     void start() {

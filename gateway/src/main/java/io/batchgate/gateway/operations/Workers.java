@@ -57,7 +57,7 @@ final class Workers implements Closeable {
         this.ledger = plant.ledger();
         this.intake = intake;
         this.outbox = new Outbox(settings.get().ledger().data(), store, clock);
-        this.warehouses = new Warehouses(settings);
+        this.warehouses = new Warehouses(settings, ledger);
         LoadAction loads = new LoadAction(settings, ledger, store, warehouses, lanes);
         Caller caller = new Caller(settings.get().home(), store, clock);
         TriggerAction triggers = new TriggerAction(ledger, store, caller);
@@ -103,11 +103,16 @@ final class Workers implements Closeable {
         ledger.chores().start();
     }
 
-    /** Lets what is running end, for a bounded time. */
+    /** Begins nothing new. What is running goes on. */
+    void windDown() {
+        ledger.chores().windDown();
+        ledger.tasks().windDown();
+    }
+
+    /** Interrupts what is still running. The next start, or another gateway, settles it. */
     @Override
     public void close() {
-        steps.stop();
-        jobs.stop();
+        windDown();
         ledger.chores().stop();
         ledger.tasks().stop();
         warehouses.close();
@@ -123,6 +128,9 @@ final class Workers implements Closeable {
                     intake.expire();
                     outbox.tidy(ledger);
                 })));
+        if (ledger.isShared()) {
+            chores.add(new Chores.Chore("takeover", Duration.ofSeconds(2), new Takeover(plant, intake, warehouses)));
+        }
         settings.systems().forEach((code, system) -> {
             if (system.collect() != null) {
                 chores.add(new Chores.Chore(

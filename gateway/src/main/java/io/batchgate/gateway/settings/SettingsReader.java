@@ -57,7 +57,9 @@ public final class SettingsReader {
                         "databases",
                         "calendars",
                         "alerts",
-                        "keep");
+                        "keep",
+                        "ledger",
+                        "data");
         this.calendars = Suppliers.memoize(() -> Calendars.read(root.section("calendars")));
         this.feedFolder = new FeedFolder(home, environment);
     }
@@ -73,7 +75,10 @@ public final class SettingsReader {
     }
 
     public LedgerSettings ledger() {
-        return new LedgerSettings(home.data());
+        // Every command needs the ledger's password, even one that does without other secrets.
+        return environment.lenient()
+                ? new SettingsReader(home, environment.variables()).ledger()
+                : LedgerSettings.read(root, home);
     }
 
     public Jobs jobs(Feeds feeds) {
@@ -110,9 +115,22 @@ public final class SettingsReader {
         root.section("endpoints").names().forEach(name -> endpoints.put(name, endpoint(name)));
         Map<String, SyncSettings> syncs = new TreeMap<>();
         Section synced = root.section("syncs");
-        synced.names().forEach(name -> syncs.put(name, SyncSettings.read(synced.section(name), home, this::endpoint)));
+        synced.names()
+                .forEach(name -> syncs.put(
+                        name,
+                        SyncSettings.read(
+                                synced.section(name), home, LedgerSettings.dataOf(root, home), this::endpoint)));
         Map<String, DatabaseSettings> databases = new TreeMap<>();
         root.section("databases").names().forEach(name -> databases.put(name, database(name)));
+        LedgerSettings ledger = ledger();
+        databases.forEach((name, database) -> {
+            if (ledger.shared() != null && database.database().isEmbedded()) {
+                throw root.section("databases")
+                        .fault(
+                                name,
+                                "gateways that share a ledger cannot share a DuckDB file; use PostgreSQL or MariaDB");
+            }
+        });
         Feeds feeds = feeds();
         return new Settings(
                 home,
@@ -129,7 +147,7 @@ public final class SettingsReader {
                 endpoints,
                 syncs,
                 databases,
-                ledger(),
+                ledger,
                 AlertRoutes.read(root),
                 ownKeys.get().orElse(null),
                 feeds,

@@ -41,13 +41,13 @@ public record SyncSettings(Location from, Location to, Duration every, boolean d
         }
     }
 
-    static SyncSettings read(Section section, Home home, Function<String, Remote> endpoints) {
+    static SyncSettings read(Section section, Home home, Path data, Function<String, Remote> endpoints) {
         section.allow("from", "to", "every", "delete");
         Function<String, Location> location = text -> {
             Location parsed = Location.parse(text, home.folder(), endpoints);
             if (parsed.endpoint() == null
-                    && (home.data().startsWith(parsed.folder())
-                            || Path.of(parsed.folder()).startsWith(home.data()))) {
+                    && (data.startsWith(parsed.folder())
+                            || Path.of(parsed.folder()).startsWith(data))) {
                 throw new IllegalArgumentException("this would sync the gateway's own data folder");
             }
             return parsed;

@@ -14,6 +14,7 @@ import org.apache.sshd.common.compression.BuiltinCompressions;
 import org.apache.sshd.common.config.keys.KeyUtils;
 import org.apache.sshd.common.keyprovider.KeyPairProvider;
 import org.apache.sshd.core.CoreModuleProperties;
+import org.apache.sshd.server.ServerBuilder;
 import org.apache.sshd.server.SshServer;
 import org.apache.sshd.server.auth.password.UserAuthPasswordFactory;
 import org.apache.sshd.server.auth.pubkey.UserAuthPublicKeyFactory;
@@ -29,14 +30,21 @@ public final class SftpServer implements Closeable {
     private static final Logger LOG = LoggerFactory.getLogger(SftpServer.class);
     private static final String ONLY_SFTP = "this server offers only SFTP; use sftp, or scp without -O";
 
-    private final SshServer server;
+    private final Port server;
 
-    private SftpServer(SshServer server) {
+    /** The library keeps its acceptor to itself. */
+    private static final class Port extends SshServer {
+        void unbind() {
+            acceptor.unbind();
+        }
+    }
+
+    private SftpServer(Port server) {
         this.server = server;
     }
 
     public static SftpServer start(Settings settings, Doors doors) throws IOException {
-        SshServer server = SshServer.setUpDefaultServer();
+        Port server = (Port) ServerBuilder.builder().factory(Port::new).build();
         server.setHost(settings.sftpAddress().getHostString());
         server.setPort(settings.sftpAddress().getPort());
         List<KeyPair> hostKeys = SshKeys.hostKeys(settings.ledger().hostKeys());
@@ -59,6 +67,11 @@ public final class SftpServer implements Closeable {
 
     public int port() {
         return server.getPort();
+    }
+
+    /** Takes no new connection. Those that are open go on. */
+    public void stopListening() {
+        server.unbind();
     }
 
     @Override

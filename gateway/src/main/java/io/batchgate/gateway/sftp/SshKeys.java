@@ -3,9 +3,9 @@ package io.batchgate.gateway.sftp;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.security.GeneralSecurityException;
 import java.security.KeyPair;
@@ -55,14 +55,21 @@ public final class SshKeys {
         }
         try {
             KeyPair key = KeyUtils.generateKeyPair(type, bits);
-            // A temporary file is for its owner alone, and the move keeps a crash from leaving half a key.
+            // A temporary file is for its owner alone, and the link keeps a crash from leaving half a key.
             Path draft = Files.createTempFile(file.toAbsolutePath().getParent(), "key", null);
             try (OutputStream out = Files.newOutputStream(draft, StandardOpenOption.WRITE, StandardOpenOption.SYNC)) {
                 OpenSSHKeyPairResourceWriter.INSTANCE.writePrivateKey(key, "batchgate", null, out);
             }
+            try {
+                // Unlike a move, it fails if another gateway has made this key meanwhile.
+                Files.createLink(file, draft);
+            } catch (FileAlreadyExistsException e) {
+                return read(file);
+            } finally {
+                Files.delete(draft);
+            }
             Files.writeString(
                     file.resolveSibling(file.getFileName() + ".pub"), PublicKeyEntry.toString(key.getPublic()) + "\n");
-            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
             return key;
         } catch (GeneralSecurityException e) {
             throw new IOException("cannot make the key " + file, e);

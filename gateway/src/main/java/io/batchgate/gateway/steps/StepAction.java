@@ -9,6 +9,7 @@ import io.batchgate.gateway.settings.Definition;
 import io.batchgate.gateway.settings.Target;
 import io.batchgate.gateway.store.Stored;
 import java.io.IOException;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Does one kind of step. */
@@ -17,8 +18,17 @@ public interface StepAction {
      * A step that a worker has taken, with its file and version.
      *
      * @param target what the settings say of the file's target now
+     * @param isOwn asks the ledger whether this try is still the step's
      */
-    record Work(Step step, TrackedFile file, Version version, Definition definition, Target target) {
+    record Work(
+            Step step, TrackedFile file, Version version, Definition definition, Target target, BooleanSupplier isOwn) {
+        /** Goes before whatever others can see. A gateway that was frozen finds here that its step was taken over. */
+        public void requireOwn() throws IOException {
+            if (!isOwn.getAsBoolean()) {
+                throw new IOException("another worker has taken this step over");
+            }
+        }
+
         public Stored content() {
             return requireNonNull(version.content());
         }

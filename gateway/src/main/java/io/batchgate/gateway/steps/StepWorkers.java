@@ -16,10 +16,12 @@ import io.batchgate.gateway.settings.Target;
 import io.batchgate.gateway.terms.Alert;
 import io.batchgate.naming.FilePath;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -33,7 +35,6 @@ public final class StepWorkers implements TaskQueue.Handler {
     private final Ledger ledger;
     private final Map<Step.Kind, StepAction> actions;
     private final Lanes lanes;
-    private volatile boolean stopping;
 
     private record Claim(Step step, TrackedFile file, Version version, Definition definition) {}
 
@@ -42,11 +43,6 @@ public final class StepWorkers implements TaskQueue.Handler {
         this.ledger = ledger;
         this.actions = actions;
         this.lanes = lanes;
-    }
-
-    /** Takes no further step. Those that run go on. */
-    public void stop() {
-        stopping = true;
     }
 
     /** Settles the steps that were running when this worker's last run died. */
@@ -75,9 +71,10 @@ public final class StepWorkers implements TaskQueue.Handler {
 
         /** Is called in the transaction that accepts the version. */
         public boolean take(Books books, Step step) {
-            if (stopping
+            if (books.tasks().isStopping()
                     || !books.steps().isFree(step)
                     || books.steps().nextReady(step.lane()).isPresent()
+                    || !books.tasks().isHeld()
                     || !lanes.tryTake(step.lane())) {
                 return false;
             }
@@ -105,13 +102,19 @@ public final class StepWorkers implements TaskQueue.Handler {
     public void run(String lane, String worker) {
 
         // A worker looks again after giving up its place, since a task that came just before found none free.
-        while (ledger.read(books -> books.steps().nextReady(lane)).isPresent() && lanes.tryTake(lane)) {
+        AtomicBoolean held = new AtomicBoolean(true);
+        while (held.get()
+                && !ledger.tasks().isStopping()
+                && ledger.read(books -> books.steps().nextReady(lane)).isPresent()
+                && lanes.tryTake(lane)) {
             try {
-                if (stopping) {
-                    ledger.change(books -> books.tasks().add(TaskQueue.Kind.LANE, lane));
-                    return;
-                }
-                ledger.write(books -> books.steps().nextReady(lane).map(step -> claim(books, step, worker)))
+                ledger.write(books -> {
+                            held.set(books.tasks().isHeld());
+                            return books.steps()
+                                    .nextReady(lane)
+                                    .filter(step -> held.get())
+                                    .map(step -> claim(books, step, worker));
+                        })
                         .ifPresent(claim -> record(claim.step(), perform(claim)));
             } finally {
                 lanes.release(lane);
@@ -137,9 +140,16 @@ public final class StepWorkers implements TaskQueue.Handler {
         try {
             return actionOf(claim.step())
                     .perform(new StepAction.Work(
-                            claim.step(), claim.file(), claim.version(), claim.definition(), target.get()));
+                            claim.step(),
+                            claim.file(),
+                            claim.version(),
+                            claim.definition(),
+                            target.get(),
+                            () -> ledger.read(books -> isSameTry(books, claim.step()))));
         } catch (IOException e) {
             return StepAction.Outcome.of(Step.State.RETRYING, "the gateway had a fault: " + e.getMessage());
+        } catch (UncheckedIOException e) {
+            return interrupted(claim.step(), target, "by a fault (" + e.getMessage() + ")");
         } catch (RuntimeException e) {
             LOG.error(
                     "{}: the step {} broke off",
@@ -165,7 +175,7 @@ public final class StepWorkers implements TaskQueue.Handler {
     private void record(Step step, StepAction.Outcome outcome) {
         ledger.change(books -> {
             Step now = books.steps().get(step.id());
-            if (!Objects.equals(now.worker(), step.worker()) || now.failures() != step.failures()) {
+            if (!isSameTry(books, step)) {
                 return;
             }
             if (outcome.state() == Step.State.RETRYING) {
@@ -188,6 +198,11 @@ public final class StepWorkers implements TaskQueue.Handler {
             }
             StepSequence.advance(books, step.fileId(), next -> false);
         });
+    }
+
+    private static boolean isSameTry(Books books, Step claimed) {
+        Step now = books.steps().get(claimed.id());
+        return Objects.equals(now.worker(), claimed.worker()) && now.failures() == claimed.failures();
     }
 
     private static String describe(Step step, StepAction.Outcome outcome) {

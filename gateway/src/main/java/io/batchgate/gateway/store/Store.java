@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.batchgate.naming.Parts;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
-import java.nio.file.DirectoryStream;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileStore;
 import java.nio.file.Files;
@@ -15,14 +14,16 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Clock;
+import java.time.Instant;
 import java.time.LocalDate;
+import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
+import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
-import org.apache.commons.io.file.PathUtils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -32,13 +33,16 @@ public final class Store {
 
     private final Path root;
     private final Path scratch;
+    private final String user;
     private final Path strays;
     private final FileStore disk;
     private final LongSupplier minFreeSpace;
     private final Clock clock;
     private final Set<Path> syncedFolders = ConcurrentHashMap.newKeySet();
 
-    public Store(Path data, LongSupplier minFreeSpace, Clock clock) throws IOException {
+    /** Takes as {@code user} a name that no other process has, for its work files. */
+    public Store(Path data, String user, LongSupplier minFreeSpace, Clock clock) throws IOException {
+        this.user = user;
         this.root = Files.createDirectories(data.resolve("store"));
         this.scratch = Files.createDirectories(data.resolve("scratch"));
         this.strays = data.resolve("set-aside");
@@ -56,9 +60,47 @@ public final class Store {
         return root.resolve(blob.name());
     }
 
-    /** A folder on the store's disk for work files. It is emptied at each start. */
-    public Path scratch() {
-        return scratch;
+    /** This process's folder for work files, on the store's disk. */
+    public Path scratch() throws IOException {
+        return Files.createDirectories(scratch.resolve(user));
+    }
+
+    /** The processes that have such a folder. */
+    public List<String> scratchUsers() throws IOException {
+        return namesIn(scratch);
+    }
+
+    public void clearScratch(String goneUser) throws IOException {
+        FileUtils.deleteDirectory(scratch.resolve(goneUser).toFile());
+    }
+
+    /** The days that have a folder, as blobs' names begin. */
+    public List<String> days() throws IOException {
+        return namesIn(root).stream()
+                .filter(name -> Files.isDirectory(root.resolve(name)))
+                .toList();
+    }
+
+    /** What is on disk for a day. */
+    public List<Blob> blobsOf(String day) throws IOException {
+        return Files.isDirectory(root.resolve(day))
+                ? namesIn(root.resolve(day)).stream()
+                        .map(name -> new Blob(day + "/" + name))
+                        .toList()
+                : List.of();
+    }
+
+    /** Copies the start of a file that another process may still be writing to. */
+    public Blob copyStart(Blob original, long bytes) throws IOException {
+        Blob copy = newBlob();
+        try (BlobWriter writer = bytes == 0 ? create(copy) : derive(copy, original)) {
+            writer.setSize(bytes);
+            writer.finish();
+            return copy;
+        } catch (IOException e) {
+            discard(copy);
+            throw e;
+        }
     }
 
     /** The bytes on disk so far; 0 for a blob that was never written. */
@@ -139,16 +181,20 @@ public final class Store {
     }
 
     /**
-     * Clears up after a crash, while nothing else uses the store. A file that the ledger does not know is moved and
-     * never deleted: the ledger may be an old backup.
+     * Clears up after a crash. A file that the ledger does not know is moved and never deleted: the ledger may be an old
+     * backup.
      *
      * @param knownOnDay the ledger's blobs whose names start with a day's folder
+     * @param before files that were written since may be another gateway's, which is about to name them
      */
-    public void tidy(Function<String, Set<Blob>> knownOnDay) throws IOException {
-        PathUtils.cleanDirectory(scratch);
-        try (DirectoryStream<Path> days = Files.newDirectoryStream(root, Files::isDirectory)) {
-            for (Path day : days) {
-                setAsideUnknown(day, knownOnDay.apply(day.getFileName() + "/"));
+    public void tidy(Function<String, Set<Blob>> knownOnDay, Instant before) throws IOException {
+        for (String day : days()) {
+            List<Blob> found = blobsOf(day);
+            Set<Blob> known = knownOnDay.apply(day + "/");
+            for (Blob blob : found) {
+                if (!known.contains(blob)) {
+                    setAside(blob, before);
+                }
             }
         }
     }
@@ -157,16 +203,24 @@ public final class Store {
         return root.resolveSibling("lent").resolve(blob.name());
     }
 
-    private void setAsideUnknown(Path day, Set<Blob> known) throws IOException {
-        try (DirectoryStream<Path> files = Files.newDirectoryStream(day)) {
-            for (Path file : files) {
-                String name = day.getFileName() + "/" + file.getFileName();
-                if (!known.contains(new Blob(name))) {
-                    Files.createDirectories(strays.resolve(day.getFileName()));
-                    Files.move(file, strays.resolve(name), StandardCopyOption.ATOMIC_MOVE);
-                    LOG.warn("The ledger does not know the stored file {}, which is now in {}", name, strays);
-                }
+    private void setAside(Blob blob, Instant before) throws IOException {
+        Path place = strays.resolve(blob.name());
+        try {
+            if (Files.getLastModifiedTime(path(blob)).toInstant().isBefore(before)) {
+                Files.createDirectories(requireNonNull(place.getParent()));
+                Files.move(path(blob), place, StandardCopyOption.ATOMIC_MOVE);
+                LOG.warn("The ledger does not know the stored file {}, which is now in {}", blob.name(), strays);
             }
+        } catch (NoSuchFileException e) {
+            LOG.debug("Another gateway has cleared {} away", blob.name());
+        }
+    }
+
+    private static List<String> namesIn(Path folder) throws IOException {
+        try (Stream<Path> entries = Files.list(folder)) {
+            return entries.map(entry -> String.valueOf(entry.getFileName()))
+                    .sorted()
+                    .toList();
         }
     }
 
@@ -185,7 +239,7 @@ public final class Store {
                 path(blob), StandardOpenOption.CREATE, StandardOpenOption.READ, StandardOpenOption.WRITE);
     }
 
-    private static void syncFolder(Path folder) throws IOException {
+    public static void syncFolder(Path folder) throws IOException {
         try (FileChannel channel = FileChannel.open(folder)) {
             channel.force(true);
         }

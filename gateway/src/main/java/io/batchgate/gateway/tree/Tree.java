@@ -80,6 +80,7 @@ public final class Tree {
     public Receiver write(TreePath path, WriteMode mode) throws IOException {
         // A system that has been taken out of the settings writes nothing more.
         sources();
+        intake.refuseIfStopping(system, path.toString());
         Receiver receiver = intake.open(system, path.toString(), mode);
         return new MeteredReceiver(receiver, meter(Transfer.Kind.UPLOAD, path));
     }

@@ -30,7 +30,9 @@ public final class TriggerAction implements StepAction {
         if (call == null) {
             return Outcome.of(Step.State.SKIPPED, "the target no longer has this step");
         }
-        Caller.Result result = caller.call(call, placeholders(work));
+        Placeholders placeholders = placeholders(work);
+        work.requireOwn();
+        Caller.Result result = caller.call(call, placeholders);
         int attempts = ledger.write(books -> {
             books.steps().addAttempt(work.step().id(), result.attempt());
             return books.steps().attempts(work.step().id()).size();

@@ -17,7 +17,9 @@ import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
 import org.apache.commons.io.file.PathUtils;
+import org.junit.jupiter.api.Tag;
 
+@Tag("one-ledger")
 class BlobWriterTest {
     /** Whatever is written over whatever was there, the result is the file that a file system would have. */
     @Property(seed = "3", tries = 200)
@@ -29,7 +31,7 @@ class BlobWriterTest {
             throws IOException {
         Path data = Files.createTempDirectory("batchgate-test");
         try {
-            Store store = new Store(data, () -> 0, Clock.systemUTC());
+            Store store = new Store(data, "test", () -> 0, Clock.systemUTC());
             Random random = new Random(seed);
             byte[] before = new byte[inherited];
             random.nextBytes(before);

@@ -14,6 +14,7 @@ import io.batchgate.gateway.sftp.SshKeys;
 import io.batchgate.loader.Database;
 import io.batchgate.loader.QuerySink;
 import io.batchgate.loader.WarehouseException;
+import io.batchgate.loader.testing.Postgres;
 import io.batchgate.naming.FilePath;
 import io.batchgate.naming.NameException;
 import io.batchgate.transfer.endpoint.EndpointSettings;
@@ -30,7 +31,10 @@ import java.util.StringJoiner;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
-/** A home with the systems CBS, CRM and EDW, each with a key, and a DuckDB warehouse. */
+/**
+ * A home with the systems CBS, CRM and EDW, each with a key, and a DuckDB warehouse. With the property
+ * {@code batchgate.ledger=postgresql}, both its ledger and its warehouse are in a PostgreSQL database instead.
+ */
 public final class TestHome {
     public static final Actor TESTER = new Actor("tester", null, "test");
 
@@ -39,11 +43,21 @@ public final class TestHome {
     private final Home home;
     private final Map<String, String> systemSettings = new HashMap<>();
     private String warehouse = "{ url: 'jdbc:duckdb:warehouse.duckdb' }";
+    private String ledger = "";
     private String more = "";
     private final StringJoiner endpoints = new StringJoiner(", ", "endpoints: { ", " }\n");
 
     public TestHome(Path folder) {
         this.home = new Home(folder);
+        if ("postgresql".equals(System.getProperty("batchgate.ledger"))) {
+            Database database = Postgres.shared().newDatabase();
+            warehouse(database).ledger(database, home.data());
+        }
+    }
+
+    public TestHome ledger(Database database, Path data) {
+        ledger = "ledger: { url: '%s', user: %s }\ndata: '%s'\n".formatted(database.url(), database.user(), data);
+        return this;
     }
 
     public Home home() {
@@ -133,7 +147,8 @@ public final class TestHome {
                     .formatted(code, SshKeys.loginKey(key(code)), systemSettings.getOrDefault(code, "")));
         }
         Files.writeString(
-                home.settingsFile(), yaml + "databases: { warehouse: " + warehouse + " }\n" + endpoints + more);
+                home.settingsFile(),
+                yaml + "databases: { warehouse: " + warehouse + " }\n" + ledger + endpoints + more);
         // Making an RSA host key takes longer than most tests, and the gateway takes whatever key it finds.
         SettingsReader reader = new SettingsReader(home, Map.of());
         Path rsa = Files.createDirectories(reader.ledger().hostKeys()).resolve("rsa");

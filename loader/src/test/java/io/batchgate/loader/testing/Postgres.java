@@ -10,9 +10,14 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.UUID;
 import java.util.stream.Stream;
 
 /** A PostgreSQL server of a test's own, on a free loopback port and in a temporary folder. */
@@ -22,6 +27,8 @@ public final class Postgres implements AutoCloseable {
 
     /** PostgreSQL refuses to run as root. */
     private static final boolean ROOT = "root".equals(System.getProperty("user.name"));
+
+    private static Postgres shared;
 
     private final Path control;
     private final Path folder;
@@ -67,6 +74,28 @@ public final class Postgres implements AutoCloseable {
 
     public Database database() {
         return new Database("warehouse", "jdbc:postgresql://127.0.0.1:" + port + "/postgres", USER, null);
+    }
+
+    /** An empty database beside the usual one. It sorts text as people do, which is how most servers are set up. */
+    public Database newDatabase() {
+        String name = "test_" + UUID.randomUUID().toString().replace("-", "");
+        try (Connection connection = DriverManager.getConnection(database().url(), USER, null);
+                Statement statement = connection.createStatement()) {
+            statement.execute(
+                    "create database " + name + " template template0 locale_provider icu icu_locale 'en-u-ka-shifted'");
+        } catch (SQLException e) {
+            throw new IllegalStateException(e);
+        }
+        return new Database("warehouse", "jdbc:postgresql://127.0.0.1:" + port + "/" + name, USER, null);
+    }
+
+    /** One server for all tests of this process that neither stop nor tune it. */
+    public static synchronized Postgres shared() {
+        if (shared == null) {
+            shared = start();
+            Runtime.getRuntime().addShutdownHook(new Thread(shared::close));
+        }
+        return shared;
     }
 
     /** Ends the server as a crash would, and keeps its data. */

@@ -1,7 +1,5 @@
 package io.batchgate.gateway.operations.desk;
 
-import io.batchgate.gateway.ledger.Step;
-
 import static java.util.Objects.requireNonNull;
 
 import io.batchgate.gateway.deadlines.Deadlines;
@@ -10,6 +8,7 @@ import io.batchgate.gateway.jobs.Inputs;
 import io.batchgate.gateway.ledger.Books;
 import io.batchgate.gateway.ledger.Glance;
 import io.batchgate.gateway.ledger.JobRun;
+import io.batchgate.gateway.ledger.Step;
 import io.batchgate.gateway.ledger.Subject;
 import io.batchgate.gateway.operations.Catalog;
 import io.batchgate.gateway.settings.Care;
@@ -180,10 +179,11 @@ final class Survey {
         Status status = isSkipped(subject, date)
                 ? Status.SKIPPED
                 : run.map(Standing::statusOf).orElse(Status.EXPECTED);
-        if (isPaused(subject) && run.filter(waiting -> waiting.state() == Step.State.PENDING).isPresent()) {
-    status = Status.EXPECTED;
-}
-Instant due = jobs().hasDate(job.id(), date) ? deadlines.due(subject, job.care(), date) : null;
+        if (isPaused(subject)
+                && run.filter(waiting -> waiting.state() == Step.State.PENDING).isPresent()) {
+            status = Status.EXPECTED;
+        }
+        Instant due = jobs().hasDate(job.id(), date) ? deadlines.due(subject, job.care(), date) : null;
         boolean overdue = !status.isOver() && deadlines.hasPassed(due);
         return new Item(
                 job.id(),

@@ -1,0 +1,58 @@
+package io.batchgate.gateway.ledger;
+
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
+import io.batchgate.gateway.settings.LedgerSettings;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import javax.sql.DataSource;
+import org.flywaydb.core.api.configuration.FluentConfiguration;
+import org.springframework.jdbc.core.simple.JdbcClient;
+
+/** What differs between the databases that can hold a ledger. */
+interface Engine {
+    static Engine of(LedgerSettings settings) {
+        return settings.shared() == null ? new SqliteEngine(settings.file()) : new PostgresEngine(settings.shared());
+    }
+
+    /**
+     * The ways into a ledger.
+     *
+     * @param scheduler for the task queue's own polling and heartbeats
+     * @param sync makes the commits so far durable, if committing has not
+     */
+    record Ways(
+            DataSource reader, DataSource writer, DataSource scheduler, Runnable sync, List<HikariDataSource> pools) {}
+
+    /** How messages call the ledger. It holds no secret. */
+    String name();
+
+    /** Opens a new connection each time. */
+    DataSource plain();
+
+    Ways forGateway();
+
+    /** They keep nothing open, so a command need not close them. */
+    Ways forCommand();
+
+    /** Begins a change, once every other has ended. */
+    void lock(JdbcClient sql);
+
+    /** Whether a migration has ever begun. It makes nothing. */
+    boolean hasHistory();
+
+    /** Adds what the migrations leave open, such as the type of a 64-bit number. */
+    FluentConfiguration complete(FluentConfiguration migrations) throws IOException;
+
+    static HikariDataSource pool(String name, DataSource source, int size) {
+        HikariConfig config = new HikariConfig();
+        config.setPoolName(name);
+        config.setDataSource(source);
+        config.setMaximumPoolSize(size);
+        // SQLite's log goes when the last connection closes.
+        config.setMaxLifetime(0);
+        config.setConnectionTimeout(Duration.ofMinutes(1).toMillis());
+        return new HikariDataSource(config);
+    }
+}

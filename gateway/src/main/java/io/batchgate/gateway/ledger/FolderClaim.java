@@ -1,0 +1,80 @@
+package io.batchgate.gateway.ledger;
+
+import io.batchgate.gateway.settings.LedgerSettings;
+import io.batchgate.gateway.settings.SettingsException;
+import io.batchgate.gateway.store.Store;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.UUID;
+import org.springframework.jdbc.core.simple.JdbcClient;
+
+/**
+ * Ties a ledger that lives apart to its data folder, by an id that both hold. With another's folder, a gateway would
+ * acknowledge files that the rest cannot read, and set aside all that is stored there.
+ */
+final class FolderClaim {
+    private final JdbcClient sql;
+
+    FolderClaim(JdbcClient sql) {
+        this.sql = sql;
+    }
+
+    /** What can be told without the ledger, before one is made. */
+    static void requireNoOther(LedgerSettings settings) {
+        if (!settings.isApart() && Files.exists(marker(settings))) {
+            throw new SettingsException("the data folder " + settings.data()
+                    + " belongs to a ledger that is elsewhere; set 'ledger' in batchgate.yaml");
+        }
+        if (settings.isApart()
+                && Files.exists(LedgerSettings.inside(settings.data()).file())) {
+            throw new SettingsException(
+                    "the data folder " + settings.data()
+                            + " has a ledger of its own; run 'batchgate move-ledger' to move it, or take 'ledger' out of batchgate.yaml");
+        }
+    }
+
+    /** Commits before the folder is marked, so that no crash leaves a mark that the ledger does not know. */
+    void chooseId() {
+        sql.sql("insert into folder_claim (id, is_marked) select ?, 0 where not exists (select 1 from folder_claim)")
+                .param(UUID.randomUUID().toString())
+                .update();
+    }
+
+    void mark(LedgerSettings settings) {
+        String id = sql.sql("select id from folder_claim").query(String.class).single();
+        boolean marked = sql.sql("select is_marked from folder_claim")
+                        .query(Integer.class)
+                        .single()
+                == 1;
+        Path marker = marker(settings);
+        try {
+            if (!marked && Files.notExists(marker)) {
+                Path draft = Files.writeString(
+                        marker.resolveSibling("ledger-id.new"),
+                        id + "\n",
+                        StandardOpenOption.CREATE,
+                        StandardOpenOption.WRITE,
+                        StandardOpenOption.SYNC);
+                Files.move(draft, marker, StandardCopyOption.ATOMIC_MOVE);
+                Store.syncFolder(settings.data());
+            }
+            if (Files.notExists(marker) || !Files.readString(marker).strip().equals(id)) {
+                throw new SettingsException("the data folder " + settings.data() + " is not this ledger's; "
+                        + (marked
+                                ? "set 'data' to the folder that its other gateways use"
+                                : "the ledger is new, and the folder belongs to another"));
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        sql.sql("update folder_claim set is_marked = 1").update();
+    }
+
+    private static Path marker(LedgerSettings settings) {
+        return settings.data().resolve("ledger-id");
+    }
+}

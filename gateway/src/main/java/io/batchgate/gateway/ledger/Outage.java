@@ -1,0 +1,34 @@
+package io.batchgate.gateway.ledger;
+
+import com.google.common.base.Throwables;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.sql.SQLException;
+import java.sql.SQLTransientConnectionException;
+import java.util.regex.Pattern;
+
+/** Tells a ledger that cannot be reached from a fault of the program's own. */
+final class Outage {
+    /** No connection, a wrong login or database, a session that the server ended, or a server that is short of room. */
+    private static final Pattern STATES = Pattern.compile("08...|28...|3D000|25P03|53...|57P..");
+
+    private Outage() {}
+
+    /** An UncheckedIOException for an outage, and otherwise the failure itself. */
+    static RuntimeException explain(Engine engine, RuntimeException failure) {
+        if (failure instanceof UncheckedIOException) {
+            return failure;
+        }
+        return Throwables.getCausalChain(failure).stream()
+                .filter(cause -> cause instanceof SQLTransientConnectionException
+                        || (cause instanceof SQLException sql
+                                && STATES.matcher(String.valueOf(sql.getSQLState()))
+                                        .matches()))
+                .reduce((outer, inner) -> inner)
+                .<RuntimeException>map(cause -> {
+                    String message = engine.name() + " cannot be reached: " + cause.getMessage();
+                    return new UncheckedIOException(message, new IOException(message));
+                })
+                .orElse(failure);
+    }
+}

@@ -1,0 +1,114 @@
+package io.batchgate.gateway.ledger;
+
+import static java.util.Objects.requireNonNull;
+import static org.sqlite.SQLiteConfig.SynchronousMode.FULL;
+import static org.sqlite.SQLiteConfig.SynchronousMode.NORMAL;
+import static org.sqlite.SQLiteConfig.TransactionMode.DEFERRED;
+import static org.sqlite.SQLiteConfig.TransactionMode.IMMEDIATE;
+
+import com.zaxxer.hikari.HikariDataSource;
+import io.batchgate.gateway.settings.SettingsException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.Map;
+import javax.sql.DataSource;
+import org.flywaydb.core.api.configuration.FluentConfiguration;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteDataSource;
+
+/** A ledger in one file, for one gateway. */
+record SqliteEngine(Path file) implements Engine {
+    private static final int READERS = 4;
+    private static final int BUSY_TIMEOUT_MILLIS = 30_000;
+
+    @Override
+    public String name() {
+        return "the ledger " + file;
+    }
+
+    @Override
+    public DataSource plain() {
+        return source(DEFERRED, FULL);
+    }
+
+    @Override
+    public Ways forGateway() {
+        // One writing connection: threads queue for it in turn, where SQLite's own waiting would sleep and poll.
+        HikariDataSource writer = Engine.pool("ledger-writer", new StatementCache(source(IMMEDIATE, NORMAL)), 1);
+        HikariDataSource reader = Engine.pool("ledger-reader", new StatementCache(plain()), READERS);
+        return new Ways(reader, writer, writer, this::syncLog, List.of(reader, writer));
+    }
+
+    /** A command's connections come and go, and the log with them, so they leave syncing to SQLite. */
+    @Override
+    public Ways forCommand() {
+        DataSource writer = source(IMMEDIATE, FULL);
+        return new Ways(new StatementCache(plain()), writer, writer, () -> {}, List.of());
+    }
+
+    /** An immediate transaction has the lock already. */
+    @Override
+    public void lock(JdbcClient sql) {}
+
+    @Override
+    public boolean hasHistory() {
+        if (Files.notExists(file)) {
+            return false;
+        }
+        if (!Files.isReadable(file)) {
+            throw new SettingsException(name() + " cannot be read; run this as the gateway's user");
+        }
+        return JdbcClient.create(plain())
+                        .sql("select count(*) from sqlite_master where name = 'flyway_schema_history'")
+                        .query(Integer.class)
+                        .single()
+                > 0;
+    }
+
+    @Override
+    public FluentConfiguration complete(FluentConfiguration migrations) throws IOException {
+        if (Files.notExists(file)) {
+            // SQLite gives its log the same mode.
+            Files.createDirectories(requireNonNull(file.getParent()));
+            Files.createFile(file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+        }
+        return migrations.placeholders(Map.of(
+                "id", "integer primary key",
+                "long", "integer",
+                "bytes", "blob",
+                "exact", "text",
+                "strict", "strict",
+                "keyed", "strict, without rowid"));
+    }
+
+    /**
+     * Does for a gateway's commit what {@code synchronous=FULL} would, but after the write lock has been released. So
+     * the next writer need not wait for the disk, and one sync serves all commits before it.
+     */
+    private void syncLog() {
+        try (FileChannel channel = FileChannel.open(file.resolveSibling(file.getFileName() + "-wal"))) {
+            channel.force(false);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private DataSource source(SQLiteConfig.TransactionMode mode, SQLiteConfig.SynchronousMode sync) {
+        SQLiteConfig config = new SQLiteConfig();
+        config.setJournalMode(SQLiteConfig.JournalMode.WAL);
+        config.setSynchronous(sync);
+        config.setTransactionMode(mode);
+        config.setBusyTimeout(BUSY_TIMEOUT_MILLIS);
+        config.enforceForeignKeys(true);
+        config.setGetGeneratedKeys(false);
+        SQLiteDataSource source = new SQLiteDataSource(config);
+        source.setUrl("jdbc:sqlite:" + file.toUri());
+        return source;
+    }
+}

@@ -157,7 +157,10 @@
                   <goal>test</goal>
                 </goals>
                 <configuration>
-                  <excludedGroups>one-ledger</excludedGroups>
+                  <includes>
+                    <include>io/batchgate/gateway/*Test.java</include>
+                    <include>io/batchgate/gateway/https/*Test.java</include>
+                  </includes>
                   <reportNameSuffix>postgresql</reportNameSuffix>
                   <systemPropertyVariables>
                     <batchgate.ledger>postgresql</batchgate.ledger>

@@ -36,6 +36,9 @@ public final class Logging extends ContextAwareBase implements Configurator {
         loggers.getLogger("org.apache.sshd").setLevel(Level.ERROR);
         loggers.getLogger("org.apache.sshd.common.io.nio2.Nio2Acceptor").setLevel(Level.OFF);
         loggers.getLogger("org.springframework.boot").setLevel(Level.OFF);
+        // The gateway reports a ledger that is down itself, once.
+        loggers.getLogger("org.springframework.transaction").setLevel(Level.OFF);
+        loggers.getLogger("com.zaxxer.hikari").setLevel(Level.ERROR);
         return ExecutionStatus.DO_NOT_INVOKE_NEXT_IF_ANY;
     }
 

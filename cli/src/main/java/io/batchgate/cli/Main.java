@@ -69,6 +69,7 @@ public final class Main {
                         new HashPasswordCommand(terminal))
                 .forEach(line::addSubcommand);
         InterventionCommand.all(terminal).forEach(line::addSubcommand);
+        UpkeepCommand.all(terminal).forEach(line::addSubcommand);
         try {
             return line.setExpandAtFiles(false)
                     .setCaseInsensitiveEnumValuesAllowed(true)

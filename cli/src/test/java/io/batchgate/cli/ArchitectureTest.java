@@ -33,7 +33,7 @@ class ArchitectureTest {
                 "ledger",
                 "activity",
                 "intake receipts tree checking steps loading triggers delivery jobs deadlines alerts retention",
-                "sftp https collect extract",
+                "sftp https collect extract backup",
                 "operations");
         slices().matching("io.batchgate.gateway.(*)..")
                 .should()
@@ -63,7 +63,7 @@ class ArchitectureTest {
                 packages("io.batchgate.", "cli admin"),
                 packages(
                         "io.batchgate.gateway.",
-                        "store ledger activity intake tree checking steps loading triggers delivery jobs deadlines alerts retention collect extract"));
+                        "store ledger activity intake tree checking steps loading triggers delivery jobs deadlines alerts retention collect extract backup"));
     }
 
     @Test

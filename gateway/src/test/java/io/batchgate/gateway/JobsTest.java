@@ -17,9 +17,6 @@ import io.batchgate.transfer.testing.Programs;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.sql.Statement;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.util.List;
@@ -130,12 +127,8 @@ class JobsTest extends GatewayTest {
 
     @Test
     void anExtractIsDroppedLikeAnyFileOrFailsWithItsRowAndColumn() throws Exception {
-        try (Connection duckDb = DriverManager.getConnection(
-                        "jdbc:duckdb:" + home.home().folder().resolve("warehouse.duckdb"));
-                Statement statement = duckDb.createStatement()) {
-            statement.execute(
-                    "create table core as from (values ('東', 1.50, timestamp '2019-06-20 23:59:59'), ('a|b', 2, timestamp '2019-06-21 00:00:00')) rows (id, balance, changed)");
-        }
+        home.execute(
+                "create table core as select * from (values ('東', 1.50, timestamp '2019-06-20 23:59:59'), ('a|b', 2, timestamp '2019-06-21 00:00:00')) as given (id, balance, changed)");
         start(LOADED + "extract: { database: warehouse, table: core, since-column: changed }");
         home.operator().rerun("account", Samples.date(20), Samples.date(21));
         String good = path(20).replace("ALL", "ADD");

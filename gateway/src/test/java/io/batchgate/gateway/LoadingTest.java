@@ -17,7 +17,6 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.Statement;
 import java.util.List;
-import org.apache.commons.io.file.PathUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -53,7 +52,7 @@ class LoadingTest extends GatewayTest {
         source.drop(PATH, records(2));
         home.expect(PATH, DONE);
         gateway.close();
-        PathUtils.deleteDirectory(home.home().data());
+        home.loseLedger();
         start(LOADED);
         source.drop(PATH, records(2));
         home.expect(PATH, DONE);
@@ -81,12 +80,7 @@ class LoadingTest extends GatewayTest {
 
     @Test
     void aTableThatWouldRoundFailsTheStep() throws Exception {
-        try (Connection duckDb = DriverManager.getConnection(
-                        "jdbc:duckdb:" + home.home().folder().resolve("warehouse.duckdb"));
-                Statement statement = duckDb.createStatement()) {
-            statement.execute(
-                    "create table account (id text, balance decimal(18,1), etl_date date, etl_load_id bigint)");
-        }
+        home.execute("create table account (id text, balance decimal(18,1), etl_date date, etl_load_id bigint)");
         start(LOADED);
         source.drop(PATH, records(1));
         assertThat(home.expect(PATH, Receipt.State.FAILED).steps().get(0).message())
@@ -99,7 +93,7 @@ class LoadingTest extends GatewayTest {
         try (Postgres postgres = Postgres.start()) {
             driftIntoTheTable();
             gateway.close();
-            PathUtils.deleteDirectory(home.home().data());
+            home.loseLedger();
             home.warehouse(postgres.database());
             driftIntoTheTable();
         }

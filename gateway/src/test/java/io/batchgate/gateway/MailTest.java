@@ -79,9 +79,13 @@ class MailTest extends GatewayTest {
                 int count = day;
                 source.drop(path(day), "a|1\n");
                 home.awaitStep(path(day), "retrying");
-                gateway.clock().advance(Duration.ofMinutes(31));
+                // The half hour counts from a summary, which a retry just after the jump may be the first to cause.
                 await().atMost(Duration.ofMinutes(1))
-                        .until(() -> gateway.desk().alerts(10).size() == count);
+                        .pollInterval(Duration.ofMillis(500))
+                        .until(() -> {
+                            gateway.clock().advance(Duration.ofMinutes(31));
+                            return gateway.desk().alerts(10).size() == count;
+                        });
                 gateway.clock().advance(Duration.ofMinutes(2));
                 subjects(1);
             }

@@ -164,6 +164,7 @@ class UploadTest extends GatewayTest {
         home.expect(PATH, DONE);
         Path data = home.home().data();
         Files.writeString(Files.createDirectory(data.resolve("store/20190101")).resolve("lost"), "kept");
+        Files.setLastModifiedTime(data.resolve("store/20190101/lost"), FileTime.fromMillis(0));
         start(FETCHED);
         assertThat(data.resolve("set-aside/20190101/lost")).hasContent("kept");
         assertThat(source.get(PATH)).contains(records(1));

@@ -31,13 +31,19 @@ record MailCourier(List<Recipient> recipients, Settings settings, Ledger ledger,
     }
 
     private void serve(Recipient recipient, Routes.Route route) {
-        List<Alert> fresh = ledger.read(books -> books.alerts().after(route.toldTo(), LOT));
+        record Backlog(List<Alert> fresh, List<Alert> toldOutages) {}
+        Backlog backlog = ledger.read(books -> {
+            List<Alert> untold = books.alerts().after(route.toldTo(), LOT);
+            return new Backlog(
+                    untold, untold.isEmpty() ? List.of() : books.alerts().ofOutages(route.toldTo()));
+        });
+        List<Alert> fresh = backlog.fresh();
         if (fresh.isEmpty()) {
             return;
         }
         List<Notice> wanted = wanted(recipient, fresh);
         if (!wanted.isEmpty()) {
-            if (fresh.size() < LOT && !isDue(recipient, route, wanted)) {
+            if (fresh.size() < LOT && !isDue(wanted, wanted(recipient, backlog.toldOutages()))) {
                 return;
             }
             try {
@@ -59,14 +65,16 @@ record MailCourier(List<Recipient> recipients, Settings settings, Ledger ledger,
      * A mail goes a minute after its first alert. More files that are stuck in an outage which the recipient has been
      * told of set none off, and go with the next one.
      */
-    private boolean isDue(Recipient recipient, Routes.Route route, List<Notice> wanted) {
-        Set<String> told = wanted(recipient, ledger.read(books -> books.alerts().ofOutages(route.toldTo()))).stream()
+    private boolean isDue(List<Notice> wanted, List<Notice> toldOutages) {
+        Set<String> told = toldOutages.stream()
                 .map(notice -> requireNonNull(notice.alert().outage()))
                 .collect(Collectors.toSet());
+        // Once an outage is ending, its recoveries have their own minute to gather.
+        boolean recovering = wanted.stream().anyMatch(notice -> notice.alert().kind() == Alert.Kind.RECOVERED);
         return wanted.stream()
                 .map(Notice::alert)
-                .anyMatch(alert -> !told.contains(alert.outage())
-                        && !alert.at().plus(GATHERING).isAfter(clock.instant()));
+                .filter(alert -> alert.outage() == null || !(recovering || told.contains(alert.outage())))
+                .anyMatch(alert -> !alert.at().plus(GATHERING).isAfter(clock.instant()));
     }
 
     private List<Notice> wanted(Recipient recipient, List<Alert> alerts) {

@@ -26,6 +26,7 @@ public record Books(
         Contacts contacts,
         Nodes nodes,
         Removals removals,
+        Holdings holdings,
         TaskQueue tasks) {
 
     Books(JdbcClient sql, TaskQueue tasks, Clock clock) {
@@ -48,6 +49,7 @@ public record Books(
                 new Contacts(sql),
                 new Nodes(sql, clock),
                 new Removals(sql, clock),
+                new Holdings(sql),
                 tasks);
     }
 

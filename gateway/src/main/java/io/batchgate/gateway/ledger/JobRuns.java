@@ -92,6 +92,13 @@ public final class JobRuns {
             where newer.job = job_run.job and newer.business_date = job_run.business_date and newer.id > job_run.id)""");
     }
 
+    /** The jobs that have been woken, and may be about to start a run. */
+    public List<String> awaitingLook() {
+        return tasks.subjects(TaskQueue.Kind.JOB).stream()
+                .map(subject -> subject.split(" ", 2)[1])
+                .toList();
+    }
+
     public List<JobRun> stuckBy(Instant now) {
         return where("stuck_at <= ? and worker is null", now.toEpochMilli());
     }

@@ -6,6 +6,7 @@ import java.io.UncheckedIOException;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
 import java.util.regex.Pattern;
+import org.springframework.transaction.TransactionSystemException;
 
 /** Tells a ledger that cannot be reached from a fault of the program's own. */
 final class Outage {
@@ -19,7 +20,10 @@ final class Outage {
         if (failure instanceof UncheckedIOException) {
             return failure;
         }
-        return Throwables.getCausalChain(failure).stream()
+        // A rollback on a dead connection fails too, and hides why.
+        Throwable first =
+                failure instanceof TransactionSystemException rollback ? rollback.getOriginalException() : null;
+        return Throwables.getCausalChain(first == null ? failure : first).stream()
                 .filter(cause -> cause instanceof SQLTransientConnectionException
                         || (cause instanceof SQLException sql
                                 && STATES.matcher(String.valueOf(sql.getSQLState()))

@@ -6,6 +6,7 @@ import com.zaxxer.hikari.HikariDataSource;
 import io.batchgate.loader.Database;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -47,8 +48,11 @@ record PostgresEngine(Database database) implements Engine {
         // With one writing connection, a frozen gateway can hold up the others only once.
         HikariDataSource writer = Engine.pool("ledger-writer", writing(), 1);
         HikariDataSource reader = Engine.pool("ledger-reader", reading(), READERS);
+        // A change waits out a short outage, since it may be all that knows of a command's end. A read gives up sooner.
+        reader.setConnectionTimeout(Duration.ofSeconds(10).toMillis());
         // Heartbeats must not queue behind a change that waits for the lock.
         HikariDataSource scheduler = Engine.pool("ledger-scheduler", writing(), SCHEDULERS);
+        scheduler.setConnectionTimeout(reader.getConnectionTimeout());
         return new Ways(reader, writer, scheduler, () -> {}, List.of(reader, writer, scheduler));
     }
 

@@ -150,6 +150,14 @@ public final class TaskQueue {
         });
     }
 
+    List<String> subjects(Kind kind) {
+        return JdbcClient.create(source)
+                .sql("select task_data from scheduled_tasks where task_name = ?")
+                .param(kind.name())
+                .query((row, number) -> new String(row.getBytes(1), UTF_8))
+                .list();
+    }
+
     /** Frees the tasks that were running at a crash, for a gateway that knows itself to be the only one. */
     public void releaseAll() {
         JdbcClient.create(source)

@@ -21,10 +21,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-@Tag("one-ledger")
 class LoadPlanTest {
     private static final Schedule DAILY = new Schedule(Frequency.D, BusinessCalendar.EVERY_DAY);
     private static final int DAYS = 8;

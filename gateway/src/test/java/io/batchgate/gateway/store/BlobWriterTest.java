@@ -17,9 +17,7 @@ import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
 import org.apache.commons.io.file.PathUtils;
-import org.junit.jupiter.api.Tag;
 
-@Tag("one-ledger")
 class BlobWriterTest {
     /** Whatever is written over whatever was there, the result is the file that a file system would have. */
     @Property(seed = "3", tries = 200)

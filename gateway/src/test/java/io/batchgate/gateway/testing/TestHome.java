@@ -13,6 +13,7 @@ import io.batchgate.gateway.settings.SettingsReader;
 import io.batchgate.gateway.sftp.SshKeys;
 import io.batchgate.loader.Database;
 import io.batchgate.loader.QuerySink;
+import io.batchgate.loader.Warehouse;
 import io.batchgate.loader.WarehouseException;
 import io.batchgate.loader.testing.Postgres;
 import io.batchgate.naming.FilePath;
@@ -23,6 +24,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -30,6 +32,7 @@ import java.util.Map;
 import java.util.StringJoiner;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import org.apache.commons.io.file.PathUtils;
 
 /**
  * A home with the systems CBS, CRM and EDW, each with a key, and a DuckDB warehouse. With the property
@@ -179,6 +182,21 @@ public final class TestHome {
                 awaitReceipt(path, seen -> seen.state() == state || seen.state().isFinal());
         assertThat(receipt.state()).as("%s", receipt).isEqualTo(state);
         return receipt;
+    }
+
+    /** Runs a statement in the warehouse, as its owner would. */
+    public void execute(String sql) throws IOException, WarehouseException {
+        try (Warehouse database = Warehouse.of(write().database("warehouse").database())) {
+            database.execute(sql, LocalDate.EPOCH, Duration.ofMinutes(1));
+        }
+    }
+
+    /** Leaves the home with no data folder and an empty ledger, and the warehouse as it is. */
+    public void loseLedger() throws IOException {
+        PathUtils.deleteDirectory(home.data());
+        if (!ledger.isEmpty()) {
+            ledger(Postgres.shared().newDatabase(), home.data());
+        }
     }
 
     /** Each row's values, joined by {@code |}. */

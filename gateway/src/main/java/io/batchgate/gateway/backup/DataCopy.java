@@ -1,0 +1,151 @@
+package io.batchgate.gateway.backup;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hashing;
+import io.batchgate.gateway.intake.Displacement;
+import io.batchgate.gateway.ledger.Holdings;
+import io.batchgate.gateway.ledger.Ledger;
+import io.batchgate.gateway.ledger.LedgerCopy;
+import io.batchgate.gateway.ledger.Upload;
+import io.batchgate.gateway.settings.LedgerSettings;
+import io.batchgate.gateway.store.Blob;
+import io.batchgate.gateway.store.BlobWriter;
+import io.batchgate.gateway.store.Store;
+import io.batchgate.gateway.store.Stored;
+import io.batchgate.gateway.terms.StoreReport;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.file.PathUtils;
+
+/**
+ * Copies a ledger and the files that it names into a new data folder, while gateways go on working. They may replace
+ * or remove a file after the ledger's snapshot. Then a newer snapshot is taken, and only what it adds is copied.
+ */
+public final class DataCopy {
+    private static final int MOST_ROUNDS = 20;
+
+    private final LedgerSettings from;
+    private final LedgerSettings to;
+    private final Store source;
+    private final Store target;
+    private final Clock clock;
+    /** A fingerprint of each file that has been copied, so that a million of them take little memory. */
+    private final Set<Long> copied = new HashSet<>();
+
+    /** The copy has its ledger inside its data folder, whatever the original has. */
+    public DataCopy(LedgerSettings from, Path data, Clock clock) throws IOException {
+        this.from = from;
+        this.to = LedgerSettings.inside(data);
+        this.clock = clock;
+        to.makeData();
+        this.source = new Store(from.data(), "copy", () -> 0, clock);
+        this.target = new Store(data, "copy", () -> 0, clock);
+    }
+
+    /** The ledger gets its name last, so a copy that has one is whole, but for the faults that are returned. */
+    public StoreReport run() throws IOException {
+        copyHostKeys();
+        Set<Holdings.Held> failedBefore = Set.of();
+        for (int round = 0; round < MOST_ROUNDS; round++) {
+            target.clearScratch("copy");
+            LedgerSettings snapshot = LedgerSettings.inside(target.scratch());
+            LedgerCopy.toFile(from, snapshot.file());
+            Ledger ledger = Ledger.attach(snapshot, clock).orElseThrow();
+            Map<Holdings.Held, String> failed = copyFiles(ledger);
+            if (failedBefore.containsAll(failed.keySet())) {
+                StoreReport report = finish(ledger, List.copyOf(failed.values()));
+                try (FileChannel channel = FileChannel.open(snapshot.file())) {
+                    channel.force(true);
+                }
+                Files.move(snapshot.file(), to.file(), StandardCopyOption.ATOMIC_MOVE);
+                Store.syncFolder(to.data());
+                target.clearScratch("copy");
+                return report;
+            }
+            failedBefore = failed.keySet();
+        }
+        throw new IOException(
+                "files kept leaving the store faster than they could be copied; try again at a quieter time");
+    }
+
+    private Map<Holdings.Held, String> copyFiles(Ledger snapshot) throws IOException {
+        Map<Holdings.Held, String> failed = new LinkedHashMap<>();
+        for (String day : snapshot.read(books -> books.holdings().days())) {
+            for (Holdings.Held held : snapshot.read(books -> books.holdings().starting(day + "/"))) {
+                long fingerprint = Hashing.sha256()
+                        .hashString(held.blob().name() + held.sha256(), UTF_8)
+                        .asLong();
+                if (!copied.contains(fingerprint)) {
+                    copy(held).ifPresentOrElse(fault -> failed.put(held, fault), () -> copied.add(fingerprint));
+                }
+            }
+        }
+        return failed;
+    }
+
+    /** Returns what is wrong with the original. A fault of the copy's disk is thrown. */
+    private Optional<String> copy(Holdings.Held held) throws IOException {
+        Stored stored;
+        try (InputStream content = Files.newInputStream(source.path(held.blob()));
+                BlobWriter writer = target.create(held.blob())) {
+            IOUtils.copy(content, writer.appender(), 1 << 18);
+            stored = writer.finish();
+        } catch (NoSuchFileException e) {
+            return Optional.of(StoreCheck.describe(held, e));
+        }
+        try {
+            StoreCheck.require(held, stored.bytes(), stored.sha256());
+            return Optional.empty();
+        } catch (IOException e) {
+            return Optional.of(StoreCheck.describe(held, e));
+        }
+    }
+
+    /** Forgets the uploads that were never acknowledged, and deletes what only an earlier snapshot named. */
+    private StoreReport finish(Ledger snapshot, List<String> faults) throws IOException {
+        snapshot.change(books -> books.uploads().unfinishedBefore(Instant.ofEpochMilli(Long.MAX_VALUE)).stream()
+                .filter(upload -> upload.state() != Upload.State.CLOSED)
+                .forEach(new Displacement(books, target)::remove));
+        LongSummaryStatistics kept = new LongSummaryStatistics();
+        for (String day : target.days()) {
+            Set<Blob> wanted = snapshot.read(books -> books.holdings().starting(day + "/")).stream()
+                    .map(Holdings.Held::blob)
+                    .collect(Collectors.toSet());
+            for (Blob blob : target.blobsOf(day)) {
+                if (wanted.contains(blob)) {
+                    kept.accept(target.size(blob));
+                } else {
+                    target.remove(blob);
+                }
+            }
+        }
+        return new StoreReport(kept.getCount(), kept.getSum(), faults, List.of());
+    }
+
+    private void copyHostKeys() throws IOException {
+        if (Files.isDirectory(from.hostKeys())) {
+            PathUtils.copyDirectory(
+                    from.hostKeys(),
+                    to.hostKeys(),
+                    StandardCopyOption.COPY_ATTRIBUTES,
+                    StandardCopyOption.REPLACE_EXISTING);
+        }
+    }
+}

@@ -1,0 +1,147 @@
+package io.batchgate.gateway.ledger;
+
+import io.batchgate.gateway.settings.LedgerSettings;
+import io.batchgate.gateway.settings.SettingsException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.simple.JdbcClient;
+
+/** Copies a whole ledger as of one moment, to or from a SQLite file. What belongs to running gateways is left out. */
+public final class LedgerCopy {
+    private static final List<String> OF_THE_MOMENT = List.of("transfer", "node", "scheduled_chores", "folder_claim");
+    private static final int LOT = 1000;
+
+    private LedgerCopy() {}
+
+    /** Writes a new file, while gateways go on working. */
+    public static void toFile(LedgerSettings from, Path file) throws IOException {
+        Engine source = Engine.of(from);
+        SqliteEngine copy = new SqliteEngine(file);
+        if (source instanceof SqliteEngine) {
+            JdbcClient.create(source.plain())
+                    .sql("vacuum into ?")
+                    .param(file.toString())
+                    .update();
+            OF_THE_MOMENT.forEach(table ->
+                    JdbcClient.create(copy.plain()).sql("delete from " + table).update());
+        } else {
+            Format.migrate(copy);
+            copy(source, copy, tablesOf(copy));
+        }
+    }
+
+    /** Fills an empty ledger, all or nothing, and returns how many rows that took. */
+    public static long fromFile(Path file, LedgerSettings to) throws IOException {
+        SqliteEngine source = new SqliteEngine(file);
+        Format.migrate(source);
+        requireEmpty(to);
+        return copy(source, Engine.of(to), tablesOf(source));
+    }
+
+    /** Makes the ledger if there is none. Throws {@link SettingsException} if it has ever been used. */
+    public static void requireEmpty(LedgerSettings settings) throws IOException {
+        Engine engine = Engine.of(settings);
+        Format.migrate(engine);
+        long used = JdbcClient.create(engine.plain())
+                .sql(
+                        "select count(*) from (select 1 from folder_claim union all select 1 from audit union all select 1 from watch limit 1) as used")
+                .query(Long.class)
+                .single();
+        if (used > 0) {
+            throw new SettingsException(engine.name() + " is in use already; name an empty one under 'ledger'");
+        }
+    }
+
+    /** In the order in which they were made, so that a table follows those that it refers to. */
+    private static List<String> tablesOf(SqliteEngine engine) {
+        return JdbcClient.create(engine.plain())
+                .sql(
+                        "select name from sqlite_master where type = 'table' and name not like 'sqlite%' and name <> 'flyway_schema_history' order by rowid")
+                .query((row, number) -> row.getString(1))
+                .list()
+                .stream()
+                .filter(table -> !OF_THE_MOMENT.contains(table))
+                .toList();
+    }
+
+    private static long copy(Engine source, Engine target, List<String> tables) throws IOException {
+        try (Connection from = source.plain().getConnection();
+                Connection to = target.plain().getConnection();
+                Statement statement = to.createStatement()) {
+            from.setAutoCommit(false);
+            to.setAutoCommit(false);
+            boolean toPostgres = target instanceof PostgresEngine;
+            statement.execute(toPostgres ? "set constraints all deferred" : "pragma defer_foreign_keys = on");
+            long rows = 0;
+            for (String table : tables) {
+                rows += copyTable(from, to, table);
+            }
+            if (toPostgres) {
+                // New rows are numbered after the copied ones, and the planner learns how large the tables are.
+                statement.execute("""
+                        do $$ declare name text; begin
+                            for name in select table_name from information_schema.columns where table_schema = current_schema and is_identity = 'YES' loop
+                                execute format('select setval(pg_get_serial_sequence(%L, ''id''), max(id)) from %I', name, name);
+                                execute format('analyze %I', name);
+                            end loop;
+                        end $$""");
+            }
+            to.commit();
+            return rows;
+        } catch (SQLException e) {
+            // The message of a failed batch quotes its row, which may hold a field's value.
+            throw new IOException(
+                    source.name() + " could not be copied to " + target.name() + ": "
+                            + Objects.requireNonNullElse(e.getNextException(), e)
+                                    .getMessage(),
+                    e);
+        }
+    }
+
+    private static long copyTable(Connection from, Connection to, String table) throws SQLException {
+        try (Statement select = from.createStatement()) {
+            select.setFetchSize(LOT);
+            try (ResultSet rows = select.executeQuery("select * from " + table)) {
+                List<String> types = new ArrayList<>();
+                for (int column = 1; column <= rows.getMetaData().getColumnCount(); column++) {
+                    types.add(rows.getMetaData().getColumnTypeName(column).toLowerCase(Locale.ROOT));
+                }
+                long count = 0;
+                // One migration has made both tables, so their columns are in the same order.
+                try (PreparedStatement insert = to.prepareStatement("insert into " + table + " values ("
+                        + String.join(", ", Collections.nCopies(types.size(), "?")) + ")")) {
+                    while (rows.next()) {
+                        for (int column = 1; column <= types.size(); column++) {
+                            insert.setObject(column, valueOf(rows, column, types.get(column - 1)));
+                        }
+                        insert.addBatch();
+                        if (++count % LOT == 0) {
+                            insert.executeBatch();
+                        }
+                    }
+                    insert.executeBatch();
+                }
+                return count;
+            }
+        }
+    }
+
+    /** SQLite has only numbers for the task queue's times and flags. */
+    private static @Nullable Object valueOf(ResultSet row, int column, String type) throws SQLException {
+        if (type.startsWith("timestamp")) {
+            return row.getTimestamp(column);
+        }
+        return type.startsWith("bool") ? row.getBoolean(column) : row.getObject(column);
+    }
+}

@@ -1,0 +1,122 @@
+package io.batchgate.gateway;
+
+import static io.batchgate.gateway.receipts.Receipt.State.DONE;
+import static io.batchgate.gateway.testing.Samples.LOADED;
+import static io.batchgate.gateway.testing.Samples.PATH;
+import static io.batchgate.gateway.testing.Samples.path;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.batchgate.gateway.settings.SettingsException;
+import io.batchgate.gateway.testing.Client;
+import io.batchgate.gateway.testing.GatewayTest;
+import io.batchgate.gateway.testing.Samples;
+import io.batchgate.gateway.testing.TestGateway;
+import io.batchgate.gateway.testing.TestHome;
+import io.batchgate.loader.Database;
+import io.batchgate.loader.testing.Postgres;
+import io.batchgate.transfer.testing.Programs;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import org.apache.sshd.sftp.client.SftpClient;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** Two gateways on one ledger and one data folder. */
+class ClusterTest extends GatewayTest {
+    private TestGateway second;
+    private Database ledger;
+
+    @BeforeEach
+    void share() {
+        ledger = Postgres.shared().newDatabase();
+        home.ledger(ledger, folder.resolve("shared"))
+                .warehouse(Postgres.shared().newDatabase());
+        second = new TestGateway(home);
+    }
+
+    @AfterEach
+    void stopSecond() throws IOException {
+        second.close();
+    }
+
+    @Test
+    void theyShareHostKeysHalvesPairUpAndEachFileAndJobRunsOnce() throws Exception {
+        Programs.require("sh");
+        home.job("totals", "after: [account]\nsteps: [{ run: [sh, -c, 'echo {date} >> runs'] }]");
+        start(LOADED);
+        Client other = second.start().login("CBS");
+        assertThat(other.hostKey()).isEqualTo(source.hostKey());
+        for (int day = 1; day <= 20; day++) {
+            (day % 2 == 0 ? source : other).put(path(day), "a|1\n");
+            (day % 2 == 0 ? other : source).put(path(day) + ".ok", "");
+        }
+        for (int day = 1; day <= 20; day++) {
+            home.awaitJob("totals", day, "done");
+        }
+        assertThat(home.query("select count(*), count(distinct etl_date) from account"))
+                .containsExactly("20|20");
+        assertThat(Files.readAllLines(home.home().folder().resolve("runs")))
+                .hasSize(20)
+                .doesNotHaveDuplicates();
+
+        home.feed("loan", Samples.FETCHED.replace("ACCOUNT", "LOAN"));
+        assertThat(gateway.desk().reload(TestHome.TESTER)).contains("2 gateways");
+        assertThat(second.desk().feeds()).hasSize(2);
+    }
+
+    @Test
+    void aHandleOnOneGatewayCannotAlterWhatWasResumedOnTheOther() throws Exception {
+        start(LOADED);
+        SftpClient.CloseableHandle stale = source.create(PATH);
+        source.write(stale, 0, "a|1");
+
+        Client other = second.start().login("CBS");
+        try (SftpClient.CloseableHandle resumed =
+                other.sftp().open(PATH, SftpClient.OpenMode.Write, SftpClient.OpenMode.Append)) {
+            other.write(resumed, 3, ".50\n");
+        }
+        other.put(PATH + ".ok", "");
+        home.expect(PATH, DONE);
+
+        source.write(stale, 3, "999\n");
+        assertThatThrownBy(stale::close).hasMessageContaining("opened again");
+        assertThat(second.login("EDW").get(PATH)).contains("a|1.50\n");
+    }
+
+    @Test
+    void anotherDataFolderAnotherLedgerAndDuckDbAreRefused() throws Exception {
+        start(LOADED);
+        home.ledger(ledger, folder.resolve("other"));
+        assertThatThrownBy(second::start)
+                .isInstanceOf(SettingsException.class)
+                .hasMessageContaining("is not this ledger's");
+        home.ledger(Postgres.shared().newDatabase(), folder.resolve("shared"));
+        assertThatThrownBy(second::start)
+                .isInstanceOf(SettingsException.class)
+                .hasMessageContaining("belongs to another");
+        home.warehouse(new Database("warehouse", "jdbc:duckdb:w.duckdb", "nobody", null));
+        assertThatThrownBy(second::start)
+                .isInstanceOf(SettingsException.class)
+                .hasMessageContaining("cannot share a DuckDB file");
+    }
+
+    @Test
+    void aGatewayRidesOutARestartOfItsLedger() throws Exception {
+        try (Postgres server = Postgres.start()) {
+            home.ledger(server.database(), folder.resolve("shared"));
+            start(LOADED);
+            source.put(PATH, "a|1\n");
+            server.stop();
+            assertThatThrownBy(() -> home.receipt(PATH))
+                    .isInstanceOf(UncheckedIOException.class)
+                    .hasMessageContaining("cannot be reached");
+            server.restart();
+            source.put(PATH + ".ok", "");
+            home.expect(PATH, DONE);
+            gateway.close();
+        }
+    }
+}

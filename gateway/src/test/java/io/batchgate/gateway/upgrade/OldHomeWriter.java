@@ -1,0 +1,64 @@
+package io.batchgate.gateway.upgrade;
+
+import static io.batchgate.gateway.receipts.Receipt.State;
+import static io.batchgate.gateway.upgrade.OldHome.*;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.batchgate.gateway.terms.Role;
+import io.batchgate.gateway.testing.GatewayTest;
+import io.batchgate.gateway.testing.Samples;
+import io.batchgate.gateway.testing.TestHome;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.apache.commons.compress.archivers.examples.Archiver;
+import org.apache.commons.io.file.PathUtils;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
+
+/** Writes a home to keep. Its name keeps it out of the suite; docs/architecture.md has the command that runs it. */
+@DisabledIfSystemProperty(
+        named = "batchgate.ledger",
+        matches = "postgresql",
+        disabledReason = "A kept home has a ledger of its own")
+class OldHomeWriter extends GatewayTest {
+    @Test
+    void write() throws Exception {
+        Path archive = KEPT.resolve("format-" + Integer.parseInt(System.getProperty("format")) + ".zip");
+        assertThat(archive).as("a kept home is never written again").doesNotExist();
+        gateway.clock().set(WRITTEN);
+        home.job("totals", "after: [account]\nsteps: [{ run: ['true'] }]\n");
+        start(Samples.LOADED);
+        send();
+        gateway.desk().users().add(USER, Role.OPERATOR, PASSWORD, TestHome.TESTER);
+        gateway.close();
+
+        for (String system : List.of("CBS", "CRM", "EDW")) {
+            Files.delete(home.key(system));
+        }
+        PathUtils.deleteDirectory(home.home().data().resolve("host-keys"));
+        new Archiver().create("zip", archive, home.home().folder());
+    }
+
+    private void send() throws Exception {
+        source.drop(ACCEPTED, row(20));
+        source.drop(CORRECTED, row(0));
+        home.expect(CORRECTED, State.DONE);
+        source.drop(CORRECTED, row(21));
+        source.drop(REJECTED, "22|1.005\n");
+        source.put(GZIPPED + ".gz", Samples.gzip(row(23)));
+        source.put(GZIPPED + ".gz.ok", "");
+        source.put(WAITING, row(24));
+        home.expect(REJECTED, State.REJECTED);
+        for (int day : List.of(20, 21, 23)) {
+            home.expect(Samples.path(day), State.DONE);
+            home.awaitJob("totals", day, "done");
+        }
+        gateway.desk().interventions(TestHome.TESTER).pause("account");
+        source.drop(PENDING, row(26));
+        home.expect(PENDING, State.ACCEPTED);
+        source.write(source.create(CUT), 0, "账25|");
+        source.close();
+        home.awaitReceipt(CUT, receipt -> receipt.message() != null);
+    }
+}

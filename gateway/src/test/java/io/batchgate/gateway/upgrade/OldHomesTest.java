@@ -1,0 +1,116 @@
+package io.batchgate.gateway.upgrade;
+
+import static io.batchgate.gateway.receipts.Receipt.State;
+import static io.batchgate.gateway.upgrade.OldHome.*;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.batchgate.gateway.operations.desk.Desk;
+import io.batchgate.gateway.settings.SettingsReader;
+import io.batchgate.gateway.terms.Alert;
+import io.batchgate.gateway.terms.AuditEntry;
+import io.batchgate.gateway.terms.Role;
+import io.batchgate.gateway.testing.Client;
+import io.batchgate.gateway.testing.GatewayTest;
+import io.batchgate.gateway.testing.Samples;
+import io.batchgate.gateway.testing.TestHome;
+import io.batchgate.validator.problem.ProblemCode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.commons.compress.archivers.examples.Expander;
+import org.apache.sshd.sftp.client.SftpClient;
+import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * Opens a home of each ledger format. If the start fails on a checksum, a migration that such a home has run was edited:
+ * undo that, and add a new one.
+ */
+@DisabledIfSystemProperty(
+        named = "batchgate.ledger",
+        matches = "postgresql",
+        disabledReason = "A kept home has a ledger of its own")
+class OldHomesTest extends GatewayTest {
+    static List<Path> homes() throws IOException {
+        try (Stream<Path> homes = Files.list(KEPT)) {
+            return homes.sorted().toList();
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("homes")
+    void itIsReadAndGoesOn(Path archive) throws Exception {
+        new Expander().expand("zip", archive, home.home().folder());
+        assertThat(new SettingsReader(home.home(), Map.of()).all().systems()).containsKey("CBS");
+        // A day later, a cut upload has not expired.
+        gateway.clock().set(WRITTEN);
+        gateway.clock().advance(Duration.ofDays(1));
+        source = gateway.start().login("CBS");
+
+        readFiles();
+        readRecords(gateway.desk());
+        expectRows(20, 21, 23);
+
+        gateway.desk().interventions(TestHome.TESTER).resume("account");
+        source.put(WAITING + ".ok", Samples.controlFor(row(24)));
+        try (SftpClient.CloseableHandle rest =
+                source.sftp().open(CUT, SftpClient.OpenMode.Write, SftpClient.OpenMode.Append)) {
+            source.write(rest, source.sftp().stat(CUT).getSize(), "25.25\n");
+        }
+        source.put(CUT + ".ok", Samples.controlFor(row(25)));
+        source.drop(ACCEPTED, row(99));
+        for (String path : List.of(PENDING, WAITING, CUT, ACCEPTED)) {
+            home.expect(path, State.DONE);
+        }
+        assertThat(home.receipt(ACCEPTED).version()).isEqualTo(2);
+        home.awaitJob("totals", 26, "done");
+        expectRows(21, 23, 24, 25, 26, 99);
+    }
+
+    private void readFiles() throws IOException {
+        Client target = gateway.login("EDW");
+        for (int day : List.of(20, 21, 23, 26)) {
+            assertThat(target.get(Samples.path(day))).contains(row(day));
+            assertThat(home.receipt(Samples.path(day)).sha256()).isEqualTo(Samples.sha256(row(day)));
+        }
+        assertThat(Stream.of(ACCEPTED, CORRECTED, REJECTED, GZIPPED, WAITING, CUT, PENDING))
+                .map(path -> home.receipt(path).state())
+                .containsExactly(
+                        State.DONE,
+                        State.DONE,
+                        State.REJECTED,
+                        State.DONE,
+                        State.WAITING,
+                        State.RECEIVING,
+                        State.ACCEPTED);
+        assertThat(home.receipt(CORRECTED).version()).isEqualTo(2);
+        expectRejected(REJECTED, ProblemCode.BAD_VALUE);
+        assertThat(source.get("receipts/" + REJECTED + ".rejects").orElseThrow())
+                .contains("22|1.005");
+        assertThat(source.sftp().read(GZIPPED + ".gz")).hasBinaryContent(Samples.gzip(row(23)));
+        assertThat(source.get(CUT)).contains("账25|");
+    }
+
+    private void readRecords(Desk desk) {
+        assertThat(home.awaitJob("totals", 20, "done").attempts()).hasSize(1);
+        assertThat(desk.signIn().byPassword(USER, PASSWORD, "127.0.0.1").user().role())
+                .isEqualTo(Role.OPERATOR);
+        assertThat(desk.alerts(10)).extracting(Alert::kind).contains(Alert.Kind.REJECTED, Alert.Kind.CORRECTED);
+        AuditEntry.Search all =
+                new AuditEntry.Search(Instant.EPOCH, desk.clock().instant(), null, "", null);
+        assertThat(desk.audit(all, 100)).extracting(AuditEntry::who).contains("CBS", "tester");
+    }
+
+    private void expectRows(int... days) throws Exception {
+        assertThat(home.query("select id, balance from account order by balance"))
+                .containsExactlyElementsOf(
+                        IntStream.of(days).mapToObj(day -> row(day).strip()).toList());
+    }
+}

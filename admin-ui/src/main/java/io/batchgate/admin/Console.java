@@ -32,10 +32,11 @@ public final class Console implements AutoCloseable {
     static class Application {
         /** Without a document root, Tomcat takes a folder called "public" or "static", or makes a temporary one. */
         @Bean
-        WebServerFactoryCustomizer<TomcatServletWebServerFactory> ownFolder(Desk desk) throws IOException {
+        WebServerFactoryCustomizer<TomcatServletWebServerFactory> ownTomcat(Desk desk) throws IOException {
             Path folder = desk.settings().ledger().data().resolve("console");
             Path empty = Files.createDirectories(folder.resolve("empty"));
             return tomcat -> {
+                tomcat.setProtocol(SharedPort.class.getName());
                 tomcat.setBaseDirectory(folder.toFile());
                 tomcat.setDocumentRoot(empty.toFile());
             };

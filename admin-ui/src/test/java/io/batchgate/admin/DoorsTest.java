@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.batchgate.admin.requests.FileAddress;
 import io.batchgate.gateway.terms.AuditEntry;
 import io.batchgate.gateway.terms.Role;
+import io.batchgate.gateway.testing.TestHome;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -133,8 +134,11 @@ class DoorsTest extends SceneTest {
     @ParameterizedTest
     @EnumSource(Role.class)
     void aTokenOpensTheApiOfItsRoleAndNoPage(Role role) {
+        Visit visit = scene.stranger();
         for (Route route : routes()) {
-            Visit.Answer answer = take(scene.withToken(role.toString()), route, "loan");
+            // One of the routes revokes the token.
+            visit.with("Authorization", "Bearer " + scene.desk().users().newToken(role.toString(), TestHome.TESTER));
+            Visit.Answer answer = take(visit, route, "loan");
             assertThat(answer.header("Set-Cookie")).isEmpty();
             if (route.isForPrograms()) {
                 expect(role, route, answer);

@@ -10,6 +10,7 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.time.Duration;
+import java.util.concurrent.Semaphore;
 import java.util.regex.Pattern;
 import org.springframework.security.authentication.AuthenticationManager;
 import org.springframework.security.authentication.BadCredentialsException;
@@ -23,6 +24,8 @@ final class PasswordLogin implements AuthenticationManager {
     private static final Pattern OWN_PAGE = Pattern.compile("/(?!/)[\\w./%?&=+~*:@,-]{0,2000}");
 
     private final Desk desk;
+    /** bcrypt is slow on purpose, and guesses from many addresses must leave cores for the transfers. */
+    private final Semaphore cores = new Semaphore(Math.max(Runtime.getRuntime().availableProcessors() / 2, 1), true);
 
     private static final class BackOff extends AuthenticationException {
         private final long seconds;
@@ -40,13 +43,22 @@ final class PasswordLogin implements AuthenticationManager {
     @Override
     public Authentication authenticate(Authentication form) {
         String address = ((WebAuthenticationDetails) requireNonNull(form.getDetails())).getRemoteAddress();
-        SignIn.Answer answer = desk.signIn().byPassword(form.getName(), String.valueOf(form.getCredentials()), address);
+        SignIn.Answer answer = check(form, address);
         if (answer.user() != null) {
             return new Visitor(answer.user(), address);
         }
         throw answer.backOff().isZero()
                 ? new BadCredentialsException("wrong name or password")
                 : new BackOff(answer.backOff());
+    }
+
+    private SignIn.Answer check(Authentication form, String address) {
+        cores.acquireUninterruptibly();
+        try {
+            return desk.signIn().byPassword(form.getName(), String.valueOf(form.getCredentials()), address);
+        } finally {
+            cores.release();
+        }
     }
 
     void welcome(HttpServletRequest request, HttpServletResponse response, Authentication visitor) throws IOException {

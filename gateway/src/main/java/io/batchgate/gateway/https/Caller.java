@@ -1,5 +1,6 @@
 package io.batchgate.gateway.https;
 
+import com.google.common.collect.Comparators;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
@@ -30,7 +31,7 @@ import org.slf4j.LoggerFactory;
  */
 @SuppressWarnings("FutureReturnValueIgnored") // nothing follows from a close
 final class Caller extends SimpleChannelInboundHandler<HttpObject> {
-    /** For a request's headers as a whole, and for each step of a body in either direction. */
+    /** For each step of a body in either direction, and at most for a request's headers as a whole. */
     static final Duration PATIENCE = Duration.ofMinutes(2);
 
     private static final Logger LOG = LoggerFactory.getLogger(Caller.class);
@@ -41,6 +42,7 @@ final class Caller extends SimpleChannelInboundHandler<HttpObject> {
     private static final int OVERHEAD = 1 << 10;
 
     private final Channel channel;
+    private final Duration idleTime;
     private final InetAddress address;
     private final ExecutorService workers;
     private final Consumer<Exchange> service;
@@ -68,9 +70,15 @@ final class Caller extends SimpleChannelInboundHandler<HttpObject> {
         }
     }
 
-    Caller(Channel channel, InetAddress address, ExecutorService workers, Consumer<Exchange> service) {
+    Caller(
+            Channel channel,
+            InetAddress address,
+            Duration idleTime,
+            ExecutorService workers,
+            Consumer<Exchange> service) {
         this.channel = channel;
         this.address = address;
+        this.idleTime = Comparators.min(idleTime, PATIENCE);
         this.workers = workers;
         this.service = service;
     }
@@ -115,7 +123,7 @@ final class Caller extends SimpleChannelInboundHandler<HttpObject> {
 
     @Override
     public void channelActive(ChannelHandlerContext context) {
-        closeAfter(PATIENCE);
+        closeAfter(idleTime);
     }
 
     @Override
@@ -182,7 +190,7 @@ final class Caller extends SimpleChannelInboundHandler<HttpObject> {
     private void goOn(Exchange.Outcome outcome) {
         if (outcome == Exchange.Outcome.REUSABLE) {
             busy = false;
-            closeAfter(PATIENCE);
+            closeAfter(idleTime);
             dispatch();
         } else if (outcome == Exchange.Outcome.STILL_SENDING) {
             // A close with unread input resets the connection, and the client would never see the answer.

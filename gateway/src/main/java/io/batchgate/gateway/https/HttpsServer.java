@@ -54,17 +54,19 @@ public final class HttpsServer implements Closeable {
     private final ExecutorService workers = Executors.newCachedThreadPool(new DefaultThreadFactory("https", true));
     private final Multiset<InetAddress> clients = ConcurrentHashMultiset.create();
     private volatile SslContext tls;
+    private final Doors doors;
     private final Requests requests;
     private int port;
     private @Nullable Channel listener;
 
-    private HttpsServer(SslContext tls, Requests requests) {
+    private HttpsServer(SslContext tls, Doors doors) {
         this.tls = tls;
-        this.requests = requests;
+        this.doors = doors;
+        this.requests = new Requests(doors);
     }
 
     public static HttpsServer start(HttpsSettings settings, Doors doors) throws IOException {
-        HttpsServer server = new HttpsServer(Identity.read(settings), new Requests(doors));
+        HttpsServer server = new HttpsServer(Identity.read(settings), doors);
         server.listen(settings.address().getHostString(), settings.address().getPort());
         return server;
     }
@@ -138,6 +140,6 @@ public final class HttpsServer implements Closeable {
                                 .setMaxHeaderSize(LONGEST_HEADERS)
                                 .setMaxChunkSize(64 << 10)),
                         new HttpResponseEncoder(),
-                        new Caller(channel, client, workers, requests::answer));
+                        new Caller(channel, client, doors.limits().idleTime(), workers, requests::answer));
     }
 }

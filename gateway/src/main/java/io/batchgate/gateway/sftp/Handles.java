@@ -2,10 +2,13 @@ package io.batchgate.gateway.sftp;
 
 import io.batchgate.gateway.intake.Receiver;
 import io.batchgate.gateway.intake.Refusal;
+import io.batchgate.gateway.tree.Doors;
 import io.batchgate.gateway.tree.Download;
 import io.batchgate.gateway.tree.Entry;
 import io.batchgate.gateway.tree.TreePath;
 import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.Map;
@@ -18,6 +21,11 @@ import org.apache.sshd.common.util.buffer.Buffer;
 final class Handles implements AutoCloseable {
     static final int MOST = 256;
 
+    private final Doors doors;
+    private final String system;
+    /** One for each open handle, in no order. */
+    private final Deque<Doors.Place> places = new ArrayDeque<>();
+
     private final Map<Integer, Handle> open = new HashMap<>();
     private int next;
 
@@ -29,17 +37,30 @@ final class Handles implements AutoCloseable {
 
     record Listing(Iterator<Entry> entries) implements Handle {}
 
-    void requireRoom() throws Refusal {
+    interface Opener {
+        Handle open() throws IOException;
+    }
+
+    Handles(Doors doors, String system) {
+        this.doors = doors;
+        this.system = system;
+    }
+
+    /** Opens and keeps a handle if there is room for one, and gives its name. */
+    int add(Opener opener) throws IOException {
         if (open.size() >= MOST) {
             throw Refusal.notAllowed("this connection has " + MOST + " files open; close some first");
         }
-    }
-
-    /** Keeps a handle and writes its name, which has four bytes since some clients mishandle longer ones. */
-    void add(Handle handle, Buffer reply) {
-        open.put(++next, handle);
-        reply.putUInt(Integer.BYTES);
-        reply.putInt(next);
+        Doors.Place place = doors.holdOpen(system);
+        int name = ++next;
+        try {
+            open.put(name, opener.open());
+        } catch (IOException | RuntimeException e) {
+            place.close();
+            throw e;
+        }
+        places.push(place);
+        return name;
     }
 
     <T extends Handle> T get(Buffer request, Class<T> kind) throws IOException {
@@ -64,7 +85,9 @@ final class Handles implements AutoCloseable {
         Handle handle = open.remove(name(request));
         if (handle == null) {
             throw new IOException("the handle is not open");
-        } else if (handle instanceof Writing writing) {
+        }
+        places.pop().close();
+        if (handle instanceof Writing writing) {
             writing.receiver().finish();
         } else if (handle instanceof Reading reading) {
             reading.content().close();
@@ -74,6 +97,7 @@ final class Handles implements AutoCloseable {
     /** Ends what the client left open. */
     @Override
     public void close() {
+        places.forEach(Doors.Place::close);
         for (Handle handle : open.values()) {
             if (handle instanceof Writing writing) {
                 writing.receiver().cut();

@@ -1,6 +1,7 @@
 package io.batchgate.gateway.sftp;
 
 import com.google.common.base.Ascii;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.batchgate.gateway.activity.LoginGuard;
 import io.batchgate.gateway.intake.Refusal;
 import io.batchgate.gateway.settings.SystemSettings;
@@ -11,16 +12,20 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.security.PublicKey;
 import java.util.Optional;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import org.apache.sshd.common.AttributeRepository.AttributeKey;
 import org.apache.sshd.common.config.keys.KeyUtils;
 import org.apache.sshd.common.session.Session;
 import org.apache.sshd.common.session.SessionListener;
+import org.apache.sshd.core.CoreModuleProperties;
+import org.apache.sshd.server.auth.AsyncAuthException;
 import org.apache.sshd.server.session.ServerSession;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Who may log in, from where, and how often at once. */
-final class Logins implements SessionListener {
+final class Logins implements SessionListener, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Logins.class);
     private static final AttributeKey<String> REFUSAL = new AttributeKey<>();
     private static final AttributeKey<String> TRIED = new AttributeKey<>();
@@ -28,7 +33,18 @@ final class Logins implements SessionListener {
     private static final AttributeKey<Boolean> NOTED = new AttributeKey<>();
     private static final int LONGEST_LOGIN = 100;
 
+    private static final int MOST_WAITING_FROM_ONE_ADDRESS = 250;
+    private static final int MOST_WAITING = 600;
+
     private final Doors doors;
+    private final Lobby<Session> lobby = new Lobby<>(MOST_WAITING_FROM_ONE_ADDRESS, MOST_WAITING);
+    /** bcrypt is slow on purpose. On the few threads that move every system's bytes, guesses would stall them all. */
+    private final ExecutorService passwordChecks = Executors.newFixedThreadPool(
+            Math.max(Runtime.getRuntime().availableProcessors() / 2, 1),
+            new ThreadFactoryBuilder()
+                    .setNameFormat("sftp-password-%d")
+                    .setDaemon(true)
+                    .build());
 
     Logins(Doors doors) {
         this.doors = doors;
@@ -40,8 +56,19 @@ final class Logins implements SessionListener {
                 .isPresent();
     }
 
+    /** Always throws, which is how the library is told that the answer comes later. */
     boolean byPassword(String login, String password, ServerSession session) {
         session.setAttribute(TRIED, login);
+        AsyncAuthException answer = new AsyncAuthException();
+        passwordChecks.execute(() -> {
+            if (session.isOpen()) {
+                answer.setAuthed(isRight(login, password, session));
+            }
+        });
+        throw answer;
+    }
+
+    private boolean isRight(String login, String password, ServerSession session) {
         LoginGuard.Verdict verdict = doors.checkPassword(login, password, addressOf(session));
         if (!verdict.passed()) {
             // Each guess is noted, since a later one may be right. Those that were not looked at are noted once.
@@ -68,12 +95,37 @@ final class Logins implements SessionListener {
     }
 
     @Override
+    public void sessionCreated(Session session) {
+        CoreModuleProperties.IDLE_TIMEOUT.set(session, doors.limits().idleTime());
+        InetAddress address = addressOf(session);
+        Optional<Session> excess = lobby.enter(address, session);
+        session.addCloseFutureListener(closed -> lobby.leave(address, session));
+        excess.ifPresent(this::turnAway);
+    }
+
+    private void turnAway(Session session) {
+        doors.journal()
+                .noteOnce(
+                        AuditEntry.Kind.REFUSAL,
+                        "?",
+                        addressOf(session).getHostAddress(),
+                        "SFTP: too many connections that have not logged in");
+        session.close(true);
+    }
+
+    @Override
+    public void close() {
+        passwordChecks.shutdownNow();
+    }
+
+    @Override
     public void sessionEvent(Session session, Event event) {
         if (event != Event.Authenticated) {
             return;
         }
         try {
             Doors.Place place = doors.enter(session.getUsername(), addressOf(session));
+            lobby.leave(addressOf(session), session);
             doors.journal()
                     .note(
                             AuditEntry.Kind.LOGIN,

@@ -2,6 +2,7 @@ package io.batchgate.gateway.sftp;
 
 import static java.util.Objects.requireNonNull;
 
+import io.batchgate.gateway.tree.Doors;
 import io.batchgate.gateway.tree.Tree;
 import java.io.IOException;
 import java.io.InputStream;
@@ -32,6 +33,7 @@ final class SftpChannel implements AsyncCommand, ChannelDataReceiver {
     private final ChannelSession channel;
     private final String system;
     private final Tree tree;
+    private final Handles handles;
 
     private final BlockingQueue<byte[]> requests = new LinkedBlockingQueue<>();
     private final ByteBuffer length = ByteBuffer.allocate(Integer.BYTES);
@@ -40,11 +42,11 @@ final class SftpChannel implements AsyncCommand, ChannelDataReceiver {
     private @Nullable IoOutputStream err;
     private @Nullable ExitCallback exit;
 
-    SftpChannel(ChannelSession channel, String system, Tree tree) {
+    SftpChannel(ChannelSession channel, String system, Doors doors) {
         this.channel = channel;
         this.system = system;
-        this.tree = tree;
-
+        this.tree = doors.tree(system, Logins.addressOf(channel.getSession()));
+        this.handles = new Handles(doors, system);
         channel.setDataReceiver(this);
     }
 
@@ -95,7 +97,7 @@ final class SftpChannel implements AsyncCommand, ChannelDataReceiver {
     private void serve() {
         Replies replies = new Replies(requireNonNull(out), requireNonNull(err));
         int status = 1;
-        try (SftpSession session = new SftpSession(system, tree, replies, Channels.chunkSize(channel))) {
+        try (SftpSession session = new SftpSession(system, tree, handles, replies, Channels.chunkSize(channel))) {
             for (byte[] next = requests.take(); next.length > 0; next = requests.take()) {
                 session.answer(new ByteArrayBuffer(next));
                 replies.sendIfDue(requests.isEmpty());

@@ -31,6 +31,7 @@ public final class SftpServer implements Closeable {
     private static final String ONLY_SFTP = "this server offers only SFTP; use sftp, or scp without -O";
 
     private final Port server;
+    private final Logins logins;
 
     /** The library keeps its acceptor to itself. */
     private static final class Port extends SshServer {
@@ -39,8 +40,9 @@ public final class SftpServer implements Closeable {
         }
     }
 
-    private SftpServer(Port server) {
+    private SftpServer(Port server, Logins logins) {
         this.server = server;
+        this.logins = logins;
     }
 
     public static SftpServer start(Settings settings, Doors doors) throws IOException {
@@ -50,7 +52,8 @@ public final class SftpServer implements Closeable {
         List<KeyPair> hostKeys = SshKeys.hostKeys(settings.ledger().hostKeys());
         server.setKeyPairProvider(KeyPairProvider.wrap(hostKeys));
         tune(server);
-        admit(server, new Logins(doors));
+        Logins logins = new Logins(doors);
+        admit(server, logins);
         server.setSubsystemFactories(List.of(new Subsystem(doors)));
         try {
             server.start();
@@ -62,7 +65,7 @@ public final class SftpServer implements Closeable {
         }
         hostKeys.forEach(
                 key -> LOG.info("Host key {} {}", KeyUtils.getKeyType(key), KeyUtils.getFingerPrint(key.getPublic())));
-        return new SftpServer(server);
+        return new SftpServer(server, logins);
     }
 
     public int port() {
@@ -76,7 +79,9 @@ public final class SftpServer implements Closeable {
 
     @Override
     public void close() throws IOException {
-        server.stop(true);
+        try (logins) {
+            server.stop(true);
+        }
     }
 
     /** The client's order of ciphers wins, and OpenSSH puts ChaCha20 first, which Java runs at half of AES's speed. */
@@ -107,7 +112,10 @@ public final class SftpServer implements Closeable {
         server.setCommandFactory((channel, command) -> new Farewell(ONLY_SFTP));
         CoreModuleProperties.SERVER_IDENTIFICATION.set(server, "Batchgate");
         CoreModuleProperties.AUTH_TIMEOUT.set(server, Duration.ofMinutes(1));
-        CoreModuleProperties.MAX_CONCURRENT_CHANNELS.set(server, 10);
+        // An agent offers each of its keys, and each is a try.
+        CoreModuleProperties.MAX_AUTH_REQUESTS.set(server, 20);
+        // The library allows one more than this.
+        CoreModuleProperties.MAX_CONCURRENT_CHANNELS.set(server, 9);
     }
 
     private record Subsystem(Doors doors) implements SubsystemFactory {
@@ -121,8 +129,7 @@ public final class SftpServer implements Closeable {
             String system = channel.getSession().getUsername();
             return Logins.refusalOf(channel.getSession())
                     .<Command>map(Farewell::new)
-                    .orElseGet(() -> new SftpChannel(
-                            channel, system, doors.tree(system, Logins.addressOf(channel.getSession()))));
+                    .orElseGet(() -> new SftpChannel(channel, system, doors));
         }
     }
 }

@@ -83,16 +83,16 @@ final class SftpSession implements AutoCloseable {
 
     private final Replies replies;
     private final int chunkSize;
-    private final Handles handles = new Handles();
+    private final Handles handles;
     private String lastWriteFault = "";
     /** What the request under way is about, for the audit trail. */
     private @Nullable TreePath subject;
 
-    SftpSession(String system, Tree tree, Replies replies, int chunkSize) {
+    SftpSession(String system, Tree tree, Handles handles, Replies replies, int chunkSize) {
         this.chunkSize = chunkSize;
         this.system = system;
         this.tree = tree;
-
+        this.handles = handles;
         this.replies = replies;
     }
 
@@ -148,11 +148,12 @@ final class SftpSession implements AutoCloseable {
     private void dispatch(int type, int id, Buffer request) throws IOException {
         switch (type) {
             case SSH_FXP_INIT -> greet();
-            case SSH_FXP_OPEN -> open(id, path(request), request.getInt(), Attributes.read(request));
+            case SSH_FXP_OPEN -> handOut(id, () -> open(path(request), request.getInt(), Attributes.read(request)));
             case SSH_FXP_READ -> read(id, handles.get(request, Handles.Reading.class), request);
             case SSH_FXP_STAT, SSH_FXP_LSTAT -> describe(id, tree.find(path(request)));
             case SSH_FXP_FSTAT -> describe(id, handles.get(request, Handles.Handle.class));
-            case SSH_FXP_OPENDIR -> openFolder(id, path(request));
+            case SSH_FXP_OPENDIR ->
+                handOut(id, () -> new Handles.Listing(tree.list(path(request)).iterator()));
             case SSH_FXP_READDIR ->
                 list(id, handles.get(request, Handles.Listing.class).entries());
             case SSH_FXP_REALPATH -> realPath(id, path(request));
@@ -211,20 +212,16 @@ final class SftpSession implements AutoCloseable {
         replies.end();
     }
 
-    private void open(int id, TreePath path, int flags, Attributes attributes) throws IOException {
-        handles.requireRoom();
-        Handles.Handle handle;
-        if ((flags & (SSH_FXF_WRITE | SSH_FXF_APPEND)) != 0) {
-            Receiver receiver = tree.write(path, writeMode(flags));
-            if (attributes.modified() != null) {
-                receiver.setModified(attributes.modified());
-            }
-            handle = new Handles.Writing(path, receiver);
-        } else {
+    private Handles.Handle open(TreePath path, int flags, Attributes attributes) throws IOException {
+        if ((flags & (SSH_FXF_WRITE | SSH_FXF_APPEND)) == 0) {
             Entry entry = tree.find(path);
-            handle = new Handles.Reading(entry, tree.read(path, entry));
+            return new Handles.Reading(entry, tree.read(path, entry));
         }
-        handOut(id, handle);
+        Receiver receiver = tree.write(path, writeMode(flags));
+        if (attributes.modified() != null) {
+            receiver.setModified(attributes.modified());
+        }
+        return new Handles.Writing(path, receiver);
     }
 
     private static WriteMode writeMode(int flags) {
@@ -237,13 +234,12 @@ final class SftpSession implements AutoCloseable {
         return (flags & SSH_FXF_APPEND) != 0 ? WriteMode.APPEND : WriteMode.KEEP;
     }
 
-    private void openFolder(int id, TreePath path) throws IOException {
-        handles.requireRoom();
-        handOut(id, new Handles.Listing(tree.list(path).iterator()));
-    }
-
-    private void handOut(int id, Handles.Handle handle) {
-        handles.add(handle, replies.begin(SSH_FXP_HANDLE, id));
+    /** A handle's name has four bytes, since some clients mishandle longer ones. */
+    private void handOut(int id, Handles.Opener opener) throws IOException {
+        int name = handles.add(opener);
+        Buffer reply = replies.begin(SSH_FXP_HANDLE, id);
+        reply.putUInt(Integer.BYTES);
+        reply.putInt(name);
         replies.end();
     }
 

@@ -8,6 +8,7 @@ import io.batchgate.gateway.activity.Traffic;
 import io.batchgate.gateway.intake.Intake;
 import io.batchgate.gateway.intake.Refusal;
 import io.batchgate.gateway.ledger.Ledger;
+import io.batchgate.gateway.settings.Limits;
 import io.batchgate.gateway.settings.PasswordHash;
 import io.batchgate.gateway.settings.Settings;
 import io.batchgate.gateway.settings.SystemSettings;
@@ -22,14 +23,18 @@ import java.util.function.Supplier;
 
 /** What every port asks before it lets a system in, and what it then gives that system. */
 public final class Doors {
+    private static final int OPEN_FILES = 1024;
+    private static final int OPEN_FILES_FOR_A_CONNECTION = 4;
+
     private final House house;
+    private final Multiset<String> openFiles = HashMultiset.create();
     private final Multiset<String> connections = HashMultiset.create();
 
     /** What lies behind the doors. */
     public record House(
             Supplier<Settings> settings, Ledger ledger, Store store, Intake intake, Traffic traffic, Clock clock) {}
 
-    /** One of a system's connections. Closing it twice frees it once. */
+    /** One of a system's connections or open files. Closing it twice frees it once. */
     public interface Place extends AutoCloseable {
         @Override
         void close();
@@ -60,19 +65,36 @@ public final class Doors {
     }
 
     public synchronized Place enter(String system, InetAddress client) throws Refusal {
-        int limit = house.settings().get().limits().connections();
+        int limit = limits().connections();
         if (connections.count(system) >= limit) {
             String reason = system + " already has " + limit
                     + " connections, the gateway's limit 'connections'; close one first";
             journal().noteOnce(AuditEntry.Kind.REFUSAL, system, client.getHostAddress(), reason);
             throw Refusal.passing(reason);
         }
-        connections.add(system);
         journal().systemCame(system, client.getHostAddress());
+        return take(connections, system);
+    }
+
+    /** Counts over all of a system's connections, so that it cannot use up the process's file descriptors. */
+    public synchronized Place holdOpen(String system) throws Refusal {
+        int limit = Math.max(OPEN_FILES, OPEN_FILES_FOR_A_CONNECTION * limits().connections());
+        if (openFiles.count(system) >= limit) {
+            throw Refusal.passing(system + " has " + limit + " files open over its connections; close some first");
+        }
+        return take(openFiles, system);
+    }
+
+    public Limits limits() {
+        return house.settings().get().limits();
+    }
+
+    private Place take(Multiset<String> places, String system) {
+        places.add(system);
         AtomicBoolean held = new AtomicBoolean(true);
         return () -> {
             if (held.getAndSet(false)) {
-                leave(system);
+                leave(places, system);
             }
         };
     }
@@ -85,7 +107,7 @@ public final class Doors {
         return house.traffic().journal();
     }
 
-    private synchronized void leave(String system) {
-        connections.remove(system);
+    private synchronized void leave(Multiset<String> places, String system) {
+        places.remove(system);
     }
 }

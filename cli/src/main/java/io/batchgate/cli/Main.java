@@ -18,7 +18,8 @@ import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.time.Duration;
 import java.time.LocalDate;
-import java.util.stream.Stream;
+import java.util.ArrayList;
+import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ParameterException;
@@ -48,28 +49,41 @@ public final class Main {
         System.exit(run(Terminal.ofProcess(), arguments));
     }
 
-    static int run(Terminal terminal, String... arguments) {
+    /** Has only the command that the arguments name, if they name one: reading all the others would slow its start. */
+    static CommandLine commands(Terminal terminal, String... arguments) {
+        List<Object> all = new ArrayList<>(List.of(
+                new DemoCommand(terminal),
+                new InitCommand(terminal),
+                new ServeCommand(terminal),
+                new CheckConfigCommand(terminal),
+                new ReloadCommand(terminal),
+                new UserCommand(terminal),
+                new CheckCommand(terminal),
+                new InferCommand(terminal),
+                new StatusCommand(terminal),
+                new ShowCommand(terminal),
+                new WaitCommand(terminal),
+                new TokenCommand(terminal),
+                new QueryCommand(terminal),
+                new SendCommand(terminal),
+                new SyncCommand(terminal),
+                new HashPasswordCommand(terminal)));
+        InterventionCommand.all(terminal).forEach(all::add);
+        UpkeepCommand.all(terminal).forEach(all::add);
+        List<Object> named = all.stream()
+                .filter(command -> arguments.length > 0
+                        && command.getClass()
+                                .getAnnotation(Command.class)
+                                .name()
+                                .equals(arguments[0]))
+                .toList();
         CommandLine line = new CommandLine(new Main());
-        Stream.of(
-                        new DemoCommand(terminal),
-                        new InitCommand(terminal),
-                        new ServeCommand(terminal),
-                        new CheckConfigCommand(terminal),
-                        new ReloadCommand(terminal),
-                        new UserCommand(terminal),
-                        new CheckCommand(terminal),
-                        new InferCommand(terminal),
-                        new StatusCommand(terminal),
-                        new ShowCommand(terminal),
-                        new WaitCommand(terminal),
-                        new TokenCommand(terminal),
-                        new QueryCommand(terminal),
-                        new SendCommand(terminal),
-                        new SyncCommand(terminal),
-                        new HashPasswordCommand(terminal))
-                .forEach(line::addSubcommand);
-        InterventionCommand.all(terminal).forEach(line::addSubcommand);
-        UpkeepCommand.all(terminal).forEach(line::addSubcommand);
+        (named.isEmpty() ? all : named).forEach(line::addSubcommand);
+        return line;
+    }
+
+    static int run(Terminal terminal, String... arguments) {
+        CommandLine line = commands(terminal, arguments);
         try {
             return line.setExpandAtFiles(false)
                     .setCaseInsensitiveEnumValuesAllowed(true)

@@ -1,0 +1,118 @@
+package io.batchgate.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.batchgate.gateway.testing.Run;
+import io.batchgate.transfer.testing.Programs;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The archive that {@code mvn package} builds, unpacked under a path with spaces and run through a link. */
+class ArchiveIT {
+    private static final String VERSION = System.getProperty("batchgate.version");
+    private static final Path JAVA_HOME = Path.of(System.getProperty("java.home"));
+
+    @TempDir
+    private static Path folder;
+
+    private static Path installed;
+    private static Path link;
+
+    @BeforeAll
+    static void unpack() throws Exception {
+        Path place = Files.createDirectory(folder.resolve("with spaces"));
+        String archive = "target/batchgate-" + VERSION + ".tar.gz";
+        Run.successfully("", List.of(Programs.require("tar").toString(), "-xzf", archive, "-C", place.toString()));
+        installed = place.resolve("batchgate-" + VERSION);
+        link = Files.createSymbolicLink(folder.resolve("batchgate"), installed.resolve("bin/batchgate"));
+    }
+
+    @Test
+    void itHoldsTheManualAndOnlyTheJarsThatItRuns() throws IOException {
+        assertThat(names(installed))
+                .containsExactlyInAnyOrder(
+                        "bin", "lib", "systemd", "completion.bash", "docs", "README.md", "CHANGELOG.md", "LICENSE");
+        assertThat(installed.resolve("systemd/batchgate.service")).isNotEmptyFile();
+        assertThat(names(installed.resolve("docs"))).containsExactlyInAnyOrderElementsOf(names(Path.of("../docs")));
+        assertThat(names(installed.resolve("lib")))
+                .allMatch(name -> name.endsWith(".jar") && !name.matches(".*(junit|-tests).*"))
+                .map(name -> name.replaceFirst("-\\d.*", ""))
+                .containsOnlyOnce("cli", "gateway", "picocli");
+    }
+
+    @Test
+    void itRunsTheDemoAndKeepsItsClassesForTheNextCommand() throws Exception {
+        Path cache = folder.resolve("new cache");
+        Run demo = batchgate(JAVA_HOME, cache, "demo");
+        assertThat(demo.exitCode()).as(demo.output()).isZero();
+        assertThat(demo.output()).contains("done", "rejected");
+
+        assertThat(names(cache)).hasSize(1);
+        Path classes = cache.resolve(names(cache).get(0));
+        assertThat(classes).isNotEmptyFile();
+        FileTime made = Files.getLastModifiedTime(classes);
+        assertThat(batchgate(JAVA_HOME, cache, "--version").output()).endsWith("batchgate " + VERSION + "\n");
+        assertThat(Files.getLastModifiedTime(classes)).isEqualTo(made);
+    }
+
+    @Test
+    void itLeavesAloneACacheThatOthersMayWrite() throws Exception {
+        Path cache = Files.createDirectory(folder.resolve("open cache"));
+        Files.setPosixFilePermissions(cache, PosixFilePermissions.fromString("rwxrwxrwx"));
+        assertThat(batchgate(JAVA_HOME, cache, "--version").output()).endsWith("batchgate " + VERSION + "\n");
+        assertThat(cache).isEmptyDirectory();
+    }
+
+    @Test
+    void itSaysWhenJavaIsMissingOrTooOld() throws Exception {
+        Path old = folder.resolve("old java");
+        Path cache = folder.resolve("unused cache");
+        Run missing = batchgate(old, cache, "--version");
+        assertThat(missing.exitCode()).isEqualTo(2);
+        assertThat(missing.output()).contains("needs Java 17", "JAVA_HOME has no");
+
+        Path java = Files.createDirectories(old.resolve("bin")).resolve("java");
+        Files.writeString(java, "#!/bin/sh\necho 'openjdk version \"11.0.2\" 2019-01-15' >&2\n");
+        Files.setPosixFilePermissions(java, PosixFilePermissions.fromString("rwx------"));
+        Run tooOld = batchgate(old, cache, "--version");
+        assertThat(tooOld.exitCode()).isEqualTo(2);
+        assertThat(tooOld.output()).contains("needs Java 17", "is version 11.0.2");
+    }
+
+    @Test
+    void bashCompletesCommandsAndOptions() throws Exception {
+        assertThat(complete("batchgate stat")).isEqualTo("status");
+        assertThat(complete("batchgate status --js")).isEqualTo("--json");
+    }
+
+    private static String complete(String line) throws Exception {
+        String script = """
+                source "$0"
+                COMP_LINE=$1 COMP_WORDS=($1)
+                COMP_CWORD=$((${#COMP_WORDS[@]} - 1))
+                _complete_batchgate 2>/dev/null
+                printf %s "${COMPREPLY[*]}"
+                """;
+        String completion = installed.resolve("completion.bash").toString();
+        return Run.successfully("", List.of(Programs.require("bash").toString(), "-c", script, completion, line));
+    }
+
+    private static Run batchgate(Path javaHome, Path cache, String command) throws Exception {
+        return Run.of(
+                "", List.of("env", "JAVA_HOME=" + javaHome, "BATCHGATE_CACHE=" + cache, link.toString(), command));
+    }
+
+    private static List<String> names(Path parent) throws IOException {
+        try (Stream<Path> files = Files.list(parent)) {
+            return files.map(file -> file.getFileName().toString()).toList();
+        }
+    }
+}

@@ -15,14 +15,15 @@ import java.util.stream.Stream;
 
 /** A MariaDB server of a test's own, on a free loopback port and in a temporary folder. */
 public final class MariaDb implements AutoCloseable {
+    private final Path program;
     private final Path folder;
     private final int port;
-    private final Process server;
+    private Process server;
 
-    private MariaDb(Path folder, int port, Process server) {
+    private MariaDb(Path program, Path folder, int port) {
+        this.program = program;
         this.folder = folder;
         this.port = port;
-        this.server = server;
     }
 
     /** Returns once the server takes connections. Skips the test if MariaDB is not installed. */
@@ -35,26 +36,21 @@ public final class MariaDb implements AutoCloseable {
             try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
                 port = probe.getLocalPort();
             }
-            // With no accounts there are no system tables to install, which would take seconds.
-            Process server = new ProcessBuilder(
-                            program.toString(),
-                            "--no-defaults",
-                            "--skip-grant-tables",
-                            "--user=" + System.getProperty("user.name"),
-                            "--datadir=" + folder.resolve("data"),
-                            "--socket=" + folder.resolve("socket"),
-                            "--bind-address=127.0.0.1",
-                            "--port=" + port,
-                            "--character-set-server=utf8mb4")
-                    .redirectErrorStream(true)
-                    .redirectOutput(folder.resolve("server.log").toFile())
-                    .start();
-            MariaDb mariaDb = new MariaDb(folder, port, server);
-            mariaDb.awaitReady();
+            MariaDb mariaDb = new MariaDb(program, folder, port);
+            mariaDb.launch();
             return mariaDb;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** A server that survives {@link #restart}. InnoDB cannot recover new files before its first orderly stop. */
+    public static MariaDb startDurable() throws IOException {
+        MariaDb mariaDb = start();
+        mariaDb.server.destroy();
+        mariaDb.server.onExit().join();
+        mariaDb.launch();
+        return mariaDb;
     }
 
     public int port() {
@@ -69,6 +65,12 @@ public final class MariaDb implements AutoCloseable {
         return new Database("warehouse", "jdbc:mariadb://127.0.0.1:" + port + "/" + name, "root", null);
     }
 
+    /** Ends the server as a crash would, and starts it on the same port and data. */
+    public void restart() throws IOException {
+        server.destroyForcibly().onExit().join();
+        launch();
+    }
+
     @Override
     public void close() {
         server.destroyForcibly().onExit().join();
@@ -79,6 +81,24 @@ public final class MariaDb implements AutoCloseable {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    private void launch() throws IOException {
+        // With no accounts there are no system tables to install, which would take seconds.
+        server = new ProcessBuilder(
+                        program.toString(),
+                        "--no-defaults",
+                        "--skip-grant-tables",
+                        "--user=" + System.getProperty("user.name"),
+                        "--datadir=" + folder.resolve("data"),
+                        "--socket=" + folder.resolve("socket"),
+                        "--bind-address=127.0.0.1",
+                        "--port=" + port,
+                        "--character-set-server=utf8mb4")
+                .redirectErrorStream(true)
+                .redirectOutput(folder.resolve("server.log").toFile())
+                .start();
+        awaitReady();
     }
 
     private void awaitReady() throws IOException {

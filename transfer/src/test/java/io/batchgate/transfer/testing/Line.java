@@ -60,6 +60,14 @@ public final class Line implements Closeable {
         return this;
     }
 
+    /** Cuts the connections that are open, with whatever is on its way. New ones get through. */
+    public void cut() {
+        for (Socket socket : Set.copyOf(sockets)) {
+            sockets.remove(socket);
+            IOUtils.closeQuietly(socket);
+        }
+    }
+
     /** From now on nothing arrives, and no connection is closed. */
     public void stall() {
         stalled = true;

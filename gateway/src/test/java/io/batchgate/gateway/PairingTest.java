@@ -102,6 +102,23 @@ class PairingTest extends GatewayTest {
         assertThat(home.expect(PATH, DONE).version()).isEqualTo(2);
     }
 
+    /** The long first check keeps the correction waiting, with the repeated control file, until newer data has come. */
+    @Test
+    void aCorrectionKeepsItsOwnControlFileWhenNewerDataOvertakesItsCheck() throws IOException {
+        start(FETCHED);
+        String large = records(1_000_000);
+        String control = controlFor(large);
+        source.put(PATH, large);
+        source.put(CONTROL, control);
+        source.put(CONTROL, control);
+        source.drop(PATH, records(3));
+        source.drop(PATH, "a|no number\n");
+        home.awaitReceipt(
+                PATH,
+                receipt -> receipt.problems().stream().anyMatch(problem -> problem.code() == ProblemCode.BAD_VALUE));
+        assertThat(gateway.login("EDW").get(PATH).map(Samples::sha256)).contains(Samples.sha256(records(3)));
+    }
+
     @Test
     void theSameContentChangesNothingInAnyWrapper() throws IOException {
         start(FETCHED);

@@ -57,6 +57,8 @@ final class Settlement {
             kept = findings;
             accept(findings);
             beginSteps.run();
+        } else if (has(findings, MISMATCHES) && Pairing.takeOwnControl(books, version)) {
+            books.history().add(file, "it is checked again, with the control file that followed it");
         } else if (has(findings, MISMATCHES) && usedRepeatedControl()) {
             waitForOwnControl();
         } else {

@@ -114,6 +114,31 @@ public final class Pairing {
         }
     }
 
+    /**
+     * Has a version that newer data has overtaken checked again, if another control file came between the two. A
+     * quicker check would have left that one to it.
+     */
+    public static boolean takeOwnControl(Books books, Version mismatched) {
+        Upload data = books.uploads().get(mismatched.uploadId());
+        List<Upload> later = books.uploads().after(data.id(), mismatched.fileId());
+        if (mismatched.controlId() == null || later.stream().noneMatch(each -> each.kind() == Upload.Kind.DATA)) {
+            return false;
+        }
+        long tried = mismatched.controlId();
+        Optional<Long> own = later.stream()
+                .takeWhile(each -> each.kind() != Upload.Kind.DATA)
+                .filter(control -> control.id() > tried && namesFit(control.name(), data.name()))
+                .map(Upload::id)
+                .max(Long::compare);
+        own.ifPresent(controlId -> {
+            if (controlId.equals(books.files().get(mismatched.fileId()).controlId())) {
+                books.files().setControl(mismatched.fileId(), null);
+            }
+            books.versions().beginCheck(mismatched.id(), controlId, false);
+        });
+        return own.isPresent();
+    }
+
     /** Goes on after a check: with the next version in line, and with a control file that came meanwhile. */
     public static void checkEnded(Books books, long fileId) {
         firstChecking(books, fileId).ifPresent(next -> queue(books, next));

@@ -103,6 +103,11 @@ public final class Uploads {
         return where("file_id = ? and listed = 1", fileId);
     }
 
+    /** A file's uploads that began after this one, listed or not, oldest first. */
+    public List<Upload> after(long id, long fileId) {
+        return where("file_id = ? and id > ? order by id", fileId, id);
+    }
+
     /** Open, cut and temporary uploads that were last opened, closed or renamed before this time. */
     public List<Upload> unfinishedBefore(Instant time) {
         return where(UNFINISHED + " and touched_at < ?", time.toEpochMilli());

@@ -161,6 +161,9 @@
                     <include>io/batchgate/gateway/*Test.java</include>
                     <include>io/batchgate/gateway/https/*Test.java</include>
                   </includes>
+                  <excludes>
+                    <exclude>**/ClusterTest.java</exclude>
+                  </excludes>
                   <reportNameSuffix>postgresql</reportNameSuffix>
                   <systemPropertyVariables>
                     <batchgate.ledger>postgresql</batchgate.ledger>

@@ -107,6 +107,24 @@ class UpkeepTest extends GatewayTest {
     }
 
     @Test
+    void aRestoredLedgerDoesNotUndoACorrectionThatItNeverSaw() throws Exception {
+        String upsert = LOADED.replace("varchar(8)", "varchar(8), key: true")
+                .replace("table: account", "table: account, mode: upsert");
+        start(upsert);
+        done(path(10), "a|1\n");
+        Path backup = folder.resolve("backup");
+        run("backup", backup.toString()).out(0);
+        done(path(10), "a|2\n");
+
+        gateway.close();
+        home.loseLedger();
+        run("restore", backup.toString()).out(0);
+        start(upsert);
+        done(path(11).replace("ALL", "ADD"), "b|1\n");
+        assertThat(home.query("select id, balance from account order by 1")).containsExactly("a|2.00", "b|1.00");
+    }
+
+    @Test
     void aRestoreIntoANewHomeBringsTheSettingsAndPausesWhatMayHaveRunSince() throws Exception {
         Programs.require("sh");
         Files.writeString(home.home().folder().resolve("load.sh"), "echo ran >> runs\n");

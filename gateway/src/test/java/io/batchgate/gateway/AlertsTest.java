@@ -170,6 +170,17 @@ class AlertsTest extends GatewayTest {
     }
 
     @Test
+    void aRenamedFeedsOlderFilesKeepItsSeverity() throws Exception {
+        start(FETCHED + "severity: critical");
+        source.put(PATH, "a|1\n");
+        Files.move(
+                home.home().feeds().resolve("account.yaml"), home.home().feeds().resolve("deposit.yaml"));
+        gateway.reload();
+        gateway.clock().advance(Duration.ofMinutes(31));
+        assertThat(hook.expect(1, "severity")).containsExactly("critical");
+    }
+
+    @Test
     void mendingAWrongAddressLosesNoAlert() throws Exception {
         try (Hook right = new Hook()) {
             hook.answer(404);

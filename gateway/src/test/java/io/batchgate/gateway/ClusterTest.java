@@ -6,7 +6,9 @@ import static io.batchgate.gateway.testing.Samples.PATH;
 import static io.batchgate.gateway.testing.Samples.path;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
+import io.batchgate.gateway.ledger.Nodes;
 import io.batchgate.gateway.settings.SettingsException;
 import io.batchgate.gateway.testing.Client;
 import io.batchgate.gateway.testing.GatewayTest;
@@ -19,6 +21,8 @@ import io.batchgate.transfer.testing.Programs;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
 import org.apache.sshd.sftp.client.SftpClient;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -104,18 +108,35 @@ class ClusterTest extends GatewayTest {
     }
 
     @Test
-    void aGatewayRidesOutARestartOfItsLedger() throws Exception {
+    void aCommandThatRunsThroughALongOutageOfTheLedgerIsNotGivenUpForDead() throws Exception {
+        Programs.require("sh");
         try (Postgres server = Postgres.start()) {
             home.ledger(server.database(), folder.resolve("shared"));
-            start(LOADED);
-            source.put(PATH, "a|1\n");
+            start(
+                    Samples.COLUMNS
+                            + "targets: { EDW: { run: [sh, -c, 'echo {date} >> runs; until [ -e go ]; do sleep 0.1; done'] } }");
+            second.start();
+            source.drop(PATH, "a|1\n");
+            source.put(path(19), "a|1\n");
+            Path runs = home.home().folder().resolve("runs");
+            await().until(() -> Files.exists(runs));
+
             server.stop();
             assertThatThrownBy(() -> home.receipt(PATH))
                     .isInstanceOf(UncheckedIOException.class)
                     .hasMessageContaining("cannot be reached");
+            Thread.sleep(Nodes.HEARTBEAT.multipliedBy(6).toMillis());
             server.restart();
-            source.put(PATH + ".ok", "");
+            source.put(path(19) + ".ok", "");
+            await().atMost(Duration.ofMinutes(1))
+                    .until(() -> Files.readAllLines(runs).size() == 2);
+            await().during(Nodes.HEARTBEAT.multipliedBy(2))
+                    .until(() -> home.receipt(PATH).steps().get(0).state().equals("running"));
+
+            Files.createFile(home.home().folder().resolve("go"));
             home.expect(PATH, DONE);
+            assertThat(runs).hasContent("20190620\n20190619");
+            second.close();
             gateway.close();
         }
     }

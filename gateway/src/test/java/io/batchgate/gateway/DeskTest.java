@@ -12,6 +12,7 @@ import io.batchgate.gateway.operations.desk.Action;
 import io.batchgate.gateway.operations.desk.Board;
 import io.batchgate.gateway.operations.desk.FileSheet;
 import io.batchgate.gateway.operations.desk.Tonight;
+import io.batchgate.gateway.receipts.Receipt;
 import io.batchgate.gateway.terms.Role;
 import io.batchgate.gateway.terms.Status;
 import io.batchgate.gateway.testing.GatewayTest;
@@ -98,6 +99,38 @@ class DeskTest extends GatewayTest {
                 .containsExactly("account - done late - - expected", "client - - - - waiting expected");
         assertThat(board("CRM", Set.of())).singleElement().asString().startsWith("client");
         assertThat(board("EDW", Set.of(Status.LATE))).singleElement().asString().startsWith("account");
+    }
+
+    @Test
+    void aJobIsNotDoneOnceItsInputIsWithdrawnAndIsAtRiskWhateverThatInputsDeadline() throws Exception {
+        Programs.require("true");
+        gateway.clock().set("2019-06-21T03:00");
+        home.job("totals", "after: [account]\nsteps: [{ run: ['true'] }]\ndue: T+1 06:00\nsince: 2019-06-20");
+        start(FETCHED + "due: T 14:00\nsince: 2019-06-20");
+        source.drop(PATH, "a|1\n");
+        home.awaitJob("totals", 20, "done");
+        assertThat(outlook()).isEqualTo(Tonight.Outlook.MET);
+
+        gateway.desk().interventions(TestHome.TESTER).withdraw(FilePath.parse(PATH));
+        assertThat(concerns()).contains("totals 20 expected BLOCKED");
+        assertThat(outlook()).isEqualTo(Tonight.Outlook.AT_RISK);
+    }
+
+    @Test
+    void neitherALoneLaterBatchNorARejectedResendHidesWhatIsNotDone() throws Exception {
+        Programs.require("false");
+        gateway.clock().set("2019-06-21T03:00");
+        home.feed("client", FETCHED.replace("CBS", "CRM") + "batches: true");
+        start(Samples.COLUMNS + "targets: { EDW: { run: ['false'] } }");
+        String second = PATH.replace("CBS", "CRM").replace("ALL_D", "ADD_D_002");
+        gateway.login("CRM").drop(second, "a|1\n");
+        home.expect(second, DONE);
+        source.drop(PATH, "a|1\n");
+        home.expect(PATH, Receipt.State.FAILED);
+        source.drop(PATH, "a|x\n");
+        home.expect(PATH, REJECTED);
+        gateway.desk().interventions(TestHome.TESTER).skip("account", Samples.date(20));
+        assertThat(tonight().counts()).isEqualTo(Map.of(Status.FAILED, 1, Status.WAITING, 1));
     }
 
     @Test

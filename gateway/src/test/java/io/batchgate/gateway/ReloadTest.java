@@ -55,6 +55,21 @@ class ReloadTest extends GatewayTest {
     }
 
     @Test
+    void aRunWhosePassedStepsWereEditedIsHeldAndRepeatsNone() throws Exception {
+        Programs.require("sh");
+        String steps = "{ run: [sh, -c, 'echo first >> runs'] }, { run: [test, -e, never], retries: 100 }]";
+        home.job("totals", "after: [account]\nsteps: [" + steps);
+        start(FETCHED);
+        source.drop(PATH, "a|1\n");
+        home.awaitJob("totals", 20, "retrying");
+
+        home.job("totals", "after: [account]\nsteps: [{ run: ['true'] }, " + steps);
+        gateway.reload();
+        assertThat(home.awaitJob("totals", 20, "held").message()).contains("have changed");
+        assertThat(home.home().folder().resolve("runs")).hasContent("first");
+    }
+
+    @Test
     void wrongSettingsAndThoseThatNeedARestartLeaveTheOldOnesInForce() throws Exception {
         start(FETCHED);
         home.feed("account", "source: [");

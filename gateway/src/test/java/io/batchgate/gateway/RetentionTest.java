@@ -144,16 +144,21 @@ class RetentionTest extends GatewayTest {
 
     /** Waits until these are the contents of all that is stored or lent. */
     private void awaitStored(String... contents) {
-        await().atMost(Duration.ofMinutes(1)).ignoreExceptions().untilAsserted(() -> {
-            List<String> found = new ArrayList<>();
-            try (Stream<Path> files = Files.walk(home.home().data())) {
-                for (Path file : files.filter(each ->
-                                Files.isRegularFile(each) && each.toString().matches(".*/data/(store|lent)/.*"))
-                        .toList()) {
-                    found.add(Files.readString(file, StandardCharsets.ISO_8859_1));
-                }
-            }
-            assertThat(found).containsExactlyInAnyOrder(contents);
-        });
+        await().atMost(Duration.ofMinutes(1))
+                .pollInterval(Duration.ofMillis(500))
+                .ignoreExceptions()
+                .untilAsserted(() -> {
+                    // A chore that ran during the test's jump is next due an hour after it.
+                    gateway.clock().advance(Duration.ofHours(1));
+                    List<String> found = new ArrayList<>();
+                    try (Stream<Path> files = Files.walk(home.home().data())) {
+                        for (Path file : files.filter(each -> Files.isRegularFile(each)
+                                        && each.toString().matches(".*/data/(store|lent)/.*"))
+                                .toList()) {
+                            found.add(Files.readString(file, StandardCharsets.ISO_8859_1));
+                        }
+                    }
+                    assertThat(found).containsExactlyInAnyOrder(contents);
+                });
     }
 }

@@ -69,12 +69,17 @@ record MailCourier(List<Recipient> recipients, Settings settings, Ledger ledger,
         Set<String> told = toldOutages.stream()
                 .map(notice -> requireNonNull(notice.alert().outage()))
                 .collect(Collectors.toSet());
-        // Once an outage is ending, its recoveries have their own minute to gather.
-        boolean recovering = wanted.stream().anyMatch(notice -> notice.alert().kind() == Alert.Kind.RECOVERED);
+
+        // What has kept quiet through an outage gives its recoveries a minute to gather.
         return wanted.stream()
                 .map(Notice::alert)
-                .filter(alert -> alert.outage() == null || !(recovering || told.contains(alert.outage())))
+                .filter(alert ->
+                        alert.outage() == null || (alert.open() && !told.contains(alert.outage()) && !isEnding(wanted)))
                 .anyMatch(alert -> !alert.at().plus(GATHERING).isAfter(clock.instant()));
+    }
+
+    private static boolean isEnding(List<Notice> wanted) {
+        return wanted.stream().anyMatch(notice -> notice.alert().kind() == Alert.Kind.RECOVERED);
     }
 
     private List<Notice> wanted(Recipient recipient, List<Alert> alerts) {

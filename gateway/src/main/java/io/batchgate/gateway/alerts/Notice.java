@@ -1,5 +1,6 @@
 package io.batchgate.gateway.alerts;
 
+import io.batchgate.gateway.ledger.Subject;
 import io.batchgate.gateway.settings.Care;
 import io.batchgate.gateway.settings.Feed;
 import io.batchgate.gateway.settings.Job;
@@ -13,6 +14,11 @@ record Notice(Alert alert, Care.Severity severity, @Nullable String owner, List<
     static Notice of(Alert alert, Settings settings) {
         return settings.feeds()
                 .byId(alert.feed())
+                // Its file may have been renamed since.
+                .or(() -> settings.feeds().all().stream()
+                        .filter(feed -> alert.path() != null
+                                && Subject.of(feed.key()).key().equals(alert.subject()))
+                        .findFirst())
                 .map(Feed::care)
                 .or(() -> settings.jobs().byId(alert.feed()).map(Job::care))
                 .map(care -> new Notice(alert, care.severity(), care.owner(), care.ownerAddresses()))

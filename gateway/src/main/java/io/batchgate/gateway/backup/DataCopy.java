@@ -3,6 +3,7 @@ package io.batchgate.gateway.backup;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
+import com.google.common.io.MoreFiles;
 import io.batchgate.gateway.intake.Displacement;
 import io.batchgate.gateway.ledger.Holdings;
 import io.batchgate.gateway.ledger.Ledger;
@@ -33,6 +34,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.file.PathUtils;
+import org.apache.commons.io.function.IOConsumer;
 
 /**
  * Copies a ledger and the files that it names into a new data folder, while gateways go on working. They may replace
@@ -43,7 +45,7 @@ public final class DataCopy {
 
     private final LedgerSettings from;
     private final LedgerSettings to;
-    private final Store source;
+
     private final Store target;
     private final Clock clock;
     /** A fingerprint of each file that has been copied, so that a million of them take little memory. */
@@ -55,18 +57,27 @@ public final class DataCopy {
         this.to = LedgerSettings.inside(data);
         this.clock = clock;
         to.makeData();
-        this.source = new Store(from.data(), "copy", () -> 0, clock);
+
         this.target = new Store(data, "copy", () -> 0, clock);
     }
 
     /** The ledger gets its name last, so a copy that has one is whole, but for the faults that are returned. */
-    public StoreReport run() throws IOException {
+    public StoreReport ofLiveData() throws IOException {
+        return run(file -> LedgerCopy.toFile(from, file));
+    }
+
+    /** A backup may be read-only, and SQLite cannot open its file without writing beside it. */
+    public StoreReport ofBackup() throws IOException {
+        return run(file -> MoreFiles.asByteSource(from.file()).copyTo(MoreFiles.asByteSink(file)));
+    }
+
+    private StoreReport run(IOConsumer<Path> takeSnapshot) throws IOException {
         copyHostKeys();
         Set<Holdings.Held> failedBefore = Set.of();
         for (int round = 0; round < MOST_ROUNDS; round++) {
             target.clearScratch("copy");
             LedgerSettings snapshot = LedgerSettings.inside(target.scratch());
-            LedgerCopy.toFile(from, snapshot.file());
+            takeSnapshot.accept(snapshot.file());
             Ledger ledger = Ledger.attach(snapshot, clock).orElseThrow();
             Map<Holdings.Held, String> failed = copyFiles(ledger);
             if (failedBefore.containsAll(failed.keySet())) {
@@ -103,7 +114,7 @@ public final class DataCopy {
     /** Returns what is wrong with the original. A fault of the copy's disk is thrown. */
     private Optional<String> copy(Holdings.Held held) throws IOException {
         Stored stored;
-        try (InputStream content = Files.newInputStream(source.path(held.blob()));
+        try (InputStream content = Files.newInputStream(Store.pathIn(from.data(), held.blob()));
                 BlobWriter writer = target.create(held.blob())) {
             IOUtils.copy(content, writer.appender(), 1 << 18);
             stored = writer.finish();

@@ -11,6 +11,7 @@ import io.batchgate.gateway.receipts.Receipt;
 import io.batchgate.gateway.receipts.Receipts;
 import io.batchgate.gateway.terms.Status;
 import java.time.ZoneId;
+import java.util.List;
 import java.util.Optional;
 
 /** How files and runs stand, and why, in words with no field value. It works inside a transaction. */
@@ -20,7 +21,8 @@ public record Standing(Books books, ZoneId zone) {
         if (glance.changed() == null) {
             return glance;
         }
-        Status status = statusOf(receipt(glance.fileId()));
+        Receipt receipt = receipt(glance.fileId());
+        Status status = statusOf(receipt, steps(glance.fileId(), receipt));
         return glance.with(
                 status,
                 status == glance.status() ? requireNonNull(glance.since()) : glance.changed(),
@@ -46,10 +48,12 @@ public record Standing(Books books, ZoneId zone) {
     /** What keeps a file from being done. */
     public String obstacle(long fileId) {
         Receipt receipt = receipt(fileId).withoutValues();
-        if (receipt.state() == Receipt.State.REJECTED) {
+        List<Receipt.StepReport> steps = steps(fileId, receipt);
+        if (statusOf(receipt, steps) == Status.REJECTED) {
             return "it is rejected: " + receipt.problems().get(0).place();
         }
-        return receipt.steps().stream()
+        return steps.stream()
+                .map(Receipt.StepReport::withoutValues)
                 .filter(step -> !is(step, Step.State.DONE) && !is(step, Step.State.SKIPPED))
                 .map(step ->
                         step.kind() + " " + step.name() + ": " + (isRetrying(step) ? Step.State.RETRYING : step.state())
@@ -63,11 +67,21 @@ public record Standing(Books books, ZoneId zone) {
         return new Receipts(books, zone).of(books.files().get(fileId));
     }
 
-    private static Status statusOf(Receipt receipt) {
-        if (receipt.steps().stream().anyMatch(step -> is(step, Step.State.HELD))) {
+    /** A later upload that is waiting or rejected must not hide that the accepted version is not loaded. */
+    private List<Receipt.StepReport> steps(long fileId, Receipt receipt) {
+        return receipt.steps().isEmpty()
+                ? new Receipts(books, zone).currentSteps(books.files().get(fileId))
+                : receipt.steps();
+    }
+
+    private static Status statusOf(Receipt receipt, List<Receipt.StepReport> steps) {
+        if (steps.stream().anyMatch(step -> is(step, Step.State.FAILED))) {
+            return Status.FAILED;
+        }
+        if (steps.stream().anyMatch(step -> is(step, Step.State.HELD))) {
             return Status.HELD;
         }
-        if (receipt.steps().stream().anyMatch(Standing::isRetrying)) {
+        if (steps.stream().anyMatch(Standing::isRetrying)) {
             return Status.RETRYING;
         }
         // An upload has a message once it is cut, and a check once the gateway has had a fault with it.

@@ -96,23 +96,20 @@ public final class Watchman implements Runnable {
         for (Glance glance : stale) {
             Glance fresh = new Standing(books, clock.getZone()).refresh(glance);
             books.glances().renew(glance, fresh);
-            if (fresh.status() == Status.DONE) {
-                books.alerts()
-                        .recover(fresh.subject(), fresh.date(), alert -> isOver(books, alert, fresh), "it is done");
-            }
+            books.alerts().recover(fresh.subject(), fresh.date(), alert -> isOver(books, alert, fresh), "it is done");
         }
         return stale.size() == LOT;
     }
 
     /** A late alert names the expected path, and is over once the date is whole, under whichever extent or batches. */
-    private static boolean isOver(Books books, Alert alert, Glance done) {
+    private static boolean isOver(Books books, Alert alert, Glance file) {
         if (alert.kind() != Alert.Kind.LATE) {
-            return done.path().equals(alert.path());
+            return file.status() == Status.DONE && file.path().equals(alert.path());
         }
-        FilePath path = books.files().get(done.fileId()).path();
+        FilePath path = books.files().get(file.fileId()).path();
         return requireNonNull(alert.path()).startsWith(path.folder() + "/")
                 && Inputs.areDone(
-                        books, done.subject(), done.date(), books.files().of(path.feed(), done.target(), done.date()));
+                        books, file.subject(), file.date(), books.files().of(path.feed(), file.target(), file.date()));
     }
 
     private void raiseStuck(Books books, Settings now) {

@@ -60,8 +60,10 @@ public final class JobWorkers implements TaskQueue.Handler {
 
     @Override
     public void recover(String worker) {
-        for (JobRun run : ledger.read(books -> books.jobRuns().heldBy(worker))) {
-            cutShort(run, "when the gateway stopped");
+        List<JobRun> left = ledger.read(books -> books.jobRuns().heldBy(worker));
+        // To a worker that was frozen just now, its successor's runs look the same.
+        if (!left.isEmpty() && ledger.write(books -> books.tasks().isHeld())) {
+            left.forEach(run -> cutShort(run, "when the gateway stopped"));
         }
     }
 
@@ -71,6 +73,10 @@ public final class JobWorkers implements TaskQueue.Handler {
         String[] parts = subject.split(" ", 2);
         Optional<Job> found = settings.get().jobs().runnable(parts[1]);
         if (found.isEmpty()) {
+            if (ledger.read(books -> books.jobRuns().isFollower(parts[1]))) {
+                throw new IllegalStateException(
+                        "another gateway has the job " + parts[1] + ", which this one's settings lack");
+            }
             return;
         }
         Job job = found.get();
@@ -81,13 +87,18 @@ public final class JobWorkers implements TaskQueue.Handler {
         while (held.get()
                 && !ledger.tasks().isStopping()
                 && ledger.read(books -> next(books, job)).isPresent()) {
+            // A reload reaches the next date of a long backfill.
+            Optional<Job> now = settings.get().jobs().runnable(job.id());
+            if (now.isEmpty()) {
+                return;
+            }
             ledger.write(books -> {
                         held.set(books.tasks().isHeld());
                         return next(books, job)
                                 .filter(run -> held.get())
-                                .flatMap(run -> claim(books, job, run, worker));
+                                .flatMap(run -> claim(books, now.get(), run, worker));
                     })
-                    .ifPresent(run -> perform(job, run));
+                    .ifPresent(run -> perform(now.get(), run));
         }
     }
 
@@ -142,6 +153,16 @@ public final class JobWorkers implements TaskQueue.Handler {
                                     + " has moved past this date; release the job to run it on the table as it is, or skip the date");
             return Optional.empty();
         }
+        if (!run.passed().equals(job.digestOfFirst(run.position()))) {
+            books.jobRuns().setPassed(run.id(), job.digestOfFirst(run.position()));
+            books.jobRuns()
+                    .end(
+                            run.id(),
+                            Step.State.HELD,
+                            "the steps that it had passed have changed; release it to go on with step "
+                                    + (run.position() + 1) + " as it is now, or rerun it from the start");
+            return Optional.empty();
+        }
         books.jobRuns().start(run.id(), worker);
         return Optional.of(books.jobRuns().get(run.id()));
     }
@@ -187,6 +208,7 @@ public final class JobWorkers implements TaskQueue.Handler {
                 return;
             }
             books.jobRuns().passStep(run.id());
+            books.jobRuns().setPassed(run.id(), job.digestOfFirst(run.position() + 1));
         }
         if (run.position() + 1 >= job.steps().size()) {
             books.jobRuns().end(run.id(), Step.State.DONE, null);

@@ -86,9 +86,11 @@ public final class Alerts {
         return where("is_open = 1 and kind = 'LATE' and at >= ?", time.toEpochMilli());
     }
 
-    /** The open alerts, up to an id, that an outage has caused. */
+    /** The alerts, up to an id, whose file has been retrying ever since an outage caused them. */
     public List<Alert> ofOutages(long lastId) {
-        return where("is_open = 1 and outage is not null and id + 0 <= ?", lastId);
+        return where(
+                "is_open = 1 and outage is not null and id + 0 <= ? and exists (select 1 from file where file.path = alert.path and status = 'RETRYING' and status_at <= alert.at)",
+                lastId);
     }
 
     /** Oldest first. Changes commit one at a time, so no alert ever appears behind one that has been read. */

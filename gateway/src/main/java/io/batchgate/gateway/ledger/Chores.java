@@ -35,13 +35,15 @@ public final class Chores {
 
     private final DataSource source;
     private final DataSource own;
+    private final Revival<Void> revival;
     private final Clock clock;
     private volatile Map<String, Chore> byName = Map.of();
     private volatile @Nullable Scheduler scheduler;
 
     public record Chore(String name, Duration every, Runnable work) {}
 
-    Chores(DataSource source, DataSource own, Clock clock) {
+    Chores(DataSource source, DataSource own, Revival<Void> revival, Clock clock) {
+        this.revival = revival;
         this.source = source;
         this.own = own;
         this.clock = clock;
@@ -65,7 +67,9 @@ public final class Chores {
     }
 
     public void start() {
-        Task<Void> task = Tasks.custom(TASK, Void.class).execute((instance, context) -> run(instance.getId()));
+        Task<Void> task = Tasks.custom(TASK, Void.class)
+                .onDeadExecution(revival)
+                .execute((instance, context) -> revival.running(instance.getId(), () -> run(instance.getId())));
         Scheduler started = TaskQueue.tuned(Scheduler.create(own, task), clock)
                 .tableName(TABLE)
                 .executorService(Executors.newCachedThreadPool(

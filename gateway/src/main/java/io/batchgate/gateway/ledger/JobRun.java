@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param inputs says which versions and runs it was started for
  * @param position the step that is next, or at which it stopped
+ * @param passed a digest of the steps before it
  * @param failures of that step
  * @param tries of that step, those that met an outage included
  * @param released whether a person has let it go, so that it is not held again
@@ -21,6 +22,7 @@ public record JobRun(
         Step.State state,
         @Nullable String message,
         int position,
+        String passed,
         int failures,
         int tries,
         boolean released,

@@ -43,6 +43,15 @@ public final class JobRuns {
                 .forEach(job -> tasks.add(TaskQueue.Kind.JOB, Parts.format(date) + " " + job));
     }
 
+    /** Whether the settings that were last registered have this job. */
+    public boolean isFollower(String job) {
+        return sql.sql("select count(*) from follower where job = ?")
+                        .param(job)
+                        .query(Integer.class)
+                        .single()
+                > 0;
+    }
+
     /** Has a job take its next run. */
     public void wake(String job) {
         tasks.add(TaskQueue.Kind.JOB, " " + job);
@@ -142,6 +151,10 @@ public final class JobRuns {
                 .update();
     }
 
+    public void setPassed(long id, String digest) {
+        sql.sql("update job_run set passed = ? where id = ?").params(digest, id).update();
+    }
+
     public void passStep(long id) {
         sql.sql("update job_run set position = position + 1, failures = 0, tries = 0, stuck_at = null where id = ?")
                 .param(id)
@@ -217,6 +230,7 @@ public final class JobRuns {
                         Step.State.valueOf(row.getString("state")),
                         row.getString("message"),
                         row.getInt("position"),
+                        row.getString("passed"),
                         row.getInt("failures"),
                         row.getInt("tries"),
                         row.getInt("released") == 1,

@@ -36,6 +36,7 @@ public final class Ledger implements AutoCloseable {
     private static final int MOST_TRIES = 8;
 
     private final String nodeId = UUID.randomUUID().toString();
+    private final Steadiness steadiness = new Steadiness();
     private final Engine engine;
     private final Engine.Ways ways;
     private final Access reading;
@@ -57,8 +58,8 @@ public final class Ledger implements AutoCloseable {
         DataSource inChange = new TransactionAwareDataSourceProxy(ways.writer());
         this.engine = engine;
         this.ways = ways;
-        this.tasks = new TaskQueue(inChange, ways.scheduler(), clock);
-        this.chores = new Chores(inChange, ways.scheduler(), clock);
+        this.tasks = new TaskQueue(inChange, ways.scheduler(), steadiness, clock);
+        this.chores = new Chores(inChange, ways.scheduler(), new Revival<>(steadiness, clock), clock);
         this.reading = Access.to(ways.reader(), tasks, clock);
         this.writing = Access.to(ways.writer(), tasks, clock);
     }
@@ -102,6 +103,11 @@ public final class Ledger implements AutoCloseable {
     /** Whether other gateways may be working on it too. */
     public boolean isShared() {
         return engine instanceof PostgresEngine;
+    }
+
+    /** False during an outage and for a moment after it, when other gateways only seem to be dead. */
+    public boolean isSteady() {
+        return steadiness.isSteady();
     }
 
     /** This gateway's name in the ledger. It is new at each start. */
@@ -156,7 +162,9 @@ public final class Ledger implements AutoCloseable {
     private <T> T retrying(BooleanSupplier harmless, Supplier<T> transaction) {
         for (int tries = 1; ; tries++) {
             try {
-                return transaction.get();
+                T result = transaction.get();
+                steadiness.noteContact();
+                return result;
             } catch (RuntimeException e) {
                 RuntimeException failure = Outage.explain(engine, e);
                 if (failure.equals(e)

@@ -18,7 +18,7 @@ public final class Nodes {
     private final Clock clock;
 
     /** Has why the last one that was done failed, if it did. */
-    public record Reloads(long asked, long done, @Nullable String fault) {}
+    public record Reloads(long done, @Nullable String fault) {}
 
     Nodes(JdbcClient sql, Clock clock) {
         this.sql = sql;
@@ -61,9 +61,16 @@ public final class Nodes {
     }
 
     /** Returns the number of this request. */
-    public long askReload(String id) {
-        return sql.sql("update node set reloads_asked = reloads_asked + 1 where id = ? returning reloads_asked")
-                .param(id)
+    public long askReload() {
+        return sql.sql("insert into reload (at) values (?) returning id")
+                .param(clock.millis())
+                .query(Long.class)
+                .single();
+    }
+
+    /** The number of the last request. A gateway that was frozen meanwhile finds it too. */
+    public long lastReload() {
+        return sql.sql("select coalesce(max(id), 0) from reload")
                 .query(Long.class)
                 .single();
     }
@@ -72,8 +79,7 @@ public final class Nodes {
     public Optional<Reloads> reloads(String id) {
         return sql.sql("select * from node where id = ? and seen_at > ?")
                 .params(id, deadBefore())
-                .query((row, number) -> new Reloads(
-                        row.getLong("reloads_asked"), row.getLong("reloads_done"), row.getString("reload_fault")))
+                .query((row, number) -> new Reloads(row.getLong("reloads_done"), row.getString("reload_fault")))
                 .optional();
     }
 

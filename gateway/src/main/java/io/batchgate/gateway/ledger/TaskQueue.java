@@ -9,6 +9,7 @@ import com.github.kagkarlsson.scheduler.SchedulerClient;
 import com.github.kagkarlsson.scheduler.SchedulerName;
 import com.github.kagkarlsson.scheduler.logging.LogLevel;
 import com.github.kagkarlsson.scheduler.serializer.Serializer;
+import com.github.kagkarlsson.scheduler.task.CompletionHandler;
 import com.github.kagkarlsson.scheduler.task.Task;
 import com.github.kagkarlsson.scheduler.task.TaskInstance;
 import com.github.kagkarlsson.scheduler.task.helper.Tasks;
@@ -70,6 +71,7 @@ public final class TaskQueue {
     private static final ThreadLocal<Lease> LEASE = new ThreadLocal<>();
     private final DataSource source;
     private final DataSource own;
+    private final Steadiness steadiness;
     private final Clock clock;
     private final Supplier<SchedulerClient> client;
     private volatile @Nullable Scheduler scheduler;
@@ -96,7 +98,8 @@ public final class TaskQueue {
     }
 
     /** Takes a source that joins the thread's change, and one for its own polling. */
-    TaskQueue(DataSource source, DataSource own, Clock clock) {
+    TaskQueue(DataSource source, DataSource own, Steadiness steadiness, Clock clock) {
+        this.steadiness = steadiness;
         this.source = source;
         this.own = own;
         this.clock = clock;
@@ -173,6 +176,7 @@ public final class TaskQueue {
     }
 
     public void start(Map<Kind, Handler> handlers) {
+        steadiness.begin();
         List<Task<?>> tasks = new ArrayList<>();
         handlers.forEach((kind, handler) -> tasks.add(task(kind, handler)));
         Scheduler started = tuned(Scheduler.create(own, tasks), clock)
@@ -217,25 +221,33 @@ public final class TaskQueue {
     }
 
     private Task<String> task(Kind kind, Handler handler) {
+        Revival<String> revival = new Revival<>(steadiness, clock);
         return Tasks.custom(kind.name(), String.class)
                 .onFailure((failure, operations) -> operations.reschedule(
                         failure, clock.instant().plus(BackOff.after(failure.getExecution().consecutiveFailures))))
-                .execute((instance, context) -> {
-                    Lease held = new Lease(kind, instance.getId(), context.getExecution().version);
-                    LEASE.set(held);
-                    handler.recover(held.id());
-                    Optional<String> subject = Optional.of(instance.getData());
-                    while (subject.isPresent()) {
-                        if (stopping) {
-                            return (done, operations) -> operations.reschedule(done, clock.instant());
-                        }
-                        handler.run(subject.get(), held.id());
-                        // A handler that returns during a stop may have left some of its work.
-                        subject = stopping
-                                ? subject
-                                : requireNonNull(standby.get(kind)).awaitNext(held);
-                    }
-                    return (done, operations) -> operations.remove();
-                });
+                .onDeadExecution(revival)
+                .execute((instance, context) -> revival.running(
+                        instance.getId(),
+                        () -> work(
+                                new Lease(kind, instance.getId(), context.getExecution().version),
+                                instance.getData(),
+                                handler)));
+    }
+
+    private CompletionHandler<String> work(Lease held, String first, Handler handler) {
+        LEASE.set(held);
+        handler.recover(held.id());
+        Optional<String> subject = Optional.of(first);
+        while (subject.isPresent()) {
+            if (stopping) {
+                return (done, operations) -> operations.reschedule(done, clock.instant());
+            }
+            handler.run(subject.get(), held.id());
+            // A handler that returns during a stop may have left some of its work.
+            subject = stopping
+                    ? subject
+                    : requireNonNull(standby.get(held.kind())).awaitNext(held);
+        }
+        return (done, operations) -> operations.remove();
     }
 }

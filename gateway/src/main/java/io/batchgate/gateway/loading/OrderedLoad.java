@@ -31,6 +31,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Brings a table that follows its feed in date order up to date. Whichever of the feed's steps runs does all that the
@@ -163,6 +164,10 @@ final class OrderedLoad {
         }
         for (TrackedFile file : books.files().of(own.feed(), own.folder().target())) {
             Optional<Loads.Loadable> stored = Loads.inForce(books, file);
+
+            if (stored.isPresent() && isOvertaken(books, stored.get(), loaded.get(file.path()))) {
+                continue;
+            }
             // An amendment that is over is never made again, even if the table has since been rebuilt.
             if (stored.isPresent()
                     && !(destination.mode().amends()
@@ -184,6 +189,18 @@ final class OrderedLoad {
                         .filter(Loads.Loadable::wasReleased)
                         .map(file -> file.file().path())
                         .collect(Collectors.toSet()));
+    }
+
+    /** A ledger from a backup does not know a later correction that the table has. That is built on, and never undone. */
+    private static boolean isOvertaken(Books books, Loads.Loadable file, LoadPlan.@Nullable Loaded inTable) {
+        return inTable != null
+                && file.step().state() == Step.State.DONE
+                && !inTable.sha256()
+                        .equals(requireNonNull(file.version().content()).sha256())
+                && books.versions().of(file.file().id()).stream()
+                        .map(Version::content)
+                        .noneMatch(
+                                content -> content != null && content.sha256().equals(inTable.sha256()));
     }
 
     private static LoadPlan.Source source(Loads.Loadable file) {

@@ -32,7 +32,7 @@ public record Catalog(Feeds feeds, Jobs jobs, Function<String, SystemSettings.@N
     }
 
     /** Throws {@link SettingsException} if nothing has this id. */
-    Subject subject(String id) {
+    public Subject subject(String id) {
         if (jobs.byId(id).isPresent()) {
             return Subject.ofJob(id);
         }

@@ -27,7 +27,9 @@ record Doubts(Books books, Catalog catalog, Actor actor) {
                         books.glances().unsettled(Instant.EPOCH).stream(),
                         books.glances().stale(Integer.MAX_VALUE).stream()
                                 .map(new Standing(books, ZoneOffset.UTC)::refresh))
-                .filter(file -> file.status() != Status.DONE && file.status() != Status.REJECTED)
+                .filter(file -> (file.status() != Status.DONE && file.status() != Status.REJECTED)
+                        || books.steps().of(file.fileId()).stream()
+                                .anyMatch(step -> !step.state().isOver()))
                 .map(Glance::subject)
                 .collect(Collectors.toSet());
         Set<String> unfinished = catalog.feeds().all().stream()

@@ -36,6 +36,7 @@ final class Pulse implements Closeable {
             new ThreadFactoryBuilder().setDaemon(true).setNameFormat("pulse-%d").build());
     private Instant lastBeat = Instant.EPOCH;
     private boolean wasMoving;
+    private long reloadsDone;
 
     @FunctionalInterface
     interface Reloader {
@@ -53,6 +54,7 @@ final class Pulse implements Closeable {
     }
 
     void start() {
+        reloadsDone = ledger.read(books -> books.nodes().lastReload());
         beat();
         repeat(SAMPLING, this::beat);
         repeat(QUICK, plant.traffic().journal()::flush);
@@ -90,12 +92,12 @@ final class Pulse implements Closeable {
     }
 
     private void answerReload() {
-        ledger.read(books -> books.nodes().reloads(node.id()))
-                .filter(reloads -> reloads.asked() > reloads.done())
-                .ifPresent(reloads -> {
-                    String fault = tryReload();
-                    ledger.change(books -> books.nodes().answerReload(node.id(), reloads.asked(), fault));
-                });
+        long asked = ledger.read(books -> books.nodes().lastReload());
+        if (asked > reloadsDone) {
+            String fault = tryReload();
+            ledger.change(books -> books.nodes().answerReload(node.id(), asked, fault));
+            reloadsDone = asked;
+        }
     }
 
     private @Nullable String tryReload() {

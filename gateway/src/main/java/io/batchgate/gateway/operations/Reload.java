@@ -1,7 +1,6 @@
 package io.batchgate.gateway.operations;
 
 import com.google.common.base.Stopwatch;
-import com.google.common.collect.Maps;
 import io.batchgate.gateway.ledger.Ledger;
 import io.batchgate.gateway.ledger.Nodes;
 import io.batchgate.gateway.settings.SettingsException;
@@ -12,7 +11,6 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** Asks every running gateway, through the ledger, to read its settings again. Each has its own files and secrets. */
@@ -31,19 +29,17 @@ public final class Reload {
 
     /** Returns once they are in force. Throws {@link SettingsException} if a gateway has kept its old ones. */
     public static String ask(Ledger ledger, Actor actor) throws IOException, InterruptedException {
-        Map<Node, Long> asked = ledger.write(
-                books -> Maps.toMap(books.nodes().alive(), node -> books.nodes().askReload(node.id())));
+        List<Node> asked = ledger.read(books -> books.nodes().alive());
+        long request = ledger.write(books -> books.nodes().askReload());
         Stopwatch waited = Stopwatch.createStarted();
         List<String> faults = new ArrayList<>();
         int answered = 0;
-        for (Map.Entry<Node, Long> request : asked.entrySet()) {
-            Optional<Nodes.Reloads> answer = answerOf(ledger, request.getKey(), request.getValue(), waited);
+        for (Node node : asked) {
+            Optional<Nodes.Reloads> answer = answerOf(ledger, node, request, waited);
             answered += answer.isPresent() ? 1 : 0;
             answer.map(Nodes.Reloads::fault)
                     .ifPresent(fault -> faults.add(fault + "\nthe old settings stay in force"
-                            + (asked.size() == 1
-                                    ? ""
-                                    : " on " + request.getKey().host())));
+                            + (asked.size() == 1 ? "" : " on " + node.host())));
         }
         if (answered == 0) {
             throw new IOException(NONE_RUNNING);

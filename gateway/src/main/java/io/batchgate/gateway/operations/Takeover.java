@@ -1,6 +1,5 @@
 package io.batchgate.gateway.operations;
 
-import com.google.common.collect.Sets;
 import io.batchgate.gateway.intake.Intake;
 import io.batchgate.gateway.ledger.Ledger;
 import io.batchgate.gateway.ledger.TaskQueue;
@@ -28,8 +27,6 @@ final class Takeover implements Runnable {
     private final Ledger ledger;
     private final Intake intake;
     private final Warehouses warehouses;
-    /** After an outage of the ledger, every gateway looks dead for a moment. So each must look so twice. */
-    private Set<String> suspects = Set.of();
 
     Takeover(Plant plant, Intake intake, Warehouses warehouses) {
         this.plant = plant;
@@ -47,11 +44,11 @@ final class Takeover implements Runnable {
             gone.addAll(ledger.read(books -> books.nodes().silent()));
             ledger.read(books -> books.nodes().alive()).forEach(node -> gone.remove(node.id()));
             gone.remove(ledger.nodeId());
-            Set<String> dead = Sets.intersection(gone, suspects).immutableCopy();
-            suspects = gone;
             wakeLanes();
-            for (String node : dead) {
-                settle(node, open);
+            for (String node : gone) {
+                if (ledger.isSteady()) {
+                    settle(node, open);
+                }
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);

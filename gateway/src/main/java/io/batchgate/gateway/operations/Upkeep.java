@@ -46,7 +46,7 @@ public record Upkeep(Home home, Map<String, String> environment, Actor actor, Cl
         // The settings hold secrets too.
         LedgerSettings.inside(backup.folder()).makeData();
         copySettings(home, settings.data(), backup);
-        StoreReport report = new DataCopy(settings, backup.data(), clock).run();
+        StoreReport report = new DataCopy(settings, backup.data(), clock).ofLiveData();
         ledger.change(books -> actor.audit(books, null, "made a backup in " + backup.folder()));
         return report;
     }
@@ -69,7 +69,7 @@ public record Upkeep(Home home, Map<String, String> environment, Actor actor, Cl
             LedgerCopy.requireEmpty(settings);
         }
         try (Closeable lock = DataFolder.lock(settings)) {
-            StoreReport report = new DataCopy(kept, settings.data(), clock).run();
+            StoreReport report = new DataCopy(kept, settings.data(), clock).ofBackup();
             List<String> paused;
             try (Ledger ledger = Ledger.open(LedgerSettings.inside(settings.data()), clock)) {
                 paused = ledger.write(books -> {

@@ -119,7 +119,7 @@ final class Workers implements Closeable {
     }
 
     private List<Chores.Chore> chores(Settings settings) {
-        Retention retention = new Retention(settings, ledger, plant.store(), plant.clock());
+        Retention retention = new Retention(settings, plant.settings(), ledger, plant.store(), plant.clock());
         List<Chores.Chore> chores = new ArrayList<>(List.of(
                 new Chores.Chore("watch", Duration.ofSeconds(1), watchman),
                 new Chores.Chore("extracts", Duration.ofSeconds(10), extractor::requestDue),

@@ -68,6 +68,12 @@ public final class Receipts {
                 .orElseGet(() -> absent(file.path(), file.feed()));
     }
 
+    /** The steps in force. They are an earlier version's while the receipt speaks of one that is not accepted. */
+    public List<Receipt.StepReport> currentSteps(TrackedFile file) {
+        return reports(
+                file, books.steps().of(file.id()).stream().filter(Step::current).toList());
+    }
+
     /** The system that sent what a file's receipt describes. */
     public Optional<String> senderOf(TrackedFile file) {
         List<Version> versions = books.versions().of(file.id());

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +30,8 @@ import org.jspecify.annotations.Nullable;
  * Takes versions out of the store once they have been there for their feed's {@code keep}. The ledger decides first,
  * so nothing starts to use a file while it is being deleted, and a crash only leaves the deleting for the next round.
  */
-public record Retention(Settings settings, Ledger ledger, Store store, Clock clock) implements Runnable {
+public record Retention(Settings settings, Supplier<Settings> inForce, Ledger ledger, Store store, Clock clock)
+        implements Runnable {
     private static final int LOT = 200;
 
     /** Short enough that no file stays much longer than its {@code keep}. */
@@ -59,7 +61,8 @@ public record Retention(Settings settings, Ledger ledger, Store store, Clock clo
                 ledger.change(books -> free(books, free).forEach(each -> decide(books, each)));
                 deleteDecided();
             }
-        } while (lot.size() == LOT);
+            // A reload may be mending a 'keep' that was too short.
+        } while (lot.size() == LOT && inForce.get().equals(settings));
     }
 
     private Optional<Duration> shortestKeep() {

@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -32,6 +33,19 @@ public record Job(String id, List<String> after, List<Call> steps, BusinessCalen
             throw job.fault(key, "a job needs a list under '" + key + "'");
         }
         return new Job(id, after, steps, calendars.of(job), Care.read(job));
+    }
+
+    /** Differs once what the first steps do has been edited, and is empty for none. Their options do not count. */
+    public String digestOfFirst(int count) {
+        return count == 0
+                ? ""
+                : Token.hash(steps.stream()
+                        .limit(count)
+                        .map(Call::action)
+                        .map(action -> action instanceof Call.Run run
+                                ? run.command().toString()
+                                : action instanceof Call.Http http ? http.url() : action.name())
+                        .collect(Collectors.joining("\n")));
     }
 
     /** A feed's extract runs as a job under the feed's id, which follows nothing. */

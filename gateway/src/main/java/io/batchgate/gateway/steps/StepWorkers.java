@@ -17,6 +17,7 @@ import io.batchgate.gateway.terms.Alert;
 import io.batchgate.naming.FilePath;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -30,6 +31,8 @@ import org.slf4j.LoggerFactory;
 /** Works off the steps that are due. */
 public final class StepWorkers implements TaskQueue.Handler {
     private static final Logger LOG = LoggerFactory.getLogger(StepWorkers.class);
+
+    private static final int TRIES_FOR_A_RELOAD = 4;
 
     private final Supplier<Settings> settings;
     private final Ledger ledger;
@@ -48,7 +51,11 @@ public final class StepWorkers implements TaskQueue.Handler {
     /** Settles the steps that were running when this worker's last run died. */
     @Override
     public void recover(String worker) {
-        ledger.read(books -> books.steps().heldBy(worker)).forEach(this::recover);
+        List<Step> left = ledger.read(books -> books.steps().heldBy(worker));
+        // To a worker that was frozen just now, its successor's steps look the same.
+        if (!left.isEmpty() && ledger.write(books -> books.tasks().isHeld())) {
+            left.forEach(this::recover);
+        }
     }
 
     /** For a worker that is about to accept a version. */
@@ -135,7 +142,11 @@ public final class StepWorkers implements TaskQueue.Handler {
     private StepAction.Outcome perform(Claim claim) {
         Optional<Target> target = settings.get().feeds().targetOf(claim.file().path());
         if (target.isEmpty()) {
-            return StepAction.Outcome.of(Step.State.FAILED, "the settings no longer have this file's feed and target");
+            // Another gateway may have been quicker with a reload that added it.
+            boolean mayCome = ledger.isShared() && claim.step().failures() < TRIES_FOR_A_RELOAD;
+            return StepAction.Outcome.of(
+                    mayCome ? Step.State.RETRYING : Step.State.FAILED,
+                    "the settings no longer have this file's feed and target");
         }
         try {
             return actionOf(claim.step())

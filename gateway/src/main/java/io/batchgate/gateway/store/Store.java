@@ -31,6 +31,8 @@ import org.slf4j.LoggerFactory;
 public final class Store {
     private static final Logger LOG = LoggerFactory.getLogger(Store.class);
 
+    private static final String FOLDER = "store";
+
     private final Path root;
     private final Path scratch;
     private final String user;
@@ -43,7 +45,7 @@ public final class Store {
     /** Takes as {@code user} a name that no other process has, for its work files. */
     public Store(Path data, String user, LongSupplier minFreeSpace, Clock clock) throws IOException {
         this.user = user;
-        this.root = Files.createDirectories(data.resolve("store"));
+        this.root = Files.createDirectories(data.resolve(FOLDER));
         this.scratch = Files.createDirectories(data.resolve("scratch"));
         this.strays = data.resolve("set-aside");
         this.disk = Files.getFileStore(root);
@@ -54,6 +56,11 @@ public final class Store {
 
     public Blob newBlob() {
         return new Blob(Parts.format(LocalDate.now(clock)) + "/" + UUID.randomUUID());
+    }
+
+    /** For a data folder that is only read. */
+    public static Path pathIn(Path data, Blob blob) {
+        return data.resolve(FOLDER).resolve(blob.name());
     }
 
     public Path path(Blob blob) {

@@ -36,7 +36,7 @@ record JobReader(Survey survey) {
                 operates ? report : report.withoutOutput(),
                 job.after().stream()
                         .filter(id -> survey.jobs().hasDate(id, date))
-                        .flatMap(id -> items(id, date))
+                        .flatMap(id -> survey.items(id, date))
                         .toList(),
                 survey.books().jobRuns().newest(job.id(), MOST_RUNS).stream()
                         .map(this::line)
@@ -62,15 +62,6 @@ record JobReader(Survey survey) {
                 .filter(date -> survey.jobs().hasDate(job.id(), date))
                 .findFirst()
                 .orElse(tonight);
-    }
-
-    private Stream<Item> items(String id, LocalDate date) {
-        return survey.feeds()
-                .byId(id)
-                .map(feed -> feed.targets().keySet().stream()
-                        .map(target ->
-                                survey.item(feed, target, date, survey.filesOn(Subject.of(feed.key()), target, date))))
-                .orElseGet(() -> Stream.of(survey.item(survey.jobs().byId(id).orElseThrow(), date)));
     }
 
     private JobSheet.Run line(JobRun run) {

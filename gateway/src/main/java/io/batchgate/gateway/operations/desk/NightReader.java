@@ -38,7 +38,7 @@ record NightReader(Survey survey) {
 
     Tonight read(@Nullable LocalDate date) {
         List<Item> night = night(date);
-        Risks risks = new Risks(survey, night);
+        Risks risks = new Risks(survey);
         Set<Place> places = night.stream().map(Place::of).collect(Collectors.toCollection(HashSet::new));
         List<Risks.Risk> concerns = new ArrayList<>();
         night.forEach(item -> risks.of(item, true).ifPresent(concerns::add));

@@ -22,7 +22,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Decides which items need a person or put a deadline at risk, and how urgent each is. */
@@ -45,7 +44,7 @@ final class Risks {
     private static final int FEWEST_FOR_HABIT = 3;
 
     private final Survey survey;
-    private final Map<String, List<Item>> night;
+
     private final Map<Item, Optional<Tonight.Reason>> reasons = new HashMap<>();
 
     record Risk(Item item, Tonight.Reason reason, Care care, boolean ofTheNight) {
@@ -57,9 +56,8 @@ final class Risks {
         }
     }
 
-    Risks(Survey survey, List<Item> night) {
+    Risks(Survey survey) {
         this.survey = survey;
-        this.night = night.stream().collect(Collectors.groupingBy(Item::id));
     }
 
     Optional<Risk> of(Item item, boolean ofTheNight) {
@@ -137,8 +135,9 @@ final class Risks {
     private boolean isBlocked(Job job, LocalDate date, Set<String> seen) {
         return job.after().stream()
                 .filter(seen::add)
-                .flatMap(id -> night.getOrDefault(id, List.of()).stream())
-                .filter(input -> input.date().equals(date) && !input.status().isOver())
+                .filter(id -> survey.jobs().hasDate(id, date))
+                .flatMap(id -> survey.items(id, date))
+                .filter(input -> !input.status().isOver())
                 .anyMatch(input -> reasonOf(input).isPresent()
                         || (input.job()
                                 ? isBlocked(job(input), date, seen)

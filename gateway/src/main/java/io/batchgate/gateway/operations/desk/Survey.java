@@ -35,6 +35,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** How feeds and jobs stand, as of one moment of the ledger. It reads each business date once, and only if asked. */
@@ -50,6 +51,8 @@ final class Survey {
     private final Set<Subject> paused;
     private final Map<LocalDate, Set<Subject>> skipped = new HashMap<>();
     private final Map<LocalDate, Map<Subject, List<Glance>>> files = new HashMap<>();
+    private final Map<Long, Boolean> outdated = new HashMap<>();
+    private final Map<String, Subject> subjects = new HashMap<>();
     private final Map<LocalDate, Map<String, JobRun>> runs = new HashMap<>();
 
     Survey(Books books, Settings settings, Clock clock) {
@@ -110,12 +113,7 @@ final class Survey {
 
     /** A target's files of a date, out of one query for all feeds. */
     List<Glance> filesOn(Subject feed, String target, LocalDate date) {
-        List<Glance> all = files.computeIfAbsent(
-                        date,
-                        unread -> books.glances().on(date).stream()
-                                .map(standing::refresh)
-                                .collect(Collectors.groupingBy(Glance::subject)))
-                .getOrDefault(feed, List.of());
+        List<Glance> all = filesOn(date).getOrDefault(feed, List.of());
         // A wide board asks 60,000 times, and nearly always finds one file.
         if (all.size() == 1 && all.get(0).target().equals(target)) {
             return all;
@@ -139,10 +137,15 @@ final class Survey {
                 .orElse(null);
         Status status = worst == null ? Status.EXPECTED : requireNonNull(worst.status());
         if (status == Status.DONE
-                && came.size() > 1
+                && (came.size() > 1 || isBatch(came.get(0).path()))
                 && !Inputs.areDone(books, subject, date, books.files().of(feed.key(), target, date))) {
             // A batch is missing.
             status = Status.WAITING;
+        }
+        if (status == Status.EXPECTED
+                && feed.extract() != null
+                && run(feed.id(), date).map(Standing::statusOf).equals(Optional.of(Status.RETRYING))) {
+            status = Status.RETRYING;
         }
         // Skipping a date is also how an operator gives up on what its sender never mended.
         if ((status == Status.EXPECTED || status == Status.REJECTED || status == Status.WAITING)
@@ -166,11 +169,15 @@ final class Survey {
     }
 
     Optional<JobRun> run(Job job, LocalDate date) {
-        return Optional.ofNullable(runs.computeIfAbsent(
-                        date,
-                        unread -> books.jobRuns().on(date).stream()
-                                .collect(Collectors.toMap(JobRun::job, Function.identity(), (older, newer) -> newer)))
-                .get(job.id()));
+        return run(job.id(), date);
+    }
+
+    /** A job, or a feed with each of its targets. */
+    Stream<Item> items(String id, LocalDate date) {
+        return feeds().byId(id)
+                .map(feed -> feed.targets().keySet().stream()
+                        .map(target -> item(feed, target, date, filesOn(Subject.of(feed.key()), target, date))))
+                .orElseGet(() -> Stream.of(item(jobs().byId(id).orElseThrow(), date)));
     }
 
     Item item(Job job, LocalDate date) {
@@ -179,6 +186,9 @@ final class Survey {
         Status status = isSkipped(subject, date)
                 ? Status.SKIPPED
                 : run.map(Standing::statusOf).orElse(Status.EXPECTED);
+        if (status == Status.DONE && isOutdated(job, run.orElseThrow())) {
+            status = Status.EXPECTED;
+        }
         if (isPaused(subject)
                 && run.filter(waiting -> waiting.state() == Step.State.PENDING).isPresent()) {
             status = Status.EXPECTED;
@@ -209,6 +219,49 @@ final class Survey {
                     .forEach(job -> open.add(job.id()));
         }
         return List.copyOf(found);
+    }
+
+    private Map<Subject, List<Glance>> filesOn(LocalDate date) {
+        return files.computeIfAbsent(
+                date,
+                unread -> books.glances().on(date).stream()
+                        .map(standing::refresh)
+                        .collect(Collectors.groupingBy(Glance::subject)));
+    }
+
+    private Optional<JobRun> run(String id, LocalDate date) {
+        return Optional.ofNullable(runs.computeIfAbsent(
+                        date,
+                        unread -> books.jobRuns().on(date).stream()
+                                .collect(Collectors.toMap(JobRun::job, Function.identity(), (older, newer) -> newer)))
+                .get(id));
+    }
+
+    /** The exact answer takes several queries for each input, so it is sought only where one of them is not done. */
+    private boolean isOutdated(Job job, JobRun done) {
+        Boolean known = outdated.get(done.id());
+        if (known == null) {
+            known = job.after().stream().anyMatch(id -> isUnsettled(id, done.date()))
+                    && catalog.inputs(books, job, done.date()).outdate(done);
+            outdated.put(done.id(), known);
+        }
+        return known;
+    }
+
+    private boolean isUnsettled(String id, LocalDate date) {
+        Optional<Job> job = jobs().byId(id);
+        if (job.isPresent()) {
+            return run(id, date)
+                    .filter(run -> run.state() != Step.State.DONE || isOutdated(job.get(), run))
+                    .isPresent();
+        }
+        Subject feed = subjects.computeIfAbsent(id, catalog::subject);
+        return filesOn(date).getOrDefault(feed, List.of()).stream().anyMatch(file -> file.status() != Status.DONE);
+    }
+
+    /** Only a batch's name has a digit before its ending. */
+    private static boolean isBatch(String path) {
+        return Character.isDigit(path.charAt(path.lastIndexOf('.') - 1));
     }
 
     private boolean isSkipped(Subject subject, LocalDate date) {

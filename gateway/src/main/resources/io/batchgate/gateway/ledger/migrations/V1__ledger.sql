@@ -212,6 +212,7 @@ create table job_run (
     state         text    not null,
     message       text,
     position      ${long} not null default 0,     -- the step that is next
+    passed        text    not null default '',    -- a digest of the steps before it
     failures      ${long} not null default 0,     -- of that step's own
     tries         ${long} not null default 0,     -- also those that met an outage
     released      ${long} not null default 0,
@@ -317,10 +318,15 @@ create table node (
     host          text    not null,
     started_at    ${long} not null,
     seen_at       ${long} not null,
-    reloads_asked ${long} not null default 0,
     reloads_done  ${long} not null default 0,
     reload_fault  text
 ) ${keyed};
+
+-- Each time that the gateways were asked to read their settings again.
+create table reload (
+    id ${id},
+    at ${long} not null
+) ${strict};
 
 -- What each gateway is moving just now.
 create table transfer (

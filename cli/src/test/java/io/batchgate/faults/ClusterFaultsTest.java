@@ -1,0 +1,67 @@
+package io.batchgate.faults;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.batchgate.faults.Debugger.Point;
+import io.batchgate.faults.check.Checker;
+import io.batchgate.faults.check.Content;
+import io.batchgate.faults.check.Feed;
+import io.batchgate.faults.check.Journal;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Two gateways on a PostgreSQL ledger. */
+class ClusterFaultsTest {
+    @TempDir
+    Path folder;
+
+    @Test
+    void aShortRunKeepsEveryPromise() throws Exception {
+        try (Rig rig = new Rig(folder, Shape.CLUSTER, 80, false)) {
+            FaultRun.Outcome outcome = new FaultRun(rig, line -> {}).run(2, 2, 80);
+            assertThat(outcome.findings()).isEmpty();
+            assertThat(outcome.journal().files()).isEqualTo(80);
+            assertThat(outcome.looks()).contains("postgres", "mariadb", "target", "partner");
+        }
+    }
+
+    @Test
+    void anOldVersionsLoadThatGoesOnAfterANewerOneChangesNothing() throws Exception {
+        try (Rig rig = new Rig(folder, Shape.CLUSTER, 0, true)) {
+            Node sleeper = rig.gateways.get(0);
+            Node other = rig.gateways.get(1);
+            other.kill();
+            Journal journal = new Journal();
+            Feed feed = Feeds.loaded("CBS", Feed.Mode.APPEND, "postgres");
+            Debugger debugger = new Debugger(sleeper);
+            debugger.hold(
+                    new Point("SqlWarehouse.append", "LoadAction.perform"),
+                    () -> send(rig, sleeper, journal, new Content(1, feed, 0, 10, Content.Flaw.NONE)));
+            debugger.freeze();
+
+            other.start();
+            send(rig, other, journal, new Content(2, feed, 0, 20, Content.Flaw.NONE));
+            assertThat(rig.awaitBacklog(0, Duration.ofMinutes(2))).isTrue();
+            debugger.hold(new Point("StepWorkers.record", "Thread.run"), debugger::wake);
+            debugger.detach();
+
+            rig.awaitRest();
+            assertThat(Checker.check(rig.scene(), journal)).isEmpty();
+            assertThat(rig.scene().warehouseOf(feed).list("select version from etl_load_log", row -> row.getInt(1)))
+                    .containsExactly(2);
+        }
+    }
+
+    private static void send(Rig rig, Node gateway, Journal journal, Content content) {
+        try (Link link = rig.link(content.feed().source(), List.of(gateway))) {
+            new Sender(link, journal).send(Drop.plain(content));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

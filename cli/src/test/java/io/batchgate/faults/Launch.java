@@ -1,0 +1,33 @@
+package io.batchgate.faults;
+
+import io.batchgate.cli.Main;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The command line of the product, as a process of its own. */
+final class Launch {
+    private Launch() {}
+
+    /** A run is mostly starts, so Java is set to start quickly, and not to run fast. */
+    static List<String> of(List<String> javaOptions, String command, Path home) {
+        List<String> words = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                "-XX:-UsePerfData",
+                "-XX:+UnlockDiagnosticVMOptions",
+                "-XX:-BytecodeVerificationRemote",
+                "-Xms256m",
+                "-Xmx512m"));
+        words.addAll(javaOptions);
+        words.addAll(List.of(
+                "-cp",
+                System.getProperty("java.class.path"),
+                Main.class.getName(),
+                command,
+                "--home",
+                home.toString()));
+        return words;
+    }
+}

@@ -1,0 +1,149 @@
+package io.batchgate.faults;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.batchgate.faults.check.Journal;
+import io.batchgate.gateway.testing.Client;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.zip.GZIPOutputStream;
+import org.apache.sshd.sftp.client.SftpClient;
+import org.apache.sshd.sftp.common.SftpConstants;
+import org.apache.sshd.sftp.common.SftpException;
+
+/** A source system. It repeats what got no answer, and never what was acknowledged, since that would hide a loss. */
+final class Sender {
+    private static final Duration PATIENCE = Duration.ofMinutes(5);
+    private static final Duration PAUSE = Duration.ofMillis(100);
+    private static final int BLOCK = 32_000;
+
+    private final Link link;
+    private final Journal journal;
+
+    Sender(Link link, Journal journal) {
+        this.link = link;
+        this.journal = journal;
+    }
+
+    /** Returns once the data and its control file are both acknowledged. */
+    void send(Drop drop) throws IOException {
+        byte[] plain = drop.content().bytes();
+        journal.begin(drop.content(), plain);
+        Sending sending = new Sending(drop, drop.gzipped() ? gzip(plain) : plain);
+        Instant deadline = Instant.now().plus(PATIENCE);
+        while (true) {
+            try {
+                sending.goOn(link.client());
+                journal.acknowledge(drop.content(), sending.bytes);
+                return;
+            } catch (IOException | UncheckedIOException e) {
+                if (link.leadsToFrozenGateway()) {
+                    journal.leaveUnanswered(drop.content());
+                }
+                link.close();
+                if (Instant.now().isAfter(deadline) || Thread.currentThread().isInterrupted()) {
+                    throw new IOException("gave up on " + drop, e);
+                }
+                Uninterruptibles.sleepUninterruptibly(PAUSE);
+            }
+        }
+    }
+
+    private static byte[] gzip(byte[] plain) throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (OutputStream out = new GZIPOutputStream(bytes)) {
+            out.write(plain);
+        }
+        return bytes.toByteArray();
+    }
+
+    /** How far one drop has got, by the gateway's answers. */
+    private static final class Sending {
+        private final Drop drop;
+        private final byte[] bytes;
+        private final String uploadName;
+        private boolean opened;
+        private boolean brokeOff;
+        private boolean closeAsked;
+        private boolean closed;
+        private boolean renameAsked;
+        private boolean named;
+        private boolean controlled;
+
+        Sending(Drop drop, byte[] bytes) {
+            this.drop = drop;
+            this.bytes = bytes;
+            this.named = drop.manner() != Drop.Manner.TEMPORARY_NAME;
+            this.uploadName = drop.name() + (named ? "" : ".part");
+        }
+
+        void goOn(Client client) throws IOException {
+            if (drop.manner() == Drop.Manner.CONTROL_FIRST && !opened) {
+                putControl(client);
+            }
+            while (!closed) {
+                putData(client.sftp());
+            }
+            if (!named) {
+                rename(client.sftp());
+            }
+            if (!controlled) {
+                putControl(client);
+            }
+        }
+
+        private void putControl(Client client) throws IOException {
+            client.put(drop.name() + ".ok", drop.content().control(bytes));
+            controlled = true;
+        }
+
+        private void putData(SftpClient sftp) throws IOException {
+            // A close that got no answer may have used the control file up.
+            controlled &= !closeAsked;
+            // Until the gateway has answered an open, the name may still show an earlier version.
+            int from = opened ? (int) Math.max(0, sizeOf(sftp, uploadName)) : 0;
+            SftpClient.Handle handle = sftp.open(
+                    uploadName,
+                    SftpClient.OpenMode.Write,
+                    SftpClient.OpenMode.Create,
+                    from == 0 ? SftpClient.OpenMode.Truncate : SftpClient.OpenMode.Append);
+            opened = true;
+            boolean breaksOff =
+                    !brokeOff && (drop.manner() == Drop.Manner.CUT || drop.manner() == Drop.Manner.CLOSED_EARLY);
+            brokeOff = true;
+            int end = breaksOff ? bytes.length / 2 : bytes.length;
+            for (int at = from; at < end; at += BLOCK) {
+                sftp.write(handle, at, bytes, at, Math.min(BLOCK, end - at));
+            }
+            if (breaksOff && drop.manner() == Drop.Manner.CUT) {
+                throw new IOException("the sender hangs up");
+            }
+            closeAsked = true;
+            sftp.close(handle);
+            closed = !breaksOff;
+        }
+
+        private void rename(SftpClient sftp) throws IOException {
+            if (!renameAsked || sizeOf(sftp, uploadName) >= 0) {
+                renameAsked = true;
+                sftp.rename(uploadName, drop.name());
+            }
+            named = true;
+        }
+
+        /** Negative if there is no such file. */
+        private static long sizeOf(SftpClient sftp, String name) throws IOException {
+            try {
+                return sftp.stat(name).getSize();
+            } catch (SftpException e) {
+                if (e.getStatus() == SftpConstants.SSH_FX_NO_SUCH_FILE) {
+                    return -1;
+                }
+                throw e;
+            }
+        }
+    }
+}

@@ -1,0 +1,31 @@
+package io.batchgate.faults.check;
+
+import java.util.Locale;
+
+/** One of the run's feeds. All have the same columns, and a table each. */
+public record Feed(String source, String name, Mode mode, String database, Sequel sequel) {
+    public static final int MOST_BAD_ROWS = 2;
+    public static final String FETCHER = "EDW";
+    public static final String PARTNER = "PARTNER";
+
+    public enum Mode {
+        APPEND,
+        UPSERT,
+        REPLACE
+    }
+
+    /** The step that follows the load. */
+    public enum Sequel {
+        NONE,
+        RUN,
+        DELIVER
+    }
+
+    public String target() {
+        return sequel == Sequel.DELIVER ? PARTNER : FETCHER;
+    }
+
+    public String table() {
+        return (source + "_" + name).toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,19 @@
+package io.batchgate.faults.check;
+
+/** A broken promise. Its subject is a path or a table. */
+public record Finding(Place place, String subject, String message) {
+    public enum Place {
+        STORE,
+        RECEIPT,
+        TARGET,
+        PARTNER,
+        TABLE,
+        LOAD_LOG,
+        COMMAND
+    }
+
+    @Override
+    public String toString() {
+        return place + " " + subject + ": " + message;
+    }
+}

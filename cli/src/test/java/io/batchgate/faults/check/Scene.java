@@ -1,0 +1,23 @@
+package io.batchgate.faults.check;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Where a gateway's work shows.
+ *
+ * @param commandLog has a line for each start of the {@code run} step: path, version and the file's digest
+ */
+public record Scene(
+        Jdbc ledger, Path store, Map<String, Jdbc> warehouses, Path partnerFolder, Path commandLog, Sftp sftp) {
+    public interface Sftp {
+        /** Empty if this system sees no such file. */
+        Optional<String> get(String system, String path) throws IOException;
+    }
+
+    public Jdbc warehouseOf(Feed feed) {
+        return warehouses.get(feed.database());
+    }
+}

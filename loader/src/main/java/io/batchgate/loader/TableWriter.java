@@ -90,7 +90,8 @@ final class TableWriter {
         }
         session.commit();
         session.begin();
-        return new Places(table, places.log());
+        // That has given up the session's locks, so another load may have given a new table its name.
+        return new Places(Places.now(session, table), places.log());
     }
 
     @FunctionalInterface

@@ -3,6 +3,7 @@ package io.batchgate.loader;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.batchgate.loader.testing.MariaDb;
 import java.math.BigDecimal;
 import java.nio.file.Path;
@@ -10,7 +11,11 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.UUID;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -72,6 +77,25 @@ class MariaDbWarehouseTest extends WarehouseConformance {
     @Override
     void assertNoRowsWereEverLoaded() throws Exception {
         assertThat(lasting(this::balances)).containsPattern("does(n't| not) exist");
+    }
+
+    /** The first load is asked a second time whether it is wanted, once it has made its table under a hidden name. */
+    @Test
+    void aLoadCannotNameANewTableWhileTheLoadThatMadeItIsUnderWay() throws Exception {
+        AtomicInteger asked = new AtomicInteger();
+        FutureTask<OptionalLong> other =
+                new FutureTask<>(() -> warehouse.append(load("t", "b", 1), keyed(ACCOUNT, "b|2"), () -> true));
+        warehouse.append(load("t", "a", 1), keyed(ACCOUNT, "a|1"), () -> {
+            if (asked.incrementAndGet() == 2) {
+                Thread rival = new Thread(other);
+                rival.start();
+                Uninterruptibles.joinUninterruptibly(rival, Duration.ofSeconds(1));
+            }
+            return true;
+        });
+
+        assertThat(other.get(1, TimeUnit.MINUTES)).hasValue(1);
+        assertThat(balances()).containsExactlyInAnyOrder("a|1.00", "b|2.00");
     }
 
     /** The table is put back under the name that it had when its first load committed. */

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import org.duckdb.DuckDBConnection;
@@ -161,8 +162,10 @@ final class DuckDbFile {
     private @Nullable DuckDBConnection openUnlessHeld(Access wanted, String options) throws SQLException {
         DuckDBConnection opened;
         try {
-            // DriverManager would load every other driver too.
-            opened = (DuckDBConnection) new DuckDBDriver().connect(Database.DUCKDB + path + options, settings(wanted));
+            if (wanted == Access.WRITE && Files.notExists(path)) {
+                create(options);
+            }
+            opened = open(path, wanted, options);
         } catch (SQLException e) {
             if (DuckDbFailures.isHeld(e)) {
                 return null;
@@ -180,10 +183,30 @@ final class DuckDbFile {
         return opened;
     }
 
+    private static DuckDBConnection open(Path file, Access wanted, String options) throws SQLException {
+        // DriverManager would load every other driver too.
+        return (DuckDBConnection) new DuckDBDriver().connect(Database.DUCKDB + file + options, settings(wanted));
+    }
+
+    /** DuckDB makes a file in place, so a crash or a full disk would leave a part of one, which it never opens again. */
+    private void create(String options) throws SQLException {
+        Path draft = spoolFolder().resolve(UUID.randomUUID() + ".new");
+        try {
+            Files.createDirectories(spoolFolder());
+            open(draft, Access.WRITE, options).close();
+            // It fails if another program has made the file meanwhile.
+            Files.move(draft, path);
+        } catch (IOException e) {
+            if (Files.notExists(path)) {
+                throw DuckDbFailures.ofFile(e);
+            }
+        }
+    }
+
     /** What is there was left by a crash, since nobody else can be loading now. */
     private void emptySpoolFolder() throws IOException {
         try (DirectoryStream<Path> leftovers =
-                Files.newDirectoryStream(Files.createDirectories(spoolFolder()), "*.parquet")) {
+                Files.newDirectoryStream(Files.createDirectories(spoolFolder()), "*.{parquet,new}")) {
             for (Path leftover : leftovers) {
                 Files.delete(leftover);
             }

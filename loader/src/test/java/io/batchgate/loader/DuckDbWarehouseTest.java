@@ -108,6 +108,7 @@ class DuckDbWarehouseTest extends WarehouseConformance {
     void spoolKeepsNoRowsAfterALoadOrACrash() throws Exception {
         Path spool = Files.createDirectory(folder.resolve(HOME).resolve("warehouse.duckdb.spool"));
         Files.writeString(spool.resolve("rows-1.parquet"), "left by a crash");
+        Files.writeString(spool.resolve("half-made.new"), "left by a full disk");
         append("t", "a", 1, accounts("x|1"));
         assertThatThrownBy(() -> append("t", "a", 2, accounts("x|2").then(() -> {
                     throw new EOFException();

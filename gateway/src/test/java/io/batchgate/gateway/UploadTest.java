@@ -158,6 +158,19 @@ class UploadTest extends GatewayTest {
     }
 
     @Test
+    void anOpenThatIsNeverUsedLeavesAcknowledgedDataAlone() throws IOException {
+        start(FETCHED);
+        source.put(PATH, records(2));
+        Client late = gateway.login("CBS");
+        late.create(PATH);
+        late.sftp().open(PATH, SftpClient.OpenMode.Write, SftpClient.OpenMode.Append);
+        late.close();
+        source.put(PATH + ".ok", Samples.controlFor(records(2)));
+        home.expect(PATH, DONE);
+        assertThat(gateway.login("EDW").get(PATH)).contains(records(2));
+    }
+
+    @Test
     void aStoredFileThatTheLedgerDoesNotKnowIsSetAside() throws IOException {
         start(FETCHED);
         source.drop(PATH, records(1));

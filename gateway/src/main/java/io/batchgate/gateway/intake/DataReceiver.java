@@ -128,8 +128,12 @@ final class DataReceiver implements Receiver {
 
     private void requireOpen() throws IOException {
         if (ended) {
-            throw new IOException("this upload was ended: its file was opened again, replaced or deleted");
+            throw ended();
         }
+    }
+
+    static IOException ended() {
+        return new IOException("this upload was ended: its file was opened again, replaced or deleted");
     }
 
     private void requireWithinLimit(long offset, long length) throws Refusal {

@@ -33,6 +33,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.locks.Lock;
 import java.util.function.Supplier;
@@ -77,6 +78,25 @@ public final class Intake {
         if (name instanceof UploadName.Control control) {
             return openControl(system, control, mode);
         }
+        Upload acknowledged = listed(system, name)
+                .filter(earlier -> earlier.state() == Upload.State.CLOSED)
+                .orElse(null);
+        if (acknowledged == null) {
+            return openInTurn(system, name, mode);
+        }
+        return receivers.defer(
+                system, name, new DeferredReceiver(mode == WriteMode.REPLACE ? 0 : acknowledged.bytes(), () -> {
+                    if (listed(system, name)
+                            .filter(now -> now.id() == acknowledged.id()
+                                    && Objects.equals(now.sha256(), acknowledged.sha256()))
+                            .isEmpty()) {
+                        throw DataReceiver.ended();
+                    }
+                    return openInTurn(system, name, mode);
+                }));
+    }
+
+    private Receiver openInTurn(String system, UploadName name, WriteMode mode) throws IOException {
         Lock lock = folderLocks.get(name.folder());
         lock.lock();
         try {

@@ -38,6 +38,9 @@ final class Receivers {
     private final Map<String, ControlReceiver> liveControls =
             new MapMaker().weakValues().makeMap();
 
+    private final Map<String, DeferredReceiver> deferred =
+            new MapMaker().weakValues().makeMap();
+
     Receivers(Supplier<Settings> settings, Ledger ledger, Store store, Clock clock) {
         this.settings = settings;
         this.ledger = ledger;
@@ -45,10 +48,23 @@ final class Receivers {
         this.clock = clock;
     }
 
+    /** Ends an earlier handle on the name that has not been used yet. */
+    Receiver defer(String system, UploadName name, DeferredReceiver receiver) {
+        DeferredReceiver earlier = deferred.put(keyOf(system, name), receiver);
+        if (earlier != null) {
+            earlier.giveWay();
+        }
+        return receiver;
+    }
+
+    private static String keyOf(String system, UploadName name) {
+        return system + "/" + name.folder() + "/" + name.name();
+    }
+
     /** Starts a control file, and ends an earlier handle on it. */
     Receiver startControl(String system, UploadName name, ControlReceiver.Destination destination) {
         ControlReceiver receiver = new ControlReceiver(settings.get().limits().controlSize(), destination);
-        ControlReceiver earlier = liveControls.put(system + "/" + name.folder() + "/" + name.name(), receiver);
+        ControlReceiver earlier = liveControls.put(keyOf(system, name), receiver);
         if (earlier != null) {
             earlier.cut();
         }

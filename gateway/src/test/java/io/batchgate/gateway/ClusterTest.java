@@ -91,6 +91,19 @@ class ClusterTest extends GatewayTest {
     }
 
     @Test
+    void anOpenThatIsNeverUsedLeavesWaitingDataAlone() throws IOException {
+        start(LOADED);
+        source.put(PATH, "a|1\n");
+        Client late = second.start().login("CBS");
+        late.create(PATH);
+        late.sftp().open(PATH, SftpClient.OpenMode.Write, SftpClient.OpenMode.Append);
+        late.close();
+        source.put(PATH + ".ok", Samples.controlFor("a|1\n"));
+        home.expect(PATH, DONE);
+        assertThat(gateway.login("EDW").get(PATH)).contains("a|1\n");
+    }
+
+    @Test
     void anotherDataFolderAnotherLedgerAndDuckDbAreRefused() throws Exception {
         start(LOADED);
         home.ledger(ledger, folder.resolve("other"));

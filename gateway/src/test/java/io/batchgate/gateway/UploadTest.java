@@ -158,16 +158,13 @@ class UploadTest extends GatewayTest {
     }
 
     @Test
-    void anOpenThatIsNeverUsedLeavesAcknowledgedDataAlone() throws IOException {
+    void aCorrectionThatIsCutBeforeItsFirstByteResumesFromNothing() throws IOException {
         start(FETCHED);
-        source.put(PATH, records(2));
-        Client late = gateway.login("CBS");
-        late.create(PATH);
-        late.sftp().open(PATH, SftpClient.OpenMode.Write, SftpClient.OpenMode.Append);
-        late.close();
-        source.put(PATH + ".ok", Samples.controlFor(records(2)));
+        source.drop(PATH, records(2));
         home.expect(PATH, DONE);
-        assertThat(gateway.login("EDW").get(PATH)).contains(records(2));
+        source.create(PATH);
+        source.close();
+        assertThat(gateway.login("CBS").sftp().stat(PATH).getSize()).isZero();
     }
 
     @Test

@@ -7,7 +7,7 @@ import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A handle on a name that has an acknowledged upload, which it leaves alone until the client uses the handle. A gateway
+ * A handle on a name that has an acknowledged but unchecked upload, which it leaves alone until the client uses the handle. A gateway
  * may carry out an open long after its connection was cut, when the sender has sent the file again elsewhere. Nobody
  * ever uses that handle, so it must not take the place of anything.
  */

@@ -78,9 +78,7 @@ public final class Intake {
         if (name instanceof UploadName.Control control) {
             return openControl(system, control, mode);
         }
-        Upload acknowledged = listed(system, name)
-                .filter(earlier -> earlier.state() == Upload.State.CLOSED)
-                .orElse(null);
+        Upload acknowledged = ledger.isShared() ? awaitingCheck(system, name).orElse(null) : null;
         if (acknowledged == null) {
             return openInTurn(system, name, mode);
         }
@@ -94,6 +92,13 @@ public final class Intake {
                     }
                     return openInTurn(system, name, mode);
                 }));
+    }
+
+    /** Checked data needs no shield, and must give way at once: a sender that resumes by size would build on it. */
+    private Optional<Upload> awaitingCheck(String system, UploadName name) {
+        return ledger.read(books -> listed(books, system, name)
+                .filter(earlier ->
+                        earlier.state() == Upload.State.CLOSED && new Displacement(books, store).isUnchecked(earlier)));
     }
 
     private Receiver openInTurn(String system, UploadName name, WriteMode mode) throws IOException {

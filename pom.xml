@@ -18,6 +18,7 @@
   </licenses>
 
   <modules>
+    <module>message</module>
     <module>naming-spec</module>
     <module>validator</module>
     <module>transfer</module>
@@ -51,6 +52,11 @@
         <version>4.2.0</version>
         <type>pom</type>
         <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>io.batchgate</groupId>
+        <artifactId>message</artifactId>
+        <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>io.batchgate</groupId>

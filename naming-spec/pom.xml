@@ -14,6 +14,10 @@
 
   <dependencies>
     <dependency>
+      <groupId>io.batchgate</groupId>
+      <artifactId>message</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-text</artifactId>
     </dependency>

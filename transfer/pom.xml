@@ -14,6 +14,10 @@
 
   <dependencies>
     <dependency>
+      <groupId>io.batchgate</groupId>
+      <artifactId>message</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.google.guava</groupId>
       <artifactId>guava</artifactId>
     </dependency>

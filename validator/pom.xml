@@ -14,6 +14,10 @@
 
   <dependencies>
     <dependency>
+      <groupId>io.batchgate</groupId>
+      <artifactId>message</artifactId>
+    </dependency>
+    <dependency>
       <groupId>commons-io</groupId>
       <artifactId>commons-io</artifactId>
     </dependency>

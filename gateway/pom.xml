@@ -159,8 +159,8 @@
                 <configuration>
                   <includes>
                     <include>io/batchgate/gateway/*Test.java</include>
-                    <include>io/batchgate/gateway/https/*Test.java</include>
-                    <include>io/batchgate/gateway/doors/NeighboursTest.java</include>
+                    <include>io/batchgate/gateway/ports/https/*Test.java</include>
+                    <include>io/batchgate/gateway/ports/isolation/NeighboursTest.java</include>
                   </includes>
                   <excludes>
                     <exclude>**/ClusterTest.java</exclude>

@@ -1,5 +1,5 @@
 @import io.batchgate.admin.view.Page
-@import io.batchgate.gateway.terms.User
+@import io.batchgate.gateway.ledger.model.User
 @param Page page
 @param User it
 @template.parts.frame(page = page, section = "account", title = it.name(), content = @`

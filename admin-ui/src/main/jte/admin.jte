@@ -1,6 +1,6 @@
 @import io.batchgate.admin.view.Links
 @import io.batchgate.admin.view.Page
-@import io.batchgate.gateway.terms.User
+@import io.batchgate.gateway.ledger.model.User
 @import java.util.List
 @param Page page
 @param List<User> it

@@ -1,7 +1,7 @@
 @import io.batchgate.admin.view.Links
 @import io.batchgate.admin.view.Page
 @import io.batchgate.admin.view.Tone
-@import io.batchgate.gateway.terms.Alert
+@import io.batchgate.gateway.ledger.model.Alert
 @import java.util.List
 @param Page page
 @param List<Alert> it

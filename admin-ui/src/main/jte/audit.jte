@@ -1,6 +1,6 @@
 @import io.batchgate.admin.pages.AuditPages
 @import io.batchgate.admin.view.Page
-@import io.batchgate.gateway.terms.AuditEntry
+@import io.batchgate.gateway.ledger.model.AuditEntry
 @param Page page
 @param AuditPages.Trail it
 @template.parts.frame(page = page, section = "audit", title = page.say("nav.audit"), live = it.isLive(), content = @`

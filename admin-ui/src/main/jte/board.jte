@@ -1,9 +1,9 @@
 @import io.batchgate.admin.pages.NightPages
 @import io.batchgate.admin.view.Links
 @import io.batchgate.admin.view.Page
-@import io.batchgate.gateway.operations.desk.Board
-@import io.batchgate.gateway.operations.desk.Item
-@import io.batchgate.gateway.terms.Status
+@import io.batchgate.gateway.service.queries.Board
+@import io.batchgate.gateway.ledger.model.StatusItem
+@import io.batchgate.gateway.ledger.model.Status
 @import io.batchgate.naming.Parts
 @import java.time.LocalDate
 @import java.util.List
@@ -62,7 +62,7 @@
             !{group = rowGroup;}
             <tr id="group-${group}" class="group"><th colspan="${board.dates().size() + 1}"><span>${group}</span></th></tr>
           @endif
-          <tr id="row-${row.id()}/${row.target()}" data-row><th scope="row"><a href="${row.job() ? Links.job(row.id()) : Links.feed(row.id())}">${row.id()}</a>@if(!row.job()) <span class="dim">→ ${row.target()}</span>@endif@if(row.paused()) <span class="chip paused">${page.say("paused")}</span>@endif</th>@for(Item cell : row.cells())<td>@if(cell != null)<a class="${cell.status().toString()}${cell.overdue() ? " past" : ""}" href="${Links.of(cell)}" tabindex="-1" title="${page.show().day(cell.date())} ${page.name("status", cell.status())}${cell.overdue() ? " · " + page.say("board.overdue") : ""}"></a>@endif</td>@endfor</tr>
+          <tr id="row-${row.id()}/${row.target()}" data-row><th scope="row"><a href="${row.job() ? Links.job(row.id()) : Links.feed(row.id())}">${row.id()}</a>@if(!row.job()) <span class="dim">→ ${row.target()}</span>@endif@if(row.paused()) <span class="chip paused">${page.say("paused")}</span>@endif</th>@for(StatusItem cell : row.cells())<td>@if(cell != null)<a class="${cell.status().toString()}${cell.overdue() ? " past" : ""}" href="${Links.of(cell)}" tabindex="-1" title="${page.show().day(cell.date())} ${page.name("status", cell.status())}${cell.overdue() ? " · " + page.say("board.overdue") : ""}"></a>@endif</td>@endfor</tr>
         @endfor
       </tbody>
     </table>

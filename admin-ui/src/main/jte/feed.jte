@@ -2,11 +2,11 @@
 @import io.batchgate.admin.view.Chart
 @import io.batchgate.admin.view.Links
 @import io.batchgate.admin.view.Page
-@import io.batchgate.gateway.operations.desk.FeedSheet
+@import io.batchgate.gateway.service.queries.FeedDetails
 @import java.util.List
 @param Page page
-@param FeedSheet it
-!{FeedSheet.Summary feed = it.summary();}
+@param FeedDetails it
+!{FeedDetails.Summary feed = it.summary();}
 @template.parts.frame(page = page, section = "feeds", title = feed.id(), content = @`
 <div id="sheet">
   <div class="bar">
@@ -39,7 +39,7 @@
         @template.parts.fact(label = page.say("feed.keep"), value = feed.keep())
         @template.parts.fact(label = page.say("owner"), value = feed.owner())
         @template.parts.fact(label = page.say("severity"), value = page.name("severity", feed.severity()))
-        @for(FeedSheet.TargetLine target : it.targets())
+        @for(FeedDetails.TargetLine target : it.targets())
           <dt>→ ${target.system()}</dt>
           <dd>${target.steps().isEmpty() ? page.say("feed.fetches") : String.join(" · ", target.steps())}@if(target.copyOf() != null) <span class="dim">${page.say("feed.copy", target.copyOf())}</span>@endif</dd>
         @endfor
@@ -57,7 +57,7 @@
         <table>
           <thead><tr><th>${page.say("name")}</th><th>${page.say("column.type")}</th><th>${page.say("column.rule")}</th></tr></thead>
           <tbody>
-            @for(FeedSheet.ColumnLine column : it.columns())
+            @for(FeedDetails.ColumnLine column : it.columns())
               <tr><td><code>${column.name()}</code></td><td><code>${column.type()}</code></td><td class="dim">${column.key() ? page.say("column.key") : column.required() ? page.say("column.required") : ""}</td></tr>
             @endfor
           </tbody>
@@ -65,10 +65,10 @@
       </section>
     @endif
   </div>
-  @if(!it.deeds().isEmpty())
+  @if(!it.actions().isEmpty())
     <section id="deeds" class="card">
       <h2>${page.say("deeds")}</h2>
-      @template.parts.events(page = page, events = it.deeds())
+      @template.parts.events(page = page, events = it.actions())
     </section>
   @endif
 </div>

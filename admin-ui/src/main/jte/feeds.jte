@@ -1,8 +1,8 @@
 @import io.batchgate.admin.pages.SheetPages
 @import io.batchgate.admin.view.Links
 @import io.batchgate.admin.view.Page
-@import io.batchgate.gateway.operations.desk.FeedSheet
-@import io.batchgate.gateway.settings.Care
+@import io.batchgate.gateway.service.queries.FeedDetails
+@import io.batchgate.gateway.config.ServicePolicy
 @param Page page
 @param SheetPages.FeedList it
 @template.parts.frame(page = page, section = "feeds", title = page.say("nav.feeds"), content = @`
@@ -20,7 +20,7 @@
     <table>
       <thead><tr><th>${page.say("feed")}</th><th>${page.say("feed.source")}</th><th>${page.say("feed.targets")}</th><th>${page.say("name")}</th><th>${page.say("feed.frequency")}</th><th>${page.say("due")}</th><th>${page.say("severity")}</th><th>${page.say("owner")}</th></tr></thead>
       <tbody>
-        @for(FeedSheet.Summary feed : it.feeds())
+        @for(FeedDetails.Summary feed : it.feeds())
           <tr id="row-${feed.id()}" data-row>
             <td><a class="name" href="${Links.feed(feed.id())}">${feed.id()}</a>@if(feed.paused()) <span class="chip paused">${page.say("paused")}</span>@endif</td>
             <td>${feed.source()}</td>
@@ -28,7 +28,7 @@
             <td><code>${feed.name()}</code></td>
             <td>${page.say("frequency." + feed.frequency())}</td>
             <td>${feed.due()}</td>
-            <td><span class="${feed.severity() == Care.Severity.CRITICAL ? "critical" : "dim"}">${page.name("severity", feed.severity())}</span></td>
+            <td><span class="${feed.severity() == ServicePolicy.Severity.CRITICAL ? "critical" : "dim"}">${page.name("severity", feed.severity())}</span></td>
             <td class="dim">${feed.owner()}</td>
           </tr>
         @endfor

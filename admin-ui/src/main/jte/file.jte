@@ -2,14 +2,14 @@
 @import io.batchgate.admin.view.Formats
 @import io.batchgate.admin.view.Links
 @import io.batchgate.admin.view.Page
-@import io.batchgate.gateway.operations.desk.Action
-@import io.batchgate.gateway.operations.desk.FileSheet
-@import io.batchgate.gateway.operations.desk.Item
-@import io.batchgate.gateway.receipts.Receipt
+@import io.batchgate.gateway.service.queries.Action
+@import io.batchgate.gateway.service.queries.FileDetails
+@import io.batchgate.gateway.ledger.model.StatusItem
+@import io.batchgate.gateway.ledger.model.Receipt
 @import io.batchgate.naming.Parts
 @param Page page
-@param FileSheet it
-!{Item item = it.item(); Receipt receipt = it.receipt(); Formats show = page.show();}
+@param FileDetails it
+!{StatusItem item = it.item(); Receipt receipt = it.receipt(); Formats show = page.show();}
 @template.parts.frame(page = page, section = "board", title = receipt.path().fileName(), content = @`
 <div id="sheet">
   <div class="bar">
@@ -74,7 +74,7 @@
       <table>
         <thead><tr><th>${page.say("state")}</th><th>${page.say("step")}</th><th class="number">${page.say("file.version")}</th><th class="number">${page.say("rows")}</th><th class="wide">${page.say("message")}</th></tr></thead>
         <tbody>
-          @for(FileSheet.StepLine step : it.steps())
+          @for(FileDetails.StepLine step : it.steps())
             <tr class="${step.current() ? null : "former"}">
               <td>@template.parts.state(page = page, state = step.state())</td>
               <td><span class="dim">${step.kind()}</span> ${step.name()}@if(!step.current()) <span class="dim">(${page.say("step.former")})</span>@endif</td>
@@ -93,7 +93,7 @@
       <table>
         <thead><tr><th>${page.say("state")}</th><th class="number">${page.say("file.version")}</th><th>${page.say("file.received")}</th><th>${page.say("file.sender")}</th><th class="number">${page.say("size")}</th><th class="number">${page.say("file.good")}</th><th class="number">${page.say("file.bad")}</th><th>SHA-256</th><th class="wide">${page.say("file.name")}</th></tr></thead>
         <tbody>
-          @for(FileSheet.VersionLine version : it.versions())
+          @for(FileDetails.VersionLine version : it.versions())
             <tr>
               <td>
                 @template.parts.state(page = page, state = version.state())

@@ -1,12 +1,12 @@
 @import io.batchgate.admin.requests.Verb
 @import io.batchgate.admin.view.Links
 @import io.batchgate.admin.view.Page
-@import io.batchgate.gateway.operations.desk.Action
-@import io.batchgate.gateway.operations.desk.Item
-@import io.batchgate.gateway.operations.desk.JobSheet
+@import io.batchgate.gateway.service.queries.Action
+@import io.batchgate.gateway.ledger.model.StatusItem
+@import io.batchgate.gateway.service.queries.JobDetails
 @param Page page
-@param JobSheet it
-!{JobSheet.Summary job = it.summary(); Item item = it.item();}
+@param JobDetails it
+!{JobDetails.Summary job = it.summary(); StatusItem item = it.item();}
 @template.parts.frame(page = page, section = "jobs", title = job.id(), content = @`
 <div id="sheet">
   <div class="bar">
@@ -49,7 +49,7 @@
       @endif
       <table>
         <tbody>
-          @for(Item input : it.inputs())
+          @for(StatusItem input : it.inputs())
             <tr id="${Links.of(input)}" data-row>
               <td>@template.parts.status(page = page, item = input)</td>
               <td class="wide">@template.parts.subject(page = page, item = input)</td>
@@ -74,7 +74,7 @@
       <table>
         <thead><tr><th>${page.say("state")}</th><th>${page.say("date")}</th><th>${page.say("started")}</th><th class="number">${page.say("job.took")}</th><th class="wide">${page.say("message")}</th></tr></thead>
         <tbody>
-          @for(JobSheet.Run run : it.runs())
+          @for(JobDetails.Run run : it.runs())
             <tr data-row>
               <td>@template.parts.state(page = page, state = run.state())</td>
               <td><a href="${Links.job(job.id(), run.date())}">${run.date().toString()}</a></td>

@@ -1,10 +1,10 @@
 @import io.batchgate.admin.view.Links
 @import io.batchgate.admin.view.Page
-@import io.batchgate.gateway.operations.desk.JobSheet
-@import io.batchgate.gateway.settings.Care
+@import io.batchgate.gateway.service.queries.JobDetails
+@import io.batchgate.gateway.config.ServicePolicy
 @import java.util.List
 @param Page page
-@param List<JobSheet.Summary> it
+@param List<JobDetails.Summary> it
 @template.parts.frame(page = page, section = "jobs", title = page.say("nav.jobs"), content = @`
 <div class="bar"><h1>${page.say("nav.jobs")}</h1></div>
 @if(it.isEmpty())
@@ -14,13 +14,13 @@
     <table>
       <thead><tr><th>${page.say("job")}</th><th class="wide">${page.say("job.after")}</th><th>${page.say("steps")}</th><th>${page.say("due")}</th><th>${page.say("severity")}</th><th>${page.say("owner")}</th></tr></thead>
       <tbody>
-        @for(JobSheet.Summary job : it)
+        @for(JobDetails.Summary job : it)
           <tr id="row-${job.id()}" data-row>
             <td><a class="name" href="${Links.job(job.id())}">${job.id()}</a>@if(job.paused()) <span class="chip paused">${page.say("paused")}</span>@endif</td>
             <td class="wide">${page.show().some(job.after())}</td>
             <td>${page.show().some(job.steps())}</td>
             <td>${job.due()}</td>
-            <td><span class="${job.severity() == Care.Severity.CRITICAL ? "critical" : "dim"}">${page.name("severity", job.severity())}</span></td>
+            <td><span class="${job.severity() == ServicePolicy.Severity.CRITICAL ? "critical" : "dim"}">${page.name("severity", job.severity())}</span></td>
             <td class="dim">${job.owner()}</td>
           </tr>
         @endfor

@@ -1,10 +1,10 @@
 @import io.batchgate.admin.view.Formats
 @import io.batchgate.admin.view.Page
-@import io.batchgate.gateway.operations.desk.Parties
-@import io.batchgate.gateway.operations.desk.Vitals
-@import io.batchgate.gateway.terms.Node
+@import io.batchgate.gateway.service.queries.Partners
+@import io.batchgate.gateway.service.queries.GatewayHealth
+@import io.batchgate.gateway.ledger.model.Node
 @param Page page
-@param Parties it
+@param Partners it
 !{Formats show = page.show();}
 @template.parts.frame(page = page, section = "systems", title = page.say("nav.systems"), content = @`
 <div class="bar"><h1>${page.say("systems.title")}</h1></div>
@@ -13,7 +13,7 @@
   <table>
     <thead><tr><th>${page.say("system")}</th><th class="number">${page.say("system.sends")}</th><th class="number">${page.say("system.receives")}</th><th>${page.say("system.logins")}</th><th>${page.say("contact")}</th><th>${page.say("address")}</th><th>${page.say("system.pgp")}</th><th>${page.say("bandwidth")}</th></tr></thead>
     <tbody>
-      @for(Parties.SystemLine system : it.systems())
+      @for(Partners.SystemLine system : it.systems())
         <tr data-row>
           <td><a class="name" href="/board?system=${system.code()}">${system.code()}</a></td>
           <td class="number">${system.sends()}</td>
@@ -36,7 +36,7 @@
     <table>
       <thead><tr><th>${page.say("name")}</th><th>URL</th><th>${page.say("endpoint.users")}</th><th>${page.say("contact")}</th><th>${page.say("bandwidth")}</th><th class="wide">${page.say("state")}</th></tr></thead>
       <tbody>
-        @for(Parties.EndpointLine endpoint : it.endpoints())
+        @for(Partners.EndpointLine endpoint : it.endpoints())
           <tr>
             <td class="name">${endpoint.name()}</td>
             <td><code>${endpoint.url()}</code></td>
@@ -58,13 +58,13 @@
 </section>
 <section class="card">
   <h2>${page.say("gateway")}</h2>
-  !{Vitals vitals = page.vitals();}
+  !{GatewayHealth vitals = page.vitals();}
   <dl class="facts">
     <dt>${page.say("gateway.space")}</dt><dd>${show.size(vitals.freeSpace())} <span class="dim">${page.say("gateway.floor", show.size(vitals.minFreeSpace()))}</span></dd>
     @for(Node node : vitals.gateways())
       <dt>${page.say("gateway.node")}</dt><dd>${node.host()} <span class="dim">${page.say("gateway.since", show.exact(node.started()))}</span></dd>
     @endfor
-    @for(Parties.OwnKey key : it.ownKeys())
+    @for(Partners.OwnKey key : it.ownKeys())
       <dt>${page.say("gateway.key." + key.name())}</dt><dd>@template.parts.expiry(page = page, expiry = key.expiry())</dd>
     @endfor
   </dl>

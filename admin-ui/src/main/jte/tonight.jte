@@ -1,9 +1,9 @@
 @import io.batchgate.admin.view.Links
 @import io.batchgate.admin.view.Night
 @import io.batchgate.admin.view.Page
-@import io.batchgate.gateway.operations.desk.Item
-@import io.batchgate.gateway.operations.desk.Tonight
-@import io.batchgate.gateway.terms.Status
+@import io.batchgate.gateway.ledger.model.StatusItem
+@import io.batchgate.gateway.service.queries.Tonight
+@import io.batchgate.gateway.ledger.model.Status
 @import io.batchgate.naming.Parts
 @param Page page
 @param Night it
@@ -69,7 +69,7 @@
     <section id="under-way" class="card">
       <h2>${page.say("tonight.under-way")}</h2>
       <ul class="under-way">
-        @for(Item item : night.underWay())
+        @for(StatusItem item : night.underWay())
           <li id="${"way-" + Links.of(item)}" data-row>
             <span>@template.parts.status(page = page, item = item)</span>
             <span>@template.parts.subject(page = page, item = item)</span>

@@ -1,6 +1,6 @@
 @import io.batchgate.admin.view.Formats
 @import io.batchgate.admin.view.Page
-@import io.batchgate.gateway.terms.Transfer
+@import io.batchgate.gateway.ledger.model.Transfer
 @import java.util.List
 @param Page page
 @param List<Transfer> it

@@ -1,8 +1,8 @@
 @import io.batchgate.admin.requests.Orders
 @import io.batchgate.admin.view.Page
 @import io.batchgate.admin.view.Question
-@import io.batchgate.gateway.operations.Users
-@import io.batchgate.gateway.terms.Role
+@import io.batchgate.gateway.service.commands.Users
+@import io.batchgate.gateway.ledger.model.Role
 @param Page page
 @param Question it
 !{Question.Field first = it.fields().stream().filter(field -> field.value().isEmpty() && field.kind() != Question.Kind.OPTIONAL_DATE).findFirst().orElse(null);}

@@ -3,21 +3,21 @@
 @import io.batchgate.admin.view.Links
 @import io.batchgate.admin.view.Night
 @import io.batchgate.admin.view.Page
-@import io.batchgate.gateway.operations.desk.Item
-@import io.batchgate.gateway.operations.desk.Tonight
-@import io.batchgate.gateway.settings.Care
+@import io.batchgate.gateway.ledger.model.StatusItem
+@import io.batchgate.gateway.service.queries.Tonight
+@import io.batchgate.gateway.config.ServicePolicy
 @param Page page
 @param Tonight night
 <table>
   <thead><tr><th>${page.say("state")}</th><th>${page.say("subject")}</th><th>${page.say("date")}</th><th class="wide">${page.say("why")}</th><th>${page.say("due")}</th><td></td></tr></thead>
   <tbody>
     @for(Tonight.Concern concern : night.concerns())
-      !{Item item = concern.item();}
+      !{StatusItem item = concern.item();}
       <tr id="${Links.of(item)}" data-row>
         <td>@template.parts.status(page = page, item = item)</td>
         <td>
           @template.parts.subject(page = page, item = item)
-          @if(concern.severity() == Care.Severity.CRITICAL)
+          @if(concern.severity() == ServicePolicy.Severity.CRITICAL)
             <span class="critical">${page.say("severity.critical")}</span>
           @endif
           <p class="aside">${concern.owner()}</p>

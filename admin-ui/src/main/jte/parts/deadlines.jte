@@ -1,6 +1,6 @@
 @import io.batchgate.admin.view.Page
 @import io.batchgate.admin.view.Tone
-@import io.batchgate.gateway.operations.desk.Tonight
+@import io.batchgate.gateway.service.queries.Tonight
 @import java.util.List
 @param Page page
 @param List<Tonight.Deadline> deadlines

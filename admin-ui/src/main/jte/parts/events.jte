@@ -1,5 +1,5 @@
 @import io.batchgate.admin.view.Page
-@import io.batchgate.gateway.operations.FileReport
+@import io.batchgate.gateway.service.queries.FileReport
 @import java.util.List
 @param Page page
 @param List<FileReport.Event> events

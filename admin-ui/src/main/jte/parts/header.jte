@@ -1,5 +1,5 @@
 @import io.batchgate.admin.view.Page
-@import io.batchgate.gateway.terms.Role
+@import io.batchgate.gateway.ledger.model.Role
 @import java.util.List
 @param Page page
 @param String section

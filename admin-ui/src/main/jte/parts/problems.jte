@@ -1,8 +1,8 @@
 @import io.batchgate.admin.view.Links
 @import io.batchgate.admin.view.Page
-@import io.batchgate.gateway.operations.desk.FileSheet
+@import io.batchgate.gateway.service.queries.FileDetails
 @param Page page
-@param FileSheet sheet
+@param FileDetails sheet
 <section id="problems" class="card">
   <h2>
     ${page.say("file.problems")} <span class="dim">${sheet.problems().size()}</span>
@@ -15,7 +15,7 @@
   <table>
     <thead><tr><th class="number">${page.say("file.line")}</th><th>${page.say("file.code")}</th><th>${page.say("column")}</th><th class="wide">${page.say("message")}</th></tr></thead>
     <tbody>
-      @for(FileSheet.ProblemLine problem : sheet.problems())
+      @for(FileDetails.ProblemLine problem : sheet.problems())
         <tr>
           <td class="number">${page.show().count(problem.line())}</td>
           <td><code>${problem.code()}</code></td>

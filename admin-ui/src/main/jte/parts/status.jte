@@ -1,7 +1,7 @@
 @import io.batchgate.admin.view.Page
-@import io.batchgate.gateway.operations.desk.Item
+@import io.batchgate.gateway.ledger.model.StatusItem
 @param Page page
-@param Item item
+@param StatusItem item
 <span class="chip ${item.status().toString()}">${page.name("status", item.status())}</span>
 @if(item.paused())
   <span class="chip paused">${page.say("paused")}</span>

@@ -1,7 +1,7 @@
 @import io.batchgate.admin.view.Links
 @import io.batchgate.admin.view.Page
-@import io.batchgate.gateway.operations.desk.Item
+@import io.batchgate.gateway.ledger.model.StatusItem
 @param Page page
-@param Item item
+@param StatusItem item
 <a class="name" href="${Links.of(item)}">${item.id()}</a>
 <span class="dim route">${item.job() ? page.say("job") : item.source() + " → " + item.target()}</span>

@@ -2,8 +2,8 @@ package io.batchgate.admin;
 
 import static java.util.Objects.requireNonNull;
 
-import io.batchgate.gateway.operations.desk.Desk;
-import io.batchgate.gateway.settings.ConsoleSettings;
+import io.batchgate.gateway.config.ConsoleSettings;
+import io.batchgate.gateway.service.ConsoleService;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetSocketAddress;
@@ -32,8 +32,8 @@ public final class Console implements AutoCloseable {
     static class Application {
         /** Without a document root, Tomcat takes a folder called "public" or "static", or makes a temporary one. */
         @Bean
-        WebServerFactoryCustomizer<TomcatServletWebServerFactory> ownTomcat(Desk desk) throws IOException {
-            Path folder = desk.settings().ledger().data().resolve("console");
+        WebServerFactoryCustomizer<TomcatServletWebServerFactory> ownTomcat(ConsoleService service) throws IOException {
+            Path folder = service.settings().ledger().data().resolve("console");
             Path empty = Files.createDirectories(folder.resolve("empty"));
             return tomcat -> {
                 tomcat.setProtocol(SharedPort.class.getName());
@@ -48,8 +48,8 @@ public final class Console implements AutoCloseable {
     }
 
     /** Returns once the port listens. */
-    public static Console start(Desk desk) throws IOException {
-        ConsoleSettings settings = desk.settings().console();
+    public static Console start(ConsoleService service) throws IOException {
+        ConsoleSettings settings = service.settings().console();
         // Only batchgate.yaml sets the console up: neither a variable such as SERVER_PORT nor an application.yaml
         // in the current folder may open it wider.
         AbstractEnvironment environment = new AbstractEnvironment() {};
@@ -57,7 +57,7 @@ public final class Console implements AutoCloseable {
         try {
             return new Console(new SpringApplicationBuilder(Application.class)
                     .environment(environment)
-                    .initializers(context -> context.getBeanFactory().registerSingleton("desk", desk))
+                    .initializers(context -> context.getBeanFactory().registerSingleton("desk", service))
                     .bannerMode(Banner.Mode.OFF)
                     .logStartupInfo(false)
                     .registerShutdownHook(false)

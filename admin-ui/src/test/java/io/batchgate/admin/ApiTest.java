@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.batchgate.gateway.operations.Actor;
-import io.batchgate.gateway.receipts.ReceiptJson;
-import io.batchgate.gateway.terms.AuditEntry;
+import io.batchgate.gateway.ledger.model.AuditEntry;
+import io.batchgate.gateway.ledger.model.ReceiptJson;
+import io.batchgate.gateway.service.commands.Actor;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.file.Files;
@@ -159,7 +159,8 @@ class ApiTest extends SceneTest {
     @Test
     void theExportIsWholeAndHoldsNoFormula() throws IOException {
         for (int number = 0; number < 2100; number++) {
-            scene.desk().record(AuditEntry.Kind.REFUSAL, new Actor("=1+1", null, null), "导出, \"a\";@b " + number);
+            scene.consoleService()
+                    .record(AuditEntry.Kind.REFUSAL, new Actor("=1+1", null, null), "导出, \"a\";@b " + number);
         }
         scene.audited(AuditEntry.Kind.REFUSAL, "@b 2099");
         Visit.Answer export = admin.get("/api/audit.csv?text=" + URLEncoder.encode("导出", UTF_8));

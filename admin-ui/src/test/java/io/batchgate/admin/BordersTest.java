@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.io.Closer;
-import io.batchgate.gateway.settings.PasswordHash;
-import io.batchgate.gateway.terms.Role;
+import io.batchgate.gateway.config.PasswordHash;
+import io.batchgate.gateway.ledger.model.Role;
 import io.batchgate.gateway.testing.Client;
 import io.batchgate.gateway.testing.GatewayTest;
 import io.batchgate.gateway.testing.Samples;
@@ -44,8 +44,10 @@ class BordersTest extends GatewayTest {
                 HttpClient.newBuilder().sslContext(Trust.context(tls.certificate())));
         for (Role role : Role.values()) {
             String name = role.toString();
-            gateway.desk().users().add(name, role, Scene.PASSWORD, TestHome.TESTER);
-            exchange.with("Authorization", "Bearer " + gateway.desk().users().newToken(name, TestHome.TESTER));
+            gateway.consoleService().users().add(name, role, Scene.PASSWORD, TestHome.TESTER);
+            exchange.with(
+                    "Authorization",
+                    "Bearer " + gateway.consoleService().users().newToken(name, TestHome.TESTER));
             assertThat(exchange.get("/").status()).isEqualTo(401);
             assertThatThrownBy(() -> Client.withPassword(gateway.port(), name, Scene.PASSWORD))
                     .hasMessageContaining("authentication");
@@ -54,7 +56,7 @@ class BordersTest extends GatewayTest {
         exchange.with("Authorization", "Bearer " + TOKEN);
         assertThat(exchange.get("/").status()).isEqualTo(200);
         assertThat(exchange.get("/api/files").status()).isEqualTo(404);
-        try (Console console = Console.start(gateway.desk())) {
+        try (Console console = Console.start(gateway.consoleService())) {
             String origin = "http://127.0.0.1:" + console.port();
             Visit system = new Visit(origin).with("Authorization", "Bearer " + TOKEN);
             for (String path : List.of("/api/files", "/api/files/" + Samples.PATH, "/actuator/prometheus")) {
@@ -67,7 +69,7 @@ class BordersTest extends GatewayTest {
     @Test
     @EnabledOnOs(value = OS.LINUX, disabledReason = "Only Linux answers on all of 127.0.0.0/8")
     void formsThatNeverEndLeaveRoomForOtherAddresses() throws IOException {
-        try (Console console = Console.start(gateway.start().desk());
+        try (Console console = Console.start(gateway.start().consoleService());
                 Closer sockets = Closer.create()) {
             for (int count = 0; count < SharedPort.MOST_FROM_ONE_ADDRESS; count++) {
                 Socket socket = sockets.register(fromElsewhere(console));

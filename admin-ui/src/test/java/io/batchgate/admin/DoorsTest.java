@@ -3,8 +3,8 @@ package io.batchgate.admin;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.batchgate.admin.requests.FileAddress;
-import io.batchgate.gateway.terms.AuditEntry;
-import io.batchgate.gateway.terms.Role;
+import io.batchgate.gateway.ledger.model.AuditEntry;
+import io.batchgate.gateway.ledger.model.Role;
 import io.batchgate.gateway.testing.TestHome;
 import java.util.ArrayList;
 import java.util.List;
@@ -137,7 +137,9 @@ class DoorsTest extends SceneTest {
         Visit visit = scene.stranger();
         for (Route route : routes()) {
             // One of the routes revokes the token.
-            visit.with("Authorization", "Bearer " + scene.desk().users().newToken(role.toString(), TestHome.TESTER));
+            visit.with(
+                    "Authorization",
+                    "Bearer " + scene.consoleService().users().newToken(role.toString(), TestHome.TESTER));
             Visit.Answer answer = take(visit, route, "loan");
             assertThat(answer.header("Set-Cookie")).isEmpty();
             if (route.isForPrograms()) {

@@ -3,7 +3,7 @@ package io.batchgate.admin;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.batchgate.admin.requests.Spelling;
-import io.batchgate.gateway.terms.AuditEntry;
+import io.batchgate.gateway.ledger.model.AuditEntry;
 import io.batchgate.gateway.testing.TestHome;
 import java.io.IOException;
 import java.util.List;
@@ -164,7 +164,7 @@ class JourneysTest extends SceneTest {
     @Order(8)
     void aPageSaysWhenItsSessionHasEnded() {
         browser.open("/board");
-        scene.desk().users().setPassword("admin", Scene.PASSWORD, TestHome.TESTER);
+        scene.consoleService().users().setPassword("admin", Scene.PASSWORD, TestHome.TESTER);
         browser.expectText("#stale", "Your session has ended");
         browser.find("#stale a").click();
         browser.expectText(".door", "Sign in");

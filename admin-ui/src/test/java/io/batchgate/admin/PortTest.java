@@ -2,9 +2,9 @@ package io.batchgate.admin;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.batchgate.gateway.operations.Gateway;
-import io.batchgate.gateway.settings.SettingsReader;
-import io.batchgate.gateway.terms.Role;
+import io.batchgate.gateway.config.SettingsReader;
+import io.batchgate.gateway.ledger.model.Role;
+import io.batchgate.gateway.service.runtime.Gateway;
 import io.batchgate.gateway.testing.GatewayTest;
 import io.batchgate.gateway.testing.TestCertificate;
 import io.batchgate.gateway.testing.TestHome;
@@ -35,8 +35,8 @@ class PortTest extends GatewayTest {
                                 "console: {",
                                 "console: { certificate: '%s', key: '%s',".formatted(tls.certificate(), tls.key())));
         try (Gateway own = Gateway.start(new SettingsReader(home.home(), Map.of()), Clock.systemUTC());
-                Console console = Console.start(own.desk())) {
-            own.desk().users().add("ann", Role.VIEWER, Scene.PASSWORD, TestHome.TESTER);
+                Console console = Console.start(own.consoleService())) {
+            own.consoleService().users().add("ann", Role.VIEWER, Scene.PASSWORD, TestHome.TESTER);
             Visit visit = new Visit(
                     "https://127.0.0.1:" + console.port(),
                     HttpClient.newBuilder().sslContext(trusting(tls)));
@@ -55,10 +55,10 @@ class PortTest extends GatewayTest {
 
     @Test
     void anEmptyGatewayHelpsAndAnAilingOneSaysSo() throws Exception {
-        try (Console console = Console.start(gateway.start().desk())) {
+        try (Console console = Console.start(gateway.start().consoleService())) {
             Visit visit = new Visit("http://127.0.0.1:" + console.port());
             assertThat(visit.get("/login").body()).contains("batchgate user add NAME --role admin");
-            gateway.desk().users().add("ann", Role.VIEWER, Scene.PASSWORD, TestHome.TESTER);
+            gateway.consoleService().users().add("ann", Role.VIEWER, Scene.PASSWORD, TestHome.TESTER);
             assertThat(visit.get("/login").body()).doesNotContain("batchgate user add");
             visit.signIn("ann", Scene.PASSWORD, "/");
             for (String page : List.of("/", "/board", "/feeds", "/jobs", "/transfers", "/systems", "/alerts")) {

@@ -3,10 +3,10 @@ package io.batchgate.admin;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.batchgate.gateway.operations.desk.Desk;
-import io.batchgate.gateway.receipts.Receipt;
-import io.batchgate.gateway.terms.AuditEntry;
-import io.batchgate.gateway.terms.Role;
+import io.batchgate.gateway.ledger.model.AuditEntry;
+import io.batchgate.gateway.ledger.model.Receipt;
+import io.batchgate.gateway.ledger.model.Role;
+import io.batchgate.gateway.service.ConsoleService;
 import io.batchgate.gateway.testing.Client;
 import io.batchgate.gateway.testing.Samples;
 import io.batchgate.gateway.testing.TestGateway;
@@ -47,7 +47,7 @@ final class Scene implements AutoCloseable {
         feed("card", "{}");
         feed("fee", "{ run: [sh, -c, 'cat \"$0\"; exit 3', '{file}'] }");
         home.job("totals", "after: [account, loan]\nsteps: [{ run: ['true'] }]\n" + deadline());
-        console = Console.start(gateway.start().desk());
+        console = Console.start(gateway.start().consoleService());
         for (Role role : Role.values()) {
             addUser(role.toString(), role);
         }
@@ -81,8 +81,8 @@ final class Scene implements AutoCloseable {
         return "CBS/%1$s/EDW/CBS_%2$s_%1$s_ALL_D.txt".formatted(date(), feed.toUpperCase(Locale.ROOT));
     }
 
-    Desk desk() {
-        return gateway.desk();
+    ConsoleService consoleService() {
+        return gateway.consoleService();
     }
 
     String origin() {
@@ -90,7 +90,7 @@ final class Scene implements AutoCloseable {
     }
 
     void addUser(String name, Role role) {
-        desk().users().add(name, role, PASSWORD, TestHome.TESTER);
+        consoleService().users().add(name, role, PASSWORD, TestHome.TESTER);
     }
 
     Visit stranger() {
@@ -104,14 +104,15 @@ final class Scene implements AutoCloseable {
     }
 
     Visit withToken(String name) {
-        return stranger().with("Authorization", "Bearer " + desk().users().newToken(name, TestHome.TESTER));
+        return stranger()
+                .with("Authorization", "Bearer " + consoleService().users().newToken(name, TestHome.TESTER));
     }
 
     /** Waits for the audit trail to have entries with this text. */
     List<AuditEntry> audited(AuditEntry.Kind kind, String text) {
         AuditEntry.Search search = new AuditEntry.Search(
                 Instant.EPOCH, gateway.clock().instant().plus(Duration.ofDays(1)), kind, text, null);
-        return await().until(() -> desk().audit(search, 1000), found -> !found.isEmpty());
+        return await().until(() -> consoleService().audit(search, 1000), found -> !found.isEmpty());
     }
 
     @Override

@@ -2,7 +2,7 @@ package io.batchgate.admin;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.batchgate.gateway.terms.Role;
+import io.batchgate.gateway.ledger.model.Role;
 import io.batchgate.gateway.testing.TestHome;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
@@ -73,7 +73,7 @@ class SessionTest extends SceneTest {
     void aLaterUserOfTheSameNameDoesNotKeepItAlive() {
         scene.addUser("leaver", Role.VIEWER);
         Visit visit = scene.signedIn("leaver");
-        scene.desk().users().remove("leaver", TestHome.TESTER);
+        scene.consoleService().users().remove("leaver", TestHome.TESTER);
         scene.addUser("leaver", Role.ADMIN);
         assertThat(visit.get("/api/me").status()).isEqualTo(401);
     }

@@ -1,10 +1,10 @@
 package io.batchgate.cli;
 
 import com.google.common.base.Stopwatch;
-import io.batchgate.gateway.operations.LocalCheck;
-import io.batchgate.gateway.receipts.Json;
-import io.batchgate.gateway.receipts.Receipt;
-import io.batchgate.gateway.receipts.ReceiptJson;
+import io.batchgate.gateway.ledger.model.Json;
+import io.batchgate.gateway.ledger.model.Receipt;
+import io.batchgate.gateway.ledger.model.ReceiptJson;
+import io.batchgate.gateway.service.commands.LocalCheck;
 import io.batchgate.naming.NameException;
 import io.batchgate.validator.rows.RowSource;
 import java.io.IOException;

@@ -1,7 +1,7 @@
 package io.batchgate.cli;
 
-import io.batchgate.gateway.operations.LocalCheck;
-import io.batchgate.gateway.receipts.Receipt;
+import io.batchgate.gateway.ledger.model.Receipt;
+import io.batchgate.gateway.service.commands.LocalCheck;
 import io.batchgate.validator.rows.RowCounts;
 import java.io.PrintStream;
 import java.math.BigDecimal;

@@ -2,9 +2,9 @@ package io.batchgate.cli;
 
 import com.google.common.io.Closer;
 import io.batchgate.cli.demo.Sender;
-import io.batchgate.gateway.operations.Operations;
-import io.batchgate.gateway.settings.Home;
-import io.batchgate.gateway.settings.SettingsReader;
+import io.batchgate.gateway.config.Home;
+import io.batchgate.gateway.config.SettingsReader;
+import io.batchgate.gateway.service.queries.StatusQueries;
 import io.batchgate.loader.WarehouseException;
 import io.batchgate.naming.NameException;
 import java.io.IOException;
@@ -47,7 +47,7 @@ final class DemoCommand implements Callable<Integer> {
             Service service = all.register(Service.start(settings, terminal.clock()));
             int port = service.gateway().sftpPort();
             try (Sender sender = new Sender(settings, port)) {
-                new DemoNight(sender, new Operations(settings, terminal.clock()), terminal.out()).play();
+                new DemoNight(sender, new StatusQueries(settings, terminal.clock()), terminal.out()).play();
             }
             terminal.out().println("\nFor the console, on a month of a made-up bank: batchgate demo --stay");
             terminal.out().println("For a home of your own: batchgate init --home DIR");

@@ -3,7 +3,7 @@ package io.batchgate.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.batchgate.cli.demo.Sender;
-import io.batchgate.gateway.operations.Operations;
+import io.batchgate.gateway.service.queries.StatusQueries;
 import io.batchgate.loader.WarehouseException;
 import io.batchgate.naming.FilePath;
 import io.batchgate.naming.NameException;
@@ -16,7 +16,7 @@ import java.util.List;
 import org.apache.sshd.sftp.common.SftpException;
 
 /** The story that the demo tells. Everything it prints is what the gateway answered. */
-record DemoNight(Sender sender, Operations operations, PrintStream out) {
+record DemoNight(Sender sender, StatusQueries operations, PrintStream out) {
     private static final Duration PATIENCE = Duration.ofMinutes(1);
     private static final Charset GB18030 = Charset.forName("GB18030");
     private static final String LOANS = """

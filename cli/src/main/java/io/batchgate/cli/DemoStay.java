@@ -6,11 +6,11 @@ import com.google.common.io.BaseEncoding;
 import com.google.common.io.Closer;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.batchgate.cli.demo.Month;
-import io.batchgate.gateway.operations.Actor;
-import io.batchgate.gateway.operations.desk.Desk;
-import io.batchgate.gateway.settings.Home;
-import io.batchgate.gateway.settings.SettingsReader;
-import io.batchgate.gateway.terms.Role;
+import io.batchgate.gateway.config.Home;
+import io.batchgate.gateway.config.SettingsReader;
+import io.batchgate.gateway.ledger.model.Role;
+import io.batchgate.gateway.service.ConsoleService;
+import io.batchgate.gateway.service.commands.Actor;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.security.SecureRandom;
@@ -71,8 +71,8 @@ record DemoStay(Terminal terminal) {
         byte[] random = new byte[10];
         new SecureRandom().nextBytes(random);
         String password = BaseEncoding.base32().encode(random).toLowerCase(Locale.ROOT);
-        Desk desk = service.gateway().desk();
-        desk.users().add(USER, Role.ADMIN, password, new Actor(USER, null, null));
+        ConsoleService console = service.gateway().consoleService();
+        console.users().add(USER, Role.ADMIN, password, new Actor(USER, null, null));
         int sftp = service.gateway().sftpPort();
         terminal.out()
                 .printf(
@@ -89,8 +89,8 @@ record DemoStay(Terminal terminal) {
 
                         batchgate ready: sftp on 127.0.0.1:%9$d, console on 127.0.0.1:%3$d
                         """,
-                        LocalTime.now(desk.clock()).truncatedTo(ChronoUnit.MINUTES),
-                        desk.clock().getZone(),
+                        LocalTime.now(console.clock()).truncatedTo(ChronoUnit.MINUTES),
+                        console.clock().getZone(),
                         service.console().port(),
                         USER,
                         password,

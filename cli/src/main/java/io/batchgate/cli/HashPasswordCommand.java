@@ -1,6 +1,6 @@
 package io.batchgate.cli;
 
-import io.batchgate.gateway.settings.PasswordHash;
+import io.batchgate.gateway.config.PasswordHash;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;

@@ -1,8 +1,8 @@
 package io.batchgate.cli;
 
-import io.batchgate.gateway.operations.Operations;
-import io.batchgate.gateway.settings.Home;
-import io.batchgate.gateway.settings.SettingsReader;
+import io.batchgate.gateway.config.Home;
+import io.batchgate.gateway.config.SettingsReader;
+import io.batchgate.gateway.service.queries.StatusQueries;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -23,7 +23,7 @@ final class HomeOption {
         return new SettingsReader(home(terminal), terminal.environment());
     }
 
-    Operations operations(Terminal terminal) {
-        return new Operations(settings(terminal), terminal.clock());
+    StatusQueries operations(Terminal terminal) {
+        return new StatusQueries(settings(terminal), terminal.clock());
     }
 }

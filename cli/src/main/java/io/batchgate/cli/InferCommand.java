@@ -1,7 +1,7 @@
 package io.batchgate.cli;
 
-import io.batchgate.gateway.operations.FeedDrafts;
-import io.batchgate.gateway.operations.FeedDrafts.FeedFile;
+import io.batchgate.gateway.service.commands.FeedDrafts;
+import io.batchgate.gateway.service.commands.FeedDrafts.FeedFile;
 import io.batchgate.loader.TableName;
 import io.batchgate.loader.WarehouseException;
 import io.batchgate.naming.Parts;

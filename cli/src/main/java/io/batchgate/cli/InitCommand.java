@@ -2,8 +2,8 @@ package io.batchgate.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.batchgate.gateway.settings.Home;
-import io.batchgate.gateway.settings.SettingsException;
+import io.batchgate.gateway.config.Home;
+import io.batchgate.gateway.config.SettingsException;
 import io.batchgate.naming.FilePath;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,6 +1,6 @@
 package io.batchgate.cli;
 
-import io.batchgate.gateway.operations.Interventions;
+import io.batchgate.gateway.service.commands.Interventions;
 import io.batchgate.naming.FilePath;
 import io.batchgate.naming.NameException;
 import java.time.LocalDate;

@@ -1,7 +1,7 @@
 package io.batchgate.cli;
 
-import io.batchgate.gateway.operations.JobReport;
-import io.batchgate.gateway.receipts.Json;
+import io.batchgate.gateway.ledger.model.Json;
+import io.batchgate.gateway.service.queries.JobReport;
 import io.batchgate.naming.Parts;
 import java.io.PrintStream;
 import java.util.List;

@@ -1,6 +1,6 @@
 package io.batchgate.cli;
 
-import io.batchgate.gateway.receipts.Json;
+import io.batchgate.gateway.ledger.model.Json;
 import io.batchgate.validator.layout.Column;
 import io.batchgate.validator.rows.RowBatch;
 import io.batchgate.validator.rows.RowSink;

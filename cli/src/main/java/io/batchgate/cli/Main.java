@@ -3,9 +3,9 @@ package io.batchgate.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import io.batchgate.gateway.operations.NothingToDoException;
-import io.batchgate.gateway.settings.SettingsException;
-import io.batchgate.gateway.settings.Values;
+import io.batchgate.gateway.config.SettingsException;
+import io.batchgate.gateway.config.Values;
+import io.batchgate.gateway.service.commands.NothingToDoException;
 import io.batchgate.loader.WarehouseException;
 import io.batchgate.naming.FilePath;
 import io.batchgate.naming.NameException;
@@ -123,7 +123,7 @@ public final class Main {
         } else if (failure instanceof NothingToDoException) {
             code = ExitCode.REJECTED_OR_FAILED;
         } else if (failure instanceof WarehouseException warehouse) {
-            code = warehouse.isPassing() ? ExitCode.UNREACHABLE : ExitCode.REJECTED_OR_FAILED;
+            code = warehouse.isTransient() ? ExitCode.UNREACHABLE : ExitCode.REJECTED_OR_FAILED;
         } else if (failure instanceof IOException) {
             code = ExitCode.UNREACHABLE;
             if (failure instanceof FileSystemException file && file.getReason() == null) {

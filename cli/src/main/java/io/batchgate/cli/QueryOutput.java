@@ -1,6 +1,6 @@
 package io.batchgate.cli;
 
-import io.batchgate.gateway.receipts.Json;
+import io.batchgate.gateway.ledger.model.Json;
 import io.batchgate.loader.QuerySink;
 import java.io.PrintStream;
 import java.util.Iterator;

@@ -1,6 +1,6 @@
 package io.batchgate.cli;
 
-import io.batchgate.gateway.operations.Actor;
+import io.batchgate.gateway.service.commands.Actor;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 

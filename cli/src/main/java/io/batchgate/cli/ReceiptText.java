@@ -1,6 +1,6 @@
 package io.batchgate.cli;
 
-import io.batchgate.gateway.receipts.Receipt;
+import io.batchgate.gateway.ledger.model.Receipt;
 import io.batchgate.validator.Verdict;
 import io.batchgate.validator.problem.Problem;
 import io.batchgate.validator.rows.RowCounts;

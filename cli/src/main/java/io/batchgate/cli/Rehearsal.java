@@ -2,9 +2,9 @@ package io.batchgate.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.batchgate.gateway.operations.Gateway;
-import io.batchgate.gateway.settings.Home;
-import io.batchgate.gateway.settings.SettingsReader;
+import io.batchgate.gateway.config.Home;
+import io.batchgate.gateway.config.SettingsReader;
+import io.batchgate.gateway.service.runtime.Gateway;
 import io.batchgate.naming.FilePath;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,6 +1,6 @@
 package io.batchgate.cli;
 
-import io.batchgate.gateway.operations.Reload;
+import io.batchgate.gateway.service.commands.Reload;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
 import com.google.common.io.Resources;
-import io.batchgate.gateway.settings.Home;
-import io.batchgate.gateway.sftp.SshKeys;
+import io.batchgate.gateway.config.Home;
+import io.batchgate.gateway.ports.sftp.SshKeys;
 import io.batchgate.naming.Extent;
 import io.batchgate.naming.FilePath;
 import io.batchgate.naming.Folder;

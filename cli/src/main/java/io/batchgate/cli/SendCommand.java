@@ -1,6 +1,6 @@
 package io.batchgate.cli;
 
-import io.batchgate.gateway.operations.Exchange;
+import io.batchgate.gateway.service.commands.EndpointCommands;
 import io.batchgate.naming.FilePath;
 import io.batchgate.naming.NameException;
 import java.io.IOException;
@@ -23,7 +23,7 @@ import picocli.CommandLine.Spec;
         name = "send",
         description =
                 "Uploads files of the scheme to an endpoint, each with a control file. A cut upload resumes when it is run again.")
-final class SendCommand implements Callable<Integer>, Exchange.SendListener {
+final class SendCommand implements Callable<Integer>, EndpointCommands.SendListener {
     private final Terminal terminal;
     private final Progress progress;
     private int exitCode = ExitCode.SUCCESS;
@@ -67,7 +67,7 @@ final class SendCommand implements Callable<Integer>, Exchange.SendListener {
                 throw new ParameterException(spec.commandLine(), "there is no file " + file);
             }
         }
-        Exchange exchange = new Exchange(home.settings(terminal), terminal.clock());
+        EndpointCommands exchange = new EndpointCommands(home.settings(terminal), terminal.clock());
         List<FilePath> sent;
         try (progress) {
             sent = exchange.send(data, endpoint, target, this);
@@ -99,7 +99,7 @@ final class SendCommand implements Callable<Integer>, Exchange.SendListener {
         exitCode = ExitCode.REJECTED_OR_FAILED;
     }
 
-    private void settled(Exchange.FarState far) {
+    private void settled(EndpointCommands.FarState far) {
         say(far.path(), far.state() + (far.note().isEmpty() ? "" : ": " + far.note()));
         if (far.isFinal() && !far.state().equals("done")) {
             exitCode = ExitCode.REJECTED_OR_FAILED;

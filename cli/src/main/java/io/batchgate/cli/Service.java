@@ -2,9 +2,9 @@ package io.batchgate.cli;
 
 import com.google.common.io.Closer;
 import io.batchgate.admin.Console;
-import io.batchgate.gateway.operations.Gateway;
-import io.batchgate.gateway.settings.Settings;
-import io.batchgate.gateway.settings.SettingsReader;
+import io.batchgate.gateway.config.Settings;
+import io.batchgate.gateway.config.SettingsReader;
+import io.batchgate.gateway.service.runtime.Gateway;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.Clock;
@@ -18,7 +18,7 @@ record Service(Gateway gateway, Console console) implements Closeable {
         try {
             Gateway gateway = started.register(Gateway.prepare(settings, clock));
             // The console goes first: a start that fails should not have begun any work.
-            Console console = Console.start(gateway.desk());
+            Console console = Console.start(gateway.consoleService());
             started.register(console::close);
             gateway.begin();
             return new Service(gateway, console);

@@ -1,10 +1,10 @@
 package io.batchgate.cli;
 
-import io.batchgate.gateway.operations.FileReport;
-import io.batchgate.gateway.operations.JobReport;
-import io.batchgate.gateway.operations.Operations;
-import io.batchgate.gateway.receipts.Json;
-import io.batchgate.gateway.receipts.ReceiptJson;
+import io.batchgate.gateway.ledger.model.Json;
+import io.batchgate.gateway.ledger.model.ReceiptJson;
+import io.batchgate.gateway.service.queries.FileReport;
+import io.batchgate.gateway.service.queries.JobReport;
+import io.batchgate.gateway.service.queries.StatusQueries;
 import io.batchgate.naming.FilePath;
 import io.batchgate.naming.NameException;
 import java.io.PrintStream;
@@ -43,7 +43,7 @@ final class ShowCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws NameException {
-        Operations operations = home.operations(terminal);
+        StatusQueries operations = home.operations(terminal);
         if (date == null) {
             FileReport file = operations.show(FilePath.parse(subject));
             print(

@@ -1,10 +1,10 @@
 package io.batchgate.cli;
 
-import io.batchgate.gateway.operations.JobReport;
-import io.batchgate.gateway.operations.Operations;
-import io.batchgate.gateway.receipts.Json;
-import io.batchgate.gateway.receipts.Receipt;
-import io.batchgate.gateway.receipts.ReceiptJson;
+import io.batchgate.gateway.ledger.model.Json;
+import io.batchgate.gateway.ledger.model.Receipt;
+import io.batchgate.gateway.ledger.model.ReceiptJson;
+import io.batchgate.gateway.service.queries.JobReport;
+import io.batchgate.gateway.service.queries.StatusQueries;
 import io.batchgate.naming.Parts;
 import java.time.LocalDate;
 import java.util.List;
@@ -41,7 +41,7 @@ final class StatusCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        Operations operations = home.operations(terminal);
+        StatusQueries operations = home.operations(terminal);
         LocalDate day = date == null ? operations.currentDate() : date;
         List<Receipt> receipts = operations.status(day);
         List<JobReport> jobs = operations.jobs(day);

@@ -1,6 +1,6 @@
 package io.batchgate.cli;
 
-import io.batchgate.gateway.operations.Exchange;
+import io.batchgate.gateway.service.commands.EndpointCommands;
 import io.batchgate.transfer.sync.FolderSync;
 import io.batchgate.validator.problem.Wording;
 import java.io.IOException;
@@ -39,7 +39,8 @@ final class SyncCommand implements Callable<Integer>, FolderSync.Listener {
     public Integer call() throws IOException {
         FolderSync.Result result;
         try (progress) {
-            result = Exchange.sync(() -> home.settings(terminal), from, to, delete, dryRun, terminal.clock(), this);
+            result = EndpointCommands.sync(
+                    () -> home.settings(terminal), from, to, delete, dryRun, terminal.clock(), this);
         }
         terminal.out()
                 .println((dryRun ? "Would copy " : "Copied ") + Wording.count(result.copied(), "file") + " ("

@@ -1,7 +1,7 @@
 package io.batchgate.cli;
 
-import io.batchgate.gateway.operations.Upkeep;
-import io.batchgate.gateway.terms.StoreReport;
+import io.batchgate.gateway.ledger.model.StoreReport;
+import io.batchgate.gateway.service.backup.Maintenance;
 import io.batchgate.validator.problem.Wording;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -31,12 +31,12 @@ abstract class UpkeepCommand implements Callable<Integer> {
         return Stream.of(new Verify(terminal), new Backup(terminal), new Restore(terminal), new MoveLedger(terminal));
     }
 
-    abstract int run(Upkeep upkeep, PrintStream out) throws IOException;
+    abstract int run(Maintenance upkeep, PrintStream out) throws IOException;
 
     @Override
     public final Integer call() throws IOException {
         return run(
-                new Upkeep(home.home(terminal), terminal.environment(), reason.actor(terminal), terminal.clock()),
+                new Maintenance(home.home(terminal), terminal.environment(), reason.actor(terminal), terminal.clock()),
                 terminal.out());
     }
 
@@ -59,7 +59,7 @@ abstract class UpkeepCommand implements Callable<Integer> {
         }
 
         @Override
-        int run(Upkeep upkeep, PrintStream out) throws IOException {
+        int run(Maintenance upkeep, PrintStream out) throws IOException {
             return print(upkeep.verify(quick), "matched the ledger", out);
         }
     }
@@ -76,7 +76,7 @@ abstract class UpkeepCommand implements Callable<Integer> {
         }
 
         @Override
-        int run(Upkeep upkeep, PrintStream out) throws IOException {
+        int run(Maintenance upkeep, PrintStream out) throws IOException {
             return print(upkeep.backUp(folder), "copied to " + folder + " with the ledger", out);
         }
     }
@@ -91,8 +91,8 @@ abstract class UpkeepCommand implements Callable<Integer> {
         }
 
         @Override
-        int run(Upkeep upkeep, PrintStream out) throws IOException {
-            Upkeep.Restored restored = upkeep.restore(folder);
+        int run(Maintenance upkeep, PrintStream out) throws IOException {
+            Maintenance.Restored restored = upkeep.restore(folder);
             restored.paused()
                     .forEach(id -> out.println("Paused " + id
                             + ": its unfinished steps may have run since the backup. Look, then resume it."));
@@ -109,7 +109,7 @@ abstract class UpkeepCommand implements Callable<Integer> {
         }
 
         @Override
-        int run(Upkeep upkeep, PrintStream out) throws IOException {
+        int run(Maintenance upkeep, PrintStream out) throws IOException {
             out.println(upkeep.moveLedger());
             return ExitCode.SUCCESS;
         }

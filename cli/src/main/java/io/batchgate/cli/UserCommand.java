@@ -1,8 +1,8 @@
 package io.batchgate.cli;
 
-import io.batchgate.gateway.operations.Users;
-import io.batchgate.gateway.terms.Role;
-import io.batchgate.gateway.terms.User;
+import io.batchgate.gateway.ledger.model.Role;
+import io.batchgate.gateway.ledger.model.User;
+import io.batchgate.gateway.service.commands.Users;
 import java.io.IOException;
 import java.util.function.Consumer;
 import picocli.CommandLine.Command;

@@ -1,9 +1,9 @@
 package io.batchgate.cli;
 
 import com.google.common.base.Stopwatch;
-import io.batchgate.gateway.operations.JobReport;
-import io.batchgate.gateway.operations.Operations;
-import io.batchgate.gateway.receipts.Receipt;
+import io.batchgate.gateway.ledger.model.Receipt;
+import io.batchgate.gateway.service.queries.JobReport;
+import io.batchgate.gateway.service.queries.StatusQueries;
 import io.batchgate.naming.FilePath;
 import io.batchgate.naming.NameException;
 import java.time.Duration;
@@ -44,7 +44,7 @@ final class WaitCommand implements Callable<Integer> {
     }
 
     /** The file's receipt once it is final, or as it is when time runs out. */
-    static Receipt settled(Operations operations, FilePath path, @Nullable Duration timeout)
+    static Receipt settled(StatusQueries operations, FilePath path, @Nullable Duration timeout)
             throws NameException, InterruptedException {
         Receipt first = operations.show(path).receipt();
         return poll(
@@ -55,7 +55,7 @@ final class WaitCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws NameException, InterruptedException {
-        Operations operations = home.operations(terminal);
+        StatusQueries operations = home.operations(terminal);
         LocalDate jobDate = date;
         if (jobDate != null) {
             JobReport job = poll(() -> operations.job(subject, jobDate), JobReport::isFinal, timeout);

@@ -1,7 +1,7 @@
 package io.batchgate.benchmark;
 
-import io.batchgate.gateway.operations.Users;
-import io.batchgate.gateway.terms.Role;
+import io.batchgate.gateway.ledger.model.Role;
+import io.batchgate.gateway.service.commands.Users;
 import io.batchgate.gateway.testing.TestHome;
 import io.batchgate.naming.Parts;
 import java.io.IOException;

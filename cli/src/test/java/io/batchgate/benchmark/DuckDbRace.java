@@ -3,8 +3,8 @@ package io.batchgate.benchmark;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.batchgate.gateway.receipts.Receipt;
-import io.batchgate.gateway.settings.Limits;
+import io.batchgate.gateway.config.Limits;
+import io.batchgate.gateway.ledger.model.Receipt;
 import io.batchgate.gateway.testing.Client;
 import io.batchgate.gateway.testing.TestHome;
 import io.batchgate.validator.DataFile;

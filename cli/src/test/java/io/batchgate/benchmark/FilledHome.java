@@ -2,8 +2,8 @@ package io.batchgate.benchmark;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.batchgate.gateway.config.LedgerSettings;
 import io.batchgate.gateway.ledger.Ledger;
-import io.batchgate.gateway.settings.LedgerSettings;
 import io.batchgate.gateway.testing.TestHome;
 import io.batchgate.naming.Parts;
 import java.io.IOException;

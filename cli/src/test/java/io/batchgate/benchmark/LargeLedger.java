@@ -2,7 +2,7 @@ package io.batchgate.benchmark;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.batchgate.gateway.receipts.Receipt;
+import io.batchgate.gateway.ledger.model.Receipt;
 import io.batchgate.gateway.testing.Run;
 import io.batchgate.gateway.testing.TestHome;
 import io.batchgate.naming.Parts;

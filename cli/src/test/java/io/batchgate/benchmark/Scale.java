@@ -2,7 +2,7 @@ package io.batchgate.benchmark;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.batchgate.gateway.receipts.Receipt;
+import io.batchgate.gateway.ledger.model.Receipt;
 import io.batchgate.gateway.testing.Run;
 import io.batchgate.gateway.testing.TestHome;
 import java.io.IOException;

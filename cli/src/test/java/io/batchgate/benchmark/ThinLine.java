@@ -3,7 +3,7 @@ package io.batchgate.benchmark;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.batchgate.gateway.receipts.Receipt;
+import io.batchgate.gateway.ledger.model.Receipt;
 import io.batchgate.gateway.testing.Run;
 import io.batchgate.gateway.testing.TestHome;
 import io.batchgate.transfer.testing.Line;

@@ -1,6 +1,6 @@
 package io.batchgate.benchmark;
 
-import io.batchgate.gateway.settings.Limits;
+import io.batchgate.gateway.config.Limits;
 import io.batchgate.loader.Database;
 import io.batchgate.loader.Load;
 import io.batchgate.loader.TableName;

@@ -20,21 +20,20 @@ class ArchitectureTest {
 
     @Test
     void aModuleUsesOnlyThoseBeforeIt() {
-        lowestFirst("io.batchgate.", "naming", "validator", "transfer", "loader", "gateway", "admin", "cli");
+        lowestFirst("io.batchgate.", "message", "naming", "validator", "transfer", "loader", "gateway", "admin", "cli");
     }
 
     @Test
     void theGatewaysPackagesAreLayeredWithoutCycles() {
         lowestFirst(
                 "io.batchgate.gateway.",
-                "terms",
-                "settings",
+                "config",
                 "store",
                 "ledger",
-                "activity",
-                "intake receipts tree checking steps loading triggers delivery jobs deadlines alerts retention",
-                "sftp https collect extract backup",
-                "operations");
+                "intake",
+                "pipeline monitoring",
+                "ports",
+                "service");
         slices().matching("io.batchgate.gateway.(*)..")
                 .should()
                 .beFreeOfCycles()
@@ -43,7 +42,7 @@ class ArchitectureTest {
 
     @Test
     void theLibrariesAndSettingsNeedNoSpring() {
-        forbid(packages("io.batchgate.", "naming validator transfer loader gateway.settings"), "org.springframework..");
+        forbid(packages("io.batchgate.", "naming validator transfer loader gateway.config"), "org.springframework..");
     }
 
     @Test

@@ -2,8 +2,8 @@ package io.batchgate.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.batchgate.gateway.operations.SignIn;
-import io.batchgate.gateway.terms.User;
+import io.batchgate.gateway.ledger.model.User;
+import io.batchgate.gateway.service.commands.SignIn;
 import io.batchgate.gateway.testing.GatewayTest;
 import io.batchgate.gateway.testing.Samples;
 import org.junit.jupiter.api.Test;
@@ -26,7 +26,7 @@ class OperatorCommandsTest extends GatewayTest {
         assertThat(run("", "user", "list").out(0)).isEqualTo("night\toperator\tAPI token\n");
 
         start(Samples.FETCHED);
-        SignIn door = gateway.desk().signIn();
+        SignIn door = gateway.consoleService().signIn();
         User before = door.byPassword("night", "long enough", "127.0.0.1").user();
         assertThat(door.byToken(token, "127.0.0.1")).contains(before);
         run("another one\n", "user", "password", "night").out(0);
@@ -43,7 +43,7 @@ class OperatorCommandsTest extends GatewayTest {
         start(Samples.FETCHED);
         home.feed("loan", Samples.FETCHED.replace("ACCOUNT", "LOAN") + "due: T+1 06:00\nsince: 2019-06-20");
         run("", "reload").out(0);
-        assertThat(gateway.desk().feeds()).hasSize(2);
+        assertThat(gateway.consoleService().feeds()).hasSize(2);
         assertThat(run("", "status", "--date", "20190620").out(0)).contains("1 expected, 1 late");
 
         home.feed("broken", "source: [");

@@ -5,7 +5,7 @@ import static io.batchgate.gateway.testing.Samples.path;
 import static io.batchgate.gateway.testing.Samples.records;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.batchgate.gateway.receipts.Receipt;
+import io.batchgate.gateway.ledger.model.Receipt;
 import io.batchgate.gateway.testing.Client;
 import io.batchgate.gateway.testing.Run;
 import io.batchgate.gateway.testing.Samples;

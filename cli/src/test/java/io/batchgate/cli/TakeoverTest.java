@@ -1,6 +1,6 @@
 package io.batchgate.cli;
 
-import static io.batchgate.gateway.receipts.Receipt.State.DONE;
+import static io.batchgate.gateway.ledger.model.Receipt.State.DONE;
 import static io.batchgate.gateway.testing.Samples.PATH;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -70,7 +70,7 @@ class TakeoverTest extends GatewayTest {
             // A stop waits for all that the woken gateway still thinks it has to do.
             client.close();
             signal(frozen, "CONT");
-            await().until(() -> gateway.desk().vitals().gateways().size() == 2);
+            await().until(() -> gateway.consoleService().vitals().gateways().size() == 2);
             signal(frozen, "TERM");
             frozen.process().waitFor();
         }

@@ -1,7 +1,7 @@
 package io.batchgate.cli;
 
-import static io.batchgate.gateway.receipts.Receipt.State.DONE;
-import static io.batchgate.gateway.receipts.Receipt.State.REJECTED;
+import static io.batchgate.gateway.ledger.model.Receipt.State.DONE;
+import static io.batchgate.gateway.ledger.model.Receipt.State.REJECTED;
 import static io.batchgate.gateway.testing.Samples.FETCHED;
 import static io.batchgate.gateway.testing.Samples.LOADED;
 import static io.batchgate.gateway.testing.Samples.PATH;
@@ -10,7 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import io.batchgate.gateway.receipts.Receipt;
+import io.batchgate.gateway.ledger.model.Receipt;
 import io.batchgate.gateway.testing.Client;
 import io.batchgate.gateway.testing.GatewayTest;
 import io.batchgate.gateway.testing.Samples;

@@ -1,10 +1,10 @@
 package io.batchgate.faults;
 
-import static io.batchgate.gateway.receipts.Receipt.State.DONE;
+import static io.batchgate.gateway.ledger.model.Receipt.State.DONE;
 import static io.batchgate.gateway.testing.Samples.path;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.batchgate.gateway.receipts.Receipt;
+import io.batchgate.gateway.ledger.model.Receipt;
 import io.batchgate.gateway.testing.Client;
 import io.batchgate.gateway.testing.GatewayTest;
 import io.batchgate.gateway.testing.Samples;

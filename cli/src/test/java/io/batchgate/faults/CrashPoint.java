@@ -15,7 +15,7 @@ import java.util.List;
  * @param leaves what the ledger and the warehouse must say of the correction then, which shows that the point is right
  */
 record CrashPoint(String name, Point point, Feed feed, int rows, String leaves) {
-    private static final String CLOSE = "DataReceiver.finish";
+    private static final String CLOSE = "DataUpload.finish";
     private static final String UNKNOWN = "none, not loaded";
     private static final String ACCEPTED = "ACCEPTED, not loaded";
     private static final String LOADED = "ACCEPTED, loaded";
@@ -26,10 +26,10 @@ record CrashPoint(String name, Point point, Feed feed, int rows, String leaves) 
             upload("written, not synced", "BlobWriter.sync", UNKNOWN),
             upload("the file synced, its folder not", "Store.syncFolderOf", UNKNOWN),
             upload("committed, the ledger's log not synced", "SqliteEngine.syncLog", "WAITING, not loaded"),
-            upload("committed and synced, not acknowledged", "DataReceiver.cut", "WAITING, not loaded"),
+            upload("committed and synced, not acknowledged", "DataUpload.cut", "WAITING, not loaded"),
             new CrashPoint(
                     "the control file committed, not acknowledged",
-                    new Point("SqliteEngine.syncLog", "ControlReceiver.finish"),
+                    new Point("SqliteEngine.syncLog", "ControlUpload.finish"),
                     Feeds.loaded("CBS", APPEND, "postgres"),
                     FEW,
                     "(CHECKING|ACCEPTED), .*"),
@@ -47,7 +47,7 @@ record CrashPoint(String name, Point point, Feed feed, int rows, String leaves) 
                     LOADED),
             new CrashPoint(
                     "the data delivered, its control file not",
-                    new Point("Parcel.control", "Parcel.send"),
+                    new Point("Payload.control", "Payload.send"),
                     Feeds.delivered("CRM"),
                     FEW,
                     LOADED),

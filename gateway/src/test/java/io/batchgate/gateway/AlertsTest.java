@@ -1,19 +1,19 @@
 package io.batchgate.gateway;
 
-import static io.batchgate.gateway.receipts.Receipt.State.DONE;
-import static io.batchgate.gateway.receipts.Receipt.State.FAILED;
-import static io.batchgate.gateway.receipts.Receipt.State.LATE;
-import static io.batchgate.gateway.receipts.Receipt.State.REJECTED;
+import static io.batchgate.gateway.ledger.model.Receipt.State.DONE;
+import static io.batchgate.gateway.ledger.model.Receipt.State.FAILED;
+import static io.batchgate.gateway.ledger.model.Receipt.State.LATE;
+import static io.batchgate.gateway.ledger.model.Receipt.State.REJECTED;
 import static io.batchgate.gateway.testing.Samples.FETCHED;
 import static io.batchgate.gateway.testing.Samples.PATH;
 import static io.batchgate.gateway.testing.Samples.path;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.batchgate.gateway.operations.Interventions;
-import io.batchgate.gateway.operations.desk.Vitals;
-import io.batchgate.gateway.receipts.Receipt;
-import io.batchgate.gateway.terms.Role;
+import io.batchgate.gateway.ledger.model.Receipt;
+import io.batchgate.gateway.ledger.model.Role;
+import io.batchgate.gateway.service.commands.Interventions;
+import io.batchgate.gateway.service.queries.GatewayHealth;
 import io.batchgate.gateway.testing.GatewayTest;
 import io.batchgate.gateway.testing.Hook;
 import io.batchgate.gateway.testing.Samples;
@@ -75,7 +75,7 @@ class AlertsTest extends GatewayTest {
         assertThat(hook.expect(3, "path"))
                 .containsExactly(
                         "CBS/20190531/EDW/CBS_OLD_20190531_ALL_M.txt", PATH, path(21).replace("ACCOUNT", "NEW"));
-        assertThat(gateway.desk().alerts(10)).hasSize(3);
+        assertThat(gateway.consoleService().alerts(10)).hasSize(3);
     }
 
     @Test
@@ -91,7 +91,7 @@ class AlertsTest extends GatewayTest {
                 .containsExactly(
                         "it is rejected: bad-value on line 1 in column balance",
                         "due at 06:00 on 2019-06-21, but it waits for totals, account (it is rejected: bad-value on line 1 in column balance)");
-        assertThat(gateway.desk()
+        assertThat(gateway.consoleService()
                         .job("report", null, Role.VIEWER)
                         .orElseThrow()
                         .report()
@@ -158,14 +158,14 @@ class AlertsTest extends GatewayTest {
             source.drop(PATH.replace("ACCOUNT", "LOAN"), "a|x\n");
             assertThat(critical.expect(1, "feed")).containsExactly("loan");
             await().until(
-                            () -> gateway.desk().vitals().undelivered(),
-                            failing ->
-                                    failing.equals(List.of(new Vitals.Route("webhook 127.0.0.1", "it answered 503"))));
+                            () -> gateway.consoleService().vitals().undelivered(),
+                            failing -> failing.equals(
+                                    List.of(new GatewayHealth.Route("webhook 127.0.0.1", "it answered 503"))));
 
             gateway.start();
             hook.answer(200);
             assertThat(hook.expect(2, "feed")).containsExactly("account", "loan");
-            await().until(() -> gateway.desk().vitals().undelivered().isEmpty());
+            await().until(() -> gateway.consoleService().vitals().undelivered().isEmpty());
         }
     }
 
@@ -196,11 +196,11 @@ class AlertsTest extends GatewayTest {
     }
 
     private Interventions operator() {
-        return gateway.desk().interventions(TestHome.TESTER);
+        return gateway.consoleService().interventions(TestHome.TESTER);
     }
 
     private List<Receipt.State> receipts() {
-        return gateway.desk().receipts(Samples.date(20), Role.VIEWER).stream()
+        return gateway.consoleService().receipts(Samples.date(20), Role.VIEWER).stream()
                 .map(Receipt::state)
                 .toList();
     }

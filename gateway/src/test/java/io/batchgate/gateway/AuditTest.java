@@ -1,16 +1,16 @@
 package io.batchgate.gateway;
 
-import static io.batchgate.gateway.receipts.Receipt.State.DONE;
+import static io.batchgate.gateway.ledger.model.Receipt.State.DONE;
 import static io.batchgate.gateway.testing.Samples.FETCHED;
 import static io.batchgate.gateway.testing.Samples.PATH;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import io.batchgate.gateway.operations.SignIn;
-import io.batchgate.gateway.settings.PasswordHash;
-import io.batchgate.gateway.terms.AuditEntry;
-import io.batchgate.gateway.terms.Role;
+import io.batchgate.gateway.config.PasswordHash;
+import io.batchgate.gateway.ledger.model.AuditEntry;
+import io.batchgate.gateway.ledger.model.Role;
+import io.batchgate.gateway.service.commands.SignIn;
 import io.batchgate.gateway.testing.Client;
 import io.batchgate.gateway.testing.GatewayTest;
 import io.batchgate.gateway.testing.TestHome;
@@ -54,7 +54,7 @@ class AuditTest extends GatewayTest {
         assertThat(find(null, "C%S", null, 100)).isEmpty();
         List<AuditEntry> all = find(null, "", null, 100);
         assertThat(find(null, "", all.get(2).id(), 4)).isEqualTo(all.subList(3, 7));
-        assertThat(gateway.desk().parties().systems())
+        assertThat(gateway.consoleService().parties().systems())
                 .extracting(system -> system.contact().address())
                 .containsExactly("127.0.0.1", null, "127.0.0.1");
     }
@@ -85,8 +85,8 @@ class AuditTest extends GatewayTest {
     @Test
     void guessesOverManyNamesHoldBackOnlyTheirAddress() throws Exception {
         start(FETCHED);
-        gateway.desk().users().add("night", Role.OPERATOR, "long enough", TestHome.TESTER);
-        SignIn door = gateway.desk().signIn();
+        gateway.consoleService().users().add("night", Role.OPERATOR, "long enough", TestHome.TESTER);
+        SignIn door = gateway.consoleService().signIn();
         for (int guess = 0; guess < 30; guess++) {
             assertThat(door.byPassword("name" + guess, "long enough", "10.0.0.1"))
                     .isEqualTo(new SignIn.Answer(null, Duration.ZERO));
@@ -98,7 +98,7 @@ class AuditTest extends GatewayTest {
     }
 
     private List<AuditEntry> find(AuditEntry.Kind kind, String text, Long after, int limit) {
-        return gateway.desk()
+        return gateway.consoleService()
                 .audit(
                         new AuditEntry.Search(
                                 Instant.EPOCH, gateway.clock().instant().plusSeconds(1), kind, text, after),

@@ -1,6 +1,6 @@
 package io.batchgate.gateway;
 
-import static io.batchgate.gateway.receipts.Receipt.State.DONE;
+import static io.batchgate.gateway.ledger.model.Receipt.State.DONE;
 import static io.batchgate.gateway.testing.Samples.LOADED;
 import static io.batchgate.gateway.testing.Samples.PATH;
 import static io.batchgate.gateway.testing.Samples.path;
@@ -8,8 +8,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import io.batchgate.gateway.config.SettingsException;
 import io.batchgate.gateway.ledger.Nodes;
-import io.batchgate.gateway.settings.SettingsException;
 import io.batchgate.gateway.testing.Client;
 import io.batchgate.gateway.testing.GatewayTest;
 import io.batchgate.gateway.testing.Samples;
@@ -67,8 +67,8 @@ class ClusterTest extends GatewayTest {
                 .doesNotHaveDuplicates();
 
         home.feed("loan", Samples.FETCHED.replace("ACCOUNT", "LOAN"));
-        assertThat(gateway.desk().reload(TestHome.TESTER)).contains("2 gateways");
-        assertThat(second.desk().feeds()).hasSize(2);
+        assertThat(gateway.consoleService().reload(TestHome.TESTER)).contains("2 gateways");
+        assertThat(second.consoleService().feeds()).hasSize(2);
     }
 
     @Test

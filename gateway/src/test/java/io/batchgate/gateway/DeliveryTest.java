@@ -1,6 +1,6 @@
 package io.batchgate.gateway;
 
-import static io.batchgate.gateway.receipts.Receipt.State.DONE;
+import static io.batchgate.gateway.ledger.model.Receipt.State.DONE;
 import static io.batchgate.gateway.testing.Samples.FETCHED;
 import static io.batchgate.gateway.testing.Samples.PATH;
 import static io.batchgate.gateway.testing.Samples.records;
@@ -8,8 +8,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.batchgate.gateway.operations.Operations;
-import io.batchgate.gateway.receipts.Receipt;
+import io.batchgate.gateway.ledger.model.Receipt;
+import io.batchgate.gateway.service.queries.StatusQueries;
 import io.batchgate.gateway.testing.GatewayTest;
 import io.batchgate.gateway.testing.Samples;
 import io.batchgate.gateway.testing.TestCertificate;
@@ -101,7 +101,7 @@ class DeliveryTest extends GatewayTest {
             source.drop(PATH, "1|oops\n");
             assertThat(home.expect(PATH, Receipt.State.FAILED).steps().get(0).message())
                     .contains("bad-value, line 1", "oops");
-            assertThat(new Operations(home.write(), gateway.clock())
+            assertThat(new StatusQueries(home.write(), gateway.clock())
                             .show(FilePath.parse(PATH))
                             .history())
                     .noneMatch(event -> event.message().contains("oops"));

@@ -1,6 +1,6 @@
 package io.batchgate.gateway;
 
-import static io.batchgate.gateway.receipts.Receipt.State.DONE;
+import static io.batchgate.gateway.ledger.model.Receipt.State.DONE;
 import static io.batchgate.gateway.testing.Samples.FETCHED;
 import static io.batchgate.gateway.testing.Samples.PATH;
 import static io.batchgate.gateway.testing.Samples.records;

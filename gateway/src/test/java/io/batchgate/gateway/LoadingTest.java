@@ -1,12 +1,12 @@
 package io.batchgate.gateway;
 
-import static io.batchgate.gateway.receipts.Receipt.State.DONE;
+import static io.batchgate.gateway.ledger.model.Receipt.State.DONE;
 import static io.batchgate.gateway.testing.Samples.LOADED;
 import static io.batchgate.gateway.testing.Samples.PATH;
 import static io.batchgate.gateway.testing.Samples.records;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.batchgate.gateway.receipts.Receipt;
+import io.batchgate.gateway.ledger.model.Receipt;
 import io.batchgate.gateway.testing.GatewayTest;
 import io.batchgate.gateway.testing.Samples;
 import io.batchgate.loader.testing.MariaDb;

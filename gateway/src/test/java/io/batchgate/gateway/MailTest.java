@@ -1,6 +1,6 @@
 package io.batchgate.gateway;
 
-import static io.batchgate.gateway.receipts.Receipt.State.REJECTED;
+import static io.batchgate.gateway.ledger.model.Receipt.State.REJECTED;
 import static io.batchgate.gateway.testing.Samples.FETCHED;
 import static io.batchgate.gateway.testing.Samples.PATH;
 import static io.batchgate.gateway.testing.Samples.path;
@@ -56,7 +56,7 @@ class MailTest extends GatewayTest {
         start(FETCHED + due + "owner: 'Deposits <cbs@example.com>'");
         gateway.clock().set("2019-06-21T06:00");
         await().atMost(Duration.ofMinutes(1))
-                .until(() -> gateway.desk().alerts(1000).size() == 300);
+                .until(() -> gateway.consoleService().alerts(1000).size() == 300);
         assertThat(smtp.getReceivedMessages()).isEmpty();
 
         gateway.clock().advance(Duration.ofSeconds(90));
@@ -84,7 +84,7 @@ class MailTest extends GatewayTest {
                         .pollInterval(Duration.ofMillis(500))
                         .until(() -> {
                             gateway.clock().advance(Duration.ofMinutes(31));
-                            return gateway.desk().alerts(10).size() == count;
+                            return gateway.consoleService().alerts(10).size() == count;
                         });
                 gateway.clock().advance(Duration.ofMinutes(2));
                 subjects(1);
@@ -93,7 +93,7 @@ class MailTest extends GatewayTest {
             postgres.restart();
             gateway.clock().advance(Duration.ofMinutes(2));
             await().atMost(Duration.ofMinutes(1))
-                    .until(() -> gateway.desk().alerts(10).size() == 6);
+                    .until(() -> gateway.consoleService().alerts(10).size() == 6);
             gateway.clock().advance(Duration.ofMinutes(2));
             assertThat(subjects(2))
                     .containsExactly(
@@ -109,7 +109,7 @@ class MailTest extends GatewayTest {
         source.drop(PATH, "a|SECRET\n");
         home.expect(PATH, REJECTED);
         gateway.clock().advance(Duration.ofMinutes(1));
-        await().until(() -> !gateway.desk().vitals().undelivered().isEmpty());
+        await().until(() -> !gateway.consoleService().vitals().undelivered().isEmpty());
 
         smtp.start();
         subjects(1);
@@ -127,7 +127,7 @@ class MailTest extends GatewayTest {
         source.drop(PATH, "a|x\n");
         home.expect(PATH, REJECTED);
         gateway.clock().advance(Duration.ofMinutes(1));
-        assertThat(await().until(() -> gateway.desk().vitals().undelivered(), failing -> !failing.isEmpty())
+        assertThat(await().until(() -> gateway.consoleService().vitals().undelivered(), failing -> !failing.isEmpty())
                         .get(0)
                         .fault())
                 .contains("STARTTLS");

@@ -1,7 +1,7 @@
 package io.batchgate.gateway;
 
-import static io.batchgate.gateway.receipts.Receipt.State.DONE;
-import static io.batchgate.gateway.receipts.Receipt.State.WAITING;
+import static io.batchgate.gateway.ledger.model.Receipt.State.DONE;
+import static io.batchgate.gateway.ledger.model.Receipt.State.WAITING;
 import static io.batchgate.gateway.testing.Samples.FETCHED;
 import static io.batchgate.gateway.testing.Samples.FOLDER;
 import static io.batchgate.gateway.testing.Samples.PATH;
@@ -9,7 +9,7 @@ import static io.batchgate.gateway.testing.Samples.controlFor;
 import static io.batchgate.gateway.testing.Samples.records;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.batchgate.gateway.receipts.Receipt;
+import io.batchgate.gateway.ledger.model.Receipt;
 import io.batchgate.gateway.testing.GatewayTest;
 import io.batchgate.gateway.testing.Samples;
 import io.batchgate.validator.problem.ProblemCode;

@@ -1,14 +1,14 @@
 package io.batchgate.gateway;
 
-import static io.batchgate.gateway.receipts.Receipt.State.DONE;
+import static io.batchgate.gateway.ledger.model.Receipt.State.DONE;
 import static io.batchgate.gateway.testing.Samples.FETCHED;
 import static io.batchgate.gateway.testing.Samples.PATH;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import io.batchgate.gateway.settings.SettingsException;
-import io.batchgate.gateway.terms.Transfer;
+import io.batchgate.gateway.config.SettingsException;
+import io.batchgate.gateway.ledger.model.Transfer;
 import io.batchgate.gateway.testing.Client;
 import io.batchgate.gateway.testing.GatewayTest;
 import io.batchgate.gateway.testing.Samples;
@@ -80,7 +80,7 @@ class ReloadTest extends GatewayTest {
         home.feed("account", FETCHED.replace("ACCOUNT", "LOAN")).write();
         Path file = home.home().settingsFile();
         Files.writeString(file, Files.readString(file).replace("UTC", "Asia/Shanghai"));
-        assertThatThrownBy(() -> gateway.desk().reload(TestHome.TESTER))
+        assertThatThrownBy(() -> gateway.consoleService().reload(TestHome.TESTER))
                 .hasMessageContaining("timezone takes a restart");
 
         source.drop(PATH, "a|1\n");
@@ -97,7 +97,7 @@ class ReloadTest extends GatewayTest {
         home.feed("account", FETCHED.replace("ACCOUNT", "LOAN")).write();
         Path file = home.home().settingsFile();
         Files.writeString(file, Files.readString(file).replaceFirst("  CRM: .*\n", ""));
-        gateway.desk().reload(TestHome.TESTER);
+        gateway.consoleService().reload(TestHome.TESTER);
 
         assertThatThrownBy(open::close).hasMessageContaining("taken out of the settings");
         assertThatThrownBy(() -> other.list("/")).hasMessageContaining("CRM is no longer");
@@ -114,7 +114,7 @@ class ReloadTest extends GatewayTest {
         });
         new Thread(sending).start();
         Transfer slow = await().until(
-                        gateway.desk()::transfers,
+                        gateway.consoleService()::transfers,
                         all -> !all.isEmpty() && all.get(0).rate() > 0)
                 .get(0);
         assertThat(List.of(slow.kind(), slow.party(), slow.name(), slow.limit()))
@@ -124,6 +124,6 @@ class ReloadTest extends GatewayTest {
         home.system("CBS", "bandwidth: unlimited");
         gateway.reload();
         sending.get(1, TimeUnit.MINUTES);
-        await().until(() -> gateway.desk().transfers().isEmpty());
+        await().until(() -> gateway.consoleService().transfers().isEmpty());
     }
 }

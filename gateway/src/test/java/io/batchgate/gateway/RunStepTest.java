@@ -1,15 +1,15 @@
 package io.batchgate.gateway;
 
-import static io.batchgate.gateway.receipts.Receipt.State.DONE;
-import static io.batchgate.gateway.receipts.Receipt.State.FAILED;
+import static io.batchgate.gateway.ledger.model.Receipt.State.DONE;
+import static io.batchgate.gateway.ledger.model.Receipt.State.FAILED;
 import static io.batchgate.gateway.testing.Samples.PATH;
 import static io.batchgate.gateway.testing.Samples.records;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.awaitility.Awaitility.await;
 
-import io.batchgate.gateway.operations.FileReport;
-import io.batchgate.gateway.operations.Operations;
+import io.batchgate.gateway.service.queries.FileReport;
+import io.batchgate.gateway.service.queries.StatusQueries;
 import io.batchgate.gateway.testing.GatewayTest;
 import io.batchgate.gateway.testing.Samples;
 import io.batchgate.naming.FilePath;
@@ -43,7 +43,7 @@ class RunStepTest extends GatewayTest {
         startWith("run: [sh, -c, 'echo no >&2; exit 3'], retries: 1");
         source.drop(PATH, records(1));
         assertThat(home.expect(PATH, FAILED).steps().get(0).message()).contains("exited with 3");
-        assertThat(new Operations(home.write(), gateway.clock())
+        assertThat(new StatusQueries(home.write(), gateway.clock())
                         .show(FilePath.parse(PATH))
                         .attempts())
                 .extracting(FileReport.Attempt::exitCode, FileReport.Attempt::output)

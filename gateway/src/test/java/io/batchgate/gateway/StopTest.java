@@ -1,13 +1,13 @@
 package io.batchgate.gateway;
 
-import static io.batchgate.gateway.receipts.Receipt.State.DONE;
+import static io.batchgate.gateway.ledger.model.Receipt.State.DONE;
 import static io.batchgate.gateway.testing.Samples.PATH;
 import static io.batchgate.gateway.testing.Samples.path;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import io.batchgate.gateway.operations.Gateway;
+import io.batchgate.gateway.service.runtime.Gateway;
 import io.batchgate.gateway.testing.Client;
 import io.batchgate.gateway.testing.GatewayTest;
 import io.batchgate.gateway.testing.Samples;

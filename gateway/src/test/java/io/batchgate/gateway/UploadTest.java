@@ -1,7 +1,7 @@
 package io.batchgate.gateway;
 
-import static io.batchgate.gateway.receipts.Receipt.State.DONE;
-import static io.batchgate.gateway.receipts.Receipt.State.RECEIVING;
+import static io.batchgate.gateway.ledger.model.Receipt.State.DONE;
+import static io.batchgate.gateway.ledger.model.Receipt.State.RECEIVING;
 import static io.batchgate.gateway.testing.Samples.FETCHED;
 import static io.batchgate.gateway.testing.Samples.FOLDER;
 import static io.batchgate.gateway.testing.Samples.PATH;

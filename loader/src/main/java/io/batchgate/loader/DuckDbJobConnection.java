@@ -75,7 +75,7 @@ record DuckDbJobConnection(DuckDbFile file, Connection connection, DuckDbFailure
         boolean lasts = kind.startsWith("Transaction")
                 && !message.group(2).toLowerCase(Locale.ROOT).contains("conflict");
         WarehouseException general = failures.ofLoad(failure);
-        return (general.isPassing() && !lasts) || kind.equals("Out of Memory")
+        return (general.isTransient() && !lasts) || kind.equals("Out of Memory")
                 ? general
                 : new WarehouseException("The database refused it (" + kind + " Error).", false);
     }

@@ -37,7 +37,7 @@ record PostgresJobConnection(Connection connection, PostgresFailures failures) i
     public WarehouseException explain(SQLException failure) {
         String state = Objects.requireNonNullElse(failure.getSQLState(), "unknown");
         WarehouseException general = failures.ofLoad(failure);
-        if (general.isPassing() && !state.equals("25006") && !state.equals("57014")) {
+        if (general.isTransient() && !state.equals("25006") && !state.equals("57014")) {
             return general;
         }
         ServerErrorMessage server = failure instanceof PSQLException postgres ? postgres.getServerErrorMessage() : null;

@@ -63,7 +63,7 @@ final class ScriptRun {
             WarehouseException failure = database.explain(e);
             throw new WarehouseException(
                     statement.place() + " failed, and the script was rolled back. " + failure.getMessage(),
-                    failure.isPassing());
+                    failure.isTransient());
         }
     }
 

@@ -12,7 +12,7 @@ public final class WarehouseException extends Exception {
     }
 
     /** Whether the database was down, locked or full, so that the same call may work later with no one's help. */
-    public boolean isPassing() {
+    public boolean isTransient() {
         return passing;
     }
 }

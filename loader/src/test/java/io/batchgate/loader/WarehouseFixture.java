@@ -133,7 +133,7 @@ abstract class WarehouseFixture {
     /** The message of a failure that needs a person. */
     static String lasting(Executable work) {
         WarehouseException failure = assertThrows(WarehouseException.class, work);
-        assertThat(failure.isPassing()).as(failure.getMessage()).isFalse();
+        assertThat(failure.isTransient()).as(failure.getMessage()).isFalse();
         assertThat(failure).hasNoCause();
         return failure.getMessage();
     }
@@ -141,7 +141,7 @@ abstract class WarehouseFixture {
     /** The message of a failure that will pass. */
     static String passing(Executable work) {
         WarehouseException failure = assertThrows(WarehouseException.class, work);
-        assertThat(failure.isPassing()).as(failure.getMessage()).isTrue();
+        assertThat(failure.isTransient()).as(failure.getMessage()).isTrue();
         assertThat(failure).hasNoCause();
         return failure.getMessage();
     }

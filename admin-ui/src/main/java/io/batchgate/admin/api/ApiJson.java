@@ -1,9 +1,9 @@
 package io.batchgate.admin.api;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import io.batchgate.gateway.operations.desk.Desk;
-import io.batchgate.gateway.receipts.Receipt;
-import io.batchgate.gateway.receipts.ReceiptJson;
+import io.batchgate.gateway.ledger.model.Receipt;
+import io.batchgate.gateway.ledger.model.ReceiptJson;
+import io.batchgate.gateway.service.ConsoleService;
 import io.batchgate.naming.Parts;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -30,8 +30,8 @@ class ApiJson {
     private static final int LARGEST_REQUEST = 16 * 1024;
 
     @Bean
-    JsonMapper jsonMapper(Desk desk) {
-        ZoneId zone = desk.clock().getZone();
+    JsonMapper jsonMapper(ConsoleService service) {
+        ZoneId zone = service.clock().getZone();
         SimpleModule spellings = new SimpleModule()
                 .addSerializer(LocalDate.class, writing((json, date) -> json.writeString(Parts.format(date))))
                 .addSerializer(Instant.class, writing((json, at) -> json.writeString(time(at, zone))))

@@ -2,8 +2,8 @@ package io.batchgate.admin.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.batchgate.gateway.operations.desk.Desk;
-import io.batchgate.gateway.terms.AuditEntry;
+import io.batchgate.gateway.ledger.model.AuditEntry;
+import io.batchgate.gateway.service.ConsoleService;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -24,17 +24,17 @@ final class AuditCsv {
 
     private AuditCsv() {}
 
-    static void write(Desk desk, AuditEntry.Search search, OutputStream out) throws IOException {
+    static void write(ConsoleService service, AuditEntry.Search search, OutputStream out) throws IOException {
         Writer text = new BufferedWriter(new OutputStreamWriter(out, UTF_8));
         // Without a byte order mark, Excel takes the machine's code page.
         text.write('\uFEFF');
         CSVPrinter csv = new CSVPrinter(text, CSVFormat.RFC4180);
         csv.printRecord("time", "kind", "who", "address", "about", "message");
-        List<AuditEntry> entries = desk.audit(search, ENTRIES_AT_ONCE);
+        List<AuditEntry> entries = service.audit(search, ENTRIES_AT_ONCE);
         while (!entries.isEmpty()) {
             for (AuditEntry entry : entries) {
                 csv.printRecord(
-                        ApiJson.time(entry.at(), desk.clock().getZone()),
+                        ApiJson.time(entry.at(), service.clock().getZone()),
                         entry.kind(),
                         inert(entry.who()),
                         inert(entry.address()),
@@ -42,7 +42,7 @@ final class AuditCsv {
                         inert(entry.message()));
             }
             long last = entries.get(entries.size() - 1).id();
-            entries = desk.audit(
+            entries = service.audit(
                     new AuditEntry.Search(search.from(), search.until(), search.kind(), search.text(), last),
                     ENTRIES_AT_ONCE);
         }

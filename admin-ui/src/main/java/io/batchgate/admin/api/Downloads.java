@@ -4,8 +4,8 @@ import io.batchgate.admin.requests.AuditFilter;
 import io.batchgate.admin.requests.FileAddress;
 import io.batchgate.admin.requests.Rejections;
 import io.batchgate.admin.security.Visitor;
-import io.batchgate.gateway.operations.desk.Desk;
-import io.batchgate.gateway.terms.AuditEntry;
+import io.batchgate.gateway.ledger.model.AuditEntry;
+import io.batchgate.gateway.service.ConsoleService;
 import io.batchgate.naming.FilePath;
 import io.batchgate.naming.Parts;
 import io.swagger.v3.oas.annotations.Operation;
@@ -23,10 +23,10 @@ import org.springframework.web.bind.annotation.RestController;
 /** The two files that pages link to and the API serves alike. Both are streamed. */
 @RestController
 class Downloads {
-    private final Desk desk;
+    private final ConsoleService service;
 
-    Downloads(Desk desk) {
-        this.desk = desk;
+    Downloads(ConsoleService service) {
+        this.service = service;
     }
 
     @Operation(tags = "Files", summary = "A file's bad rows, as JSON lines (operator)")
@@ -40,7 +40,7 @@ class Downloads {
             HttpServletResponse response)
             throws IOException {
         FilePath path = FileAddress.of(source, date, target, name);
-        try (InputStream rejects = desk.rejects(path, visitor.actor())
+        try (InputStream rejects = service.rejects(path, visitor.actor())
                 .orElseThrow(() -> Rejections.noSuch("rejects file for", path.fileName()))) {
             rejects.transferTo(attachment(response, "application/x-ndjson", path.fileName() + ".rejects"));
         }
@@ -50,10 +50,11 @@ class Downloads {
     @GetMapping({"/audit.csv", "/api/audit.csv"})
     void auditCsv(@ParameterObject AuditFilter filter, Visitor visitor, HttpServletResponse response)
             throws IOException {
-        AuditEntry.Search search = filter.search(desk.clock());
-        String span = Parts.format(filter.firstDay(desk.clock())) + "-" + Parts.format(filter.lastDay(desk.clock()));
-        desk.record(AuditEntry.Kind.DOWNLOAD, visitor.actor(), "the audit trail of " + span);
-        AuditCsv.write(desk, search, attachment(response, "text/csv;charset=UTF-8", "audit-" + span + ".csv"));
+        AuditEntry.Search search = filter.search(service.clock());
+        String span =
+                Parts.format(filter.firstDay(service.clock())) + "-" + Parts.format(filter.lastDay(service.clock()));
+        service.record(AuditEntry.Kind.DOWNLOAD, visitor.actor(), "the audit trail of " + span);
+        AuditCsv.write(service, search, attachment(response, "text/csv;charset=UTF-8", "audit-" + span + ".csv"));
     }
 
     private static OutputStream attachment(HttpServletResponse response, String type, String name) throws IOException {

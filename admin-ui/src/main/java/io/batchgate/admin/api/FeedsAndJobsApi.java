@@ -5,9 +5,9 @@ import io.batchgate.admin.requests.Rejections;
 import io.batchgate.admin.requests.Spelling;
 import io.batchgate.admin.requests.Verb;
 import io.batchgate.admin.security.Visitor;
-import io.batchgate.gateway.operations.desk.Desk;
-import io.batchgate.gateway.operations.desk.FeedSheet;
-import io.batchgate.gateway.operations.desk.JobSheet;
+import io.batchgate.gateway.service.ConsoleService;
+import io.batchgate.gateway.service.queries.FeedDetails;
+import io.batchgate.gateway.service.queries.JobDetails;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.media.Schema;
@@ -28,7 +28,7 @@ import org.springframework.web.bind.annotation.RestController;
 @RequestMapping("/api")
 @Tag(name = "Feeds and jobs")
 class FeedsAndJobsApi {
-    private final Desk desk;
+    private final ConsoleService service;
     private final Orders orders;
 
     record DateOrder(
@@ -40,21 +40,21 @@ class FeedsAndJobsApi {
 
             @Nullable String reason) {}
 
-    FeedsAndJobsApi(Desk desk, Orders orders) {
-        this.desk = desk;
+    FeedsAndJobsApi(ConsoleService service, Orders orders) {
+        this.service = service;
         this.orders = orders;
     }
 
     @Operation(summary = "All feeds")
     @GetMapping("/feeds")
-    List<FeedSheet.Summary> feeds() {
-        return desk.feeds();
+    List<FeedDetails.Summary> feeds() {
+        return service.feeds();
     }
 
     @Operation(summary = "A feed's definition and its last 60 days")
     @GetMapping("/feeds/{id}")
-    FeedSheet feed(@PathVariable String id) {
-        return desk.feed(id).orElseThrow(() -> Rejections.noSuch("feed", id));
+    FeedDetails feed(@PathVariable String id) {
+        return service.feed(id).orElseThrow(() -> Rejections.noSuch("feed", id));
     }
 
     @Operation(summary = "Rerun or skip a feed's date, or pause or resume it (operator)")
@@ -65,7 +65,7 @@ class FeedsAndJobsApi {
                     String action,
             @RequestBody @Nullable DateOrder order,
             Visitor visitor) {
-        if (desk.settings().feeds().byId(id).isEmpty()) {
+        if (service.settings().feeds().byId(id).isEmpty()) {
             throw Rejections.noSuch("feed", id);
         }
         return act(id, action, order, visitor);
@@ -73,14 +73,14 @@ class FeedsAndJobsApi {
 
     @Operation(summary = "All jobs")
     @GetMapping("/jobs")
-    List<JobSheet.Summary> jobs() {
-        return desk.jobs();
+    List<JobDetails.Summary> jobs() {
+        return service.jobs();
     }
 
     @Operation(summary = "What a job waits for on a date, and its runs")
     @GetMapping("/jobs/{id}")
-    JobSheet job(@PathVariable String id, @RequestParam @Nullable LocalDate date, Visitor visitor) {
-        return desk.job(id, date, visitor.role()).orElseThrow(() -> Rejections.noSuch("job", id));
+    JobDetails job(@PathVariable String id, @RequestParam @Nullable LocalDate date, Visitor visitor) {
+        return service.job(id, date, visitor.role()).orElseThrow(() -> Rejections.noSuch("job", id));
     }
 
     @Operation(summary = "Rerun, skip or release a job's date, or pause or resume it (operator)")
@@ -92,7 +92,7 @@ class FeedsAndJobsApi {
                     String action,
             @RequestBody @Nullable DateOrder order,
             Visitor visitor) {
-        if (desk.settings().jobs().byId(id).isEmpty()) {
+        if (service.settings().jobs().byId(id).isEmpty()) {
             throw Rejections.noSuch("job", id);
         }
         return act(id, action, order, visitor);

@@ -6,9 +6,9 @@ import io.batchgate.admin.requests.Rejections;
 import io.batchgate.admin.requests.Spelling;
 import io.batchgate.admin.requests.Verb;
 import io.batchgate.admin.security.Visitor;
-import io.batchgate.gateway.operations.desk.Desk;
-import io.batchgate.gateway.operations.desk.FileSheet;
-import io.batchgate.gateway.receipts.Receipt;
+import io.batchgate.gateway.ledger.model.Receipt;
+import io.batchgate.gateway.service.ConsoleService;
+import io.batchgate.gateway.service.queries.FileDetails;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.media.Schema;
@@ -29,31 +29,31 @@ import org.springframework.web.bind.annotation.RestController;
 @RequestMapping("/api")
 @Tag(name = "Files")
 class FilesApi {
-    private final Desk desk;
+    private final ConsoleService service;
     private final Orders orders;
 
     record FileOrder(@Nullable String reason) {}
 
-    FilesApi(Desk desk, Orders orders) {
-        this.desk = desk;
+    FilesApi(ConsoleService service, Orders orders) {
+        this.service = service;
         this.orders = orders;
     }
 
     @Operation(summary = "A business date's receipts, expected files included; without a date, tonight's")
     @GetMapping("/files")
     List<Receipt> files(@RequestParam @Nullable LocalDate date, Visitor visitor) {
-        return desk.receipts(date != null ? date : desk.tonight(null).date(), visitor.role());
+        return service.receipts(date != null ? date : service.tonight(null).date(), visitor.role());
     }
 
     @Operation(summary = "A file's receipt, timeline, versions, problems and steps")
     @GetMapping(FileAddress.PATTERN)
-    FileSheet file(
+    FileDetails file(
             @PathVariable String source,
             @PathVariable String date,
             @PathVariable String target,
             @PathVariable String name,
             Visitor visitor) {
-        return desk.file(FileAddress.of(source, date, target, name), visitor.role())
+        return service.file(FileAddress.of(source, date, target, name), visitor.role())
                 .orElseThrow(() -> Rejections.noSuch("file", name));
     }
 

@@ -3,9 +3,9 @@ package io.batchgate.admin.api;
 import io.batchgate.admin.requests.Logins;
 import io.batchgate.admin.requests.Rejections;
 import io.batchgate.admin.security.Visitor;
-import io.batchgate.gateway.operations.desk.Desk;
-import io.batchgate.gateway.terms.Role;
-import io.batchgate.gateway.terms.User;
+import io.batchgate.gateway.ledger.model.Role;
+import io.batchgate.gateway.ledger.model.User;
+import io.batchgate.gateway.service.ConsoleService;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.io.IOException;
@@ -27,7 +27,7 @@ import org.springframework.web.bind.annotation.RestController;
 @RequestMapping("/api")
 @Tag(name = "Administration")
 class UsersApi {
-    private final Desk desk;
+    private final ConsoleService service;
     private final Logins logins;
 
     /** A user without its stamp. */
@@ -48,8 +48,8 @@ class UsersApi {
 
     record NewToken(String token) {}
 
-    UsersApi(Desk desk, Logins logins) {
-        this.desk = desk;
+    UsersApi(ConsoleService service, Logins logins) {
+        this.service = service;
         this.logins = logins;
     }
 
@@ -85,7 +85,7 @@ class UsersApi {
     @Operation(summary = "All users (admin)")
     @GetMapping("/users")
     List<Login> users() {
-        return desk.users().all().stream().map(Login::of).toList();
+        return service.users().all().stream().map(Login::of).toList();
     }
 
     @Operation(summary = "Add a user (admin)")
@@ -94,7 +94,7 @@ class UsersApi {
     Login addUser(@RequestBody NewUser body, Visitor visitor) {
         String name = Rejections.required("name", body.name());
         Role role = Rejections.required("role", body.role());
-        desk.users().add(name, role, Rejections.required("password", body.password()), visitor.actor());
+        service.users().add(name, role, Rejections.required("password", body.password()), visitor.actor());
         return new Login(name, role, false);
     }
 
@@ -109,26 +109,26 @@ class UsersApi {
     @PutMapping("/users/{name}/password")
     @ResponseStatus(HttpStatus.NO_CONTENT)
     void setPassword(@PathVariable String name, @RequestBody NewPassword body, Visitor visitor) {
-        desk.users()
+        service.users()
                 .setPassword(logins.existing(name), Rejections.required("password", body.password()), visitor.actor());
     }
 
     @Operation(summary = "Make or replace a user's API token (admin)")
     @PostMapping("/users/{name}/token")
     NewToken newToken(@PathVariable String name, Visitor visitor) {
-        return new NewToken(desk.users().newToken(logins.existing(name), visitor.actor()));
+        return new NewToken(service.users().newToken(logins.existing(name), visitor.actor()));
     }
 
     @Operation(summary = "Revoke a user's API token (admin)")
     @DeleteMapping("/users/{name}/token")
     @ResponseStatus(HttpStatus.NO_CONTENT)
     void revokeToken(@PathVariable String name, Visitor visitor) {
-        desk.users().revokeToken(logins.existing(name), visitor.actor());
+        service.users().revokeToken(logins.existing(name), visitor.actor());
     }
 
     @Operation(summary = "Read the settings again; wrong ones answer 409, and the old ones stay (admin)")
     @PostMapping("/reload")
     Outcome reload(Visitor visitor) throws IOException, InterruptedException {
-        return new Outcome(desk.reload(visitor.actor()));
+        return new Outcome(service.reload(visitor.actor()));
     }
 }

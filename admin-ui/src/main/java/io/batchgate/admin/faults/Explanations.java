@@ -1,7 +1,7 @@
 package io.batchgate.admin.faults;
 
-import io.batchgate.gateway.operations.NothingToDoException;
-import io.batchgate.gateway.settings.SettingsException;
+import io.batchgate.gateway.config.SettingsException;
+import io.batchgate.gateway.service.commands.NothingToDoException;
 import io.batchgate.naming.Parts;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;

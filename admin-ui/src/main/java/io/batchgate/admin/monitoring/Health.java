@@ -1,6 +1,6 @@
 package io.batchgate.admin.monitoring;
 
-import io.batchgate.gateway.operations.desk.Desk;
+import io.batchgate.gateway.service.ConsoleService;
 import java.io.IOException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -15,12 +15,12 @@ import org.springframework.web.bind.annotation.RestController;
 class Health {
     private static final Logger LOG = LoggerFactory.getLogger(Health.class);
 
-    private final Desk desk;
+    private final ConsoleService service;
 
     record Report(String status) {}
 
-    Health(Desk desk) {
-        this.desk = desk;
+    Health(ConsoleService service) {
+        this.service = service;
     }
 
     @GetMapping("/actuator/health")
@@ -33,7 +33,7 @@ class Health {
 
     private boolean isUp() {
         try {
-            return !desk.vitals().isDiskFull();
+            return !service.vitals().isDiskFull();
         } catch (IOException | RuntimeException e) {
             LOG.error("health is DOWN: {}", e.toString());
             return false;

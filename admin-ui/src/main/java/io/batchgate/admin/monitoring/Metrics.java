@@ -1,11 +1,11 @@
 package io.batchgate.admin.monitoring;
 
-import io.batchgate.gateway.operations.desk.Desk;
-import io.batchgate.gateway.operations.desk.Parties;
-import io.batchgate.gateway.operations.desk.Tonight;
-import io.batchgate.gateway.operations.desk.Vitals;
-import io.batchgate.gateway.terms.Status;
-import io.batchgate.gateway.terms.Transfer;
+import io.batchgate.gateway.ledger.model.Status;
+import io.batchgate.gateway.ledger.model.Transfer;
+import io.batchgate.gateway.service.ConsoleService;
+import io.batchgate.gateway.service.queries.GatewayHealth;
+import io.batchgate.gateway.service.queries.Partners;
+import io.batchgate.gateway.service.queries.Tonight;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
@@ -27,10 +27,10 @@ import org.springframework.web.bind.annotation.RestController;
 class Metrics {
     private static final String TEXT_FORMAT = "text/plain; version=0.0.4; charset=utf-8";
 
-    private final Desk desk;
+    private final ConsoleService service;
 
-    Metrics(Desk desk) {
-        this.desk = desk;
+    Metrics(ConsoleService service) {
+        this.service = service;
     }
 
     /** All are gauges of this moment, so each scrape has its own registry, and a key that is gone leaves no series. */
@@ -38,10 +38,10 @@ class Metrics {
     ResponseEntity<String> scrape() throws IOException {
         PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
         try {
-            night(registry, desk.tonight(null));
-            vitals(registry, desk.vitals());
-            transfers(registry, desk.transfers());
-            parties(registry, desk.parties());
+            night(registry, service.tonight(null));
+            vitals(registry, service.vitals());
+            transfers(registry, service.transfers());
+            parties(registry, service.parties());
             new JvmMemoryMetrics().bindTo(registry);
             new UptimeMetrics().bindTo(registry);
             return ResponseEntity.ok()
@@ -75,7 +75,7 @@ class Metrics {
                 .register(registry);
     }
 
-    private static void vitals(MeterRegistry registry, Vitals vitals) {
+    private static void vitals(MeterRegistry registry, GatewayHealth vitals) {
         gauge("free.space.bytes", "Free space in the data folder", vitals.freeSpace())
                 .register(registry);
         gauge("min.free.space.bytes", "The floor under which writes stop", vitals.minFreeSpace())
@@ -104,7 +104,7 @@ class Metrics {
         }
     }
 
-    private static void parties(MeterRegistry registry, Parties parties) {
+    private static void parties(MeterRegistry registry, Partners parties) {
         parties.systems().forEach(system -> expiry(registry, system.code(), system.keyExpiry()));
         parties.ownKeys().forEach(key -> expiry(registry, key.name(), key.expiry()));
         long failing = parties.endpoints().stream()

@@ -5,7 +5,7 @@ import io.batchgate.admin.requests.Rejections;
 import io.batchgate.admin.security.Visitor;
 import io.batchgate.admin.view.Page;
 import io.batchgate.admin.view.Question;
-import io.batchgate.gateway.operations.desk.Desk;
+import io.batchgate.gateway.service.ConsoleService;
 import java.util.List;
 import org.springframework.http.ResponseEntity;
 import org.springframework.stereotype.Controller;
@@ -21,11 +21,11 @@ class AccountPages {
     static final Question.Field PASSWORD = new Question.Field(Question.Kind.NEW_PASSWORD, "password");
     static final Question.Field AGAIN = new Question.Field(Question.Kind.NEW_PASSWORD, "again");
 
-    private final Desk desk;
+    private final ConsoleService service;
     private final Logins logins;
 
-    AccountPages(Desk desk, Logins logins) {
-        this.desk = desk;
+    AccountPages(ConsoleService service, Logins logins) {
+        this.service = service;
         this.logins = logins;
     }
 
@@ -67,7 +67,7 @@ class AccountPages {
 
     @PostMapping("/token")
     ResponseEntity<String> newToken(Visitor visitor, Page page) {
-        return page.render("dialog/token", desk.users().newToken(visitor.getName(), visitor.actor()));
+        return page.render("dialog/token", service.users().newToken(visitor.getName(), visitor.actor()));
     }
 
     @GetMapping("/revoke")
@@ -77,7 +77,7 @@ class AccountPages {
 
     @PostMapping("/revoke")
     ResponseEntity<String> revoke(Visitor visitor, Page page) {
-        desk.users().revokeToken(visitor.getName(), visitor.actor());
+        service.users().revokeToken(visitor.getName(), visitor.actor());
         return Dialogs.done(page, page.say("user.revoke.done", visitor.getName()));
     }
 

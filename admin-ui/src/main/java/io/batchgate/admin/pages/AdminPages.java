@@ -4,8 +4,8 @@ import io.batchgate.admin.requests.Logins;
 import io.batchgate.admin.security.Visitor;
 import io.batchgate.admin.view.Page;
 import io.batchgate.admin.view.Question;
-import io.batchgate.gateway.operations.desk.Desk;
-import io.batchgate.gateway.terms.Role;
+import io.batchgate.gateway.ledger.model.Role;
+import io.batchgate.gateway.service.ConsoleService;
 import java.io.IOException;
 import java.util.List;
 import org.springframework.http.ResponseEntity;
@@ -20,17 +20,17 @@ import org.springframework.web.bind.annotation.RequestParam;
 @Controller
 @RequestMapping("/admin")
 class AdminPages {
-    private final Desk desk;
+    private final ConsoleService service;
     private final Logins logins;
 
-    AdminPages(Desk desk, Logins logins) {
-        this.desk = desk;
+    AdminPages(ConsoleService service, Logins logins) {
+        this.service = service;
         this.logins = logins;
     }
 
     @GetMapping
     ResponseEntity<String> admin(Page page) {
-        return page.render("admin", desk.users().all());
+        return page.render("admin", service.users().all());
     }
 
     @GetMapping("/reload")
@@ -40,7 +40,7 @@ class AdminPages {
 
     @PostMapping("/reload")
     ResponseEntity<String> reload(Visitor visitor, Page page) throws IOException, InterruptedException {
-        return Dialogs.done(page, desk.reload(visitor.actor()));
+        return Dialogs.done(page, service.reload(visitor.actor()));
     }
 
     @GetMapping("/users")
@@ -58,7 +58,7 @@ class AdminPages {
             @RequestParam String again,
             Visitor visitor,
             Page page) {
-        desk.users().add(name, role, AccountPages.typedTwice(password, again, page), visitor.actor());
+        service.users().add(name, role, AccountPages.typedTwice(password, again, page), visitor.actor());
         return Dialogs.done(page, page.say("user.add.done", name));
     }
 
@@ -85,7 +85,7 @@ class AdminPages {
             @RequestParam String again,
             Visitor visitor,
             Page page) {
-        desk.users()
+        service.users()
                 .setPassword(logins.existing(name), AccountPages.typedTwice(password, again, page), visitor.actor());
         return Dialogs.done(page, page.say("user.password.done", name));
     }
@@ -97,7 +97,7 @@ class AdminPages {
 
     @PostMapping("/users/{name}/token")
     ResponseEntity<String> newToken(@PathVariable String name, Visitor visitor, Page page) {
-        return page.render("dialog/token", desk.users().newToken(logins.existing(name), visitor.actor()));
+        return page.render("dialog/token", service.users().newToken(logins.existing(name), visitor.actor()));
     }
 
     @GetMapping("/users/{name}/revoke")
@@ -107,7 +107,7 @@ class AdminPages {
 
     @PostMapping("/users/{name}/revoke")
     ResponseEntity<String> revoke(@PathVariable String name, Visitor visitor, Page page) {
-        desk.users().revokeToken(logins.existing(name), visitor.actor());
+        service.users().revokeToken(logins.existing(name), visitor.actor());
         return Dialogs.done(page, page.say("user.revoke.done", name));
     }
 

@@ -2,8 +2,8 @@ package io.batchgate.admin.pages;
 
 import io.batchgate.admin.requests.AuditFilter;
 import io.batchgate.admin.view.Page;
-import io.batchgate.gateway.operations.desk.Desk;
-import io.batchgate.gateway.terms.AuditEntry;
+import io.batchgate.gateway.ledger.model.AuditEntry;
+import io.batchgate.gateway.service.ConsoleService;
 import java.time.Clock;
 import java.time.LocalDate;
 import java.util.List;
@@ -17,7 +17,7 @@ import org.springframework.web.bind.annotation.GetMapping;
 public class AuditPages {
     private static final int SHOWN = 100;
 
-    private final Desk desk;
+    private final ConsoleService service;
 
     /** Has {@code older} if there are more entries: the id that the next page starts after. */
     public record Trail(
@@ -32,15 +32,15 @@ public class AuditPages {
         }
     }
 
-    AuditPages(Desk desk) {
-        this.desk = desk;
+    AuditPages(ConsoleService service) {
+        this.service = service;
     }
 
     @GetMapping("/audit")
     ResponseEntity<String> audit(AuditFilter filter, Page page) {
-        Clock clock = desk.clock();
+        Clock clock = service.clock();
         AuditEntry.Search search = filter.search(clock);
-        List<AuditEntry> found = desk.audit(search, SHOWN + 1);
+        List<AuditEntry> found = service.audit(search, SHOWN + 1);
         Long older = found.size() > SHOWN ? found.get(SHOWN - 1).id() : null;
         List<AuditEntry> shown = found.stream().limit(SHOWN).toList();
         return page.render("audit", new Trail(shown, search, filter.firstDay(clock), filter.lastDay(clock), older));

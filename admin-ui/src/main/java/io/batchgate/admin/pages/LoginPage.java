@@ -1,7 +1,7 @@
 package io.batchgate.admin.pages;
 
 import io.batchgate.admin.view.Page;
-import io.batchgate.gateway.operations.desk.Desk;
+import io.batchgate.gateway.service.ConsoleService;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.ResponseEntity;
@@ -14,12 +14,12 @@ import org.springframework.web.bind.annotation.RequestParam;
 public class LoginPage {
     private static final Set<String> NOTICES = Set.of("refused", "wait", "expired", "out", "changed");
 
-    private final Desk desk;
+    private final ConsoleService service;
 
     public record Form(@Nullable String notice, int seconds, String next, boolean hasUsers) {}
 
-    LoginPage(Desk desk) {
-        this.desk = desk;
+    LoginPage(ConsoleService service) {
+        this.service = service;
     }
 
     @GetMapping("/login")
@@ -28,7 +28,7 @@ public class LoginPage {
             @RequestParam(defaultValue = "0") int seconds,
             @RequestParam(defaultValue = "/") String next,
             Page page) {
-        boolean hasUsers = !desk.users().all().isEmpty();
+        boolean hasUsers = !service.users().all().isEmpty();
         return page.render("login", new Form(NOTICES.contains(notice) ? notice : null, seconds, next, hasUsers));
     }
 }

@@ -3,8 +3,8 @@ package io.batchgate.admin.pages;
 import io.batchgate.admin.requests.BoardFilter;
 import io.batchgate.admin.view.Night;
 import io.batchgate.admin.view.Page;
-import io.batchgate.gateway.operations.desk.Board;
-import io.batchgate.gateway.operations.desk.Desk;
+import io.batchgate.gateway.service.ConsoleService;
+import io.batchgate.gateway.service.queries.Board;
 import java.time.LocalDate;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -18,40 +18,40 @@ import org.springframework.web.bind.annotation.RequestParam;
 public class NightPages {
     private static final int ALERTS_SHOWN = 200;
 
-    private final Desk desk;
+    private final ConsoleService service;
 
     public record BoardPage(Board board, Board.Query query, List<String> systems) {}
 
-    NightPages(Desk desk) {
-        this.desk = desk;
+    NightPages(ConsoleService service) {
+        this.service = service;
     }
 
     @GetMapping("/")
     ResponseEntity<String> tonight(@RequestParam @Nullable LocalDate date, Page page) {
-        boolean empty = desk.settings().feeds().all().isEmpty();
-        return page.render("tonight", new Night(desk.tonight(date), date != null, empty));
+        boolean empty = service.settings().feeds().all().isEmpty();
+        return page.render("tonight", new Night(service.tonight(date), date != null, empty));
     }
 
     @GetMapping("/board")
     ResponseEntity<String> board(BoardFilter filter, Page page) {
         Board.Query query = filter.query();
         List<String> systems =
-                desk.settings().systems().keySet().stream().sorted().toList();
-        return page.render("board", new BoardPage(desk.board(query), query, systems));
+                service.settings().systems().keySet().stream().sorted().toList();
+        return page.render("board", new BoardPage(service.board(query), query, systems));
     }
 
     @GetMapping("/transfers")
     ResponseEntity<String> transfers(Page page) {
-        return page.render("transfers", desk.transfers());
+        return page.render("transfers", service.transfers());
     }
 
     @GetMapping("/systems")
     ResponseEntity<String> systems(Page page) {
-        return page.render("systems", desk.parties());
+        return page.render("systems", service.parties());
     }
 
     @GetMapping("/alerts")
     ResponseEntity<String> alerts(Page page) {
-        return page.render("alerts", desk.alerts(ALERTS_SHOWN));
+        return page.render("alerts", service.alerts(ALERTS_SHOWN));
     }
 }

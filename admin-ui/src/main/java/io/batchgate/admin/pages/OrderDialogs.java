@@ -7,7 +7,7 @@ import io.batchgate.admin.requests.Verb;
 import io.batchgate.admin.security.Visitor;
 import io.batchgate.admin.view.Page;
 import io.batchgate.admin.view.Question;
-import io.batchgate.gateway.operations.Actor;
+import io.batchgate.gateway.service.commands.Actor;
 import io.batchgate.naming.FilePath;
 import java.time.LocalDate;
 import java.util.ArrayList;

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import io.batchgate.admin.requests.FileAddress;
 import io.batchgate.admin.requests.Rejections;
 import io.batchgate.admin.view.Page;
-import io.batchgate.gateway.operations.desk.Desk;
-import io.batchgate.gateway.operations.desk.FeedSheet;
+import io.batchgate.gateway.service.ConsoleService;
+import io.batchgate.gateway.service.queries.FeedDetails;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Locale;
@@ -22,13 +22,13 @@ import org.springframework.web.bind.annotation.RequestParam;
 public class SheetPages {
     private static final int FEEDS_SHOWN = 200;
 
-    private final Desk desk;
+    private final ConsoleService service;
 
     /** One page of the feeds whose id, systems or owner hold the text. */
-    public record FeedList(List<FeedSheet.Summary> feeds, String text, int offset, int limit, int count) {}
+    public record FeedList(List<FeedDetails.Summary> feeds, String text, int offset, int limit, int count) {}
 
-    SheetPages(Desk desk) {
-        this.desk = desk;
+    SheetPages(ConsoleService service) {
+        this.service = service;
     }
 
     @GetMapping(FileAddress.PATTERN)
@@ -40,7 +40,7 @@ public class SheetPages {
             Page page) {
         return page.render(
                 "file",
-                desk.file(
+                service.file(
                                 FileAddress.of(source, date, target, name),
                                 page.user().role())
                         .orElseThrow(() -> Rejections.noSuch("file", name)));
@@ -50,7 +50,7 @@ public class SheetPages {
     ResponseEntity<String> feeds(
             @RequestParam(defaultValue = "") String text, @RequestParam(defaultValue = "0") int offset, Page page) {
         String wanted = text.strip().toLowerCase(Locale.ROOT);
-        List<FeedSheet.Summary> found = desk.feeds().stream()
+        List<FeedDetails.Summary> found = service.feeds().stream()
                 .filter(feed -> String.join(
                                 " ",
                                 feed.id(),
@@ -61,7 +61,7 @@ public class SheetPages {
                         .toLowerCase(Locale.ROOT)
                         .contains(wanted))
                 .toList();
-        List<FeedSheet.Summary> shown = found.stream()
+        List<FeedDetails.Summary> shown = found.stream()
                 .skip(Rejections.within("offset", offset, 0, 1_000_000))
                 .limit(FEEDS_SHOWN)
                 .toList();
@@ -70,17 +70,17 @@ public class SheetPages {
 
     @GetMapping("/feeds/{id}")
     ResponseEntity<String> feed(@PathVariable String id, Page page) {
-        return page.render("feed", desk.feed(id).orElseThrow(() -> Rejections.noSuch("feed", id)));
+        return page.render("feed", service.feed(id).orElseThrow(() -> Rejections.noSuch("feed", id)));
     }
 
     @GetMapping("/jobs")
     ResponseEntity<String> jobs(Page page) {
-        return page.render("jobs", desk.jobs());
+        return page.render("jobs", service.jobs());
     }
 
     @GetMapping("/jobs/{id}")
     ResponseEntity<String> job(@PathVariable String id, @RequestParam @Nullable LocalDate date, Page page) {
         return page.render(
-                "job", desk.job(id, date, page.user().role()).orElseThrow(() -> Rejections.noSuch("job", id)));
+                "job", service.job(id, date, page.user().role()).orElseThrow(() -> Rejections.noSuch("job", id)));
     }
 }

@@ -2,7 +2,7 @@ package io.batchgate.admin.requests;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.batchgate.gateway.terms.AuditEntry;
+import io.batchgate.gateway.ledger.model.AuditEntry;
 import java.time.Clock;
 import java.time.LocalDate;
 import org.jspecify.annotations.Nullable;

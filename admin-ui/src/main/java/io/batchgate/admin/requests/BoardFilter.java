@@ -2,8 +2,8 @@ package io.batchgate.admin.requests;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.batchgate.gateway.operations.desk.Board;
-import io.batchgate.gateway.terms.Status;
+import io.batchgate.gateway.ledger.model.Status;
+import io.batchgate.gateway.service.queries.Board;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Objects;

@@ -2,10 +2,10 @@ package io.batchgate.admin.requests;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.batchgate.gateway.operations.Actor;
-import io.batchgate.gateway.operations.Interventions;
-import io.batchgate.gateway.operations.desk.Desk;
-import io.batchgate.gateway.terms.Role;
+import io.batchgate.gateway.ledger.model.Role;
+import io.batchgate.gateway.service.ConsoleService;
+import io.batchgate.gateway.service.commands.Actor;
+import io.batchgate.gateway.service.commands.Interventions;
 import io.batchgate.naming.FilePath;
 import java.time.LocalDate;
 import org.jspecify.annotations.Nullable;
@@ -16,15 +16,15 @@ import org.springframework.stereotype.Component;
 public final class Orders {
     public static final int LONGEST_REASON = 500;
 
-    private final Desk desk;
+    private final ConsoleService service;
 
-    Orders(Desk desk) {
-        this.desk = desk;
+    Orders(ConsoleService service) {
+        this.service = service;
     }
 
     public String onFile(Verb verb, FilePath path, Actor actor) {
         Interventions interventions = by(actor);
-        if (desk.file(path, Role.VIEWER).isEmpty()) {
+        if (service.file(path, Role.VIEWER).isEmpty()) {
             throw Rejections.noSuch("file", path.fileName());
         }
         return switch (verb) {
@@ -38,8 +38,8 @@ public final class Orders {
 
     public String onFeedOrJob(Verb verb, String id, @Nullable LocalDate date, @Nullable LocalDate to, Actor actor) {
         Interventions interventions = by(actor);
-        if (desk.settings().feeds().byId(id).isEmpty()
-                && desk.settings().jobs().byId(id).isEmpty()) {
+        if (service.settings().feeds().byId(id).isEmpty()
+                && service.settings().jobs().byId(id).isEmpty()) {
             throw Rejections.noSuch("feed or job", id);
         }
         if (to != null && verb != Verb.RERUN) {
@@ -65,6 +65,6 @@ public final class Orders {
         if (actor.reason() != null && actor.reason().length() > LONGEST_REASON) {
             throw Rejections.wrong("a reason has up to " + LONGEST_REASON + " characters");
         }
-        return desk.interventions(actor);
+        return service.interventions(actor);
     }
 }

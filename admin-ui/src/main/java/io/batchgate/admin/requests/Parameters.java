@@ -1,8 +1,8 @@
 package io.batchgate.admin.requests;
 
-import io.batchgate.gateway.terms.AuditEntry;
-import io.batchgate.gateway.terms.Role;
-import io.batchgate.gateway.terms.Status;
+import io.batchgate.gateway.ledger.model.AuditEntry;
+import io.batchgate.gateway.ledger.model.Role;
+import io.batchgate.gateway.ledger.model.Status;
 import io.batchgate.naming.FilePath;
 import java.time.LocalDate;
 import java.util.function.Function;

@@ -1,6 +1,6 @@
 package io.batchgate.admin.requests;
 
-import io.batchgate.gateway.operations.desk.Action;
+import io.batchgate.gateway.service.queries.Action;
 
 /** What an operator can order. */
 public enum Verb {

@@ -1,7 +1,7 @@
 package io.batchgate.admin.security;
 
-import io.batchgate.gateway.operations.desk.Desk;
-import io.batchgate.gateway.terms.AuditEntry;
+import io.batchgate.gateway.ledger.model.AuditEntry;
+import io.batchgate.gateway.service.ConsoleService;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -10,7 +10,7 @@ import org.springframework.security.web.access.AccessDeniedHandler;
 import org.springframework.security.web.csrf.CsrfException;
 
 /** Refuses a known user's request, and puts that into the audit trail. */
-record Denials(Desk desk) implements AccessDeniedHandler {
+record Denials(ConsoleService service) implements AccessDeniedHandler {
     @Override
     public void handle(HttpServletRequest request, HttpServletResponse response, AccessDeniedException denial)
             throws IOException {
@@ -18,7 +18,7 @@ record Denials(Desk desk) implements AccessDeniedHandler {
         String reason = denial instanceof CsrfException
                 ? "the CSRF token is missing or old; load the page again"
                 : "the role " + visitor.role() + " may not do this";
-        desk.record(
+        service.record(
                 AuditEntry.Kind.REFUSAL,
                 visitor.actor(),
                 request.getMethod() + " " + request.getRequestURI() + ": " + reason);

@@ -1,7 +1,7 @@
 package io.batchgate.admin.security;
 
-import io.batchgate.gateway.operations.desk.Desk;
-import io.batchgate.gateway.terms.Role;
+import io.batchgate.gateway.ledger.model.Role;
+import io.batchgate.gateway.service.ConsoleService;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.annotation.Order;
@@ -21,8 +21,8 @@ class Doors {
             + " img-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
 
     @Bean
-    PasswordLogin passwordLogin(Desk desk) {
-        return new PasswordLogin(desk);
+    PasswordLogin passwordLogin(ConsoleService service) {
+        return new PasswordLogin(service);
     }
 
     /** The login form keeps its CSRF token in a cookie, so that a stranger cannot fill the heap with sessions. */
@@ -48,10 +48,10 @@ class Doors {
     /** No browser sends a bearer token by itself, so there is no request to forge. */
     @Bean
     @Order(2)
-    SecurityFilterChain byToken(HttpSecurity http, Desk desk) {
-        return guarded(http, desk)
+    SecurityFilterChain byToken(HttpSecurity http, ConsoleService service) {
+        return guarded(http, service)
                 .securityMatcher(TokenCheck::appliesTo)
-                .addFilterBefore(new TokenCheck(desk), CsrfFilter.class)
+                .addFilterBefore(new TokenCheck(service), CsrfFilter.class)
                 .sessionManagement(sessions -> sessions.sessionCreationPolicy(SessionCreationPolicy.STATELESS))
                 .csrf(AbstractHttpConfigurer::disable)
                 .logout(AbstractHttpConfigurer::disable)
@@ -60,15 +60,15 @@ class Doors {
 
     @Bean
     @Order(3)
-    SecurityFilterChain bySession(HttpSecurity http, Desk desk) {
-        return guarded(http, desk)
-                .addFilterBefore(new SessionCheck(desk), CsrfFilter.class)
+    SecurityFilterChain bySession(HttpSecurity http, ConsoleService service) {
+        return guarded(http, service)
+                .addFilterBefore(new SessionCheck(service), CsrfFilter.class)
                 .logout(logout -> logout.logoutSuccessUrl("/login?notice=out"))
                 .build();
     }
 
     /** A change that is not named here is for admins only. */
-    private static HttpSecurity guarded(HttpSecurity http, Desk desk) {
+    private static HttpSecurity guarded(HttpSecurity http, ConsoleService service) {
         return common(http)
                 .authorizeHttpRequests(requests -> {
                     requests.requestMatchers("/admin/**", "/api/users/**").hasAuthority(Role.ADMIN.name());
@@ -81,7 +81,7 @@ class Doors {
                     requests.requestMatchers(HttpMethod.HEAD).hasAuthority(Role.VIEWER.name());
                     requests.anyRequest().hasAuthority(Role.ADMIN.name());
                 })
-                .exceptionHandling(faults -> faults.accessDeniedHandler(new Denials(desk)));
+                .exceptionHandling(faults -> faults.accessDeniedHandler(new Denials(service)));
     }
 
     private static HttpSecurity common(HttpSecurity http) {

@@ -3,8 +3,8 @@ package io.batchgate.admin.security;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import io.batchgate.gateway.operations.SignIn;
-import io.batchgate.gateway.operations.desk.Desk;
+import io.batchgate.gateway.service.ConsoleService;
+import io.batchgate.gateway.service.commands.SignIn;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -23,7 +23,7 @@ final class PasswordLogin implements AuthenticationManager {
     /** One slash, and nothing that a browser could take for a second one. */
     private static final Pattern OWN_PAGE = Pattern.compile("/(?!/)[\\w./%?&=+~*:@,-]{0,2000}");
 
-    private final Desk desk;
+    private final ConsoleService service;
     /** bcrypt is slow on purpose, and guesses from many addresses must leave cores for the transfers. */
     private final Semaphore cores = new Semaphore(Math.max(Runtime.getRuntime().availableProcessors() / 2, 1), true);
 
@@ -36,8 +36,8 @@ final class PasswordLogin implements AuthenticationManager {
         }
     }
 
-    PasswordLogin(Desk desk) {
-        this.desk = desk;
+    PasswordLogin(ConsoleService service) {
+        this.service = service;
     }
 
     @Override
@@ -55,14 +55,14 @@ final class PasswordLogin implements AuthenticationManager {
     private SignIn.Answer check(Authentication form, String address) {
         cores.acquireUninterruptibly();
         try {
-            return desk.signIn().byPassword(form.getName(), String.valueOf(form.getCredentials()), address);
+            return service.signIn().byPassword(form.getName(), String.valueOf(form.getCredentials()), address);
         } finally {
             cores.release();
         }
     }
 
     void welcome(HttpServletRequest request, HttpServletResponse response, Authentication visitor) throws IOException {
-        SessionCheck.touch(request.getSession(), desk.clock());
+        SessionCheck.touch(request.getSession(), service.clock());
         response.sendRedirect(next(request));
     }
 

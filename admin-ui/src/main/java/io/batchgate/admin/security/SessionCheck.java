@@ -2,8 +2,8 @@ package io.batchgate.admin.security;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.batchgate.gateway.operations.desk.Desk;
-import io.batchgate.gateway.terms.User;
+import io.batchgate.gateway.ledger.model.User;
+import io.batchgate.gateway.service.ConsoleService;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
@@ -24,10 +24,10 @@ final class SessionCheck extends OncePerRequestFilter {
 
     private static final String LAST_TOUCHED = "batchgate.touched";
 
-    private final Desk desk;
+    private final ConsoleService service;
 
-    SessionCheck(Desk desk) {
-        this.desk = desk;
+    SessionCheck(ConsoleService service) {
+        this.service = service;
     }
 
     static void touch(HttpSession session, Clock clock) {
@@ -44,7 +44,7 @@ final class SessionCheck extends OncePerRequestFilter {
         }
         Optional<User> user = Visitor.current()
                 .filter(visitor -> isAttended(session))
-                .flatMap(visitor -> desk.users()
+                .flatMap(visitor -> service.users()
                         .named(visitor.getName())
                         .filter(now -> now.stamp().equals(visitor.user().stamp())));
         if (user.isEmpty()) {
@@ -53,7 +53,7 @@ final class SessionCheck extends OncePerRequestFilter {
             return;
         }
         if (!Caller.isPoll(request)) {
-            touch(session, desk.clock());
+            touch(session, service.clock());
         }
         new Visitor(user.get(), request.getRemoteAddr()).enter();
         chain.doFilter(request, response);
@@ -61,7 +61,7 @@ final class SessionCheck extends OncePerRequestFilter {
 
     private boolean isAttended(HttpSession session) {
         return session.getAttribute(LAST_TOUCHED) instanceof Instant touched
-                && touched.plus(LONGEST_UNATTENDED).isAfter(desk.clock().instant());
+                && touched.plus(LONGEST_UNATTENDED).isAfter(service.clock().instant());
     }
 
     private static void turnAway(HttpServletRequest request, HttpServletResponse response) throws IOException {

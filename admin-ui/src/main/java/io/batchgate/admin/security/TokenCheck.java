@@ -1,7 +1,7 @@
 package io.batchgate.admin.security;
 
-import io.batchgate.gateway.operations.desk.Desk;
-import io.batchgate.gateway.terms.User;
+import io.batchgate.gateway.ledger.model.User;
+import io.batchgate.gateway.service.ConsoleService;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
@@ -15,10 +15,10 @@ import org.springframework.web.filter.OncePerRequestFilter;
 final class TokenCheck extends OncePerRequestFilter {
     private static final String SCHEME = "Bearer ";
 
-    private final Desk desk;
+    private final ConsoleService service;
 
-    TokenCheck(Desk desk) {
-        this.desk = desk;
+    TokenCheck(ConsoleService service) {
+        this.service = service;
     }
 
     static boolean appliesTo(HttpServletRequest request) {
@@ -37,7 +37,7 @@ final class TokenCheck extends OncePerRequestFilter {
     protected void doFilterInternal(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
             throws ServletException, IOException {
         String token = request.getHeader(HttpHeaders.AUTHORIZATION).substring(SCHEME.length());
-        Optional<User> user = desk.signIn().byToken(token.strip(), request.getRemoteAddr());
+        Optional<User> user = service.signIn().byToken(token.strip(), request.getRemoteAddr());
         if (user.isEmpty()) {
             challenge(response, "the API token is unknown, or was revoked");
             return;

@@ -1,8 +1,8 @@
 package io.batchgate.admin.security;
 
-import io.batchgate.gateway.operations.Actor;
-import io.batchgate.gateway.terms.Role;
-import io.batchgate.gateway.terms.User;
+import io.batchgate.gateway.ledger.model.Role;
+import io.batchgate.gateway.ledger.model.User;
+import io.batchgate.gateway.service.commands.Actor;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

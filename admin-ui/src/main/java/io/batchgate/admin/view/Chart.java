@@ -2,8 +2,8 @@ package io.batchgate.admin.view;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.batchgate.gateway.operations.desk.FeedSheet;
-import io.batchgate.gateway.operations.desk.Item;
+import io.batchgate.gateway.ledger.model.StatusItem;
+import io.batchgate.gateway.service.queries.FeedDetails;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -35,7 +35,7 @@ public record Chart(List<Mark> marks, List<Tick> ticks, List<Tick> dates, String
     private static final int DAY = 24 * 60;
 
     /** Has no {@code y} if there is nothing to measure. */
-    public record Mark(Item item, int x, @Nullable Integer y, String value) {}
+    public record Mark(StatusItem item, int x, @Nullable Integer y, String value) {}
 
     public record Tick(int at, String label) {}
 
@@ -59,19 +59,19 @@ public record Chart(List<Mark> marks, List<Tick> ticks, List<Tick> dates, String
         }
     }
 
-    public static Chart ofRows(List<FeedSheet.Day> days, Formats show) {
+    public static Chart ofRows(List<FeedDetails.Day> days, Formats show) {
         long most = days.stream()
                 .mapToLong(day -> requireNonNullElse(day.rows(), 0L))
                 .max()
                 .orElse(0);
         Axis axis = Axis.over(0, most, roundNumbers());
-        return of(days, FeedSheet.Day::rows, axis, show::count, "", show);
+        return of(days, FeedDetails.Day::rows, axis, show::count, "", show);
     }
 
     /** Times count from the start of the business date, so that 23:50 and 00:10 lie close together. */
-    public static Chart ofArrivals(List<FeedSheet.Day> days, Formats show) {
-        Function<FeedSheet.Day, @Nullable Long> arrival = day -> minutes(day, day.arrived(), show.zone());
-        Function<FeedSheet.Day, @Nullable Long> due =
+    public static Chart ofArrivals(List<FeedDetails.Day> days, Formats show) {
+        Function<FeedDetails.Day, @Nullable Long> arrival = day -> minutes(day, day.arrived(), show.zone());
+        Function<FeedDetails.Day, @Nullable Long> due =
                 day -> minutes(day, day.item().due(), show.zone());
         LongSummaryStatistics all = Stream.concat(
                         days.stream().map(arrival), days.stream().map(due))
@@ -93,8 +93,8 @@ public record Chart(List<Mark> marks, List<Tick> ticks, List<Tick> dates, String
     }
 
     private static Chart of(
-            List<FeedSheet.Day> days,
-            Function<FeedSheet.Day, @Nullable Long> measure,
+            List<FeedDetails.Day> days,
+            Function<FeedDetails.Day, @Nullable Long> measure,
             Axis axis,
             LongFunction<String> label,
             String deadline,
@@ -102,7 +102,7 @@ public record Chart(List<Mark> marks, List<Tick> ticks, List<Tick> dates, String
         List<Mark> marks = new ArrayList<>();
         List<Tick> dates = new ArrayList<>();
         for (int index = 0; index < days.size(); index++) {
-            Item item = days.get(index).item();
+            StatusItem item = days.get(index).item();
             Long value = measure.apply(days.get(index));
             int x = (edge(index, days.size()) + edge(index + 1, days.size())) / 2;
             marks.add(
@@ -126,7 +126,7 @@ public record Chart(List<Mark> marks, List<Tick> ticks, List<Tick> dates, String
                 .flatMap(power -> LongStream.of(power, 2 * power, 5 * power));
     }
 
-    private static @Nullable Long minutes(FeedSheet.Day day, @Nullable Instant at, ZoneId zone) {
+    private static @Nullable Long minutes(FeedDetails.Day day, @Nullable Instant at, ZoneId zone) {
         return at == null
                 ? null
                 : Duration.between(day.item().date().atStartOfDay(), LocalDateTime.ofInstant(at, zone))

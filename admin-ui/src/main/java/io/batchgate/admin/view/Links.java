@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.batchgate.admin.requests.Spelling;
 import io.batchgate.admin.requests.Verb;
-import io.batchgate.gateway.operations.desk.Item;
-import io.batchgate.gateway.terms.Alert;
-import io.batchgate.gateway.terms.Status;
+import io.batchgate.gateway.ledger.model.Alert;
+import io.batchgate.gateway.ledger.model.Status;
+import io.batchgate.gateway.ledger.model.StatusItem;
 import io.batchgate.naming.Parts;
 import java.time.LocalDate;
 import java.util.Set;
@@ -27,7 +27,7 @@ public final class Links {
         return statuses.stream().sorted().map(Spelling::of).collect(Collectors.joining(","));
     }
 
-    public static String of(Item item) {
+    public static String of(StatusItem item) {
         return item.job() ? job(item.id(), item.date()) : item.path() == null ? feed(item.id()) : file(item.path());
     }
 
@@ -60,7 +60,7 @@ public final class Links {
         return "/actions/" + Spelling.of(verb) + "?id=" + escape(id);
     }
 
-    public static String order(Verb verb, Item item) {
+    public static String order(Verb verb, StatusItem item) {
         if (!verb.takesDate()) {
             return order(verb, item.id());
         }

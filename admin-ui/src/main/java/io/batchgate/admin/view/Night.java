@@ -2,9 +2,9 @@ package io.batchgate.admin.view;
 
 import io.batchgate.admin.requests.Spelling;
 import io.batchgate.admin.requests.Verb;
-import io.batchgate.gateway.operations.desk.Item;
-import io.batchgate.gateway.operations.desk.Tonight;
-import io.batchgate.gateway.terms.Status;
+import io.batchgate.gateway.ledger.model.Status;
+import io.batchgate.gateway.ledger.model.StatusItem;
+import io.batchgate.gateway.service.queries.Tonight;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -93,7 +93,7 @@ public record Night(Tonight tonight, boolean chosen, boolean empty) {
     }
 
     /** The likely cures, so that most concerns are settled without leaving the page. */
-    public static List<Verb> remedies(Item item) {
+    public static List<Verb> remedies(StatusItem item) {
         if (item.paused()) {
             return List.of(Verb.RESUME);
         }

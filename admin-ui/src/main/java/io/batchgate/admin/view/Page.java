@@ -7,10 +7,10 @@ import gg.jte.TemplateEngine;
 import gg.jte.output.StringOutput;
 import io.batchgate.admin.requests.Spelling;
 import io.batchgate.admin.security.Visitor;
-import io.batchgate.gateway.operations.desk.Desk;
-import io.batchgate.gateway.operations.desk.Vitals;
-import io.batchgate.gateway.terms.Role;
-import io.batchgate.gateway.terms.User;
+import io.batchgate.gateway.ledger.model.Role;
+import io.batchgate.gateway.ledger.model.User;
+import io.batchgate.gateway.service.ConsoleService;
+import io.batchgate.gateway.service.queries.GatewayHealth;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -28,18 +28,18 @@ public final class Page {
     public static final MediaType HTML = new MediaType(MediaType.TEXT_HTML, UTF_8);
     private static final TemplateEngine TEMPLATES = TemplateEngine.createPrecompiled(ContentType.Html);
 
-    private final Desk desk;
+    private final ConsoleService service;
     private final HttpServletRequest request;
     private final Language language;
     private final ResourceBundle words;
     private final Formats formats;
 
-    Page(Desk desk, HttpServletRequest request, Language language) {
-        this.desk = desk;
+    Page(ConsoleService service, HttpServletRequest request, Language language) {
+        this.service = service;
         this.request = request;
         this.language = language;
         this.words = language.words();
-        this.formats = new Formats(desk.clock().instant(), desk.clock().getZone(), words);
+        this.formats = new Formats(service.clock().instant(), service.clock().getZone(), words);
     }
 
     /** The template takes this as {@code page}, and the model as {@code it}. */
@@ -79,9 +79,9 @@ public final class Page {
         return (CsrfToken) request.getAttribute(CsrfToken.class.getName());
     }
 
-    public Vitals vitals() {
+    public GatewayHealth vitals() {
         try {
-            return desk.vitals();
+            return service.vitals();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

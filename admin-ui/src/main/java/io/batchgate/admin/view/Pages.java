@@ -2,7 +2,7 @@ package io.batchgate.admin.view;
 
 import static java.util.Objects.requireNonNull;
 
-import io.batchgate.gateway.operations.desk.Desk;
+import io.batchgate.gateway.service.ConsoleService;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.http.Cookie;
 import jakarta.servlet.http.HttpServletRequest;
@@ -33,10 +33,10 @@ class Pages implements WebMvcConfigurer, HandlerMethodArgumentResolver {
     private static final String LANGUAGE_COOKIE = "batchgate-language";
     private static final String HTMX = "classpath:/META-INF/resources/webjars/htmx.org/2.0.10/dist/";
 
-    private final Desk desk;
+    private final ConsoleService service;
 
-    Pages(Desk desk) {
-        this.desk = desk;
+    Pages(ConsoleService service) {
+        this.service = service;
     }
 
     @Override
@@ -64,7 +64,7 @@ class Pages implements WebMvcConfigurer, HandlerMethodArgumentResolver {
             @Nullable WebDataBinderFactory binders) {
         HttpServletRequest request = requireNonNull(exchange.getNativeRequest(HttpServletRequest.class));
         HttpServletResponse response = requireNonNull(exchange.getNativeResponse(HttpServletResponse.class));
-        return new Page(desk, request, chosen(request, response).orElseGet(() -> usual(request)));
+        return new Page(service, request, chosen(request, response).orElseGet(() -> usual(request)));
     }
 
     private static Optional<Language> chosen(HttpServletRequest request, HttpServletResponse response) {

@@ -1,8 +1,8 @@
 package io.batchgate.admin.view;
 
 import io.batchgate.admin.requests.Spelling;
-import io.batchgate.gateway.operations.desk.Tonight;
-import io.batchgate.gateway.terms.Alert;
+import io.batchgate.gateway.ledger.model.Alert;
+import io.batchgate.gateway.service.queries.Tonight;
 import java.time.Duration;
 import java.time.Instant;
 

@@ -2,9 +2,9 @@ package io.batchgate.admin.view;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.batchgate.gateway.operations.desk.FeedSheet;
-import io.batchgate.gateway.operations.desk.Item;
-import io.batchgate.gateway.terms.Status;
+import io.batchgate.gateway.ledger.model.Status;
+import io.batchgate.gateway.ledger.model.StatusItem;
+import io.batchgate.gateway.service.queries.FeedDetails;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -15,11 +15,11 @@ import org.junit.jupiter.api.Test;
 class ChartTest {
     private final Formats show = new Formats(Instant.EPOCH, ZoneId.of("Asia/Shanghai"), Language.ENGLISH.words());
 
-    private FeedSheet.Day day(int day, Long rows, String arrived) {
+    private FeedDetails.Day day(int day, Long rows, String arrived) {
         LocalDate date = LocalDate.of(2019, 6, day);
         Instant due = date.plusDays(1).atTime(6, 0).atZone(show.zone()).toInstant();
-        return new FeedSheet.Day(
-                new Item("loan", false, "CBS", "EDW", date, null, Status.DONE, null, due, false, false),
+        return new FeedDetails.Day(
+                new StatusItem("loan", false, "CBS", "EDW", date, null, Status.DONE, null, due, false, false),
                 rows,
                 arrived == null
                         ? null

@@ -4,13 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.batchgate.admin.requests.Spelling;
 import io.batchgate.admin.requests.Verb;
-import io.batchgate.gateway.operations.desk.Tonight;
-import io.batchgate.gateway.settings.Care;
-import io.batchgate.gateway.terms.Alert;
-import io.batchgate.gateway.terms.AuditEntry;
-import io.batchgate.gateway.terms.Role;
-import io.batchgate.gateway.terms.Status;
-import io.batchgate.gateway.terms.Transfer;
+import io.batchgate.gateway.config.ServicePolicy;
+import io.batchgate.gateway.ledger.model.Alert;
+import io.batchgate.gateway.ledger.model.AuditEntry;
+import io.batchgate.gateway.ledger.model.Role;
+import io.batchgate.gateway.ledger.model.Status;
+import io.batchgate.gateway.ledger.model.Transfer;
+import io.batchgate.gateway.service.queries.Tonight;
 import java.text.MessageFormat;
 import java.util.EnumSet;
 import java.util.Map;
@@ -41,7 +41,7 @@ class LanguageTest {
                 "outlook", Tonight.Outlook.values(),
                 "reason",
                         EnumSet.complementOf(EnumSet.of(Tonight.Reason.STATUS)).toArray(new Enum<?>[0]),
-                "severity", Care.Severity.values(),
+                "severity", ServicePolicy.Severity.values(),
                 "transfer", Transfer.Kind.values(),
                 "alert", Alert.Kind.values(),
                 "audit", AuditEntry.Kind.values(),

@@ -2,7 +2,7 @@ package io.batchgate.admin.view;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.batchgate.gateway.operations.desk.Tonight;
+import io.batchgate.gateway.service.queries.Tonight;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;

@@ -3,8 +3,8 @@ package io.batchgate.cli.demo;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.io.Resources;
-import io.batchgate.gateway.settings.Home;
-import io.batchgate.gateway.sftp.SshKeys;
+import io.batchgate.gateway.config.Home;
+import io.batchgate.gateway.ports.sftp.SshKeys;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

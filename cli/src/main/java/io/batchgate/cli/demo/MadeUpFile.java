@@ -1,8 +1,9 @@
 package io.batchgate.cli.demo;
 
 import com.google.common.hash.Hashing;
-import io.batchgate.gateway.settings.Feed;
-import io.batchgate.gateway.settings.Target;
+import io.batchgate.gateway.config.Feed;
+import io.batchgate.gateway.config.LoadMode;
+import io.batchgate.gateway.config.Target;
 import io.batchgate.naming.Extent;
 import io.batchgate.naming.FilePath;
 import io.batchgate.validator.layout.Column;
@@ -29,7 +30,7 @@ final class MadeUpFile {
     private final long day;
     private final Twist twist;
     private final String target;
-    private final Target.Mode mode;
+    private final LoadMode mode;
     private final byte[] data;
 
     /** An upsert feed sends all of its rows for the first date, and changes after that. */
@@ -44,7 +45,7 @@ final class MadeUpFile {
                 .orElseThrow();
         Target.LoadSettings load = sentTo.getValue().load();
         this.target = sentTo.getKey();
-        this.mode = load == null ? Target.Mode.APPEND : load.mode();
+        this.mode = load == null ? LoadMode.APPEND : load.mode();
         this.data = write(feed.definition().layout());
     }
 
@@ -64,7 +65,7 @@ final class MadeUpFile {
     }
 
     private boolean isChanges() {
-        return mode == Target.Mode.UPSERT && day > 0;
+        return mode == LoadMode.UPSERT && day > 0;
     }
 
     private byte[] write(@Nullable Layout layout) {
@@ -99,9 +100,9 @@ final class MadeUpFile {
                 .findFirst()
                 .orElseThrow()
                 .rows();
-        if (mode == Target.Mode.REPLACE) {
+        if (mode == LoadMode.REPLACE) {
             rows *= 1 + 0.002 * day + 0.004 * random.nextGaussian();
-        } else if (mode == Target.Mode.UPSERT && !isChanges()) {
+        } else if (mode == LoadMode.UPSERT && !isChanges()) {
             rows *= CHANGING;
         } else {
             rows *= 1 + 0.07 * random.nextGaussian();
@@ -115,6 +116,6 @@ final class MadeUpFile {
         if (isChanges()) {
             return (long) row * CHANGING + day % CHANGING;
         }
-        return mode == Target.Mode.APPEND ? day * 100_000 + row : row;
+        return mode == LoadMode.APPEND ? day * 100_000 + row : row;
     }
 }

@@ -1,8 +1,8 @@
 package io.batchgate.cli.demo;
 
-import io.batchgate.gateway.operations.Gateway;
-import io.batchgate.gateway.settings.Home;
-import io.batchgate.gateway.settings.SettingsReader;
+import io.batchgate.gateway.config.Home;
+import io.batchgate.gateway.config.SettingsReader;
+import io.batchgate.gateway.service.runtime.Gateway;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.Clock;
@@ -77,7 +77,7 @@ public final class Month {
 
         private Playing(Gateway gateway, Sender sender) {
             this.sender = sender;
-            this.stage = new Stage(gateway.desk(), sender, curtain);
+            this.stage = new Stage(gateway.consoleService(), sender, curtain);
             this.script = new Script(gateway.settings().feeds(), zone, first, tonight);
             new Story(script, first, tonight, opening).tell();
             this.cues = new ArrayDeque<>(script.cues());

@@ -1,7 +1,7 @@
 package io.batchgate.cli.demo;
 
-import io.batchgate.gateway.settings.Feed;
-import io.batchgate.gateway.settings.Feeds;
+import io.batchgate.gateway.config.Feed;
+import io.batchgate.gateway.config.Feeds;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;

@@ -1,8 +1,8 @@
 package io.batchgate.cli.demo;
 
-import io.batchgate.gateway.settings.Home;
-import io.batchgate.gateway.settings.SettingsReader;
-import io.batchgate.gateway.sftp.SshKeys;
+import io.batchgate.gateway.config.Home;
+import io.batchgate.gateway.config.SettingsReader;
+import io.batchgate.gateway.ports.sftp.SshKeys;
 import io.batchgate.naming.FilePath;
 import java.io.Closeable;
 import java.io.IOException;

@@ -5,13 +5,13 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Stopwatch;
 import io.batchgate.cli.demo.Script.Slot;
-import io.batchgate.gateway.operations.Actor;
-import io.batchgate.gateway.operations.Interventions;
-import io.batchgate.gateway.operations.desk.Board;
-import io.batchgate.gateway.operations.desk.Desk;
-import io.batchgate.gateway.terms.Alert;
-import io.batchgate.gateway.terms.Status;
-import io.batchgate.gateway.terms.Transfer;
+import io.batchgate.gateway.ledger.model.Alert;
+import io.batchgate.gateway.ledger.model.Status;
+import io.batchgate.gateway.ledger.model.Transfer;
+import io.batchgate.gateway.service.ConsoleService;
+import io.batchgate.gateway.service.commands.Actor;
+import io.batchgate.gateway.service.commands.Interventions;
+import io.batchgate.gateway.service.queries.Board;
 import io.batchgate.naming.FilePath;
 import java.io.IOException;
 import java.time.Duration;
@@ -33,7 +33,7 @@ final class Stage {
 
     private static final int RECENT_ALERTS = 50;
 
-    private final Desk desk;
+    private final ConsoleService service;
     private final Sender sender;
     private final Curtain curtain;
     private final Map<Slot, Control> unsent = new HashMap<>();
@@ -41,8 +41,8 @@ final class Stage {
 
     private record Control(String path, String content) {}
 
-    Stage(Desk desk, Sender sender, Curtain curtain) {
-        this.desk = desk;
+    Stage(ConsoleService service, Sender sender, Curtain curtain) {
+        this.service = service;
         this.sender = sender;
         this.curtain = curtain;
     }
@@ -73,18 +73,18 @@ final class Stage {
 
     Interventions operator(String reason) {
         workersWoken = true;
-        return desk.interventions(new Actor("night-shift", null, reason));
+        return service.interventions(new Actor("night-shift", null, reason));
     }
 
     void awaitAlert(Alert.Kind kind, Slot slot) throws IOException, InterruptedException {
         await(
                 "the alert '" + kind + "' for " + slot.feed(),
-                () -> desk.alerts(RECENT_ALERTS).stream()
+                () -> service.alerts(RECENT_ALERTS).stream()
                         .anyMatch(alert -> alert.kind() == kind && slot.equals(new Slot(alert.feed(), alert.date()))));
     }
 
     void awaitDelivery() throws IOException, InterruptedException {
-        await("a delivery", () -> desk.transfers().stream().anyMatch(each -> each.kind() == Transfer.Kind.DELIVER));
+        await("a delivery", () -> service.transfers().stream().anyMatch(each -> each.kind() == Transfer.Kind.DELIVER));
     }
 
     /** Returns once the clock may jump: the task queue takes a worker whose heartbeat is suddenly old for dead. */
@@ -104,13 +104,13 @@ final class Stage {
     }
 
     private boolean isAtWork() {
-        LocalDate date = LocalDate.now(desk.clock()).minusDays(1);
-        return desk.board(new Board.Query(date, 1, null, AT_WORK, "", 0, Integer.MAX_VALUE)).rows().stream()
+        LocalDate date = LocalDate.now(service.clock()).minusDays(1);
+        return service.board(new Board.Query(date, 1, null, AT_WORK, "", 0, Integer.MAX_VALUE)).rows().stream()
                 .anyMatch(row -> !row.paused());
     }
 
     private FilePath path(Slot slot, String target) {
-        return desk.settings().feeds().byId(slot.feed()).orElseThrow().expectedPath(slot.date(), target);
+        return service.settings().feeds().byId(slot.feed()).orElseThrow().expectedPath(slot.date(), target);
     }
 
     private void await(String what, BooleanSupplier condition) throws IOException, InterruptedException {

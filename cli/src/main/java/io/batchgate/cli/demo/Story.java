@@ -1,7 +1,7 @@
 package io.batchgate.cli.demo;
 
 import io.batchgate.cli.demo.Script.Slot;
-import io.batchgate.gateway.terms.Alert;
+import io.batchgate.gateway.ledger.model.Alert;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;

@@ -5,17 +5,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.awaitility.Awaitility.await;
 
-import io.batchgate.gateway.operations.Gateway;
-import io.batchgate.gateway.operations.desk.Board;
-import io.batchgate.gateway.operations.desk.Desk;
-import io.batchgate.gateway.operations.desk.Item;
-import io.batchgate.gateway.operations.desk.Tonight;
-import io.batchgate.gateway.settings.Home;
-import io.batchgate.gateway.settings.SettingsReader;
-import io.batchgate.gateway.terms.Alert;
-import io.batchgate.gateway.terms.AuditEntry;
-import io.batchgate.gateway.terms.Status;
-import io.batchgate.gateway.terms.Transfer;
+import io.batchgate.gateway.config.Home;
+import io.batchgate.gateway.config.SettingsReader;
+import io.batchgate.gateway.ledger.model.Alert;
+import io.batchgate.gateway.ledger.model.AuditEntry;
+import io.batchgate.gateway.ledger.model.Status;
+import io.batchgate.gateway.ledger.model.StatusItem;
+import io.batchgate.gateway.ledger.model.Transfer;
+import io.batchgate.gateway.service.ConsoleService;
+import io.batchgate.gateway.service.queries.Board;
+import io.batchgate.gateway.service.queries.Tonight;
+import io.batchgate.gateway.service.runtime.Gateway;
 import io.batchgate.gateway.testing.TestHome;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -55,8 +55,8 @@ class MonthTest {
             assertThat(real.instant())
                     .isBeforeOrEqualTo(month.clock().instant())
                     .isBeforeOrEqualTo(real.instant());
-            await().atMost(Duration.ofMinutes(1)).untilAsserted(() -> assertTonight(gateway.desk()));
-            assertHistory(gateway.desk());
+            await().atMost(Duration.ofMinutes(1)).untilAsserted(() -> assertTonight(gateway.consoleService()));
+            assertHistory(gateway.consoleService());
         }
         TestHome home = new TestHome(folder);
         assertThat(home.query("select count(*) from liquidity where deposits > 0 and loans > 0 and paid_out > 0"))
@@ -93,31 +93,31 @@ class MonthTest {
         }
     }
 
-    private static void assertTonight(Desk desk) {
-        Tonight tonight = desk.tonight(null);
+    private static void assertTonight(ConsoleService service) {
+        Tonight tonight = service.tonight(null);
         assertThat(tonight.date()).isEqualTo(TONIGHT);
         assertThat(tonight.concerns())
                 .map(Tonight.Concern::item)
                 .filteredOn(item -> !item.job())
-                .extracting(Item::id, Item::status)
+                .extracting(StatusItem::id, StatusItem::status)
                 .containsExactlyInAnyOrder(
                         tuple("loan", Status.REJECTED),
                         tuple("customer", Status.HELD),
                         tuple("fx-rate", Status.LATE),
                         tuple("card-account", Status.WAITING));
-        assertThat(tonight.underWay()).extracting(Item::id).contains("domestic-payment", "cheque-image");
-        assertThat(desk.transfers())
+        assertThat(tonight.underWay()).extracting(StatusItem::id).contains("domestic-payment", "cheque-image");
+        assertThat(service.transfers())
                 .extracting(Transfer::party, Transfer::limit)
                 .containsExactly(tuple("head-office", 128L << 10));
     }
 
-    private static void assertHistory(Desk desk) {
-        Board before = desk.board(new Board.Query(TONIGHT.minusDays(1), NIGHTS, null, Set.of(), "", 0, 100));
+    private static void assertHistory(ConsoleService service) {
+        Board before = service.board(new Board.Query(TONIGHT.minusDays(1), NIGHTS, null, Set.of(), "", 0, 100));
         assertThat(before.rows().stream().flatMap(row -> row.cells().stream()).filter(Objects::nonNull))
                 .filteredOn(item -> item.status() != Status.DONE)
-                .extracting(Item::id, Item::status)
+                .extracting(StatusItem::id, StatusItem::status)
                 .containsExactly(tuple("atm-withdrawal", Status.SKIPPED));
-        assertThat(desk.alerts(100))
+        assertThat(service.alerts(100))
                 .extracting(Alert::kind, Alert::feed)
                 .contains(
                         tuple(Alert.Kind.LATE, "domestic-payment"),
@@ -126,7 +126,8 @@ class MonthTest {
                         tuple(Alert.Kind.RECOVERED, "deposit-transaction"),
                         tuple(Alert.Kind.CORRECTED, "general-ledger"),
                         tuple(Alert.Kind.DRIFT, "complaint"));
-        assertThat(desk.audit(new AuditEntry.Search(Instant.EPOCH, desk.clock().instant(), null, "", null), 1000))
+        assertThat(service.audit(
+                        new AuditEntry.Search(Instant.EPOCH, service.clock().instant(), null, "", null), 1000))
                 .extracting(AuditEntry::kind)
                 .contains(AuditEntry.Kind.values());
     }

@@ -29,11 +29,11 @@ public final class Watch implements AutoCloseable {
 
     public Watch(Scene scene, Journal journal) {
         this.journal = journal;
-        Glances glances = new Glances(scene, journal);
+        Glances summaries = new Glances(scene, journal);
         readers = List.of(
-                reader(false, 150, file -> file.feed().database(), file -> glances.atTable(file.feed())),
-                reader(false, 150, file -> "target", glances::atTarget),
-                reader(true, 20, file -> "partner", glances::atPartner));
+                reader(false, 150, file -> file.feed().database(), file -> summaries.atTable(file.feed())),
+                reader(false, 150, file -> "target", summaries::atTarget),
+                reader(true, 20, file -> "partner", summaries::atPartner));
     }
 
     public List<Finding> findings() {

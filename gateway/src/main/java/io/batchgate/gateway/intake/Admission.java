@@ -1,8 +1,9 @@
 package io.batchgate.gateway.intake;
 
-import io.batchgate.gateway.settings.Settings;
-import io.batchgate.gateway.settings.SystemSettings;
-import io.batchgate.gateway.settings.Target;
+import io.batchgate.gateway.config.LoadMode;
+import io.batchgate.gateway.config.Settings;
+import io.batchgate.gateway.config.SystemSettings;
+import io.batchgate.gateway.config.Target;
 import io.batchgate.naming.DataName;
 import io.batchgate.naming.Extent;
 import io.batchgate.naming.FilePath;
@@ -17,12 +18,12 @@ import java.util.function.Supplier;
 
 /** The rules on which names a system may write. */
 record Admission(Supplier<Settings> settings, Clock clock) {
-    UploadName admit(String system, String typed) throws Refusal {
+    UploadName admit(String system, String typed) throws RefusedException {
         UploadName name;
         try {
             name = namesFor(system, typed).admit(typed, LocalDate.now(clock));
         } catch (NameException e) {
-            throw Refusal.of(e);
+            throw RefusedException.of(e);
         }
         if (name instanceof UploadName.Data data) {
             requireAgreedEncryption(system, data.data());
@@ -31,11 +32,11 @@ record Admission(Supplier<Settings> settings, Clock clock) {
         return name;
     }
 
-    void admitFolder(String system, String typed) throws Refusal {
+    void admitFolder(String system, String typed) throws RefusedException {
         try {
             namesFor(system, typed).admitFolder(typed, LocalDate.now(clock));
         } catch (NameException e) {
-            throw Refusal.of(e);
+            throw RefusedException.of(e);
         }
     }
 
@@ -46,26 +47,26 @@ record Admission(Supplier<Settings> settings, Clock clock) {
         return now.feeds().namesOf(login != null && login.sources().contains(source) ? source : system);
     }
 
-    private void requireAgreedEncryption(String system, DataName data) throws Refusal {
-        boolean agreed = settings.get().sealOf(system, data.path().folder().source()) != null;
+    private void requireAgreedEncryption(String system, DataName data) throws RefusedException {
+        boolean agreed = settings.get().pgpKeysOf(system, data.path().folder().source()) != null;
         if (data.encrypted() && !agreed) {
-            throw Refusal.encrypted(system);
+            throw RefusedException.encrypted(system);
         }
         if (agreed && !data.encrypted()) {
-            throw Refusal.notAllowed(
+            throw RefusedException.notAllowed(
                     "this system's files must be encrypted to the gateway and signed, and so end in .pgp or .gpg");
         }
     }
 
-    private void requireLoadableExtent(FilePath path) throws Refusal {
+    private void requireLoadableExtent(FilePath path) throws RefusedException {
         if (path.extent() == Extent.ADD
                 && settings.get()
                         .feeds()
                         .targetOf(path)
                         .map(Target::load)
-                        .filter(load -> load.mode() == Target.Mode.REPLACE)
+                        .filter(load -> load.mode() == LoadMode.REPLACE)
                         .isPresent()) {
-            throw new Refusal(
+            throw new RefusedException(
                     ProblemCode.UNKNOWN_FEED,
                     "each of this feed's files replaces its table, so it takes only the extent ALL, not ADD");
         }

@@ -1,12 +1,12 @@
 package io.batchgate.gateway.intake;
 
 import com.google.common.collect.MapMaker;
-import io.batchgate.gateway.ledger.Books;
+import io.batchgate.gateway.config.Feed;
+import io.batchgate.gateway.config.Settings;
 import io.batchgate.gateway.ledger.Ledger;
+import io.batchgate.gateway.ledger.LedgerTransaction;
 import io.batchgate.gateway.ledger.TrackedFile;
 import io.batchgate.gateway.ledger.Upload;
-import io.batchgate.gateway.settings.Feed;
-import io.batchgate.gateway.settings.Settings;
 import io.batchgate.naming.FilePath;
 import io.batchgate.naming.UploadName;
 import io.batchgate.validator.control.BadControlException;
@@ -24,8 +24,7 @@ final class ControlFiles {
     private final Clock clock;
 
     /** An entry goes once its client has let go of the handle. */
-    private final Map<String, ControlReceiver> live =
-            new MapMaker().weakValues().makeMap();
+    private final Map<String, ControlUpload> live = new MapMaker().weakValues().makeMap();
 
     ControlFiles(Supplier<Settings> settings, Ledger ledger, Clock clock) {
         this.settings = settings;
@@ -34,38 +33,38 @@ final class ControlFiles {
     }
 
     /** Ends an earlier handle on the name. One on another gateway finds out when it closes. */
-    Receiver open(Occupants seen, UploadName.Control name, WriteMode mode) throws Refusal {
+    UploadHandle open(ExistingUploads seen, UploadName.Control name, WriteMode mode) throws RefusedException {
         if (mode == WriteMode.APPEND
                 && seen.namesake().filter(earlier -> earlier.bytes() > 0).isPresent()) {
-            throw Refusal.notAllowed("a control file cannot be appended to; send it whole");
+            throw RefusedException.notAllowed("a control file cannot be appended to; send it whole");
         }
-        ControlReceiver receiver = new ControlReceiver(
+        ControlUpload receiver = new ControlUpload(
                 settings.get().limits().controlSize(),
                 (content, modified) -> close(seen, name, content, modified == null ? clock.instant() : modified));
-        ControlReceiver earlier = live.put(seen.sender().system() + "/" + name.folder() + "/" + name.name(), receiver);
+        ControlUpload earlier = live.put(seen.sender().system() + "/" + name.folder() + "/" + name.name(), receiver);
         if (earlier != null) {
             earlier.cut();
         }
         return receiver;
     }
 
-    void take(Books books, Sender sender, UploadName.Control name, byte[] content, Instant modified) {
-        Feed feed = Receivers.feedOf(settings.get(), name.path());
-        TrackedFile file = books.files().track(name.path(), feed.id());
-        Occupants.listed(books, sender.system(), name).ifPresent(earlier -> Pairing.withdrawControl(books, earlier));
+    void take(LedgerTransaction tx, Sender sender, UploadName.Control name, byte[] content, Instant modified) {
+        Feed feed = OpenUploads.feedOf(settings.get(), name.path());
+        TrackedFile file = tx.files().track(name.path(), feed.id());
+        ExistingUploads.listed(tx, sender.system(), name).ifPresent(earlier -> Pairing.withdrawControl(tx, earlier));
         Upload.Kind kind = statesNothing(content, feed, name.path()) ? Upload.Kind.MARKER : Upload.Kind.CONTROL;
-        long id = books.uploads().addControl(sender.system(), name, kind, file.id(), content, modified);
-        Upload control = books.uploads().get(id);
-        sender.audit(books, control);
-        Pairing.controlClosed(books, file, control);
+        long id = tx.uploads().addControl(sender.system(), name, kind, file.id(), content, modified);
+        Upload control = tx.uploads().get(id);
+        sender.audit(tx, control);
+        Pairing.controlClosed(tx, file, control);
     }
 
-    private void close(Occupants atOpening, UploadName.Control name, byte[] content, Instant modified)
+    private void close(ExistingUploads atOpening, UploadName.Control name, byte[] content, Instant modified)
             throws IOException {
-        boolean taken = ledger.write(books -> {
-            boolean newest = atOpening.areStillAll(books);
+        boolean taken = ledger.write(tx -> {
+            boolean newest = atOpening.areStillAll(tx);
             if (newest) {
-                take(books, atOpening.sender(), name, content, modified);
+                take(tx, atOpening.sender(), name, content, modified);
             }
             return newest;
         });

@@ -3,8 +3,8 @@ package io.batchgate.gateway.intake;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.util.concurrent.Striped;
-import io.batchgate.gateway.ledger.Books;
 import io.batchgate.gateway.ledger.Ledger;
+import io.batchgate.gateway.ledger.LedgerTransaction;
 import io.batchgate.gateway.ledger.Upload;
 import io.batchgate.gateway.store.Blob;
 import io.batchgate.gateway.store.BlobWriter;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class DataOpener {
     private final Ledger ledger;
     private final Store store;
-    private final Receivers receivers;
+    private final OpenUploads receivers;
 
     /** Keeps two openings of one file apart, from the ledger's commit until the earlier handle has ended. */
     private final Striped<Lock> folderLocks = Striped.lazyWeakLock(1024);
@@ -30,22 +30,22 @@ final class DataOpener {
     private record Opening(
             Upload upload, boolean resumed, @Nullable Upload original, List<Long> removed) {}
 
-    DataOpener(Ledger ledger, Store store, Receivers receivers) {
+    DataOpener(Ledger ledger, Store store, OpenUploads receivers) {
         this.ledger = ledger;
         this.store = store;
         this.receivers = receivers;
     }
 
     /** Empty if an upload has been acknowledged that was not among those seen. */
-    Optional<Receiver> open(Occupants seen, WriteMode mode) throws IOException {
+    Optional<UploadHandle> open(ExistingUploads seen, WriteMode mode) throws IOException {
         boolean keeps = mode == WriteMode.KEEP || mode == WriteMode.APPEND;
         Lock lock = folderLocks.get(seen.name().folder());
         lock.lock();
         try {
             // It ends first, so that what it leaves is known.
             boolean tookOver = keeps && endEarlierHandle(seen.sender().system(), seen.name());
-            Optional<Opening> opening = ledger.write(books -> seen.areStillAll(books)
-                    ? Optional.of(begin(books, seen.sender().system(), seen.name(), keeps))
+            Optional<Opening> opening = ledger.write(tx -> seen.areStillAll(tx)
+                    ? Optional.of(begin(tx, seen.sender().system(), seen.name(), keeps))
                     : Optional.empty());
             // The earlier handle may have written since this client saw a size of 0, so then its offsets are meant as
             // sent.
@@ -59,7 +59,7 @@ final class DataOpener {
 
     private boolean endEarlierHandle(String system, UploadName name) throws IOException {
         Upload earlier =
-                ledger.read(books -> Occupants.listed(books, system, name)).orElse(null);
+                ledger.read(tx -> ExistingUploads.listed(tx, system, name)).orElse(null);
         if (earlier == null) {
             return false;
         }
@@ -75,16 +75,16 @@ final class DataOpener {
         return upload.state() == Upload.State.OPEN && !upload.nodeId().equals(ledger.nodeId());
     }
 
-    private Opening begin(Books books, String system, UploadName name, boolean keeps) {
-        Displacement displacement = new Displacement(books, store);
-        Optional<Upload> earlier = Occupants.listed(books, system, name);
+    private Opening begin(LedgerTransaction tx, String system, UploadName name, boolean keeps) {
+        UploadRemoval displacement = new UploadRemoval(tx, store);
+        Optional<Upload> earlier = ExistingUploads.listed(tx, system, name);
         Upload resumed = earlier.filter(upload -> keeps && displacement.isUnchecked(upload))
                 .orElse(null);
         if (resumed != null && isOpenElsewhere(resumed)) {
             throw new UncheckedIOException(
-                    Refusal.passing("the file was opened on another gateway just now; try again"));
+                    RefusedException.passing("the file was opened on another gateway just now; try again"));
         }
-        Long fileId = receivers.track(books, name);
+        Long fileId = receivers.track(tx, name);
         if (fileId != null) {
             displacement.removeUnchecked(fileId, earlier.orElse(null));
         }
@@ -93,25 +93,25 @@ final class DataOpener {
         Upload original = null;
         if (resumed != null) {
             displacement.abandonVersion(resumed);
-            books.uploads().reopen(resumed.id(), writer);
-            upload = books.uploads().get(resumed.id());
+            tx.uploads().reopen(resumed.id(), writer);
+            upload = tx.uploads().get(resumed.id());
         } else {
             if (earlier.isPresent() && keeps) {
                 // It stays in the store, even as a mere repeat, since the new upload reads from it.
                 original = earlier.get();
-                books.uploads().unlist(earlier.get().id());
+                tx.uploads().unlist(earlier.get().id());
             } else {
                 earlier.ifPresent(displacement::remove);
             }
-            upload = books.uploads().open(system, name, fileId, store.newBlob(), writer);
+            upload = tx.uploads().open(system, name, fileId, store.newBlob(), writer);
         }
         if (fileId != null) {
-            books.files().setReceiving(fileId, upload.id());
+            tx.files().setReceiving(fileId, upload.id());
         }
         return new Opening(upload, resumed != null, original, displacement.removed());
     }
 
-    private Receiver start(Sender sender, Opening opening, boolean append) throws IOException {
+    private UploadHandle start(Sender sender, Opening opening, boolean append) throws IOException {
         opening.removed().forEach(receivers::end);
         Upload upload = opening.upload();
         Blob blob = requireNonNull(upload.blob());

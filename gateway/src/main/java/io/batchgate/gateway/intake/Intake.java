@@ -1,9 +1,9 @@
 package io.batchgate.gateway.intake;
 
-import io.batchgate.gateway.ledger.Books;
+import io.batchgate.gateway.config.Settings;
 import io.batchgate.gateway.ledger.Ledger;
+import io.batchgate.gateway.ledger.LedgerTransaction;
 import io.batchgate.gateway.ledger.Upload;
-import io.batchgate.gateway.settings.Settings;
 import io.batchgate.gateway.store.Store;
 import io.batchgate.naming.UploadName;
 import java.io.IOException;
@@ -31,7 +31,7 @@ public final class Intake {
     private final Store store;
     private final Clock clock;
     private final Admission admission;
-    private final Receivers receivers;
+    private final OpenUploads receivers;
     private final DataOpener data;
     private final ControlFiles controls;
     private volatile boolean stopping;
@@ -42,16 +42,16 @@ public final class Intake {
         this.store = store;
         this.clock = clock;
         this.admission = new Admission(settings, clock);
-        this.receivers = new Receivers(settings, ledger, store, clock);
+        this.receivers = new OpenUploads(settings, ledger, store, clock);
         this.data = new DataOpener(ledger, store, receivers);
         this.controls = new ControlFiles(settings, ledger, clock);
     }
 
     /** Starts an upload. It ends earlier ones of the same file, and never alters a version that a check has seen. */
-    public Receiver open(Sender sender, String typed, WriteMode mode) throws IOException {
+    public UploadHandle open(Sender sender, String typed, WriteMode mode) throws IOException {
         UploadName name = admit(sender.system(), typed);
         store.requireSpace();
-        return Occupants.displace(ledger, sender, name, seen -> {
+        return ExistingUploads.displace(ledger, sender, name, seen -> {
             if (mode == WriteMode.NEW && seen.namesake().isPresent()) {
                 throw new FileAlreadyExistsException(typed);
             }
@@ -68,19 +68,20 @@ public final class Intake {
             return;
         }
         if (upload.kind() != Upload.Kind.TEMPORARY) {
-            throw Refusal.notAllowed("only a temporary name (.tmp, .part, .partial, .filepart, or a leading dot) can be"
-                    + " renamed; send the file again under its new name");
+            throw RefusedException.notAllowed(
+                    "only a temporary name (.tmp, .part, .partial, .filepart, or a leading dot) can be"
+                            + " renamed; send the file again under its new name");
         }
         UploadName name = admit(sender.system(), to);
         // The temporary name may by now be that of the sender's next try.
-        sender.presence().confirm(upload.touched());
+        sender.liveness().confirm(upload.touched());
         byte[] control = name instanceof UploadName.Control ? readControl(upload) : new byte[0];
-        Occupants.displace(
+        ExistingUploads.displace(
                         ledger,
                         sender,
                         name,
-                        seen -> ledger.write(books -> seen.areStillAll(books)
-                                ? Optional.of(move(books, sender, upload, name, control))
+                        seen -> ledger.write(tx -> seen.areStillAll(tx)
+                                ? Optional.of(move(tx, sender, upload, name, control))
                                 : Optional.empty()))
                 .forEach(receivers::end);
     }
@@ -89,22 +90,23 @@ public final class Intake {
     public boolean delete(Sender sender, String typed) throws IOException {
         Upload upload = listed(sender.system(), typed).orElse(null);
         if (upload != null) {
-            sender.presence().confirm(upload.touched());
+            sender.liveness().confirm(upload.touched());
             if (!remove(upload, "deleted " + upload.name() + " from its sender's view")) {
-                throw Refusal.passing("the file was sent again on another connection just now, and is not deleted");
+                throw RefusedException.passing(
+                        "the file was sent again on another connection just now, and is not deleted");
             }
         }
         return upload != null;
     }
 
     /** Refuses, before any byte moves, an upload whose size is known to be past its limit. */
-    public void requireRoomFor(long bytes, boolean control) throws Refusal {
+    public void requireRoomFor(long bytes, boolean control) throws RefusedException {
         if (control && bytes > settings.get().limits().controlSize()) {
-            throw Refusal.tooLarge(
+            throw RefusedException.tooLarge(
                     "the control file", "control-size", settings.get().limits().controlSize());
         }
         if (bytes > settings.get().limits().fileSize()) {
-            throw Refusal.tooLarge(
+            throw RefusedException.tooLarge(
                     "the file", "file-size", settings.get().limits().fileSize());
         }
     }
@@ -116,17 +118,17 @@ public final class Intake {
     /** Sets the time that a system sees on its upload, if it has one of this name. */
     public void setModified(String system, String typed, Instant time) {
         listed(system, typed)
-                .ifPresent(upload -> ledger.change(books -> books.uploads().setModified(upload.id(), time)));
+                .ifPresent(upload -> ledger.change(tx -> tx.uploads().setModified(upload.id(), time)));
     }
 
     /** Succeeds for a folder that the system may write below. Folders are not stored, so there is nothing to make. */
-    public void admitFolder(String system, String typed) throws Refusal {
+    public void admitFolder(String system, String typed) throws RefusedException {
         admission.admitFolder(system, typed);
     }
 
     /** Marks as cut what was open at a crash. Only a gateway that is alone with its ledger may call it. */
     public void recover() throws IOException {
-        for (Upload upload : ledger.read(books -> books.uploads().stillOpen())) {
+        for (Upload upload : ledger.read(tx -> tx.uploads().stillOpen())) {
             receivers.cut(upload, upload.intactSize(store));
         }
     }
@@ -141,16 +143,16 @@ public final class Intake {
         stopping = true;
     }
 
-    public void refuseIfStopping(String system, String typed) throws Refusal {
+    public void refuseIfStopping(String system, String typed) throws RefusedException {
         if (stopping && admit(system, typed) instanceof UploadName.Data) {
-            throw Refusal.passing("the gateway is stopping; send this file again in a moment");
+            throw RefusedException.passing("the gateway is stopping; send this file again in a moment");
         }
     }
 
     /** Removes cut and temporary uploads that nobody came back for. */
     public void expire() {
         Instant limit = clock.instant().minus(UNFINISHED_LIFETIME);
-        for (Upload upload : ledger.read(books -> books.uploads().unfinishedBefore(limit))) {
+        for (Upload upload : ledger.read(tx -> tx.uploads().unfinishedBefore(limit))) {
             if (upload.state() != Upload.State.OPEN) {
                 remove(upload, "the cut upload " + upload.name() + " has expired");
             }
@@ -158,35 +160,36 @@ public final class Intake {
     }
 
     /** Says what a name stands for, if this system may write it. */
-    public UploadName admit(String system, String typed) throws Refusal {
+    public UploadName admit(String system, String typed) throws RefusedException {
         return admission.admit(system, typed);
     }
 
     /** Gives the ids of the uploads that made way. */
-    private List<Long> move(Books books, Sender sender, Upload upload, UploadName name, byte[] control) {
-        if (!books.uploads().get(upload.id()).equals(upload)) {
-            throw new UncheckedIOException(Refusal.passing("the upload changed while it was being renamed"));
+    private List<Long> move(LedgerTransaction tx, Sender sender, Upload upload, UploadName name, byte[] control) {
+        if (!tx.uploads().get(upload.id()).equals(upload)) {
+            throw new UncheckedIOException(RefusedException.passing("the upload changed while it was being renamed"));
         }
-        Displacement displacement = new Displacement(books, store);
+        UploadRemoval displacement = new UploadRemoval(tx, store);
         if (name instanceof UploadName.Control controlName) {
             displacement.remove(upload);
-            controls.take(books, sender, controlName, control, upload.modified());
+            controls.take(tx, sender, controlName, control, upload.modified());
         } else {
-            Occupants.listed(books, upload.system(), name).ifPresent(displacement::remove);
-            Long fileId = receivers.track(books, name);
+            ExistingUploads.listed(tx, upload.system(), name).ifPresent(displacement::remove);
+            Long fileId = receivers.track(tx, name);
             if (fileId != null) {
                 displacement.removeUnchecked(fileId, null);
-                books.files().setReceiving(fileId, upload.id());
+                tx.files().setReceiving(fileId, upload.id());
             }
-            books.uploads().rename(upload.id(), name, fileId);
-            receivers.offer(books, sender, upload.id(), null);
+            tx.uploads().rename(upload.id(), name, fileId);
+            receivers.offer(tx, sender, upload.id(), null);
         }
         return displacement.removed();
     }
 
     private byte[] readControl(Upload temporary) throws IOException {
         if (temporary.state() != Upload.State.CLOSED) {
-            throw Refusal.notAllowed("this control file was cut or is still open; send it whole, then rename it");
+            throw RefusedException.notAllowed(
+                    "this control file was cut or is still open; send it whole, then rename it");
         }
         requireRoomFor(temporary.bytes(), true);
         return Files.readAllBytes(store.path(temporary.stored().blob()));
@@ -194,15 +197,15 @@ public final class Intake {
 
     /** Says false, and leaves it, if it has been finished with other bytes since it was read. */
     private boolean remove(Upload upload, String event) {
-        boolean removed = ledger.write(books -> {
-            Upload current = books.uploads().get(upload.id());
+        boolean removed = ledger.write(tx -> {
+            Upload current = tx.uploads().get(upload.id());
             if (current.state() == Upload.State.CLOSED && !Objects.equals(current.sha256(), upload.sha256())) {
                 return false;
             }
             if (current.listed() && current.name().equals(upload.name())) {
-                new Displacement(books, store).remove(current);
+                new UploadRemoval(tx, store).remove(current);
                 if (current.fileId() != null) {
-                    books.history().add(books.files().get(current.fileId()), event);
+                    tx.history().add(tx.files().get(current.fileId()), event);
                 }
             }
             return true;
@@ -215,7 +218,7 @@ public final class Intake {
 
     private Optional<Upload> listed(String system, String typed) {
         int slash = typed.lastIndexOf('/');
-        return ledger.read(books ->
-                books.uploads().listed(system, typed.substring(0, Math.max(slash, 0)), typed.substring(slash + 1)));
+        return ledger.read(tx ->
+                tx.uploads().listed(system, typed.substring(0, Math.max(slash, 0)), typed.substring(slash + 1)));
     }
 }

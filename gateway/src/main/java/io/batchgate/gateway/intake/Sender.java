@@ -1,20 +1,20 @@
 package io.batchgate.gateway.intake;
 
-import io.batchgate.gateway.ledger.Books;
+import io.batchgate.gateway.ledger.LedgerTransaction;
 import io.batchgate.gateway.ledger.Upload;
-import io.batchgate.gateway.terms.AuditEntry;
+import io.batchgate.gateway.ledger.model.AuditEntry;
 import org.jspecify.annotations.Nullable;
 
 /** Who hands a file in. It has no address if the gateway collects or extracts the file itself. */
-public record Sender(String system, @Nullable String address, Presence presence) {
+public record Sender(String system, @Nullable String address, LivenessCheck liveness) {
     /** The gateway on a system's behalf, which has no connection to lose. */
     public static Sender onBehalfOf(String system) {
         return new Sender(system, null, changed -> {});
     }
 
     /** Puts an upload that is about to be acknowledged into the audit trail. */
-    void audit(Books books, Upload upload) {
-        books.audit()
+    void audit(LedgerTransaction tx, Upload upload) {
+        tx.audit()
                 .add(
                         AuditEntry.Kind.UPLOAD,
                         system,

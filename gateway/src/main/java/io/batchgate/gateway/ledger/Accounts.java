@@ -1,9 +1,9 @@
 package io.batchgate.gateway.ledger;
 
-import io.batchgate.gateway.settings.PasswordHash;
-import io.batchgate.gateway.settings.Token;
-import io.batchgate.gateway.terms.Role;
-import io.batchgate.gateway.terms.User;
+import io.batchgate.gateway.config.PasswordHash;
+import io.batchgate.gateway.config.Token;
+import io.batchgate.gateway.ledger.model.Role;
+import io.batchgate.gateway.ledger.model.User;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

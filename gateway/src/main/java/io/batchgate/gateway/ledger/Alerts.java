@@ -1,6 +1,6 @@
 package io.batchgate.gateway.ledger;
 
-import io.batchgate.gateway.terms.Alert;
+import io.batchgate.gateway.ledger.model.Alert;
 import io.batchgate.naming.FilePath;
 import io.batchgate.naming.Parts;
 import java.time.Clock;
@@ -69,7 +69,7 @@ public final class Alerts {
                 .param(about.path())
                 .param(outage)
                 .update();
-        Books.afterCommit(
+        LedgerTransaction.afterCommit(
                 () -> LOG.info("Alert {} for {} on {}: {}", kind, about.feed(), Parts.format(about.date()), message));
     }
 

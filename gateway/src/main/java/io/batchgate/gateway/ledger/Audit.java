@@ -1,7 +1,7 @@
 package io.batchgate.gateway.ledger;
 
 import com.google.common.base.Ascii;
-import io.batchgate.gateway.terms.AuditEntry;
+import io.batchgate.gateway.ledger.model.AuditEntry;
 import java.time.Clock;
 import java.util.List;
 import java.util.Objects;

@@ -1,6 +1,6 @@
 package io.batchgate.gateway.ledger;
 
-import io.batchgate.gateway.terms.Contact;
+import io.batchgate.gateway.ledger.model.Contact;
 import java.util.HashMap;
 import java.util.Map;
 import org.springframework.jdbc.core.simple.JdbcClient;

@@ -3,7 +3,7 @@ package io.batchgate.gateway.ledger;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
-import io.batchgate.gateway.settings.Definition;
+import io.batchgate.gateway.config.FeedDefinition;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -11,13 +11,13 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 /** The feed definitions that versions were received under. Equal ones are kept once. */
 public final class Definitions {
     private final JdbcClient sql;
-    private final Map<String, Definition> parsed = new ConcurrentHashMap<>();
+    private final Map<String, FeedDefinition> parsed = new ConcurrentHashMap<>();
 
     Definitions(JdbcClient sql) {
         this.sql = sql;
     }
 
-    public long keep(Definition definition) {
+    public long keep(FeedDefinition definition) {
         String sha256 = Hashing.sha256().hashString(definition.text(), UTF_8).toString();
         return sql.sql("select id from definition where sha256 = ?")
                 .param(sha256)
@@ -29,11 +29,11 @@ public final class Definitions {
                         .single());
     }
 
-    public Definition of(Version version) {
+    public FeedDefinition of(Version version) {
         String text = sql.sql("select content from definition where id = ?")
                 .param(version.definitionId())
                 .query(String.class)
                 .single();
-        return parsed.computeIfAbsent(text, Definition::parse);
+        return parsed.computeIfAbsent(text, FeedDefinition::parse);
     }
 }

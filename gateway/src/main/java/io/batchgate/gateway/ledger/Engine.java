@@ -2,7 +2,7 @@ package io.batchgate.gateway.ledger;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
-import io.batchgate.gateway.settings.LedgerSettings;
+import io.batchgate.gateway.config.LedgerSettings;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -22,7 +22,7 @@ interface Engine {
      * @param scheduler for the task queue's own polling and heartbeats
      * @param sync makes the commits so far durable, if committing has not
      */
-    record Ways(
+    record DataSources(
             DataSource reader, DataSource writer, DataSource scheduler, Runnable sync, List<HikariDataSource> pools) {}
 
     /** How messages call the ledger. It holds no secret. */
@@ -31,10 +31,10 @@ interface Engine {
     /** Opens a new connection each time. */
     DataSource plain();
 
-    Ways forGateway();
+    DataSources forGateway();
 
     /** They keep nothing open, so a command need not close them. */
-    Ways forCommand();
+    DataSources forCommand();
 
     /** Begins a change, once every other has ended. */
     void lock(JdbcClient sql);

@@ -1,7 +1,7 @@
 package io.batchgate.gateway.ledger;
 
-import io.batchgate.gateway.settings.LedgerSettings;
-import io.batchgate.gateway.settings.SettingsException;
+import io.batchgate.gateway.config.LedgerSettings;
+import io.batchgate.gateway.config.SettingsException;
 import io.batchgate.gateway.store.Store;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -25,8 +25,8 @@ public final class History {
         sql.sql("insert into event (file_id, at, message) values (?, ?, ?)")
                 .params(file.id(), clock.millis(), message)
                 .update();
-        Glances.touch(sql, clock, "?", file.id());
-        Books.afterCommit(() -> LOG.info("{}: {}", file.path(), message));
+        FileSummaries.touch(sql, clock, "?", file.id());
+        LedgerTransaction.afterCommit(() -> LOG.info("{}: {}", file.path(), message));
     }
 
     public List<Event> of(long fileId) {

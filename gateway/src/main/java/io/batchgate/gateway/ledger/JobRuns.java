@@ -169,7 +169,7 @@ public final class JobRuns {
                 .params(message, Columns.flag(counts), due.toEpochMilli(), run.id())
                 .update();
         if (run.tries() == 0) {
-            setStuck(run.id(), clock.instant().plus(Glances.PATIENCE));
+            setStuck(run.id(), clock.instant().plus(FileSummaries.PATIENCE));
         }
         tasks.add(TaskQueue.Kind.JOB, " " + run.job(), due);
     }
@@ -180,7 +180,7 @@ public final class JobRuns {
                 .param(message)
                 .params(clock.millis(), id)
                 .update();
-        setStuck(id, state == Step.State.HELD ? clock.instant().plus(Glances.PATIENCE) : null);
+        setStuck(id, state == Step.State.HELD ? clock.instant().plus(FileSummaries.PATIENCE) : null);
     }
 
     public void release(JobRun run) {

@@ -3,7 +3,7 @@ package io.batchgate.gateway.ledger;
 import static java.util.Objects.requireNonNull;
 
 import com.zaxxer.hikari.HikariDataSource;
-import io.batchgate.gateway.settings.LedgerSettings;
+import io.batchgate.gateway.config.LedgerSettings;
 import java.io.IOException;
 import java.time.Clock;
 import java.util.Optional;
@@ -36,32 +36,33 @@ public final class Ledger implements AutoCloseable {
     private static final int MOST_TRIES = 8;
 
     private final String nodeId = UUID.randomUUID().toString();
-    private final Steadiness steadiness = new Steadiness();
+    private final ConnectionStability stability = new ConnectionStability();
     private final Engine engine;
-    private final Engine.Ways ways;
+    private final Engine.DataSources sources;
     private final Access reading;
     private final Access writing;
     private final TaskQueue tasks;
-    private final Chores chores;
+    private final RecurringTasks recurringTasks;
 
-    private record Access(TransactionTemplate transactions, JdbcClient sql, Books books) {
+    private record Access(TransactionTemplate transactions, JdbcClient sql, LedgerTransaction tx) {
         static Access to(DataSource source, TaskQueue tasks, Clock clock) {
             JdbcClient sql = JdbcClient.create(source);
             return new Access(
                     new TransactionTemplate(new DataSourceTransactionManager(source)),
                     sql,
-                    new Books(sql, tasks, clock));
+                    new LedgerTransaction(sql, tasks, clock));
         }
     }
 
-    private Ledger(Engine engine, Engine.Ways ways, Clock clock) {
-        DataSource inChange = new TransactionAwareDataSourceProxy(ways.writer());
+    private Ledger(Engine engine, Engine.DataSources sources, Clock clock) {
+        DataSource inChange = new TransactionAwareDataSourceProxy(sources.writer());
         this.engine = engine;
-        this.ways = ways;
-        this.tasks = new TaskQueue(inChange, ways.scheduler(), steadiness, clock);
-        this.chores = new Chores(inChange, ways.scheduler(), new Revival<>(steadiness, clock), clock);
-        this.reading = Access.to(ways.reader(), tasks, clock);
-        this.writing = Access.to(ways.writer(), tasks, clock);
+        this.sources = sources;
+        this.tasks = new TaskQueue(inChange, sources.scheduler(), stability, clock);
+        this.recurringTasks =
+                new RecurringTasks(inChange, sources.scheduler(), new DeadTaskHandler<>(stability, clock), clock);
+        this.reading = Access.to(sources.reader(), tasks, clock);
+        this.writing = Access.to(sources.writer(), tasks, clock);
     }
 
     /** Opens a ledger for a gateway, making or migrating it first. It refuses a data folder that is another's. */
@@ -69,12 +70,12 @@ public final class Ledger implements AutoCloseable {
         FolderClaim.requireNoOther(settings);
         settings.makeData();
         Engine engine = Engine.of(settings);
-        Format.migrate(engine);
+        LedgerFormat.migrate(engine);
         if (settings.isApart()) {
             Ledger brief = new Ledger(engine, engine.forCommand(), clock);
             FolderClaim claim = new FolderClaim(brief.writing.sql());
-            brief.change(books -> claim.chooseId());
-            brief.change(books -> claim.mark(settings));
+            brief.change(tx -> claim.chooseId());
+            brief.change(tx -> claim.mark(settings));
         }
         return new Ledger(engine, engine.forGateway(), clock);
     }
@@ -84,7 +85,7 @@ public final class Ledger implements AutoCloseable {
         FolderClaim.requireNoOther(settings);
         Engine engine = Engine.of(settings);
         try {
-            return Format.isThere(engine)
+            return LedgerFormat.isThere(engine)
                     ? Optional.of(new Ledger(engine, engine.forCommand(), clock))
                     : Optional.empty();
         } catch (RuntimeException e) {
@@ -106,8 +107,8 @@ public final class Ledger implements AutoCloseable {
     }
 
     /** False during an outage and for a moment after it, when other gateways only seem to be dead. */
-    public boolean isSteady() {
-        return steadiness.isSteady();
+    public boolean isStable() {
+        return stability.isStable();
     }
 
     /** This gateway's name in the ledger. It is new at each start. */
@@ -116,37 +117,36 @@ public final class Ledger implements AutoCloseable {
     }
 
     /** Reads from one consistent moment. It may be tried more than once. */
-    public <T> T read(Function<Books, T> work) {
+    public <T> T read(Function<LedgerTransaction, T> work) {
         return retrying(
-                () -> true,
-                () -> requireNonNull(reading.transactions().execute(status -> work.apply(reading.books()))));
+                () -> true, () -> requireNonNull(reading.transactions().execute(status -> work.apply(reading.tx()))));
     }
 
     /** Changes all or nothing, with no other change in between. */
-    public <T> T write(Function<Books, T> work) {
+    public <T> T write(Function<LedgerTransaction, T> work) {
         AtomicBoolean untouched = new AtomicBoolean(true);
-        return Aftermath.following(() -> {
+        return TransactionCallbacks.following(() -> {
             T result = retrying(
                     untouched::get,
                     () -> requireNonNull(writing.transactions().execute(status -> {
                         engine.lock(writing.sql());
                         untouched.set(false);
-                        return work.apply(writing.books());
+                        return work.apply(writing.tx());
                     })));
-            ways.sync().run();
+            sources.sync().run();
             return result;
         });
     }
 
-    public void change(Consumer<Books> work) {
-        write(books -> {
-            work.accept(books);
+    public void change(Consumer<LedgerTransaction> work) {
+        write(tx -> {
+            work.accept(tx);
             return true;
         });
     }
 
-    public Chores chores() {
-        return chores;
+    public RecurringTasks recurringTasks() {
+        return recurringTasks;
     }
 
     public TaskQueue tasks() {
@@ -155,7 +155,7 @@ public final class Ledger implements AutoCloseable {
 
     @Override
     public void close() {
-        ways.pools().forEach(HikariDataSource::close);
+        sources.pools().forEach(HikariDataSource::close);
     }
 
     /** Only a connection that has gone stale is worth another try. Getting a new one has had its own wait. */
@@ -163,7 +163,7 @@ public final class Ledger implements AutoCloseable {
         for (int tries = 1; ; tries++) {
             try {
                 T result = transaction.get();
-                steadiness.noteContact();
+                stability.noteContact();
                 return result;
             } catch (RuntimeException e) {
                 RuntimeException failure = Outage.explain(engine, e);

@@ -1,7 +1,7 @@
 package io.batchgate.gateway.ledger;
 
-import io.batchgate.gateway.settings.LedgerSettings;
-import io.batchgate.gateway.settings.SettingsException;
+import io.batchgate.gateway.config.LedgerSettings;
+import io.batchgate.gateway.config.SettingsException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -36,7 +36,7 @@ public final class LedgerCopy {
             OF_THE_MOMENT.forEach(table ->
                     JdbcClient.create(copy.plain()).sql("delete from " + table).update());
         } else {
-            Format.migrate(copy);
+            LedgerFormat.migrate(copy);
             copy(source, copy, tablesOf(copy));
         }
     }
@@ -44,7 +44,7 @@ public final class LedgerCopy {
     /** Fills an empty ledger, all or nothing, and returns how many rows that took. */
     public static long fromFile(Path file, LedgerSettings to) throws IOException {
         SqliteEngine source = new SqliteEngine(file);
-        Format.migrate(source);
+        LedgerFormat.migrate(source);
         requireEmpty(to);
         return copy(source, Engine.of(to), tablesOf(source));
     }
@@ -52,7 +52,7 @@ public final class LedgerCopy {
     /** Makes the ledger if there is none. Throws {@link SettingsException} if it has ever been used. */
     public static void requireEmpty(LedgerSettings settings) throws IOException {
         Engine engine = Engine.of(settings);
-        Format.migrate(engine);
+        LedgerFormat.migrate(engine);
         long used = JdbcClient.create(engine.plain())
                 .sql(
                         "select count(*) from (select 1 from folder_claim union all select 1 from audit union all select 1 from watch limit 1) as used")

@@ -1,7 +1,7 @@
 package io.batchgate.gateway.ledger;
 
-import io.batchgate.gateway.terms.Node;
-import io.batchgate.gateway.terms.Transfer;
+import io.batchgate.gateway.ledger.model.Node;
+import io.batchgate.gateway.ledger.model.Transfer;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;

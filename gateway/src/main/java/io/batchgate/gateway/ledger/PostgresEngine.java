@@ -44,7 +44,7 @@ record PostgresEngine(Database database) implements Engine {
     }
 
     @Override
-    public Ways forGateway() {
+    public DataSources forGateway() {
         // With one writing connection, a frozen gateway can hold up the others only once.
         HikariDataSource writer = Engine.pool("ledger-writer", writing(), 1);
         HikariDataSource reader = Engine.pool("ledger-reader", reading(), READERS);
@@ -53,12 +53,12 @@ record PostgresEngine(Database database) implements Engine {
         // Heartbeats must not queue behind a change that waits for the lock.
         HikariDataSource scheduler = Engine.pool("ledger-scheduler", writing(), SCHEDULERS);
         scheduler.setConnectionTimeout(reader.getConnectionTimeout());
-        return new Ways(reader, writer, scheduler, () -> {}, List.of(reader, writer, scheduler));
+        return new DataSources(reader, writer, scheduler, () -> {}, List.of(reader, writer, scheduler));
     }
 
     @Override
-    public Ways forCommand() {
-        return new Ways(reading(), writing(), writing(), () -> {}, List.of());
+    public DataSources forCommand() {
+        return new DataSources(reading(), writing(), writing(), () -> {}, List.of());
     }
 
     @Override
@@ -123,7 +123,7 @@ record PostgresEngine(Database database) implements Engine {
             Connection connection = requireNonNull(new Driver().connect(database.url(), properties));
             connection.setSchema(SCHEMA);
             connection.setTransactionIsolation(isolation);
-            return WithoutNul.around(connection);
+            return NulReplacement.around(connection);
         }
 
         @Override

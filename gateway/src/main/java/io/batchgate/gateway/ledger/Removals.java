@@ -3,7 +3,7 @@ package io.batchgate.gateway.ledger;
 import static java.util.Objects.requireNonNull;
 
 import io.batchgate.gateway.store.Blob;
-import io.batchgate.gateway.store.Stored;
+import io.batchgate.gateway.store.StoredBlob;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
@@ -69,7 +69,7 @@ public final class Removals {
     }
 
     /** Gives a removed version, and its copies, the bytes of an upload with the same content. */
-    public void restore(Version removed, Version repeat, Stored content) {
+    public void restore(Version removed, Version repeat, StoredBlob content) {
         String lost = requireNonNull(removed.content()).blob().name();
         String sharing = "content_blob = ? and removal is not null and state = 'ACCEPTED'";
         sql.sql(

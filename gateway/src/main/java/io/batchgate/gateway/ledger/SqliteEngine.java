@@ -7,7 +7,7 @@ import static org.sqlite.SQLiteConfig.TransactionMode.DEFERRED;
 import static org.sqlite.SQLiteConfig.TransactionMode.IMMEDIATE;
 
 import com.zaxxer.hikari.HikariDataSource;
-import io.batchgate.gateway.settings.SettingsException;
+import io.batchgate.gateway.config.SettingsException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
@@ -38,18 +38,18 @@ record SqliteEngine(Path file) implements Engine {
     }
 
     @Override
-    public Ways forGateway() {
+    public DataSources forGateway() {
         // One writing connection: threads queue for it in turn, where SQLite's own waiting would sleep and poll.
         HikariDataSource writer = Engine.pool("ledger-writer", new StatementCache(source(IMMEDIATE, NORMAL)), 1);
         HikariDataSource reader = Engine.pool("ledger-reader", new StatementCache(plain()), READERS);
-        return new Ways(reader, writer, writer, this::syncLog, List.of(reader, writer));
+        return new DataSources(reader, writer, writer, this::syncLog, List.of(reader, writer));
     }
 
     /** A command's connections come and go, and the log with them, so they leave syncing to SQLite. */
     @Override
-    public Ways forCommand() {
+    public DataSources forCommand() {
         DataSource writer = source(IMMEDIATE, FULL);
-        return new Ways(new StatementCache(plain()), writer, writer, () -> {}, List.of());
+        return new DataSources(new StatementCache(plain()), writer, writer, () -> {}, List.of());
     }
 
     /** An immediate transaction has the lock already. */

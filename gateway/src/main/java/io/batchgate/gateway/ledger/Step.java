@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One thing that follows a version's acceptance, or its withdrawal.
  *
- * @param lane steps of one lane share its workers, so that a slow database holds up no other
+ * @param pool steps of one pool share its workers, so that a slow database holds up no other
  * @param attemptId is the same for every try, and differs after a rerun and in every other ledger
  * @param current false once newer steps of its file have taken its place
  * @param worker the task that runs it now
@@ -19,11 +19,11 @@ public record Step(
         long versionId,
         Kind kind,
         String name,
-        String lane,
+        String pool,
         String attemptId,
         boolean current,
         State state,
-        Leave leave,
+        Approval approval,
         @Nullable String message,
         @Nullable Long rows,
         int failures,
@@ -57,7 +57,7 @@ public record Step(
     }
 
     /** What a person has had to do with a step. */
-    public enum Leave {
+    public enum Approval {
         NONE,
         /** It belongs to a correction, and its feed holds those. */
         AWAITED,
@@ -72,9 +72,9 @@ public record Step(
      * @param turn steps with the same one run one at a time
      */
     public record Plan(
-            Kind kind, String name, String lane, @Nullable String turn, String attemptId) {
-        public static Plan of(Kind kind, String name, String lane, @Nullable String turn) {
-            return new Plan(kind, name, lane, turn, UUID.randomUUID().toString());
+            Kind kind, String name, String pool, @Nullable String turn, String attemptId) {
+        public static Plan of(Kind kind, String name, String pool, @Nullable String turn) {
+            return new Plan(kind, name, pool, turn, UUID.randomUUID().toString());
         }
     }
 

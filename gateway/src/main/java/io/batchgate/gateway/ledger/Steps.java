@@ -11,7 +11,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
-/** The table of steps. Whatever makes a step due also wakes its lane, in the same transaction. */
+/** The table of steps. Whatever makes a step due also wakes its pool, in the same transaction. */
 public final class Steps {
     /** A file's steps never overlap, so an old version's cannot overtake a new one's. */
     private static final String FREE = """
@@ -31,7 +31,7 @@ public final class Steps {
         this.clock = clock;
     }
 
-    public void add(TrackedFile file, long versionId, Step.Plan plan, Step.Leave leave) {
+    public void add(TrackedFile file, long versionId, Step.Plan plan, Step.Approval approval) {
         sql.sql("""
                         insert into step (file_id, version_id, kind, name, lane, subject, business_date, attempt_id, leave, turn, state)
                         values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'PENDING')""")
@@ -40,12 +40,12 @@ public final class Steps {
                         versionId,
                         plan.kind().name(),
                         plan.name(),
-                        plan.lane(),
+                        plan.pool(),
                         Subject.of(file.path().feed()).key())
-                .params(Parts.format(file.path().folder().date()), plan.attemptId(), leave.name())
+                .params(Parts.format(file.path().folder().date()), plan.attemptId(), approval.name())
                 .param(plan.turn())
                 .update();
-        Glances.touch(sql, clock, "?", file.id());
+        FileSummaries.touch(sql, clock, "?", file.id());
     }
 
     public void retireAll(long fileId) {
@@ -54,9 +54,9 @@ public final class Steps {
                 .update();
     }
 
-    public void setLeave(long id, Step.Leave leave) {
+    public void setApproval(long id, Step.Approval approval) {
         sql.sql("update step set leave = ? where id = ?")
-                .params(leave.name(), id)
+                .params(approval.name(), id)
                 .update();
     }
 
@@ -70,16 +70,16 @@ public final class Steps {
         return where("subject = ? and kind = 'LOAD' and state = 'HELD' and leave <> 'AWAITED'", feed.key());
     }
 
-    /** Wakes the lanes in which a feed has steps that are due. */
+    /** Wakes the pools in which a feed has steps that are due. */
     public void wakeDue(Subject feed) {
         where("subject = ? and due_at is not null", feed.key()).stream()
-                .map(Step::lane)
+                .map(Step::pool)
                 .distinct()
-                .forEach(lane -> tasks.add(TaskQueue.Kind.LANE, lane));
+                .forEach(pool -> tasks.add(TaskQueue.Kind.POOL, pool));
     }
 
-    /** The lanes in which a step has been due since before this time, with nothing in its way but a free worker. */
-    public List<String> lanesWaitingSince(Instant time) {
+    /** The pools in which a step has been due since before this time, with nothing in its way but a free worker. */
+    public List<String> poolsWaitingSince(Instant time) {
         return sql.sql("select distinct lane from step where due_at is not null and due_at <= ? and " + FREE)
                 .param(time.toEpochMilli())
                 .query((row, number) -> row.getString(1))
@@ -119,9 +119,9 @@ public final class Steps {
         return where("file_id = ? order by id", fileId);
     }
 
-    /** The step that a worker of this lane would take next: newer business dates go first. */
-    public Optional<Step> nextReady(String lane) {
-        return where(READY, lane, clock.millis()).stream().findFirst();
+    /** The step that a worker of this pool would take next: newer business dates go first. */
+    public Optional<Step> nextReady(String pool) {
+        return where(READY, pool, clock.millis()).stream().findFirst();
     }
 
     public List<Step> heldBy(String worker) {
@@ -138,7 +138,7 @@ public final class Steps {
 
     public void makeDue(Step step) {
         setDue(step, clock.instant());
-        tasks.add(TaskQueue.Kind.LANE, step.lane());
+        tasks.add(TaskQueue.Kind.POOL, step.pool());
     }
 
     public void start(long id, String worker) {
@@ -151,10 +151,10 @@ public final class Steps {
         sql.sql("update step set state = 'RETRYING', message = ?, failures = failures + 1, worker = null where id = ?")
                 .params(message, step.id())
                 .update();
-        Glances.touch(sql, clock, "?", step.fileId());
+        FileSummaries.touch(sql, clock, "?", step.fileId());
         Instant due = clock.instant().plus(delay);
         setDue(step, due);
-        tasks.add(TaskQueue.Kind.LANE, step.lane(), due);
+        tasks.add(TaskQueue.Kind.POOL, step.pool(), due);
     }
 
     /** Leaves a step in a state from which it does not go on by itself. */
@@ -166,7 +166,7 @@ public final class Steps {
                 .param(rows)
                 .params(clock.millis(), id)
                 .update();
-        Glances.touch(sql, clock, "(select file_id from step where id = ?)", id);
+        FileSummaries.touch(sql, clock, "(select file_id from step where id = ?)", id);
     }
 
     public void addAttempt(long stepId, Step.Attempt attempt) {
@@ -206,7 +206,7 @@ public final class Steps {
                         row.getString("attempt_id"),
                         row.getInt("is_current") == 1,
                         Step.State.valueOf(row.getString("state")),
-                        Step.Leave.valueOf(row.getString("leave")),
+                        Step.Approval.valueOf(row.getString("leave")),
                         row.getString("message"),
                         Columns.number(row, "row_count"),
                         row.getInt("failures"),

@@ -60,7 +60,7 @@ public final class TaskQueue {
         }
     };
 
-    private final Map<Kind, Standby> standby = Maps.toMap(EnumSet.allOf(Kind.class), kind -> new Standby());
+    private final Map<Kind, IdleWorkers> idleWorkers = Maps.toMap(EnumSet.allOf(Kind.class), kind -> new IdleWorkers());
     private final ThreadPoolExecutor threads = new ThreadPoolExecutor(
             1,
             1,
@@ -71,7 +71,7 @@ public final class TaskQueue {
     private static final ThreadLocal<Lease> LEASE = new ThreadLocal<>();
     private final DataSource source;
     private final DataSource own;
-    private final Steadiness steadiness;
+    private final ConnectionStability stability;
     private final Clock clock;
     private final Supplier<SchedulerClient> client;
     private volatile @Nullable Scheduler scheduler;
@@ -83,8 +83,8 @@ public final class TaskQueue {
     public enum Kind {
         /** Its subject is a version's id. */
         CHECK,
-        /** Its subject is a lane of steps. */
-        LANE,
+        /** Its subject is a pool of steps. */
+        POOL,
         /** Its subject is a job, after a date that it is to look at or nothing. */
         JOB
     }
@@ -98,8 +98,8 @@ public final class TaskQueue {
     }
 
     /** Takes a source that joins the thread's change, and one for its own polling. */
-    TaskQueue(DataSource source, DataSource own, Steadiness steadiness, Clock clock) {
-        this.steadiness = steadiness;
+    TaskQueue(DataSource source, DataSource own, ConnectionStability stability, Clock clock) {
+        this.stability = stability;
         this.source = source;
         this.own = own;
         this.clock = clock;
@@ -109,16 +109,17 @@ public final class TaskQueue {
 
     /** Adds a task that is due now. */
     public void add(Kind kind, String subject) {
-        Optional<Standby.Worker> ready = requireNonNull(standby.get(kind)).take();
+        Optional<IdleWorkers.Worker> ready =
+                requireNonNull(idleWorkers.get(kind)).take();
         if (ready.isEmpty()) {
             add(kind, subject, clock.instant());
             return;
         }
         // The worker's own row becomes this task, so that a crash revives it like any other.
-        Standby.Worker worker = ready.get();
+        IdleWorkers.Worker worker = ready.get();
         // It looks even if the change seems to have failed, since it may only have been the sync, and looking is
         // harmless.
-        Aftermath.add(made -> worker.next().complete(subject));
+        TransactionCallbacks.add(made -> worker.next().complete(subject));
         if (!update(worker.lease(), "task_data = ?", subject.getBytes(UTF_8))) {
             add(kind, subject, clock.instant());
         }
@@ -145,7 +146,7 @@ public final class TaskQueue {
         client.get()
                 .scheduleIfNotExists(
                         new TaskInstance<>(kind.name(), UUID.randomUUID().toString(), subject), due);
-        Books.afterCommit(() -> {
+        LedgerTransaction.afterCommit(() -> {
             Scheduler running = scheduler;
             if (running != null) {
                 running.triggerCheckForDueExecutions();
@@ -176,7 +177,7 @@ public final class TaskQueue {
     }
 
     public void start(Map<Kind, Handler> handlers) {
-        steadiness.begin();
+        stability.begin();
         List<Task<?>> tasks = new ArrayList<>();
         handlers.forEach((kind, handler) -> tasks.add(task(kind, handler)));
         Scheduler started = tuned(Scheduler.create(own, tasks), clock)
@@ -221,12 +222,12 @@ public final class TaskQueue {
     }
 
     private Task<String> task(Kind kind, Handler handler) {
-        Revival<String> revival = new Revival<>(steadiness, clock);
+        DeadTaskHandler<String> deadTasks = new DeadTaskHandler<>(stability, clock);
         return Tasks.custom(kind.name(), String.class)
                 .onFailure((failure, operations) -> operations.reschedule(
                         failure, clock.instant().plus(BackOff.after(failure.getExecution().consecutiveFailures))))
-                .onDeadExecution(revival)
-                .execute((instance, context) -> revival.running(
+                .onDeadExecution(deadTasks)
+                .execute((instance, context) -> deadTasks.running(
                         instance.getId(),
                         () -> work(
                                 new Lease(kind, instance.getId(), context.getExecution().version),
@@ -246,7 +247,7 @@ public final class TaskQueue {
             // A handler that returns during a stop may have left some of its work.
             subject = stopping
                     ? subject
-                    : requireNonNull(standby.get(held.kind())).awaitNext(held);
+                    : requireNonNull(idleWorkers.get(held.kind())).awaitNext(held);
         }
         return (done, operations) -> operations.remove();
     }

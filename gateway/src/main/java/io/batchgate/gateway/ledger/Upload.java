@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.batchgate.gateway.store.Blob;
 import io.batchgate.gateway.store.Store;
-import io.batchgate.gateway.store.Stored;
+import io.batchgate.gateway.store.StoredBlob;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.UUID;
@@ -52,8 +52,8 @@ public record Upload(
     }
 
     /** The bytes of a closed upload that is in the store. */
-    public Stored stored() {
-        return new Stored(requireNonNull(blob), bytes, requireNonNull(sha256));
+    public StoredBlob stored() {
+        return new StoredBlob(requireNonNull(blob), bytes, requireNonNull(sha256));
     }
 
     /** A new name for a handle of this gateway's. */

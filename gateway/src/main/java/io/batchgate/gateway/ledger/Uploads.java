@@ -1,7 +1,7 @@
 package io.batchgate.gateway.ledger;
 
 import io.batchgate.gateway.store.Blob;
-import io.batchgate.gateway.store.Stored;
+import io.batchgate.gateway.store.StoredBlob;
 import io.batchgate.naming.FilePath;
 import io.batchgate.naming.UploadName;
 import java.sql.ResultSet;
@@ -139,7 +139,7 @@ public final class Uploads {
         set(id, "state = 'CUT', bytes = ?, intact_bytes = null, writer = null, touched_at = ?", bytes, clock.millis());
     }
 
-    public void close(long id, Stored stored, Instant modified) {
+    public void close(long id, StoredBlob stored, Instant modified) {
         set(
                 id,
                 "state = 'CLOSED', bytes = ?, sha256 = ?, intact_bytes = null, writer = null, modified_at = ?,"

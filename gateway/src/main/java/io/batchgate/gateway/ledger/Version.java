@@ -1,7 +1,7 @@
 package io.batchgate.gateway.ledger;
 
 import io.batchgate.gateway.store.Blob;
-import io.batchgate.gateway.store.Stored;
+import io.batchgate.gateway.store.StoredBlob;
 import io.batchgate.validator.rows.RowCounts;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +28,7 @@ public record Version(
         @Nullable Integer number,
         @Nullable String message,
         Instant received,
-        @Nullable Stored content,
+        @Nullable StoredBlob content,
         @Nullable RowCounts rows,
         long stripped,
         @Nullable Blob rejects,

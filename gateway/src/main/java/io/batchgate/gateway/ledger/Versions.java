@@ -1,7 +1,7 @@
 package io.batchgate.gateway.ledger;
 
 import io.batchgate.gateway.store.Blob;
-import io.batchgate.gateway.store.Stored;
+import io.batchgate.gateway.store.StoredBlob;
 import io.batchgate.validator.Drift;
 import io.batchgate.validator.problem.Problem;
 import io.batchgate.validator.problem.ProblemCode;
@@ -141,8 +141,8 @@ public final class Versions {
     }
 
     /** Records how a check ended, in the place of what an earlier check of this version found. */
-    public void settle(long id, Version.State state, boolean mismatched, Findings findings) {
-        Optional<Stored> content = Optional.ofNullable(findings.content());
+    public void settle(long id, Version.State state, boolean mismatched, CheckResult findings) {
+        Optional<StoredBlob> content = Optional.ofNullable(findings.content());
         Optional<RowCounts> rows = Optional.ofNullable(findings.verdict().rows());
         set(
                 id,
@@ -156,8 +156,8 @@ public final class Versions {
                 findings.verdict().stripped(),
                 Columns.nameOf(findings.rejects()),
                 content.map(stored -> stored.blob().name()).orElse(null),
-                content.map(Stored::bytes).orElse(null),
-                content.map(Stored::sha256).orElse(null),
+                content.map(StoredBlob::bytes).orElse(null),
+                content.map(StoredBlob::sha256).orElse(null),
                 rows.map(RowCounts::read).orElse(null),
                 rows.map(RowCounts::good).orElse(null),
                 rows.map(RowCounts::bad).orElse(null),
@@ -205,7 +205,7 @@ public final class Versions {
                 .params(values)
                 .param(id)
                 .update();
-        Glances.touch(sql, clock, "(select file_id from version where id = ?)", id);
+        FileSummaries.touch(sql, clock, "(select file_id from version where id = ?)", id);
     }
 
     private List<Version> where(String condition, Object... values) {
@@ -232,7 +232,7 @@ public final class Versions {
                 Columns.instant(row, "received_at"),
                 content == null
                         ? null
-                        : new Stored(content, row.getLong("content_bytes"), row.getString("content_sha256")),
+                        : new StoredBlob(content, row.getLong("content_bytes"), row.getString("content_sha256")),
                 read == null
                         ? null
                         : new RowCounts(

@@ -145,7 +145,7 @@ public final class BlobWriter implements Closeable {
     }
 
     /** Makes the file whole and durable, unless it has a hole. */
-    public Stored finish() throws IOException {
+    public StoredBlob finish() throws IOException {
         for (Range<Long> gap : List.copyOf(present.complement()
                 .subRangeSet(Range.closedOpen(0L, inherited))
                 .asRanges())) {
@@ -162,7 +162,7 @@ public final class BlobWriter implements Closeable {
         hashUpTo(size);
         sync();
         store.syncFolderOf(blob);
-        return new Stored(blob, size, HexFormat.of().formatHex(digest.digest()));
+        return new StoredBlob(blob, size, HexFormat.of().formatHex(digest.digest()));
     }
 
     @Override

@@ -53,7 +53,7 @@ class BlobWriterTest {
                     assertThatThrownBy(writer::finish).hasMessageContaining("hole");
                 } else {
                     byte[] expected = Arrays.copyOf(model, present.length());
-                    Stored stored = writer.finish();
+                    StoredBlob stored = writer.finish();
                     assertThat(store.path(stored.blob())).hasBinaryContent(expected);
                     assertThat(stored.sha256())
                             .isEqualTo(Hashing.sha256().hashBytes(expected).toString());

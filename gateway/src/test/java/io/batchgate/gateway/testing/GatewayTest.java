@@ -2,7 +2,7 @@ package io.batchgate.gateway.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.batchgate.gateway.receipts.Receipt;
+import io.batchgate.gateway.ledger.model.Receipt;
 import io.batchgate.validator.problem.Problem;
 import io.batchgate.validator.problem.ProblemCode;
 import java.io.IOException;

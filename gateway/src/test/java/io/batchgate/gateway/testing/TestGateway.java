@@ -2,8 +2,8 @@ package io.batchgate.gateway.testing;
 
 import static org.awaitility.Awaitility.await;
 
-import io.batchgate.gateway.operations.Gateway;
-import io.batchgate.gateway.operations.desk.Desk;
+import io.batchgate.gateway.service.ConsoleService;
+import io.batchgate.gateway.service.runtime.Gateway;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -27,16 +27,16 @@ public final class TestGateway implements Closeable {
         return this;
     }
 
-    public Desk desk() {
-        return gateway.desk();
+    public ConsoleService consoleService() {
+        return gateway.consoleService();
     }
 
     /** Applies the home's settings as they are now. */
     public void reload() throws IOException, InterruptedException {
         home.write();
         // After a jump of the clock, the gateway counts as gone until its next heartbeat.
-        await().until(() -> !desk().vitals().gateways().isEmpty());
-        desk().reload(TestHome.TESTER);
+        await().until(() -> !consoleService().vitals().gateways().isEmpty());
+        consoleService().reload(TestHome.TESTER);
     }
 
     public ShiftedClock clock() {

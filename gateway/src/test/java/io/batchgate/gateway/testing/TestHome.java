@@ -3,15 +3,15 @@ package io.batchgate.gateway.testing;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.batchgate.gateway.operations.Actor;
-import io.batchgate.gateway.operations.FileReport;
-import io.batchgate.gateway.operations.Interventions;
-import io.batchgate.gateway.operations.JobReport;
-import io.batchgate.gateway.operations.Operations;
-import io.batchgate.gateway.receipts.Receipt;
-import io.batchgate.gateway.settings.Home;
-import io.batchgate.gateway.settings.SettingsReader;
-import io.batchgate.gateway.sftp.SshKeys;
+import io.batchgate.gateway.config.Home;
+import io.batchgate.gateway.config.SettingsReader;
+import io.batchgate.gateway.ledger.model.Receipt;
+import io.batchgate.gateway.ports.sftp.SshKeys;
+import io.batchgate.gateway.service.commands.Actor;
+import io.batchgate.gateway.service.commands.Interventions;
+import io.batchgate.gateway.service.queries.FileReport;
+import io.batchgate.gateway.service.queries.JobReport;
+import io.batchgate.gateway.service.queries.StatusQueries;
 import io.batchgate.loader.Database;
 import io.batchgate.loader.QuerySink;
 import io.batchgate.loader.Warehouse;
@@ -79,7 +79,7 @@ public final class TestHome {
     }
 
     public List<FileReport.Attempt> attempts(String path) throws IOException, NameException {
-        return new Operations(new SettingsReader(home, Map.of()), Clock.systemUTC())
+        return new StatusQueries(new SettingsReader(home, Map.of()), Clock.systemUTC())
                 .show(FilePath.parse(path))
                 .attempts();
     }
@@ -89,7 +89,7 @@ public final class TestHome {
     }
 
     public JobReport awaitJob(String id, int day, String state) {
-        Operations operations = new Operations(new SettingsReader(home, Map.of()), Clock.systemUTC());
+        StatusQueries operations = new StatusQueries(new SettingsReader(home, Map.of()), Clock.systemUTC());
         return await().pollInterval(Duration.ofMillis(20))
                 .atMost(Duration.ofMinutes(1))
                 .until(
@@ -168,7 +168,7 @@ public final class TestHome {
 
     public Receipt receipt(String path) {
         try {
-            return new Operations(new SettingsReader(home, Map.of()), Clock.systemUTC())
+            return new StatusQueries(new SettingsReader(home, Map.of()), Clock.systemUTC())
                     .show(FilePath.parse(path))
                     .receipt();
         } catch (NameException e) {
@@ -209,7 +209,7 @@ public final class TestHome {
     /** Each row's values, joined by {@code |}. */
     public List<String> query(String sql) throws IOException, WarehouseException {
         List<String> rows = new ArrayList<>();
-        new Operations(new SettingsReader(home, Map.of()), Clock.systemUTC())
+        new StatusQueries(new SettingsReader(home, Map.of()), Clock.systemUTC())
                 .query("warehouse", sql, Duration.ofMinutes(1), new QuerySink() {
                     @Override
                     public void columns(List<String> names) {}

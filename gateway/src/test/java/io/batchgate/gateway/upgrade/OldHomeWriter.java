@@ -1,10 +1,10 @@
 package io.batchgate.gateway.upgrade;
 
-import static io.batchgate.gateway.receipts.Receipt.State;
+import static io.batchgate.gateway.ledger.model.Receipt.State;
 import static io.batchgate.gateway.upgrade.OldHome.*;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.batchgate.gateway.terms.Role;
+import io.batchgate.gateway.ledger.model.Role;
 import io.batchgate.gateway.testing.GatewayTest;
 import io.batchgate.gateway.testing.Samples;
 import io.batchgate.gateway.testing.TestHome;
@@ -30,7 +30,7 @@ class OldHomeWriter extends GatewayTest {
         home.job("totals", "after: [account]\nsteps: [{ run: ['true'] }]\n");
         start(Samples.LOADED);
         send();
-        gateway.desk().users().add(USER, Role.OPERATOR, PASSWORD, TestHome.TESTER);
+        gateway.consoleService().users().add(USER, Role.OPERATOR, PASSWORD, TestHome.TESTER);
         gateway.close();
 
         for (String system : List.of("CBS", "CRM", "EDW")) {
@@ -54,7 +54,7 @@ class OldHomeWriter extends GatewayTest {
             home.expect(Samples.path(day), State.DONE);
             home.awaitJob("totals", day, "done");
         }
-        gateway.desk().interventions(TestHome.TESTER).pause("account");
+        gateway.consoleService().interventions(TestHome.TESTER).pause("account");
         source.drop(PENDING, row(26));
         home.expect(PENDING, State.ACCEPTED);
         source.write(source.create(CUT), 0, "账25|");

@@ -1,14 +1,14 @@
 package io.batchgate.gateway.upgrade;
 
-import static io.batchgate.gateway.receipts.Receipt.State;
+import static io.batchgate.gateway.ledger.model.Receipt.State;
 import static io.batchgate.gateway.upgrade.OldHome.*;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.batchgate.gateway.operations.desk.Desk;
-import io.batchgate.gateway.settings.SettingsReader;
-import io.batchgate.gateway.terms.Alert;
-import io.batchgate.gateway.terms.AuditEntry;
-import io.batchgate.gateway.terms.Role;
+import io.batchgate.gateway.config.SettingsReader;
+import io.batchgate.gateway.ledger.model.Alert;
+import io.batchgate.gateway.ledger.model.AuditEntry;
+import io.batchgate.gateway.ledger.model.Role;
+import io.batchgate.gateway.service.ConsoleService;
 import io.batchgate.gateway.testing.Client;
 import io.batchgate.gateway.testing.GatewayTest;
 import io.batchgate.gateway.testing.Samples;
@@ -55,10 +55,10 @@ class OldHomesTest extends GatewayTest {
         source = gateway.start().login("CBS");
 
         readFiles();
-        readRecords(gateway.desk());
+        readRecords(gateway.consoleService());
         expectRows(20, 21, 23);
 
-        gateway.desk().interventions(TestHome.TESTER).resume("account");
+        gateway.consoleService().interventions(TestHome.TESTER).resume("account");
         source.put(WAITING + ".ok", Samples.controlFor(row(24)));
         try (SftpClient.CloseableHandle rest =
                 source.sftp().open(CUT, SftpClient.OpenMode.Write, SftpClient.OpenMode.Append)) {
@@ -98,14 +98,17 @@ class OldHomesTest extends GatewayTest {
         assertThat(source.get(CUT)).contains("账25|");
     }
 
-    private void readRecords(Desk desk) {
+    private void readRecords(ConsoleService service) {
         assertThat(home.awaitJob("totals", 20, "done").attempts()).hasSize(1);
-        assertThat(desk.signIn().byPassword(USER, PASSWORD, "127.0.0.1").user().role())
+        assertThat(service.signIn()
+                        .byPassword(USER, PASSWORD, "127.0.0.1")
+                        .user()
+                        .role())
                 .isEqualTo(Role.OPERATOR);
-        assertThat(desk.alerts(10)).extracting(Alert::kind).contains(Alert.Kind.REJECTED, Alert.Kind.CORRECTED);
+        assertThat(service.alerts(10)).extracting(Alert::kind).contains(Alert.Kind.REJECTED, Alert.Kind.CORRECTED);
         AuditEntry.Search all =
-                new AuditEntry.Search(Instant.EPOCH, desk.clock().instant(), null, "", null);
-        assertThat(desk.audit(all, 100)).extracting(AuditEntry::who).contains("CBS", "tester");
+                new AuditEntry.Search(Instant.EPOCH, service.clock().instant(), null, "", null);
+        assertThat(service.audit(all, 100)).extracting(AuditEntry::who).contains("CBS", "tester");
     }
 
     private void expectRows(int... days) throws Exception {

@@ -2,6 +2,7 @@ package io.batchgate.validator.layout;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.batchgate.message.Message;
 import io.batchgate.validator.problem.Wording;
 import io.batchgate.validator.value.PatternDecoder;
 import io.batchgate.validator.value.ValueDecoder;
@@ -26,7 +27,8 @@ import org.jspecify.annotations.Nullable;
  * @param baseYear the first year that a two-digit year can mean
  * @param width in a fixed-width record
  * @param trim null to do as the format says, and so for {@code halfWidth}
- * @param since the first business date whose files have the column, as {@code until} is the last
+ * @param since the first business date whose files have the column,  as {@code until} is the last
+ * @param headerPosition set, and counted from 1, if the name comes from a file's header and not from the feed
  */
 public record Column(
         String name,
@@ -42,7 +44,8 @@ public record Column(
         @Nullable Boolean trim,
         @Nullable Boolean halfWidth,
         @Nullable LocalDate since,
-        @Nullable LocalDate until) {
+        @Nullable LocalDate until,
+        @Nullable Integer headerPosition) {
     private static final Set<String> RESERVED = Set.of("etl_date", "etl_load_id");
 
     /** PostgreSQL cuts longer names without a word. */
@@ -86,6 +89,11 @@ public record Column(
     /** What a header calls this column. */
     public String label() {
         return heading == null ? name : heading;
+    }
+
+    /** The name for messages. A name from a file's header may be a field value, so its position stands in for it. */
+    public Message displayName() {
+        return headerPosition == null ? Message.from(name) : Message.sensitive(name, "#" + headerPosition);
     }
 
     /** Makes the decoder for this column's type and pattern, without its rules. */
@@ -178,6 +186,7 @@ public record Column(
         private @Nullable Boolean halfWidth;
         private @Nullable LocalDate since;
         private @Nullable LocalDate until;
+        private @Nullable Integer headerPosition;
 
         private Builder(String name, ColumnType type) {
             this.name = name;
@@ -244,10 +253,28 @@ public record Column(
             return this;
         }
 
+        public Builder headerPosition(int value) {
+            headerPosition = value;
+            return this;
+        }
+
         public Column build() {
             return new Column(
-                    name, type, heading, required, key, values, match, pattern, baseYear, width, trim, halfWidth, since,
-                    until);
+                    name,
+                    type,
+                    heading,
+                    required,
+                    key,
+                    values,
+                    match,
+                    pattern,
+                    baseYear,
+                    width,
+                    trim,
+                    halfWidth,
+                    since,
+                    until,
+                    headerPosition);
         }
     }
 }

@@ -1,2 +1,0 @@
-/** What the gateway notes of who comes and goes: logins, refusals, contacts and transfers. */
-package io.batchgate.gateway.activity;

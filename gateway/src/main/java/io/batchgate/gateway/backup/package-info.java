@@ -1,2 +1,0 @@
-/** Compares the store with the ledger, and copies both. */
-package io.batchgate.gateway.backup;

@@ -1,0 +1,55 @@
+package io.batchgate.gateway.config;
+
+import com.google.common.net.HostAndPort;
+import io.batchgate.message.Language;
+import io.batchgate.naming.Parts;
+import jakarta.mail.internet.AddressException;
+import jakarta.mail.internet.InternetAddress;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Where alerts go. */
+public sealed interface AlertRoute {
+    /** The least severity that it takes. */
+    ServicePolicy.Severity severity();
+
+    Language language();
+
+    record Webhook(URI url, ServicePolicy.Severity severity, Language language) implements AlertRoute {}
+
+    record Email(
+            HostAndPort smtp,
+            Tls tls,
+            @Nullable String user,
+            @Nullable String password,
+            String from,
+            List<String> to,
+            ServicePolicy.Severity severity,
+            Language language)
+            implements AlertRoute {}
+
+    enum Tls {
+        NONE,
+        STARTTLS,
+        IMPLICIT
+    }
+
+    /** The bare addresses of a list with commas. It says what is wrong by an IllegalArgumentException. */
+    static List<String> addresses(String text) {
+        try {
+            List<String> addresses = new ArrayList<>();
+            for (InternetAddress address : InternetAddress.parse(text.replace(';', ','))) {
+                address.validate();
+                addresses.add(address.getAddress());
+            }
+            if (!addresses.isEmpty()) {
+                return addresses;
+            }
+        } catch (AddressException e) {
+            throw new IllegalArgumentException(Parts.quote(text) + " is no e-mail address: " + e.getMessage(), e);
+        }
+        throw Values.expected("an e-mail address", text);
+    }
+}

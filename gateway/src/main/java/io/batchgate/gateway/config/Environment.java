@@ -1,0 +1,27 @@
+package io.batchgate.gateway.config;
+
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Replaces <code>${NAME}</code> in a value with that variable. <code>$${</code> stands for <code>${</code>.
+ *
+ * @param lenient whether a variable that is not set stays as it is written
+ */
+record Environment(Map<String, String> variables, boolean lenient) implements UnaryOperator<String> {
+    private static final Pattern REFERENCE = Pattern.compile("\\$\\$\\{|\\$\\{([A-Za-z_][A-Za-z0-9_]*)}");
+
+    @Override
+    public String apply(String value) {
+        return REFERENCE.matcher(value).replaceAll(found -> {
+            String name = found.group(1);
+            String replacement = name == null ? "${" : variables.get(name);
+            if (replacement == null && !lenient) {
+                throw new IllegalArgumentException("the environment variable " + name + " is not set");
+            }
+            return Matcher.quoteReplacement(Objects.requireNonNullElse(replacement, found.group()));
+        });
+    }
+}

@@ -1,0 +1,82 @@
+package io.batchgate.gateway.config;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.LocalDate;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** All jobs of a home, and how they follow the feeds and each other. */
+public final class Jobs {
+    private final Map<String, Job> byId = new TreeMap<>();
+    private final Feeds feeds;
+
+    private Jobs(Feeds feeds) {
+        this.feeds = feeds;
+    }
+
+    static Jobs read(Home home, Environment environment, Feeds feeds, Set<String> databases, Calendars calendars) {
+        Map<String, Section> sections = new TreeMap<>();
+        FeedFolder.yamlFiles(home.jobs())
+                .forEach((id, file) -> sections.put(
+                        id,
+                        new Section(
+                                Yaml.read(file, home.folder().relativize(file).toString()), environment)));
+        List<String> followable = Stream.concat(feeds.all().stream().map(Feed::id), sections.keySet().stream())
+                .toList();
+        Jobs jobs = new Jobs(feeds);
+        sections.forEach((id, section) -> {
+            if (feeds.byId(id).isPresent()) {
+                throw section.fault("", "a feed is called " + id + " too, and commands could not tell them apart");
+            }
+            jobs.byId.put(id, Job.read(id, section, followable, databases, calendars, home));
+        });
+        Set<String> sound = new HashSet<>();
+        sections.keySet().forEach(id -> jobs.refuseCycles(List.of(id), sound, sections));
+        return jobs;
+    }
+
+    public Collection<Job> all() {
+        return byId.values();
+    }
+
+    public Optional<Job> byId(String id) {
+        return Optional.ofNullable(byId.get(id));
+    }
+
+    /** A job, or the one that runs this feed's extract. */
+    public Optional<Job> runnable(String id) {
+        return byId(id).or(() -> feeds.byId(id)
+                .filter(feed -> feed.extract() != null)
+                .map(feed -> Job.extracting(feed, requireNonNull(feed.extract()))));
+    }
+
+    /** Whether a feed or job has this business date. A job has those of its calendar that anything it follows has. */
+    public boolean hasDate(String id, LocalDate date) {
+        Job job = byId.get(id);
+        return job == null
+                ? feeds.byId(id).filter(feed -> feed.schedule().has(date)).isPresent()
+                : job.calendar().has(date) && job.after().stream().anyMatch(each -> hasDate(each, date));
+    }
+
+    private void refuseCycles(List<String> chain, Set<String> sound, Map<String, Section> sections) {
+        String last = chain.get(chain.size() - 1);
+        for (String next : sound.contains(last)
+                ? List.<String>of()
+                : byId(last).map(Job::after).orElse(List.of())) {
+            List<String> longer = Stream.concat(chain.stream(), Stream.of(next)).toList();
+            if (chain.contains(next)) {
+                throw requireNonNull(sections.get(last))
+                        .fault("after", "these jobs follow each other in a cycle: " + String.join(" after ", longer));
+            }
+            refuseCycles(longer, sound, sections);
+        }
+        sound.add(last);
+    }
+}

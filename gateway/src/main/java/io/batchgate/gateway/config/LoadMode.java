@@ -1,0 +1,34 @@
+package io.batchgate.gateway.config;
+
+/** How a feed's files change their table. Other code asks for these properties, and never for a mode by name. */
+public enum LoadMode {
+    APPEND,
+    REPLACE,
+    UPSERT,
+    UPDATE,
+    DELETE;
+
+    /** Whether the table is made from one feed's files alone, and so can be rebuilt from them. */
+    public boolean ownsTable() {
+        return this == REPLACE || this == UPSERT;
+    }
+
+    /** Whether it only alters rows that something else has loaded. */
+    public boolean amends() {
+        return this == UPDATE || this == DELETE;
+    }
+
+    /** Whether the result depends on the order of the files, which are therefore applied one at a time. */
+    public boolean isOrdered() {
+        return this != APPEND;
+    }
+
+    /** Whether it takes {@code ADD} files. */
+    public boolean takesIncrements() {
+        return this != REPLACE;
+    }
+
+    public boolean needsKey() {
+        return this == UPSERT || amends();
+    }
+}

@@ -1,0 +1,41 @@
+package io.batchgate.gateway.config;
+
+import com.google.common.hash.Hashing;
+import com.google.common.io.MoreFiles;
+import io.batchgate.transfer.pgp.OwnKeys;
+import io.batchgate.transfer.pgp.PartnerKey;
+import io.batchgate.transfer.pgp.Pgp;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.time.Clock;
+
+/**
+ * The keys for one partner's files: ours, and its.
+ *
+ * @param partnerId changes when the partner's key file does
+ */
+public record PgpKeys(OwnKeys own, PartnerKey partner, String partnerId) {
+    static PgpKeys read(OwnKeys own, Path partnerKey) {
+        try {
+            return new PgpKeys(
+                    own,
+                    PartnerKey.read(partnerKey),
+                    MoreFiles.asByteSource(partnerKey)
+                            .hash(Hashing.sha256())
+                            .toString()
+                            .substring(0, 16));
+        } catch (IOException e) {
+            throw new IllegalArgumentException("the file cannot be read: " + e, e);
+        }
+    }
+
+    public InputStream open(InputStream sealed, Clock clock) throws IOException {
+        return Pgp.open(sealed, own, partner, clock);
+    }
+
+    public OutputStream seal(OutputStream sealed, Clock clock) throws IOException {
+        return Pgp.seal(sealed, own, partner, clock);
+    }
+}

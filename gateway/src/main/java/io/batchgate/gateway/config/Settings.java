@@ -1,0 +1,76 @@
+package io.batchgate.gateway.config;
+
+import static java.util.Objects.requireNonNull;
+
+import io.batchgate.message.Language;
+import io.batchgate.transfer.Bandwidth;
+import io.batchgate.transfer.endpoint.EndpointSettings;
+import io.batchgate.transfer.pgp.OwnKeys;
+import java.net.InetSocketAddress;
+import java.time.ZoneId;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Everything that a gateway is told, checked. */
+public record Settings(
+        Home home,
+        ZoneId timezone,
+        Language language,
+        InetSocketAddress sftpAddress,
+        ConsoleSettings console,
+        @Nullable HttpsSettings https,
+        Limits limits,
+        @Nullable Bandwidth bandwidth,
+        Map<String, SystemSettings> systems,
+        Map<String, EndpointConfig> endpoints,
+        Map<String, SyncSettings> syncs,
+        Map<String, DatabaseSettings> databases,
+        LedgerSettings ledger,
+        List<AlertRoute> alerts,
+        @Nullable OwnKeys ownKeys,
+        Feeds feeds,
+        Jobs jobs) {
+
+    /** Throws {@link SettingsException} if these differ from the running ones in what only a start can change. */
+    public void requireFitting(Settings running) {
+        Map<String, Function<Settings, @Nullable Object>> fixed = new LinkedHashMap<>();
+        fixed.put("timezone", Settings::timezone);
+        fixed.put("sftp", Settings::sftpAddress);
+        fixed.put("console", Settings::console);
+        fixed.put(
+                "https: listen",
+                each -> each.https() == null ? null : each.https().address());
+        fixed.put("ledger or data", Settings::ledger);
+        fixed.forEach((key, value) -> {
+            if (!Objects.equals(value.apply(this), value.apply(running))) {
+                throw new SettingsException("batchgate.yaml: a change of " + key + " takes a restart");
+            }
+        });
+    }
+
+    /** Takes a code that the settings have. */
+    public SystemSettings system(String code) {
+        return requireNonNull(systems.get(code));
+    }
+
+    /** The keys for what a system uploads for a source: its own if it has a {@code pgp-key}, or else the source's. */
+    public @Nullable PgpKeys pgpKeysOf(String login, String source) {
+        return Stream.of(login, source)
+                .map(systems::get)
+                .filter(Objects::nonNull)
+                .map(SystemSettings::seal)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
+    }
+
+    /** Takes a name that the settings have. */
+    public EndpointSettings endpoint(String name) {
+        return requireNonNull(endpoints.get(name)).endpoint();
+    }
+}

@@ -1,2 +1,0 @@
-/** The HTTPS exchange port, as an adapter on each system's tree. */
-package io.batchgate.gateway.https;

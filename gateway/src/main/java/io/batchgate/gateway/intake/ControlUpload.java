@@ -1,0 +1,83 @@
+package io.batchgate.gateway.intake;
+
+import com.google.common.hash.Hashing;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
+
+/** Receives a control file. It is small, so it gathers in memory and reaches the ledger whole or not at all. */
+final class ControlUpload implements UploadHandle {
+    private final int limit;
+    private final Destination destination;
+    private final BitSet present = new BitSet();
+    private byte[] content = new byte[0];
+    private @Nullable Instant modified;
+    private @Nullable String vouched;
+    private volatile boolean failed;
+
+    @FunctionalInterface
+    interface Destination {
+        void take(byte[] content, @Nullable Instant modified) throws IOException;
+    }
+
+    ControlUpload(int limit, Destination destination) {
+        this.limit = limit;
+        this.destination = destination;
+    }
+
+    @Override
+    public void write(long offset, byte[] bytes, int start, int length) throws IOException {
+        if (offset > content.length - length) {
+            setSize(Math.min(offset, limit + 1L) + length);
+        }
+        System.arraycopy(bytes, start, content, (int) offset, length);
+        present.set((int) offset, (int) offset + length);
+    }
+
+    @Override
+    public long size() {
+        return content.length;
+    }
+
+    @Override
+    public void setSize(long size) throws IOException {
+        if (size > limit) {
+            failed = true;
+            throw RefusedException.tooLarge("the control file", "control-size", limit);
+        }
+        content = Arrays.copyOf(content, (int) size);
+        present.clear((int) size, Math.max((int) size, present.length()));
+    }
+
+    @Override
+    public void setModified(Instant time) {
+        modified = time;
+    }
+
+    @Override
+    public void vouch(String sha256) {
+        vouched = sha256;
+    }
+
+    @Override
+    public void sync() {}
+
+    @Override
+    public void finish() throws IOException {
+        if (failed || present.nextClearBit(0) < content.length) {
+            throw new IOException("the control file was not taken: it did not arrive whole, or was opened again");
+        }
+        if (vouched != null
+                && !vouched.equals(Hashing.sha256().hashBytes(content).toString())) {
+            throw RefusedException.wrongDigest();
+        }
+        destination.take(content, modified);
+    }
+
+    @Override
+    public void cut() {
+        failed = true;
+    }
+}

@@ -1,0 +1,99 @@
+package io.batchgate.gateway.ledger;
+
+import java.time.Clock;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.simple.JdbcClient;
+
+/** How far each webhook and mail recipient has been told of the alerts. */
+public final class AlertCursors {
+    private final JdbcClient sql;
+    private final Clock clock;
+
+    /**
+     * One webhook or recipient.
+     *
+     * @param id begins with its kind and a space, and holds no secret
+     * @param deliveredTo the id of the last alert that it got, or had no use for
+     */
+    public record Route(
+            String id,
+            String name,
+            long deliveredTo,
+            int failures,
+            Instant retry,
+            @Nullable String fault) {}
+
+    AlertCursors(JdbcClient sql, Clock clock) {
+        this.sql = sql;
+        this.clock = clock;
+    }
+
+    /**
+     * Takes the routes in force, with their names by id. A new one starts with the next alert or, if it takes the place
+     * of one of its kind, where that stopped. So mending a wrong address loses nothing.
+     */
+    public void set(Map<String, String> names) {
+        List<Route> gone = where("true").stream()
+                .filter(route -> !names.containsKey(route.id()))
+                .toList();
+        long newest = sql.sql("select coalesce(max(id), 0) from alert")
+                .query(Long.class)
+                .single();
+        names.forEach((id, name) -> sql.sql(
+                        "insert into route (id, name, told_to) values (?, ?, ?) on conflict (id) do update set retry_at = 0")
+                .params(id, name)
+                .param(gone.stream()
+                        .filter(route -> route.id().startsWith(id.substring(0, id.indexOf(' '))))
+                        .mapToLong(Route::deliveredTo)
+                        .min()
+                        .orElse(newest))
+                .update());
+        gone.forEach(route ->
+                sql.sql("delete from route where id = ?").param(route.id()).update());
+    }
+
+    /** Empty while it backs off. */
+    public Optional<Route> ready(String id) {
+        return where("id = ? and retry_at <= ?", id, clock.millis()).stream().findFirst();
+    }
+
+    public List<Route> failing() {
+        return where("fault is not null order by name");
+    }
+
+    public void advance(String id, long deliveredTo) {
+        sql.sql("update route set told_to = ?, failures = 0, fault = null where id = ? and told_to < ?")
+                .params(deliveredTo, id, deliveredTo)
+                .update();
+    }
+
+    public void fail(String id, String fault) {
+        where("id = ?", id)
+                .forEach(route -> sql.sql(
+                                "update route set failures = failures + 1, retry_at = ?, fault = ? where id = ?")
+                        .params(
+                                clock.instant()
+                                        .plus(BackOff.after(route.failures()))
+                                        .toEpochMilli(),
+                                fault,
+                                id)
+                        .update());
+    }
+
+    private List<Route> where(String condition, Object... values) {
+        return sql.sql("select * from route where " + condition)
+                .params(values)
+                .query((row, number) -> new Route(
+                        row.getString("id"),
+                        row.getString("name"),
+                        row.getLong("told_to"),
+                        row.getInt("failures"),
+                        Columns.instant(row, "retry_at"),
+                        row.getString("fault")))
+                .list();
+    }
+}

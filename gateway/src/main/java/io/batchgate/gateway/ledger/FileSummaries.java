@@ -1,0 +1,117 @@
+package io.batchgate.gateway.ledger;
+
+import static java.util.Objects.requireNonNull;
+
+import io.batchgate.gateway.ledger.model.Status;
+import io.batchgate.naming.FeedKey;
+import io.batchgate.naming.Parts;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.simple.JdbcClient;
+
+/**
+ * The summaries of files, by which a thousand are read in one query. Whatever can change a file's receipt marks its
+ * summary as stale, in the same transaction.
+ */
+public final class FileSummaries {
+    /** How long a file or a job's run may wait, retry or be held before it is stuck. */
+    public static final Duration PATIENCE = Duration.ofMinutes(30);
+
+    private final JdbcClient sql;
+
+    FileSummaries(JdbcClient sql) {
+        this.sql = sql;
+    }
+
+    /** Marks the file whose id this expression gives. */
+    static void touch(JdbcClient sql, Clock clock, String fileId, long id) {
+        sql.sql("update file set changed_at = ? where id = " + fileId)
+                .params(clock.millis(), id)
+                .update();
+    }
+
+    public List<FileSummary> on(LocalDate date) {
+        return where("business_date = ?", Parts.format(date));
+    }
+
+    public List<FileSummary> of(FeedKey feed, String target, LocalDate date) {
+        return where(
+                TrackedFiles.OF_FEED + " and business_date = ?",
+                feed.description(),
+                feed.source(),
+                feed.frequency().name(),
+                target,
+                Parts.format(date));
+    }
+
+    public List<FileSummary> stale(int limit) {
+        return where("changed_at is not null order by changed_at limit ?", limit);
+    }
+
+    /** The files that have come and are not done. Those that only their sender can mend are left out after a time. */
+    public List<FileSummary> unsettled(Instant forgetBefore) {
+        return where(
+                "status <> 'DONE' and status <> 'EXPECTED' and changed_at is null"
+                        + " and (status_at >= ? or status not in ('REJECTED', 'WAITING'))",
+                forgetBefore.toEpochMilli());
+    }
+
+    public List<FileSummary> stuckBy(Instant now) {
+        return where("stuck_at <= ? and changed_at is null", now.toEpochMilli());
+    }
+
+    public void stuckWasTold(long fileId) {
+        sql.sql("update file set stuck_at = null where id = ?").param(fileId).update();
+    }
+
+    /** Stores a fresh summary in the place of a stale one. */
+    public void renew(FileSummary stale, FileSummary fresh) {
+        Status status = requireNonNull(fresh.status());
+        sql.sql("update file set status = ?, status_at = ?, arrived_at = ?, changed_at = null where id = ?")
+                .params(status.name(), requireNonNull(fresh.since()).toEpochMilli())
+                .param(Columns.millis(fresh.arrived()))
+                .param(fresh.fileId())
+                .update();
+        if (status != stale.status()) {
+            sql.sql("update file set stuck_at = ? where id = ?")
+                    .param(status.canStick() ? fresh.since().plus(PATIENCE).toEpochMilli() : null)
+                    .param(fresh.fileId())
+                    .update();
+        }
+    }
+
+    private List<FileSummary> where(String condition, Object... values) {
+        Map<String, LocalDate> dates = new HashMap<>();
+        return sql.sql("select id, source || '/' || description || '/' || frequency, target, business_date, path,"
+                        + " status, status_at, arrived_at, changed_at from file where " + condition)
+                .params(values)
+                .query((row, number) -> {
+                    String status = row.getString(6);
+                    return new FileSummary(
+                            row.getLong(1),
+                            new Subject(row.getString(2)),
+                            row.getString(3),
+                            dates.computeIfAbsent(row.getString(4), Columns::date),
+                            row.getString(5),
+                            status == null ? null : Status.valueOf(status),
+                            time(row, 7),
+                            time(row, 8),
+                            time(row, 9));
+                })
+                .list();
+    }
+
+    /** A wide board reads 60,000 rows, and most of their cost is the calls into the driver. */
+    private static @Nullable Instant time(ResultSet row, int column) throws SQLException {
+        long millis = row.getLong(column);
+        return millis == 0 && row.wasNull() ? null : Instant.ofEpochMilli(millis);
+    }
+}

@@ -1,0 +1,28 @@
+package io.batchgate.gateway.ledger;
+
+import io.batchgate.gateway.ledger.model.Status;
+import java.time.Instant;
+import java.time.LocalDate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A file in brief, as it was last summed up.
+ *
+ * @param status null if it never was
+ * @param changed when it changed after that; null if the summary holds
+ */
+public record FileSummary(
+        long fileId,
+        Subject subject,
+        String target,
+        LocalDate date,
+        String path,
+        @Nullable Status status,
+        @Nullable Instant since,
+        @Nullable Instant arrived,
+        @Nullable Instant changed) {
+
+    public FileSummary with(Status newStatus, Instant newSince, @Nullable Instant newArrived) {
+        return new FileSummary(fileId, subject, target, date, path, newStatus, newSince, newArrived, null);
+    }
+}

@@ -1,0 +1,58 @@
+package io.batchgate.gateway.ledger;
+
+import io.batchgate.gateway.store.Blob;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.simple.JdbcClient;
+
+/** The whole files that the ledger says are in the store. */
+public final class StoredFiles {
+    private final JdbcClient sql;
+
+    /**
+     * One stored file.
+     *
+     * @param bytes null for a rejects file, as is {@code sha256}
+     * @param name what people know it by
+     */
+    public record Held(
+            Blob blob, @Nullable Long bytes, @Nullable String sha256, String name) {}
+
+    StoredFiles(JdbcClient sql) {
+        this.sql = sql;
+    }
+
+    /** The days with which blobs' names begin. */
+    public List<String> days() {
+        return sql.sql("""
+                select substr(blob, 1, 8) from upload where blob is not null
+                union select substr(content_blob, 1, 8) from version where content_blob is not null
+                union select substr(rejects_blob, 1, 8) from version where rejects_blob is not null""").query((row, number) -> row.getString(1)).list();
+    }
+
+    /** Those whose names start this way, each once. Open and cut uploads, and what retention has removed, are left out. */
+    public List<Held> starting(String prefix) {
+        Set<Blob> seen = new HashSet<>();
+        return sql
+                .sql("""
+                select blob, bytes, sha256, folder || '/' || name from upload
+                where blob between :first and :last and state = 'CLOSED'
+                    and not exists (select 1 from version where upload_id = upload.id and removal is not null)
+                union all
+                select content_blob, content_bytes, content_sha256, path from version join file on file.id = file_id
+                where content_blob between :first and :last and removal is null
+                union all
+                select rejects_blob, null, null, path || '.rejects' from version join file on file.id = file_id
+                where rejects_blob between :first and :last and removal is null""")
+                .param("first", prefix)
+                .param("last", prefix + "~")
+                .query((row, number) -> new Held(
+                        new Blob(row.getString(1)), Columns.number(row, "bytes"), row.getString(3), row.getString(4)))
+                .list()
+                .stream()
+                .filter(held -> seen.add(held.blob()))
+                .toList();
+    }
+}

@@ -1,0 +1,47 @@
+package io.batchgate.gateway.ledger.model;
+
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Something that a person should hear of. It holds no field values.
+ *
+ * @param subject the ledger's name for its feed or job
+ * @param feed the id of its feed or job
+ * @param path null for a job
+ * @param outage is shared by the alerts that one database or endpoint causes
+ * @param open whether a {@code recovered} is still to follow
+ */
+public record Alert(
+        long id,
+        Instant at,
+        Kind kind,
+        String subject,
+        String feed,
+        LocalDate date,
+        @Nullable String path,
+        String message,
+        @Nullable String outage,
+        boolean open) {
+    public enum Kind {
+        LATE,
+        STUCK,
+        REJECTED,
+        FAILED,
+        CORRECTED,
+        DRIFT,
+        RECOVERED;
+
+        /** Whether it lasts until its file or job is done, and is no mere notice. */
+        public boolean lasts() {
+            return this != CORRECTED && this != DRIFT && this != RECOVERED;
+        }
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+}

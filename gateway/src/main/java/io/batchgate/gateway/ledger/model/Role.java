@@ -1,0 +1,21 @@
+package io.batchgate.gateway.ledger.model;
+
+import java.util.Locale;
+
+/** What a console user may do. Each role has the rights of those before it. */
+public enum Role {
+    /** Sees no field values, and changes nothing. */
+    VIEWER,
+    OPERATOR,
+    /** Also manages users, and reloads the settings. */
+    ADMIN;
+
+    public boolean includes(Role other) {
+        return compareTo(other) >= 0;
+    }
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

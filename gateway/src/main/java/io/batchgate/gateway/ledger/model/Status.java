@@ -1,0 +1,44 @@
+package io.batchgate.gateway.ledger.model;
+
+import java.util.Locale;
+
+/** How a file or a job stands for one business date, most urgent first. It is finer than a receipt's state. */
+public enum Status {
+    FAILED,
+    REJECTED,
+    HELD,
+    /** Nothing has come, or a job has not begun, and the deadline has passed. */
+    LATE,
+    RETRYING,
+    /** One half of the pair is missing, or the upload was cut. */
+    WAITING,
+    RECEIVING,
+    CHECKING,
+    /** A file's steps are on their way. */
+    ACCEPTED,
+    /** A job's run is on its way. */
+    RUNNING,
+    /** Nothing has come, or a job still waits for what it follows. */
+    EXPECTED,
+    DONE,
+    SKIPPED;
+
+    public boolean isOver() {
+        return this == DONE || this == SKIPPED;
+    }
+
+    /** Whether nothing more will happen without a person. */
+    public boolean needsPerson() {
+        return this == FAILED || this == REJECTED || this == HELD;
+    }
+
+    /** Whether it counts as stuck once it has lasted. */
+    public boolean canStick() {
+        return this == HELD || this == RETRYING || this == WAITING;
+    }
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,2 @@
+/** Plain values that the ledger keeps and the console shows. */
+package io.batchgate.gateway.ledger.model;

@@ -1,0 +1,95 @@
+package io.batchgate.gateway.ledger.status;
+
+import com.google.common.base.Suppliers;
+import com.google.common.collect.Comparators;
+import io.batchgate.gateway.config.Feeds;
+import io.batchgate.gateway.config.ServicePolicy;
+import io.batchgate.gateway.ledger.DeadlineCursors;
+import io.batchgate.gateway.ledger.LedgerTransaction;
+import io.batchgate.gateway.ledger.Subject;
+import io.batchgate.gateway.ledger.model.Receipt;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** When each feed's and job's dates are due, as of one moment. It works inside a transaction. */
+public final class Deadlines {
+    private final Supplier<Map<Subject, DeadlineCursors.Cursor>> deadlineCursors;
+    private final Instant now;
+    private final ZoneId zone;
+
+    public Deadlines(LedgerTransaction tx, Clock clock) {
+        this(() -> tx.deadlineCursors().all(), clock);
+    }
+
+    /** For a home with no ledger, to which everything is added today. */
+    public Deadlines(Clock clock) {
+        this(Map::of, clock);
+    }
+
+    private Deadlines(Supplier<Map<Subject, DeadlineCursors.Cursor>> deadlineCursors, Clock clock) {
+        this.deadlineCursors = Suppliers.memoize(deadlineCursors::get);
+        this.now = clock.instant();
+        this.zone = clock.getZone();
+    }
+
+    public Instant now() {
+        return now;
+    }
+
+    /** The first business date that has a deadline. */
+    public LocalDate since(Subject subject, ServicePolicy policy) {
+        if (policy.since() != null) {
+            return policy.since();
+        }
+        DeadlineCursors.Cursor watch = deadlineCursors.get().get(subject);
+        return watch == null ? LocalDate.ofInstant(now, zone) : watch.added();
+    }
+
+    /** Null if this date has no deadline. */
+    public @Nullable Instant due(Subject subject, ServicePolicy policy, LocalDate date) {
+        return policy.due() == null || date.isBefore(since(subject, policy))
+                ? null
+                : policy.due().of(date, zone);
+    }
+
+    public boolean hasPassed(@Nullable Instant due) {
+        return due != null && !due.isAfter(now);
+    }
+
+    /** Makes an expected file's receipt late, if it is. The feeds are asked for only then. */
+    public Receipt judge(Receipt receipt, Supplier<Feeds> feeds) {
+        if (receipt.state() != Receipt.State.EXPECTED) {
+            return receipt;
+        }
+        LocalDate date = receipt.path().folder().date();
+        return feeds.get()
+                .of(receipt.path())
+                .filter(feed ->
+                        feed.schedule().has(date) && hasPassed(due(Subject.of(feed.key()), feed.policy(), date)))
+                .map(feed -> receipt.late())
+                .orElse(receipt);
+    }
+
+    /** The dates, oldest first, whose deadline has passed within the look-back and has not been looked at. */
+    public List<LocalDate> unchecked(Subject subject, ServicePolicy policy, Duration lookBack) {
+        DeadlineCursors.Cursor watch = deadlineCursors.get().get(subject);
+        if (policy.due() == null || watch == null) {
+            return List.of();
+        }
+        LocalDate first = Comparators.max(
+                since(subject, policy),
+                policy.due().lastPassed(now.minus(lookBack), zone).plusDays(1));
+        if (watch.checkedTo() != null) {
+            first = Comparators.max(first, watch.checkedTo().plusDays(1));
+        }
+        LocalDate end = policy.due().lastPassed(now, zone).plusDays(1);
+        return first.isBefore(end) ? first.datesUntil(end).toList() : List.of();
+    }
+}

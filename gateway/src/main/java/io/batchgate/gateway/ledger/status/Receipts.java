@@ -1,0 +1,233 @@
+package io.batchgate.gateway.ledger.status;
+
+import static java.util.Objects.requireNonNull;
+
+import io.batchgate.gateway.intake.Pairing;
+import io.batchgate.gateway.ledger.LedgerTransaction;
+import io.batchgate.gateway.ledger.Step;
+import io.batchgate.gateway.ledger.Subject;
+import io.batchgate.gateway.ledger.TrackedFile;
+import io.batchgate.gateway.ledger.Upload;
+import io.batchgate.gateway.ledger.Version;
+import io.batchgate.gateway.ledger.model.Receipt;
+import io.batchgate.gateway.store.Blob;
+import io.batchgate.gateway.store.StoredBlob;
+import io.batchgate.naming.FilePath;
+import io.batchgate.validator.control.ControlSyntax;
+import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Reads receipts off the ledger. They are never stored, so they cannot lag behind it. */
+public final class Receipts {
+    private final LedgerTransaction tx;
+    private final ZoneId zone;
+
+    public Receipts(LedgerTransaction tx, ZoneId zone) {
+        this.tx = tx;
+        this.zone = zone;
+    }
+
+    /** Whether or not anything has come under the path. */
+    public Receipt of(FilePath path, String feed) {
+        return tx.files().find(path).map(this::of).orElseGet(() -> absent(path, feed));
+    }
+
+    private Receipt absent(FilePath path, String feed) {
+        return Receipt.absent(
+                path,
+                feed,
+                tx.overrides().isSkipped(Subject.of(path.feed()), path.folder().date()));
+    }
+
+    public Receipt of(TrackedFile file) {
+        if (file.receivingId() != null) {
+            Upload upload = tx.uploads().get(file.receivingId());
+            String message = upload.state() == Upload.State.CUT
+                    ? "the upload was cut after " + upload.bytes() + " bytes; resume it, or send it again"
+                    : null;
+            return Receipt.bare(file.path(), file.feed(), Receipt.State.RECEIVING, message);
+        }
+        if (file.notice() != null) {
+            return withoutData(file, file.notice());
+        }
+        List<Version> versions = tx.versions().of(file.id());
+        Optional<Version> shown = shown(file, versions);
+        if (awaitsData(file, shown)) {
+            return Receipt.bare(
+                    file.path(),
+                    file.feed(),
+                    Receipt.State.WAITING,
+                    "the control file has come; waiting for the data file "
+                            + file.path().fileName());
+        }
+        return shown.filter(version -> version.state() != Version.State.WITHDRAWN)
+                .map(version -> of(file, version, versions))
+                .orElseGet(() -> absent(file.path(), file.feed()));
+    }
+
+    /** The steps in force. They are an earlier version's while the receipt speaks of one that is not accepted. */
+    public List<Receipt.StepReport> currentSteps(TrackedFile file) {
+        return reports(
+                file, tx.steps().of(file.id()).stream().filter(Step::current).toList());
+    }
+
+    /** The system that sent what a file's receipt describes. */
+    public Optional<String> senderOf(TrackedFile file) {
+        List<Version> versions = tx.versions().of(file.id());
+        Long uploadId = file.receivingId();
+        if (uploadId == null && awaitsData(file, shown(file, versions))) {
+            uploadId = file.controlId();
+        } else if (uploadId == null && !versions.isEmpty()) {
+            uploadId = versions.get(versions.size() - 1).uploadId();
+        }
+        return Optional.ofNullable(uploadId).map(id -> tx.uploads().get(id).system());
+    }
+
+    /** The rejects file that goes with a file's receipt. */
+    public Optional<Blob> rejects(TrackedFile file) {
+        Optional<Version> shown = shown(file, tx.versions().of(file.id()));
+        return shown.filter(version -> version.state() != Version.State.CHECKING && !version.removed())
+                .filter(version -> file.receivingId() == null && !awaitsData(file, shown))
+                .map(Version::rejects);
+    }
+
+    /** The version that a receipt describes: the latest, or the accepted one if the latest only repeats it. */
+    private Optional<Version> shown(TrackedFile file, List<Version> versions) {
+        if (versions.isEmpty()) {
+            return Optional.empty();
+        }
+        Version latest = versions.get(versions.size() - 1);
+        if (file.acceptedId() == null) {
+            return Optional.of(latest);
+        }
+        boolean repeats = latest.state() == Version.State.REPEATED
+                || (latest.state() == Version.State.WAITING && repeatsAccepted(file, latest, versions));
+        return Optional.of(repeats ? tx.versions().get(file.acceptedId()) : latest);
+    }
+
+    private boolean repeatsAccepted(TrackedFile file, Version latest, List<Version> versions) {
+        if (file.acceptedId() == null
+                || versions.stream()
+                        .anyMatch(other -> other.id() < latest.id() && other.state() == Version.State.CHECKING)) {
+            return false;
+        }
+        Version accepted = tx.versions().get(file.acceptedId());
+        String sha256 = tx.uploads().get(latest.uploadId()).sha256();
+        return Objects.equals(sha256, requireNonNull(accepted.content()).sha256())
+                || Objects.equals(sha256, tx.uploads().get(accepted.uploadId()).sha256());
+    }
+
+    private boolean awaitsData(TrackedFile file, Optional<Version> shown) {
+        Long controlId = file.controlId();
+        if (controlId == null || shown.isEmpty()) {
+            return controlId != null;
+        }
+        Version version = shown.get();
+        if (version.mismatched()) {
+            return !controlId.equals(version.controlId());
+        }
+        return version.isSettled() && !Pairing.isRepeated(tx, file, controlId);
+    }
+
+    private Receipt of(TrackedFile file, Version version, List<Version> versions) {
+        Upload upload = tx.uploads().get(version.uploadId());
+        boolean plain = upload.name().endsWith(".txt");
+        StoredBlob content = version.content() == null && plain ? upload.stored() : version.content();
+        boolean judged = version.state() == Version.State.ACCEPTED || version.state() == Version.State.REJECTED;
+        List<Step> steps = tx.steps().of(file.id()).stream()
+                .filter(step -> step.current() && step.versionId() == version.id())
+                .toList();
+        return new Receipt(
+                file.path(),
+                file.feed(),
+                number(file, version, versions),
+                state(version, steps),
+                version.state() == Version.State.WAITING && version.message() == null
+                        ? awaitedControl(version, upload)
+                        : version.message(),
+                version.received().truncatedTo(ChronoUnit.SECONDS).atZone(zone).toOffsetDateTime(),
+                content == null ? null : content.bytes(),
+                content == null ? null : content.sha256(),
+                judged ? version.rows() : null,
+                judged ? version.stripped() : 0,
+                judged ? tx.versions().problems(version.id()) : List.of(),
+                judged ? tx.versions().drift(version.id()) : List.of(),
+                reports(file, steps));
+    }
+
+    /** A version's number or, until its check has ended, the one that it is likely to get. */
+    private int number(TrackedFile file, Version version, List<Version> versions) {
+        if (version.number() != null) {
+            return version.number();
+        }
+        if (file.acceptedId() != null && repeatsAccepted(file, version, versions)) {
+            return requireNonNull(tx.versions().get(file.acceptedId()).number());
+        }
+        return (int) versions.stream()
+                .filter(other -> other.number() != null || other.state() != Version.State.REPEATED)
+                .count();
+    }
+
+    private String awaitedControl(Version version, Upload upload) {
+        ControlSyntax control = requireNonNull(tx.definitions().of(version).control());
+        return "the data has come; waiting for the control file " + upload.name() + control.suffix();
+    }
+
+    /** For a file that was withdrawn, or whose extract has not come yet. */
+    private Receipt withoutData(TrackedFile file, String notice) {
+        List<Step> unloading = tx.steps().of(file.id()).stream()
+                .filter(step -> step.current() && step.kind() == Step.Kind.UNLOAD)
+                .toList();
+        boolean failed = file.noticeFailed() || unloading.stream().anyMatch(step -> step.state() == Step.State.FAILED);
+        return new Receipt(
+                file.path(),
+                file.feed(),
+                null,
+                failed ? Receipt.State.FAILED : Receipt.State.EXPECTED,
+                notice,
+                null,
+                null,
+                null,
+                null,
+                0,
+                List.of(),
+                List.of(),
+                reports(file, unloading));
+    }
+
+    private static Receipt.State state(Version version, List<Step> steps) {
+        if (version.state() == Version.State.ACCEPTED) {
+            if (steps.stream().anyMatch(step -> step.state() == Step.State.FAILED)) {
+                return Receipt.State.FAILED;
+            }
+            return steps.stream().allMatch(step -> step.state().isOver()) ? Receipt.State.DONE : Receipt.State.ACCEPTED;
+        }
+        return Receipt.State.valueOf(version.state().name());
+    }
+
+    public static Receipt.StepReport report(Step step, @Nullable String message) {
+        return new Receipt.StepReport(
+                step.kind().name().toLowerCase(Locale.ROOT),
+                step.name(),
+                step.state().toString(),
+                step.rows(),
+                message);
+    }
+
+    private List<Receipt.StepReport> reports(TrackedFile file, List<Step> steps) {
+        return steps.stream()
+                .map(step -> report(
+                        step,
+                        step.state() == Step.State.PENDING
+                                        && tx.overrides()
+                                                .isPaused(Subject.of(file.path().feed()))
+                                ? "the feed is paused"
+                                : step.message()))
+                .toList();
+    }
+}

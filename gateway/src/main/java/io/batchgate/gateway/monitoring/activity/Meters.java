@@ -1,0 +1,96 @@
+package io.batchgate.gateway.monitoring.activity;
+
+import io.batchgate.gateway.ledger.model.Transfer;
+import io.batchgate.transfer.Throttle;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** The transfers under way in this process. */
+public final class Meters {
+    private final Clock clock;
+    private final Set<Meter> running = ConcurrentHashMap.newKeySet();
+
+    public Meters(Clock clock) {
+        this.clock = clock;
+    }
+
+    public Meter begin(Transfer.Kind kind, String party, String name, Throttle throttle) {
+        Meter meter = new Meter(kind, party, name, throttle);
+        running.add(meter);
+        return meter;
+    }
+
+    /** Rates are taken between calls, so only one thread may ask. */
+    public List<Transfer> sample() {
+        return running.stream().map(Meter::sample).toList();
+    }
+
+    public boolean isIdle() {
+        return running.isEmpty();
+    }
+
+    /** One transfer. Closing it twice does no harm. */
+    public final class Meter implements AutoCloseable {
+        private static final int SAMPLES = 4;
+
+        private final Transfer.Kind kind;
+        private final String party;
+        private final String name;
+        private final Throttle throttle;
+        private final Instant started = clock.instant();
+        private final Deque<Sample> samples = new ArrayDeque<>(List.of(new Sample(System.nanoTime(), 0)));
+        private final AtomicLong moved = new AtomicLong();
+        private final AtomicLong position = new AtomicLong();
+        private volatile @Nullable Long total;
+
+        private record Sample(long nanos, long moved) {}
+
+        private Meter(Transfer.Kind kind, String party, String name, Throttle throttle) {
+            this.kind = kind;
+            this.party = party;
+            this.name = name;
+            this.throttle = throttle;
+        }
+
+        public Throttle throttle() {
+            return throttle;
+        }
+
+        public void expect(long bytes) {
+            total = bytes;
+        }
+
+        /** Waits until the limits let these bytes of the file pass, and counts them. */
+        public void pass(long offset, int length) {
+            throttle.pass(length);
+            moved.addAndGet(length);
+            position.accumulateAndGet(offset + length, Math::max);
+        }
+
+        /** For bytes that are throttled elsewhere. The first call says where the transfer resumes. */
+        public void reached(long bytes) {
+            long before = position.getAndSet(bytes);
+            moved.addAndGet(before == 0 ? 0 : Math.max(bytes - before, 0));
+        }
+
+        @Override
+        public void close() {
+            running.remove(this);
+        }
+
+        private Transfer sample() {
+            Sample now = new Sample(System.nanoTime(), moved.get());
+            Sample then = samples.size() < SAMPLES ? samples.getFirst() : samples.removeFirst();
+            samples.addLast(now);
+            long rate = (long) (1e9 * (now.moved() - then.moved()) / Math.max(now.nanos() - then.nanos(), 1));
+            return new Transfer(kind, party, name, started, position.get(), total, rate, throttle.limit());
+        }
+    }
+}

@@ -1,0 +1,25 @@
+package io.batchgate.gateway.monitoring.activity;
+
+import io.batchgate.gateway.config.Settings;
+import io.batchgate.gateway.config.Throttles;
+import io.batchgate.gateway.ledger.Ledger;
+import io.batchgate.gateway.ledger.model.Transfer;
+import java.time.Clock;
+import java.util.function.Supplier;
+
+/** What every way in or out shares: its limits, and where it is counted and noted. */
+public record Traffic(Throttles throttles, Meters meters, ActivityLog activityLog, LoginGuard guard) {
+    public Traffic(Supplier<Settings> settings, Ledger ledger, Clock clock) {
+        this(new Throttles(settings, clock), new Meters(clock), new ActivityLog(ledger, clock), new LoginGuard(clock));
+    }
+
+    /** A transfer between a system and one of the gateway's ports. */
+    public Meters.Meter atPort(Transfer.Kind kind, String system, String path) {
+        return meters.begin(kind, system, path, throttles.ofSystem(system));
+    }
+
+    /** A transfer of a system's file to or from an endpoint. */
+    public Meters.Meter atEndpoint(Transfer.Kind kind, String system, String endpoint, String path) {
+        return meters.begin(kind, endpoint, path, throttles.ofEndpoint(endpoint).and(throttles.ofSystem(system)));
+    }
+}

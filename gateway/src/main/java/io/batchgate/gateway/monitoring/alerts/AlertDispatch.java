@@ -1,0 +1,77 @@
+package io.batchgate.gateway.monitoring.alerts;
+
+import com.google.common.collect.Comparators;
+import io.batchgate.gateway.config.AlertRoute;
+import io.batchgate.gateway.config.Feed;
+import io.batchgate.gateway.config.Job;
+import io.batchgate.gateway.config.ServicePolicy;
+import io.batchgate.gateway.config.Settings;
+import io.batchgate.gateway.config.Token;
+import io.batchgate.gateway.ledger.Ledger;
+import io.batchgate.gateway.ledger.LedgerTransaction;
+import io.batchgate.gateway.ledger.RecurringTasks;
+import java.net.URI;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The chores that deliver alerts under some settings. Each has a thread, so a route that hangs holds up no other. */
+public final class AlertDispatch {
+    private static final Duration PAUSE = Duration.ofSeconds(1);
+
+    private final Map<String, String> routeNames = new HashMap<>();
+    private final List<RecurringTasks.RecurringTask> recurringTasks = new ArrayList<>();
+
+    public AlertDispatch(Settings settings, Ledger ledger, Clock clock) {
+        Map<URI, ServicePolicy.Severity> webhooks = new HashMap<>();
+        Map<String, Recipient> recipients = new TreeMap<>();
+        for (AlertRoute route : settings.alerts()) {
+            if (route instanceof AlertRoute.Webhook webhook) {
+                webhooks.merge(webhook.url(), webhook.severity(), Comparators::min);
+            } else if (route instanceof AlertRoute.Email email) {
+                email.to()
+                        .forEach(address -> recipients.merge(
+                                Recipient.idOf(address),
+                                new Recipient(address, email, email.severity()),
+                                Recipient::wider));
+            }
+        }
+        // Owners are mailed through the first server.
+        settings.alerts().stream()
+                .flatMap(route -> route instanceof AlertRoute.Email email ? Stream.of(email) : Stream.empty())
+                .findFirst()
+                .ifPresent(server -> Stream.concat(
+                                settings.feeds().all().stream().map(Feed::policy),
+                                settings.jobs().all().stream().map(Job::policy))
+                        .flatMap(policy -> policy.ownerAddresses().stream())
+                        .forEach(owner ->
+                                recipients.putIfAbsent(Recipient.idOf(owner), new Recipient(owner, server, null))));
+
+        webhooks.forEach((url, severity) -> {
+            // The URL may be a secret, so the ledger gets only its hash and host.
+            String id = "webhook " + Token.hash(url.toString());
+            routeNames.put(id, "webhook " + url.getHost());
+            recurringTasks.add(new RecurringTasks.RecurringTask(
+                    id, PAUSE, new WebhookSender(id, url, severity, settings, ledger, clock)));
+        });
+        recipients.forEach((id, recipient) -> routeNames.put(id, "mail to " + recipient.address()));
+        recipients.values().stream()
+                .collect(Collectors.groupingBy(recipient -> recipient.server().smtp()))
+                .forEach((server, group) -> recurringTasks.add(new RecurringTasks.RecurringTask(
+                        "mail " + server, PAUSE, new MailSender(group, settings, ledger, clock))));
+    }
+
+    public List<RecurringTasks.RecurringTask> recurringTasks() {
+        return recurringTasks;
+    }
+
+    public void register(LedgerTransaction tx) {
+        tx.routes().set(routeNames);
+    }
+}

@@ -1,0 +1,97 @@
+package io.batchgate.gateway.monitoring.alerts;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.batchgate.gateway.config.AlertRoute;
+import io.batchgate.gateway.config.ServicePolicy;
+import io.batchgate.gateway.ledger.Audit;
+import io.batchgate.gateway.ledger.model.Alert;
+import io.batchgate.naming.Parts;
+import jakarta.mail.Message;
+import jakarta.mail.MessagingException;
+import jakarta.mail.Session;
+import jakarta.mail.Transport;
+import jakarta.mail.internet.InternetAddress;
+import jakarta.mail.internet.MimeMessage;
+import java.time.Clock;
+import java.time.format.DateTimeFormatter;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Properties;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** One plain-text mail with some alerts, worst kind first. */
+record Mail(Recipient recipient, List<Notification> notices, Clock clock) {
+    private static final String PATIENCE_MILLIS = "15000";
+    private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm");
+
+    void send() throws MessagingException {
+        AlertRoute.Email server = recipient.server();
+        MimeMessage message = new MimeMessage(Session.getInstance(properties(server)));
+        message.setFrom(new InternetAddress(server.from()));
+        message.setRecipient(Message.RecipientType.TO, new InternetAddress(recipient.address()));
+        message.setSubject(subject(), UTF_8.name());
+        // Keeps holiday replies from coming back.
+        message.setHeader("Auto-Submitted", "auto-generated");
+        message.setText(body(), UTF_8.name());
+        Transport.send(message, server.user(), server.password());
+    }
+
+    private String subject() {
+        ServicePolicy.Severity severity = notices.stream()
+                .map(Notification::severity)
+                .max(Comparator.naturalOrder())
+                .orElseThrow();
+        Alert first = notices.get(0).alert();
+        String what = notices.size() == 1
+                ? first.feed() + " " + Parts.format(first.date()) + ": " + first.kind()
+                : byKind().entrySet().stream()
+                        .map(kind -> kind.getValue().size() + " " + kind.getKey())
+                        .collect(Collectors.joining(", "));
+        return Audit.tame("[Batchgate " + severity + "] " + what, 200);
+    }
+
+    private String body() {
+        StringBuilder text = new StringBuilder();
+        byKind().forEach((kind, group) -> {
+            text.append(kind.name()).append(" (").append(group.size()).append(")\n\n");
+            for (Notification notice : group) {
+                Alert alert = notice.alert();
+                text.append(String.format(
+                        Locale.ROOT,
+                        "%s  %s  %s\n  %s\n  %s\n\n",
+                        TIME.format(alert.at().atZone(clock.getZone())),
+                        notice.severity(),
+                        alert.feed(),
+                        Objects.requireNonNullElse(alert.path(), "the job for " + Parts.format(alert.date())),
+                        alert.message()));
+            }
+        });
+        return text.toString();
+    }
+
+    private Map<Alert.Kind, List<Notification>> byKind() {
+        return notices.stream()
+                .collect(Collectors.groupingBy(notice -> notice.alert().kind(), TreeMap::new, Collectors.toList()));
+    }
+
+    private static Properties properties(AlertRoute.Email server) {
+        String startTls = Boolean.toString(server.tls() == AlertRoute.Tls.STARTTLS);
+        Properties properties = new Properties();
+        properties.setProperty("mail.from", server.from());
+        properties.setProperty("mail.smtp.host", server.smtp().getHost());
+        properties.setProperty("mail.smtp.port", Integer.toString(server.smtp().getPort()));
+        properties.setProperty("mail.smtp.ssl.enable", Boolean.toString(server.tls() == AlertRoute.Tls.IMPLICIT));
+        properties.setProperty("mail.smtp.starttls.enable", startTls);
+        properties.setProperty("mail.smtp.starttls.required", startTls);
+        properties.setProperty("mail.smtp.ssl.checkserveridentity", "true");
+        for (String timeout : List.of("connectiontimeout", "timeout", "writetimeout")) {
+            properties.setProperty("mail.smtp." + timeout, PATIENCE_MILLIS);
+        }
+        return properties;
+    }
+}

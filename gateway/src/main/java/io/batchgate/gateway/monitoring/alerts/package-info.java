@@ -1,0 +1,2 @@
+/** Takes the ledger's alerts to webhooks and mail recipients, until each has them. */
+package io.batchgate.gateway.monitoring.alerts;

@@ -1,0 +1,146 @@
+package io.batchgate.gateway.monitoring.deadlines;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Lists;
+import io.batchgate.gateway.config.ServicePolicy;
+import io.batchgate.gateway.config.Settings;
+import io.batchgate.gateway.ledger.Alerts;
+import io.batchgate.gateway.ledger.FileSummaries;
+import io.batchgate.gateway.ledger.FileSummary;
+import io.batchgate.gateway.ledger.JobRun;
+import io.batchgate.gateway.ledger.Ledger;
+import io.batchgate.gateway.ledger.LedgerTransaction;
+import io.batchgate.gateway.ledger.Step;
+import io.batchgate.gateway.ledger.Subject;
+import io.batchgate.gateway.ledger.model.Alert;
+import io.batchgate.gateway.ledger.model.Status;
+import io.batchgate.gateway.ledger.status.Deadlines;
+import io.batchgate.gateway.ledger.status.FileStatus;
+import io.batchgate.gateway.ledger.status.JobInputs;
+import io.batchgate.gateway.pipeline.jobs.JobWorkers;
+import io.batchgate.gateway.pipeline.steps.StepPlans;
+import io.batchgate.naming.FilePath;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Sums up the files that have changed, and raises what no change does: {@code late} and {@code stuck}. */
+public final class DeadlineMonitor implements Runnable {
+    /** A deadline that passed longer ago raises no alert, so that an early {@code since} sets off no flood. */
+    public static final Duration LOOK_BACK = Duration.ofDays(35);
+
+    /** How much one transaction takes on, so that no upload waits long behind it. */
+    private static final int LOT = 100;
+
+    private final Supplier<Settings> settings;
+    private final Ledger ledger;
+    private final Clock clock;
+
+    public DeadlineMonitor(Supplier<Settings> settings, Ledger ledger, Clock clock) {
+        this.settings = settings;
+        this.ledger = ledger;
+        this.clock = clock;
+    }
+
+    /** Notes the day on which each feed and job is first seen. */
+    public void register(LedgerTransaction tx) {
+        Set<Subject> known = tx.deadlineCursors().all().keySet();
+        watched(settings.get())
+                .filter(each -> !known.contains(each.subject()))
+                .forEach(each -> tx.deadlineCursors().add(each.subject(), LocalDate.now(clock)));
+    }
+
+    @Override
+    public void run() {
+        Settings now = settings.get();
+        // A busy gateway always has more, and the deadlines must get their turn.
+        int rounds = 0;
+        while (rounds++ < LOT && !ledger.read(tx -> tx.summaries().stale(1)).isEmpty() && ledger.write(this::sumUp)) {}
+        List<Watched> passed = ledger.read(tx -> {
+            Deadlines deadlines = new Deadlines(tx, clock);
+            return watched(now)
+                    .filter(each -> !deadlines
+                            .unchecked(each.subject(), each.policy(), LOOK_BACK)
+                            .isEmpty())
+                    .toList();
+        });
+        for (List<Watched> lot : Lists.partition(passed, LOT)) {
+            ledger.change(tx -> {
+                LateAlerts lateness = new LateAlerts(tx, now, clock);
+                lot.forEach(each -> lateness.check(each.id(), each.subject(), each.policy()));
+            });
+        }
+        if (ledger.read(tx -> !tx.summaries().stuckBy(clock.instant()).isEmpty()
+                || !tx.jobRuns().stuckBy(clock.instant()).isEmpty())) {
+            ledger.change(tx -> raiseStuck(tx, now));
+        }
+    }
+
+    private record Watched(String id, Subject subject, ServicePolicy policy) {}
+
+    private static Stream<Watched> watched(Settings settings) {
+        return Stream.concat(
+                settings.feeds().all().stream()
+                        .map(feed -> new Watched(feed.id(), Subject.of(feed.key()), feed.policy())),
+                settings.jobs().all().stream()
+                        .map(job -> new Watched(job.id(), Subject.ofJob(job.id()), job.policy())));
+    }
+
+    /** Returns whether more may be left. */
+    private boolean sumUp(LedgerTransaction tx) {
+        List<FileSummary> stale = tx.summaries().stale(LOT);
+        for (FileSummary summary : stale) {
+            FileSummary fresh = new FileStatus(tx, clock.getZone()).refresh(summary);
+            tx.summaries().renew(summary, fresh);
+            tx.alerts().recover(fresh.subject(), fresh.date(), alert -> isOver(tx, alert, fresh), "it is done");
+        }
+        return stale.size() == LOT;
+    }
+
+    /** A late alert names the expected path, and is over once the date is whole, under whichever extent or batches. */
+    private static boolean isOver(LedgerTransaction tx, Alert alert, FileSummary file) {
+        if (alert.kind() != Alert.Kind.LATE) {
+            return file.status() == Status.DONE && file.path().equals(alert.path());
+        }
+        FilePath path = tx.files().get(file.fileId()).path();
+        return requireNonNull(alert.path()).startsWith(path.folder() + "/")
+                && JobInputs.areDone(
+                        tx, file.subject(), file.date(), tx.files().of(path.feed(), file.target(), file.date()));
+    }
+
+    private void raiseStuck(LedgerTransaction tx, Settings now) {
+        String lasted = "for " + FileSummaries.PATIENCE.toMinutes() + " minutes, ";
+        for (FileSummary file : tx.summaries().stuckBy(clock.instant())) {
+            tx.summaries().stuckWasTold(file.fileId());
+            if (file.status() != Status.WAITING || !tx.overrides().isSkipped(file.subject(), file.date())) {
+                String outage = tx.steps().of(file.fileId()).stream()
+                        .filter(step -> file.status() == Status.RETRYING
+                                && step.failures() > 0
+                                && !step.state().isOver())
+                        .map(Step::pool)
+                        .filter(StepPlans::leadsToOnePlace)
+                        .findFirst()
+                        .orElse(null);
+                tx.alerts()
+                        .raise(
+                                Alert.Kind.STUCK,
+                                Alerts.About.of(tx.files().get(file.fileId())),
+                                lasted + new FileStatus(tx, clock.getZone()).obstacle(file.fileId()),
+                                outage);
+            }
+        }
+        for (JobRun run : tx.jobRuns().stuckBy(clock.instant())) {
+            tx.jobRuns().stuckWasTold(run.id());
+            tx.alerts()
+                    .raise(
+                            Alert.Kind.STUCK,
+                            JobWorkers.about(now.feeds(), run),
+                            lasted + run.state() + ": " + run.message());
+        }
+    }
+}

@@ -1,0 +1,74 @@
+package io.batchgate.gateway.monitoring.retention;
+
+import io.batchgate.gateway.config.Feeds;
+import io.batchgate.gateway.config.Target;
+import io.batchgate.gateway.ledger.LedgerTransaction;
+import io.batchgate.gateway.ledger.Step;
+import io.batchgate.gateway.ledger.TrackedFile;
+import io.batchgate.gateway.ledger.Upload;
+import io.batchgate.gateway.ledger.Version;
+import io.batchgate.naming.Extent;
+import io.batchgate.naming.FeedKey;
+import io.batchgate.naming.FilePath;
+import java.time.LocalDate;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+
+/** Which versions something may still have to read. It works inside one transaction. */
+final class NeededVersions {
+    private final LedgerTransaction tx;
+    private final Feeds feeds;
+    private final Map<Line, LocalDate> bases = new HashMap<>();
+
+    private record Line(FeedKey feed, String target) {}
+
+    NeededVersions(LedgerTransaction tx, Feeds feeds) {
+        this.tx = tx;
+        this.feeds = feeds;
+    }
+
+    boolean has(Version version) {
+        TrackedFile file = tx.files().get(version.fileId());
+        return version.state() == Version.State.WAITING
+                || tx.versions().of(file.id()).stream().anyMatch(each -> each.state() == Version.State.CHECKING)
+                || isBeingWritten(file)
+                || tx.steps().of(file.id()).stream()
+                        .anyMatch(step -> !step.state().isOver())
+                || (Objects.equals(file.acceptedId(), version.id()) && isUnderTable(file.path()));
+    }
+
+    /** An open upload may be reading from the one before. */
+    private boolean isBeingWritten(TrackedFile file) {
+        return file.receivingId() != null
+                && tx.uploads().get(file.receivingId()).state() == Upload.State.OPEN;
+    }
+
+    /** A replace or upsert table is rebuilt from its newest full file, and all that follow it. */
+    private boolean isUnderTable(FilePath path) {
+        return feeds.targetOf(path)
+                        .map(Target::load)
+                        .filter(load -> load.mode().ownsTable())
+                        .isPresent()
+                && !path.folder()
+                        .date()
+                        .isBefore(bases.computeIfAbsent(
+                                new Line(path.feed(), path.folder().target()), this::base));
+    }
+
+    /** The date of the newest full file that has been loaded. */
+    private LocalDate base(Line line) {
+        return tx.files().of(line.feed(), line.target()).stream()
+                .filter(file -> file.path().extent() == Extent.ALL && file.acceptedId() != null)
+                .sorted(Comparator.comparing(
+                                (TrackedFile file) -> file.path().folder().date())
+                        .reversed())
+                .filter(file -> tx.steps().of(file.id()).stream()
+                        .anyMatch(step ->
+                                step.current() && step.kind() == Step.Kind.LOAD && step.state() == Step.State.DONE))
+                .map(file -> file.path().folder().date())
+                .findFirst()
+                .orElse(LocalDate.MIN);
+    }
+}

@@ -1,0 +1,142 @@
+package io.batchgate.gateway.monitoring.retention;
+
+import com.google.common.collect.Comparators;
+import com.google.common.collect.Maps;
+import io.batchgate.gateway.config.Feed;
+import io.batchgate.gateway.config.Settings;
+import io.batchgate.gateway.ledger.Ledger;
+import io.batchgate.gateway.ledger.LedgerTransaction;
+import io.batchgate.gateway.ledger.Removals;
+import io.batchgate.gateway.ledger.Subject;
+import io.batchgate.gateway.ledger.TrackedFile;
+import io.batchgate.gateway.ledger.Version;
+import io.batchgate.gateway.store.Blob;
+import io.batchgate.gateway.store.Store;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes versions out of the store once they have been there for their feed's {@code keep}. The ledger decides first,
+ * so nothing starts to use a file while it is being deleted, and a crash only leaves the deleting for the next round.
+ */
+public record Retention(Settings settings, Supplier<Settings> inForce, Ledger ledger, Store store, Clock clock)
+        implements Runnable {
+    private static final int LOT = 200;
+
+    /** Short enough that no file stays much longer than its {@code keep}. */
+    public Duration pause() {
+        Duration tenth = shortestKeep().orElse(Duration.ofDays(1)).dividedBy(10);
+        return Comparators.max(Comparators.min(tenth, Duration.ofHours(1)), Duration.ofSeconds(1));
+    }
+
+    @Override
+    public void run() {
+        deleteDecided();
+        Optional<Instant> newest = shortestKeep().map(clock.instant()::minus);
+        if (newest.isEmpty()) {
+            return;
+        }
+        Map<Subject, Feed> feeds = Maps.uniqueIndex(settings.feeds().all(), feed -> Subject.of(feed.key()));
+        List<Removals.Candidate> lot = List.of();
+        do {
+            Removals.Candidate last = lot.isEmpty() ? null : lot.get(lot.size() - 1);
+            lot = ledger.read(tx -> tx.removals().storedBefore(newest.get(), last, LOT));
+            List<Removals.Candidate> expired = lot.stream()
+                    .filter(each -> isExpired(each, feeds.get(each.feed())))
+                    .toList();
+            // A long upsert chain is passed over in every round, so that is found out without the write lock.
+            List<Removals.Candidate> free = ledger.read(tx -> free(tx, expired));
+            if (!free.isEmpty()) {
+                ledger.change(tx -> free(tx, free).forEach(each -> decide(tx, each)));
+                deleteDecided();
+            }
+            // A reload may be mending a 'keep' that was too short.
+        } while (lot.size() == LOT && inForce.get().equals(settings));
+    }
+
+    private Optional<Duration> shortestKeep() {
+        return settings.feeds().all().stream()
+                .map(Feed::keep)
+                .filter(Objects::nonNull)
+                .min(Comparator.naturalOrder());
+    }
+
+    /** The files of a feed that the settings no longer have stay. */
+    private boolean isExpired(Removals.Candidate version, @Nullable Feed feed) {
+        return feed != null
+                && feed.keep() != null
+                && version.stored().plus(feed.keep()).isBefore(clock.instant());
+    }
+
+    private List<Removals.Candidate> free(LedgerTransaction tx, List<Removals.Candidate> expired) {
+        NeededVersions needs = new NeededVersions(tx, settings.feeds());
+        return expired.stream()
+                .filter(each -> tx.versions()
+                        .find(each.versionId())
+                        .filter(version -> !needs.has(version))
+                        .isPresent())
+                .toList();
+    }
+
+    private static void decide(LedgerTransaction tx, Removals.Candidate candidate) {
+        Version version = tx.versions().get(candidate.versionId());
+        TrackedFile file = tx.files().get(version.fileId());
+        tx.removals().decide(version.id());
+        tx.uploads().unlist(version.uploadId());
+        if (version.controlId() != null) {
+            tx.uploads().unlist(version.controlId());
+            if (version.controlId().equals(file.controlId())) {
+                tx.files().setControl(file.id(), null);
+            }
+        }
+        if (Objects.equals(file.acceptedId(), version.id())) {
+            // If a mirroring sender brings it back, its target must not take it for a new file.
+            tx.files().hideData(file.id(), version.id());
+            tx.files().hideControl(file.id(), version.id());
+        }
+        if (version.number() != null) {
+            tx.history()
+                    .add(file, "version " + version.number() + " was removed from the store, after the feed's 'keep'");
+        }
+    }
+
+    private void deleteDecided() {
+        List<Long> decided = ledger.read(tx -> tx.removals().decided());
+        if (decided.isEmpty()) {
+            return;
+        }
+        for (long id : decided) {
+            for (Blob blob : ledger.read(tx -> unused(tx, id))) {
+                try {
+                    store.remove(blob);
+                } catch (IOException e) {
+                    throw new UncheckedIOException(e);
+                }
+            }
+        }
+        ledger.change(tx -> decided.forEach(tx.removals()::finish));
+    }
+
+    private static List<Blob> unused(LedgerTransaction tx, long versionId) {
+        Version version = tx.versions().get(versionId);
+        return Stream.of(
+                        tx.uploads().get(version.uploadId()).blob(),
+                        version.content() == null ? null : version.content().blob(),
+                        version.rejects())
+                .filter(Objects::nonNull)
+                .distinct()
+                .filter(blob -> !tx.removals().isInUse(blob))
+                .toList();
+    }
+}

@@ -1,0 +1,214 @@
+package io.batchgate.gateway.pipeline.checking;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.util.concurrent.Futures;
+import io.batchgate.gateway.config.FeedDefinition;
+import io.batchgate.gateway.config.Limits;
+import io.batchgate.gateway.config.PgpKeys;
+import io.batchgate.gateway.intake.Pairing;
+import io.batchgate.gateway.intake.RefusedException;
+import io.batchgate.naming.Extent;
+import io.batchgate.naming.FilePath;
+import io.batchgate.transfer.DamagedArchiveException;
+import io.batchgate.transfer.Gzip;
+import io.batchgate.transfer.pgp.PgpRejection;
+import io.batchgate.validator.DataFile;
+import io.batchgate.validator.ReadLimits;
+import io.batchgate.validator.RecordSizeGuard;
+import io.batchgate.validator.Verdict;
+import io.batchgate.validator.control.BadControlException;
+import io.batchgate.validator.control.ControlStatement;
+import io.batchgate.validator.layout.Layout;
+import io.batchgate.validator.problem.Problem;
+import io.batchgate.validator.problem.ProblemCode;
+import io.batchgate.validator.problem.RejectSink;
+import io.batchgate.validator.rows.Content;
+import io.batchgate.validator.rows.EarlyRows;
+import io.batchgate.validator.rows.RowCounts;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.List;
+import java.util.concurrent.FutureTask;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.input.BoundedInputStream;
+import org.jspecify.annotations.Nullable;
+
+/** The check of one upload, from its control file to its last record. The gateway and {@code check} both run it. */
+public final class FileCheck {
+    /** From this size on, work that saves a pass over the file pays for its threads. */
+    static final long LARGE = 8 << 20;
+
+    private final Submission submission;
+    private final Limits limits;
+    private final Clock clock;
+    private final Workspace workspace;
+
+    /** Where a check puts what it makes. */
+    public interface Workspace extends RejectSink {
+        /** Keeps unwrapped content. */
+        Submission.Bytes keep(InputStream content) throws IOException;
+
+        Path scratch() throws IOException;
+
+        /** Who wants this content's rows while they are being checked. */
+        default EarlyRows earlyRows(Submission.Bytes content) {
+            return EarlyRows.NONE;
+        }
+    }
+
+    /**
+     * How a check ended.
+     *
+     * @param content the unwrapped bytes, if the check got that far
+     */
+    public record Result(Verdict verdict, Submission.@Nullable Bytes content) {}
+
+    /** An accepted version, whose content needs no second look. */
+    public record Known(
+            String sha256,
+            FeedDefinition definition,
+            @Nullable RowCounts rows) {}
+
+    public FileCheck(Submission submission, Limits limits, Workspace workspace, Clock clock) {
+        this.clock = clock;
+        this.submission = submission;
+        this.limits = limits;
+        this.workspace = workspace;
+    }
+
+    /** Reads a file's content by a layout, as the check did or will. */
+    public static DataFile dataFile(Content content, Layout layout, FilePath path, Limits limits, Path scratch) {
+        return new DataFile(
+                content,
+                layout,
+                path.folder().date(),
+                path.extent() == Extent.ALL,
+                new ReadLimits(limits.recordSize(), scratch));
+    }
+
+    /** Throws only for a fault of the gateway's own, which never rejects a file. */
+    public Result run(@Nullable Known accepted) throws IOException {
+        ControlStatement control = ControlStatement.NOTHING;
+        if (submission.control() != null) {
+            try {
+                control =
+                        Pairing.statement(submission.control().read(), submission.definition(), submission.isOwnName());
+            } catch (BadControlException e) {
+                return refused(Problem.ofFile(ProblemCode.BAD_CONTROL, String.valueOf(e.getMessage())));
+            }
+        }
+        return compareAndInspect(control, accepted);
+    }
+
+    /** A digest other than SHA-256 takes a pass of its own, which for a large file runs beside the rest. */
+    private Result compareAndInspect(ControlStatement control, @Nullable Known accepted) throws IOException {
+        Submission.Bytes upload = submission.upload();
+        FutureTask<List<Problem>> comparison =
+                new FutureTask<>(() -> control.compareUpload(upload.size(), upload.sha256(), upload.content()));
+        Result result = null;
+        if (upload.size() >= LARGE && control.needsReading(upload.size())) {
+            Thread hashing = new Thread(comparison, "digest");
+            hashing.setDaemon(true);
+            hashing.start();
+            result = inspect(control, accepted);
+        } else {
+            comparison.run();
+        }
+        List<Problem> mismatches = requireNonNull(Futures.getChecked(comparison, IOException.class));
+        if (!mismatches.isEmpty()) {
+            return new Result(Verdict.stopped(mismatches), null);
+        }
+        return result == null ? inspect(control, accepted) : result;
+    }
+
+    private Result inspect(ControlStatement control, @Nullable Known accepted) throws IOException {
+        Submission.Bytes upload = submission.upload();
+        Submission.Bytes content;
+        try {
+            content = submission.name().isWrapped() ? unwrap(upload) : upload;
+        } catch (PgpRejection e) {
+            return refused(Problem.ofFile(
+                    e.kind() == PgpRejection.Kind.SIGNATURE ? ProblemCode.BAD_SIGNATURE : ProblemCode.BAD_ENCRYPTION,
+                    String.valueOf(e.getMessage())));
+        } catch (DamagedArchiveException e) {
+            return refused(Problem.ofFile(ProblemCode.BAD_ARCHIVE, String.valueOf(e.getMessage())));
+        } catch (RecordSizeGuard.TooLongException e) {
+            return refused(Problem.ofFile(ProblemCode.TOO_LARGE, String.valueOf(e.getMessage())));
+        } catch (RefusedException e) {
+            return refused(e.problem());
+        }
+        if (accepted != null && accepted.sha256().equals(content.sha256())) {
+            boolean settled =
+                    accepted.rows() == null || (control.sums().isEmpty() && control.fitsRows(accepted.rows()));
+            return settled
+                    ? passed(content, accepted.rows())
+                    : read(content, accepted.definition(), control, true, EarlyRows.NONE);
+        }
+        boolean whole = submission.takenAsWhole()
+                || control.provesWhole()
+                || submission.name().isWrapped();
+        return read(content, submission.definition(), control, whole, workspace.earlyRows(content));
+    }
+
+    private Result read(
+            Submission.Bytes content,
+            FeedDefinition definition,
+            ControlStatement control,
+            boolean whole,
+            EarlyRows early)
+            throws IOException {
+        Layout layout = definition.layout();
+        if (layout == null) {
+            return passed(content, null);
+        }
+        DataFile file = dataFile(content.content(), layout, submission.name().path(), limits, workspace.scratch());
+        return new Result(file.check(control, whole, workspace, early), content);
+    }
+
+    /** What is kept reaches nobody unless every wrapper has been read to its end, which is where they are proved. */
+    private Submission.Bytes unwrap(Submission.Bytes upload) throws IOException {
+        try (InputStream sent = upload.content().open();
+                InputStream opened = capped(submission.name().encrypted() ? seal().open(sent, clock) : sent)) {
+            try {
+                InputStream content = submission.name().gzipped() ? capped(Gzip.unwrap(opened)) : opened;
+                Layout layout = submission.definition().layout();
+                return workspace.keep(
+                        layout == null
+                                ? content
+                                : RecordSizeGuard.around(content, layout.format(), limits.recordSize()));
+            } catch (DamagedArchiveException e) {
+                // Altered plaintext comes out before the integrity check fails, and that is the cause to name.
+                IOUtils.consume(submission.name().encrypted() ? opened : InputStream.nullInputStream());
+                throw e;
+            }
+        }
+    }
+
+    private PgpKeys seal() throws IOException {
+        if (submission.seal() == null) {
+            throw new IOException("the settings no longer have the sender's pgp-key");
+        }
+        return submission.seal();
+    }
+
+    private InputStream capped(InputStream content) throws IOException {
+        return BoundedInputStream.builder()
+                .setInputStream(content)
+                .setMaxCount(limits.fileSize() + 1)
+                .setOnMaxCount((max, count) -> {
+                    throw RefusedException.tooLarge("the unwrapped file", "file-size", limits.fileSize());
+                })
+                .get();
+    }
+
+    private static Result passed(Submission.Bytes content, @Nullable RowCounts rows) {
+        return new Result(Verdict.passed(rows), content);
+    }
+
+    public static Result refused(Problem problem) {
+        return new Result(Verdict.stopped(List.of(problem)), null);
+    }
+}

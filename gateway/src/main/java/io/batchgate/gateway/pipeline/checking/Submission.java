@@ -1,0 +1,36 @@
+package io.batchgate.gateway.pipeline.checking;
+
+import com.google.common.io.ByteSource;
+import io.batchgate.gateway.config.FeedDefinition;
+import io.batchgate.gateway.config.PgpKeys;
+import io.batchgate.naming.DataName;
+import io.batchgate.validator.rows.Content;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An upload with all that its check needs.
+ *
+ * @param isOwnName whether a name in the control file means this file
+ * @param control the control file's bytes; null if there is none
+ * @param takenAsWhole whether the file counts as whole even if nothing proves it
+ * @param seal the keys for an encrypted upload
+ */
+public record Submission(
+        DataName name,
+        Predicate<String> isOwnName,
+        FeedDefinition definition,
+        Bytes upload,
+        @Nullable ByteSource control,
+        boolean takenAsWhole,
+        @Nullable PgpKeys seal) {
+
+    /** A file on disk, with its size and SHA-256. */
+    public record Bytes(Content content, long size, String sha256) {
+        static Bytes of(Path file, long size, String sha256) {
+            return new Bytes(() -> Files.newInputStream(file), size, sha256);
+        }
+    }
+}

@@ -1,0 +1,105 @@
+package io.batchgate.gateway.pipeline.delivery;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hashing;
+import com.google.common.hash.HashingOutputStream;
+import com.google.common.io.MoreFiles;
+import io.batchgate.gateway.config.PgpKeys;
+import io.batchgate.transfer.Throttle;
+import io.batchgate.transfer.endpoint.DigestedFile;
+import io.batchgate.transfer.endpoint.Endpoint;
+import io.batchgate.transfer.endpoint.Shipment;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.time.Clock;
+import java.util.Arrays;
+import java.util.function.LongConsumer;
+import java.util.zip.GZIPOutputStream;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.output.CloseShieldOutputStream;
+import org.jspecify.annotations.Nullable;
+
+/** The bytes that go to a partner: a file's content in the wrappers that the partner gets. */
+public record Payload(Path file, long bytes, String sha256) {
+    private static final int BUFFER = 1 << 16;
+
+    /** Which wrappers go around the content. */
+    public record Wrapping(boolean compress, @Nullable PgpKeys seal) {
+        public String endings() {
+            return (compress ? ".gz" : "") + (seal == null ? "" : ".pgp");
+        }
+    }
+
+    public static Payload of(Path file) throws IOException {
+        return new Payload(
+                file,
+                Files.size(file),
+                MoreFiles.asByteSource(file).hash(Hashing.sha256()).toString());
+    }
+
+    /** Writes a parcel that is whole and on disk by the time it has its name. */
+    public static Payload pack(Path content, Wrapping wrapping, Path file, Clock clock) throws IOException {
+        Path draft = file.resolveSibling(file.getFileName() + ".part");
+        try (FileChannel channel = FileChannel.open(
+                draft, StandardOpenOption.CREATE, StandardOpenOption.WRITE, StandardOpenOption.TRUNCATE_EXISTING)) {
+            HashingOutputStream hashed = new HashingOutputStream(Hashing.sha256(), Channels.newOutputStream(channel));
+            OutputStream buffered = new BufferedOutputStream(CloseShieldOutputStream.wrap(hashed), BUFFER);
+            try (buffered;
+                    OutputStream sealed = wrapping.seal() == null
+                            ? CloseShieldOutputStream.wrap(buffered)
+                            : wrapping.seal().seal(buffered, clock);
+                    OutputStream packed = wrapping.compress()
+                            ? new GZIPOutputStream(CloseShieldOutputStream.wrap(sealed), BUFFER)
+                            : CloseShieldOutputStream.wrap(sealed);
+                    InputStream plain = Files.newInputStream(content)) {
+                IOUtils.copy(plain, packed, BUFFER);
+            }
+            channel.force(true);
+            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+            return new Payload(file, channel.size(), hashed.hash().toString());
+        } finally {
+            Files.deleteIfExists(draft);
+        }
+    }
+
+    /**
+     * Sends the parcel, and last its control file. An older control file goes first, so that the partner never pairs
+     * it with the new data.
+     *
+     * @param more further lines for the control file
+     * @param takeovers see {@link DigestedFile}
+     */
+    public void send(
+            Endpoint endpoint, String name, String more, int takeovers, Throttle throttle, LongConsumer progress)
+            throws IOException {
+        endpoint.delete(name + Shipment.CONTROL_SUFFIX);
+        Shipment.put(endpoint, new DigestedFile(file, sha256, takeovers), name, throttle, progress);
+        Shipment.put(endpoint, control(more), name + Shipment.CONTROL_SUFFIX);
+    }
+
+    /** Whether an earlier try got as far as the control file. */
+    boolean isAt(Endpoint endpoint, String name, String more) throws IOException {
+        byte[] control = control(more);
+        if (endpoint.stat(name + Shipment.CONTROL_SUFFIX)
+                .filter(found -> found.size() == control.length)
+                .isEmpty()) {
+            return false;
+        }
+        try (InputStream found = endpoint.read(name + Shipment.CONTROL_SUFFIX, 0)) {
+            return Arrays.equals(found.readNBytes(control.length + 1), control);
+        }
+    }
+
+    private byte[] control(String more) {
+        return ("bytes=" + bytes + "\nsha256=" + sha256 + "\n" + more).getBytes(UTF_8);
+    }
+}

@@ -1,0 +1,130 @@
+package io.batchgate.gateway.pipeline.loading;
+
+import static java.util.Objects.requireNonNull;
+
+import io.batchgate.gateway.config.Target;
+import io.batchgate.gateway.ledger.Ledger;
+import io.batchgate.gateway.ledger.LedgerTransaction;
+import io.batchgate.gateway.ledger.Step;
+import io.batchgate.gateway.ledger.Subject;
+import io.batchgate.gateway.ledger.TrackedFile;
+import io.batchgate.gateway.ledger.Version;
+import io.batchgate.gateway.pipeline.checking.HeadStart;
+import io.batchgate.gateway.pipeline.steps.Pools;
+import io.batchgate.gateway.pipeline.steps.StepPlans;
+import io.batchgate.loader.Load;
+import io.batchgate.loader.Warehouse;
+import io.batchgate.loader.WarehouseException;
+import io.batchgate.validator.rows.EarlyRows;
+import java.io.IOException;
+import java.util.Objects;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Streams a file's rows into its load's open transaction while the check reads them, so that they are parsed once. */
+final class EarlyLoad implements HeadStart {
+    private static final Logger LOG = LoggerFactory.getLogger(EarlyLoad.class);
+
+    private final String attemptId = UUID.randomUUID().toString();
+    private final TrackedFile file;
+    private final Version version;
+    private final Target.LoadSettings destination;
+    private final Warehouse warehouse;
+    private final Ledger ledger;
+    private final Pools pools;
+    private @Nullable RowRelay relay;
+    private int number;
+
+    EarlyLoad(
+            TrackedFile file,
+            Version version,
+            Target.LoadSettings destination,
+            Warehouse warehouse,
+            Ledger ledger,
+            Pools pools) {
+        this.file = file;
+        this.version = version;
+        this.destination = destination;
+        this.warehouse = warehouse;
+        this.ledger = ledger;
+        this.pools = pools;
+    }
+
+    @Override
+    public Step.Plan adopt(Step.Plan plan) {
+        return plan.kind() == Step.Kind.LOAD
+                ? new Step.Plan(plan.kind(), plan.name(), plan.pool(), plan.turn(), attemptId)
+                : plan;
+    }
+
+    @Override
+    public EarlyRows rowsOf(String sha256) {
+        return (columns, added) -> {
+            String pool = StepPlans.loadPool(destination.database());
+            number = ledger.read(tx -> tx.versions().nextNumber(version));
+            // A new column would reach the table before the verdict, and loads that are waiting go first.
+            if (!added.isEmpty()
+                    || ledger.read(tx -> tx.steps().nextReady(pool).isPresent()
+                            || tx.overrides().isPaused(Subject.of(file.path().feed())))
+                    || !pools.tryTake(pool)) {
+                return EarlyRows.Taker.NONE;
+            }
+            RowRelay rows = new RowRelay(columns);
+            relay = rows;
+            Load load = new Load(
+                    attemptId,
+                    file.feed(),
+                    file.path().toString(),
+                    number,
+                    sha256,
+                    file.path().folder().date(),
+                    destination.table(),
+                    destination.constants());
+            Thread loading = new Thread(() -> load(load, rows, pool), "early-load");
+            loading.setDaemon(true);
+            loading.start();
+            return rows.awaitTaker();
+        };
+    }
+
+    @Override
+    public void close() {
+        RowRelay rows = relay;
+        if (rows == null) {
+            return;
+        }
+        try {
+            if (ledger.read(tx -> wasAcceptedAsLoaded(tx, rows.count()))) {
+                rows.finish();
+            }
+        } finally {
+            rows.abandon();
+        }
+    }
+
+    private boolean wasAcceptedAsLoaded(LedgerTransaction tx, long rows) {
+        Version settled = tx.versions().get(version.id());
+        return settled.state() == Version.State.ACCEPTED
+                && Objects.equals(settled.number(), number)
+                && requireNonNull(settled.rows()).good() == rows
+                && tx.steps().of(file.id()).stream()
+                        .anyMatch(step -> step.attemptId().equals(attemptId));
+    }
+
+    private void load(Load load, RowRelay rows, String pool) {
+        try {
+            warehouse.append(load, rows, () -> isStillChecking() && rows.isOpen());
+        } catch (WarehouseException | IOException e) {
+            LOG.debug("{}: the load is left to its step: {}", file.path(), e.getMessage());
+        } finally {
+            rows.abandon();
+            pools.giveBack(pool, ledger);
+        }
+    }
+
+    private boolean isStillChecking() {
+        return ledger.read(tx -> tx.versions().get(version.id())).state() == Version.State.CHECKING;
+    }
+}

@@ -1,0 +1,43 @@
+package io.batchgate.gateway.pipeline.steps;
+
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
+import io.batchgate.gateway.config.Settings;
+import io.batchgate.gateway.ledger.Ledger;
+import io.batchgate.gateway.ledger.TaskQueue;
+import java.util.HashMap;
+import java.util.Map;
+
+/** How many steps of each pool may run at once in this process, so that no pool can hold all workers. */
+public final class Pools {
+    private static final int COMMANDS_AT_ONCE = 8;
+    private static final int DELIVERIES_AT_ONCE = 4;
+
+    private final Multiset<String> taken = HashMultiset.create();
+    private Map<String, Integer> places = Map.of();
+
+    /** Takes the pools of these settings, and returns how many steps can run at once in all. */
+    public synchronized int follow(Settings settings) {
+        places = new HashMap<>(Map.of(StepPlans.TRIGGER_POOL, COMMANDS_AT_ONCE));
+        settings.databases().forEach((name, database) -> places.put(StepPlans.loadPool(name), database.maxLoads()));
+        settings.endpoints().keySet().forEach(name -> places.put(StepPlans.deliveryPool(name), DELIVERIES_AT_ONCE));
+        return places.values().stream().mapToInt(Integer::intValue).sum();
+    }
+
+    /** A pool that the settings no longer have gets one place, in which its steps come to their end. */
+    public synchronized boolean tryTake(String pool) {
+        return taken.count(pool) < places.getOrDefault(pool, 1) && taken.add(pool);
+    }
+
+    synchronized void release(String pool) {
+        taken.remove(pool);
+    }
+
+    /** Frees a place that was taken outside a pool's worker, and wakes one if steps have queued up meanwhile. */
+    public void giveBack(String pool, Ledger ledger) {
+        release(pool);
+        if (ledger.read(tx -> tx.steps().nextReady(pool)).isPresent()) {
+            ledger.change(tx -> tx.tasks().add(TaskQueue.Kind.POOL, pool));
+        }
+    }
+}

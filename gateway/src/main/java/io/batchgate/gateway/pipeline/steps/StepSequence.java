@@ -1,0 +1,74 @@
+package io.batchgate.gateway.pipeline.steps;
+
+import io.batchgate.gateway.ledger.LedgerTransaction;
+import io.batchgate.gateway.ledger.Step;
+import io.batchgate.gateway.ledger.Subject;
+import io.batchgate.gateway.ledger.TrackedFile;
+import io.batchgate.naming.FilePath;
+import java.util.List;
+import java.util.function.Predicate;
+
+/** Which of a file's steps is next. It works inside a transaction. */
+public final class StepSequence {
+    private StepSequence() {}
+
+    /**
+     * Gives a version its steps, in the place of whatever the file had left to do.
+     *
+     * @param takenAtOnce may start the first step, which then needs no worker to be woken
+     */
+    public static void begin(
+            LedgerTransaction tx,
+            TrackedFile file,
+            long versionId,
+            List<Step.Plan> plans,
+            Step.Approval approval,
+            Predicate<Step> takenAtOnce) {
+        tx.steps().retireAll(file.id());
+        for (int index = 0; index < plans.size(); index++) {
+            // The others wait behind the first anyway.
+            tx.steps()
+                    .add(
+                            file,
+                            versionId,
+                            plans.get(index),
+                            index > 0 && approval == Step.Approval.AWAITED ? Step.Approval.NONE : approval);
+        }
+        advance(tx, file.id(), takenAtOnce);
+    }
+
+    /** Has a step that had stopped try again. */
+    public static void reopen(LedgerTransaction tx, Step step) {
+        tx.steps().end(step.id(), Step.State.PENDING, null, null);
+        advance(tx, step.fileId(), next -> false);
+    }
+
+    /** Skips what is left of earlier steps, makes the next one due, and tells the jobs once there is none. */
+    static void advance(LedgerTransaction tx, long fileId, Predicate<Step> takenAtOnce) {
+        boolean blocked = false;
+        for (Step step : tx.steps().of(fileId)) {
+            if (step.state().isOver()) {
+                continue;
+            }
+            if (!step.current() && step.state() != Step.State.RUNNING) {
+                tx.steps().end(step.id(), Step.State.SKIPPED, "newer steps have taken its place", null);
+                continue;
+            }
+            if (step.state() == Step.State.PENDING && step.approval() == Step.Approval.AWAITED) {
+                tx.steps()
+                        .end(
+                                step.id(),
+                                Step.State.HELD,
+                                "this is a correction, and the feed holds those; release it",
+                                null);
+            } else if (!blocked && step.state() == Step.State.PENDING && !takenAtOnce.test(step)) {
+                tx.steps().makeDue(step);
+            }
+            blocked = true;
+        }
+        if (!blocked) {
+            FilePath path = tx.files().get(fileId).path();
+            tx.jobRuns().changed(Subject.of(path.feed()), path.folder().date());
+        }
+    }
+}

@@ -1,0 +1,66 @@
+package io.batchgate.gateway.pipeline.triggers;
+
+import io.batchgate.gateway.config.Call;
+import io.batchgate.gateway.config.Target;
+import io.batchgate.gateway.ledger.Ledger;
+import io.batchgate.gateway.ledger.Step;
+import io.batchgate.gateway.pipeline.steps.StepAction;
+import io.batchgate.gateway.store.Store;
+import io.batchgate.naming.FilePath;
+import io.batchgate.naming.Parts;
+import java.io.IOException;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Tells a target's own loader or scheduler of an accepted version, by a command or a request. */
+public final class TriggerAction implements StepAction {
+    private final Ledger ledger;
+    private final Store store;
+    private final CallRunner caller;
+
+    public TriggerAction(Ledger ledger, Store store, CallRunner caller) {
+        this.ledger = ledger;
+        this.store = store;
+        this.caller = caller;
+    }
+
+    @Override
+    public Outcome perform(Work work) throws IOException {
+        Call call = callOf(work.step(), work.target());
+        if (call == null) {
+            return Outcome.of(Step.State.SKIPPED, "the target no longer has this step");
+        }
+        Placeholders placeholders = placeholders(work);
+        work.requireOwn();
+        CallRunner.Result result = caller.call(call, placeholders);
+        int attempts = ledger.write(tx -> {
+            tx.steps().addAttempt(work.step().id(), result.attempt());
+            return tx.steps().attempts(work.step().id()).size();
+        });
+        if (result.fault() == null) {
+            return Outcome.done(null);
+        }
+        return Outcome.of(attempts <= call.retries() ? Step.State.RETRYING : Step.State.FAILED, result.fault());
+    }
+
+    @Override
+    public boolean isRepeatable(Step step, Target target) {
+        Call call = callOf(step, target);
+        return call != null && call.idempotent();
+    }
+
+    private static @Nullable Call callOf(Step step, Target target) {
+        return step.kind() == Step.Kind.RUN ? target.run() : target.http();
+    }
+
+    private Placeholders placeholders(Work work) throws IOException {
+        FilePath path = work.file().path();
+        return new Placeholders(Map.of(
+                "file", store.lend(work.content().blob(), path.fileName()).toString(),
+                "path", path.toString(),
+                "feed", work.file().feed(),
+                "date", Parts.format(path.folder().date()),
+                "extent", path.extent().name(),
+                "version", Integer.toString(work.number())));
+    }
+}

@@ -1,0 +1,101 @@
+package io.batchgate.gateway.ports.collect;
+
+import static java.util.Objects.requireNonNull;
+
+import io.batchgate.gateway.config.Settings;
+import io.batchgate.gateway.config.SyncSettings;
+import io.batchgate.gateway.ledger.model.Transfer;
+import io.batchgate.gateway.monitoring.activity.Meters;
+import io.batchgate.gateway.monitoring.activity.Traffic;
+import io.batchgate.transfer.Throttle;
+import io.batchgate.transfer.endpoint.Endpoint;
+import io.batchgate.transfer.endpoint.EndpointSettings;
+import io.batchgate.transfer.endpoint.Endpoints;
+import io.batchgate.transfer.sync.FolderSync;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One sync between two locations, for the gateway's schedule and for the command. */
+public record SyncRun(
+        SyncSettings.Location from,
+        SyncSettings.Location to,
+        Function<String, EndpointSettings> endpoints,
+        FolderSync.Options options,
+        Clock clock) {
+    private static final Logger LOG = LoggerFactory.getLogger(SyncRun.class);
+
+    /** A round of the gateway's own, which reports to the log. */
+    public static Runnable scheduled(String name, Settings settings, Traffic traffic, Clock clock) {
+        SyncSettings sync = requireNonNull(settings.syncs().get(name));
+        Throttle throttle =
+                traffic.throttles().between(sync.from().endpoint(), sync.to().endpoint());
+        SyncRun run = new SyncRun(
+                sync.from(),
+                sync.to(),
+                settings::endpoint,
+                new FolderSync.Options(sync.delete(), false, throttle),
+                clock);
+        List<String> endpoints = Stream.of(sync.from().endpoint(), sync.to().endpoint())
+                .filter(Objects::nonNull)
+                .toList();
+        AtomicReference<List<String>> reported = new AtomicReference<>(List.of());
+        return () -> {
+            List<String> faults;
+            try (Meters.Meter meter =
+                    traffic.meters().begin(Transfer.Kind.SYNC, String.join(", ", endpoints), name, throttle)) {
+                FolderSync.Result result = run.run(new FolderSync.Listener() {
+                    @Override
+                    public void planned(int files, long bytes) {
+                        meter.expect(bytes);
+                    }
+
+                    @Override
+                    public void progress(long bytesSoFar) {
+                        meter.reached(bytesSoFar);
+                    }
+                });
+                faults = result.faults();
+                if (result.copied() + result.deleted() > 0) {
+                    LOG.info("Sync {}: copied {} files and deleted {}", name, result.copied(), result.deleted());
+                }
+            } catch (IOException e) {
+                faults = List.of(String.valueOf(e.getMessage()));
+            }
+            for (String endpoint : endpoints) {
+                if (faults.isEmpty()) {
+                    traffic.activityLog().endpointAnswered(endpoint);
+                } else {
+                    traffic.activityLog().endpointFailed(endpoint, "sync " + name + ": " + faults.get(0));
+                }
+            }
+            if (!faults.equals(reported.getAndSet(faults))) {
+                faults.forEach(fault -> LOG.warn("Sync {}: {}", name, fault));
+            }
+        };
+    }
+
+    public FolderSync.Result run(FolderSync.Listener listener) throws IOException {
+        try (Endpoint source = open(from);
+                Endpoint destination = open(to)) {
+            return new FolderSync(side(source, from), side(destination, to), options, clock).run(listener);
+        }
+    }
+
+    private Endpoint open(SyncSettings.Location location) throws IOException {
+        return location.endpoint() == null
+                ? Endpoints.local(Path.of(location.folder()))
+                : Endpoints.open(endpoints.apply(location.endpoint()));
+    }
+
+    private static FolderSync.Side side(Endpoint endpoint, SyncSettings.Location location) {
+        return new FolderSync.Side(endpoint, location.endpoint() == null ? "" : location.folder());
+    }
+}

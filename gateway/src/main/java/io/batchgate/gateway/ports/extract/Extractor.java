@@ -1,0 +1,176 @@
+package io.batchgate.gateway.ports.extract;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.hash.Hashing;
+import com.google.common.hash.HashingInputStream;
+import io.batchgate.gateway.config.ExtractSettings;
+import io.batchgate.gateway.config.Feed;
+import io.batchgate.gateway.config.Settings;
+import io.batchgate.gateway.intake.Intake;
+import io.batchgate.gateway.intake.RefusedException;
+import io.batchgate.gateway.intake.Sender;
+import io.batchgate.gateway.intake.UploadHandle;
+import io.batchgate.gateway.intake.WriteMode;
+import io.batchgate.gateway.ledger.Ledger;
+import io.batchgate.gateway.ledger.LedgerTransaction;
+import io.batchgate.gateway.ledger.Subject;
+import io.batchgate.gateway.ledger.TrackedFile;
+import io.batchgate.gateway.pipeline.jobs.JobSteps;
+import io.batchgate.gateway.pipeline.loading.Warehouses;
+import io.batchgate.gateway.store.Store;
+import io.batchgate.loader.QuerySink;
+import io.batchgate.loader.Selection;
+import io.batchgate.loader.WarehouseException;
+import io.batchgate.naming.FilePath;
+import io.batchgate.validator.layout.Column;
+import io.batchgate.validator.write.RecordWriter;
+import io.batchgate.validator.write.UnwritableException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Writes a feed's file from its database, and drops it for each target as its source would. */
+public final class Extractor implements JobSteps.Extraction {
+    private final Supplier<Settings> settings;
+    private final Ledger ledger;
+    private final Store store;
+    private final Intake intake;
+    private final Warehouses warehouses;
+    private final Clock clock;
+
+    public Extractor(
+            Supplier<Settings> settings,
+            Ledger ledger,
+            Store store,
+            Intake intake,
+            Warehouses warehouses,
+            Clock clock) {
+        this.settings = settings;
+        this.ledger = ledger;
+        this.store = store;
+        this.intake = intake;
+        this.warehouses = warehouses;
+        this.clock = clock;
+    }
+
+    /** Asks for an extract, inside a transaction. From then on the receipts speak of it. */
+    public static void request(LedgerTransaction tx, Feed feed, LocalDate date) {
+        tx.jobRuns().add(feed.id(), date, "");
+        tx.jobRuns().wake(feed.id());
+        announce(tx, feed, date, "it is being extracted", false);
+    }
+
+    /**
+     * Asks for the extracts whose time has come. A missed increment is made up for. A missed full file is not, since the
+     * table no longer shows that date.
+     */
+    public void requestDue() {
+        for (Feed feed : settings.get().feeds().all()) {
+            ExtractSettings extract = feed.extract();
+            if (extract == null || extract.at() == null) {
+                continue;
+            }
+            LocalDate due = feed.schedule()
+                    .before(extract.at()
+                            .lastPassed(clock.instant(), clock.getZone())
+                            .plusDays(1));
+            if (ledger.read(tx -> tx.jobRuns().latest(feed.id(), due)).isEmpty()) {
+                ledger.change(tx -> {
+                    LocalDate date = tx.jobRuns()
+                            .newestDate(feed.id())
+                            .filter(newest -> extract.sinceColumn() != null && newest.isBefore(due))
+                            .map(feed.schedule()::after)
+                            .orElse(due);
+                    for (; !date.isAfter(due); date = feed.schedule().after(date)) {
+                        if (!tx.overrides().isSkipped(Subject.of(feed.key()), date)) {
+                            request(tx, feed, date);
+                        }
+                    }
+                });
+            }
+        }
+    }
+
+    @Override
+    public JobSteps.Result extract(String id, LocalDate date) throws IOException {
+        Feed feed = settings.get().feeds().byId(id).orElseThrow();
+        store.requireSpace();
+        Path file = Files.createTempFile(store.scratch(), "extract", null);
+        try {
+            write(feed, date, file);
+            for (String target : feed.names().targets()) {
+                drop(file, feed.expectedPath(date, target));
+            }
+            return new JobSteps.Result(null, null, false);
+        } catch (WarehouseException e) {
+            return failed(feed, date, String.valueOf(e.getMessage()), e.isTransient());
+        } catch (UnwritableException | RefusedException e) {
+            return failed(feed, date, String.valueOf(e.getMessage()), false);
+        } catch (IOException e) {
+            return failed(feed, date, "the gateway had a fault: " + e.getMessage(), true);
+        } finally {
+            Files.deleteIfExists(file);
+        }
+    }
+
+    private void write(Feed feed, LocalDate date, Path file) throws WarehouseException, IOException {
+        ExtractSettings extract = requireNonNull(feed.extract());
+        try (RecordWriter records =
+                new RecordWriter(requireNonNull(feed.definition().layout()), date, Files.newOutputStream(file))) {
+            Selection selection = new Selection(
+                    extract.table(),
+                    extract.query(),
+                    records.columns().stream().map(Column::name).toList(),
+                    extract.sinceColumn(),
+                    feed.schedule().before(date).plusDays(1),
+                    date);
+            warehouses.named(extract.database()).extract(selection, new QuerySink() {
+                @Override
+                public void columns(List<String> names) {}
+
+                @Override
+                public void row(List<@Nullable Object> values) throws IOException {
+                    records.write(values);
+                }
+            });
+        }
+    }
+
+    private void drop(Path file, FilePath path) throws IOException {
+        UploadHandle receiver =
+                intake.open(Sender.onBehalfOf(path.folder().source()), path.toString(), WriteMode.REPLACE);
+        try (HashingInputStream content = new HashingInputStream(Hashing.sha256(), Files.newInputStream(file))) {
+            receiver.append(content);
+            receiver.vouch(content.hash().toString());
+            receiver.finish();
+        } finally {
+            receiver.cut();
+        }
+    }
+
+    private JobSteps.Result failed(Feed feed, LocalDate date, String fault, boolean passing) {
+        ledger.change(tx -> announce(
+                tx,
+                feed,
+                date,
+                (passing ? "the extract is being retried: " : "the extract has failed: ") + fault,
+                !passing));
+        return new JobSteps.Result(null, fault, passing);
+    }
+
+    private static void announce(LedgerTransaction tx, Feed feed, LocalDate date, String message, boolean failed) {
+        for (String target : feed.names().targets()) {
+            TrackedFile file = tx.files().track(feed.expectedPath(date, target), feed.id());
+            if (!message.equals(file.notice())) {
+                tx.files().setNotice(file.id(), message, failed);
+                tx.history().add(file, message);
+            }
+        }
+    }
+}

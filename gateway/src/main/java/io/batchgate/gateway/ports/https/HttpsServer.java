@@ -1,0 +1,151 @@
+package io.batchgate.gateway.ports.https;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Ticker;
+import com.google.common.collect.ConcurrentHashMultiset;
+import com.google.common.collect.Multiset;
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.batchgate.gateway.config.HttpsSettings;
+import io.batchgate.gateway.ports.tree.AccessControl;
+import io.netty.bootstrap.ServerBootstrap;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.netty.channel.WriteBufferWaterMark;
+import io.netty.channel.nio.NioIoHandler;
+import io.netty.channel.socket.SocketChannel;
+import io.netty.channel.socket.nio.NioServerSocketChannel;
+import io.netty.handler.codec.http.HttpDecoderConfig;
+import io.netty.handler.codec.http.HttpRequestDecoder;
+import io.netty.handler.codec.http.HttpResponseEncoder;
+import io.netty.handler.ssl.SslContext;
+import io.netty.handler.ssl.SslHandler;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.io.Closeable;
+import java.io.IOException;
+import java.net.BindException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Objects;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The exchange port. Event loops only move bytes; each request under way has a thread, which may wait. */
+public final class HttpsServer implements Closeable {
+    private static final Logger LOG = LoggerFactory.getLogger(HttpsServer.class);
+    private static final int MOST_CONNECTIONS = 2000;
+    private static final int MOST_FROM_ONE_ADDRESS = 500;
+    private static final int LONGEST_HEADERS = 16 << 10;
+
+    private final EventLoopGroup loops = new MultiThreadIoEventLoopGroup(
+            Math.min(Runtime.getRuntime().availableProcessors(), 4),
+            new DefaultThreadFactory("https-io", true),
+            NioIoHandler.newFactory());
+    private final ExecutorService workers = Executors.newCachedThreadPool(new DefaultThreadFactory("https", true));
+    private final Multiset<InetAddress> clients = ConcurrentHashMultiset.create();
+    private volatile SslContext tls;
+    private final AccessControl access;
+    private final Requests requests;
+    private final PauseDetector pauses;
+    private int port;
+    private @Nullable Channel listener;
+
+    @SuppressWarnings("FutureReturnValueIgnored") // the beat ends with the loops
+    private HttpsServer(SslContext tls, AccessControl access) {
+        this.tls = tls;
+        this.access = access;
+        this.requests = new Requests(access);
+        this.pauses = new PauseDetector(Ticker.systemTicker(), access.clock());
+        loops.scheduleWithFixedDelay(pauses::beat, 0, PauseDetector.INTERVAL.toMillis(), TimeUnit.MILLISECONDS);
+    }
+
+    public static HttpsServer start(HttpsSettings settings, AccessControl access) throws IOException {
+        HttpsServer server = new HttpsServer(ServerCertificate.read(settings), access);
+        server.listen(settings.address().getHostString(), settings.address().getPort());
+        return server;
+    }
+
+    /** Gives new connections the certificate that these settings name now. */
+    public void renew(HttpsSettings settings) throws IOException {
+        tls = ServerCertificate.read(settings);
+    }
+
+    /** When the first certificate in a PEM file ends. */
+    public static Instant expiryOf(Path certificate) throws IOException {
+        return ServerCertificate.chain(certificate).get(0).getNotAfter().toInstant();
+    }
+
+    public int port() {
+        return port;
+    }
+
+    /** Takes no new connection. Those that are open go on. */
+    public void stopListening() {
+        requireNonNull(listener).close().awaitUninterruptibly();
+    }
+
+    /** Returns once the uploads under way are recorded as cut. An interrupt would close their files too early. */
+    @Override
+    public void close() {
+        workers.shutdown();
+        loops.shutdownGracefully(0, 10, TimeUnit.SECONDS).awaitUninterruptibly();
+        if (!Uninterruptibles.awaitTerminationUninterruptibly(workers, Duration.ofSeconds(30))) {
+            LOG.warn("A request was still under way at the stop; the next start settles it");
+        }
+    }
+
+    private void listen(String host, int wanted) throws BindException {
+        ChannelFuture binding = new ServerBootstrap()
+                .group(loops)
+                .channel(NioServerSocketChannel.class)
+                .childOption(ChannelOption.WRITE_BUFFER_WATER_MARK, new WriteBufferWaterMark(128 << 10, 256 << 10))
+                .childHandler(new ChannelInitializer<SocketChannel>() {
+                    @Override
+                    protected void initChannel(SocketChannel channel) {
+                        welcome(channel);
+                    }
+                })
+                .bind(host, wanted)
+                .awaitUninterruptibly();
+        if (!binding.isSuccess()) {
+            close();
+            throw new BindException("https: cannot listen on " + host + ":" + wanted + ": "
+                    + Objects.requireNonNullElse(binding.cause().getMessage(), "there is no such host"));
+        }
+        listener = binding.channel();
+        port = ((InetSocketAddress) binding.channel().localAddress()).getPort();
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // nothing follows from a close
+    private void welcome(SocketChannel channel) {
+        InetAddress client = channel.remoteAddress().getAddress();
+        clients.add(client);
+        channel.closeFuture().addListener(closed -> clients.remove(client));
+        if (clients.count(client) > MOST_FROM_ONE_ADDRESS || clients.size() > MOST_CONNECTIONS) {
+            channel.close();
+            return;
+        }
+        SslHandler encryption = tls.newHandler(channel.alloc());
+        encryption.setHandshakeTimeoutMillis(ClientConnection.PATIENCE.toMillis());
+        channel.pipeline()
+                .addLast(
+                        encryption,
+                        new HttpRequestDecoder(new HttpDecoderConfig()
+                                .setMaxHeaderSize(LONGEST_HEADERS)
+                                .setMaxChunkSize(64 << 10)),
+                        new HttpResponseEncoder(),
+                        new ClientConnection(
+                                channel, client, access.limits().idleTime(), pauses, workers, requests::answer));
+    }
+}

@@ -1,0 +1,116 @@
+package io.batchgate.gateway.ports.sftp;
+
+import io.batchgate.gateway.intake.RefusedException;
+import io.batchgate.gateway.intake.UploadHandle;
+import io.batchgate.gateway.ports.tree.AccessControl;
+import io.batchgate.gateway.ports.tree.Download;
+import io.batchgate.gateway.ports.tree.Entry;
+import io.batchgate.gateway.ports.tree.TreePath;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.commons.io.IOUtils;
+import org.apache.sshd.common.util.buffer.Buffer;
+
+/** What one SFTP channel has open. */
+final class Handles implements AutoCloseable {
+    static final int MOST = 256;
+
+    private final AccessControl access;
+    private final String system;
+    /** One for each open handle, in no order. */
+    private final Deque<AccessControl.Place> places = new ArrayDeque<>();
+
+    private final Map<Integer, Handle> open = new HashMap<>();
+    private int next;
+
+    sealed interface Handle {}
+
+    record Writing(TreePath path, UploadHandle receiver) implements Handle {}
+
+    record Reading(Entry entry, Download content) implements Handle {}
+
+    record Listing(Iterator<Entry> entries) implements Handle {}
+
+    interface Opener {
+        Handle open() throws IOException;
+    }
+
+    Handles(AccessControl access, String system) {
+        this.access = access;
+        this.system = system;
+    }
+
+    /** Opens and keeps a handle if there is room for one, and gives its name. */
+    int add(Opener opener) throws IOException {
+        if (open.size() >= MOST) {
+            throw RefusedException.notAllowed("this connection has " + MOST + " files open; close some first");
+        }
+        AccessControl.Place place = access.holdOpen(system);
+        int name = ++next;
+        try {
+            open.put(name, opener.open());
+        } catch (IOException | RuntimeException e) {
+            place.close();
+            throw e;
+        }
+        places.push(place);
+        return name;
+    }
+
+    <T extends Handle> T get(Buffer request, Class<T> kind) throws IOException {
+        Handle handle = open.get(name(request));
+        if (!kind.isInstance(handle)) {
+            throw new IOException("the handle is not open for this");
+        }
+        return kind.cast(handle);
+    }
+
+    Optional<UploadHandle> writing(TreePath path) {
+        return open.values().stream()
+                .flatMap(handle ->
+                        handle instanceof Writing writing && writing.path().equals(path)
+                                ? Stream.of(writing.receiver())
+                                : Stream.empty())
+                .findFirst();
+    }
+
+    /** Closes a handle at the client's request, which alone can finish an upload. */
+    void finish(Buffer request) throws IOException {
+        Handle handle = open.remove(name(request));
+        if (handle == null) {
+            throw new IOException("the handle is not open");
+        }
+        places.pop().close();
+        if (handle instanceof Writing writing) {
+            writing.receiver().finish();
+        } else if (handle instanceof Reading reading) {
+            reading.content().close();
+        }
+    }
+
+    /** Ends what the client left open. */
+    @Override
+    public void close() {
+        places.forEach(AccessControl.Place::close);
+        for (Handle handle : open.values()) {
+            if (handle instanceof Writing writing) {
+                writing.receiver().cut();
+            } else if (handle instanceof Reading reading) {
+                IOUtils.closeQuietly(reading.content());
+            }
+        }
+    }
+
+    private static int name(Buffer request) throws IOException {
+        if (request.getInt() != Integer.BYTES) {
+            throw new IOException("the handle is not one of this server's");
+        }
+        return request.getInt();
+    }
+}

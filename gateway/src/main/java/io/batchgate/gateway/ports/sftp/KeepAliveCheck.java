@@ -1,0 +1,64 @@
+package io.batchgate.gateway.ports.sftp;
+
+import io.batchgate.gateway.intake.LivenessCheck;
+import java.io.IOException;
+import java.time.Duration;
+import org.apache.sshd.common.AttributeRepository.AttributeKey;
+import org.apache.sshd.common.SshConstants;
+import org.apache.sshd.common.channel.Channel;
+import org.apache.sshd.common.future.GlobalRequestFuture;
+import org.apache.sshd.common.global.GlobalRequestException;
+import org.apache.sshd.common.session.Session;
+import org.apache.sshd.common.util.buffer.Buffer;
+
+/**
+ * Asks a client whether it is still there. SSH obliges it to answer any global request, and a refusal does as well as
+ * any answer. A client that never answers is taken at its word.
+ */
+final class KeepAliveCheck {
+    private static final AttributeKey<KeepAliveCheck> KEY = new AttributeKey<>();
+    private static final String REQUEST = "keepalive@openssh.com";
+    private static final Duration PATIENCE = Duration.ofMinutes(1);
+
+    private final Session session;
+
+    /** Goes out ahead of the first SFTP reply. So a client that answers at all has done so before its next request. */
+    private final GlobalRequestFuture first;
+
+    private KeepAliveCheck(Session session) throws IOException {
+        this.session = session;
+        this.first = call();
+    }
+
+    /** A connection may outlive its channels, when a client pools it. */
+    static LivenessCheck of(Channel channel) throws IOException {
+        KeepAliveCheck known = channel.getSession().getAttribute(KEY);
+        KeepAliveCheck rollCall = known == null ? new KeepAliveCheck(channel.getSession()) : known;
+        channel.getSession().setAttribute(KEY, rollCall);
+        return changed -> rollCall.confirm(channel);
+    }
+
+    private void confirm(Channel channel) throws IOException {
+        if (isAnswered(first)) {
+            GlobalRequestFuture call = call();
+            call.await(PATIENCE);
+            if (!isAnswered(call)) {
+                session.close(true);
+            }
+        }
+        if (!session.isOpen() || !channel.isOpen()) {
+            throw new IOException("the sender had left, so its request was not carried out");
+        }
+    }
+
+    private GlobalRequestFuture call() throws IOException {
+        Buffer request = session.createBuffer(SshConstants.SSH_MSG_GLOBAL_REQUEST);
+        request.putString(REQUEST);
+        request.putBoolean(true);
+        return session.request(request, REQUEST, (GlobalRequestFuture.ReplyHandler) null);
+    }
+
+    private static boolean isAnswered(GlobalRequestFuture call) {
+        return call.getBuffer() != null || call.getException() instanceof GlobalRequestException;
+    }
+}

@@ -1,0 +1,137 @@
+package io.batchgate.gateway.ports.sftp;
+
+import io.batchgate.gateway.config.Settings;
+import io.batchgate.gateway.ports.tree.AccessControl;
+import io.batchgate.gateway.ports.tree.Tree;
+import java.io.Closeable;
+import java.io.IOException;
+import java.net.BindException;
+import java.security.KeyPair;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.apache.sshd.common.cipher.BuiltinCiphers;
+import org.apache.sshd.common.compression.BuiltinCompressions;
+import org.apache.sshd.common.config.keys.KeyUtils;
+import org.apache.sshd.common.keyprovider.KeyPairProvider;
+import org.apache.sshd.core.CoreModuleProperties;
+import org.apache.sshd.server.ServerBuilder;
+import org.apache.sshd.server.SshServer;
+import org.apache.sshd.server.auth.password.UserAuthPasswordFactory;
+import org.apache.sshd.server.auth.pubkey.UserAuthPublicKeyFactory;
+import org.apache.sshd.server.channel.ChannelSession;
+import org.apache.sshd.server.command.Command;
+import org.apache.sshd.server.forward.RejectAllForwardingFilter;
+import org.apache.sshd.server.subsystem.SubsystemFactory;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The SSH port. It offers SFTP on each system's {@link Tree}, and nothing else. */
+public final class SftpServer implements Closeable {
+    private static final Logger LOG = LoggerFactory.getLogger(SftpServer.class);
+    private static final String ONLY_SFTP = "this server offers only SFTP; use sftp, or scp without -O";
+
+    private final Port server;
+    private final SshLogins logins;
+
+    /** The library keeps its acceptor to itself. */
+    private static final class Port extends SshServer {
+        void unbind() {
+            acceptor.unbind();
+        }
+    }
+
+    private SftpServer(Port server, SshLogins logins) {
+        this.server = server;
+        this.logins = logins;
+    }
+
+    public static SftpServer start(Settings settings, AccessControl access) throws IOException {
+        Port server = (Port) ServerBuilder.builder().factory(Port::new).build();
+        server.setHost(settings.sftpAddress().getHostString());
+        server.setPort(settings.sftpAddress().getPort());
+        List<KeyPair> hostKeys = SshKeys.hostKeys(settings.ledger().hostKeys());
+        server.setKeyPairProvider(KeyPairProvider.wrap(hostKeys));
+        tune(server);
+        SshLogins logins = new SshLogins(access);
+        admit(server, logins);
+        server.setSubsystemFactories(List.of(new Subsystem(access)));
+        try {
+            server.start();
+        } catch (IOException e) {
+            server.stop(true);
+            throw new BindException(
+                    "sftp: cannot listen on " + settings.sftpAddress().getHostString() + ":"
+                            + settings.sftpAddress().getPort() + ": " + e.getMessage());
+        }
+        hostKeys.forEach(
+                key -> LOG.info("Host key {} {}", KeyUtils.getKeyType(key), KeyUtils.getFingerPrint(key.getPublic())));
+        return new SftpServer(server, logins);
+    }
+
+    public int port() {
+        return server.getPort();
+    }
+
+    /** Takes no new connection. Those that are open go on. */
+    public void stopListening() {
+        server.unbind();
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (logins) {
+            server.stop(true);
+        }
+    }
+
+    /** The client's order of ciphers wins, and OpenSSH puts ChaCha20 first, which Java runs at half of AES's speed. */
+    private static void tune(SshServer server) {
+        server.setCipherFactories(List.of(
+                BuiltinCiphers.aes128gcm,
+                BuiltinCiphers.aes256gcm,
+                BuiltinCiphers.aes128ctr,
+                BuiltinCiphers.aes192ctr,
+                BuiltinCiphers.aes256ctr));
+        server.setCompressionFactories(List.of(BuiltinCompressions.none));
+        CoreModuleProperties.NIO2_READ_BUFFER_SIZE.set(server, 64 * 1024);
+        CoreModuleProperties.MAX_PACKET_SIZE.set(server, 128L * 1024);
+        CoreModuleProperties.TCP_NODELAY.set(server, true);
+        CoreModuleProperties.SOCKET_KEEPALIVE.set(server, true);
+        CoreModuleProperties.SOCKET_BACKLOG.set(server, 1024);
+    }
+
+    /** Replaces the library's defaults, which would trust the process user's authorized_keys. */
+    private static void admit(SshServer server, SshLogins logins) {
+        server.setUserAuthFactories(List.of(UserAuthPublicKeyFactory.INSTANCE, UserAuthPasswordFactory.INSTANCE));
+        server.setPublickeyAuthenticator(logins::byKey);
+        server.setPasswordAuthenticator(logins::byPassword);
+        server.addSessionListener(logins);
+        server.setChannelFactories(List.of(new Channels()));
+        server.setForwardingFilter(RejectAllForwardingFilter.INSTANCE);
+        server.setShellFactory(channel -> new RejectedCommand(ONLY_SFTP));
+        server.setCommandFactory((channel, command) -> new RejectedCommand(ONLY_SFTP));
+        CoreModuleProperties.SERVER_IDENTIFICATION.set(server, "Batchgate");
+        CoreModuleProperties.AUTH_TIMEOUT.set(server, Duration.ofMinutes(1));
+        // An agent offers each of its keys, and each is a try.
+        CoreModuleProperties.MAX_AUTH_REQUESTS.set(server, 20);
+        // The library allows one more than this.
+        CoreModuleProperties.MAX_CONCURRENT_CHANNELS.set(server, 9);
+    }
+
+    private record Subsystem(AccessControl access) implements SubsystemFactory {
+        @Override
+        public String getName() {
+            return "sftp";
+        }
+
+        @Override
+        public Command createSubsystem(ChannelSession channel) throws IOException {
+            Optional<Command> farewell =
+                    SshLogins.refusalOf(channel.getSession()).map(RejectedCommand::new);
+            return farewell.isPresent()
+                    ? farewell.get()
+                    : new SftpChannel(channel, channel.getSession().getUsername(), access);
+        }
+    }
+}

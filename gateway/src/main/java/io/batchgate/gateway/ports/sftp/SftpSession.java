@@ -1,0 +1,369 @@
+package io.batchgate.gateway.ports.sftp;
+
+import static org.apache.sshd.sftp.common.SftpConstants.SSH_FXF_APPEND;
+import static org.apache.sshd.sftp.common.SftpConstants.SSH_FXF_EXCL;
+import static org.apache.sshd.sftp.common.SftpConstants.SSH_FXF_TRUNC;
+import static org.apache.sshd.sftp.common.SftpConstants.SSH_FXF_WRITE;
+import static org.apache.sshd.sftp.common.SftpConstants.SSH_FXP_ATTRS;
+import static org.apache.sshd.sftp.common.SftpConstants.SSH_FXP_CLOSE;
+import static org.apache.sshd.sftp.common.SftpConstants.SSH_FXP_DATA;
+import static org.apache.sshd.sftp.common.SftpConstants.SSH_FXP_EXTENDED;
+import static org.apache.sshd.sftp.common.SftpConstants.SSH_FXP_EXTENDED_REPLY;
+import static org.apache.sshd.sftp.common.SftpConstants.SSH_FXP_FSETSTAT;
+import static org.apache.sshd.sftp.common.SftpConstants.SSH_FXP_FSTAT;
+import static org.apache.sshd.sftp.common.SftpConstants.SSH_FXP_HANDLE;
+import static org.apache.sshd.sftp.common.SftpConstants.SSH_FXP_INIT;
+import static org.apache.sshd.sftp.common.SftpConstants.SSH_FXP_LSTAT;
+import static org.apache.sshd.sftp.common.SftpConstants.SSH_FXP_MKDIR;
+import static org.apache.sshd.sftp.common.SftpConstants.SSH_FXP_NAME;
+import static org.apache.sshd.sftp.common.SftpConstants.SSH_FXP_OPEN;
+import static org.apache.sshd.sftp.common.SftpConstants.SSH_FXP_OPENDIR;
+import static org.apache.sshd.sftp.common.SftpConstants.SSH_FXP_READ;
+import static org.apache.sshd.sftp.common.SftpConstants.SSH_FXP_READDIR;
+import static org.apache.sshd.sftp.common.SftpConstants.SSH_FXP_REALPATH;
+import static org.apache.sshd.sftp.common.SftpConstants.SSH_FXP_REMOVE;
+import static org.apache.sshd.sftp.common.SftpConstants.SSH_FXP_RENAME;
+import static org.apache.sshd.sftp.common.SftpConstants.SSH_FXP_RMDIR;
+import static org.apache.sshd.sftp.common.SftpConstants.SSH_FXP_SETSTAT;
+import static org.apache.sshd.sftp.common.SftpConstants.SSH_FXP_STAT;
+import static org.apache.sshd.sftp.common.SftpConstants.SSH_FXP_VERSION;
+import static org.apache.sshd.sftp.common.SftpConstants.SSH_FXP_WRITE;
+import static org.apache.sshd.sftp.common.SftpConstants.SSH_FX_BAD_MESSAGE;
+import static org.apache.sshd.sftp.common.SftpConstants.SSH_FX_EOF;
+import static org.apache.sshd.sftp.common.SftpConstants.SSH_FX_FAILURE;
+import static org.apache.sshd.sftp.common.SftpConstants.SSH_FX_NO_SUCH_FILE;
+import static org.apache.sshd.sftp.common.SftpConstants.SSH_FX_OK;
+import static org.apache.sshd.sftp.common.SftpConstants.SSH_FX_OP_UNSUPPORTED;
+import static org.apache.sshd.sftp.common.SftpConstants.SSH_FX_PERMISSION_DENIED;
+
+import io.batchgate.gateway.intake.RefusedException;
+import io.batchgate.gateway.intake.UploadHandle;
+import io.batchgate.gateway.intake.WriteMode;
+import io.batchgate.gateway.ports.tree.Entry;
+import io.batchgate.gateway.ports.tree.Tree;
+import io.batchgate.gateway.ports.tree.TreePath;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
+import java.nio.file.NoSuchFileException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.LongStream;
+import org.apache.sshd.common.util.buffer.Buffer;
+import org.apache.sshd.common.util.buffer.BufferException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Answers the requests of SFTP version 3 from a system's {@link Tree}. The library's own subsystem is not used: it
+ * works on a file system, and runs links and extensions that would each have to be shut. Here, what is not listed
+ * does not exist.
+ */
+final class SftpSession implements AutoCloseable {
+    static final int LONGEST_PACKET = 257 * 1024;
+
+    private static final Logger LOG = LoggerFactory.getLogger(SftpSession.class);
+    private static final int VERSION = 3;
+    /** OpenSSH's client takes packets of up to 256 KiB, and this leaves room for their header. */
+    static final int LONGEST_DATA = 255 * 1024;
+
+    private static final int NAMES_PER_REPLY = 50;
+    private static final String POSIX_RENAME = "posix-rename@openssh.com";
+    private static final String FSYNC = "fsync@openssh.com";
+    private static final String LIMITS = "limits@openssh.com";
+
+    private final String system;
+    private final Tree tree;
+
+    private final Replies replies;
+    private final int chunkSize;
+    private final Handles handles;
+    private String lastWriteFault = "";
+    /** What the request under way is about, for the audit trail. */
+    private @Nullable TreePath subject;
+
+    SftpSession(String system, Tree tree, Handles handles, Replies replies, int chunkSize) {
+        this.chunkSize = chunkSize;
+        this.system = system;
+        this.tree = tree;
+        this.handles = handles;
+        this.replies = replies;
+    }
+
+    /** Writes exactly one reply. It throws only if the channel has failed. */
+    void answer(Buffer request) throws IOException {
+        int type = request.getUByte();
+        int id = request.getInt();
+        subject = null;
+        try {
+            dispatch(type, id, request);
+        } catch (NoSuchFileException e) {
+            if (e.getReason() != null) {
+                replies.tell(e.getReason());
+            }
+            replies.status(id, SSH_FX_NO_SUCH_FILE, Objects.requireNonNullElse(e.getReason(), "No such file"));
+        } catch (FileAlreadyExistsException e) {
+            replies.status(id, SSH_FX_FAILURE, "File exists");
+        } catch (RefusedException e) {
+            refuse(type, id, e);
+        } catch (FileSystemException e) {
+            LOG.error("A request of {} failed: {}", system, e.toString());
+            fail(type, id, SSH_FX_FAILURE, "the gateway's disk has a fault; try again later");
+        } catch (IOException e) {
+            fail(type, id, SSH_FX_FAILURE, String.valueOf(e.getMessage()));
+        } catch (BufferException e) {
+            replies.status(id, SSH_FX_BAD_MESSAGE, "Bad message");
+        } catch (RuntimeException e) {
+            if (e.getCause() instanceof RefusedException refusal) {
+                refuse(type, id, refusal);
+                return;
+            }
+            LOG.error("A request of {} failed", system, e);
+            fail(type, id, SSH_FX_FAILURE, "the gateway has a fault, which its log shows; try again later");
+        }
+    }
+
+    @Override
+    public void close() {
+        handles.close();
+    }
+
+    /** Clients do not try again after "Permission denied". */
+    private void refuse(int type, int id, RefusedException refusal) throws IOException {
+        fail(
+                type,
+                id,
+                refusal.isTransient() ? SSH_FX_FAILURE : SSH_FX_PERMISSION_DENIED,
+                String.valueOf(refusal.getMessage()));
+    }
+
+    private void fail(int type, int id, int code, String reason) throws IOException {
+        // A client has many writes under way, and they all fail for the same reason.
+        if (type != SSH_FXP_WRITE || !reason.equals(lastWriteFault)) {
+            LOG.warn("Refused a request of {}: {}", system, reason);
+            tree.noteRefusal(subject, reason);
+            replies.tell(reason);
+        }
+        lastWriteFault = type == SSH_FXP_WRITE ? reason : "";
+        replies.status(id, code, reason);
+    }
+
+    private void dispatch(int type, int id, Buffer request) throws IOException {
+        switch (type) {
+            case SSH_FXP_INIT -> greet();
+            case SSH_FXP_OPEN -> handOut(id, () -> open(path(request), request.getInt(), Attributes.read(request)));
+            case SSH_FXP_READ -> read(id, handles.get(request, Handles.Reading.class), request);
+            case SSH_FXP_STAT, SSH_FXP_LSTAT -> describe(id, tree.find(path(request)));
+            case SSH_FXP_FSTAT -> describe(id, handles.get(request, Handles.Handle.class));
+            case SSH_FXP_OPENDIR ->
+                handOut(id, () -> new Handles.Listing(tree.list(path(request)).iterator()));
+            case SSH_FXP_READDIR ->
+                list(id, handles.get(request, Handles.Listing.class).entries());
+            case SSH_FXP_REALPATH -> realPath(id, path(request));
+            case SSH_FXP_EXTENDED -> extension(id, request.getString(), request);
+            default -> confirm(id, change(type, request));
+        }
+    }
+
+    /** Does a request that is answered by a status alone, and says whether it knows it. */
+    private boolean change(int type, Buffer request) throws IOException {
+        switch (type) {
+            case SSH_FXP_WRITE -> write(handles.get(request, Handles.Writing.class), request);
+            case SSH_FXP_CLOSE -> handles.finish(request);
+            case SSH_FXP_SETSTAT -> setAttributes(path(request), Attributes.read(request));
+            case SSH_FXP_FSETSTAT ->
+                setAttributes(handles.get(request, Handles.Handle.class), Attributes.read(request));
+            case SSH_FXP_REMOVE -> tree.delete(path(request));
+            case SSH_FXP_MKDIR -> tree.makeFolder(path(request));
+            case SSH_FXP_RMDIR -> tree.removeFolder(path(request));
+            case SSH_FXP_RENAME -> tree.rename(path(request), path(request));
+            default -> {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private void extension(int id, String name, Buffer request) throws IOException {
+        switch (name) {
+            case POSIX_RENAME -> confirm(id, change(SSH_FXP_RENAME, request));
+            case FSYNC -> {
+                handles.get(request, Handles.Writing.class).receiver().sync();
+                confirm(id, true);
+            }
+            case LIMITS -> {
+                Buffer reply = replies.begin(SSH_FXP_EXTENDED_REPLY, id);
+                LongStream.of(LONGEST_PACKET, chunkSize, chunkSize, Handles.MOST)
+                        .forEach(reply::putLong);
+                replies.end();
+            }
+            default -> confirm(id, false);
+        }
+    }
+
+    private void confirm(int id, boolean supported) {
+        replies.status(id, supported ? SSH_FX_OK : SSH_FX_OP_UNSUPPORTED, supported ? "" : "Operation unsupported");
+    }
+
+    /** Offers version 3 whatever the client asks for; the version stands where other replies have the id. */
+    private void greet() {
+        Buffer reply = replies.begin(SSH_FXP_VERSION, VERSION);
+        for (String extension : List.of(POSIX_RENAME, FSYNC, LIMITS)) {
+            reply.putString(extension);
+            reply.putString("1");
+        }
+        replies.end();
+    }
+
+    private Handles.Handle open(TreePath path, int flags, Attributes attributes) throws IOException {
+        if ((flags & (SSH_FXF_WRITE | SSH_FXF_APPEND)) == 0) {
+            Entry entry = tree.find(path);
+            return new Handles.Reading(entry, tree.read(path, entry));
+        }
+        UploadHandle receiver = tree.write(path, writeMode(flags));
+        if (attributes.modified() != null) {
+            receiver.setModified(attributes.modified());
+        }
+        return new Handles.Writing(path, receiver);
+    }
+
+    private static WriteMode writeMode(int flags) {
+        if ((flags & SSH_FXF_EXCL) != 0) {
+            return WriteMode.NEW;
+        }
+        if ((flags & SSH_FXF_TRUNC) != 0) {
+            return WriteMode.REPLACE;
+        }
+        return (flags & SSH_FXF_APPEND) != 0 ? WriteMode.APPEND : WriteMode.KEEP;
+    }
+
+    /** A handle's name has four bytes, since some clients mishandle longer ones. */
+    private void handOut(int id, Handles.Opener opener) throws IOException {
+        int name = handles.add(opener);
+        Buffer reply = replies.begin(SSH_FXP_HANDLE, id);
+        reply.putUInt(Integer.BYTES);
+        reply.putInt(name);
+        replies.end();
+    }
+
+    private void write(Handles.Writing writing, Buffer request) throws IOException {
+        subject = writing.path();
+        long offset = unsigned(request.getLong());
+        int length = request.ensureAvailable(request.getInt());
+
+        writing.receiver().write(offset, request.array(), request.rpos(), length);
+    }
+
+    private void read(int id, Handles.Reading reading, Buffer request) throws IOException {
+        long offset = unsigned(request.getLong());
+        int length = (int) Math.min(
+                Math.min(request.getUInt(), LONGEST_DATA),
+                Math.max(reading.entry().size() - offset, 0));
+        if (length == 0) {
+            replies.status(id, SSH_FX_EOF, "End of file");
+            return;
+        }
+
+        Buffer reply = replies.begin(SSH_FXP_DATA, id);
+        reply.putUInt(length);
+        reply.ensureCapacity(length);
+        reading.content().read(offset, ByteBuffer.wrap(reply.array(), reply.wpos(), length));
+        reply.wpos(reply.wpos() + length);
+        replies.end();
+    }
+
+    private void list(int id, Iterator<Entry> entries) {
+        List<Entry> page = new ArrayList<>();
+        while (entries.hasNext() && page.size() < NAMES_PER_REPLY) {
+            page.add(entries.next());
+        }
+        if (page.isEmpty()) {
+            replies.status(id, SSH_FX_EOF, "End of file");
+            return;
+        }
+        Buffer reply = replies.begin(SSH_FXP_NAME, id);
+        reply.putUInt(page.size());
+        for (Entry entry : page) {
+            reply.putString(entry.name());
+            reply.putString(Attributes.longName(entry, system, tree.clock()));
+            Attributes.write(reply, entry.isFolder(), entry.size(), entry.modified());
+        }
+        replies.end();
+    }
+
+    private void realPath(int id, TreePath path) {
+        Buffer reply = replies.begin(SSH_FXP_NAME, id);
+        reply.putUInt(1);
+        reply.putString("/" + path);
+        reply.putString("/" + path);
+        reply.putUInt(0);
+        replies.end();
+    }
+
+    private void describe(int id, Entry entry) {
+        describe(id, entry.isFolder(), entry.size(), entry.modified());
+    }
+
+    private void describe(int id, Handles.Handle handle) {
+        if (handle instanceof Handles.Reading reading) {
+            describe(id, reading.entry());
+        } else if (handle instanceof Handles.Writing writing) {
+            describe(id, false, writing.receiver().size(), tree.clock().instant());
+        } else {
+            describe(id, true, 0, tree.clock().instant());
+        }
+    }
+
+    private void describe(int id, boolean folder, long size, Instant modified) {
+        Attributes.write(replies.begin(SSH_FXP_ATTRS, id), folder, size, modified);
+        replies.end();
+    }
+
+    private void setAttributes(TreePath path, Attributes attributes) throws IOException {
+        // A client may set a mode or time by name on a control file that it still has open, and so is not listed yet.
+        Optional<UploadHandle> open = handles.writing(path);
+        if (open.isPresent()) {
+            setAttributes(open.get(), attributes);
+            return;
+        }
+        Entry entry = tree.find(path);
+        if (attributes.size() != null && attributes.size() != entry.size()) {
+            throw RefusedException.notAllowed("a file's size can be set only while it is open");
+        }
+        if (attributes.modified() != null) {
+            tree.setModified(path, attributes.modified());
+        }
+    }
+
+    private static void setAttributes(Handles.Handle handle, Attributes attributes) throws IOException {
+        if (handle instanceof Handles.Writing writing) {
+            setAttributes(writing.receiver(), attributes);
+        }
+    }
+
+    private static void setAttributes(UploadHandle receiver, Attributes attributes) throws IOException {
+        if (attributes.size() != null) {
+            receiver.setSize(unsigned(attributes.size()));
+        }
+        if (attributes.modified() != null) {
+            receiver.setModified(attributes.modified());
+        }
+    }
+
+    /** A number past the largest long is past every limit. */
+    private static long unsigned(long number) {
+        return number < 0 ? Long.MAX_VALUE : number;
+    }
+
+    private TreePath path(Buffer request) {
+        TreePath path = TreePath.of(request.getString());
+        subject = path;
+        return path;
+    }
+}

@@ -1,0 +1,110 @@
+package io.batchgate.gateway.ports.tree;
+
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
+import io.batchgate.gateway.config.Limits;
+import io.batchgate.gateway.config.PasswordHash;
+import io.batchgate.gateway.config.SystemSettings;
+import io.batchgate.gateway.config.Token;
+import io.batchgate.gateway.intake.LivenessCheck;
+import io.batchgate.gateway.intake.RefusedException;
+import io.batchgate.gateway.ledger.model.AuditEntry;
+import io.batchgate.gateway.monitoring.activity.ActivityLog;
+import io.batchgate.gateway.monitoring.activity.LoginGuard;
+import io.batchgate.gateway.ports.GatewayContext;
+import java.net.InetAddress;
+import java.time.Clock;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** What every port asks before it lets a system in, and what it then gives that system. */
+public final class AccessControl {
+    private static final int OPEN_FILES = 1024;
+    private static final int OPEN_FILES_FOR_A_CONNECTION = 4;
+
+    private final GatewayContext context;
+    private final Multiset<String> openFiles = HashMultiset.create();
+    private final Multiset<String> connections = HashMultiset.create();
+
+    /** One of a system's connections or open files. Closing it twice frees it once. */
+    public interface Place extends AutoCloseable {
+        @Override
+        void close();
+    }
+
+    public AccessControl(GatewayContext context) {
+        this.context = context;
+    }
+
+    /** The system with this code, if it may connect from there. */
+    public Optional<SystemSettings> system(String code, InetAddress client) {
+        return Optional.ofNullable(context.settings().get().systems().get(code))
+                .filter(system -> system.mayConnectFrom(client));
+    }
+
+    public LoginGuard.Verdict checkPassword(String code, String password, InetAddress client) {
+        PasswordHash expected =
+                system(code, client).map(SystemSettings::passwordHash).orElse(null);
+        return context.traffic().guard().check("sftp", code, client.getHostAddress(), expected, password);
+    }
+
+    public Optional<String> systemWithToken(String token, InetAddress client) {
+        String hash = Token.hash(token);
+        return context.settings().get().systems().values().stream()
+                .filter(system -> hash.equals(system.tokenHash()) && system.mayConnectFrom(client))
+                .map(SystemSettings::code)
+                .findFirst();
+    }
+
+    public synchronized Place enter(String system, InetAddress client) throws RefusedException {
+        int limit = limits().connections();
+        if (connections.count(system) >= limit) {
+            String reason = system + " already has " + limit
+                    + " connections, the gateway's limit 'connections'; close one first";
+            activityLog().noteOnce(AuditEntry.Kind.REFUSAL, system, client.getHostAddress(), reason);
+            throw RefusedException.passing(reason);
+        }
+        activityLog().systemCame(system, client.getHostAddress());
+        return take(connections, system);
+    }
+
+    /** Counts over all of a system's connections, so that it cannot use up the process's file descriptors. */
+    public synchronized Place holdOpen(String system) throws RefusedException {
+        int limit = Math.max(OPEN_FILES, OPEN_FILES_FOR_A_CONNECTION * limits().connections());
+        if (openFiles.count(system) >= limit) {
+            throw RefusedException.passing(
+                    system + " has " + limit + " files open over its connections; close some first");
+        }
+        return take(openFiles, system);
+    }
+
+    public Limits limits() {
+        return context.settings().get().limits();
+    }
+
+    private Place take(Multiset<String> places, String system) {
+        places.add(system);
+        AtomicBoolean held = new AtomicBoolean(true);
+        return () -> {
+            if (held.getAndSet(false)) {
+                leave(places, system);
+            }
+        };
+    }
+
+    public Tree tree(String system, InetAddress client, LivenessCheck liveness) {
+        return new Tree(system, client.getHostAddress(), liveness, context);
+    }
+
+    public Clock clock() {
+        return context.clock();
+    }
+
+    public ActivityLog activityLog() {
+        return context.traffic().activityLog();
+    }
+
+    private synchronized void leave(Multiset<String> places, String system) {
+        places.remove(system);
+    }
+}

@@ -1,0 +1,205 @@
+package io.batchgate.gateway.ports.tree;
+
+import io.batchgate.gateway.config.Settings;
+import io.batchgate.gateway.config.SystemSettings;
+import io.batchgate.gateway.intake.Intake;
+import io.batchgate.gateway.intake.LivenessCheck;
+import io.batchgate.gateway.intake.RefusedException;
+import io.batchgate.gateway.intake.Sender;
+import io.batchgate.gateway.intake.UploadHandle;
+import io.batchgate.gateway.intake.WriteMode;
+import io.batchgate.gateway.ledger.Ledger;
+import io.batchgate.gateway.ledger.model.AuditEntry;
+import io.batchgate.gateway.ledger.model.Transfer;
+import io.batchgate.gateway.monitoring.activity.Meters;
+import io.batchgate.gateway.monitoring.activity.Traffic;
+import io.batchgate.gateway.ports.GatewayContext;
+import io.batchgate.gateway.store.Store;
+import java.io.IOException;
+import java.nio.channels.SeekableByteChannel;
+import java.nio.file.NoSuchFileException;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Everything that one system can see and do, whatever the protocol. What it may not see does not exist for it. */
+public final class Tree {
+    private final String system;
+    private final String address;
+    private final Sender sender;
+    private final Supplier<Settings> settings;
+    private final Ledger ledger;
+    private final Store store;
+    private final Intake intake;
+    private final Traffic traffic;
+    private final Clock clock;
+
+    Tree(String system, String address, LivenessCheck liveness, GatewayContext context) {
+        this.system = system;
+        this.address = address;
+        this.sender = new Sender(system, address, liveness);
+        this.settings = context.settings();
+        this.ledger = context.ledger();
+        this.store = context.store();
+        this.intake = context.intake();
+        this.traffic = context.traffic();
+        this.clock = context.clock();
+    }
+
+    public Entry find(TreePath path) throws IOException {
+        List<View> views = views();
+        for (View view : views) {
+            Optional<Entry> file = view.file(path.folder(), path.name());
+            if (file.isPresent()) {
+                return file.get();
+            }
+        }
+        if (views.stream().anyMatch(view -> view.hasFolder(path.segments()))) {
+            return folder(path.name());
+        }
+        throw missing(path);
+    }
+
+    public List<Entry> list(TreePath path) throws IOException {
+        List<View> views =
+                views().stream().filter(view -> view.hasFolder(path.segments())).toList();
+        if (views.isEmpty()) {
+            throw missing(path);
+        }
+        Map<String, Entry> entries = new TreeMap<>();
+        for (View view : views) {
+            view.foldersIn(path.segments()).forEach(name -> entries.putIfAbsent(name, folder(name)));
+            view.filesIn(path.segments()).forEach(file -> entries.putIfAbsent(file.name(), file));
+        }
+        return List.copyOf(entries.values());
+    }
+
+    public UploadHandle write(TreePath path, WriteMode mode) throws IOException {
+        // A system that has been taken out of the settings writes nothing more.
+        sources();
+        intake.refuseIfStopping(system, path.toString());
+        UploadHandle receiver = intake.open(sender, path.toString(), mode);
+        return new MeteredUpload(receiver, meter(Transfer.Kind.UPLOAD, path));
+    }
+
+    /** Opens a file that {@link #find} gave. Unless it is a receipt, which senders poll, the audit trail has it first. */
+    public Download read(TreePath path, Entry entry) throws IOException {
+        if (entry.body() == null) {
+            throw new IOException("this is a folder");
+        }
+        if (!ReceiptView.isReceipt(path)) {
+            ledger.change(tx -> tx.audit()
+                    .add(AuditEntry.Kind.DOWNLOAD, system, address, path.toString(), entry.size() + " bytes"));
+        }
+        SeekableByteChannel content = entry.body().open();
+        Meters.Meter meter = meter(Transfer.Kind.DOWNLOAD, path);
+        meter.expect(entry.size());
+        return new Download(content, meter);
+    }
+
+    /** Puts a request that failed into the audit trail. */
+    public void noteRefusal(@Nullable TreePath path, String reason) {
+        traffic.activityLog()
+                .note(AuditEntry.Kind.REFUSAL, system, address, path == null ? null : path.toString(), reason);
+    }
+
+    public void rename(TreePath from, TreePath to) throws IOException {
+        if (find(from).isFolder() || !intake.has(system, from.toString())) {
+            throw RefusedException.notAllowed("a system can rename only its own uploads");
+        }
+        intake.rename(sender, from.toString(), to.toString());
+    }
+
+    /** Hides a file from this system. What was accepted stays in force. */
+    public void delete(TreePath path) throws IOException {
+        sources();
+        if (intake.delete(sender, path.toString())) {
+            return;
+        }
+        if (targetView().file(path.folder(), path.name()).isEmpty()) {
+            throw RefusedException.notAllowed(
+                    find(path).isFolder() ? "this is a folder" : "receipts cannot be deleted");
+        }
+        targetView().hide(path.folder(), path.name());
+    }
+
+    /** Folders that fit the scheme are always there, so making one only asks whether it fits. */
+    public void makeFolder(TreePath path) throws IOException {
+        if (views().stream().noneMatch(view -> view.hasFolder(path.segments()))) {
+            intake.admitFolder(system, path.toString());
+        }
+    }
+
+    /** Succeeds for a folder with no files, which is then still there. */
+    public void removeFolder(TreePath path) throws IOException {
+        if (!list(path).stream().allMatch(Entry::isFolder)) {
+            throw RefusedException.notAllowed("the folder is not empty");
+        }
+    }
+
+    /** Only a system's own uploads keep the time. */
+    public void setModified(TreePath path, Instant time) {
+        intake.setModified(system, path.toString(), time);
+    }
+
+    public Clock clock() {
+        return clock;
+    }
+
+    /** Gives the reason for what looks like a wrong folder of the system's own. */
+    private NoSuchFileException missing(TreePath path) throws RefusedException {
+        List<String> segments = path.segments();
+        if (segments.size() <= 3
+                && sources().contains(segments.get(0))
+                && !path.name().contains(".")) {
+            try {
+                intake.admitFolder(system, path.toString());
+            } catch (RefusedException refusal) {
+                noteRefusal(path, String.valueOf(refusal.getMessage()));
+                return new NoSuchFileException(path.toString(), null, refusal.getMessage());
+            }
+        }
+        return new NoSuchFileException(path.toString());
+    }
+
+    private Meters.Meter meter(Transfer.Kind kind, TreePath path) {
+        traffic.activityLog().systemCame(system, address);
+        return traffic.atPort(kind, system, path.toString());
+    }
+
+    private Entry folder(String name) {
+        return new Entry(name, 0, clock.instant(), null);
+    }
+
+    /** Throws if a reload has taken the system away since it logged in. */
+    private List<String> sources() throws RefusedException {
+        SystemSettings login = settings.get().systems().get(system);
+        if (login == null) {
+            throw RefusedException.notAllowed(system + " is no longer in the gateway's settings");
+        }
+        return login.sources();
+    }
+
+    private List<View> views() throws RefusedException {
+        List<View> views = new ArrayList<>();
+        for (String source : sources()) {
+            SourceView uploads = new SourceView(
+                    system, source, settings.get().feeds().namesOf(source), LocalDate.now(clock), ledger, store);
+            views.add(uploads);
+            views.add(new ReceiptView(uploads, ledger, store, settings.get().feeds(), clock));
+        }
+        views.add(targetView());
+        return views;
+    }
+
+    private TargetView targetView() {
+        return new TargetView(system, settings.get().feeds(), ledger, store);
+    }
+}

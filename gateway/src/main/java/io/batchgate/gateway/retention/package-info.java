@@ -1,2 +1,0 @@
-/** Removes files that are past their feed's {@code keep}. */
-package io.batchgate.gateway.retention;

@@ -1,0 +1,181 @@
+package io.batchgate.gateway.service;
+
+import static java.util.Objects.requireNonNull;
+
+import io.batchgate.gateway.config.Catalog;
+import io.batchgate.gateway.config.Settings;
+import io.batchgate.gateway.ledger.model.Alert;
+import io.batchgate.gateway.ledger.model.AuditEntry;
+import io.batchgate.gateway.ledger.model.Receipt;
+import io.batchgate.gateway.ledger.model.Role;
+import io.batchgate.gateway.ledger.model.Transfer;
+import io.batchgate.gateway.ledger.status.Receipts;
+import io.batchgate.gateway.ledger.status.StatusSnapshot;
+import io.batchgate.gateway.ports.GatewayContext;
+import io.batchgate.gateway.service.commands.Actor;
+import io.batchgate.gateway.service.commands.Interventions;
+import io.batchgate.gateway.service.commands.Reload;
+import io.batchgate.gateway.service.commands.SignIn;
+import io.batchgate.gateway.service.commands.Users;
+import io.batchgate.gateway.service.queries.Board;
+import io.batchgate.gateway.service.queries.BoardReader;
+import io.batchgate.gateway.service.queries.FeedDetails;
+import io.batchgate.gateway.service.queries.FeedReader;
+import io.batchgate.gateway.service.queries.FileDetails;
+import io.batchgate.gateway.service.queries.FileReader;
+import io.batchgate.gateway.service.queries.GatewayHealth;
+import io.batchgate.gateway.service.queries.JobDetails;
+import io.batchgate.gateway.service.queries.JobReader;
+import io.batchgate.gateway.service.queries.NightReader;
+import io.batchgate.gateway.service.queries.PartnerReader;
+import io.batchgate.gateway.service.queries.Partners;
+import io.batchgate.gateway.service.queries.Tonight;
+import io.batchgate.gateway.store.Blob;
+import io.batchgate.naming.FilePath;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.time.Clock;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that the console sees of a running gateway. It answers from the ledger and the settings in force, and is safe for
+ * several threads. Where a method takes a role, it leaves out what that role may not see.
+ */
+public final class ConsoleService {
+    private final GatewayContext context;
+    private final Users users;
+
+    public ConsoleService(GatewayContext context) {
+        this.context = context;
+        this.users = new Users(context.ledger());
+    }
+
+    public Settings settings() {
+        return context.settings().get();
+    }
+
+    /** Has the gateway's time zone. */
+    public Clock clock() {
+        return context.clock();
+    }
+
+    /** Takes null for each feed's and job's date with the nearest deadline. */
+    public Tonight tonight(@Nullable LocalDate date) {
+        return snapshot(snapshot -> new NightReader(snapshot).read(date));
+    }
+
+    public Board board(Board.Query query) {
+        return snapshot(snapshot -> new BoardReader(snapshot).read(query));
+    }
+
+    /** A business date's receipts, expected files included. */
+    public List<Receipt> receipts(LocalDate date, Role role) {
+        return snapshot(snapshot -> new FileReader(snapshot, context.store(), role).receipts(date));
+    }
+
+    /** Empty if nothing has come under this path, and no feed would take it. */
+    public Optional<FileDetails> file(FilePath path, Role role) {
+        return snapshot(snapshot -> new FileReader(snapshot, context.store(), role).read(path));
+    }
+
+    /** The file's rejects as JSON lines, for an operator. The download goes into the audit trail. */
+    public Optional<InputStream> rejects(FilePath path, Actor actor) throws IOException {
+        Optional<Blob> rejects = context.ledger()
+                .read(tx -> tx.files().find(path).flatMap(new Receipts(tx, clock().getZone())::rejects));
+        if (rejects.isEmpty()) {
+            return Optional.empty();
+        }
+        context.ledger()
+                .change(tx -> tx.audit()
+                        .add(AuditEntry.Kind.DOWNLOAD, actor.name(), actor.address(), path.toString(), "the rejects"));
+        return Optional.of(Files.newInputStream(context.store().path(rejects.get())));
+    }
+
+    public List<FeedDetails.Summary> feeds() {
+        return snapshot(snapshot -> new FeedReader(snapshot).all());
+    }
+
+    public Optional<FeedDetails> feed(String id) {
+        return snapshot(snapshot -> snapshot.feeds().byId(id).map(new FeedReader(snapshot)::read));
+    }
+
+    public List<JobDetails.Summary> jobs() {
+        return snapshot(snapshot -> new JobReader(snapshot).all());
+    }
+
+    /** Takes null for the job's latest business date up to tonight's. */
+    public Optional<JobDetails> job(String id, @Nullable LocalDate date, Role role) {
+        return snapshot(snapshot -> snapshot.jobs().byId(id).map(job -> new JobReader(snapshot).read(job, date, role)));
+    }
+
+    /** Those of all gateways on this ledger, as of a second ago, oldest first. */
+    public List<Transfer> transfers() {
+        return context.ledger().read(tx -> tx.nodes().transfers());
+    }
+
+    public Partners parties() {
+        return new PartnerReader(
+                        settings(), context.ledger().read(tx -> tx.contacts().all()), clock())
+                .read();
+    }
+
+    /** The newest alerts, newest first. */
+    public List<Alert> alerts(int limit) {
+        return context.ledger().read(tx -> tx.alerts().newest(limit));
+    }
+
+    /** One page of the audit trail. The time that it takes grows with the span that is searched. */
+    public List<AuditEntry> audit(AuditEntry.Search search, int limit) {
+        return context.ledger().read(tx -> tx.audit().find(search, limit));
+    }
+
+    /** Puts into the audit trail what the console alone knows of, such as a request that a role may not make. */
+    public void record(AuditEntry.Kind kind, Actor actor, String message) {
+        context.traffic().activityLog().note(kind, actor.name(), actor.address(), null, message);
+    }
+
+    /** Throws if the ledger or the data folder cannot be reached. */
+    public GatewayHealth vitals() throws IOException {
+        long free = context.store().freeSpace();
+        return context.ledger()
+                .read(tx -> new GatewayHealth(
+                        free,
+                        settings().limits().minFreeSpace(),
+                        tx.nodes().alive(),
+                        tx.routes().failing().stream()
+                                .map(route -> new GatewayHealth.Route(route.name(), requireNonNull(route.fault())))
+                                .toList()));
+    }
+
+    /** Each one goes into the audit trail. */
+    public Interventions interventions(Actor actor) {
+        return new Interventions(context.ledger(), Catalog.of(settings()), actor);
+    }
+
+    /**
+     * Has every gateway read its settings again, and returns once they are in force. Throws {@link SettingsException}
+     * if they are wrong, and the old ones stay.
+     */
+    public String reload(Actor actor) throws IOException, InterruptedException {
+        return Reload.ask(context.ledger(), actor);
+    }
+
+    public Users users() {
+        return users;
+    }
+
+    /** Checks passwords and tokens, backs off after failures, and writes both to the audit trail. */
+    public SignIn signIn() {
+        return new SignIn(
+                context.ledger(), context.traffic().guard(), context.traffic().activityLog());
+    }
+
+    private <T> T snapshot(Function<StatusSnapshot, T> work) {
+        return context.ledger().read(tx -> work.apply(new StatusSnapshot(tx, settings(), clock())));
+    }
+}

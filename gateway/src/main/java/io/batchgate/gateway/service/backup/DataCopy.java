@@ -1,0 +1,162 @@
+package io.batchgate.gateway.service.backup;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hashing;
+import com.google.common.io.MoreFiles;
+import io.batchgate.gateway.config.LedgerSettings;
+import io.batchgate.gateway.intake.UploadRemoval;
+import io.batchgate.gateway.ledger.Ledger;
+import io.batchgate.gateway.ledger.LedgerCopy;
+import io.batchgate.gateway.ledger.StoredFiles;
+import io.batchgate.gateway.ledger.Upload;
+import io.batchgate.gateway.ledger.model.StoreReport;
+import io.batchgate.gateway.store.Blob;
+import io.batchgate.gateway.store.BlobWriter;
+import io.batchgate.gateway.store.Store;
+import io.batchgate.gateway.store.StoredBlob;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.file.PathUtils;
+import org.apache.commons.io.function.IOConsumer;
+
+/**
+ * Copies a ledger and the files that it names into a new data folder, while gateways go on working. They may replace
+ * or remove a file after the ledger's snapshot. Then a newer snapshot is taken, and only what it adds is copied.
+ */
+public final class DataCopy {
+    private static final int MOST_ROUNDS = 20;
+
+    private final LedgerSettings from;
+    private final LedgerSettings to;
+
+    private final Store target;
+    private final Clock clock;
+    /** A fingerprint of each file that has been copied, so that a million of them take little memory. */
+    private final Set<Long> copied = new HashSet<>();
+
+    /** The copy has its ledger inside its data folder, whatever the original has. */
+    public DataCopy(LedgerSettings from, Path data, Clock clock) throws IOException {
+        this.from = from;
+        this.to = LedgerSettings.inside(data);
+        this.clock = clock;
+        to.makeData();
+
+        this.target = new Store(data, "copy", () -> 0, clock);
+    }
+
+    /** The ledger gets its name last, so a copy that has one is whole, but for the faults that are returned. */
+    public StoreReport ofLiveData() throws IOException {
+        return run(file -> LedgerCopy.toFile(from, file));
+    }
+
+    /** A backup may be read-only, and SQLite cannot open its file without writing beside it. */
+    public StoreReport ofBackup() throws IOException {
+        return run(file -> MoreFiles.asByteSource(from.file()).copyTo(MoreFiles.asByteSink(file)));
+    }
+
+    private StoreReport run(IOConsumer<Path> takeSnapshot) throws IOException {
+        copyHostKeys();
+        Set<StoredFiles.Held> failedBefore = Set.of();
+        for (int round = 0; round < MOST_ROUNDS; round++) {
+            target.clearScratch("copy");
+            LedgerSettings snapshot = LedgerSettings.inside(target.scratch());
+            takeSnapshot.accept(snapshot.file());
+            Ledger ledger = Ledger.attach(snapshot, clock).orElseThrow();
+            Map<StoredFiles.Held, String> failed = copyFiles(ledger);
+            if (failedBefore.containsAll(failed.keySet())) {
+                StoreReport report = finish(ledger, List.copyOf(failed.values()));
+                try (FileChannel channel = FileChannel.open(snapshot.file())) {
+                    channel.force(true);
+                }
+                Files.move(snapshot.file(), to.file(), StandardCopyOption.ATOMIC_MOVE);
+                Store.syncFolder(to.data());
+                target.clearScratch("copy");
+                return report;
+            }
+            failedBefore = failed.keySet();
+        }
+        throw new IOException(
+                "files kept leaving the store faster than they could be copied; try again at a quieter time");
+    }
+
+    private Map<StoredFiles.Held, String> copyFiles(Ledger snapshot) throws IOException {
+        Map<StoredFiles.Held, String> failed = new LinkedHashMap<>();
+        for (String day : snapshot.read(tx -> tx.storedFiles().days())) {
+            for (StoredFiles.Held held : snapshot.read(tx -> tx.storedFiles().starting(day + "/"))) {
+                long fingerprint = Hashing.sha256()
+                        .hashString(held.blob().name() + held.sha256(), UTF_8)
+                        .asLong();
+                if (!copied.contains(fingerprint)) {
+                    copy(held).ifPresentOrElse(fault -> failed.put(held, fault), () -> copied.add(fingerprint));
+                }
+            }
+        }
+        return failed;
+    }
+
+    /** Returns what is wrong with the original. A fault of the copy's disk is thrown. */
+    private Optional<String> copy(StoredFiles.Held held) throws IOException {
+        StoredBlob stored;
+        try (InputStream content = Files.newInputStream(Store.pathIn(from.data(), held.blob()));
+                BlobWriter writer = target.create(held.blob())) {
+            IOUtils.copy(content, writer.appender(), 1 << 18);
+            stored = writer.finish();
+        } catch (NoSuchFileException e) {
+            return Optional.of(StoreCheck.describe(held, e));
+        }
+        try {
+            StoreCheck.require(held, stored.bytes(), stored.sha256());
+            return Optional.empty();
+        } catch (IOException e) {
+            return Optional.of(StoreCheck.describe(held, e));
+        }
+    }
+
+    /** Forgets the uploads that were never acknowledged, and deletes what only an earlier snapshot named. */
+    private StoreReport finish(Ledger snapshot, List<String> faults) throws IOException {
+        snapshot.change(tx -> tx.uploads().unfinishedBefore(Instant.ofEpochMilli(Long.MAX_VALUE)).stream()
+                .filter(upload -> upload.state() != Upload.State.CLOSED)
+                .forEach(new UploadRemoval(tx, target)::remove));
+        LongSummaryStatistics kept = new LongSummaryStatistics();
+        for (String day : target.days()) {
+            Set<Blob> wanted = snapshot.read(tx -> tx.storedFiles().starting(day + "/")).stream()
+                    .map(StoredFiles.Held::blob)
+                    .collect(Collectors.toSet());
+            for (Blob blob : target.blobsOf(day)) {
+                if (wanted.contains(blob)) {
+                    kept.accept(target.size(blob));
+                } else {
+                    target.remove(blob);
+                }
+            }
+        }
+        return new StoreReport(kept.getCount(), kept.getSum(), faults, List.of());
+    }
+
+    private void copyHostKeys() throws IOException {
+        if (Files.isDirectory(from.hostKeys())) {
+            PathUtils.copyDirectory(
+                    from.hostKeys(),
+                    to.hostKeys(),
+                    StandardCopyOption.COPY_ATTRIBUTES,
+                    StandardCopyOption.REPLACE_EXISTING);
+        }
+    }
+}

@@ -1,0 +1,67 @@
+package io.batchgate.gateway.service.backup;
+
+import io.batchgate.gateway.config.Call;
+import io.batchgate.gateway.config.Catalog;
+import io.batchgate.gateway.config.Feed;
+import io.batchgate.gateway.ledger.FileSummary;
+import io.batchgate.gateway.ledger.LedgerTransaction;
+import io.batchgate.gateway.ledger.Subject;
+import io.batchgate.gateway.ledger.model.Status;
+import io.batchgate.gateway.ledger.status.FileStatus;
+import io.batchgate.gateway.service.commands.Actor;
+import io.batchgate.gateway.service.commands.DateInterventions;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * What was unfinished in a backup may have been done since. A load finds that out by itself, but a command, request or
+ * script would run a second time. So after a restore, those that are not idempotent wait for a person.
+ */
+record RestoreReview(LedgerTransaction tx, Catalog catalog, Actor actor) {
+    /** Returns the ids of the feeds and jobs that it has paused. */
+    List<String> pauseAll() {
+        Set<Subject> busy = Stream.concat(
+                        tx.summaries().unsettled(Instant.EPOCH).stream(),
+                        tx.summaries().stale(Integer.MAX_VALUE).stream()
+                                .map(new FileStatus(tx, ZoneOffset.UTC)::refresh))
+                .filter(file -> (file.status() != Status.DONE && file.status() != Status.REJECTED)
+                        || tx.steps().of(file.fileId()).stream()
+                                .anyMatch(step -> !step.state().isOver()))
+                .map(FileSummary::subject)
+                .collect(Collectors.toSet());
+        Set<String> unfinished = catalog.feeds().all().stream()
+                .filter(feed -> busy.contains(Subject.of(feed.key())))
+                .map(Feed::id)
+                .collect(Collectors.toCollection(TreeSet::new));
+        tx.jobRuns().unsettled().forEach(run -> unfinished.add(run.job()));
+        unfinished.addAll(tx.jobRuns().awaitingLook());
+        for (int before = -1; before < unfinished.size(); ) {
+            before = unfinished.size();
+            catalog.jobs().all().stream()
+                    .filter(job -> job.after().stream().anyMatch(unfinished::contains))
+                    .forEach(job -> unfinished.add(job.id()));
+        }
+        List<String> doubtful = unfinished.stream()
+                .filter(id -> calls(id).anyMatch(call -> !call.idempotent()))
+                .toList();
+        Actor restorer =
+                new Actor(actor.name(), null, "restored from a backup, after which its unfinished steps may have run");
+        doubtful.forEach(new DateInterventions(tx, catalog, restorer)::pause);
+        return doubtful;
+    }
+
+    private Stream<Call> calls(String id) {
+        return Stream.concat(
+                catalog.jobs().byId(id).stream().flatMap(job -> job.steps().stream()),
+                catalog.feeds().byId(id).stream()
+                        .flatMap(feed -> feed.targets().values().stream())
+                        .flatMap(
+                                target -> Stream.of(target.run(), target.http()).filter(Objects::nonNull)));
+    }
+}

@@ -1,0 +1,2 @@
+/** Compares the store with the ledger, and copies both. */
+package io.batchgate.gateway.service.backup;

@@ -1,0 +1,64 @@
+package io.batchgate.gateway.service.commands;
+
+import io.batchgate.gateway.config.Token;
+import io.batchgate.gateway.ledger.Accounts;
+import io.batchgate.gateway.ledger.Ledger;
+import io.batchgate.gateway.ledger.model.AuditEntry;
+import io.batchgate.gateway.ledger.model.User;
+import io.batchgate.gateway.monitoring.activity.ActivityLog;
+import io.batchgate.gateway.monitoring.activity.LoginGuard;
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The console's door. An unknown name and a wrong password get the same answer, in the same time. */
+public final class SignIn {
+    private final Ledger ledger;
+    private final LoginGuard guard;
+    private final ActivityLog activityLog;
+
+    /**
+     * How a login went.
+     *
+     * @param user null if the login was refused
+     * @param backOff if it is not zero, the password was not looked at, and none will be for this long
+     */
+    public record Answer(@Nullable User user, Duration backOff) {}
+
+    public SignIn(Ledger ledger, LoginGuard guard, ActivityLog activityLog) {
+        this.ledger = ledger;
+        this.guard = guard;
+        this.activityLog = activityLog;
+    }
+
+    public Answer byPassword(String name, String password, String address) {
+        Optional<Accounts.Credentials> known = ledger.read(tx -> tx.accounts().credentials(name));
+        LoginGuard.Verdict verdict = guard.check(
+                "console",
+                name,
+                address,
+                known.map(Accounts.Credentials::password).orElse(null),
+                password);
+        if (!verdict.passed()) {
+            // What is no user's name may be a password, typed into the wrong field.
+            activityLog.note(
+                    AuditEntry.Kind.REFUSAL,
+                    known.isPresent() ? name : "?",
+                    address,
+                    null,
+                    "console login: " + verdict.reason());
+            return new Answer(null, verdict.backOff());
+        }
+        activityLog.note(AuditEntry.Kind.LOGIN, name, address, null, "console");
+        return new Answer(known.orElseThrow().user(), Duration.ZERO);
+    }
+
+    /** A token cannot be guessed, so there is no back-off. */
+    public Optional<User> byToken(String token, String address) {
+        Optional<User> user = ledger.read(tx -> tx.accounts().withToken(Token.hash(token)));
+        user.ifPresentOrElse(
+                found -> activityLog.noteOnce(AuditEntry.Kind.LOGIN, found.name(), address, "API token"),
+                () -> activityLog.noteOnce(AuditEntry.Kind.REFUSAL, "?", address, "an unknown API token"));
+        return user;
+    }
+}

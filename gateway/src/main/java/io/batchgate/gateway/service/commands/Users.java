@@ -1,0 +1,95 @@
+package io.batchgate.gateway.service.commands;
+
+import io.batchgate.gateway.config.PasswordHash;
+import io.batchgate.gateway.config.SettingsReader;
+import io.batchgate.gateway.config.Token;
+import io.batchgate.gateway.ledger.Ledger;
+import io.batchgate.gateway.ledger.LedgerTransaction;
+import io.batchgate.gateway.ledger.model.Role;
+import io.batchgate.gateway.ledger.model.User;
+import io.batchgate.naming.Parts;
+import java.io.IOException;
+import java.time.Clock;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+
+/**
+ * The console's logins. A change goes into the audit trail. A name or password that cannot be taken is an
+ * IllegalArgumentException, and a change that does not fit a {@link NothingToDoException}.
+ */
+public final class Users {
+    public static final int SHORTEST_PASSWORD = 8;
+    private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}][\\p{L}\\p{N}._@-]{0,63}");
+
+    private final Ledger ledger;
+
+    public Users(Ledger ledger) {
+        this.ledger = ledger;
+    }
+
+    /** For a command. It makes the ledger if no gateway has yet. */
+    public static Users of(SettingsReader settings, Clock clock) throws IOException {
+        return new Users(Ledger.attachOrMake(settings.ledger(), clock));
+    }
+
+    public List<User> all() {
+        return ledger.read(tx -> tx.accounts().all());
+    }
+
+    public Optional<User> named(String name) {
+        return ledger.read(tx -> tx.accounts().named(name));
+    }
+
+    public void add(String name, Role role, String password, Actor actor) {
+        if (!NAME.matcher(name).matches()) {
+            throw new IllegalArgumentException("a user's name has up to 64 letters, digits and . _ @ -");
+        }
+        PasswordHash hash = hash(password);
+        ledger.change(tx -> {
+            if (tx.accounts().named(name).isPresent()) {
+                throw new NothingToDoException("there is a user " + name + " already");
+            }
+            tx.accounts().add(name, role, hash);
+            actor.audit(tx, name, "added the user as " + role);
+        });
+    }
+
+    public void remove(String name, Actor actor) {
+        change(name, actor, "removed the user", tx -> tx.accounts().remove(name));
+    }
+
+    public void setPassword(String name, String password, Actor actor) {
+        PasswordHash hash = hash(password);
+        change(name, actor, "set the user's password", tx -> tx.accounts().setPassword(name, hash));
+    }
+
+    /** An API token with the user's role, in the place of its earlier one. Only the hash is kept. */
+    public String newToken(String name, Actor actor) {
+        String token = Token.generate();
+        change(name, actor, "made an API token", tx -> tx.accounts().setToken(name, Token.hash(token)));
+        return token;
+    }
+
+    public void revokeToken(String name, Actor actor) {
+        change(name, actor, "revoked the API token", tx -> tx.accounts().setToken(name, null));
+    }
+
+    private void change(String name, Actor actor, String what, Consumer<LedgerTransaction> work) {
+        ledger.change(tx -> {
+            if (tx.accounts().named(name).isEmpty()) {
+                throw new NothingToDoException("there is no user " + Parts.quote(name));
+            }
+            work.accept(tx);
+            actor.audit(tx, name, what);
+        });
+    }
+
+    private static PasswordHash hash(String password) {
+        if (password.length() < SHORTEST_PASSWORD) {
+            throw new IllegalArgumentException("a password has at least " + SHORTEST_PASSWORD + " characters");
+        }
+        return PasswordHash.of(password);
+    }
+}

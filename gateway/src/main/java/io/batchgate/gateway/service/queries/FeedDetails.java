@@ -1,0 +1,51 @@
+package io.batchgate.gateway.service.queries;
+
+import io.batchgate.gateway.config.ServicePolicy;
+import io.batchgate.gateway.ledger.model.StatusItem;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A feed, and how it has gone.
+ *
+ * @param reading its format, rules and control file as YAML, with no secret; null if all of that is as by default
+ * @param days the last 60 days' business dates, oldest first, for its first target
+ * @param actions what operators have done to it, oldest first
+ */
+public record FeedDetails(
+        Summary summary,
+        @Nullable String reading,
+        List<ColumnLine> columns,
+        List<TargetLine> targets,
+        List<String> followers,
+        List<Day> days,
+        List<FileReport.Event> actions) {
+
+    /** Has {@code due} and {@code keep} as the settings spell them. */
+    public record Summary(
+            String id,
+            String source,
+            String name,
+            String frequency,
+            List<String> targets,
+            @Nullable String due,
+            @Nullable String keep,
+            @Nullable String owner,
+            ServicePolicy.Severity severity,
+            boolean paused) {}
+
+    public record ColumnLine(String name, String type, boolean key, boolean required) {}
+
+    /** Has its steps in a few words each, such as "load warehouse.loan (upsert)". */
+    public record TargetLine(String system, @Nullable String copyOf, List<String> steps) {}
+
+    /**
+     * One business date.
+     *
+     * @param rows the good ones of all its accepted files
+     * @param arrived when its first data came
+     */
+    public record Day(
+            StatusItem item, @Nullable Long rows, @Nullable Instant arrived) {}
+}

@@ -1,0 +1,117 @@
+package io.batchgate.gateway.service.queries;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Comparators;
+import io.batchgate.gateway.config.Feed;
+import io.batchgate.gateway.config.Target;
+import io.batchgate.gateway.config.Values;
+import io.batchgate.gateway.ledger.FileSummary;
+import io.batchgate.gateway.ledger.Step;
+import io.batchgate.gateway.ledger.Subject;
+import io.batchgate.gateway.ledger.Version;
+import io.batchgate.gateway.ledger.status.StatusSnapshot;
+import io.batchgate.gateway.pipeline.steps.StepPlans;
+import io.batchgate.validator.layout.Layout;
+import io.batchgate.validator.rows.RowCounts;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+
+/** Reads feeds for the console. It shows no command's arguments, URL or header, which may be secrets. */
+public record FeedReader(StatusSnapshot snapshot) {
+    private static final int DAYS = 60;
+
+    public List<FeedDetails.Summary> all() {
+        return snapshot.feeds().all().stream().map(this::summary).toList();
+    }
+
+    public FeedDetails read(Feed feed) {
+        Layout layout = feed.definition().layout();
+        return new FeedDetails(
+                summary(feed),
+                feed.definition().reading(),
+                layout == null
+                        ? List.of()
+                        : layout.columns().stream()
+                                .map(column -> new FeedDetails.ColumnLine(
+                                        column.name(), column.type().toString(), column.key(), column.required()))
+                                .toList(),
+                feed.targets().entrySet().stream()
+                        .map(target -> line(target.getKey(), target.getValue()))
+                        .toList(),
+                snapshot.followersOf(feed.id()),
+                days(feed),
+                FileReport.Event.of(
+                        snapshot.tx().overrides().actions(Subject.of(feed.key())),
+                        snapshot.clock().getZone()));
+    }
+
+    private FeedDetails.Summary summary(Feed feed) {
+        return new FeedDetails.Summary(
+                feed.id(),
+                feed.key().source(),
+                feed.key().description(),
+                feed.key().frequency().name(),
+                List.copyOf(feed.targets().keySet()),
+                Objects.toString(feed.policy().due(), null),
+                feed.keep() == null ? null : Values.formatDuration(feed.keep()),
+                feed.policy().owner(),
+                feed.policy().severity(),
+                snapshot.isPaused(Subject.of(feed.key())));
+    }
+
+    private FeedDetails.TargetLine line(String code, Target target) {
+        return new FeedDetails.TargetLine(
+                code,
+                target.copyOf(),
+                StepPlans.of(target, snapshot.catalog().deliveries().apply(code)).stream()
+                        .map(plan -> plan.kind() == Step.Kind.LOAD
+                                ? "load " + plan.name() + " ("
+                                        + lower(requireNonNull(target.load()).mode()) + ")"
+                                : lower(plan.kind()) + " " + plan.name())
+                        .toList());
+    }
+
+    private List<FeedDetails.Day> days(Feed feed) {
+        String target = feed.targets().keySet().iterator().next();
+        LocalDate tonight = snapshot.nightOf(feed.policy());
+        LocalDate last = Comparators.max(tonight, LocalDate.now(snapshot.clock()));
+        List<FeedDetails.Day> days = new ArrayList<>();
+        for (LocalDate date : last.minusDays(DAYS).datesUntil(last.plusDays(1)).toList()) {
+            List<FileSummary> came = snapshot.filesOf(feed, target, date);
+            boolean expected = feed.schedule().has(date)
+                    && !date.isAfter(tonight)
+                    && (!days.isEmpty() || snapshot.expects(Subject.of(feed.key()), feed.policy(), date));
+            if (expected || !came.isEmpty()) {
+                days.add(new FeedDetails.Day(
+                        snapshot.item(feed, target, date, came),
+                        came.stream()
+                                .flatMap(file -> rows(file).stream())
+                                .reduce(Long::sum)
+                                .orElse(null),
+                        came.stream()
+                                .map(FileSummary::arrived)
+                                .filter(Objects::nonNull)
+                                .min(Comparator.naturalOrder())
+                                .orElse(null)));
+            }
+        }
+        return days;
+    }
+
+    private Optional<Long> rows(FileSummary file) {
+        return Optional.ofNullable(snapshot.tx().files().get(file.fileId()).acceptedId())
+                .map(snapshot.tx().versions()::get)
+                .map(Version::rows)
+                .map(RowCounts::good);
+    }
+
+    private static String lower(Enum<?> constant) {
+        return constant.name().toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,244 @@
+package io.batchgate.gateway.service.queries;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Ascii;
+import io.batchgate.gateway.config.Feed;
+import io.batchgate.gateway.ledger.FileSummary;
+import io.batchgate.gateway.ledger.LedgerTransaction;
+import io.batchgate.gateway.ledger.Step;
+import io.batchgate.gateway.ledger.TrackedFile;
+import io.batchgate.gateway.ledger.Upload;
+import io.batchgate.gateway.ledger.Version;
+import io.batchgate.gateway.ledger.model.Receipt;
+import io.batchgate.gateway.ledger.model.Role;
+import io.batchgate.gateway.ledger.model.Status;
+import io.batchgate.gateway.ledger.model.StatusItem;
+import io.batchgate.gateway.ledger.status.Receipts;
+import io.batchgate.gateway.ledger.status.StatusSnapshot;
+import io.batchgate.gateway.store.Blob;
+import io.batchgate.gateway.store.Store;
+import io.batchgate.naming.FilePath;
+import io.batchgate.naming.Folder;
+import io.batchgate.validator.Verdict;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.MappingIterator;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Reads what a role may see of files. */
+public record FileReader(StatusSnapshot snapshot, Store store, Role role) {
+    private static final Logger LOG = LoggerFactory.getLogger(FileReader.class);
+    private static final int LONGEST_TEXT = 2000;
+    /** A record may have megabytes, and a page needs only the first ones. */
+    private static final long MOST_REJECT_BYTES = 8 << 20;
+
+    public List<Receipt> receipts(LocalDate date) {
+        return DateReceipts.of(snapshot.tx(), date, snapshot::feeds, snapshot.clock()).stream()
+                .map(this::permitted)
+                .toList();
+    }
+
+    public Optional<FileDetails> read(FilePath path) {
+        LedgerTransaction tx = snapshot.tx();
+        Optional<TrackedFile> file = tx.files().find(path);
+        Optional<Feed> feed = snapshot.feeds()
+                .of(path)
+                .filter(each -> each.targets().containsKey(path.folder().target()));
+        if (file.isEmpty() && feed.isEmpty()) {
+            return Optional.empty();
+        }
+        ZoneId zone = snapshot.clock().getZone();
+        Receipts receipts = new Receipts(tx, zone);
+        Receipt receipt = permitted(snapshot.deadlines()
+                .judge(
+                        receipts.of(
+                                path,
+                                feed.map(Feed::id)
+                                        .orElseGet(() -> file.orElseThrow().feed())),
+                        snapshot::feeds));
+        List<FileSummary> ofDate = tx
+                .summaries()
+                .of(path.feed(), path.folder().target(), path.folder().date())
+                .stream()
+                .map(snapshot.standing()::refresh)
+                .toList();
+        List<Version> versions = file.map(each -> tx.versions().of(each.id())).orElse(List.of());
+        List<Step> steps = file.map(each -> tx.steps().of(each.id())).orElse(List.of());
+        Optional<Blob> rejects = file.flatMap(receipts::rejects).filter(blob -> seesValues());
+        StatusItem item = item(path, feed, receipt, ofDate);
+        return Optional.of(new FileDetails(
+                item,
+                receipt,
+                file.map(each -> FileReport.Event.of(tx.history().of(each.id()), zone))
+                        .orElse(List.of()),
+                versions.stream()
+                        .map(version -> line(file.orElseThrow(), version))
+                        .toList(),
+                problems(receipt, rejects.map(this::texts).orElse(Map.of())),
+                rejects.isPresent(),
+                steps.stream().map(this::line).toList(),
+                ofDate.stream()
+                        .map(FileSummary::path)
+                        .filter(other -> !other.equals(path.toString()))
+                        .sorted()
+                        .toList(),
+                seesValues() && feed.isPresent() ? actions(feed.get(), item, file, versions, steps) : Set.of()));
+    }
+
+    private boolean seesValues() {
+        return role.includes(Role.OPERATOR);
+    }
+
+    private Receipt permitted(Receipt receipt) {
+        return seesValues() ? receipt : receipt.withoutValues();
+    }
+
+    private StatusItem item(FilePath path, Optional<Feed> feed, Receipt receipt, List<FileSummary> ofDate) {
+        Folder folder = path.folder();
+        List<FileSummary> own = ofDate.stream()
+                .filter(each -> each.path().equals(path.toString()))
+                .toList();
+        if (feed.isEmpty()) {
+            return new StatusItem(
+                    receipt.feed(),
+                    false,
+                    folder.source(),
+                    folder.target(),
+                    folder.date(),
+                    path.toString(),
+                    requireNonNull(own.get(0).status()),
+                    own.get(0).since(),
+                    null,
+                    false,
+                    false);
+        }
+        StatusItem item = snapshot.item(feed.get(), folder.target(), folder.date(), own);
+        return new StatusItem(
+                item.id(),
+                false,
+                item.source(),
+                item.target(),
+                item.date(),
+                path.toString(),
+                item.status(),
+                item.since(),
+                item.due(),
+                item.overdue(),
+                item.paused());
+    }
+
+    private FileDetails.VersionLine line(TrackedFile file, Version version) {
+        Upload upload = snapshot.tx().uploads().get(version.uploadId());
+        return new FileDetails.VersionLine(
+                version.number(),
+                version.state().name().toLowerCase(Locale.ROOT),
+                Objects.equals(file.acceptedId(), version.id()),
+                version.removed(),
+                upload.system(),
+                upload.name(),
+                version.received(),
+                version.content() == null ? upload.bytes() : version.content().bytes(),
+                version.content() == null ? upload.sha256() : version.content().sha256(),
+                version.rows());
+    }
+
+    private FileDetails.StepLine line(Step step) {
+        Receipt.StepReport report = Receipts.report(step, step.message());
+        return new FileDetails.StepLine(
+                snapshot.tx().versions().get(step.versionId()).number(),
+                step.current(),
+                report.kind(),
+                report.name(),
+                report.state(),
+                report.rows(),
+                (seesValues() ? report : report.withoutValues()).message(),
+                snapshot.tx().steps().attempts(step.id()).stream()
+                        .map(attempt -> FileReport.Attempt.of(
+                                step.name(), attempt, snapshot.clock().getZone()))
+                        .map(attempt -> seesValues() ? attempt : attempt.withoutOutput())
+                        .toList());
+    }
+
+    private List<FileDetails.ProblemLine> problems(Receipt receipt, Map<Long, String> texts) {
+        return receipt.problems().stream()
+                .map(problem -> new FileDetails.ProblemLine(
+                        problem.code().toString(),
+                        problem.line(),
+                        problem.column(),
+                        seesValues() ? problem.message() : null,
+                        problem.line() == null ? null : texts.get(problem.line())))
+                .toList();
+    }
+
+    /** The first records of a rejects file, by their line. */
+    private Map<Long, String> texts(Blob rejects) {
+        Map<Long, String> texts = new HashMap<>();
+        try (MappingIterator<JsonNode> lines =
+                JsonMapper.shared().readerFor(JsonNode.class).readValues(Files.newInputStream(store.path(rejects)))) {
+            while (texts.size() < Verdict.MAX_PROBLEMS
+                    && lines.currentLocation().getByteOffset() < MOST_REJECT_BYTES
+                    && lines.hasNextValue()) {
+                JsonNode reject = lines.nextValue();
+                texts.put(
+                        reject.path("line").asLong(0),
+                        Ascii.truncate(reject.path("text").asString(""), LONGEST_TEXT, "..."));
+            }
+        } catch (IOException | JacksonException e) {
+            LOG.warn(
+                    "The rejects file {} cannot be read: {}",
+                    rejects.name(),
+                    e.getClass().getSimpleName());
+        }
+        return texts;
+    }
+
+    private static Set<Action> actions(
+            Feed feed, StatusItem item, Optional<TrackedFile> file, List<Version> versions, List<Step> steps) {
+        Long acceptedId = file.map(TrackedFile::acceptedId).orElse(null);
+        boolean stored =
+                versions.stream().anyMatch(version -> Objects.equals(acceptedId, version.id()) && !version.removed());
+        boolean settled = !versions.isEmpty()
+                && file.orElseThrow().receivingId() == null
+                && !versions.get(versions.size() - 1).removed()
+                && versions.stream()
+                        .noneMatch(each ->
+                                each.state() == Version.State.WAITING || each.state() == Version.State.CHECKING);
+        Set<Action> actions = EnumSet.noneOf(Action.class);
+        if (feed.extract() != null
+                || item.status() == Status.FAILED
+                || (stored
+                        && steps.stream()
+                                .noneMatch(step -> step.current() && step.approval() == Step.Approval.AWAITED))) {
+            actions.add(Action.RERUN);
+        }
+        if (settled && !feed.names().copies().containsKey(item.target())) {
+            actions.add(Action.RECHECK);
+        }
+        if (steps.stream().anyMatch(step -> step.state() == Step.State.HELD)) {
+            actions.add(Action.RELEASE);
+        }
+        if (acceptedId != null) {
+            actions.add(Action.WITHDRAW);
+        }
+        if (EnumSet.of(Status.EXPECTED, Status.LATE, Status.REJECTED, Status.WAITING)
+                .contains(item.status())) {
+            actions.add(Action.SKIP);
+        }
+        return actions;
+    }
+}

@@ -1,0 +1,43 @@
+package io.batchgate.gateway.service.queries;
+
+import io.batchgate.gateway.config.ServicePolicy;
+import io.batchgate.gateway.ledger.model.StatusItem;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A job on one business date, and its recent runs. For a viewer, the attempts have no output.
+ *
+ * @param inputs what it follows on this date, with one item for each of a feed's targets
+ * @param runs the newest 60, newest first
+ * @param actions those that fit its state; none for a viewer
+ */
+public record JobDetails(
+        Summary summary,
+        StatusItem item,
+        JobReport report,
+        List<StatusItem> inputs,
+        List<Run> runs,
+        Set<Action> actions) {
+
+    /** Has its steps by their names. */
+    public record Summary(
+            String id,
+            List<String> after,
+            List<String> steps,
+            @Nullable String due,
+            @Nullable String owner,
+            ServicePolicy.Severity severity,
+            boolean paused) {}
+
+    /** Has a step's state, such as pending or done, and the times of its attempts. */
+    public record Run(
+            LocalDate date,
+            String state,
+            @Nullable String message,
+            @Nullable Instant started,
+            @Nullable Instant ended) {}
+}

@@ -1,0 +1,98 @@
+package io.batchgate.gateway.service.queries;
+
+import io.batchgate.gateway.config.Job;
+import io.batchgate.gateway.ledger.JobRun;
+import io.batchgate.gateway.ledger.Step;
+import io.batchgate.gateway.ledger.Subject;
+import io.batchgate.gateway.ledger.model.Role;
+import io.batchgate.gateway.ledger.model.Status;
+import io.batchgate.gateway.ledger.model.StatusItem;
+import io.batchgate.gateway.ledger.status.JobInputs;
+import io.batchgate.gateway.ledger.status.StatusSnapshot;
+import java.time.LocalDate;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads jobs for the console. */
+public record JobReader(StatusSnapshot snapshot) {
+    private static final int MOST_RUNS = 60;
+    private static final int LONGEST_PERIOD_DAYS = 366;
+
+    public List<JobDetails.Summary> all() {
+        return snapshot.jobs().all().stream().map(this::summary).toList();
+    }
+
+    public JobDetails read(Job job, @Nullable LocalDate chosen, Role role) {
+        LocalDate date = chosen == null ? latestDate(job) : chosen;
+        StatusItem item = snapshot.item(job, date);
+        JobReport report = JobReport.of(snapshot.tx(), snapshot.catalog(), job, date, snapshot.clock());
+        boolean operates = role.includes(Role.OPERATOR);
+        return new JobDetails(
+                summary(job),
+                item,
+                operates ? report : report.withoutOutput(),
+                job.after().stream()
+                        .filter(id -> snapshot.jobs().hasDate(id, date))
+                        .flatMap(id -> snapshot.items(id, date))
+                        .toList(),
+                snapshot.tx().jobRuns().newest(job.id(), MOST_RUNS).stream()
+                        .map(this::line)
+                        .toList(),
+                operates && snapshot.jobs().hasDate(job.id(), date) ? actions(job, item) : Set.of());
+    }
+
+    private JobDetails.Summary summary(Job job) {
+        return new JobDetails.Summary(
+                job.id(),
+                job.after(),
+                job.steps().stream().map(step -> step.action().name()).toList(),
+                Objects.toString(job.policy().due(), null),
+                job.policy().owner(),
+                job.policy().severity(),
+                snapshot.isPaused(Subject.ofJob(job.id())));
+    }
+
+    private LocalDate latestDate(Job job) {
+        LocalDate tonight = snapshot.nightOf(job.policy());
+        return Stream.iterate(tonight, date -> date.minusDays(1))
+                .limit(LONGEST_PERIOD_DAYS)
+                .filter(date -> snapshot.jobs().hasDate(job.id(), date))
+                .findFirst()
+                .orElse(tonight);
+    }
+
+    private JobDetails.Run line(JobRun run) {
+        List<Step.Attempt> attempts = snapshot.tx().jobRuns().attempts(run.id()).stream()
+                .map(Map.Entry::getValue)
+                .toList();
+        return new JobDetails.Run(
+                run.date(),
+                run.state().toString(),
+                run.message(),
+                attempts.isEmpty() ? null : attempts.get(0).started(),
+                attempts.isEmpty() || run.worker() != null
+                        ? null
+                        : attempts.get(attempts.size() - 1).ended());
+    }
+
+    private Set<Action> actions(Job job, StatusItem item) {
+        Set<Action> actions = EnumSet.noneOf(Action.class);
+        if (item.status() != Status.RUNNING
+                && JobInputs.of(snapshot.tx(), snapshot.feeds(), snapshot.jobs(), job, item.date())
+                        .areReady()) {
+            actions.add(Action.RERUN);
+        }
+        if (item.status() == Status.HELD) {
+            actions.add(Action.RELEASE);
+        }
+        if (!item.status().isOver()) {
+            actions.add(Action.SKIP);
+        }
+        return actions;
+    }
+}

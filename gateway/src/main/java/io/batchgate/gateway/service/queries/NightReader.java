@@ -1,0 +1,164 @@
+package io.batchgate.gateway.service.queries;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Maps;
+import io.batchgate.gateway.config.Feed;
+import io.batchgate.gateway.config.Job;
+import io.batchgate.gateway.ledger.FileSummary;
+import io.batchgate.gateway.ledger.LedgerTransaction;
+import io.batchgate.gateway.ledger.Subject;
+import io.batchgate.gateway.ledger.model.Alert;
+import io.batchgate.gateway.ledger.model.StatusItem;
+import io.batchgate.gateway.ledger.status.StatusSnapshot;
+import io.batchgate.gateway.monitoring.deadlines.DeadlineMonitor;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers the night's items, and whatever is left over from other dates. */
+public record NightReader(StatusSnapshot snapshot) {
+    private static final Comparator<StatusItem> BY_DEADLINE = Comparator.comparing(
+                    StatusItem::due, Comparator.nullsLast(Comparator.naturalOrder()))
+            .thenComparing(StatusItem::status)
+            .thenComparing(StatusItem::id);
+
+    private record Place(String id, @Nullable String target, LocalDate date) {
+        static Place of(StatusItem item) {
+            return new Place(item.id(), item.target(), item.date());
+        }
+    }
+
+    public Tonight read(@Nullable LocalDate date) {
+        List<StatusItem> night = night(date);
+        Risks risks = new Risks(snapshot);
+        Set<Place> places = night.stream().map(Place::of).collect(Collectors.toCollection(HashSet::new));
+        List<Risks.Risk> concerns = new ArrayList<>();
+        night.forEach(item -> risks.of(item, true).ifPresent(concerns::add));
+        Set<StatusItem> atRisk = concerns.stream().map(Risks.Risk::item).collect(Collectors.toSet());
+        if (date == null) {
+            leftOver(places).forEach(item -> risks.of(item, false).ifPresent(concerns::add));
+        }
+
+        return new Tonight(
+                night.stream()
+                        .collect(Collectors.groupingBy(StatusItem::date, Collectors.counting()))
+                        .entrySet()
+                        .stream()
+                        .max(Map.Entry.<LocalDate, Long>comparingByValue().thenComparing(Map.Entry.comparingByKey()))
+                        .map(Map.Entry::getKey)
+                        .orElse(date == null ? snapshot.nightOf(null) : date),
+                snapshot.now(),
+                night.stream()
+                        .collect(Collectors.groupingBy(
+                                StatusItem::status, TreeMap::new, Collectors.summingInt(item -> 1))),
+                night.stream()
+                        .filter(item -> item.due() != null)
+                        .collect(Collectors.groupingBy(
+                                item -> requireNonNull(item.due()), TreeMap::new, Collectors.toList()))
+                        .entrySet()
+                        .stream()
+                        .map(group -> deadline(group.getKey(), group.getValue(), atRisk))
+                        .toList(),
+                concerns.stream()
+                        .sorted(Risks.MOST_URGENT_FIRST)
+                        .limit(Tonight.MOST_CONCERNS)
+                        .map(risks::explain)
+                        .toList(),
+                concerns.size(),
+                night.stream()
+                        .filter(item -> !item.status().isOver() && !atRisk.contains(item))
+                        .sorted(BY_DEADLINE)
+                        .limit(Tonight.MOST_CONCERNS)
+                        .toList());
+    }
+
+    private List<StatusItem> night(@Nullable LocalDate chosen) {
+        List<StatusItem> items = new ArrayList<>();
+        for (Feed feed : snapshot.feeds().all()) {
+            LocalDate date = chosen == null ? snapshot.nightOf(feed.policy()) : chosen;
+            Subject subject = Subject.of(feed.key());
+            for (String target : feed.targets().keySet()) {
+                List<FileSummary> came = snapshot.filesOn(subject, target, date);
+                if (!came.isEmpty() || (feed.schedule().has(date) && snapshot.expects(subject, feed.policy(), date))) {
+                    items.add(snapshot.item(feed, target, date, came));
+                }
+            }
+        }
+        for (Job job : snapshot.jobs().all()) {
+            LocalDate date = chosen == null ? snapshot.nightOf(job.policy()) : chosen;
+            if (snapshot.run(job, date).isPresent()
+                    || (snapshot.jobs().hasDate(job.id(), date)
+                            && snapshot.expects(Subject.ofJob(job.id()), job.policy(), date))) {
+                items.add(snapshot.item(job, date));
+            }
+        }
+        return items;
+    }
+
+    /** What is unsettled on other dates, and what is still missing after a late alert. It adds to {@code seen}. */
+    private List<StatusItem> leftOver(Set<Place> seen) {
+        LedgerTransaction tx = snapshot.tx();
+        Instant forgotten = snapshot.now().minus(DeadlineMonitor.LOOK_BACK);
+        Map<Subject, Feed> feeds = Maps.uniqueIndex(snapshot.feeds().all(), feed -> Subject.of(feed.key()));
+        Map<Place, List<FileSummary>> unsettled = Stream.concat(
+                        tx.summaries().unsettled(forgotten).stream(),
+                        tx.summaries().stale(Integer.MAX_VALUE).stream().map(snapshot.standing()::refresh))
+                .filter(file -> feeds.containsKey(file.subject()))
+                .collect(Collectors.groupingBy(file ->
+                        new Place(requireNonNull(feeds.get(file.subject())).id(), file.target(), file.date())));
+        List<StatusItem> items = new ArrayList<>();
+        unsettled.forEach((place, files) -> {
+            if (seen.add(place)) {
+                items.add(snapshot.item(
+                        snapshot.feeds().byId(place.id()).orElseThrow(),
+                        files.get(0).target(),
+                        place.date(),
+                        files));
+            }
+        });
+        tx.jobRuns().unsettled().forEach(run -> addJob(run.job(), run.date(), seen, items));
+        for (Alert late : tx.alerts().openLateSince(forgotten)) {
+            Feed feed = feeds.get(new Subject(late.subject()));
+            if (late.path() == null) {
+                addJob(late.feed(), late.date(), seen, items);
+            } else if (feed != null) {
+                String target = late.path().split("/", -1)[2];
+                if (feed.targets().containsKey(target) && seen.add(new Place(feed.id(), target, late.date()))) {
+                    items.add(snapshot.item(feed, target, late.date(), List.of()));
+                }
+            }
+        }
+        return items;
+    }
+
+    private void addJob(String id, LocalDate date, Set<Place> seen, List<StatusItem> items) {
+        snapshot.jobs()
+                .byId(id)
+                .filter(job -> seen.add(new Place(id, null, date)))
+                .ifPresent(job -> items.add(snapshot.item(job, date)));
+    }
+
+    private Tonight.Deadline deadline(Instant at, List<StatusItem> items, Set<StatusItem> atRisk) {
+        int over = (int) items.stream().filter(item -> item.status().isOver()).count();
+        int risky = (int) items.stream().filter(atRisk::contains).count();
+        Tonight.Outlook outlook;
+        if (over == items.size()) {
+            outlook = Tonight.Outlook.MET;
+        } else if (snapshot.deadlines().hasPassed(at)) {
+            outlook = Tonight.Outlook.MISSED;
+        } else {
+            outlook = risky > 0 ? Tonight.Outlook.AT_RISK : Tonight.Outlook.ON_TRACK;
+        }
+        return new Tonight.Deadline(at, items.size(), over, risky, outlook);
+    }
+}

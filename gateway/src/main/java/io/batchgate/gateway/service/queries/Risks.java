@@ -1,0 +1,200 @@
+package io.batchgate.gateway.service.queries;
+
+import static java.util.Objects.requireNonNull;
+
+import io.batchgate.gateway.config.Feed;
+import io.batchgate.gateway.config.Job;
+import io.batchgate.gateway.config.ServicePolicy;
+import io.batchgate.gateway.ledger.FileSummary;
+import io.batchgate.gateway.ledger.JobRun;
+import io.batchgate.gateway.ledger.Subject;
+import io.batchgate.gateway.ledger.model.Status;
+import io.batchgate.gateway.ledger.model.StatusItem;
+import io.batchgate.gateway.ledger.status.JobInputs;
+import io.batchgate.gateway.ledger.status.StatusSnapshot;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Decides which items need a person or put a deadline at risk, and how urgent each is. */
+final class Risks {
+    /** What is wrong goes before what may become so, and the night's before what is left over. */
+    static final Comparator<Risk> MOST_URGENT_FIRST = Comparator.comparing(Risk::tier)
+            .thenComparing(risk -> !risk.ofTheNight())
+            .thenComparing(risk -> risk.policy().severity(), Comparator.reverseOrder())
+            .thenComparing(risk -> risk.item().job())
+            .thenComparing(risk -> risk.item().status())
+            .thenComparing(risk -> risk.item().date(), Comparator.reverseOrder())
+            .thenComparing(risk -> risk.item().due(), Comparator.nullsLast(Comparator.naturalOrder()))
+            .thenComparing(risk -> risk.item().id());
+
+    /** A control file may well follow its data by this much. */
+    private static final Duration PAIRING_GRACE = Duration.ofMinutes(5);
+
+    private static final Duration MARGIN = Duration.ofMinutes(30);
+    private static final int DAYS_OF_HABIT = 7;
+    private static final int FEWEST_FOR_HABIT = 3;
+
+    private final StatusSnapshot snapshot;
+
+    private final Map<StatusItem, Optional<Tonight.Reason>> reasons = new HashMap<>();
+
+    record Risk(StatusItem item, Tonight.Reason reason, ServicePolicy policy, boolean ofTheNight) {
+        int tier() {
+            if (item.status().needsPerson() || item.overdue()) {
+                return 0;
+            }
+            return reason == Tonight.Reason.STATUS || reason == Tonight.Reason.PAUSED ? 1 : 2;
+        }
+    }
+
+    Risks(StatusSnapshot snapshot) {
+        this.snapshot = snapshot;
+    }
+
+    Optional<Risk> of(StatusItem item, boolean ofTheNight) {
+        return (ofTheNight ? reasonOf(item) : ownTrouble(item))
+                .map(reason -> new Risk(
+                        item,
+                        reason,
+                        snapshot.feeds()
+                                .byId(item.id())
+                                .map(Feed::policy)
+                                .orElseGet(() -> job(item).policy()),
+                        ofTheNight));
+    }
+
+    /** Adds what takes further queries, and so is only done for what is shown. */
+    Tonight.Concern explain(Risk risk) {
+        StatusItem item = risk.item();
+        return new Tonight.Concern(
+                item,
+                risk.reason(),
+                risk.policy().severity(),
+                risk.policy().owner(),
+                risk.ofTheNight() && item.since() == null ? usual(item) : null,
+                message(item),
+                item.job()
+                        ? JobInputs.of(snapshot.tx(), snapshot.feeds(), snapshot.jobs(), job(item), item.date())
+                                .awaited()
+                        : List.of(),
+                snapshot.followersOf(item.id()));
+    }
+
+    private Optional<Tonight.Reason> reasonOf(StatusItem item) {
+        Optional<Tonight.Reason> reason = reasons.get(item);
+        if (reason == null) {
+            reason =
+                    item.status().isOver() ? Optional.empty() : ownTrouble(item).or(() -> danger(item));
+            reasons.put(item, reason);
+        }
+        return reason;
+    }
+
+    private Optional<Tonight.Reason> ownTrouble(StatusItem item) {
+        Status status = item.status();
+        if (status.needsPerson()
+                || status == Status.LATE
+                || status == Status.RETRYING
+                || (status == Status.WAITING && (item.overdue() || isPast(item.since(), PAIRING_GRACE)))) {
+            return Optional.of(Tonight.Reason.STATUS);
+        }
+        return Optional.of(Tonight.Reason.OVERDUE).filter(reason -> item.overdue());
+    }
+
+    private Optional<Tonight.Reason> danger(StatusItem item) {
+        if (item.paused()) {
+            return Optional.of(Tonight.Reason.PAUSED);
+        }
+        if (item.due() == null) {
+            return Optional.empty();
+        }
+        if (item.job() && isBlocked(job(item), item.date(), new HashSet<>())) {
+            return Optional.of(Tonight.Reason.BLOCKED);
+        }
+        Instant usual = item.status() == Status.EXPECTED ? usual(item) : null;
+        if (isPast(usual, MARGIN)) {
+            return Optional.of(Tonight.Reason.LATER_THAN_USUAL);
+        }
+        // A file that always comes just before its deadline is no worry until then.
+        return Optional.of(Tonight.Reason.LITTLE_TIME)
+                .filter(reason ->
+                        isPast(item.due(), MARGIN.negated()) && (usual == null || isPast(usual, Duration.ZERO)));
+    }
+
+    /** What a job follows may have no deadline of its own, and still be the reason why the job misses its. */
+    private boolean isBlocked(Job job, LocalDate date, Set<String> seen) {
+        return job.after().stream()
+                .filter(seen::add)
+                .filter(id -> snapshot.jobs().hasDate(id, date))
+                .flatMap(id -> snapshot.items(id, date))
+                .filter(input -> !input.status().isOver())
+                .anyMatch(input -> reasonOf(input).isPresent()
+                        || (input.job()
+                                ? isBlocked(job(input), date, seen)
+                                : input.status() == Status.EXPECTED && isPast(usual(input), MARGIN)));
+    }
+
+    /** The median of when the file came in the week before, moved to this date. */
+    private @Nullable Instant usual(StatusItem item) {
+        Optional<Feed> feed = snapshot.feeds().byId(item.id());
+        if (feed.isEmpty()) {
+            return null;
+        }
+        List<Instant> times = new ArrayList<>();
+        for (int back = 1; back <= DAYS_OF_HABIT; back++) {
+            int days = back;
+            snapshot
+                    .filesOn(
+                            Subject.of(feed.get().key()),
+                            requireNonNull(item.target()),
+                            item.date().minusDays(back))
+                    .stream()
+                    .map(FileSummary::arrived)
+                    .filter(Objects::nonNull)
+                    .min(Comparator.naturalOrder())
+                    .ifPresent(time -> times.add(time.atZone(snapshot.clock().getZone())
+                            .plusDays(days)
+                            .toInstant()));
+        }
+        Collections.sort(times);
+        return times.size() < FEWEST_FOR_HABIT ? null : times.get(times.size() / 2);
+    }
+
+    private @Nullable String message(StatusItem item) {
+        if (item.job()) {
+            return snapshot.run(job(item), item.date())
+                    .filter(run -> !run.state().isOver())
+                    .map(JobRun::message)
+                    .orElse(null);
+        }
+        return snapshot
+                .filesOf(snapshot.feeds().byId(item.id()).orElseThrow(), requireNonNull(item.target()), item.date())
+                .stream()
+                .filter(file -> file.path().equals(item.path()))
+                .map(file -> file.status() == Status.DONE
+                        ? "a batch is missing"
+                        : snapshot.standing().obstacle(file.fileId()))
+                .findFirst()
+                .orElse(null);
+    }
+
+    private boolean isPast(@Nullable Instant time, Duration by) {
+        return time != null && time.plus(by).isBefore(snapshot.now());
+    }
+
+    private Job job(StatusItem item) {
+        return snapshot.jobs().byId(item.id()).orElseThrow();
+    }
+}

@@ -1,0 +1,148 @@
+package io.batchgate.gateway.service.queries;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Suppliers;
+import com.google.common.base.Throwables;
+import io.batchgate.gateway.config.Catalog;
+import io.batchgate.gateway.config.Feeds;
+import io.batchgate.gateway.config.Job;
+import io.batchgate.gateway.config.Jobs;
+import io.batchgate.gateway.config.SettingsException;
+import io.batchgate.gateway.config.SettingsReader;
+import io.batchgate.gateway.config.Suggestions;
+import io.batchgate.gateway.config.Target;
+import io.batchgate.gateway.ledger.Ledger;
+import io.batchgate.gateway.ledger.LedgerTransaction;
+import io.batchgate.gateway.ledger.TrackedFile;
+import io.batchgate.gateway.ledger.model.Receipt;
+import io.batchgate.gateway.ledger.status.Deadlines;
+import io.batchgate.gateway.ledger.status.Receipts;
+import io.batchgate.loader.QuerySink;
+import io.batchgate.loader.Warehouse;
+import io.batchgate.loader.WarehouseException;
+import io.batchgate.naming.FilePath;
+import io.batchgate.naming.NameException;
+import io.batchgate.naming.Parts;
+import java.io.IOException;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** What operators ask of a home. It goes by the ledger, so it works whether or not the gateway runs. */
+public final class StatusQueries {
+    private final SettingsReader settings;
+    private final Supplier<Catalog> catalog;
+    private final Clock clock;
+    private @Nullable Ledger ledger;
+
+    public StatusQueries(SettingsReader settings, Clock clock) {
+        this.settings = settings;
+        this.catalog = Suppliers.memoize(() -> Catalog.read(settings.withoutSecrets()));
+        this.clock = clock.withZone(settings.timezone());
+    }
+
+    /** The newest business date, up to today, for which anything has come; or else yesterday. */
+    public LocalDate currentDate() {
+        LocalDate today = LocalDate.now(clock);
+        return read(tx -> tx.files().newestDateUntil(today)).orElse(today.minusDays(1));
+    }
+
+    /** A business date's files by path, with one for each feed and target that has sent nothing yet. */
+    public List<Receipt> status(LocalDate date) {
+        // With many feeds, reading them takes as long as reading the ledger, so the two go side by side.
+        CompletableFuture<Catalog> reading = CompletableFuture.supplyAsync(catalog);
+        Supplier<Feeds> feeds = () -> result(reading).feeds();
+        return read(tx -> Optional.of(DateReceipts.of(tx, date, feeds, clock)))
+                .orElseGet(() -> DateReceipts.complete(List.of(), Set.of(), date, feeds.get(), new Deadlines(clock)));
+    }
+
+    /** The jobs that have this business date. */
+    public List<JobReport> jobs(LocalDate date) {
+        Jobs jobs = catalog.get().jobs();
+        return jobs.all().stream()
+                .filter(job -> jobs.hasDate(job.id(), date))
+                .map(job -> job(job.id(), date))
+                .toList();
+    }
+
+    /** Throws {@link SettingsException} if there is no such job. */
+    public JobReport job(String id, LocalDate date) {
+        Jobs jobs = catalog.get().jobs();
+        Job job = jobs.byId(id)
+                .orElseThrow(() -> new SettingsException("there is no job " + Parts.quote(id)
+                        + Suggestions.hint(id, jobs.all().stream().map(Job::id).toList())));
+        return read(tx -> Optional.of(JobReport.of(tx, catalog.get(), job, date, clock)))
+                .orElseGet(() -> new JobReport(
+                        id, date, "waiting", "for " + String.join(", ", job.after()), 0, List.of(), List.of()));
+    }
+
+    /** Throws if nothing has come under this path and no feed would take it. */
+    public FileReport show(FilePath path) throws NameException {
+        Optional<FileReport> known = read(tx -> tx.files().find(path).map(file -> report(tx, file)));
+        if (known.isPresent()) {
+            return known.get();
+        }
+        Feeds feeds = catalog.get().feeds();
+        String sentTo =
+                feeds.targetOf(path).map(Target::copyOf).orElse(path.folder().target());
+        // A scheduler may start to wait for a file long before its date.
+        feeds.namesOf(path.folder().source())
+                .admit(path.withTarget(sentTo).toString(), path.folder().date());
+        return new FileReport(receipt(path, feeds.of(path).orElseThrow().id()), List.of(), List.of());
+    }
+
+    /** A file's receipt, whether or not anything has come of this feed. */
+    public Receipt receipt(FilePath path, String feed) {
+        return read(tx ->
+                        Optional.of(judge(new Deadlines(tx, clock), new Receipts(tx, clock.getZone()).of(path, feed))))
+                .orElseGet(() -> judge(new Deadlines(clock), Receipt.absent(path, feed, false)));
+    }
+
+    /** Runs a read-only query, waiting this long at most for a DuckDB file that a load holds. */
+    public void query(String database, String sql, Duration patience, QuerySink sink)
+            throws WarehouseException, IOException {
+        try (Warehouse warehouse = Warehouse.of(settings.database(database).database())) {
+            warehouse.query(sql, patience, sink);
+        }
+    }
+
+    private static <T> T result(CompletableFuture<T> work) {
+        try {
+            return work.join();
+        } catch (CompletionException e) {
+            Throwables.throwIfUnchecked(requireNonNull(e.getCause()));
+            throw e;
+        }
+    }
+
+    private FileReport report(LedgerTransaction tx, TrackedFile file) {
+        return new FileReport(
+                judge(new Deadlines(tx, clock), new Receipts(tx, clock.getZone()).of(file)),
+                FileReport.Event.of(tx.history().of(file.id()), clock.getZone()),
+                tx.steps().of(file.id()).stream()
+                        .flatMap(step -> tx.steps().attempts(step.id()).stream()
+                                .map(attempt -> FileReport.Attempt.of(step.name(), attempt, clock.getZone())))
+                        .toList());
+    }
+
+    private Receipt judge(Deadlines deadlines, Receipt receipt) {
+        return deadlines.judge(receipt, () -> catalog.get().feeds());
+    }
+
+    /** Also empty while no gateway has made the ledger. */
+    private <T> Optional<T> read(Function<LedgerTransaction, Optional<T>> work) {
+        if (ledger == null) {
+            ledger = Ledger.attach(settings.ledger(), clock).orElse(null);
+        }
+        return ledger == null ? Optional.empty() : ledger.read(work);
+    }
+}

@@ -1,0 +1,76 @@
+package io.batchgate.gateway.service.queries;
+
+import io.batchgate.gateway.config.ServicePolicy;
+import io.batchgate.gateway.ledger.model.Status;
+import io.batchgate.gateway.ledger.model.StatusItem;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The night at a glance. For each feed and job it takes the business date whose deadline is nearest.
+ *
+ * @param date the business date that most of them are on
+ * @param counts of the night's items, without the statuses that none has
+ * @param deadlines the night's deadlines in order of time
+ * @param concerns what needs a person or is at risk, from any date, most urgent first; at most {@link #MOST_CONCERNS}
+ * @param concernCount how many there are in all
+ * @param underWay the night's other items that are not over, by deadline; at most {@link #MOST_CONCERNS}
+ */
+public record Tonight(
+        LocalDate date,
+        Instant now,
+        Map<Status, Integer> counts,
+        List<Deadline> deadlines,
+        List<Concern> concerns,
+        int concernCount,
+        List<StatusItem> underWay) {
+    public static final int MOST_CONCERNS = 50;
+
+    /** How the items that share a deadline stand. Those {@code atRisk} are not over, and have a concern. */
+    public record Deadline(Instant at, int total, int over, int atRisk, Outlook outlook) {}
+
+    public enum Outlook {
+        /** It has passed, and something is not over. */
+        MISSED,
+        AT_RISK,
+        ON_TRACK,
+        /** All is over. */
+        MET
+    }
+
+    /**
+     * An item that a person should look at.
+     *
+     * @param usual when the file has usually come by, if earlier dates tell
+     * @param message the gateway's own words on the cause, in English and with no field value
+     * @param waitsFor of a job, the feeds and jobs that are not done
+     * @param blocks the jobs that follow it, directly or not
+     */
+    public record Concern(
+            StatusItem item,
+            Reason reason,
+            ServicePolicy.Severity severity,
+            @Nullable String owner,
+            @Nullable Instant usual,
+            @Nullable String message,
+            List<String> waitsFor,
+            List<String> blocks) {}
+
+    /** Why an item is a concern. */
+    public enum Reason {
+        /** Its status says it: failed, rejected, held, late, retrying, or waiting for long. */
+        STATUS,
+        /** It is on its way, but its deadline has passed. */
+        OVERDUE,
+        PAUSED,
+        /** The file has usually come well before now. */
+        LATER_THAN_USUAL,
+        /** Less than half an hour is left. */
+        LITTLE_TIME,
+        /** A job follows something that is a concern. */
+        BLOCKED
+    }
+}

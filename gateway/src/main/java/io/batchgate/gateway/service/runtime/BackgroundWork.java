@@ -1,0 +1,151 @@
+package io.batchgate.gateway.service.runtime;
+
+import io.batchgate.gateway.config.Settings;
+import io.batchgate.gateway.intake.Intake;
+import io.batchgate.gateway.ledger.Ledger;
+import io.batchgate.gateway.ledger.RecurringTasks;
+import io.batchgate.gateway.ledger.Step;
+import io.batchgate.gateway.ledger.TaskQueue;
+import io.batchgate.gateway.monitoring.alerts.AlertDispatch;
+import io.batchgate.gateway.monitoring.deadlines.DeadlineMonitor;
+import io.batchgate.gateway.monitoring.retention.Retention;
+import io.batchgate.gateway.pipeline.checking.Checker;
+import io.batchgate.gateway.pipeline.delivery.DeliverAction;
+import io.batchgate.gateway.pipeline.delivery.Outbox;
+import io.batchgate.gateway.pipeline.jobs.JobSteps;
+import io.batchgate.gateway.pipeline.jobs.JobWorkers;
+import io.batchgate.gateway.pipeline.loading.LoadAction;
+import io.batchgate.gateway.pipeline.loading.Warehouses;
+import io.batchgate.gateway.pipeline.steps.Pools;
+import io.batchgate.gateway.pipeline.steps.StepWorkers;
+import io.batchgate.gateway.pipeline.triggers.CallRunner;
+import io.batchgate.gateway.pipeline.triggers.TriggerAction;
+import io.batchgate.gateway.ports.GatewayContext;
+import io.batchgate.gateway.ports.collect.Collector;
+import io.batchgate.gateway.ports.collect.SyncRun;
+import io.batchgate.gateway.ports.extract.Extractor;
+import io.batchgate.gateway.store.Store;
+import java.io.Closeable;
+import java.io.IOException;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/** The gateway's work in the background: checks, steps, jobs and chores. */
+final class BackgroundWork implements Closeable {
+    private static final int CHECK_THREADS = 8;
+
+    private final GatewayContext context;
+    private final Ledger ledger;
+    private final Intake intake;
+    private final Outbox outbox;
+    private final Pools pools = new Pools();
+    private final Warehouses warehouses;
+    private final Extractor extractor;
+    private final JobWorkers jobs;
+    private final StepWorkers steps;
+    private final Checker checker;
+    private final DeadlineMonitor deadlineMonitor;
+
+    BackgroundWork(GatewayContext context) throws IOException {
+        Supplier<Settings> settings = context.settings();
+        Store store = context.store();
+        Clock clock = context.clock();
+        this.context = context;
+        this.ledger = context.ledger();
+        this.intake = context.intake();
+        this.outbox = new Outbox(settings.get().ledger().data(), store, clock);
+        this.warehouses = new Warehouses(settings, ledger);
+        LoadAction loads = new LoadAction(settings, ledger, store, warehouses, pools);
+        CallRunner caller = new CallRunner(settings.get().home(), store, clock);
+        TriggerAction triggers = new TriggerAction(ledger, store, caller);
+        this.steps = new StepWorkers(
+                settings,
+                ledger,
+                pools,
+                Map.of(
+                        Step.Kind.LOAD, loads,
+                        Step.Kind.UNLOAD, loads,
+                        Step.Kind.RUN, triggers,
+                        Step.Kind.HTTP, triggers,
+                        Step.Kind.DELIVER, new DeliverAction(settings, ledger, clock, outbox, context.traffic())));
+        this.checker = new Checker(settings, ledger, store, loads, steps, clock);
+        this.extractor = new Extractor(settings, ledger, store, intake, warehouses, clock);
+        this.jobs = new JobWorkers(settings, ledger, new JobSteps(caller, warehouses, extractor, clock));
+        this.deadlineMonitor = new DeadlineMonitor(settings, ledger, clock);
+    }
+
+    /** Fits the threads, the chores and the ledger to the settings in force. */
+    void follow() {
+        Settings settings = context.settings().get();
+        // A job runs one date at a time, so with a thread each, none can hold up a check or another job.
+        long jobThreads = settings.jobs().all().size()
+                + settings.feeds().all().stream()
+                        .filter(feed -> feed.extract() != null)
+                        .count();
+        ledger.tasks().setWidth(CHECK_THREADS + pools.follow(settings) + (int) jobThreads);
+        AlertDispatch alertDispatch = new AlertDispatch(settings, ledger, context.clock());
+        List<RecurringTasks.RecurringTask> recurringTasks = recurringTasks(settings);
+        recurringTasks.addAll(alertDispatch.recurringTasks());
+        ledger.change(tx -> {
+            jobs.register(tx);
+            deadlineMonitor.register(tx);
+            alertDispatch.register(tx);
+            ledger.recurringTasks().set(recurringTasks);
+        });
+    }
+
+    void start() {
+        ledger.tasks()
+                .start(Map.of(TaskQueue.Kind.CHECK, checker, TaskQueue.Kind.POOL, steps, TaskQueue.Kind.JOB, jobs));
+        ledger.recurringTasks().start();
+    }
+
+    /** Begins nothing new. What is running goes on. */
+    void windDown() {
+        ledger.recurringTasks().windDown();
+        ledger.tasks().windDown();
+    }
+
+    /** Interrupts what is still running. The next start, or another gateway, settles it. */
+    @Override
+    public void close() {
+        windDown();
+        ledger.recurringTasks().stop();
+        ledger.tasks().stop();
+        warehouses.close();
+    }
+
+    private List<RecurringTasks.RecurringTask> recurringTasks(Settings settings) {
+        Retention retention = new Retention(settings, context.settings(), ledger, context.store(), context.clock());
+        List<RecurringTasks.RecurringTask> recurringTasks = new ArrayList<>(List.of(
+                new RecurringTasks.RecurringTask("watch", Duration.ofSeconds(1), deadlineMonitor),
+                new RecurringTasks.RecurringTask("extracts", Duration.ofSeconds(10), extractor::requestDue),
+                new RecurringTasks.RecurringTask("retention", retention.pause(), retention),
+                new RecurringTasks.RecurringTask("tidy", Duration.ofHours(1), () -> {
+                    intake.expire();
+                    outbox.tidy(ledger);
+                })));
+        if (ledger.isShared()) {
+            recurringTasks.add(new RecurringTasks.RecurringTask(
+                    "takeover", Duration.ofSeconds(2), new Failover(context, warehouses)));
+        }
+        settings.systems().forEach((code, system) -> {
+            if (system.collect() != null) {
+                recurringTasks.add(new RecurringTasks.RecurringTask(
+                        "collect " + code,
+                        system.collect().every(),
+                        new Collector(system, settings, ledger, intake, context.traffic(), context.clock())));
+            }
+        });
+        settings.syncs()
+                .forEach((name, sync) -> recurringTasks.add(new RecurringTasks.RecurringTask(
+                        "sync " + name,
+                        sync.every(),
+                        SyncRun.scheduled(name, settings, context.traffic(), context.clock()))));
+        return recurringTasks;
+    }
+}

@@ -1,8 +1,0 @@
-package io.batchgate.gateway.settings;
-
-/** Wrong settings. Each line of the message is one fault, with its file and line. */
-public final class SettingsException extends RuntimeException {
-    public SettingsException(String message) {
-        super(message);
-    }
-}

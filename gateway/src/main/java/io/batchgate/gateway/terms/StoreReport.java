@@ -1,6 +1,0 @@
-package io.batchgate.gateway.terms;
-
-import java.util.List;
-
-/** What a walk through the store came to. Each line names a file. */
-public record StoreReport(long files, long bytes, List<String> faults, List<String> unknown) {}

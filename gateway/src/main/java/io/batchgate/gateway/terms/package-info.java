@@ -1,2 +1,0 @@
-/** Plain values that the ledger keeps and the console shows. */
-package io.batchgate.gateway.terms;

@@ -70,7 +70,7 @@ class TakeoverTest extends GatewayTest {
             // A stop waits for all that the woken gateway still thinks it has to do.
             client.close();
             signal(frozen, "CONT");
-            await().until(() -> gateway.consoleService().vitals().gateways().size() == 2);
+            await().until(() -> gateway.consoleService().health().gateways().size() == 2);
             signal(frozen, "TERM");
             frozen.process().waitFor();
         }

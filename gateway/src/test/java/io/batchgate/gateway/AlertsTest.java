@@ -158,14 +158,14 @@ class AlertsTest extends GatewayTest {
             source.drop(PATH.replace("ACCOUNT", "LOAN"), "a|x\n");
             assertThat(critical.expect(1, "feed")).containsExactly("loan");
             await().until(
-                            () -> gateway.consoleService().vitals().undelivered(),
+                            () -> gateway.consoleService().health().undelivered(),
                             failing -> failing.equals(
                                     List.of(new GatewayHealth.Route("webhook 127.0.0.1", "it answered 503"))));
 
             gateway.start();
             hook.answer(200);
             assertThat(hook.expect(2, "feed")).containsExactly("account", "loan");
-            await().until(() -> gateway.consoleService().vitals().undelivered().isEmpty());
+            await().until(() -> gateway.consoleService().health().undelivered().isEmpty());
         }
     }
 

@@ -54,7 +54,7 @@ class AuditTest extends GatewayTest {
         assertThat(find(null, "C%S", null, 100)).isEmpty();
         List<AuditEntry> all = find(null, "", null, 100);
         assertThat(find(null, "", all.get(2).id(), 4)).isEqualTo(all.subList(3, 7));
-        assertThat(gateway.consoleService().parties().systems())
+        assertThat(gateway.consoleService().partners().systems())
                 .extracting(system -> system.contact().address())
                 .containsExactly("127.0.0.1", null, "127.0.0.1");
     }

@@ -109,7 +109,7 @@ class MailTest extends GatewayTest {
         source.drop(PATH, "a|SECRET\n");
         home.expect(PATH, REJECTED);
         gateway.clock().advance(Duration.ofMinutes(1));
-        await().until(() -> !gateway.consoleService().vitals().undelivered().isEmpty());
+        await().until(() -> !gateway.consoleService().health().undelivered().isEmpty());
 
         smtp.start();
         subjects(1);
@@ -127,7 +127,7 @@ class MailTest extends GatewayTest {
         source.drop(PATH, "a|x\n");
         home.expect(PATH, REJECTED);
         gateway.clock().advance(Duration.ofMinutes(1));
-        assertThat(await().until(() -> gateway.consoleService().vitals().undelivered(), failing -> !failing.isEmpty())
+        assertThat(await().until(() -> gateway.consoleService().health().undelivered(), failing -> !failing.isEmpty())
                         .get(0)
                         .fault())
                 .contains("STARTTLS");

@@ -55,7 +55,7 @@ class NightApi {
     @Operation(summary = "Systems, endpoints and the gateway's own keys")
     @GetMapping("/systems")
     Partners systems() {
-        return service.parties();
+        return service.partners();
     }
 
     @Operation(summary = "The newest alerts")
@@ -67,7 +67,7 @@ class NightApi {
     @Operation(summary = "Free space, running gateways and failing alert routes")
     @GetMapping("/vitals")
     GatewayHealth vitals() throws IOException {
-        return service.vitals();
+        return service.health();
     }
 
     @Operation(tags = "Audit", summary = "Entries, newest first; for the next page, give the last id as 'after'")

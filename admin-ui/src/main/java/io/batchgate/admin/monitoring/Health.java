@@ -33,7 +33,7 @@ class Health {
 
     private boolean isUp() {
         try {
-            return !service.vitals().isDiskFull();
+            return !service.health().isDiskFull();
         } catch (IOException | RuntimeException e) {
             LOG.error("health is DOWN: {}", e.toString());
             return false;

@@ -39,9 +39,9 @@ class Metrics {
         PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
         try {
             night(registry, service.tonight(null));
-            vitals(registry, service.vitals());
+            vitals(registry, service.health());
             transfers(registry, service.transfers());
-            parties(registry, service.parties());
+            parties(registry, service.partners());
             new JvmMemoryMetrics().bindTo(registry);
             new UptimeMetrics().bindTo(registry);
             return ResponseEntity.ok()

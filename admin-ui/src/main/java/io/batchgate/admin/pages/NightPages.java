@@ -47,7 +47,7 @@ public class NightPages {
 
     @GetMapping("/systems")
     ResponseEntity<String> systems(Page page) {
-        return page.render("systems", service.parties());
+        return page.render("systems", service.partners());
     }
 
     @GetMapping("/alerts")

@@ -81,7 +81,7 @@ public final class Page {
 
     public GatewayHealth vitals() {
         try {
-            return service.vitals();
+            return service.health();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -40,7 +40,12 @@ record Admission(Supplier<Settings> settings, Clock clock) {
         }
     }
 
-    private SourceNames namesFor(String system, String typed) {
+    /** The feed of a name that was admitted, unless a reload has removed it since. */
+Feed feedOf(FilePath admitted) {
+return settings.get().feeds().of(admitted).orElseThrow(() -> new UncheckedIOException(new RefusedException(ProblemCode.UNKNOWN_FEED, Message.of("intake.feed-removed"))));
+}
+
+private SourceNames namesFor(String system, String typed) {
         String source = typed.split("/", 2)[0].toUpperCase(Locale.ROOT);
         Settings now = settings.get();
         SystemSettings login = now.systems().get(system);
@@ -49,12 +54,12 @@ record Admission(Supplier<Settings> settings, Clock clock) {
 
     private void requireAgreedEncryption(String system, DataName data) throws RefusedException {
         boolean agreed = settings.get().pgpKeysOf(system, data.path().folder().source()) != null;
-        if (data.encrypted() && !agreed) {
+        if (data.wrappers().encrypted() && !agreed) {
             throw RefusedException.encrypted(system);
         }
-        if (agreed && !data.encrypted()) {
+        if (agreed && !data.wrappers().encrypted()) {
             throw RefusedException.notAllowed(
-                    "this system's files must be encrypted to the gateway and signed, and so end in .pgp or .gpg");
+                    Message.of("intake.must-be-encrypted"));
         }
     }
 
@@ -64,11 +69,11 @@ record Admission(Supplier<Settings> settings, Clock clock) {
                         .feeds()
                         .targetOf(path)
                         .map(Target::load)
-                        .filter(load -> load.mode() == LoadMode.REPLACE)
+                        .filter(load -> !load.mode().takesIncrements())
                         .isPresent()) {
             throw new RefusedException(
                     ProblemCode.UNKNOWN_FEED,
-                    "each of this feed's files replaces its table, so it takes only the extent ALL, not ADD");
+                    Message.of("intake.only-full-files"));
         }
     }
 }

@@ -35,23 +35,23 @@ final class ControlFiles {
     /** Ends an earlier handle on the name. One on another gateway finds out when it closes. */
     UploadHandle open(ExistingUploads seen, UploadName.Control name, WriteMode mode) throws RefusedException {
         if (mode == WriteMode.APPEND
-                && seen.namesake().filter(earlier -> earlier.bytes() > 0).isPresent()) {
-            throw RefusedException.notAllowed("a control file cannot be appended to; send it whole");
+                && seen.withSameName().filter(earlier -> earlier.bytes() > 0).isPresent()) {
+            throw RefusedException.notAllowed(Message.of("intake.control-appended"));
         }
-        ControlUpload receiver = new ControlUpload(
+        ControlUpload handle = new ControlUpload(
                 settings.get().limits().controlSize(),
                 (content, modified) -> close(seen, name, content, modified == null ? clock.instant() : modified));
-        ControlUpload earlier = live.put(seen.sender().system() + "/" + name.folder() + "/" + name.name(), receiver);
+        ControlUpload earlier = live.put(seen.sender().system() + "/" + name.folder() + "/" + name.name(), handle);
         if (earlier != null) {
-            earlier.cut();
+            earlier.abort();
         }
-        return receiver;
+        return handle;
     }
 
     void take(LedgerTransaction tx, Sender sender, UploadName.Control name, byte[] content, Instant modified) {
-        Feed feed = OpenUploads.feedOf(settings.get(), name.path());
+        Feed feed = new Admission(settings, clock).feedOf(name.path());
         TrackedFile file = tx.files().track(name.path(), feed.id());
-        ExistingUploads.listed(tx, sender.system(), name).ifPresent(earlier -> Pairing.withdrawControl(tx, earlier));
+        ExistingUploads.listed(tx, sender.system(), name).ifPresent(tx.lifecycle()::removeUpload);
         Upload.Kind kind = statesNothing(content, feed, name.path()) ? Upload.Kind.MARKER : Upload.Kind.CONTROL;
         long id = tx.uploads().addControl(sender.system(), name, kind, file.id(), content, modified);
         Upload control = tx.uploads().get(id);
@@ -62,20 +62,20 @@ final class ControlFiles {
     private void close(ExistingUploads atOpening, UploadName.Control name, byte[] content, Instant modified)
             throws IOException {
         boolean taken = ledger.write(tx -> {
-            boolean newest = atOpening.areStillAll(tx);
+            boolean newest = atOpening.areUnchanged(tx);
             if (newest) {
                 take(tx, atOpening.sender(), name, content, modified);
             }
             return newest;
         });
         if (!taken) {
-            throw new IOException("the control file was not taken: it was sent again on another connection meanwhile");
+            throw new MessageIOException(Message.of("intake.control-overtaken"));
         }
     }
 
     private static boolean statesNothing(byte[] control, Feed feed, FilePath path) {
         try {
-            return Pairing.statement(control, feed.definition(), path::isCalled).equals(ControlStatement.NOTHING);
+            return ControlStatements.parse(control, feed.definition(), path::isCalled).equals(ControlStatement.NOTHING);
         } catch (BadControlException e) {
             return false;
         }

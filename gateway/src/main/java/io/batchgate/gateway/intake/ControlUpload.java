@@ -45,7 +45,7 @@ final class ControlUpload implements UploadHandle {
     public void setSize(long size) throws IOException {
         if (size > limit) {
             failed = true;
-            throw RefusedException.tooLarge("the control file", "control-size", limit);
+            throw RefusedException.controlTooLarge(limit);
         }
         content = Arrays.copyOf(content, (int) size);
         present.clear((int) size, Math.max((int) size, present.length()));
@@ -67,7 +67,7 @@ final class ControlUpload implements UploadHandle {
     @Override
     public void finish() throws IOException {
         if (failed || present.nextClearBit(0) < content.length) {
-            throw new IOException("the control file was not taken: it did not arrive whole, or was opened again");
+            throw new MessageIOException(Message.of("intake.control-incomplete"));
         }
         if (vouched != null
                 && !vouched.equals(Hashing.sha256().hashBytes(content).toString())) {
@@ -77,7 +77,7 @@ final class ControlUpload implements UploadHandle {
     }
 
     @Override
-    public void cut() {
+    public void abort() {
         failed = true;
     }
 }

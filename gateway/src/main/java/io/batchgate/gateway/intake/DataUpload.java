@@ -8,42 +8,35 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Receives data, or anything under a temporary name, into the store. */
+/** An open upload of data, or of anything under a temporary name. It writes to the spool, and records its own end. */
 final class DataUpload implements UploadHandle {
-    private static final Logger LOG = LoggerFactory.getLogger(DataUpload.class);
+private static final Logger LOG = LoggerFactory.getLogger(DataUpload.class);
 
-    private final BlobWriter writer;
-    private final long sizeLimit;
-    private final Outcomes outcomes;
+private final OpenUploads uploads;
+private final Ledger ledger;
+private final Sender sender;
+private final Upload upload;
+private final @Nullable Upload original;
+private final BlobWriter writer;
+private final long sizeLimit;
 
-    /** Where writing goes on, for a client that asked to append and may count its offsets from there. */
-    private long appendAt;
+/** Where writing goes on, for a client that asked to append and may count its offsets from there. */
+private long appendAt;
 
-    private long shift;
-    private @Nullable Instant modified;
-    private @Nullable String vouched;
-    private boolean inOrder = true;
-    private boolean failed;
-    private boolean ended;
+private long shift;
+private @Nullable Instant modified;
+private @Nullable String vouched;
+private boolean inOrder = true;
+private boolean failed;
+private boolean ended;
 
-    /** How the ledger hears of this upload. */
-    interface Outcomes {
-        /** The length on disk is about to say more than is intact, which a restart has to know. */
-        void disordered(long intact);
-
-        void finished(StoredBlob stored, @Nullable Instant modified, @Nullable String vouchedSha256) throws IOException;
-
-        void cut(long intact) throws IOException;
-    }
-
-    DataUpload(BlobWriter writer, boolean append, long sizeLimit, Outcomes outcomes) {
-        this.writer = writer;
-        this.appendAt = append ? writer.size() : 0;
-        this.sizeLimit = sizeLimit;
-        this.outcomes = outcomes;
-    }
-
-    @Override
+/** Takes as {@code original} the finished upload that this one starts as a copy of. */
+DataUpload(OpenUploads uploads, Sender sender, Upload upload, @Nullable Upload original, BlobWriter writer, boolean append) {
+this.uploads = uploads; this.ledger = uploads.ledger(); this.sender = sender; this.upload = upload; this.original = original; this.writer = writer;
+this.appendAt = append ? writer.size() : 0;
+this.sizeLimit = uploads.admission().settings().get().limits().fileSize();
+}
+@Override
     public synchronized void write(long offset, byte[] bytes, int start, int length) throws IOException {
         requireOpen();
         if (offset == 0 && appendAt > 0) {
@@ -54,7 +47,7 @@ final class DataUpload implements UploadHandle {
         failed = true;
         requireWithinLimit(offset, shift + length);
         if (inOrder && !writer.continuesAt(offset + shift)) {
-            disorder(Math.min(offset + shift, writer.intact()));
+            limitIntact(Math.min(offset + shift, writer.intact()));
         }
         writer.write(offset + shift, bytes, start, length);
         failed = failedBefore;
@@ -91,50 +84,59 @@ final class DataUpload implements UploadHandle {
         writer.sync();
     }
 
-    @Override
-    public synchronized void finish() throws IOException {
-        requireOpen();
-        try {
-            if (failed) {
-                throw new IOException("a write failed, so the upload is not whole; resume it or send it again");
-            }
-            StoredBlob stored = writer.finish();
-            writer.close();
-            outcomes.finished(stored, modified, vouched);
-            ended = true;
-        } finally {
-            cut();
-        }
-    }
+@Override
+public synchronized void finish() throws IOException {
+requireOpen();
+try {
+if (failed) { throw new MessageIOException(Message.of("intake.write-failed")); }
+StoredBlob stored = writer.finish();
+writer.close();
+if (upload.fileId() == null && vouched != null && !vouched.equals(stored.sha256())) { throw RefusedException.wrongDigest(); }
+if (!ledger.write(tx -> commit(tx, stored))) { throw superseded(); }
+ended = true;
+uploads.forget(upload.id());
+} finally {
+abort();
+}
+}
 
-    @Override
-    public synchronized void cut() {
-        if (ended) {
-            return;
-        }
-        ended = true;
-        try {
-            writer.close();
-            outcomes.cut(writer.intact());
-        } catch (IOException | RuntimeException e) {
-            LOG.warn("A cut upload stays open in the ledger until it is resumed: {}", e.toString());
-        }
-    }
+@Override
+public synchronized void abort() {
+if (ended) { return; }
+ended = true;
+try {
+writer.close();
+if (writer.intact() == 0 && original != null) { uploads.undoOpen(upload, original); } else { uploads.interrupt(upload, writer.intact()); }
+} catch (IOException | RuntimeException e) {
+LOG.warn("An interrupted upload stays open in the ledger until it is resumed: {}", e.toString());
+} finally {
+uploads.forget(upload.id());
+}
+}
 
-    private void disorder(long intact) {
-        outcomes.disordered(intact);
-        inOrder = false;
-    }
+private boolean commit(LedgerTransaction tx, StoredBlob stored) {
+if (!tx.uploads().isStillWriter(upload)) { return false; }
+Admission admission = uploads.admission();
+tx.uploads().close(upload.id(), stored, modified == null ? admission.clock().instant() : modified);
+Pairing.dataClosed(tx, admission, sender, upload.id(), vouched);
+return true;
+}
 
-    private void requireOpen() throws IOException {
-        if (ended) {
-            throw new IOException("this upload was ended: its file was opened again, replaced or deleted");
-        }
-    }
+/** The length on disk is about to say more than is intact, which a restart has to know. */
+private void limitIntact(long intact) {
+ledger.change(tx -> tx.uploads().limitIntact(upload.id(), requireNonNull(upload.writer()), intact));
+inOrder = false;
+}
 
-    private void requireWithinLimit(long offset, long length) throws RefusedException {
-        if (offset > sizeLimit - length) {
-            throw RefusedException.tooLarge("the file", "file-size", sizeLimit);
-        }
-    }
+private void requireOpen() throws IOException {
+if (ended) { throw superseded(); }
+}
+
+private static IOException superseded() {
+return new MessageIOException(Message.of("intake.upload-superseded"));
+}
+
+private void requireWithinLimit(long offset, long length) throws RefusedException {
+if (offset > sizeLimit - length) { throw RefusedException.fileTooLarge(sizeLimit); }
+}
 }

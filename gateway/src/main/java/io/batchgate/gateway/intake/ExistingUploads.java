@@ -14,7 +14,7 @@ import java.util.Optional;
 record ExistingUploads(Sender sender, UploadName name, List<Upload> uploads) {
     private static final int MOST_TRIES = 5;
 
-    /** A change that first asks {@link #areStillAll}. It is empty if they were not, and then has changed nothing. */
+    /** A change that first asks {@link #areUnchanged}. It is empty if they were not, and then has changed nothing. */
     interface Attempt<T> {
         Optional<T> inPlaceOf(ExistingUploads seen) throws IOException;
     }
@@ -33,7 +33,7 @@ record ExistingUploads(Sender sender, UploadName name, List<Upload> uploads) {
                 return result.get();
             }
         }
-        throw RefusedException.passing("other connections keep sending this file; try again");
+        throw RefusedException.temporary(Message.of("intake.contended"));
     }
 
     static Optional<Upload> listed(LedgerTransaction tx, String system, UploadName name) {
@@ -41,7 +41,7 @@ record ExistingUploads(Sender sender, UploadName name, List<Upload> uploads) {
     }
 
     /** The one that has the very name. */
-    Optional<Upload> namesake() {
+    Optional<Upload> withSameName() {
         return uploads.stream()
                 .filter(upload ->
                         upload.system().equals(sender.system()) && upload.name().equals(name.name()))
@@ -49,7 +49,7 @@ record ExistingUploads(Sender sender, UploadName name, List<Upload> uploads) {
     }
 
     /** Whether no other upload has been acknowledged in their place since. */
-    boolean areStillAll(LedgerTransaction tx) {
+    boolean areUnchanged(LedgerTransaction tx) {
         return of(tx, sender, name).uploads.stream()
                 .allMatch(now ->
                         now.state() != Upload.State.CLOSED || uploads.stream().anyMatch(seen -> areSame(seen, now)));

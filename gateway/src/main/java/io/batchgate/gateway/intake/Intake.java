@@ -31,8 +31,8 @@ public final class Intake {
     private final Store store;
     private final Clock clock;
     private final Admission admission;
-    private final OpenUploads receivers;
-    private final DataOpener data;
+    private final OpenUploads uploads;
+    
     private final ControlFiles controls;
     private volatile boolean stopping;
 
@@ -42,8 +42,8 @@ public final class Intake {
         this.store = store;
         this.clock = clock;
         this.admission = new Admission(settings, clock);
-        this.receivers = new OpenUploads(settings, ledger, store, clock);
-        this.data = new DataOpener(ledger, store, receivers);
+        this.uploads = new OpenUploads(admission, ledger, store);
+        
         this.controls = new ControlFiles(settings, ledger, clock);
     }
 
@@ -52,12 +52,12 @@ public final class Intake {
         UploadName name = admit(sender.system(), typed);
         store.requireSpace();
         return ExistingUploads.displace(ledger, sender, name, seen -> {
-            if (mode == WriteMode.NEW && seen.namesake().isPresent()) {
+            if (mode == WriteMode.NEW && seen.withSameName().isPresent()) {
                 throw new FileAlreadyExistsException(typed);
             }
             return name instanceof UploadName.Control control
                     ? Optional.of(controls.open(seen, control, mode))
-                    : data.open(seen, mode);
+                    : uploads.open(seen, mode);
         });
     }
 
@@ -69,8 +69,7 @@ public final class Intake {
         }
         if (upload.kind() != Upload.Kind.TEMPORARY) {
             throw RefusedException.notAllowed(
-                    "only a temporary name (.tmp, .part, .partial, .filepart, or a leading dot) can be"
-                            + " renamed; send the file again under its new name");
+                    Message.of("intake.rename-not-temporary"));
         }
         UploadName name = admit(sender.system(), to);
         // The temporary name may by now be that of the sender's next try.
@@ -80,10 +79,10 @@ public final class Intake {
                         ledger,
                         sender,
                         name,
-                        seen -> ledger.write(tx -> seen.areStillAll(tx)
+                        seen -> ledger.write(tx -> seen.areUnchanged(tx)
                                 ? Optional.of(move(tx, sender, upload, name, control))
                                 : Optional.empty()))
-                .forEach(receivers::end);
+                .forEach(uploads::end);
     }
 
     /** Takes a name out of a system's own view, and says whether it was there. Checked versions stay in force. */
@@ -91,9 +90,9 @@ public final class Intake {
         Upload upload = listed(sender.system(), typed).orElse(null);
         if (upload != null) {
             sender.liveness().confirm(upload.touched());
-            if (!remove(upload, "deleted " + upload.name() + " from its sender's view")) {
-                throw RefusedException.passing(
-                        "the file was sent again on another connection just now, and is not deleted");
+            if (!remove(upload, Message.of("intake.deleted", upload.name()))) {
+                throw RefusedException.temporary(
+                        Message.of("intake.delete-overtaken"));
             }
         }
         return upload != null;
@@ -102,12 +101,10 @@ public final class Intake {
     /** Refuses, before any byte moves, an upload whose size is known to be past its limit. */
     public void requireRoomFor(long bytes, boolean control) throws RefusedException {
         if (control && bytes > settings.get().limits().controlSize()) {
-            throw RefusedException.tooLarge(
-                    "the control file", "control-size", settings.get().limits().controlSize());
+            throw RefusedException.controlTooLarge(settings.get().limits().controlSize());
         }
         if (bytes > settings.get().limits().fileSize()) {
-            throw RefusedException.tooLarge(
-                    "the file", "file-size", settings.get().limits().fileSize());
+            throw RefusedException.fileTooLarge(settings.get().limits().fileSize());
         }
     }
 
@@ -126,16 +123,16 @@ public final class Intake {
         admission.admitFolder(system, typed);
     }
 
-    /** Marks as cut what was open at a crash. Only a gateway that is alone with its ledger may call it. */
+    /** Marks as interrupted what was open at a crash. Only a gateway that is alone with its ledger may call it. */
     public void recover() throws IOException {
         for (Upload upload : ledger.read(tx -> tx.uploads().stillOpen())) {
-            receivers.cut(upload, upload.intactSize(store));
+            uploads.interrupt(upload, upload.intactSize(store.spool()));
         }
     }
 
-    /** Marks as cut an upload that was open on a gateway that is gone. */
-    public void seize(Upload open) throws IOException {
-        receivers.seize(open);
+    /** Marks as interrupted an upload that was open on a gateway that is gone. */
+    public void takeOver(Upload open) throws IOException {
+        uploads.takeOver(open);
     }
 
     /** From now on, no new data file is begun at a port. A control file may still follow the data that is under way. */
@@ -145,16 +142,16 @@ public final class Intake {
 
     public void refuseIfStopping(String system, String typed) throws RefusedException {
         if (stopping && admit(system, typed) instanceof UploadName.Data) {
-            throw RefusedException.passing("the gateway is stopping; send this file again in a moment");
+            throw RefusedException.temporary(Message.of("intake.stopping"));
         }
     }
 
-    /** Removes cut and temporary uploads that nobody came back for. */
+    /** Removes interrupted and temporary uploads that nobody came back for. */
     public void expire() {
         Instant limit = clock.instant().minus(UNFINISHED_LIFETIME);
         for (Upload upload : ledger.read(tx -> tx.uploads().unfinishedBefore(limit))) {
             if (upload.state() != Upload.State.OPEN) {
-                remove(upload, "the cut upload " + upload.name() + " has expired");
+                remove(upload, Message.of("intake.upload-expired", upload.name()));
             }
         }
     }
@@ -167,36 +164,36 @@ public final class Intake {
     /** Gives the ids of the uploads that made way. */
     private List<Long> move(LedgerTransaction tx, Sender sender, Upload upload, UploadName name, byte[] control) {
         if (!tx.uploads().get(upload.id()).equals(upload)) {
-            throw new UncheckedIOException(RefusedException.passing("the upload changed while it was being renamed"));
+            throw new UncheckedIOException(RefusedException.temporary(Message.of("intake.rename-overtaken")));
         }
-        UploadRemoval displacement = new UploadRemoval(tx, store);
+        UploadRemoval removal = new UploadRemoval(tx, store);
         if (name instanceof UploadName.Control controlName) {
-            displacement.remove(upload);
+            removal.remove(upload);
             controls.take(tx, sender, controlName, control, upload.modified());
         } else {
-            ExistingUploads.listed(tx, upload.system(), name).ifPresent(displacement::remove);
-            Long fileId = receivers.track(tx, name);
+            ExistingUploads.listed(tx, upload.system(), name).ifPresent(removal::remove);
+            Long fileId = uploads.track(tx, name);
             if (fileId != null) {
-                displacement.removeUnchecked(fileId, null);
-                tx.files().setReceiving(fileId, upload.id());
+                removal.removeUnchecked(fileId, null);
+                tx.lifecycle().startUpload(fileId, upload.id());
             }
             tx.uploads().rename(upload.id(), name, fileId);
-            receivers.offer(tx, sender, upload.id(), null);
+            Pairing.dataClosed(tx, admission, sender, upload.id(), null);
         }
-        return displacement.removed();
+        return removal.removed();
     }
 
     private byte[] readControl(Upload temporary) throws IOException {
         if (temporary.state() != Upload.State.CLOSED) {
             throw RefusedException.notAllowed(
-                    "this control file was cut or is still open; send it whole, then rename it");
+                    Message.of("intake.control-unfinished"));
         }
         requireRoomFor(temporary.bytes(), true);
-        return Files.readAllBytes(store.path(temporary.stored().blob()));
+        try (InputStream content = store.blobs().open(temporary.stored().blob())) { return content.readAllBytes(); }
     }
 
     /** Says false, and leaves it, if it has been finished with other bytes since it was read. */
-    private boolean remove(Upload upload, String event) {
+    private boolean remove(Upload upload, Message event) {
         boolean removed = ledger.write(tx -> {
             Upload current = tx.uploads().get(upload.id());
             if (current.state() == Upload.State.CLOSED && !Objects.equals(current.sha256(), upload.sha256())) {
@@ -211,7 +208,7 @@ public final class Intake {
             return true;
         });
         if (removed) {
-            receivers.end(upload.id());
+            uploads.end(upload.id());
         }
         return removed;
     }

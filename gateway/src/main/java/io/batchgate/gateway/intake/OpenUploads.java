@@ -25,174 +25,162 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Starts the writing of uploads that the ledger lists as open, and records how each one ends. */
+/** The data uploads that are open: it opens them afresh, where they were interrupted or as a copy, and ends them. */
 final class OpenUploads {
-    private final Supplier<Settings> settings;
-    private final Ledger ledger;
-    private final Store store;
-    private final Clock clock;
-    private final Map<Long, DataUpload> live = new ConcurrentHashMap<>();
+private final Admission admission;
+private final Ledger ledger;
+private final Store store;
+private final Map<Long, DataUpload> live = new ConcurrentHashMap<>();
 
-    OpenUploads(Supplier<Settings> settings, Ledger ledger, Store store, Clock clock) {
-        this.settings = settings;
-        this.ledger = ledger;
-        this.store = store;
-        this.clock = clock;
-    }
+/** Keeps two openings of one file apart, from the ledger's commit until the earlier handle has ended. */
+private final Striped<Lock> folderLocks = Striped.lazyWeakLock(1024);
 
-    /** Takes as {@code original} the finished upload that this one starts as a copy of. */
-    UploadHandle start(Sender sender, Upload upload, @Nullable Upload original, BlobWriter writer, boolean append) {
-        DataUpload receiver = new DataUpload(
-                writer, append, settings.get().limits().fileSize(), new Recorder(sender, upload, original));
-        live.put(upload.id(), receiver);
-        return receiver;
-    }
+/** What a transaction opened, the finished bytes that it starts from, and the uploads that it removed. */
+private record Opening(Upload upload, boolean resumed, @Nullable Upload original, List<Long> removed) {}
 
-    /** Cuts this process's handle on an upload, and says whether there was one. */
-    boolean end(long uploadId) {
-        DataUpload receiver = live.get(uploadId);
-        if (receiver != null) {
-            receiver.cut();
+OpenUploads(Admission admission, Ledger ledger, Store store) { this.admission = admission; this.ledger = ledger; this.store = store; }
+
+Admission admission() { return admission; }
+
+Ledger ledger() { return ledger; }
+
+/** Empty if an upload has been acknowledged that was not among those seen. */
+    Optional<UploadHandle> open(ExistingUploads seen, WriteMode mode) throws IOException {
+        boolean keeps = mode == WriteMode.KEEP || mode == WriteMode.APPEND;
+        Lock lock = folderLocks.get(seen.name().folder());
+        lock.lock();
+        try {
+            // It ends first, so that what it leaves is known.
+            boolean tookOver = keeps && endEarlierHandle(seen.sender().system(), seen.name());
+            Optional<Opening> opening = ledger.write(tx -> seen.areUnchanged(tx)
+                    ? Optional.of(begin(tx, seen.sender().system(), seen.name(), keeps))
+                    : Optional.empty());
+            // The earlier handle may have written since this client saw a size of 0, so its offsets count as sent.
+            return opening.isEmpty()
+                    ? Optional.empty()
+                    : Optional.of(start(seen.sender(), opening.get(), mode == WriteMode.APPEND && !tookOver));
+        } finally {
+            lock.unlock();
         }
-        return receiver != null;
     }
 
-    /** Keeps the intact start of an open upload, unless it has passed to another writer. */
-    void cut(Upload upload, long intact) throws IOException {
-        if (!ledger.read(tx -> isStillWriter(tx, upload))) {
-            return;
+    private boolean endEarlierHandle(String system, UploadName name) throws IOException {
+        Upload earlier =
+                ledger.read(tx -> ExistingUploads.listed(tx, system, name)).orElse(null);
+        if (earlier == null) {
+            return false;
         }
-        store.trim(requireNonNull(upload.blob()), intact);
-        ledger.change(tx -> {
-            if (isStillWriter(tx, upload)) {
-                recordCut(tx, upload, intact);
-            }
-        });
+        // A handle may linger here although another gateway has taken the upload over.
+        boolean endedHere = end(earlier.id());
+        if (isOpenElsewhere(earlier)) {
+            takeOver(earlier);
+        }
+        return endedHere || isOpenElsewhere(earlier);
     }
 
-    /**
-     * Cuts an open upload whose handle is in another process. That may still write, even after a long freeze, so the
-     * upload goes on with a copy and leaves it the old file.
-     */
-    void seize(Upload open) throws IOException {
-        Blob old = requireNonNull(open.blob());
-        long size = open.intactSize(store);
-        Blob copy = store.copyStart(old, size);
-        ledger.change(tx -> {
-            boolean seized = isStillWriter(tx, open);
-            if (seized) {
-                // Its writer tells the ledger before it writes out of order, which it may have done during the copy.
-                recordCut(
-                        tx,
-                        open,
-                        Math.min(
-                                size,
-                                Objects.requireNonNullElse(
-                                        tx.uploads().get(open.id()).intactBytes(), size)));
-                tx.uploads().setBlob(open.id(), copy);
-            }
-            LedgerTransaction.afterCommit(() -> store.discard(seized ? old : copy));
-        });
+    private boolean isOpenElsewhere(Upload upload) {
+        return upload.state() == Upload.State.OPEN && !upload.nodeId().equals(ledger.nodeId());
     }
 
-    private static void recordCut(LedgerTransaction tx, Upload upload, long intact) {
-        tx.uploads().cut(upload.id(), intact);
-        Long fileId = tx.uploads().get(upload.id()).fileId();
+    private Opening begin(LedgerTransaction tx, String system, UploadName name, boolean keeps) {
+        UploadRemoval removal = new UploadRemoval(tx, store);
+        Optional<Upload> earlier = ExistingUploads.listed(tx, system, name);
+        Upload resumed = earlier.filter(upload -> keeps && removal.isUnchecked(upload))
+                .orElse(null);
+        if (resumed != null && isOpenElsewhere(resumed)) {
+            throw new UncheckedIOException(
+                    RefusedException.temporary(Message.of("intake.opened-elsewhere")));
+        }
+        Long fileId = track(tx, name);
         if (fileId != null) {
-            tx.history().add(tx.files().get(fileId), "the upload was cut after " + intact + " bytes");
+            removal.removeUnchecked(fileId, earlier.orElse(null));
         }
-    }
-
-    /** Hands data that is closed, and has its final name, to the pairing. */
-    void offer(LedgerTransaction tx, Sender sender, long uploadId, @Nullable String vouchedSha256) {
-        Upload upload = tx.uploads().get(uploadId);
-        if (upload.fileId() != null && upload.state() == Upload.State.CLOSED) {
-            sender.audit(tx, upload);
-            TrackedFile file = tx.files().get(upload.fileId());
-            Pairing.dataClosed(
-                    tx, upload, file, feedOf(settings.get(), file.path()).definition(), vouchedSha256);
-        }
-    }
-
-    /** The id of the file that a data name stands for. A temporary name has none. */
-    @Nullable
-    Long track(LedgerTransaction tx, UploadName name) {
-        if (!(name instanceof UploadName.Data data)) {
-            return null;
-        }
-        FilePath path = data.data().path();
-        return tx.files().track(path, feedOf(settings.get(), path).id()).id();
-    }
-
-    /** The feed of a name that was admitted, unless a reload has taken it away since. */
-    static Feed feedOf(Settings settings, FilePath admitted) {
-        return settings.feeds()
-                .of(admitted)
-                .orElseThrow(() -> new UncheckedIOException(new RefusedException(
-                        ProblemCode.UNKNOWN_FEED, "this file's feed was taken out of the settings during the upload")));
-    }
-
-    /** Undoes an opening that changed nothing. */
-    private void restore(Upload untouched, Upload original) {
-        ledger.change(tx -> {
-            if (isStillWriter(tx, untouched)) {
-                new UploadRemoval(tx, store).remove(untouched);
-                tx.uploads().relist(original.id());
+        String writer = Upload.newWriter(ledger.nodeId());
+        Upload upload;
+        Upload original = null;
+        if (resumed != null) {
+            tx.lifecycle().abandonVersionOf(resumed);
+            tx.uploads().reopen(resumed.id(), writer);
+            upload = tx.uploads().get(resumed.id());
+        } else {
+            if (earlier.isPresent() && keeps) {
+                // It stays in the store, even as a mere repeat, since the new upload reads from it.
+                original = earlier.get();
+                tx.uploads().unlist(earlier.get().id());
+            } else {
+                earlier.ifPresent(removal::remove);
             }
-        });
+            upload = tx.uploads().open(system, name, fileId, store.newBlob(), writer);
+        }
+        if (fileId != null) {
+            tx.lifecycle().startUpload(fileId, upload.id());
+        }
+        return new Opening(upload, resumed != null, original, removal.removed());
     }
 
-    private static boolean isStillWriter(LedgerTransaction tx, Upload opened) {
-        return Objects.equals(tx.uploads().get(opened.id()).writer(), opened.writer());
+    private UploadHandle start(Sender sender, Opening opening, boolean append) throws IOException {
+        opening.removed().forEach(this::end);
+        Upload upload = opening.upload();
+        Blob blob = requireNonNull(upload.blob());
+        BlobWriter writer;
+        if (opening.resumed()) {
+            writer = store.spool().resume(blob, upload.intactSize(store.spool()));
+        } else {
+            writer = opening.original() == null
+                    ? store.spool().create(blob)
+                    : store.spool().derive(blob, opening.original().stored().blob());
+        }
+        DataUpload handle = new DataUpload(this, sender, upload, opening.original(), writer, append);
+live.put(upload.id(), handle);
+return handle;
     }
 
-    private final class Recorder implements DataUpload.Outcomes {
-        private final Sender sender;
-        private final Upload upload;
-        private final @Nullable Upload original;
+/** Aborts this process's handle on an upload, and says whether there was one. */
+boolean end(long uploadId) {
+DataUpload handle = live.get(uploadId);
+if (handle != null) { handle.abort(); }
+return handle != null;
+}
 
-        Recorder(Sender sender, Upload upload, @Nullable Upload original) {
-            this.sender = sender;
-            this.original = original;
-            this.upload = upload;
-        }
+void forget(long uploadId) { live.remove(uploadId); }
 
-        @Override
-        public void disordered(long intact) {
-            ledger.change(tx -> tx.uploads().limitIntact(upload.id(), requireNonNull(upload.writer()), intact));
-        }
+/** Keeps the intact start of an open upload, unless it has passed to another writer. */
+void interrupt(Upload upload, long intact) throws IOException {
+if (!ledger.read(tx -> tx.uploads().isStillWriter(upload))) { return; }
+store.spool().trim(requireNonNull(upload.blob()), intact);
+ledger.change(tx -> { if (tx.uploads().isStillWriter(upload)) { tx.lifecycle().interruptUpload(upload.id(), intact); } });
+}
 
-        @Override
-        public void finished(StoredBlob stored, @Nullable Instant modified, @Nullable String vouchedSha256)
-                throws IOException {
-            if (upload.fileId() == null && vouchedSha256 != null && !vouchedSha256.equals(stored.sha256())) {
-                throw RefusedException.wrongDigest();
-            }
-            boolean taken = ledger.write(tx -> {
-                if (!isStillWriter(tx, upload)) {
-                    return false;
-                }
-                tx.uploads().close(upload.id(), stored, modified == null ? clock.instant() : modified);
-                offer(tx, sender, upload.id(), vouchedSha256);
-                return true;
-            });
-            if (!taken) {
-                throw new IOException("the file was opened again, replaced or deleted during this upload");
-            }
-            live.remove(upload.id());
-        }
+/**
+ * Interrupts an upload whose handle is in another process. That may still write, even after a long freeze, so the
+ * upload goes on with a copy and leaves it the old file.
+ */
+void takeOver(Upload open) throws IOException {
+Blob old = requireNonNull(open.blob());
+long size = open.intactSize(store.spool());
+Blob copy = store.newBlob();
+store.spool().copyStart(old, copy, size);
+ledger.change(tx -> {
+boolean taken = tx.uploads().isStillWriter(open);
+if (taken) {
+// Its writer tells the ledger before it writes out of order, which it may have done during the copy.
+long intact = Objects.requireNonNullElse(tx.uploads().get(open.id()).intactBytes(), size);
+tx.lifecycle().interruptUpload(open.id(), Math.min(size, intact));
+tx.uploads().setBlob(open.id(), copy);
+}
+LedgerTransaction.afterCommit(() -> store.discard(taken ? old : copy));
+});
+}
 
-        @Override
-        public void cut(long intact) throws IOException {
-            try {
-                if (intact == 0 && original != null) {
-                    restore(upload, original);
-                } else {
-                    OpenUploads.this.cut(upload, intact);
-                }
-            } finally {
-                live.remove(upload.id());
-            }
-        }
-    }
+/** Undoes an opening that changed nothing. */
+void undoOpen(Upload untouched, Upload original) {
+ledger.change(tx -> { if (tx.uploads().isStillWriter(untouched)) { new UploadRemoval(tx, store).remove(untouched); tx.uploads().relist(original.id()); } });
+}
+
+/** The id of the file that a data name stands for. A temporary name has none. */
+@Nullable Long track(LedgerTransaction tx, UploadName name) {
+if (!(name instanceof UploadName.Data data)) { return null; }
+FilePath path = data.data().path();
+return tx.files().track(path, admission.feedOf(path).id()).id();
+}
 }

@@ -6,60 +6,55 @@ import io.batchgate.validator.problem.Problem;
 import io.batchgate.validator.problem.ProblemCode;
 import java.io.IOException;
 
-/** Something that a client may not do. The message gives the code, the reason and what to do instead. */
-public final class RefusedException extends IOException {
-    private final ProblemCode code;
-    private final String reason;
+/** A request that a client may not make. The message gives the code, the reason and what to do instead. */
+public final class RefusedException extends MessageIOException {
+private final Problem problem;
+private final boolean isTransient;
 
-    public RefusedException(ProblemCode code, String reason) {
-        this(code, reason, code + ": " + reason);
-    }
+public RefusedException(ProblemCode code, Message reason) { this(Problem.ofFile(code, reason), false); }
 
-    private RefusedException(ProblemCode code, String reason, String message) {
-        super(message);
-        this.code = code;
-        this.reason = reason;
-    }
+/** Other programs read the code at the start of the message, so that part is the same in every language. */
+private RefusedException(Problem problem, boolean isTransient) {
+super(isTransient ? problem.message() : Message.of("intake.refusal", problem.code().toString(), problem.message()));
+this.problem = problem;
+this.isTransient = isTransient;
+}
 
-    public static RefusedException of(NameException wrong) {
-        ProblemCode code = switch (wrong.kind()) {
-            case MALFORMED -> ProblemCode.BAD_NAME;
-            case UNEXPECTED -> ProblemCode.UNKNOWN_FEED;
-            case FOREIGN -> ProblemCode.NOT_ALLOWED;
-        };
-        return new RefusedException(code, String.valueOf(wrong.getMessage()));
-    }
+public static RefusedException of(NameException wrong) {
+ProblemCode code = switch (wrong.kind()) {
+case MALFORMED -> ProblemCode.BAD_NAME;
+case UNEXPECTED -> ProblemCode.UNKNOWN_FEED;
+case FOREIGN -> ProblemCode.NOT_ALLOWED;
+};
+return new RefusedException(code, Message.from(wrong));
+}
 
-    public static RefusedException notAllowed(String reason) {
-        return new RefusedException(ProblemCode.NOT_ALLOWED, reason);
-    }
+public static RefusedException notAllowed(Message reason) { return new RefusedException(ProblemCode.NOT_ALLOWED, reason); }
 
-    /** A refusal that holds only for now. Its message bears no code, so that a sender tries again. */
-    public static RefusedException passing(String reason) {
-        return new RefusedException(ProblemCode.NOT_ALLOWED, reason, reason);
-    }
+/** A refusal that holds only for now. Its message has no code, so that a sender tries again. */
+public static RefusedException temporary(Message reason) { return new RefusedException(Problem.ofFile(ProblemCode.NOT_ALLOWED, reason), true); }
 
-    static RefusedException wrongDigest() {
-        return new RefusedException(
-                ProblemCode.DIGEST_MISMATCH, "the bytes do not have the digest that came with them; send them again");
-    }
+static RefusedException wrongDigest() {
+return new RefusedException(ProblemCode.DIGEST_MISMATCH, Message.of("intake.wrong-digest"));
+}
 
-    public static RefusedException encrypted(String system) {
-        return notAllowed(
-                "the gateway has no pgp-key for " + system + " to verify an encrypted file with; have it added");
-    }
+public static RefusedException encrypted(String system) {
+return notAllowed(Message.of("intake.no-pgp-key", system));
+}
 
-    public static RefusedException tooLarge(String what, String limit, long bytes) {
-        return new RefusedException(
-                ProblemCode.TOO_LARGE,
-                what + " is larger than " + Values.formatSize(bytes) + ", the gateway's limit '" + limit + "'");
-    }
+public static RefusedException fileTooLarge(long limit) {
+return new RefusedException(ProblemCode.TOO_LARGE, Message.of("intake.file-too-large", Values.formatSize(limit)));
+}
 
-    public boolean isTransient() {
-        return reason.equals(getMessage());
-    }
+public static RefusedException contentTooLarge(long limit) {
+return new RefusedException(ProblemCode.TOO_LARGE, Message.of("intake.content-too-large", Values.formatSize(limit)));
+}
 
-    public Problem problem() {
-        return Problem.ofFile(code, reason);
-    }
+public static RefusedException controlTooLarge(long limit) {
+return new RefusedException(ProblemCode.TOO_LARGE, Message.of("intake.control-too-large", Values.formatSize(limit)));
+}
+
+public boolean isTransient() { return isTransient; }
+
+public Problem problem() { return problem; }
 }

@@ -20,6 +20,6 @@ public record Sender(String system, @Nullable String address, LivenessCheck live
                         system,
                         address,
                         upload.folder() + "/" + upload.name(),
-                        upload.bytes() + " bytes");
+                        Message.of("intake.bytes", upload.bytes()));
     }
 }

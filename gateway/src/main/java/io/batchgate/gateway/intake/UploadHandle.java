@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.time.Instant;
 
-/** An upload under way. It ends with {@link #finish} or {@link #cut}, or when another one opens the same file. */
+/** An upload under way. It ends with {@link #finish} or {@link #abort}, or when another one opens the same file. */
 public interface UploadHandle {
     void write(long offset, byte[] bytes, int start, int length) throws IOException;
 
@@ -30,10 +30,10 @@ public interface UploadHandle {
 
     /**
      * Takes the client's word that it has sent all. Once this returns, the upload is on disk and in the ledger, and may
-     * be acknowledged. If it throws, as it does after any failed write, the upload is cut.
+     * be acknowledged. If it throws, as it does after any failed write, the upload is interrupted.
      */
     void finish() throws IOException;
 
     /** Ends an upload that its client did not finish. What is intact stays, to be resumed, and is never checked. */
-    void cut();
+    void abort();
 }

@@ -25,22 +25,14 @@ public final class UploadRemoval {
     }
 
     public void remove(Upload upload) {
-        if (upload.kind() == Upload.Kind.CONTROL || upload.kind() == Upload.Kind.MARKER) {
-            Pairing.withdrawControl(tx, upload);
-            return;
-        }
+        
         boolean ownVersion = tx.versions()
-                .ofUpload(upload.id())
+                .of(upload)
                 .filter(version ->
-                        version.state() != Version.State.WAITING && version.state() != Version.State.REPEATED)
+                        version.state() != VersionState.WAITING && version.state() != VersionState.REPEATED)
                 .isPresent();
-        abandonVersion(upload);
-        tx.uploads().unlist(upload.id());
-        removed.add(upload.id());
-        if (upload.fileId() != null
-                && Objects.equals(tx.files().get(upload.fileId()).receivingId(), upload.id())) {
-            tx.files().setReceiving(upload.fileId(), null);
-        }
+        tx.lifecycle().removeUpload(upload);
+removed.add(upload.id());
         Blob blob = upload.blob();
         if (!ownVersion && blob != null) {
             tx.uploads().forgetBlob(upload.id());
@@ -65,18 +57,12 @@ public final class UploadRemoval {
     /** Whether no check has seen these bytes, so that they may still change. */
     boolean isUnchecked(Upload upload) {
         return tx.versions()
-                .ofUpload(upload.id())
-                .map(version -> version.state() == Version.State.WAITING)
+                .of(upload)
+                .map(version -> version.state() == VersionState.WAITING)
                 .orElse(true);
     }
 
-    /** Gives up the version that this upload was to become, if it is still waiting. */
-    void abandonVersion(Upload upload) {
-        tx.versions()
-                .ofUpload(upload.id())
-                .filter(version -> version.state() == Version.State.WAITING)
-                .ifPresent(version -> tx.versions().abandon(version.id()));
-    }
+    
 
     /** The ids of what was removed, whose handles have to end. */
     List<Long> removed() {

@@ -8,7 +8,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
-/** How far each webhook and mail recipient has been told of the alerts. */
+/** How far each webhook and mail recipient has got in the table of alerts. */
 public final class AlertCursors {
     private final JdbcClient sql;
     private final Clock clock;
@@ -21,11 +21,11 @@ public final class AlertCursors {
      */
     public record Route(
             String id,
-            String name,
+            Message name,
             long deliveredTo,
             int failures,
             Instant retry,
-            @Nullable String fault) {}
+            @Nullable Message fault) {}
 
     AlertCursors(JdbcClient sql, Clock clock) {
         this.sql = sql;
@@ -33,10 +33,10 @@ public final class AlertCursors {
     }
 
     /**
-     * Takes the routes in force, with their names by id. A new one starts with the next alert or, if it takes the place
-     * of one of its kind, where that stopped. So mending a wrong address loses nothing.
+     * Takes the routes in force, with their names by id. A new route starts with the next alert. If it replaces a route
+ * of its kind, it starts where that stopped, so fixing a wrong address loses no alert.
      */
-    public void set(Map<String, String> names) {
+    public void set(Map<String, Message> names) {
         List<Route> gone = where("true").stream()
                 .filter(route -> !names.containsKey(route.id()))
                 .toList();
@@ -44,8 +44,8 @@ public final class AlertCursors {
                 .query(Long.class)
                 .single();
         names.forEach((id, name) -> sql.sql(
-                        "insert into route (id, name, told_to) values (?, ?, ?) on conflict (id) do update set retry_at = 0")
-                .params(id, name)
+                        "insert into route (id, name, delivered_to) values (?, ?, ?) on conflict (id) do update set name = excluded.name, retry_at = 0")
+                .param(id).param(MessageColumn.encode(name))
                 .param(gone.stream()
                         .filter(route -> route.id().startsWith(id.substring(0, id.indexOf(' '))))
                         .mapToLong(Route::deliveredTo)
@@ -66,12 +66,12 @@ public final class AlertCursors {
     }
 
     public void advance(String id, long deliveredTo) {
-        sql.sql("update route set told_to = ?, failures = 0, fault = null where id = ? and told_to < ?")
+        sql.sql("update route set delivered_to = ?, failures = 0, fault = null where id = ? and delivered_to < ?")
                 .params(deliveredTo, id, deliveredTo)
                 .update();
     }
 
-    public void fail(String id, String fault) {
+    public void fail(String id, Message fault) {
         where("id = ?", id)
                 .forEach(route -> sql.sql(
                                 "update route set failures = failures + 1, retry_at = ?, fault = ? where id = ?")
@@ -79,8 +79,7 @@ public final class AlertCursors {
                                 clock.instant()
                                         .plus(BackOff.after(route.failures()))
                                         .toEpochMilli(),
-                                fault,
-                                id)
+                                requireNonNull(MessageColumn.encode(fault)), id)
                         .update());
     }
 
@@ -89,11 +88,11 @@ public final class AlertCursors {
                 .params(values)
                 .query((row, number) -> new Route(
                         row.getString("id"),
-                        row.getString("name"),
-                        row.getLong("told_to"),
+                        MessageColumn.read(row, "name"),
+                        row.getLong("delivered_to"),
                         row.getInt("failures"),
                         Columns.instant(row, "retry_at"),
-                        row.getString("fault")))
+                        MessageColumn.optional(row, "fault")))
                 .list();
     }
 }

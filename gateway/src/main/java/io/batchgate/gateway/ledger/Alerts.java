@@ -39,7 +39,12 @@ public final class Alerts {
             return new About(Subject.ofJob(id), id, date, null);
         }
 
-        private static About of(Alert alert) {
+        /** An extract's alerts are its file's, and so end when that is done. */
+public static About of(JobRun run, Feeds feeds) {
+return feeds.byId(run.job()).map(feed -> of(feed.expectedPath(run.date(), feed.names().targets().iterator().next()), feed.id())).orElse(ofJob(run.job(), run.date()));
+}
+
+private static About of(Alert alert) {
             return new About(new Subject(alert.subject()), alert.feed(), alert.date(), alert.path());
         }
     }
@@ -49,12 +54,13 @@ public final class Alerts {
         this.clock = clock;
     }
 
-    public void raise(Alert.Kind kind, About about, String message) {
+    public void raise(Alert.Kind kind, About about, Message message) {
         raise(kind, about, message, null);
     }
 
-    /** Says nothing that an open alert has said already, except a failure, which recurs only after a new try. */
-    public void raise(Alert.Kind kind, About about, String message, @Nullable String outage) {
+    /** Does not repeat an open alert, except a failure, which recurs only after a new try. Field values are left out. */
+    public void raise(Alert.Kind kind, About about, Message cause, @Nullable String outage) {
+Message message = cause.withoutValues();
         if (kind != Alert.Kind.FAILED
                 && open(about.subject(), about.date()).stream()
                         .anyMatch(open -> open.kind() == kind
@@ -65,7 +71,7 @@ public final class Alerts {
         sql.sql("insert into alert (at, kind, subject, feed, business_date, message, is_open, path, outage)"
                         + " values (?, ?, ?, ?, ?, ?, ?, ?, ?)")
                 .params(clock.millis(), kind.name(), about.subject().key(), about.feed(), Parts.format(about.date()))
-                .params(message, Columns.flag(kind.lasts()))
+                .param(MessageColumn.encode(message)).param(Columns.flag(kind.lasts()))
                 .param(about.path())
                 .param(outage)
                 .update();
@@ -74,7 +80,7 @@ public final class Alerts {
     }
 
     /** Closes the open alerts of a date that are over, with one {@code recovered} for each path. */
-    public void recover(Subject subject, LocalDate date, Predicate<Alert> isOver, String message) {
+    public void recover(Subject subject, LocalDate date, Predicate<Alert> isOver, Message message) {
         List<Alert> over = open(subject, date).stream().filter(isOver).toList();
         over.forEach(alert -> sql.sql("update alert set is_open = 0 where id = ?")
                 .param(alert.id())
@@ -117,7 +123,7 @@ public final class Alerts {
                         row.getString("feed"),
                         Columns.date(row),
                         row.getString("path"),
-                        row.getString("message"),
+                        MessageColumn.read(row, "message"),
                         row.getString("outage"),
                         row.getInt("is_open") == 1))
                 .list();

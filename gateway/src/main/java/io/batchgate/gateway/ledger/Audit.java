@@ -22,22 +22,27 @@ public final class Audit {
     }
 
     /** Bounds what a stranger has typed, and keeps it on one line. */
-    public static String tame(String text, int longest) {
+    public static String sanitize(String text, int longest) {
         return Ascii.truncate(text, longest, "...").replaceAll("[\\p{Cc}\\p{Cs}]", " ");
     }
 
-    public void add(
-            AuditEntry.Kind kind, String who, @Nullable String address, @Nullable String about, String message) {
+    /** The same for each text in a message. Field values are left out. */
+public static Message sanitize(Message message) {
+return message.withoutValues() instanceof Message.Coded coded ? new Message.Coded(coded.code(), coded.arguments().stream().map(Audit::sanitize).toList()) : Message.from(sanitize(message.toString(), LONGEST_TEXT));
+}
+
+public void add(AuditEntry.Kind kind, String who, @Nullable String address, @Nullable String about, Message message) {
         add(new AuditEntry(0, clock.instant(), kind, who, address, about, message));
     }
 
     /** The entry gets an id of its own. */
     public void add(AuditEntry entry) {
-        sql.sql("insert into audit (at, kind, who, message, address, about) values (?, ?, ?, ?, ?, ?)")
-                .params(entry.at().toEpochMilli(), entry.kind().name())
-                .params(tame(entry.who(), LONGEST_NAME), tame(entry.message(), LONGEST_TEXT))
-                .param(entry.address())
-                .param(entry.about() == null ? null : tame(entry.about(), LONGEST_TEXT))
+        Message message = sanitize(entry.message());
+sql.sql("insert into audit (at, kind, who, search_text, message, address, about) values (?, ?, ?, ?, ?, ?, ?)")
+.params(entry.at().toEpochMilli(), entry.kind().name(), sanitize(entry.who(), LONGEST_NAME))
+.param(Stream.of(Language.values()).map(message::render).collect(Collectors.joining("\n")))
+.param(MessageColumn.encode(message)).param(entry.address())
+                .param(entry.about() == null ? null : sanitize(entry.about(), LONGEST_TEXT))
                 .update();
     }
 
@@ -53,11 +58,11 @@ public final class Audit {
         return sql.sql("""
                 select * from audit
                 where at >= ? and at <= ? and (at < ? or id < ?) and kind %s ?
-                    and lower(who || ' ' || coalesce(address, '') || ' ' || coalesce(about, '') || ' ' || message) like lower(?) escape '!'
+                    and lower(who || ' ' || coalesce(address, '') || ' ' || coalesce(about, '') || ' ' || coalesce(search_text, message)) like lower(?) escape '!'
                 order by at desc, id desc limit ?""".formatted(kindTest))
                 .params(search.from().toEpochMilli(), until, until, after)
                 .params(search.kind() == null ? "%" : search.kind().name())
-                .params("%" + tame(search.text().strip(), LONGEST_TEXT).replaceAll("[!%_]", "!$0") + "%", limit)
+                .params("%" + sanitize(search.text().strip(), LONGEST_TEXT).replaceAll("[!%_]", "!$0") + "%", limit)
                 .query((row, number) -> new AuditEntry(
                         row.getLong("id"),
                         Columns.instant(row, "at"),
@@ -65,7 +70,7 @@ public final class Audit {
                         row.getString("who"),
                         row.getString("address"),
                         row.getString("about"),
-                        row.getString("message")))
+                        MessageColumn.read(row, "message")))
                 .list();
     }
 }

@@ -1,5 +1,6 @@
 package io.batchgate.gateway.ledger;
 
+import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.store.Blob;
 import io.batchgate.naming.FilePath;
 import io.batchgate.naming.NameException;
@@ -46,7 +47,7 @@ final class Columns {
                 instant(row, "started_at"),
                 instant(row, "ended_at"),
                 exitCode == null ? null : exitCode.intValue(),
-                row.getString("output"));
+                MessageColumn.read(row, "output"));
     }
 
     static @Nullable Blob blob(ResultSet row, String column) throws SQLException {

@@ -31,7 +31,7 @@ public final class Contacts {
                 .param(party.key())
                 .param(Columns.millis(contact.at()))
                 .param(contact.address())
-                .param(contact.fault())
+                .param(MessageColumn.encode(contact.fault()))
                 .update();
     }
 
@@ -40,7 +40,7 @@ public final class Contacts {
         sql.sql("select * from contact").query(row -> {
             all.put(
                     new Party(row.getString("party")),
-                    new Contact(Columns.optionalInstant(row, "at"), row.getString("address"), row.getString("fault")));
+                    new Contact(Columns.optionalInstant(row, "at"), row.getString("address"), MessageColumn.optional(row, "fault")));
         });
         return all;
     }

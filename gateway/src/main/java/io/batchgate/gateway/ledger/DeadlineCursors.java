@@ -20,7 +20,7 @@ public final class DeadlineCursors {
     public Map<Subject, Cursor> all() {
         Map<Subject, Cursor> all = new HashMap<>();
         Map<String, LocalDate> dates = new HashMap<>();
-        sql.sql("select subject, added_on, checked_to from watch").query(row -> {
+        sql.sql("select subject, added_on, checked_to from deadline_cursor").query(row -> {
             String checked = row.getString(3);
             all.put(
                     new Subject(row.getString(1)),
@@ -33,13 +33,13 @@ public final class DeadlineCursors {
 
     /** One that was there before keeps its day. */
     public void add(Subject subject, LocalDate today) {
-        sql.sql("insert into watch (subject, added_on) values (?, ?) on conflict do nothing")
+        sql.sql("insert into deadline_cursor (subject, added_on) values (?, ?) on conflict do nothing")
                 .params(subject.key(), Parts.format(today))
                 .update();
     }
 
     public void setCheckedTo(Subject subject, LocalDate date) {
-        sql.sql("update watch set checked_to = ? where subject = ?")
+        sql.sql("update deadline_cursor set checked_to = ? where subject = ?")
                 .params(Parts.format(date), subject.key())
                 .update();
     }

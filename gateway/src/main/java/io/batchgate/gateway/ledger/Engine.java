@@ -17,7 +17,7 @@ interface Engine {
     }
 
     /**
-     * The ways into a ledger.
+     * The connections to a ledger.
      *
      * @param scheduler for the task queue's own polling and heartbeats
      * @param sync makes the commits so far durable, if committing has not
@@ -26,7 +26,7 @@ interface Engine {
             DataSource reader, DataSource writer, DataSource scheduler, Runnable sync, List<HikariDataSource> pools) {}
 
     /** How messages call the ledger. It holds no secret. */
-    String name();
+    Message name();
 
     /** Opens a new connection each time. */
     DataSource plain();
@@ -42,7 +42,10 @@ interface Engine {
     /** Whether a migration has ever begun. It makes nothing. */
     boolean hasHistory();
 
-    /** Adds what the migrations leave open, such as the type of a 64-bit number. */
+    /** Lists the tables, in an order in which they can be filled while deferrable constraints are deferred. */
+String tablesQuery();
+
+/** Adds what the migrations leave open, such as the type of a 64-bit number. */
     FluentConfiguration complete(FluentConfiguration migrations) throws IOException;
 
     static HikariDataSource pool(String name, DataSource source, int size) {

@@ -23,7 +23,7 @@ import org.springframework.jdbc.core.simple.JdbcClient;
  */
 public final class FileSummaries {
     /** How long a file or a job's run may wait, retry or be held before it is stuck. */
-    public static final Duration PATIENCE = Duration.ofMinutes(30);
+    public static final Duration STUCK_AFTER = Duration.ofMinutes(30);
 
     private final JdbcClient sql;
 
@@ -56,7 +56,7 @@ public final class FileSummaries {
         return where("changed_at is not null order by changed_at limit ?", limit);
     }
 
-    /** The files that have come and are not done. Those that only their sender can mend are left out after a time. */
+    /** The files that have come and are not done. Those that only their sender can fix are left out after a time. */
     public List<FileSummary> unsettled(Instant forgetBefore) {
         return where(
                 "status <> 'DONE' and status <> 'EXPECTED' and changed_at is null"
@@ -68,7 +68,7 @@ public final class FileSummaries {
         return where("stuck_at <= ? and changed_at is null", now.toEpochMilli());
     }
 
-    public void stuckWasTold(long fileId) {
+    public void stuckWasReported(long fileId) {
         sql.sql("update file set stuck_at = null where id = ?").param(fileId).update();
     }
 
@@ -82,7 +82,7 @@ public final class FileSummaries {
                 .update();
         if (status != stale.status()) {
             sql.sql("update file set stuck_at = ? where id = ?")
-                    .param(status.canStick() ? fresh.since().plus(PATIENCE).toEpochMilli() : null)
+                    .param(status.canStick() ? fresh.since().plus(STUCK_AFTER).toEpochMilli() : null)
                     .param(fresh.fileId())
                     .update();
         }
@@ -91,7 +91,7 @@ public final class FileSummaries {
     private List<FileSummary> where(String condition, Object... values) {
         Map<String, LocalDate> dates = new HashMap<>();
         return sql.sql("select id, source || '/' || description || '/' || frequency, target, business_date, path,"
-                        + " status, status_at, arrived_at, changed_at from file where " + condition)
+                        + " status, status_at, arrived_at, changed_at, batch, accepted_id || '.' || revision from file where " + condition)
                 .params(values)
                 .query((row, number) -> {
                     String status = row.getString(6);
@@ -104,7 +104,7 @@ public final class FileSummaries {
                             status == null ? null : Status.valueOf(status),
                             time(row, 7),
                             time(row, 8),
-                            time(row, 9));
+                            time(row, 9), row.getInt(10), row.getString(11));
                 })
                 .list();
     }

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param status null if it never was
  * @param changed when it changed after that; null if the summary holds
+ * @param accepted identifies its accepted version and revision; null if it has none
  */
 public record FileSummary(
         long fileId,
@@ -20,9 +21,9 @@ public record FileSummary(
         @Nullable Status status,
         @Nullable Instant since,
         @Nullable Instant arrived,
-        @Nullable Instant changed) {
+        @Nullable Instant changed, int batch, @Nullable String accepted) {
 
     public FileSummary with(Status newStatus, Instant newSince, @Nullable Instant newArrived) {
-        return new FileSummary(fileId, subject, target, date, path, newStatus, newSince, newArrived, null);
+        return new FileSummary(fileId, subject, target, date, path, newStatus, newSince, newArrived, null, batch, accepted);
     }
 }

@@ -26,14 +26,12 @@ final class FolderClaim {
     /** What can be told without the ledger, before one is made. */
     static void requireNoOther(LedgerSettings settings) {
         if (!settings.isApart() && Files.exists(marker(settings))) {
-            throw new SettingsException("the data folder " + settings.data()
-                    + " belongs to a ledger that is elsewhere; set 'ledger' in batchgate.yaml");
+            throw new SettingsException(Message.of("ledger.folder-of-other-ledger", settings.data()));
         }
         if (settings.isApart()
                 && Files.exists(LedgerSettings.inside(settings.data()).file())) {
             throw new SettingsException(
-                    "the data folder " + settings.data()
-                            + " has a ledger of its own; run 'batchgate move-ledger' to move it, or take 'ledger' out of batchgate.yaml");
+                    Message.of("ledger.folder-has-ledger", settings.data()));
         }
     }
 
@@ -60,13 +58,10 @@ final class FolderClaim {
                         StandardOpenOption.WRITE,
                         StandardOpenOption.SYNC);
                 Files.move(draft, marker, StandardCopyOption.ATOMIC_MOVE);
-                Store.syncFolder(settings.data());
+                Folders.sync(settings.data());
             }
             if (Files.notExists(marker) || !Files.readString(marker).strip().equals(id)) {
-                throw new SettingsException("the data folder " + settings.data() + " is not this ledger's; "
-                        + (marked
-                                ? "set 'data' to the folder that its other gateways use"
-                                : "the ledger is new, and the folder belongs to another"));
+                throw new SettingsException(marked ? Message.of("ledger.wrong-folder", settings.data()) : Message.of("ledger.new-ledger-old-folder", settings.data()));
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);

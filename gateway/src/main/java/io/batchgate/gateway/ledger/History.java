@@ -7,23 +7,23 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
-/** What happened to each file, for people to read. It also goes to the log, so it holds no field values. */
+/** What happened to each file, for people to read. It also goes to the log. Field values are left out. */
 public final class History {
     private static final Logger LOG = LoggerFactory.getLogger(History.class);
 
     private final JdbcClient sql;
     private final Clock clock;
 
-    public record Event(Instant at, String message) {}
+    public record Event(Instant at, Message message) {}
 
     History(JdbcClient sql, Clock clock) {
         this.sql = sql;
         this.clock = clock;
     }
 
-    public void add(TrackedFile file, String message) {
+    public void add(TrackedFile file, Message message) {
         sql.sql("insert into event (file_id, at, message) values (?, ?, ?)")
-                .params(file.id(), clock.millis(), message)
+                .params(file.id(), clock.millis()).param(MessageColumn.encode(message.withoutValues()))
                 .update();
         FileSummaries.touch(sql, clock, "?", file.id());
         LedgerTransaction.afterCommit(() -> LOG.info("{}: {}", file.path(), message));
@@ -32,7 +32,7 @@ public final class History {
     public List<Event> of(long fileId) {
         return sql.sql("select at, message from event where file_id = ? order by id")
                 .param(fileId)
-                .query((row, number) -> new Event(Columns.instant(row, "at"), row.getString("message")))
+                .query((row, number) -> new Event(Columns.instant(row, "at"), MessageColumn.read(row, "message")))
                 .list();
     }
 

@@ -1,5 +1,6 @@
 package io.batchgate.gateway.ledger;
 
+import io.batchgate.gateway.ledger.model.Step;
 import java.time.Instant;
 import java.time.LocalDate;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +21,7 @@ public record JobRun(
         LocalDate date,
         String inputs,
         Step.State state,
-        @Nullable String message,
+        @Nullable Message message,
         int position,
         String passed,
         int failures,

@@ -1,5 +1,6 @@
 package io.batchgate.gateway.ledger;
 
+import io.batchgate.gateway.ledger.model.Step;
 import static java.util.Objects.requireNonNull;
 
 import io.batchgate.naming.Parts;
@@ -60,9 +61,8 @@ public final class JobRuns {
     /** Adds a pending run, in the place of any of this date that has not ended. */
     public long add(String job, LocalDate date, String inputs) {
         sql.sql(
-                        "update job_run set state = 'SKIPPED', message = 'a newer run has taken its place', due_at = null, stuck_at = null"
-                                + " where job = ? and business_date = ? and state in ('PENDING', 'RETRYING', 'HELD')")
-                .params(job, Parts.format(date))
+                        "update job_run set state = 'SKIPPED', message = ?, due_at = null, stuck_at = null"
+                                + " where job = ? and business_date = ? and state in ('PENDING', 'RETRYING', 'HELD')").param(MessageColumn.encode(Message.of("ledger.run-replaced"))).params(job, Parts.format(date))
                 .update();
         return sql.sql(
                         "insert into job_run (job, business_date, inputs, state, due_at, changed_at) values (?, ?, ?, 'PENDING', ?, ?) returning id")
@@ -102,7 +102,7 @@ public final class JobRuns {
     }
 
     /** The jobs that have been woken, and may be about to start a run. */
-    public List<String> awaitingLook() {
+    public List<String> awaitingWorker() {
         return tasks.subjects(TaskQueue.Kind.JOB).stream()
                 .map(subject -> subject.split(" ", 2)[1])
                 .toList();
@@ -112,7 +112,7 @@ public final class JobRuns {
         return where("stuck_at <= ? and worker is null", now.toEpochMilli());
     }
 
-    public void stuckWasTold(long id) {
+    public void stuckWasReported(long id) {
         setStuck(id, null);
     }
 
@@ -162,25 +162,25 @@ public final class JobRuns {
     }
 
     /** Takes {@code counts} as whether the failure was the step's own, which its retries limit. */
-    public void retry(JobRun run, String message, boolean counts, Duration delay) {
+    public void retry(JobRun run, Message message, boolean counts, Duration delay) {
         Instant due = clock.instant().plus(delay);
         sql.sql(
                         "update job_run set state = 'RETRYING', message = ?, failures = failures + ?, tries = tries + 1, due_at = ?, worker = null where id = ?")
-                .params(message, Columns.flag(counts), due.toEpochMilli(), run.id())
+                .param(MessageColumn.encode(message)).params(Columns.flag(counts), due.toEpochMilli(), run.id())
                 .update();
         if (run.tries() == 0) {
-            setStuck(run.id(), clock.instant().plus(FileSummaries.PATIENCE));
+            setStuck(run.id(), clock.instant().plus(FileSummaries.STUCK_AFTER));
         }
         tasks.add(TaskQueue.Kind.JOB, " " + run.job(), due);
     }
 
-    public void end(long id, Step.State state, @Nullable String message) {
+    public void end(long id, Step.State state, @Nullable Message message) {
         sql.sql("update job_run set state = ?, message = ?, changed_at = ?, due_at = null, worker = null where id = ?")
                 .param(state.name())
-                .param(message)
+                .param(MessageColumn.encode(message))
                 .params(clock.millis(), id)
                 .update();
-        setStuck(id, state == Step.State.HELD ? clock.instant().plus(FileSummaries.PATIENCE) : null);
+        setStuck(id, state == Step.State.HELD ? clock.instant().plus(FileSummaries.STUCK_AFTER) : null);
     }
 
     public void release(JobRun run) {
@@ -200,7 +200,7 @@ public final class JobRuns {
                         attempt.started().toEpochMilli(),
                         attempt.ended().toEpochMilli())
                 .param(attempt.exitCode())
-                .param(attempt.output())
+                .param(MessageColumn.encode(attempt.output()))
                 .update();
     }
 
@@ -228,7 +228,7 @@ public final class JobRuns {
                         Columns.date(row),
                         row.getString("inputs"),
                         Step.State.valueOf(row.getString("state")),
-                        row.getString("message"),
+                        MessageColumn.optional(row, "message"),
                         row.getInt("position"),
                         row.getString("passed"),
                         row.getInt("failures"),

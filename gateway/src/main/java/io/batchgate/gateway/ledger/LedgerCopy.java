@@ -19,8 +19,8 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** Copies a whole ledger as of one moment, to or from a SQLite file. What belongs to running gateways is left out. */
 public final class LedgerCopy {
-    private static final List<String> OF_THE_MOMENT = List.of("transfer", "node", "scheduled_chores", "folder_claim");
-    private static final int LOT = 1000;
+    private static final List<String> RUNTIME_TABLES = List.of("transfer", "node", "recurring_tasks", "folder_claim");
+    private static final int BATCH = 1000;
 
     private LedgerCopy() {}
 
@@ -33,11 +33,11 @@ public final class LedgerCopy {
                     .sql("vacuum into ?")
                     .param(file.toString())
                     .update();
-            OF_THE_MOMENT.forEach(table ->
+            RUNTIME_TABLES.forEach(table ->
                     JdbcClient.create(copy.plain()).sql("delete from " + table).update());
         } else {
             LedgerFormat.migrate(copy);
-            copy(source, copy, tablesOf(copy));
+            copy(source, copy);
         }
     }
 
@@ -46,7 +46,7 @@ public final class LedgerCopy {
         SqliteEngine source = new SqliteEngine(file);
         LedgerFormat.migrate(source);
         requireEmpty(to);
-        return copy(source, Engine.of(to), tablesOf(source));
+        return copy(source, Engine.of(to));
     }
 
     /** Makes the ledger if there is none. Throws {@link SettingsException} if it has ever been used. */
@@ -55,27 +55,24 @@ public final class LedgerCopy {
         LedgerFormat.migrate(engine);
         long used = JdbcClient.create(engine.plain())
                 .sql(
-                        "select count(*) from (select 1 from folder_claim union all select 1 from audit union all select 1 from watch limit 1) as used")
+                        "select count(*) from (select 1 from folder_claim union all select 1 from audit union all select 1 from deadline_cursor limit 1) as used")
                 .query(Long.class)
                 .single();
         if (used > 0) {
-            throw new SettingsException(engine.name() + " is in use already; name an empty one under 'ledger'");
+            throw new SettingsException(Message.of("ledger.in-use", engine.name()));
         }
     }
 
-    /** In the order in which they were made, so that a table follows those that it refers to. */
-    private static List<String> tablesOf(SqliteEngine engine) {
-        return JdbcClient.create(engine.plain())
-                .sql(
-                        "select name from sqlite_master where type = 'table' and name not like 'sqlite%' and name <> 'flyway_schema_history' order by rowid")
+    private static List<String> tablesOf(Engine engine) { return JdbcClient.create(engine.plain()).sql(engine.tablesQuery())
                 .query((row, number) -> row.getString(1))
                 .list()
                 .stream()
-                .filter(table -> !OF_THE_MOMENT.contains(table))
+                .filter(table -> !RUNTIME_TABLES.contains(table) && !table.equals("flyway_schema_history"))
                 .toList();
     }
 
-    private static long copy(Engine source, Engine target, List<String> tables) throws IOException {
+    private static long copy(Engine source, Engine target) throws IOException {
+List<String> tables = tablesOf(target);
         try (Connection from = source.plain().getConnection();
                 Connection to = target.plain().getConnection();
                 Statement statement = to.createStatement()) {
@@ -101,17 +98,13 @@ public final class LedgerCopy {
             return rows;
         } catch (SQLException e) {
             // The message of a failed batch quotes its row, which may hold a field's value.
-            throw new IOException(
-                    source.name() + " could not be copied to " + target.name() + ": "
-                            + Objects.requireNonNullElse(e.getNextException(), e)
-                                    .getMessage(),
-                    e);
+            throw new MessageIOException(Message.of("ledger.copy-failed", source.name(), target.name(), Objects.requireNonNullElse(e.getNextException(), e)), e);
         }
     }
 
     private static long copyTable(Connection from, Connection to, String table) throws SQLException {
         try (Statement select = from.createStatement()) {
-            select.setFetchSize(LOT);
+            select.setFetchSize(BATCH);
             try (ResultSet rows = select.executeQuery("select * from " + table)) {
                 List<String> types = new ArrayList<>();
                 for (int column = 1; column <= rows.getMetaData().getColumnCount(); column++) {
@@ -126,7 +119,7 @@ public final class LedgerCopy {
                             insert.setObject(column, valueOf(rows, column, types.get(column - 1)));
                         }
                         insert.addBatch();
-                        if (++count % LOT == 0) {
+                        if (++count % BATCH == 0) {
                             insert.executeBatch();
                         }
                     }

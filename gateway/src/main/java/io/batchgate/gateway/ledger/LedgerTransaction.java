@@ -53,7 +53,9 @@ public record LedgerTransaction(
                 tasks);
     }
 
-    /** Does something outside the ledger once this transaction is on disk, and not if it fails. */
+    public FileLifecycle lifecycle() { return new FileLifecycle(this); }
+
+/** Does something outside the ledger once this transaction is on disk, and not if it fails. */
     public static void afterCommit(Runnable action) {
         TransactionCallbacks.add(committed -> {
             if (committed) {

@@ -18,7 +18,7 @@ public final class Nodes {
     private final Clock clock;
 
     /** Has why the last one that was done failed, if it did. */
-    public record Reloads(long done, @Nullable String fault) {}
+    public record Reloads(long done, @Nullable Message fault) {}
 
     Nodes(JdbcClient sql, Clock clock) {
         this.sql = sql;
@@ -80,14 +80,14 @@ public final class Nodes {
     public Optional<Reloads> reloads(String id) {
         return sql.sql("select * from node where id = ? and seen_at > ?")
                 .params(id, deadBefore())
-                .query((row, number) -> new Reloads(row.getLong("reloads_done"), row.getString("reload_fault")))
+                .query((row, number) -> new Reloads(row.getLong("reloads_done"), MessageColumn.optional(row, "reload_fault")))
                 .optional();
     }
 
-    public void answerReload(String id, long number, @Nullable String fault) {
+    public void answerReload(String id, long number, @Nullable Message fault) {
         sql.sql("update node set reloads_done = ?, reload_fault = ? where id = ?")
                 .param(number)
-                .param(fault)
+                .param(MessageColumn.encode(fault))
                 .param(id)
                 .update();
     }

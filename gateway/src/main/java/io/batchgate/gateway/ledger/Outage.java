@@ -29,10 +29,8 @@ final class Outage {
                                 && STATES.matcher(String.valueOf(sql.getSQLState()))
                                         .matches()))
                 .reduce((outer, inner) -> inner)
-                .<RuntimeException>map(cause -> {
-                    String message = engine.name() + " cannot be reached: " + cause.getMessage();
-                    return new UncheckedIOException(message, new IOException(message));
-                })
+                .<RuntimeException>map(cause -> { IOException outage = new MessageIOException(Message.of("ledger.unreachable", engine.name(), cause));
+return new UncheckedIOException(outage.getMessage(), outage); })
                 .orElse(failure);
     }
 }

@@ -34,8 +34,7 @@ record PostgresEngine(Database database) implements Engine {
                 pg_advisory_xact_lock(7089075335317186401)""";
 
     @Override
-    public String name() {
-        return "the ledger " + database.url().replaceFirst("\\?.*", "");
+    public Message name() { return Message.of("ledger.name", database.url().replaceFirst("\\?.*", ""));
     }
 
     @Override
@@ -75,7 +74,10 @@ record PostgresEngine(Database database) implements Engine {
     }
 
     @Override
-    public FluentConfiguration complete(FluentConfiguration migrations) {
+public String tablesQuery() { return "select relname from pg_class where relnamespace = current_schema::regnamespace and relkind = 'r' order by oid"; }
+
+@Override
+public FluentConfiguration complete(FluentConfiguration migrations) {
         return migrations
                 .dataSource(new Source(Connection.TRANSACTION_READ_COMMITTED, 0))
                 .schemas(SCHEMA)
@@ -85,7 +87,7 @@ record PostgresEngine(Database database) implements Engine {
                         "bytes", "bytea",
                         "exact", "text collate \"C\"",
                         "strict", "",
-                        "keyed", ""));
+                        "keyed", "", "position", "strpos", "valuesFollow", MessageColumn.VALUES_FOLLOW, "dropVersionUpload", "alter table version drop column upload_id"));
     }
 
     private DataSource reading() {

@@ -21,13 +21,13 @@ import org.slf4j.LoggerFactory;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
 /**
- * Work that is repeated after a pause, on one gateway at a time. Each chore has a thread of its own, apart from the
+ * Work that is repeated after a pause, on one gateway at a time. Each recurring has a thread of its own, apart from the
  * task queue's, so that neither a slow one nor a night's checks hold up a deadline's alert.
  */
 public final class RecurringTasks {
     private static final Logger LOG = LoggerFactory.getLogger(RecurringTasks.class);
-    private static final String TABLE = "scheduled_chores";
-    private static final String TASK = "chore";
+    private static final String TABLE = "recurring_tasks";
+    private static final String TASK = "recurring";
     /** It only sizes db-scheduler's fetch. The threads are made as they are needed. */
     private static final int MOST_AT_ONCE = 200;
 
@@ -49,7 +49,7 @@ public final class RecurringTasks {
         this.clock = clock;
     }
 
-    /** Takes the chores in force, inside a transaction. All that are idle become due, since their settings may differ. */
+    /** Takes the tasks in force, inside a transaction. All that are idle become due, since their settings may differ. */
     public void set(List<RecurringTask> recurringTasks) {
         byName = Maps.uniqueIndex(recurringTasks, RecurringTask::name);
         JdbcClient.create(source)
@@ -58,10 +58,10 @@ public final class RecurringTasks {
         SchedulerClient client =
                 SchedulerClient.Builder.create(source).tableName(TABLE).build();
         recurringTasks.forEach(
-                chore -> client.scheduleIfNotExists(new TaskInstance<Void>(TASK, chore.name()), clock.instant()));
+                recurring -> client.scheduleIfNotExists(new TaskInstance<Void>(TASK, recurring.name()), clock.instant()));
     }
 
-    /** Frees the chores that were running at a crash, for a gateway that knows itself to be the only one. */
+    /** Frees the tasks that were running at a crash, for a gateway that knows itself to be the only one. */
     public void releaseAll() {
         JdbcClient.create(source).sql("delete from " + TABLE).update();
     }
@@ -73,14 +73,14 @@ public final class RecurringTasks {
         Scheduler started = TaskQueue.tuned(Scheduler.create(own, task), clock)
                 .tableName(TABLE)
                 .executorService(Executors.newCachedThreadPool(
-                        new ThreadFactoryBuilder().setNameFormat("chore-%d").build()))
+                        new ThreadFactoryBuilder().setNameFormat("recurring-%d").build()))
                 .threads(MOST_AT_ONCE)
                 .build();
         scheduler = started;
         started.start();
     }
 
-    /** Begins no further chore. */
+    /** Begins no further recurring. */
     public void windDown() {
         Optional.ofNullable(scheduler).ifPresent(Scheduler::pause);
     }
@@ -94,16 +94,16 @@ public final class RecurringTasks {
     }
 
     private CompletionHandler<Void> run(String name) {
-        RecurringTask chore = byName.get(name);
-        if (chore != null) {
+        RecurringTask recurring = byName.get(name);
+        if (recurring != null) {
             try {
-                chore.work().run();
+                recurring.work().run();
             } catch (RuntimeException e) {
-                LOG.error("The chore '{}' broke off, and will run again", name, e);
+                LOG.error("The task '{}' broke off, and will run again", name, e);
             }
         }
         // One that is unknown here may be another gateway's, whose settings are newer.
-        Duration pause = chore == null ? UNKNOWN_PAUSE : chore.every();
+        Duration pause = recurring == null ? UNKNOWN_PAUSE : recurring.every();
         return (done, operations) -> operations.reschedule(done, clock.instant().plus(pause));
     }
 }

@@ -39,7 +39,7 @@ public final class Removals {
                 .list();
     }
 
-    public void decide(long versionId) {
+    void decide(long versionId) {
         sql.sql("update version set removal = 'DECIDED' where id = ?")
                 .param(versionId)
                 .update();
@@ -65,23 +65,23 @@ public final class Removals {
                     select 1 from version where content_blob = :blob and removal is null
                     union all select 1 from version where rejects_blob = :blob and removal is null
                     union all select 1 from upload where blob = :blob and not exists (
-                        select 1 from version where upload_id = upload.id and removal is not null)) as users""").param("blob", blob.name()).query(Integer.class).single() > 0;
+                        select 1 from version where version.id = version_id and removal is not null)) as users""").param("blob", blob.name()).query(Integer.class).single() > 0;
     }
 
     /** Gives a removed version, and its copies, the bytes of an upload with the same content. */
-    public void restore(Version removed, Version repeat, StoredBlob content) {
+    void restore(Version removed, Upload repeat, @Nullable Long controlId, StoredBlob content) {
         String lost = requireNonNull(removed.content()).blob().name();
         String sharing = "content_blob = ? and removal is not null and state = 'ACCEPTED'";
         sql.sql(
-                        "update upload set (name, blob, bytes, sha256) = (select name, blob, bytes, sha256 from upload where id = ?)"
-                                + " where id in (select upload_id from version where " + sharing + ")")
-                .params(repeat.uploadId(), lost)
+                        "update upload set (name, blob, bytes, sha256, gzipped, encrypted) = (select name, blob, bytes, sha256, gzipped, encrypted from upload where id = ?)"
+                                + " where version_id in (select id from version where " + sharing + ")")
+                .params(repeat.id(), lost)
                 .update();
         sql.sql(
                         "update version set removal = null, stored_at = ?, content_blob = ?, rejects_blob = null, control_id = ? where "
                                 + sharing)
                 .params(clock.millis(), content.blob().name())
-                .param(repeat.controlId())
+                .param(controlId)
                 .param(lost)
                 .update();
     }

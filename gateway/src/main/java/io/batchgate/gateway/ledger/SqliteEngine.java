@@ -8,6 +8,7 @@ import static org.sqlite.SQLiteConfig.TransactionMode.IMMEDIATE;
 
 import com.zaxxer.hikari.HikariDataSource;
 import io.batchgate.gateway.config.SettingsException;
+import com.google.common.io.Resources;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
@@ -28,8 +29,7 @@ record SqliteEngine(Path file) implements Engine {
     private static final int BUSY_TIMEOUT_MILLIS = 30_000;
 
     @Override
-    public String name() {
-        return "the ledger " + file;
+    public Message name() { return Message.of("ledger.name", file);
     }
 
     @Override
@@ -62,7 +62,7 @@ record SqliteEngine(Path file) implements Engine {
             return false;
         }
         if (!Files.isReadable(file)) {
-            throw new SettingsException(name() + " cannot be read; run this as the gateway's user");
+            throw new SettingsException(Message.of("ledger.unreadable", name()));
         }
         return JdbcClient.create(plain())
                         .sql("select count(*) from sqlite_master where name = 'flyway_schema_history'")
@@ -72,19 +72,25 @@ record SqliteEngine(Path file) implements Engine {
     }
 
     @Override
-    public FluentConfiguration complete(FluentConfiguration migrations) throws IOException {
+public String tablesQuery() { return "select name from sqlite_master where type = 'table' and name not like 'sqlite%'"; }
+
+@Override
+public FluentConfiguration complete(FluentConfiguration migrations) throws IOException {
         if (Files.notExists(file)) {
             // SQLite gives its log the same mode.
             Files.createDirectories(requireNonNull(file.getParent()));
             Files.createFile(file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
         }
-        return migrations.placeholders(Map.of(
+        // A table that others refer to can be rebuilt only while foreign keys are off.
+SQLiteDataSource source = source(DEFERRED, FULL);
+source.setEnforceForeignKeys(false);
+return migrations.dataSource(source).placeholders(Map.of(
                 "id", "integer primary key",
                 "long", "integer",
                 "bytes", "blob",
                 "exact", "text",
                 "strict", "strict",
-                "keyed", "strict, without rowid"));
+                "keyed", "strict, without rowid", "position", "instr", "valuesFollow", MessageColumn.VALUES_FOLLOW, "dropVersionUpload", Resources.toString(Resources.getResource(SqliteEngine.class, "sqlite-drop-version-upload.sql"), UTF_8)));
     }
 
     /**
@@ -99,7 +105,7 @@ record SqliteEngine(Path file) implements Engine {
         }
     }
 
-    private DataSource source(SQLiteConfig.TransactionMode mode, SQLiteConfig.SynchronousMode sync) {
+    private SQLiteDataSource source(SQLiteConfig.TransactionMode mode, SQLiteConfig.SynchronousMode sync) {
         SQLiteConfig config = new SQLiteConfig();
         config.setJournalMode(SQLiteConfig.JournalMode.WAL);
         config.setSynchronous(sync);

@@ -1,5 +1,6 @@
 package io.batchgate.gateway.ledger;
 
+import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.naming.Parts;
 import java.time.Clock;
 import java.time.Duration;
@@ -15,11 +16,11 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 public final class Steps {
     /** A file's steps never overlap, so an old version's cannot overtake a new one's. */
     private static final String FREE = """
-            not exists (select 1 from step other where other.worker is not null and (other.file_id + 0 = step.file_id or other.turn = step.turn))
+            not exists (select 1 from step other where other.worker is not null and (other.file_id + 0 = step.file_id or other.mutex = step.mutex))
             and not exists (select 1 from pause where pause.subject = step.subject)""";
 
     private static final String READY =
-            "lane = ? and due_at is not null and due_at <= ? and " + FREE + " order by business_date desc, id limit 1";
+            "pool = ? and due_at is not null and due_at <= ? and " + FREE + " order by business_date desc, id limit 1";
 
     private final JdbcClient sql;
     private final TaskQueue tasks;
@@ -33,7 +34,7 @@ public final class Steps {
 
     public void add(TrackedFile file, long versionId, Step.Plan plan, Step.Approval approval) {
         sql.sql("""
-                        insert into step (file_id, version_id, kind, name, lane, subject, business_date, attempt_id, leave, turn, state)
+                        insert into step (file_id, version_id, kind, name, pool, subject, business_date, attempt_id, approval, mutex, state)
                         values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'PENDING')""")
                 .params(
                         file.id(),
@@ -43,7 +44,7 @@ public final class Steps {
                         plan.pool(),
                         Subject.of(file.path().feed()).key())
                 .params(Parts.format(file.path().folder().date()), plan.attemptId(), approval.name())
-                .param(plan.turn())
+                .param(plan.mutex())
                 .update();
         FileSummaries.touch(sql, clock, "?", file.id());
     }
@@ -55,7 +56,7 @@ public final class Steps {
     }
 
     public void setApproval(long id, Step.Approval approval) {
-        sql.sql("update step set leave = ? where id = ?")
+        sql.sql("update step set approval = ? where id = ?")
                 .params(approval.name(), id)
                 .update();
     }
@@ -65,9 +66,9 @@ public final class Steps {
         return !where("id = ? and " + FREE, step.id()).isEmpty();
     }
 
-    /** The loads of a feed that wait for something other than a person's leave for a correction. */
+    /** The loads of a feed that wait for something other than a person's approval of a correction. */
     public List<Step> heldLoads(Subject feed) {
-        return where("subject = ? and kind = 'LOAD' and state = 'HELD' and leave <> 'AWAITED'", feed.key());
+        return where("subject = ? and kind = 'LOAD' and state = 'HELD' and approval <> 'AWAITED'", feed.key());
     }
 
     /** Wakes the pools in which a feed has steps that are due. */
@@ -80,7 +81,7 @@ public final class Steps {
 
     /** The pools in which a step has been due since before this time, with nothing in its way but a free worker. */
     public List<String> poolsWaitingSince(Instant time) {
-        return sql.sql("select distinct lane from step where due_at is not null and due_at <= ? and " + FREE)
+        return sql.sql("select distinct pool from step where due_at is not null and due_at <= ? and " + FREE)
                 .param(time.toEpochMilli())
                 .query((row, number) -> row.getString(1))
                 .list();
@@ -147,9 +148,9 @@ public final class Steps {
                 .update();
     }
 
-    public void retry(Step step, String message, Duration delay) {
+    public void retry(Step step, Message message, Duration delay) {
         sql.sql("update step set state = 'RETRYING', message = ?, failures = failures + 1, worker = null where id = ?")
-                .params(message, step.id())
+                .param(MessageColumn.encode(message)).params(step.id())
                 .update();
         FileSummaries.touch(sql, clock, "?", step.fileId());
         Instant due = clock.instant().plus(delay);
@@ -158,11 +159,11 @@ public final class Steps {
     }
 
     /** Leaves a step in a state from which it does not go on by itself. */
-    public void end(long id, Step.State state, @Nullable String message, @Nullable Long rows) {
+    public void end(long id, Step.State state, @Nullable Message message, @Nullable Long rows) {
         sql.sql(
                         "update step set state = ?, message = ?, row_count = ?, ended_at = ?, due_at = null, worker = null where id = ?")
                 .param(state.name())
-                .param(message)
+                .param(MessageColumn.encode(message))
                 .param(rows)
                 .params(clock.millis(), id)
                 .update();
@@ -176,7 +177,7 @@ public final class Steps {
                         attempt.started().toEpochMilli(),
                         attempt.ended().toEpochMilli())
                 .param(attempt.exitCode())
-                .param(attempt.output())
+                .param(MessageColumn.encode(attempt.output()))
                 .update();
     }
 
@@ -202,12 +203,12 @@ public final class Steps {
                         row.getLong("version_id"),
                         Step.Kind.valueOf(row.getString("kind")),
                         row.getString("name"),
-                        row.getString("lane"),
+                        row.getString("pool"),
                         row.getString("attempt_id"),
                         row.getInt("is_current") == 1,
                         Step.State.valueOf(row.getString("state")),
-                        Step.Approval.valueOf(row.getString("leave")),
-                        row.getString("message"),
+                        Step.Approval.valueOf(row.getString("approval")),
+                        MessageColumn.optional(row, "message"),
                         Columns.number(row, "row_count"),
                         row.getInt("failures"),
                         row.getString("worker")))

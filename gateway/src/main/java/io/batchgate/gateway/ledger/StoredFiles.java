@@ -17,7 +17,7 @@ public final class StoredFiles {
      * @param bytes null for a rejects file, as is {@code sha256}
      * @param name what people know it by
      */
-    public record Held(
+    public record StoredFile(
             Blob blob, @Nullable Long bytes, @Nullable String sha256, String name) {}
 
     StoredFiles(JdbcClient sql) {
@@ -32,14 +32,14 @@ public final class StoredFiles {
                 union select substr(rejects_blob, 1, 8) from version where rejects_blob is not null""").query((row, number) -> row.getString(1)).list();
     }
 
-    /** Those whose names start this way, each once. Open and cut uploads, and what retention has removed, are left out. */
-    public List<Held> starting(String prefix) {
+    /** Those whose names start this way, each once. Open and interrupted uploads, and what retention has removed, are left out. */
+    public List<StoredFile> starting(String prefix) {
         Set<Blob> seen = new HashSet<>();
         return sql
                 .sql("""
                 select blob, bytes, sha256, folder || '/' || name from upload
                 where blob between :first and :last and state = 'CLOSED'
-                    and not exists (select 1 from version where upload_id = upload.id and removal is not null)
+                    and not exists (select 1 from version where version.id = version_id and removal is not null)
                 union all
                 select content_blob, content_bytes, content_sha256, path from version join file on file.id = file_id
                 where content_blob between :first and :last and removal is null
@@ -48,11 +48,11 @@ public final class StoredFiles {
                 where rejects_blob between :first and :last and removal is null""")
                 .param("first", prefix)
                 .param("last", prefix + "~")
-                .query((row, number) -> new Held(
+                .query((row, number) -> new StoredFile(
                         new Blob(row.getString(1)), Columns.number(row, "bytes"), row.getString(3), row.getString(4)))
                 .list()
                 .stream()
-                .filter(held -> seen.add(held.blob()))
+                .filter(file -> seen.add(file.blob()))
                 .toList();
     }
 }

@@ -2,13 +2,16 @@ package io.batchgate.gateway.ledger;
 
 import io.batchgate.naming.FeedKey;
 
-/** A feed or a job as the ledger knows it. A feed goes by source, name and frequency, so its file can be renamed. */
+/** A feed or a job as the ledger knows it. A feed is identified by source, name and frequency, so its file can be renamed. */
 public record Subject(String key) {
     public static Subject of(FeedKey feed) {
         return new Subject(feed.source() + "/" + feed.description() + "/" + feed.frequency());
     }
 
-    public static Subject ofJob(String id) {
+    /** The feed with this id or, if there is none, the job. */
+public static Subject of(Feeds feeds, String id) { return feeds.byId(id).map(feed -> of(feed.key())).orElseGet(() -> ofJob(id)); }
+
+public static Subject ofJob(String id) {
         return new Subject("job " + id);
     }
 }

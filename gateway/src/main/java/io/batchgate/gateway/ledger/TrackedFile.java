@@ -20,7 +20,7 @@ public record TrackedFile(
         long id,
         FilePath path,
         String feed,
-        @Nullable String notice,
+        @Nullable Message notice,
         boolean noticeFailed,
         int revision,
         @Nullable Long receivingId,

@@ -30,12 +30,12 @@ public final class TrackedFiles {
     public TrackedFile track(FilePath path, String feed) {
         Folder folder = path.folder();
         return sql.sql("""
-                        insert into file (path, source, business_date, target, description, frequency, feed, changed_at)
-                values (?, ?, ?, ?, ?, ?, ?, ?)
+                        insert into file (path, source, business_date, target, description, frequency, feed, changed_at, batch)
+                        values (?, ?, ?, ?, ?, ?, ?, ?, ?)
                         on conflict (path) do update set feed = excluded.feed
                         returning *""")
                 .params(path.toString(), folder.source(), Parts.format(folder.date()), folder.target())
-                .params(path.description(), path.frequency().name(), feed, clock.millis())
+                .params(path.description(), path.frequency().name(), feed, clock.millis(), path.batch())
                 .query(TrackedFiles::read)
                 .single();
     }
@@ -99,9 +99,9 @@ public final class TrackedFiles {
         return distinct("business_date", "target = ? and source = ? and accepted_id is not null", target, source);
     }
 
-    public void setNotice(long id, @Nullable String notice, boolean failed) {
+    void setNotice(long id, @Nullable Message notice, boolean failed) {
         sql.sql("update file set notice = ?, notice_failed = ?, changed_at = ? where id = ?")
-                .param(notice)
+                .param(MessageColumn.encode(notice))
                 .params(Columns.flag(failed), clock.millis(), id)
                 .update();
     }
@@ -120,15 +120,15 @@ public final class TrackedFiles {
                 .list();
     }
 
-    public void setReceiving(long id, @Nullable Long uploadId) {
+    void setReceiving(long id, @Nullable Long uploadId) {
         set(id, "receiving_id", uploadId);
     }
 
-    public void setControl(long id, @Nullable Long uploadId) {
+    void setControl(long id, @Nullable Long uploadId) {
         set(id, "control_id", uploadId);
     }
 
-    public void setAccepted(long id, @Nullable Long versionId) {
+    void setAccepted(long id, @Nullable Long versionId) {
         set(id, "accepted_id", versionId);
     }
 
@@ -182,7 +182,7 @@ public final class TrackedFiles {
                 row.getLong("id"),
                 Columns.path(row),
                 row.getString("feed"),
-                row.getString("notice"),
+                MessageColumn.optional(row, "notice"),
                 row.getInt("notice_failed") == 1,
                 row.getInt("revision"),
                 Columns.number(row, "receiving_id"),

@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param listed whether the system still sees it under that name
  * @param fileId null under a temporary name
+ * @param versionId the version that this data is, or is a part of
+ * @param wrappers of data, or of the data that a control file names; null if the name does not say
+ * @param draftOf under a temporary name, the path whose data it seems to be
  * @param blob null for a control file, which the ledger holds itself, and for bytes that were discarded
  * @param intactBytes of an open upload whose length on disk may say too much, how much is surely there
  * @param writer the handle that may finish an open upload
@@ -27,8 +30,7 @@ public record Upload(
         boolean listed,
         Kind kind,
         State state,
-        @Nullable Long fileId,
-        @Nullable Blob blob,
+        @Nullable Long fileId, @Nullable Long versionId, @Nullable Wrappers wrappers, @Nullable String draftOf, @Nullable Blob blob,
         long bytes,
         @Nullable String sha256,
         @Nullable Long intactBytes,
@@ -46,8 +48,7 @@ public record Upload(
     }
 
     public enum State {
-        OPEN,
-        CUT,
+        OPEN, INTERRUPTED,
         CLOSED
     }
 
@@ -67,10 +68,10 @@ public record Upload(
     }
 
     /** How much of it can be resumed from, or read. */
-    public long intactSize(Store store) throws IOException {
+    public long intactSize(UploadSpool spool) throws IOException {
         if (state != State.OPEN || blob == null) {
             return bytes;
         }
-        return Math.min(store.size(blob), intactBytes == null ? Long.MAX_VALUE : intactBytes);
+        return Math.min(spool.size(blob), intactBytes == null ? Long.MAX_VALUE : intactBytes);
     }
 }

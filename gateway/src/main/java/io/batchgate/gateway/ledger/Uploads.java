@@ -17,7 +17,7 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 /** The table of uploads. */
 public final class Uploads {
     private static final String COLUMNS = "id, system, folder, name, listed, kind, state, file_id, blob, bytes, sha256,"
-            + " intact_bytes, writer, modified_at, touched_at";
+            + " intact_bytes, writer, modified_at, touched_at, version_id, gzipped, encrypted, draft_of";
     private static final String UNFINISHED = "listed = 1 and (state <> 'CLOSED' or kind = 'TEMPORARY')";
 
     private final JdbcClient sql;
@@ -31,12 +31,12 @@ public final class Uploads {
     /** Lists a new open upload. It has a file's id unless its name is temporary. */
     public Upload open(String system, UploadName name, @Nullable Long fileId, Blob blob, String writer) {
         return sql.sql("""
-                        insert into upload (system, folder, name, listed, kind, state, file_id, blob, bytes, writer,
-                                            modified_at, touched_at)
-                        values (?, ?, ?, 1, ?, 'OPEN', ?, ?, 0, ?, ?, ?) returning\s""" + COLUMNS)
+                        insert into upload (system, folder, name, listed, kind, state, file_id, blob, bytes, writer, modified_at, touched_at,
+                            gzipped, encrypted, draft_of)
+                        values (?, ?, ?, 1, ?, 'OPEN', ?, ?, 0, ?, ?, ?, ?, ?, ?) returning\s""" + COLUMNS)
                 .params(system, name.folder().toString(), name.name(), kindOf(fileId))
                 .param(fileId)
-                .params(blob.name(), writer, clock.millis(), clock.millis())
+                .params(blob.name(), writer, clock.millis(), clock.millis()).params(parsed(name))
                 .query(Uploads::read)
                 .single();
     }
@@ -45,25 +45,29 @@ public final class Uploads {
     public long addControl(
             String system, UploadName name, Upload.Kind kind, long fileId, byte[] content, Instant modified) {
         return sql.sql("""
-                        insert into upload (system, folder, name, listed, kind, state, file_id, content, bytes,
-                                            modified_at, touched_at)
-                        values (?, ?, ?, 1, ?, 'CLOSED', ?, ?, ?, ?, ?) returning id""")
+                        insert into upload (system, folder, name, listed, kind, state, file_id, content, bytes, modified_at, touched_at,
+                            gzipped, encrypted, draft_of)
+                        values (?, ?, ?, 1, ?, 'CLOSED', ?, ?, ?, ?, ?, ?, ?, ?) returning id""")
                 .params(system, name.folder().toString(), name.name(), kind.name(), fileId, content, content.length)
-                .params(modified.toEpochMilli(), clock.millis())
+                .params(modified.toEpochMilli(), clock.millis()).params(parsed(name))
                 .query(Long.class)
                 .single();
     }
 
-    /** Gives another file an unlisted upload with the same bytes, and returns its id. */
-    public long addCopy(long id, TrackedFile file) {
-        return sql.sql("""
-                        insert into upload (system, folder, name, listed, kind, state, file_id, blob, bytes, sha256, modified_at, touched_at)
-                        select system, ?, name, 0, kind, state, ?, blob, bytes, sha256, modified_at, touched_at
-                        from upload where id = ? returning id""")
-                .params(file.path().folder().toString(), file.id(), id)
-                .query(Long.class)
-                .single();
-    }
+    /** Gives a version unlisted uploads with the same bytes as another's. */
+void copyAll(long fromVersionId, long toVersionId, TrackedFile file) {
+String columns = "system, name, kind, state, blob, bytes, sha256, gzipped, encrypted, modified_at, touched_at";
+sql.sql("insert into upload (folder, listed, file_id, version_id, %1$s) select ?, 0, ?, ?, %1$s from upload where version_id = ? order by id".formatted(columns))
+.params(file.path().folder().toString(), file.id(), toVersionId, fromVersionId).update();
+}
+
+/** The data that a version consists of. */
+public List<Upload> of(Version version) { return where("version_id = ? order by id", version.id()); }
+
+/** The upload that gives a version its name and sender. */
+public Upload firstOf(Version version) { return of(version).get(0); }
+
+void setVersion(long id, long versionId) { set(id, "version_id = ?", versionId); }
 
     public Upload get(long id) {
         return where("id = ?", id).get(0);
@@ -115,12 +119,15 @@ public final class Uploads {
         return where("file_id = ? and id > ? order by id", fileId, id);
     }
 
-    /** Open, cut and temporary uploads that were last opened, closed or renamed before this time. */
+    /** Open, interrupted and temporary uploads that were last opened, closed or renamed before this time. */
     public List<Upload> unfinishedBefore(Instant time) {
         return where(UNFINISHED + " and touched_at < ?", time.toEpochMilli());
     }
 
-    public List<Upload> stillOpen() {
+    /** Whether the handle that opened this upload may still finish it. */
+public boolean isStillWriter(Upload opened) { return Objects.equals(get(opened.id()).writer(), opened.writer()); }
+
+public List<Upload> stillOpen() {
         return where(UNFINISHED + " and state = 'OPEN'");
     }
 
@@ -135,8 +142,7 @@ public final class Uploads {
                 .update();
     }
 
-    public void cut(long id, long bytes) {
-        set(id, "state = 'CUT', bytes = ?, intact_bytes = null, writer = null, touched_at = ?", bytes, clock.millis());
+    void interrupt(long id, long bytes) { set(id, "state = 'INTERRUPTED', bytes = ?, intact_bytes = null, writer = null, touched_at = ?", bytes, clock.millis());
     }
 
     public void close(long id, StoredBlob stored, Instant modified) {
@@ -151,14 +157,8 @@ public final class Uploads {
     }
 
     public void rename(long id, UploadName name, @Nullable Long fileId) {
-        set(
-                id,
-                "folder = ?, name = ?, kind = ?, file_id = ?, touched_at = ?",
-                name.folder().toString(),
-                name.name(),
-                kindOf(fileId),
-                fileId,
-                clock.millis());
+        sql.sql("update upload set folder = ?, name = ?, kind = ?, touched_at = ?, file_id = ?, gzipped = ?, encrypted = ?, draft_of = ? where id = ?")
+.params(name.folder().toString(), name.name(), kindOf(fileId), clock.millis()).param(fileId).params(parsed(name)).param(id).update();
     }
 
     public void setModified(long id, Instant modified) {
@@ -195,7 +195,14 @@ public final class Uploads {
                 .toList();
     }
 
-    private static String kindOf(@Nullable Long fileId) {
+    /** What admission has found in a name, as the columns gzipped, encrypted and draft_of. */
+private static List<@Nullable Object> parsed(UploadName name) {
+if (name instanceof UploadName.Temporary temporary) { return Arrays.asList(null, null, Objects.toString(temporary.draftOf(), null)); }
+Wrappers wrappers = name instanceof UploadName.Data data ? data.data().wrappers() : ((UploadName.Control) name).wrappers();
+return wrappers == null ? Arrays.asList(null, null, null) : Arrays.asList(Columns.flag(wrappers.gzipped()), Columns.flag(wrappers.encrypted()), null);
+}
+
+private static String kindOf(@Nullable Long fileId) {
         return (fileId == null ? Upload.Kind.TEMPORARY : Upload.Kind.DATA).name();
     }
 
@@ -214,7 +221,8 @@ public final class Uploads {
     }
 
     private static Upload read(ResultSet row, int number) throws SQLException {
-        return new Upload(
+        Long gzipped = Columns.number(row, "gzipped");
+return new Upload(
                 row.getLong("id"),
                 row.getString("system"),
                 row.getString("folder"),
@@ -222,7 +230,7 @@ public final class Uploads {
                 row.getInt("listed") == 1,
                 Upload.Kind.valueOf(row.getString("kind")),
                 Upload.State.valueOf(row.getString("state")),
-                Columns.number(row, "file_id"),
+                Columns.number(row, "file_id"), Columns.number(row, "version_id"), gzipped == null ? null : new Wrappers(gzipped == 1, row.getInt("encrypted") == 1), row.getString("draft_of"),
                 Columns.blob(row, "blob"),
                 row.getLong("bytes"),
                 row.getString("sha256"),

@@ -7,7 +7,8 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One acknowledged data upload of a file, and what the check made of it.
+ * One acknowledged content of a file, and what the check made of it. Its uploads point at it, and only
+ * {@link FileLifecycle} changes it.
  *
  * @param controlFirst whether its control file was there before the data
  * @param number given when it is first accepted or rejected
@@ -20,13 +21,13 @@ import org.jspecify.annotations.Nullable;
 public record Version(
         long id,
         long fileId,
-        long uploadId,
+        
         long definitionId,
         @Nullable Long controlId,
         boolean controlFirst,
-        State state,
+        VersionState state,
         @Nullable Integer number,
-        @Nullable String message,
+        @Nullable Message message,
         Instant received,
         @Nullable StoredBlob content,
         @Nullable RowCounts rows,
@@ -36,24 +37,13 @@ public record Version(
         boolean mismatched,
         boolean removed) {
 
-    public enum State {
-        WAITING,
-        CHECKING,
-        REJECTED,
-        ACCEPTED,
-        /** It has the accepted version's content, and so changed nothing. */
-        REPEATED,
-        /** An operator has taken the file back. */
-        WITHDRAWN,
-        /** Its sender replaced or deleted it while it waited for its control file. */
-        ABANDONED
-    }
+    
 
     /** Whether a check has had the last word on it. */
     public boolean isSettled() {
-        return state == State.ACCEPTED
-                || state == State.REPEATED
-                || state == State.WITHDRAWN
-                || (state == State.REJECTED && !mismatched);
+        return state == VersionState.ACCEPTED
+                || state == VersionState.REPEATED
+                || state == VersionState.WITHDRAWN
+                || (state == VersionState.REJECTED && !mismatched);
     }
 }

@@ -25,28 +25,23 @@ public final class Versions {
     }
 
     /** Adds a version that waits for its control file. */
-    public Version add(long fileId, long uploadId, long definitionId) {
-        // An upload that was abandoned and then resumed is acknowledged anew, and takes its place at the end.
-        sql.sql("delete from version where upload_id = ? and state = 'ABANDONED'")
-                .param(uploadId)
-                .update();
-        return sql.sql("""
-                        insert into version (file_id, upload_id, definition_id, state, received_at, stored_at)
-                values (?, ?, ?, 'WAITING', ?, ?) returning *""")
-                .params(fileId, uploadId, definitionId, clock.millis(), clock.millis())
+    Version add(long fileId, long definitionId) { return sql.sql("""
+                        insert into version (file_id, definition_id, state, received_at, stored_at)
+                        values (?, ?, 'WAITING', ?, ?) returning *""")
+                .params(fileId, definitionId, clock.millis(), clock.millis())
                 .query(Versions::read)
                 .single();
     }
 
-    /** Gives another file an accepted version's content and findings, and returns the new version's id. */
-    public long addCopy(long id, long fileId, long uploadId) {
+    /** Gives another file an accepted version's content and result, and returns the new version's id. */
+    long addCopy(long id, long fileId) {
         String columns =
                 "definition_id, state, number, received_at, settled_at, content_blob, content_bytes, content_sha256,"
                         + " rows_read, rows_good, rows_bad, rows_blank, stripped, rejects_blob, stored_at";
         long copyId = sql.sql(
-                        "insert into version (file_id, upload_id, %1$s) select ?, ?, %1$s from version where id = ? returning id"
+                        "insert into version (file_id, %1$s) select ?, %1$s from version where id = ? returning id"
                                 .formatted(columns))
-                .params(fileId, uploadId, id)
+                .params(fileId, id)
                 .query(Long.class)
                 .single();
         replaceProblems(copyId, problems(id));
@@ -66,19 +61,20 @@ public final class Versions {
         return where("file_id = ? and state <> 'ABANDONED' order by id", fileId);
     }
 
-    public Optional<Version> ofUpload(long uploadId) {
-        return where("upload_id = ? and state <> 'ABANDONED'", uploadId).stream()
-                .findFirst();
-    }
+    /** Empty if the upload is no version, or an abandoned one. */
+public Optional<Version> of(Upload upload) {
+return where("id = (select version_id from upload where id = ?) and state <> 'ABANDONED'", upload.id()).stream().findFirst();
+}
+
+void deleteAbandoned(long id) { sql.sql("delete from version where id = ? and state = 'ABANDONED'").param(id).update(); }
 
     public List<Problem> problems(long id) {
         return sql.sql("select * from problem where version_id = ? order by position")
                 .param(id)
                 .query((row, number) -> new Problem(
                         ProblemCode.valueOf(row.getString("code")),
-                        Columns.number(row, "line"),
-                        row.getString("column_name"),
-                        row.getString("message")))
+                        Columns.number(row, "line"), MessageColumn.optional(row, "column_name"),
+                        MessageColumn.read(row, "message")))
                 .list();
     }
 
@@ -87,40 +83,34 @@ public final class Versions {
                 .param(id)
                 .query((row, number) -> new Drift(
                         Drift.Kind.valueOf(row.getString("kind")),
-                        row.getString("column_name"),
+                        MessageColumn.read(row, "column_name"),
                         row.getLong("line"),
-                        row.getString("message")))
+                        MessageColumn.read(row, "message")))
                 .list();
     }
 
-    public void beginCheck(long id, @Nullable Long controlId, boolean controlFirst) {
-        set(
-                id,
-                "state = 'CHECKING', control_id = ?, control_first = ?, mismatched = 0, message = null",
-                controlId,
-                Columns.flag(controlFirst));
-    }
+    void beginCheck(long id, @Nullable Long controlId, boolean controlFirst) {
+transition(id, VersionState.CHECKING);
+set(id, "control_id = ?, control_first = ?, mismatched = 0, message = null", controlId, Columns.flag(controlFirst));
+}
 
-    public void waitAgain(long id, String message) {
-        set(id, "state = 'WAITING', message = ?", message);
-    }
+/** The only place where a state changes. It throws if the version's present state does not allow the change. */
+void transition(long id, VersionState next) {
+String allowed = next.predecessors().stream().map(state -> "'" + state.name() + "'").sorted().collect(Collectors.joining(", "));
+if (sql.sql("update version set state = ? where id = ? and state in (" + allowed + ")").params(next.name(), id).update() == 0) {
+throw new IllegalStateException("version " + id + " is " + get(id).state() + ", and cannot become " + next);
+}
+FileSummaries.touch(sql, clock, "(select file_id from version where id = ?)", id);
+}
 
-    public void redefine(long id, long definitionId, boolean readsAnew) {
+void redefine(long id, long definitionId, boolean readsAnew) {
         set(id, "definition_id = ?, rechecked = ?", definitionId, Columns.flag(readsAnew));
     }
 
-    public void withdrawAll(long fileId) {
-        sql.sql("update version set state = 'WITHDRAWN' where file_id = ? and state in ('ACCEPTED', 'REPEATED')")
-                .param(fileId)
-                .update();
-    }
+    
 
-    public void abandon(long id) {
-        set(id, "state = 'ABANDONED'");
-    }
-
-    public void setMessage(long id, String message) {
-        set(id, "message = ?", message);
+    void setMessage(long id, Message message) { set(id, "message = ?", MessageColumn.encode(message));
+FileSummaries.touch(sql, clock, "(select file_id from version where id = ?)", id);
     }
 
     /** The number that a version has, or would get now. */
@@ -133,28 +123,24 @@ public final class Versions {
                         .single();
     }
 
-    /** Gives a version the next number of its file, unless it has one, and returns its number. */
-    public int number(Version version) {
-        int number = nextNumber(version);
-        set(version.id(), "number = ?", number);
-        return number;
-    }
+    
 
     /** Records how a check ended, in the place of what an earlier check of this version found. */
-    public void settle(long id, Version.State state, boolean mismatched, CheckResult findings) {
-        Optional<StoredBlob> content = Optional.ofNullable(findings.content());
-        Optional<RowCounts> rows = Optional.ofNullable(findings.verdict().rows());
+    void settle(Version version, VersionState state, boolean mismatched, CheckResult result) {
+long id = version.id();
+transition(id, state);
+        Optional<StoredBlob> content = Optional.ofNullable(result.content());
+        Optional<RowCounts> rows = Optional.ofNullable(result.verdict().rows());
         set(
                 id,
                 """
-                state = ?, mismatched = ?, message = null, settled_at = ?, stripped = ?, rejects_blob = ?,
+                number = ?, mismatched = ?, message = null, settled_at = ?, stripped = ?, rejects_blob = ?,
                 content_blob = ?, content_bytes = ?, content_sha256 = ?,
                 rows_read = ?, rows_good = ?, rows_bad = ?, rows_blank = ?""",
-                state.name(),
-                Columns.flag(mismatched),
+                state == VersionState.REPEATED ? version.number() : Integer.valueOf(nextNumber(version)), Columns.flag(mismatched),
                 clock.millis(),
-                findings.verdict().stripped(),
-                Columns.nameOf(findings.rejects()),
+                result.verdict().stripped(),
+                Columns.nameOf(result.rejects()),
                 content.map(stored -> stored.blob().name()).orElse(null),
                 content.map(StoredBlob::bytes).orElse(null),
                 content.map(StoredBlob::sha256).orElse(null),
@@ -162,8 +148,8 @@ public final class Versions {
                 rows.map(RowCounts::good).orElse(null),
                 rows.map(RowCounts::bad).orElse(null),
                 rows.map(RowCounts::blank).orElse(null));
-        replaceProblems(id, findings.verdict().problems());
-        replaceDrift(id, findings.verdict().drift());
+        replaceProblems(id, result.verdict().problems());
+        replaceDrift(id, result.verdict().drift());
     }
 
     private void replaceDrift(long id, List<Drift> found) {
@@ -172,7 +158,7 @@ public final class Versions {
         for (Drift drift : found) {
             sql.sql(
                             "insert into drift (version_id, position, kind, column_name, line, message) values (?, ?, ?, ?, ?, ?)")
-                    .params(id, position++, drift.kind().name(), drift.column(), drift.line(), drift.message())
+                    .params(id, position++, drift.kind().name()).param(MessageColumn.encode(drift.column())).param(drift.line()).param(MessageColumn.encode(drift.message()))
                     .update();
         }
     }
@@ -185,8 +171,7 @@ public final class Versions {
                             + " values (?, ?, ?, ?, ?, ?)")
                     .params(id, position++, problem.code().name())
                     .param(problem.line())
-                    .param(problem.column())
-                    .param(problem.message())
+                    .param(MessageColumn.encode(problem.column())).param(MessageColumn.encode(problem.message()))
                     .update();
         }
     }
@@ -203,12 +188,9 @@ public final class Versions {
     private void set(long id, String assignments, @Nullable Object... values) {
         sql.sql("update version set " + assignments + " where id = ?")
                 .params(values)
-                .param(id)
-                .update();
-        FileSummaries.touch(sql, clock, "(select file_id from version where id = ?)", id);
-    }
+                .param(id).update(); }
 
-    private List<Version> where(String condition, Object... values) {
+private List<Version> where(String condition, Object... values) {
         return sql.sql("select * from version where " + condition)
                 .params(values)
                 .query(Versions::read)
@@ -222,13 +204,12 @@ public final class Versions {
         return new Version(
                 row.getLong("id"),
                 row.getLong("file_id"),
-                row.getLong("upload_id"),
+                
                 row.getLong("definition_id"),
                 Columns.number(row, "control_id"),
                 row.getInt("control_first") == 1,
-                Version.State.valueOf(row.getString("state")),
-                number == null ? null : number.intValue(),
-                row.getString("message"),
+                VersionState.valueOf(row.getString("state")),
+                number == null ? null : number.intValue(), MessageColumn.optional(row, "message"),
                 Columns.instant(row, "received_at"),
                 content == null
                         ? null

@@ -66,21 +66,21 @@ public final class ConsoleService {
 
     /** Takes null for each feed's and job's date with the nearest deadline. */
     public Tonight tonight(@Nullable LocalDate date) {
-        return snapshot(snapshot -> new NightReader(snapshot).read(date));
+        return snapshotOfAll(snapshot -> new NightReader(snapshot).read(date));
     }
 
     public Board board(Board.Query query) {
-        return snapshot(snapshot -> new BoardReader(snapshot).read(query));
+        return snapshotOfAll(snapshot -> new BoardReader(snapshot).read(query));
     }
 
     /** A business date's receipts, expected files included. */
     public List<Receipt> receipts(LocalDate date, Role role) {
-        return snapshot(snapshot -> new FileReader(snapshot, context.store(), role).receipts(date));
+        return snapshot(snapshot -> new FileReader(snapshot, context.store().blobs(), role).receipts(date));
     }
 
     /** Empty if nothing has come under this path, and no feed would take it. */
     public Optional<FileDetails> file(FilePath path, Role role) {
-        return snapshot(snapshot -> new FileReader(snapshot, context.store(), role).read(path));
+        return snapshot(snapshot -> new FileReader(snapshot, context.store().blobs(), role).read(path));
     }
 
     /** The file's rejects as JSON lines, for an operator. The download goes into the audit trail. */
@@ -92,8 +92,8 @@ public final class ConsoleService {
         }
         context.ledger()
                 .change(tx -> tx.audit()
-                        .add(AuditEntry.Kind.DOWNLOAD, actor.name(), actor.address(), path.toString(), "the rejects"));
-        return Optional.of(Files.newInputStream(context.store().path(rejects.get())));
+                        .add(AuditEntry.Kind.DOWNLOAD, actor.name(), actor.address(), path.toString(), Message.of("service.audit-rejects")));
+        return Optional.of(context.store().blobs().open(rejects.get()));
     }
 
     public List<FeedDetails.Summary> feeds() {
@@ -118,7 +118,7 @@ public final class ConsoleService {
         return context.ledger().read(tx -> tx.nodes().transfers());
     }
 
-    public Partners parties() {
+    public Partners partners() {
         return new PartnerReader(
                         settings(), context.ledger().read(tx -> tx.contacts().all()), clock())
                 .read();
@@ -135,12 +135,12 @@ public final class ConsoleService {
     }
 
     /** Puts into the audit trail what the console alone knows of, such as a request that a role may not make. */
-    public void record(AuditEntry.Kind kind, Actor actor, String message) {
+    public void record(AuditEntry.Kind kind, Actor actor, Message message) {
         context.traffic().activityLog().note(kind, actor.name(), actor.address(), null, message);
     }
 
     /** Throws if the ledger or the data folder cannot be reached. */
-    public GatewayHealth vitals() throws IOException {
+    public GatewayHealth health() throws IOException {
         long free = context.store().freeSpace();
         return context.ledger()
                 .read(tx -> new GatewayHealth(
@@ -154,14 +154,14 @@ public final class ConsoleService {
 
     /** Each one goes into the audit trail. */
     public Interventions interventions(Actor actor) {
-        return new Interventions(context.ledger(), Catalog.of(settings()), actor);
+        return new Interventions(context.ledger(), Catalog.of(settings()), actor, clock());
     }
 
     /**
      * Has every gateway read its settings again, and returns once they are in force. Throws {@link SettingsException}
      * if they are wrong, and the old ones stay.
      */
-    public String reload(Actor actor) throws IOException, InterruptedException {
+    public Message reload(Actor actor) throws IOException, InterruptedException {
         return Reload.ask(context.ledger(), actor);
     }
 
@@ -176,6 +176,7 @@ public final class ConsoleService {
     }
 
     private <T> T snapshot(Function<StatusSnapshot, T> work) {
-        return context.ledger().read(tx -> work.apply(new StatusSnapshot(tx, settings(), clock())));
-    }
+        return context.ledger().read(tx -> work.apply(StatusSnapshot.of(tx, Catalog.of(settings()), clock()))); }
+
+private <T> T snapshotOfAll(Function<StatusSnapshot, T> work) { return context.ledger().read(tx -> work.apply(StatusSnapshot.ofAll(tx, Catalog.of(settings()), clock()))); }
 }

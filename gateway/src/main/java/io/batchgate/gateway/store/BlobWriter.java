@@ -34,7 +34,7 @@ public final class BlobWriter implements Closeable {
             2,
             new ThreadFactoryBuilder().setDaemon(true).setNameFormat("sync-%d").build());
 
-    private final Store store;
+    private final LocalBlobStore store;
     private final Blob blob;
     private final FileChannel channel;
     private final @Nullable FileChannel original;
@@ -51,7 +51,7 @@ public final class BlobWriter implements Closeable {
     private boolean written;
     private boolean rewritten;
 
-    BlobWriter(Store store, Blob blob, FileChannel channel, @Nullable FileChannel original, long inherited) {
+    BlobWriter(LocalBlobStore store, Blob blob, FileChannel channel, @Nullable FileChannel original, long inherited) {
         this.store = store;
         this.blob = blob;
         this.channel = channel;
@@ -103,7 +103,7 @@ public final class BlobWriter implements Closeable {
         present.add(Range.closedOpen(offset, offset + length));
         size = Math.max(size, offset + length);
         if (present.asRanges().size() > MOST_HOLES) {
-            throw new IOException("the writes are scattered over more than " + MOST_HOLES + " places");
+            throw new MessageIOException(Message.of("store.scattered-writes", MOST_HOLES));
         }
         rewritten |= offset < hashed;
         if (!rewritten) {
@@ -153,7 +153,7 @@ public final class BlobWriter implements Closeable {
         }
         written = true;
         if (intact() < size) {
-            throw new IOException("the bytes from " + intact() + " on have a hole, where nothing was written");
+            throw new MessageIOException(Message.of("store.hole", intact()));
         }
         if (rewritten) {
             digest.reset();
@@ -193,7 +193,7 @@ public final class BlobWriter implements Closeable {
                 store.requireSpace();
                 long copied = original.transferTo(at, Math.min(to - at, SPACE_CHECK_INTERVAL), channel);
                 if (copied == 0) {
-                    throw new EOFException("the stored file has shrunk");
+                    throw new MessageIOException(Message.of("store.shrunk"));
                 }
                 at += copied;
             }
@@ -209,7 +209,7 @@ public final class BlobWriter implements Closeable {
         while (hashed < end) {
             buffer.clear().limit((int) Math.min(end - hashed, buffer.capacity()));
             if (channel.read(buffer, hashed) < 0) {
-                throw new EOFException("the stored file has shrunk");
+                throw new MessageIOException(Message.of("store.shrunk"));
             }
             hashed += buffer.position();
             digest.update(buffer.flip());

@@ -27,45 +27,32 @@ import org.apache.commons.io.FileUtils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The files under {@code data/store}, in one folder for each day of arrival. The ledger says what they are. */
+/** The files of a data folder: the upload spool, the blobs, and work files. */
 public final class Store {
     private static final Logger LOG = LoggerFactory.getLogger(Store.class);
 
-    private static final String FOLDER = "store";
-
-    private final Path root;
-    private final Path scratch;
-    private final String user;
-    private final Path strays;
-    private final FileStore disk;
-    private final LongSupplier minFreeSpace;
-    private final Clock clock;
-    private final Set<Path> syncedFolders = ConcurrentHashMap.newKeySet();
+    private final Path data;
+private final Path scratch;
+private final String user;
+private final Clock clock;
+private final LocalBlobStore local;
+private final UploadSpool spool;
 
     /** Takes as {@code user} a name that no other process has, for its work files. */
     public Store(Path data, String user, LongSupplier minFreeSpace, Clock clock) throws IOException {
-        this.user = user;
-        this.root = Files.createDirectories(data.resolve(FOLDER));
-        this.scratch = Files.createDirectories(data.resolve("scratch"));
-        this.strays = data.resolve("set-aside");
-        this.disk = Files.getFileStore(root);
-        this.minFreeSpace = minFreeSpace;
-        this.clock = clock;
-        syncFolder(data);
-    }
+        Files.createDirectories(data.resolve("store"));
+this.data = data; this.scratch = Files.createDirectories(data.resolve("scratch")); this.user = user; this.clock = clock;
+this.local = new LocalBlobStore(data, minFreeSpace); this.spool = new UploadSpool(local); Folders.sync(data); }
+
+public UploadSpool spool() { return spool; }
+
+public BlobStore blobs() { return local; }
 
     public Blob newBlob() {
         return new Blob(Parts.format(LocalDate.now(clock)) + "/" + UUID.randomUUID());
     }
 
-    /** For a data folder that is only read. */
-    public static Path pathIn(Path data, Blob blob) {
-        return data.resolve(FOLDER).resolve(blob.name());
-    }
-
-    public Path path(Blob blob) {
-        return root.resolve(blob.name());
-    }
+    
 
     /** This process's folder for work files, on the store's disk. */
     public Path scratch() throws IOException {
@@ -74,89 +61,23 @@ public final class Store {
 
     /** The processes that have such a folder. */
     public List<String> scratchUsers() throws IOException {
-        return namesIn(scratch);
+        return Folders.namesIn(scratch);
     }
 
     public void clearScratch(String goneUser) throws IOException {
         FileUtils.deleteDirectory(scratch.resolve(goneUser).toFile());
     }
 
-    /** The days that have a folder, as blobs' names begin. */
-    public List<String> days() throws IOException {
-        return namesIn(root).stream()
-                .filter(name -> Files.isDirectory(root.resolve(name)))
-                .toList();
-    }
-
-    /** What is on disk for a day. */
-    public List<Blob> blobsOf(String day) throws IOException {
-        return Files.isDirectory(root.resolve(day))
-                ? namesIn(root.resolve(day)).stream()
-                        .map(name -> new Blob(day + "/" + name))
-                        .toList()
-                : List.of();
-    }
-
-    /** Copies the start of a file that another process may still be writing to. */
-    public Blob copyStart(Blob original, long bytes) throws IOException {
-        Blob copy = newBlob();
-        try (BlobWriter writer = bytes == 0 ? create(copy) : derive(copy, original)) {
-            writer.setSize(bytes);
-            writer.finish();
-            return copy;
-        } catch (IOException e) {
-            discard(copy);
-            throw e;
-        }
-    }
-
-    /** The bytes on disk so far; 0 for a blob that was never written. */
-    public long size(Blob blob) throws IOException {
-        try {
-            return Files.size(path(blob));
-        } catch (NoSuchFileException e) {
-            return 0;
-        }
-    }
-
-    /** Starts a new file. */
-    public BlobWriter create(Blob blob) throws IOException {
-        return resume(blob, 0);
-    }
-
-    /** Goes on with an unfinished file, of which the first {@code intact} bytes count. */
-    public BlobWriter resume(Blob blob, long intact) throws IOException {
-        return new BlobWriter(this, blob, openToWrite(blob).truncate(intact), null, intact);
-    }
-
-    /** Starts a new file that reads as a copy of a finished one, which it never alters. */
-    public BlobWriter derive(Blob blob, Blob original) throws IOException {
-        long size = Files.size(path(original));
-        FileChannel source = FileChannel.open(path(original));
-        try {
-            return new BlobWriter(this, blob, openToWrite(blob), source, size);
-        } catch (IOException e) {
-            source.close();
-            throw e;
-        }
-    }
-
-    /** Drops whatever an unfinished file holds past its intact start. */
-    public void trim(Blob blob, long intact) throws IOException {
-        try (FileChannel channel = openToWrite(blob)) {
-            channel.truncate(intact).force(true);
-        }
-    }
-
     /**
-     * A read-only path for another program. It is a link with the file's real name, so that the program can move or
+ * A read-only path for another program. It is a link with the file's real name, so that the program can move or
      * delete it without harm, and it stays for a program that is only told of it.
      */
     public Path lend(Blob blob, String name) throws IOException {
         Path link = Files.createDirectories(lentFolder(blob)).resolve(name);
-        Files.setPosixFilePermissions(path(blob), PosixFilePermissions.fromString("r--------"));
+        Path file = blobs().materialize(blob);
+Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("r--------"));
         try {
-            return Files.createLink(link, path(blob));
+            return Files.createLink(link, file);
         } catch (FileAlreadyExistsException e) {
             return link;
         }
@@ -165,26 +86,24 @@ public final class Store {
     /** Deletes a file that the ledger no longer names. One that stays is set aside at the next start. */
     public void discard(Blob blob) {
         try {
-            Files.deleteIfExists(path(blob));
+            blobs().delete(blob);
         } catch (IOException e) {
-            LOG.warn("Could not delete {}: {}", path(blob), e.toString());
+            LOG.warn("Could not delete {}: {}", blob.name(), e.toString());
         }
     }
 
     /** Deletes a file for good, with the links that were lent to other programs. */
     public void remove(Blob blob) throws IOException {
         FileUtils.deleteDirectory(lentFolder(blob).toFile());
-        Files.deleteIfExists(path(blob));
+        blobs().delete(blob);
     }
 
     public long freeSpace() throws IOException {
-        return disk.getUsableSpace();
+        return local.freeSpace();
     }
 
     public void requireSpace() throws IOException {
-        if (freeSpace() < minFreeSpace.getAsLong()) {
-            throw new DiskFullException();
-        }
+        local.requireSpace();
     }
 
     /**
@@ -195,8 +114,8 @@ public final class Store {
      * @param before files that were written since may be another gateway's, which is about to name them
      */
     public void tidy(Function<String, Set<Blob>> knownOnDay, Instant before) throws IOException {
-        for (String day : days()) {
-            List<Blob> found = blobsOf(day);
+        for (String day : local.days()) {
+            List<Blob> found = local.blobsOf(day);
             Set<Blob> known = knownOnDay.apply(day + "/");
             for (Blob blob : found) {
                 if (!known.contains(blob)) {
@@ -207,15 +126,16 @@ public final class Store {
     }
 
     private Path lentFolder(Blob blob) {
-        return root.resolveSibling("lent").resolve(blob.name());
+        return data.resolve("lent").resolve(blob.name());
     }
 
     private void setAside(Blob blob, Instant before) throws IOException {
-        Path place = strays.resolve(blob.name());
+        Path strays = data.resolve("set-aside");
+Path place = strays.resolve(blob.name());
         try {
-            if (Files.getLastModifiedTime(path(blob)).toInstant().isBefore(before)) {
+            if (Files.getLastModifiedTime(local.materialize(blob)).toInstant().isBefore(before)) {
                 Files.createDirectories(requireNonNull(place.getParent()));
-                Files.move(path(blob), place, StandardCopyOption.ATOMIC_MOVE);
+                Files.move(local.materialize(blob), place, StandardCopyOption.ATOMIC_MOVE);
                 LOG.warn("The ledger does not know the stored file {}, which is now in {}", blob.name(), strays);
             }
         } catch (NoSuchFileException e) {
@@ -223,32 +143,5 @@ public final class Store {
         }
     }
 
-    private static List<String> namesIn(Path folder) throws IOException {
-        try (Stream<Path> entries = Files.list(folder)) {
-            return entries.map(entry -> String.valueOf(entry.getFileName()))
-                    .sorted()
-                    .toList();
-        }
-    }
-
-    void syncFolderOf(Blob blob) throws IOException {
-        syncFolder(requireNonNull(path(blob).getParent()));
-    }
-
-    private FileChannel openToWrite(Blob blob) throws IOException {
-        Path folder = requireNonNull(path(blob).getParent());
-        if (!syncedFolders.contains(folder)) {
-            Files.createDirectories(folder);
-            syncFolder(root);
-            syncedFolders.add(folder);
-        }
-        return FileChannel.open(
-                path(blob), StandardOpenOption.CREATE, StandardOpenOption.READ, StandardOpenOption.WRITE);
-    }
-
-    public static void syncFolder(Path folder) throws IOException {
-        try (FileChannel channel = FileChannel.open(folder)) {
-            channel.force(true);
-        }
-    }
+    
 }

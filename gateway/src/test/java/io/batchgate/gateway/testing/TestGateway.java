@@ -35,7 +35,7 @@ public final class TestGateway implements Closeable {
     public void reload() throws IOException, InterruptedException {
         home.write();
         // After a jump of the clock, the gateway counts as gone until its next heartbeat.
-        await().until(() -> !consoleService().vitals().gateways().isEmpty());
+        await().until(() -> !consoleService().health().gateways().isEmpty());
         consoleService().reload(TestHome.TESTER);
     }
 

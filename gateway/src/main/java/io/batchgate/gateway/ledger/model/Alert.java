@@ -22,10 +22,15 @@ public record Alert(
         String feed,
         LocalDate date,
         @Nullable String path,
-        String message,
+        Message message,
         @Nullable String outage,
         boolean open) {
-    public enum Kind {
+    /** The target of its file. Only for an alert that has a path. */
+public String target() {
+try { return FilePath.parse(requireNonNull(path)).folder().target(); } catch (NameException e) { throw new IllegalStateException("the ledger holds a path outside the scheme", e); }
+}
+
+public enum Kind implements Translatable {
         LATE,
         STUCK,
         REJECTED,
@@ -39,7 +44,11 @@ public record Alert(
             return this != CORRECTED && this != DRIFT && this != RECOVERED;
         }
 
-        @Override
+        
+@Override
+public Message message() { return Message.ofConstant("ledger.alert-kind", this); }
+
+@Override
         public String toString() {
             return name().toLowerCase(Locale.ROOT);
         }

@@ -17,7 +17,7 @@ public record AuditEntry(
         String who,
         @Nullable String address,
         @Nullable String about,
-        String message) {
+        Message message) {
     public enum Kind {
         LOGIN,
         REFUSAL,

@@ -13,6 +13,6 @@ import org.jspecify.annotations.Nullable;
 public record Contact(
         @Nullable Instant at,
         @Nullable String address,
-        @Nullable String fault) {
+        @Nullable Message fault) {
     public static final Contact NONE = new Contact(null, null, null);
 }

@@ -48,7 +48,9 @@ public final class Json {
         }
     }
 
-    public static void optional(JsonGenerator json, String name, @Nullable Number value) {
+    public static void optional(JsonGenerator json, String name, @Nullable Message value, Language language) { optional(json, name, value == null ? null : value.render(language)); }
+
+public static void optional(JsonGenerator json, String name, @Nullable Number value) {
         if (value != null) {
             json.writeNumberProperty(name, value.longValue());
         }

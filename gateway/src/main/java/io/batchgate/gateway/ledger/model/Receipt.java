@@ -20,8 +20,7 @@ public record Receipt(
         String feed,
         @Nullable Integer version,
         State state,
-        @Nullable String message,
-        @Nullable OffsetDateTime received,
+        @Nullable Message message, @Nullable OffsetDateTime received,
         @Nullable Long bytes,
         @Nullable String sha256,
         @Nullable RowCounts rows,
@@ -30,9 +29,9 @@ public record Receipt(
         List<Drift> drift,
         List<StepReport> steps) {
 
-    public static final String FAR_REJECTION = "the far gateway rejected it";
+    
 
-    public enum State {
+    public enum State implements Translatable {
         EXPECTED,
         LATE,
         RECEIVING,
@@ -48,25 +47,24 @@ public record Receipt(
             return this == DONE || this == REJECTED || this == FAILED;
         }
 
-        @Override
+        
+@Override
+public Message message() { return Message.ofConstant("ledger.receipt-state", this); }
+
+@Override
         public String toString() {
             return name().toLowerCase(Locale.ROOT);
         }
     }
 
-    public record StepReport(
-            String kind,
-            String name,
-            String state,
-            @Nullable Long rows,
-            @Nullable String message) {
-        /** Of all steps' messages, only a far gateway's rejection quotes fields. */
-        public StepReport withoutValues() {
-            return message != null && message.startsWith(FAR_REJECTION)
-                    ? new StepReport(kind, name, state, rows, FAR_REJECTION)
-                    : this;
-        }
-    }
+    public record StepReport(Step.Kind kind, String name, Step.State state, @Nullable Long rows, @Nullable Message message) {
+public StepReport withoutValues() { return message == null ? this : new StepReport(kind, name, state, rows, message.withoutValues()); }
+
+/** One line, such as "load warehouse.loan: done, 3 rows". */
+public Message describe() {
+return Message.about(rows == null ? Message.of("ledger.step", kind, name, state) : Message.of("ledger.step-with-rows", kind, name, state, rows), message);
+}
+}
 
     /** The same receipt, past its deadline. */
     public Receipt late() {
@@ -86,37 +84,18 @@ public record Receipt(
                 steps);
     }
 
-    /** The same receipt with codes and positions in the place of whatever may quote a field. */
-    public Receipt withoutValues() {
-        return new Receipt(
-                path,
-                feed,
-                version,
-                state,
-                message,
-                received,
-                bytes,
-                sha256,
-                rows,
-                stripped,
-                problems.stream()
-                        .map(each -> new Problem(each.code(), each.line(), each.column(), each.place()))
-                        .toList(),
-                drift.stream()
-                        .map(each -> new Drift(
-                                each.kind(), each.column(), each.line(), each.kind() + " on line " + each.line()))
-                        .toList(),
-                steps.stream().map(StepReport::withoutValues).toList());
+    /** The same receipt for a reader who may not see field values. */
+public Receipt withoutValues() { return new Receipt(path, feed, version, state, message == null ? null : message.withoutValues(), received, bytes, sha256, rows, stripped,
+problems.stream().map(Problem::withoutValues).toList(), drift.stream().map(Drift::withoutValues).toList(), steps.stream().map(StepReport::withoutValues).toList());
     }
 
     /** A receipt for a file of which nothing has come, or will if its date was skipped. */
     public static Receipt absent(FilePath path, String feed, boolean skipped) {
-        return skipped ? bare(path, feed, State.DONE, "the date was skipped") : bare(path, feed, State.EXPECTED, null);
+        return skipped ? bare(path, feed, State.DONE, Message.of("ledger.date-skipped")) : bare(path, feed, State.EXPECTED, null);
     }
 
     /** A receipt for a file of which no whole data has come. */
-    public static Receipt bare(FilePath path, String feed, State state, @Nullable String message) {
-        return new Receipt(
+    public static Receipt bare(FilePath path, String feed, State state, @Nullable Message message) { return new Receipt(
                 path, feed, null, state, message, null, null, null, null, 0, List.of(), List.of(), List.of());
     }
 }

@@ -3,7 +3,7 @@ package io.batchgate.gateway.ledger.model;
 import java.util.Locale;
 
 /** What a console user may do. Each role has the rights of those before it. */
-public enum Role {
+public enum Role implements Translatable {
     /** Sees no field values, and changes nothing. */
     VIEWER,
     OPERATOR,
@@ -14,7 +14,11 @@ public enum Role {
         return compareTo(other) >= 0;
     }
 
-    @Override
+    
+@Override
+public Message message() { return Message.ofConstant("ledger.role", this); }
+
+@Override
     public String toString() {
         return name().toLowerCase(Locale.ROOT);
     }

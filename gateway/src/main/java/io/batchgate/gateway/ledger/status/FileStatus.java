@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.batchgate.gateway.ledger.FileSummary;
 import io.batchgate.gateway.ledger.JobRun;
 import io.batchgate.gateway.ledger.LedgerTransaction;
-import io.batchgate.gateway.ledger.Step;
+import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.ledger.Version;
 import io.batchgate.gateway.ledger.model.Receipt;
 import io.batchgate.gateway.ledger.model.Status;
@@ -13,7 +13,7 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 
-/** How files and runs stand, and why, in words with no field value. It works inside a transaction. */
+/** The status of one file, and its cause, with no field value. It works inside a transaction. */
 public record FileStatus(LedgerTransaction tx, ZoneId zone) {
     /** The summary of a file as it is now. It knows nothing of deadlines or skipped dates. */
     public FileSummary refresh(FileSummary summary) {
@@ -31,36 +31,18 @@ public record FileStatus(LedgerTransaction tx, ZoneId zone) {
                         .orElse(null));
     }
 
-    public static Status statusOf(JobRun run) {
-        return switch (run.state()) {
-            case PENDING -> Status.RUNNING;
-            case RUNNING -> run.tries() > 0 ? Status.RETRYING : Status.RUNNING;
-            case RETRYING -> Status.RETRYING;
-            case HELD -> Status.HELD;
-            case FAILED -> Status.FAILED;
-            case DONE -> Status.DONE;
-            // A newer run is to take its place.
-            case SKIPPED -> Status.EXPECTED;
-        };
-    }
+    
 
     /** What keeps a file from being done. */
-    public String obstacle(long fileId) {
-        Receipt receipt = receipt(fileId).withoutValues();
-        List<Receipt.StepReport> steps = steps(fileId, receipt);
-        if (statusOf(receipt, steps) == Status.REJECTED) {
-            return "it is rejected: " + receipt.problems().get(0).place();
-        }
-        return steps.stream()
-                .map(Receipt.StepReport::withoutValues)
-                .filter(step -> !is(step, Step.State.DONE) && !is(step, Step.State.SKIPPED))
-                .map(step ->
-                        step.kind() + " " + step.name() + ": " + (isRetrying(step) ? Step.State.RETRYING : step.state())
-                                + (step.message() == null ? "" : ": " + step.message()))
-                .findFirst()
-                .or(() -> Optional.ofNullable(receipt.message()))
-                .orElse(receipt.state() == Receipt.State.EXPECTED ? "it has not come" : "it is " + receipt.state());
-    }
+    public Message obstacle(long fileId) {
+Receipt receipt = receipt(fileId);
+List<Receipt.StepReport> steps = steps(fileId, receipt);
+if (statusOf(receipt, steps) == Status.REJECTED) { return Message.of("ledger.file-rejected", receipt.problems().get(0).place()); }
+return steps.stream().filter(step -> !step.state().isOver())
+.map(step -> new Receipt.StepReport(step.kind(), step.name(), isRetrying(step) ? Step.State.RETRYING : step.state(), null, step.message()).describe())
+.findFirst().or(() -> Optional.ofNullable(receipt.message()))
+.orElse(receipt.state() == Receipt.State.EXPECTED ? Message.of("ledger.not-arrived") : Message.of("ledger.file-state", receipt.state())).withoutValues();
+}
 
     private Receipt receipt(long fileId) {
         return new Receipts(tx, zone).of(tx.files().get(fileId));
@@ -74,16 +56,16 @@ public record FileStatus(LedgerTransaction tx, ZoneId zone) {
     }
 
     private static Status statusOf(Receipt receipt, List<Receipt.StepReport> steps) {
-        if (steps.stream().anyMatch(step -> is(step, Step.State.FAILED))) {
+        if (steps.stream().anyMatch(step -> step.state() == Step.State.FAILED)) {
             return Status.FAILED;
         }
-        if (steps.stream().anyMatch(step -> is(step, Step.State.HELD))) {
+        if (steps.stream().anyMatch(step -> step.state() == Step.State.HELD)) {
             return Status.HELD;
         }
         if (steps.stream().anyMatch(FileStatus::isRetrying)) {
             return Status.RETRYING;
         }
-        // An upload has a message once it is cut, and a check once the gateway has had a fault with it.
+        // An upload has a message once it is interrupted, and a check once the gateway has had a fault with it.
         boolean stalled = receipt.message() != null;
         return switch (receipt.state()) {
             case EXPECTED, LATE -> Status.EXPECTED;
@@ -99,10 +81,8 @@ public record FileStatus(LedgerTransaction tx, ZoneId zone) {
 
     /** A step that runs again keeps the message of its last try. */
     private static boolean isRetrying(Receipt.StepReport step) {
-        return is(step, Step.State.RETRYING) || (is(step, Step.State.RUNNING) && step.message() != null);
+        return step.state() == Step.State.RETRYING || (step.state() == Step.State.RUNNING && step.message() != null);
     }
 
-    private static boolean is(Receipt.StepReport step, Step.State state) {
-        return step.state().equals(state.toString());
-    }
+    
 }

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.batchgate.gateway.intake.Pairing;
 import io.batchgate.gateway.ledger.LedgerTransaction;
-import io.batchgate.gateway.ledger.Step;
+import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.ledger.Subject;
 import io.batchgate.gateway.ledger.TrackedFile;
 import io.batchgate.gateway.ledger.Upload;
@@ -47,8 +47,8 @@ public final class Receipts {
     public Receipt of(TrackedFile file) {
         if (file.receivingId() != null) {
             Upload upload = tx.uploads().get(file.receivingId());
-            String message = upload.state() == Upload.State.CUT
-                    ? "the upload was cut after " + upload.bytes() + " bytes; resume it, or send it again"
+            Message message = upload.state() == Upload.State.INTERRUPTED
+                    ? Message.of("ledger.receipt-interrupted", upload.bytes())
                     : null;
             return Receipt.bare(file.path(), file.feed(), Receipt.State.RECEIVING, message);
         }
@@ -62,10 +62,9 @@ public final class Receipts {
                     file.path(),
                     file.feed(),
                     Receipt.State.WAITING,
-                    "the control file has come; waiting for the data file "
-                            + file.path().fileName());
+                    Message.of("ledger.awaits-data", file.path().fileName()));
         }
-        return shown.filter(version -> version.state() != Version.State.WITHDRAWN)
+        return shown.filter(version -> version.state() != VersionState.WITHDRAWN)
                 .map(version -> of(file, version, versions))
                 .orElseGet(() -> absent(file.path(), file.feed()));
     }
@@ -83,7 +82,7 @@ public final class Receipts {
         if (uploadId == null && awaitsData(file, shown(file, versions))) {
             uploadId = file.controlId();
         } else if (uploadId == null && !versions.isEmpty()) {
-            uploadId = versions.get(versions.size() - 1).uploadId();
+            uploadId = tx.uploads().firstOf(versions.get(versions.size() - 1)).id();
         }
         return Optional.ofNullable(uploadId).map(id -> tx.uploads().get(id).system());
     }
@@ -91,7 +90,7 @@ public final class Receipts {
     /** The rejects file that goes with a file's receipt. */
     public Optional<Blob> rejects(TrackedFile file) {
         Optional<Version> shown = shown(file, tx.versions().of(file.id()));
-        return shown.filter(version -> version.state() != Version.State.CHECKING && !version.removed())
+        return shown.filter(version -> version.state() != VersionState.CHECKING && !version.removed())
                 .filter(version -> file.receivingId() == null && !awaitsData(file, shown))
                 .map(Version::rejects);
     }
@@ -105,21 +104,21 @@ public final class Receipts {
         if (file.acceptedId() == null) {
             return Optional.of(latest);
         }
-        boolean repeats = latest.state() == Version.State.REPEATED
-                || (latest.state() == Version.State.WAITING && repeatsAccepted(file, latest, versions));
+        boolean repeats = latest.state() == VersionState.REPEATED
+                || (latest.state() == VersionState.WAITING && repeatsAccepted(file, latest, versions));
         return Optional.of(repeats ? tx.versions().get(file.acceptedId()) : latest);
     }
 
     private boolean repeatsAccepted(TrackedFile file, Version latest, List<Version> versions) {
         if (file.acceptedId() == null
                 || versions.stream()
-                        .anyMatch(other -> other.id() < latest.id() && other.state() == Version.State.CHECKING)) {
+                        .anyMatch(other -> other.id() < latest.id() && other.state() == VersionState.CHECKING)) {
             return false;
         }
         Version accepted = tx.versions().get(file.acceptedId());
-        String sha256 = tx.uploads().get(latest.uploadId()).sha256();
+        String sha256 = tx.uploads().firstOf(latest).sha256();
         return Objects.equals(sha256, requireNonNull(accepted.content()).sha256())
-                || Objects.equals(sha256, tx.uploads().get(accepted.uploadId()).sha256());
+                || Objects.equals(sha256, tx.uploads().firstOf(accepted).sha256());
     }
 
     private boolean awaitsData(TrackedFile file, Optional<Version> shown) {
@@ -131,14 +130,14 @@ public final class Receipts {
         if (version.mismatched()) {
             return !controlId.equals(version.controlId());
         }
-        return version.isSettled() && !Pairing.isRepeated(tx, file, controlId);
+        return version.isSettled() && !ControlStatements.isRepeated(tx, file, controlId);
     }
 
     private Receipt of(TrackedFile file, Version version, List<Version> versions) {
-        Upload upload = tx.uploads().get(version.uploadId());
-        boolean plain = upload.name().endsWith(".txt");
+        Upload upload = tx.uploads().firstOf(version);
+        boolean plain = Wrappers.NONE.equals(upload.wrappers());
         StoredBlob content = version.content() == null && plain ? upload.stored() : version.content();
-        boolean judged = version.state() == Version.State.ACCEPTED || version.state() == Version.State.REJECTED;
+        boolean judged = version.state() == VersionState.ACCEPTED || version.state() == VersionState.REJECTED;
         List<Step> steps = tx.steps().of(file.id()).stream()
                 .filter(step -> step.current() && step.versionId() == version.id())
                 .toList();
@@ -147,7 +146,7 @@ public final class Receipts {
                 file.feed(),
                 number(file, version, versions),
                 state(version, steps),
-                version.state() == Version.State.WAITING && version.message() == null
+                version.state() == VersionState.WAITING && version.message() == null
                         ? awaitedControl(version, upload)
                         : version.message(),
                 version.received().truncatedTo(ChronoUnit.SECONDS).atZone(zone).toOffsetDateTime(),
@@ -169,17 +168,17 @@ public final class Receipts {
             return requireNonNull(tx.versions().get(file.acceptedId()).number());
         }
         return (int) versions.stream()
-                .filter(other -> other.number() != null || other.state() != Version.State.REPEATED)
+                .filter(other -> other.number() != null || other.state() != VersionState.REPEATED)
                 .count();
     }
 
-    private String awaitedControl(Version version, Upload upload) {
+    private Message awaitedControl(Version version, Upload upload) {
         ControlSyntax control = requireNonNull(tx.definitions().of(version).control());
-        return "the data has come; waiting for the control file " + upload.name() + control.suffix();
+        return Message.of("ledger.awaits-control", upload.name() + control.suffix());
     }
 
     /** For a file that was withdrawn, or whose extract has not come yet. */
-    private Receipt withoutData(TrackedFile file, String notice) {
+    private Receipt withoutData(TrackedFile file, Message notice) {
         List<Step> unloading = tx.steps().of(file.id()).stream()
                 .filter(step -> step.current() && step.kind() == Step.Kind.UNLOAD)
                 .toList();
@@ -201,20 +200,17 @@ public final class Receipts {
     }
 
     private static Receipt.State state(Version version, List<Step> steps) {
-        if (version.state() == Version.State.ACCEPTED) {
-            if (steps.stream().anyMatch(step -> step.state() == Step.State.FAILED)) {
-                return Receipt.State.FAILED;
-            }
-            return steps.stream().allMatch(step -> step.state().isOver()) ? Receipt.State.DONE : Receipt.State.ACCEPTED;
-        }
-        return Receipt.State.valueOf(version.state().name());
-    }
+        return switch (version.state()) {
+case WAITING -> Receipt.State.WAITING;
+case CHECKING -> Receipt.State.CHECKING;
+case REJECTED -> Receipt.State.REJECTED;
+case ACCEPTED -> steps.stream().anyMatch(step -> step.state() == Step.State.FAILED) ? Receipt.State.FAILED : steps.stream().allMatch(step -> step.state().isOver()) ? Receipt.State.DONE : Receipt.State.ACCEPTED;
+case REPEATED, WITHDRAWN, ABANDONED -> throw new IllegalStateException("no receipt describes " + version);
+}; }
 
-    public static Receipt.StepReport report(Step step, @Nullable String message) {
+    public static Receipt.StepReport report(Step step, @Nullable Message message) {
         return new Receipt.StepReport(
-                step.kind().name().toLowerCase(Locale.ROOT),
-                step.name(),
-                step.state().toString(),
+                step.kind(), step.name(), step.state(),
                 step.rows(),
                 message);
     }
@@ -226,7 +222,7 @@ public final class Receipts {
                         step.state() == Step.State.PENDING
                                         && tx.overrides()
                                                 .isPaused(Subject.of(file.path().feed()))
-                                ? "the feed is paused"
+                                ? Message.of("ledger.feed-paused")
                                 : step.message()))
                 .toList();
     }

@@ -13,10 +13,13 @@ import io.batchgate.gateway.config.Settings;
 import io.batchgate.gateway.ledger.FileSummary;
 import io.batchgate.gateway.ledger.JobRun;
 import io.batchgate.gateway.ledger.LedgerTransaction;
-import io.batchgate.gateway.ledger.Step;
+import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.ledger.Subject;
 import io.batchgate.gateway.ledger.model.Status;
 import io.batchgate.gateway.ledger.model.StatusItem;
+import com.google.common.collect.HashBasedTable;
+import com.google.common.collect.Table;
+import java.util.IntSummaryStatistics;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -36,31 +39,43 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** How feeds and jobs stand, as of one moment of the ledger. It reads each business date once, and only if asked. */
+/**
+ * The one source of status: how feeds and jobs stand, as of one moment of the ledger. It keeps what it has read, so a
+ * transaction needs a new one after each change.
+ */
 public final class StatusSnapshot {
     /** The deadline by which a feed or job that has none is given to a night. */
     private static final RelativeTime USUAL_DUE = new RelativeTime(1, LocalTime.of(6, 0));
 
-    private final LedgerTransaction tx;
+    /** A path that came to nothing hides no other. */
+private static final Comparator<FileSummary> MOST_URGENT = Comparator.comparing((FileSummary file) -> file.status() == Status.EXPECTED).thenComparing(file -> requireNonNull(file.status()));
+
+private final LedgerTransaction tx;
     private final Catalog catalog;
     private final Clock clock;
     private final Deadlines deadlines;
-    private final FileStatus standing;
-    private final Set<Subject> paused;
+    private final FileStatus fileStatus;
+    private final boolean byDate;
+private final Supplier<Set<Subject>> paused;
     private final Map<LocalDate, Set<Subject>> skipped = new HashMap<>();
     private final Map<LocalDate, Map<Subject, List<FileSummary>>> files = new HashMap<>();
-    private final Map<Long, Boolean> outdated = new HashMap<>();
-    private final Map<String, Subject> subjects = new HashMap<>();
+    private final Table<String, LocalDate, JobInputs> inputs = HashBasedTable.create();
     private final Map<LocalDate, Map<String, JobRun>> runs = new HashMap<>();
 
-    public StatusSnapshot(LedgerTransaction tx, Settings settings, Clock clock) {
+    private StatusSnapshot(LedgerTransaction tx, Catalog catalog, Clock clock, boolean byDate) {
         this.tx = tx;
-        this.catalog = Catalog.of(settings);
+        this.catalog = catalog;
+this.byDate = byDate;
         this.clock = clock;
         this.deadlines = new Deadlines(tx, clock);
-        this.standing = new FileStatus(tx, clock.getZone());
-        this.paused = tx.overrides().paused();
-    }
+        this.fileStatus = new FileStatus(tx, clock.getZone());
+        this.paused = Suppliers.memoize(tx.overrides()::paused); }
+
+/** For questions about a few feeds, each of which is read by itself. */
+public static StatusSnapshot of(LedgerTransaction tx, Catalog catalog, Clock clock) { return new StatusSnapshot(tx, catalog, clock, false); }
+
+/** For questions about all feeds, which are read in one query for each date. */
+public static StatusSnapshot ofAll(LedgerTransaction tx, Catalog catalog, Clock clock) { return new StatusSnapshot(tx, catalog, clock, true); }
 
     public LedgerTransaction tx() {
         return tx;
@@ -90,12 +105,12 @@ public final class StatusSnapshot {
         return deadlines;
     }
 
-    public FileStatus standing() {
-        return standing;
+    public FileStatus fileStatus() {
+        return fileStatus;
     }
 
     public boolean isPaused(Subject subject) {
-        return paused.contains(subject);
+        return paused.get().contains(subject);
     }
 
     /** The business date whose deadline is nearest: from twelve hours before it, until twelve hours after. */
@@ -109,9 +124,10 @@ public final class StatusSnapshot {
         return !date.isBefore(deadlines.since(subject, policy).minusDays(policy.since() == null ? 1 : 0));
     }
 
-    /** A target's files of a date, out of one query for all feeds. */
-    public List<FileSummary> filesOn(Subject feed, String target, LocalDate date) {
-        List<FileSummary> all = filesOn(date).getOrDefault(feed, List.of());
+    /** A target's files of a date. */
+public List<FileSummary> files(FeedKey feed, String target, LocalDate date) {
+if (!byDate) { return tx.summaries().of(feed, target, date).stream().map(fileStatus::refresh).toList(); }
+List<FileSummary> all = filesOn(date).getOrDefault(Subject.of(feed), List.of());
         // A wide board asks 60,000 times, and nearly always finds one file.
         if (all.size() == 1 && all.get(0).target().equals(target)) {
             return all;
@@ -119,33 +135,37 @@ public final class StatusSnapshot {
         return all.stream().filter(file -> file.target().equals(target)).toList();
     }
 
-    /** The same, by a query of their own. */
-    public List<FileSummary> filesOf(Feed feed, String target, LocalDate date) {
-        return tx.summaries().of(feed.key(), target, date).stream()
-                .map(standing::refresh)
-                .toList();
-    }
+    /** Whether one target's files of a date are all there, unless the date is skipped, and through their steps. */
+public boolean isComplete(Subject feed, LocalDate date, List<FileSummary> files) {
+List<FileSummary> accepted = files.stream().filter(file -> file.accepted() != null).toList();
+IntSummaryStatistics batches = accepted.stream().mapToInt(FileSummary::batch).filter(batch -> batch > 0).summaryStatistics();
+return ((!accepted.isEmpty() && batches.getMax() <= batches.getCount()) || isSkipped(feed, date))
+&& files.stream().allMatch(file -> file.status() == Status.DONE || tx.steps().of(file.fileId()).stream().allMatch(step -> step.state().isOver()));
+}
 
-    /** The most urgent of these files, or what is missing. A path that came to nothing hides no other. */
+/** What keeps these files of one target and date from being complete. */
+public Message obstacle(List<FileSummary> files) {
+return files.stream().filter(file -> file.status() != Status.DONE).min(MOST_URGENT).map(file -> fileStatus.obstacle(file.fileId()))
+.orElse(files.isEmpty() ? Message.of("ledger.not-arrived") : Message.of("ledger.batch-missing"));
+}
+
+    /** The most urgent of these files, or what is missing. */
     public StatusItem item(Feed feed, String target, LocalDate date, List<FileSummary> came) {
         Subject subject = Subject.of(feed.key());
         FileSummary worst = came.stream()
-                .min(Comparator.comparing((FileSummary file) -> file.status() == Status.EXPECTED)
-                        .thenComparing(file -> requireNonNull(file.status())))
-                .orElse(null);
+                .min(MOST_URGENT).orElse(null);
         Status status = worst == null ? Status.EXPECTED : requireNonNull(worst.status());
         if (status == Status.DONE
-                && (came.size() > 1 || isBatch(came.get(0).path()))
-                && !JobInputs.areDone(tx, subject, date, tx.files().of(feed.key(), target, date))) {
+                && (came.size() > 1 || came.get(0).batch() > 0) && !isComplete(subject, date, files(feed.key(), target, date))) {
             // A batch is missing.
             status = Status.WAITING;
         }
         if (status == Status.EXPECTED
                 && feed.extract() != null
-                && run(feed.id(), date).map(FileStatus::statusOf).equals(Optional.of(Status.RETRYING))) {
+                && latestRun(feed.id(), date).map(JobStatus::stateOf).equals(Optional.of(JobState.RETRYING))) {
             status = Status.RETRYING;
         }
-        // Skipping a date is also how an operator gives up on what its sender never mended.
+        // Skipping a date is also how an operator gives up on what its sender never fixed.
         if ((status == Status.EXPECTED || status == Status.REJECTED || status == Status.WAITING)
                 && isSkipped(subject, date)) {
             status = Status.SKIPPED;
@@ -166,46 +186,30 @@ public final class StatusSnapshot {
                 isPaused(subject));
     }
 
-    public Optional<JobRun> run(Job job, LocalDate date) {
-        return run(job.id(), date);
-    }
+    public JobStatus status(Job job, LocalDate date) { return JobStatus.of(this, job, date); }
+
+public JobInputs inputs(Job job, LocalDate date) {
+JobInputs known = inputs.get(job.id(), date);
+if (known == null) { known = JobInputs.of(this, job, date); inputs.put(job.id(), date, known); }
+return known;
+}
 
     /** A job, or a feed with each of its targets. */
     public Stream<StatusItem> items(String id, LocalDate date) {
         return feeds().byId(id)
                 .map(feed -> feed.targets().keySet().stream()
-                        .map(target -> item(feed, target, date, filesOn(Subject.of(feed.key()), target, date))))
+                        .map(target -> item(feed, target, date, files(feed.key(), target, date))))
                 .orElseGet(() -> Stream.of(item(jobs().byId(id).orElseThrow(), date)));
     }
 
     public StatusItem item(Job job, LocalDate date) {
-        Subject subject = Subject.ofJob(job.id());
-        Optional<JobRun> run = run(job, date);
-        Status status = isSkipped(subject, date)
-                ? Status.SKIPPED
-                : run.map(FileStatus::statusOf).orElse(Status.EXPECTED);
-        if (status == Status.DONE && isOutdated(job, run.orElseThrow())) {
-            status = Status.EXPECTED;
-        }
-        if (isPaused(subject)
-                && run.filter(waiting -> waiting.state() == Step.State.PENDING).isPresent()) {
-            status = Status.EXPECTED;
-        }
-        Instant due = jobs().hasDate(job.id(), date) ? deadlines.due(subject, job.policy(), date) : null;
-        boolean overdue = !status.isOver() && deadlines.hasPassed(due);
-        return new StatusItem(
-                job.id(),
-                true,
-                null,
-                null,
-                date,
-                null,
-                overdue && status == Status.EXPECTED ? Status.LATE : status,
-                run.map(JobRun::changed).orElse(null),
-                due,
-                overdue,
-                isPaused(subject));
-    }
+JobStatus current = status(job, date);
+Status status = current.state().status();
+Instant due = due(job, date);
+return new StatusItem(job.id(), true, null, null, date, null, status, current.run() == null ? null : current.run().changed(), due, !status.isOver() && deadlines.hasPassed(due), isPaused(Subject.ofJob(job.id())));
+}
+
+@Nullable Instant due(Job job, LocalDate date) { return jobs().hasDate(job.id(), date) ? deadlines.due(Subject.ofJob(job.id()), job.policy(), date) : null; }
 
     /** The jobs that follow a feed or job, directly or not. */
     public List<String> followersOf(String id) {
@@ -223,11 +227,11 @@ public final class StatusSnapshot {
         return files.computeIfAbsent(
                 date,
                 unread -> tx.summaries().on(date).stream()
-                        .map(standing::refresh)
+                        .map(fileStatus::refresh)
                         .collect(Collectors.groupingBy(FileSummary::subject)));
     }
 
-    private Optional<JobRun> run(String id, LocalDate date) {
+    public Optional<JobRun> latestRun(String id, LocalDate date) {
         return Optional.ofNullable(runs.computeIfAbsent(
                         date,
                         unread -> tx.jobRuns().on(date).stream()
@@ -235,34 +239,7 @@ public final class StatusSnapshot {
                 .get(id));
     }
 
-    /** The exact answer takes several queries for each input, so it is sought only where one of them is not done. */
-    private boolean isOutdated(Job job, JobRun done) {
-        Boolean known = outdated.get(done.id());
-        if (known == null) {
-            known = job.after().stream().anyMatch(id -> isUnsettled(id, done.date()))
-                    && JobInputs.of(tx, feeds(), jobs(), job, done.date()).outdate(done);
-            outdated.put(done.id(), known);
-        }
-        return known;
-    }
-
-    private boolean isUnsettled(String id, LocalDate date) {
-        Optional<Job> job = jobs().byId(id);
-        if (job.isPresent()) {
-            return run(id, date)
-                    .filter(run -> run.state() != Step.State.DONE || isOutdated(job.get(), run))
-                    .isPresent();
-        }
-        Subject feed = subjects.computeIfAbsent(id, catalog::subject);
-        return filesOn(date).getOrDefault(feed, List.of()).stream().anyMatch(file -> file.status() != Status.DONE);
-    }
-
-    /** Only a batch's name has a digit before its ending. */
-    private static boolean isBatch(String path) {
-        return Character.isDigit(path.charAt(path.lastIndexOf('.') - 1));
-    }
-
-    private boolean isSkipped(Subject subject, LocalDate date) {
+    public boolean isSkipped(Subject subject, LocalDate date) {
         return skipped.computeIfAbsent(date, tx.overrides()::skippedOn).contains(subject);
     }
 }

@@ -42,22 +42,22 @@ public final class ActivityLog {
     }
 
     public void note(
-            AuditEntry.Kind kind, String who, @Nullable String address, @Nullable String about, String message) {
+            AuditEntry.Kind kind, String who, @Nullable String address, @Nullable String about, Message message) {
         AuditEntry entry = new AuditEntry(
                 0,
                 clock.instant(),
                 kind,
-                Audit.tame(who, LONGEST_TEXT),
+                Audit.sanitize(who, LONGEST_TEXT),
                 address,
-                about == null ? null : Audit.tame(about, LONGEST_TEXT),
-                Audit.tame(message, LONGEST_TEXT));
+                about == null ? null : Audit.sanitize(about, LONGEST_TEXT),
+                Audit.sanitize(message));
         if (!entries.offer(entry)) {
             dropped.incrementAndGet();
         }
     }
 
     /** For what recurs with every request: the same entry is made once in ten minutes. */
-    public void noteOnce(AuditEntry.Kind kind, String who, String address, String message) {
+    public void noteOnce(AuditEntry.Kind kind, String who, String address, Message message) {
         AuditEntry timeless = new AuditEntry(0, Instant.EPOCH, kind, who, address, null, message);
         if (recent.asMap().putIfAbsent(timeless, true) == null) {
             note(kind, who, address, null, message);
@@ -68,27 +68,21 @@ public final class ActivityLog {
         contacts.put(Contacts.Party.system(code), new Contact(clock.instant(), address, null));
     }
 
-    public void endpointAnswered(String name) {
-        contacts.put(Contacts.Party.endpoint(name), new Contact(clock.instant(), null, null));
-    }
-
-    public void endpointFailed(String name, String fault) {
-        contacts.compute(
-                Contacts.Party.endpoint(name),
-                (party, earlier) ->
-                        new Contact(earlier == null ? null : earlier.at(), null, Audit.tame(fault, LONGEST_TEXT)));
-    }
+    /** Takes null if the endpoint has answered. A failed try keeps the time of the last good one. */
+public void endpointContacted(String name, @Nullable Message fault) {
+contacts.compute(Contacts.Party.endpoint(name), (party, earlier) -> fault == null ? new Contact(clock.instant(), null, null) : new Contact(earlier == null ? null : earlier.at(), null, Audit.sanitize(fault)));
+}
 
     /** Writes what has gathered. If the ledger fails, it all stays for the next time. */
     public synchronized void flush() {
-        List<AuditEntry> lot = List.copyOf(entries);
+        List<AuditEntry> batch = List.copyOf(entries);
         Map<Contacts.Party, Contact> met = Map.copyOf(contacts);
         long lost = dropped.get();
-        if (lot.isEmpty() && met.isEmpty()) {
+        if (batch.isEmpty() && met.isEmpty()) {
             return;
         }
         ledger.change(tx -> {
-            lot.forEach(tx.audit()::add);
+            batch.forEach(tx.audit()::add);
             met.forEach(tx.contacts()::record);
             if (lost > 0) {
                 tx.audit()
@@ -97,10 +91,10 @@ public final class ActivityLog {
                                 "?",
                                 null,
                                 null,
-                                lost + " more logins and refusals came too fast to be kept");
+                                Message.of("monitoring.entries-dropped", lost));
             }
         });
-        lot.forEach(written -> entries.remove());
+        batch.forEach(written -> entries.remove());
         met.forEach(contacts::remove);
         dropped.addAndGet(-lost);
     }

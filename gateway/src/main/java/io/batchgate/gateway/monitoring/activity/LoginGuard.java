@@ -37,15 +37,13 @@ public final class LoginGuard {
     private final Striped<Lock> turns = Striped.lazyWeakLock(1024);
 
     private record Key(
-            String door, String address, @Nullable String name) {}
+            String port, String address, @Nullable String name) {}
 
     private record Failures(int count, Instant last) {}
 
     /** If {@code backOff} is not zero, the password was not looked at. */
     public record Verdict(boolean passed, Duration backOff) {
-        public String reason() {
-            return backOff.isZero() ? "a wrong name or password" : "too many failed logins";
-        }
+        public Message reason() { return backOff.isZero() ? Message.of("monitoring.wrong-login") : Message.of("monitoring.too-many-logins"); }
     }
 
     public LoginGuard(Clock clock) {
@@ -53,9 +51,9 @@ public final class LoginGuard {
     }
 
     /** Takes null as {@code expected} for a name that has no password. */
-    public Verdict check(String door, String name, String address, @Nullable PasswordHash expected, String password) {
-        Key named = new Key(door, address, Ascii.truncate(name, LONGEST_NAME, ""));
-        Key any = new Key(door, address, null);
+    public Verdict check(String port, String name, String address, @Nullable PasswordHash expected, String password) {
+        Key named = new Key(port, address, Ascii.truncate(name, LONGEST_NAME, ""));
+        Key any = new Key(port, address, null);
         Lock turn = turns.get(any);
         turn.lock();
         try {

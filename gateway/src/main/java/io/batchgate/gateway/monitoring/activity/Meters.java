@@ -37,7 +37,7 @@ public final class Meters {
     }
 
     /** One transfer. Closing it twice does no harm. */
-    public final class Meter implements AutoCloseable {
+    public final class Meter implements DeliveryMonitor.Progress {
         private static final int SAMPLES = 4;
 
         private final Transfer.Kind kind;
@@ -59,7 +59,8 @@ public final class Meters {
             this.throttle = throttle;
         }
 
-        public Throttle throttle() {
+        @Override
+public Throttle throttle() {
             return throttle;
         }
 
@@ -74,7 +75,7 @@ public final class Meters {
             position.accumulateAndGet(offset + length, Math::max);
         }
 
-        /** For bytes that are throttled elsewhere. The first call says where the transfer resumes. */
+        @Override
         public void reached(long bytes) {
             long before = position.getAndSet(bytes);
             moved.addAndGet(before == 0 ? 0 : Math.max(bytes - before, 0));

@@ -8,7 +8,7 @@ import java.time.Clock;
 import java.util.function.Supplier;
 
 /** What every way in or out shares: its limits, and where it is counted and noted. */
-public record Traffic(Throttles throttles, Meters meters, ActivityLog activityLog, LoginGuard guard) {
+public record Traffic(Throttles throttles, Meters meters, ActivityLog activityLog, LoginGuard guard) implements DeliveryMonitor {
     public Traffic(Supplier<Settings> settings, Ledger ledger, Clock clock) {
         this(new Throttles(settings, clock), new Meters(clock), new ActivityLog(ledger, clock), new LoginGuard(clock));
     }
@@ -22,4 +22,14 @@ public record Traffic(Throttles throttles, Meters meters, ActivityLog activityLo
     public Meters.Meter atEndpoint(Transfer.Kind kind, String system, String endpoint, String path) {
         return meters.begin(kind, endpoint, path, throttles.ofEndpoint(endpoint).and(throttles.ofSystem(system)));
     }
+
+@Override
+public Progress begin(String system, String endpoint, String path, long bytes) {
+Meters.Meter meter = atEndpoint(Transfer.Kind.DELIVER, system, endpoint, path);
+meter.expect(bytes);
+return meter;
+}
+
+@Override
+public void contacted(String endpoint, @Nullable Message fault) { activityLog.endpointContacted(endpoint, fault); }
 }

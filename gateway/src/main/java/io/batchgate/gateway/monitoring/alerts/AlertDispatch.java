@@ -17,23 +17,24 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BinaryOperator;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The chores that deliver alerts under some settings. Each has a thread, so a route that hangs holds up no other. */
+/** The tasks that deliver alerts under some settings. Each has a thread, so a route that hangs holds up no other. */
 public final class AlertDispatch {
     private static final Duration PAUSE = Duration.ofSeconds(1);
 
-    private final Map<String, String> routeNames = new HashMap<>();
+    private final Map<String, Message> routeNames = new HashMap<>();
     private final List<RecurringTasks.RecurringTask> recurringTasks = new ArrayList<>();
 
     public AlertDispatch(Settings settings, Ledger ledger, Clock clock) {
-        Map<URI, ServicePolicy.Severity> webhooks = new HashMap<>();
+        Map<URI, AlertRoute.Webhook> webhooks = new HashMap<>();
         Map<String, Recipient> recipients = new TreeMap<>();
         for (AlertRoute route : settings.alerts()) {
             if (route instanceof AlertRoute.Webhook webhook) {
-                webhooks.merge(webhook.url(), webhook.severity(), Comparators::min);
+                webhooks.merge(webhook.url(), webhook, BinaryOperator.minBy(Comparator.comparing(AlertRoute::severity)));
             } else if (route instanceof AlertRoute.Email email) {
                 email.to()
                         .forEach(address -> recipients.merge(
@@ -53,14 +54,14 @@ public final class AlertDispatch {
                         .forEach(owner ->
                                 recipients.putIfAbsent(Recipient.idOf(owner), new Recipient(owner, server, null))));
 
-        webhooks.forEach((url, severity) -> {
+        webhooks.forEach((url, webhook) -> {
             // The URL may be a secret, so the ledger gets only its hash and host.
             String id = "webhook " + Token.hash(url.toString());
-            routeNames.put(id, "webhook " + url.getHost());
+            routeNames.put(id, Message.of("monitoring.webhook", url.getHost()));
             recurringTasks.add(new RecurringTasks.RecurringTask(
-                    id, PAUSE, new WebhookSender(id, url, severity, settings, ledger, clock)));
+                    id, PAUSE, new WebhookSender(id, webhook, settings, ledger, clock)));
         });
-        recipients.forEach((id, recipient) -> routeNames.put(id, "mail to " + recipient.address()));
+        recipients.forEach((id, recipient) -> routeNames.put(id, Message.of("monitoring.mail-to", recipient.address())));
         recipients.values().stream()
                 .collect(Collectors.groupingBy(recipient -> recipient.server().smtp()))
                 .forEach((server, group) -> recurringTasks.add(new RecurringTasks.RecurringTask(

@@ -7,7 +7,7 @@ import io.batchgate.gateway.config.ServicePolicy;
 import io.batchgate.gateway.ledger.Audit;
 import io.batchgate.gateway.ledger.model.Alert;
 import io.batchgate.naming.Parts;
-import jakarta.mail.Message;
+
 import jakarta.mail.MessagingException;
 import jakarta.mail.Session;
 import jakarta.mail.Transport;
@@ -25,15 +25,15 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /** One plain-text mail with some alerts, worst kind first. */
-record Mail(Recipient recipient, List<Notification> notices, Clock clock) {
-    private static final String PATIENCE_MILLIS = "15000";
+record Mail(Recipient recipient, List<Notification> notifications, Clock clock) {
+    private static final String TIMEOUT_MILLIS = "15000";
     private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm");
 
     void send() throws MessagingException {
         AlertRoute.Email server = recipient.server();
         MimeMessage message = new MimeMessage(Session.getInstance(properties(server)));
         message.setFrom(new InternetAddress(server.from()));
-        message.setRecipient(Message.RecipientType.TO, new InternetAddress(recipient.address()));
+        message.setRecipient(MimeMessage.RecipientType.TO, new InternetAddress(recipient.address()));
         message.setSubject(subject(), UTF_8.name());
         // Keeps holiday replies from coming back.
         message.setHeader("Auto-Submitted", "auto-generated");
@@ -42,41 +42,39 @@ record Mail(Recipient recipient, List<Notification> notices, Clock clock) {
     }
 
     private String subject() {
-        ServicePolicy.Severity severity = notices.stream()
+        ServicePolicy.Severity severity = notifications.stream()
                 .map(Notification::severity)
                 .max(Comparator.naturalOrder())
                 .orElseThrow();
-        Alert first = notices.get(0).alert();
-        String what = notices.size() == 1
-                ? first.feed() + " " + Parts.format(first.date()) + ": " + first.kind()
-                : byKind().entrySet().stream()
-                        .map(kind -> kind.getValue().size() + " " + kind.getKey())
-                        .collect(Collectors.joining(", "));
-        return Audit.tame("[Batchgate " + severity + "] " + what, 200);
+        Alert first = notifications.get(0).alert();
+        Message what = notifications.size() == 1 ? Message.about(first.feed() + " " + Parts.format(first.date()), first.kind())
+: Message.list(byKind().entrySet().stream().map(kind -> Message.of("monitoring.mail-count", kind.getValue().size(), kind.getKey())).toList());
+return Audit.sanitize("[Batchgate " + render(severity) + "] " + render(what), 200);
     }
 
     private String body() {
         StringBuilder text = new StringBuilder();
         byKind().forEach((kind, group) -> {
-            text.append(kind.name()).append(" (").append(group.size()).append(")\n\n");
-            for (Notification notice : group) {
-                Alert alert = notice.alert();
+            text.append(render(kind).toUpperCase(Locale.ROOT)).append(" (").append(group.size()).append(")\n\n");
+            for (Notification notification : group) {
+                Alert alert = notification.alert();
                 text.append(String.format(
                         Locale.ROOT,
                         "%s  %s  %s\n  %s\n  %s\n\n",
                         TIME.format(alert.at().atZone(clock.getZone())),
-                        notice.severity(),
-                        alert.feed(),
-                        Objects.requireNonNullElse(alert.path(), "the job for " + Parts.format(alert.date())),
-                        alert.message()));
+                        render(notification.severity()), alert.feed(),
+                        Objects.requireNonNullElse(alert.path(), render(Message.of("monitoring.mail-job", Parts.format(alert.date())))),
+                        render(alert.message())));
             }
         });
         return text.toString();
     }
 
-    private Map<Alert.Kind, List<Notification>> byKind() {
-        return notices.stream()
-                .collect(Collectors.groupingBy(notice -> notice.alert().kind(), TreeMap::new, Collectors.toList()));
+    private String render(Object text) { return Message.from(text).render(recipient.server().language()); }
+
+private Map<Alert.Kind, List<Notification>> byKind() {
+        return notifications.stream()
+                .collect(Collectors.groupingBy(notification -> notification.alert().kind(), TreeMap::new, Collectors.toList()));
     }
 
     private static Properties properties(AlertRoute.Email server) {
@@ -90,7 +88,7 @@ record Mail(Recipient recipient, List<Notification> notices, Clock clock) {
         properties.setProperty("mail.smtp.starttls.required", startTls);
         properties.setProperty("mail.smtp.ssl.checkserveridentity", "true");
         for (String timeout : List.of("connectiontimeout", "timeout", "writetimeout")) {
-            properties.setProperty("mail.smtp." + timeout, PATIENCE_MILLIS);
+            properties.setProperty("mail.smtp." + timeout, TIMEOUT_MILLIS);
         }
         return properties;
     }

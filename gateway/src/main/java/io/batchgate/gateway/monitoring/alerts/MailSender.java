@@ -20,7 +20,7 @@ import org.slf4j.LoggerFactory;
 record MailSender(List<Recipient> recipients, Settings settings, Ledger ledger, Clock clock) implements Runnable {
     private static final Logger LOG = LoggerFactory.getLogger(MailSender.class);
     private static final Duration GATHERING = Duration.ofMinutes(1);
-    private static final int LOT = 5000;
+    private static final int BATCH = 5000;
 
     @Override
     public void run() {
@@ -31,11 +31,11 @@ record MailSender(List<Recipient> recipients, Settings settings, Ledger ledger, 
     }
 
     private void serve(Recipient recipient, AlertCursors.Route route) {
-        record Backlog(List<Alert> fresh, List<Alert> toldOutages) {}
+        record Backlog(List<Alert> fresh, List<Alert> reportedOutages) {}
         Backlog backlog = ledger.read(tx -> {
-            List<Alert> untold = tx.alerts().after(route.deliveredTo(), LOT);
+            List<Alert> unsent = tx.alerts().after(route.deliveredTo(), BATCH);
             return new Backlog(
-                    untold, untold.isEmpty() ? List.of() : tx.alerts().ofOutages(route.deliveredTo()));
+                    unsent, unsent.isEmpty() ? List.of() : tx.alerts().ofOutages(route.deliveredTo()));
         });
         List<Alert> fresh = backlog.fresh();
         if (fresh.isEmpty()) {
@@ -43,13 +43,13 @@ record MailSender(List<Recipient> recipients, Settings settings, Ledger ledger, 
         }
         List<Notification> wanted = wanted(recipient, fresh);
         if (!wanted.isEmpty()) {
-            if (fresh.size() < LOT && !isDue(wanted, wanted(recipient, backlog.toldOutages()))) {
+            if (fresh.size() < BATCH && !isDue(wanted, wanted(recipient, backlog.reportedOutages()))) {
                 return;
             }
             try {
                 new Mail(recipient, wanted, clock).send();
             } catch (MessagingException e) {
-                String fault = Audit.tame(String.valueOf(e.getMessage()).strip(), 300);
+                Message fault = Message.from(Audit.sanitize(String.valueOf(e.getMessage()).strip(), 300));
                 if (!fault.equals(route.fault())) {
                     LOG.warn("The {} does not go out, and will be sent again: {}", route.name(), fault);
                 }
@@ -65,9 +65,9 @@ record MailSender(List<Recipient> recipients, Settings settings, Ledger ledger, 
      * A mail goes a minute after its first alert. More files that are stuck in an outage which the recipient has been
      * told of set none off, and go with the next one.
      */
-    private boolean isDue(List<Notification> wanted, List<Notification> toldOutages) {
-        Set<String> told = toldOutages.stream()
-                .map(notice -> requireNonNull(notice.alert().outage()))
+    private boolean isDue(List<Notification> wanted, List<Notification> reportedOutages) {
+        Set<String> told = reportedOutages.stream()
+                .map(notification -> requireNonNull(notification.alert().outage()))
                 .collect(Collectors.toSet());
 
         // What has kept quiet through an outage gives its recoveries a minute to gather.
@@ -79,7 +79,7 @@ record MailSender(List<Recipient> recipients, Settings settings, Ledger ledger, 
     }
 
     private static boolean isEnding(List<Notification> wanted) {
-        return wanted.stream().anyMatch(notice -> notice.alert().kind() == Alert.Kind.RECOVERED);
+        return wanted.stream().anyMatch(notification -> notification.alert().kind() == Alert.Kind.RECOVERED);
     }
 
     private List<Notification> wanted(Recipient recipient, List<Alert> alerts) {

@@ -22,8 +22,8 @@ record Recipient(String address, AlertRoute.Email server, ServicePolicy.@Nullabl
         return requireNonNull(other.least).compareTo(requireNonNull(least)) < 0 ? other : this;
     }
 
-    boolean wants(Notification notice) {
-        return (least != null && notice.reaches(least))
-                || notice.ownerAddresses().stream().anyMatch(address::equalsIgnoreCase);
+    boolean wants(Notification notification) {
+        return (least != null && notification.reaches(least))
+                || notification.ownerAddresses().stream().anyMatch(address::equalsIgnoreCase);
     }
 }

@@ -28,13 +28,12 @@ import org.slf4j.LoggerFactory;
 import tools.jackson.core.JsonGenerator;
 
 /** Posts each alert to one webhook, in order. After a crash the last one may come twice, with the same id. */
-record WebhookSender(String id, URI url, ServicePolicy.Severity least, Settings settings, Ledger ledger, Clock clock)
+record WebhookSender(String id, AlertRoute.Webhook webhook, Settings settings, Ledger ledger, Clock clock)
         implements Runnable {
     private static final Logger LOG = LoggerFactory.getLogger(WebhookSender.class);
-    private static final Duration PATIENCE = Duration.ofSeconds(15);
-    private static final int LOT = 200;
-    private static final HttpClient CLIENT =
-            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private static final Duration TIMEOUT = Duration.ofSeconds(15);
+    private static final int BATCH = 200;
+    
 
     @Override
     public void run() {
@@ -42,15 +41,15 @@ record WebhookSender(String id, URI url, ServicePolicy.Severity least, Settings 
         if (route.isEmpty()) {
             return;
         }
-        for (Alert alert : ledger.read(tx -> tx.alerts().after(route.get().deliveredTo(), LOT))) {
+        for (Alert alert : ledger.read(tx -> tx.alerts().after(route.get().deliveredTo(), BATCH))) {
             // A gateway that was frozen finds here that another has gone on.
             if (ledger.read(tx -> tx.routes().ready(id))
                     .filter(now -> now.deliveredTo() < alert.id())
                     .isEmpty()) {
                 return;
             }
-            Notification notice = Notification.of(alert, settings);
-            String fault = notice.reaches(least) ? post(notice) : null;
+            Notification notification = Notification.of(alert, settings);
+            Message fault = notification.reaches(webhook.severity()) ? post(notification) : null;
             if (fault != null) {
                 if (!fault.equals(route.get().fault())) {
                     LOG.warn(
@@ -66,38 +65,28 @@ record WebhookSender(String id, URI url, ServicePolicy.Severity least, Settings 
     }
 
     /** Returns why it failed, in words without the URL. */
-    private @Nullable String post(Notification notice) {
-        CompletableFuture<HttpResponse<Void>> answer = CLIENT.sendAsync(
-                HttpRequest.newBuilder(url)
-                        .header("Content-Type", "application/json")
-                        .POST(HttpRequest.BodyPublishers.ofByteArray(json(notice)))
-                        .build(),
-                HttpResponse.BodyHandlers.discarding());
-        try {
-            int status = requireNonNull(Uninterruptibles.getUninterruptibly(answer, PATIENCE))
-                    .statusCode();
-            return status / 100 == 2 ? null : "it answered " + status;
-        } catch (TimeoutException e) {
-            answer.cancel(true);
-            return "it gave no answer in " + PATIENCE.toSeconds() + " s";
-        } catch (ExecutionException e) {
-            return "it could not be reached: " + e.getCause();
-        }
-    }
+    private @Nullable Message post(Notification notification) {
+try {
+int status = HttpCall.send("POST", webhook.url(), Map.of("Content-Type", "application/json"), json(notification), TIMEOUT).status();
+return status / 100 == 2 ? null : Message.of("monitoring.webhook-status", status);
+} catch (IOException e) {
+return Message.from(e);
+}
+}
 
-    private byte[] json(Notification notice) {
-        Alert alert = notice.alert();
+    private byte[] json(Notification notification) {
+        Alert alert = notification.alert();
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (JsonGenerator json = Json.lines(bytes)) {
             json.writeStartObject()
                     .writeNumberProperty("id", alert.id())
                     .writeStringProperty("kind", alert.kind().toString())
-                    .writeStringProperty("severity", notice.severity().toString())
+                    .writeStringProperty("severity", notification.severity().toString())
                     .writeStringProperty("feed", alert.feed())
                     .writeStringProperty("date", Parts.format(alert.date()))
                     .writeStringProperty("path", alert.path())
-                    .writeStringProperty("message", alert.message());
-            Json.optional(json, "owner", notice.owner());
+                    .writeStringProperty("message", alert.message().render(webhook.language()));
+            Json.optional(json, "owner", notification.owner());
             Json.optional(
                     json,
                     "at",

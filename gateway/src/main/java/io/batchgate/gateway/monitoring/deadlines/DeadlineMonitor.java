@@ -11,14 +11,14 @@ import io.batchgate.gateway.ledger.FileSummary;
 import io.batchgate.gateway.ledger.JobRun;
 import io.batchgate.gateway.ledger.Ledger;
 import io.batchgate.gateway.ledger.LedgerTransaction;
-import io.batchgate.gateway.ledger.Step;
+import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.ledger.Subject;
 import io.batchgate.gateway.ledger.model.Alert;
 import io.batchgate.gateway.ledger.model.Status;
 import io.batchgate.gateway.ledger.status.Deadlines;
 import io.batchgate.gateway.ledger.status.FileStatus;
 import io.batchgate.gateway.ledger.status.JobInputs;
-import io.batchgate.gateway.pipeline.jobs.JobWorkers;
+import io.batchgate.gateway.pipeline.jobs.JobQueue;
 import io.batchgate.gateway.pipeline.steps.StepPlans;
 import io.batchgate.naming.FilePath;
 import java.time.Clock;
@@ -35,7 +35,7 @@ public final class DeadlineMonitor implements Runnable {
     public static final Duration LOOK_BACK = Duration.ofDays(35);
 
     /** How much one transaction takes on, so that no upload waits long behind it. */
-    private static final int LOT = 100;
+    private static final int BATCH = 100;
 
     private final Supplier<Settings> settings;
     private final Ledger ledger;
@@ -60,7 +60,7 @@ public final class DeadlineMonitor implements Runnable {
         Settings now = settings.get();
         // A busy gateway always has more, and the deadlines must get their turn.
         int rounds = 0;
-        while (rounds++ < LOT && !ledger.read(tx -> tx.summaries().stale(1)).isEmpty() && ledger.write(this::sumUp)) {}
+        while (rounds++ < BATCH && !ledger.read(tx -> tx.summaries().stale(1)).isEmpty() && ledger.write(this::summarize)) {}
         List<Watched> passed = ledger.read(tx -> {
             Deadlines deadlines = new Deadlines(tx, clock);
             return watched(now)
@@ -69,10 +69,10 @@ public final class DeadlineMonitor implements Runnable {
                             .isEmpty())
                     .toList();
         });
-        for (List<Watched> lot : Lists.partition(passed, LOT)) {
+        for (List<Watched> batch : Lists.partition(passed, BATCH)) {
             ledger.change(tx -> {
-                LateAlerts lateness = new LateAlerts(tx, now, clock);
-                lot.forEach(each -> lateness.check(each.id(), each.subject(), each.policy()));
+                LateAlerts late = new LateAlerts(snapshot(tx));
+                batch.forEach(each -> late.check(each.id(), each.subject(), each.policy()));
             });
         }
         if (ledger.read(tx -> !tx.summaries().stuckBy(clock.instant()).isEmpty()
@@ -92,31 +92,33 @@ public final class DeadlineMonitor implements Runnable {
     }
 
     /** Returns whether more may be left. */
-    private boolean sumUp(LedgerTransaction tx) {
-        List<FileSummary> stale = tx.summaries().stale(LOT);
+    private boolean summarize(LedgerTransaction tx) {
+        List<FileSummary> stale = tx.summaries().stale(BATCH);
         for (FileSummary summary : stale) {
             FileSummary fresh = new FileStatus(tx, clock.getZone()).refresh(summary);
             tx.summaries().renew(summary, fresh);
-            tx.alerts().recover(fresh.subject(), fresh.date(), alert -> isOver(tx, alert, fresh), "it is done");
+            tx.alerts().recover(fresh.subject(), fresh.date(), alert -> isOver(tx, alert, fresh), Message.of("monitoring.file-done"));
         }
-        return stale.size() == LOT;
+        return stale.size() == BATCH;
     }
 
     /** A late alert names the expected path, and is over once the date is whole, under whichever extent or batches. */
-    private static boolean isOver(LedgerTransaction tx, Alert alert, FileSummary file) {
+    private boolean isOver(LedgerTransaction tx, Alert alert, FileSummary file) {
         if (alert.kind() != Alert.Kind.LATE) {
             return file.status() == Status.DONE && file.path().equals(alert.path());
         }
         FilePath path = tx.files().get(file.fileId()).path();
-        return requireNonNull(alert.path()).startsWith(path.folder() + "/")
-                && JobInputs.areDone(
-                        tx, file.subject(), file.date(), tx.files().of(path.feed(), file.target(), file.date()));
-    }
+        StatusSnapshot snapshot = snapshot(tx);
+return alert.target().equals(file.target()) && snapshot.isComplete(file.subject(), file.date(), snapshot.files(path.feed(), file.target(), file.date())); }
+
+private StatusSnapshot snapshot(LedgerTransaction tx) { return StatusSnapshot.of(tx, Catalog.of(settings.get()), clock); }
+
+private static Message stuck(Message cause) { return Message.of("monitoring.stuck", FileSummaries.STUCK_AFTER.toMinutes(), cause); }
 
     private void raiseStuck(LedgerTransaction tx, Settings now) {
-        String lasted = "for " + FileSummaries.PATIENCE.toMinutes() + " minutes, ";
+        
         for (FileSummary file : tx.summaries().stuckBy(clock.instant())) {
-            tx.summaries().stuckWasTold(file.fileId());
+            tx.summaries().stuckWasReported(file.fileId());
             if (file.status() != Status.WAITING || !tx.overrides().isSkipped(file.subject(), file.date())) {
                 String outage = tx.steps().of(file.fileId()).stream()
                         .filter(step -> file.status() == Status.RETRYING
@@ -130,17 +132,17 @@ public final class DeadlineMonitor implements Runnable {
                         .raise(
                                 Alert.Kind.STUCK,
                                 Alerts.About.of(tx.files().get(file.fileId())),
-                                lasted + new FileStatus(tx, clock.getZone()).obstacle(file.fileId()),
+                                stuck(new FileStatus(tx, clock.getZone()).obstacle(file.fileId())),
                                 outage);
             }
         }
         for (JobRun run : tx.jobRuns().stuckBy(clock.instant())) {
-            tx.jobRuns().stuckWasTold(run.id());
+            tx.jobRuns().stuckWasReported(run.id());
             tx.alerts()
                     .raise(
                             Alert.Kind.STUCK,
-                            JobWorkers.about(now.feeds(), run),
-                            lasted + run.state() + ": " + run.message());
+                            Alerts.About.of(run, now.feeds()),
+                            stuck(LateAlerts.describe(run.state(), run.message())));
         }
     }
 }

@@ -31,103 +31,57 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Looks once at each deadline that has passed, and names what blocks whatever is not done. It works inside a transaction. */
-final class LateAlerts {
-    private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("HH:mm 'on' uuuu-MM-dd");
-    private static final int MOST_NAMED = 10;
+record LateAlerts(StatusSnapshot snapshot) {
+private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("HH:mm");
+private static final int MOST_NAMED = 10;
 
-    private final LedgerTransaction tx;
-    private final Feeds feeds;
-    private final Jobs jobs;
-    private final ZoneId zone;
-    private final Deadlines deadlines;
+void check(String id, Subject subject, ServicePolicy policy) {
+for (LocalDate date : snapshot.deadlines().unchecked(subject, policy, DeadlineMonitor.LOOK_BACK)) {
+snapshot.tx().deadlineCursors().setCheckedTo(subject, date);
+if (snapshot.jobs().hasDate(id, date) && !snapshot.isSkipped(subject, date)) {
+ZoneId zone = snapshot.clock().getZone();
+ZonedDateTime due = requireNonNull(policy.due()).of(date, zone).atZone(zone);
+snapshot.feeds().byId(id).ifPresent(feed -> incomplete(feed, date).forEach((target, files) -> raise(
+Alerts.About.of(files.size() == 1 ? snapshot.tx().files().get(files.get(0).fileId()).path() : feed.expectedPath(date, target), id), due, snapshot.obstacle(files))));
+snapshot.jobs().byId(id).filter(job -> !snapshot.status(job, date).state().status().isOver()).ifPresent(job -> raise(Alerts.About.ofJob(id, date), due, obstacle(job, date)));
+}
+}
+}
 
-    LateAlerts(LedgerTransaction tx, Settings settings, Clock clock) {
-        this.tx = tx;
-        this.feeds = settings.feeds();
-        this.jobs = settings.jobs();
-        this.zone = clock.getZone();
-        this.deadlines = new Deadlines(tx, clock);
-    }
+private void raise(Alerts.About about, ZonedDateTime due, Message obstacle) {
+snapshot.tx().alerts().raise(Alert.Kind.LATE, about, Message.of("monitoring.late", TIME.format(due), due.toLocalDate(), obstacle));
+}
 
-    void check(String id, Subject subject, ServicePolicy policy) {
-        for (LocalDate date : deadlines.unchecked(subject, policy, DeadlineMonitor.LOOK_BACK)) {
-            tx.deadlineCursors().setCheckedTo(subject, date);
-            if (jobs.hasDate(id, date) && !tx.overrides().isSkipped(subject, date)) {
-                String due = "due at "
-                        + TIME.format(
-                                requireNonNull(policy.due()).of(date, zone).atZone(zone)) + ", but ";
-                feeds.byId(id).ifPresent(feed -> check(feed, date, due));
-                jobs.byId(id)
-                        .filter(job -> !JobInputs.isDone(tx, feeds, jobs, job, date))
-                        .ifPresent(job -> tx.alerts()
-                                .raise(Alert.Kind.LATE, Alerts.About.ofJob(id, date), due + obstacle(job, date)));
-            }
-        }
-    }
+/** The files of each target whose date is not complete. */
+private Map<String, List<FileSummary>> incomplete(Feed feed, LocalDate date) {
+return Maps.filterValues(Maps.toMap(feed.targets().keySet(), target -> snapshot.files(feed.key(), target, date)), files -> !snapshot.isComplete(Subject.of(feed.key()), date, files));
+}
 
-    private void check(Feed feed, LocalDate date, String due) {
-        for (String target : feed.targets().keySet()) {
-            List<TrackedFile> files = tx.files().of(feed.key(), target, date);
-            if (!JobInputs.areDone(tx, Subject.of(feed.key()), date, files)) {
-                FilePath path = files.size() == 1 ? files.get(0).path() : feed.expectedPath(date, target);
-                tx.alerts()
-                        .raise(Alert.Kind.LATE, Alerts.About.of(path, feed.id()), due + obstacle(feed, target, date));
-            }
-        }
-    }
+private Message obstacle(Job job, LocalDate date) {
+List<Message> causes = new ArrayList<>();
+findCauses(job, date, causes, new HashSet<>());
+if (causes.isEmpty()) { return ownObstacle(job, date); }
+Message named = JobStatus.awaiting(causes.stream().limit(MOST_NAMED).toList());
+return causes.size() > MOST_NAMED ? Message.of("ledger.and-more", named, causes.size() - MOST_NAMED) : named;
+}
 
-    private String obstacle(Feed feed, String target, LocalDate date) {
-        FileStatus standing = new FileStatus(tx, zone);
-        List<FileSummary> files = tx.summaries().of(feed.key(), target, date).stream()
-                .map(standing::refresh)
-                .toList();
-        return files.stream()
-                .filter(file -> file.status() != Status.DONE)
-                .min(Comparator.comparing(file -> requireNonNull(file.status())))
-                .map(file -> standing.obstacle(file.fileId()))
-                .orElse(files.isEmpty() ? "it has not come" : "a batch is missing");
-    }
+/** Follows the jobs that only wait themselves, down to what they wait for. */
+private void findCauses(Job job, LocalDate date, List<Message> causes, Set<String> seen) {
+for (String id : snapshot.inputs(job, date).awaited()) {
+if (!seen.add(id)) { continue; }
+snapshot.feeds().byId(id).flatMap(feed -> incomplete(feed, date).values().stream().findFirst()).ifPresent(files -> causes.add(Message.of("monitoring.input-with-cause", id, snapshot.obstacle(files))));
+snapshot.jobs().byId(id).ifPresent(earlier -> {
+causes.add(snapshot.inputs(earlier, date).areReady() ? Message.of("monitoring.input-with-cause", id, ownObstacle(earlier, date)) : Message.from(id));
+findCauses(earlier, date, causes, seen);
+});
+}
+}
 
-    private String obstacle(Job job, LocalDate date) {
-        Set<String> causes = new LinkedHashSet<>();
-        findCauses(job, date, causes, new HashSet<>());
-        if (causes.isEmpty()) {
-            return ownObstacle(job, date);
-        }
-        return "it waits for " + causes.stream().limit(MOST_NAMED).collect(Collectors.joining(", "))
-                + (causes.size() > MOST_NAMED ? " and " + (causes.size() - MOST_NAMED) + " more" : "");
-    }
+private Message ownObstacle(Job job, LocalDate date) {
+if (snapshot.isPaused(Subject.ofJob(job.id()))) { return Message.of("ledger.job-paused"); }
+JobStatus status = snapshot.status(job, date);
+return status.state() == JobState.WAITING || status.state() == JobState.LATE ? Message.of("monitoring.job-not-started") : describe(status.state(), status.message());
+}
 
-    /** Follows the jobs that only wait themselves, down to what they wait for. */
-    private void findCauses(Job job, LocalDate date, Set<String> causes, Set<String> seen) {
-        for (String id : JobInputs.of(tx, feeds, jobs, job, date).awaited()) {
-            if (!seen.add(id)) {
-                continue;
-            }
-            feeds.byId(id)
-                    .ifPresent(feed -> feed.targets().keySet().stream()
-                            .filter(target -> !JobInputs.areDone(
-                                    tx, Subject.of(feed.key()), date, tx.files().of(feed.key(), target, date)))
-                            .findFirst()
-                            .ifPresent(target -> causes.add(id + " (" + obstacle(feed, target, date) + ")")));
-            jobs.byId(id).ifPresent(earlier -> {
-                causes.add(
-                        JobInputs.of(tx, feeds, jobs, earlier, date).areReady()
-                                ? id + " (" + ownObstacle(earlier, date) + ")"
-                                : id);
-                findCauses(earlier, date, causes, seen);
-            });
-        }
-    }
-
-    private String ownObstacle(Job job, LocalDate date) {
-        if (tx.overrides().isPaused(Subject.ofJob(job.id()))) {
-            return "it is paused";
-        }
-        return tx.jobRuns()
-                .latest(job.id(), date)
-                .filter(run -> !run.state().isOver())
-                .map(run -> "its run is " + run.state() + (run.message() == null ? "" : ": " + run.message()))
-                .orElse("it has not begun");
-    }
+static Message describe(Translatable state, @Nullable Message message) { return Message.about(Message.of("monitoring.run-state", state), message); }
 }

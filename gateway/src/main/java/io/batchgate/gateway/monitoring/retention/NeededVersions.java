@@ -3,7 +3,7 @@ package io.batchgate.gateway.monitoring.retention;
 import io.batchgate.gateway.config.Feeds;
 import io.batchgate.gateway.config.Target;
 import io.batchgate.gateway.ledger.LedgerTransaction;
-import io.batchgate.gateway.ledger.Step;
+import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.ledger.TrackedFile;
 import io.batchgate.gateway.ledger.Upload;
 import io.batchgate.gateway.ledger.Version;
@@ -20,9 +20,9 @@ import java.util.Objects;
 final class NeededVersions {
     private final LedgerTransaction tx;
     private final Feeds feeds;
-    private final Map<Line, LocalDate> bases = new HashMap<>();
+    private final Map<FeedTarget, LocalDate> bases = new HashMap<>();
 
-    private record Line(FeedKey feed, String target) {}
+    private record FeedTarget(FeedKey feed, String target) {}
 
     NeededVersions(LedgerTransaction tx, Feeds feeds) {
         this.tx = tx;
@@ -31,8 +31,8 @@ final class NeededVersions {
 
     boolean has(Version version) {
         TrackedFile file = tx.files().get(version.fileId());
-        return version.state() == Version.State.WAITING
-                || tx.versions().of(file.id()).stream().anyMatch(each -> each.state() == Version.State.CHECKING)
+        return version.state() == VersionState.WAITING
+                || tx.versions().of(file.id()).stream().anyMatch(each -> each.state() == VersionState.CHECKING)
                 || isBeingWritten(file)
                 || tx.steps().of(file.id()).stream()
                         .anyMatch(step -> !step.state().isOver())
@@ -54,12 +54,12 @@ final class NeededVersions {
                 && !path.folder()
                         .date()
                         .isBefore(bases.computeIfAbsent(
-                                new Line(path.feed(), path.folder().target()), this::base));
+                                new FeedTarget(path.feed(), path.folder().target()), this::base));
     }
 
     /** The date of the newest full file that has been loaded. */
-    private LocalDate base(Line line) {
-        return tx.files().of(line.feed(), line.target()).stream()
+    private LocalDate base(FeedTarget key) {
+        return tx.files().of(key.feed(), key.target()).stream()
                 .filter(file -> file.path().extent() == Extent.ALL && file.acceptedId() != null)
                 .sorted(Comparator.comparing(
                                 (TrackedFile file) -> file.path().folder().date())

@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Retention(Settings settings, Supplier<Settings> inForce, Ledger ledger, Store store, Clock clock)
         implements Runnable {
-    private static final int LOT = 200;
+    private static final int BATCH = 200;
 
     /** Short enough that no file stays much longer than its {@code keep}. */
     public Duration pause() {
@@ -48,21 +48,21 @@ public record Retention(Settings settings, Supplier<Settings> inForce, Ledger le
             return;
         }
         Map<Subject, Feed> feeds = Maps.uniqueIndex(settings.feeds().all(), feed -> Subject.of(feed.key()));
-        List<Removals.Candidate> lot = List.of();
+        List<Removals.Candidate> batch = List.of();
         do {
-            Removals.Candidate last = lot.isEmpty() ? null : lot.get(lot.size() - 1);
-            lot = ledger.read(tx -> tx.removals().storedBefore(newest.get(), last, LOT));
-            List<Removals.Candidate> expired = lot.stream()
+            Removals.Candidate last = batch.isEmpty() ? null : batch.get(batch.size() - 1);
+            batch = ledger.read(tx -> tx.removals().storedBefore(newest.get(), last, BATCH));
+            List<Removals.Candidate> expired = batch.stream()
                     .filter(each -> isExpired(each, feeds.get(each.feed())))
                     .toList();
             // A long upsert chain is passed over in every round, so that is found out without the write lock.
             List<Removals.Candidate> free = ledger.read(tx -> free(tx, expired));
             if (!free.isEmpty()) {
-                ledger.change(tx -> free(tx, free).forEach(each -> decide(tx, each)));
+                ledger.change(tx -> free(tx, free).forEach(each -> tx.lifecycle().expire(tx.versions().get(each.versionId()))));
                 deleteDecided();
             }
-            // A reload may be mending a 'keep' that was too short.
-        } while (lot.size() == LOT && inForce.get().equals(settings));
+            // A reload may be fixing a 'keep' that was too short.
+        } while (batch.size() == BATCH && inForce.get().equals(settings));
     }
 
     private Optional<Duration> shortestKeep() {
@@ -89,27 +89,7 @@ public record Retention(Settings settings, Supplier<Settings> inForce, Ledger le
                 .toList();
     }
 
-    private static void decide(LedgerTransaction tx, Removals.Candidate candidate) {
-        Version version = tx.versions().get(candidate.versionId());
-        TrackedFile file = tx.files().get(version.fileId());
-        tx.removals().decide(version.id());
-        tx.uploads().unlist(version.uploadId());
-        if (version.controlId() != null) {
-            tx.uploads().unlist(version.controlId());
-            if (version.controlId().equals(file.controlId())) {
-                tx.files().setControl(file.id(), null);
-            }
-        }
-        if (Objects.equals(file.acceptedId(), version.id())) {
-            // If a mirroring sender brings it back, its target must not take it for a new file.
-            tx.files().hideData(file.id(), version.id());
-            tx.files().hideControl(file.id(), version.id());
-        }
-        if (version.number() != null) {
-            tx.history()
-                    .add(file, "version " + version.number() + " was removed from the store, after the feed's 'keep'");
-        }
-    }
+    
 
     private void deleteDecided() {
         List<Long> decided = ledger.read(tx -> tx.removals().decided());
@@ -130,10 +110,7 @@ public record Retention(Settings settings, Supplier<Settings> inForce, Ledger le
 
     private static List<Blob> unused(LedgerTransaction tx, long versionId) {
         Version version = tx.versions().get(versionId);
-        return Stream.of(
-                        tx.uploads().get(version.uploadId()).blob(),
-                        version.content() == null ? null : version.content().blob(),
-                        version.rejects())
+        return Stream.concat(tx.uploads().of(version).stream().map(Upload::blob), Stream.of(version.content() == null ? null : version.content().blob(), version.rejects()))
                 .filter(Objects::nonNull)
                 .distinct()
                 .filter(blob -> !tx.removals().isInUse(blob))

@@ -79,15 +79,7 @@ public final class FileCheck {
         this.workspace = workspace;
     }
 
-    /** Reads a file's content by a layout, as the check did or will. */
-    public static DataFile dataFile(Content content, Layout layout, FilePath path, Limits limits, Path scratch) {
-        return new DataFile(
-                content,
-                layout,
-                path.folder().date(),
-                path.extent() == Extent.ALL,
-                new ReadLimits(limits.recordSize(), scratch));
-    }
+    
 
     /** Throws only for a fault of the gateway's own, which never rejects a file. */
     public Result run(@Nullable Known accepted) throws IOException {
@@ -95,9 +87,9 @@ public final class FileCheck {
         if (submission.control() != null) {
             try {
                 control =
-                        Pairing.statement(submission.control().read(), submission.definition(), submission.isOwnName());
+                        ControlStatements.parse(submission.control().read(), submission.definition(), submission.isOwnName());
             } catch (BadControlException e) {
-                return refused(Problem.ofFile(ProblemCode.BAD_CONTROL, String.valueOf(e.getMessage())));
+                return refused(Problem.ofFile(ProblemCode.BAD_CONTROL, Message.from(e)));
             }
         }
         return compareAndInspect(control, accepted);
@@ -128,15 +120,15 @@ public final class FileCheck {
         Submission.Bytes upload = submission.upload();
         Submission.Bytes content;
         try {
-            content = submission.name().isWrapped() ? unwrap(upload) : upload;
+            content = submission.name().wrappers().isWrapped() ? unwrap(upload) : upload;
         } catch (PgpRejection e) {
             return refused(Problem.ofFile(
                     e.kind() == PgpRejection.Kind.SIGNATURE ? ProblemCode.BAD_SIGNATURE : ProblemCode.BAD_ENCRYPTION,
-                    String.valueOf(e.getMessage())));
+                    Message.from(e)));
         } catch (DamagedArchiveException e) {
-            return refused(Problem.ofFile(ProblemCode.BAD_ARCHIVE, String.valueOf(e.getMessage())));
+            return refused(Problem.ofFile(ProblemCode.BAD_ARCHIVE, Message.from(e)));
         } catch (RecordSizeGuard.TooLongException e) {
-            return refused(Problem.ofFile(ProblemCode.TOO_LARGE, String.valueOf(e.getMessage())));
+            return refused(Problem.ofFile(ProblemCode.TOO_LARGE, Message.from(e)));
         } catch (RefusedException e) {
             return refused(e.problem());
         }
@@ -149,7 +141,7 @@ public final class FileCheck {
         }
         boolean whole = submission.takenAsWhole()
                 || control.provesWhole()
-                || submission.name().isWrapped();
+                || submission.name().wrappers().isWrapped();
         return read(content, submission.definition(), control, whole, workspace.earlyRows(content));
     }
 
@@ -164,16 +156,16 @@ public final class FileCheck {
         if (layout == null) {
             return passed(content, null);
         }
-        DataFile file = dataFile(content.content(), layout, submission.name().path(), limits, workspace.scratch());
+        DataFile file = DataFiles.of(content.content(), layout, submission.name().path(), limits, workspace.scratch());
         return new Result(file.check(control, whole, workspace, early), content);
     }
 
     /** What is kept reaches nobody unless every wrapper has been read to its end, which is where they are proved. */
     private Submission.Bytes unwrap(Submission.Bytes upload) throws IOException {
         try (InputStream sent = upload.content().open();
-                InputStream opened = capped(submission.name().encrypted() ? seal().open(sent, clock) : sent)) {
+                InputStream opened = capped(submission.name().wrappers().encrypted() ? seal().open(sent, clock) : sent)) {
             try {
-                InputStream content = submission.name().gzipped() ? capped(Gzip.unwrap(opened)) : opened;
+                InputStream content = submission.name().wrappers().gzipped() ? capped(Gzip.unwrap(opened)) : opened;
                 Layout layout = submission.definition().layout();
                 return workspace.keep(
                         layout == null
@@ -181,7 +173,7 @@ public final class FileCheck {
                                 : RecordSizeGuard.around(content, layout.format(), limits.recordSize()));
             } catch (DamagedArchiveException e) {
                 // Altered plaintext comes out before the integrity check fails, and that is the cause to name.
-                IOUtils.consume(submission.name().encrypted() ? opened : InputStream.nullInputStream());
+                IOUtils.consume(submission.name().wrappers().encrypted() ? opened : InputStream.nullInputStream());
                 throw e;
             }
         }
@@ -189,7 +181,7 @@ public final class FileCheck {
 
     private PgpKeys seal() throws IOException {
         if (submission.seal() == null) {
-            throw new IOException("the settings no longer have the sender's pgp-key");
+            throw new MessageIOException(Message.of("pipeline.pgp-key-removed"));
         }
         return submission.seal();
     }
@@ -199,7 +191,7 @@ public final class FileCheck {
                 .setInputStream(content)
                 .setMaxCount(limits.fileSize() + 1)
                 .setOnMaxCount((max, count) -> {
-                    throw RefusedException.tooLarge("the unwrapped file", "file-size", limits.fileSize());
+                    throw RefusedException.contentTooLarge(limits.fileSize());
                 })
                 .get();
     }

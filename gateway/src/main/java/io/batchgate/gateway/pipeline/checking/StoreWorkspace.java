@@ -24,7 +24,8 @@ import tools.jackson.core.JsonGenerator;
 /** Puts what one check makes into the store: unwrapped content, and the rejects file. */
 final class StoreWorkspace implements FileCheck.Workspace, Closeable {
     private final Store store;
-    private final HeadStart headStart;
+    private final @Nullable EarlyLoad earlyLoad;
+private final Language language;
     private final List<Blob> made = new ArrayList<>();
     private boolean spared;
     private @Nullable StoredBlob content;
@@ -32,24 +33,22 @@ final class StoreWorkspace implements FileCheck.Workspace, Closeable {
 
     private record Rejects(BlobWriter file, JsonGenerator json) {}
 
-    StoreWorkspace(Store store, HeadStart headStart) {
+    /** Takes the language of the sender, for whom the rejects file is written. */
+StoreWorkspace(Store store, @Nullable EarlyLoad earlyLoad, Language language) {
         this.store = store;
-        this.headStart = headStart;
+        this.earlyLoad = earlyLoad; this.language = language;
     }
 
     @Override
     public EarlyRows earlyRows(Submission.Bytes unwrapped) {
-        return unwrapped.size() < FileCheck.LARGE ? EarlyRows.NONE : headStart.rowsOf(unwrapped.sha256());
+        return earlyLoad == null || unwrapped.size() < FileCheck.LARGE ? EarlyRows.NONE : earlyLoad.rowsOf(unwrapped.sha256());
     }
 
     @Override
     public Submission.Bytes keep(InputStream unwrapped) throws IOException {
-        try (BlobWriter writer = create()) {
-            IOUtils.copy(unwrapped, writer.appender(), 1 << 18);
-            StoredBlob stored = writer.finish();
-            content = stored;
-            return Submission.Bytes.of(store.path(stored.blob()), stored.bytes(), stored.sha256());
-        }
+        StoredBlob stored = store.blobs().put(newBlob(), unwrapped);
+content = stored;
+return Submission.Bytes.of(store.blobs(), stored);
     }
 
     @Override
@@ -60,10 +59,10 @@ final class StoreWorkspace implements FileCheck.Workspace, Closeable {
     @Override
     public void reject(Problem problem, String text) throws IOException {
         if (rejects == null) {
-            BlobWriter file = create();
+            BlobWriter file = store.spool().create(newBlob());
             rejects = new Rejects(file, Json.lines(new BufferedOutputStream(file.appender(), 1 << 16)));
         }
-        ReceiptJson.writeProblem(rejects.json(), problem, text);
+        ReceiptJson.writeProblem(rejects.json(), problem, text, language);
         rejects.json().writeRaw('\n');
     }
 
@@ -102,10 +101,10 @@ final class StoreWorkspace implements FileCheck.Workspace, Closeable {
         }
     }
 
-    private BlobWriter create() throws IOException {
+    private Blob newBlob() throws IOException {
         store.requireSpace();
         Blob blob = store.newBlob();
         made.add(blob);
-        return store.create(blob);
+        return blob;
     }
 }

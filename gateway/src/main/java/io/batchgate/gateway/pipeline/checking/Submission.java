@@ -27,10 +27,8 @@ public record Submission(
         boolean takenAsWhole,
         @Nullable PgpKeys seal) {
 
-    /** A file on disk, with its size and SHA-256. */
+    /** Content with its size and SHA-256. */
     public record Bytes(Content content, long size, String sha256) {
-        static Bytes of(Path file, long size, String sha256) {
-            return new Bytes(() -> Files.newInputStream(file), size, sha256);
-        }
+        static Bytes of(BlobStore blobs, StoredBlob stored) { return new Bytes(() -> blobs.open(stored.blob()), stored.bytes(), stored.sha256()); }
     }
 }

@@ -5,7 +5,7 @@ import io.batchgate.gateway.config.Settings;
 import io.batchgate.gateway.config.SystemSettings;
 import io.batchgate.gateway.config.Target;
 import io.batchgate.gateway.ledger.Ledger;
-import io.batchgate.gateway.ledger.Step;
+import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.ledger.model.Receipt;
 import io.batchgate.gateway.ledger.model.Transfer;
 import io.batchgate.gateway.monitoring.activity.Meters;
@@ -31,20 +31,20 @@ public final class DeliverAction implements StepAction {
     private static final int POLLS = 30;
 
     /** More than can be in flight and lost, so a try that sent this much has left the partner with more. */
-    private static final long HEADWAY = 32 << 20;
+    private static final long PROGRESS_BYTES = 32 << 20;
 
     private final Supplier<Settings> settings;
     private final Ledger ledger;
     private final Clock clock;
     private final Outbox outbox;
-    private final Traffic traffic;
+    private final DeliveryMonitor monitor;
 
-    public DeliverAction(Supplier<Settings> settings, Ledger ledger, Clock clock, Outbox outbox, Traffic traffic) {
+    public DeliverAction(Supplier<Settings> settings, Ledger ledger, Clock clock, Outbox outbox, DeliveryMonitor monitor) {
         this.ledger = ledger;
         this.clock = clock;
         this.settings = settings;
         this.outbox = outbox;
-        this.traffic = traffic;
+        this.monitor = monitor;
     }
 
     @Override
@@ -53,22 +53,20 @@ public final class DeliverAction implements StepAction {
                 settings.get().system(work.file().path().folder().target());
         SystemSettings.Deliver deliver = system.deliver();
         if (deliver == null) {
-            return Outcome.of(Step.State.SKIPPED, "the target no longer has files delivered");
+            return Outcome.of(Step.State.SKIPPED, Message.of("pipeline.delivery-removed"));
         }
-        EndpointSettings far = settings.get().endpoint(deliver.endpoint());
+        EndpointSettings remote = settings.get().endpoint(deliver.endpoint());
         Payload.Wrapping wrapping = new Payload.Wrapping(deliver.compress(), system.seal());
         LongSummaryStatistics reached = new LongSummaryStatistics();
         try {
             Payload payload = outbox.payloadFor(work.step(), work.content(), wrapping);
             Outcome outcome;
-            try (Endpoint endpoint = new FencedEndpoint(Endpoints.open(far), work)) {
+            try (Endpoint endpoint = new FencedEndpoint(Endpoints.open(remote), work)) {
                 String name = work.file().path() + wrapping.endings();
                 RowCounts rows = work.version().rows();
                 String more = (rows == null ? "" : "rows=" + rows.read() + "\n") + "version=" + work.number() + "\n";
                 if (work.step().failures() == 0 || !payload.isAt(endpoint, name, more)) {
-                    try (Meters.Meter meter =
-                            traffic.atEndpoint(Transfer.Kind.DELIVER, system.code(), far.name(), name)) {
-                        meter.expect(payload.bytes());
+                    try (DeliveryMonitor.Progress meter = monitor.begin(system.code(), remote.name(), name, payload.bytes())) {
                         payload.send(endpoint, name, more, takeovers(work.step()), meter.throttle(), bytes -> {
                             reached.accept(bytes);
                             meter.reached(bytes);
@@ -76,21 +74,21 @@ public final class DeliverAction implements StepAction {
                     }
                 }
                 outcome =
-                        far.kind() == EndpointSettings.Kind.BATCHGATE ? farVerdict(endpoint, work) : Outcome.done(null);
+                        remote.kind() == EndpointSettings.Kind.BATCHGATE ? remoteVerdict(endpoint, work) : Outcome.done(null);
             }
-            traffic.activityLog().endpointAnswered(far.name());
+            monitor.contacted(remote.name(), null);
             if (outcome.state() != Step.State.RETRYING) {
                 outbox.remove(work.step());
             }
             return outcome;
         } catch (PgpKeyException e) {
-            return Outcome.of(Step.State.RETRYING, String.valueOf(e.getMessage()));
+            return Outcome.of(Step.State.RETRYING, Message.from(e));
         } catch (EndpointException e) {
-            traffic.activityLog().endpointFailed(far.name(), String.valueOf(e.getMessage()));
-            if (!e.isRefusal() && reached.getCount() > 0 && reached.getMax() - reached.getMin() >= HEADWAY) {
-                return Outcome.progressed(String.valueOf(e.getMessage()));
+            monitor.contacted(remote.name(), Message.from(e));
+            if (!e.isRefusal() && reached.getCount() > 0 && reached.getMax() - reached.getMin() >= PROGRESS_BYTES) {
+                return Outcome.progressed(Message.from(e));
             }
-            return Outcome.of(e.isRefusal() ? Step.State.FAILED : Step.State.RETRYING, String.valueOf(e.getMessage()));
+            return Outcome.of(e.isRefusal() ? Step.State.FAILED : Step.State.RETRYING, Message.from(e));
         }
     }
 
@@ -104,7 +102,7 @@ public final class DeliverAction implements StepAction {
     @Override
     public void takenOver(Step step) {
         Instant now = clock.instant();
-        String note = "Another gateway took it over, and starts under a new temporary name.";
+        Message note = Message.of("pipeline.delivery-taken-over");
         ledger.change(tx -> tx.steps().addAttempt(step.id(), new Step.Attempt(now, now, null, note)));
     }
 
@@ -112,29 +110,29 @@ public final class DeliverAction implements StepAction {
         return ledger.read(tx -> tx.steps().attempts(step.id())).size();
     }
 
-    private static Outcome farVerdict(Endpoint endpoint, Work work) throws IOException {
+    private static Outcome remoteVerdict(Endpoint endpoint, Work work) throws IOException {
         String state = "missing";
         for (int poll = 0; poll < POLLS; poll++) {
             Optional<RemoteReceipt> found =
                     RemoteReceipt.read(endpoint, work.file().path());
             if (found.isPresent()) {
                 RemoteReceipt receipt = found.get();
-                String rejected = Receipt.FAR_REJECTION + ": ";
+                
                 if (receipt.isRejected()) {
-                    return new Outcome(Step.State.FAILED, rejected + receipt.note(), rejected + receipt.places(), null);
+                    return Outcome.of(Step.State.FAILED, Message.of("pipeline.remote-rejected", receipt.note()));
                 }
                 if (receipt.isAccepted()) {
                     return receipt.sha256().equals(work.content().sha256())
                             ? Outcome.done(null)
                             : Outcome.of(
                                     Step.State.FAILED,
-                                    "the far gateway has accepted other content under this path; find out who else sends it");
+                                    Message.of("pipeline.remote-differs"));
                 }
                 state = receipt.state();
             }
             Uninterruptibles.sleepUninterruptibly(POLLING);
         }
         return Outcome.of(
-                Step.State.RETRYING, "it has arrived, and the far receipt is " + state + "; waiting for the verdict");
+                Step.State.RETRYING, Message.of("pipeline.remote-undecided", state));
     }
 }

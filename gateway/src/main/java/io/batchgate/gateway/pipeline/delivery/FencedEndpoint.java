@@ -36,7 +36,7 @@ record FencedEndpoint(Endpoint endpoint, StepAction.Work work) implements Endpoi
 
     @Override
     public void write(String path, long offset, InputStream content, long count) throws IOException {
-        work.requireOwn();
+        work.fence().check();
         Stopwatch unchecked = Stopwatch.createStarted();
         endpoint.write(
                 path,
@@ -45,7 +45,7 @@ record FencedEndpoint(Endpoint endpoint, StepAction.Work work) implements Endpoi
                     @Override
                     protected void afterRead(int bytes) throws IOException {
                         if (unchecked.elapsed().compareTo(TRUSTED) > 0) {
-                            work.requireOwn();
+                            work.fence().check();
                             unchecked.reset().start();
                         }
                     }
@@ -55,13 +55,13 @@ record FencedEndpoint(Endpoint endpoint, StepAction.Work work) implements Endpoi
 
     @Override
     public void rename(String from, String to) throws IOException {
-        work.requireOwn();
+        work.fence().check();
         endpoint.rename(from, to);
     }
 
     @Override
     public void delete(String path) throws IOException {
-        work.requireOwn();
+        work.fence().check();
         endpoint.delete(path);
     }
 

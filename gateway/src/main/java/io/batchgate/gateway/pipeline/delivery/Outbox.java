@@ -1,7 +1,7 @@
 package io.batchgate.gateway.pipeline.delivery;
 
 import io.batchgate.gateway.ledger.Ledger;
-import io.batchgate.gateway.ledger.Step;
+import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.store.Store;
 import io.batchgate.gateway.store.StoredBlob;
 import java.io.IOException;
@@ -16,7 +16,7 @@ import java.util.UUID;
 import java.util.stream.Stream;
 
 /**
- * Keeps each delivery's parcel until the delivery is over. Encryption gives other bytes every time, and a cut delivery
+ * Keeps each delivery's payload until the delivery is over. Encryption gives other bytes every time, and an interrupted delivery
  * can only be resumed with the same ones.
  */
 public final class Outbox {
@@ -30,12 +30,12 @@ public final class Outbox {
         this.clock = clock;
     }
 
-    /** A parcel has its digest in its name, so it is hashed once, and two tries can never write the same file. */
+    /** A payload has its digest in its name, so it is hashed once, and two tries can never write the same file. */
     Payload payloadFor(Step step, StoredBlob content, Payload.Wrapping wrapping) throws IOException {
         if (wrapping.endings().isEmpty()) {
-            return new Payload(store.path(content.blob()), content.bytes(), content.sha256());
+            return new Payload(store.blobs().materialize(content.blob()), content.bytes(), content.sha256());
         }
-        // A parcel for a key that has been replaced must not go out.
+        // A payload for a key that has been replaced must not go out.
         String stem = step.attemptId() + "."
                 + (wrapping.seal() == null ? "plain" : wrapping.seal().partnerId()) + wrapping.endings() + "-";
         for (Path kept : starting(stem)) {
@@ -43,8 +43,7 @@ public final class Outbox {
                     kept, Files.size(kept), String.valueOf(kept.getFileName()).substring(stem.length()));
         }
         store.requireSpace();
-        Payload payload = Payload.pack(
-                store.path(content.blob()),
+        Payload payload = Payload.pack(() -> store.blobs().open(content.blob()),
                 wrapping,
                 store.scratch().resolve(UUID.randomUUID().toString()),
                 clock);

@@ -46,8 +46,8 @@ public record Payload(Path file, long bytes, String sha256) {
                 MoreFiles.asByteSource(file).hash(Hashing.sha256()).toString());
     }
 
-    /** Writes a parcel that is whole and on disk by the time it has its name. */
-    public static Payload pack(Path content, Wrapping wrapping, Path file, Clock clock) throws IOException {
+    /** Writes a payload that is whole and on disk by the time it has its name. */
+    public static Payload pack(Content content, Wrapping wrapping, Path file, Clock clock) throws IOException {
         Path draft = file.resolveSibling(file.getFileName() + ".part");
         try (FileChannel channel = FileChannel.open(
                 draft, StandardOpenOption.CREATE, StandardOpenOption.WRITE, StandardOpenOption.TRUNCATE_EXISTING)) {
@@ -60,7 +60,7 @@ public record Payload(Path file, long bytes, String sha256) {
                     OutputStream packed = wrapping.compress()
                             ? new GZIPOutputStream(CloseShieldOutputStream.wrap(sealed), BUFFER)
                             : CloseShieldOutputStream.wrap(sealed);
-                    InputStream plain = Files.newInputStream(content)) {
+                    InputStream plain = content.open()) {
                 IOUtils.copy(plain, packed, BUFFER);
             }
             channel.force(true);
@@ -72,7 +72,7 @@ public record Payload(Path file, long bytes, String sha256) {
     }
 
     /**
-     * Sends the parcel, and last its control file. An older control file goes first, so that the partner never pairs
+     * Sends the payload, and last its control file. An older control file goes first, so that the partner never pairs
      * it with the new data.
      *
      * @param more further lines for the control file

@@ -18,9 +18,9 @@ import tools.jackson.databind.json.JsonMapper;
  * What another gateway says of a file that it was sent.
  *
  * @param note its problems or, failing those, its message
- * @param places the same problems by code and position alone, which may go into a log
+ 
  */
-public record RemoteReceipt(String state, String sha256, String note, String places) {
+public record RemoteReceipt(String state, String sha256, Message note) {
     private static final int LONGEST = 1 << 20;
     private static final int MOST_PROBLEMS = 5;
 
@@ -33,28 +33,18 @@ public record RemoteReceipt(String state, String sha256, String note, String pla
             return Optional.empty();
         } catch (JacksonException e) {
             throw new EndpointException(
-                    "the far receipt is not JSON; see whether the endpoint is a Batchgate gateway", e);
+                    Message.of("pipeline.remote-receipt-invalid"), e);
         }
-        List<JsonNode> problems =
-                receipt.path("problems").valueStream().limit(MOST_PROBLEMS).toList();
-        String note = Stream.concat(
-                        problems.stream().map(problem -> place(problem) + ": " + text(problem, "message")),
-                        Stream.concat(Stream.of(receipt), receipt.path("steps").valueStream())
-                                .map(part -> text(part, "message")))
-                .filter(text -> !text.isEmpty())
-                .collect(Collectors.joining("; "));
-        return Optional.of(new RemoteReceipt(
-                text(receipt, "state"),
-                text(receipt, "sha256"),
-                note,
-                problems.stream().map(RemoteReceipt::place).collect(Collectors.joining("; "))));
-    }
+        // The remote gateway's words and column names may quote fields.
+Stream<Message> problems = receipt.path("problems").valueStream().limit(MOST_PROBLEMS).map(problem -> Message.about(place(problem), Message.sensitive(text(problem, "message"))));
+Stream<Message> messages = Stream.concat(Stream.of(receipt), receipt.path("steps").valueStream()).map(part -> text(part, "message")).filter(text -> !text.isEmpty()).map(Message::sensitive);
+return Optional.of(new RemoteReceipt(text(receipt, "state"), text(receipt, "sha256"), Message.clauses(Stream.concat(problems, messages).toList()))); }
 
     public boolean isRejected() {
         return state.equals("rejected");
     }
 
-    /** Whether the file has passed the far check, whatever became of its steps there. */
+    /** Whether the file has passed the remote check, whatever became of its steps there. */
     public boolean isAccepted() {
         return List.of("accepted", "done", "failed").contains(state);
     }
@@ -63,11 +53,12 @@ public record RemoteReceipt(String state, String sha256, String note, String pla
         return List.of("rejected", "done", "failed").contains(state);
     }
 
-    private static String place(JsonNode problem) {
-        return text(problem, "code")
-                + (problem.has("line") ? ", line " + text(problem, "line") : "")
-                + (problem.has("column") ? ", column " + text(problem, "column") : "");
-    }
+    private static Message place(JsonNode problem) {
+List<Object> parts = new ArrayList<>(List.of(text(problem, "code")));
+if (problem.has("line")) { parts.add(Message.of("pipeline.line", text(problem, "line"))); }
+if (problem.has("column")) { parts.add(Message.of("pipeline.column", Message.sensitive(text(problem, "column")))); }
+return Message.list(parts);
+}
 
     private static String text(JsonNode node, String name) {
         return node.path(name).asString("").replaceAll("\\p{Cc}", " ");

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.batchgate.gateway.config.Target;
 import io.batchgate.gateway.ledger.Ledger;
 import io.batchgate.gateway.ledger.LedgerTransaction;
-import io.batchgate.gateway.ledger.Step;
+import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.ledger.Subject;
 import io.batchgate.gateway.ledger.TrackedFile;
 import io.batchgate.gateway.ledger.Version;
@@ -23,15 +23,17 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Streams a file's rows into its load's open transaction while the check reads them, so that they are parsed once. */
-final class EarlyLoad implements HeadStart {
+/**
+ * Streams a file's rows into its load's open transaction while the check reads them, so that they are parsed once. The
+ * accepted version gets its load step all the same, which finds the work done or does it.
+ */
+public final class EarlyLoad implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(EarlyLoad.class);
 
     private final String attemptId = UUID.randomUUID().toString();
     private final TrackedFile file;
     private final Version version;
-    private final Target.LoadSettings destination;
-    private final Warehouse warehouse;
+    private final LoadStrategy.Context context;
     private final Ledger ledger;
     private final Pools pools;
     private @Nullable RowRelay relay;
@@ -40,57 +42,45 @@ final class EarlyLoad implements HeadStart {
     EarlyLoad(
             TrackedFile file,
             Version version,
-            Target.LoadSettings destination,
-            Warehouse warehouse,
-            Ledger ledger,
+            LoadStrategy.Context context,
             Pools pools) {
         this.file = file;
         this.version = version;
-        this.destination = destination;
-        this.warehouse = warehouse;
-        this.ledger = ledger;
+        this.context = context; this.ledger = context.ledger();
         this.pools = pools;
     }
 
-    @Override
-    public Step.Plan adopt(Step.Plan plan) {
+    /** Gives the version's load step the attempt id by which it recognises this load as its own. */
+public Step.Plan adopt(Step.Plan plan) {
         return plan.kind() == Step.Kind.LOAD
-                ? new Step.Plan(plan.kind(), plan.name(), plan.pool(), plan.turn(), attemptId)
+                ? new Step.Plan(plan.kind(), plan.name(), plan.pool(), plan.mutex(), attemptId)
                 : plan;
     }
 
-    @Override
     public EarlyRows rowsOf(String sha256) {
         return (columns, added) -> {
-            String pool = StepPlans.loadPool(destination.database());
+            String pool = StepPlans.loadPool(context.destination().database());
             number = ledger.read(tx -> tx.versions().nextNumber(version));
             // A new column would reach the table before the verdict, and loads that are waiting go first.
             if (!added.isEmpty()
                     || ledger.read(tx -> tx.steps().nextReady(pool).isPresent()
                             || tx.overrides().isPaused(Subject.of(file.path().feed())))
-                    || !pools.tryTake(pool)) {
+                    || !pools.tryAcquire(pool)) {
                 return EarlyRows.Taker.NONE;
             }
             RowRelay rows = new RowRelay(columns);
             relay = rows;
-            Load load = new Load(
-                    attemptId,
-                    file.feed(),
-                    file.path().toString(),
-                    number,
-                    sha256,
-                    file.path().folder().date(),
-                    destination.table(),
-                    destination.constants());
-            Thread loading = new Thread(() -> load(load, rows, pool), "early-load");
+            
+            Thread loading = new Thread(() -> load(sha256, rows, pool), "early-load");
             loading.setDaemon(true);
             loading.start();
             return rows.awaitTaker();
         };
     }
 
-    @Override
-    public void close() {
+    /** Lets the load commit if the ledger now says that these very rows were accepted, and undoes it otherwise. */
+@Override
+public void close() {
         RowRelay rows = relay;
         if (rows == null) {
             return;
@@ -106,25 +96,25 @@ final class EarlyLoad implements HeadStart {
 
     private boolean wasAcceptedAsLoaded(LedgerTransaction tx, long rows) {
         Version settled = tx.versions().get(version.id());
-        return settled.state() == Version.State.ACCEPTED
+        return settled.state() == VersionState.ACCEPTED
                 && Objects.equals(settled.number(), number)
                 && requireNonNull(settled.rows()).good() == rows
                 && tx.steps().of(file.id()).stream()
                         .anyMatch(step -> step.attemptId().equals(attemptId));
     }
 
-    private void load(Load load, RowRelay rows, String pool) {
+    private void load(String sha256, RowRelay rows, String pool) {
         try {
-            warehouse.append(load, rows, () -> isStillChecking() && rows.isOpen());
+            context.route().send(attemptId, file, number, sha256, rows, (load, changed) -> context.loader().append(load, changed, () -> isStillChecking() && rows.isOpen()));
         } catch (WarehouseException | IOException e) {
             LOG.debug("{}: the load is left to its step: {}", file.path(), e.getMessage());
         } finally {
             rows.abandon();
-            pools.giveBack(pool, ledger);
+            pools.releaseAndWake(pool, ledger);
         }
     }
 
     private boolean isStillChecking() {
-        return ledger.read(tx -> tx.versions().get(version.id())).state() == Version.State.CHECKING;
+        return ledger.read(tx -> tx.versions().get(version.id())).state() == VersionState.CHECKING;
     }
 }

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * @param held why each of these cannot be in the table yet
  * @param skipped why each of these is not needed
  */
-record LoadPlan(boolean rebuilds, List<Source> loads, Map<FilePath, String> held, Map<FilePath, String> skipped) {
+record LoadPlan(boolean rebuilds, List<Source> loads, Map<FilePath, Message> held, Map<FilePath, Message> skipped) {
     private static final Comparator<FilePath> IN_ORDER = Comparator.comparing(
                     (FilePath path) -> path.folder().date())
             .thenComparing(FilePath::extent)
@@ -85,8 +85,8 @@ record LoadPlan(boolean rebuilds, List<Source> loads, Map<FilePath, String> held
                 .forEach(each -> known.put(each.path(), new Source(each.path(), each.sha256(), null, false, false)));
         facts.accepted().forEach(each -> known.put(each.path(), each));
 
-        Map<FilePath, String> held = new HashMap<>();
-        Map<FilePath, String> skipped = new HashMap<>();
+        Map<FilePath, Message> held = new HashMap<>();
+        Map<FilePath, Message> skipped = new HashMap<>();
         List<Source> chain = chain(List.copyOf(known.values()), facts, takesIncrements, held, skipped);
         int kept = 0;
         while (kept < Math.min(chain.size(), facts.loaded().size())
@@ -100,7 +100,7 @@ record LoadPlan(boolean rebuilds, List<Source> loads, Map<FilePath, String> held
                 && chain.stream().skip(kept).allMatch(Source::stored)) {
             return new LoadPlan(false, chain.subList(kept, chain.size()), held, skipped);
         }
-        Optional<String> obstacle = obstacle(chain, facts, startsAnew, hasOtherChanges);
+        Optional<Message> obstacle = obstacle(chain, facts, startsAnew, hasOtherChanges);
         if (obstacle.isEmpty()) {
             return new LoadPlan(true, chain, held, skipped);
         }
@@ -120,7 +120,7 @@ record LoadPlan(boolean rebuilds, List<Source> loads, Map<FilePath, String> held
                 facts.loaded().stream().collect(Collectors.toMap(Loaded::path, Function.identity()));
         Optional<FilePath> newest = loaded.keySet().stream().max(IN_ORDER);
         List<Source> loads = new ArrayList<>();
-        Map<FilePath, String> held = new HashMap<>();
+        Map<FilePath, Message> held = new HashMap<>();
         for (Source file : facts.accepted().stream()
                 .sorted(Comparator.comparing(Source::path, IN_ORDER))
                 .toList()) {
@@ -131,14 +131,13 @@ record LoadPlan(boolean rebuilds, List<Source> loads, Map<FilePath, String> held
             if (!file.released() && earlier != null && !earlier.sha256().equals(file.sha256())) {
                 held.put(
                         file.path(),
-                        "an earlier version has been applied, and that cannot be undone; look at the table, then release this one");
+                        Message.of("pipeline.amendment-applied"));
             } else if (!file.released()
                     && newest.filter(last -> IN_ORDER.compare(last, file.path()) > 0)
                             .isPresent()) {
                 held.put(
                         file.path(),
-                        "the later " + newest.get().fileName()
-                                + " has been applied already; release this one to apply it all the same");
+                        Message.of("pipeline.later-applied", newest.get().fileName()));
             } else {
                 loads.add(file);
             }
@@ -150,13 +149,13 @@ record LoadPlan(boolean rebuilds, List<Source> loads, Map<FilePath, String> held
             List<Source> files,
             Facts facts,
             boolean takesIncrements,
-            Map<FilePath, String> held,
-            Map<FilePath, String> skipped) {
+            Map<FilePath, Message> held,
+            Map<FilePath, Message> skipped) {
         Optional<Source> full = files.stream()
                 .filter(each -> each.path().extent() == Extent.ALL)
                 .reduce((older, newer) -> newer);
         List<Source> chain = new ArrayList<>(full.stream().toList());
-        String gap = null;
+        Message gap = null;
         for (Source file : files) {
             if (full.equals(Optional.of(file))) {
                 continue;
@@ -166,8 +165,8 @@ record LoadPlan(boolean rebuilds, List<Source> loads, Map<FilePath, String> held
                             .isPresent()) {
                 skipped.put(
                         file.path(),
-                        full.map(newest -> "the table follows " + newest.path().fileName())
-                                .orElse("the table takes only ALL files"));
+                        full.map(newest -> Message.of("pipeline.table-follows", newest.path().fileName()))
+                                .orElse(Message.of("pipeline.only-full-files")));
                 continue;
             }
             if (gap == null && facts.pastGaps().stream().allMatch(path -> IN_ORDER.compare(path, file.path()) < 0)) {
@@ -176,19 +175,19 @@ record LoadPlan(boolean rebuilds, List<Source> loads, Map<FilePath, String> held
             if (gap == null) {
                 chain.add(file);
             } else {
-                held.put(file.path(), "it waits for " + gap + "; send that, or skip its date");
+                held.put(file.path(), gap);
             }
         }
         return chain;
     }
 
-    private static @Nullable String missingBefore(Source file, @Nullable Source previous, Facts facts) {
+    private static @Nullable Message missingBefore(Source file, @Nullable Source previous, Facts facts) {
         if (previous != null) {
             for (LocalDate date = facts.schedule().after(previous.date());
                     date.isBefore(file.date());
                     date = facts.schedule().after(date)) {
                 if (!facts.skippedDates().contains(date)) {
-                    return "the file of " + Parts.format(date);
+                    return Message.of("pipeline.awaits-date", Parts.format(date));
                 }
             }
         }
@@ -196,12 +195,12 @@ record LoadPlan(boolean rebuilds, List<Source> loads, Map<FilePath, String> held
                 ? previous.path().batch() + 1
                 : 1;
         return file.path().batch() > nextBatch && !facts.skippedDates().contains(file.date())
-                ? String.format(Locale.ROOT, "batch %03d of %s", nextBatch, Parts.format(file.date()))
+                ? Message.of("pipeline.awaits-batch", String.format(Locale.ROOT, "%03d", nextBatch), Parts.format(file.date()))
                 : null;
     }
 
     /** Why emptying the table and loading the chain would lose something. */
-    private static Optional<String> obstacle(
+    private static Optional<Message> obstacle(
             List<Source> chain, Facts facts, boolean startsAnew, boolean hasOtherChanges) {
         Set<FilePath> available = facts.accepted().stream()
                 .filter(Source::stored)
@@ -217,8 +216,7 @@ record LoadPlan(boolean rebuilds, List<Source> loads, Map<FilePath, String> held
                 .filter(path -> !available.contains(path) && !facts.withdrawn().contains(path))
                 .findFirst();
         if (lacking.isPresent()) {
-            return Optional.of("the table has to be rebuilt, and the gateway no longer has "
-                    + lacking.get().fileName() + "; send that again");
+            return Optional.of(Message.of("pipeline.rebuild-lacks-file", lacking.get().fileName()));
         }
         // A full file that is newer than all else in the table is meant to take its place.
         boolean supersedes = startsAnew
@@ -230,6 +228,6 @@ record LoadPlan(boolean rebuilds, List<Source> loads, Map<FilePath, String> held
         return supersedes || released || !hasOtherChanges
                 ? Optional.empty()
                 : Optional.of(
-                        "the table has to be rebuilt, which would undo rows that these files did not write; release it to rebuild all the same");
+                        Message.of("pipeline.rebuild-loses-rows"));
     }
 }

@@ -7,7 +7,7 @@ import io.batchgate.gateway.config.LoadMode;
 import io.batchgate.gateway.config.Target;
 import io.batchgate.gateway.ledger.Ledger;
 import io.batchgate.gateway.ledger.LedgerTransaction;
-import io.batchgate.gateway.ledger.Step;
+import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.ledger.Subject;
 import io.batchgate.gateway.ledger.TrackedFile;
 import io.batchgate.gateway.ledger.Version;
@@ -41,24 +41,18 @@ import org.jspecify.annotations.Nullable;
 final class OrderedLoad {
     private final StepAction.Work work;
     private final Feed feed;
-    private final Target.LoadSettings destination;
+    private final OrderedStrategy strategy;
     private final Ledger ledger;
-    private final Loads loads;
-    private final Map<FilePath, Loads.Loadable> files = new HashMap<>();
+    private final LoadStrategy.Context context;
+    private final Map<FilePath, Loadable> files = new HashMap<>();
     private final Set<FilePath> withdrawn = new HashSet<>();
 
     private record Result(LoadPlan plan, Map<String, TableChange.Applied> applied) {}
 
-    OrderedLoad(StepAction.Work work, Feed feed, Target.LoadSettings destination, Ledger ledger, Loads loads) {
-        this.work = work;
-        this.feed = feed;
-        this.destination = destination;
-        this.ledger = ledger;
-        this.loads = loads;
-    }
+    OrderedLoad(StepAction.Work work, OrderedStrategy strategy, LoadStrategy.Context context) { this.work = work; this.feed = context.feeds().of(work.file().path()).orElseThrow(); this.strategy = strategy; this.ledger = context.ledger(); this.context = context; }
 
-    StepAction.Outcome perform(Warehouse warehouse) throws WarehouseException, IOException {
-        Result result = warehouse.change(destination.table(), this::update);
+    Outcome perform() throws WarehouseException, IOException {
+        Result result = context.loader().change(context.destination().table(), this::update);
         FilePath own = work.file().path();
         ledger.change(tx -> {
             files.values().stream()
@@ -80,26 +74,20 @@ final class OrderedLoad {
         List<TableChange.Applied> before = table.applied();
         // The ledger is read under the table's lock, so that an old state never overtakes a new one.
         LoadPlan.Facts facts = ledger.read(tx -> facts(tx, before));
-        boolean unloadsAnyway =
-                work.step().kind() == Step.Kind.UNLOAD && work.step().approval() == Step.Approval.RELEASED;
-        boolean amended = before.size() > facts.loaded().size();
-        LoadPlan plan = destination.mode().amends()
-                ? LoadPlan.amending(facts)
-                : rebuildable(facts, table, amended, unloadsAnyway);
+        LoadPlan plan = strategy.plan(work.step(), facts, table, before.size() > facts.loaded().size());
         if (plan.rebuilds()) {
             table.clear();
         }
         for (LoadPlan.Source source : plan.loads()) {
-            apply(table, requireNonNull(files.get(source.path())));
+            context.route().send(requireNonNull(files.get(source.path())), strategy.write(table, source.path().extent()));
         }
         if (work.step().kind() == Step.Kind.UNLOAD
                 && withdrawn.contains(work.file().path())
                 && !plan.held().containsKey(work.file().path())) {
             table.forget(work.file().path().toString());
         }
-        // It is noted before the commit, since a try after a crash would find nothing left to tell it by. A change of
-        // the
-        // newest date itself reaches its jobs as a new version.
+        // It is noted before the commit, since a try after a crash would find nothing left to tell it by. 
+// A change of the newest date itself reaches its jobs as a new version.
         revised(facts.loaded(), plan)
                 .filter(newest -> !newest.folder()
                         .date()
@@ -127,28 +115,7 @@ final class OrderedLoad {
                         changed && path.equals(was.path()) && newest.sha256().equals(was.sha256()));
     }
 
-    /** Looking for foreign rows reads the whole table, so it is done only if the plan turns on it. */
-    private LoadPlan rebuildable(LoadPlan.Facts facts, TableChange table, boolean amended, boolean anyway)
-            throws WarehouseException {
-        boolean increments = destination.mode() == LoadMode.UPSERT;
-        LoadPlan careless = LoadPlan.rebuildable(facts, increments, false);
-        LoadPlan careful = LoadPlan.rebuildable(facts, increments, true);
-        return anyway || careless.equals(careful) || !(amended || table.hasForeignRows()) ? careless : careful;
-    }
-
-    private void apply(TableChange table, Loads.Loadable file) throws WarehouseException, IOException {
-        Load load = Loads.describe(file, destination);
-        RowSource rows = loads.rows(file);
-        if (destination.mode() == LoadMode.UPDATE) {
-            table.update(load, rows);
-        } else if (destination.mode() == LoadMode.DELETE) {
-            table.delete(load, rows);
-        } else if (file.file().path().extent() == Extent.ALL) {
-            table.insert(load, rows);
-        } else {
-            table.merge(load, rows);
-        }
-    }
+    
 
     private LoadPlan.Facts facts(LedgerTransaction tx, List<TableChange.Applied> applied) {
         // The warehouse may begin its transaction anew, and then asks again.
@@ -164,18 +131,17 @@ final class OrderedLoad {
             }
         }
         for (TrackedFile file : tx.files().of(own.feed(), own.folder().target())) {
-            Optional<Loads.Loadable> stored = Loads.inForce(tx, file);
+            Optional<Loadable> stored = Loadable.inForce(tx, file);
 
             if (stored.isPresent() && isOvertaken(tx, stored.get(), loaded.get(file.path()))) {
                 continue;
             }
-            // An amendment that is over is never made again, even if the table has since been rebuilt.
+            
             if (stored.isPresent()
-                    && !(destination.mode().amends()
-                            && stored.get().step().state().isOver())) {
+                    && (strategy.replays() || !stored.get().step().state().isOver())) {
                 files.put(file.path(), stored.get());
             } else if (file.acceptedId() == null
-                    && tx.versions().of(file.id()).stream().anyMatch(each -> each.state() == Version.State.WITHDRAWN)) {
+                    && tx.versions().of(file.id()).stream().anyMatch(each -> each.state() == VersionState.WITHDRAWN)) {
                 withdrawn.add(file.path());
             }
         }
@@ -186,13 +152,13 @@ final class OrderedLoad {
                 feed.schedule(),
                 tx.overrides().skipped(Subject.of(own.feed())),
                 files.values().stream()
-                        .filter(Loads.Loadable::wasReleased)
+                        .filter(Loadable::wasReleased)
                         .map(file -> file.file().path())
                         .collect(Collectors.toSet()));
     }
 
     /** A ledger from a backup does not know a later correction that the table has. That is built on, and never undone. */
-    private static boolean isOvertaken(LedgerTransaction tx, Loads.Loadable file, LoadPlan.@Nullable Loaded inTable) {
+    private static boolean isOvertaken(LedgerTransaction tx, Loadable file, LoadPlan.@Nullable Loaded inTable) {
         return inTable != null
                 && file.step().state() == Step.State.DONE
                 && !inTable.sha256()
@@ -203,7 +169,7 @@ final class OrderedLoad {
                                 content -> content != null && content.sha256().equals(inTable.sha256()));
     }
 
-    private static LoadPlan.Source source(Loads.Loadable file) {
+    private static LoadPlan.Source source(Loadable file) {
         Step step = file.step();
         boolean replays = step.approval() != Step.Approval.NONE && !step.state().isOver();
         return new LoadPlan.Source(
@@ -215,7 +181,7 @@ final class OrderedLoad {
     }
 
     private static boolean isOutdated(Step step, FilePath path, Result result) {
-        StepAction.Outcome due = outcome(path, result);
+        Outcome due = outcome(path, result);
         return switch (step.state()) {
             case HELD -> due.state() != Step.State.HELD || !Objects.equals(due.message(), step.message());
             case DONE -> due.state() == Step.State.HELD;
@@ -224,21 +190,21 @@ final class OrderedLoad {
         };
     }
 
-    private static StepAction.Outcome outcome(FilePath path, Result result) {
-        String held = result.plan().held().get(path);
+    private static Outcome outcome(FilePath path, Result result) {
+        Message held = result.plan().held().get(path);
         if (held != null) {
-            return StepAction.Outcome.of(Step.State.HELD, held);
+            return Outcome.of(Step.State.HELD, held);
         }
-        String skipped = result.plan().skipped().get(path);
+        Message skipped = result.plan().skipped().get(path);
         if (skipped != null) {
-            return StepAction.Outcome.of(Step.State.SKIPPED, skipped);
+            return Outcome.of(Step.State.SKIPPED, skipped);
         }
         TableChange.Applied applied = result.applied().get(path.toString());
         if (applied == null || applied.missingKeys() == 0) {
-            return StepAction.Outcome.done(applied == null ? null : applied.rows());
+            return Outcome.done(applied == null ? null : applied.rows());
         }
-        String message = "the table lacks " + applied.missingKeys() + " of the file's " + applied.rows() + " keys";
-        return new StepAction.Outcome(Step.State.DONE, message, message, applied.rows() - applied.missingKeys());
+        Message message = Message.of("pipeline.keys-missing", applied.missingKeys(), applied.rows());
+        return new Outcome(Step.State.DONE, message, applied.rows() - applied.missingKeys(), false, null);
     }
 
     private static FilePath parse(String logged) {

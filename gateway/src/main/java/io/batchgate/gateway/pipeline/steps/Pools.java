@@ -14,27 +14,27 @@ public final class Pools {
     private static final int DELIVERIES_AT_ONCE = 4;
 
     private final Multiset<String> taken = HashMultiset.create();
-    private Map<String, Integer> places = Map.of();
+    private Map<String, Integer> slots = Map.of();
 
     /** Takes the pools of these settings, and returns how many steps can run at once in all. */
     public synchronized int follow(Settings settings) {
-        places = new HashMap<>(Map.of(StepPlans.TRIGGER_POOL, COMMANDS_AT_ONCE));
-        settings.databases().forEach((name, database) -> places.put(StepPlans.loadPool(name), database.maxLoads()));
-        settings.endpoints().keySet().forEach(name -> places.put(StepPlans.deliveryPool(name), DELIVERIES_AT_ONCE));
-        return places.values().stream().mapToInt(Integer::intValue).sum();
+        slots = new HashMap<>(Map.of(StepPlans.TRIGGER_POOL, COMMANDS_AT_ONCE));
+        settings.databases().forEach((name, database) -> slots.put(StepPlans.loadPool(name), database.maxLoads()));
+        settings.endpoints().keySet().forEach(name -> slots.put(StepPlans.deliveryPool(name), DELIVERIES_AT_ONCE));
+        return slots.values().stream().mapToInt(Integer::intValue).sum();
     }
 
-    /** A pool that the settings no longer have gets one place, in which its steps come to their end. */
-    public synchronized boolean tryTake(String pool) {
-        return taken.count(pool) < places.getOrDefault(pool, 1) && taken.add(pool);
+    /** A pool that the settings no longer have gets one slot, in which its steps come to their end. */
+    public synchronized boolean tryAcquire(String pool) {
+        return taken.count(pool) < slots.getOrDefault(pool, 1) && taken.add(pool);
     }
 
     synchronized void release(String pool) {
         taken.remove(pool);
     }
 
-    /** Frees a place that was taken outside a pool's worker, and wakes one if steps have queued up meanwhile. */
-    public void giveBack(String pool, Ledger ledger) {
+    /** Frees a slot that was taken outside a pool's worker, and wakes one if steps have queued up meanwhile. */
+    public void releaseAndWake(String pool, Ledger ledger) {
         release(pool);
         if (ledger.read(tx -> tx.steps().nextReady(pool)).isPresent()) {
             ledger.change(tx -> tx.tasks().add(TaskQueue.Kind.POOL, pool));

@@ -3,7 +3,7 @@ package io.batchgate.gateway.pipeline.steps;
 import io.batchgate.gateway.config.LoadMode;
 import io.batchgate.gateway.config.SystemSettings;
 import io.batchgate.gateway.config.Target;
-import io.batchgate.gateway.ledger.Step;
+import io.batchgate.gateway.ledger.model.Step;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +37,7 @@ public final class StepPlans {
                 kind,
                 load.database() + "." + load.table(),
                 loadPool(load.database()),
-                load.mode() == LoadMode.APPEND ? null : load.tableKey());
+                load.mode().isOrdered() ? load.tableKey() : null);
     }
 
     public static String loadPool(String database) {

@@ -1,7 +1,7 @@
 package io.batchgate.gateway.pipeline.steps;
 
 import io.batchgate.gateway.ledger.LedgerTransaction;
-import io.batchgate.gateway.ledger.Step;
+import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.ledger.Subject;
 import io.batchgate.gateway.ledger.TrackedFile;
 import io.batchgate.naming.FilePath;
@@ -51,7 +51,7 @@ public final class StepSequence {
                 continue;
             }
             if (!step.current() && step.state() != Step.State.RUNNING) {
-                tx.steps().end(step.id(), Step.State.SKIPPED, "newer steps have taken its place", null);
+                tx.steps().end(step.id(), Step.State.SKIPPED, Message.of("pipeline.step-replaced"), null);
                 continue;
             }
             if (step.state() == Step.State.PENDING && step.approval() == Step.Approval.AWAITED) {
@@ -59,7 +59,7 @@ public final class StepSequence {
                         .end(
                                 step.id(),
                                 Step.State.HELD,
-                                "this is a correction, and the feed holds those; release it",
+                                Message.of("pipeline.correction-held"),
                                 null);
             } else if (!blocked && step.state() == Step.State.PENDING && !takenAtOnce.test(step)) {
                 tx.steps().makeDue(step);

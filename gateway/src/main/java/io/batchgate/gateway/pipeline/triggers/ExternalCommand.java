@@ -2,7 +2,7 @@ package io.batchgate.gateway.pipeline.triggers;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.batchgate.gateway.ledger.Step;
+import io.batchgate.gateway.ledger.model.Step;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -45,16 +45,16 @@ final class ExternalCommand {
                     .redirectOutput(output.toFile())
                     .start();
         } catch (IOException e) {
-            return new Step.Attempt(started, clock.instant(), null, String.valueOf(e.getMessage()));
+            return new Step.Attempt(started, clock.instant(), null, Message.from(e));
         }
         // From here on the command may have done its work, so no fault may pass as one to retry.
         try {
             process.getOutputStream().close();
             if (process.waitFor(timeout.toMillis(), TimeUnit.MILLISECONDS)) {
-                return new Step.Attempt(started, clock.instant(), process.exitValue(), tail(output));
+                return new Step.Attempt(started, clock.instant(), process.exitValue(), Message.from(tail(output)));
             }
             endTree(process, run);
-            return new Step.Attempt(started, clock.instant(), null, tail(output) + "\n(ended at its timeout)");
+            return new Step.Attempt(started, clock.instant(), null, Message.lines(List.of(tail(output), Message.of("pipeline.timed-out"))));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         } catch (InterruptedException e) {
@@ -64,13 +64,13 @@ final class ExternalCommand {
     }
 
     private static void endTree(Process process, String run) throws InterruptedException {
-        List<ProcessHandle> tree = family(process, run);
+        List<ProcessHandle> tree = processTree(process, run);
         tree.forEach(ProcessHandle::destroy);
         process.waitFor(GRACE.toMillis(), TimeUnit.MILLISECONDS);
-        Stream.concat(tree.stream(), family(process, run).stream()).forEach(ProcessHandle::destroyForcibly);
+        Stream.concat(tree.stream(), processTree(process, run).stream()).forEach(ProcessHandle::destroyForcibly);
     }
 
-    private static List<ProcessHandle> family(Process process, String run) {
+    private static List<ProcessHandle> processTree(Process process, String run) {
         return Stream.of(
                         Stream.of(process.toHandle()),
                         process.descendants(),

@@ -3,7 +3,7 @@ package io.batchgate.gateway.pipeline.triggers;
 import io.batchgate.gateway.config.Call;
 import io.batchgate.gateway.config.Target;
 import io.batchgate.gateway.ledger.Ledger;
-import io.batchgate.gateway.ledger.Step;
+import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.pipeline.steps.StepAction;
 import io.batchgate.gateway.store.Store;
 import io.batchgate.naming.FilePath;
@@ -28,19 +28,16 @@ public final class TriggerAction implements StepAction {
     public Outcome perform(Work work) throws IOException {
         Call call = callOf(work.step(), work.target());
         if (call == null) {
-            return Outcome.of(Step.State.SKIPPED, "the target no longer has this step");
+            return Outcome.of(Step.State.SKIPPED, Message.of("pipeline.step-removed"));
         }
         Placeholders placeholders = placeholders(work);
-        work.requireOwn();
-        CallRunner.Result result = caller.call(call, placeholders);
+        work.fence().check();
+        Outcome result = caller.call(call, placeholders);
         int attempts = ledger.write(tx -> {
-            tx.steps().addAttempt(work.step().id(), result.attempt());
+            tx.steps().addAttempt(work.step().id(), requireNonNull(result.attempt()));
             return tx.steps().attempts(work.step().id()).size();
         });
-        if (result.fault() == null) {
-            return Outcome.done(null);
-        }
-        return Outcome.of(attempts <= call.retries() ? Step.State.RETRYING : Step.State.FAILED, result.fault());
+        return result.state() == Step.State.FAILED && attempts <= call.retries() ? Outcome.of(Step.State.RETRYING, requireNonNull(result.message())) : result;
     }
 
     @Override

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.net.PercentEscaper;
 import com.google.common.xml.XmlEscapers;
 import io.batchgate.gateway.config.Call;
-import io.batchgate.gateway.ledger.Step;
+import io.batchgate.gateway.ledger.model.Step;
 import java.io.ByteArrayOutputStream;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -26,46 +26,26 @@ import tools.jackson.core.io.JsonStringEncoder;
 
 /** Makes one HTTP request, and keeps the start of its answer. It follows no redirect. */
 final class WebRequest {
-    private static final int KEPT_OUTPUT = 64 * 1024;
+    
     private static final UnaryOperator<String> IN_URL = new PercentEscaper("-._/", false)::escape;
-    private static final HttpClient CLIENT = HttpClient.newBuilder()
-            .version(HttpClient.Version.HTTP_1_1)
-            .connectTimeout(Duration.ofSeconds(30))
-            .build();
+    
 
     private WebRequest() {}
 
     static Step.Attempt send(Call.Http http, Placeholders placeholders, Duration timeout, Clock clock) {
         Instant started = clock.instant();
-        ByteArrayOutputStream answer = new ByteArrayOutputStream();
-        CompletableFuture<HttpResponse<Void>> response;
         try {
-            response = CLIENT.sendAsync(
-                    request(http, placeholders),
-                    HttpResponse.BodyHandlers.ofByteArrayConsumer(part -> part.ifPresent(
-                            bytes -> answer.write(bytes, 0, Math.min(bytes.length, KEPT_OUTPUT - answer.size())))));
-        } catch (IllegalArgumentException e) {
-            return new Step.Attempt(
-                    started, clock.instant(), null, "the URL or a header is not valid once it is filled in");
-        }
-        try {
-            int status = response.get(timeout.toMillis(), TimeUnit.MILLISECONDS).statusCode();
-            return new Step.Attempt(
-                    started, clock.instant(), status, answer.toString(UTF_8).replace('\0', ' '));
-        } catch (TimeoutException e) {
-            response.cancel(true);
-            return new Step.Attempt(started, clock.instant(), null, "(ended at its timeout)");
-        } catch (ExecutionException e) {
-            return new Step.Attempt(
-                    started, clock.instant(), null, http.name() + " could not be reached: " + e.getCause());
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new IllegalStateException("the gateway stopped waiting for the answer", e);
-        }
-    }
+HttpCall.Response response = send(http, placeholders, timeout);
+return new Step.Attempt(started, clock.instant(), response.status(), Message.from(response.body().replace('\0', ' ')));
+} catch (IllegalArgumentException e) {
+return new Step.Attempt(started, clock.instant(), null, Message.of("pipeline.invalid-request"));
+} catch (IOException e) {
+if (Thread.currentThread().isInterrupted()) { throw new IllegalStateException("the gateway stopped waiting for the answer", e); }
+return new Step.Attempt(started, clock.instant(), null, e instanceof HttpCall.TimedOutException ? Message.of("pipeline.timed-out") : Message.about(http.name(), e));
+}
+}
 
-    private static HttpRequest request(Call.Http http, Placeholders placeholders) {
-        HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(placeholders.fill(http.url(), IN_URL)));
+private static HttpCall.Response send(Call.Http http, Placeholders placeholders, Duration timeout) throws IOException {
         Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         headers.putAll(http.headers());
         String body = Objects.requireNonNullElse(http.body(), "");
@@ -74,12 +54,9 @@ final class WebRequest {
                     "Content-Type",
                     body.matches("(?s)\\s*(\\{\\s*\"|\\[).*") ? "application/json" : "text/plain; charset=UTF-8");
         }
-        headers.forEach((name, value) -> request.header(name, placeholders.fill(value)));
-        return request.method(
-                        http.method(),
-                        HttpRequest.BodyPublishers.ofString(
-                                placeholders.fill(body, escapeFor(headers.getOrDefault("Content-Type", "")))))
-                .build();
+        headers.replaceAll((name, value) -> placeholders.fill(value));
+String filled = placeholders.fill(body, escapeFor(headers.getOrDefault("Content-Type", "")));
+return HttpCall.send(http.method(), URI.create(placeholders.fill(http.url(), IN_URL)), headers, filled.getBytes(UTF_8), timeout);
     }
 
     private static UnaryOperator<String> escapeFor(String contentType) {

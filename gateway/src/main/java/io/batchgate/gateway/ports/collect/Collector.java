@@ -52,7 +52,7 @@ public final class Collector implements Runnable {
     private final Traffic traffic;
     private final Clock clock;
     private final PairFinder finder;
-    private final Map<String, String> faults = new HashMap<>();
+    private final Map<String, Message> faults = new HashMap<>();
 
     public Collector(
             SystemSettings system, Settings settings, Ledger ledger, Intake intake, Traffic traffic, Clock clock) {
@@ -95,10 +95,10 @@ public final class Collector implements Runnable {
         try (Endpoint endpoint = Endpoints.open(far)) {
             visit.make(endpoint);
             faults.remove(subject);
-            traffic.activityLog().endpointAnswered(far.name());
+            traffic.contacted(far.name(), null);
         } catch (IOException e) {
-            String fault = String.valueOf(e.getMessage());
-            traffic.activityLog().endpointFailed(far.name(), fault);
+            Message fault = Message.from(e);
+            traffic.contacted(far.name(), fault);
             if (!fault.equals(faults.put(subject, fault))) {
                 LOG.warn("Collecting for {} from {}: {}", system, far.name(), fault);
             }
@@ -144,29 +144,29 @@ public final class Collector implements Runnable {
         }
     }
 
-    /** Comes in under a temporary name that is tied to the remote content, so that a cut one is resumed. */
+    /** Comes in under a temporary name that is tied to the remote content, so that an interrupted one is resumed. */
     private boolean fetch(Endpoint endpoint, RemotePair pair, RemoteFile half) throws IOException {
         String name = pair.nameOf(half);
         String draft = pair.path().folder() + "/." + half.name() + "." + RemotePair.stamp(half);
         intake.requireRoomFor(half.size(), half.equals(pair.control()));
         Sender sender = Sender.onBehalfOf(system);
-        UploadHandle receiver = intake.open(sender, draft, WriteMode.KEEP);
+        UploadHandle handle = intake.open(sender, draft, WriteMode.KEEP);
         try {
-            if (receiver.size() < half.size()) {
-                try (InputStream content = endpoint.read(name, receiver.size());
+            if (handle.size() < half.size()) {
+                try (InputStream content = endpoint.read(name, handle.size());
                         Meters.Meter meter = traffic.atEndpoint(Transfer.Kind.COLLECT, system, far.name(), name)) {
                     meter.expect(half.size());
-                    new MeteredUpload(receiver, meter).append(content);
+                    new MeteredUpload(handle, meter).append(content);
                 }
             }
-            if (receiver.size() != half.size() || !isUnchanged(endpoint, pair)) {
+            if (handle.size() != half.size() || !isUnchanged(endpoint, pair)) {
                 intake.delete(sender, draft);
                 return false;
             }
-            receiver.setModified(half.modified());
-            receiver.finish();
+            handle.setModified(half.modified());
+            handle.finish();
         } finally {
-            receiver.cut();
+            handle.abort();
         }
         intake.rename(sender, draft, name);
         ledger.change(tx -> tx.collected().record(system, name, RemotePair.stamp(half)));

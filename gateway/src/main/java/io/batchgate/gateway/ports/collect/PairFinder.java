@@ -44,7 +44,9 @@ final class PairFinder {
     private final Set<String> reported = new HashSet<>();
     private Instant nextFullScan = Instant.MIN;
 
-    PairFinder(SystemSettings system, Feeds feeds, Intake intake, Clock clock) {
+    private record Admitted(RemoteFile file, @Nullable Wrappers wrappers) {}
+
+PairFinder(SystemSettings system, Feeds feeds, Intake intake, Clock clock) {
         this.system = system;
         this.feeds = feeds;
         this.intake = intake;
@@ -52,7 +54,7 @@ final class PairFinder {
     }
 
     /**
-     * Lists the folders. Years of old ones would take long on a thin line, so those that look untouched are listed only
+     * Lists the folders. Years of old ones would take long on a slow connection, so those that look untouched are listed only
      * hourly: a folder's time does not show every change below it.
      */
     List<RemotePair> list(Endpoint endpoint, Instant since) throws IOException {
@@ -105,7 +107,7 @@ final class PairFinder {
                     String suffix = feed.names().controlSuffix();
                     if (data.isPresent() && suffix != null) {
                         endpoint.stat(folder + "/" + name + suffix).ifPresent(found::add);
-                        endpoint.stat(folder + "/" + name.substring(0, name.indexOf('.')) + suffix)
+                        endpoint.stat(folder + "/" + DataName.withoutEndings(name) + suffix)
                                 .ifPresent(found::add);
                     }
                 }
@@ -125,8 +127,8 @@ final class PairFinder {
 
     /** Of several names for one path, the newest data counts. */
     private Collection<RemotePair> pairUp(String folder, List<RemoteFile> files) {
-        Map<FilePath, RemoteFile> data = new LinkedHashMap<>();
-        Map<FilePath, List<RemoteFile>> controls = new HashMap<>();
+        Map<FilePath, Admitted> data = new LinkedHashMap<>();
+        Map<FilePath, List<Admitted>> controls = new HashMap<>();
         for (RemoteFile file : files.stream()
                 .filter(each -> !each.folder())
                 .sorted(Comparator.comparing(RemoteFile::modified))
@@ -134,10 +136,10 @@ final class PairFinder {
             try {
                 UploadName name = intake.admit(system.code(), folder + "/" + file.name());
                 if (name instanceof UploadName.Data found) {
-                    data.put(found.data().path(), file);
+                    data.put(found.data().path(), new Admitted(file, found.data().wrappers()));
                 } else if (name instanceof UploadName.Control found) {
                     controls.computeIfAbsent(found.path(), path -> new ArrayList<>())
-                            .add(0, file);
+                            .add(0, new Admitted(file, found.wrappers()));
                 }
             } catch (RefusedException refusal) {
                 if (reported.add(folder + "/" + file.name())) {
@@ -148,10 +150,10 @@ final class PairFinder {
         List<RemotePair> pairs = new ArrayList<>();
         data.forEach((path, file) -> {
             Optional<RemoteFile> control = controls.getOrDefault(path, List.of()).stream()
-                    .filter(each -> Pairing.namesFit(each.name(), file.name()))
+                    .filter(each -> Pairing.fits(each.wrappers(), file.wrappers())).map(Admitted::file)
                     .findFirst();
             if (control.isPresent() || feeds.of(path).orElseThrow().definition().control() == null) {
-                pairs.add(new RemotePair(path, file, control.orElse(null)));
+                pairs.add(new RemotePair(path, file.file(), control.orElse(null)));
             }
         });
         return pairs;

@@ -46,9 +46,9 @@ public record SyncRun(
         List<String> endpoints = Stream.of(sync.from().endpoint(), sync.to().endpoint())
                 .filter(Objects::nonNull)
                 .toList();
-        AtomicReference<List<String>> reported = new AtomicReference<>(List.of());
+        AtomicReference<List<Message>> reported = new AtomicReference<>(List.of());
         return () -> {
-            List<String> faults;
+            List<Message> faults;
             try (Meters.Meter meter =
                     traffic.meters().begin(Transfer.Kind.SYNC, String.join(", ", endpoints), name, throttle)) {
                 FolderSync.Result result = run.run(new FolderSync.Listener() {
@@ -67,15 +67,9 @@ public record SyncRun(
                     LOG.info("Sync {}: copied {} files and deleted {}", name, result.copied(), result.deleted());
                 }
             } catch (IOException e) {
-                faults = List.of(String.valueOf(e.getMessage()));
+                faults = List.of(Message.from(e));
             }
-            for (String endpoint : endpoints) {
-                if (faults.isEmpty()) {
-                    traffic.activityLog().endpointAnswered(endpoint);
-                } else {
-                    traffic.activityLog().endpointFailed(endpoint, "sync " + name + ": " + faults.get(0));
-                }
-            }
+            for (String endpoint : endpoints) { traffic.contacted(endpoint, faults.isEmpty() ? null : Message.of("ports.sync-fault", name, faults.get(0))); }
             if (!faults.equals(reported.getAndSet(faults))) {
                 faults.forEach(fault -> LOG.warn("Sync {}: {}", name, fault));
             }

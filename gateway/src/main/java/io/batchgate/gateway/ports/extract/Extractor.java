@@ -63,7 +63,7 @@ public final class Extractor implements JobSteps.Extraction {
     public static void request(LedgerTransaction tx, Feed feed, LocalDate date) {
         tx.jobRuns().add(feed.id(), date, "");
         tx.jobRuns().wake(feed.id());
-        announce(tx, feed, date, "it is being extracted", false);
+        announce(tx, feed, date, Message.of("ports.extracting"), false);
     }
 
     /**
@@ -98,7 +98,7 @@ public final class Extractor implements JobSteps.Extraction {
     }
 
     @Override
-    public JobSteps.Result extract(String id, LocalDate date) throws IOException {
+    public Outcome extract(String id, LocalDate date) throws IOException {
         Feed feed = settings.get().feeds().byId(id).orElseThrow();
         store.requireSpace();
         Path file = Files.createTempFile(store.scratch(), "extract", null);
@@ -107,13 +107,13 @@ public final class Extractor implements JobSteps.Extraction {
             for (String target : feed.names().targets()) {
                 drop(file, feed.expectedPath(date, target));
             }
-            return new JobSteps.Result(null, null, false);
+            return Outcome.done(null);
         } catch (WarehouseException e) {
-            return failed(feed, date, String.valueOf(e.getMessage()), e.isTransient());
+            return failed(feed, date, Outcome.of(e));
         } catch (UnwritableException | RefusedException e) {
-            return failed(feed, date, String.valueOf(e.getMessage()), false);
+            return failed(feed, date, Outcome.of(Step.State.FAILED, Message.from(e)));
         } catch (IOException e) {
-            return failed(feed, date, "the gateway had a fault: " + e.getMessage(), true);
+            return failed(feed, date, Outcome.of(e));
         } finally {
             Files.deleteIfExists(file);
         }
@@ -130,7 +130,7 @@ public final class Extractor implements JobSteps.Extraction {
                     extract.sinceColumn(),
                     feed.schedule().before(date).plusDays(1),
                     date);
-            warehouses.named(extract.database()).extract(selection, new QuerySink() {
+            warehouses.named(extract.database()).queries().extract(selection, new QuerySink() {
                 @Override
                 public void columns(List<String> names) {}
 
@@ -143,34 +143,27 @@ public final class Extractor implements JobSteps.Extraction {
     }
 
     private void drop(Path file, FilePath path) throws IOException {
-        UploadHandle receiver =
+        UploadHandle handle =
                 intake.open(Sender.onBehalfOf(path.folder().source()), path.toString(), WriteMode.REPLACE);
         try (HashingInputStream content = new HashingInputStream(Hashing.sha256(), Files.newInputStream(file))) {
-            receiver.append(content);
-            receiver.vouch(content.hash().toString());
-            receiver.finish();
+            handle.append(content);
+            handle.vouch(content.hash().toString());
+            handle.finish();
         } finally {
-            receiver.cut();
+            handle.abort();
         }
     }
 
-    private JobSteps.Result failed(Feed feed, LocalDate date, String fault, boolean passing) {
-        ledger.change(tx -> announce(
-                tx,
-                feed,
-                date,
-                (passing ? "the extract is being retried: " : "the extract has failed: ") + fault,
-                !passing));
-        return new JobSteps.Result(null, fault, passing);
-    }
+    private Outcome failed(Feed feed, LocalDate date, Outcome outcome) {
+boolean failed = outcome.state() == Step.State.FAILED;
+Message notice = Message.of(failed ? "ports.extract-failed" : "ports.extract-retried", outcome.message());
+ledger.change(tx -> announce(tx, feed, date, notice, failed));
+return outcome;
+}
 
-    private static void announce(LedgerTransaction tx, Feed feed, LocalDate date, String message, boolean failed) {
+    private static void announce(LedgerTransaction tx, Feed feed, LocalDate date, Message message, boolean failed) {
         for (String target : feed.names().targets()) {
-            TrackedFile file = tx.files().track(feed.expectedPath(date, target), feed.id());
-            if (!message.equals(file.notice())) {
-                tx.files().setNotice(file.id(), message, failed);
-                tx.history().add(file, message);
-            }
+            tx.lifecycle().setNotice(tx.files().track(feed.expectedPath(date, target), feed.id()), message, failed);
         }
     }
 }

@@ -59,10 +59,9 @@ public final class AccessControl {
     public synchronized Place enter(String system, InetAddress client) throws RefusedException {
         int limit = limits().connections();
         if (connections.count(system) >= limit) {
-            String reason = system + " already has " + limit
-                    + " connections, the gateway's limit 'connections'; close one first";
+            Message reason = Message.of("ports.too-many-connections", system, limit);
             activityLog().noteOnce(AuditEntry.Kind.REFUSAL, system, client.getHostAddress(), reason);
-            throw RefusedException.passing(reason);
+            throw RefusedException.temporary(reason);
         }
         activityLog().systemCame(system, client.getHostAddress());
         return take(connections, system);
@@ -72,13 +71,17 @@ public final class AccessControl {
     public synchronized Place holdOpen(String system) throws RefusedException {
         int limit = Math.max(OPEN_FILES, OPEN_FILES_FOR_A_CONNECTION * limits().connections());
         if (openFiles.count(system) >= limit) {
-            throw RefusedException.passing(
-                    system + " has " + limit + " files open over its connections; close some first");
+            throw RefusedException.temporary(
+                    Message.of("ports.too-many-open-files", system, limit));
         }
         return take(openFiles, system);
     }
 
-    public Limits limits() {
+    public Language language() { return context.settings().get().language(); }
+
+public Language language(String system) { return context.settings().get().languageOf(system); }
+
+public Limits limits() {
         return context.settings().get().limits();
     }
 

@@ -6,52 +6,52 @@ import java.io.IOException;
 import java.time.Instant;
 
 /** An upload that keeps to its bandwidth, and shows among the transfers until it ends. */
-public record MeteredUpload(UploadHandle receiver, Meters.Meter meter) implements UploadHandle {
+public record MeteredUpload(UploadHandle handle, Meters.Meter meter) implements UploadHandle {
     @Override
     public void write(long offset, byte[] bytes, int start, int length) throws IOException {
         meter.pass(offset, length);
-        receiver.write(offset, bytes, start, length);
+        handle.write(offset, bytes, start, length);
     }
 
     @Override
     public long size() {
-        return receiver.size();
+        return handle.size();
     }
 
     @Override
     public void setSize(long size) throws IOException {
-        if (size > receiver.size()) {
+        if (size > handle.size()) {
             meter.expect(size);
         }
-        receiver.setSize(size);
+        handle.setSize(size);
     }
 
     @Override
     public void setModified(Instant time) {
-        receiver.setModified(time);
+        handle.setModified(time);
     }
 
     @Override
     public void vouch(String sha256) {
-        receiver.vouch(sha256);
+        handle.vouch(sha256);
     }
 
     @Override
     public void sync() throws IOException {
-        receiver.sync();
+        handle.sync();
     }
 
     @Override
     public void finish() throws IOException {
         try (meter) {
-            receiver.finish();
+            handle.finish();
         }
     }
 
     @Override
-    public void cut() {
+    public void abort() {
         try (meter) {
-            receiver.cut();
+            handle.abort();
         }
     }
 }

@@ -24,7 +24,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** {@code /receipts}: a receipt, and any rejects, for each file that a system has sent. It mirrors its own folders. */
-record ReceiptView(SourceView own, Ledger ledger, Store store, Feeds feeds, Clock clock) implements View {
+record ReceiptView(SourceView own, Ledger ledger, BlobStore blobs, Feeds feeds, Language language, Clock clock) implements View {
     private static final String ROOT = "receipts";
     private static final String RECEIPT = ".json";
     private static final String REJECTS = ".rejects";
@@ -82,11 +82,11 @@ record ReceiptView(SourceView own, Ledger ledger, Store store, Feeds feeds, Cloc
         List<Entry> entries = new ArrayList<>();
         for (Report report : reports) {
             String name = report.file().path().fileName();
-            entries.add(Entry.ofBytes(name + RECEIPT, ReceiptJson.toBytes(report.receipt()), report.changed()));
+            entries.add(Entry.ofBytes(name + RECEIPT, ReceiptJson.toBytes(report.receipt(), language), report.changed()));
             if (report.rejects().isPresent()) {
                 Blob blob = report.rejects().get();
                 entries.add(new Entry(
-                        name + REJECTS, store.size(blob), report.changed(), () -> FileChannel.open(store.path(blob))));
+                        name + REJECTS, blobs.size(blob), report.changed(), () -> blobs.channel(blob)));
             }
         }
         return entries;

@@ -72,11 +72,11 @@ record SourceView(String system, String source, SourceNames names, LocalDate tod
         Blob blob = upload.blob();
         return new Entry(
                 upload.name(),
-                upload.intactSize(store),
+                upload.intactSize(store.spool()),
                 upload.modified(),
                 () -> blob == null
                         ? new SeekableInMemoryByteChannel(
                                 ledger.<byte[]>read(tx -> tx.uploads().content(upload.id())))
-                        : FileChannel.open(store.path(blob)));
+                        : upload.state() == Upload.State.CLOSED ? store.blobs().channel(blob) : store.spool().channel(blob));
     }
 }

@@ -26,7 +26,7 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /** The accepted files that are addressed to a system, each with a control file that the gateway writes. */
-record TargetView(String system, Feeds feeds, Ledger ledger, Store store) implements View {
+record TargetView(String system, Feeds feeds, Ledger ledger, BlobStore blobs) implements View {
     private static final String CONTROL_SUFFIX = ".ok";
 
     @Override
@@ -137,10 +137,10 @@ record TargetView(String system, Feeds feeds, Ledger ledger, Store store) implem
         if (!Objects.equals(file.fetchedId(), version.id())) {
             ledger.change(tx -> {
                 tx.files().setFetched(file.id(), version.id());
-                tx.history().add(file, system + " began to fetch version " + version.number());
+                tx.history().add(file, Message.of("ports.fetch-started", system, version.number()));
             });
         }
-        return FileChannel.open(store.path(requireNonNull(version.content()).blob()));
+        return blobs.channel(requireNonNull(version.content()).blob());
     }
 
     private static byte[] control(Version version, StoredBlob content) {

@@ -85,18 +85,18 @@ public final class Tree {
         // A system that has been taken out of the settings writes nothing more.
         sources();
         intake.refuseIfStopping(system, path.toString());
-        UploadHandle receiver = intake.open(sender, path.toString(), mode);
-        return new MeteredUpload(receiver, meter(Transfer.Kind.UPLOAD, path));
+        UploadHandle handle = intake.open(sender, path.toString(), mode);
+        return new MeteredUpload(handle, meter(Transfer.Kind.UPLOAD, path));
     }
 
     /** Opens a file that {@link #find} gave. Unless it is a receipt, which senders poll, the audit trail has it first. */
     public Download read(TreePath path, Entry entry) throws IOException {
         if (entry.body() == null) {
-            throw new IOException("this is a folder");
+            throw new MessageIOException(Message.of("ports.is-folder"));
         }
         if (!ReceiptView.isReceipt(path)) {
             ledger.change(tx -> tx.audit()
-                    .add(AuditEntry.Kind.DOWNLOAD, system, address, path.toString(), entry.size() + " bytes"));
+                    .add(AuditEntry.Kind.DOWNLOAD, system, address, path.toString(), Message.of("intake.bytes", entry.size())));
         }
         SeekableByteChannel content = entry.body().open();
         Meters.Meter meter = meter(Transfer.Kind.DOWNLOAD, path);
@@ -105,14 +105,14 @@ public final class Tree {
     }
 
     /** Puts a request that failed into the audit trail. */
-    public void noteRefusal(@Nullable TreePath path, String reason) {
+    public void noteRefusal(@Nullable TreePath path, Message reason) {
         traffic.activityLog()
                 .note(AuditEntry.Kind.REFUSAL, system, address, path == null ? null : path.toString(), reason);
     }
 
     public void rename(TreePath from, TreePath to) throws IOException {
         if (find(from).isFolder() || !intake.has(system, from.toString())) {
-            throw RefusedException.notAllowed("a system can rename only its own uploads");
+            throw RefusedException.notAllowed(Message.of("ports.rename-foreign"));
         }
         intake.rename(sender, from.toString(), to.toString());
     }
@@ -125,7 +125,7 @@ public final class Tree {
         }
         if (targetView().file(path.folder(), path.name()).isEmpty()) {
             throw RefusedException.notAllowed(
-                    find(path).isFolder() ? "this is a folder" : "receipts cannot be deleted");
+                    find(path).isFolder() ? Message.of("ports.is-folder") : Message.of("ports.receipt-delete"));
         }
         targetView().hide(path.folder(), path.name());
     }
@@ -140,7 +140,7 @@ public final class Tree {
     /** Succeeds for a folder with no files, which is then still there. */
     public void removeFolder(TreePath path) throws IOException {
         if (!list(path).stream().allMatch(Entry::isFolder)) {
-            throw RefusedException.notAllowed("the folder is not empty");
+            throw RefusedException.notAllowed(Message.of("ports.folder-not-empty"));
         }
     }
 
@@ -149,7 +149,10 @@ public final class Tree {
         intake.setModified(system, path.toString(), time);
     }
 
-    public Clock clock() {
+    /** The language in which this system is answered. */
+public Language language() { return settings.get().languageOf(system); }
+
+public Clock clock() {
         return clock;
     }
 
@@ -162,8 +165,8 @@ public final class Tree {
             try {
                 intake.admitFolder(system, path.toString());
             } catch (RefusedException refusal) {
-                noteRefusal(path, String.valueOf(refusal.getMessage()));
-                return new NoSuchFileException(path.toString(), null, refusal.getMessage());
+                noteRefusal(path, Message.from(refusal));
+                return new MissingFileException(path, refusal.message());
             }
         }
         return new NoSuchFileException(path.toString());
@@ -182,7 +185,7 @@ public final class Tree {
     private List<String> sources() throws RefusedException {
         SystemSettings login = settings.get().systems().get(system);
         if (login == null) {
-            throw RefusedException.notAllowed(system + " is no longer in the gateway's settings");
+            throw RefusedException.notAllowed(Message.of("ports.system-removed", system));
         }
         return login.sources();
     }
@@ -193,13 +196,13 @@ public final class Tree {
             SourceView uploads = new SourceView(
                     system, source, settings.get().feeds().namesOf(source), LocalDate.now(clock), ledger, store);
             views.add(uploads);
-            views.add(new ReceiptView(uploads, ledger, store, settings.get().feeds(), clock));
+            views.add(new ReceiptView(uploads, ledger, store.blobs(), settings.get().feeds(), language(), clock));
         }
         views.add(targetView());
         return views;
     }
 
     private TargetView targetView() {
-        return new TargetView(system, settings.get().feeds(), ledger, store);
+        return new TargetView(system, settings.get().feeds(), ledger, store.blobs());
     }
 }

@@ -46,7 +46,8 @@ public final class DataCopy {
     private final LedgerSettings from;
     private final LedgerSettings to;
 
-    private final Store target;
+    private final BlobStore source;
+private final Store target;
     private final Clock clock;
     /** A fingerprint of each file that has been copied, so that a million of them take little memory. */
     private final Set<Long> copied = new HashSet<>();
@@ -56,7 +57,8 @@ public final class DataCopy {
         this.from = from;
         this.to = LedgerSettings.inside(data);
         this.clock = clock;
-        to.makeData();
+        this.source = new LocalBlobStore(from.data(), () -> 0);
+to.makeData();
 
         this.target = new Store(data, "copy", () -> 0, clock);
     }
@@ -73,38 +75,39 @@ public final class DataCopy {
 
     private StoreReport run(IOConsumer<Path> takeSnapshot) throws IOException {
         copyHostKeys();
-        Set<StoredFiles.Held> failedBefore = Set.of();
+        Set<StoredFiles.StoredFile> failedBefore = Set.of();
         for (int round = 0; round < MOST_ROUNDS; round++) {
             target.clearScratch("copy");
             LedgerSettings snapshot = LedgerSettings.inside(target.scratch());
             takeSnapshot.accept(snapshot.file());
+// A backup may be in an older format.
+Ledger.migrate(snapshot);
             Ledger ledger = Ledger.attach(snapshot, clock).orElseThrow();
-            Map<StoredFiles.Held, String> failed = copyFiles(ledger);
+            Map<StoredFiles.StoredFile, Message> failed = copyFiles(ledger);
             if (failedBefore.containsAll(failed.keySet())) {
                 StoreReport report = finish(ledger, List.copyOf(failed.values()));
                 try (FileChannel channel = FileChannel.open(snapshot.file())) {
                     channel.force(true);
                 }
                 Files.move(snapshot.file(), to.file(), StandardCopyOption.ATOMIC_MOVE);
-                Store.syncFolder(to.data());
+                Folders.sync(to.data());
                 target.clearScratch("copy");
                 return report;
             }
             failedBefore = failed.keySet();
         }
-        throw new IOException(
-                "files kept leaving the store faster than they could be copied; try again at a quieter time");
+        throw new MessageIOException(Message.of("service.backup-too-busy"));
     }
 
-    private Map<StoredFiles.Held, String> copyFiles(Ledger snapshot) throws IOException {
-        Map<StoredFiles.Held, String> failed = new LinkedHashMap<>();
+    private Map<StoredFiles.StoredFile, Message> copyFiles(Ledger snapshot) throws IOException {
+        Map<StoredFiles.StoredFile, Message> failed = new LinkedHashMap<>();
         for (String day : snapshot.read(tx -> tx.storedFiles().days())) {
-            for (StoredFiles.Held held : snapshot.read(tx -> tx.storedFiles().starting(day + "/"))) {
+            for (StoredFiles.StoredFile expected : snapshot.read(tx -> tx.storedFiles().starting(day + "/"))) {
                 long fingerprint = Hashing.sha256()
-                        .hashString(held.blob().name() + held.sha256(), UTF_8)
+                        .hashString(expected.blob().name() + expected.sha256(), UTF_8)
                         .asLong();
                 if (!copied.contains(fingerprint)) {
-                    copy(held).ifPresentOrElse(fault -> failed.put(held, fault), () -> copied.add(fingerprint));
+                    copy(expected).ifPresentOrElse(fault -> failed.put(expected, fault), () -> copied.add(fingerprint));
                 }
             }
         }
@@ -112,36 +115,33 @@ public final class DataCopy {
     }
 
     /** Returns what is wrong with the original. A fault of the copy's disk is thrown. */
-    private Optional<String> copy(StoredFiles.Held held) throws IOException {
+    private Optional<Message> copy(StoredFiles.StoredFile expected) throws IOException {
         StoredBlob stored;
-        try (InputStream content = Files.newInputStream(Store.pathIn(from.data(), held.blob()));
-                BlobWriter writer = target.create(held.blob())) {
-            IOUtils.copy(content, writer.appender(), 1 << 18);
-            stored = writer.finish();
+        try (InputStream content = source.open(expected.blob())) { stored = target.blobs().put(expected.blob(), content);
         } catch (NoSuchFileException e) {
-            return Optional.of(StoreCheck.describe(held, e));
+            return Optional.of(StoreCheck.describe(expected, e));
         }
         try {
-            StoreCheck.require(held, stored.bytes(), stored.sha256());
+            StoreCheck.require(expected, stored.bytes(), stored.sha256());
             return Optional.empty();
         } catch (IOException e) {
-            return Optional.of(StoreCheck.describe(held, e));
+            return Optional.of(StoreCheck.describe(expected, e));
         }
     }
 
     /** Forgets the uploads that were never acknowledged, and deletes what only an earlier snapshot named. */
-    private StoreReport finish(Ledger snapshot, List<String> faults) throws IOException {
+    private StoreReport finish(Ledger snapshot, List<Message> faults) throws IOException {
         snapshot.change(tx -> tx.uploads().unfinishedBefore(Instant.ofEpochMilli(Long.MAX_VALUE)).stream()
                 .filter(upload -> upload.state() != Upload.State.CLOSED)
                 .forEach(new UploadRemoval(tx, target)::remove));
         LongSummaryStatistics kept = new LongSummaryStatistics();
-        for (String day : target.days()) {
+        for (String day : target.blobs().days()) {
             Set<Blob> wanted = snapshot.read(tx -> tx.storedFiles().starting(day + "/")).stream()
-                    .map(StoredFiles.Held::blob)
+                    .map(StoredFiles.StoredFile::blob)
                     .collect(Collectors.toSet());
-            for (Blob blob : target.blobsOf(day)) {
+            for (Blob blob : target.blobs().blobsOf(day)) {
                 if (wanted.contains(blob)) {
-                    kept.accept(target.size(blob));
+                    kept.accept(target.blobs().size(blob));
                 } else {
                     target.remove(blob);
                 }

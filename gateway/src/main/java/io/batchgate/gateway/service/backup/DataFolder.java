@@ -21,7 +21,7 @@ public final class DataFolder {
                 settings.data().resolve("gateway.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
         if (lock.tryLock() == null) {
             lock.close();
-            throw new IOException("another gateway is already serving " + settings.data());
+            throw new MessageIOException(Message.of("service.folder-locked", settings.data()));
         }
         return lock;
     }
@@ -30,8 +30,7 @@ public final class DataFolder {
     public static void requireNotLeftBehind(Home home, LedgerSettings settings) throws IOException {
         Path old = LedgerSettings.inside(home.data()).file();
         if (Files.exists(old) && !(Files.exists(settings.data()) && Files.isSameFile(home.data(), settings.data()))) {
-            throw new SettingsException("'data' is " + settings.data() + ", but " + home.data()
-                    + " still has a ledger; move what is in that folder there");
+            throw new SettingsException(Message.of("service.ledger-left-behind", settings.data(), home.data()));
         }
     }
 }

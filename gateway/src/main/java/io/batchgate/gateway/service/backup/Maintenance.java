@@ -32,7 +32,7 @@ public record Maintenance(Home home, Map<String, String> environment, Actor acto
 
     public StoreReport verify(boolean quick) throws IOException {
         LedgerSettings settings = settings().ledger();
-        return new StoreCheck(existing(settings), new Store(settings.data(), "verify", () -> 0, clock)).run(quick);
+        return new StoreCheck(existing(settings), new LocalBlobStore(settings.data(), () -> 0)).run(quick);
     }
 
     /** Writes the settings, and under {@code data} the ledger as of one moment with all that it names. */
@@ -41,14 +41,14 @@ public record Maintenance(Home home, Map<String, String> environment, Actor acto
         Ledger ledger = existing(settings);
         Home backup = new Home(folder);
         if (backup.folder().startsWith(settings.data())) {
-            throw new SettingsException("a backup cannot lie in the data folder " + settings.data());
+            throw new SettingsException(Message.of("service.backup-in-data", settings.data()));
         }
-        requireEmpty(backup.folder(), "name a new folder for each backup");
+        requireEmpty(backup.folder(), Message.of("service.backup-not-empty", backup.folder()));
         // The settings hold secrets too.
         LedgerSettings.inside(backup.folder()).makeData();
         copySettings(home, settings.data(), backup);
         StoreReport report = new DataCopy(settings, backup.data(), clock).ofLiveData();
-        ledger.change(tx -> actor.audit(tx, null, "made a backup in " + backup.folder()));
+        ledger.change(tx -> actor.audit(tx, null, Message.of("service.audit-backup", backup.folder())));
         return report;
     }
 
@@ -58,14 +58,14 @@ public record Maintenance(Home home, Map<String, String> environment, Actor acto
         LedgerSettings kept = LedgerSettings.inside(backup.data());
         if (!Files.isRegularFile(kept.file())) {
             throw new SettingsException(
-                    backup.folder() + " is no backup, or one that was not finished: it lacks data/ledger.db");
+                    Message.of("service.not-a-backup", backup.folder()));
         }
         if (Files.notExists(home.settingsFile())) {
             copySettings(backup, backup.data(), home);
         }
         Catalog catalog = Catalog.read(settings().withoutSecrets());
         LedgerSettings settings = settings().ledger();
-        requireEmpty(settings.data(), "move it away first, so that nothing in it is lost");
+        requireEmpty(settings.data(), Message.of("service.data-not-empty", settings.data()));
         if (settings.isApart()) {
             LedgerCopy.requireEmpty(settings);
         }
@@ -74,7 +74,7 @@ public record Maintenance(Home home, Map<String, String> environment, Actor acto
             List<String> paused;
             try (Ledger ledger = Ledger.open(LedgerSettings.inside(settings.data()), clock)) {
                 paused = ledger.write(tx -> {
-                    actor.audit(tx, null, "restored the backup in " + backup.folder());
+                    actor.audit(tx, null, Message.of("service.audit-restore", backup.folder()));
                     return new RestoreReview(tx, catalog, actor).pauseAll();
                 });
             }
@@ -87,21 +87,20 @@ public record Maintenance(Home home, Map<String, String> environment, Actor acto
     }
 
     /** Copies the ledger in the data folder into the empty one that the settings name, and returns a line for people. */
-    public String moveLedger() throws IOException {
+    public Message moveLedger() throws IOException {
         LedgerSettings settings = settings().ledger();
         if (!settings.isApart()) {
             throw new SettingsException(
-                    "first set 'ledger: { url, user, password }' in batchgate.yaml to where it is to go");
+                    Message.of("service.no-move-target"));
         }
         DataFolder.requireNotLeftBehind(home, settings);
         if (Files.notExists(LedgerSettings.inside(settings.data()).file())) {
-            throw new NothingToDoException(settings.data() + " has no ledger to move");
+            throw new NothingToDoException(Message.of("service.no-ledger-to-move", settings.data()));
         }
         try (Closeable lock = DataFolder.lock(settings)) {
             long rows = move(settings);
-            existing(settings).change(tx -> actor.audit(tx, null, "moved the ledger"));
-            return "The ledger's " + rows + " rows have moved. The old file is " + movedFile(settings)
-                    + ", and can be deleted.";
+            existing(settings).change(tx -> actor.audit(tx, null, Message.of("service.audit-move")));
+            return Message.of("service.ledger-moved", rows, movedFile(settings));
         }
     }
 
@@ -124,13 +123,12 @@ public record Maintenance(Home home, Map<String, String> environment, Actor acto
 
     private Ledger existing(LedgerSettings settings) {
         return Ledger.attach(settings, clock)
-                .orElseThrow(
-                        () -> new NothingToDoException("this home has no ledger yet; start 'batchgate serve' once"));
+                .orElseThrow(NothingToDoException::noLedger);
     }
 
-    private static void requireEmpty(Path folder, String advice) throws IOException {
+    private static void requireEmpty(Path folder, Message refusal) throws IOException {
         if (Files.exists(folder) && !PathUtils.isEmptyDirectory(folder)) {
-            throw new SettingsException(folder + " is not empty; " + advice);
+            throw new SettingsException(refusal);
         }
     }
 

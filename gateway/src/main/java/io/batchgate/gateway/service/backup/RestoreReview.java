@@ -40,7 +40,7 @@ record RestoreReview(LedgerTransaction tx, Catalog catalog, Actor actor) {
                 .map(Feed::id)
                 .collect(Collectors.toCollection(TreeSet::new));
         tx.jobRuns().unsettled().forEach(run -> unfinished.add(run.job()));
-        unfinished.addAll(tx.jobRuns().awaitingLook());
+        unfinished.addAll(tx.jobRuns().awaitingWorker());
         for (int before = -1; before < unfinished.size(); ) {
             before = unfinished.size();
             catalog.jobs().all().stream()
@@ -50,9 +50,9 @@ record RestoreReview(LedgerTransaction tx, Catalog catalog, Actor actor) {
         List<String> doubtful = unfinished.stream()
                 .filter(id -> calls(id).anyMatch(call -> !call.idempotent()))
                 .toList();
-        Actor restorer =
-                new Actor(actor.name(), null, "restored from a backup, after which its unfinished steps may have run");
-        doubtful.forEach(new DateInterventions(tx, catalog, restorer)::pause);
+        
+Message reason = Message.of("service.paused-after-restore", actor.name());
+        for (String id : doubtful) { Subject subject = Subject.of(catalog.feeds(), id); tx.overrides().pause(subject); tx.overrides().record(subject, reason); }
         return doubtful;
     }
 

@@ -20,61 +20,58 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Compares the store with the ledger. It changes nothing, and gateways may go on working. */
-public record StoreCheck(Ledger ledger, Store store) {
+public record StoreCheck(Ledger ledger, BlobStore store) {
     /** Takes {@code quick} as whether sizes are enough. Otherwise every byte is read. */
     public StoreReport run(boolean quick) throws IOException {
         Set<String> days = new TreeSet<>(store.days());
         days.addAll(ledger.read(tx -> tx.storedFiles().days()));
         LongSummaryStatistics good = new LongSummaryStatistics();
-        List<String> faults = new ArrayList<>();
+        List<Message> faults = new ArrayList<>();
         List<String> unknown = new ArrayList<>();
         for (String day : days) {
             List<Blob> onDisk = store.blobsOf(day);
-            for (StoredFiles.Held held : ledger.read(tx -> tx.storedFiles().starting(day + "/"))) {
+            for (StoredFiles.StoredFile expected : ledger.read(tx -> tx.storedFiles().starting(day + "/"))) {
                 try {
-                    good.accept(check(held, quick));
+                    good.accept(check(expected, quick));
                 } catch (IOException e) {
                     // A gateway may have replaced or removed it since the ledger was read.
-                    if (ledger.read(tx -> tx.storedFiles().starting(held.blob().name()))
-                            .contains(held)) {
-                        faults.add(describe(held, e));
+                    if (ledger.read(tx -> tx.storedFiles().starting(expected.blob().name()))
+                            .contains(expected)) {
+                        faults.add(describe(expected, e));
                     }
                 }
             }
             Set<Blob> known = ledger.read(tx -> tx.blobsStarting(day + "/"));
-            onDisk.stream()
-                    .filter(blob -> !known.contains(blob) && Files.exists(store.path(blob)))
+            // A gateway may have deleted some since.
+Set<Blob> stillThere = Set.copyOf(store.blobsOf(day));
+onDisk.stream()
+                    .filter(blob -> !known.contains(blob) && stillThere.contains(blob))
                     .forEach(blob -> unknown.add("store/" + blob.name()));
         }
         return new StoreReport(good.getCount(), good.getSum(), faults, unknown);
     }
 
     /** Throws unless a file of this size and digest is the one that the ledger means. */
-    static void require(StoredFiles.Held held, long bytes, @Nullable String sha256) throws IOException {
-        if (held.bytes() != null && held.bytes() != bytes) {
-            throw new IOException("it has " + bytes + " bytes, and the ledger says " + held.bytes());
+    static void require(StoredFiles.StoredFile expected, long bytes, @Nullable String sha256) throws IOException {
+        if (expected.bytes() != null && expected.bytes() != bytes) {
+            throw new MessageIOException(Message.of("service.wrong-size", bytes, expected.bytes()));
         }
-        if (held.sha256() != null && sha256 != null && !held.sha256().equals(sha256)) {
-            throw new IOException("its bytes have changed");
+        if (expected.sha256() != null && sha256 != null && !expected.sha256().equals(sha256)) {
+            throw new MessageIOException(Message.of("service.wrong-content"));
         }
     }
 
-    static String describe(StoredFiles.Held held, IOException fault) {
-        return held.name() + " (store/" + held.blob().name() + "): "
-                + (fault instanceof NoSuchFileException
-                        ? "it is missing"
-                        : fault instanceof FileSystemException ? fault.toString() : fault.getMessage());
+    static Message describe(StoredFiles.StoredFile expected, IOException fault) {
+        return Message.about(expected.name() + " (store/" + expected.blob().name() + ")", fault instanceof NoSuchFileException ? Message.of("service.file-missing") : fault instanceof FileSystemException ? fault.toString() : fault);
     }
 
-    private long check(StoredFiles.Held held, boolean quick) throws IOException {
-        Path file = store.path(held.blob());
-        long bytes = Files.size(file);
-        require(
-                held,
-                bytes,
-                quick
-                        ? null
-                        : MoreFiles.asByteSource(file).hash(Hashing.sha256()).toString());
-        return bytes;
+    private long check(StoredFiles.StoredFile expected, boolean quick) throws IOException {
+        long bytes = store.size(expected.blob());
+try (InputStream content = store.open(expected.blob())) {
+HashingInputStream hashed = new HashingInputStream(Hashing.sha256(), content);
+if (!quick) { IOUtils.consume(hashed); }
+require(expected, bytes, quick ? null : hashed.hash().toString());
+}
+return bytes;
     }
 }

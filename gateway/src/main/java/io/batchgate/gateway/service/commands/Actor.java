@@ -9,19 +9,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param address where a console user is; null on the command line
  */
-public record Actor(
-        String name, @Nullable String address, @Nullable String reason) {
-    /** A line for the history, such as "withdrawn by ann: sent twice". */
-    public String did(String what) {
-        return explain(what + " by " + name);
-    }
+public record Actor(String name, @Nullable String address, @Nullable String reason) {
+/** A line for the history, such as "withdrawn by ann: sent twice". */
+Message did(Message what) { return withReason(Message.of("service.done-by", what, oneLine(name))); }
 
-    /** Writes to the audit trail, inside a transaction. */
-    public void audit(LedgerTransaction tx, @Nullable String about, String what) {
-        tx.audit().add(AuditEntry.Kind.ACTION, name, address, about, explain(what));
-    }
+/** Writes to the audit trail, inside a transaction. */
+public void audit(LedgerTransaction tx, @Nullable String about, Message what) { tx.audit().add(AuditEntry.Kind.ACTION, name, address, about, withReason(what)); }
 
-    private String explain(String what) {
-        return (what + (reason == null || reason.isBlank() ? "" : ": " + reason)).replaceAll("\\p{Cc}", " ");
-    }
+private Message withReason(Message what) { return Message.about(what, reason == null || reason.isBlank() ? null : oneLine(reason)); }
+
+private static String oneLine(String text) { return text.replaceAll("\\p{Cc}", " "); }
 }

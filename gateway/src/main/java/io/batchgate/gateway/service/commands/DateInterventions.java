@@ -6,7 +6,7 @@ import io.batchgate.gateway.config.Job;
 import io.batchgate.gateway.config.Target;
 import io.batchgate.gateway.ledger.JobRun;
 import io.batchgate.gateway.ledger.LedgerTransaction;
-import io.batchgate.gateway.ledger.Step;
+import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.ledger.Subject;
 import io.batchgate.gateway.ledger.TrackedFile;
 import io.batchgate.gateway.ledger.status.JobInputs;
@@ -23,52 +23,44 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What an operator does to a feed or job. Each works inside a transaction, and returns a line that says what now follows. */
-public record DateInterventions(LedgerTransaction tx, Catalog catalog, Actor actor) {
-    public String rerun(String id, LocalDate first, LocalDate last) {
-        Subject subject = catalog.subject(id);
-        List<String> passedOver = new ArrayList<>();
+record DateInterventions(LedgerTransaction tx, Catalog catalog, Actor actor, Clock clock) {
+    Message rerun(String id, LocalDate first, LocalDate last) {
+        Subject subject = subject(id);
+        List<Message> passedOver = new ArrayList<>();
         int started = 0;
         for (LocalDate date : first.datesUntil(last.plusDays(1)).toList()) {
             boolean listed = first.equals(last) || catalog.jobs().hasDate(id, date);
             Optional<Feed> feed = catalog.feeds().byId(id);
-            Optional<String> obstacle = feed.isPresent()
+            Optional<Message> obstacle = feed.isPresent()
                     ? rerun(feed.get(), date, listed)
                     : rerun(catalog.jobs().byId(id).orElseThrow(), date, listed);
             if (obstacle.isEmpty()) {
                 started++;
-                tx.overrides().record(subject, actor.did("rerun for " + Parts.format(date)));
+                tx.overrides().record(subject, actor.did(Message.of("service.rerun-for", Parts.format(date))));
             } else if (listed) {
-                passedOver.add(Parts.format(date) + ": " + obstacle.get());
+                passedOver.add(Message.about(Parts.format(date), obstacle.get()));
             }
         }
         if (started == 0) {
-            throw new NothingToDoException("there is nothing of " + id + " to run again"
-                    + passedOver.stream().limit(1).map(why -> "; " + why).collect(Collectors.joining()));
-        }
-        return Stream.concat(
-                        Stream.of(id + " is pending for " + started + (started == 1 ? " date" : " dates")),
-                        passedOver.stream().map(why -> "Passed over " + why))
-                .collect(Collectors.joining("\n"));
+            throw new NothingToDoException(Message.clauses(Stream.concat(Stream.of(Message.of("service.nothing-to-rerun", id)), passedOver.stream().limit(1)).toList()));
+}
+return Message.lines(Stream.concat(Stream.of(Message.of("service.rerun-pending", id, started)), passedOver.stream().map(why -> Message.of("service.passed-over", why))).toList());
     }
 
-    public String skip(String id, LocalDate date) {
-        Subject subject = catalog.subject(id);
+    Message skip(String id, LocalDate date) {
+        Subject subject = subject(id);
         if (catalog.jobs()
                 .byId(id)
-                .flatMap(job -> tx.jobRuns()
-                        .latest(id, date)
-                        .filter(run -> run.state() == Step.State.DONE
-                                && !JobInputs.of(tx, catalog.feeds(), catalog.jobs(), job, date)
-                                        .outdate(run)))
+                .filter(job -> snapshot().status(job, date).state() == JobState.DONE)
                 .isPresent()) {
-            throw new NothingToDoException(id + " is already done for " + Parts.format(date));
+            throw new NothingToDoException(Message.of("service.already-done", id, Parts.format(date)));
         }
         tx.overrides().skip(subject, date);
-        tx.overrides().record(subject, actor.did("skipped " + Parts.format(date)));
+        tx.overrides().record(subject, actor.did(Message.of("service.skipped-date", Parts.format(date))));
         tx.jobRuns()
                 .latest(id, date)
                 .filter(run -> run.state() != Step.State.RUNNING && run.state() != Step.State.DONE)
-                .ifPresent(run -> tx.jobRuns().end(run.id(), Step.State.SKIPPED, actor.did("skipped")));
+                .ifPresent(run -> tx.jobRuns().end(run.id(), Step.State.SKIPPED, actor.did(Message.of("service.skipped"))));
         tx.jobRuns().changed(subject, date);
         // What a step still has to do for an accepted file is not skipped with its date.
         Set<String> unfinished = catalog.feeds().byId(id).stream()
@@ -77,44 +69,44 @@ public record DateInterventions(LedgerTransaction tx, Catalog catalog, Actor act
                         .anyMatch(step -> !step.state().isOver()))
                 .map(file -> file.path().toString())
                 .collect(Collectors.toSet());
-        tx.alerts().recover(subject, date, alert -> !unfinished.contains(alert.path()), "the date was skipped");
+        tx.alerts().recover(subject, date, alert -> !unfinished.contains(alert.path()), Message.of("ledger.date-skipped"));
         // Loads that wait behind this date look at their table again.
         tx.steps().heldLoads(subject).forEach(step -> StepSequence.reopen(tx, step));
         catalog.feeds()
                 .byId(id)
-                .ifPresent(feed -> files(feed, date).forEach(file -> tx.files().setNotice(file.id(), null, false)));
-        return id + " is skipped for " + Parts.format(date);
+                .ifPresent(feed -> files(feed, date).forEach(tx.lifecycle()::clearNotice));
+        return Message.of("service.is-skipped", id, Parts.format(date));
     }
 
-    public String release(String id, LocalDate date) {
-        Subject subject = catalog.subject(id);
+    Message release(String id, LocalDate date) {
+        Subject subject = subject(id);
         JobRun held = tx.jobRuns()
                 .latest(id, date)
                 .filter(run -> run.state() == Step.State.HELD)
                 .orElseThrow(() -> new NothingToDoException(
-                        id + " has no held run for " + Parts.format(date) + "; a feed's file is released by its path"));
+                        Message.of("service.no-held-run", id, Parts.format(date))));
         tx.jobRuns().release(held);
-        tx.overrides().record(subject, actor.did("released for " + Parts.format(date)));
-        return id + " is released for " + Parts.format(date);
+        tx.overrides().record(subject, actor.did(Message.of("service.released-for", Parts.format(date))));
+        return Message.of("service.is-released-for", id, Parts.format(date));
     }
 
-    public String pause(String id) {
-        Subject subject = catalog.subject(id);
+    Message pause(String id) {
+        Subject subject = subject(id);
         tx.overrides().pause(subject);
-        tx.overrides().record(subject, actor.did("paused"));
-        return id + " is paused. What is running goes on to its end, and files are still taken.";
+        tx.overrides().record(subject, actor.did(Message.of("service.paused")));
+        return Message.of("service.is-paused", id);
     }
 
-    public String resume(String id) {
-        Subject subject = catalog.subject(id);
+    Message resume(String id) {
+        Subject subject = subject(id);
         tx.overrides().resume(subject);
-        tx.overrides().record(subject, actor.did("resumed"));
+        tx.overrides().record(subject, actor.did(Message.of("service.resumed")));
         tx.steps().wakeDue(subject);
         tx.jobRuns().wake(id);
-        return id + " is resumed";
+        return Message.of("service.is-resumed", id);
     }
 
-    private Optional<String> rerun(Feed feed, LocalDate date, boolean listed) {
+    private Optional<Message> rerun(Feed feed, LocalDate date, boolean listed) {
         if (feed.extract() != null) {
             if (listed) {
                 Extractor.request(tx, feed, date);
@@ -124,7 +116,7 @@ public record DateInterventions(LedgerTransaction tx, Catalog catalog, Actor act
                     .filter(file ->
                             tx.steps().of(file.id()).stream().anyMatch(step -> step.state() == Step.State.FAILED))
                     .forEach(this::rerun);
-            return listed ? Optional.empty() : Optional.of("it is no business date");
+            return listed ? Optional.empty() : Optional.of(Message.of("service.not-a-business-date"));
         }
         List<TrackedFile> files = files(feed, date)
                 .filter(file -> file.acceptedId() != null
@@ -133,13 +125,13 @@ public record DateInterventions(LedgerTransaction tx, Catalog catalog, Actor act
         if (files.stream()
                 .flatMap(file -> tx.steps().of(file.id()).stream())
                 .anyMatch(step -> step.current() && step.approval() == Step.Approval.AWAITED)) {
-            return Optional.of("a correction is held; release or withdraw it");
+            return Optional.of(Message.of("service.correction-held"));
         }
         if (files.stream().anyMatch(this::isRemoved)) {
-            return Optional.of("its file was removed after the feed's 'keep'; have it sent again first");
+            return Optional.of(Message.of("service.rerun-expired"));
         }
         files.forEach(this::rerun);
-        return files.isEmpty() ? Optional.of("no file of this date has been accepted") : Optional.empty();
+        return files.isEmpty() ? Optional.of(Message.of("service.nothing-accepted")) : Optional.empty();
     }
 
     private boolean isRemoved(TrackedFile file) {
@@ -147,7 +139,7 @@ public record DateInterventions(LedgerTransaction tx, Catalog catalog, Actor act
     }
 
     private void rerun(TrackedFile file) {
-        tx.history().add(file, actor.did("rerun"));
+        tx.history().add(file, actor.did(Message.of("service.rerun")));
         if (file.acceptedId() == null) {
             tx.steps().of(file.id()).stream()
                     .filter(step -> step.state() == Step.State.FAILED)
@@ -165,10 +157,10 @@ public record DateInterventions(LedgerTransaction tx, Catalog catalog, Actor act
                 step -> false);
     }
 
-    private Optional<String> rerun(Job job, LocalDate date, boolean listed) {
-        JobInputs inputs = JobInputs.of(tx, catalog.feeds(), catalog.jobs(), job, date);
+    private Optional<Message> rerun(Job job, LocalDate date, boolean listed) {
+        JobInputs inputs = snapshot().inputs(job, date);
         if (!listed || !inputs.areReady()) {
-            return Optional.of("it still waits for " + String.join(", ", inputs.awaited()));
+            return Optional.of(JobStatus.awaiting(inputs.awaited()));
         }
         tx.overrides().unskip(Subject.ofJob(job.id()), date);
         tx.jobRuns().add(job.id(), date, inputs.fingerprint());
@@ -176,7 +168,14 @@ public record DateInterventions(LedgerTransaction tx, Catalog catalog, Actor act
         return Optional.empty();
     }
 
-    private Stream<TrackedFile> files(Feed feed, LocalDate date) {
+    private Subject subject(String id) {
+catalog.requireId(id);
+return Subject.of(catalog.feeds(), id);
+}
+
+private StatusSnapshot snapshot() { return StatusSnapshot.of(tx, catalog, clock); }
+
+private Stream<TrackedFile> files(Feed feed, LocalDate date) {
         return feed.targets().keySet().stream().flatMap(target -> tx.files().of(feed.key(), target, date).stream());
     }
 }

@@ -55,11 +55,11 @@ public final class EndpointCommands {
 
         void sent(FilePath path);
 
-        void refused(FilePath path, String reason);
+        void refused(FilePath path, Message reason);
     }
 
-    /** A far receipt's state, and what it says besides. */
-    public record FarState(FilePath path, String state, String note, boolean isFinal) {}
+    /** A remote receipt's state, and what it says besides. */
+    public record RemoteState(FilePath path, String state, Message note, boolean isFinal) {}
 
     public EndpointCommands(SettingsReader settings, Clock clock) {
         this.settings = settings;
@@ -92,10 +92,10 @@ public final class EndpointCommands {
                     for (; !left.isEmpty(); left.removeFirst()) {
                         Path file = left.getFirst().getKey();
                         DataName name = left.getFirst().getValue();
-                        Payload.Wrapping wrapping = new Payload.Wrapping(false, name.encrypted() ? null : seal);
+                        Payload.Wrapping wrapping = new Payload.Wrapping(false, name.wrappers().encrypted() ? null : seal);
                         Payload payload = wrapping.seal() == null
                                 ? Payload.of(file)
-                                : Payload.pack(file, wrapping, scratch.resolve("parcel"), clock);
+                                : Payload.pack(() -> Files.newInputStream(file), wrapping, scratch.resolve("payload"), clock);
                         listener.began(name.path(), payload.bytes());
                         payload.send(
                                 endpoint,
@@ -111,7 +111,7 @@ public final class EndpointCommands {
                     if (!e.isRefusal()) {
                         throw e;
                     }
-                    listener.refused(left.removeFirst().getValue().path(), String.valueOf(e.getMessage()));
+                    listener.refused(left.removeFirst().getValue().path(), Message.from(e));
                 }
             }
         } finally {
@@ -120,20 +120,20 @@ public final class EndpointCommands {
         return sent;
     }
 
-    /** Reports each file's far receipt once it is final, or as it is when time runs out. */
+    /** Reports each file's remote receipt once it is final, or as it is when time runs out. */
     public void awaitReceipts(
-            List<FilePath> paths, String endpointName, @Nullable Duration timeout, Consumer<FarState> report)
+            List<FilePath> paths, String endpointName, @Nullable Duration timeout, Consumer<RemoteState> report)
             throws IOException {
         Stopwatch waited = Stopwatch.createStarted();
         try (Endpoint endpoint = Endpoints.open(writable(endpointName).endpoint())) {
             for (FilePath path : paths) {
-                RemoteReceipt receipt = farReceipt(endpoint, path);
+                RemoteReceipt receipt = remoteReceipt(endpoint, path);
                 while (!receipt.isFinal()
                         && (timeout == null || waited.elapsed().compareTo(timeout) < 0)) {
                     Uninterruptibles.sleepUninterruptibly(POLLING);
-                    receipt = farReceipt(endpoint, path);
+                    receipt = remoteReceipt(endpoint, path);
                 }
-                report.accept(new FarState(path, receipt.state(), receipt.note(), receipt.isFinal()));
+                report.accept(new RemoteState(path, receipt.state(), receipt.note(), receipt.isFinal()));
             }
         }
     }
@@ -175,7 +175,7 @@ public final class EndpointCommands {
         try {
             return SyncSettings.Location.parse(text, Path.of("").toAbsolutePath(), endpoints);
         } catch (IllegalArgumentException e) {
-            throw new SettingsException(String.valueOf(e.getMessage()));
+            throw new SettingsException(Message.from(e));
         }
     }
 
@@ -184,18 +184,18 @@ public final class EndpointCommands {
         try {
             remote = settings.endpoint(name);
         } catch (IllegalArgumentException e) {
-            throw new SettingsException(String.valueOf(e.getMessage()));
+            throw new SettingsException(Message.from(e));
         }
         if (remote.endpoint().isWebServer()) {
-            throw new SettingsException("the endpoint " + name + " is a web server, which is only collected from");
+            throw new SettingsException(Message.of("service.web-server-endpoint", name));
         }
         return remote;
     }
 
-    private static RemoteReceipt farReceipt(Endpoint endpoint, FilePath path) throws IOException {
+    private static RemoteReceipt remoteReceipt(Endpoint endpoint, FilePath path) throws IOException {
         return RemoteReceipt.read(endpoint, path)
                 .orElseThrow(() -> new EndpointException(
-                        "the files were sent, but the endpoint has no receipts to wait for; only the root of a Batchgate gateway has",
+                        Message.of("service.no-remote-receipts"),
                         null));
     }
 }

@@ -46,11 +46,14 @@ public final class FeedDrafts {
     private final Map<String, String> variables;
     private final boolean hasSettings;
     private final List<String> systems;
+private final Language language;
 
     /** A feed's file, and the name that suits it. */
     public record FeedFile(String fileName, String yaml) {}
 
-    public FeedDrafts(Home home, Map<String, String> variables) {
+    /** Takes the language of the drafts' comments. */
+public FeedDrafts(Home home, Map<String, String> variables, Language language) {
+this.language = language;
         this.home = home;
         this.variables = variables;
         this.hasSettings = Files.exists(home.settingsFile());
@@ -60,8 +63,9 @@ public final class FeedDrafts {
     /** Takes a null encoding for UTF-8, or what a byte order mark says. */
     public FeedFile fromSample(Path file, @Nullable Charset encoding) throws IOException, SampleException {
         String fileName = String.valueOf(file.getFileName());
-        if (fileName.endsWith(".pgp") || fileName.endsWith(".gpg")) {
-            throw new SampleException("the sample is encrypted; decrypt it first");
+        Wrappers wrappers = Wrappers.ofEndings(fileName);
+if (wrappers.encrypted()) {
+            throw new SampleException(Message.of("service.sample-encrypted"));
         }
         Limits limits = hasSettings ? new SettingsReader(home, variables).limits() : Limits.DEFAULT;
         // Only keys spill into the scratch folder, and a sample's draft has none.
@@ -70,9 +74,9 @@ public final class FeedDrafts {
         Draft draft;
         try {
             draft = SampleDrafter.draft(
-                    () -> fileName.endsWith(".gz") ? unpacked(file) : Files.newInputStream(file), encoding, readLimits);
+                    () -> wrappers.gzipped() ? unpacked(file) : Files.newInputStream(file), encoding, readLimits);
         } catch (DamagedArchiveException e) {
-            throw new SampleException(String.valueOf(e.getMessage()));
+            throw new SampleException(Message.from(e));
         }
         try {
             FilePath path = DataName.parseAlone(fileName, TARGET).path();
@@ -80,7 +84,7 @@ public final class FeedDrafts {
             String head = "source: " + Draft.scalar(source) + remark(source, false)
                     + "name: " + Draft.scalar(path.description()) + "\nfrequency: " + path.frequency() + "\n"
                     + (path.batch() > 0 ? "batches: true\n" : "");
-            return feedFile(path.description(), head + draft.toYaml() + targets(source, folderTarget(file)));
+            return feedFile(path.description(), head + draft.toYaml(language) + targets(source, folderTarget(file)));
         } catch (NameException e) {
             return unnamed(fileName.replaceFirst("(?<=.)\\..*", ""), draft, "");
         }
@@ -88,15 +92,15 @@ public final class FeedDrafts {
 
     public FeedFile fromTable(String database, TableName table, Duration patience)
             throws WarehouseException, IOException {
-        List<DescribedColumn> described = TableDescriber.describe(
-                new SettingsReader(home, variables).database(database).database(), table, patience);
+        List<DescribedColumn> described;
+try (Warehouse warehouse = Warehouse.of(new SettingsReader(home, variables).database(database).database())) { described = warehouse.queries().describe(table, patience); }
         if (described.isEmpty()) {
             throw new SettingsException(
-                    "the database " + database + " has no table " + table + " with columns of its own");
+                    Message.of("service.no-such-table", database, table));
         }
         ColumnNames names = new ColumnNames();
         List<Column> columns = new ArrayList<>();
-        Map<String, String> notes = new HashMap<>();
+        Map<String, Message> notes = new HashMap<>();
         for (DescribedColumn column : described) {
             String name = names.next(column.name());
             columns.add(Column.builder(name, column.type())
@@ -104,24 +108,22 @@ public final class FeedDrafts {
                     .key(column.key())
                     .build());
             if (!column.exact()) {
-                notes.put(name, Wording.quoted(column.declared()) + " has no exact counterpart");
+                notes.put(name, Message.of("service.inexact-type", Wording.quoted(column.declared())));
             }
             if (!name.equals(Column.fold(column.name()))) {
                 notes.merge(
                         name,
-                        "the table calls it " + Wording.quoted(column.name()),
-                        (one, other) -> one + "; " + other);
+                        Message.of("service.table-column-name", Wording.quoted(column.name())), (one, other) -> Message.clauses(List.of(one, other)));
             }
         }
         Draft draft = new Draft(
                 Layout.of(Format.builder().build(), columns),
-                List.of("A table says nothing of its files: set the format that they have."),
+                List.of(Message.of("service.table-has-no-format")),
                 notes);
         return unnamed(
                 table.toString(),
                 draft,
-                "  # To load the files, write in place of {}: { load: { database: " + Draft.scalar(database)
-                        + ", table: " + table + " } }\n");
+                comment(Message.of("service.how-to-load", "{ load: { database: " + Draft.scalar(database) + ", table: " + table + " } }")));
     }
 
     /** A feed whose source and name no file's name has given. */
@@ -133,7 +135,7 @@ public final class FeedDrafts {
         return feedFile(
                 description,
                 "source: " + Draft.scalar(source) + remark(source, true) + "name: " + Draft.scalar(description)
-                        + "\nfrequency: D\n" + draft.toYaml() + targets(source, Optional.empty()) + ending);
+                        + "\nfrequency: D\n" + draft.toYaml(language) + targets(source, Optional.empty()) + ending);
     }
 
     private String targets(String source, Optional<String> known) {
@@ -150,12 +152,14 @@ public final class FeedDrafts {
     /** The end of a line that names a system. */
     private String remark(String system, boolean guessed) {
         if (guessed) {
-            return "  # a placeholder: name the right system\n";
+            return comment(Message.of("service.system-placeholder"));
         }
-        return hasSettings && !systems.contains(system) ? "  # add this system to batchgate.yaml\n" : "\n";
+        return hasSettings && !systems.contains(system) ? comment(Message.of("service.system-unknown")) : "\n";
     }
 
-    private static FeedFile feedFile(String description, String yaml) {
+    private String comment(Message text) { return "  # " + text.render(language) + "\n"; }
+
+private static FeedFile feedFile(String description, String yaml) {
         return new FeedFile(description.toLowerCase(Locale.ROOT) + ".yaml", yaml);
     }
 

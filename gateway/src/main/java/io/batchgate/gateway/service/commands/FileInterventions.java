@@ -7,7 +7,7 @@ import io.batchgate.gateway.config.Feed;
 import io.batchgate.gateway.config.Target;
 import io.batchgate.gateway.intake.Pairing;
 import io.batchgate.gateway.ledger.LedgerTransaction;
-import io.batchgate.gateway.ledger.Step;
+import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.ledger.TrackedFile;
 import io.batchgate.gateway.ledger.Version;
 import io.batchgate.gateway.pipeline.steps.StepPlans;
@@ -17,57 +17,57 @@ import java.util.List;
 
 /** What an operator does to one file. Each works inside a transaction, and returns a line that says what now follows. */
 record FileInterventions(LedgerTransaction tx, Catalog catalog, Actor actor) {
-    String recheck(FilePath path) {
+    Message recheck(FilePath path) {
         TrackedFile file = file(path);
         Feed feed = catalog.feeds()
                 .of(path)
-                .orElseThrow(() -> new NothingToDoException("the settings no longer have the feed of " + path));
+                .orElseThrow(() -> new NothingToDoException(Message.of("service.feed-removed", path)));
         List<Version> versions = tx.versions().of(file.id());
         if (versions.stream()
                         .anyMatch(
-                                each -> each.state() == Version.State.CHECKING || each.state() == Version.State.WAITING)
+                                each -> each.state() == VersionState.CHECKING || each.state() == VersionState.WAITING)
                 || file.receivingId() != null) {
             throw new NothingToDoException(
-                    path + " is still on its way in; recheck it once it is accepted or rejected");
+                    Message.of("service.still-arriving", path));
         }
         Version last = versions.stream()
                 .filter(each -> each.number() != null || file.acceptedId() != null)
                 .reduce((older, newer) -> newer)
-                .map(each -> each.state() == Version.State.REPEATED
+                .map(each -> each.state() == VersionState.REPEATED
                         ? tx.versions().get(requireNonNull(file.acceptedId()))
                         : each)
-                .orElseThrow(() -> new NothingToDoException("no data has come under " + path));
+                .orElseThrow(() -> new NothingToDoException(Message.of("service.no-data", path)));
         refuseCopy(path);
         if (last.removed()) {
-            throw new NothingToDoException(path + " was removed after the feed's 'keep'; have it sent again first");
+            throw new NothingToDoException(Message.about(path, Message.of("service.rerun-expired")));
         }
-        tx.history().add(file, actor.did("rechecked"));
-        Pairing.recheck(tx, file, last, feed.definition());
-        return path + " is being checked again";
+        tx.history().add(file, actor.did(Message.of("service.rechecked")));
+        tx.lifecycle().recheck( file, last, feed.definition());
+        return Message.of("service.is-rechecked", path);
     }
 
-    String release(FilePath path) {
+    Message release(FilePath path) {
         TrackedFile file = file(path);
         List<Step> held = tx.steps().of(file.id()).stream()
                 .filter(step -> step.state() == Step.State.HELD)
                 .toList();
         if (held.isEmpty()) {
-            throw new NothingToDoException(path + " has no held step; for a failed one, use rerun");
+            throw new NothingToDoException(Message.of("service.no-held-step", path));
         }
-        tx.history().add(file, actor.did("released"));
-        // Letting a correction in is no leave to overrule whatever else may hold it.
+        tx.history().add(file, actor.did(Message.of("service.released")));
+        // Letting a correction in is no approval to overrule whatever else may hold it.
         held.forEach(step -> tx.steps()
                 .setApproval(
                         step.id(),
                         step.approval() == Step.Approval.AWAITED ? Step.Approval.NONE : Step.Approval.RELEASED));
         held.forEach(step -> StepSequence.reopen(tx, step));
-        return path + " is released";
+        return Message.of("service.is-released", path);
     }
 
-    String withdraw(FilePath path) {
+    Message withdraw(FilePath path) {
         TrackedFile file = file(path);
         if (file.acceptedId() == null) {
-            throw new NothingToDoException(path + " has no accepted version");
+            throw new NothingToDoException(Message.of("service.no-accepted-version", path));
         }
         withdraw(file);
         catalog.feeds()
@@ -80,15 +80,11 @@ record FileInterventions(LedgerTransaction tx, Catalog catalog, Actor actor) {
                                 .ifPresent(this::withdraw);
                     }
                 }));
-        return path + " is withdrawn. What a target has already fetched or been sent stays with it.";
+        return Message.of("service.is-withdrawn", path);
     }
 
     private void withdraw(TrackedFile file) {
-        String deed = actor.did("withdrawn");
-        tx.versions().withdrawAll(file.id());
-        tx.files().setNotice(file.id(), deed, false);
-        tx.files().setAccepted(file.id(), null);
-        tx.history().add(file, deed);
+        tx.lifecycle().withdraw(file, actor.did(Message.of("service.withdrawn")));
         List<Step.Plan> unload = catalog
                 .feeds()
                 .targetOf(file.path())
@@ -101,11 +97,11 @@ record FileInterventions(LedgerTransaction tx, Catalog catalog, Actor actor) {
 
     private void refuseCopy(FilePath path) {
         catalog.feeds().targetOf(path).map(Target::copyOf).ifPresent(original -> {
-            throw new NothingToDoException("this is a copy; recheck " + path.withTarget(original));
+            throw new NothingToDoException(Message.of("service.is-copy", path.withTarget(original)));
         });
     }
 
     private TrackedFile file(FilePath path) {
-        return tx.files().find(path).orElseThrow(() -> new NothingToDoException("nothing has come under " + path));
+        return tx.files().find(path).orElseThrow(() -> new NothingToDoException(Message.of("service.nothing-arrived", path)));
     }
 }

@@ -18,6 +18,7 @@ public final class Interventions {
     private final Ledger ledger;
     private final Catalog catalog;
     private final Actor actor;
+private final Clock clock;
 
     private static final int MOST_YEARS = 10;
 
@@ -26,68 +27,64 @@ public final class Interventions {
         this(Catalog.read(settings), settings, actor, clock);
     }
 
-    public Interventions(Ledger ledger, Catalog catalog, Actor actor) {
+    public Interventions(Ledger ledger, Catalog catalog, Actor actor, Clock clock) {
         this.ledger = ledger;
         this.catalog = catalog;
-        this.actor = actor;
+        this.actor = actor; this.clock = clock;
     }
 
     private Interventions(Catalog catalog, SettingsReader settings, Actor actor, Clock clock) {
         this(
                 Ledger.attach(settings.ledger(), clock)
-                        .orElseThrow(() ->
-                                new NothingToDoException("this home has no ledger yet; start 'batchgate serve' once")),
-                catalog,
-                actor);
+                        .orElseThrow(NothingToDoException::noLedger), catalog, actor, clock);
     }
 
     /** Says by an IllegalArgumentException that the range is wrong. */
-    public String rerun(String id, LocalDate first, LocalDate last) {
+    public Message rerun(String id, LocalDate first, LocalDate last) {
         if (last.isBefore(first) || last.isAfter(first.plusYears(MOST_YEARS))) {
-            throw new IllegalArgumentException(
-                    "a range ends after it begins, and at most " + MOST_YEARS + " years later");
+            throw new InvalidValueException(Message.of("service.bad-range", MOST_YEARS));
         }
-        String range = Parts.format(first) + (first.equals(last) ? "" : " to " + Parts.format(last));
-        return onDates(id, "rerun " + range, dates -> dates.rerun(id, first, last));
+        Message what = first.equals(last) ? Message.of("service.audit-rerun", Parts.format(first)) : Message.of("service.audit-rerun-range", Parts.format(first), Parts.format(last));
+return onDates(id, what, dates -> dates.rerun(id, first, last));
     }
 
-    public String skip(String id, LocalDate date) {
-        return onDates(id, "skip " + Parts.format(date), dates -> dates.skip(id, date));
+    public Message skip(String id, LocalDate date) {
+        return onDates(id, Message.of("service.audit-skip", Parts.format(date)), dates -> dates.skip(id, date));
     }
 
-    public String release(String job, LocalDate date) {
-        return onDates(job, "release " + Parts.format(date), dates -> dates.release(job, date));
+    public Message release(String job, LocalDate date) {
+        return onDates(job, Message.of("service.audit-release-date", Parts.format(date)), dates -> dates.release(job, date));
     }
 
-    public String pause(String id) {
-        return onDates(id, "pause", dates -> dates.pause(id));
+    public Message pause(String id) {
+        return onDates(id, Message.of("service.audit-pause"), dates -> dates.pause(id));
     }
 
-    public String resume(String id) {
-        return onDates(id, "resume", dates -> dates.resume(id));
+    public Message resume(String id) {
+        return onDates(id, Message.of("service.audit-resume"), dates -> dates.resume(id));
     }
 
-    public String recheck(FilePath path) {
-        return onFiles(path, "recheck", files -> files.recheck(path));
+    public Message recheck(FilePath path) {
+        return onFiles(path, Message.of("service.audit-recheck"), files -> files.recheck(path));
     }
 
-    public String release(FilePath path) {
-        return onFiles(path, "release", files -> files.release(path));
+    public Message release(FilePath path) {
+        return onFiles(path, Message.of("service.audit-release"), files -> files.release(path));
     }
 
-    public String withdraw(FilePath path) {
-        return onFiles(path, "withdraw", files -> files.withdraw(path));
+    public Message withdraw(FilePath path) {
+        return onFiles(path, Message.of("service.audit-withdraw"), files -> files.withdraw(path));
     }
 
-    private String onDates(String id, String what, Function<DateInterventions, String> action) {
-        return audited(id, what, tx -> action.apply(new DateInterventions(tx, catalog, actor)));
+    private Message onDates(String id, Message what, Function<DateInterventions, Message> action) {
+        return audited(id, what, tx -> action.apply(new DateInterventions(tx, catalog, actor, clock)));
     }
 
-    private String onFiles(FilePath path, String what, Function<FileInterventions, String> action) {
+    private Message onFiles(FilePath path, Message what, Function<FileInterventions, Message> action) {
         return audited(path.toString(), what, tx -> action.apply(new FileInterventions(tx, catalog, actor)));
     }
 
-    private String audited(String about, String what, Function<LedgerTransaction, String> action) {
+    private Message audited(String about, Message what, Function<LedgerTransaction, Message> action) {
         return ledger.write(tx -> {
             actor.audit(tx, about, what);
             return action.apply(tx);

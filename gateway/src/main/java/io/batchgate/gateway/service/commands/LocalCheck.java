@@ -65,10 +65,10 @@ public final class LocalCheck implements Closeable {
     /** Sees each pass over the file, to show progress. */
     @FunctionalInterface
     public interface Watcher {
-        InputStream follow(String task, InputStream content, long size);
+        InputStream follow(Message task, InputStream content, long size);
     }
 
-    public record ProblemKind(ProblemCode code, @Nullable String column) {}
+    public record ProblemKind(ProblemCode code, @Nullable Message column) {}
 
     /**
      * Checks a file, by the control file beside it if there is one.
@@ -84,7 +84,7 @@ public final class LocalCheck implements Closeable {
         this.clock = clock;
         feed = feedId == null ? feedOf(settings.feeds(), fileName, today) : settings.feed(feedId);
         name = nameUnder(feed, fileName, today);
-        seal = name.encrypted() ? settings.seal(feed.key().source()) : null;
+        seal = name.wrappers().encrypted() ? settings.seal(feed.key().source()) : null;
         controlFile = controlBeside(file, feed.definition().control());
         scratch = Files.createTempDirectory("batchgate");
         try {
@@ -136,7 +136,7 @@ public final class LocalCheck implements Closeable {
         if (layout == null || counts == null || result.content() == null) {
             return Optional.empty();
         }
-        return Optional.of(FileCheck.dataFile(result.content().content(), layout, name.path(), limits, scratch)
+        return Optional.of(DataFiles.of(result.content().content(), layout, name.path(), limits, scratch)
                 .goodRows(counts));
     }
 
@@ -146,16 +146,16 @@ public final class LocalCheck implements Closeable {
     }
 
     private FileCheck.Result inspect(Path file) throws IOException {
-        if (name.encrypted() && seal == null) {
+        if (name.wrappers().encrypted() && seal == null) {
             return FileCheck.refused(
                     RefusedException.encrypted(feed.key().source()).problem());
         }
         if (Files.size(file) > limits.fileSize()) {
-            return FileCheck.refused(RefusedException.tooLarge("the file", "file-size", limits.fileSize())
+            return FileCheck.refused(RefusedException.fileTooLarge(limits.fileSize())
                     .problem());
         }
         if (controlFile != null && Files.size(controlFile) > limits.controlSize()) {
-            return FileCheck.refused(RefusedException.tooLarge("the control file", "control-size", limits.controlSize())
+            return FileCheck.refused(RefusedException.controlTooLarge(limits.controlSize())
                     .problem());
         }
         ByteSource control = controlFile == null ? null : MoreFiles.asByteSource(controlFile);
@@ -173,10 +173,10 @@ public final class LocalCheck implements Closeable {
     private Submission.Bytes measure(Path file) throws IOException {
         long size = Files.size(file);
         try (HashingInputStream hashed =
-                new HashingInputStream(Hashing.sha256(), watcher.follow("hashing", Files.newInputStream(file), size))) {
+                new HashingInputStream(Hashing.sha256(), watcher.follow(Message.of("service.hashing"), Files.newInputStream(file), size))) {
             IOUtils.copy(hashed, OutputStream.nullOutputStream(), 1 << 16);
             return new Submission.Bytes(
-                    () -> watcher.follow("reading", Files.newInputStream(file), size),
+                    () -> watcher.follow(Message.of("service.reading"), Files.newInputStream(file), size),
                     size,
                     hashed.hash().toString());
         }
@@ -201,8 +201,7 @@ public final class LocalCheck implements Closeable {
         } catch (NameException e) {
             return new DataName(
                     feed.expectedPath(today, target),
-                    fileName.matches(".*\\.gz(\\.pgp|\\.gpg)?"),
-                    fileName.matches(".*\\.(pgp|gpg)"));
+                    Wrappers.ofEndings(fileName));
         }
     }
 
@@ -211,7 +210,7 @@ public final class LocalCheck implements Closeable {
             return null;
         }
         String fileName = String.valueOf(file.getFileName());
-        List<String> wanted = Stream.of(fileName, fileName.replaceFirst("\\.txt(\\.gz)?(\\.pgp|\\.gpg)?$", ""))
+        List<String> wanted = Stream.of(fileName, DataName.withoutEndings(fileName))
                 .map(base -> (base + syntax.suffix()).toLowerCase(Locale.ROOT))
                 .toList();
         try (Stream<Path> siblings =

@@ -11,7 +11,7 @@ import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The console's door. An unknown name and a wrong password get the same answer, in the same time. */
+/** Signs users in to the console. An unknown name and a wrong password get the same answer, in the same time. */
 public final class SignIn {
     private final Ledger ledger;
     private final LoginGuard guard;
@@ -46,10 +46,10 @@ public final class SignIn {
                     known.isPresent() ? name : "?",
                     address,
                     null,
-                    "console login: " + verdict.reason());
+                    Message.of("service.login-refused", verdict.reason()));
             return new Answer(null, verdict.backOff());
         }
-        activityLog.note(AuditEntry.Kind.LOGIN, name, address, null, "console");
+        activityLog.note(AuditEntry.Kind.LOGIN, name, address, null, Message.of("service.login-console"));
         return new Answer(known.orElseThrow().user(), Duration.ZERO);
     }
 
@@ -57,8 +57,8 @@ public final class SignIn {
     public Optional<User> byToken(String token, String address) {
         Optional<User> user = ledger.read(tx -> tx.accounts().withToken(Token.hash(token)));
         user.ifPresentOrElse(
-                found -> activityLog.noteOnce(AuditEntry.Kind.LOGIN, found.name(), address, "API token"),
-                () -> activityLog.noteOnce(AuditEntry.Kind.REFUSAL, "?", address, "an unknown API token"));
+                found -> activityLog.noteOnce(AuditEntry.Kind.LOGIN, found.name(), address, Message.of("service.login-token")),
+                () -> activityLog.noteOnce(AuditEntry.Kind.REFUSAL, "?", address, Message.of("service.unknown-token")));
         return user;
     }
 }

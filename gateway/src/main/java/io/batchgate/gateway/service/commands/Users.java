@@ -44,42 +44,42 @@ public final class Users {
 
     public void add(String name, Role role, String password, Actor actor) {
         if (!NAME.matcher(name).matches()) {
-            throw new IllegalArgumentException("a user's name has up to 64 letters, digits and . _ @ -");
+            throw new InvalidValueException(Message.of("service.bad-user-name"));
         }
         PasswordHash hash = hash(password);
         ledger.change(tx -> {
             if (tx.accounts().named(name).isPresent()) {
-                throw new NothingToDoException("there is a user " + name + " already");
+                throw new NothingToDoException(Message.of("service.user-exists", name));
             }
             tx.accounts().add(name, role, hash);
-            actor.audit(tx, name, "added the user as " + role);
+            actor.audit(tx, name, Message.of("service.user-added", role));
         });
     }
 
     public void remove(String name, Actor actor) {
-        change(name, actor, "removed the user", tx -> tx.accounts().remove(name));
+        change(name, actor, Message.of("service.user-removed"), tx -> tx.accounts().remove(name));
     }
 
     public void setPassword(String name, String password, Actor actor) {
         PasswordHash hash = hash(password);
-        change(name, actor, "set the user's password", tx -> tx.accounts().setPassword(name, hash));
+        change(name, actor, Message.of("service.password-set"), tx -> tx.accounts().setPassword(name, hash));
     }
 
     /** An API token with the user's role, in the place of its earlier one. Only the hash is kept. */
     public String newToken(String name, Actor actor) {
         String token = Token.generate();
-        change(name, actor, "made an API token", tx -> tx.accounts().setToken(name, Token.hash(token)));
+        change(name, actor, Message.of("service.token-made"), tx -> tx.accounts().setToken(name, Token.hash(token)));
         return token;
     }
 
     public void revokeToken(String name, Actor actor) {
-        change(name, actor, "revoked the API token", tx -> tx.accounts().setToken(name, null));
+        change(name, actor, Message.of("service.token-revoked"), tx -> tx.accounts().setToken(name, null));
     }
 
-    private void change(String name, Actor actor, String what, Consumer<LedgerTransaction> work) {
+    private void change(String name, Actor actor, Message what, Consumer<LedgerTransaction> work) {
         ledger.change(tx -> {
             if (tx.accounts().named(name).isEmpty()) {
-                throw new NothingToDoException("there is no user " + Parts.quote(name));
+                throw new NothingToDoException(Message.of("service.no-such-user", Parts.quote(name)));
             }
             work.accept(tx);
             actor.audit(tx, name, what);
@@ -88,7 +88,7 @@ public final class Users {
 
     private static PasswordHash hash(String password) {
         if (password.length() < SHORTEST_PASSWORD) {
-            throw new IllegalArgumentException("a password has at least " + SHORTEST_PASSWORD + " characters");
+            throw new InvalidValueException(Message.of("service.short-password", SHORTEST_PASSWORD));
         }
         return PasswordHash.of(password);
     }

@@ -97,7 +97,7 @@ public record BoardReader(StatusSnapshot snapshot) {
         List<@Nullable StatusItem> cells = new ArrayList<>();
         boolean begun = false;
         for (LocalDate date : dates) {
-            List<FileSummary> came = snapshot.filesOn(subject, target, date);
+            List<FileSummary> came = snapshot.files(feed.key(), target, date);
             begun |= !came.isEmpty();
             boolean drawn = !came.isEmpty()
                     || (feed.schedule().has(date) && (begun || snapshot.expects(subject, feed.policy(), date)));
@@ -111,8 +111,8 @@ public record BoardReader(StatusSnapshot snapshot) {
         List<@Nullable StatusItem> cells = new ArrayList<>();
         boolean begun = false;
         for (LocalDate date : dates) {
-            begun |= snapshot.run(job, date).isPresent();
-            boolean drawn = snapshot.run(job, date).isPresent()
+            begun |= snapshot.latestRun(job.id(), date).isPresent();
+            boolean drawn = snapshot.latestRun(job.id(), date).isPresent()
                     || (snapshot.jobs().hasDate(job.id(), date)
                             && (begun || snapshot.expects(subject, job.policy(), date)));
             cells.add(drawn ? snapshot.item(job, date) : null);

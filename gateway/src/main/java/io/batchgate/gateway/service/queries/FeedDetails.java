@@ -38,7 +38,7 @@ public record FeedDetails(
     public record ColumnLine(String name, String type, boolean key, boolean required) {}
 
     /** Has its steps in a few words each, such as "load warehouse.loan (upsert)". */
-    public record TargetLine(String system, @Nullable String copyOf, List<String> steps) {}
+    public record TargetLine(String system, @Nullable String copyOf, List<Message> steps) {}
 
     /**
      * One business date.

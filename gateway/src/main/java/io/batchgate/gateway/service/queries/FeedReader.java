@@ -7,7 +7,7 @@ import io.batchgate.gateway.config.Feed;
 import io.batchgate.gateway.config.Target;
 import io.batchgate.gateway.config.Values;
 import io.batchgate.gateway.ledger.FileSummary;
-import io.batchgate.gateway.ledger.Step;
+import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.ledger.Subject;
 import io.batchgate.gateway.ledger.Version;
 import io.batchgate.gateway.ledger.status.StatusSnapshot;
@@ -71,9 +71,7 @@ public record FeedReader(StatusSnapshot snapshot) {
                 target.copyOf(),
                 StepPlans.of(target, snapshot.catalog().deliveries().apply(code)).stream()
                         .map(plan -> plan.kind() == Step.Kind.LOAD
-                                ? "load " + plan.name() + " ("
-                                        + lower(requireNonNull(target.load()).mode()) + ")"
-                                : lower(plan.kind()) + " " + plan.name())
+                                ? Message.of("service.load-step", plan.kind(), plan.name(), requireNonNull(target.load()).mode()) : Message.of("service.step", plan.kind(), plan.name()))
                         .toList());
     }
 
@@ -83,7 +81,7 @@ public record FeedReader(StatusSnapshot snapshot) {
         LocalDate last = Comparators.max(tonight, LocalDate.now(snapshot.clock()));
         List<FeedDetails.Day> days = new ArrayList<>();
         for (LocalDate date : last.minusDays(DAYS).datesUntil(last.plusDays(1)).toList()) {
-            List<FileSummary> came = snapshot.filesOf(feed, target, date);
+            List<FileSummary> came = snapshot.files(feed.key(), target, date);
             boolean expected = feed.schedule().has(date)
                     && !date.isAfter(tonight)
                     && (!days.isEmpty() || snapshot.expects(Subject.of(feed.key()), feed.policy(), date));
@@ -111,7 +109,5 @@ public record FeedReader(StatusSnapshot snapshot) {
                 .map(RowCounts::good);
     }
 
-    private static String lower(Enum<?> constant) {
-        return constant.name().toLowerCase(Locale.ROOT);
-    }
+    
 }

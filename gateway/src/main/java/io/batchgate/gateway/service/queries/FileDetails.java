@@ -9,7 +9,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that is known of one path. For a viewer, whatever may quote a field is null or empty.
+ * All that is known of one path. For a viewer, field values are hidden, and records and output are left out.
  *
  * @param versions oldest first
  * @param problems those of the receipt
@@ -31,13 +31,12 @@ public record FileDetails(
     /**
      * One acknowledged upload.
      *
-     * @param state waiting, checking, rejected, accepted, repeated or withdrawn
+     
      * @param inForce whether it is the one that targets get
      * @param removed whether retention has taken its bytes
      */
     public record VersionLine(
-            @Nullable Integer number,
-            String state,
+            @Nullable Integer number, VersionState state,
             boolean inForce,
             boolean removed,
             String sender,
@@ -51,18 +50,13 @@ public record FileDetails(
     public record ProblemLine(
             String code,
             @Nullable Long line,
-            @Nullable String column,
-            @Nullable String message,
+            @Nullable Message column, Message message,
             @Nullable String text) {}
 
     /** Is {@code current} until a newer version, a rerun or a withdrawal takes its place. */
     public record StepLine(
             @Nullable Integer version,
             boolean current,
-            String kind,
-            String name,
-            String state,
-            @Nullable Long rows,
-            @Nullable String message,
+            Step.Kind kind, String name, Step.State state, @Nullable Long rows, @Nullable Message message,
             List<FileReport.Attempt> attempts) {}
 }

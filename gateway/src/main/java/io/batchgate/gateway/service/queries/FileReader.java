@@ -6,7 +6,7 @@ import com.google.common.base.Ascii;
 import io.batchgate.gateway.config.Feed;
 import io.batchgate.gateway.ledger.FileSummary;
 import io.batchgate.gateway.ledger.LedgerTransaction;
-import io.batchgate.gateway.ledger.Step;
+import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.ledger.TrackedFile;
 import io.batchgate.gateway.ledger.Upload;
 import io.batchgate.gateway.ledger.Version;
@@ -41,7 +41,7 @@ import tools.jackson.databind.MappingIterator;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Reads what a role may see of files. */
-public record FileReader(StatusSnapshot snapshot, Store store, Role role) {
+public record FileReader(StatusSnapshot snapshot, BlobStore blobs, Role role) {
     private static final Logger LOG = LoggerFactory.getLogger(FileReader.class);
     private static final int LONGEST_TEXT = 2000;
     /** A record may have megabytes, and a page needs only the first ones. */
@@ -71,12 +71,7 @@ public record FileReader(StatusSnapshot snapshot, Store store, Role role) {
                                 feed.map(Feed::id)
                                         .orElseGet(() -> file.orElseThrow().feed())),
                         snapshot::feeds));
-        List<FileSummary> ofDate = tx
-                .summaries()
-                .of(path.feed(), path.folder().target(), path.folder().date())
-                .stream()
-                .map(snapshot.standing()::refresh)
-                .toList();
+        List<FileSummary> ofDate = snapshot.files(path.feed(), path.folder().target(), path.folder().date());
         List<Version> versions = file.map(each -> tx.versions().of(each.id())).orElse(List.of());
         List<Step> steps = file.map(each -> tx.steps().of(each.id())).orElse(List.of());
         Optional<Blob> rejects = file.flatMap(receipts::rejects).filter(blob -> seesValues());
@@ -143,10 +138,10 @@ public record FileReader(StatusSnapshot snapshot, Store store, Role role) {
     }
 
     private FileDetails.VersionLine line(TrackedFile file, Version version) {
-        Upload upload = snapshot.tx().uploads().get(version.uploadId());
+        Upload upload = snapshot.tx().uploads().firstOf(version);
         return new FileDetails.VersionLine(
                 version.number(),
-                version.state().name().toLowerCase(Locale.ROOT),
+                version.state(),
                 Objects.equals(file.acceptedId(), version.id()),
                 version.removed(),
                 upload.system(),
@@ -180,7 +175,7 @@ public record FileReader(StatusSnapshot snapshot, Store store, Role role) {
                         problem.code().toString(),
                         problem.line(),
                         problem.column(),
-                        seesValues() ? problem.message() : null,
+                        problem.message(),
                         problem.line() == null ? null : texts.get(problem.line())))
                 .toList();
     }
@@ -189,7 +184,7 @@ public record FileReader(StatusSnapshot snapshot, Store store, Role role) {
     private Map<Long, String> texts(Blob rejects) {
         Map<Long, String> texts = new HashMap<>();
         try (MappingIterator<JsonNode> lines =
-                JsonMapper.shared().readerFor(JsonNode.class).readValues(Files.newInputStream(store.path(rejects)))) {
+                JsonMapper.shared().readerFor(JsonNode.class).readValues(blobs.open(rejects))) {
             while (texts.size() < Verdict.MAX_PROBLEMS
                     && lines.currentLocation().getByteOffset() < MOST_REJECT_BYTES
                     && lines.hasNextValue()) {
@@ -217,7 +212,7 @@ public record FileReader(StatusSnapshot snapshot, Store store, Role role) {
                 && !versions.get(versions.size() - 1).removed()
                 && versions.stream()
                         .noneMatch(each ->
-                                each.state() == Version.State.WAITING || each.state() == Version.State.CHECKING);
+                                each.state() == VersionState.WAITING || each.state() == VersionState.CHECKING);
         Set<Action> actions = EnumSet.noneOf(Action.class);
         if (feed.extract() != null
                 || item.status() == Status.FAILED

@@ -1,7 +1,7 @@
 package io.batchgate.gateway.service.queries;
 
 import io.batchgate.gateway.ledger.History;
-import io.batchgate.gateway.ledger.Step;
+import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.ledger.model.Receipt;
 import java.time.Instant;
 import java.time.OffsetDateTime;
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A file's receipt, and how it came about. */
 public record FileReport(Receipt receipt, List<Event> history, List<Attempt> attempts) {
-    public record Event(OffsetDateTime at, String message) {
+    public record Event(OffsetDateTime at, Message message) {
         public static List<Event> of(List<History.Event> events, ZoneId zone) {
             return events.stream()
                     .map(event -> new Event(local(event.at(), zone), event.message()))
@@ -30,9 +30,9 @@ public record FileReport(Receipt receipt, List<Event> history, List<Attempt> att
             OffsetDateTime started,
             OffsetDateTime ended,
             @Nullable Integer exitCode,
-            String output) {
+            Message output) {
         public Attempt withoutOutput() {
-            return new Attempt(step, started, ended, exitCode, "");
+            return new Attempt(step, started, ended, exitCode, Message.from(""));
         }
 
         public static Attempt of(String step, Step.Attempt attempt, ZoneId zone) {

@@ -10,7 +10,7 @@ import java.util.List;
  */
 public record GatewayHealth(long freeSpace, long minFreeSpace, List<Node> gateways, List<Route> undelivered) {
     /** Has a name with no secret in it, such as "webhook hooks.example.com". */
-    public record Route(String name, String fault) {}
+    public record Route(Message name, Message fault) {}
 
     /** Whether writes have stopped. */
     public boolean isDiskFull() {

@@ -33,11 +33,9 @@ public record JobDetails(
             ServicePolicy.Severity severity,
             boolean paused) {}
 
-    /** Has a step's state, such as pending or done, and the times of its attempts. */
+    /** Has the times of its attempts. */
     public record Run(
-            LocalDate date,
-            String state,
-            @Nullable String message,
+            LocalDate date, Step.State state, @Nullable Message message,
             @Nullable Instant started,
             @Nullable Instant ended) {}
 }

@@ -2,7 +2,7 @@ package io.batchgate.gateway.service.queries;
 
 import io.batchgate.gateway.config.Job;
 import io.batchgate.gateway.ledger.JobRun;
-import io.batchgate.gateway.ledger.Step;
+import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.ledger.Subject;
 import io.batchgate.gateway.ledger.model.Role;
 import io.batchgate.gateway.ledger.model.Status;
@@ -30,18 +30,18 @@ public record JobReader(StatusSnapshot snapshot) {
     public JobDetails read(Job job, @Nullable LocalDate chosen, Role role) {
         LocalDate date = chosen == null ? latestDate(job) : chosen;
         StatusItem item = snapshot.item(job, date);
-        JobReport report = JobReport.of(snapshot.tx(), snapshot.catalog(), job, date, snapshot.clock());
+        JobReport report = JobReport.of(snapshot, job, date);
         boolean operates = role.includes(Role.OPERATOR);
         return new JobDetails(
                 summary(job),
                 item,
-                operates ? report : report.withoutOutput(),
+                operates ? report : report.withoutValues(),
                 job.after().stream()
                         .filter(id -> snapshot.jobs().hasDate(id, date))
                         .flatMap(id -> snapshot.items(id, date))
                         .toList(),
                 snapshot.tx().jobRuns().newest(job.id(), MOST_RUNS).stream()
-                        .map(this::line)
+                        .map(run -> line(run, operates))
                         .toList(),
                 operates && snapshot.jobs().hasDate(job.id(), date) ? actions(job, item) : Set.of());
     }
@@ -66,14 +66,13 @@ public record JobReader(StatusSnapshot snapshot) {
                 .orElse(tonight);
     }
 
-    private JobDetails.Run line(JobRun run) {
+    private JobDetails.Run line(JobRun run, boolean seesValues) {
         List<Step.Attempt> attempts = snapshot.tx().jobRuns().attempts(run.id()).stream()
                 .map(Map.Entry::getValue)
                 .toList();
         return new JobDetails.Run(
                 run.date(),
-                run.state().toString(),
-                run.message(),
+                run.state(), seesValues || run.message() == null ? run.message() : run.message().withoutValues(),
                 attempts.isEmpty() ? null : attempts.get(0).started(),
                 attempts.isEmpty() || run.worker() != null
                         ? null
@@ -83,7 +82,7 @@ public record JobReader(StatusSnapshot snapshot) {
     private Set<Action> actions(Job job, StatusItem item) {
         Set<Action> actions = EnumSet.noneOf(Action.class);
         if (item.status() != Status.RUNNING
-                && JobInputs.of(snapshot.tx(), snapshot.feeds(), snapshot.jobs(), job, item.date())
+                && snapshot.inputs(job, item.date())
                         .areReady()) {
             actions.add(Action.RERUN);
         }

@@ -4,7 +4,7 @@ import io.batchgate.gateway.config.Catalog;
 import io.batchgate.gateway.config.Job;
 import io.batchgate.gateway.ledger.JobRun;
 import io.batchgate.gateway.ledger.LedgerTransaction;
-import io.batchgate.gateway.ledger.Step;
+import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.ledger.Subject;
 import io.batchgate.gateway.ledger.status.Deadlines;
 import io.batchgate.gateway.ledger.status.JobInputs;
@@ -14,81 +14,19 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/**
- * How a job stands for one business date.
- *
- * @param state that it is waiting, or late if it still is at its deadline; otherwise that of its latest run
- */
-public record JobReport(
-        String job,
-        LocalDate date,
-        String state,
-        @Nullable String message,
-        int runs,
-        List<FileReport.Event> history,
-        List<FileReport.Attempt> attempts) {
-    public static JobReport of(LedgerTransaction tx, Catalog catalog, Job job, LocalDate date, Clock clock) {
-        Subject subject = Subject.ofJob(job.id());
-        List<JobRun> runs = tx.jobRuns().of(job.id(), date);
-        Optional<JobRun> last = runs.stream().reduce((older, newer) -> newer);
-        JobInputs inputs = JobInputs.of(tx, catalog.feeds(), catalog.jobs(), job, date);
-        String state;
-        String message;
-        if (tx.overrides().isSkipped(subject, date)
-                || (last.isEmpty() && !catalog.jobs().hasDate(job.id(), date))) {
-            state = Step.State.SKIPPED.toString();
-            message = tx.overrides().isSkipped(subject, date)
-                    ? "the date was skipped"
-                    : "the job does not have this date";
-        } else if (last.isEmpty()
-                || last.get().state() == Step.State.SKIPPED
-                || (last.get().state() != Step.State.RUNNING && inputs.outdate(last.get()))) {
-            Deadlines deadlines = new Deadlines(tx, clock);
-            state = last.stream().noneMatch(run -> run.state() == Step.State.DONE)
-                            && deadlines.hasPassed(deadlines.due(subject, job.policy(), date))
-                    ? "late"
-                    : "waiting";
-            message = inputs.areReady()
-                    ? "what it follows is done; if it does not start, it was added later and needs a rerun"
-                    : "for " + String.join(", ", inputs.awaited());
-        } else {
-            state = last.get().state().toString();
-            message = last.get().due() != null && tx.overrides().isPaused(subject)
-                    ? "the job is paused"
-                    : last.get().message();
-        }
-        return new JobReport(
-                job.id(),
-                date,
-                state,
-                message,
-                (int) runs.stream()
-                        .filter(run -> run.state() != Step.State.SKIPPED)
-                        .count(),
-                FileReport.Event.of(tx.overrides().actions(subject), clock.getZone()),
-                runs.stream()
-                        .flatMap(run -> tx.jobRuns().attempts(run.id()).stream())
-                        .map(each -> FileReport.Attempt.of(each.getKey(), each.getValue(), clock.getZone()))
-                        .toList());
-    }
+/** How a job stands for one business date, and how that came about. */
+public record JobReport(String job, LocalDate date, JobState state, @Nullable Message message, int runs, List<FileReport.Event> history, List<FileReport.Attempt> attempts) {
+static JobReport of(StatusSnapshot snapshot, Job job, LocalDate date) {
+LedgerTransaction tx = snapshot.tx();
+ZoneId zone = snapshot.clock().getZone();
+JobStatus status = snapshot.status(job, date);
+List<JobRun> runs = tx.jobRuns().of(job.id(), date);
+return new JobReport(job.id(), date, status.state(), status.message(), (int) runs.stream().filter(run -> run.state() != Step.State.SKIPPED).count(),
+FileReport.Event.of(tx.overrides().actions(Subject.ofJob(job.id())), zone),
+runs.stream().flatMap(run -> tx.jobRuns().attempts(run.id()).stream()).map(each -> FileReport.Attempt.of(each.getKey(), each.getValue(), zone)).toList());
+}
 
-    public JobReport withoutOutput() {
-        return new JobReport(
-                job,
-                date,
-                state,
-                message,
-                runs,
-                history,
-                attempts.stream().map(FileReport.Attempt::withoutOutput).toList());
-    }
-
-    public boolean isOver() {
-        return state.equals(Step.State.DONE.toString()) || state.equals(Step.State.SKIPPED.toString());
-    }
-
-    /** Whether nothing more will happen without a person. */
-    public boolean isFinal() {
-        return isOver() || state.equals(Step.State.FAILED.toString());
-    }
+JobReport withoutValues() {
+return new JobReport(job, date, state, message == null ? null : message.withoutValues(), runs, history, attempts.stream().map(FileReport.Attempt::withoutOutput).toList());
+}
 }

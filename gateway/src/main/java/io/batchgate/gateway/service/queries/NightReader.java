@@ -88,7 +88,7 @@ public record NightReader(StatusSnapshot snapshot) {
             LocalDate date = chosen == null ? snapshot.nightOf(feed.policy()) : chosen;
             Subject subject = Subject.of(feed.key());
             for (String target : feed.targets().keySet()) {
-                List<FileSummary> came = snapshot.filesOn(subject, target, date);
+                List<FileSummary> came = snapshot.files(feed.key(), target, date);
                 if (!came.isEmpty() || (feed.schedule().has(date) && snapshot.expects(subject, feed.policy(), date))) {
                     items.add(snapshot.item(feed, target, date, came));
                 }
@@ -96,7 +96,7 @@ public record NightReader(StatusSnapshot snapshot) {
         }
         for (Job job : snapshot.jobs().all()) {
             LocalDate date = chosen == null ? snapshot.nightOf(job.policy()) : chosen;
-            if (snapshot.run(job, date).isPresent()
+            if (snapshot.latestRun(job.id(), date).isPresent()
                     || (snapshot.jobs().hasDate(job.id(), date)
                             && snapshot.expects(Subject.ofJob(job.id()), job.policy(), date))) {
                 items.add(snapshot.item(job, date));
@@ -112,7 +112,7 @@ public record NightReader(StatusSnapshot snapshot) {
         Map<Subject, Feed> feeds = Maps.uniqueIndex(snapshot.feeds().all(), feed -> Subject.of(feed.key()));
         Map<Place, List<FileSummary>> unsettled = Stream.concat(
                         tx.summaries().unsettled(forgotten).stream(),
-                        tx.summaries().stale(Integer.MAX_VALUE).stream().map(snapshot.standing()::refresh))
+                        tx.summaries().stale(Integer.MAX_VALUE).stream().map(snapshot.fileStatus()::refresh))
                 .filter(file -> feeds.containsKey(file.subject()))
                 .collect(Collectors.groupingBy(file ->
                         new Place(requireNonNull(feeds.get(file.subject())).id(), file.target(), file.date())));
@@ -132,7 +132,7 @@ public record NightReader(StatusSnapshot snapshot) {
             if (late.path() == null) {
                 addJob(late.feed(), late.date(), seen, items);
             } else if (feed != null) {
-                String target = late.path().split("/", -1)[2];
+                String target = late.target();
                 if (feed.targets().containsKey(target) && seen.add(new Place(feed.id(), target, late.date()))) {
                     items.add(snapshot.item(feed, target, late.date(), List.of()));
                 }

@@ -86,7 +86,7 @@ final class Risks {
                 risk.ofTheNight() && item.since() == null ? usual(item) : null,
                 message(item),
                 item.job()
-                        ? JobInputs.of(snapshot.tx(), snapshot.feeds(), snapshot.jobs(), job(item), item.date())
+                        ? snapshot.inputs(job(item), item.date())
                                 .awaited()
                         : List.of(),
                 snapshot.followersOf(item.id()));
@@ -155,9 +155,7 @@ final class Risks {
         List<Instant> times = new ArrayList<>();
         for (int back = 1; back <= DAYS_OF_HABIT; back++) {
             int days = back;
-            snapshot
-                    .filesOn(
-                            Subject.of(feed.get().key()),
+            snapshot.files(feed.get().key(),
                             requireNonNull(item.target()),
                             item.date().minusDays(back))
                     .stream()
@@ -172,25 +170,17 @@ final class Risks {
         return times.size() < FEWEST_FOR_HABIT ? null : times.get(times.size() / 2);
     }
 
-    private @Nullable String message(StatusItem item) {
-        if (item.job()) {
-            return snapshot.run(job(item), item.date())
-                    .filter(run -> !run.state().isOver())
-                    .map(JobRun::message)
-                    .orElse(null);
-        }
-        return snapshot
-                .filesOf(snapshot.feeds().byId(item.id()).orElseThrow(), requireNonNull(item.target()), item.date())
-                .stream()
-                .filter(file -> file.path().equals(item.path()))
-                .map(file -> file.status() == Status.DONE
-                        ? "a batch is missing"
-                        : snapshot.standing().obstacle(file.fileId()))
-                .findFirst()
-                .orElse(null);
-    }
+    private @Nullable Message message(StatusItem item) {
+if (item.job()) {
+JobStatus status = snapshot.status(job(item), item.date());
+boolean started = item.status() != Status.EXPECTED && item.status() != Status.LATE;
+return started && status.message() != null ? status.message().withoutValues() : null;
+}
+List<FileSummary> own = snapshot.files(snapshot.feeds().byId(item.id()).orElseThrow().key(), requireNonNull(item.target()), item.date()).stream().filter(file -> file.path().equals(item.path())).toList();
+return own.isEmpty() ? null : snapshot.obstacle(own);
+}
 
-    private boolean isPast(@Nullable Instant time, Duration by) {
+private boolean isPast(@Nullable Instant time, Duration by) {
         return time != null && time.plus(by).isBefore(snapshot.now());
     }
 

@@ -68,22 +68,18 @@ public final class StatusQueries {
     /** The jobs that have this business date. */
     public List<JobReport> jobs(LocalDate date) {
         Jobs jobs = catalog.get().jobs();
-        return jobs.all().stream()
-                .filter(job -> jobs.hasDate(job.id(), date))
-                .map(job -> job(job.id(), date))
-                .toList();
-    }
+        return reports(jobs.all().stream().filter(job -> jobs.hasDate(job.id(), date)).toList(), date); }
 
     /** Throws {@link SettingsException} if there is no such job. */
     public JobReport job(String id, LocalDate date) {
-        Jobs jobs = catalog.get().jobs();
-        Job job = jobs.byId(id)
-                .orElseThrow(() -> new SettingsException("there is no job " + Parts.quote(id)
-                        + Suggestions.hint(id, jobs.all().stream().map(Job::id).toList())));
-        return read(tx -> Optional.of(JobReport.of(tx, catalog.get(), job, date, clock)))
-                .orElseGet(() -> new JobReport(
-                        id, date, "waiting", "for " + String.join(", ", job.after()), 0, List.of(), List.of()));
-    }
+        return reports(List.of(catalog.get().job(id)), date).get(0); }
+
+private List<JobReport> reports(List<Job> jobs, LocalDate date) {
+return read(tx -> {
+StatusSnapshot snapshot = StatusSnapshot.of(tx, catalog.get(), clock);
+return Optional.of(jobs.stream().map(job -> JobReport.of(snapshot, job, date)).toList());
+}).orElseGet(() -> jobs.stream().map(job -> new JobReport(job.id(), date, JobState.WAITING, JobStatus.awaiting(job.after()), 0, List.of(), List.of())).toList());
+}
 
     /** Throws if nothing has come under this path and no feed would take it. */
     public FileReport show(FilePath path) throws NameException {
@@ -111,7 +107,7 @@ public final class StatusQueries {
     public void query(String database, String sql, Duration patience, QuerySink sink)
             throws WarehouseException, IOException {
         try (Warehouse warehouse = Warehouse.of(settings.database(database).database())) {
-            warehouse.query(sql, patience, sink);
+            warehouse.queries().query(sql, patience, sink);
         }
     }
 

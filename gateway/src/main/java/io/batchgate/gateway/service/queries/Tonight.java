@@ -45,7 +45,7 @@ public record Tonight(
      * An item that a person should look at.
      *
      * @param usual when the file has usually come by, if earlier dates tell
-     * @param message the gateway's own words on the cause, in English and with no field value
+     * @param message the cause, with no field value
      * @param waitsFor of a job, the feeds and jobs that are not done
      * @param blocks the jobs that follow it, directly or not
      */
@@ -55,7 +55,7 @@ public record Tonight(
             ServicePolicy.Severity severity,
             @Nullable String owner,
             @Nullable Instant usual,
-            @Nullable String message,
+            @Nullable Message message,
             List<String> waitsFor,
             List<String> blocks) {}
 

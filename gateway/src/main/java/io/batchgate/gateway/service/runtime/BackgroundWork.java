@@ -4,7 +4,7 @@ import io.batchgate.gateway.config.Settings;
 import io.batchgate.gateway.intake.Intake;
 import io.batchgate.gateway.ledger.Ledger;
 import io.batchgate.gateway.ledger.RecurringTasks;
-import io.batchgate.gateway.ledger.Step;
+import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.ledger.TaskQueue;
 import io.batchgate.gateway.monitoring.alerts.AlertDispatch;
 import io.batchgate.gateway.monitoring.deadlines.DeadlineMonitor;
@@ -13,11 +13,11 @@ import io.batchgate.gateway.pipeline.checking.Checker;
 import io.batchgate.gateway.pipeline.delivery.DeliverAction;
 import io.batchgate.gateway.pipeline.delivery.Outbox;
 import io.batchgate.gateway.pipeline.jobs.JobSteps;
-import io.batchgate.gateway.pipeline.jobs.JobWorkers;
+import io.batchgate.gateway.pipeline.jobs.JobQueue;
 import io.batchgate.gateway.pipeline.loading.LoadAction;
 import io.batchgate.gateway.pipeline.loading.Warehouses;
 import io.batchgate.gateway.pipeline.steps.Pools;
-import io.batchgate.gateway.pipeline.steps.StepWorkers;
+import io.batchgate.gateway.pipeline.steps.StepQueue;
 import io.batchgate.gateway.pipeline.triggers.CallRunner;
 import io.batchgate.gateway.pipeline.triggers.TriggerAction;
 import io.batchgate.gateway.ports.GatewayContext;
@@ -34,7 +34,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 
-/** The gateway's work in the background: checks, steps, jobs and chores. */
+/** The gateway's work in the background: checks, steps, jobs and recurring tasks. */
 final class BackgroundWork implements Closeable {
     private static final int CHECK_THREADS = 8;
 
@@ -45,8 +45,8 @@ final class BackgroundWork implements Closeable {
     private final Pools pools = new Pools();
     private final Warehouses warehouses;
     private final Extractor extractor;
-    private final JobWorkers jobs;
-    private final StepWorkers steps;
+    private final JobScheduler jobs;
+private final WorkerLoop<Step> steps;
     private final Checker checker;
     private final DeadlineMonitor deadlineMonitor;
 
@@ -62,23 +62,14 @@ final class BackgroundWork implements Closeable {
         LoadAction loads = new LoadAction(settings, ledger, store, warehouses, pools);
         CallRunner caller = new CallRunner(settings.get().home(), store, clock);
         TriggerAction triggers = new TriggerAction(ledger, store, caller);
-        this.steps = new StepWorkers(
-                settings,
-                ledger,
-                pools,
-                Map.of(
-                        Step.Kind.LOAD, loads,
-                        Step.Kind.UNLOAD, loads,
-                        Step.Kind.RUN, triggers,
-                        Step.Kind.HTTP, triggers,
-                        Step.Kind.DELIVER, new DeliverAction(settings, ledger, clock, outbox, context.traffic())));
+        this.steps = new WorkerLoop<>(ledger, new StepQueue(settings, ledger, pools, Map.of(Step.Kind.LOAD, loads, Step.Kind.UNLOAD, loads, Step.Kind.RUN, triggers, Step.Kind.HTTP, triggers, Step.Kind.DELIVER, new DeliverAction(settings, ledger, clock, outbox, context.traffic()))));
         this.checker = new Checker(settings, ledger, store, loads, steps, clock);
         this.extractor = new Extractor(settings, ledger, store, intake, warehouses, clock);
-        this.jobs = new JobWorkers(settings, ledger, new JobSteps(caller, warehouses, extractor, clock));
+        this.jobs = new JobScheduler(settings, ledger, new JobSteps(caller, warehouses, extractor, clock));
         this.deadlineMonitor = new DeadlineMonitor(settings, ledger, clock);
     }
 
-    /** Fits the threads, the chores and the ledger to the settings in force. */
+    /** Fits the threads, the recurring tasks and the ledger to the settings in force. */
     void follow() {
         Settings settings = context.settings().get();
         // A job runs one date at a time, so with a thread each, none can hold up a check or another job.

@@ -76,7 +76,7 @@ final class Failover implements Runnable {
         }
         for (Upload upload : open) {
             if (upload.nodeId().equals(node)) {
-                intake.seize(upload);
+                intake.takeOver(upload);
             }
         }
         context.store().clearScratch(node);

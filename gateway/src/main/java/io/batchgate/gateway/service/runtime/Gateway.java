@@ -169,7 +169,7 @@ public final class Gateway implements Closeable {
                 || !context.traffic().meters().isIdle()
                 || !context.ledger().tasks().isIdle()) {
             if (waited.elapsed().compareTo(settings.limits().stopTime()) >= 0) {
-                LOG.warn("Something is still under way after the limit 'stop-time', and is cut");
+                LOG.warn("Something is still under way after the limit 'stop-time', and is interrupted");
                 return;
             }
             if (!context.traffic().meters().isIdle()) {

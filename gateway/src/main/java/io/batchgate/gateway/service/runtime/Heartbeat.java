@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** What each gateway does for itself: it says that it is alive and what it moves, writes its journal, and answers reloads. */
+/** What each gateway does for itself: it says that it is alive and what it moves, writes its activity log, and answers reloads. */
 final class Heartbeat implements Closeable {
     private static final Logger LOG = LoggerFactory.getLogger(Heartbeat.class);
     private static final Duration QUICK = Duration.ofMillis(250);
@@ -34,7 +34,7 @@ final class Heartbeat implements Closeable {
     private final Reloader reloader;
     private final ScheduledExecutorService threads = Executors.newScheduledThreadPool(
             3,
-            new ThreadFactoryBuilder().setDaemon(true).setNameFormat("pulse-%d").build());
+            new ThreadFactoryBuilder().setDaemon(true).setNameFormat("heartbeat-%d").build());
     private Instant lastBeat = Instant.EPOCH;
     private boolean wasMoving;
     private long reloadsDone;
@@ -95,20 +95,20 @@ final class Heartbeat implements Closeable {
     private void answerReload() {
         long asked = ledger.read(tx -> tx.nodes().lastReload());
         if (asked > reloadsDone) {
-            String fault = tryReload();
+            Message fault = tryReload();
             ledger.change(tx -> tx.nodes().answerReload(node.id(), asked, fault));
             reloadsDone = asked;
         }
     }
 
-    private @Nullable String tryReload() {
+    private @Nullable Message tryReload() {
         try {
             reloader.reload();
             LOG.info("The settings were reloaded");
             return null;
         } catch (SettingsException | IOException e) {
             LOG.warn("The old settings stay in force: {}", e.getMessage());
-            return String.valueOf(e.getMessage());
+            return Message.from(e);
         }
     }
 

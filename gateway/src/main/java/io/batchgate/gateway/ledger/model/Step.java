@@ -1,4 +1,4 @@
-package io.batchgate.gateway.ledger;
+package io.batchgate.gateway.ledger.model;
 
 import java.time.Instant;
 import java.util.Locale;
@@ -24,20 +24,26 @@ public record Step(
         boolean current,
         State state,
         Approval approval,
-        @Nullable String message,
+        @Nullable Message message,
         @Nullable Long rows,
         int failures,
         @Nullable String worker) {
-    public enum Kind {
+    public enum Kind implements Translatable {
         LOAD,
         RUN,
         HTTP,
         DELIVER,
         /** Takes a withdrawn version's rows back out. */
-        UNLOAD
-    }
+        UNLOAD;
 
-    public enum State {
+
+@Override
+public Message message() { return Message.ofConstant("ledger.step-kind", this); }
+
+@Override
+public String toString() { return name().toLowerCase(Locale.ROOT); }}
+
+    public enum State implements Translatable {
         PENDING,
         RUNNING,
         RETRYING,
@@ -50,7 +56,11 @@ public record Step(
             return this == DONE || this == SKIPPED;
         }
 
-        @Override
+        
+@Override
+public Message message() { return Message.ofConstant("ledger.step-state", this); }
+
+@Override
         public String toString() {
             return name().toLowerCase(Locale.ROOT);
         }
@@ -69,12 +79,12 @@ public record Step(
     /**
      * A step that a version is to get.
      *
-     * @param turn steps with the same one run one at a time
+     * @param mutex steps with the same one run one at a time
      */
     public record Plan(
-            Kind kind, String name, String pool, @Nullable String turn, String attemptId) {
-        public static Plan of(Kind kind, String name, String pool, @Nullable String turn) {
-            return new Plan(kind, name, pool, turn, UUID.randomUUID().toString());
+            Kind kind, String name, String pool, @Nullable String mutex, String attemptId) {
+        public static Plan of(Kind kind, String name, String pool, @Nullable String mutex) {
+            return new Plan(kind, name, pool, mutex, UUID.randomUUID().toString());
         }
     }
 
@@ -84,5 +94,5 @@ public record Step(
      * @param exitCode the status of a request; null if it did not start, or was ended
      */
     public record Attempt(
-            Instant started, Instant ended, @Nullable Integer exitCode, String output) {}
+            Instant started, Instant ended, @Nullable Integer exitCode, Message output) {}
 }

@@ -1,0 +1,104 @@
+package io.batchgate.gateway.pipeline.loading;
+
+/** A file's rows with a load's constants as text columns after their own. */
+final class ConstantRows implements RowSource {
+    private final RowSource rows;
+    private final List<Column> columns;
+    private final byte[][] values;
+
+    private ConstantRows(RowSource rows, List<Column> columns, byte[][] values) {
+        this.rows = rows;
+        this.columns = columns;
+        this.values = values;
+    }
+
+    static RowSource of(Map<String, String> constants, RowSource rows) throws WarehouseException {
+        if (constants.isEmpty()) {
+            return rows;
+        }
+        List<Column> columns = new ArrayList<>(rows.columns());
+        List<byte[]> values = new ArrayList<>();
+        for (Map.Entry<String, String> constant : constants.entrySet()) {
+            if (columns.stream().anyMatch(column -> column.name().equals(constant.getKey()))) {
+                throw new WarehouseException(
+                        Message.of("pipeline.constant-clash", constant.getKey()),
+                        false);
+            }
+            columns.add(Column.of(constant.getKey(), ColumnType.TEXT));
+            values.add(constant.getValue().getBytes(UTF_8));
+        }
+        return new ConstantRows(rows, List.copyOf(columns), values.toArray(byte[][]::new));
+    }
+
+    @Override
+    public List<Column> columns() {
+        return columns;
+    }
+
+    @Override
+    public List<Column> addedColumns() {
+        return rows.addedColumns();
+    }
+
+    @Override
+    public <T> long read(RowSink<T> sink) throws IOException {
+        return rows.read(new RowSink<T>() {
+            @Override
+            public T prepare(RowBatch batch) {
+                return sink.prepare(new Batch(batch, columns.size() - values.length, values));
+            }
+
+            @Override
+            public void accept(T prepared) throws IOException {
+                sink.accept(prepared);
+            }
+        });
+    }
+
+    private static final class Batch implements RowBatch {
+        private final RowBatch own;
+        private final int ownColumns;
+        private final byte[][] values;
+
+        Batch(RowBatch own, int ownColumns, byte[][] values) {
+            this.own = own;
+            this.ownColumns = ownColumns;
+            this.values = values;
+        }
+
+        @Override
+        public int size() {
+            return own.size();
+        }
+
+        @Override
+        public boolean isNull(int column, int row) {
+            return column < ownColumns && own.isNull(column, row);
+        }
+
+        @Override
+        public long value(int column, int row) {
+            return own.value(column, row);
+        }
+
+        @Override
+        public long highBits(int column, int row) {
+            return own.highBits(column, row);
+        }
+
+        @Override
+        public byte[] utf8(int column) {
+            return column < ownColumns ? own.utf8(column) : values[column - ownColumns];
+        }
+
+        @Override
+        public int textStart(int column, int row) {
+            return column < ownColumns ? own.textStart(column, row) : 0;
+        }
+
+        @Override
+        public int textLength(int column, int row) {
+            return column < ownColumns ? own.textLength(column, row) : values[column - ownColumns].length;
+        }
+    }
+}

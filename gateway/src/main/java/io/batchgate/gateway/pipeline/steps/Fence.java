@@ -1,0 +1,7 @@
+package io.batchgate.gateway.pipeline.steps;
+
+/** Goes before whatever others can see. A gateway that was frozen finds here that its work was taken over. */
+@FunctionalInterface
+public interface Fence {
+void check() throws IOException;
+}

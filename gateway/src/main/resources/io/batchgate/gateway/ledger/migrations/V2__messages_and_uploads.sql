@@ -1,0 +1,61 @@
+-- Format 2. A message is stored as a code with arguments, a name is parsed once, and a version can have several uploads.
+
+-- Text of format 1 stays text. The part that may quote a field gets a mark, so that viewers do not see it. A column's
+-- name counts as a field if it may have come from a file's header: that is, unless the feed declares it.
+update problem set message = '${valuesFollow}' || message;
+update drift set message = '${valuesFollow}' || message;
+update drift set column_name = '${valuesFollow}' || column_name where kind = 'NEW_COLUMN';
+update problem set column_name = '${valuesFollow}' || column_name
+where not exists (
+    select 1 from version join definition on definition.id = definition_id
+    where version.id = version_id and ${position}(lower(content), '"name": "' || column_name || '"') > 0);
+update event set message = replace(replace(message,
+        ' in column ', ' in column ${valuesFollow}'), 'new-column ', 'new-column ${valuesFollow}')
+where message like '%new-column %' or (message like '% in column %' and not exists (
+    select 1 from version join definition on definition.id = definition_id
+    where version.file_id = event.file_id and ${position}(lower(content),
+        '"name": "' || substr(event.message, ${position}(event.message, ' in column ') + 11) || '"') > 0));
+update alert set message = replace(replace(message,
+        ' in column ', ' in column ${valuesFollow}'), 'new-column ', 'new-column ${valuesFollow}')
+where message like '%new-column %' or (message like '% in column %' and not exists (
+    select 1 from file join version on version.file_id = file.id join definition on definition.id = definition_id
+    where file.path = alert.path and ${position}(lower(content),
+        '"name": "' || substr(alert.message, ${position}(alert.message, ' in column ') + 11) || '"') > 0));
+update step set message = replace(message, 'rejected it: ', 'rejected it: ${valuesFollow}')
+where message like 'the far gateway rejected it: %';
+
+-- The entry's message in every language.
+alter table audit add column search_text text;
+
+-- What admission found in a name. A control file has the wrappers of the data that it names, and none if its name is bare.
+alter table upload add column gzipped ${long};
+alter table upload add column encrypted ${long};
+-- under a temporary name, the path whose data it seems to be
+alter table upload add column draft_of text;
+alter table upload add column version_id ${long} references version deferrable;
+update upload set
+    gzipped = case when lower(name) like '%.gz%' then 1 else 0 end,
+    encrypted = case when lower(name) like '%.pgp%' or lower(name) like '%.gpg%' then 1 else 0 end,
+    version_id = (select id from version where upload_id = upload.id)
+where kind = 'DATA' or (kind <> 'TEMPORARY' and lower(name) like '%.txt.%');
+update upload set draft_of = folder || '/' || replace(ltrim(substr(name, 1, ${position}(name, '.txt') + 3), '.'), '_INC_', '_ADD_')
+where kind = 'TEMPORARY' and listed = 1 and ${position}(name, '.txt') > 0 and lower(name) not like '%.ok%';
+create index upload_by_version on upload (version_id) where version_id is not null;
+${dropVersionUpload};
+
+-- 0 for a name without a batch number
+alter table file add column batch ${long} not null default 0;
+update file set batch = cast(substr(path, length(path) - 6, 3) as integer)
+where substr(path, length(path) - 4, 1) not in ('D', 'W', 'M', 'Q', 'Y');
+
+-- The names that the code uses.
+update upload set state = 'INTERRUPTED' where state = 'CUT';
+update scheduled_tasks set task_name = 'POOL' where task_name = 'LANE';
+alter table step rename column lane to pool;
+alter table step rename column turn to mutex;
+alter table step rename column leave to approval;
+alter table route rename column told_to to delivered_to;
+alter table deed rename to operator_action;
+alter table watch rename to deadline_cursor;
+delete from scheduled_chores;
+alter table scheduled_chores rename to recurring_tasks;

@@ -1,15 +1,17 @@
 package io.batchgate.naming;
 
+import io.batchgate.message.Message;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** A data file's name as uploaded: {@code SRC_DESC_DATE_EXTENT_FREQ[_BATCH].txt[.gz][.pgp]}, in its folder. */
-public record DataName(FilePath path, boolean gzipped, boolean encrypted) {
-    private static final String SCHEME = "SOURCE_DESCRIPTION_DATE_EXTENT_FREQUENCY.txt";
-    private static final Pattern ENDINGS = Pattern.compile("\\.txt(\\.gz)?(\\.pgp|\\.gpg)?");
+public record DataName(FilePath path, Wrappers wrappers) {
+
+    private static final Pattern ENDINGS = Pattern.compile("\\.txt(\\.gz)?(\\.pgp|\\.gpg)?\\z");
     private static final Pattern ANY_CASE_ENDINGS = Pattern.compile("(?i)(\\.txt)?(\\.gz)?(\\.pgp|\\.gpg)?\\z");
     private static final Pattern DIGITS = Pattern.compile("[0-9]+");
     private static final Pattern BATCH = Pattern.compile("(?!000)[0-9]{3}");
@@ -22,13 +24,10 @@ public record DataName(FilePath path, boolean gzipped, boolean encrypted) {
 
     public static DataName parse(Folder folder, String name) throws NameException {
         int dot = name.indexOf('.');
-        Matcher endings = ENDINGS.matcher(dot < 0 ? "" : name.substring(dot));
-        if (!endings.matches()) {
-            throw NameException.malformed(
-                    "the name " + Parts.quote(name) + " must end in .txt, which only .gz and then .pgp may follow");
+        if (dot < 0 || !ENDINGS.matcher(name.substring(dot)).matches()) {
+            throw NameException.malformed(Message.of("naming.bad-ending", Parts.quote(name)));
         }
-        return new DataName(
-                parseStem(folder, name.substring(0, dot)), endings.group(1) != null, endings.group(2) != null);
+        return new DataName(parseStem(folder, name.substring(0, dot)), Wrappers.ofEndings(name));
     }
 
     /** Reads a name that is in no folder, as if it were in its own source's and date's folder for this target. */
@@ -37,8 +36,15 @@ public record DataName(FilePath path, boolean gzipped, boolean encrypted) {
         return parse(new Folder(stem.source(), stem.date(), target), name);
     }
 
-    public boolean isWrapped() {
-        return gzipped || encrypted;
+    /** The name without {@code .txt[.gz][.pgp|.gpg]}. A name that ends in another way is returned unchanged. */
+    public static String withoutEndings(String fileName) {
+        return ENDINGS.matcher(fileName).replaceFirst("");
+    }
+
+    /** The wrappers that a name states after {@code .txt}, in any letter case; null for a name without {@code .txt}. */
+    static @Nullable Wrappers wrappersOf(String name) {
+        Matcher endings = ANY_CASE_ENDINGS.matcher(name);
+        return endings.find() && endings.group(1) != null ? Wrappers.ofEndings(name) : null;
     }
 
     static String stemOf(String name) {
@@ -48,12 +54,11 @@ public record DataName(FilePath path, boolean gzipped, boolean encrypted) {
     static FilePath parseStem(Folder folder, String text) throws NameException {
         Stem stem = Stem.parse(text);
         if (!stem.source().equals(folder.source())) {
-            throw NameException.malformed(
-                    "the name's source " + stem.source() + " differs from the folder's, " + folder.source());
+            throw NameException.malformed(Message.of("naming.source-differs", stem.source(), folder.source()));
         }
         if (!stem.date().equals(folder.date())) {
-            throw NameException.malformed("the name's date " + Parts.format(stem.date())
-                    + " differs from the folder's, " + Parts.format(folder.date()));
+            throw NameException.malformed(
+                    Message.of("naming.date-differs", Parts.format(stem.date()), Parts.format(folder.date())));
         }
         return new FilePath(folder, stem.description(), stem.extent(), stem.frequency(), stem.batch());
     }
@@ -67,22 +72,22 @@ public record DataName(FilePath path, boolean gzipped, boolean encrypted) {
             boolean numbered = DIGITS.matcher(last).matches() && last.length() < 8;
             int end = parts.size() - (numbered ? 1 : 0);
             if (end < 5) {
-                throw NameException.malformed("the name " + Parts.quote(text) + " lacks a part of " + SCHEME);
+                throw NameException.malformed(Message.of("naming.missing-part", Parts.quote(text)));
             }
             String source = Parts.systemCode(parts.get(0));
             Frequency frequency = Frequency.spelled(parts.get(end - 1))
                     .orElseThrow(() -> NameException.malformed(
-                            "the frequency " + Parts.quote(parts.get(end - 1)) + " is not D, W, M, Q or Y"));
+                            Message.of("naming.bad-frequency", Parts.quote(parts.get(end - 1)))));
             Extent extent = Extent.spelled(parts.get(end - 2))
-                    .orElseThrow(() -> NameException.malformed(
-                            "the extent " + Parts.quote(parts.get(end - 2)) + " is not ALL, ADD or INC"));
+                    .orElseThrow(() ->
+                            NameException.malformed(Message.of("naming.bad-extent", Parts.quote(parts.get(end - 2)))));
             LocalDate date = Parts.date(parts.get(end - 3));
             String description = Parts.description(String.join("_", parts.subList(1, end - 3)));
             if (numbered && !BATCH.matcher(last).matches()) {
-                throw NameException.malformed("the batch number " + last + " is not three digits from 001");
+                throw NameException.malformed(Message.of("naming.bad-batch", last));
             }
             if (numbered && extent == Extent.ALL) {
-                throw NameException.malformed("only ADD files have a batch number, and this one is ALL");
+                throw NameException.malformed(Message.of("naming.batch-of-full-file"));
             }
             return new Stem(source, description, date, extent, frequency, numbered ? Integer.parseInt(last) : 0);
         }

@@ -1,5 +1,6 @@
 package io.batchgate.naming;
 
+import io.batchgate.message.Message;
 import java.time.LocalDate;
 import java.util.Map;
 import java.util.Set;
@@ -25,21 +26,24 @@ public record ExpectedNames(
     public static final int DEFAULT_DAYS_AHEAD = 1;
 
     void admit(FilePath path, LocalDate today) throws NameException {
-        String name = "the feed " + feed.description();
+        String name = feed.description();
         String original = copies.get(path.folder().target());
         if (original != null) {
-            throw NameException.unexpected("the target " + path.folder().target() + " gets a copy of what " + name
-                    + " sends to " + original + "; send the file there");
+            throw NameException.unexpected(
+                    Message.of("naming.target-gets-copy", path.folder().target(), name, original));
         }
         if (!targets.contains(path.folder().target())) {
-            throw NameException.unexpected(name + " goes to " + String.join(" and ", new TreeSet<>(targets))
-                    + ", not to the target " + path.folder().target());
+            throw NameException.unexpected(Message.of(
+                    "naming.wrong-target",
+                    name,
+                    Message.list(new TreeSet<>(targets)),
+                    path.folder().target()));
         }
         if (extent != null && extent != path.extent()) {
-            throw NameException.unexpected(name + " takes only the extent " + extent + ", not " + path.extent());
+            throw NameException.unexpected(Message.of("naming.wrong-extent", name, extent, path.extent()));
         }
         if (path.batch() != 0 && !batches) {
-            throw NameException.unexpected(name + " takes no batch numbers; 'batches: true' would allow them");
+            throw NameException.unexpected(Message.of("naming.batches-not-allowed", name));
         }
         admitDate(path.folder().date(), today, daysAhead);
     }
@@ -47,8 +51,7 @@ public record ExpectedNames(
     static void admitDate(LocalDate date, LocalDate today, int daysAhead) throws NameException {
         LocalDate latest = today.plusDays(daysAhead);
         if (date.isAfter(latest)) {
-            throw NameException.malformed("the date " + Parts.format(date) + " lies in the future: the latest is "
-                    + Parts.format(latest) + ", unless the feed's 'days-ahead' allows more");
+            throw NameException.malformed(Message.of("naming.future-date", Parts.format(date), Parts.format(latest)));
         }
     }
 }

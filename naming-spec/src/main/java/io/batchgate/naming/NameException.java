@@ -1,7 +1,10 @@
 package io.batchgate.naming;
 
+import io.batchgate.message.Message;
+import io.batchgate.message.MessageException;
+
 /** A name that is refused. The message names the wrong part, and is safe to show on a terminal. */
-public final class NameException extends Exception {
+public final class NameException extends MessageException {
     public enum Kind {
         /** The name breaks the scheme. */
         MALFORMED,
@@ -13,21 +16,26 @@ public final class NameException extends Exception {
 
     private final Kind kind;
 
-    NameException(Kind kind, String message) {
-        // A refusal is an answer, and most lookups of a name end in one, so it records no stack.
-        super(message, null, false, false);
+    NameException(Kind kind, Message message) {
+        super(message);
         this.kind = kind;
     }
 
-    static NameException malformed(String message) {
+    static NameException malformed(Message message) {
         return new NameException(Kind.MALFORMED, message);
     }
 
-    static NameException unexpected(String message) {
+    static NameException unexpected(Message message) {
         return new NameException(Kind.UNEXPECTED, message);
     }
 
     public Kind kind() {
         return kind;
+    }
+
+    /** Most lookups of a name end in a refusal, so no stack trace is recorded. */
+    @Override
+    public synchronized Throwable fillInStackTrace() {
+        return this;
     }
 }

@@ -14,7 +14,7 @@ import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /** Guesses which name a sender meant. It never changes the date or extent, since those say what the data is. */
 final class NearMiss {
-    private static final int LONGEST_NAME = 255;
+    private static final int MAX_NAME_LENGTH = 255;
     private static final Pattern LOOSE_NAME = Pattern.compile("(?<head>.+?)[-_ .]*"
             + "(?<year>[0-9]{4})[-_.]?(?<month>[0-9]{2})[-_.]?(?<day>[0-9]{2})[-_ .]*"
             + "(?<extent>ALL|FULL|ADD|INCR|INC)?(?:[-_ .]*(?<frequency>[A-Z])(?![A-Z]))?"
@@ -27,7 +27,7 @@ final class NearMiss {
         String[] parts = typed.toUpperCase(Locale.ROOT).split("/", -1);
         String name = parts[parts.length - 1].strip();
         Matcher loose = LOOSE_NAME.matcher(name);
-        if (name.length() > LONGEST_NAME || !loose.matches()) {
+        if (name.length() > MAX_NAME_LENGTH || !loose.matches()) {
             return List.of();
         }
         String target = parts.length > 1 ? parts[parts.length - 2] : "";

@@ -1,5 +1,6 @@
 package io.batchgate.naming;
 
+import io.batchgate.message.Message;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.format.DateTimeFormatter;
@@ -11,28 +12,27 @@ public final class Parts {
     private static final Pattern DESCRIPTION = Pattern.compile("[A-Z0-9_-]+");
     private static final Pattern EIGHT_DIGITS = Pattern.compile("(?!0000)[0-9]{8}");
     private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
-    private static final int LONGEST_QUOTE = 300;
+    private static final int MAX_QUOTE_LENGTH = 300;
 
     private Parts() {}
 
     public static String systemCode(String text) throws NameException {
         if (!SYSTEM_CODE.matcher(text).matches()) {
-            throw NameException.malformed(
-                    quote(text) + " is no system code: that is a capital letter, then 1 to 15 capitals or digits");
+            throw NameException.malformed(Message.of("naming.bad-system-code", quote(text)));
         }
         return text;
     }
 
     public static String description(String text) throws NameException {
         if (!DESCRIPTION.matcher(text).matches()) {
-            throw NameException.malformed("the description " + quote(text) + " may hold only A-Z, 0-9, - and _");
+            throw NameException.malformed(Message.of("naming.bad-description", quote(text)));
         }
         return text;
     }
 
     public static LocalDate date(String text) throws NameException {
         if (!EIGHT_DIGITS.matcher(text).matches()) {
-            throw NameException.malformed("the date " + quote(text) + " is not written yyyyMMdd, as in 20190620");
+            throw NameException.malformed(Message.of("naming.bad-date-format", quote(text)));
         }
         try {
             return LocalDate.of(
@@ -40,7 +40,7 @@ public final class Parts {
                     Integer.parseInt(text, 4, 6, 10),
                     Integer.parseInt(text, 6, 8, 10));
         } catch (DateTimeException e) {
-            throw NameException.malformed("the date " + text + " does not exist");
+            throw NameException.malformed(Message.of("naming.no-such-date", text));
         }
     }
 
@@ -48,9 +48,9 @@ public final class Parts {
         return date.format(DateTimeFormatter.BASIC_ISO_DATE);
     }
 
-    /** What a client typed, in quotes, so that it cannot forge a log line or steer a terminal. */
+    /** What a client typed, in quotes, so that it cannot forge a log line or control a terminal. */
     public static String quote(String typed) {
-        String shortened = typed.length() > LONGEST_QUOTE ? typed.substring(0, LONGEST_QUOTE) + "..." : typed;
+        String shortened = typed.length() > MAX_QUOTE_LENGTH ? typed.substring(0, MAX_QUOTE_LENGTH) + "..." : typed;
         return "'"
                 + UNPRINTABLE
                         .matcher(shortened)

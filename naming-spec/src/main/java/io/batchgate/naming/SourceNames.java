@@ -1,5 +1,6 @@
 package io.batchgate.naming;
 
+import io.batchgate.message.Message;
 import java.time.LocalDate;
 import java.util.Collections;
 import java.util.Comparator;
@@ -8,8 +9,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The names that one source may write, as its feeds say. */
@@ -19,6 +20,8 @@ public final class SourceNames {
             List.of(".ok", ".md5", ".sha256", ".sm3", ".ctl", ".ctrl", ".flg", ".flag", ".done", ".end", ".chk");
 
     private static final Pattern FILE_NAME = Pattern.compile("\\P{Cc}{1,255}");
+    private static final Pattern INNER_DATA_NAME =
+            Pattern.compile("(?s)(?<stem>[^.]+)\\.txt(\\.gz)?(\\.pgp|\\.gpg)?(?<rest>.*)");
 
     private final String source;
     private final Map<FeedKey, ExpectedNames> feeds = new LinkedHashMap<>();
@@ -46,15 +49,14 @@ public final class SourceNames {
         return Collections.unmodifiableSet(targets);
     }
 
-    /** Says what {@code SRC/DATE/TGT/name} stands for. A refusal of a near miss gives the name that would be taken. */
+    /** Says what {@code SRC/DATE/TGT/name} stands for. A refusal of a near miss gives the name that would be accepted. */
     public UploadName admit(String typed, LocalDate today) throws NameException {
         try {
             return classify(typed, today);
         } catch (NameException refusal) {
             for (String guess : NearMiss.guesses(typed, feeds.values(), controlSuffix(typed) != null)) {
-                if (takes(guess, today)) {
-                    throw new NameException(
-                            refusal.kind(), refusal.getMessage() + ". This name would be taken: /" + guess);
+                if (accepts(guess, today)) {
+                    throw new NameException(refusal.kind(), Message.of("naming.near-miss", refusal, guess));
                 }
             }
             throw refusal;
@@ -65,19 +67,19 @@ public final class SourceNames {
     public void admitFolder(String typed, LocalDate today) throws NameException {
         String[] parts = typed.split("/", -1);
         if (parts.length > 3) {
-            throw NameException.malformed("there are no folders below /SOURCE/DATE/TARGET");
+            throw NameException.malformed(Message.of("naming.folder-too-deep"));
         }
         admitSource(Parts.systemCode(parts[0]));
         if (parts.length > 1) {
             ExpectedNames.admitDate(Parts.date(parts[1]), today, daysAhead);
         }
         if (parts.length > 2 && !targets.contains(Parts.systemCode(parts[2]))) {
-            throw NameException.unexpected("no feed of " + source + " goes to the target " + parts[2]
-                    + "; its targets are " + String.join(", ", targets));
+            throw NameException.unexpected(
+                    Message.of("naming.unknown-target", source, parts[2], Message.list(targets)));
         }
     }
 
-    private boolean takes(String typed, LocalDate today) {
+    private boolean accepts(String typed, LocalDate today) {
         try {
             classify(typed, today);
             return true;
@@ -92,12 +94,11 @@ public final class SourceNames {
         admitSource(folder.source());
         String name = typed.substring(slash + 1);
         if (!FILE_NAME.matcher(name).matches()) {
-            throw NameException.malformed(
-                    "the name " + Parts.quote(name) + " must be 1 to 255 characters, with no control character");
+            throw NameException.malformed(Message.of("naming.bad-characters", Parts.quote(name)));
         }
         if (UploadName.isTemporary(name)) {
             admitFolder(folder.toString(), today);
-            return new UploadName.Temporary(name, folder);
+            return new UploadName.Temporary(name, folder, draftOf(folder, name));
         }
         String suffix = controlSuffix(name);
         if (suffix == null) {
@@ -105,16 +106,40 @@ public final class SourceNames {
             feedOf(data.path()).admit(data.path(), today);
             return new UploadName.Data(name, data);
         }
-        FilePath path = DataName.parseStem(folder, DataName.stemOf(name.substring(0, name.length() - suffix.length())));
+        String dataName = name.substring(0, name.length() - suffix.length());
+        FilePath path = DataName.parseStem(folder, DataName.stemOf(dataName));
         ExpectedNames feed = feedOf(path);
         feed.admit(path, today);
         if (!suffix.equalsIgnoreCase(feed.controlSuffix())) {
-            throw NameException.unexpected("the feed " + path.description()
-                    + (feed.controlSuffix() == null
-                            ? " has no control files: send the data alone"
-                            : " has control files that end in " + feed.controlSuffix()));
+            throw NameException.unexpected(
+                    feed.controlSuffix() == null
+                            ? Message.of("naming.no-control-files", path.description())
+                            : Message.of("naming.wrong-control-suffix", path.description(), feed.controlSuffix()));
         }
-        return new UploadName.Control(name, path);
+        return new UploadName.Control(name, path, DataName.wrappersOf(dataName));
+    }
+
+    /** Clients put their own text before and after the final name, so that name is looked for anywhere. */
+    private @Nullable FilePath draftOf(Folder folder, String name) {
+        Matcher inner = INNER_DATA_NAME.matcher(name);
+        for (int at = name.indexOf(source + "_"); at >= 0; at = name.indexOf(source + "_", at + 1)) {
+            if (inner.region(at, name.length()).matches() && !startsWithControlSuffix(inner.group("rest"))) {
+                try {
+                    return DataName.parseStem(folder, inner.group("stem"));
+                } catch (NameException e) {
+                    // The source's code may occur again, where the real name begins.
+                }
+            }
+        }
+        return null;
+    }
+
+    /** A client's random ending, such as {@code .okX3fa}, is not a control suffix. */
+    private boolean startsWithControlSuffix(String text) {
+        return controlSuffixes.stream()
+                .anyMatch(suffix -> text.regionMatches(true, 0, suffix, 0, suffix.length())
+                        && (text.length() == suffix.length()
+                                || !Character.isLetterOrDigit(text.charAt(suffix.length()))));
     }
 
     private @Nullable String controlSuffix(String name) {
@@ -126,12 +151,10 @@ public final class SourceNames {
 
     private void admitSource(String named) throws NameException {
         if (feeds.isEmpty()) {
-            throw new NameException(NameException.Kind.FOREIGN, source + " is no feed's source, so it cannot write");
+            throw new NameException(NameException.Kind.FOREIGN, Message.of("naming.not-a-source", source));
         }
         if (!named.equals(source)) {
-            throw new NameException(
-                    NameException.Kind.FOREIGN,
-                    "the source " + named + " is not the login: " + source + " writes only under /" + source);
+            throw new NameException(NameException.Kind.FOREIGN, Message.of("naming.foreign-source", named, source));
         }
     }
 
@@ -140,14 +163,17 @@ public final class SourceNames {
         if (feed != null) {
             return feed;
         }
-        String frequencies = feeds.keySet().stream()
+        List<String> frequencies = feeds.keySet().stream()
                 .filter(key -> key.description().equals(path.description()))
                 .map(key -> key.frequency().name())
-                .collect(Collectors.joining(" or "));
+                .toList();
         throw NameException.unexpected(
                 frequencies.isEmpty()
-                        ? source + " has no feed with the description " + path.description()
-                        : "the feed " + path.description() + " has the frequency " + frequencies + ", not "
-                                + path.frequency());
+                        ? Message.of("naming.unknown-feed", source, path.description())
+                        : Message.of(
+                                "naming.wrong-frequency",
+                                path.description(),
+                                Message.alternatives(frequencies),
+                                path.frequency()));
     }
 }

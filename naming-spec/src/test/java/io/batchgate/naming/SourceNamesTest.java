@@ -3,6 +3,7 @@ package io.batchgate.naming;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.batchgate.message.Language;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Locale;
@@ -14,6 +15,7 @@ import net.jqwik.api.Combinators;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -39,22 +41,25 @@ class SourceNamesTest {
             """)
     void readsDataNames(String typed, String path, boolean gzipped, boolean encrypted) throws NameException {
         DataName name = ((UploadName.Data) names.admit(FOLDER + typed, TODAY)).data();
-        assertThat(name).isEqualTo(new DataName(FilePath.parse(FOLDER + path), gzipped, encrypted));
+        assertThat(name).isEqualTo(new DataName(FilePath.parse(FOLDER + path), new Wrappers(gzipped, encrypted)));
         assertThat(name.path()).hasToString(FOLDER + path);
     }
 
     @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "CBS_DEPOSIT-ACCOUNT_20190620_ADD_D.txt.ok",
-                "CBS_DEPOSIT-ACCOUNT_20190620_INC_D.txt.gz.ok",
-                "CBS_DEPOSIT-ACCOUNT_20190620_ADD_D.OK",
-                "cbs_deposit-account_20190620_add_d.TXT.Ok"
-            })
-    void readsControlNamesInAnyCase(String typed) throws NameException {
+    @CsvSource(delimiter = '|', textBlock = """
+            CBS_DEPOSIT-ACCOUNT_20190620_ADD_D.txt.ok        | false | false
+            CBS_DEPOSIT-ACCOUNT_20190620_INC_D.txt.gz.ok     | true  | false
+            CBS_DEPOSIT-ACCOUNT_20190620_ADD_D.TXT.GZ.GPG.ok | true  | true
+            CBS_DEPOSIT-ACCOUNT_20190620_ADD_D.OK            |       |
+            CBS_DEPOSIT-ACCOUNT_20190620_ADD_D.gz.ok         |       |
+            cbs_deposit-account_20190620_add_d.TXT.Ok        | false | false
+            """)
+    void readsControlNamesInAnyCase(String typed, Boolean gzipped, Boolean encrypted) throws NameException {
         assertThat(names.admit(FOLDER + typed, TODAY))
                 .isEqualTo(new UploadName.Control(
-                        typed, FilePath.parse(FOLDER + "CBS_DEPOSIT-ACCOUNT_20190620_ADD_D.txt")));
+                        typed,
+                        FilePath.parse(FOLDER + "CBS_DEPOSIT-ACCOUNT_20190620_ADD_D.txt"),
+                        gzipped == null ? null : new Wrappers(gzipped, encrypted)));
     }
 
     @ParameterizedTest
@@ -65,11 +70,59 @@ class SourceNamesTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
+            X.txt.part                          | true
+            .X.txt.a1B2c3                       | true
+            .X.txt.okB2c3                       | true
+            X.txt.gz.1a2b.partial               | true
+            .in.X.txt                           | true
+            CBS_tmp_X.txt.tmp                   | true
+            CBS_TXN_20190620_INC_D.txt.filepart | true
+            X.txt.ok.tmp                        | false
+            .X.txt.gz.MD5.a1B2c3                | false
+            X.ok.tmp                            | false
+            X.tmp                               | false
+            CBS_TXN_20190619_ADD_D.txt.part     | false
+            """)
+    void findsTheDataThatATemporaryNameIsADraftOf(String pattern, boolean isDraft) throws NameException {
+        FilePath path = FilePath.parse(FOLDER + "CBS_TXN_20190620_ADD_D.txt");
+        String typed = pattern.replace("X.", "CBS_TXN_20190620_ADD_D.");
+
+        assertThat(names.admit(FOLDER + typed, TODAY))
+                .isEqualTo(new UploadName.Temporary(typed, path.folder(), isDraft ? path : null));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            a.txt             | false | false | a
+            a.b.txt.gz.gpg    | true  | true  | a.b
+            a.txt.pgp         | false | true  | a
+            sample.csv.gz.pgp | true  | true  | sample.csv.gz.pgp
+            SAMPLE.CSV.GZ     | true  | false | SAMPLE.CSV.GZ
+            a.gz.csv          | false | false | a.gz.csv
+            """)
+    void readsTheEndingsOfAnyFileName(String name, boolean gzipped, boolean encrypted, String withoutEndings) {
+        assertThat(Wrappers.ofEndings(name)).isEqualTo(new Wrappers(gzipped, encrypted));
+        assertThat(Wrappers.ofEndings(name).isWrapped()).isEqualTo(gzipped || encrypted);
+        assertThat(DataName.withoutEndings(name)).isEqualTo(withoutEndings);
+    }
+
+    @Test
+    void aRefusalIsTranslatedAndHasNoStackTrace() {
+        assertThatThrownBy(() -> names.admit(FOLDER + "CBS_TXN_20190620_ADD_M.txt", TODAY))
+                .isInstanceOfSatisfying(NameException.class, refusal -> {
+                    assertThat(refusal.message().render(Language.CHINESE))
+                            .startsWith("接口 TXN 的频率是 D，不是 M。可以接受的文件名是：/CBS/");
+                    assertThat(refusal.getStackTrace()).isEmpty();
+                });
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
             notes.txt                                                     | MALFORMED  | /SOURCE/DATE/TARGET
             CBS/20190230/EDW/CBS_TXN_20190230_ADD_D.txt                   | MALFORMED  | 20190230 does not exist
             CBS/20190621/EDW/CBS_TXN_20190620_ADD_D.txt                   | MALFORMED  | differs from the folder's
-            CBS/20190623/EDW/CBS_DEPOSIT-ACCOUNT_20190623_ALL_D.txt       | MALFORMED  | latest is 20190622
-            CBS/20190627/EDW/x.tmp                                        | MALFORMED  | latest is 20190626
+            CBS/20190623/EDW/CBS_DEPOSIT-ACCOUNT_20190623_ALL_D.txt       | MALFORMED  | latest allowed date is 20190622
+            CBS/20190627/EDW/x.tmp                                        | MALFORMED  | latest allowed date is 20190626
             CBS/20190620/EDW/CRM_TXN_20190620_ADD_D.txt                   | MALFORMED  | source CRM differs
             CBS/20190620/EDW/CBS_TXN_20190620_NEW_D.txt                   | MALFORMED  | extent 'NEW'
             CBS/20190620/EDW/CBS_TXN_20190620_ADD_X.txt                   | MALFORMED  | frequency 'X'
@@ -106,14 +159,15 @@ class SourceNamesTest {
             CBS/20190620/EDW/CBS_TNX_20190620_ADD_D_2.txt                | CBS_TXN_20190620_ADD_D_002.txt
             """)
     void givesTheRightNameForANearMiss(String typed, String right) {
-        assertThatThrownBy(() -> names.admit(typed, TODAY)).hasMessageEndingWith("would be taken: /" + FOLDER + right);
+        assertThatThrownBy(() -> names.admit(typed, TODAY))
+                .hasMessageEndingWith("would be accepted: /" + FOLDER + right);
     }
 
     @ParameterizedTest
     @ValueSource(
             strings = {"CBS_LOAN_20190620_ALL_D.txt", "CBS_TXN_20190620_ALL_D.txt", "CBS_TXN_20190620_ADD_D.txt.ok"})
     void suggestsNoNameThatWouldMeanOtherData(String typed) {
-        assertThatThrownBy(() -> names.admit(FOLDER + typed, TODAY)).hasMessageNotContaining("would be taken");
+        assertThatThrownBy(() -> names.admit(FOLDER + typed, TODAY)).hasMessageNotContaining("would be accepted");
     }
 
     @Property(seed = "1", tries = 500)

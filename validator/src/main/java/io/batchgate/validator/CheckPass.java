@@ -2,6 +2,7 @@ package io.batchgate.validator;
 
 import static java.util.Objects.requireNonNull;
 
+import io.batchgate.message.Message;
 import io.batchgate.validator.control.ControlStatement;
 import io.batchgate.validator.keys.DuplicateFinder;
 import io.batchgate.validator.keys.Duplicates;
@@ -10,7 +11,6 @@ import io.batchgate.validator.layout.Column;
 import io.batchgate.validator.problem.Problem;
 import io.batchgate.validator.problem.ProblemCode;
 import io.batchgate.validator.problem.RejectSink;
-import io.batchgate.validator.problem.Wording;
 import io.batchgate.validator.rows.Content;
 import io.batchgate.validator.rows.EarlyRows;
 import io.batchgate.validator.rows.RowCounts;
@@ -65,14 +65,15 @@ final class CheckPass implements Pipeline.Stages<Runnable> {
         return new CheckPass(schema, totals, rejects, null, duplicates);
     }
 
-    CheckPass handingOn(EarlyRows early) {
+    CheckPass withEarlyRows(EarlyRows early) {
         taker = early.open(schema.columns(), schema.added());
         return this;
     }
 
     CheckPass run(Content content, int recordSize) throws IOException {
-        try (ChunkCutter cutter = new ChunkCutter(content, schema.format(), recordSize, LongRecordRoom.CHECKS)) {
-            Pipeline.run(cutter, this);
+        try (ChunkSplitter splitter =
+                new ChunkSplitter(content, schema.format(), recordSize, LongRecordLimiter.CHECKS)) {
+            Pipeline.run(splitter, this);
         } catch (UnreadableException e) {
             stop = e.problems();
         }
@@ -97,14 +98,14 @@ final class CheckPass implements Pipeline.Stages<Runnable> {
     }
 
     @Override
-    public void accept(ChunkParser parsed, Runnable handOn) throws IOException {
+    public void accept(ChunkParser parsed, Runnable deliverRows) throws IOException {
         good += parsed.batch().size();
         bad += parsed.bad();
         BadRowLimit limit = schema.layout().maxBadRows();
         if (bad > 0 && !limit.percent() && !limit.allows(new RowCounts(good + bad, good, bad, 0))) {
             taker = EarlyRows.Taker.NONE;
         } else {
-            handOn.run();
+            deliverRows.run();
         }
         blank += parsed.blank();
         stripped += parsed.stripped();
@@ -153,25 +154,17 @@ final class CheckPass implements Pipeline.Stages<Runnable> {
         RowCounts counts = new RowCounts(good + bad, good, bad, blank);
         List<Problem> problems = new ArrayList<>();
         if (ending == ChunkParser.Ending.INSIDE_QUOTES) {
-            problems.add(
-                    new Problem(
-                            ProblemCode.UNTERMINATED,
-                            lastLine,
-                            null,
-                            "the file ends inside a quoted value of the record that begins here; close the quote, or send the whole file"));
+            problems.add(new Problem(
+                    ProblemCode.UNTERMINATED, lastLine, null, Message.of("validator.file.ends-inside-quotes")));
         } else if (ending == ChunkParser.Ending.NO_TERMINATOR && !provenWhole) {
-            problems.add(
-                    new Problem(
-                            ProblemCode.UNTERMINATED,
-                            lastLine,
-                            null,
-                            "the last record does not end with " + Hints.terminatorName(schema.format())
-                                    + ", so the file may have been cut; end it so, or state the file's bytes or digest in the control file"));
+            problems.add(new Problem(
+                    ProblemCode.UNTERMINATED,
+                    lastLine,
+                    null,
+                    Message.of("validator.file.last-record-unterminated", Hints.terminatorName(schema.format()))));
         }
         if (needsRecords && counts.read() == 0) {
-            problems.add(Problem.ofFile(
-                    ProblemCode.EMPTY_FILE,
-                    "this ALL file has no records; send them, or have the feed set allow-empty: true"));
+            problems.add(Problem.ofFile(ProblemCode.EMPTY_FILE, Message.of("validator.file.empty")));
         }
         if (!control.fitsRows(counts)) {
             problems.add(rowCountMismatch(requireNonNull(control.rows()), counts));
@@ -189,9 +182,9 @@ final class CheckPass implements Pipeline.Stages<Runnable> {
         for (Column added : schema.layout().columns().isEmpty() ? List.<Column>of() : schema.unlisted()) {
             drift.add(new Drift(
                     Drift.Kind.NEW_COLUMN,
-                    added.name(),
+                    added.displayName(),
                     schema.firstLine() - 1,
-                    "the header has a column that the feed lacks; it is taken as text"));
+                    Message.of("validator.header.new-column")));
         }
         newCodes.forEach((column, found) -> drift.add(found.drift(column)));
         return drift;
@@ -200,12 +193,11 @@ final class CheckPass implements Pipeline.Stages<Runnable> {
     private Problem rowCountMismatch(long stated, RowCounts counts) {
         boolean countsHeader =
                 schema.format().header() && (stated == counts.read() + 1 || stated == counts.read() + blank + 1);
-        return Problem.ofFile(
-                ProblemCode.ROW_COUNT_MISMATCH,
-                "the control file states " + Wording.count(stated, "row") + ", but the file has " + counts.read()
-                        + (blank == 0 ? "" : " and " + Wording.count(blank, "blank line")) + "; "
-                        + (countsHeader
-                                ? "do not count the header"
-                                : "send the right data file or the right control file"));
+        Message mismatch = blank == 0
+                ? Message.of("validator.control.row-count-mismatch", stated, counts.read())
+                : Message.of("validator.control.row-count-mismatch-with-blanks", stated, counts.read(), blank);
+        Message advice =
+                countsHeader ? Message.of("validator.hint.header-counted") : Message.of("validator.hint.wrong-pair");
+        return Problem.ofFile(ProblemCode.ROW_COUNT_MISMATCH, Hints.join(mismatch, advice));
     }
 }

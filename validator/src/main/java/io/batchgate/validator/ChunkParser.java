@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 
 /**
- * Sorts one chunk's records into good, bad and blank, and then the next chunk's. Of a bad record it keeps only the
+ * Classifies one chunk's records as good, bad or blank, and then the next chunk's. Of a bad record it keeps only the
  * place, so a file in which every row is bad needs no more memory than a good one.
  */
 final class ChunkParser {
@@ -27,7 +27,7 @@ final class ChunkParser {
     private final int[] watched;
     private final Map<Column, NewCodes> newCodes = new LinkedHashMap<>();
     private final RecordScanner record;
-    private final Batch batch;
+    private final ColumnarBatch batch;
     private final Buffer duplicates = new Buffer();
     private final Buffer keys = new Buffer();
 
@@ -67,7 +67,7 @@ final class ChunkParser {
                 .filter(field -> fields[field].watchesCodes())
                 .toArray();
         this.record = schema.newScanner();
-        this.batch = new Batch(schema, chunk.text());
+        this.batch = new ColumnarBatch(schema, chunk.text());
     }
 
     /** Takes the known duplicates that are in the chunk. They are bad rows. */
@@ -92,7 +92,7 @@ final class ChunkParser {
             boolean repeats = isDuplicate(duplicate, line);
             duplicate += repeats ? DUPLICATE_BYTES : 0;
             if (line >= firstDataLine) {
-                sort(line, repeats);
+                classify(line, repeats);
             }
             if (!record.isTerminated()) {
                 ending = record.fault() == RecordScanner.QuoteFault.UNCLOSED
@@ -104,7 +104,7 @@ final class ChunkParser {
         }
     }
 
-    private void sort(long line, boolean repeats) {
+    private void classify(long line, boolean repeats) {
         if (record.isBlank()) {
             blank++;
             return;
@@ -134,7 +134,7 @@ final class ChunkParser {
 
     private boolean hasNoValue() {
         for (int field = 0; field < fields.length; field++) {
-            if (!fields[field].isVacant(chunk, record, field)) {
+            if (!fields[field].isEmpty(chunk, record, field)) {
                 return false;
             }
         }
@@ -164,7 +164,7 @@ final class ChunkParser {
                 hasKey &= !fields[field].column().key();
             }
         }
-        // A row that is bad for another reason still claims its key: mending it must not turn a loaded row bad.
+        // A row that is bad for another reason still claims its key: fixing it must not turn a loaded row bad.
         if (hasKey) {
             int entry = KeyEntries.begin(keys, line);
             for (int column : keyColumns) {
@@ -215,7 +215,7 @@ final class ChunkParser {
         return chunk;
     }
 
-    Batch batch() {
+    ColumnarBatch batch() {
         return batch;
     }
 

@@ -1,5 +1,6 @@
 package io.batchgate.validator;
 
+import io.batchgate.message.Message;
 import io.batchgate.validator.control.ControlStatement;
 import io.batchgate.validator.layout.Column;
 import io.batchgate.validator.problem.Problem;
@@ -47,12 +48,13 @@ final class ControlTotal {
                 .toList();
         return Problem.ofFile(
                 ProblemCode.BAD_CONTROL,
-                "the control file states a sum of " + Wording.quoted(name)
-                        + ", which is not a numeric column of the feed; "
-                        + (numeric.isEmpty() ? "the feed has none" : "those are " + Wording.list(numeric)));
+                numeric.isEmpty()
+                        ? Message.of("validator.control.sum-without-numeric-columns", Wording.sensitive(name))
+                        : Message.of(
+                                "validator.control.sum-not-numeric", Wording.sensitive(name), Wording.list(numeric)));
     }
 
-    void addGoodRows(Batch batch) {
+    void addGoodRows(ColumnarBatch batch) {
         sum = sum.add(new BigDecimal(
                 batch.cells(reader.index()).sum(batch.size()),
                 reader.column().type().scale()));
@@ -76,16 +78,15 @@ final class ControlTotal {
         if (sum.compareTo(stated) == 0) {
             return Optional.empty();
         }
-        String name = reader.column().name();
-        String advice = unreadable == 0
-                ? "; send the right data file or the right control file"
-                : ", without " + Wording.count(unreadable, "bad record")
-                        + " in which it cannot be read; mend those first";
-        return Optional.of(new Problem(
-                ProblemCode.TOTAL_MISMATCH,
-                null,
+        Message name = reader.column().displayName();
+        Message mismatch = Message.of(
+                "validator.control.total-mismatch",
                 name,
-                "the control file states sum." + name + "=" + stated.toPlainString() + ", but the column adds up to "
-                        + sum.toPlainString() + advice));
+                Message.sensitive(stated.toPlainString()),
+                Message.sensitive(sum.toPlainString()));
+        Message advice = unreadable == 0
+                ? Message.of("validator.hint.wrong-pair")
+                : Message.of("validator.hint.unreadable-amounts", unreadable);
+        return Optional.of(new Problem(ProblemCode.TOTAL_MISMATCH, null, name, Hints.join(mismatch, advice)));
     }
 }

@@ -67,12 +67,12 @@ public final class DataFile {
             throws IOException, UnreadableException {
         if (!schema.hasKey()) {
             return CheckPass.reporting(schema, ControlTotal.of(control, schema), rejects, null)
-                    .handingOn(early)
+                    .withEarlyRows(early)
                     .run(content, limits.recordSize());
         }
         try (DuplicateFinder finder = new DuplicateFinder(limits.scratch())) {
             CheckPass first = CheckPass.collectingKeys(schema, ControlTotal.of(control, schema), finder)
-                    .handingOn(early)
+                    .withEarlyRows(early)
                     .run(content, limits.recordSize());
             Duplicates duplicates = finder.finish();
             if (duplicates.isEmpty() && !first.hasBadRows()) {

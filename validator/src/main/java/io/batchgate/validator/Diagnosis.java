@@ -1,5 +1,6 @@
 package io.batchgate.validator;
 
+import io.batchgate.message.Message;
 import io.batchgate.validator.layout.Column;
 import io.batchgate.validator.layout.Format;
 import io.batchgate.validator.problem.Problem;
@@ -8,12 +9,13 @@ import io.batchgate.validator.problem.Wording;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.StringJoiner;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Says what is wrong with a bad record, in words that let its sender mend it. */
+/** Says what is wrong with a bad record, in words that let its sender fix it. */
 final class Diagnosis {
+    private static final String QUOTE_SETTING = Wording.setting("quote", "\"");
+
     private final Schema schema;
     private final Format format;
     private final ChunkParser parser;
@@ -42,13 +44,13 @@ final class Diagnosis {
             return List.of(badQuote(fault));
         }
         if (!parser.hasItsFields(record)) {
-            return List.of(new Problem(ProblemCode.FIELD_COUNT, line, null, wrongShape() + datedColumns()));
+            return List.of(new Problem(ProblemCode.FIELD_COUNT, line, null, withDatedColumns(wrongShape())));
         }
         List<Problem> problems = new ArrayList<>();
-        String hint = lineHint();
+        Optional<Message> hint = lineHint();
         for (int field = 0; field < record.fields(); field++) {
             if (!parser.readField(field)) {
-                String message = schema.fields().get(field).explain(chunk, record, field) + hint;
+                Message message = Hints.join(schema.fields().get(field).explain(chunk, record, field), hint);
                 problems.add(new Problem(ProblemCode.BAD_VALUE, line, columnName(field), message));
             }
         }
@@ -58,23 +60,23 @@ final class Diagnosis {
         return problems;
     }
 
-    private String wrongShape() {
+    private Message wrongShape() {
         if (record instanceof FixedScanner fixed) {
             return fixed.explainWidth(chunk.text());
         }
         if (record.fields() == schema.fields().size()) {
-            return "the record does not end with the delimiter; add it, or have the feed set trailing-delimiter: false";
+            return Message.of("validator.record.no-trailing-delimiter");
         }
-        return "the record has " + Wording.count(record.fields(), "field") + " instead of "
-                + schema.fields().size() + "; " + fieldCountAdvice();
+        return Message.of(
+                "validator.record.field-count", record.fields(), schema.fields().size(), fieldCountAdvice());
     }
 
-    private String datedColumns() {
+    private Message withDatedColumns(Message message) {
         List<String> dated = schema.columns().stream()
                 .filter(column -> column.since() != null || column.until() != null)
                 .map(Column::name)
                 .toList();
-        return dated.isEmpty() ? "" : " (by since and until, the business date decides on " + Wording.list(dated) + ")";
+        return dated.isEmpty() ? message : Message.of("validator.record.dated-columns", message, Wording.list(dated));
     }
 
     private Optional<Problem> brokenCharacter() {
@@ -84,7 +86,8 @@ final class Diagnosis {
                         ProblemCode.BAD_ENCODING,
                         line,
                         columnName(field),
-                        Wording.quoted(sample(field)) + " " + Hints.encoding(format)));
+                        Hints.badEncoding(
+                                Message.of("validator.record.value", Wording.sensitive(sample(field))), format)));
             }
         }
         if (parser.hasItsFields(record) || format.stripsDamage() || !record.hasBrokenCharacter(chunk)) {
@@ -94,23 +97,24 @@ final class Diagnosis {
                 ProblemCode.BAD_ENCODING,
                 line,
                 null,
-                "the record " + Wording.quoted(sample()) + " " + Hints.encoding(format)));
+                Hints.badEncoding(Message.of("validator.record.text", Wording.sensitive(sample())), format)));
     }
 
     private Problem badQuote(RecordScanner.QuoteFault fault) {
         int field = record.faultyField();
-        String value = field < record.keptFields() ? Wording.quoted(sample(field)) : "field " + (field + 1);
-        String wrong = switch (fault) {
-            case STRAY -> " has a quote inside it, but does not begin with one";
-            case TEXT_AFTER_CLOSING -> " goes on after its closing quote";
-            case UNCLOSED -> " opens a quote that is never closed";
+        Message value = field < record.keptFields()
+                ? Message.of("validator.record.value", Wording.sensitive(sample(field)))
+                : Message.of("validator.record.field", field + 1);
+        Message wrong = switch (fault) {
+            case STRAY -> Message.of("validator.record.stray-quote", value);
+            case TEXT_AFTER_CLOSING -> Message.of("validator.record.text-after-quote", value);
+            case UNCLOSED -> Message.of("validator.record.unclosed-quote", value);
         };
-        String advice =
-                otherDelimiter(sample()).orElse("enclose the whole value in quotes, and double each quote inside it");
-        return new Problem(ProblemCode.BAD_VALUE, line, columnName(field), value + wrong + "; " + advice);
+        Message advice = otherDelimiter(sample()).orElseGet(() -> Message.of("validator.hint.enclose-in-quotes"));
+        return new Problem(ProblemCode.BAD_VALUE, line, columnName(field), Hints.join(wrong, advice));
     }
 
-    private String fieldCountAdvice() {
+    private Message fieldCountAdvice() {
         int expected = schema.fields().size();
         if (!format.trailingDelimiter()
                 && record.fields() == expected + 1
@@ -119,28 +123,26 @@ final class Diagnosis {
             return Hints.TRAILING_DELIMITER;
         }
         if (format.trailingDelimiter() && !record.lacksTrailingDelimiter() && record.fields() == expected - 1) {
-            return "the feed has trailing-delimiter: true, so an empty last field needs a delimiter after it too";
+            return Message.of("validator.hint.empty-last-field");
         }
         String text = sample();
         if (text.matches("(?i)sep=.")) {
-            return "it is a spreadsheet's note of the delimiter; leave it out";
+            return Message.of("validator.hint.spreadsheet-separator");
         }
-        Optional<String> setting = otherDelimiter(text).or(() -> Hints.terminator(text, format));
+        Optional<Message> setting = otherDelimiter(text).or(() -> Hints.terminator(text, format));
+        String delimiter = Wording.quoted(format.delimiter());
         if (record.fields() < expected) {
             return setting.or(() -> Hints.swallowedDelimiter(text, format))
-                    .orElseGet(() -> (record.fields() == 1
-                                    ? "if " + Wording.quoted(text) + " is a title or a note, leave it out; else "
-                                    : "")
-                            + "send every field, apart by " + Wording.quoted(format.delimiter())
-                            + ", and look for a line break inside a value");
+                    .orElseGet(() -> record.fields() == 1
+                            ? Message.of("validator.hint.title-or-missing-fields", Wording.sensitive(text), delimiter)
+                            : Message.of("validator.hint.missing-fields", delimiter));
         }
-        return setting.orElseGet(() -> "if a value holds " + Wording.quoted(format.delimiter()) + ", "
-                + (format.quote() == null
-                        ? "remove it, or quote the value and have the feed set " + Wording.setting("quote", "\"")
-                        : "enclose that value in quotes"));
+        return setting.orElseGet(() -> format.quote() == null
+                ? Message.of("validator.hint.delimiter-in-value", delimiter, QUOTE_SETTING)
+                : Message.of("validator.hint.delimiter-in-unquoted-value", delimiter));
     }
 
-    private Optional<String> otherDelimiter(String text) {
+    private Optional<Message> otherDelimiter(String text) {
         int expected = schema.fields().size();
         return record.fields() == expected
                 ? Optional.empty()
@@ -149,9 +151,9 @@ final class Diagnosis {
     }
 
     /** The end of a message on a bad value, if the line as a whole suggests a cause. */
-    private String lineHint() {
+    private Optional<Message> lineHint() {
         if (looksLikeHeader()) {
-            return "; this line seems to be a header: leave it out, or have the feed set header: true";
+            return Optional.of(Message.of("validator.hint.undeclared-header"));
         }
         List<String> filled = IntStream.range(0, record.fields())
                 .mapToObj(this::sample)
@@ -160,10 +162,11 @@ final class Diagnosis {
         if (format.quote() == null
                 && filled.stream()
                         .anyMatch(value -> value.length() > 1 && value.startsWith("\"") && value.endsWith("\""))) {
-            return "; its values are in quotes: leave those out, or have the feed set "
-                    + Wording.setting("quote", "\"");
+            return Optional.of(Message.of("validator.hint.quoted-values", QUOTE_SETTING));
         }
-        return filled.size() == 1 && record.fields() > 2 ? "; if this line is a title or a note, leave it out" : "";
+        return filled.size() == 1 && record.fields() > 2
+                ? Optional.of(Message.of("validator.hint.title"))
+                : Optional.empty();
     }
 
     private boolean looksLikeHeader() {
@@ -178,20 +181,20 @@ final class Diagnosis {
         int[] key = IntStream.range(0, record.fields())
                 .filter(field -> schema.fields().get(field).column().key())
                 .toArray();
-        StringJoiner values = new StringJoiner(", ");
+        List<Message> values = new ArrayList<>();
         for (int field : key) {
-            values.add(columnName(field) + " = " + Wording.quoted(sample(field)));
+            values.add(Message.of("validator.record.key-value", columnName(field), Wording.sensitive(sample(field))));
         }
         return new Problem(
                 ProblemCode.DUPLICATE_KEY,
                 line,
                 key.length == 1 ? columnName(key[0]) : null,
-                "the key " + values + " is already on line " + repeatedLine + "; send each key once");
+                Message.of("validator.record.duplicate-key", Message.list(values), repeatedLine));
     }
 
-    private @Nullable String columnName(int field) {
+    private @Nullable Message columnName(int field) {
         return field < schema.fields().size()
-                ? schema.fields().get(field).column().name()
+                ? schema.fields().get(field).column().displayName()
                 : null;
     }
 

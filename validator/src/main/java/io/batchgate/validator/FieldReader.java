@@ -2,6 +2,7 @@ package io.batchgate.validator;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.batchgate.message.Message;
 import io.batchgate.validator.layout.Column;
 import io.batchgate.validator.layout.Format;
 import io.batchgate.validator.layout.Layout;
@@ -29,7 +30,7 @@ final class FieldReader {
     private final boolean isText;
     private final byte[][] nulls;
     private final boolean trims;
-    private final boolean narrows;
+    private final boolean toHalfWidth;
     private final boolean strips;
     private final @Nullable StyledNumberDecoder style;
 
@@ -48,7 +49,7 @@ final class FieldReader {
                 : null;
         ValueDecoder spelled = style == null ? ruled : style;
         this.trims = Objects.requireNonNullElse(column.trim(), format.trim());
-        this.narrows = Objects.requireNonNullElse(column.halfWidth(), format.halfWidth());
+        this.toHalfWidth = Objects.requireNonNullElse(column.halfWidth(), format.halfWidth());
         this.strips = format.stripsDamage();
         this.column = column;
         this.index = index;
@@ -67,7 +68,7 @@ final class FieldReader {
     }
 
     boolean cleanses() {
-        return trims || narrows || strips;
+        return trims || toHalfWidth || strips;
     }
 
     /** Changes the field as the feed asks, and returns how many damaged characters it removed. */
@@ -79,7 +80,7 @@ final class FieldReader {
             removed = Cleansing.appendUndamaged(text, record.start(field), record.end(field));
             record.setField(field, start, text.length());
         }
-        if (narrows) {
+        if (toHalfWidth) {
             int start = text.length();
             Cleansing.appendHalfWidth(text, record.start(field), record.end(field));
             record.setField(field, start, text.length());
@@ -101,7 +102,7 @@ final class FieldReader {
     }
 
     /** Whether the field has no value at all, which a spelling of NULL is not. */
-    boolean isVacant(Chunk chunk, RecordScanner record, int field) {
+    boolean isEmpty(Chunk chunk, RecordScanner record, int field) {
         return valueStart(chunk.text().array(), record, field) == record.end(field)
                 && !(isText && record.isQuoted(field));
     }
@@ -113,7 +114,7 @@ final class FieldReader {
         if (value == null) {
             return BigDecimal.ZERO;
         }
-        String plain = style == null ? value : style.plainSpelling(value);
+        String plain = style == null ? value : style.normalized(value);
         return plain == null ? null : NumberDecoder.exact(plain);
     }
 
@@ -139,18 +140,22 @@ final class FieldReader {
     }
 
     /** Why {@link #read} refused the field. */
-    String explain(Chunk chunk, RecordScanner record, int field) {
+    Message explain(Chunk chunk, RecordScanner record, int field) {
         String value = value(chunk, record, field);
         if (value == null) {
             String sent = chunk.text().string(record.start(field), record.end(field));
-            return (sent.isEmpty() ? "the field is empty" : Wording.quoted(sent) + " means NULL") + ", but the column "
-                    + (column.key() ? "is part of the key" : "is required") + "; give it a value";
+            Message missing = sent.isEmpty()
+                    ? Message.of("validator.value.empty")
+                    : Message.of("validator.value.means-null", Wording.sensitive(sent));
+            return column.key()
+                    ? Message.of("validator.value.key-missing", missing)
+                    : Message.of("validator.value.required", missing);
         }
+        Message shown = Wording.sensitive(value);
         if (value.indexOf(0) >= 0) {
-            return Wording.quoted(value)
-                    + " has a NUL character, which a database cannot hold; remove it, or have the feed set damaged: strip";
+            return Message.of("validator.value.nul", shown);
         }
-        return decoder.explain(value) + Hints.cleansing(value, isText, decoder::takes);
+        return Hints.join(decoder.explain(value, shown), Hints.cleansing(value, isText, decoder::accepts));
     }
 
     /** Quotes keep text from being NULL. No other type has a value that they could stand for. */

@@ -1,5 +1,6 @@
 package io.batchgate.validator;
 
+import io.batchgate.message.Message;
 import io.batchgate.validator.layout.Column;
 import io.batchgate.validator.problem.ProblemCode;
 import io.batchgate.validator.problem.Wording;
@@ -13,11 +14,11 @@ final class FixedHeaderReader {
     private FixedHeaderReader() {}
 
     /** Takes the schema that the file would have with no header, and returns the line after the header. */
-    static long firstDataLine(ChunkCutter cutter, Schema schema) throws IOException, UnreadableException {
+    static long firstDataLine(ChunkSplitter splitter, Schema schema) throws IOException, UnreadableException {
         RecordScanner record = schema.newScanner();
         List<Column> columns = schema.fields().stream().map(FieldReader::column).toList();
         long firstTitle = 0;
-        for (Chunk chunk = cutter.newChunk(); cutter.next(chunk); chunk = cutter.newChunk()) {
+        for (Chunk chunk = splitter.newChunk(); splitter.next(chunk); chunk = splitter.newChunk()) {
             chunk.decode();
             long line = chunk.firstLine();
             for (int at = 0; at < chunk.limit(); at = record.next(), line += record.lines()) {
@@ -37,7 +38,7 @@ final class FixedHeaderReader {
                 boolean couldBeData = record.fields() > 0
                         && headings.stream().filter(each -> !each.isEmpty()).count() > 1;
                 firstTitle = firstTitle == 0 ? line : firstTitle;
-                if (couldBeData || line > HeaderReader.MOST_TITLE_LINES) {
+                if (couldBeData || line > HeaderReader.MAX_TITLE_LINES) {
                     throw noHeader(line, columns);
                 }
             }
@@ -48,7 +49,7 @@ final class FixedHeaderReader {
         return 1;
     }
 
-    /** A heading is cut short where its column is narrow. */
+    /** A heading is truncated where its column is narrow. */
     private static boolean names(String heading, Column column) {
         return !heading.isEmpty()
                 && (Column.fold(column.label()).startsWith(heading)
@@ -59,8 +60,8 @@ final class FixedHeaderReader {
         return new UnreadableException(
                 ProblemCode.BAD_HEADER,
                 line,
-                "this line is no header with "
-                        + Wording.list(columns.stream().map(Column::label).toList())
-                        + " each in its column's place; begin with one, or have the feed set header: false");
+                Message.of(
+                        "validator.header.fixed-missing",
+                        Wording.list(columns.stream().map(Column::label).toList())));
     }
 }

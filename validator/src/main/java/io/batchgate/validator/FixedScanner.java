@@ -2,8 +2,8 @@ package io.batchgate.validator;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.batchgate.message.Message;
 import io.batchgate.validator.layout.Format;
-import io.batchgate.validator.problem.Wording;
 import io.batchgate.validator.text.Buffer;
 import io.batchgate.validator.text.Transcoder;
 import io.batchgate.validator.text.Utf8;
@@ -90,16 +90,19 @@ final class FixedScanner extends RecordScanner {
     }
 
     /** Says how the record at hand differs from the feed's. */
-    String explainWidth(Buffer text) {
-        String unit = countsBytes ? "byte" : "character";
+    Message explainWidth(Buffer text) {
         String sample = text(text, Hints.SAMPLE);
-        String advice = "pad each field with spaces to its width";
+        Message advice;
         if (countsBytes && sample.codePointCount(0, sample.length()) == recordWidth) {
-            advice = "it has that many characters: pad by bytes, or have the feed set fixed: characters";
+            advice = Message.of("validator.hint.padded-by-characters");
         } else if (!countsBytes && width < recordWidth && sample.chars().anyMatch(each -> each > 0x7F)) {
-            advice += ", or have the feed set fixed: bytes if that is what the widths count";
+            advice = Message.of("validator.hint.padded-by-bytes");
+        } else {
+            advice = Message.of("validator.hint.pad-fields");
         }
-        return "the record has " + Wording.count(width, unit) + " instead of " + recordWidth + "; " + advice;
+        return countsBytes
+                ? Message.of("validator.record.width-in-bytes", width, recordWidth, advice)
+                : Message.of("validator.record.width-in-characters", width, recordWidth, advice);
     }
 
     private int advance(byte[] bytes, int from, int units) {

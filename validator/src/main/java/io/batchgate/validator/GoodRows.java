@@ -1,5 +1,7 @@
 package io.batchgate.validator;
 
+import io.batchgate.message.Message;
+import io.batchgate.message.MessageIOException;
 import io.batchgate.validator.keys.DuplicateFinder;
 import io.batchgate.validator.keys.Duplicates;
 import io.batchgate.validator.layout.Column;
@@ -48,33 +50,32 @@ final class GoodRows implements RowSource {
     }
 
     private <T> long read(RowSink<T> sink, @Nullable Duplicates duplicates) throws IOException {
-        Delivery<T> delivery = new Delivery<>(sink, duplicates);
-        try (ChunkCutter cutter =
-                new ChunkCutter(content, schema.format(), limits.recordSize(), LongRecordRoom.LOADS)) {
-            Pipeline.run(cutter, delivery);
+        SinkStages<T> stages = new SinkStages<>(sink, duplicates);
+        try (ChunkSplitter splitter =
+                new ChunkSplitter(content, schema.format(), limits.recordSize(), LongRecordLimiter.LOADS)) {
+            Pipeline.run(splitter, stages);
         } catch (UnreadableException e) {
             throw changed(e);
         }
-        if (delivery.good != checked.good() || delivery.bad != checked.bad()) {
-            throw new IOException("The file had " + checked.good() + " good and " + checked.bad()
-                    + " bad rows when it was checked, and now has " + delivery.good + " and " + delivery.bad);
+        if (stages.good != checked.good() || stages.bad != checked.bad()) {
+            throw new MessageIOException(
+                    Message.of("validator.file.rows-changed", checked.good(), checked.bad(), stages.good, stages.bad));
         }
-        return delivery.good;
+        return stages.good;
     }
 
     static IOException changed(UnreadableException cause) {
-        return new IOException(
-                "The file was readable when it was checked, and now is not: " + cause.getMessage(), cause);
+        return new MessageIOException(Message.of("validator.file.no-longer-readable", cause), cause);
     }
 
     /** Hands batches to a sink, but never an empty one. */
-    private final class Delivery<T> implements Pipeline.Stages<List<T>> {
+    private final class SinkStages<T> implements Pipeline.Stages<List<T>> {
         private final RowSink<T> sink;
         private final @Nullable Duplicates duplicates;
         private long good;
         private long bad;
 
-        Delivery(RowSink<T> sink, @Nullable Duplicates duplicates) {
+        SinkStages(RowSink<T> sink, @Nullable Duplicates duplicates) {
             this.sink = sink;
             this.duplicates = duplicates;
         }

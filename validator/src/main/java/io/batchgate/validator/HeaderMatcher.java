@@ -1,5 +1,6 @@
 package io.batchgate.validator;
 
+import io.batchgate.message.Message;
 import io.batchgate.validator.layout.Column;
 import io.batchgate.validator.layout.ColumnType;
 import io.batchgate.validator.layout.Format;
@@ -10,11 +11,10 @@ import io.batchgate.validator.problem.ProblemCode;
 import io.batchgate.validator.problem.Wording;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +30,7 @@ final class HeaderMatcher {
         this.layout = layout;
         this.format = layout.format();
         this.expected = expected;
-        // A column answers to its heading, and to its name unless that is another's heading.
+        // A column is matched by its heading, and by its name unless that is another's heading.
         for (Column column : layout.columns()) {
             known.putIfAbsent(column.name(), column);
             known.put(Column.fold(column.label()), column);
@@ -45,85 +45,93 @@ final class HeaderMatcher {
         return expected.stream().map(Column::label).toList();
     }
 
-    Schema match(HeaderReader.Row header) throws UnreadableException {
+    Schema match(HeaderReader.Candidate header) throws UnreadableException {
         String text = String.join(format.delimiter(), header.headings());
-        Optional<String> otherEnding =
+        Optional<Message> otherEnding =
                 Hints.terminator(text, format).filter(hint -> format.quote() == null || !text.contains("\n"));
         if (otherEnding.isPresent()) {
-            throw HeaderReader.badHeader(header.line(), "the header runs on into the records; " + otherEnding.get());
+            throw HeaderReader.badHeader(header.line(), Message.of("validator.header.unterminated", otherEnding.get()));
         }
         if (!known.isEmpty() && header.headings().stream().noneMatch(this::knows)) {
+            Message advice = Hints.delimiter(text, format, fields -> fields == expected.size())
+                    .orElse(Message.of("validator.hint.add-header"));
             throw HeaderReader.badHeader(
                     header.line(),
-                    Wording.quoted(text) + " names none of the columns " + Wording.list(labels()) + "; "
-                            + Hints.delimiter(text, format, fields -> fields == expected.size())
-                                    .orElse(
-                                            "begin the file with one header line that does, or have the feed set header: false"));
+                    Message.of(
+                            "validator.header.no-known-column",
+                            Wording.sensitive(text),
+                            Wording.list(labels()),
+                            advice));
         }
         List<Problem> problems = new ArrayList<>();
-        Set<Column> sent = new LinkedHashSet<>();
+        // By name, since the columns of a repeated heading differ in their position.
+        Map<String, Column> sent = new LinkedHashMap<>();
         for (int field = 0; field < header.headings().size() && problems.size() < Verdict.MAX_PROBLEMS; field++) {
             String heading = header.headings().get(field);
             Column column = knows(heading) ? known.get(Column.fold(heading)) : unlisted(header, field, problems);
-            if (column != null && !sent.add(column)) {
+            if (column != null && sent.putIfAbsent(column.name(), column) != null) {
                 problems.add(problem(
                         header,
-                        column.name(),
-                        "the header has the column " + Wording.quoted(heading) + " twice; leave one out"));
+                        column.displayName(),
+                        Message.of("validator.header.repeated-column", Column.quoted(heading, field + 1))));
             } else if (column != null && knows(heading) && !expected.contains(column)) {
                 problems.add(problem(
                         header,
-                        column.name(),
-                        "by the feed's since and until, files of this business date do not have the column "
-                                + Wording.quoted(heading) + "; leave it out"));
+                        column.displayName(),
+                        Message.of("validator.header.column-not-on-date", Column.quoted(heading, field + 1))));
             }
         }
         for (Column missing : expected) {
-            if (!sent.contains(missing)) {
+            if (!sent.containsKey(missing.name())) {
                 problems.add(problem(
                         header,
-                        missing.name(),
-                        "the header lacks the column " + Wording.quoted(missing.label()) + "; add it"));
+                        missing.displayName(),
+                        Message.of("validator.header.missing-column", Wording.quoted(missing.label()))));
             }
         }
         if (!problems.isEmpty()) {
             throw new UnreadableException(problems);
         }
-        return Schema.of(layout, List.copyOf(sent), header.nextLine());
+        return Schema.of(layout, List.copyOf(sent.values()), header.nextLine());
     }
 
     /** A text column for a heading that the feed lacks; or null, with the reason added to the problems. */
-    private @Nullable Column unlisted(HeaderReader.Row header, int field, List<Problem> problems) {
+    private @Nullable Column unlisted(HeaderReader.Candidate header, int field, List<Problem> problems) {
         String heading = header.headings().get(field);
-        String reason;
+        int position = field + 1;
+        Message reason;
         if (heading.isEmpty()) {
-            reason = "field " + (field + 1) + " of the header is empty; "
-                    + (field == header.headings().size() - 1 ? Hints.TRAILING_DELIMITER : "name that column");
+            reason = position == header.headings().size()
+                    ? Message.of("validator.header.empty-last-field", position, Hints.TRAILING_DELIMITER)
+                    : Message.of("validator.header.empty-field", position);
         } else if (known.isEmpty() || layout.addsColumns()) {
             try {
-                return Column.of(heading, ColumnType.TEXT);
+                return Column.builder(heading, ColumnType.TEXT)
+                        .headerPosition(position)
+                        .build();
             } catch (LayoutException e) {
-                reason = e.getMessage() + "; rename it";
+                reason = Message.of("validator.header.bad-name", e);
             }
         } else {
-            reason = "the header has the column " + Wording.quoted(heading) + ", which the feed lacks; "
-                    + advice(header, heading);
+            reason = Message.of(
+                    "validator.header.unknown-column", Column.quoted(heading, position), advice(header, heading));
         }
-        problems.add(problem(header, null, reason));
+        Message column = heading.isEmpty() ? null : Message.sensitive(Wording.shortened(heading), "#" + position);
+        problems.add(problem(header, column, reason));
         return null;
     }
 
-    private String advice(HeaderReader.Row header, String heading) {
+    private Message advice(HeaderReader.Candidate header, String heading) {
         LevenshteinDistance nearMiss = new LevenshteinDistance(Math.min(2, heading.length() / 3));
         return labels().stream()
                 .filter(label -> nearMiss.apply(Column.fold(label), Column.fold(heading)) >= 0)
                 .filter(label -> header.headings().stream().noneMatch(label::equalsIgnoreCase))
                 .findFirst()
-                .map(label -> "did you mean " + Wording.quoted(label) + "? If so, the column's heading can say it")
-                .orElse("leave it out, have it added to the feed, or have the feed set new-columns: add");
+                .map(label -> Message.of("validator.hint.similar-heading", Wording.quoted(label)))
+                .orElse(Message.of("validator.hint.unknown-column"));
     }
 
-    private static Problem problem(HeaderReader.Row header, @Nullable String column, String message) {
+    private static Problem problem(HeaderReader.Candidate header, @Nullable Message column, Message message) {
         return new Problem(ProblemCode.BAD_HEADER, header.line(), column, message);
     }
 }

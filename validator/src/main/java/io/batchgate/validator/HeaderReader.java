@@ -1,5 +1,6 @@
 package io.batchgate.validator;
 
+import io.batchgate.message.Message;
 import io.batchgate.validator.layout.Column;
 import io.batchgate.validator.layout.Format;
 import io.batchgate.validator.layout.Layout;
@@ -15,26 +16,26 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds a file's header below any title lines, and so learns its schema. */
 final class HeaderReader {
-    static final int MOST_TITLE_LINES = 100;
+    static final int MAX_TITLE_LINES = 100;
 
     private final Layout layout;
     private final List<Column> expected;
     private final HeaderMatcher matcher;
     private final Format format;
     private final RecordScanner record;
-    private @Nullable Row firstTitle;
+    private @Nullable Candidate firstTitle;
     private int titles;
     private boolean titlesHaveOneField = true;
-    private Optional<String> titleHint = Optional.empty();
+    private Optional<Message> titleHint = Optional.empty();
 
-    record Row(long line, long nextLine, List<String> headings) {}
+    record Candidate(long line, long nextLine, List<String> headings) {}
 
     private HeaderReader(Layout layout, List<Column> expected) {
         this.expected = expected;
         this.matcher = new HeaderMatcher(layout, expected);
         this.layout = layout;
         this.format = layout.format();
-        this.record = new RecordScanner(format, Layout.MOST_COLUMNS);
+        this.record = new RecordScanner(format, Layout.MAX_COLUMNS);
     }
 
     static Schema read(Content content, Layout layout, LocalDate businessDate, int recordSize)
@@ -43,34 +44,36 @@ final class HeaderReader {
                 .filter(column -> column.isSentOn(businessDate))
                 .toList();
         if (expected.isEmpty() && !layout.columns().isEmpty()) {
-            throw new UnreadableException(
-                    ProblemCode.FIELD_COUNT, 1, "by since and until, the feed has no columns on this business date");
+            throw new UnreadableException(ProblemCode.FIELD_COUNT, 1, Message.of("validator.file.no-columns-on-date"));
         }
         if (!layout.format().header()) {
             return Schema.of(layout, expected, 1);
         }
-        try (ChunkCutter cutter = new ChunkCutter(content, layout.format(), recordSize, LongRecordRoom.CHECKS)) {
+        try (ChunkSplitter splitter =
+                new ChunkSplitter(content, layout.format(), recordSize, LongRecordLimiter.CHECKS)) {
             return layout.format().fixed() == null
-                    ? new HeaderReader(layout, expected).find(cutter)
+                    ? new HeaderReader(layout, expected).find(splitter)
                     : Schema.of(
-                            layout, expected, FixedHeaderReader.firstDataLine(cutter, Schema.of(layout, expected, 1)));
+                            layout,
+                            expected,
+                            FixedHeaderReader.firstDataLine(splitter, Schema.of(layout, expected, 1)));
         }
     }
 
-    private Schema find(ChunkCutter cutter) throws IOException, UnreadableException {
-        for (Chunk chunk = cutter.newChunk();
-                titles <= MOST_TITLE_LINES && cutter.next(chunk);
-                chunk = cutter.newChunk()) {
+    private Schema find(ChunkSplitter splitter) throws IOException, UnreadableException {
+        for (Chunk chunk = splitter.newChunk();
+                titles <= MAX_TITLE_LINES && splitter.next(chunk);
+                chunk = splitter.newChunk()) {
             chunk.decode();
             long line = chunk.firstLine();
-            for (int at = 0; at < chunk.limit() && titles <= MOST_TITLE_LINES; at = record.next()) {
+            for (int at = 0; at < chunk.limit() && titles <= MAX_TITLE_LINES; at = record.next()) {
                 record.scan(chunk.text().array(), at, chunk.limit());
                 if (!record.isBlank()) {
-                    Row row = row(chunk, line);
+                    Candidate row = row(chunk, line);
                     if (isHeader(row)) {
                         return matcher.match(row);
                     }
-                    passTitle(row, sample(chunk));
+                    skipTitle(row, sample(chunk));
                 }
                 line += record.lines();
             }
@@ -78,16 +81,19 @@ final class HeaderReader {
         return withoutHeader();
     }
 
-    private Row row(Chunk chunk, long line) throws UnreadableException {
+    private Candidate row(Chunk chunk, long line) throws UnreadableException {
         if (record.hasBrokenCharacter(chunk)) {
             throw new UnreadableException(
-                    ProblemCode.BAD_ENCODING, line, Wording.quoted(sample(chunk)) + " " + Hints.encoding(format));
+                    ProblemCode.BAD_ENCODING,
+                    line,
+                    Hints.badEncoding(Message.of("validator.record.text", Wording.sensitive(sample(chunk))), format));
         }
-        if (record.fields() > Layout.MOST_COLUMNS) {
+        if (record.fields() > Layout.MAX_COLUMNS) {
             throw badHeader(
                     line,
-                    "the header has " + record.fields() + " fields, and " + Layout.MOST_COLUMNS + " is the most"
-                            + suffix(Hints.terminator(sample(chunk), format)));
+                    Hints.join(
+                            Message.of("validator.header.too-many-fields", record.fields(), Layout.MAX_COLUMNS),
+                            Hints.terminator(sample(chunk), format)));
         }
         record.unescape(chunk.text());
         List<String> headings = IntStream.range(0, record.fields())
@@ -95,13 +101,13 @@ final class HeaderReader {
                         .string(record.start(field), record.end(field))
                         .strip())
                 .toList();
-        Row row = new Row(line, line + Math.max(1, record.lines()), headings);
+        Candidate row = new Candidate(line, line + Math.max(1, record.lines()), headings);
         if (record.fault() == RecordScanner.QuoteFault.UNCLOSED || (record.fault() != null && isHeader(row))) {
             throw badHeader(
                     line,
-                    "the quotes of heading " + (record.faultyField() + 1)
-                            + " do not pair up; enclose the whole heading in quotes, and double those inside it"
-                            + suffix(Hints.delimiter(sample(chunk), format, fields -> true)));
+                    Hints.join(
+                            Message.of("validator.header.unbalanced-quotes", record.faultyField() + 1),
+                            Hints.delimiter(sample(chunk), format, fields -> true)));
         }
         return row;
     }
@@ -110,13 +116,13 @@ final class HeaderReader {
         return record.text(chunk.text(), Hints.SAMPLE);
     }
 
-    private boolean isHeader(Row row) {
+    private boolean isHeader(Candidate row) {
         List<String> filled =
                 row.headings().stream().filter(each -> !each.isEmpty()).toList();
         return filled.size() > 1 || (filled.size() == 1 && expected.size() == 1 && matcher.knows(filled.get(0)));
     }
 
-    private void passTitle(Row row, String text) {
+    private void skipTitle(Candidate row, String text) {
         titles++;
         titlesHaveOneField &= row.headings().size() == 1;
         int count = expected.size();
@@ -137,18 +143,14 @@ final class HeaderReader {
         if (expected.isEmpty() && titlesHaveOneField && titleHint.isEmpty()) {
             return matcher.match(firstTitle);
         }
-        String wanted = expected.isEmpty() ? "its columns" : Wording.list(matcher.labels());
-        throw badHeader(
-                firstTitle.line(),
-                "the file has no header that names " + wanted + ", apart by " + Wording.quoted(format.delimiter())
-                        + suffix(titleHint));
+        String delimiter = Wording.quoted(format.delimiter());
+        Message missing = expected.isEmpty()
+                ? Message.of("validator.header.missing", delimiter)
+                : Message.of("validator.header.missing-with-columns", Wording.list(matcher.labels()), delimiter);
+        throw badHeader(firstTitle.line(), Hints.join(missing, titleHint));
     }
 
-    private static String suffix(Optional<String> hint) {
-        return hint.map(text -> "; " + text).orElse("");
-    }
-
-    static UnreadableException badHeader(long line, String message) {
+    static UnreadableException badHeader(long line, Message message) {
         return new UnreadableException(ProblemCode.BAD_HEADER, line, message);
     }
 }

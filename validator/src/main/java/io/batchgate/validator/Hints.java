@@ -1,5 +1,6 @@
 package io.batchgate.validator;
 
+import io.batchgate.message.Message;
 import io.batchgate.validator.layout.Format;
 import io.batchgate.validator.problem.Wording;
 import io.batchgate.validator.text.Transcoder;
@@ -17,8 +18,7 @@ final class Hints {
     /** How many bytes of a record are worth looking at. */
     static final int SAMPLE = 32 * 1024;
 
-    static final String TRAILING_DELIMITER =
-            "it ends with the delimiter: leave that out, or have the feed set trailing-delimiter: true";
+    static final Message TRAILING_DELIMITER = Message.of("validator.hint.trailing-delimiter");
 
     /** Each comes before those that are part of it. */
     private static final List<String> DELIMITERS = List.of(
@@ -46,45 +46,57 @@ final class Hints {
             "~",
             "^");
 
-    private static final Set<String> NULL_SPELLINGS = Set.of(
+    private static final Set<String> NULL_MARKERS = Set.of(
             "NULL", "\\N", "NA", "N/A", "#N/A", "NAN", "NONE", "NIL", "-", "--", "?", ".", "0000-00-00", "00000000");
 
     private Hints() {}
 
+    static Message join(Message problem, Message hint) {
+        return Message.clauses(List.of(problem, hint));
+    }
+
+    static Message join(Message problem, Optional<Message> hint) {
+        return hint.isPresent() ? join(problem, hint.get()) : problem;
+    }
+
     /** Names a common delimiter that would split the record into a fitting number of fields. */
-    static Optional<String> delimiter(String record, Format format, IntPredicate fits) {
+    static Optional<Message> delimiter(String record, Format format, IntPredicate fits) {
         for (String other : DELIMITERS) {
             int fields = 1;
             for (int at = record.indexOf(other); at >= 0; at = record.indexOf(other, at + other.length())) {
                 fields++;
             }
             if (fields > 1 && !other.equals(format.delimiter()) && fits.test(fields)) {
-                return Optional.of("its fields seem to be apart by " + Wording.quoted(other) + ": use "
-                        + Wording.quoted(format.delimiter()) + ", or have the feed set "
-                        + Wording.setting("delimiter", other));
+                return Optional.of(Message.of(
+                        "validator.hint.other-delimiter",
+                        Wording.quoted(other),
+                        Wording.quoted(format.delimiter()),
+                        Wording.setting("delimiter", other)));
             }
         }
         return Optional.empty();
     }
 
     /** Names a line end inside the record that is not the feed's terminator. */
-    static Optional<String> terminator(String record, Format format) {
+    static Optional<Message> terminator(String record, Format format) {
         for (String other : List.of("\r\n", "\n", "\r", "\u0085")) {
             if (record.contains(other)) {
                 boolean isTerminator =
                         format.terminator() == null ? other.endsWith("\n") : other.equals(format.terminator());
                 return isTerminator
                         ? Optional.empty()
-                        : Optional.of("its lines seem to end with " + Wording.quoted(other) + ": use "
-                                + terminatorName(format) + ", or have the feed set "
-                                + Wording.setting("terminator", other));
+                        : Optional.of(Message.of(
+                                "validator.hint.other-terminator",
+                                Wording.quoted(other),
+                                terminatorName(format),
+                                Wording.setting("terminator", other)));
             }
         }
         return Optional.empty();
     }
 
     /** Points out a character that may be half of another one, joined with the delimiter that followed it. */
-    static Optional<String> swallowedDelimiter(String record, Format format) {
+    static Optional<Message> swallowedDelimiter(String record, Format format) {
         Charset encoding = format.encoding();
         char first = format.delimiter().charAt(0);
         if (Transcoder.canFindInBytes(encoding, "\n") && !Transcoder.canFindInBytes(encoding, "|")) {
@@ -92,39 +104,43 @@ final class Hints {
                 String character = record.substring(at, at + 1);
                 byte[] bytes = record.charAt(at) < 0x80 ? new byte[0] : character.getBytes(encoding);
                 if (bytes.length == 2 && bytes[1] == first) {
-                    return Optional.of(Wording.quoted(character) + " may be half a " + encoding
-                            + " character joined with the delimiter: cut values at whole characters");
+                    return Optional.of(
+                            Message.of("validator.hint.half-character", Wording.sensitive(character), encoding));
                 }
             }
         }
         return Optional.empty();
     }
 
-    /** The end of a message on a bad value, if cleansing would make it good or it looks like a NULL. */
-    static String cleansing(String value, boolean isText, Predicate<String> takes) {
+    /** A hint on a bad value, if cleansing would make it good or it looks like a NULL. */
+    static Optional<Message> cleansing(String value, boolean isText, Predicate<String> accepts) {
         if (value.length() > SAMPLE) {
-            return "";
+            return Optional.empty();
         }
         String trimmed = value.replaceAll("^\\h++|(?<!\\h)\\h++$", "");
-        if (!trimmed.equals(value) && takes.test(trimmed)) {
-            return "; without its outer spaces it would do: have the feed set trim: true";
+        if (!trimmed.equals(value) && accepts.test(trimmed)) {
+            return Optional.of(Message.of("validator.hint.trim"));
         }
         String narrow = Normalizer.normalize(trimmed, Normalizer.Form.NFKC);
-        if (trimmed.chars().anyMatch(each -> each > 0xFF00 && each <= 0xFF5E) && takes.test(narrow)) {
-            return "; it has full-width characters: have the feed set half-width: true";
+        if (trimmed.chars().anyMatch(each -> each > 0xFF00 && each <= 0xFF5E) && accepts.test(narrow)) {
+            return Optional.of(Message.of("validator.hint.half-width"));
         }
-        return !isText && NULL_SPELLINGS.contains(value.toUpperCase(Locale.ROOT))
-                ? "; if it means NULL, have the feed set "
-                        + Wording.setting("nulls", value).replaceFirst(": ", ": [") + "]"
-                : "";
+        return !isText && NULL_MARKERS.contains(value.toUpperCase(Locale.ROOT))
+                ? Optional.of(Message.of("validator.hint.nulls", Message.sensitive(Wording.yamlString(value))))
+                : Optional.empty();
     }
 
-    static String encoding(Format format) {
-        return "has bytes that are not " + format.encoding() + "; send whole " + format.encoding()
-                + " characters, or have the feed set the encoding that the file has (damaged: strip would drop them)";
+    static Message badEncoding(Message subject, Format format) {
+        return Message.of("validator.record.bad-encoding", subject, format.encoding());
     }
 
-    static String terminatorName(Format format) {
-        return format.terminator() == null ? "LF or CRLF" : Wording.quoted(format.terminator());
+    static Message endEachRecord(Format format) {
+        return Message.of("validator.hint.end-each-record", terminatorName(format));
+    }
+
+    static Message terminatorName(Format format) {
+        return format.terminator() == null
+                ? Message.alternatives(List.of("LF", "CRLF"))
+                : Message.from(Wording.quoted(format.terminator()));
     }
 }

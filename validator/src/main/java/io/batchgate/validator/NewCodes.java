@@ -1,5 +1,6 @@
 package io.batchgate.validator;
 
+import io.batchgate.message.Message;
 import io.batchgate.validator.layout.Column;
 import io.batchgate.validator.problem.Wording;
 import java.util.LinkedHashSet;
@@ -8,7 +9,7 @@ import java.util.function.Supplier;
 
 /** The values outside one column's list that were let through: how many, where first, and a few of them. */
 final class NewCodes {
-    private static final int MOST_EXAMPLES = 10;
+    private static final int MAX_EXAMPLES = 10;
 
     private final Set<String> examples = new LinkedHashSet<>();
     private long rows;
@@ -16,7 +17,7 @@ final class NewCodes {
 
     void add(long line, Supplier<String> value) {
         firstLine = rows++ == 0 ? line : firstLine;
-        if (examples.size() < MOST_EXAMPLES) {
+        if (examples.size() < MAX_EXAMPLES) {
             examples.add(Wording.quoted(value.get()));
         }
     }
@@ -25,7 +26,7 @@ final class NewCodes {
     NewCodes addAll(NewCodes later) {
         rows += later.rows;
         later.examples.stream()
-                .takeWhile(each -> examples.size() < MOST_EXAMPLES)
+                .takeWhile(each -> examples.size() < MAX_EXAMPLES)
                 .forEach(examples::add);
         return this;
     }
@@ -33,9 +34,8 @@ final class NewCodes {
     Drift drift(Column column) {
         return new Drift(
                 Drift.Kind.NEW_CODE,
-                column.name(),
+                column.displayName(),
                 firstLine,
-                Wording.count(rows, "row") + " with a code that the feed does not list: "
-                        + String.join(", ", examples));
+                Message.of("validator.value.new-codes", rows, Message.sensitive(Message.list(examples))));
     }
 }

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class Pipeline<T> {
     private static final int CORES = Runtime.getRuntime().availableProcessors();
     private static final int OWN_CHUNKS = 2;
-    private static final int MOST_CHUNKS = 2 * CORES + 2;
+    private static final int MAX_CHUNKS = 2 * CORES + 2;
     private static final Semaphore SPARE_CHUNKS = new Semaphore(16);
     private static final Executor POOL = Executors.newFixedThreadPool(CORES, work -> {
         Thread thread = new Thread(work, "batchgate-parser");
@@ -43,27 +43,27 @@ final class Pipeline<T> {
         void accept(ChunkParser parsed, T prepared) throws IOException;
     }
 
-    private final ChunkCutter cutter;
+    private final ChunkSplitter splitter;
     private final Stages<T> stages;
-    private final Queue<Job> jobs = new ArrayDeque<>();
+    private final Queue<ParseTask> tasks = new ArrayDeque<>();
     private final Deque<ChunkParser> idle = new ArrayDeque<>();
     private int borrowed;
 
-    private Pipeline(ChunkCutter cutter, Stages<T> stages) {
-        this.cutter = cutter;
+    private Pipeline(ChunkSplitter splitter, Stages<T> stages) {
+        this.splitter = splitter;
         this.stages = stages;
     }
 
     /** However this ends, no stage is still running afterwards. */
-    static <T> void run(ChunkCutter cutter, Stages<T> stages) throws IOException, UnreadableException {
-        Pipeline<T> pipeline = new Pipeline<>(cutter, stages);
+    static <T> void run(ChunkSplitter splitter, Stages<T> stages) throws IOException, UnreadableException {
+        Pipeline<T> pipeline = new Pipeline<>(splitter, stages);
         try {
             pipeline.readAll();
         } catch (UnreadableException e) {
             pipeline.acceptAll();
             throw e;
         } finally {
-            pipeline.jobs.forEach(Pipeline.Job::abandon);
+            pipeline.tasks.forEach(Pipeline.ParseTask::abandon);
             SPARE_CHUNKS.release(pipeline.borrowed);
         }
     }
@@ -73,8 +73,8 @@ final class Pipeline<T> {
             if (Thread.currentThread().isInterrupted()) {
                 throw new InterruptedIOException("Interrupted while reading a file");
             }
-            if (jobs.size() == OWN_CHUNKS + borrowed) {
-                if (jobs.size() < MOST_CHUNKS && SPARE_CHUNKS.tryAcquire()) {
+            if (tasks.size() == OWN_CHUNKS + borrowed) {
+                if (tasks.size() < MAX_CHUNKS && SPARE_CHUNKS.tryAcquire()) {
                     borrowed++;
                 } else {
                     acceptOldest();
@@ -86,47 +86,47 @@ final class Pipeline<T> {
 
     /** Cuts a chunk, and returns whether more follow. */
     private boolean startNext() throws IOException, UnreadableException {
-        ChunkParser parser = idle.isEmpty() ? stages.newParser(cutter.newChunk()) : idle.pop();
-        if (!cutter.next(parser.chunk())) {
+        ChunkParser parser = idle.isEmpty() ? stages.newParser(splitter.newChunk()) : idle.pop();
+        if (!splitter.next(parser.chunk())) {
             return false;
         }
         stages.beforeParsing(parser);
-        Job job = new Job(parser);
-        jobs.add(job);
+        ParseTask task = new ParseTask(parser);
+        tasks.add(task);
         if (parser.chunk().isLast()) {
             return false;
         }
-        if (cutter.isOversized()) {
+        if (splitter.isOversized()) {
             acceptAll();
             idle.remove(parser);
         } else {
-            POOL.execute(job::runIfFree);
+            POOL.execute(task::runIfFree);
         }
         return true;
     }
 
     private void acceptAll() throws IOException {
-        while (!jobs.isEmpty()) {
+        while (!tasks.isEmpty()) {
             acceptOldest();
         }
     }
 
     private void acceptOldest() throws IOException {
-        Job job = jobs.remove();
-        T prepared = job.result();
-        stages.accept(job.parser, prepared);
-        idle.push(job.parser);
+        ParseTask task = tasks.remove();
+        T prepared = task.result();
+        stages.accept(task.parser, prepared);
+        idle.push(task.parser);
     }
 
     /** One chunk's work, done by whichever thread comes to it first. */
-    private final class Job {
+    private final class ParseTask {
         private final ReentrantLock lock = new ReentrantLock();
         private final ChunkParser parser;
         private boolean done;
         private @Nullable T prepared;
         private @Nullable Throwable failure;
 
-        Job(ChunkParser parser) {
+        ParseTask(ChunkParser parser) {
             this.parser = parser;
         }
 

@@ -13,7 +13,7 @@ import java.util.function.Predicate;
 /**
  * A record as the reader splits it, before anything is known of its columns.
  *
- * @param fields without their quotes; at most one more than {@link Layout#MOST_COLUMNS}
+ * @param fields without their quotes; at most one more than {@link Layout#MAX_COLUMNS}
  * @param quoted the numbers of the fields that had quotes
  */
 public record RawRecord(long line, List<String> fields, BitSet quoted, boolean hasBadQuotes, boolean hasBadBytes) {
@@ -24,9 +24,9 @@ public record RawRecord(long line, List<String> fields, BitSet quoted, boolean h
      */
     public static List<Problem> read(Content content, Format format, int recordSize, Predicate<RawRecord> visitor)
             throws IOException {
-        RecordScanner record = new RecordScanner(format, Layout.MOST_COLUMNS + 1);
-        try (ChunkCutter cutter = new ChunkCutter(content, format, recordSize, LongRecordRoom.CHECKS)) {
-            for (Chunk chunk = cutter.newChunk(); cutter.next(chunk); chunk = cutter.newChunk()) {
+        RecordScanner record = new RecordScanner(format, Layout.MAX_COLUMNS + 1);
+        try (ChunkSplitter splitter = new ChunkSplitter(content, format, recordSize, LongRecordLimiter.CHECKS)) {
+            for (Chunk chunk = splitter.newChunk(); splitter.next(chunk); chunk = splitter.newChunk()) {
                 chunk.decode();
                 long line = chunk.firstLine();
                 for (int at = 0; at < chunk.limit(); at = record.next()) {

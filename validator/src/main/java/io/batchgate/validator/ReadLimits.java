@@ -1,5 +1,7 @@
 package io.batchgate.validator;
 
+import io.batchgate.message.InvalidValueException;
+import io.batchgate.message.Message;
 import java.nio.file.Path;
 
 /**
@@ -14,7 +16,7 @@ public record ReadLimits(int recordSize, Path scratch) {
 
     public ReadLimits {
         if (recordSize < 1 || recordSize > LARGEST_RECORD) {
-            throw new IllegalArgumentException("record-size must be from 1 byte to 256MiB");
+            throw new InvalidValueException(Message.of("validator.layout.record-size-range"));
         }
     }
 }

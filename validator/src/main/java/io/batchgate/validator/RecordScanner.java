@@ -4,13 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.batchgate.validator.layout.Format;
 import io.batchgate.validator.text.Buffer;
-import io.batchgate.validator.text.Words;
+import io.batchgate.validator.text.Swar;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Finds one record's end and fields in UTF-8, eight bytes at a time. It is the only place that knows what delimiters,
- * terminators and quotes mean. A quote opens a value only at the start of a field, so a stray one spoils only its row.
+ * terminators and quotes mean. A quote opens a value only at the start of a field, so a stray one affects only its row.
  */
 sealed class RecordScanner permits FixedScanner {
     enum QuoteFault {
@@ -51,9 +51,9 @@ sealed class RecordScanner permits FixedScanner {
         trails = format.trailingDelimiter();
         dropsCarriageReturn = format.terminator() == null;
         terminatorHasLineFeed = ending.contains("\n");
-        delimiterWord = Words.repeat(delimiter[0]);
-        terminatorWord = Words.repeat(terminator[0]);
-        quoteWord = quote.length == 0 ? delimiterWord : Words.repeat(quote[0]);
+        delimiterWord = Swar.repeat(delimiter[0]);
+        terminatorWord = Swar.repeat(terminator[0]);
+        quoteWord = quote.length == 0 ? delimiterWord : Swar.repeat(quote[0]);
         starts = new int[capacity];
         ends = new int[capacity];
         quoted = new boolean[capacity];
@@ -67,7 +67,7 @@ sealed class RecordScanner permits FixedScanner {
         int at = from;
         while (true) {
             int fieldStart = at;
-            boolean opens = quote.length > 0 && Words.startsWith(bytes, at, limit, quote);
+            boolean opens = quote.length > 0 && Swar.startsWith(bytes, at, limit, quote);
             if (opens) {
                 anyQuoted = true;
                 at = skipQuoted(bytes, at + quote.length, limit, field);
@@ -76,11 +76,11 @@ sealed class RecordScanner permits FixedScanner {
             boolean last;
             for (; ; at++) {
                 at = nextCandidate(bytes, at, limit);
-                last = at == limit || Words.startsWith(bytes, at, limit, terminator);
-                if (last || Words.startsWith(bytes, at, limit, delimiter)) {
+                last = at == limit || Swar.startsWith(bytes, at, limit, terminator);
+                if (last || Swar.startsWith(bytes, at, limit, delimiter)) {
                     break;
                 }
-                if (!opens && quote.length > 0 && Words.startsWith(bytes, at, limit, quote)) {
+                if (!opens && quote.length > 0 && Swar.startsWith(bytes, at, limit, quote)) {
                     note(QuoteFault.STRAY, field);
                 }
             }
@@ -114,11 +114,11 @@ sealed class RecordScanner permits FixedScanner {
     private int nextCandidate(byte[] bytes, int from, int limit) {
         int at = from;
         while (at < limit) {
-            long word = Words.get(bytes, at);
+            long word = Swar.get(bytes, at);
             long flags =
-                    Words.agree(word, delimiterWord) | Words.agree(word, terminatorWord) | Words.agree(word, quoteWord);
+                    Swar.agree(word, delimiterWord) | Swar.agree(word, terminatorWord) | Swar.agree(word, quoteWord);
             if (flags != 0) {
-                return Math.min(at + Words.first(flags), limit);
+                return Math.min(at + Swar.first(flags), limit);
             }
             at += Long.BYTES;
         }
@@ -127,10 +127,10 @@ sealed class RecordScanner permits FixedScanner {
 
     private int skipQuoted(byte[] bytes, int from, int limit, int field) {
         int at = from;
-        while ((at = Words.indexOf(bytes, at, limit, quote[0])) >= 0) {
-            if (!Words.startsWith(bytes, at, limit, quote)) {
+        while ((at = Swar.indexOf(bytes, at, limit, quote[0])) >= 0) {
+            if (!Swar.startsWith(bytes, at, limit, quote)) {
                 at++;
-            } else if (Words.startsWith(bytes, at + quote.length, limit, quote)) {
+            } else if (Swar.startsWith(bytes, at + quote.length, limit, quote)) {
                 at += 2 * quote.length;
             } else {
                 return at + quote.length;
@@ -151,9 +151,9 @@ sealed class RecordScanner permits FixedScanner {
     /** Lines are what an editor shows, unless the terminator has no line feed: then it is what ends a line. */
     private int countLines(byte[] bytes) {
         if (terminatorHasLineFeed) {
-            return Words.count(bytes, start, next, (byte) '\n');
+            return Swar.count(bytes, start, next, (byte) '\n');
         }
-        return terminator.length == 1 ? Words.count(bytes, start, next, terminator[0]) : 1;
+        return terminator.length == 1 ? Swar.count(bytes, start, next, terminator[0]) : 1;
     }
 
     int start() {
@@ -240,11 +240,11 @@ sealed class RecordScanner permits FixedScanner {
     /** Turns doubled quotes into single ones. The record stays as sent: a value that changes moves to the buffer's end. */
     void unescape(Buffer text) {
         for (int field = 0; quote.length > 0 && field < keptFields(); field++) {
-            if (quoted[field] && Words.indexOf(text.array(), starts[field], ends[field], quote[0]) >= 0) {
+            if (quoted[field] && Swar.indexOf(text.array(), starts[field], ends[field], quote[0]) >= 0) {
                 byte[] bytes = text.reserve(ends[field] - starts[field]);
                 int written = text.length();
                 for (int at = starts[field]; at < ends[field]; at++) {
-                    at += Words.startsWith(bytes, at, ends[field], quote) ? quote.length : 0;
+                    at += Swar.startsWith(bytes, at, ends[field], quote) ? quote.length : 0;
                     bytes[written++] = bytes[at];
                 }
                 starts[field] = text.length();

@@ -1,5 +1,7 @@
 package io.batchgate.validator;
 
+import io.batchgate.message.Message;
+import io.batchgate.message.MessageIOException;
 import io.batchgate.validator.layout.Format;
 import io.batchgate.validator.text.Transcoder;
 import java.io.IOException;
@@ -21,8 +23,8 @@ public final class RecordSizeGuard extends ProxyInputStream {
     private long sinceEnding;
 
     /** A record that is past the limit. */
-    public static final class TooLongException extends IOException {
-        private TooLongException(String message) {
+    public static final class TooLongException extends MessageIOException {
+        private TooLongException(Message message) {
             super(message);
         }
     }
@@ -56,8 +58,8 @@ public final class RecordSizeGuard extends ProxyInputStream {
         }
         sinceEnding = tail < count ? tail : sinceEnding + tail;
         if (sinceEnding > (long) SLACK * recordSize) {
-            throw new TooLongException("a record is longer than the record-size limit of " + recordSize
-                    + " bytes; end each record with " + Hints.terminatorName(format) + ", or ask for a higher limit");
+            throw new TooLongException(
+                    Message.of("validator.file.record-too-long", recordSize, Hints.endEachRecord(format)));
         }
         return count;
     }

@@ -1,5 +1,6 @@
 package io.batchgate.validator;
 
+import io.batchgate.message.Message;
 import io.batchgate.validator.layout.Column;
 import io.batchgate.validator.layout.ColumnType;
 import io.batchgate.validator.problem.Problem;
@@ -40,7 +41,7 @@ final class TotalRow {
     }
 
     /** Takes the next good rows, and the line of the last of them. */
-    void add(Batch batch, long lastLine) {
+    void add(ColumnarBatch batch, long lastLine) {
         int last = batch.size() - 1;
         if (last < 0) {
             return;
@@ -55,13 +56,9 @@ final class TotalRow {
             }
             sums[index] = sum;
             if (problem == null && rows > 1 && sum != 0 && sum == 2 * cells.value(last) && saysTotal(batch, last)) {
-                String name = columns.get(numeric[index]).name();
+                Message name = columns.get(numeric[index]).displayName();
                 problem = new Problem(
-                        ProblemCode.BAD_VALUE,
-                        lastLine,
-                        name,
-                        "this last record is the total of those above it, and would double them; leave it out, and state sum."
-                                + name + " in the control file instead, or have the feed set total-row: load");
+                        ProblemCode.BAD_VALUE, lastLine, name, Message.of("validator.record.total-row", name));
             }
         }
     }
@@ -70,7 +67,7 @@ final class TotalRow {
         return Optional.ofNullable(problem);
     }
 
-    private boolean saysTotal(Batch batch, int row) {
+    private boolean saysTotal(ColumnarBatch batch, int row) {
         return IntStream.range(0, columns.size())
                 .filter(column -> columns.get(column).type().isText() && batch.textLength(column, row) <= LONGEST_WORD)
                 .mapToObj(column -> RowValues.of(batch, ColumnType.TEXT, column, row))

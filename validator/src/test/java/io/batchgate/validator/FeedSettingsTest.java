@@ -1,5 +1,6 @@
 package io.batchgate.validator;
 
+import static io.batchgate.message.Language.ENGLISH;
 import static io.batchgate.validator.Sample.bytes;
 import static io.batchgate.validator.Sample.column;
 import static io.batchgate.validator.Sample.key;
@@ -258,10 +259,10 @@ class FeedSettingsTest {
                 .read();
         assertThat(outcome.verdict().accepted()).isTrue();
         assertThat(outcome.verdict().drift())
-                .extracting(Drift::kind, Drift::column, Drift::line)
+                .extracting(Drift::kind, each -> each.column().render(ENGLISH), Drift::line)
                 .containsExactly(
                         tuple(Drift.Kind.NEW_COLUMN, "extra", 1L), tuple(Drift.Kind.NEW_CODE, "currency", 9002L));
-        assertThat(outcome.verdict().drift().get(1).message()).contains("18000 rows", "'EUR', 'JPY'");
+        assertThat(outcome.verdict().drift().get(1).message().render(ENGLISH)).contains("18000 rows", "'EUR', 'JPY'");
     }
 
     private static Sample trailing(String text) {

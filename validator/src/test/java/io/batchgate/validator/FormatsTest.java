@@ -104,11 +104,11 @@ class FormatsTest {
     static Stream<Arguments> badFiles() {
         Column required = Column.builder("v", ColumnType.TEXT).required(true).build();
         return Stream.of(
-                bad("cut in the last value", text("1|a|1\n2|b|12").unproven(), "cut", "unterminated 2"),
+                bad("cut in the last value", text("1|a|1\n2|b|12").unproven(), "truncated", "unterminated 2"),
                 bad(
                         "cut after the header",
                         text("id,holder,balance").csv().incremental().unproven(),
-                        "cut",
+                        "truncated",
                         "unterminated 1"),
                 bad(
                         "half a character eats a delimiter",
@@ -180,12 +180,12 @@ class FormatsTest {
                         "5 bytes",
                         "too-large 2",
                         "bad-value 1 balance"),
-                bad("a new column", text("id,holder,balance,branch\n").csv(), "'branch'", "bad-header 1"),
+                bad("a new column", text("id,holder,balance,branch\n").csv(), "'branch'", "bad-header 1 branch"),
                 bad(
                         "a misspelled column",
                         text("id,holder,balanse\n").csv(),
                         "did you mean 'balance'",
-                        "bad-header 1",
+                        "bad-header 1 balanse",
                         "bad-header 1 balance"),
                 bad("a repeated column", text("id,holder,balance,ID\n").csv(), "twice", "bad-header 1 id"),
                 bad("no header", text("1,a,1\n").csv(), "header: false", "bad-header 1"),
@@ -195,7 +195,7 @@ class FormatsTest {
                         "delimiter: \";\"",
                         "bad-header 1"),
                 bad("the same without columns", text("a;b\n1;2\n").csv().columns(), "delimiter: \";\"", "bad-header 1"),
-                bad("a reserved heading", text("a,ETL_DATE\n").csv().columns(), "etl_date", "bad-header 1"),
+                bad("a reserved heading", text("a,ETL_DATE\n").csv().columns(), "etl_date", "bad-header 1 ETL_DATE"),
                 bad("an empty heading", text("a,b,\n").csv().columns(), "trailing-delimiter", "bad-header 1"),
                 bad(
                         "a missing value",
@@ -236,7 +236,7 @@ class FormatsTest {
                 bad(
                         "a total that cannot be known",
                         text("1|a|x\n").control("sum.balance=1"),
-                        "without 1 bad record",
+                        "leaves out 1 bad record",
                         "total-mismatch balance",
                         "bad-value 1 balance"),
                 bad("a total of text", text(CLEAN).control("sum.holder=1"), "'balance'", "bad-control"),
@@ -278,7 +278,10 @@ class FormatsTest {
     void takesColumnsFromTheHeaderInLowerCase() throws Exception {
         RowSource rows = text(" Name ,账号\n").csv().columns().file().goodRows(new RowCounts(0, 0, 0, 0));
 
-        assertThat(rows.columns()).containsExactly(column("name", "text"), column("账号", "text"));
+        assertThat(rows.columns())
+                .containsExactly(
+                        Sample.builder("name", "text").headerPosition(1).build(),
+                        Sample.builder("账号", "text").headerPosition(2).build());
     }
 
     private static Arguments good(String title, Sample sample, String... rows) {

@@ -1,5 +1,6 @@
 package io.batchgate.validator;
 
+import static io.batchgate.message.Language.ENGLISH;
 import static io.batchgate.validator.Sample.column;
 import static io.batchgate.validator.Sample.key;
 import static io.batchgate.validator.Sample.text;
@@ -117,7 +118,7 @@ class LargeFilesTest {
                 .read();
 
         assertThat(outcome.rejects().stream()
-                        .map(each -> each.line() + ": " + each.message())
+                        .map(each -> each.line() + ": " + each.message().render(ENGLISH))
                         .toList())
                 .isEqualTo(expected);
         assertThat(outcome.rows()).isEqualTo(List.copyOf(firstLines.keySet()));

@@ -57,7 +57,7 @@ class RecordWriterTest {
             text;          ;           n/a;                     spelling of NULL
             text;          ;           ;                        no value at all
             varchar(2);    ;           xyz;                     does not fit
-            decimal(9,2);  ;           7.125;                   past the scale
+            decimal(9,2);  ;           7.125;                   more decimals than
             integer;       ;           3000000000;              does not fit
             date;          ;           2019-06-20 01:00:00;     time of day
             date;          dd/MM/yy;   2050-01-01;              base-year

@@ -1,5 +1,6 @@
 package io.batchgate.validator;
 
+import static io.batchgate.message.Language.ENGLISH;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.batchgate.validator.control.ControlStatement;
@@ -48,7 +49,10 @@ final class Sample {
         /** Each problem as its code, line and column. */
         List<String> places() {
             return verdict.problems().stream()
-                    .map(each -> Stream.of(each.code(), each.line(), each.column())
+                    .map(each -> Stream.of(
+                                    each.code(),
+                                    each.line(),
+                                    each.column() == null ? null : each.column().render(ENGLISH))
                             .filter(Objects::nonNull)
                             .map(Object::toString)
                             .collect(Collectors.joining(" ")))
@@ -56,7 +60,9 @@ final class Sample {
         }
 
         String messages() {
-            return verdict.problems().stream().map(Problem::message).collect(Collectors.joining("\n"));
+            return verdict.problems().stream()
+                    .map(each -> each.message().render(ENGLISH))
+                    .collect(Collectors.joining("\n"));
         }
     }
 

@@ -50,9 +50,9 @@ class ValuesTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-            varchar(3)    | abcd                        | 'abcd' has 4 characters; varchar(3) takes 3
+            varchar(3)    | abcd                        | 'abcd' has 4 characters; varchar(3) allows 3
             integer       | 2147483648                  | -2147483648 to 2147483647
-            integer       | 1.5                         | has 1 decimal; integer takes none
+            integer       | 1.5                         | has 1 decimal; integer allows none
             integer       | -                           | not a number
             integer       | +.                          | not a number
             integer       | 1 2                         | not a number
@@ -60,14 +60,14 @@ class ValuesTest {
             bigint        | 9223372036854775808         | out of range
             bigint        | -9223372036854775809        | out of range
             bigint        | 6.22202E+17                 | every digit
-            decimal(18,2) | 1.005                       | '1.005' has 3 decimals; decimal(18,2) takes 2
+            decimal(18,2) | 1.005                       | '1.005' has 3 decimals; decimal(18,2) allows 2
             decimal(18,2) | 1.0001                      | has 4 decimals
             decimal(18,2) | 1.2.3                       | not a number
             decimal(4,2)  | 100                         | 2 digits before the point
             decimal(18,2) | 1.234,50                    | decimal-mark: ","
             decimal(18,2) | 1,234.50                    | grouping: ","
-            date          | 2019-02-29                  | no day of the calendar
-            date          | 0000-01-01                  | no day of the calendar
+            date          | 2019-02-29                  | not a valid date
+            date          | 0000-01-01                  | not a valid date
             date          | 2019-06/20                  | not a date
             date          | 2019620                     | not a date
             date          | 03/04/2019                  | pattern such as dd/MM/yyyy
@@ -76,7 +76,7 @@ class ValuesTest {
             timestamp     | 2019-06-20 24:00:00         | not a timestamp
             timestamp     | 2019-06-20 12:30:4          | not a timestamp
             timestamp     | 2019-06-20 12:30:45.        | not a timestamp
-            timestamp     | 2019-06-20 12:30:45.1234567 | takes 6
+            timestamp     | 2019-06-20 12:30:45.1234567 | allows 6
             timestamp     | 2019-06-20T12:30:45+08:00   | time zone
             boolean       | yes                         | Y or N
             """)
@@ -137,7 +137,7 @@ class ValuesTest {
     void shortensValuesAndShowsWhatIsInvisible() throws Exception {
         assertThat(read(Sample.column("v", "integer"), "\t\u00a0\u200b" + "9".repeat(5000))
                         .messages())
-                .startsWith("'\\t\\xA0\\u200B999")
+                .startsWith("the value '\\t\\xA0\\u200B999")
                 .contains("9...' is not a number")
                 .hasSizeLessThan(250);
     }

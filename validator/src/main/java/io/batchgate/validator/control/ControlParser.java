@@ -2,6 +2,7 @@ package io.batchgate.validator.control;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.batchgate.message.Message;
 import io.batchgate.validator.problem.Wording;
 import io.batchgate.validator.value.NumberDecoder;
 import java.io.IOException;
@@ -116,7 +117,7 @@ final class ControlParser {
 
     private void readPair(String key, String value) throws BadControlException {
         if (!keys.add(key)) {
-            throw new BadControlException("the control file states " + Wording.quoted(key) + " twice; state it once");
+            throw new BadControlException(Message.of("validator.control.repeated-key", Wording.sensitive(key)));
         }
         switch (key) {
             case "bytes" -> bytes = count(key, value);
@@ -130,13 +131,12 @@ final class ControlParser {
 
     private void readSum(String key, String value) throws BadControlException {
         if (!key.startsWith("sum.") || key.equals("sum.")) {
-            throw new BadControlException("the control file has the unknown key " + Wording.quoted(key)
-                    + "; the keys are bytes, rows, md5, sha256, sm3, version and sum.<column>");
+            throw new BadControlException(Message.of("validator.control.unknown-key", Wording.sensitive(key)));
         }
         BigDecimal sum = NumberDecoder.exact(value);
         if (sum == null) {
-            throw new BadControlException("the control file gives " + Wording.quoted(value) + " for "
-                    + Wording.quoted(key) + "; write a plain number, such as -1200.50");
+            throw new BadControlException(
+                    Message.of("validator.control.bad-sum", Wording.sensitive(value), Wording.sensitive(key)));
         }
         sums.put(key.substring("sum.".length()), sum);
     }
@@ -188,16 +188,14 @@ final class ControlParser {
             case "SM3" -> DigestAlgorithm.SM3;
             default ->
                 throw new BadControlException(
-                        "the control file states a " + Wording.quoted(label) + " digest; use MD5, SHA-256 or SM3");
+                        Message.of("validator.control.unknown-algorithm", Wording.sensitive(label)));
         };
         if (hex.length() != algorithm.hexDigits() || !DIGEST.matcher(hex).matches()) {
-            throw new BadControlException("the control file gives " + Wording.quoted(hex)
-                    + " as a digest; use MD5, with 32 hex digits, or SHA-256 or SM3, with 64");
+            throw new BadControlException(Message.of("validator.control.bad-digest", Wording.sensitive(hex)));
         }
         String earlier = digests.put(algorithm, hex.toLowerCase(Locale.ROOT));
         if (earlier != null && !earlier.equalsIgnoreCase(hex)) {
-            throw new BadControlException(
-                    "the control file states two different " + algorithm.label() + " digests; state one");
+            throw new BadControlException(Message.of("validator.control.conflicting-digests", algorithm.label()));
         }
     }
 
@@ -217,23 +215,19 @@ final class ControlParser {
 
     private static long count(String key, String value) throws BadControlException {
         if (!COUNT.matcher(value).matches()) {
-            throw new BadControlException("the control file gives " + Wording.quoted(value) + " for " + key
-                    + "; write a whole number, in digits only");
+            throw new BadControlException(Message.of("validator.control.bad-count", Wording.sensitive(value), key));
         }
         return Long.parseLong(value);
     }
 
     private static BadControlException namesAnotherFile(String name) {
-        return new BadControlException("the control file is about another file, " + Wording.quoted(name)
-                + "; send the one that was made for this data file");
+        return new BadControlException(Message.of("validator.control.other-file", Wording.sensitive(name)));
     }
 
     private BadControlException fitsNoLayout(String line) {
         String fields = syntax.fields().stream()
                 .map(field -> field.name().toLowerCase(Locale.ROOT))
                 .collect(Collectors.joining(" "));
-        return new BadControlException("the control file's line " + Wording.quoted(line)
-                + " fits no layout; send an empty file, the output of md5sum or sha256sum, the one line '" + fields
-                + "', or key=value lines such as rows=5000");
+        return new BadControlException(Message.of("validator.control.unknown-layout", Wording.sensitive(line), fields));
     }
 }

@@ -1,8 +1,8 @@
 package io.batchgate.validator.control;
 
+import io.batchgate.message.Message;
 import io.batchgate.validator.problem.Problem;
 import io.batchgate.validator.problem.ProblemCode;
-import io.batchgate.validator.problem.Wording;
 import io.batchgate.validator.rows.Content;
 import io.batchgate.validator.rows.RowCounts;
 import java.io.IOException;
@@ -67,12 +67,10 @@ public record ControlStatement(
      * and only if the size is right.
      */
     public List<Problem> compareUpload(long size, String sha256, Content upload) throws IOException {
-        String advice = "; send again whichever of the two is wrong, in binary mode";
+
         if (bytes != null && bytes != size) {
             return List.of(Problem.ofFile(
-                    ProblemCode.SIZE_MISMATCH,
-                    "the control file states " + Wording.count(bytes, "byte") + ", but the upload has " + size
-                            + advice));
+                    ProblemCode.SIZE_MISMATCH, Message.of("validator.control.size-mismatch", bytes, size)));
         }
         List<Problem> problems = new ArrayList<>();
         for (Map.Entry<DigestAlgorithm, String> stated : new TreeMap<>(digests).entrySet()) {
@@ -81,8 +79,7 @@ public record ControlStatement(
             if (!actual.equalsIgnoreCase(stated.getValue())) {
                 problems.add(Problem.ofFile(
                         ProblemCode.DIGEST_MISMATCH,
-                        "the control file states the " + algorithm.label() + " digest " + stated.getValue()
-                                + ", but the upload has " + actual + advice));
+                        Message.of("validator.control.digest-mismatch", algorithm.label(), stated.getValue(), actual)));
             }
         }
         return List.copyOf(problems);

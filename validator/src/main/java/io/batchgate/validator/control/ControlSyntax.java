@@ -1,5 +1,6 @@
 package io.batchgate.validator.control;
 
+import io.batchgate.message.Message;
 import io.batchgate.validator.layout.LayoutException;
 import java.util.List;
 import java.util.Set;
@@ -17,8 +18,7 @@ public record ControlSyntax(String suffix, List<Field> fields) {
         fields = List.copyOf(fields);
         if (Set.copyOf(fields).size() < fields.size()
                 || !(fields.contains(Field.BYTES) || fields.contains(Field.ROWS))) {
-            throw new LayoutException(
-                    "fields", "fields must have bytes or rows, and nothing twice, as in [name, rows, bytes]");
+            throw new LayoutException("fields", Message.of("validator.layout.control-fields"));
         }
     }
 

@@ -35,7 +35,7 @@ public enum DigestAlgorithm {
         return hexDigits;
     }
 
-    /** A class apart, since opening that signed jar takes a noticeable part of a second. */
+    /** A separate class, since opening that signed jar takes a noticeable part of a second. */
     private static final class BouncyCastle {
         static MessageDigest sm3() {
             return new Digest();

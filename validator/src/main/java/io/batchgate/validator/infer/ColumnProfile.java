@@ -1,5 +1,6 @@
 package io.batchgate.validator.infer;
 
+import io.batchgate.message.Message;
 import io.batchgate.validator.layout.ColumnType;
 import java.util.Collections;
 import java.util.HashSet;
@@ -18,18 +19,18 @@ final class ColumnProfile {
 
     private final NumberProfile numbers = new NumberProfile();
     private final DateProfile dates = new DateProfile();
-    private final Set<String> nullSpellings = new HashSet<>();
+    private final Set<String> nullMarkers = new HashSet<>();
     private int longest;
     private boolean hasValue;
-    private boolean isVacant = true;
+    private boolean isEmpty = true;
     private boolean isBoolean = true;
 
     void add(String field, boolean quoted) {
         longest = Math.max(longest, field.codePointCount(0, field.length()));
-        isVacant &= field.isEmpty() && !quoted;
+        isEmpty &= field.isEmpty() && !quoted;
         String value = withoutOuterSpaces(field);
-        if (NullSpellings.isCommon(value)) {
-            nullSpellings.add(value);
+        if (NullMarkers.isCommon(value)) {
+            nullMarkers.add(value);
         } else if (!value.isEmpty()) {
             hasValue = true;
             isBoolean = isBoolean && value.matches("(?i)true|false");
@@ -39,15 +40,15 @@ final class ColumnProfile {
     }
 
     /** Whether no record has anything at all here, as after a trailing delimiter. */
-    boolean isVacant() {
-        return isVacant;
+    boolean isEmpty() {
+        return isEmpty;
     }
 
-    Set<String> nullSpellings() {
-        return nullSpellings;
+    Set<String> nullMarkers() {
+        return nullMarkers;
     }
 
-    /** Empty for a column that has no say in the style of numbers. */
+    /** Empty for a column that does not affect the style of numbers. */
     Optional<NumberProfile> numbers() {
         return hasValue && dates.guess().isEmpty() ? Optional.of(numbers) : Optional.empty();
     }
@@ -55,7 +56,7 @@ final class ColumnProfile {
     /** The type, if every spelling of NULL in the column means that. */
     TypeGuess guess(String name, NumberChoice choice) {
         if (!hasValue) {
-            return new TypeGuess(ColumnType.TEXT, null, "the sample has no value here");
+            return new TypeGuess(ColumnType.TEXT, null, Message.of("validator.infer.no-values"));
         }
         if (isBoolean) {
             return TypeGuess.of(ColumnType.Kind.BOOLEAN);
@@ -68,18 +69,18 @@ final class ColumnProfile {
         if (date.isPresent()) {
             return date.get();
         }
-        String doubt = choice.doubt(numbers);
-        if (doubt != null || !Collections.disjoint(nullSpellings, NullSpellings.ZERO_DATES)) {
-            return text(doubt);
+        Message ambiguity = choice.ambiguity(numbers);
+        if (ambiguity != null || !Collections.disjoint(nullMarkers, NullMarkers.ZERO_DATES)) {
+            return text(ambiguity);
         }
-        if (!isAmount && dates.doubt() != null) {
-            return text(dates.doubt());
+        if (!isAmount && dates.ambiguity() != null) {
+            return text(dates.ambiguity());
         }
         return numbers.guess(choice.style(), isAmount).orElseGet(() -> text(null));
     }
 
     /** Text with room for values twice as long. */
-    TypeGuess text(@Nullable String note) {
+    TypeGuess text(@Nullable Message note) {
         ColumnType type = LENGTHS.stream()
                 .filter(length -> length >= 2L * longest)
                 .findFirst()

@@ -1,5 +1,6 @@
 package io.batchgate.validator.infer;
 
+import io.batchgate.message.Message;
 import io.batchgate.validator.layout.Column;
 import io.batchgate.validator.layout.ColumnType;
 import io.batchgate.validator.value.ValueDecoder;
@@ -15,60 +16,62 @@ import org.jspecify.annotations.Nullable;
 final class DateProfile {
     private static final ColumnType DATE = new ColumnType(ColumnType.Kind.DATE, 0, 0);
     private static final ColumnType TIMESTAMP = new ColumnType(ColumnType.Kind.TIMESTAMP, 0, 0);
-    private static final List<Spelling> SPELLINGS = spellings();
+    private static final List<DateStyle> STYLES = styles();
 
     /** Bare digits are a date only in the years of living people and contracts, or as the usual "never". */
     private static final Pattern PLAUSIBLE = Pattern.compile("(?s)(19|20|[29]9991231|\\d{0,7}(\\D|$)).*");
 
-    private final List<Spelling> fitting = new ArrayList<>(SPELLINGS);
+    private final List<DateStyle> fitting = new ArrayList<>(STYLES);
 
-    private record Spelling(Column column, ValueDecoder decoder) {
+    private record DateStyle(Column column, ValueDecoder decoder) {
         boolean startsWith(String letter) {
             return column.pattern() != null && column.pattern().startsWith(letter);
         }
 
-        boolean takes(String value) {
+        boolean accepts(String value) {
             // A column that is written with a time may get another than midnight tomorrow.
             return !(column.type().equals(DATE) && (value.contains(":") || value.length() > 11))
-                    && decoder.takes(value);
+                    && decoder.accepts(value);
         }
     }
 
     void add(String value) {
         if (!fitting.isEmpty()) {
             boolean plausible = PLAUSIBLE.matcher(value).matches();
-            fitting.removeIf(spelling -> !plausible || !spelling.takes(value));
+            fitting.removeIf(style -> !plausible || !style.accepts(value));
         }
     }
 
-    /** Empty also where the values are dates, but do not say enough to read them: see {@link #doubt}. */
+    /** Empty also where the values are dates, but do not say enough to read them: see {@link #ambiguity}. */
     Optional<TypeGuess> guess() {
-        return fitting.isEmpty() || doubt() != null
+        return fitting.isEmpty() || ambiguity() != null
                 ? Optional.empty()
                 : Optional.of(new TypeGuess(
                         fitting.get(0).column().type(), fitting.get(0).column().pattern(), null));
     }
 
     @Nullable
-    String doubt() {
+    Message ambiguity() {
         if (fitting.isEmpty()) {
             return null;
         }
         Column first = fitting.get(0).column();
         String pattern = Objects.requireNonNullElse(first.pattern(), "");
         if (first.baseYear() != null) {
-            return "may be a " + first.type() + " with a two-digit year: if so, set that type, a pattern such as "
-                    + pattern + ", and base-year";
+            return Message.of("validator.infer.two-digit-year", first.type(), pattern);
         }
         return fitting.stream()
                 .filter(other -> fitting.get(0).startsWith("d") && other.startsWith("M"))
                 .findFirst()
-                .map(other -> "a " + first.type() + ", but the sample does not say whether its pattern is " + pattern
-                        + " or " + other.column().pattern())
+                .map(other -> Message.of(
+                        "validator.infer.ambiguous-date",
+                        first.type(),
+                        pattern,
+                        other.column().pattern()))
                 .orElse(null);
     }
 
-    private static List<Spelling> spellings() {
+    private static List<DateStyle> styles() {
         List<Column> columns = new ArrayList<>(List.of(Column.of("any", DATE), Column.of("any", TIMESTAMP)));
         List<String> patterns = new ArrayList<>();
         for (String year : List.of("yyyy", "yy")) {
@@ -87,7 +90,7 @@ final class DateProfile {
             }
         }
         return columns.stream()
-                .map(column -> new Spelling(column, column.decoder()))
+                .map(column -> new DateStyle(column, column.decoder()))
                 .toList();
     }
 }

@@ -1,5 +1,7 @@
 package io.batchgate.validator.infer;
 
+import io.batchgate.message.Language;
+import io.batchgate.message.Message;
 import io.batchgate.validator.layout.Column;
 import io.batchgate.validator.layout.Format;
 import io.batchgate.validator.layout.Layout;
@@ -16,25 +18,25 @@ import org.jspecify.annotations.Nullable;
 /**
  * How a feed's files might be read, with what its author should look at.
  *
- * @param notes on the layout as a whole, each of one line
+ * @param notes on the layout as a whole
  * @param columnNotes by column name
  */
-public record Draft(Layout layout, List<String> notes, Map<String, String> columnNotes) {
+public record Draft(Layout layout, List<Message> notes, Map<String, Message> columnNotes) {
     private static final Pattern PLAIN =
             Pattern.compile("(?!(?i:null|true|false|yes|no|on|off|y|n)$)\\p{L}[\\p{L}\\p{N}_()-]*");
 
-    /** The part of a feed's file that says how records are read. */
-    public String toYaml() {
+    /** The part of a feed's file that says how records are read, with the notes as comments. */
+    public String toYaml(Language language) {
         StringBuilder yaml = new StringBuilder();
-        notes.forEach(note -> yaml.append("# ").append(note).append('\n'));
+        notes.forEach(note -> yaml.append(comment(note, language)).append('\n'));
         yaml.append("format:\n");
         formatSettings().forEach(setting -> yaml.append("  ").append(setting).append('\n'));
         yaml.append(layout.allowEmpty() ? "allow-empty: true\n" : "").append("columns:\n");
         for (Column column : layout.columns()) {
-            String note = columnNotes.get(column.name());
+            Message note = columnNotes.get(column.name());
             yaml.append("  - ")
                     .append(settings(column))
-                    .append(note == null ? "" : "  # " + note)
+                    .append(note == null ? "" : "  " + comment(note, language))
                     .append('\n');
         }
         return yaml.toString();
@@ -45,10 +47,13 @@ public record Draft(Layout layout, List<String> notes, Map<String, String> colum
         if (PLAIN.matcher(value).matches()) {
             return value;
         }
-        return Wording.setting("", value.replace("${", "$${"))
-                .substring(": ".length())
+        return Wording.yamlString(value.replace("${", "$${"))
                 .replace("\uFFFE", "\\uFFFE")
                 .replace("\uFFFF", "\\uFFFF");
+    }
+
+    private static String comment(Message note, Language language) {
+        return "# " + note.render(language).replaceAll("\\R", " ");
     }
 
     private List<String> formatSettings() {

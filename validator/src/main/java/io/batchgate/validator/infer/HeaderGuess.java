@@ -1,11 +1,14 @@
 package io.batchgate.validator.infer;
 
+import io.batchgate.message.Message;
 import io.batchgate.validator.RawRecord;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Whether a sample begins with a header. A doubt goes to "no", since a row taken for a header would be lost. */
+/**
+ * Whether a sample begins with a header. In doubt the answer is "no", since a row taken for a header would be lost.
+ */
 enum HeaderGuess {
     PRESENT,
     LIKELY,
@@ -14,23 +17,23 @@ enum HeaderGuess {
 
     private static final Pattern VALUE =
             Pattern.compile("(?i)[-+.,:/' ]*+\\d[-+.,:/'\\d T年月日]*+|\\d+[- ][a-z]{3}[- ][\\d :]+|true|false");
-    private static final Pattern USUAL_WORD = Pattern.compile(
+    private static final Pattern COMMON_HEADING = Pattern.compile(
             "(?i)(^|[ _])(id|name|code|type|date|amount|balance|account|currency|status|city|country|description)($|[ _])"
                     + "|名称|姓名|户名|代码|编号|账号|日期|金额|余额|币种");
 
-    static HeaderGuess of(Split split) {
-        List<RawRecord> body = split.body();
+    static HeaderGuess of(TrialParse trial) {
+        List<RawRecord> body = trial.body();
         List<String> first = body.get(0).fields().stream().map(String::strip).toList();
         int wordsOverValues = 0;
         int values = 0;
-        int usualWords = 0;
+        int commonHeadings = 0;
         boolean recurs = false;
         for (int field = 0; field < first.size(); field++) {
             String top = first.get(field);
             List<String> below = valuesBelow(body, field);
             if (VALUE.matcher(top).matches()) {
                 values++;
-            } else if (!top.isEmpty() && !NullSpellings.isCommon(top)) {
+            } else if (!top.isEmpty() && !NullMarkers.isCommon(top)) {
                 long numbers = below.stream().filter(VALUE.asMatchPredicate()).count();
                 boolean lacksDigits = top.chars().noneMatch(Character::isDigit);
                 wordsOverValues += numbers > 0
@@ -38,29 +41,29 @@ enum HeaderGuess {
                                         || (lacksDigits && below.stream().allMatch(HeaderGuess::hasDigit)))
                         ? 1
                         : 0;
-                usualWords += lacksDigits && USUAL_WORD.matcher(top).find() ? 1 : 0;
+                commonHeadings += lacksDigits && COMMON_HEADING.matcher(top).find() ? 1 : 0;
                 recurs |= below.contains(top);
             }
         }
         if (wordsOverValues > values && !(recurs && wordsOverValues == 1)) {
-            return wordsOverValues > 1 || usualWords > 0 ? PRESENT : LIKELY;
+            return wordsOverValues > 1 || commonHeadings > 0 ? PRESENT : LIKELY;
         }
-        if (recurs || (values > 0 && usualWords == 0) || (values > 0 && wordsOverValues == 0)) {
+        if (recurs || (values > 0 && commonHeadings == 0) || (values > 0 && wordsOverValues == 0)) {
             return ABSENT;
         }
-        return split.misfitTitles() > 0 || (usualWords > 0 && 3 * usualWords >= first.size()) ? LIKELY : UNLIKELY;
+        return trial.certainTitles() > 0 || (commonHeadings > 0 && 3 * commonHeadings >= first.size())
+                ? LIKELY
+                : UNLIKELY;
     }
 
     boolean isHeader() {
         return this == PRESENT || this == LIKELY;
     }
 
-    Optional<String> note() {
+    Optional<Message> note() {
         return switch (this) {
-            case LIKELY -> Optional.of("The first record seems to be a header. If it is data, remove header: true.");
-            case UNLIKELY ->
-                Optional.of(
-                        "The first record is taken as data. If it names the columns, set header: true and use its names.");
+            case LIKELY -> Optional.of(Message.of("validator.infer.likely-header"));
+            case UNLIKELY -> Optional.of(Message.of("validator.infer.unlikely-header"));
             case PRESENT, ABSENT -> Optional.empty();
         };
     }
@@ -74,7 +77,7 @@ enum HeaderGuess {
                 .skip(1)
                 .filter(record -> field < record.width())
                 .map(record -> record.fields().get(field).strip())
-                .filter(value -> !value.isEmpty() && !NullSpellings.isCommon(value))
+                .filter(value -> !value.isEmpty() && !NullMarkers.isCommon(value))
                 .toList();
     }
 }

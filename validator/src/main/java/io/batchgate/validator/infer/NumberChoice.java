@@ -1,5 +1,6 @@
 package io.batchgate.validator.infer;
 
+import io.batchgate.message.Message;
 import io.batchgate.validator.layout.NumberStyle;
 import java.util.Comparator;
 import java.util.List;
@@ -29,13 +30,13 @@ record NumberChoice(NumberStyle style, boolean decided) {
 
     /** Why a column of numbers cannot be read as such, or null. */
     @Nullable
-    String doubt(NumberProfile column) {
+    Message ambiguity(NumberProfile column) {
         if (column.isBare() || column.styles().isEmpty()) {
             return null;
         }
         if (!decided && column.decimalMark().isEmpty()) {
-            return "numbers, but the sample does not say whether their mark is the decimal-mark or grouping";
+            return Message.of("validator.infer.ambiguous-number");
         }
-        return column.styles().contains(style) ? null : "numbers, but in another style than the file's others";
+        return column.styles().contains(style) ? null : Message.of("validator.infer.other-number-style");
     }
 }

@@ -1,5 +1,6 @@
 package io.batchgate.validator.infer;
 
+import io.batchgate.message.Message;
 import io.batchgate.validator.layout.ColumnType;
 import io.batchgate.validator.layout.NumberStyle;
 import io.batchgate.validator.value.NumberDecoder;
@@ -18,31 +19,31 @@ final class NumberProfile {
                     .map(grouping -> new NumberStyle(mark, grouping)))
             .toList();
 
-    private static final int MOST_DIGITS = 38;
+    private static final int MAX_DIGITS = 38;
     private static final int USUAL_DIGITS = 18;
     private static final int SPARE_DIGITS = 4;
     private static final int LONGEST_COUNT = 9;
     private static final int LONGEST_IN_INTEGER = 6;
-    private static final ValueDecoder ANY = NumberDecoder.decimal("decimal", MOST_DIGITS, 0);
+    private static final ValueDecoder ANY = NumberDecoder.decimal("decimal", MAX_DIGITS, 0);
 
-    private final List<Reading> readings =
-            new ArrayList<>(STYLES.stream().map(Reading::new).toList());
+    private final List<StyleProfile> profiles =
+            new ArrayList<>(STYLES.stream().map(StyleProfile::new).toList());
     private boolean punctuated;
 
-    private static final class Reading {
+    private static final class StyleProfile {
         private final NumberStyle style;
         private final StyledNumberDecoder decoder;
         private int whole;
         private int scale;
         private boolean looksLikeCode;
 
-        Reading(NumberStyle style) {
+        StyleProfile(NumberStyle style) {
             this.style = style;
             this.decoder = new StyledNumberDecoder(ANY, style.decimalMark(), style.grouping());
         }
 
         boolean add(String value, boolean bare) {
-            String plain = bare ? value : decoder.plainSpelling(value);
+            String plain = bare ? value : decoder.normalized(value);
             if (plain == null || (!bare && NumberDecoder.exact(plain) == null)) {
                 return false;
             }
@@ -59,21 +60,21 @@ final class NumberProfile {
     }
 
     void add(String value) {
-        if (!readings.isEmpty()) {
+        if (!profiles.isEmpty()) {
             boolean bare = value.chars()
                     .skip(value.length() > 1 && "+-".indexOf(value.charAt(0)) >= 0 ? 1 : 0)
                     .allMatch(each -> each >= '0' && each <= '9');
             punctuated |= !bare;
-            readings.removeIf(reading -> !reading.add(value, bare));
+            profiles.removeIf(profile -> !profile.add(value, bare));
         }
     }
 
-    /** The styles that the column speaks for. Groups apart by spaces alone may as well be a phone number. */
+    /** The styles that the column suggests. Groups separated by spaces alone may as well be a phone number. */
     List<NumberStyle> styles() {
-        return readings.stream()
-                .filter(reading -> !reading.looksLikeCode
-                        && !(punctuated && reading.scale == 0 && " ".equals(reading.style.grouping())))
-                .map(reading -> reading.style)
+        return profiles.stream()
+                .filter(profile -> !profile.looksLikeCode
+                        && !(punctuated && profile.scale == 0 && " ".equals(profile.style.grouping())))
+                .map(profile -> profile.style)
                 .toList();
     }
 
@@ -89,24 +90,24 @@ final class NumberProfile {
         return !punctuated;
     }
 
-    /** Empty if the values are no numbers in this style, or are better kept as text. */
+    /** Empty if the values are not numbers in this style, or are better kept as text. */
     Optional<TypeGuess> guess(NumberStyle style, boolean isAmount) {
-        return readings.stream()
-                .filter(reading -> reading.style.equals(style) && styles().contains(style))
-                .filter(reading -> reading.whole + reading.scale <= MOST_DIGITS)
-                .filter(reading -> punctuated || isAmount || reading.whole <= LONGEST_COUNT)
+        return profiles.stream()
+                .filter(profile -> profile.style.equals(style) && styles().contains(style))
+                .filter(profile -> profile.whole + profile.scale <= MAX_DIGITS)
+                .filter(profile -> punctuated || isAmount || profile.whole <= LONGEST_COUNT)
                 .findFirst()
-                .map(reading -> typeOf(reading, isAmount));
+                .map(profile -> typeOf(profile, isAmount));
     }
 
-    private TypeGuess typeOf(Reading reading, boolean isAmount) {
+    private TypeGuess typeOf(StyleProfile profile, boolean isAmount) {
         if (!punctuated && !isAmount) {
-            return TypeGuess.of(reading.whole <= LONGEST_IN_INTEGER ? ColumnType.Kind.INTEGER : ColumnType.Kind.BIGINT);
+            return TypeGuess.of(profile.whole <= LONGEST_IN_INTEGER ? ColumnType.Kind.INTEGER : ColumnType.Kind.BIGINT);
         }
-        int precision = Math.min(MOST_DIGITS, Math.max(USUAL_DIGITS, reading.whole + reading.scale + SPARE_DIGITS));
+        int precision = Math.min(MAX_DIGITS, Math.max(USUAL_DIGITS, profile.whole + profile.scale + SPARE_DIGITS));
         return new TypeGuess(
-                new ColumnType(ColumnType.Kind.DECIMAL, precision, reading.scale),
+                new ColumnType(ColumnType.Kind.DECIMAL, precision, profile.scale),
                 null,
-                reading.scale == 0 ? "the sample has no decimals here; raise the scale if other files may" : null);
+                profile.scale == 0 ? Message.of("validator.infer.no-decimals") : null);
     }
 }

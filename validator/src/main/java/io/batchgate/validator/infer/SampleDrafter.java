@@ -1,5 +1,6 @@
 package io.batchgate.validator.infer;
 
+import io.batchgate.message.Message;
 import io.batchgate.validator.DataFile;
 import io.batchgate.validator.RawRecord;
 import io.batchgate.validator.ReadLimits;
@@ -23,33 +24,35 @@ public final class SampleDrafter {
     /** Takes a null encoding for UTF-8, or what a byte order mark says. */
     public static Draft draft(Content content, @Nullable Charset encoding, ReadLimits limits)
             throws IOException, SampleException {
-        Opening opening = Opening.of(content, encoding);
+        SampleHead head = SampleHead.of(content, encoding);
         try {
             List<SampleException> faults = new ArrayList<>();
-            for (Split split : new SplitFinder(content, opening, opening.terminator(), limits.recordSize()).find()) {
+            for (TrialParse trial :
+                    new DelimiterDetector(content, head, head.terminator(), limits.recordSize()).find()) {
                 try {
-                    return proven(content, survey(content, split, limits), limits);
+                    return verified(content, profile(content, trial, limits), limits);
                 } catch (SampleException e) {
                     faults.add(e);
                 }
             }
             throw faults.get(0);
         } catch (LayoutException e) {
-            throw new SampleException(String.valueOf(e.getMessage()));
+            throw new SampleException(e.message());
         }
     }
 
-    private static Draft survey(Content content, Split split, ReadLimits limits) throws IOException, SampleException {
-        if (split.records().isEmpty()) {
-            List<Problem> problems = RawRecord.read(content, split.format(), limits.recordSize(), record -> false);
+    private static Draft profile(Content content, TrialParse trial, ReadLimits limits)
+            throws IOException, SampleException {
+        if (trial.records().isEmpty()) {
+            List<Problem> problems = RawRecord.read(content, trial.format(), limits.recordSize(), record -> false);
             throw problems.isEmpty()
-                    ? new SampleException("the sample is empty; take one that has records")
+                    ? new SampleException(Message.of("validator.infer.empty-sample"))
                     : SampleException.of(problems.get(0));
         }
-        return new Survey(split).draft(content, limits.recordSize());
+        return new SampleProfiler(trial).draft(content, limits.recordSize());
     }
 
-    private static Draft proven(Content content, Draft draft, ReadLimits limits) throws IOException, SampleException {
+    private static Draft verified(Content content, Draft draft, ReadLimits limits) throws IOException, SampleException {
         Verdict verdict = new DataFile(content, draft.layout(), LocalDate.EPOCH, true, limits)
                 .check(ControlStatement.NOTHING, true, RejectSink.NONE);
         if (!verdict.accepted()) {

@@ -1,22 +1,25 @@
 package io.batchgate.validator.infer;
 
+import io.batchgate.message.Message;
+import io.batchgate.message.MessageException;
 import io.batchgate.validator.problem.Problem;
 import io.batchgate.validator.problem.ProblemCode;
 
 /** A sample from which no feed can be drafted. The message says why. */
-public final class SampleException extends Exception {
-    public SampleException(String message) {
+public final class SampleException extends MessageException {
+    public SampleException(Message message) {
         super(message);
     }
 
-    static SampleException at(long line, String message) {
-        return new SampleException("line " + line + ": " + message);
+    static SampleException at(long line, Message message) {
+        return new SampleException(Message.of("validator.infer.on-line", line, message));
     }
 
     static SampleException of(Problem problem) {
         Long line = problem.line();
-        String message = problem.message()
-                + (problem.code() == ProblemCode.BAD_ENCODING ? "; name the sample's encoding with --encoding" : "");
+        Message message = problem.code() == ProblemCode.BAD_ENCODING
+                ? Message.of("validator.infer.name-encoding", problem.message())
+                : problem.message();
         return line == null ? new SampleException(message) : at(line, message);
     }
 }

@@ -1,11 +1,12 @@
 package io.batchgate.validator.infer;
 
+import io.batchgate.message.Message;
 import io.batchgate.validator.layout.ColumnType;
 import org.jspecify.annotations.Nullable;
 
 /** A column's type, with the pattern that it needs and what its author should know. */
 record TypeGuess(
-        ColumnType type, @Nullable String pattern, @Nullable String note) {
+        ColumnType type, @Nullable String pattern, @Nullable Message note) {
     static TypeGuess of(ColumnType.Kind kind) {
         return new TypeGuess(new ColumnType(kind, 0, 0), null, null);
     }

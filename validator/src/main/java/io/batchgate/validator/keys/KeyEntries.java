@@ -1,7 +1,7 @@
 package io.batchgate.validator.keys;
 
 import io.batchgate.validator.text.Buffer;
-import io.batchgate.validator.text.Words;
+import io.batchgate.validator.text.Swar;
 import java.util.Arrays;
 
 /**
@@ -24,7 +24,7 @@ public final class KeyEntries {
         int padded = (entries.length() + 7) & ~7;
         entries.appendLong(0);
         entries.setLength(padded);
-        Words.set(entries.array(), entry + Long.BYTES, padded - entry - HEAD);
+        Swar.set(entries.array(), entry + Long.BYTES, padded - entry - HEAD);
     }
 
     static long line(Buffer entries, int entry) {

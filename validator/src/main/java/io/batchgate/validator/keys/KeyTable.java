@@ -7,8 +7,8 @@ import java.util.Arrays;
 final class KeyTable {
     static final long ADDED = 0;
     static final long FULL = -1;
-    private static final int MOST_BYTES = 3 << 20;
-    private static final int MOST_KEYS = 1 << 16;
+    private static final int MAX_BYTES = 3 << 20;
+    private static final int MAX_KEYS = 1 << 16;
 
     private final Buffer entries = new Buffer();
 
@@ -27,7 +27,7 @@ final class KeyTable {
                 return KeyEntries.line(entries, known);
             }
         }
-        if (size == MOST_KEYS || entries.length() >= MOST_BYTES) {
+        if (size == MAX_KEYS || entries.length() >= MAX_BYTES) {
             return FULL;
         }
         slots[slot] = ((long) hash << 32) | (entries.length() + 1);

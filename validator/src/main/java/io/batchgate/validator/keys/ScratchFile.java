@@ -2,8 +2,9 @@ package io.batchgate.validator.keys;
 
 import static java.util.Objects.requireNonNull;
 
+import io.batchgate.message.Message;
+import io.batchgate.message.MessageIOException;
 import java.io.Closeable;
-import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -44,12 +45,12 @@ final class ScratchFile implements Closeable {
         return number;
     }
 
-    /** Reads a block, and gives its room to the next one. */
+    /** Reads a block, and frees its space for the next one. */
     void take(int number, byte[] block) throws IOException {
         ByteBuffer bytes = ByteBuffer.wrap(block, 0, BLOCK);
         while (bytes.hasRemaining()) {
             if (requireNonNull(channel).read(bytes, (long) number * BLOCK + bytes.position()) < 0) {
-                throw new EOFException("A scratch file in " + folder + " was cut short");
+                throw new MessageIOException(Message.of("validator.file.scratch-truncated", folder));
             }
         }
         freeBlocks.push(number);

@@ -1,5 +1,7 @@
 package io.batchgate.validator.layout;
 
+import io.batchgate.message.InvalidValueException;
+import io.batchgate.message.Message;
 import io.batchgate.validator.problem.Wording;
 import io.batchgate.validator.rows.RowCounts;
 import java.math.BigDecimal;
@@ -18,8 +20,7 @@ public record BadRowLimit(BigDecimal amount, boolean percent) {
         if (text.matches("(100|[0-9]{1,2}(\\.[0-9]{1,12})?) ?%")) {
             return new BadRowLimit(new BigDecimal(text.replace("%", "").strip()), true);
         }
-        throw new IllegalArgumentException(
-                "expected a count such as 10 or a share such as 0.1%, not " + Wording.quoted(text));
+        throw new InvalidValueException(Message.of("validator.layout.bad-row-limit", Wording.quoted(text)));
     }
 
     public boolean allows(RowCounts rows) {

@@ -48,8 +48,8 @@ public record Column(
         @Nullable Integer headerPosition) {
     private static final Set<String> RESERVED = Set.of("etl_date", "etl_load_id");
 
-    /** PostgreSQL cuts longer names without a word. */
-    private static final int LONGEST_NAME = 63;
+    /** PostgreSQL silently truncates longer names. */
+    private static final int MAX_NAME_LENGTH = 63;
 
     private static final int EXAMPLE_YEAR = 2019;
 
@@ -57,17 +57,17 @@ public record Column(
         name = name.toLowerCase(Locale.ROOT);
         required = required || key;
         values = List.copyOf(values);
-        checkName(name);
+        checkName(name, headerPosition);
         if (heading != null && heading.isBlank()) {
-            throw new LayoutException("heading", "a heading cannot be empty");
+            throw new LayoutException("heading", Message.of("validator.layout.empty-heading"));
         }
         checkBaseYear(pattern, baseYear);
         checkMatch(match);
         checkDates(since, until, key);
         ValueDecoder decoder = typeDecoder(type, pattern, baseYear);
         for (String value : values) {
-            if (!decoder.takes(value)) {
-                throw new LayoutException("values", decoder.explain(value));
+            if (!decoder.accepts(value)) {
+                throw new LayoutException("values", decoder.explain(value, Message.from(Wording.quoted(value))));
             }
         }
     }
@@ -106,21 +106,25 @@ public record Column(
         return heading.strip().toLowerCase(Locale.ROOT);
     }
 
-    private static void checkName(String name) {
+    /** Quotes a column's name or heading for a message, and hides it as {@link #displayName} does. */
+    public static Message quoted(String text, @Nullable Integer headerPosition) {
+        String quoted = Wording.quoted(text);
+        return headerPosition == null ? Message.from(quoted) : Message.sensitive(quoted, "#" + headerPosition);
+    }
+
+    private static void checkName(String name, @Nullable Integer position) {
         if (name.isBlank()) {
-            throw new LayoutException("name", "a column needs a name");
+            throw new LayoutException("name", Message.of("validator.layout.name-missing"));
         }
         if (!name.equals(name.strip()) || name.chars().anyMatch(Character::isISOControl)) {
-            throw new LayoutException(
-                    "name", "the column name " + Wording.quoted(name) + " has outer spaces or control characters");
+            throw new LayoutException("name", Message.of("validator.layout.name-characters", quoted(name, position)));
         }
         if (RESERVED.contains(name)) {
-            throw new LayoutException(
-                    "name", "the column name " + Wording.quoted(name) + " is taken: every load adds that column");
+            throw new LayoutException("name", Message.of("validator.layout.name-reserved", quoted(name, position)));
         }
-        if (name.getBytes(UTF_8).length > LONGEST_NAME) {
+        if (name.getBytes(UTF_8).length > MAX_NAME_LENGTH) {
             throw new LayoutException(
-                    "name", "the column name " + Wording.quoted(name) + " is longer than " + LONGEST_NAME + " bytes");
+                    "name", Message.of("validator.layout.name-too-long", quoted(name, position), MAX_NAME_LENGTH));
         }
     }
 
@@ -128,25 +132,25 @@ public record Column(
         try {
             Pattern.compile(Objects.requireNonNullElse(match, ""));
         } catch (PatternSyntaxException e) {
-            throw new LayoutException("match", "this is no regular expression: " + e.getDescription(), e);
+            throw new LayoutException("match", Message.of("validator.layout.bad-match", e.getDescription()), e);
         }
     }
 
     private static void checkDates(@Nullable LocalDate since, @Nullable LocalDate until, boolean key) {
         if (since != null && until != null && until.isBefore(since)) {
-            throw new LayoutException("until", "until lies before since");
+            throw new LayoutException("until", Message.of("validator.layout.until-before-since"));
         }
         if (key && (since != null || until != null)) {
-            throw new LayoutException("key", "a key column is in every file, so it has no since or until");
+            throw new LayoutException("key", Message.of("validator.layout.dated-key"));
         }
     }
 
     private static void checkBaseYear(@Nullable String pattern, @Nullable Integer baseYear) {
         if (baseYear != null && (pattern == null || !PatternDecoder.hasTwoDigitYear(pattern))) {
-            throw new LayoutException("base-year", "base-year needs a pattern with a two-digit year, such as yyMMdd");
+            throw new LayoutException("base-year", Message.of("validator.layout.base-year-unused"));
         }
         if (baseYear != null && (baseYear < 1000 || baseYear > 9900)) {
-            throw new LayoutException("base-year", "base-year must be a year from 1000 to 9900, such as 1950");
+            throw new LayoutException("base-year", Message.of("validator.layout.base-year-range"));
         }
     }
 
@@ -156,18 +160,16 @@ public record Column(
         }
         boolean withTime = type.kind() == ColumnType.Kind.TIMESTAMP;
         if (!withTime && type.kind() != ColumnType.Kind.DATE) {
-            throw new LayoutException(
-                    "pattern", "only a date or a timestamp takes a pattern, and this column is " + type);
+            throw new LayoutException("pattern", Message.of("validator.layout.pattern-type", type));
         }
         if (baseYear == null && PatternDecoder.hasTwoDigitYear(pattern)) {
-            throw new LayoutException(
-                    "pattern", "a two-digit year needs base-year: with 1950, 93 is 1993 and 19 is 2019");
+            throw new LayoutException("pattern", Message.of("validator.layout.base-year-missing"));
         }
         try {
             return new PatternDecoder(pattern, baseYear == null ? EXAMPLE_YEAR : baseYear, withTime);
         } catch (IllegalArgumentException e) {
             throw new LayoutException(
-                    "pattern", "the pattern " + Wording.quoted(pattern) + " cannot be used: " + e.getMessage(), e);
+                    "pattern", Message.of("validator.layout.bad-pattern", Wording.quoted(pattern), e), e);
         }
     }
 

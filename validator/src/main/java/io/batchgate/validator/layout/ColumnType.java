@@ -1,5 +1,6 @@
 package io.batchgate.validator.layout;
 
+import io.batchgate.message.Message;
 import io.batchgate.validator.problem.Wording;
 import io.batchgate.validator.value.BooleanDecoder;
 import io.batchgate.validator.value.Cells;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record ColumnType(Kind kind, int size, int scale) {
     public static final ColumnType TEXT = new ColumnType(Kind.TEXT, 0, 0);
-    private static final int MOST_DIGITS = 38;
+    private static final int MAX_DIGITS = 38;
     private static final Pattern SPELLING = Pattern.compile("([a-z]+) *(?:\\( *(\\d{1,9}) *(?:, *(\\d{1,9}) *)?\\))?");
 
     public enum Kind {
@@ -35,17 +36,13 @@ public record ColumnType(Kind kind, int size, int scale) {
 
     public ColumnType {
         if (kind == Kind.VARCHAR && (size < 1 || scale != 0)) {
-            throw new LayoutException(
-                    "type", "varchar needs a length of 1 or more, as in varchar(32); text has no limit");
+            throw new LayoutException("type", Message.of("validator.layout.varchar-length"));
         }
-        if (kind == Kind.DECIMAL && (size < 1 || size > MOST_DIGITS || scale < 0 || scale > size)) {
-            throw new LayoutException(
-                    "type",
-                    "decimal needs a precision of 1 to " + MOST_DIGITS
-                            + " and a scale no larger, as in \"decimal(18,2)\"");
+        if (kind == Kind.DECIMAL && (size < 1 || size > MAX_DIGITS || scale < 0 || scale > size)) {
+            throw new LayoutException("type", Message.of("validator.layout.decimal-size", MAX_DIGITS));
         }
         if (kind != Kind.VARCHAR && kind != Kind.DECIMAL && (size != 0 || scale != 0)) {
-            throw new LayoutException("type", spelling(kind) + " takes no size");
+            throw new LayoutException("type", Message.of("validator.layout.size-not-allowed", spelling(kind)));
         }
     }
 
@@ -64,10 +61,11 @@ public record ColumnType(Kind kind, int size, int scale) {
             }
         }
         // Inside braces, YAML ends a value at its comma.
-        String advice = text.contains("(") && !text.contains(")")
-                ? "put a type with a comma in quotes, as in \"decimal(18,2)\""
-                : "the types are text, varchar(n), integer, bigint, decimal(p,s), date, timestamp and boolean";
-        throw new LayoutException("type", Wording.quoted(text) + " is not a type; " + advice);
+        throw new LayoutException(
+                "type",
+                text.contains("(") && !text.contains(")")
+                        ? Message.of("validator.layout.unquoted-type", Wording.quoted(text))
+                        : Message.of("validator.layout.unknown-type", Wording.quoted(text)));
     }
 
     public boolean isText() {

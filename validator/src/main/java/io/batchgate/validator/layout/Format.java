@@ -2,6 +2,7 @@ package io.batchgate.validator.layout;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.batchgate.message.Message;
 import io.batchgate.validator.problem.Wording;
 import io.batchgate.validator.text.Transcoder;
 import java.nio.charset.Charset;
@@ -41,7 +42,7 @@ public record Format(
     public Format {
         nulls = List.copyOf(nulls);
         if (encoding.newDecoder().isAutoDetecting()) {
-            throw new LayoutException("encoding", encoding + " guesses; name the encoding that the files have");
+            throw new LayoutException("encoding", Message.of("validator.layout.auto-detected-encoding", encoding));
         }
         if (terminator != null) {
             checkMark("terminator", terminator, encoding);
@@ -50,15 +51,12 @@ public record Format(
             checkDelimiter(delimiter, terminator, encoding);
             checkQuote(quote, delimiter + Objects.requireNonNullElse(terminator, "\r\n"), encoding);
         } else if (quote != null || trailingDelimiter) {
-            throw new LayoutException("fixed", "fixed-width fields have no quotes and no delimiter");
+            throw new LayoutException("fixed", Message.of("validator.layout.fixed-with-delimiter"));
         } else if (fixed == Unit.BYTES && isSingleByte(encoding)) {
             fixed = Unit.CHARACTERS;
         } else if (fixed == Unit.BYTES
                 && !Transcoder.canFindInBytes(encoding, Objects.requireNonNullElse(terminator, "\n"))) {
-            throw new LayoutException(
-                    "fixed",
-                    "widths in bytes cannot be counted with " + encoding + " and this terminator, whose bytes can"
-                            + " also occur inside a character; count characters");
+            throw new LayoutException("fixed", Message.of("validator.layout.fixed-bytes-unsafe", encoding));
         }
     }
 
@@ -78,8 +76,7 @@ public record Format(
     private static void checkDelimiter(String delimiter, @Nullable String terminator, Charset encoding) {
         checkMark("delimiter", delimiter, encoding);
         if (terminator == null && (delimiter.contains("\n") || delimiter.contains("\r"))) {
-            throw new LayoutException(
-                    "delimiter", "the delimiter holds a line end, which ends a record unless terminator is set");
+            throw new LayoutException("delimiter", Message.of("validator.layout.delimiter-line-end"));
         }
         // A terminator may hold the delimiter, as "|\n" does, since it is looked for first.
         if (terminator != null
@@ -87,8 +84,10 @@ public record Format(
                         || terminator.replace(delimiter, "").isEmpty())) {
             throw new LayoutException(
                     "delimiter",
-                    "the delimiter " + Wording.quoted(delimiter) + " cannot be told from the terminator "
-                            + Wording.quoted(terminator));
+                    Message.of(
+                            "validator.layout.delimiter-like-terminator",
+                            Wording.quoted(delimiter),
+                            Wording.quoted(terminator)));
         }
     }
 
@@ -98,25 +97,25 @@ public record Format(
         }
         checkMark("quote", quote, encoding);
         if (quote.codePointCount(0, quote.length()) != 1) {
-            throw new LayoutException("quote", "the quote must be one character, or none");
+            throw new LayoutException("quote", Message.of("validator.layout.quote-length"));
         }
         if (otherMarks.contains(quote)) {
             throw new LayoutException(
-                    "quote", "the quote " + Wording.quoted(quote) + " is also in the delimiter or the terminator");
+                    "quote", Message.of("validator.layout.quote-in-delimiter", Wording.quoted(quote)));
         }
     }
 
     private static void checkMark(String key, String mark, Charset encoding) {
         if (mark.isEmpty()) {
-            throw new LayoutException(key, "the " + key + " cannot be empty");
+            throw new LayoutException(key, Message.of("validator.layout.empty-setting", key));
         }
         if (encoding.canEncode() && !encoding.newEncoder().canEncode(mark)) {
             throw new LayoutException(
-                    key, "the " + key + " " + Wording.quoted(mark) + " does not exist in " + encoding);
+                    key, Message.of("validator.layout.not-in-encoding", key, Wording.quoted(mark), encoding));
         }
     }
 
-    /** Starts as UTF-8 apart by bars, with no quote. */
+    /** Starts as UTF-8 separated by bars, with no quote. */
     public static final class Builder {
         private Charset encoding = UTF_8;
         private String delimiter = "|";

@@ -1,6 +1,6 @@
 package io.batchgate.validator.layout;
 
-import io.batchgate.validator.problem.Wording;
+import io.batchgate.message.Message;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -23,7 +23,7 @@ public record Layout(
         boolean allowsNewCodes,
         boolean loadsTotalRow) {
     /** More than any warehouse takes. It bounds what a header can make a reader allocate. */
-    public static final int MOST_COLUMNS = 4096;
+    public static final int MAX_COLUMNS = 4096;
 
     public Layout {
         columns = List.copyOf(columns);
@@ -31,31 +31,39 @@ public record Layout(
             throw new LayoutException(
                     "columns",
                     format.fixed() == null
-                            ? "list the columns, or set header: true to take them from the file"
-                            : "a fixed-width feed lists its columns, each with a width");
+                            ? Message.of("validator.layout.columns-missing")
+                            : Message.of("validator.layout.fixed-columns-missing"));
         }
-        if (columns.size() > MOST_COLUMNS) {
-            throw new LayoutException("columns", "a feed takes at most " + MOST_COLUMNS + " columns");
+        if (columns.size() > MAX_COLUMNS) {
+            throw new LayoutException("columns", Message.of("validator.layout.too-many-columns", MAX_COLUMNS));
         }
         if (addsColumns && (!format.header() || format.fixed() != null)) {
-            throw new LayoutException("new-columns", "only a delimited file with a header can name a new column");
+            throw new LayoutException("new-columns", Message.of("validator.layout.new-columns-need-header"));
         }
         Set<String> names = new HashSet<>();
         Set<String> labels = new HashSet<>();
         for (Column column : columns) {
             if (!names.add(column.name())) {
-                throw new LayoutException("columns", "two columns are named " + Wording.quoted(column.name()));
-            }
-            if (format.header() && !labels.add(Column.fold(column.label()))) {
-                throw new LayoutException("columns", "two columns have the heading " + Wording.quoted(column.label()));
-            }
-            if ((column.width() == null) != (format.fixed() == null)) {
                 throw new LayoutException(
                         "columns",
-                        "the column " + Wording.quoted(column.name())
-                                + (column.width() == null
-                                        ? " needs a width, since the format is fixed"
-                                        : " has a width, so the format needs fixed: bytes or fixed: characters"));
+                        Message.of(
+                                "validator.layout.repeated-name",
+                                Column.quoted(column.name(), column.headerPosition())));
+            }
+            if (format.header() && !labels.add(Column.fold(column.label()))) {
+                throw new LayoutException(
+                        "columns",
+                        Message.of(
+                                "validator.layout.repeated-heading",
+                                Column.quoted(column.label(), column.headerPosition())));
+            }
+            if ((column.width() == null) != (format.fixed() == null)) {
+                Message name = Column.quoted(column.name(), column.headerPosition());
+                throw new LayoutException(
+                        "columns",
+                        column.width() == null
+                                ? Message.of("validator.layout.width-missing", name)
+                                : Message.of("validator.layout.width-unused", name));
             }
         }
     }

@@ -1,15 +1,18 @@
 package io.batchgate.validator.layout;
 
+import io.batchgate.message.InvalidValueException;
+import io.batchgate.message.Message;
+
 /** Settings of a format or column that cannot work. The message is for the feed's author. */
-public final class LayoutException extends IllegalArgumentException {
+public final class LayoutException extends InvalidValueException {
     private final String key;
 
-    public LayoutException(String key, String message) {
+    public LayoutException(String key, Message message) {
         super(message);
         this.key = key;
     }
 
-    LayoutException(String key, String message, Throwable cause) {
+    LayoutException(String key, Message message, Throwable cause) {
         super(message, cause);
         this.key = key;
     }

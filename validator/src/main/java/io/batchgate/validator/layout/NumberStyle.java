@@ -1,5 +1,6 @@
 package io.batchgate.validator.layout;
 
+import io.batchgate.message.Message;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,13 +13,13 @@ public record NumberStyle(String decimalMark, @Nullable String grouping) {
 
     public NumberStyle {
         if (!decimalMark.equals(".") && !decimalMark.equals(",")) {
-            throw new LayoutException("decimal-mark", "the decimal mark is \".\" or \",\"");
+            throw new LayoutException("decimal-mark", Message.of("validator.layout.bad-decimal-mark"));
         }
         if (grouping != null && (grouping.length() != 1 || "+-0123456789".contains(grouping))) {
-            throw new LayoutException("grouping", "grouping is one character, such as \",\", \".\", \"'\" or \" \"");
+            throw new LayoutException("grouping", Message.of("validator.layout.bad-grouping"));
         }
         if (decimalMark.equals(grouping)) {
-            throw new LayoutException("grouping", "grouping cannot be the decimal mark; set decimal-mark too");
+            throw new LayoutException("grouping", Message.of("validator.layout.grouping-is-decimal-mark"));
         }
     }
 }

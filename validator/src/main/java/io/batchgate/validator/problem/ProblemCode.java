@@ -1,9 +1,11 @@
 package io.batchgate.validator.problem;
 
+import io.batchgate.message.Message;
+import io.batchgate.message.Translatable;
 import java.util.Locale;
 
 /** Why a name, file or row was refused. The codes are part of the receipt, so they never change. */
-public enum ProblemCode {
+public enum ProblemCode implements Translatable {
     BAD_NAME,
     UNKNOWN_FEED,
     NOT_ALLOWED,
@@ -23,6 +25,11 @@ public enum ProblemCode {
     EMPTY_FILE,
     UNTERMINATED,
     TOO_LARGE;
+
+    @Override
+    public Message message() {
+        return Message.ofConstant("validator.problem", this);
+    }
 
     /** The code as users see it, such as {@code bad-value}. */
     @Override

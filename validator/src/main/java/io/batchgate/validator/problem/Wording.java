@@ -1,44 +1,57 @@
 package io.batchgate.validator.problem;
 
+import io.batchgate.message.Message;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.stream.Collectors;
 
 /** Puts values and settings into messages so that a person can see exactly what they are. */
 public final class Wording {
-    private static final int LONGEST_VALUE = 60;
-    private static final int LONGEST_LIST = 20;
+    private static final int MAX_VALUE_LENGTH = 60;
+    private static final int MAX_LIST_SIZE = 20;
 
     private Wording() {}
 
     /** The value in single quotes, shortened, with its invisible characters spelled out. */
     public static String quoted(String value) {
-        StringBuilder shown = new StringBuilder("'");
+        return "'" + shortened(value) + "'";
+    }
+
+    /** Text from a file's content: {@link #quoted}, and marked as sensitive. */
+    public static Message sensitive(String value) {
+        return Message.sensitive(quoted(value));
+    }
+
+    /** The first characters of the value, with the invisible ones spelled out. */
+    public static String shortened(String value) {
+        StringBuilder shown = new StringBuilder();
         int at = 0;
-        for (int count = 0; at < value.length() && count < LONGEST_VALUE; count++) {
+        for (int count = 0; at < value.length() && count < MAX_VALUE_LENGTH; count++) {
             int character = value.codePointAt(at);
             appendVisibly(shown, character);
             at += Character.charCount(character);
         }
-        return shown.append(at < value.length() ? "...'" : "'").toString();
+        return shown.append(at < value.length() ? "..." : "").toString();
     }
 
     /** The first few values, each quoted. */
-    public static String list(List<String> values) {
-        String first = values.stream().limit(LONGEST_LIST).map(Wording::quoted).collect(Collectors.joining(", "));
-        return values.size() > LONGEST_LIST ? first + " and " + (values.size() - LONGEST_LIST) + " more" : first;
+    public static Message list(List<String> values) {
+        Message first = Message.list(
+                values.stream().limit(MAX_LIST_SIZE).map(Wording::quoted).toList());
+        return values.size() > MAX_LIST_SIZE
+                ? Message.of("validator.list-and-more", first, values.size() - MAX_LIST_SIZE)
+                : first;
     }
 
     /** A setting as it is written in a feed, such as {@code delimiter: "\x01"}. */
     public static String setting(String key, String value) {
-        StringBuilder shown = new StringBuilder(key).append(": \"");
-        value.replace("\\", "\\\\").replace("\"", "\\\"").codePoints().forEach(each -> appendVisibly(shown, each));
-        return shown.append('"').toString();
+        return key + ": " + yamlString(value);
     }
 
-    /** Such as "1 field" or "3 fields". */
-    public static String count(long number, String noun) {
-        return number + " " + noun + (number == 1 ? "" : "s");
+    /** The value in double quotes, with YAML's escapes. */
+    public static String yamlString(String value) {
+        StringBuilder shown = new StringBuilder("\"");
+        value.replace("\\", "\\\\").replace("\"", "\\\"").codePoints().forEach(each -> appendVisibly(shown, each));
+        return shown.append('"').toString();
     }
 
     private static void appendVisibly(StringBuilder shown, int character) {

@@ -5,7 +5,7 @@ import java.util.List;
 
 /**
  * Takes rows while their file is still being checked. They count only if the file is then accepted with as many good
- * rows: a repeated key is known only at the end. It must not throw, since its troubles are no concern of the check.
+ * rows: a repeated key is known only at the end. It must not throw, since its failures must not affect the check.
  */
 @FunctionalInterface
 public interface EarlyRows {

@@ -42,12 +42,12 @@ public final class Buffer {
     }
 
     public void appendLong(long value) {
-        Words.set(reserve(Long.BYTES), length, value);
+        Swar.set(reserve(Long.BYTES), length, value);
         length += Long.BYTES;
     }
 
     public long longAt(int offset) {
-        return Words.get(array, offset);
+        return Swar.get(array, offset);
     }
 
     /** Part of the buffer as UTF-8, with U+FFFD for what is broken. */

@@ -68,7 +68,7 @@ public final class Cleansing {
 
     private static int spaceAt(byte[] bytes, int at, int end) {
         for (byte[] space : SPACES) {
-            if (Words.startsWith(bytes, at, end, space)) {
+            if (Swar.startsWith(bytes, at, end, space)) {
                 return space.length;
             }
         }
@@ -76,7 +76,7 @@ public final class Cleansing {
     }
 
     private static int narrowFormAt(byte[] bytes, int at, int end) {
-        if (Words.startsWith(bytes, at, end, WIDE_SPACE)) {
+        if (Swar.startsWith(bytes, at, end, WIDE_SPACE)) {
             return ' ';
         }
         if (bytes[at] != (byte) 0xEF

@@ -79,7 +79,7 @@ public final class Transcoder {
         return length;
     }
 
-    /** Replaces the target's content. What is no character becomes a byte that is not UTF-8. */
+    /** Replaces the target's content. What is not a character becomes a byte that is not UTF-8. */
     public void transcode(Buffer source, Buffer target) {
         CharsetDecoder decoder = charset.newDecoder();
         target.setLength(0);
@@ -99,10 +99,10 @@ public final class Transcoder {
         int written = target.length();
         int at = start;
         while (at < stop) {
-            long word = Words.get(source, at);
+            long word = Swar.get(source, at);
             if ((word & 0x80) == 0) {
-                int ascii = Math.min(Words.first(word & Words.HIGH_BITS), stop - at);
-                Words.set(output, written, word);
+                int ascii = Math.min(Swar.first(word & Swar.HIGH_BITS), stop - at);
+                Swar.set(output, written, word);
                 written += ascii;
                 at += ascii;
             } else {
@@ -110,7 +110,7 @@ public final class Transcoder {
                 if (entry == 0) {
                     break;
                 }
-                Words.set(output, written, entry);
+                Swar.set(output, written, entry);
                 written += (entry >>> 24) & 0x0F;
                 at += entry >>> 28;
             }

@@ -12,8 +12,8 @@ import java.nio.charset.CharsetEncoder;
 import java.nio.charset.CoderResult;
 
 /**
- * A file of any charset as UTF-8, for those that can only be decoded from their start. What is no character becomes a
- * byte that is not UTF-8.
+ * A file of any charset as UTF-8, for those that can only be decoded from their start. What is not a character becomes
+ * a byte that is not UTF-8.
  */
 public final class TranscodingStream extends InputStream {
     private static final int BLOCK = 4096;

@@ -32,12 +32,12 @@ public final class Utf8 {
     static int firstFlaw(byte[] bytes, int start, int end) {
         int at = start;
         while (at < end) {
-            long word = Words.get(bytes, at);
-            long unusual = (word | (word - Words.LOW_BITS)) & Words.HIGH_BITS;
+            long word = Swar.get(bytes, at);
+            long unusual = (word | (word - Swar.LOW_BITS)) & Swar.HIGH_BITS;
             if (unusual == 0) {
                 at += Long.BYTES;
             } else if ((unusual & 0x80) == 0) {
-                at += Words.first(unusual);
+                at += Swar.first(unusual);
             } else {
                 int length = sequenceLength((int) word);
                 if (length == 0 || at + length > end) {

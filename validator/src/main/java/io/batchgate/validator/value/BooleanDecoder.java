@@ -1,6 +1,6 @@
 package io.batchgate.validator.value;
 
-import io.batchgate.validator.problem.Wording;
+import io.batchgate.message.Message;
 
 /** True or false, 1 or 0, Y or N, in any case. */
 public final class BooleanDecoder implements ValueDecoder {
@@ -17,8 +17,8 @@ public final class BooleanDecoder implements ValueDecoder {
     }
 
     @Override
-    public String explain(String value) {
-        return Wording.quoted(value) + " is not a boolean; write true or false, 1 or 0, Y or N";
+    public Message explain(String value, Message shown) {
+        return Message.of("validator.value.not-boolean", shown);
     }
 
     private static boolean is(String word, byte[] bytes, int start, int end) {

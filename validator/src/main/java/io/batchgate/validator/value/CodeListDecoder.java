@@ -2,6 +2,7 @@ package io.batchgate.validator.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.batchgate.message.Message;
 import io.batchgate.validator.problem.Wording;
 import io.batchgate.validator.text.Buffer;
 import java.util.List;
@@ -10,7 +11,7 @@ import java.util.stream.IntStream;
 /** Takes only listed values. They are compared as typed, so {@code 01} is the listed integer {@code 1}. */
 public final class CodeListDecoder implements ValueDecoder {
     private final ValueDecoder type;
-    private final String listed;
+    private final Message listed;
     private final Cells codes;
     private final int[] sorted;
 
@@ -62,8 +63,7 @@ public final class CodeListDecoder implements ValueDecoder {
     }
 
     @Override
-    public String explain(String value) {
-        return Wording.quoted(value) + " is not among the column's values: " + listed
-                + "; have it added to the feed's values, or have the feed set new-codes: allow";
+    public Message explain(String value, Message shown) {
+        return Message.of("validator.value.unlisted-code", shown, listed);
     }
 }

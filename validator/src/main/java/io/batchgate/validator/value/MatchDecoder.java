@@ -2,6 +2,7 @@ package io.batchgate.validator.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.batchgate.message.Message;
 import io.batchgate.validator.problem.Wording;
 import java.util.regex.Pattern;
 
@@ -18,10 +19,10 @@ public record MatchDecoder(ValueDecoder type, Pattern expression) implements Val
     }
 
     @Override
-    public String explain(String value) {
-        return type.takes(value)
-                ? Wording.quoted(value) + " does not match the column's rule " + Wording.quoted(expression.pattern())
-                : type.explain(value);
+    public Message explain(String value, Message shown) {
+        return type.accepts(value)
+                ? Message.of("validator.value.no-match", shown, Wording.quoted(expression.pattern()))
+                : type.explain(value, shown);
     }
 
     private boolean matches(String value) {

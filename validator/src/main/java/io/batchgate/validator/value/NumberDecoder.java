@@ -1,5 +1,6 @@
 package io.batchgate.validator.value;
 
+import io.batchgate.message.Message;
 import io.batchgate.validator.problem.Wording;
 import java.math.BigDecimal;
 import java.util.regex.Matcher;
@@ -108,34 +109,34 @@ public final class NumberDecoder implements ValueDecoder {
     }
 
     @Override
-    public String explain(String value) {
-        String shown = Wording.quoted(value);
+    public Message explain(String value, Message shown) {
+
         if (!PLAIN.matcher(value).matches()) {
-            return shown + " is not a number; " + advice(value);
+            return explainNotANumber(value, shown);
         }
         int point = value.indexOf('.');
         if (point >= 0 && value.chars().skip(point + 1L + scale).anyMatch(digit -> digit != '0')) {
-            return shown + " has " + Wording.count(value.length() - point - 1L, "decimal") + "; " + type + " takes "
-                    + (scale == 0 ? "none" : scale);
+            int decimals = value.length() - point - 1;
+            return scale == 0
+                    ? Message.of("validator.value.decimals-not-allowed", shown, decimals, type)
+                    : Message.of("validator.value.too-many-decimals", shown, decimals, type, scale);
         }
         return largest == 0
-                ? shown + " is too large; " + type + " takes " + Wording.count(wholeDigits, "digit")
-                        + " before the point"
-                : shown + " is out of range; " + type + " takes " + ~largest + " to " + largest;
+                ? Message.of("validator.value.too-large", shown, type, wholeDigits)
+                : Message.of("validator.value.out-of-range", shown, type, ~largest, largest);
     }
 
-    private static String advice(String value) {
+    private static Message explainNotANumber(String value, Message shown) {
         if (EXPONENT.matcher(value).matches()) {
-            return "write out every digit, since a spreadsheet that writes an exponent has often lost some";
+            return Message.of("validator.value.exponent", shown);
         }
         if (DECIMAL_COMMA.matcher(value).matches()) {
-            return "write a decimal point, or have the feed set " + Wording.setting("decimal-mark", ",");
+            return Message.of("validator.value.decimal-comma", shown);
         }
         Matcher grouped = GROUPED.matcher(value);
         if (grouped.matches()) {
-            return "write no thousands separators, or have the feed set "
-                    + Wording.setting("grouping", grouped.group(1));
+            return Message.of("validator.value.grouped-digits", shown, Wording.setting("grouping", grouped.group(1)));
         }
-        return "write digits, with a leading sign and a decimal point if needed, or leave it empty for NULL";
+        return Message.of("validator.value.not-a-number", shown);
     }
 }

@@ -2,7 +2,8 @@ package io.batchgate.validator.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.batchgate.validator.problem.Wording;
+import io.batchgate.message.InvalidValueException;
+import io.batchgate.message.Message;
 import java.text.Format;
 import java.text.ParsePosition;
 import java.time.DateTimeException;
@@ -41,10 +42,10 @@ public final class PatternDecoder implements ValueDecoder {
     public PatternDecoder(String pattern, int baseYear, boolean withTime) {
         String letters = QUOTED.matcher(pattern).replaceAll("");
         if (ZONE_LETTERS.matcher(letters).find()) {
-            throw new IllegalArgumentException("it has a time zone, and none is ever applied");
+            throw new InvalidValueException(Message.of("validator.pattern.time-zone"));
         }
         if (letters.contains("Y")) {
-            throw new IllegalArgumentException("Y is the year of a week; write y");
+            throw new InvalidValueException(Message.of("validator.pattern.week-year"));
         }
         DateTimeFormatter formatter = formatter(pattern, baseYear);
         LocalDateTime sample = LocalDateTime.of(baseYear, 11, 23, 14, 35, 46);
@@ -56,13 +57,13 @@ public final class PatternDecoder implements ValueDecoder {
                     formatter.format(withTime ? sample : sample.toLocalDate().atStartOfDay());
             TemporalAccessor parsed = formatter.parse(formatter.format(sample));
             if (!sample.toLocalDate().equals(parsed.query(TemporalQueries.localDate()))) {
-                throw new IllegalArgumentException("it must give the year (y), the month (M) and the day (d)");
+                throw new InvalidValueException(Message.of("validator.pattern.incomplete-date"));
             }
             if (TIME_LETTERS.matcher(letters).find() && parsed.query(TemporalQueries.localTime()) == null) {
-                throw new IllegalArgumentException("its time must have the hour (H, or h with a), and skip no unit");
+                throw new InvalidValueException(Message.of("validator.pattern.incomplete-time"));
             }
         } catch (DateTimeException e) {
-            throw new IllegalArgumentException("what it writes cannot be read back", e);
+            throw new InvalidValueException(Message.of("validator.pattern.unreadable"), e);
         }
     }
 
@@ -109,16 +110,17 @@ public final class PatternDecoder implements ValueDecoder {
     }
 
     @Override
-    public String explain(String value) {
+    public Message explain(String value, Message shown) {
         if (parse(value) != null) {
-            return withTime ? TemporalDecoder.tooPrecise(value) : TemporalDecoder.hasTime(value);
+            return withTime ? TemporalDecoder.tooPrecise(shown) : TemporalDecoder.hasTime(shown);
         }
-        return Wording.quoted(value) + " is not a real " + (withTime ? "timestamp" : "date") + " in the pattern "
-                + pattern + "; write it like " + example;
+        return withTime
+                ? Message.of("validator.value.not-timestamp-in-pattern", shown, pattern, example)
+                : Message.of("validator.value.not-date-in-pattern", shown, pattern, example);
     }
 
     /** Writes a value in the pattern, or gives null if it would not be read back the same. */
-    public @Nullable String spell(LocalDateTime value) {
+    public @Nullable String format(LocalDateTime value) {
         if (value.getYear() < 1 || value.getYear() > 9999) {
             return null;
         }

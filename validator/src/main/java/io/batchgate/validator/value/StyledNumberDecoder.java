@@ -2,9 +2,10 @@ package io.batchgate.validator.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.batchgate.message.Message;
 import io.batchgate.validator.problem.Wording;
 import io.batchgate.validator.text.Buffer;
-import io.batchgate.validator.text.Words;
+import io.batchgate.validator.text.Swar;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -36,36 +37,35 @@ public final class StyledNumberDecoder implements ValueDecoder {
 
     @Override
     public boolean decode(byte[] bytes, int start, int end, Cells cells, int row) {
-        // The plain spelling is needed only for a moment, so it goes in the room after the text.
+        // The plain spelling is needed only for a moment, so it goes in the free space after the text.
         Buffer text = cells.text();
-        byte[] room = text.reserve(end - start);
-        int plainEnd = respell(bytes, start, end, room, text.length());
-        return plainEnd >= 0 && plain.decode(room, text.length(), plainEnd, cells, row);
+        byte[] scratch = text.reserve(end - start);
+        int plainEnd = normalize(bytes, start, end, scratch, text.length());
+        return plainEnd >= 0 && plain.decode(scratch, text.length(), plainEnd, cells, row);
     }
 
     /** The value with a decimal point and no grouping; null if it is not in this style. */
-    public @Nullable String plainSpelling(String value) {
+    public @Nullable String normalized(String value) {
         Buffer text = new Buffer();
         byte[] bytes = value.getBytes(UTF_8);
         text.append(bytes, 0, bytes.length);
-        byte[] room = new byte[bytes.length];
-        int end = respell(text.array(), 0, bytes.length, room, 0);
-        return end < 0 ? null : new String(room, 0, end, UTF_8);
+        byte[] scratch = new byte[bytes.length];
+        int end = normalize(text.array(), 0, bytes.length, scratch, 0);
+        return end < 0 ? null : new String(scratch, 0, end, UTF_8);
     }
 
     @Override
-    public String explain(String value) {
-        String respelled = plainSpelling(value);
-        if (respelled != null) {
-            return plain.explain(respelled).replace(Wording.quoted(respelled), Wording.quoted(value));
+    public Message explain(String value, Message shown) {
+        String normalized = normalized(value);
+        if (normalized != null) {
+            return plain.explain(normalized, shown);
         }
         String example = "1" + Objects.requireNonNullElse(grouping, "") + "234" + (char) mark + "56";
-        return Wording.quoted(value) + " is not a number in the feed's style, such as " + Wording.quoted(example)
-                + "; write it so, or have the feed set another decimal-mark or grouping";
+        return Message.of("validator.value.number-style", shown, Wording.quoted(example));
     }
 
     /** Returns where the plain spelling ends in the target, or -1. */
-    private int respell(byte[] bytes, int start, int end, byte[] target, int offset) {
+    private int normalize(byte[] bytes, int start, int end, byte[] target, int offset) {
         int written = offset;
         int at = start;
         if (at < end && (bytes[at] == '-' || bytes[at] == '+')) {
@@ -103,7 +103,7 @@ public final class StyledNumberDecoder implements ValueDecoder {
 
     private int separatorAt(byte[] bytes, int at, int end) {
         for (byte[] separator : separators) {
-            if (Words.startsWith(bytes, at, end, separator)) {
+            if (Swar.startsWith(bytes, at, end, separator)) {
                 return separator.length;
             }
         }

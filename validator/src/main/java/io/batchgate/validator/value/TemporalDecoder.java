@@ -2,8 +2,8 @@ package io.batchgate.validator.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.batchgate.validator.problem.Wording;
-import io.batchgate.validator.text.Words;
+import io.batchgate.message.Message;
+import io.batchgate.validator.text.Swar;
 import java.time.LocalDate;
 import java.time.Month;
 import java.time.Year;
@@ -51,7 +51,7 @@ public final class TemporalDecoder implements ValueDecoder {
             day = twoDigits(bytes, at + 2, end);
             at += 4;
         } else {
-            boolean chinese = Words.startsWith(bytes, at, end, YEAR);
+            boolean chinese = Swar.startsWith(bytes, at, end, YEAR);
             if (!chinese && separator != '-' && separator != '/' && separator != '.') {
                 return false;
             }
@@ -60,14 +60,14 @@ public final class TemporalDecoder implements ValueDecoder {
             int width = width(bytes, at, end);
             month = number(bytes, at, width, end);
             at += width;
-            if (chinese ? !Words.startsWith(bytes, at, end, MONTH) : (at >= end || bytes[at] != separator)) {
+            if (chinese ? !Swar.startsWith(bytes, at, end, MONTH) : (at >= end || bytes[at] != separator)) {
                 return false;
             }
             at += separatorLength;
             width = width(bytes, at, end);
             day = number(bytes, at, width, end);
             at += width;
-            if (chinese && !Words.startsWith(bytes, at, end, DAY)) {
+            if (chinese && !Swar.startsWith(bytes, at, end, DAY)) {
                 return false;
             }
             at += chinese ? DAY.length : 0;
@@ -157,43 +157,42 @@ public final class TemporalDecoder implements ValueDecoder {
     }
 
     @Override
-    public String explain(String value) {
-        String shown = Wording.quoted(value);
-        String advice = "write it like " + (withTime ? "2019-06-20 12:30:45" : "2019-06-20")
-                + ", or have the feed give the column a pattern";
+    public Message explain(String value, Message shown) {
+        String example = withTime ? "2019-06-20 12:30:45" : "2019-06-20";
         Matcher yearLast = YEAR_LAST.matcher(value);
         if (yearLast.matches()) {
-            return shown + " does not begin with the year, so day and month could be mixed up; " + advice + " such as "
-                    + String.join(yearLast.group(1), "dd", "MM", "yyyy") + (withTime ? " HH:mm:ss" : "");
+            String pattern = String.join(yearLast.group(1), "dd", "MM", "yyyy") + (withTime ? " HH:mm:ss" : "");
+            return Message.of("validator.value.year-not-first", shown, example, pattern);
         }
         Matcher parts = YEAR_FIRST.matcher(value);
         if (parts.matches()) {
             String time = parts.group(3);
-            if (!new TemporalDecoder(false).takes(parts.group(1))) {
-                return shown + " is no day of the calendar, read as year, month, day; " + advice;
+            if (!new TemporalDecoder(false).accepts(parts.group(1))) {
+                return Message.of("validator.value.no-such-date", shown, example);
             }
-            if (!withTime && new TemporalDecoder(true).takes(value)) {
-                return hasTime(value);
+            if (!withTime && new TemporalDecoder(true).accepts(value)) {
+                return hasTime(shown);
             }
             if (time.isEmpty()) {
-                return shown + " has no time of day; " + advice;
+                return Message.of("validator.value.time-missing", shown, example);
             }
             if (ZONED.matcher(time).matches()) {
-                return shown + " has a time zone, which would be lost; send it without one";
+                return Message.of("validator.value.time-zone", shown);
             }
             if (withTime && BEYOND_MICROS.matcher(time).matches()) {
-                return tooPrecise(value);
+                return tooPrecise(shown);
             }
         }
-        return shown + " is not a " + (withTime ? "timestamp" : "date") + "; " + advice;
+        return withTime
+                ? Message.of("validator.value.not-timestamp", shown, example)
+                : Message.of("validator.value.not-date", shown, example);
     }
 
-    static String hasTime(String value) {
-        return Wording.quoted(value)
-                + " has a time of day, which a date would lose; send the date alone, or have the feed make the column a timestamp";
+    static Message hasTime(Message shown) {
+        return Message.of("validator.value.date-with-time", shown);
     }
 
-    static String tooPrecise(String value) {
-        return Wording.quoted(value) + " has more than 6 decimals of a second; timestamp takes 6";
+    static Message tooPrecise(Message shown) {
+        return Message.of("validator.value.too-precise", shown);
     }
 }

@@ -1,6 +1,6 @@
 package io.batchgate.validator.value;
 
-import io.batchgate.validator.problem.Wording;
+import io.batchgate.message.Message;
 import io.batchgate.validator.text.Utf8;
 
 /** Text exactly as it was sent, up to a number of code points. */
@@ -17,8 +17,7 @@ public record TextDecoder(int longest) implements ValueDecoder {
     }
 
     @Override
-    public String explain(String value) {
-        return Wording.quoted(value) + " has " + value.codePointCount(0, value.length()) + " characters; varchar("
-                + longest + ") takes " + longest;
+    public Message explain(String value, Message shown) {
+        return Message.of("validator.value.too-long", shown, value.codePointCount(0, value.length()), longest);
     }
 }

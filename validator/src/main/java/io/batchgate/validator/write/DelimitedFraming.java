@@ -1,12 +1,13 @@
 package io.batchgate.validator.write;
 
+import io.batchgate.message.Message;
 import io.batchgate.validator.layout.Column;
 import io.batchgate.validator.layout.Format;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Fields apart by a delimiter, in quotes where they need them. */
+/** Fields separated by a delimiter, in quotes where they need them. */
 final class DelimitedFraming implements Framing {
     private final Format format;
     private final List<Column> columns;
@@ -30,25 +31,26 @@ final class DelimitedFraming implements Framing {
     }
 
     @Override
-    public String field(Column column, @Nullable String value) throws Refusal {
+    public String field(Column column, @Nullable String value) throws UnwritableFieldException {
         if (value == null) {
             return "";
         }
         boolean looksNull = value.isEmpty() || format.nulls().contains(value);
         if (looksNull && !column.type().isText()) {
-            throw new Refusal(column, "the value is a spelling of NULL");
+            throw new UnwritableFieldException(column, Message.of("validator.write.null-marker"));
         }
         if (looksNull && format.quote() == null) {
-            throw new Refusal(
+            throw new UnwritableFieldException(
                     column,
-                    "the text is " + (value.isEmpty() ? "empty" : "a spelling of NULL")
-                            + ", and the format has no quote to tell it from NULL");
+                    value.isEmpty()
+                            ? Message.of("validator.write.empty-without-quote")
+                            : Message.of("validator.write.null-marker-without-quote"));
         }
         return quoted(value, looksNull);
     }
 
     @Override
-    public String join(List<String> fields) throws Refusal {
+    public String join(List<String> fields) throws UnwritableFieldException {
         String line = String.join(format.delimiter(), fields)
                 + (format.trailingDelimiter() ? format.delimiter() : "")
                 + terminator;
@@ -59,23 +61,23 @@ final class DelimitedFraming implements Framing {
             start += fields.get(index).length() + format.delimiter().length();
         }
         if (format.terminator() == null && line.startsWith("\r", end - 1)) {
-            throw new Refusal(
-                    columns.get(columns.size() - 1), "the value ends in a carriage return, which reads as a line end");
+            throw new UnwritableFieldException(
+                    columns.get(columns.size() - 1), Message.of("validator.write.carriage-return"));
         }
         return line;
     }
 
     /** A mark can start in a value, or in the delimiter after it, and end in what follows. */
-    private void checkField(String line, int start, int end, Column column) throws Refusal {
+    private void checkField(String line, int start, int end, Column column) throws UnwritableFieldException {
         String quote = format.quote();
         int from = quote != null && line.startsWith(quote, start) ? end : start;
         int early = line.indexOf(terminator, from);
         if (early < end + format.delimiter().length() && early < line.length() - terminator.length()) {
-            throw new Refusal(column, "the value has the terminator in it, or forms it with its neighbour");
+            throw new UnwritableFieldException(column, Message.of("validator.write.terminator"));
         }
         int delimiter = line.indexOf(format.delimiter(), from);
         if (delimiter >= 0 && delimiter < end) {
-            throw new Refusal(column, "the value has the delimiter in it, or forms it with its neighbour");
+            throw new UnwritableFieldException(column, Message.of("validator.write.delimiter"));
         }
     }
 

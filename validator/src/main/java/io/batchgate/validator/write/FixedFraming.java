@@ -2,6 +2,7 @@ package io.batchgate.validator.write;
 
 import static java.util.Objects.requireNonNull;
 
+import io.batchgate.message.Message;
 import io.batchgate.validator.layout.Column;
 import io.batchgate.validator.layout.Format;
 import java.util.List;
@@ -20,32 +21,32 @@ final class FixedFraming implements Framing {
         this.terminator = Objects.requireNonNullElse(format.terminator(), "\n");
     }
 
-    /** A reader takes a heading that is cut short. */
+    /** A reader takes a heading that is truncated. */
     @Override
-    public String heading(Column column) throws Refusal {
+    public String heading(Column column) throws UnwritableFieldException {
         String heading = column.label().strip();
-        while (room(column, heading) < 0 && heading.codePointCount(0, heading.length()) > 1) {
+        while (padding(column, heading) < 0 && heading.codePointCount(0, heading.length()) > 1) {
             heading = heading.substring(0, heading.offsetByCodePoints(heading.length(), -1));
         }
         return padded(column, heading);
     }
 
     @Override
-    public String field(Column column, @Nullable String value) throws Refusal {
+    public String field(Column column, @Nullable String value) throws UnwritableFieldException {
         if (value == null) {
             return padded(column, "");
         }
         if (value.isEmpty() || format.nulls().contains(value)) {
-            throw new Refusal(column, "the value is empty or a spelling of NULL, and would be read as NULL");
+            throw new UnwritableFieldException(column, Message.of("validator.write.read-as-null"));
         }
         if (value.endsWith(" ")) {
-            throw new Refusal(column, "the value has trailing spaces, which would be read as padding");
+            throw new UnwritableFieldException(column, Message.of("validator.write.trailing-spaces"));
         }
         return padded(column, value);
     }
 
     @Override
-    public String join(List<String> fields) throws Refusal {
+    public String join(List<String> fields) throws UnwritableFieldException {
         String line = String.join("", fields) + terminator;
         int found = line.indexOf(terminator);
         if (format.terminator() == null && line.startsWith("\r", found - 1)) {
@@ -55,22 +56,21 @@ final class FixedFraming implements Framing {
         for (int index = 0; index < fields.size(); index++) {
             end += fields.get(index).length();
             if (found < end) {
-                throw new Refusal(
-                        columns.get(index), "the value has the terminator in it, or forms it with its neighbour");
+                throw new UnwritableFieldException(columns.get(index), Message.of("validator.write.terminator"));
             }
         }
         return line;
     }
 
-    private String padded(Column column, String value) throws Refusal {
-        int room = room(column, value);
-        if (room < 0) {
-            throw new Refusal(column, "the value is too wide for the width of " + column.width());
+    private String padded(Column column, String value) throws UnwritableFieldException {
+        int padding = padding(column, value);
+        if (padding < 0) {
+            throw new UnwritableFieldException(column, Message.of("validator.write.too-wide", column.width()));
         }
-        return value + " ".repeat(room);
+        return value + " ".repeat(padding);
     }
 
-    private int room(Column column, String value) {
+    private int padding(Column column, String value) {
         return requireNonNull(column.width())
                 - (format.fixed() == Format.Unit.BYTES
                         ? value.getBytes(format.encoding()).length

@@ -8,11 +8,11 @@ import org.jspecify.annotations.Nullable;
 interface Framing {
     String BYTE_ORDER_MARK = "\uFEFF";
 
-    String heading(Column column) throws Refusal;
+    String heading(Column column) throws UnwritableFieldException;
 
     /** Quotes or pads a value. */
-    String field(Column column, @Nullable String value) throws Refusal;
+    String field(Column column, @Nullable String value) throws UnwritableFieldException;
 
     /** Joins a field for each column, and ends the record. */
-    String join(List<String> fields) throws Refusal;
+    String join(List<String> fields) throws UnwritableFieldException;
 }

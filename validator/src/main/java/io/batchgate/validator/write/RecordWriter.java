@@ -1,5 +1,6 @@
 package io.batchgate.validator.write;
 
+import io.batchgate.message.Message;
 import io.batchgate.validator.layout.Column;
 import io.batchgate.validator.layout.Format;
 import io.batchgate.validator.layout.Layout;
@@ -27,7 +28,7 @@ public final class RecordWriter implements Closeable {
     private static final int BUFFER = 1 << 16;
 
     private final List<Column> columns;
-    private final List<ValueSpeller> spellers;
+    private final List<ValueFormatter> formatters;
     private final Framing framing;
     private final Charset charset;
     private final CharsetEncoder probe;
@@ -43,13 +44,14 @@ public final class RecordWriter implements Closeable {
                 .filter(column -> column.isSentOn(businessDate))
                 .toList();
         if (columns.isEmpty()) {
-            throw new UnwritableException("The feed lists no columns for " + businessDate + ".");
+            throw new UnwritableException(Message.of("validator.write.no-columns", businessDate));
         }
         if (!charset.canEncode()) {
-            throw new UnwritableException("The encoding " + charset + " can be read, but not written.");
+            throw new UnwritableException(Message.of("validator.write.read-only-encoding", charset));
         }
-        this.spellers =
-                columns.stream().map(column -> new ValueSpeller(column, format)).toList();
+        this.formatters = columns.stream()
+                .map(column -> new ValueFormatter(column, format))
+                .toList();
         this.framing =
                 format.fixed() == null ? new DelimitedFraming(format, columns) : new FixedFraming(format, columns);
         this.probe = charset.newEncoder();
@@ -77,18 +79,18 @@ public final class RecordWriter implements Closeable {
         rows++;
         try {
             if (values.stream().allMatch(Objects::isNull)) {
-                throw new Refusal(columns.get(0), "the row has no value at all, and would be skipped as a blank line");
+                throw new UnwritableFieldException(columns.get(0), Message.of("validator.write.blank-row"));
             }
             List<String> fields = new ArrayList<>(columns.size());
             for (int index = 0; index < columns.size(); index++) {
                 Object value = values.get(index);
                 fields.add(framing.field(
                         columns.get(index),
-                        value == null ? null : spellers.get(index).spell(value)));
+                        value == null ? null : formatters.get(index).format(value)));
             }
             writeRecord(fields);
-        } catch (Refusal refusal) {
-            throw refusal.at("row " + rows);
+        } catch (UnwritableFieldException e) {
+            throw e.inRow(rows);
         }
     }
 
@@ -105,30 +107,30 @@ public final class RecordWriter implements Closeable {
                 headings.add(framing.heading(column));
             }
             writeRecord(headings);
-        } catch (Refusal refusal) {
-            throw refusal.at("the header");
+        } catch (UnwritableFieldException e) {
+            throw e.inHeader();
         }
     }
 
-    private void writeRecord(List<String> fields) throws Refusal, IOException {
+    private void writeRecord(List<String> fields) throws UnwritableFieldException, IOException {
         String line = framing.join(fields);
         if (!started && line.startsWith(Framing.BYTE_ORDER_MARK)) {
-            throw new Refusal(columns.get(0), "the value starts with a byte order mark, which a reader drops");
+            throw new UnwritableFieldException(columns.get(0), Message.of("validator.write.byte-order-mark"));
         }
-        if (!survives(line)) {
+        if (!roundTrips(line)) {
             int index = IntStream.range(0, fields.size())
-                    .filter(each -> !survives(fields.get(each)))
+                    .filter(each -> !roundTrips(fields.get(each)))
                     .findFirst()
                     .orElse(0);
-            throw new Refusal(
-                    columns.get(index), "the value has a character that " + charset + " lacks, or reads as another");
+            throw new UnwritableFieldException(
+                    columns.get(index), Message.of("validator.write.not-in-encoding", charset));
         }
         out.write(line);
         started = true;
     }
 
-    /** Some charsets write a look-alike without a word, as Shift_JIS does for the yen sign. */
-    private boolean survives(String text) {
+    /** Some charsets silently write a similar character, as Shift_JIS does for the yen sign. */
+    private boolean roundTrips(String text) {
         // What a charset lacks can come back as U+FFFD, which proves nothing about that character itself.
         return new String(text.getBytes(charset), charset).equals(text)
                 && (text.indexOf(0xFFFD) < 0 || probe.canEncode(text));

@@ -1,10 +1,11 @@
 package io.batchgate.validator.write;
 
-import java.io.IOException;
+import io.batchgate.message.Message;
+import io.batchgate.message.MessageIOException;
 
 /** A value that a feed's format cannot hold. The message has its row, its column and the reason, but not the value. */
-public final class UnwritableException extends IOException {
-    UnwritableException(String message) {
+public final class UnwritableException extends MessageIOException {
+    UnwritableException(Message message) {
         super(message);
     }
 }

@@ -1,5 +1,6 @@
 package io.batchgate.validator.control;
 
+import static io.batchgate.message.Language.ENGLISH;
 import static io.batchgate.validator.control.DigestAlgorithm.MD5;
 import static io.batchgate.validator.control.DigestAlgorithm.SHA256;
 import static io.batchgate.validator.control.DigestAlgorithm.SM3;
@@ -121,8 +122,9 @@ class ControlStatementTest {
     @MethodSource("faults")
     void refuses(String text, String says) {
         assertThatThrownBy(() -> parse(text, "UTF-8", ControlSyntax.DEFAULT))
-                .isInstanceOf(BadControlException.class)
-                .hasMessageContaining(says);
+                .isInstanceOfSatisfying(
+                        BadControlException.class,
+                        e -> assertThat(e.message().render(ENGLISH)).contains(says));
     }
 
     @Test

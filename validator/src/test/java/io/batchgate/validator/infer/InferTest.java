@@ -1,10 +1,13 @@
 package io.batchgate.validator.infer;
 
+import static io.batchgate.message.Language.CHINESE;
+import static io.batchgate.message.Language.ENGLISH;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import io.batchgate.message.Message;
 import io.batchgate.validator.DataFile;
 import io.batchgate.validator.ReadLimits;
 import io.batchgate.validator.layout.Layout;
@@ -21,6 +24,7 @@ import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -52,8 +56,8 @@ class InferTest {
             1,5 2,25 => decimal-mark: ","
             1.234,50 7,00 => grouping: "."
             1,234.50 7 => grouping: ","
-            1.234 5.678 => does not say whether their mark
-            1,234 => does not say whether their mark
+            1.234 5.678 => does not show whether their separator
+            1,234 => does not show whether their separator
             1.234 0.678 => decimal(18,3)
             20190620 99991231 => type: date
             20190620 20190631 => type: bigint
@@ -71,7 +75,7 @@ class InferTest {
             """)
     void typesAColumn(String values, String expected) throws Exception {
         assertThat(draft("id|value\n1|" + values.replace(" ", "\n1|") + "\n")
-                        .toYaml()
+                        .toYaml(ENGLISH)
                         .replace("{ name: id, type: integer }", ""))
                 .contains(expected);
     }
@@ -95,17 +99,17 @@ class InferTest {
                 arguments("Daily report\n\nName,Net (EUR)\na,1\n", "heading: \"Net (EUR)\"", 2),
                 arguments("etl_date,${HOME}\n1,2\n", "heading: \"$${HOME}\"", 2),
                 arguments("name,city\nAda,London\n", "header: true", 2),
-                arguments("Ada,London\nBob,Paris\n", "taken as data", 2),
+                arguments("Ada,London\nBob,Paris\n", "read as data", 2),
                 arguments("id,name\n", "allow-empty: true", 2),
                 arguments("amount\n1.50\n", "No delimiter", 1),
-                arguments("country,n\nNA,1\nDE,NA\n", "integer but for 'NA'", 2));
+                arguments("country,n\nNA,1\nDE,NA\n", "integer except for 'NA'", 2));
     }
 
     @ParameterizedTest
     @MethodSource("formats")
     void findsTheFormat(String sample, String expected, int columns) throws Exception {
         Draft draft = draft(sample);
-        assertThat(draft.toYaml()).contains(expected);
+        assertThat(draft.toYaml(ENGLISH)).contains(expected);
         assertThat(draft.layout().columns()).hasSize(columns);
     }
 
@@ -128,15 +132,30 @@ class InferTest {
     }
 
     @Test
+    void writesEachNoteAsOneCommentLineInTheReadersLanguage() throws Exception {
+        Draft draft = draft("a|\nb|\n");
+        assertThat(draft.toYaml(CHINESE)).contains("# 每条记录都以分隔符结尾");
+        Message lines = Message.lines(List.of("one", "two"));
+        assertThat(new Draft(draft.layout(), List.of(lines), Map.of("column_1", lines)).toYaml(ENGLISH))
+                .startsWith("# one two\nformat:")
+                .endsWith("}  # one two\n");
+    }
+
+    @Test
+    void marksASamplesHeadingAsSensitive() {
+        assertThatThrownBy(() -> draft("name,name\n1,2\n")).hasMessage("two columns have the heading #2");
+    }
+
+    @Test
     void neverGuessesAnEncoding() throws Exception {
         Charset chinese = Charset.forName("GBK");
         byte[] sample = ("a|1\n".repeat(100_000) + "張億|2.25\n").getBytes(chinese);
         assertThatThrownBy(() -> draft(sample, null))
                 .hasMessageContaining("line 100001")
                 .hasMessageContaining("--encoding");
-        assertThat(draft(sample, chinese).toYaml()).contains("encoding: GBK", "decimal(18,2)");
+        assertThat(draft(sample, chinese).toYaml(ENGLISH)).contains("encoding: GBK", "decimal(18,2)");
         assertThat(draft("\uFEFFa\t1\n".getBytes(StandardCharsets.UTF_16LE), null)
-                        .toYaml())
+                        .toYaml(ENGLISH))
                 .contains("UTF-16LE");
     }
 

@@ -50,7 +50,7 @@ class LayoutTest {
                 fault("quote", "delimiter", () -> format("UTF-8", "|", null, "|")),
                 fault("quote", "one character", () -> format("UTF-8", "|", null, "''")),
                 fault("name", "needs a name", () -> Column.of(" ", ColumnType.TEXT)),
-                fault("name", "taken", () -> Column.of("ETL_Load_Id", ColumnType.TEXT)),
+                fault("name", "reserved", () -> Column.of("ETL_Load_Id", ColumnType.TEXT)),
                 fault("name", "63 bytes", () -> Column.of("名".repeat(22), ColumnType.TEXT)),
                 fault("pattern", "only a date", () -> patterned("text", "yyyyMMdd", null)),
                 fault("pattern", "base-year", () -> patterned("date", "yyMMdd", null)),

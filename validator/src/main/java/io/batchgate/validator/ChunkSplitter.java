@@ -2,13 +2,14 @@ package io.batchgate.validator;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.batchgate.message.Message;
 import io.batchgate.validator.layout.Format;
 import io.batchgate.validator.problem.ProblemCode;
 import io.batchgate.validator.rows.Content;
 import io.batchgate.validator.text.Buffer;
+import io.batchgate.validator.text.Swar;
 import io.batchgate.validator.text.Transcoder;
 import io.batchgate.validator.text.TranscodingStream;
-import io.batchgate.validator.text.Words;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
@@ -19,19 +20,19 @@ import org.apache.commons.io.input.BOMInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Cuts a file into chunks at record ends. Where those can be found in the bytes as sent, decoding is left to whoever
+ * Splits a file into chunks at record ends. Where those can be found in the bytes as sent, decoding is left to whoever
  * takes a chunk; otherwise the file is decoded here.
  */
-final class ChunkCutter implements Closeable {
-    private static final int SMALLEST = 16 * 1024;
-    private static final int LARGEST = 128 * 1024;
+final class ChunkSplitter implements Closeable {
+    private static final int MIN_SIZE = 16 * 1024;
+    private static final int MAX_SIZE = 128 * 1024;
     private static final int LINES_PER_CHUNK = 4096;
     private static final int END_OF_FILE_MARK = 0x1A;
     private static final ByteOrderMark GB18030_MARK = new ByteOrderMark("GB18030", 0x84, 0x31, 0x95, 0x33);
 
     private final Format format;
     private final int recordSize;
-    private final LongRecordRoom room;
+    private final LongRecordLimiter limiter;
     private final byte[] terminator;
     private final byte[] quote;
     private final boolean cutsSentBytes;
@@ -39,17 +40,17 @@ final class ChunkCutter implements Closeable {
     private final InputStream sent;
     private final Buffer rest = new Buffer();
     private @Nullable InputStream input;
-    private int size = SMALLEST;
+    private int size = MIN_SIZE;
     private long line = 1;
     private boolean ended;
     private boolean oversized;
 
-    ChunkCutter(Content content, Format format, int recordSize, LongRecordRoom room) throws IOException {
+    ChunkSplitter(Content content, Format format, int recordSize, LongRecordLimiter limiter) throws IOException {
         String ending = Objects.requireNonNullElse(format.terminator(), "\n");
         String quoting = Objects.requireNonNullElse(format.quote(), "");
         this.format = format;
         this.recordSize = recordSize;
-        this.room = room;
+        this.limiter = limiter;
         this.terminator = ending.getBytes(UTF_8);
         this.quote = quoting.getBytes(UTF_8);
         boolean terminatorAlone = format.fixed() != null || (terminator.length == 1 && quote.length == 0);
@@ -78,7 +79,7 @@ final class ChunkCutter implements Closeable {
         if (input == null) {
             input = afterByteOrderMark();
         }
-        leaveRoom();
+        releasePermit();
         Buffer bytes = chunk.source();
         bytes.setLength(0);
         bytes.append(rest.array(), 0, rest.length());
@@ -91,8 +92,8 @@ final class ChunkCutter implements Closeable {
                 throw tooLarge(bytes);
             }
             int wanted = Math.min(most - bytes.length(), Math.max(size, bytes.length() / 4));
-            if (!oversized && bytes.length() + wanted > 2 * LARGEST) {
-                room.enter();
+            if (!oversized && bytes.length() + wanted > 2 * MAX_SIZE) {
+                limiter.acquire();
                 oversized = true;
             }
             int count = input.readNBytes(bytes.reserve(wanted), bytes.length(), wanted);
@@ -110,18 +111,18 @@ final class ChunkCutter implements Closeable {
         bytes.setLength(cut);
         chunk.setLines(firstLine, line);
         // What is kept for a chunk grows with its records, so short records make small chunks.
-        size = (int) Math.max(SMALLEST, Math.min(LARGEST, (long) cut * LINES_PER_CHUNK / (line - firstLine)));
+        size = (int) Math.max(MIN_SIZE, Math.min(MAX_SIZE, (long) cut * LINES_PER_CHUNK / (line - firstLine)));
         return true;
     }
 
     /** Counts the lines of the records that end in these bytes, and returns where the last of them ends. */
     private int passWholeRecords(byte[] bytes, int length) {
-        if (terminator.length == 1 && (quote.length == 0 || Words.indexOf(bytes, 0, length, quote[0]) < 0)) {
+        if (terminator.length == 1 && (quote.length == 0 || Swar.indexOf(bytes, 0, length, quote[0]) < 0)) {
             int cut = length;
             while (cut > 0 && bytes[cut - 1] != terminator[0]) {
                 cut--;
             }
-            line += Words.count(bytes, 0, cut, terminator[0]);
+            line += Swar.count(bytes, 0, cut, terminator[0]);
             return cut;
         }
         int cut = 0;
@@ -142,10 +143,7 @@ final class ChunkCutter implements Closeable {
         String found = marked.getBOMCharsetName();
         if (found != null && !fits(found, encoding.name())) {
             throw new UnreadableException(
-                    ProblemCode.BAD_ENCODING,
-                    1,
-                    "the file begins with the byte order mark of " + found + "; send it in " + encoding
-                            + ", or have the feed set encoding: " + found);
+                    ProblemCode.BAD_ENCODING, 1, Message.of("validator.file.byte-order-mark", found, encoding));
         }
         return BOMInputStream.builder()
                 .setInputStream(cutsSentBytes ? marked : new TranscodingStream(marked, encoding))
@@ -173,26 +171,24 @@ final class ChunkCutter implements Closeable {
 
     private UnreadableException tooLarge(Buffer bytes) {
         scanner.scan(bytes.array(), 0, bytes.length());
-        String advice = scanner.fault() == RecordScanner.QuoteFault.UNCLOSED
-                ? "the quote that opens field " + (scanner.faultyField() + 1) + " is not closed by then"
+        Message advice = scanner.fault() == RecordScanner.QuoteFault.UNCLOSED
+                ? Message.of("validator.hint.unclosed-quote", scanner.faultyField() + 1)
                 : Hints.terminator(bytes.string(0, Math.min(bytes.length(), Hints.SAMPLE)), format)
-                        .orElse("end each record with " + Hints.terminatorName(format) + ", or ask for a higher limit");
+                        .orElseGet(() -> Hints.endEachRecord(format));
         return new UnreadableException(
-                ProblemCode.TOO_LARGE,
-                line,
-                "the record is longer than the record-size limit of " + recordSize + " bytes; " + advice);
+                ProblemCode.TOO_LARGE, line, Message.of("validator.record.too-long", recordSize, advice));
     }
 
-    private void leaveRoom() {
+    private void releasePermit() {
         if (oversized) {
             oversized = false;
-            room.leave();
+            limiter.release();
         }
     }
 
     @Override
     public void close() throws IOException {
-        leaveRoom();
+        releasePermit();
         sent.close();
     }
 }

@@ -8,26 +8,26 @@ import java.util.concurrent.Semaphore;
 
 /**
  * Limits how many readers hold a very long record at once, since each such record takes several times its size. Readers
- * of ordinary records never come here. Loads can stall on a database, so checks do not share their room.
+ * of ordinary records need no permit. Loads can stall on a database, so checks do not share their permits.
  */
-enum LongRecordRoom {
+enum LongRecordLimiter {
     CHECKS,
     LOADS;
 
     private static final int READERS = 3;
-    private static final Map<LongRecordRoom, Semaphore> PLACES =
+    private static final Map<LongRecordLimiter, Semaphore> PERMITS =
             Map.of(CHECKS, new Semaphore(READERS, true), LOADS, new Semaphore(READERS, true));
 
-    void enter() throws InterruptedIOException {
+    void acquire() throws InterruptedIOException {
         try {
-            requireNonNull(PLACES.get(this)).acquire();
+            requireNonNull(PERMITS.get(this)).acquire();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new InterruptedIOException("Interrupted while waiting to read a long record");
         }
     }
 
-    void leave() {
-        requireNonNull(PLACES.get(this)).release();
+    void release() {
+        requireNonNull(PERMITS.get(this)).release();
     }
 }

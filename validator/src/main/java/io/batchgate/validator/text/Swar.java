@@ -5,13 +5,16 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 
-/** Looks at bytes eight at a time. Arrays must have a word to spare after the range, as a {@link Buffer}'s has. */
-public final class Words {
+/**
+ * SWAR (SIMD within a register): searches bytes a 64-bit word at a time. Arrays must have a word to spare after the
+ * range, as a {@link Buffer}'s has.
+ */
+public final class Swar {
     static final long HIGH_BITS = 0x8080808080808080L;
     static final long LOW_BITS = 0x0101010101010101L;
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
-    private Words() {}
+    private Swar() {}
 
     public static long get(byte[] bytes, int at) {
         return (long) LONGS.get(bytes, at);

@@ -18,11 +18,11 @@ import java.util.stream.Collectors;
  * @param width how many fields most of the others have
  * @param fitting how many of those have that width, and sound quotes
  */
-record Split(Format format, List<RawRecord> records, int titles, int width, long fitting) {
-    private static final int MOST_RECORDS = 1000;
-    private static final int MOST_CHARACTERS = 256 << 10;
+record TrialParse(Format format, List<RawRecord> records, int titles, int width, long fitting) {
+    private static final int MAX_RECORDS = 1000;
+    private static final int MAX_CHARACTERS = 256 << 10;
 
-    static Split of(Content content, Format format, int recordSize) throws IOException {
+    static TrialParse of(Content content, Format format, int recordSize) throws IOException {
         List<RawRecord> records = new ArrayList<>();
         AtomicLong characters = new AtomicLong();
         // What stops the reading here stops that of the whole file too, which reports it.
@@ -31,9 +31,9 @@ record Split(Format format, List<RawRecord> records, int titles, int width, long
             long size = characters.addAndGet(record.fields().stream()
                     .mapToLong(field -> field.length() + 1L)
                     .sum());
-            return records.size() < 3 || (records.size() < MOST_RECORDS && size < MOST_CHARACTERS);
+            return records.size() < 3 || (records.size() < MAX_RECORDS && size < MAX_CHARACTERS);
         });
-        int leading = (int) records.stream().takeWhile(Split::couldBeTitle).count();
+        int leading = (int) records.stream().takeWhile(TrialParse::couldBeTitle).count();
         int titles = leading == records.size() ? 0 : leading;
         List<RawRecord> body = records.subList(titles, records.size());
         Map<Integer, Long> widths = body.stream()
@@ -45,7 +45,7 @@ record Split(Format format, List<RawRecord> records, int titles, int width, long
         long fitting = body.stream()
                 .filter(record -> record.width() == width && !record.hasBadQuotes() && !cutsQuotes(record, format))
                 .count();
-        return new Split(format, records, titles, width, fitting);
+        return new TrialParse(format, records, titles, width, fitting);
     }
 
     /** The records below any titles. */
@@ -55,17 +55,17 @@ record Split(Format format, List<RawRecord> records, int titles, int width, long
 
     /** Whether enough records agree for this to be the file's delimiter, even if some are broken. */
     boolean isPlausible() {
-        return width > 1 && 2 * fitting >= body().size() && (fitting > 1 || misfitTitles() == 0);
+        return width > 1 && 2 * fitting >= body().size() && (fitting > 1 || certainTitles() == 0);
     }
 
     /** The share of records that fit. A rare mark in every record is the delimiter, even of a ragged file. */
     double agreement() {
-        boolean everywhere = commonness() == 0 && body().stream().allMatch(record -> record.width() > 1);
+        boolean everywhere = commonnessInValues() == 0 && body().stream().allMatch(record -> record.width() > 1);
         return everywhere ? 1 : (double) fitting / body().size();
     }
 
     /** How many leading records can only be titles, since they lack the width of data. */
-    long misfitTitles() {
+    long certainTitles() {
         return records.stream()
                 .limit(titles)
                 .filter(record -> record.width() != width)
@@ -73,7 +73,7 @@ record Split(Format format, List<RawRecord> records, int titles, int width, long
     }
 
     /** How usual the delimiter is inside values. */
-    int commonness() {
+    int commonnessInValues() {
         String delimiter = format.delimiter();
         if (delimiter.length() > 1 || delimiter.equals("|") || Character.isISOControl(delimiter.charAt(0))) {
             return 0;
@@ -86,8 +86,8 @@ record Split(Format format, List<RawRecord> records, int titles, int width, long
         return (width - 1) * format.delimiter().length();
     }
 
-    /** Whether quotes are the writer's habit, and not part of a value here and there. */
-    boolean quotesByHabit() {
+    /** Whether the writer quotes as a rule, so that quotes are not part of a value here and there. */
+    boolean isMostlyQuoted() {
         long quoting = body().stream()
                 .filter(record -> !record.quoted().isEmpty() && !record.hasBadQuotes())
                 .count();

@@ -6,13 +6,13 @@ import io.batchgate.validator.value.Cells;
 import java.util.Arrays;
 
 /** A chunk's good rows, column by column. The row after the last is where a record is tried out. */
-final class Batch implements RowBatch {
+final class ColumnarBatch implements RowBatch {
     private final Buffer text;
     private final Cells[] columns;
     private int capacity = 16;
     private int size;
 
-    Batch(Schema schema, Buffer text) {
+    ColumnarBatch(Schema schema, Buffer text) {
         this.text = text;
         this.columns = new Cells[schema.columns().size()];
         Arrays.setAll(

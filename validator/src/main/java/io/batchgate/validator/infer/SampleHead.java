@@ -18,9 +18,9 @@ import org.apache.commons.io.input.BOMInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** A sample's first characters, which suggest the marks that are worth trying on it. */
-record Opening(Charset encoding, String text) {
+record SampleHead(Charset encoding, String text) {
     private static final int BYTES = 128 << 10;
-    private static final int MOST_CANDIDATES = 24;
+    private static final int MAX_CANDIDATES = 24;
     private static final int LONGEST_DELIMITER = 5;
 
     private static final String INVISIBLE = "\\x01-\\x08\\x0B\\x0C\\x0E-\\x19\\x1B-\\x1F\\x7F-\\x9F";
@@ -33,7 +33,7 @@ record Opening(Charset encoding, String text) {
             Pattern.compile("[" + STRONG + "].*[" + STRONG + "]|([@!#$*%&:]).*\\1", Pattern.DOTALL);
 
     /** Takes null for an encoding that nobody named. */
-    static Opening of(Content content, @Nullable Charset named) throws IOException {
+    static SampleHead of(Content content, @Nullable Charset named) throws IOException {
         try (BOMInputStream input = BOMInputStream.builder()
                 .setInputStream(content.open())
                 .setByteOrderMarks(
@@ -47,14 +47,14 @@ record Opening(Charset encoding, String text) {
                 .get()) {
             Charset marked = input.hasBOM() ? Charset.forName(input.getBOMCharsetName()) : UTF_8;
             Charset encoding = Objects.requireNonNullElse(named, marked);
-            return new Opening(encoding, new String(input.readNBytes(BYTES), encoding));
+            return new SampleHead(encoding, new String(input.readNBytes(BYTES), encoding));
         }
     }
 
     /** Null for LF or CRLF. */
     @Nullable
     String terminator() {
-        // Line ends inside quotes are data, and the opening may end inside such a value.
+        // Line ends inside quotes are data, and the head may end inside such a value.
         String unquoted = text.replaceAll("\"[^\"]*+(\"|$)", "");
         if (unquoted.contains("\n")) {
             return null;
@@ -81,11 +81,11 @@ record Opening(Charset encoding, String text) {
                         (mark.length() == 1 ? SINGLE : SEVERAL).matcher(mark).matches() && !mark.contains(terminator))
                 .sorted(Comparator.comparing((String mark) -> counts.getOrDefault(mark, 0))
                         .reversed())
-                .limit(MOST_CANDIDATES)
+                .limit(MAX_CANDIDATES)
                 .toList();
     }
 
-    /** A delimiter for a file of one column: the first that its opening lacks. */
+    /** A delimiter for a file of one column: the first that the head lacks. */
     String absentDelimiter() {
         return Stream.of("|", "\t", "\u0001")
                 .filter(mark -> !text.contains(mark))

@@ -2,6 +2,7 @@ package io.batchgate.validator.write;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.batchgate.message.Message;
 import io.batchgate.validator.layout.Column;
 import io.batchgate.validator.layout.ColumnType;
 import io.batchgate.validator.layout.Format;
@@ -21,9 +22,9 @@ import java.time.temporal.ChronoField;
 import java.util.Locale;
 import java.util.Objects;
 
-/** Spells one column's values so that its reader gives them back. Quotes and padding come later. */
-final class ValueSpeller {
-    private static final int MOST_DIGITS = 38;
+/** Formats one column's values so that its reader gives them back. Quotes and padding come later. */
+final class ValueFormatter {
+    private static final int MAX_DIGITS = 38;
     private static final DateTimeFormatter DATABASE_TIME = new DateTimeFormatterBuilder()
             .appendPattern("[uuuu-MM-dd][uuuuMMdd]")
             .optionalStart()
@@ -40,28 +41,28 @@ final class ValueSpeller {
     private final ValueDecoder decoder;
     private final String decimalMark;
     private final boolean trims;
-    private final boolean narrows;
+    private final boolean toHalfWidth;
 
-    ValueSpeller(Column column, Format format) {
+    ValueFormatter(Column column, Format format) {
         this.column = column;
         this.decoder = column.decoder();
         this.decimalMark = format.numbers().decimalMark();
         this.trims = Objects.requireNonNullElse(column.trim(), format.trim());
-        this.narrows = Objects.requireNonNullElse(column.halfWidth(), format.halfWidth());
+        this.toHalfWidth = Objects.requireNonNullElse(column.halfWidth(), format.halfWidth());
     }
 
-    String spell(Object value) throws Refusal {
+    String format(Object value) throws UnwritableFieldException {
         String given = plain(value);
-        String spelled = switch (column.type().kind()) {
+        String formatted = switch (column.type().kind()) {
             case TEXT, VARCHAR -> text(given);
             case INTEGER, BIGINT, DECIMAL -> number(given);
             case DATE, TIMESTAMP -> time(given);
-            case BOOLEAN -> fitting(value instanceof Boolean truth && isNarrow() ? (truth ? "1" : "0") : given.strip());
+            case BOOLEAN -> checked(value instanceof Boolean truth && isNarrow() ? (truth ? "1" : "0") : given.strip());
         };
-        if (trims || narrows) {
-            checkCleansing(spelled);
+        if (trims || toHalfWidth) {
+            checkCleansing(formatted);
         }
-        return spelled;
+        return formatted;
     }
 
     private static String plain(Object value) {
@@ -77,85 +78,86 @@ final class ValueSpeller {
         return column.width() != null && column.width() < "false".length();
     }
 
-    private String text(String given) throws Refusal {
+    private String text(String given) throws UnwritableFieldException {
         if (given.indexOf(0) >= 0) {
-            throw new Refusal(column, "the value has a NUL character");
+            throw new UnwritableFieldException(column, Message.of("validator.write.nul"));
         }
-        return given.length() <= column.type().size() || column.type().equals(ColumnType.TEXT) ? given : fitting(given);
+        return given.length() <= column.type().size() || column.type().equals(ColumnType.TEXT) ? given : checked(given);
     }
 
-    private String number(String given) throws Refusal {
+    private String number(String given) throws UnwritableFieldException {
         BigDecimal number;
         try {
             number = new BigDecimal(given.strip()).stripTrailingZeros();
         } catch (NumberFormatException e) {
-            throw new Refusal(column, "the value is not a number");
+            throw new UnwritableFieldException(column, Message.of("validator.write.not-a-number"));
         }
         if (number.scale() > column.type().scale()) {
-            throw new Refusal(column, "the value has digits past the scale of " + column.type());
+            throw new UnwritableFieldException(column, Message.of("validator.write.too-many-decimals", column.type()));
         }
         // Text such as 1E+999999999 must not be spelled out.
-        if (number.scale() < -MOST_DIGITS) {
-            throw misfit();
+        if (number.scale() < -MAX_DIGITS) {
+            throw doesNotFit();
         }
-        return fitting(number.setScale(column.type().scale()).toPlainString()).replace(".", decimalMark);
+        return checked(number.setScale(column.type().scale()).toPlainString()).replace(".", decimalMark);
     }
 
-    private String time(String given) throws Refusal {
+    private String time(String given) throws UnwritableFieldException {
         LocalDateTime time = parseTime(given);
         boolean isDate = column.type().kind() == ColumnType.Kind.DATE;
         if (isDate && !time.toLocalTime().equals(LocalTime.MIDNIGHT)) {
-            throw new Refusal(column, "the value has a time of day, which a date drops");
+            throw new UnwritableFieldException(column, Message.of("validator.write.date-with-time"));
         }
         if (!(decoder instanceof PatternDecoder pattern)) {
-            return fitting(isDate ? time.toLocalDate().toString() : TIMESTAMP.format(time));
+            return checked(isDate ? time.toLocalDate().toString() : TIMESTAMP.format(time));
         }
         Integer baseYear = column.baseYear();
         if (baseYear != null && (time.getYear() < baseYear || time.getYear() > baseYear + 99)) {
-            throw new Refusal(column, "the year lies outside the hundred that start at base-year " + baseYear);
+            throw new UnwritableFieldException(column, Message.of("validator.write.year-out-of-range", baseYear));
         }
-        String spelled = pattern.spell(time);
-        if (spelled == null) {
-            throw new Refusal(column, "the pattern " + column.pattern() + " drops part of the value");
+        String formatted = pattern.format(time);
+        if (formatted == null) {
+            throw new UnwritableFieldException(
+                    column, Message.of("validator.write.pattern-loses-part", column.pattern()));
         }
-        return fitting(spelled);
+        return checked(formatted);
     }
 
-    private LocalDateTime parseTime(String given) throws Refusal {
+    private LocalDateTime parseTime(String given) throws UnwritableFieldException {
         try {
             return DATABASE_TIME.parseBest(given, LocalDateTime::from, LocalDate::from) instanceof LocalDateTime time
                     ? time
                     : LocalDate.parse(given, DATABASE_TIME).atStartOfDay();
         } catch (DateTimeException e) {
-            throw new Refusal(column, "the value is not a date or a timestamp without a zone; cast it in a query");
+            throw new UnwritableFieldException(column, Message.of("validator.write.not-a-date"));
         }
     }
 
-    private void checkCleansing(String spelled) throws Refusal {
-        byte[] bytes = spelled.getBytes(UTF_8);
+    private void checkCleansing(String formatted) throws UnwritableFieldException {
+        byte[] bytes = formatted.getBytes(UTF_8);
         Buffer text = new Buffer();
         text.append(bytes, 0, bytes.length);
         if (trims
                 && (Cleansing.trimmedStart(text.array(), 0, bytes.length) > 0
                         || Cleansing.trimmedEnd(text.array(), 0, bytes.length) < bytes.length)) {
-            throw new Refusal(column, "the value has outer spaces, which trim drops");
+            throw new UnwritableFieldException(column, Message.of("validator.write.trimmed"));
         }
-        if (narrows) {
+        if (toHalfWidth) {
             Cleansing.appendHalfWidth(text, 0, bytes.length);
             if (text.length() != 2 * bytes.length) {
-                throw new Refusal(column, "the value has full-width forms, which half-width changes");
+                throw new UnwritableFieldException(column, Message.of("validator.write.full-width"));
             }
         }
     }
 
-    private String fitting(String spelled) throws Refusal {
-        if (!decoder.takes(spelled)) {
-            throw misfit();
+    private String checked(String formatted) throws UnwritableFieldException {
+        if (!decoder.accepts(formatted)) {
+            throw doesNotFit();
         }
-        return spelled;
+        return formatted;
     }
 
-    private Refusal misfit() {
-        return new Refusal(column, "the value does not fit " + column.type());
+    private UnwritableFieldException doesNotFit() {
+        return new UnwritableFieldException(column, Message.of("validator.write.does-not-fit", column.type()));
     }
 }

@@ -94,7 +94,7 @@ public sealed interface Message {
 
     /** A detail after what it is about, as in "subject: detail". */
     static Message about(Object subject, @Nullable Object detail) {
-        return detail == null ? from(subject) : of("common.about", subject, detail);
+        return detail == null ? from(subject) : Message.of("common.about", subject, detail);
     }
 
     /** The same message, with the substitute in the place of each sensitive part. */

@@ -1,7 +1,5 @@
 package io.batchgate.transfer.pgp;
 
-import java.io.InputStream;
-import java.io.OutputStream;
 import java.util.Set;
 import org.bouncycastle.bcpg.HashAlgorithmTags;
 import org.bouncycastle.bcpg.PublicKeyAlgorithmTags;
@@ -12,17 +10,15 @@ import org.bouncycastle.openpgp.PGPSessionKey;
 import org.bouncycastle.openpgp.operator.PGPContentSignerBuilder;
 import org.bouncycastle.openpgp.operator.PGPContentVerifierBuilderProvider;
 import org.bouncycastle.openpgp.operator.PGPDataDecryptor;
-import org.bouncycastle.openpgp.operator.PGPDataEncryptor;
 import org.bouncycastle.openpgp.operator.PGPDataEncryptorBuilder;
-import org.bouncycastle.openpgp.operator.PGPDigestCalculator;
 import org.bouncycastle.openpgp.operator.SessionKeyDataDecryptorFactory;
 import org.bouncycastle.openpgp.operator.bc.BcPGPContentSignerBuilder;
 import org.bouncycastle.openpgp.operator.bc.BcPGPContentVerifierBuilderProvider;
-import org.bouncycastle.openpgp.operator.bc.BcPGPDataEncryptorBuilder;
+import org.bouncycastle.openpgp.operator.jcajce.JcePGPDataEncryptorBuilder;
+import org.bouncycastle.openpgp.operator.jcajce.JceSessionKeyDataDecryptorFactoryBuilder;
 import org.bouncycastle.openpgp.operator.bc.BcSessionKeyDataDecryptorFactory;
 import org.bouncycastle.openpgp.operator.jcajce.JcaPGPContentSignerBuilder;
 import org.bouncycastle.openpgp.operator.jcajce.JcaPGPContentVerifierBuilderProvider;
-import org.bouncycastle.openpgp.operator.jcajce.JcaPGPDigestCalculatorProviderBuilder;
 
 /**
  * Chooses who does the work that grows with a file: the JDK, which uses the processor's AES and SHA instructions, or
@@ -46,12 +42,7 @@ final class Algorithms {
     }
 
     static PGPDataEncryptorBuilder encryptor() {
-        return new BcPGPDataEncryptorBuilder(SymmetricKeyAlgorithmTags.AES_256) {
-            @Override
-            public PGPDataEncryptor build(byte[] key) throws PGPException {
-                return new ProtectedAes(key);
-            }
-        }.setWithIntegrityPacket(true);
+        return new JcePGPDataEncryptorBuilder(SymmetricKeyAlgorithmTags.AES_256).setWithIntegrityPacket(true);
     }
 
     static SessionKeyDataDecryptorFactory decryptor(PGPSessionKey sessionKey) {
@@ -60,41 +51,10 @@ final class Algorithms {
             public PGPDataDecryptor createDataDecryptor(boolean withIntegrity, int algorithm, byte[] key)
                     throws PGPException {
                 return withIntegrity && AES.contains(algorithm)
-                        ? new ProtectedAes(key)
+                        ? new JceSessionKeyDataDecryptorFactoryBuilder().build(sessionKey).createDataDecryptor(true, algorithm, key)
                         : super.createDataDecryptor(withIntegrity, algorithm, key);
             }
         };
-    }
-
-    /** AES, with the SHA-1 of the modification detection code. */
-    private static final class ProtectedAes implements PGPDataEncryptor, PGPDataDecryptor {
-        private final byte[] key;
-        private final PGPDigestCalculator integrity;
-
-        ProtectedAes(byte[] key) throws PGPException {
-            this.key = key.clone();
-            integrity = new JcaPGPDigestCalculatorProviderBuilder().build().get(HashAlgorithmTags.SHA1);
-        }
-
-        @Override
-        public OutputStream getOutputStream(OutputStream target) {
-            return AesCfb.encrypt(key, target);
-        }
-
-        @Override
-        public InputStream getInputStream(InputStream source) {
-            return AesCfb.decrypt(key, source);
-        }
-
-        @Override
-        public PGPDigestCalculator getIntegrityCalculator() {
-            return integrity;
-        }
-
-        @Override
-        public int getBlockSize() {
-            return AesCfb.BLOCK;
-        }
     }
 
     private static boolean isInJdk(PGPPublicKey key) {

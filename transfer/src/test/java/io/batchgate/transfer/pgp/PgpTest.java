@@ -58,7 +58,7 @@ class PgpTest {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {0, 1, 15, 16, 17, 65_529, 65_530, 65_536, 5_000_001})
+    @ValueSource(ints = {0, 1, 15, 16, 17, 8191, 8192, 8193, 65_529, 65_530, 65_536, 5_000_001})
     void exchangesFilesOfAnySizeWithGnuPg(int size) throws IOException {
         byte[] plain = new byte[size];
         new Random(size).nextBytes(plain);
@@ -75,6 +75,7 @@ class PgpTest {
                 "--compress-algo bzip2",
                 "--throw-keyids -r other@",
                 "--cipher-algo AES128 --digest-algo SHA256",
+                "--cipher-algo AES192",
                 "--cipher-algo CAMELLIA256",
                 "-u other@",
                 "--symmetric --passphrase also --s2k-count 65536"

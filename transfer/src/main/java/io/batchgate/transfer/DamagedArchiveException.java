@@ -1,10 +1,12 @@
 package io.batchgate.transfer;
 
+import io.batchgate.message.Message;
+import io.batchgate.message.MessageIOException;
 import java.io.IOException;
 
-/** The bytes of an archive are wrong, as opposed to the disk or line that they came from. */
-public final class DamagedArchiveException extends IOException {
-    DamagedArchiveException(String message, IOException cause) {
+/** The bytes of an archive are wrong, as opposed to the disk or connection that they came from. */
+public final class DamagedArchiveException extends MessageIOException {
+    DamagedArchiveException(Message message, IOException cause) {
         super(message, cause);
     }
 }

@@ -1,5 +1,6 @@
 package io.batchgate.transfer;
 
+import io.batchgate.message.Message;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -27,13 +28,13 @@ public final class Gzip {
                     .get();
         } catch (IOException e) {
             source.throwIfCauseOf(e);
-            throw new DamagedArchiveException("the name ends in .gz, but the file is not in gzip format", e);
+            throw new DamagedArchiveException(Message.of("transfer.not-gzip"), e);
         }
         return new ProxyInputStream(content) {
             @Override
             protected void handleIOException(IOException e) throws IOException {
                 source.throwIfCauseOf(e);
-                throw new DamagedArchiveException("the gzip data is cut short or damaged; pack and send it again", e);
+                throw new DamagedArchiveException(Message.of("transfer.gzip-damaged"), e);
             }
         };
     }

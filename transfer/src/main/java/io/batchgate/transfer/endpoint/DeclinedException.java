@@ -1,12 +1,13 @@
 package io.batchgate.transfer.endpoint;
 
+import io.batchgate.message.Message;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import org.jspecify.annotations.Nullable;
 
 /** The endpoint would not do one thing with one file. Unlike after other faults, the connection is still good. */
 public final class DeclinedException extends EndpointException {
-    public DeclinedException(String message, @Nullable Throwable cause) {
+    public DeclinedException(Message message, @Nullable Throwable cause) {
         super(message, cause);
     }
 

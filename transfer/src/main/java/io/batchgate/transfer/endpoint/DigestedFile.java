@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.hash.Hashing;
 import com.google.common.hash.HashingInputStream;
+import io.batchgate.message.Message;
+import io.batchgate.message.MessageIOException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -57,7 +59,7 @@ public final class DigestedFile implements Cargo {
     @Override
     public void confirm() throws IOException {
         if (!requireNonNull(latest).hash().toString().equalsIgnoreCase(sha256)) {
-            throw new IOException(file + " no longer has the digest " + sha256 + "; check the disk that holds it");
+            throw new MessageIOException(Message.of("transfer.digest-changed", file, sha256));
         }
     }
 }

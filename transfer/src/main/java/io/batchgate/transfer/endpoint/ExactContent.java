@@ -1,6 +1,5 @@
 package io.batchgate.transfer.endpoint;
 
-import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 
@@ -44,7 +43,7 @@ final class ExactContent extends InputStream {
         try {
             int count = content.read(target, offset, (int) Math.min(length, left));
             if (count < 0) {
-                throw new EOFException("the content ended " + left + " bytes early");
+                throw new ShortContentException(left);
             }
             left -= count;
             return count;

@@ -7,6 +7,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Splitter;
+import io.batchgate.message.Message;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.Channels;
@@ -103,11 +104,11 @@ record FileEndpoint(Path root) implements Endpoint {
             for (String name : Splitter.on('/').omitEmptyStrings().split(path)) {
                 file = file.resolve(name);
                 if (Files.isSymbolicLink(file) || !file.startsWith(root)) {
-                    throw Faults.link();
+                    throw EndpointErrors.link();
                 }
             }
         } catch (InvalidPathException e) {
-            throw new DeclinedException("this machine cannot spell the name; run with a UTF-8 locale", e);
+            throw new DeclinedException(Message.of("transfer.name-not-encodable"), e);
         }
         return file;
     }

@@ -3,6 +3,7 @@ package io.batchgate.transfer.endpoint;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.batchgate.message.Message;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
@@ -63,12 +64,10 @@ final class FtpConnection extends FTPSClient implements Closeable {
         setKeepAlive(true);
         String user = Objects.requireNonNullElse(url.getUserInfo(), "anonymous").replaceFirst(":.*", "");
         if (!login(user, Objects.requireNonNullElse(settings.password(), ""))) {
-            throw new EndpointException(
-                    "the server refused the login of " + user + " (" + said() + "); check the user and password", null);
+            throw new EndpointException(Message.of("transfer.ftp.login-refused", user, said()), null);
         }
         if (secure && !(done("PBSZ", "0") && done("PROT", "P"))) {
-            throw new EndpointException(
-                    "the server will not encrypt files (" + said() + "); have it allow PROT P", null);
+            throw new EndpointException(Message.of("transfer.ftp.no-data-encryption", said()), null);
         }
         sendCommand("OPTS", "UTF8 ON");
         enterLocalPassiveMode();
@@ -87,8 +86,7 @@ final class FtpConnection extends FTPSClient implements Closeable {
 
     DeclinedException declined() {
         boolean mayBeFull = Set.of(451, 452, 551, 552).contains(getReplyCode());
-        return new DeclinedException(
-                "the server says \"" + said() + "\"; " + (mayBeFull ? Faults.FULL_DISK : Faults.NO_RIGHT), null);
+        return new DeclinedException(EndpointErrors.serverSays(said(), mayBeFull), null);
     }
 
     void upload(String command, String path, InputStream content) throws IOException {
@@ -104,9 +102,7 @@ final class FtpConnection extends FTPSClient implements Closeable {
             // A server with a full disk hangs up, and gives its reason on the other connection.
             closeDataLine();
             if (!completePendingCommand() && e instanceof IOException) {
-                throw new EndpointException(
-                        "the transfer broke, and the server says \"" + said() + "\"; check the line and its free space",
-                        e);
+                throw new EndpointException(Message.of("transfer.ftp.transfer-interrupted", said()), e);
             }
             throw e;
         }
@@ -167,7 +163,7 @@ final class FtpConnection extends FTPSClient implements Closeable {
                 super.execAUTH();
             }
         } catch (SSLException e) {
-            throw new EndpointException("the server offers no TLS (" + said() + "); have explicit FTPS turned on", e);
+            throw new EndpointException(Message.of("transfer.ftp.no-tls", said()), e);
         }
     }
 

@@ -1,6 +1,7 @@
 package io.batchgate.transfer.endpoint;
 
-import java.io.EOFException;
+import io.batchgate.message.Message;
+import io.batchgate.message.MessageIOException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.NoSuchFileException;
@@ -36,7 +37,7 @@ final class FtpEndpoint implements Endpoint {
     /** A line break would end the command and begin another. */
     static String oneLine(String path) throws DeclinedException {
         if (path.contains("\r") || path.contains("\n")) {
-            throw new DeclinedException("FTP cannot carry a name with a line break; rename the file", null);
+            throw new DeclinedException(Message.of("transfer.ftp.line-break-in-name"), null);
         }
         return path;
     }
@@ -124,7 +125,7 @@ final class FtpEndpoint implements Endpoint {
 
     private String absolute(String path) throws IOException {
         if (!ftp.isConnected()) {
-            throw new IOException("it is closed");
+            throw new MessageIOException(Message.of("transfer.connection-closed"));
         }
         return oneLine(RemotePaths.join(root, path));
     }
@@ -144,7 +145,7 @@ final class FtpEndpoint implements Endpoint {
             if (count >= 0) {
                 missing -= count;
             } else if (!finished && (!finish() || missing > 0)) {
-                throw new EOFException("the file was cut short");
+                throw new MessageIOException(Message.of("transfer.ftp.incomplete-download"));
             }
         }
 

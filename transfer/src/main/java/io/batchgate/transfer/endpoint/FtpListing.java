@@ -1,5 +1,6 @@
 package io.batchgate.transfer.endpoint;
 
+import io.batchgate.message.Message;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.time.Instant;
@@ -43,7 +44,7 @@ final class FtpListing {
         for (FTPFile entry : entries()) {
             if (entry.getName().equals(RemotePaths.name(path))) {
                 if (!isPlain(entry)) {
-                    throw Faults.link();
+                    throw EndpointErrors.link();
                 }
                 return Optional.of(describe(folder, entry));
             }
@@ -88,12 +89,12 @@ final class FtpListing {
         try {
             entries = isExact() ? exactEntries() : ftp.listFiles(null, FTPFileFilters.ALL);
         } catch (ParserInitializationException e) {
-            throw new EndpointException("the server's kind of listing is unknown; have it offer MLSD", e);
+            throw new EndpointException(Message.of("transfer.ftp.unknown-listing-format"), e);
         }
         // The library takes a listing that failed for an empty one.
         ftp.require(FTPReply.isPositiveCompletion(ftp.getReplyCode()));
         if (Arrays.asList(entries).contains(null)) {
-            throw new DeclinedException("a line of the server's listing cannot be read; have it offer MLSD", null);
+            throw new DeclinedException(Message.of("transfer.ftp.unreadable-listing"), null);
         }
         return Stream.of(entries)
                 .filter(entry -> !SELF_OR_PARENT.matcher(entry.getRawListing()).find())

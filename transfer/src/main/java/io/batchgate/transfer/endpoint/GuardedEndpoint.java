@@ -1,5 +1,7 @@
 package io.batchgate.transfer.endpoint;
 
+import io.batchgate.message.Message;
+import io.batchgate.transfer.endpoint.EndpointErrors.Operation;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Instant;
@@ -12,11 +14,11 @@ import org.apache.commons.io.input.ProxyInputStream;
 
 /** What all protocols share: no path or listed name leaves the tree, and each fault is explained. */
 final class GuardedEndpoint implements Endpoint {
-    private final Faults faults;
+    private final EndpointErrors errors;
     private final Endpoint protocol;
 
     GuardedEndpoint(EndpointSettings settings, Endpoint protocol) {
-        this.faults = new Faults(settings);
+        this.errors = new EndpointErrors(settings);
         this.protocol = protocol;
     }
 
@@ -24,7 +26,7 @@ final class GuardedEndpoint implements Endpoint {
         try {
             return new GuardedEndpoint(settings, connect.get());
         } catch (IOException e) {
-            throw new Faults(settings).explain("connect", e);
+            throw new EndpointErrors(settings).explain(Operation.CONNECT, "", e);
         }
     }
 
@@ -34,18 +36,17 @@ final class GuardedEndpoint implements Endpoint {
 
     @Override
     public Optional<RemoteFile> stat(String path) throws IOException {
-        return ask("look at", path, () -> protocol.stat(path));
+        return ask(Operation.STAT, path, () -> protocol.stat(path));
     }
 
     @Override
     public List<RemoteFile> list(String folder) throws IOException {
-        return ask("list", folder, () -> {
+        return ask(Operation.LIST, folder, () -> {
             List<RemoteFile> files = protocol.list(folder).stream()
                     .filter(file -> !RemotePaths.isDots(file.name()))
                     .toList();
             if (!files.stream().map(RemoteFile::name).allMatch(RemotePaths::isName)) {
-                throw new DeclinedException(
-                        "the server lists a name that leads out of the folder; tell its owner", null);
+                throw new DeclinedException(Message.of("transfer.listed-name-outside-folder"), null);
             }
             return files;
         });
@@ -53,10 +54,10 @@ final class GuardedEndpoint implements Endpoint {
 
     @Override
     public InputStream read(String path, long offset) throws IOException {
-        return new ProxyInputStream(ask("read", path, () -> protocol.read(path, offset))) {
+        return new ProxyInputStream(ask(Operation.READ, path, () -> protocol.read(path, offset))) {
             @Override
             protected void handleIOException(IOException e) throws IOException {
-                throw failed("read", path, e);
+                throw failed(Operation.READ, path, e);
             }
         };
     }
@@ -64,7 +65,7 @@ final class GuardedEndpoint implements Endpoint {
     @Override
     public void write(String path, long offset, InputStream content, long count) throws IOException {
         try {
-            tell("write", path, () -> protocol.write(path, offset, new ExactContent(content, count), count));
+            tell(Operation.WRITE, path, () -> protocol.write(path, offset, new ExactContent(content, count), count));
         } catch (ExactContent.Failure e) {
             throw e.fault();
         }
@@ -72,17 +73,17 @@ final class GuardedEndpoint implements Endpoint {
 
     @Override
     public void rename(String from, String to) throws IOException {
-        tell("rename a file to", to, () -> protocol.rename(inside(from), to));
+        tell(Operation.RENAME, to, () -> protocol.rename(inside(from), to));
     }
 
     @Override
     public void delete(String path) throws IOException {
-        tell("delete", path, () -> protocol.delete(path));
+        tell(Operation.DELETE, path, () -> protocol.delete(path));
     }
 
     @Override
     public boolean setModified(String path, Instant time) throws IOException {
-        return ask("set the time of", path, () -> protocol.setModified(path, time));
+        return ask(Operation.SET_MODIFIED, path, () -> protocol.setModified(path, time));
     }
 
     @Override
@@ -90,24 +91,24 @@ final class GuardedEndpoint implements Endpoint {
         IOUtils.closeQuietly(protocol);
     }
 
-    private void tell(String verb, String path, IORunnable request) throws IOException {
-        ask(verb, path, () -> {
+    private void tell(Operation operation, String path, IORunnable request) throws IOException {
+        ask(operation, path, () -> {
             request.run();
             return true;
         });
     }
 
-    private <T> T ask(String verb, String path, IOSupplier<T> request) throws IOException {
+    private <T> T ask(Operation operation, String path, IOSupplier<T> request) throws IOException {
         try {
             inside(path);
             return request.get();
         } catch (IOException e) {
-            throw failed(verb, path, e);
+            throw failed(operation, path, e);
         }
     }
 
-    private IOException failed(String verb, String path, IOException fault) {
-        IOException explained = faults.explain(verb + " " + (path.isEmpty() ? "its folder" : path), fault);
+    private IOException failed(Operation operation, String path, IOException fault) {
+        IOException explained = errors.explain(operation, path, fault);
         if (!DeclinedException.sparesConnection(explained)) {
             close();
         }
@@ -116,7 +117,7 @@ final class GuardedEndpoint implements Endpoint {
 
     private static String inside(String path) throws DeclinedException {
         if (!RemotePaths.staysInside(path)) {
-            throw new DeclinedException("the path must lie inside the endpoint's folder", null);
+            throw new DeclinedException(Message.of("transfer.path-outside-folder"), null);
         }
         return path;
     }

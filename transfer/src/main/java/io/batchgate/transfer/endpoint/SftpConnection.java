@@ -100,7 +100,7 @@ final class SftpConnection extends DefaultSftpClient {
             boolean late = waited.elapsed().compareTo(timeout) >= 0;
             // Without this, closing the open file would wait as long again.
             close();
-            throw late ? new SocketTimeoutException() : new EOFException("closed");
+            throw late ? new SocketTimeoutException() : new EOFException();
         }
         return reply;
     }

@@ -1,5 +1,7 @@
 package io.batchgate.transfer.endpoint;
 
+import io.batchgate.message.Message;
+import io.batchgate.message.MessageIOException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayDeque;
@@ -86,7 +88,7 @@ final class SftpDownload extends InputStream {
         data = reply.getBuffer();
         int length = data.getInt();
         if (length <= 0 || length > Math.min(read.length(), data.available())) {
-            throw new IOException("the server sent a malformed reply");
+            throw new MessageIOException(Message.of("transfer.sftp.malformed-reply"));
         }
         data.wpos(data.rpos() + length);
         if (length < read.length()) {

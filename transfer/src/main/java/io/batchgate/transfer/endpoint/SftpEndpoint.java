@@ -37,7 +37,7 @@ final class SftpEndpoint implements Endpoint {
     public Optional<RemoteFile> stat(String path) throws IOException {
         Optional<Attributes> found = find(absolute(path));
         if (found.isPresent() && !isPlain(found.get())) {
-            throw Faults.link();
+            throw EndpointErrors.link();
         }
         return found.map(attributes -> describe(RemotePaths.name(path), attributes));
     }

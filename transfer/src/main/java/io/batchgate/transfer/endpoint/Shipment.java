@@ -1,5 +1,6 @@
 package io.batchgate.transfer.endpoint;
 
+import io.batchgate.message.Message;
 import io.batchgate.transfer.Throttle;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -109,8 +110,9 @@ public final class Shipment {
         long found = endpoint.stat(temporary).map(RemoteFile::size).orElse(-1L);
         if (found != size) {
             throw new DeclinedException(
-                    temporary + (found < 0 ? " is gone" : " has " + found + " bytes") + " after " + size
-                            + " were sent; check the far disk, and that nothing there takes temporary files",
+                    found < 0
+                            ? Message.of("transfer.upload-missing", temporary, size)
+                            : Message.of("transfer.upload-size-differs", temporary, found, size),
                     null);
         }
     }

@@ -1,5 +1,6 @@
 package io.batchgate.transfer.endpoint;
 
+import io.batchgate.message.Message;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -16,7 +17,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.stream.Collectors;
 import org.apache.sshd.client.ClientBuilder;
 import org.apache.sshd.client.SshClient;
 import org.apache.sshd.client.auth.keyboard.UserAuthKeyboardInteractiveFactory;
@@ -157,18 +157,20 @@ final class SshLogin {
     }
 
     private EndpointException wrongHostKey() {
-        String met = wrongKeys.stream().map(SshLogin::fingerprint).collect(Collectors.joining(" and "));
-        String fault = settings.hostKey() == null ? "no host-key is set" : "host-key does not match";
+        Message shown =
+                Message.list(wrongKeys.stream().map(SshLogin::fingerprint).toList());
         return new EndpointException(
-                fault + ": the server shows " + met + "; confirm that with its owner, and then set it as host-key",
+                settings.hostKey() == null
+                        ? Message.of("transfer.sftp.no-host-key", shown)
+                        : Message.of("transfer.sftp.wrong-host-key", shown),
                 null);
     }
 
     private IOException explain(IOException fault) {
-        String remedy = settings.key() == null ? "check the user and password" : "have our public key installed there";
-        return isRefusedLogin(fault)
-                ? new EndpointException("the server refused the login of " + user() + "; " + remedy, fault)
-                : fault;
+        Message refused = settings.key() == null
+                ? Message.of("transfer.sftp.password-refused", user())
+                : Message.of("transfer.sftp.key-refused", user());
+        return isRefusedLogin(fault) ? new EndpointException(refused, fault) : fault;
     }
 
     private static boolean isRefusedLogin(IOException fault) {
@@ -187,7 +189,7 @@ final class SshLogin {
             return List.of();
         }
         List<KeyPair> keys = new ArrayList<>();
-        String advice = "no private key can be read from " + file + "; check key, and password if it is encrypted";
+        Message advice = Message.of("transfer.sftp.unreadable-key", file);
         try (InputStream text = Files.newInputStream(file)) {
             Iterable<KeyPair> found = SecurityUtils.loadKeyPairIdentities(
                     null, NamedResource.ofName(file.toString()), text, FilePasswordProvider.of(settings.password()));

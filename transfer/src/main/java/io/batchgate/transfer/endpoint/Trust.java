@@ -1,5 +1,6 @@
 package io.batchgate.transfer.endpoint;
 
+import io.batchgate.message.Message;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -29,7 +30,7 @@ public final class Trust {
             context.init(null, trust.getTrustManagers(), null);
             return context;
         } catch (GeneralSecurityException | IOException e) {
-            throw new EndpointException("no certificate can be read from " + ca + "; set ca to a PEM file", e);
+            throw new EndpointException(Message.of("transfer.unreadable-ca", ca), e);
         }
     }
 
@@ -43,7 +44,7 @@ public final class Trust {
             }
         }
         if (store.size() == 0) {
-            throw new CertificateException("the file is empty");
+            throw new CertificateException();
         }
         return store;
     }

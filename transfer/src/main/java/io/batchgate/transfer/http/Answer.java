@@ -2,6 +2,8 @@ package io.batchgate.transfer.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.batchgate.message.Message;
+import io.batchgate.transfer.endpoint.EndpointErrors;
 import io.batchgate.transfer.endpoint.EndpointException;
 import java.io.Closeable;
 import java.io.IOException;
@@ -22,14 +24,14 @@ final class Answer implements Closeable {
 
     private final HttpUriRequestBase request;
     private final ClassicHttpResponse response;
-    private final Faults faults;
+    private final EndpointErrors errors;
     private boolean opened;
     private boolean ended;
 
-    Answer(HttpUriRequestBase request, ClassicHttpResponse response, Faults faults) {
+    Answer(HttpUriRequestBase request, ClassicHttpResponse response, EndpointErrors errors) {
         this.request = request;
         this.response = response;
-        this.faults = faults;
+        this.errors = errors;
     }
 
     int status() {
@@ -67,8 +69,24 @@ final class Answer implements Closeable {
     }
 
     EndpointException fault(String path) {
-        boolean plain = String.valueOf(header("Content-Type")).startsWith("text/plain");
-        return faults.of(status(), path, plain ? text() : "");
+        // Only a gateway's words are known to be meant for people.
+        boolean webServer = errors.settings().isWebServer();
+        String reason = !webServer && String.valueOf(header("Content-Type")).startsWith("text/plain") ? text() : "";
+        if (!reason.isEmpty() && (status() == 403 || status() == 413 || status() == 422)) {
+            return errors.refused(Message.of("transfer.http.refused", path, reason));
+        }
+        Message reply = Message.about("HTTP " + status(), reason.isEmpty() ? null : reason);
+        return switch (status()) {
+            case 401 ->
+                errors.failed(
+                        webServer
+                                ? Message.of("transfer.http.login-refused")
+                                : Message.of("transfer.http.token-refused"));
+            case 403 -> errors.declined(Message.of("transfer.http.forbidden", path, reply));
+            case 429 -> errors.failed(Message.of("transfer.http.too-many-connections", reply));
+            case 507 -> errors.failed(Message.of("transfer.http.disk-full", reply));
+            default -> errors.failed(Message.of("transfer.http.request-failed", path, reply));
+        };
     }
 
     /** Closing the stream closes this answer. */
@@ -84,7 +102,7 @@ final class Answer implements Closeable {
 
                 @Override
                 protected void handleIOException(IOException failure) throws EndpointException {
-                    throw faults.of(failure);
+                    throw errors.network(failure);
                 }
 
                 @Override
@@ -93,7 +111,7 @@ final class Answer implements Closeable {
                 }
             };
         } catch (IOException e) {
-            throw faults.of(e);
+            throw errors.network(e);
         }
     }
 

@@ -1,12 +1,13 @@
 package io.batchgate.transfer.http;
 
+import io.batchgate.message.Message;
 import io.batchgate.transfer.endpoint.Endpoint;
 import io.batchgate.transfer.endpoint.EndpointException;
 import io.batchgate.transfer.endpoint.EndpointSettings;
 import io.batchgate.transfer.endpoint.RemoteFile;
+import io.batchgate.transfer.endpoint.RemoteFileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.NoSuchFileException;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
 import java.util.List;
@@ -49,7 +50,7 @@ public final class HttpEndpoint implements Endpoint {
             // A web server may well refuse to show its folder, and still serve the files.
             if (!settings.isWebServer()) {
                 if (!"Batchgate".equals(answer.header("Server")) && answer.header("Batchgate-Type") == null) {
-                    throw client.faults().of("is not a Batchgate exchange port; check the host and port in 'url'");
+                    throw client.errors().failed(Message.of("transfer.http.not-a-gateway"));
                 }
                 answer.requireSuccess("");
             }
@@ -80,13 +81,13 @@ public final class HttpEndpoint implements Endpoint {
 
     @Override
     public List<RemoteFile> list(String folder) throws IOException {
-        requireGateway("listed");
+        requireGateway(Message.of("transfer.http.cannot-list-web-server"));
         try (Answer answer = client.fetch("GET", folder, 0)) {
             answer.requireSuccess(folder);
             if (!"folder".equals(answer.header("Batchgate-Type"))) {
-                throw new NoSuchFileException(folder, null, "this is a file, not a folder");
+                throw new RemoteFileNotFoundException(Message.of("transfer.http.not-a-folder", folder));
             }
-            return Listing.read(answer.body(), client.faults());
+            return Listing.read(answer.body(), client.errors());
         }
     }
 
@@ -104,7 +105,7 @@ public final class HttpEndpoint implements Endpoint {
             }
             answer.requireSuccess(path);
             if ("folder".equals(answer.header("Batchgate-Type"))) {
-                throw client.faults().declined("has a folder at " + path + ", not a file");
+                throw client.errors().declined(Message.of("transfer.http.not-a-file", path));
             }
             lastSeen = new Sighting(path, answer.validator());
             if (offset > 0 && before != null && before.path().equals(path) && !before.equals(lastSeen)) {
@@ -133,7 +134,7 @@ public final class HttpEndpoint implements Endpoint {
         try (Answer answer = client.send(request)) {
             answer.requireSuccess(path);
         } catch (IOException e) {
-            throw body.explain(e, client.faults());
+            throw body.explain(e, client.errors());
         }
     }
 
@@ -175,7 +176,7 @@ public final class HttpEndpoint implements Endpoint {
             if (!range.matches()
                     || Long.parseLong(range.group(1)) != offset
                     || Long.parseLong(range.group(2)) + 1 != Long.parseLong(range.group(3))) {
-                throw client.faults().of("sent another part of " + path + " than was asked for; tell its operator");
+                throw client.errors().failed(Message.of("transfer.http.wrong-range", path));
             }
         } else if (IOUtils.skip(body, offset) < offset) {
             // A server that knows no ranges sends the whole file.
@@ -185,14 +186,14 @@ public final class HttpEndpoint implements Endpoint {
     }
 
     private HttpUriRequestBase change(String method, String path) throws EndpointException {
-        requireGateway("written to");
+        requireGateway(Message.of("transfer.http.cannot-write-web-server"));
         lastSeen = null;
         return client.request(method, client.locate(path));
     }
 
-    private void requireGateway(String what) throws EndpointException {
+    private void requireGateway(Message otherwise) throws EndpointException {
         if (settings.isWebServer()) {
-            throw client.faults().of("is a plain web server, which cannot be " + what + "; only collect from it");
+            throw client.errors().failed(otherwise);
         }
     }
 
@@ -215,17 +216,15 @@ public final class HttpEndpoint implements Endpoint {
                             .findFirst()
                             .orElse(Instant.EPOCH);
         } catch (DateTimeParseException e) {
-            throw client.faults().of("gave a time that cannot be read; tell its operator");
+            throw client.errors().failed(Message.of("transfer.http.invalid-time"));
         }
     }
 
     private EndpointException noLength(String path) {
-        return client.faults()
-                .declined("gives no Content-Length for " + path
-                        + ", so a cut would go unseen; ask its operator to serve it as a plain file");
+        return client.errors().declined(Message.of("transfer.http.no-content-length", path));
     }
 
     private EndpointException changed(String path) {
-        return client.faults().of("has another version of " + path + " now; fetch it from its start");
+        return client.errors().failed(Message.of("transfer.http.file-changed", path));
     }
 }

@@ -1,5 +1,7 @@
 package io.batchgate.transfer.http;
 
+import io.batchgate.message.Message;
+import io.batchgate.transfer.endpoint.EndpointErrors;
 import io.batchgate.transfer.endpoint.EndpointException;
 import io.batchgate.transfer.endpoint.RemoteFile;
 import java.io.InputStream;
@@ -23,7 +25,7 @@ final class Listing {
 
     private Listing() {}
 
-    static List<RemoteFile> read(InputStream body, Faults faults) throws EndpointException {
+    static List<RemoteFile> read(InputStream body, EndpointErrors errors) throws EndpointException {
         try (JsonParser json = FACTORY.createParser(ObjectReadContext.empty(), body)) {
             List<RemoteFile> files = new ArrayList<>();
             require(json.nextToken() == JsonToken.START_ARRAY);
@@ -33,9 +35,9 @@ final class Listing {
             require(json.currentToken() == JsonToken.END_ARRAY && json.nextToken() == null);
             return files;
         } catch (JacksonException | IllegalArgumentException | DateTimeParseException e) {
-            throw e.getCause() instanceof EndpointException cut
-                    ? cut
-                    : faults.of("sent a listing that cannot be read; tell its operator");
+            throw e.getCause() instanceof EndpointException network
+                    ? network
+                    : errors.failed(Message.of("transfer.http.unreadable-listing"));
         }
     }
 
@@ -57,7 +59,7 @@ final class Listing {
 
     private static void require(boolean wellFormed) {
         if (!wellFormed) {
-            throw new IllegalArgumentException("not a listing");
+            throw new IllegalArgumentException();
         }
     }
 }

@@ -1,10 +1,12 @@
 package io.batchgate.transfer.http;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
-import java.io.EOFException;
+import io.batchgate.transfer.endpoint.EndpointErrors;
+import io.batchgate.transfer.endpoint.ShortContentException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.net.SocketTimeoutException;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.Future;
@@ -44,15 +46,15 @@ final class WatchedBody extends AbstractHttpEntity {
     }
 
     /** The true reason for a failed request, which the client sees only as a closed connection. */
-    IOException explain(IOException failure, Faults faults) {
-        return stalled ? faults.stalled() : Objects.requireNonNullElse(localFault, failure);
+    IOException explain(IOException failure, EndpointErrors errors) {
+        return stalled ? errors.network(new SocketTimeoutException()) : Objects.requireNonNullElse(localFault, failure);
     }
 
     @Override
     public void writeTo(OutputStream out) throws IOException {
         byte[] buffer = new byte[(int) Math.min(count, PIECE)];
         for (long left = count; left > 0; ) {
-            int length = read(buffer, (int) Math.min(left, PIECE));
+            int length = read(buffer, left);
             Future<?> alarm = TIMER.schedule(this::giveUp, timeout.toMillis(), TimeUnit.MILLISECONDS);
             try {
                 out.write(buffer, 0, length);
@@ -83,11 +85,11 @@ final class WatchedBody extends AbstractHttpEntity {
     @Override
     public void close() {}
 
-    private int read(byte[] buffer, int most) throws IOException {
+    private int read(byte[] buffer, long left) throws IOException {
         try {
-            int length = content.read(buffer, 0, most);
+            int length = content.read(buffer, 0, (int) Math.min(left, PIECE));
             if (length < 0) {
-                throw new EOFException("the content ended before its " + count + " bytes");
+                throw new ShortContentException(left);
             }
             return length;
         } catch (IOException e) {

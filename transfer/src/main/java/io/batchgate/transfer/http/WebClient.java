@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Splitter;
 import com.google.common.net.UrlEscapers;
+import io.batchgate.message.Message;
+import io.batchgate.transfer.endpoint.EndpointErrors;
 import io.batchgate.transfer.endpoint.EndpointException;
 import io.batchgate.transfer.endpoint.EndpointSettings;
 import io.batchgate.transfer.endpoint.Trust;
@@ -15,24 +17,10 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.hc.client5.http.classic.methods.HttpUriRequestBase;
-import org.apache.hc.client5.http.config.ConnectionConfig;
-import org.apache.hc.client5.http.config.RequestConfig;
-import org.apache.hc.client5.http.config.TlsConfig;
 import org.apache.hc.client5.http.impl.classic.CloseableHttpClient;
-import org.apache.hc.client5.http.impl.classic.HttpClients;
-import org.apache.hc.client5.http.impl.io.ManagedHttpClientConnectionFactory;
-import org.apache.hc.client5.http.impl.io.PoolingHttpClientConnectionManagerBuilder;
 import org.apache.hc.client5.http.impl.routing.DefaultRoutePlanner;
-import org.apache.hc.client5.http.io.HttpClientConnectionManager;
-import org.apache.hc.client5.http.ssl.DefaultClientTlsStrategy;
-import org.apache.hc.client5.http.ssl.HostnameVerificationPolicy;
-import org.apache.hc.client5.http.ssl.HttpsSupport;
 import org.apache.hc.core5.http.HttpHost;
-import org.apache.hc.core5.http.config.Http1Config;
-import org.apache.hc.core5.http.impl.io.MonitoringResponseOutOfOrderStrategy;
-import org.apache.hc.core5.http.ssl.TLS;
 import org.apache.hc.core5.io.CloseMode;
-import org.apache.hc.core5.util.TimeValue;
 import org.apache.hc.core5.util.Timeout;
 import org.jspecify.annotations.Nullable;
 
@@ -41,40 +29,24 @@ final class WebClient implements Closeable {
     private static final int MOST_REDIRECTS = 5;
     private static final Set<Integer> REDIRECTS = Set.of(301, 302, 303, 307, 308);
 
-    /** How often an upload looks for an early answer, such as that the disk is full. Each look takes a millisecond. */
-    private static final long LOOK_INTERVAL = 2 << 20;
-
     private final HttpHost server;
     private final String base;
     private final @Nullable String authorization;
-    private final Faults faults;
+    private final EndpointErrors errors;
     private final CloseableHttpClient client;
 
     WebClient(EndpointSettings settings) throws IOException {
         URI url = settings.url();
-        server = withPort(settings.kind() == EndpointSettings.Kind.HTTP ? "http" : "https", url);
+        server = ClientFactory.host(settings.kind() == EndpointSettings.Kind.HTTP ? "http" : "https", url);
         base = url.getRawPath().replaceFirst("/+$", "");
         authorization = authorization(settings);
-        faults = new Faults(settings, server.toHostString());
+        errors = new EndpointErrors(settings);
         Timeout timeout = Timeout.of(settings.timeout());
-        client = HttpClients.custom()
-                .setConnectionManager(connections(settings, timeout))
-                .setDefaultRequestConfig(RequestConfig.custom()
-                        .setConnectionRequestTimeout(timeout)
-                        .setAuthenticationEnabled(false)
-                        .setProtocolUpgradeEnabled(false)
-                        .build())
-                .setRoutePlanner(new DefaultRoutePlanner(null))
-                .setUserAgent("Batchgate")
-                .disableAutomaticRetries()
-                .disableRedirectHandling()
-                .disableContentCompression()
-                .disableCookieManagement()
-                .build();
+        client = ClientFactory.create(Trust.context(settings.ca()), new DefaultRoutePlanner(null), timeout, timeout);
     }
 
-    Faults faults() {
-        return faults;
+    EndpointErrors errors() {
+        return errors;
     }
 
     URI root() {
@@ -84,7 +56,7 @@ final class WebClient implements Closeable {
     URI locate(String path) throws EndpointException {
         // A server on Windows takes a backslash for a slash.
         if (Splitter.on('/').splitToStream(path.replace('\\', '/')).anyMatch(".."::equals)) {
-            throw faults.declined("was not asked for " + path + ": a path must lie inside the endpoint's folder");
+            throw errors.declined(Message.about(path, Message.of("transfer.path-outside-folder")));
         }
         return URI.create(server.toURI() + base + "/"
                 + Splitter.on('/')
@@ -106,9 +78,9 @@ final class WebClient implements Closeable {
 
     Answer send(HttpUriRequestBase request) throws EndpointException {
         try {
-            return new Answer(request, client.executeOpen(server, request, null), faults);
+            return new Answer(request, client.executeOpen(server, request, null), errors);
         } catch (IOException e) {
-            throw faults.of(e);
+            throw errors.network(e);
         }
     }
 
@@ -128,7 +100,7 @@ final class WebClient implements Closeable {
             answer.close();
             target = follow(target, location, path);
         }
-        throw faults.declined("redirects " + path + " in a circle; check 'url'");
+        throw errors.declined(Message.of("transfer.http.redirect-loop", path));
     }
 
     @Override
@@ -140,24 +112,17 @@ final class WebClient implements Closeable {
         try {
             URI target = from.resolve(location);
             if (target.getHost() != null && target.getUserInfo() == null) {
-                HttpHost other = withPort(target.getScheme(), target);
+                HttpHost other = ClientFactory.host(target.getScheme(), target);
                 if (other.equals(server)) {
                     return target;
                 }
                 // The rest of the address may hold a signature.
-                throw faults.declined(
-                        "redirects " + path + " to " + other.toURI() + "; if you trust that server, put it in 'url'");
+                throw errors.declined(Message.of("transfer.http.redirect-to-other-server", path, other.toURI()));
             }
         } catch (IllegalArgumentException e) {
-            throw faults.declined("redirects " + path + " to something that is no URL; tell its operator");
+            throw errors.declined(Message.of("transfer.http.redirect-to-invalid-url", path));
         }
-        throw faults.declined("redirects " + path + " to an address that cannot be followed; tell its operator");
-    }
-
-    private static HttpHost withPort(String scheme, URI url) {
-        int usual = scheme.equalsIgnoreCase("http") ? 80 : 443;
-        return new HttpHost(
-                scheme, url.getHost().replaceAll("[\\[\\]]", ""), url.getPort() < 0 ? usual : url.getPort());
+        throw errors.declined(Message.of("transfer.http.redirect-not-followed", path));
     }
 
     private static @Nullable String authorization(EndpointSettings settings) {
@@ -170,31 +135,5 @@ final class WebClient implements Closeable {
         }
         String login = user + ":" + Objects.requireNonNullElse(settings.password(), "");
         return "Basic " + Base64.getEncoder().encodeToString(login.getBytes(UTF_8));
-    }
-
-    private static HttpClientConnectionManager connections(EndpointSettings settings, Timeout timeout)
-            throws IOException {
-        return PoolingHttpClientConnectionManagerBuilder.create()
-                .setTlsSocketStrategy(new DefaultClientTlsStrategy(
-                        Trust.context(settings.ca()),
-                        HostnameVerificationPolicy.BOTH,
-                        HttpsSupport.getDefaultHostnameVerifier()))
-                .setDefaultTlsConfig(TlsConfig.custom()
-                        .setSupportedProtocols(TLS.V_1_3, TLS.V_1_2)
-                        .setHandshakeTimeout(timeout)
-                        .build())
-                .setDefaultConnectionConfig(ConnectionConfig.custom()
-                        .setConnectTimeout(timeout)
-                        .setSocketTimeout(timeout)
-                        .setValidateAfterInactivity(TimeValue.ofSeconds(1))
-                        .build())
-                .setConnectionFactory(ManagedHttpClientConnectionFactory.builder()
-                        .http1Config(Http1Config.custom()
-                                .setMaxLineLength(16 << 10)
-                                .setMaxHeaderCount(200)
-                                .build())
-                        .responseOutOfOrderStrategy(new MonitoringResponseOutOfOrderStrategy(LOOK_INTERVAL))
-                        .build())
-                .build();
     }
 }

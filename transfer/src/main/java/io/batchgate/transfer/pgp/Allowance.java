@@ -22,7 +22,7 @@ final class Allowance {
             protected void afterRead(int count) throws IOException {
                 left -= Math.max(count, 0);
                 if (left < 0) {
-                    throw new IOException("too much of the message is not content");
+                    throw PgpRejection.damaged(null);
                 }
             }
         };

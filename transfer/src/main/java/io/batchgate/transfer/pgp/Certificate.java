@@ -1,9 +1,9 @@
 package io.batchgate.transfer.pgp;
 
+import io.batchgate.message.Message;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -19,11 +19,14 @@ record Certificate(String name, List<Key> keys) {
     }
 
     /** Why {@link #choose} finds nothing. */
-    String problem(Key.Use use, Instant now) {
+    Message problem(Key.Use use, Instant now) {
         return keysFor(use)
                 .max(Comparator.comparing(Key::created))
                 .flatMap(key -> key.problem(now))
-                .orElse("the key " + name + " has no subkey for " + use.name().toLowerCase(Locale.ROOT));
+                .orElse(
+                        use == Key.Use.SIGNING
+                                ? Message.of("transfer.pgp.no-signing-subkey", name)
+                                : Message.of("transfer.pgp.no-encryption-subkey", name));
     }
 
     /** When the last key for signing, or the last one for encryption, expires: whichever comes first. */

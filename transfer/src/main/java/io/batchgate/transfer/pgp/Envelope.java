@@ -1,11 +1,11 @@
 package io.batchgate.transfer.pgp;
 
 import com.google.common.collect.Streams;
+import io.batchgate.message.Message;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.List;
-import java.util.stream.Collectors;
 import org.bouncycastle.bcpg.AEADEncDataPacket;
 import org.bouncycastle.bcpg.PacketTags;
 import org.bouncycastle.bcpg.SymmetricEncIntegrityPacket;
@@ -44,8 +44,7 @@ final class Envelope {
         header.add(Long.MAX_VALUE - LONGEST_HEADER);
         if (!(list.getEncryptedData() instanceof SymmetricEncIntegrityPacket
                 || list.getEncryptedData() instanceof AEADEncDataPacket)) {
-            throw PgpRejection.encryption("the file is encrypted without integrity protection; turn on the"
-                    + " modification detection code (MDC), or use a current OpenPGP program");
+            throw PgpRejection.encryption(Message.of("transfer.pgp.no-integrity-protection"));
         }
         PGPSessionKey sessionKey = sessionKey(list, keys);
         if (sessionKey.getAlgorithm() == SymmetricKeyAlgorithmTags.NULL) {
@@ -66,7 +65,7 @@ final class Envelope {
         boolean checkedAtEnd = data.getEncData() instanceof SymmetricEncIntegrityPacket packet
                 && packet.getVersion() == SymmetricEncIntegrityPacket.VERSION_1;
         if (checkedAtEnd && !data.verify()) {
-            throw PgpRejection.damaged();
+            throw PgpRejection.damaged(null);
         }
         packets.requireEnd();
     }
@@ -77,8 +76,7 @@ final class Envelope {
                 .map(PGPPublicKeyEncryptedData.class::cast)
                 .toList();
         if (recipients.isEmpty()) {
-            throw PgpRejection.encryption(
-                    "the file is encrypted with a passphrase only; encrypt it to the key " + keys.name());
+            throw PgpRejection.encryption(Message.of("transfer.pgp.passphrase-only", keys.name()));
         }
         boolean addressedToUs = false;
         for (PGPPublicKeyEncryptedData recipient : recipients) {
@@ -94,19 +92,19 @@ final class Envelope {
             }
         }
         if (addressedToUs) {
-            throw PgpRejection.damaged();
+            throw PgpRejection.damaged(null);
         }
-        String others = recipients.stream()
+        List<Object> others = recipients.stream()
                 .map(recipient -> recipient.getKeyIdentifier().getKeyId())
-                .map(keyId -> keyId == HIDDEN_RECIPIENT ? "hidden" : "%016X".formatted(keyId))
+                .<Object>map(keyId -> keyId == HIDDEN_RECIPIENT
+                        ? Message.of("transfer.pgp.hidden-recipient")
+                        : "%016X".formatted(keyId))
                 .limit(MOST_KEYS_NAMED)
-                .collect(Collectors.joining(", "));
-        throw PgpRejection.encryption(
-                "the file is encrypted to another key (" + others + "); encrypt it to the key " + keys.name());
+                .toList();
+        throw PgpRejection.encryption(Message.of("transfer.pgp.wrong-recipient", Message.list(others), keys.name()));
     }
 
     private static PgpRejection unencrypted(OwnKeys keys) {
-        return PgpRejection.encryption(
-                "the file is not encrypted with OpenPGP; sign it and encrypt it to the key " + keys.name());
+        return PgpRejection.encryption(Message.of("transfer.pgp.not-encrypted", keys.name()));
     }
 }

@@ -1,5 +1,6 @@
 package io.batchgate.transfer.pgp;
 
+import io.batchgate.message.Message;
 import java.time.Instant;
 import java.util.Optional;
 import org.bouncycastle.bcpg.PublicKeyAlgorithmTags;
@@ -36,15 +37,15 @@ record Key(PGPPublicKey material, String name, int flags, Instant expiry, boolea
     }
 
     /** Why it cannot be used, as in "the key … has been revoked". */
-    Optional<String> problem(Instant now) {
+    Optional<Message> problem(Instant now) {
         if (revoked) {
-            return Optional.of("the key " + name + " has been revoked");
+            return Optional.of(Message.of("transfer.pgp.key-revoked", name));
         }
         if (!now.isBefore(expiry)) {
-            return Optional.of("the key " + name + " expired on " + expiry);
+            return Optional.of(Message.of("transfer.pgp.key-expired", name, expiry));
         }
         if (isShort()) {
-            return Optional.of("the key " + name + " is too weak, with " + material.getBitStrength() + " bits");
+            return Optional.of(Message.of("transfer.pgp.key-too-weak", name, material.getBitStrength()));
         }
         return Optional.empty();
     }

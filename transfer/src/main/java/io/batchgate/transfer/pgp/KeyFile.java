@@ -2,6 +2,8 @@ package io.batchgate.transfer.pgp;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import io.batchgate.message.InvalidValueException;
+import io.batchgate.message.Message;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -27,11 +29,11 @@ final class KeyFile {
         try {
             content = Files.readAllBytes(file);
         } catch (NoSuchFileException e) {
-            throw new IllegalArgumentException("there is no file " + file, e);
+            throw new InvalidValueException(Message.of("transfer.pgp.key-file-missing", file), e);
         } catch (IOException e) {
-            throw new IllegalArgumentException(file + " cannot be read; check that it is a file, and its mode", e);
+            throw new InvalidValueException(Message.of("transfer.pgp.key-file-unreadable", file), e);
         }
-        String advice = file + " is not an OpenPGP key, or is damaged; export the key again with gpg";
+        Message advice = Message.of("transfer.pgp.not-a-key", file);
         List<PGPKeyRing> rings = new ArrayList<>();
         try {
             for (byte[] block : blocks(content)) {
@@ -40,24 +42,23 @@ final class KeyFile {
                 for (Object object = objects.nextObject(); object != null; object = objects.nextObject()) {
                     // Skipping a loose revocation certificate would leave its key in use.
                     if (!(object instanceof PGPKeyRing ring)) {
-                        throw new IOException("not a key: " + object.getClass().getSimpleName());
+                        throw new IOException(object.getClass().getSimpleName());
                     }
                     rings.add(ring);
                 }
             }
         } catch (IOException | RuntimeException e) {
-            throw new IllegalArgumentException(advice, e);
+            throw new InvalidValueException(advice, e);
         }
         if (rings.isEmpty()) {
-            throw new IllegalArgumentException(advice);
+            throw new InvalidValueException(advice);
         }
         return rings;
     }
 
     static Certificate certificate(Path file, PGPKeyRing ring) {
         return SelfSignatures.evaluate(ring)
-                .orElseThrow(() -> new IllegalArgumentException(
-                        file + " holds a key with no valid self-signature; export the key again with gpg"));
+                .orElseThrow(() -> new InvalidValueException(Message.of("transfer.pgp.no-self-signature", file)));
     }
 
     private static List<byte[]> blocks(byte[] content) {

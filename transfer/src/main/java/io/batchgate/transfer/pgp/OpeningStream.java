@@ -88,11 +88,6 @@ final class OpeningStream extends InputStream {
     /** Bouncy Castle meets malformed input with unchecked exceptions too. */
     private static PgpRejection explain(Exception failure, Source source) throws IOException {
         source.throwFault();
-        if (failure instanceof PgpRejection explained) {
-            return explained;
-        }
-        PgpRejection damaged = PgpRejection.damaged();
-        damaged.initCause(failure);
-        return damaged;
+        return failure instanceof PgpRejection explained ? explained : PgpRejection.damaged(failure);
     }
 }

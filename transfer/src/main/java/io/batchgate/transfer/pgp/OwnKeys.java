@@ -2,6 +2,8 @@ package io.batchgate.transfer.pgp;
 
 import static java.util.Objects.requireNonNull;
 
+import io.batchgate.message.InvalidValueException;
+import io.batchgate.message.Message;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -34,19 +36,18 @@ public final class OwnKeys {
     /**
      * An expired key reads, and is named as such when it should sign.
      *
-     * @throws IllegalArgumentException with a message for whoever wrote the settings
+     * @throws InvalidValueException with a message for whoever wrote the settings
      */
     public static OwnKeys read(List<Path> files, @Nullable String passphrase) {
         if (files.isEmpty()) {
-            throw new IllegalArgumentException("name at least one file with a secret key");
+            throw new InvalidValueException(Message.of("transfer.pgp.no-secret-key-file"));
         }
         List<Certificate> certificates = new ArrayList<>();
         Map<Long, PGPPrivateKey> secrets = new HashMap<>();
         for (Path file : files) {
             for (PGPKeyRing ring : KeyFile.read(file)) {
                 if (!(ring instanceof PGPSecretKeyRing secretRing)) {
-                    throw new IllegalArgumentException(
-                            file + " holds a public key; put our secret key here, from gpg --export-secret-keys");
+                    throw new InvalidValueException(Message.of("transfer.pgp.expected-secret-key", file));
                 }
                 Certificate certificate = KeyFile.certificate(file, ring);
                 List<Key> held = new ArrayList<>();
@@ -72,8 +73,8 @@ public final class OwnKeys {
     Key signingKey(Instant now) throws PgpKeyException {
         Certificate first = certificates.get(0);
         return first.choose(Key.Use.SIGNING, now)
-                .orElseThrow(() -> new PgpKeyException("cannot sign: " + first.problem(Key.Use.SIGNING, now)
-                        + "; renew it, or put a current secret key first"));
+                .orElseThrow(() -> new PgpKeyException(
+                        Message.of("transfer.pgp.no-signing-key", first.problem(Key.Use.SIGNING, now))));
     }
 
     List<Key> decryptionKeys() {
@@ -99,12 +100,12 @@ public final class OwnKeys {
                     new BcPBESecretKeyDecryptorBuilder(new BcPGPDigestCalculatorProvider()).build(given.toCharArray()));
         } catch (PGPException | RuntimeException e) {
             if (!locked) {
-                throw new IllegalArgumentException(file + " holds a secret key that cannot be read", e);
+                throw new InvalidValueException(Message.of("transfer.pgp.unreadable-secret-key", file), e);
             }
-            throw new IllegalArgumentException(
+            throw new InvalidValueException(
                     given.isEmpty()
-                            ? file + " is protected by a passphrase, and none is set"
-                            : "the passphrase does not unlock " + file,
+                            ? Message.of("transfer.pgp.passphrase-missing", file)
+                            : Message.of("transfer.pgp.wrong-passphrase", file),
                     e);
         }
     }

@@ -1,12 +1,13 @@
 package io.batchgate.transfer.pgp;
 
+import io.batchgate.message.InvalidValueException;
+import io.batchgate.message.Message;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import org.bouncycastle.openpgp.PGPKeyRing;
 import org.bouncycastle.openpgp.PGPSecretKeyRing;
 
@@ -21,14 +22,13 @@ public final class PartnerKey {
     /**
      * An expired key reads, and is named as such when used.
      *
-     * @throws IllegalArgumentException with a message for whoever wrote the settings
+     * @throws InvalidValueException with a message for whoever wrote the settings
      */
     public static PartnerKey read(Path file) {
         List<Certificate> certificates = new ArrayList<>();
         for (PGPKeyRing ring : KeyFile.read(file)) {
             if (ring instanceof PGPSecretKeyRing) {
-                throw new IllegalArgumentException(
-                        file + " holds a secret key; put the partner's public key here, from gpg --export");
+                throw new InvalidValueException(Message.of("transfer.pgp.expected-public-key", file));
             }
             certificates.add(KeyFile.certificate(file, ring));
         }
@@ -46,10 +46,10 @@ public final class PartnerKey {
                 .flatMap(certificate -> certificate.choose(Key.Use.ENCRYPTION, now).stream())
                 .toList();
         if (keys.isEmpty()) {
-            throw new PgpKeyException(certificates.stream()
+            List<Message> problems = certificates.stream()
                     .map(certificate -> certificate.problem(Key.Use.ENCRYPTION, now))
-                    .collect(Collectors.joining(
-                            ", and ", "cannot encrypt: ", "; ask the partner for its current public key")));
+                    .toList();
+            throw new PgpKeyException(Message.of("transfer.pgp.no-encryption-key", Message.clauses(problems)));
         }
         return keys;
     }
@@ -62,7 +62,7 @@ public final class PartnerKey {
                 .max(Comparator.comparing(Key::revoked).thenComparing(Key::expiry));
     }
 
-    String names() {
-        return certificates.stream().map(Certificate::name).collect(Collectors.joining(" or "));
+    Message names() {
+        return Message.alternatives(certificates.stream().map(Certificate::name).toList());
     }
 }

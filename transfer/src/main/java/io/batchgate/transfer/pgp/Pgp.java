@@ -1,5 +1,6 @@
 package io.batchgate.transfer.pgp;
 
+import io.batchgate.message.Message;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -36,9 +37,7 @@ public final class Pgp {
             return new SealingStream(sealed, keys.pair(keys.signingKey(now)), recipient.recipients(now), now);
         } catch (PGPException e) {
             throw new PgpKeyException(
-                    "cannot sign with the key %s and encrypt to %s: %s"
-                            .formatted(keys.name(), recipient.names(), e.getMessage()),
-                    e);
+                    Message.of("transfer.pgp.cannot-sign-and-encrypt", keys.name(), recipient.names(), e), e);
         }
     }
 }

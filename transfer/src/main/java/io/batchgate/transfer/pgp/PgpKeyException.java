@@ -1,14 +1,15 @@
 package io.batchgate.transfer.pgp;
 
-import java.io.IOException;
+import io.batchgate.message.Message;
+import io.batchgate.message.MessageIOException;
 
 /** A key cannot do what is asked of it, as when it has expired. */
-public final class PgpKeyException extends IOException {
-    PgpKeyException(String message) {
+public final class PgpKeyException extends MessageIOException {
+    PgpKeyException(Message message) {
         super(message);
     }
 
-    PgpKeyException(String message, Throwable cause) {
+    PgpKeyException(Message message, Throwable cause) {
         super(message, cause);
     }
 }

@@ -1,9 +1,11 @@
 package io.batchgate.transfer.pgp;
 
-import java.io.IOException;
+import io.batchgate.message.Message;
+import io.batchgate.message.MessageIOException;
+import org.jspecify.annotations.Nullable;
 
 /** A message that must not be accepted. Its text tells the sender what is wrong and what to do. */
-public final class PgpRejection extends IOException {
+public final class PgpRejection extends MessageIOException {
     /** The part of the message that is at fault. */
     public enum Kind {
         ENCRYPTION,
@@ -12,8 +14,8 @@ public final class PgpRejection extends IOException {
 
     private final Kind kind;
 
-    PgpRejection(Kind kind, String message) {
-        super(message);
+    private PgpRejection(Kind kind, Message message, @Nullable Throwable cause) {
+        super(message, cause);
         this.kind = kind;
     }
 
@@ -21,21 +23,20 @@ public final class PgpRejection extends IOException {
         return kind;
     }
 
-    static PgpRejection encryption(String message) {
-        return new PgpRejection(Kind.ENCRYPTION, message);
+    static PgpRejection encryption(Message message) {
+        return new PgpRejection(Kind.ENCRYPTION, message, null);
     }
 
-    static PgpRejection signature(String message) {
-        return new PgpRejection(Kind.SIGNATURE, message);
+    static PgpRejection signature(Message message) {
+        return new PgpRejection(Kind.SIGNATURE, message, null);
     }
 
     /** One text for all damage, since finer ones would tell whoever alters a message about its plaintext. */
-    static PgpRejection damaged() {
-        return encryption("the OpenPGP message is cut short or altered; encrypt the file again and send it whole, in"
-                + " binary mode");
+    static PgpRejection damaged(@Nullable Throwable cause) {
+        return new PgpRejection(Kind.ENCRYPTION, Message.of("transfer.pgp.damaged"), cause);
     }
 
     static PgpRejection trailingData() {
-        return encryption("there is data after the end of the OpenPGP message; send one message in each file");
+        return encryption(Message.of("transfer.pgp.trailing-data"));
     }
 }

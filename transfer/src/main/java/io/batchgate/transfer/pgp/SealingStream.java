@@ -1,6 +1,8 @@
 package io.batchgate.transfer.pgp;
 
 import com.google.common.collect.Comparators;
+import io.batchgate.message.Message;
+import io.batchgate.message.MessageIOException;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -58,7 +60,7 @@ final class SealingStream extends OutputStream {
     @Override
     public void write(byte[] buffer, int offset, int length) throws IOException {
         if (!writable) {
-            throw new IOException("the OpenPGP message is finished, or has failed");
+            throw new MessageIOException(Message.of("transfer.pgp.stream-closed"));
         }
         // Stays false if the write throws, so that a message with a hole in it is never signed.
         writable = false;
@@ -77,7 +79,7 @@ final class SealingStream extends OutputStream {
         try {
             signature.generate().encode(encrypted);
         } catch (PGPException e) {
-            throw new PgpKeyException("cannot sign: " + e.getMessage(), e);
+            throw new PgpKeyException(Message.of("transfer.pgp.signing-failed", e), e);
         }
         encrypted.close();
         sealed.flush();

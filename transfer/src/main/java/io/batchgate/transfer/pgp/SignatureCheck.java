@@ -1,5 +1,6 @@
 package io.batchgate.transfer.pgp;
 
+import io.batchgate.message.Message;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -36,21 +37,19 @@ final class SignatureCheck {
 
     static SignatureCheck start(List<PGPOnePassSignature> announced, PartnerKey signer, Instant now)
             throws PgpRejection, PGPException {
-        String problem = "the file is signed by another key (%016X); sign it with the key %s"
-                .formatted(announced.get(0).getKeyID(), signer.names());
+        Message problem = Message.of(
+                "transfer.pgp.wrong-signer", "%016X".formatted(announced.get(0).getKeyID()), signer.names());
         for (int position = 0; position < announced.size(); position++) {
             PGPOnePassSignature candidate = announced.get(position);
             Key key = signer.signingKey(candidate.getKeyID()).orElse(null);
             if (key == null) {
                 continue;
             }
-            Optional<String> unfit = key.problem(now);
+            Optional<Message> unfit = key.problem(now);
             if (unfit.isPresent()) {
-                problem = "the file is signed, but " + unfit.get()
-                        + "; give the gateway's operator a current public key, and sign with that key";
+                problem = Message.of("transfer.pgp.unusable-signer", unfit.get());
             } else if (!STRONG_HASHES.contains(candidate.getHashAlgorithm())) {
-                problem = "the file is signed with a weak hash, such as SHA-1 or MD5; sign it with SHA-256 or SHA-512"
-                        + " (gpg --digest-algo SHA256)";
+                problem = Message.of("transfer.pgp.weak-hash");
             } else {
                 candidate.init(Algorithms.verifier(key.material()), key.material());
                 return new SignatureCheck(new BackgroundHash(candidate), position, now);
@@ -67,7 +66,7 @@ final class SignatureCheck {
     void verify(List<PGPSignature> signatures) throws PgpRejection {
         PGPSignature signature = signatures.get(position);
         if (!isOnDocument(signature) || !matches(signature)) {
-            throw PgpRejection.signature("the signature does not match the content; sign and encrypt the file again");
+            throw PgpRejection.signature(Message.of("transfer.pgp.signature-mismatch"));
         }
         if (!signature.hasSubpackets()) {
             return;
@@ -75,13 +74,12 @@ final class SignatureCheck {
         long lifetime = signature.getHashedSubPackets().getSignatureExpirationTime();
         Instant expiry = signature.getCreationTime().toInstant().plusSeconds(lifetime);
         if (lifetime != 0 && !now.isBefore(expiry)) {
-            throw PgpRejection.signature("the signature expired on " + expiry + "; sign and encrypt the file again");
+            throw PgpRejection.signature(Message.of("transfer.pgp.signature-expired", expiry));
         }
         boolean criticalNotation = Stream.of(signature.getHashedSubPackets().getNotationDataOccurrences())
                 .anyMatch(notation -> notation.isCritical());
         if (criticalNotation || !new OpenPGPDefaultPolicy().hasNoCriticalUnknownSubpackets(signature)) {
-            throw PgpRejection.signature(
-                    "the signature has a critical notation or condition that is not known here; sign without it");
+            throw PgpRejection.signature(Message.of("transfer.pgp.critical-notation"));
         }
     }
 

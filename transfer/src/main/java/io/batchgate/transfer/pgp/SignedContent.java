@@ -1,5 +1,6 @@
 package io.batchgate.transfer.pgp;
 
+import io.batchgate.message.Message;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -57,7 +58,7 @@ final class SignedContent {
         List<PGPSignature> signatures = new ArrayList<>();
         while (signatures.size() < announced.size()) {
             if (innermost.nextTag() != PacketTags.SIGNATURE) {
-                throw PgpRejection.damaged();
+                throw PgpRejection.damaged(null);
             }
             // They close like brackets: the last announced comes first.
             signatures.add(0, new PGPSignature(innermost.stream()));
@@ -73,8 +74,7 @@ final class SignedContent {
 
     /** A file that was signed and then encrypted, in two runs, has a signed message as its plaintext. */
     private InputStream signedBeforehand(InputStream literal, PartnerKey signer) throws PgpRejection {
-        PgpRejection unsigned = PgpRejection.signature(
-                "the file is not signed; sign it with the key " + signer.names() + " as you encrypt it");
+        PgpRejection unsigned = PgpRejection.signature(Message.of("transfer.pgp.not-signed", signer.names()));
         try {
             InputStream inner = descend(Packets.of(literal, allowance).orElseThrow(() -> unsigned));
             if (announced.isEmpty()) {
@@ -97,8 +97,7 @@ final class SignedContent {
             announced.add(new PGPOnePassSignature(packets.stream()));
         }
         if (packets.nextTag() != PacketTags.LITERAL_DATA) {
-            throw PgpRejection.signature("the file is not signed in a form that is accepted; sign and encrypt it in"
-                    + " one pass, as gpg --sign --encrypt does");
+            throw PgpRejection.signature(Message.of("transfer.pgp.unsupported-signature-form"));
         }
         InputStream literal = new PGPLiteralData(packets.stream()).getInputStream();
         layers.push(new Layer(packets, literal));

@@ -1,6 +1,8 @@
 package io.batchgate.transfer.sync;
 
 import com.google.common.base.Splitter;
+import io.batchgate.message.Message;
+import io.batchgate.message.MessageIOException;
 import io.batchgate.transfer.Throttle;
 import io.batchgate.transfer.endpoint.Endpoint;
 import io.batchgate.transfer.endpoint.Endpoints;
@@ -63,7 +65,7 @@ public final class FolderSync {
             int deleted,
             int unchanged,
             int postponed,
-            List<String> faults,
+            List<Message> faults,
             boolean deletionWithheld) {}
 
     public FolderSync(Side from, Side to, Options options, Clock clock) {
@@ -84,8 +86,7 @@ public final class FolderSync {
                 && destination.isPresent()
                 && (source.get().startsWith(destination.get())
                         || destination.get().startsWith(source.get()))) {
-            throw new IOException("cannot sync " + source.get() + " to " + destination.get()
-                    + ": one holds the other; choose folders that lie apart");
+            throw new MessageIOException(Message.of("transfer.sync.nested-folders", source.get(), destination.get()));
         }
         // Before the listing, so that no file seems older than it was when it was listed.
         Instant start = clock.instant();
@@ -93,7 +94,7 @@ public final class FolderSync {
             return new Round(from, Inventory.take(from, false), to, Inventory.take(to, true), options, listener)
                     .run(start);
         } catch (IOException e) {
-            return new Result(0, 0, 0, 0, 0, List.of(String.valueOf(e.getMessage())), options.delete());
+            return new Result(0, 0, 0, 0, 0, List.of(Message.from(e)), options.delete());
         }
     }
 

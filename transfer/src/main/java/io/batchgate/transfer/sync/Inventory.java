@@ -1,5 +1,6 @@
 package io.batchgate.transfer.sync;
 
+import io.batchgate.message.Message;
 import io.batchgate.transfer.endpoint.DeclinedException;
 import io.batchgate.transfer.endpoint.RemoteFile;
 import io.batchgate.transfer.endpoint.RemotePaths;
@@ -19,7 +20,7 @@ final class Inventory {
     final TreeSet<String> temporaries = new TreeSet<>();
 
     /** Why each folder that could not be listed whole could not. */
-    final Map<String, String> faults = new TreeMap<>();
+    final Map<String, Message> faults = new TreeMap<>();
 
     /** Far deeper than any real tree, for servers that show a link in a circle as a folder. */
     private static final int DEEPEST = 100;
@@ -34,13 +35,13 @@ final class Inventory {
 
     private void walk(FolderSync.Side side, String folder, int depth, boolean mayBeMissing) throws IOException {
         if (depth > DEEPEST) {
-            faults.put(folder, folder + " lies too deep; look for a link that leads in a circle");
+            faults.put(folder, Message.of("transfer.sync.too-deep", folder));
             return;
         }
         for (RemoteFile entry : list(side, folder, mayBeMissing)) {
             String path = RemotePaths.join(folder, entry.name());
             if (entry.name().indexOf('\uFFFD') >= 0) {
-                faults.put(path, "the name " + path + " is not in UTF-8; rename it");
+                faults.put(path, Message.of("transfer.sync.name-not-utf8", path));
             } else if (entry.folder()) {
                 folders.add(path);
                 walk(side, path, depth + 1, mayBeMissing);
@@ -57,13 +58,13 @@ final class Inventory {
             return side.endpoint().list(side.path(folder));
         } catch (NoSuchFileException e) {
             if (!mayBeMissing) {
-                faults.put(folder, "the source folder is missing: " + e.getMessage());
+                faults.put(folder, Message.of("transfer.sync.source-missing", e));
             }
         } catch (IOException e) {
             if (!DeclinedException.sparesConnection(e)) {
                 throw e;
             }
-            faults.put(folder, String.valueOf(e.getMessage()));
+            faults.put(folder, Message.from(e));
         }
         return List.of();
     }

@@ -1,5 +1,6 @@
 package io.batchgate.transfer.sync;
 
+import io.batchgate.message.Message;
 import io.batchgate.transfer.endpoint.DeclinedException;
 import io.batchgate.transfer.endpoint.RemoteFile;
 import io.batchgate.transfer.endpoint.RemotePaths;
@@ -35,7 +36,7 @@ final class Round {
     private final Options options;
     private final Listener listener;
     private final boolean deletes;
-    private final List<String> faults = new ArrayList<>();
+    private final List<Message> faults = new ArrayList<>();
 
     /** Folders of the destination that nothing may be written below. */
     private final Set<String> blocked = new HashSet<>();
@@ -77,7 +78,7 @@ final class Round {
                 deleteStrays("");
             }
         } catch (IOException e) {
-            faults.add(String.valueOf(e.getMessage()));
+            faults.add(Message.from(e));
         }
         return new Result(
                 copied, bytes, deleted, unchanged, postponed, List.copyOf(faults), options.delete() && !deletes);
@@ -89,7 +90,7 @@ final class Round {
         }
         boolean ready = attempt(() -> {
             if (destination.files.containsKey(folder)) {
-                requireDeleting(folder + " is a folder in the source, and a file in the destination");
+                requireDeleting(Message.of("transfer.sync.file-in-the-way", folder));
                 deleteFile(folder);
             } else if (folder.indexOf('/') < 0 || destination.folders.contains(RemotePaths.parent(folder))) {
                 // Listings leave links out, and this throws for one.
@@ -125,7 +126,7 @@ final class Round {
             }
         } else {
             if (destination.folders.contains(file.path())) {
-                requireDeleting(file.path() + " is a file in the source, and a folder in the destination");
+                requireDeleting(Message.of("transfer.sync.folder-in-the-way", file.path()));
             }
             due.add(file);
         }
@@ -157,7 +158,7 @@ final class Round {
                 throw e;
             }
             if (!file.hasChanged()) {
-                throw new DeclinedException(file.path() + " was not copied: " + e.getMessage(), e);
+                throw new DeclinedException(Message.of("transfer.sync.not-copied", file.path(), e), e);
             }
             postponed++;
             return;
@@ -213,9 +214,9 @@ final class Round {
         }
     }
 
-    private void requireDeleting(String clash) throws DeclinedException {
+    private void requireDeleting(Message conflict) throws DeclinedException {
         if (!deletes) {
-            throw new DeclinedException(clash + "; remove that, or let the sync delete", null);
+            throw new DeclinedException(conflict, null);
         }
     }
 
@@ -233,7 +234,7 @@ final class Round {
             if (!DeclinedException.sparesConnection(e)) {
                 throw e;
             }
-            faults.add(String.valueOf(e.getMessage()));
+            faults.add(Message.from(e));
             return false;
         }
     }

@@ -1,5 +1,6 @@
 package io.batchgate.transfer.sync;
 
+import io.batchgate.message.Message;
 import io.batchgate.transfer.endpoint.Cargo;
 import io.batchgate.transfer.endpoint.DeclinedException;
 import io.batchgate.transfer.endpoint.RemoteFile;
@@ -29,7 +30,7 @@ record SourceFile(FolderSync.Side side, String path, RemoteFile listed) implemen
     @Override
     public void confirm() throws IOException {
         if (hasChanged()) {
-            throw new DeclinedException(path + " changed while it was read", null);
+            throw new DeclinedException(Message.of("transfer.sync.changed-while-read", path), null);
         }
     }
 

@@ -3,6 +3,8 @@ package io.batchgate.transfer.endpoint;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.batchgate.message.Language;
+import io.batchgate.message.Message;
 import io.batchgate.transfer.testing.EndpointConformance;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -41,7 +43,9 @@ class FtpEndpointTest extends EndpointConformance {
 
         assertThatThrownBy(() -> Endpoints.open(settings("ftp", "guess-1")))
                 .hasMessageContaining("refused the login of hq")
-                .hasMessageNotContaining("guess-1");
+                .hasMessageNotContaining("guess-1")
+                .extracting(failure -> Message.from(failure).render(Language.CHINESE))
+                .isEqualTo("partner：无法连接：服务器拒绝了用户 hq 的登录（530 *** is wrong）；请检查用户名和密码");
     }
 
     @Test

@@ -54,7 +54,7 @@ class FtpsEndpointTest extends EndpointConformance {
 
     @Test
     void refusesAnUnknownIssuer() {
-        assertThatThrownBy(() -> open("127.0.0.1", null)).hasMessageContainingAll("not trusted", "set ca");
+        assertThatThrownBy(() -> open("127.0.0.1", null)).hasMessageContainingAll("not trusted", "set 'ca'");
     }
 
     @Test

@@ -148,7 +148,7 @@ class SftpEndpointTest extends EndpointConformance {
                 InputStream content = endpoint.read("file", 0)) {
             assertThatThrownBy(content::readAllBytes)
                     .isInstanceOf(EndpointException.class)
-                    .hasMessageContaining("broke");
+                    .hasMessageContaining("was lost");
         }
     }
 

@@ -47,7 +47,7 @@ class ShipmentTest {
                             Throttle.UNLIMITED,
                             progress::add);
                 } catch (EndpointException e) {
-                    assertThat(e).hasMessageContaining("broke");
+                    assertThat(e).hasMessageContaining("was lost");
                     assertThat(arrived).doesNotExist();
                 }
                 starts.add(progress.get(0));

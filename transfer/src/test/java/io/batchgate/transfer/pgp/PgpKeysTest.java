@@ -86,7 +86,7 @@ class PgpKeysTest {
         List<Path> files = List.of(gpg.file(run("--passphrase sesame --export-secret-keys locked@")));
         assertThat(open(gpg.encrypt(PLAIN, "locked", "sub"), OwnKeys.read(files, "sesame"), sub))
                 .isEqualTo(PLAIN);
-        assertThatThrownBy(() -> OwnKeys.read(files, null)).hasMessageContaining("none is set");
+        assertThatThrownBy(() -> OwnKeys.read(files, null)).hasMessageContaining("no passphrase is set");
         assertThatThrownBy(() -> OwnKeys.read(files, "barley"))
                 .isInstanceOf(IllegalArgumentException.class)
                 .hasMessage("the passphrase does not unlock " + files.get(0));
@@ -96,7 +96,8 @@ class PgpKeysTest {
 
     @Test
     void explainsTheWrongKindOfFile() {
-        assertThatThrownBy(() -> PartnerKey.read(Path.of("absent.asc"))).hasMessage("there is no file absent.asc");
+        assertThatThrownBy(() -> PartnerKey.read(Path.of("absent.asc")))
+                .hasMessage("the file absent.asc does not exist");
         assertThatThrownBy(() -> PartnerKey.read(gpg.secretKey("hq"))).hasMessageContaining("holds a secret key");
         assertThatThrownBy(() -> OwnKeys.read(List.of(gpg.publicKey("hq")), null))
                 .hasMessageContaining("holds a public key");

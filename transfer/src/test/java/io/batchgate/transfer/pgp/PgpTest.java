@@ -131,11 +131,11 @@ class PgpTest {
     @ValueSource(strings = {"-z 0", "-z 6", "--armor"})
     void rejectsAlteredCutAndExtendedFiles(String options) {
         byte[] sealed = gpg(gpg, PLAIN, options + " -se -r hq@ -u sub@");
-        assertRejected(Arrays.copyOf(sealed, sealed.length - 60), ENCRYPTION, "cut short or altered");
+        assertRejected(Arrays.copyOf(sealed, sealed.length - 60), ENCRYPTION, "incomplete or altered");
         assertRejected(Bytes.concat(sealed, new byte[] {'x'}), ENCRYPTION, "data after");
         assertRejected(Bytes.concat(sealed, sealed), ENCRYPTION, "data after");
         sealed[sealed.length / 2] ^= 1;
-        assertRejected(sealed, ENCRYPTION, "cut short or altered");
+        assertRejected(sealed, ENCRYPTION, "incomplete or altered");
     }
 
     @Test

@@ -197,8 +197,10 @@ class FolderSyncTest {
     void refusesNestedFoldersEvenThroughALink() throws IOException {
         Path inside = Files.createSymbolicLink(to.resolve("link"), from).resolve("not/yet");
 
-        assertThatThrownBy(() -> sync(local(from), local(inside), COPY, DEAF)).hasMessageContaining("holds the other");
-        assertThatThrownBy(() -> sync(local(inside), local(from), COPY, DEAF)).hasMessageContaining("holds the other");
+        assertThatThrownBy(() -> sync(local(from), local(inside), COPY, DEAF))
+                .hasMessageContaining("contains the other");
+        assertThatThrownBy(() -> sync(local(inside), local(from), COPY, DEAF))
+                .hasMessageContaining("contains the other");
     }
 
     private Result sync(Options options) throws IOException {

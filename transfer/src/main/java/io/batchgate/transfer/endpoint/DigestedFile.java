@@ -14,7 +14,7 @@ import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /** A local file that must still have the digest that it is known by. It is hashed as it is sent. */
-public final class DigestedFile implements Cargo {
+public final class DigestedFile implements UploadSource {
     private final Path file;
     private final String sha256;
     private final int takeovers;
@@ -22,7 +22,7 @@ public final class DigestedFile implements Cargo {
     private @Nullable HashingInputStream latest;
 
     /**
-     * @param takeovers how often its sending has been taken from a sender that may still have the far file open. Each
+     * @param takeovers how often its sending has been taken from a sender that may still have the remote file open. Each
      *     makes it another version, so that such a sender never shares a file with its successor.
      */
     public DigestedFile(Path file, String sha256, int takeovers) throws IOException {

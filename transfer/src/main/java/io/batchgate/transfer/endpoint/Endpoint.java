@@ -19,7 +19,7 @@ public interface Endpoint extends Closeable {
     /** Lists a folder whole, or throws: {@link NoSuchFileException} if it does not exist. */
     List<RemoteFile> list(String folder) throws IOException;
 
-    /** Throws {@link NoSuchFileException} for a missing file. A cut line makes the stream throw, never end early. */
+    /** Throws {@link NoSuchFileException} for a missing file. A lost connection makes the stream throw, never end early. */
     InputStream read(String path, long offset) throws IOException;
 
     /**

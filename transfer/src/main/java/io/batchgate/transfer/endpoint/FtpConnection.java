@@ -32,7 +32,7 @@ final class FtpConnection extends FTPSClient implements Closeable {
     private final boolean secure;
 
     /** Beneath the latest data connection's TLS. Closing it wakes a blocked write, which closing the TLS would not. */
-    private volatile @Nullable Socket dataLine;
+    private volatile @Nullable Socket dataSocket;
 
     private FtpConnection(EndpointSettings settings, SSLContext tls) {
         super(false, tls);
@@ -42,7 +42,7 @@ final class FtpConnection extends FTPSClient implements Closeable {
     }
 
     static FtpConnection open(EndpointSettings settings) throws IOException {
-        FtpConnection connection = new FtpConnection(settings, Trust.context(settings.ca()));
+        FtpConnection connection = new FtpConnection(settings, TlsTrust.context(settings.ca()));
         try {
             connection.logIn();
             return connection;
@@ -64,10 +64,10 @@ final class FtpConnection extends FTPSClient implements Closeable {
         setKeepAlive(true);
         String user = Objects.requireNonNullElse(url.getUserInfo(), "anonymous").replaceFirst(":.*", "");
         if (!login(user, Objects.requireNonNullElse(settings.password(), ""))) {
-            throw new EndpointException(Message.of("transfer.ftp.login-refused", user, said()), null);
+            throw new EndpointException(Message.of("transfer.ftp.login-refused", user, lastReply()), null);
         }
         if (secure && !(done("PBSZ", "0") && done("PROT", "P"))) {
-            throw new EndpointException(Message.of("transfer.ftp.no-data-encryption", said()), null);
+            throw new EndpointException(Message.of("transfer.ftp.no-data-encryption", lastReply()), null);
         }
         sendCommand("OPTS", "UTF8 ON");
         enterLocalPassiveMode();
@@ -86,7 +86,7 @@ final class FtpConnection extends FTPSClient implements Closeable {
 
     DeclinedException declined() {
         boolean mayBeFull = Set.of(451, 452, 551, 552).contains(getReplyCode());
-        return new DeclinedException(EndpointErrors.serverSays(said(), mayBeFull), null);
+        return new DeclinedException(EndpointErrors.serverSays(lastReply(), mayBeFull), null);
     }
 
     void upload(String command, String path, InputStream content) throws IOException {
@@ -98,11 +98,11 @@ final class FtpConnection extends FTPSClient implements Closeable {
             send(content, data);
         } catch (SocketTimeoutException e) {
             throw e;
-        } catch (IOException | ExactContent.Failure e) {
+        } catch (IOException | ExactLengthStream.Failure e) {
             // A server with a full disk hangs up, and gives its reason on the other connection.
-            closeDataLine();
+            closeDataSocket();
             if (!completePendingCommand() && e instanceof IOException) {
-                throw new EndpointException(Message.of("transfer.ftp.transfer-interrupted", said()), e);
+                throw new EndpointException(Message.of("transfer.ftp.transfer-interrupted", lastReply()), e);
             }
             throw e;
         }
@@ -116,7 +116,7 @@ final class FtpConnection extends FTPSClient implements Closeable {
             CompletableFuture<Boolean> written = new CompletableFuture<>();
             CompletableFuture<Boolean> stalled = written.completeOnTimeout(
                             false, timeoutMillis(), TimeUnit.MILLISECONDS)
-                    .thenApply(inTime -> !inTime && closeDataLine());
+                    .thenApply(inTime -> !inTime && closeDataSocket());
             try {
                 data.getOutputStream().write(block, 0, count);
             } catch (IOException e) {
@@ -127,12 +127,12 @@ final class FtpConnection extends FTPSClient implements Closeable {
         }
         // Closing with TLS messages unread would reset the connection, and lose the end of the file.
         data.shutdownOutput();
-        IOUtils.consume(requireNonNull(dataLine).getInputStream());
-        closeDataLine();
+        IOUtils.consume(requireNonNull(dataSocket).getInputStream());
+        closeDataSocket();
     }
 
-    private boolean closeDataLine() {
-        IOUtils.closeQuietly(dataLine);
+    private boolean closeDataSocket() {
+        IOUtils.closeQuietly(dataSocket);
         return true;
     }
 
@@ -142,13 +142,13 @@ final class FtpConnection extends FTPSClient implements Closeable {
      */
     @Override
     protected @Nullable Socket _openDataConnection_(String command, String argument) throws IOException {
-        Socket line = super._openDataConnection_(command, argument);
-        dataLine = line;
-        if (line == null || !secure) {
-            return line;
+        Socket plain = super._openDataConnection_(command, argument);
+        dataSocket = plain;
+        if (plain == null || !secure) {
+            return plain;
         }
         SSLSocket socket = (SSLSocket)
-                tls.getSocketFactory().createSocket(line, settings.url().getHost(), getRemotePort(), true);
+                tls.getSocketFactory().createSocket(plain, settings.url().getHost(), getRemotePort(), true);
         SSLParameters parameters = socket.getSSLParameters();
         parameters.setEndpointIdentificationAlgorithm("HTTPS");
         socket.setSSLParameters(parameters);
@@ -163,7 +163,7 @@ final class FtpConnection extends FTPSClient implements Closeable {
                 super.execAUTH();
             }
         } catch (SSLException e) {
-            throw new EndpointException(Message.of("transfer.ftp.no-tls", said()), e);
+            throw new EndpointException(Message.of("transfer.ftp.no-tls", lastReply()), e);
         }
     }
 
@@ -176,7 +176,7 @@ final class FtpConnection extends FTPSClient implements Closeable {
 
     @Override
     public void close() {
-        closeDataLine();
+        closeDataSocket();
         IOUtils.closeQuietly(() -> {
             if (isConnected()) {
                 // Closing TLS waits this long for the server's last word.
@@ -186,7 +186,7 @@ final class FtpConnection extends FTPSClient implements Closeable {
         IOUtils.closeQuietly(this::disconnect);
     }
 
-    private String said() {
+    private String lastReply() {
         return String.valueOf(getReplyString()).strip();
     }
 

@@ -130,7 +130,7 @@ final class FtpEndpoint implements Endpoint {
         return oneLine(RemotePaths.join(root, path));
     }
 
-    /** A cut data connection looks like the end of the file, so the size and the server's reply must agree with it. */
+    /** A lost data connection looks like the end of the file, so the size and the server's reply must agree with it. */
     private final class Download extends ProxyInputStream {
         private long missing;
         private boolean finished;

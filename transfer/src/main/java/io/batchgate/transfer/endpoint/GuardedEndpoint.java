@@ -36,12 +36,12 @@ final class GuardedEndpoint implements Endpoint {
 
     @Override
     public Optional<RemoteFile> stat(String path) throws IOException {
-        return ask(Operation.STAT, path, () -> protocol.stat(path));
+        return call(Operation.STAT, path, () -> protocol.stat(path));
     }
 
     @Override
     public List<RemoteFile> list(String folder) throws IOException {
-        return ask(Operation.LIST, folder, () -> {
+        return call(Operation.LIST, folder, () -> {
             List<RemoteFile> files = protocol.list(folder).stream()
                     .filter(file -> !RemotePaths.isDots(file.name()))
                     .toList();
@@ -54,7 +54,7 @@ final class GuardedEndpoint implements Endpoint {
 
     @Override
     public InputStream read(String path, long offset) throws IOException {
-        return new ProxyInputStream(ask(Operation.READ, path, () -> protocol.read(path, offset))) {
+        return new ProxyInputStream(call(Operation.READ, path, () -> protocol.read(path, offset))) {
             @Override
             protected void handleIOException(IOException e) throws IOException {
                 throw failed(Operation.READ, path, e);
@@ -65,25 +65,28 @@ final class GuardedEndpoint implements Endpoint {
     @Override
     public void write(String path, long offset, InputStream content, long count) throws IOException {
         try {
-            tell(Operation.WRITE, path, () -> protocol.write(path, offset, new ExactContent(content, count), count));
-        } catch (ExactContent.Failure e) {
+            run(
+                    Operation.WRITE,
+                    path,
+                    () -> protocol.write(path, offset, new ExactLengthStream(content, count), count));
+        } catch (ExactLengthStream.Failure e) {
             throw e.fault();
         }
     }
 
     @Override
     public void rename(String from, String to) throws IOException {
-        tell(Operation.RENAME, to, () -> protocol.rename(inside(from), to));
+        run(Operation.RENAME, to, () -> protocol.rename(inside(from), to));
     }
 
     @Override
     public void delete(String path) throws IOException {
-        tell(Operation.DELETE, path, () -> protocol.delete(path));
+        run(Operation.DELETE, path, () -> protocol.delete(path));
     }
 
     @Override
     public boolean setModified(String path, Instant time) throws IOException {
-        return ask(Operation.SET_MODIFIED, path, () -> protocol.setModified(path, time));
+        return call(Operation.SET_MODIFIED, path, () -> protocol.setModified(path, time));
     }
 
     @Override
@@ -91,14 +94,14 @@ final class GuardedEndpoint implements Endpoint {
         IOUtils.closeQuietly(protocol);
     }
 
-    private void tell(Operation operation, String path, IORunnable request) throws IOException {
-        ask(operation, path, () -> {
+    private void run(Operation operation, String path, IORunnable request) throws IOException {
+        call(operation, path, () -> {
             request.run();
             return true;
         });
     }
 
-    private <T> T ask(Operation operation, String path, IOSupplier<T> request) throws IOException {
+    private <T> T call(Operation operation, String path, IOSupplier<T> request) throws IOException {
         try {
             inside(path);
             return request.get();

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The library's SFTP client, with a time limit on each reply, and the means to keep many requests under way. */
 final class SftpConnection extends DefaultSftpClient {
-    /** Twice the window of OpenSSH's server, so that this is never what limits a long line. */
+    /** Twice the window of OpenSSH's server, so that this is never what limits a long-distance transfer. */
     static final int BYTES_IN_FLIGHT = 4 << 20;
 
     /** Every server takes this much in one request. */
@@ -96,7 +96,7 @@ final class SftpConnection extends DefaultSftpClient {
         Stopwatch waited = Stopwatch.createStarted();
         Buffer reply = receive(id, timeout);
         if (reply == null) {
-            // The library gives no reply both when time is up and when the line is cut.
+            // The library gives no reply both when time is up and when the connection is lost.
             boolean late = waited.elapsed().compareTo(timeout) >= 0;
             // Without this, closing the open file would wait as long again.
             close();

@@ -37,7 +37,7 @@ final class SftpUpload {
         } catch (SftpException e) {
             abandon(e);
             throw e;
-        } catch (ExactContent.Failure e) {
+        } catch (ExactLengthStream.Failure e) {
             stop(e);
             throw e;
         }

@@ -24,16 +24,16 @@ import org.jspecify.annotations.Nullable;
 /** Another gateway's exchange port, or a plain web server, which can be neither listed nor written to. */
 public final class HttpEndpoint implements Endpoint {
     /** For less, asking first whether the name is welcome takes longer than sending. */
-    private static final int WORTH_ASKING = 64 << 10;
+    private static final int EXPECT_CONTINUE_ABOVE = 64 << 10;
 
     private static final Pattern RANGE = Pattern.compile("bytes (\\d{1,18})-(\\d{1,18})/(\\d{1,18})");
 
     private final EndpointSettings settings;
     private final WebClient client;
-    private @Nullable Sighting lastSeen;
+    private @Nullable SeenVersion lastSeen;
 
     /** Which version of a file was last described or read, so that a resumed read cannot go on in another. */
-    private record Sighting(String path, @Nullable String validator) {}
+    private record SeenVersion(String path, @Nullable String validator) {}
 
     private HttpEndpoint(EndpointSettings settings, WebClient client) {
         this.settings = settings;
@@ -42,17 +42,17 @@ public final class HttpEndpoint implements Endpoint {
 
     public static Endpoint open(EndpointSettings settings) throws IOException {
         WebClient client = new WebClient(settings);
-        try (Answer answer =
+        try (WebResponse response =
                 client.send(client.request("HEAD", settings.isWebServer() ? client.locate("") : client.root()))) {
-            if (answer.status() == HttpStatus.SC_UNAUTHORIZED) {
-                throw answer.fault("");
+            if (response.status() == HttpStatus.SC_UNAUTHORIZED) {
+                throw response.error("");
             }
             // A web server may well refuse to show its folder, and still serve the files.
             if (!settings.isWebServer()) {
-                if (!"Batchgate".equals(answer.header("Server")) && answer.header("Batchgate-Type") == null) {
+                if (!"Batchgate".equals(response.header("Server")) && response.header("Batchgate-Type") == null) {
                     throw client.errors().failed(Message.of("transfer.http.not-a-gateway"));
                 }
-                answer.requireSuccess("");
+                response.requireSuccess("");
             }
         } catch (IOException e) {
             client.close();
@@ -63,57 +63,58 @@ public final class HttpEndpoint implements Endpoint {
 
     @Override
     public Optional<RemoteFile> stat(String path) throws IOException {
-        try (Answer answer = client.fetch("HEAD", path, 0)) {
-            if (answer.isMissing()) {
+        try (WebResponse response = client.fetch("HEAD", path, 0)) {
+            if (response.isMissing()) {
                 return Optional.empty();
             }
-            answer.requireSuccess(path);
-            lastSeen = new Sighting(path, answer.validator());
-            boolean folder =
-                    settings.isWebServer() ? answer.endsInSlash() : "folder".equals(answer.header("Batchgate-Type"));
+            response.requireSuccess(path);
+            lastSeen = new SeenVersion(path, response.validator());
+            boolean folder = settings.isWebServer()
+                    ? response.endsInSlash()
+                    : "folder".equals(response.header("Batchgate-Type"));
             return Optional.of(new RemoteFile(
                     path.substring(path.lastIndexOf('/') + 1),
                     folder,
-                    folder ? 0 : size(answer, path),
-                    modified(answer)));
+                    folder ? 0 : size(response, path),
+                    modified(response)));
         }
     }
 
     @Override
     public List<RemoteFile> list(String folder) throws IOException {
         requireGateway(Message.of("transfer.http.cannot-list-web-server"));
-        try (Answer answer = client.fetch("GET", folder, 0)) {
-            answer.requireSuccess(folder);
-            if (!"folder".equals(answer.header("Batchgate-Type"))) {
+        try (WebResponse response = client.fetch("GET", folder, 0)) {
+            response.requireSuccess(folder);
+            if (!"folder".equals(response.header("Batchgate-Type"))) {
                 throw new RemoteFileNotFoundException(Message.of("transfer.http.not-a-folder", folder));
             }
-            return Listing.read(answer.body(), client.errors());
+            return JsonListing.read(response.body(), client.errors());
         }
     }
 
     @Override
     public InputStream read(String path, long offset) throws IOException {
-        Answer answer = client.fetch("GET", path, offset);
+        WebResponse response = client.fetch("GET", path, offset);
         try {
-            Sighting before = lastSeen;
-            if (answer.status() == HttpStatus.SC_REQUESTED_RANGE_NOT_SATISFIABLE) {
-                answer.close();
+            SeenVersion before = lastSeen;
+            if (response.status() == HttpStatus.SC_REQUESTED_RANGE_NOT_SATISFIABLE) {
+                response.close();
                 if (stat(path).filter(file -> file.size() == offset).isEmpty()) {
                     throw changed(path);
                 }
                 return InputStream.nullInputStream();
             }
-            answer.requireSuccess(path);
-            if ("folder".equals(answer.header("Batchgate-Type"))) {
+            response.requireSuccess(path);
+            if ("folder".equals(response.header("Batchgate-Type"))) {
                 throw client.errors().declined(Message.of("transfer.http.not-a-file", path));
             }
-            lastSeen = new Sighting(path, answer.validator());
+            lastSeen = new SeenVersion(path, response.validator());
             if (offset > 0 && before != null && before.path().equals(path) && !before.equals(lastSeen)) {
                 throw changed(path);
             }
-            return from(answer, path, offset);
+            return from(response, path, offset);
         } catch (IOException e) {
-            answer.close();
+            response.close();
             throw e;
         }
     }
@@ -126,13 +127,13 @@ public final class HttpEndpoint implements Endpoint {
             request.setHeader(
                     "Content-Range", "bytes " + (count == 0 ? "*" : offset + "-" + (total - 1)) + "/" + total);
         }
-        if (count > WORTH_ASKING) {
+        if (count > EXPECT_CONTINUE_ABOVE) {
             request.setHeader("Expect", "100-continue");
         }
-        WatchedBody body = new WatchedBody(content, count, settings.timeout(), request::cancel);
+        UploadEntity body = new UploadEntity(content, count, settings.timeout(), request::cancel);
         request.setEntity(body);
-        try (Answer answer = client.send(request)) {
-            answer.requireSuccess(path);
+        try (WebResponse response = client.send(request)) {
+            response.requireSuccess(path);
         } catch (IOException e) {
             throw body.explain(e, client.errors());
         }
@@ -142,16 +143,16 @@ public final class HttpEndpoint implements Endpoint {
     public void rename(String from, String to) throws IOException {
         HttpUriRequestBase request = change("MOVE", from);
         request.setHeader("Destination", client.locate(to).toASCIIString());
-        try (Answer answer = client.send(request)) {
-            answer.requireSuccess(from);
+        try (WebResponse response = client.send(request)) {
+            response.requireSuccess(from);
         }
     }
 
     @Override
     public void delete(String path) throws IOException {
-        try (Answer answer = client.send(change("DELETE", path))) {
-            if (!answer.isMissing()) {
-                answer.requireSuccess(path);
+        try (WebResponse response = client.send(change("DELETE", path))) {
+            if (!response.isMissing()) {
+                response.requireSuccess(path);
             }
         }
     }
@@ -166,13 +167,13 @@ public final class HttpEndpoint implements Endpoint {
         client.close();
     }
 
-    private InputStream from(Answer answer, String path, long offset) throws IOException {
-        if (answer.header("Content-Length") == null && answer.header("Transfer-Encoding") == null) {
+    private InputStream from(WebResponse response, String path, long offset) throws IOException {
+        if (response.header("Content-Length") == null && response.header("Transfer-Encoding") == null) {
             throw noLength(path);
         }
-        InputStream body = answer.body();
-        if (answer.status() == HttpStatus.SC_PARTIAL_CONTENT) {
-            Matcher range = RANGE.matcher(String.valueOf(answer.header("Content-Range")));
+        InputStream body = response.body();
+        if (response.status() == HttpStatus.SC_PARTIAL_CONTENT) {
+            Matcher range = RANGE.matcher(String.valueOf(response.header("Content-Range")));
             if (!range.matches()
                     || Long.parseLong(range.group(1)) != offset
                     || Long.parseLong(range.group(2)) + 1 != Long.parseLong(range.group(3))) {
@@ -197,21 +198,21 @@ public final class HttpEndpoint implements Endpoint {
         }
     }
 
-    private long size(Answer answer, String path) throws EndpointException {
-        String length = String.valueOf(answer.header("Content-Length"));
+    private long size(WebResponse response, String path) throws EndpointException {
+        String length = String.valueOf(response.header("Content-Length"));
         if (!length.matches("\\d{1,18}")) {
             throw noLength(path);
         }
         return Long.parseLong(length);
     }
 
-    private Instant modified(Answer answer) throws EndpointException {
-        String exact = answer.header("Batchgate-Modified");
+    private Instant modified(WebResponse response) throws EndpointException {
+        String exact = response.header("Batchgate-Modified");
         try {
             return exact != null
                     ? Instant.parse(exact)
                     : Stream.of("Last-Modified", "Date")
-                            .flatMap(name -> Stream.ofNullable(answer.header(name)))
+                            .flatMap(name -> Stream.ofNullable(response.header(name)))
                             .flatMap(date -> Stream.ofNullable(DateUtils.parseStandardDate(date)))
                             .findFirst()
                             .orElse(Instant.EPOCH);

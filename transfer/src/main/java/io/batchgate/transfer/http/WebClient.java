@@ -8,7 +8,7 @@ import io.batchgate.message.Message;
 import io.batchgate.transfer.endpoint.EndpointErrors;
 import io.batchgate.transfer.endpoint.EndpointException;
 import io.batchgate.transfer.endpoint.EndpointSettings;
-import io.batchgate.transfer.endpoint.Trust;
+import io.batchgate.transfer.endpoint.TlsTrust;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.URI;
@@ -42,7 +42,7 @@ final class WebClient implements Closeable {
         authorization = authorization(settings);
         errors = new EndpointErrors(settings);
         Timeout timeout = Timeout.of(settings.timeout());
-        client = ClientFactory.create(Trust.context(settings.ca()), new DefaultRoutePlanner(null), timeout, timeout);
+        client = ClientFactory.create(TlsTrust.context(settings.ca()), new DefaultRoutePlanner(null), timeout, timeout);
     }
 
     EndpointErrors errors() {
@@ -76,28 +76,28 @@ final class WebClient implements Closeable {
         return request;
     }
 
-    Answer send(HttpUriRequestBase request) throws EndpointException {
+    WebResponse send(HttpUriRequestBase request) throws EndpointException {
         try {
-            return new Answer(request, client.executeOpen(server, request, null), errors);
+            return new WebResponse(request, client.executeOpen(server, request, null), errors);
         } catch (IOException e) {
             throw errors.network(e);
         }
     }
 
     /** Sends a GET or HEAD, and follows redirects within the server. */
-    Answer fetch(String method, String path, long offset) throws EndpointException {
+    WebResponse fetch(String method, String path, long offset) throws EndpointException {
         URI target = locate(path);
         for (int redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
             HttpUriRequestBase request = request(method, target);
             if (offset > 0) {
                 request.setHeader("Range", "bytes=" + offset + "-");
             }
-            Answer answer = send(request);
-            String location = answer.header("Location");
-            if (location == null || !REDIRECTS.contains(answer.status())) {
-                return answer;
+            WebResponse response = send(request);
+            String location = response.header("Location");
+            if (location == null || !REDIRECTS.contains(response.status())) {
+                return response;
             }
-            answer.close();
+            response.close();
             target = follow(target, location, path);
         }
         throw errors.declined(Message.of("transfer.http.redirect-loop", path));

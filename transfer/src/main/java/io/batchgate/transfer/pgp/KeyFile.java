@@ -56,7 +56,7 @@ final class KeyFile {
         return rings;
     }
 
-    static Certificate certificate(Path file, PGPKeyRing ring) {
+    static PgpCertificate certificate(Path file, PGPKeyRing ring) {
         return SelfSignatures.evaluate(ring)
                 .orElseThrow(() -> new InvalidValueException(Message.of("transfer.pgp.no-self-signature", file)));
     }

@@ -25,10 +25,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Our secret keys, unlocked. The first one signs, and any of them decrypts, even once expired. Immutable. */
 public final class OwnKeys {
-    private final List<Certificate> certificates;
+    private final List<PgpCertificate> certificates;
     private final Map<Long, PGPPrivateKey> secrets;
 
-    private OwnKeys(List<Certificate> certificates, Map<Long, PGPPrivateKey> secrets) {
+    private OwnKeys(List<PgpCertificate> certificates, Map<Long, PGPPrivateKey> secrets) {
         this.certificates = List.copyOf(certificates);
         this.secrets = Map.copyOf(secrets);
     }
@@ -42,16 +42,16 @@ public final class OwnKeys {
         if (files.isEmpty()) {
             throw new InvalidValueException(Message.of("transfer.pgp.no-secret-key-file"));
         }
-        List<Certificate> certificates = new ArrayList<>();
+        List<PgpCertificate> certificates = new ArrayList<>();
         Map<Long, PGPPrivateKey> secrets = new HashMap<>();
         for (Path file : files) {
             for (PGPKeyRing ring : KeyFile.read(file)) {
                 if (!(ring instanceof PGPSecretKeyRing secretRing)) {
                     throw new InvalidValueException(Message.of("transfer.pgp.expected-secret-key", file));
                 }
-                Certificate certificate = KeyFile.certificate(file, ring);
-                List<Key> held = new ArrayList<>();
-                for (Key key : certificate.keys()) {
+                PgpCertificate certificate = KeyFile.certificate(file, ring);
+                List<PgpKey> held = new ArrayList<>();
+                for (PgpKey key : certificate.keys()) {
                     PGPSecretKey secret = secretRing.getSecretKey(key.material().getKeyID());
                     // A key that is kept offline, or on a card, is exported as a stub.
                     if (secret != null && !secret.isPrivateKeyEmpty()) {
@@ -59,7 +59,7 @@ public final class OwnKeys {
                         held.add(key);
                     }
                 }
-                certificates.add(new Certificate(certificate.name(), held));
+                certificates.add(new PgpCertificate(certificate.name(), held));
             }
         }
         return new OwnKeys(certificates, secrets);
@@ -67,23 +67,23 @@ public final class OwnKeys {
 
     /** When the first key can sign no more, or none can be encrypted to. Empty for never. */
     public Optional<Instant> expiry() {
-        return Certificate.expiry(certificates.subList(0, 1), certificates);
+        return PgpCertificate.expiry(certificates.subList(0, 1), certificates);
     }
 
-    Key signingKey(Instant now) throws PgpKeyException {
-        Certificate first = certificates.get(0);
-        return first.choose(Key.Use.SIGNING, now)
+    PgpKey signingKey(Instant now) throws PgpKeyException {
+        PgpCertificate first = certificates.get(0);
+        return first.choose(PgpKey.Use.SIGNING, now)
                 .orElseThrow(() -> new PgpKeyException(
-                        Message.of("transfer.pgp.no-signing-key", first.problem(Key.Use.SIGNING, now))));
+                        Message.of("transfer.pgp.no-signing-key", first.problem(PgpKey.Use.SIGNING, now))));
     }
 
-    List<Key> decryptionKeys() {
+    List<PgpKey> decryptionKeys() {
         return certificates.stream()
-                .flatMap(certificate -> certificate.keysFor(Key.Use.ENCRYPTION))
+                .flatMap(certificate -> certificate.keysFor(PgpKey.Use.ENCRYPTION))
                 .toList();
     }
 
-    PGPKeyPair pair(Key key) {
+    PGPKeyPair pair(PgpKey key) {
         return new PGPKeyPair(
                 key.material(), requireNonNull(secrets.get(key.material().getKeyID())));
     }

@@ -19,15 +19,15 @@ import org.bouncycastle.bcpg.PacketTags;
  * @param raw what they are read from, armor and all
  */
 record Packets(BCPGInputStream stream, InputStream raw, boolean armored) {
-    private static final int GLANCE = 64;
+    private static final int PEEK_LENGTH = 64;
     private static final int PACKET_BIT = 0x80;
 
     /** Empty if the bytes start neither like a binary message nor like an armored one. */
-    static Optional<Packets> of(InputStream bytes, Allowance allowance) throws IOException {
-        byte[] start = bytes.readNBytes(GLANCE);
-        PushbackInputStream whole = new PushbackInputStream(bytes, GLANCE);
+    static Optional<Packets> of(InputStream bytes, ReadLimit limit) throws IOException {
+        byte[] start = bytes.readNBytes(PEEK_LENGTH);
+        PushbackInputStream whole = new PushbackInputStream(bytes, PEEK_LENGTH);
         whole.unread(start);
-        InputStream raw = allowance.charge(UnsynchronizedBufferedInputStream.builder()
+        InputStream raw = limit.charge(UnsynchronizedBufferedInputStream.builder()
                 .setInputStream(whole)
                 .setBufferSize(Pgp.BUFFER)
                 .get());

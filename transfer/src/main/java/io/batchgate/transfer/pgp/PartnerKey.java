@@ -13,9 +13,9 @@ import org.bouncycastle.openpgp.PGPSecretKeyRing;
 
 /** A partner's public key, or several of them during its rotation. Immutable. */
 public final class PartnerKey {
-    private final List<Certificate> certificates;
+    private final List<PgpCertificate> certificates;
 
-    private PartnerKey(List<Certificate> certificates) {
+    private PartnerKey(List<PgpCertificate> certificates) {
         this.certificates = List.copyOf(certificates);
     }
 
@@ -25,7 +25,7 @@ public final class PartnerKey {
      * @throws InvalidValueException with a message for whoever wrote the settings
      */
     public static PartnerKey read(Path file) {
-        List<Certificate> certificates = new ArrayList<>();
+        List<PgpCertificate> certificates = new ArrayList<>();
         for (PGPKeyRing ring : KeyFile.read(file)) {
             if (ring instanceof PGPSecretKeyRing) {
                 throw new InvalidValueException(Message.of("transfer.pgp.expected-public-key", file));
@@ -37,17 +37,17 @@ public final class PartnerKey {
 
     /** When nothing in the file can sign any more, or nothing can be encrypted to. Empty for never. */
     public Optional<Instant> expiry() {
-        return Certificate.expiry(certificates, certificates);
+        return PgpCertificate.expiry(certificates, certificates);
     }
 
     /** One key from each certificate that is valid. */
-    List<Key> recipients(Instant now) throws PgpKeyException {
-        List<Key> keys = certificates.stream()
-                .flatMap(certificate -> certificate.choose(Key.Use.ENCRYPTION, now).stream())
+    List<PgpKey> recipients(Instant now) throws PgpKeyException {
+        List<PgpKey> keys = certificates.stream()
+                .flatMap(certificate -> certificate.choose(PgpKey.Use.ENCRYPTION, now).stream())
                 .toList();
         if (keys.isEmpty()) {
             List<Message> problems = certificates.stream()
-                    .map(certificate -> certificate.problem(Key.Use.ENCRYPTION, now))
+                    .map(certificate -> certificate.problem(PgpKey.Use.ENCRYPTION, now))
                     .toList();
             throw new PgpKeyException(Message.of("transfer.pgp.no-encryption-key", Message.clauses(problems)));
         }
@@ -55,14 +55,15 @@ public final class PartnerKey {
     }
 
     /** Of two copies of one key, a revoked one counts, and otherwise the one that was extended. */
-    Optional<Key> signingKey(long keyId) {
+    Optional<PgpKey> signingKey(long keyId) {
         return certificates.stream()
-                .flatMap(certificate -> certificate.keysFor(Key.Use.SIGNING))
+                .flatMap(certificate -> certificate.keysFor(PgpKey.Use.SIGNING))
                 .filter(key -> key.material().getKeyID() == keyId)
-                .max(Comparator.comparing(Key::revoked).thenComparing(Key::expiry));
+                .max(Comparator.comparing(PgpKey::revoked).thenComparing(PgpKey::expiry));
     }
 
     Message names() {
-        return Message.alternatives(certificates.stream().map(Certificate::name).toList());
+        return Message.alternatives(
+                certificates.stream().map(PgpCertificate::name).toList());
     }
 }

@@ -17,24 +17,24 @@ public final class Pgp {
     /**
      * The plaintext, of which nothing may be trusted before end-of-file. Reaching that proves the message encrypted to
      * us, whole, and signed by the signer; otherwise opening or reading throws {@link PgpRejection}. A fault of {@code
-     * sealed} passes through as itself. The caller closes {@code sealed}, and caps the plaintext's size.
+     * ciphertext} passes through as itself. The caller closes {@code ciphertext}, and caps the plaintext's size.
      */
-    public static InputStream open(InputStream sealed, OwnKeys keys, PartnerKey signer, Clock clock)
+    public static InputStream open(InputStream ciphertext, OwnKeys keys, PartnerKey signer, Clock clock)
             throws IOException {
-        return OpeningStream.start(new Source(sealed), keys, signer, clock.instant());
+        return DecryptingStream.start(new ErrorTrackingStream(ciphertext), keys, signer, clock.instant());
     }
 
     /**
-     * A stream for the plaintext. Closing it signs what was written and leaves {@code sealed} open, so the caller
+     * A stream for the plaintext. Closing it signs what was written and leaves {@code ciphertext} open, so the caller
      * discards the message if it could not write all of it.
      *
      * @throws PgpKeyException before anything is written, if either key has expired or is otherwise unfit
      */
-    public static OutputStream seal(OutputStream sealed, OwnKeys keys, PartnerKey recipient, Clock clock)
+    public static OutputStream seal(OutputStream ciphertext, OwnKeys keys, PartnerKey recipient, Clock clock)
             throws IOException {
         Instant now = clock.instant();
         try {
-            return new SealingStream(sealed, keys.pair(keys.signingKey(now)), recipient.recipients(now), now);
+            return new EncryptingStream(ciphertext, keys.pair(keys.signingKey(now)), recipient.recipients(now), now);
         } catch (PGPException e) {
             throw new PgpKeyException(
                     Message.of("transfer.pgp.cannot-sign-and-encrypt", keys.name(), recipient.names(), e), e);

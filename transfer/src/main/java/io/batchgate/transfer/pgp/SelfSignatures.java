@@ -22,7 +22,7 @@ import org.bouncycastle.openpgp.operator.bc.BcPGPContentVerifierBuilderProvider;
  * verify. It is done once, so that threads share plain values and not Bouncy Castle's stateful signatures.
  */
 final class SelfSignatures {
-    private static final Comparator<PGPSignature> MOST_TELLING =
+    private static final Comparator<PGPSignature> PRECEDENCE =
             Comparator.comparing(SelfSignatures::hasFlags).thenComparing(PGPSignature::getCreationTime);
 
     private final PGPPublicKey primary;
@@ -43,18 +43,18 @@ final class SelfSignatures {
     }
 
     /** Empty if the primary key has not signed itself. */
-    static Optional<Certificate> evaluate(PGPKeyRing ring) {
+    static Optional<PgpCertificate> evaluate(PGPKeyRing ring) {
         SelfSignatures signatures = new SelfSignatures(ring.getPublicKey());
         return signatures.primaryKey().map(primary -> {
-            Stream<Key> subkeys = Streams.stream(ring.getPublicKeys())
+            Stream<PgpKey> subkeys = Streams.stream(ring.getPublicKeys())
                     .skip(1)
                     .flatMap(subkey -> signatures.subkey(subkey, primary).stream());
-            return new Certificate(
+            return new PgpCertificate(
                     primary.name(), Stream.concat(Stream.of(primary), subkeys).toList());
         });
     }
 
-    private Optional<Key> primaryKey() {
+    private Optional<PgpKey> primaryKey() {
         Check onKey = signature -> signature.verifyCertification(primary);
         Stream<PGPSignature> onUsers = Streams.stream(primary.getRawUserIDs())
                 .flatMap(user -> verified(
@@ -65,18 +65,18 @@ final class SelfSignatures {
                 .findAny()
                 .isPresent();
         return Stream.concat(onUsers, verified(primary.getSignaturesOfType(PGPSignature.DIRECT_KEY), primary, onKey))
-                .max(MOST_TELLING)
-                .map(latest -> new Key(primary, name, flags(primary, latest), expiry(primary, latest), revoked));
+                .max(PRECEDENCE)
+                .map(latest -> new PgpKey(primary, name, flags(primary, latest), expiry(primary, latest), revoked));
     }
 
-    private Optional<Key> subkey(PGPPublicKey subkey, Key parent) {
+    private Optional<PgpKey> subkey(PGPPublicKey subkey, PgpKey parent) {
         Check onSubkey = signature -> signature.verifyCertification(primary, subkey);
         boolean revoked = verified(subkey.getSignaturesOfType(PGPSignature.SUBKEY_REVOCATION), primary, onSubkey)
                 .findAny()
                 .isPresent();
         return verified(subkey.getSignaturesOfType(PGPSignature.SUBKEY_BINDING), primary, onSubkey)
-                .max(MOST_TELLING)
-                .map(binding -> new Key(
+                .max(PRECEDENCE)
+                .map(binding -> new PgpKey(
                         subkey,
                         name,
                         flags(subkey, binding) & (signsBack(subkey, binding, onSubkey) ? ~0 : ~KeyFlags.SIGN_DATA),

@@ -41,7 +41,7 @@ final class SignatureCheck {
                 "transfer.pgp.wrong-signer", "%016X".formatted(announced.get(0).getKeyID()), signer.names());
         for (int position = 0; position < announced.size(); position++) {
             PGPOnePassSignature candidate = announced.get(position);
-            Key key = signer.signingKey(candidate.getKeyID()).orElse(null);
+            PgpKey key = signer.signingKey(candidate.getKeyID()).orElse(null);
             if (key == null) {
                 continue;
             }

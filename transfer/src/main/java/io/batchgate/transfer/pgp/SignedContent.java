@@ -22,11 +22,11 @@ import org.bouncycastle.openpgp.PGPSignature;
  */
 final class SignedContent {
     private static final int MOST_SIGNATURES = 16;
-    private static final int FIRST_ALLOWANCE = 1 << 22;
+    private static final int INITIAL_LIMIT = 1 << 22;
     /** A byte of plaintext is charged in up to four layers, one of which may be armored. */
-    private static final int ALLOWANCE_PER_BYTE = 8;
+    private static final int LIMIT_PER_BYTE = 8;
 
-    private final Allowance allowance = new Allowance(FIRST_ALLOWANCE);
+    private final ReadLimit limit = new ReadLimit(INITIAL_LIMIT);
     /** The innermost comes first. */
     private final Deque<Layer> layers = new ArrayDeque<>();
 
@@ -38,7 +38,7 @@ final class SignedContent {
     private record Layer(Packets packets, InputStream body) {}
 
     SignedContent(InputStream decrypted, PartnerKey signer, Instant now) throws IOException, PGPException {
-        InputStream literal = descend(Packets.binary(allowance.charge(decrypted)));
+        InputStream literal = descend(Packets.binary(limit.charge(decrypted)));
         plaintext = announced.isEmpty() ? signedBeforehand(literal, signer) : literal;
         check = SignatureCheck.start(announced, signer, now);
     }
@@ -47,7 +47,7 @@ final class SignedContent {
         int count = plaintext.read(buffer, offset, length);
         if (count > 0) {
             check.update(buffer, offset, count);
-            allowance.add((long) count * ALLOWANCE_PER_BYTE);
+            limit.add((long) count * LIMIT_PER_BYTE);
         }
         return count;
     }
@@ -76,7 +76,7 @@ final class SignedContent {
     private InputStream signedBeforehand(InputStream literal, PartnerKey signer) throws PgpRejection {
         PgpRejection unsigned = PgpRejection.signature(Message.of("transfer.pgp.not-signed", signer.names()));
         try {
-            InputStream inner = descend(Packets.of(literal, allowance).orElseThrow(() -> unsigned));
+            InputStream inner = descend(Packets.of(literal, limit).orElseThrow(() -> unsigned));
             if (announced.isEmpty()) {
                 throw unsigned;
             }
@@ -91,7 +91,7 @@ final class SignedContent {
         if (packets.nextTag() == PacketTags.COMPRESSED_DATA) {
             PGPCompressedData compressed = new PGPCompressedData(packets.stream());
             layers.push(new Layer(packets, compressed.getInputStream()));
-            packets = Packets.binary(allowance.charge(compressed.getDataStream()));
+            packets = Packets.binary(limit.charge(compressed.getDataStream()));
         }
         while (packets.nextTag() == PacketTags.ONE_PASS_SIGNATURE && announced.size() < MOST_SIGNATURES) {
             announced.add(new PGPOnePassSignature(packets.stream()));

@@ -56,7 +56,7 @@ public final class FolderSync {
     /**
      * Counts are of files.
      *
-     * @param postponed those that were changing, and are left for the next round
+     * @param postponed those that were changing, and are left for the next pass
      * @param deletionWithheld whether deleting was asked for, but the source was empty or could not be listed whole
      */
     public record Result(
@@ -76,7 +76,7 @@ public final class FolderSync {
     }
 
     /**
-     * Does one round. A fault with one file is noted and the others go on; a broken line is noted and ends the round.
+     * Does one pass. A fault with one file is noted and the others go on; a lost connection is noted and ends the pass.
      * It throws only if one local folder holds the other.
      */
     public Result run(Listener listener) throws IOException {
@@ -91,7 +91,13 @@ public final class FolderSync {
         // Before the listing, so that no file seems older than it was when it was listed.
         Instant start = clock.instant();
         try {
-            return new Round(from, Inventory.take(from, false), to, Inventory.take(to, true), options, listener)
+            return new SyncPass(
+                            from,
+                            FolderSnapshot.take(from, false),
+                            to,
+                            FolderSnapshot.take(to, true),
+                            options,
+                            listener)
                     .run(start);
         } catch (IOException e) {
             return new Result(0, 0, 0, 0, 0, List.of(Message.from(e)), options.delete());

@@ -1,22 +1,22 @@
 package io.batchgate.transfer.sync;
 
 import io.batchgate.message.Message;
-import io.batchgate.transfer.endpoint.Cargo;
 import io.batchgate.transfer.endpoint.DeclinedException;
 import io.batchgate.transfer.endpoint.RemoteFile;
+import io.batchgate.transfer.endpoint.UploadSource;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 
 /** A file as the source's listing showed it. */
-record SourceFile(FolderSync.Side side, String path, RemoteFile listed) implements Cargo {
+record SourceFile(FolderSync.Side side, String path, RemoteFile listed) implements UploadSource {
     @Override
     public long size() {
         return listed.size();
     }
 
-    /** A digest would mean reading the file twice, perhaps over a thin line. */
+    /** A digest would mean reading the file twice, perhaps over a slow connection. */
     @Override
     public String version() {
         return listed.size() + " " + listed.modified();

@@ -25,7 +25,7 @@ class FileEndpointTest extends EndpointConformance {
 
         assertThat(endpoint().list("")).isEmpty();
         assertThatThrownBy(() -> endpoint().read("link/secret", 0)).hasMessageContaining("link");
-        assertThatThrownBy(() -> Shipment.put(endpoint(), new byte[1], "link/new"))
+        assertThatThrownBy(() -> AtomicUpload.put(endpoint(), new byte[1], "link/new"))
                 .hasMessageContaining("link");
     }
 }

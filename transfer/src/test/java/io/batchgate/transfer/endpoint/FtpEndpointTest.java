@@ -58,13 +58,13 @@ class FtpEndpointTest extends EndpointConformance {
     void explainsAFullDisk() {
         server.answer("STOR", 452, "Insufficient storage space");
 
-        assertThatThrownBy(() -> Shipment.put(endpoint(), new byte[1], "file"))
+        assertThatThrownBy(() -> AtomicUpload.put(endpoint(), new byte[1], "file"))
                 .hasMessageContaining("disk may be full");
     }
 
     @Test
     void takesNoFailedListingForAnEmptyOne() throws Exception {
-        Shipment.put(endpoint(), new byte[1], "file");
+        AtomicUpload.put(endpoint(), new byte[1], "file");
         server.answer("MLSD", 450, "Busy");
 
         assertThatThrownBy(() -> endpoint().list("")).isInstanceOf(EndpointException.class);
@@ -74,7 +74,7 @@ class FtpEndpointTest extends EndpointConformance {
     void listsExactTimesOnAnOldServer() throws Exception {
         server.answer("FEAT", 500, "Unknown command");
         Instant time = Instant.parse("2019-06-20T01:02:03Z");
-        Shipment.put(endpoint(), new byte[1], "a/.b c");
+        AtomicUpload.put(endpoint(), new byte[1], "a/.b c");
         endpoint().setModified("a/.b c", time);
 
         assertThat(endpoint().list("a")).containsExactly(new RemoteFile(".b c", false, 1, time));
@@ -82,7 +82,7 @@ class FtpEndpointTest extends EndpointConformance {
 
     @Test
     void deletesAnEmptyFolderThatItHasListed() throws Exception {
-        Shipment.put(endpoint(), new byte[1], "a/b");
+        AtomicUpload.put(endpoint(), new byte[1], "a/b");
         endpoint().delete("a/b");
         assertThat(endpoint().list("a")).isEmpty();
 

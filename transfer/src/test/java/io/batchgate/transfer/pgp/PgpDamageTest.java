@@ -1,7 +1,7 @@
 package io.batchgate.transfer.pgp;
 
-import static io.batchgate.transfer.pgp.Messages.PLAIN;
-import static io.batchgate.transfer.pgp.Messages.gpg;
+import static io.batchgate.transfer.pgp.PgpMessages.PLAIN;
+import static io.batchgate.transfer.pgp.PgpMessages.gpg;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.batchgate.transfer.testing.GnuPg;
@@ -25,9 +25,9 @@ class PgpDamageTest {
     static void makeMessages() throws Exception {
         try (GnuPg gpg = new GnuPg()) {
             List.of("hq", "sub").forEach(gpg::generate);
-            hq = Messages.own(gpg, "hq");
-            us = Messages.partner(gpg, "hq");
-            sub = Messages.partner(gpg, "sub");
+            hq = PgpMessages.own(gpg, "hq");
+            us = PgpMessages.partner(gpg, "hq");
+            sub = PgpMessages.partner(gpg, "sub");
             signed = List.of(
                     gpg(gpg, PLAIN, "-s -u sub@"),
                     gpg(gpg, PLAIN, "-z 0 -s -u sub@"),
@@ -36,11 +36,11 @@ class PgpDamageTest {
                     gpg.encrypt(PLAIN, "hq", "sub"),
                     gpg(gpg, PLAIN, "--armor -se -r hq@ -u sub@"),
                     gpg.encrypt(signed.get(0), "hq", null),
-                    Messages.seal(PLAIN, Messages.own(gpg, "sub"), us),
-                    Messages.encrypt(signed.get(1), us, Messages.ocb()));
+                    PgpMessages.seal(PLAIN, PgpMessages.own(gpg, "sub"), us),
+                    PgpMessages.encrypt(signed.get(1), us, PgpMessages.ocb()));
         }
         for (byte[] undamaged : messages) {
-            assertThat(Messages.open(undamaged, hq, sub)).isEqualTo(PLAIN);
+            assertThat(PgpMessages.open(undamaged, hq, sub)).isEqualTo(PLAIN);
         }
     }
 
@@ -52,7 +52,7 @@ class PgpDamageTest {
     /** Anyone can encrypt to us, so what is inside is no more to be trusted. */
     @Property(seed = "2", tries = 700)
     void whenWhatWasEncryptedIsDamaged(@ForAll Random random) throws Exception {
-        assertRejectedOrIntact(Messages.encrypt(damageOneOf(signed, random), us, Messages.aes()));
+        assertRejectedOrIntact(PgpMessages.encrypt(damageOneOf(signed, random), us, PgpMessages.aes()));
     }
 
     private static byte[] damageOneOf(List<byte[]> originals, Random random) {
@@ -67,7 +67,7 @@ class PgpDamageTest {
 
     private static void assertRejectedOrIntact(byte[] sealed) throws IOException {
         try {
-            assertThat(Messages.open(sealed, hq, sub)).isEqualTo(PLAIN);
+            assertThat(PgpMessages.open(sealed, hq, sub)).isEqualTo(PLAIN);
         } catch (PgpRejection rejection) {
             assertThat(rejection).hasMessageContaining("; ");
         }

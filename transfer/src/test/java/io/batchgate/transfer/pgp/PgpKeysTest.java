@@ -1,11 +1,11 @@
 package io.batchgate.transfer.pgp;
 
-import static io.batchgate.transfer.pgp.Messages.PLAIN;
-import static io.batchgate.transfer.pgp.Messages.gpg;
-import static io.batchgate.transfer.pgp.Messages.open;
-import static io.batchgate.transfer.pgp.Messages.own;
-import static io.batchgate.transfer.pgp.Messages.partner;
-import static io.batchgate.transfer.pgp.Messages.seal;
+import static io.batchgate.transfer.pgp.PgpMessages.PLAIN;
+import static io.batchgate.transfer.pgp.PgpMessages.gpg;
+import static io.batchgate.transfer.pgp.PgpMessages.open;
+import static io.batchgate.transfer.pgp.PgpMessages.own;
+import static io.batchgate.transfer.pgp.PgpMessages.partner;
+import static io.batchgate.transfer.pgp.PgpMessages.seal;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -143,7 +143,7 @@ class PgpKeysTest {
         run(IN_2020 + "--quick-generate-key layered@example.com future-default default never");
         run("--faked-system-time 20210101T000000! --quick-add-key " + gpg.fingerprint("layered") + " cv25519 encr 1d");
         assertThat(partner(gpg, "layered").recipients(Instant.now()))
-                .extracting(Key::created)
+                .extracting(PgpKey::created)
                 .containsExactly(Instant.parse("2020-01-01T00:00:00Z"));
     }
 

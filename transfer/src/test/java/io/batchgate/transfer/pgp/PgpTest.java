@@ -1,11 +1,11 @@
 package io.batchgate.transfer.pgp;
 
-import static io.batchgate.transfer.pgp.Messages.PLAIN;
-import static io.batchgate.transfer.pgp.Messages.gpg;
-import static io.batchgate.transfer.pgp.Messages.open;
-import static io.batchgate.transfer.pgp.Messages.own;
-import static io.batchgate.transfer.pgp.Messages.partner;
-import static io.batchgate.transfer.pgp.Messages.seal;
+import static io.batchgate.transfer.pgp.PgpMessages.PLAIN;
+import static io.batchgate.transfer.pgp.PgpMessages.gpg;
+import static io.batchgate.transfer.pgp.PgpMessages.open;
+import static io.batchgate.transfer.pgp.PgpMessages.own;
+import static io.batchgate.transfer.pgp.PgpMessages.partner;
+import static io.batchgate.transfer.pgp.PgpMessages.seal;
 import static io.batchgate.transfer.pgp.PgpRejection.Kind.ENCRYPTION;
 import static io.batchgate.transfer.pgp.PgpRejection.Kind.SIGNATURE;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -100,7 +100,7 @@ class PgpTest {
 
     @Test
     void opensOcb() throws Exception {
-        byte[] sealed = Messages.encrypt(gpg(gpg, PLAIN, "-z 0 -s -u sub@"), partner(gpg, "hq"), Messages.ocb());
+        byte[] sealed = PgpMessages.encrypt(gpg(gpg, PLAIN, "-z 0 -s -u sub@"), partner(gpg, "hq"), PgpMessages.ocb());
         assertThat(open(sealed, hq, sub)).isEqualTo(PLAIN);
     }
 
@@ -143,16 +143,16 @@ class PgpTest {
         PartnerKey us = partner(gpg, "hq");
         byte[] signed = gpg(gpg, PLAIN, "-z 0 -s -u sub@");
         byte[] added = Bytes.concat(signed, gpg(gpg, PLAIN, "-z 0 --store"));
-        assertRejected(Messages.encrypt(added, us, Messages.aes()), ENCRYPTION, "data after");
+        assertRejected(PgpMessages.encrypt(added, us, PgpMessages.aes()), ENCRYPTION, "data after");
         signed[signed.length / 2] ^= 1;
-        assertRejected(Messages.encrypt(signed, us, Messages.aes()), SIGNATURE, "does not match");
+        assertRejected(PgpMessages.encrypt(signed, us, PgpMessages.aes()), SIGNATURE, "does not match");
     }
 
     @Test
     void rejectsEndlessFillerThatGivesNoPlaintext() throws Exception {
         byte[] markers = "\u00ca\u0003PGP".repeat(1_000_000).getBytes(StandardCharsets.ISO_8859_1);
         byte[] packets = Bytes.concat(markers, gpg(gpg, PLAIN, "-s -u sub@"));
-        assertRejected(Messages.encrypt(packets, partner(gpg, "hq"), Messages.aes()), ENCRYPTION, "altered");
+        assertRejected(PgpMessages.encrypt(packets, partner(gpg, "hq"), PgpMessages.aes()), ENCRYPTION, "altered");
     }
 
     @Test
@@ -161,7 +161,7 @@ class PgpTest {
         byte[] untilSignature = Arrays.copyOf(signed, Bytes.indexOf(signed, PLAIN) + PLAIN.length);
         for (String signature : List.of("c20806001b087ffffff0", "c20e040016080008ff7ffffff0020000")) {
             byte[] packets = Bytes.concat(untilSignature, HexFormat.of().parseHex(signature));
-            assertRejected(Messages.encrypt(packets, partner(gpg, "hq"), Messages.aes()), ENCRYPTION, "altered");
+            assertRejected(PgpMessages.encrypt(packets, partner(gpg, "hq"), PgpMessages.aes()), ENCRYPTION, "altered");
         }
     }
 

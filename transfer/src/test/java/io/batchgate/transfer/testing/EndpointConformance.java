@@ -6,11 +6,11 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import com.google.common.hash.Hashing;
 import io.batchgate.transfer.Throttle;
+import io.batchgate.transfer.endpoint.AtomicUpload;
 import io.batchgate.transfer.endpoint.DigestedFile;
 import io.batchgate.transfer.endpoint.Endpoint;
 import io.batchgate.transfer.endpoint.RemoteFile;
 import io.batchgate.transfer.endpoint.RemotePaths;
-import io.batchgate.transfer.endpoint.Shipment;
 import io.batchgate.transfer.endpoint.TemporaryName;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -178,12 +178,12 @@ public abstract class EndpointConformance {
 
     @ParameterizedTest
     @ValueSource(ints = {400_000, 700_001})
-    protected void resumesAShipment(int arrived, @TempDir Path scratch) throws Exception {
+    protected void resumesAnUpload(int arrived, @TempDir Path scratch) throws Exception {
         write(TemporaryName.of(path(1), sha256(CONTENT)), Arrays.copyOf(CONTENT, arrived));
         write(TemporaryName.of(path(1), "other content"), new byte[5]);
         List<Long> progress = new ArrayList<>();
 
-        Shipment.put(
+        AtomicUpload.put(
                 endpoint(),
                 new DigestedFile(Files.write(scratch.resolve("file"), CONTENT), sha256(CONTENT), 0),
                 path(1),

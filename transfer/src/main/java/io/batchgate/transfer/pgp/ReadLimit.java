@@ -5,10 +5,10 @@ import java.io.InputStream;
 import org.apache.commons.io.input.ProxyInputStream;
 
 /** Bounds the bytes that are read without giving plaintext, which a cap on the plaintext would never see. */
-final class Allowance {
+final class ReadLimit {
     private long left;
 
-    Allowance(long bytes) {
+    ReadLimit(long bytes) {
         left = bytes;
     }
 

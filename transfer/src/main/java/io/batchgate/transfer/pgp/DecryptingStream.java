@@ -8,30 +8,31 @@ import org.bouncycastle.openpgp.PGPException;
 import org.jspecify.annotations.Nullable;
 
 /** The plaintext of a message. It ends only if every check passes, and it decides what a failure is called. */
-final class OpeningStream extends InputStream {
-    private final Source source;
-    private final Envelope envelope;
+final class DecryptingStream extends InputStream {
+    private final ErrorTrackingStream source;
+    private final EncryptionLayer encryption;
     private final SignedContent content;
     private boolean verified;
     private @Nullable PgpRejection rejection;
 
-    private OpeningStream(Source source, Envelope envelope, SignedContent content) {
+    private DecryptingStream(ErrorTrackingStream source, EncryptionLayer encryption, SignedContent content) {
         this.source = source;
-        this.envelope = envelope;
+        this.encryption = encryption;
         this.content = content;
     }
 
-    static InputStream start(Source source, OwnKeys keys, PartnerKey signer, Instant now) throws IOException {
-        Envelope envelope;
+    static InputStream start(ErrorTrackingStream source, OwnKeys keys, PartnerKey signer, Instant now)
+            throws IOException {
+        EncryptionLayer encryption;
         try {
-            envelope = Envelope.open(source, keys);
+            encryption = EncryptionLayer.open(source, keys);
         } catch (IOException | PGPException | RuntimeException e) {
             throw explain(e, source);
         }
         try {
-            return new OpeningStream(source, envelope, new SignedContent(envelope.content(), signer, now));
+            return new DecryptingStream(source, encryption, new SignedContent(encryption.content(), signer, now));
         } catch (IOException | PGPException | RuntimeException e) {
-            throw explainInside(e, envelope, source);
+            throw explainInside(e, encryption, source);
         }
     }
 
@@ -61,11 +62,11 @@ final class OpeningStream extends InputStream {
             }
             content.finish();
         } catch (IOException | PGPException | RuntimeException e) {
-            rejection = explainInside(e, envelope, source);
+            rejection = explainInside(e, encryption, source);
             throw rejection;
         }
         try {
-            envelope.finish();
+            encryption.finish();
         } catch (IOException | PGPException | RuntimeException e) {
             rejection = explain(e, source);
             throw rejection;
@@ -75,10 +76,11 @@ final class OpeningStream extends InputStream {
         return -1;
     }
 
-    /** Damage can look like any fault of the content, so that is believed only if the envelope proves whole. */
-    private static PgpRejection explainInside(Exception failure, Envelope envelope, Source source) throws IOException {
+    /** Damage can look like any fault of the content, so that is believed only if the encryption proves whole. */
+    private static PgpRejection explainInside(Exception failure, EncryptionLayer encryption, ErrorTrackingStream source)
+            throws IOException {
         try {
-            envelope.finish();
+            encryption.finish();
         } catch (IOException | PGPException | RuntimeException e) {
             return explain(e, source);
         }
@@ -86,7 +88,7 @@ final class OpeningStream extends InputStream {
     }
 
     /** Bouncy Castle meets malformed input with unchecked exceptions too. */
-    private static PgpRejection explain(Exception failure, Source source) throws IOException {
+    private static PgpRejection explain(Exception failure, ErrorTrackingStream source) throws IOException {
         source.throwFault();
         return failure instanceof PgpRejection explained ? explained : PgpRejection.damaged(failure);
     }

@@ -4,11 +4,11 @@ import java.io.IOException;
 import java.io.InputStream;
 
 /** Just the bytes that a write promised. Its faults are unchecked, so that no protocol takes them for the endpoint's. */
-final class ExactContent extends InputStream {
+final class ExactLengthStream extends InputStream {
     private final InputStream content;
     private long left;
 
-    ExactContent(InputStream content, long count) {
+    ExactLengthStream(InputStream content, long count) {
         this.content = content;
         this.left = count;
     }

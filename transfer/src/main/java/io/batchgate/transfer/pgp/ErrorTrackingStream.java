@@ -5,12 +5,12 @@ import java.io.InputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Remembers a fault of the stream under a message, which Bouncy Castle may wrap, or take for the end. */
-final class Source extends InputStream {
-    private final InputStream sealed;
+final class ErrorTrackingStream extends InputStream {
+    private final InputStream ciphertext;
     private @Nullable Exception fault;
 
-    Source(InputStream sealed) {
-        this.sealed = sealed;
+    ErrorTrackingStream(InputStream ciphertext) {
+        this.ciphertext = ciphertext;
     }
 
     @Override
@@ -23,7 +23,7 @@ final class Source extends InputStream {
     public int read(byte[] buffer, int offset, int length) throws IOException {
         throwFault();
         try {
-            return sealed.read(buffer, offset, length);
+            return ciphertext.read(buffer, offset, length);
         } catch (IOException | RuntimeException e) {
             fault = e;
             throw e;

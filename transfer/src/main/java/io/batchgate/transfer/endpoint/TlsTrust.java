@@ -15,8 +15,8 @@ import javax.net.ssl.TrustManagerFactory;
 import org.jspecify.annotations.Nullable;
 
 /** Whose certificates a TLS client believes. */
-public final class Trust {
-    private Trust() {}
+public final class TlsTrust {
+    private TlsTrust() {}
 
     /**
      * Trusts the certificates in a PEM file alone, or the system's if there is none. Checking the host name is still up

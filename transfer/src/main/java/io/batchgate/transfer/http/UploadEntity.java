@@ -17,8 +17,8 @@ import org.apache.hc.core5.http.io.entity.AbstractHttpEntity;
 import org.jspecify.annotations.Nullable;
 
 /** An upload's body. A socket's time-out covers only reading, so a timer ends a write that makes no progress. */
-final class WatchedBody extends AbstractHttpEntity {
-    private static final int PIECE = 64 << 10;
+final class UploadEntity extends AbstractHttpEntity {
+    private static final int CHUNK = 64 << 10;
     private static final ScheduledThreadPoolExecutor TIMER = new ScheduledThreadPoolExecutor(
             1,
             new ThreadFactoryBuilder()
@@ -37,7 +37,7 @@ final class WatchedBody extends AbstractHttpEntity {
     private volatile boolean stalled;
     private @Nullable IOException localFault;
 
-    WatchedBody(InputStream content, long count, Duration timeout, Runnable abort) {
+    UploadEntity(InputStream content, long count, Duration timeout, Runnable abort) {
         super(ContentType.APPLICATION_OCTET_STREAM, null);
         this.content = content;
         this.count = count;
@@ -52,7 +52,7 @@ final class WatchedBody extends AbstractHttpEntity {
 
     @Override
     public void writeTo(OutputStream out) throws IOException {
-        byte[] buffer = new byte[(int) Math.min(count, PIECE)];
+        byte[] buffer = new byte[(int) Math.min(count, CHUNK)];
         for (long left = count; left > 0; ) {
             int length = read(buffer, left);
             Future<?> alarm = TIMER.schedule(this::giveUp, timeout.toMillis(), TimeUnit.MILLISECONDS);
@@ -87,7 +87,7 @@ final class WatchedBody extends AbstractHttpEntity {
 
     private int read(byte[] buffer, long left) throws IOException {
         try {
-            int length = content.read(buffer, 0, (int) Math.min(left, PIECE));
+            int length = content.read(buffer, 0, (int) Math.min(left, CHUNK));
             if (length < 0) {
                 throw new ShortContentException(left);
             }

@@ -22,17 +22,17 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(60)
-class ShipmentTest {
+class AtomicUploadTest {
     @TempDir
-    Path near;
+    Path local;
 
     @TempDir
-    Path far;
+    Path remote;
 
     @Test
     void arrivesWholeOverALineThatKeepsBeingCut() throws IOException {
         byte[] content = random(24 << 20);
-        Path file = Files.write(near.resolve("file"), content);
+        Path file = Files.write(local.resolve("file"), content);
         List<Long> starts = new ArrayList<>();
         try (OpenSsh server = OpenSsh.start();
                 Line line = new Line(server.port()).cutAfter(7 << 20)) {
@@ -40,7 +40,7 @@ class ShipmentTest {
             while (!Files.exists(arrived) && starts.size() < 10) {
                 List<Long> progress = new ArrayList<>();
                 try (Endpoint endpoint = Endpoints.open(server.settings(line.port()))) {
-                    Shipment.put(
+                    AtomicUpload.put(
                             endpoint,
                             new DigestedFile(file, sha256(content), 0),
                             "day/file",
@@ -63,53 +63,53 @@ class ShipmentTest {
     @ValueSource(ints = {400_000, 900_000})
     void startsAgainWhenWhatIsThereIsNoPrefix(int size) throws IOException {
         byte[] content = random(500_000);
-        Files.write(far.resolve(TemporaryName.of("file", sha256(content))), new byte[size]);
+        Files.write(remote.resolve(TemporaryName.of("file", sha256(content))), new byte[size]);
 
         put(content, sha256(content), "file");
 
-        assertThat(far.resolve("file")).hasBinaryContent(content);
+        assertThat(remote.resolve("file")).hasBinaryContent(content);
     }
 
     @Test
     void afterATakeoverTheEarlierSenderCannotReachWhatIsDelivered() throws IOException {
         byte[] content = random(500_000);
-        Files.createFile(far.resolve(TemporaryName.of("file.ok", "left by a cut")));
+        Files.createFile(remote.resolve(TemporaryName.of("file.ok", "left by a cut")));
         try (OutputStream frozen = Files.newOutputStream(
-                far.resolve(TemporaryName.of("file", sha256(content))),
+                remote.resolve(TemporaryName.of("file", sha256(content))),
                 StandardOpenOption.CREATE,
                 StandardOpenOption.APPEND)) {
             frozen.write(content, 0, 400_000);
-            Cargo cargo = new DigestedFile(Files.write(near.resolve("file"), content), sha256(content), 1);
-            Shipment.put(Endpoints.local(far), cargo, "file", Throttle.UNLIMITED, sent -> {});
+            UploadSource source = new DigestedFile(Files.write(local.resolve("file"), content), sha256(content), 1);
+            AtomicUpload.put(Endpoints.local(remote), source, "file", Throttle.UNLIMITED, sent -> {});
             frozen.write(content, 400_000, 100_000);
         }
 
-        assertThat(far.resolve("file")).hasBinaryContent(content);
-        assertThat(far.toFile().list()).containsExactly("file");
+        assertThat(remote.resolve("file")).hasBinaryContent(content);
+        assertThat(remote.toFile().list()).containsExactly("file");
     }
 
     @Test
     void deliversNothingThatLacksItsDigest() {
         assertThatThrownBy(() -> put(random(10), sha256(random(11)), "file")).hasMessageContaining("digest");
 
-        assertThat(far).isEmptyDirectory();
+        assertThat(remote).isEmptyDirectory();
     }
 
     @Test
     void leavesTheTemporaryFilesOfOtherPathsAndTakesTheLongestName() throws IOException {
         String name = "账".repeat(84);
-        Path other = Files.createFile(far.resolve(TemporaryName.of(name + "2", "")));
+        Path other = Files.createFile(remote.resolve(TemporaryName.of(name + "2", "")));
 
         put(new byte[0], sha256(new byte[0]), name + "1");
 
         assertThat(other).exists();
-        assertThat(far.resolve(name + "1")).isEmptyFile();
+        assertThat(remote.resolve(name + "1")).isEmptyFile();
     }
 
     private void put(byte[] content, String sha256, String path) throws IOException {
-        Shipment.put(
-                Endpoints.local(far),
-                new DigestedFile(Files.write(near.resolve("file"), content), sha256, 0),
+        AtomicUpload.put(
+                Endpoints.local(remote),
+                new DigestedFile(Files.write(local.resolve("file"), content), sha256, 0),
                 path,
                 Throttle.UNLIMITED,
                 sent -> {});

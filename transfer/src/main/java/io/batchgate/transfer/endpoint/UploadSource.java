@@ -3,8 +3,8 @@ package io.batchgate.transfer.endpoint;
 import java.io.IOException;
 import java.io.InputStream;
 
-/** Content that can be shipped in several attempts. */
-public interface Cargo {
+/** Content that can be uploaded in several attempts. */
+public interface UploadSource {
     long size();
 
     /** Changes whenever the content does. Only what an attempt left of the same version is resumed. */

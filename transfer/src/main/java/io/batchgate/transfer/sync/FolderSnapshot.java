@@ -13,8 +13,8 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
 
-/** What one side holds, by path from its top. Shipments that are under way are kept apart from the files. */
-final class Inventory {
+/** What one side holds, by path from its top. Uploads that are under way are kept apart from the files. */
+final class FolderSnapshot {
     final NavigableMap<String, RemoteFile> files = new TreeMap<>();
     final TreeSet<String> folders = new TreeSet<>();
     final TreeSet<String> temporaries = new TreeSet<>();
@@ -25,12 +25,12 @@ final class Inventory {
     /** Far deeper than any real tree, for servers that show a link in a circle as a folder. */
     private static final int DEEPEST = 100;
 
-    private Inventory() {}
+    private FolderSnapshot() {}
 
-    static Inventory take(FolderSync.Side side, boolean mayBeMissing) throws IOException {
-        Inventory inventory = new Inventory();
-        inventory.walk(side, "", 0, mayBeMissing);
-        return inventory;
+    static FolderSnapshot take(FolderSync.Side side, boolean mayBeMissing) throws IOException {
+        FolderSnapshot snapshot = new FolderSnapshot();
+        snapshot.walk(side, "", 0, mayBeMissing);
+        return snapshot;
     }
 
     private void walk(FolderSync.Side side, String folder, int depth, boolean mayBeMissing) throws IOException {

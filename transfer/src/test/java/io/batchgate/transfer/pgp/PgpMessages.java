@@ -23,10 +23,10 @@ import org.bouncycastle.openpgp.operator.bc.BcPGPDataEncryptorBuilder;
 import org.bouncycastle.openpgp.operator.bc.BcPublicKeyKeyEncryptionMethodGenerator;
 
 /** Makes and opens messages in memory. */
-final class Messages {
+final class PgpMessages {
     static final byte[] PLAIN = "1|Ada|100.00\n2|Grace|7.50\n".repeat(40).getBytes(UTF_8);
 
-    private Messages() {}
+    private PgpMessages() {}
 
     static byte[] open(byte[] sealed, OwnKeys keys, PartnerKey signer) throws IOException {
         return open(sealed, keys, signer, Clock.systemUTC());

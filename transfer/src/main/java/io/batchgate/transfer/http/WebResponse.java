@@ -18,8 +18,8 @@ import org.apache.hc.core5.http.HttpEntity;
 import org.apache.hc.core5.http.HttpStatus;
 import org.jspecify.annotations.Nullable;
 
-/** A server's answer, whose body may still be on its way. */
-final class Answer implements Closeable {
+/** A server's response, whose body may still be on its way. */
+final class WebResponse implements Closeable {
     private static final int LONGEST_REASON = 2000;
 
     private final HttpUriRequestBase request;
@@ -28,7 +28,7 @@ final class Answer implements Closeable {
     private boolean opened;
     private boolean ended;
 
-    Answer(HttpUriRequestBase request, ClassicHttpResponse response, EndpointErrors errors) {
+    WebResponse(HttpUriRequestBase request, ClassicHttpResponse response, EndpointErrors errors) {
         this.request = request;
         this.response = response;
         this.errors = errors;
@@ -64,11 +64,11 @@ final class Answer implements Closeable {
             throw new NoSuchFileException(path);
         }
         if (status() / 100 != 2) {
-            throw fault(path);
+            throw error(path);
         }
     }
 
-    EndpointException fault(String path) {
+    EndpointException error(String path) {
         // Only a gateway's words are known to be meant for people.
         boolean webServer = errors.settings().isWebServer();
         String reason = !webServer && String.valueOf(header("Content-Type")).startsWith("text/plain") ? text() : "";
@@ -89,7 +89,7 @@ final class Answer implements Closeable {
         };
     }
 
-    /** Closing the stream closes this answer. */
+    /** Closing the stream closes this response. */
     InputStream body() throws EndpointException {
         opened = true;
         HttpEntity entity = response.getEntity();
@@ -107,7 +107,7 @@ final class Answer implements Closeable {
 
                 @Override
                 public void close() {
-                    Answer.this.close();
+                    WebResponse.this.close();
                 }
             };
         } catch (IOException e) {

@@ -18,7 +18,7 @@ import org.bouncycastle.openpgp.PGPSessionKeyEncryptedData;
 import org.bouncycastle.openpgp.operator.bc.BcPublicKeyDataDecryptorFactory;
 
 /** The encryption around a message that is being read. */
-final class Envelope {
+final class EncryptionLayer {
     private static final int LONGEST_HEADER = 1 << 18;
     private static final int MOST_KEYS_NAMED = 5;
     private static final long HIDDEN_RECIPIENT = 0;
@@ -27,15 +27,15 @@ final class Envelope {
     private final PGPSessionKeyEncryptedData data;
     private final InputStream content;
 
-    private Envelope(Packets packets, PGPSessionKeyEncryptedData data, InputStream content) {
+    private EncryptionLayer(Packets packets, PGPSessionKeyEncryptedData data, InputStream content) {
         this.packets = packets;
         this.data = data;
         this.content = content;
     }
 
-    static Envelope open(InputStream sealed, OwnKeys keys) throws IOException, PGPException {
-        Allowance header = new Allowance(LONGEST_HEADER);
-        Packets packets = Packets.of(sealed, header).orElseThrow(() -> unencrypted(keys));
+    static EncryptionLayer open(InputStream ciphertext, OwnKeys keys) throws IOException, PGPException {
+        ReadLimit header = new ReadLimit(LONGEST_HEADER);
+        Packets packets = Packets.of(ciphertext, header).orElseThrow(() -> unencrypted(keys));
         int first = packets.nextTag();
         if (first != PacketTags.PUBLIC_KEY_ENC_SESSION && first != PacketTags.SYMMETRIC_KEY_ENC_SESSION) {
             throw unencrypted(keys);
@@ -51,7 +51,7 @@ final class Envelope {
             throw unencrypted(keys);
         }
         PGPSessionKeyEncryptedData data = list.extractSessionKeyEncryptedData();
-        return new Envelope(packets, data, data.getDataStream(Algorithms.decryptor(sessionKey)));
+        return new EncryptionLayer(packets, data, data.getDataStream(Algorithms.decryptor(sessionKey)));
     }
 
     InputStream content() {
@@ -81,7 +81,7 @@ final class Envelope {
         boolean addressedToUs = false;
         for (PGPPublicKeyEncryptedData recipient : recipients) {
             long keyId = recipient.getKeyIdentifier().getKeyId();
-            for (Key key : keys.decryptionKeys()) {
+            for (PgpKey key : keys.decryptionKeys()) {
                 if (keyId == key.material().getKeyID() || keyId == HIDDEN_RECIPIENT) {
                     try {
                         return recipient.getSessionKey(new BcPublicKeyDataDecryptorFactory(keys.pair(key)));

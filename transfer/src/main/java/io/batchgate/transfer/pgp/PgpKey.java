@@ -13,7 +13,7 @@ import org.bouncycastle.openpgp.PGPPublicKey;
  * @param name the name of its certificate
  * @param expiry {@link Instant#MAX} if it never expires
  */
-record Key(PGPPublicKey material, String name, int flags, Instant expiry, boolean revoked) {
+record PgpKey(PGPPublicKey material, String name, int flags, Instant expiry, boolean revoked) {
     private static final int LEAST_RSA_BITS = 2048;
 
     /** What a key may be used for. */

@@ -1,10 +1,10 @@
 package io.batchgate.transfer.sync;
 
 import io.batchgate.message.Message;
+import io.batchgate.transfer.endpoint.AtomicUpload;
 import io.batchgate.transfer.endpoint.DeclinedException;
 import io.batchgate.transfer.endpoint.RemoteFile;
 import io.batchgate.transfer.endpoint.RemotePaths;
-import io.batchgate.transfer.endpoint.Shipment;
 import io.batchgate.transfer.endpoint.TemporaryName;
 import io.batchgate.transfer.sync.FolderSync.Listener;
 import io.batchgate.transfer.sync.FolderSync.Options;
@@ -24,15 +24,15 @@ import java.util.Set;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.IORunnable;
 
-/** One pass over the differences between two inventories. */
-final class Round {
+/** One pass over the differences between two snapshots. */
+final class SyncPass {
     /** Longer than the coarsest tick of a file's time, so a later change always shows as another time. */
     private static final Duration SETTLING = Duration.ofSeconds(2);
 
     private final Side from;
-    private final Inventory source;
+    private final FolderSnapshot source;
     private final Side to;
-    private final Inventory destination;
+    private final FolderSnapshot destination;
     private final Options options;
     private final Listener listener;
     private final boolean deletes;
@@ -47,7 +47,8 @@ final class Round {
     private int unchanged;
     private int postponed;
 
-    Round(Side from, Inventory source, Side to, Inventory destination, Options options, Listener listener) {
+    SyncPass(
+            Side from, FolderSnapshot source, Side to, FolderSnapshot destination, Options options, Listener listener) {
         this.from = from;
         this.source = source;
         this.to = to;
@@ -75,7 +76,7 @@ final class Round {
                 attempt(() -> copy(file));
             }
             if (deletes) {
-                deleteStrays("");
+                deleteExtras("");
             }
         } catch (IOException e) {
             faults.add(Message.from(e));
@@ -146,12 +147,12 @@ final class Round {
 
     private void copy(SourceFile file) throws IOException {
         if (destination.folders.contains(file.path())) {
-            deleteStrays(file.path() + "/");
+            deleteExtras(file.path() + "/");
             remove(destination.folders, file.path());
         }
         try {
             if (!options.dryRun()) {
-                ship(file);
+                upload(file);
             }
         } catch (IOException e) {
             if (!(e instanceof EOFException || DeclinedException.sparesConnection(e))) {
@@ -168,7 +169,7 @@ final class Round {
         listener.copied(file.path());
     }
 
-    private void ship(SourceFile file) throws IOException {
+    private void upload(SourceFile file) throws IOException {
         String current = TemporaryName.of(file.path(), file.version());
         for (String leftover : List.copyOf(below(destination.temporaries, TemporaryName.stem(current)))) {
             if (!leftover.equals(current)) {
@@ -178,14 +179,14 @@ final class Round {
         // It is in use now, and must outlast a failure.
         destination.temporaries.remove(current);
         String path = to.path(file.path());
-        String staged =
-                Shipment.stage(to.endpoint(), file, path, options.throttle(), sent -> listener.progress(bytes + sent));
+        String staged = AtomicUpload.stage(
+                to.endpoint(), file, path, options.throttle(), sent -> listener.progress(bytes + sent));
         to.endpoint().setModified(staged, file.listed().modified());
         to.endpoint().rename(staged, path);
     }
 
     /** Deletes what the source lacks, of the paths that begin like this. Folders go last, the deepest first. */
-    private void deleteStrays(String prefix) throws IOException {
+    private void deleteExtras(String prefix) throws IOException {
         for (String path : List.copyOf(below(destination.files.navigableKeySet(), prefix))) {
             if (!source.files.containsKey(path)) {
                 attempt(() -> deleteFile(path));
@@ -225,7 +226,7 @@ final class Round {
                 && (blocked.contains(path) || (!path.isEmpty() && isBlocked(RemotePaths.parent(path))));
     }
 
-    /** Notes a fault with one file and returns false. A broken line still throws. */
+    /** Notes a fault with one file and returns false. A lost connection still throws. */
     private boolean attempt(IORunnable step) throws IOException {
         try {
             step.run();

@@ -22,14 +22,14 @@ import org.bouncycastle.openpgp.PGPSignatureSubpacketGenerator;
 import org.bouncycastle.openpgp.operator.bc.BcPublicKeyKeyEncryptionMethodGenerator;
 
 /** Signs and encrypts what is written to it, in the form that every GnuPG reads: SEIPDv1, with AES-256. */
-final class SealingStream extends OutputStream {
+final class EncryptingStream extends OutputStream {
     private final PGPSignatureGenerator signature;
-    private final OutputStream sealed;
+    private final OutputStream ciphertext;
     private final OutputStream encrypted;
     private final OutputStream literal;
     private boolean writable = true;
 
-    SealingStream(OutputStream target, PGPKeyPair signer, List<Key> recipients, Instant now)
+    EncryptingStream(OutputStream target, PGPKeyPair signer, List<PgpKey> recipients, Instant now)
             throws IOException, PGPException {
         PGPPublicKey key = signer.getPublicKey();
         // GnuPG refuses a signature that is older than its key, as it would be under a clock that lags.
@@ -42,11 +42,11 @@ final class SealingStream extends OutputStream {
         signature.setHashedSubpackets(details.generate());
 
         PGPEncryptedDataGenerator encryption = new PGPEncryptedDataGenerator(Algorithms.encryptor());
-        for (Key recipient : recipients) {
+        for (PgpKey recipient : recipients) {
             encryption.addMethod(new BcPublicKeyKeyEncryptionMethodGenerator(recipient.material()));
         }
-        sealed = new BufferedOutputStream(CloseShieldOutputStream.wrap(target), Pgp.BUFFER);
-        encrypted = encryption.open(sealed, new byte[Pgp.BUFFER]);
+        ciphertext = new BufferedOutputStream(CloseShieldOutputStream.wrap(target), Pgp.BUFFER);
+        encrypted = encryption.open(ciphertext, new byte[Pgp.BUFFER]);
         signature.generateOnePassVersion(false).encode(encrypted);
         literal = new PGPLiteralDataGenerator()
                 .open(encrypted, PGPLiteralData.BINARY, "", signedAt, new byte[Pgp.BUFFER]);
@@ -82,6 +82,6 @@ final class SealingStream extends OutputStream {
             throw new PgpKeyException(Message.of("transfer.pgp.signing-failed", e), e);
         }
         encrypted.close();
-        sealed.flush();
+        ciphertext.flush();
     }
 }

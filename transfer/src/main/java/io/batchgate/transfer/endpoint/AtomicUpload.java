@@ -13,21 +13,22 @@ import org.apache.commons.io.input.ProxyInputStream;
 
 /**
  * Puts a file at an endpoint so that its name never shows a part of it: under a temporary name, verified, and renamed.
- * After a failure, the same call on a new connection goes on from where this one was cut.
+ * After a failure, the same call on a new connection goes on from where this one was interrupted.
  */
-public final class Shipment {
-    /** A server writes in order, so what a cut or a crash can spoil is the end. */
+public final class AtomicUpload {
+    /** A server writes in order, so what an interruption or a crash can spoil is the end. */
     private static final int TAIL_COMPARED = 256 * 1024;
 
     public static final String CONTROL_SUFFIX = ".ok";
 
-    private Shipment() {}
+    private AtomicUpload() {}
 
-    /** The progress is told the bytes at the far side, counting those on their way, and first where it resumes. */
-    public static void put(Endpoint endpoint, Cargo cargo, String path, Throttle throttle, LongConsumer progress)
+    /** The progress is told the bytes at the remote side, counting those on their way, and first where it resumes. */
+    public static void put(
+            Endpoint endpoint, UploadSource source, String path, Throttle throttle, LongConsumer progress)
             throws IOException {
-        clearOtherVersions(endpoint, path, TemporaryName.of(path, cargo.version()));
-        endpoint.rename(stage(endpoint, cargo, path, throttle, progress), path);
+        clearOtherVersions(endpoint, path, TemporaryName.of(path, source.version()));
+        endpoint.rename(stage(endpoint, source, path, throttle, progress), path);
     }
 
     /** For a file too small to be worth resuming. */
@@ -39,45 +40,47 @@ public final class Shipment {
     }
 
     /** Does all but the renaming, and returns the temporary path. */
-    public static String stage(Endpoint endpoint, Cargo cargo, String path, Throttle throttle, LongConsumer progress)
+    public static String stage(
+            Endpoint endpoint, UploadSource source, String path, Throttle throttle, LongConsumer progress)
             throws IOException {
-        String temporary = TemporaryName.of(path, cargo.version());
-        long offset = resumable(endpoint, cargo, temporary, throttle);
+        String temporary = TemporaryName.of(path, source.version());
+        long offset = resumable(endpoint, source, temporary, throttle);
         progress.accept(offset);
-        // Even with nothing left to send: the cut may have come before the file was synced and closed.
-        try (InputStream content = cargo.open(offset)) {
-            endpoint.write(temporary, offset, counted(throttle.slow(content), offset, progress), cargo.size() - offset);
+        // Even with nothing left to send: the interruption may have come before the file was synced and closed.
+        try (InputStream content = source.open(offset)) {
+            endpoint.write(
+                    temporary, offset, counted(throttle.slow(content), offset, progress), source.size() - offset);
         }
         try {
-            cargo.confirm();
+            source.confirm();
         } catch (IOException e) {
             IOUtils.closeQuietly(() -> endpoint.delete(temporary), e::addSuppressed);
             throw e;
         }
-        requireSize(endpoint, temporary, cargo.size());
+        requireSize(endpoint, temporary, source.size());
         return temporary;
     }
 
-    private static long resumable(Endpoint endpoint, Cargo cargo, String temporary, Throttle throttle)
+    private static long resumable(Endpoint endpoint, UploadSource source, String temporary, Throttle throttle)
             throws IOException {
         try {
             // Sending so little again costs no more than comparing it.
-            long size = cargo.size() <= TAIL_COMPARED
+            long size = source.size() <= TAIL_COMPARED
                     ? 0
                     : endpoint.stat(temporary).map(RemoteFile::size).orElse(0L);
-            if (size == 0 || size > cargo.size()) {
+            if (size == 0 || size > source.size()) {
                 return 0;
             }
             int length = (int) Math.min(size, TAIL_COMPARED);
             byte[] ours;
-            try (InputStream content = cargo.open(size - length)) {
+            try (InputStream content = source.open(size - length)) {
                 ours = content.readNBytes(length);
             }
             try (InputStream theirs = endpoint.read(temporary, size - length)) {
                 return Arrays.equals(ours, throttle.slow(theirs).readNBytes(length)) ? size : 0;
             }
         } catch (IOException e) {
-            passOver(e);
+            ignoreIfDeclined(e);
             return 0;
         }
     }
@@ -95,12 +98,12 @@ public final class Shipment {
                 }
             }
         } catch (IOException e) {
-            passOver(e);
+            ignoreIfDeclined(e);
         }
     }
 
     /** A partner's folder may let us write and not read, which must not stop a delivery. */
-    private static void passOver(IOException fault) throws IOException {
+    private static void ignoreIfDeclined(IOException fault) throws IOException {
         if (!DeclinedException.sparesConnection(fault)) {
             throw fault;
         }

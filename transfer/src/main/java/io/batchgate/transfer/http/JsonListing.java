@@ -19,11 +19,11 @@ import tools.jackson.core.ObjectReadContext;
 import tools.jackson.core.json.JsonFactory;
 
 /** Reads the JSON array that a gateway gives for a folder. */
-final class Listing {
+final class JsonListing {
     private static final JsonFactory FACTORY = new JsonFactory();
     private static final Pattern ONE_SEGMENT = Pattern.compile("(?!\\.{1,2}$)[^/\\x00]+");
 
-    private Listing() {}
+    private JsonListing() {}
 
     static List<RemoteFile> read(InputStream body, EndpointErrors errors) throws EndpointException {
         try (JsonParser json = FACTORY.createParser(ObjectReadContext.empty(), body)) {

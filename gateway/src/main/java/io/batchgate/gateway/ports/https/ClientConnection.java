@@ -33,7 +33,7 @@ import org.slf4j.LoggerFactory;
 @SuppressWarnings("FutureReturnValueIgnored") // nothing follows from a close
 final class ClientConnection extends SimpleChannelInboundHandler<HttpObject> {
     /** For each step of a body in either direction, and at most for a request's headers as a whole. */
-    static final Duration PATIENCE = Duration.ofMinutes(2);
+    static final Duration TIMEOUT = Duration.ofMinutes(2);
 
     private static final Logger LOG = LoggerFactory.getLogger(ClientConnection.class);
     private static final Duration LINGER = Duration.ofSeconds(30);
@@ -48,26 +48,26 @@ final class ClientConnection extends SimpleChannelInboundHandler<HttpObject> {
     private final InetAddress address;
     private final ExecutorService workers;
     private final Consumer<HttpExchange> service;
-    private final BlockingQueue<Arrival> arrivals = new LinkedBlockingQueue<>();
+    private final BlockingQueue<Inbound> inbox = new LinkedBlockingQueue<>();
     private final AtomicInteger queued = new AtomicInteger();
 
     // Only the event loop touches these.
     private Future<?> deadline = CompletableFuture.completedFuture(null);
     private boolean busy;
-    private boolean leaving;
+    private boolean closing;
 
-    private sealed interface Arrival {}
+    private sealed interface Inbound {}
 
-    private record Head(HttpRequest request, LivenessCheck liveness) implements Arrival {}
+    private record Head(HttpRequest request, LivenessCheck liveness) implements Inbound {}
 
-    private record End() implements Arrival {}
+    private record End() implements Inbound {}
 
     @SuppressWarnings("ArrayRecordComponent") // never compared
-    record Piece(byte[] bytes, boolean last) implements Arrival {}
+    record Chunk(byte[] bytes, boolean last) implements Inbound {}
 
-    /** The client went away, stalled, or garbled its body, so that no answer can reach it. */
-    static final class Gone extends IOException {
-        Gone(String how) {
+    /** The client disconnected, stalled, or garbled its body, so that no answer can reach it. */
+    static final class DisconnectedException extends IOException {
+        DisconnectedException(String how) {
             super(how);
         }
     }
@@ -82,7 +82,7 @@ final class ClientConnection extends SimpleChannelInboundHandler<HttpObject> {
         this.pauses = pauses;
         this.channel = channel;
         this.address = address;
-        this.idleTime = Comparators.min(idleTime, PATIENCE);
+        this.idleTime = Comparators.min(idleTime, TIMEOUT);
         this.workers = workers;
         this.service = service;
     }
@@ -91,36 +91,36 @@ final class ClientConnection extends SimpleChannelInboundHandler<HttpObject> {
         return address;
     }
 
-    /** The next piece of the request's body. */
-    Piece receive() throws Gone {
+    /** The next chunk of the request's body. */
+    Chunk receive() throws DisconnectedException {
         try {
-            Arrival arrival = arrivals.poll(PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
-            if (arrival instanceof Piece piece && !workers.isShutdown()) {
-                int weight = OVERHEAD + piece.bytes().length;
+            Inbound inbound = inbox.poll(TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);
+            if (inbound instanceof Chunk chunk && !workers.isShutdown()) {
+                int weight = OVERHEAD + chunk.bytes().length;
                 int left = queued.addAndGet(-weight);
                 if (left < MOST_QUEUED / 2 && left + weight >= MOST_QUEUED / 2) {
-                    onLoop(this::regulate);
+                    onLoop(this::updateAutoRead);
                 }
-                return piece;
+                return chunk;
             }
-            throw new Gone(arrival == null ? "the client stalled" : "the body broke off");
+            throw new DisconnectedException(inbound == null ? "the client stalled" : "the body was incomplete");
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw new Gone("the gateway is stopping");
+            throw new DisconnectedException("the gateway is stopping");
         }
     }
 
-    void send(HttpObject message) throws Gone {
+    void send(HttpObject message) throws DisconnectedException {
         if (!channel.isActive()) {
-            throw new Gone("the connection was dropped");
+            throw new DisconnectedException("the connection was dropped");
         }
         ChannelFuture sending = channel.writeAndFlush(message);
         if (message instanceof LastHttpContent || !channel.isWritable()) {
-            if (!sending.awaitUninterruptibly(PATIENCE.toMillis())) {
-                throw new Gone("the client stalled");
+            if (!sending.awaitUninterruptibly(TIMEOUT.toMillis())) {
+                throw new DisconnectedException("the client stalled");
             }
             if (!sending.isSuccess()) {
-                throw new Gone("the connection was dropped");
+                throw new DisconnectedException("the connection was dropped");
             }
         }
     }
@@ -132,7 +132,7 @@ final class ClientConnection extends SimpleChannelInboundHandler<HttpObject> {
 
     @Override
     protected void channelRead0(ChannelHandlerContext context, HttpObject message) {
-        if (leaving) {
+        if (closing) {
             return;
         }
         if (message instanceof HttpRequest request) {
@@ -140,9 +140,9 @@ final class ClientConnection extends SimpleChannelInboundHandler<HttpObject> {
         } else if (message instanceof HttpContent content
                 && content.decoderResult().isSuccess()) {
             byte[] bytes = ByteBufUtil.getBytes(content.content());
-            queue(new Piece(bytes, content instanceof LastHttpContent), bytes.length);
+            queue(new Chunk(bytes, content instanceof LastHttpContent), bytes.length);
         } else {
-            // The decoder marks a garbled body with a last piece, which must not pass for its end.
+            // The decoder marks a garbled body with a last chunk, which must not pass for its end.
             queue(new End(), 0);
         }
     }
@@ -150,7 +150,7 @@ final class ClientConnection extends SimpleChannelInboundHandler<HttpObject> {
     @Override
     public void channelInactive(ChannelHandlerContext context) {
         deadline.cancel(false);
-        arrivals.add(new End());
+        inbox.add(new End());
     }
 
     /** A decoder's complaint may quote what the client sent, so only its kind is logged. */
@@ -160,24 +160,24 @@ final class ClientConnection extends SimpleChannelInboundHandler<HttpObject> {
         channel.close();
     }
 
-    private void queue(Arrival arrival, int bytes) {
+    private void queue(Inbound inbound, int bytes) {
         if (queued.addAndGet(OVERHEAD + bytes) >= MOST_QUEUED) {
-            regulate();
+            updateAutoRead();
         }
-        arrivals.add(arrival);
+        inbox.add(inbound);
         dispatch();
     }
 
-    private void regulate() {
-        channel.config().setAutoRead(leaving || queued.get() < MOST_QUEUED);
+    private void updateAutoRead() {
+        channel.config().setAutoRead(closing || queued.get() < MOST_QUEUED);
     }
 
     private void dispatch() {
-        if (!busy && channel.isActive() && arrivals.poll() instanceof Head head) {
+        if (!busy && channel.isActive() && inbox.poll() instanceof Head head) {
             busy = true;
             deadline.cancel(false);
             queued.addAndGet(-OVERHEAD);
-            regulate();
+            updateAutoRead();
             workers.execute(() -> serve(new HttpExchange(this, head.request(), whileConnected(head.liveness()))));
         }
     }
@@ -185,7 +185,7 @@ final class ClientConnection extends SimpleChannelInboundHandler<HttpObject> {
     private LivenessCheck whileConnected(LivenessCheck liveness) {
         return changed -> {
             if (!channel.isActive()) {
-                throw new Gone("the connection was dropped");
+                throw new DisconnectedException("the connection was dropped");
             }
             liveness.confirm(changed);
         };
@@ -195,21 +195,21 @@ final class ClientConnection extends SimpleChannelInboundHandler<HttpObject> {
         try {
             service.accept(exchange);
         } finally {
-            HttpExchange.Outcome outcome = exchange.outcome();
-            onLoop(() -> goOn(outcome));
+            HttpExchange.ConnectionState connectionState = exchange.connectionState();
+            onLoop(() -> afterResponse(connectionState));
         }
     }
 
-    private void goOn(HttpExchange.Outcome outcome) {
-        if (outcome == HttpExchange.Outcome.REUSABLE) {
+    private void afterResponse(HttpExchange.ConnectionState connectionState) {
+        if (connectionState == HttpExchange.ConnectionState.REUSABLE) {
             busy = false;
             closeAfter(idleTime);
             dispatch();
-        } else if (outcome == HttpExchange.Outcome.STILL_SENDING) {
+        } else if (connectionState == HttpExchange.ConnectionState.STILL_SENDING) {
             // A close with unread input resets the connection, and the client would never see the answer.
-            leaving = true;
-            arrivals.clear();
-            regulate();
+            closing = true;
+            inbox.clear();
+            updateAutoRead();
             closeAfter(LINGER);
         } else {
             channel.close();

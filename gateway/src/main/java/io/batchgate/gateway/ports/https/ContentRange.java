@@ -1,5 +1,6 @@
 package io.batchgate.gateway.ports.https;
 
+import io.batchgate.message.Message;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -19,11 +20,11 @@ record ContentRange(long start, @Nullable Long end, boolean last) {
         if (contentRange == null) {
             return new ContentRange(0, length, true);
         }
-        ContentRange portion = parse(contentRange);
-        if (length != null && !Objects.equals(portion.end(), portion.start() + length)) {
-            throw HttpStatusException.badRequest("'Content-Range' and 'Content-Length' disagree");
+        ContentRange parsed = parse(contentRange);
+        if (length != null && !Objects.equals(parsed.end(), parsed.start() + length)) {
+            throw HttpStatusException.badRequest(Message.of("https.range-and-length-differ"));
         }
-        return portion;
+        return parsed;
     }
 
     private static ContentRange parse(String contentRange) throws HttpStatusException {
@@ -41,6 +42,6 @@ record ContentRange(long start, @Nullable Long end, boolean last) {
                 return new ContentRange(start, end, end == total);
             }
         }
-        throw HttpStatusException.badRequest("write 'Content-Range: bytes FIRST-LAST/TOTAL', counting from 0");
+        throw HttpStatusException.badRequest(Message.of("https.invalid-range"));
     }
 }

@@ -3,6 +3,8 @@ package io.batchgate.gateway.ports.https;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.batchgate.gateway.intake.LivenessCheck;
+import io.batchgate.message.Language;
+import io.batchgate.message.Message;
 import io.netty.buffer.Unpooled;
 import io.netty.handler.codec.http.DefaultFullHttpResponse;
 import io.netty.handler.codec.http.DefaultHttpContent;
@@ -21,27 +23,28 @@ import org.jspecify.annotations.Nullable;
 
 /** One request and its answer, for a thread that may wait. */
 final class HttpExchange {
-    private final ClientConnection caller;
+    private final ClientConnection connection;
     private final HttpRequest request;
     private final LivenessCheck liveness;
-    private final HttpHeaders answerHeaders = new DefaultHttpHeaders()
+    private final HttpHeaders responseHeaders = new DefaultHttpHeaders()
             .set("Server", "Batchgate")
             .set("Cache-Control", "no-store")
             .set("X-Content-Type-Options", "nosniff");
+    private Language language = Language.ENGLISH;
     private boolean received;
     private boolean begun;
     private boolean keepAlive;
-    private Outcome outcome = Outcome.OVER;
+    private ConnectionState connectionState = ConnectionState.CLOSED;
 
     /** What becomes of the connection. */
-    enum Outcome {
+    enum ConnectionState {
         REUSABLE,
         STILL_SENDING,
-        OVER
+        CLOSED
     }
 
-    HttpExchange(ClientConnection caller, HttpRequest request, LivenessCheck liveness) {
-        this.caller = caller;
+    HttpExchange(ClientConnection connection, HttpRequest request, LivenessCheck liveness) {
+        this.connection = connection;
         this.liveness = liveness;
         this.request = request;
         this.keepAlive = request.protocolVersion().equals(HttpVersion.HTTP_1_1) && HttpUtil.isKeepAlive(request);
@@ -56,7 +59,7 @@ final class HttpExchange {
     }
 
     InetAddress client() {
-        return caller.address();
+        return connection.address();
     }
 
     /** All lines of a request's header, as one value. */
@@ -70,45 +73,51 @@ final class HttpExchange {
         return request.method().equals(HttpMethod.HEAD);
     }
 
-    Outcome outcome() {
-        return outcome;
+    ConnectionState connectionState() {
+        return connectionState;
     }
 
     /** Tells a client that waits for it to send its body. */
-    void invite() throws ClientConnection.Gone {
+    void sendContinue() throws ClientConnection.DisconnectedException {
         if (HttpUtil.is100ContinueExpected(request)) {
-            caller.send(new DefaultFullHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.CONTINUE));
+            connection.send(new DefaultFullHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.CONTINUE));
         }
     }
 
     /** The next bytes of the body, or null once all of it has come. */
-    byte @Nullable [] receive() throws ClientConnection.Gone {
+    byte @Nullable [] receive() throws ClientConnection.DisconnectedException {
         if (received) {
             return null;
         }
-        ClientConnection.Piece piece = caller.receive();
-        received = piece.last();
-        return piece.bytes();
+        ClientConnection.Chunk chunk = connection.receive();
+        received = chunk.last();
+        return chunk.bytes();
     }
 
     HttpExchange with(String header, Object value) {
-        answerHeaders.set(header, value);
+        responseHeaders.set(header, value);
         return this;
     }
 
+    /** Sets the language of a plain-text response. */
+    void useLanguage(Language language) {
+        this.language = language;
+    }
+
     /** Ends the connection after the answer. */
-    void dismiss() {
+    void closeAfterResponse() {
         keepAlive = false;
     }
 
     /** Answers in plain text. If another answer has begun, the connection ends instead, which the client notices. */
-    void tell(HttpResponseStatus status, String text) throws ClientConnection.Gone {
+    void respondText(HttpResponseStatus status, Message text) throws ClientConnection.DisconnectedException {
         if (!begun) {
-            answer(status, "text/plain; charset=utf-8", (text + "\n").getBytes(UTF_8));
+            with("Content-Language", language.toString());
+            respond(status, "text/plain; charset=utf-8", (text.render(language) + "\n").getBytes(UTF_8));
         }
     }
 
-    void answer(HttpResponseStatus status, String type, byte[] body) throws ClientConnection.Gone {
+    void respond(HttpResponseStatus status, String type, byte[] body) throws ClientConnection.DisconnectedException {
         begin(status, type, body.length);
         if (!isHead()) {
             send(body);
@@ -116,7 +125,7 @@ final class HttpExchange {
         end();
     }
 
-    void begin(HttpResponseStatus status, String type, long length) throws ClientConnection.Gone {
+    void begin(HttpResponseStatus status, String type, long length) throws ClientConnection.DisconnectedException {
         begun = true;
         if (request.decoderResult().isSuccess()
                 && !HttpUtil.isTransferEncodingChunked(request)
@@ -128,20 +137,20 @@ final class HttpExchange {
             with("Connection", "close");
         }
         with("Content-Type", type).with("Content-Length", length);
-        caller.send(new DefaultHttpResponse(HttpVersion.HTTP_1_1, status, answerHeaders));
+        connection.send(new DefaultHttpResponse(HttpVersion.HTTP_1_1, status, responseHeaders));
     }
 
     /** Takes the array over. */
-    void send(byte[] bytes) throws ClientConnection.Gone {
-        caller.send(new DefaultHttpContent(Unpooled.wrappedBuffer(bytes)));
+    void send(byte[] bytes) throws ClientConnection.DisconnectedException {
+        connection.send(new DefaultHttpContent(Unpooled.wrappedBuffer(bytes)));
     }
 
-    void end() throws ClientConnection.Gone {
-        caller.send(LastHttpContent.EMPTY_LAST_CONTENT);
+    void end() throws ClientConnection.DisconnectedException {
+        connection.send(LastHttpContent.EMPTY_LAST_CONTENT);
         if (keepAlive) {
-            outcome = Outcome.REUSABLE;
+            connectionState = ConnectionState.REUSABLE;
         } else if (!received) {
-            outcome = Outcome.STILL_SENDING;
+            connectionState = ConnectionState.STILL_SENDING;
         }
     }
 }

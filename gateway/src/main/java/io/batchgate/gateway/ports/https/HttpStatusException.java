@@ -1,18 +1,19 @@
 package io.batchgate.gateway.ports.https;
 
+import io.batchgate.message.Message;
+import io.batchgate.message.MessageIOException;
 import io.netty.handler.codec.http.HttpResponseStatus;
-import java.io.IOException;
 
 /** A request that is answered with this status, and with the message as its reason. */
-final class HttpStatusException extends IOException {
+final class HttpStatusException extends MessageIOException {
     private final HttpResponseStatus status;
 
-    HttpStatusException(HttpResponseStatus status, String reason) {
+    HttpStatusException(HttpResponseStatus status, Message reason) {
         super(reason);
         this.status = status;
     }
 
-    static HttpStatusException badRequest(String reason) {
+    static HttpStatusException badRequest(Message reason) {
         return new HttpStatusException(HttpResponseStatus.BAD_REQUEST, reason);
     }
 

@@ -8,6 +8,8 @@ import com.google.common.collect.Multiset;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.batchgate.gateway.config.HttpsSettings;
 import io.batchgate.gateway.ports.tree.AccessControl;
+import io.batchgate.message.Message;
+import io.batchgate.message.MessageIOException;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
@@ -27,13 +29,11 @@ import io.netty.handler.ssl.SslHandler;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.Closeable;
 import java.io.IOException;
-import java.net.BindException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Objects;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
@@ -56,18 +56,18 @@ public final class HttpsServer implements Closeable {
     private final Multiset<InetAddress> clients = ConcurrentHashMultiset.create();
     private volatile SslContext tls;
     private final AccessControl access;
-    private final Requests requests;
+    private final RequestDispatcher requests;
     private final PauseDetector pauses;
     private int port;
     private @Nullable Channel listener;
 
-    @SuppressWarnings("FutureReturnValueIgnored") // the beat ends with the loops
+    @SuppressWarnings("FutureReturnValueIgnored") // the tick ends with the loops
     private HttpsServer(SslContext tls, AccessControl access) {
         this.tls = tls;
         this.access = access;
-        this.requests = new Requests(access);
+        this.requests = new RequestDispatcher(access);
         this.pauses = new PauseDetector(Ticker.systemTicker(), access.clock());
-        loops.scheduleWithFixedDelay(pauses::beat, 0, PauseDetector.INTERVAL.toMillis(), TimeUnit.MILLISECONDS);
+        loops.scheduleWithFixedDelay(pauses::tick, 0, PauseDetector.INTERVAL.toMillis(), TimeUnit.MILLISECONDS);
     }
 
     public static HttpsServer start(HttpsSettings settings, AccessControl access) throws IOException {
@@ -95,7 +95,7 @@ public final class HttpsServer implements Closeable {
         requireNonNull(listener).close().awaitUninterruptibly();
     }
 
-    /** Returns once the uploads under way are recorded as cut. An interrupt would close their files too early. */
+    /** Returns once the uploads under way are recorded as aborted. An interrupt would close their files too early. */
     @Override
     public void close() {
         workers.shutdown();
@@ -105,7 +105,7 @@ public final class HttpsServer implements Closeable {
         }
     }
 
-    private void listen(String host, int wanted) throws BindException {
+    private void listen(String host, int wanted) throws IOException {
         ChannelFuture binding = new ServerBootstrap()
                 .group(loops)
                 .channel(NioServerSocketChannel.class)
@@ -113,22 +113,23 @@ public final class HttpsServer implements Closeable {
                 .childHandler(new ChannelInitializer<SocketChannel>() {
                     @Override
                     protected void initChannel(SocketChannel channel) {
-                        welcome(channel);
+                        accept(channel);
                     }
                 })
                 .bind(host, wanted)
                 .awaitUninterruptibly();
         if (!binding.isSuccess()) {
             close();
-            throw new BindException("https: cannot listen on " + host + ":" + wanted + ": "
-                    + Objects.requireNonNullElse(binding.cause().getMessage(), "there is no such host"));
+            Throwable cause = binding.cause();
+            Message reason = cause.getMessage() == null ? Message.of("https.unknown-host") : Message.from(cause);
+            throw new MessageIOException(Message.of("https.cannot-listen", host, wanted, reason), cause);
         }
         listener = binding.channel();
         port = ((InetSocketAddress) binding.channel().localAddress()).getPort();
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // nothing follows from a close
-    private void welcome(SocketChannel channel) {
+    private void accept(SocketChannel channel) {
         InetAddress client = channel.remoteAddress().getAddress();
         clients.add(client);
         channel.closeFuture().addListener(closed -> clients.remove(client));
@@ -137,7 +138,7 @@ public final class HttpsServer implements Closeable {
             return;
         }
         SslHandler encryption = tls.newHandler(channel.alloc());
-        encryption.setHandshakeTimeoutMillis(ClientConnection.PATIENCE.toMillis());
+        encryption.setHandshakeTimeoutMillis(ClientConnection.TIMEOUT.toMillis());
         channel.pipeline()
                 .addLast(
                         encryption,
@@ -146,6 +147,6 @@ public final class HttpsServer implements Closeable {
                                 .setMaxChunkSize(64 << 10)),
                         new HttpResponseEncoder(),
                         new ClientConnection(
-                                channel, client, access.limits().idleTime(), pauses, workers, requests::answer));
+                                channel, client, access.limits().idleTime(), pauses, workers, requests::respond));
     }
 }

@@ -3,11 +3,12 @@ package io.batchgate.gateway.ports.https;
 import com.google.common.base.Ticker;
 import io.batchgate.gateway.intake.LivenessCheck;
 import io.batchgate.gateway.intake.RefusedException;
+import io.batchgate.message.Message;
 import java.time.Clock;
 import java.time.Duration;
 
 /**
- * Notices when this process has stood still. HTTP has no way to ask whether a client is still there, so a request that
+ * Notices when this process has been paused. HTTP has no way to ask whether a client is still there, so a request that
  * was kept waiting displaces nothing that changed meanwhile: its sender may have given up, and sent the file again.
  */
 final class PauseDetector {
@@ -18,35 +19,35 @@ final class PauseDetector {
 
     private final Ticker ticker;
     private final Clock clock;
-    private long lastBeat;
-    private long stoodFrom;
-    private long stoodUntil;
+    private long lastTick;
+    private long pausedFrom;
+    private long pausedUntil;
 
     PauseDetector(Ticker ticker, Clock clock) {
         this.ticker = ticker;
         this.clock = clock;
-        lastBeat = ticker.read();
-        stoodUntil = lastBeat - LONG_WAIT.toNanos();
+        lastTick = ticker.read();
+        pausedUntil = lastTick - LONG_WAIT.toNanos();
     }
 
-    synchronized void beat() {
+    synchronized void tick() {
         long now = ticker.read();
-        if (now - lastBeat > LONG_WAIT.toNanos()) {
-            stoodFrom = lastBeat;
-            stoodUntil = now;
+        if (now - lastTick > LONG_WAIT.toNanos()) {
+            pausedFrom = lastTick;
+            pausedUntil = now;
         }
-        lastBeat = now;
+        lastTick = now;
     }
 
-    /** For a request that has just been read. Right after a standstill, it may have lain in the socket all through it. */
+    /** For a request that has just been read. Right after a pause, it may have waited in the socket all through it. */
     synchronized LivenessCheck ofNewRequest() {
-        beat();
-        long sent = lastBeat - stoodUntil < LONG_WAIT.toNanos() ? stoodFrom : lastBeat;
+        tick();
+        long sent = lastTick - pausedUntil < LONG_WAIT.toNanos() ? pausedFrom : lastTick;
         return changed -> {
             Duration waited = Duration.ofNanos(ticker.read() - sent);
             if (waited.compareTo(LONG_WAIT) > 0
                     && changed.isAfter(clock.instant().minus(waited).minus(LONG_WAIT))) {
-                throw RefusedException.passing("the file changed while this request was kept waiting; try again");
+                throw RefusedException.temporary(Message.of("https.changed-while-waiting"));
             }
         };
     }

@@ -1,6 +1,8 @@
 package io.batchgate.gateway.ports.https;
 
 import io.batchgate.gateway.config.HttpsSettings;
+import io.batchgate.message.Message;
+import io.batchgate.message.MessageIOException;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
 import io.netty.handler.ssl.SslProvider;
@@ -49,7 +51,7 @@ final class ServerCertificate {
     }
 
     static List<X509Certificate> chain(Path file) throws IOException {
-        String fault = "https: " + file + " holds no certificate in PEM form";
+        Message fault = Message.of("https.no-certificate", file);
         List<X509Certificate> chain = new ArrayList<>();
         try {
             for (PemObject block : blocks(file, "CERTIFICATE")) {
@@ -57,10 +59,10 @@ final class ServerCertificate {
                         .generateCertificate(new ByteArrayInputStream(block.getContent())));
             }
         } catch (CertificateException e) {
-            throw new IOException(fault, e);
+            throw new MessageIOException(fault, e);
         }
         if (chain.isEmpty()) {
-            throw new IOException(fault);
+            throw new MessageIOException(fault);
         }
         return chain;
     }
@@ -68,22 +70,20 @@ final class ServerCertificate {
     private static PrivateKey key(HttpsSettings settings, PublicKey certified) throws IOException {
         PemObject block = blocks(settings.key(), "PRIVATE KEY").stream()
                 .findFirst()
-                .orElseThrow(() -> new IOException("https: " + settings.key() + " holds no private key in PEM form"));
+                .orElseThrow(() -> new MessageIOException(Message.of("https.no-private-key", settings.key())));
         if (block.getType().startsWith("ENCRYPTED") || !block.getHeaders().isEmpty()) {
-            throw new IOException(
-                    "https: the key " + settings.key() + " has a passphrase; take it off with 'openssl pkey'");
+            throw new MessageIOException(Message.of("https.key-has-passphrase", settings.key()));
         }
-        String mismatch = "https: the key " + settings.key() + " does not belong to the first certificate in "
-                + settings.certificate();
+        Message mismatch = Message.of("https.key-mismatch", settings.key(), settings.certificate());
         try {
             PrivateKey key = KeyFactory.getInstance(certified.getAlgorithm())
                     .generatePrivate(new PKCS8EncodedKeySpec(pkcs8(block, certified)));
             if (!arePair(key, certified)) {
-                throw new IOException(mismatch);
+                throw new MessageIOException(mismatch);
             }
             return key;
         } catch (GeneralSecurityException e) {
-            throw new IOException(mismatch, e);
+            throw new MessageIOException(mismatch, e);
         }
     }
 
@@ -115,7 +115,7 @@ final class ServerCertificate {
 
     private static List<PemObject> blocks(Path file, String typeEnding) throws IOException {
         if (!Files.isRegularFile(file) || !Files.isReadable(file)) {
-            throw new IOException("https: " + file + " is missing, or may not be read");
+            throw new MessageIOException(Message.of("https.unreadable-file", file));
         }
         List<PemObject> blocks = new ArrayList<>();
         try (PemReader reader = new PemReader(new StringReader(Files.readString(file, StandardCharsets.ISO_8859_1)))) {
@@ -125,7 +125,7 @@ final class ServerCertificate {
                 }
             }
         } catch (IOException | IllegalStateException e) {
-            throw new IOException("https: " + file + " is not a whole PEM file", e);
+            throw new MessageIOException(Message.of("https.incomplete-pem", file), e);
         }
         return blocks;
     }

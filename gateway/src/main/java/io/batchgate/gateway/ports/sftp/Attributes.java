@@ -7,7 +7,9 @@ import static org.apache.sshd.sftp.common.SftpConstants.SSH_FILEXFER_ATTR_UIDGID
 import static org.apache.sshd.sftp.common.SftpConstants.S_IFDIR;
 import static org.apache.sshd.sftp.common.SftpConstants.S_IFREG;
 
+import io.batchgate.gateway.intake.UploadHandle;
 import io.batchgate.gateway.ports.tree.Entry;
+import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -60,5 +62,19 @@ record Attributes(@Nullable Long size, @Nullable Instant modified) {
                 entry.size(),
                 (recent ? RECENT : OLD).format(entry.modified().atZone(clock.getZone())),
                 entry.name());
+    }
+
+    void applyTo(UploadHandle upload) throws IOException {
+        if (size != null) {
+            upload.setSize(unsigned(size));
+        }
+        if (modified != null) {
+            upload.setModified(modified);
+        }
+    }
+
+    /** A number past the largest long is past every limit. */
+    static long unsigned(long number) {
+        return number < 0 ? Long.MAX_VALUE : number;
     }
 }

@@ -13,7 +13,7 @@ import org.apache.sshd.server.channel.ChannelSessionFactory;
 
 /**
  * Makes channels. A window is what a client may send ahead, all of which can wait in memory. So the first channels get
- * a wide one, for speed on long lines, and those of a crowd a narrow one.
+ * a wide one, for speed over long distances, and later ones a narrow one.
  */
 final class Channels extends ChannelSessionFactory {
     private static final long WIDE = 8 << 20;
@@ -59,10 +59,10 @@ final class Channels extends ChannelSessionFactory {
         return channel.getLocalWindow().getMaxSize() == NARROW ? 32 * 1024 : SftpSession.LONGEST_DATA;
     }
 
-    private static boolean take(Semaphore places, ChannelSession channel) {
-        boolean taken = places.tryAcquire();
+    private static boolean take(Semaphore permits, ChannelSession channel) {
+        boolean taken = permits.tryAcquire();
         if (taken) {
-            channel.addCloseFutureListener(closed -> places.release());
+            channel.addCloseFutureListener(closed -> permits.release());
         }
         return taken;
     }

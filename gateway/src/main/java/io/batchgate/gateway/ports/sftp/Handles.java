@@ -6,6 +6,8 @@ import io.batchgate.gateway.ports.tree.AccessControl;
 import io.batchgate.gateway.ports.tree.Download;
 import io.batchgate.gateway.ports.tree.Entry;
 import io.batchgate.gateway.ports.tree.TreePath;
+import io.batchgate.message.Message;
+import io.batchgate.message.MessageIOException;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -31,7 +33,7 @@ final class Handles implements AutoCloseable {
 
     sealed interface Handle {}
 
-    record Writing(TreePath path, UploadHandle receiver) implements Handle {}
+    record Writing(TreePath path, UploadHandle upload) implements Handle {}
 
     record Reading(Entry entry, Download content) implements Handle {}
 
@@ -49,7 +51,7 @@ final class Handles implements AutoCloseable {
     /** Opens and keeps a handle if there is room for one, and gives its name. */
     int add(Opener opener) throws IOException {
         if (open.size() >= MOST) {
-            throw RefusedException.notAllowed("this connection has " + MOST + " files open; close some first");
+            throw RefusedException.notAllowed(Message.of("sftp.too-many-open-files", MOST));
         }
         AccessControl.Place place = access.holdOpen(system);
         int name = ++next;
@@ -66,7 +68,7 @@ final class Handles implements AutoCloseable {
     <T extends Handle> T get(Buffer request, Class<T> kind) throws IOException {
         Handle handle = open.get(name(request));
         if (!kind.isInstance(handle)) {
-            throw new IOException("the handle is not open for this");
+            throw new MessageIOException(Message.of("sftp.wrong-handle-type"));
         }
         return kind.cast(handle);
     }
@@ -75,7 +77,7 @@ final class Handles implements AutoCloseable {
         return open.values().stream()
                 .flatMap(handle ->
                         handle instanceof Writing writing && writing.path().equals(path)
-                                ? Stream.of(writing.receiver())
+                                ? Stream.of(writing.upload())
                                 : Stream.empty())
                 .findFirst();
     }
@@ -84,11 +86,11 @@ final class Handles implements AutoCloseable {
     void finish(Buffer request) throws IOException {
         Handle handle = open.remove(name(request));
         if (handle == null) {
-            throw new IOException("the handle is not open");
+            throw new MessageIOException(Message.of("sftp.handle-not-open"));
         }
         places.pop().close();
         if (handle instanceof Writing writing) {
-            writing.receiver().finish();
+            writing.upload().finish();
         } else if (handle instanceof Reading reading) {
             reading.content().close();
         }
@@ -100,7 +102,7 @@ final class Handles implements AutoCloseable {
         places.forEach(AccessControl.Place::close);
         for (Handle handle : open.values()) {
             if (handle instanceof Writing writing) {
-                writing.receiver().cut();
+                writing.upload().abort();
             } else if (handle instanceof Reading reading) {
                 IOUtils.closeQuietly(reading.content());
             }
@@ -109,7 +111,7 @@ final class Handles implements AutoCloseable {
 
     private static int name(Buffer request) throws IOException {
         if (request.getInt() != Integer.BYTES) {
-            throw new IOException("the handle is not one of this server's");
+            throw new MessageIOException(Message.of("sftp.foreign-handle"));
         }
         return request.getInt();
     }

@@ -1,6 +1,8 @@
 package io.batchgate.gateway.ports.sftp;
 
 import io.batchgate.gateway.intake.LivenessCheck;
+import io.batchgate.message.Message;
+import io.batchgate.message.MessageIOException;
 import java.io.IOException;
 import java.time.Duration;
 import org.apache.sshd.common.AttributeRepository.AttributeKey;
@@ -13,12 +15,12 @@ import org.apache.sshd.common.util.buffer.Buffer;
 
 /**
  * Asks a client whether it is still there. SSH obliges it to answer any global request, and a refusal does as well as
- * any answer. A client that never answers is taken at its word.
+ * any answer. A client that never answers is assumed to be there.
  */
 final class KeepAliveCheck {
     private static final AttributeKey<KeepAliveCheck> KEY = new AttributeKey<>();
     private static final String REQUEST = "keepalive@openssh.com";
-    private static final Duration PATIENCE = Duration.ofMinutes(1);
+    private static final Duration TIMEOUT = Duration.ofMinutes(1);
 
     private final Session session;
 
@@ -33,21 +35,21 @@ final class KeepAliveCheck {
     /** A connection may outlive its channels, when a client pools it. */
     static LivenessCheck of(Channel channel) throws IOException {
         KeepAliveCheck known = channel.getSession().getAttribute(KEY);
-        KeepAliveCheck rollCall = known == null ? new KeepAliveCheck(channel.getSession()) : known;
-        channel.getSession().setAttribute(KEY, rollCall);
-        return changed -> rollCall.confirm(channel);
+        KeepAliveCheck check = known == null ? new KeepAliveCheck(channel.getSession()) : known;
+        channel.getSession().setAttribute(KEY, check);
+        return changed -> check.confirm(channel);
     }
 
     private void confirm(Channel channel) throws IOException {
         if (isAnswered(first)) {
             GlobalRequestFuture call = call();
-            call.await(PATIENCE);
+            call.await(TIMEOUT);
             if (!isAnswered(call)) {
                 session.close(true);
             }
         }
         if (!session.isOpen() || !channel.isOpen()) {
-            throw new IOException("the sender had left, so its request was not carried out");
+            throw new MessageIOException(Message.of("sftp.sender-disconnected"));
         }
     }
 

@@ -22,7 +22,7 @@ final class PendingConnections<T> {
 
     /**
      * Gives the connection that must be closed for this, if any. An address that has its share loses the new one. In a
-     * full lobby the address with the most loses its oldest, so that a few cannot keep all others out.
+     * full set the address with the most loses its oldest, so that a few cannot keep all others out.
      */
     synchronized Optional<T> enter(InetAddress address, T connection) {
         if (waiting.get(address).size() >= mostFromOneAddress) {
@@ -32,10 +32,10 @@ final class PendingConnections<T> {
         if (waiting.size() <= most) {
             return Optional.empty();
         }
-        Iterator<T> crowd = Collections.max(waiting.asMap().values(), Comparator.comparingInt(Collection::size))
+        Iterator<T> busiest = Collections.max(waiting.asMap().values(), Comparator.comparingInt(Collection::size))
                 .iterator();
-        T oldest = crowd.next();
-        crowd.remove();
+        T oldest = busiest.next();
+        busiest.remove();
         return Optional.of(oldest);
     }
 

@@ -23,7 +23,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Cuts one SSH channel's bytes into SFTP requests, and answers them in order on a thread of its own. The channel's
+ * Splits one SSH channel's bytes into SFTP requests, and answers them in order on a thread of its own. The channel's
  * window opens again only as requests are done, which bounds what waits in memory.
  */
 final class SftpChannel implements AsyncCommand, ChannelDataReceiver {
@@ -97,7 +97,7 @@ final class SftpChannel implements AsyncCommand, ChannelDataReceiver {
     }
 
     private void serve() {
-        Replies replies = new Replies(requireNonNull(out), requireNonNull(err));
+        Replies replies = new Replies(requireNonNull(out), requireNonNull(err), tree::language);
         int status = 1;
         try (SftpSession session = new SftpSession(system, tree, handles, replies, Channels.chunkSize(channel))) {
             for (byte[] next = requests.take(); next.length > 0; next = requests.take()) {
@@ -111,7 +111,7 @@ final class SftpChannel implements AsyncCommand, ChannelDataReceiver {
             LOG.debug("The SFTP channel of {} has ended", system, e);
         } catch (RuntimeException e) {
             if (channel.isOpen()) {
-                LOG.error("The SFTP channel of {} broke off", system, e);
+                LOG.error("The SFTP channel of {} failed", system, e);
             }
         } finally {
             requireNonNull(exit).onExit(status);

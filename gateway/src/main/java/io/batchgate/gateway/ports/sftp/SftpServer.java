@@ -3,9 +3,10 @@ package io.batchgate.gateway.ports.sftp;
 import io.batchgate.gateway.config.Settings;
 import io.batchgate.gateway.ports.tree.AccessControl;
 import io.batchgate.gateway.ports.tree.Tree;
+import io.batchgate.message.Message;
+import io.batchgate.message.MessageIOException;
 import java.io.Closeable;
 import java.io.IOException;
-import java.net.BindException;
 import java.security.KeyPair;
 import java.time.Duration;
 import java.util.List;
@@ -29,7 +30,6 @@ import org.slf4j.LoggerFactory;
 /** The SSH port. It offers SFTP on each system's {@link Tree}, and nothing else. */
 public final class SftpServer implements Closeable {
     private static final Logger LOG = LoggerFactory.getLogger(SftpServer.class);
-    private static final String ONLY_SFTP = "this server offers only SFTP; use sftp, or scp without -O";
 
     private final Port server;
     private final SshLogins logins;
@@ -54,15 +54,19 @@ public final class SftpServer implements Closeable {
         server.setKeyPairProvider(KeyPairProvider.wrap(hostKeys));
         tune(server);
         SshLogins logins = new SshLogins(access);
-        admit(server, logins);
+        configureAccess(server, logins, access);
         server.setSubsystemFactories(List.of(new Subsystem(access)));
         try {
             server.start();
         } catch (IOException e) {
             server.stop(true);
-            throw new BindException(
-                    "sftp: cannot listen on " + settings.sftpAddress().getHostString() + ":"
-                            + settings.sftpAddress().getPort() + ": " + e.getMessage());
+            throw new MessageIOException(
+                    Message.of(
+                            "sftp.cannot-listen",
+                            settings.sftpAddress().getHostString(),
+                            settings.sftpAddress().getPort(),
+                            e),
+                    e);
         }
         hostKeys.forEach(
                 key -> LOG.info("Host key {} {}", KeyUtils.getKeyType(key), KeyUtils.getFingerPrint(key.getPublic())));
@@ -102,21 +106,26 @@ public final class SftpServer implements Closeable {
     }
 
     /** Replaces the library's defaults, which would trust the process user's authorized_keys. */
-    private static void admit(SshServer server, SshLogins logins) {
+    private static void configureAccess(SshServer server, SshLogins logins, AccessControl access) {
         server.setUserAuthFactories(List.of(UserAuthPublicKeyFactory.INSTANCE, UserAuthPasswordFactory.INSTANCE));
         server.setPublickeyAuthenticator(logins::byKey);
         server.setPasswordAuthenticator(logins::byPassword);
         server.addSessionListener(logins);
         server.setChannelFactories(List.of(new Channels()));
         server.setForwardingFilter(RejectAllForwardingFilter.INSTANCE);
-        server.setShellFactory(channel -> new RejectedCommand(ONLY_SFTP));
-        server.setCommandFactory((channel, command) -> new RejectedCommand(ONLY_SFTP));
+        Message onlySftp = Message.of("sftp.only-sftp");
+        server.setShellFactory(channel -> reject(channel, onlySftp, access));
+        server.setCommandFactory((channel, command) -> reject(channel, onlySftp, access));
         CoreModuleProperties.SERVER_IDENTIFICATION.set(server, "Batchgate");
         CoreModuleProperties.AUTH_TIMEOUT.set(server, Duration.ofMinutes(1));
         // An agent offers each of its keys, and each is a try.
         CoreModuleProperties.MAX_AUTH_REQUESTS.set(server, 20);
         // The library allows one more than this.
         CoreModuleProperties.MAX_CONCURRENT_CHANNELS.set(server, 9);
+    }
+
+    private static Command reject(ChannelSession channel, Message reason, AccessControl access) {
+        return new RejectedCommand(reason, access.language(channel.getSession().getUsername()));
     }
 
     private record Subsystem(AccessControl access) implements SubsystemFactory {
@@ -127,10 +136,9 @@ public final class SftpServer implements Closeable {
 
         @Override
         public Command createSubsystem(ChannelSession channel) throws IOException {
-            Optional<Command> farewell =
-                    SshLogins.refusalOf(channel.getSession()).map(RejectedCommand::new);
-            return farewell.isPresent()
-                    ? farewell.get()
+            Optional<Message> refusal = SshLogins.refusalOf(channel.getSession());
+            return refusal.isPresent()
+                    ? reject(channel, refusal.get(), access)
                     : new SftpChannel(channel, channel.getSession().getUsername(), access);
         }
     }

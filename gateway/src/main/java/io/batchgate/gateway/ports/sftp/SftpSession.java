@@ -4,14 +4,12 @@ import static org.apache.sshd.sftp.common.SftpConstants.SSH_FXF_APPEND;
 import static org.apache.sshd.sftp.common.SftpConstants.SSH_FXF_EXCL;
 import static org.apache.sshd.sftp.common.SftpConstants.SSH_FXF_TRUNC;
 import static org.apache.sshd.sftp.common.SftpConstants.SSH_FXF_WRITE;
-import static org.apache.sshd.sftp.common.SftpConstants.SSH_FXP_ATTRS;
 import static org.apache.sshd.sftp.common.SftpConstants.SSH_FXP_CLOSE;
 import static org.apache.sshd.sftp.common.SftpConstants.SSH_FXP_DATA;
 import static org.apache.sshd.sftp.common.SftpConstants.SSH_FXP_EXTENDED;
 import static org.apache.sshd.sftp.common.SftpConstants.SSH_FXP_EXTENDED_REPLY;
 import static org.apache.sshd.sftp.common.SftpConstants.SSH_FXP_FSETSTAT;
 import static org.apache.sshd.sftp.common.SftpConstants.SSH_FXP_FSTAT;
-import static org.apache.sshd.sftp.common.SftpConstants.SSH_FXP_HANDLE;
 import static org.apache.sshd.sftp.common.SftpConstants.SSH_FXP_INIT;
 import static org.apache.sshd.sftp.common.SftpConstants.SSH_FXP_LSTAT;
 import static org.apache.sshd.sftp.common.SftpConstants.SSH_FXP_MKDIR;
@@ -28,13 +26,8 @@ import static org.apache.sshd.sftp.common.SftpConstants.SSH_FXP_SETSTAT;
 import static org.apache.sshd.sftp.common.SftpConstants.SSH_FXP_STAT;
 import static org.apache.sshd.sftp.common.SftpConstants.SSH_FXP_VERSION;
 import static org.apache.sshd.sftp.common.SftpConstants.SSH_FXP_WRITE;
-import static org.apache.sshd.sftp.common.SftpConstants.SSH_FX_BAD_MESSAGE;
-import static org.apache.sshd.sftp.common.SftpConstants.SSH_FX_EOF;
-import static org.apache.sshd.sftp.common.SftpConstants.SSH_FX_FAILURE;
-import static org.apache.sshd.sftp.common.SftpConstants.SSH_FX_NO_SUCH_FILE;
 import static org.apache.sshd.sftp.common.SftpConstants.SSH_FX_OK;
 import static org.apache.sshd.sftp.common.SftpConstants.SSH_FX_OP_UNSUPPORTED;
-import static org.apache.sshd.sftp.common.SftpConstants.SSH_FX_PERMISSION_DENIED;
 
 import io.batchgate.gateway.intake.RefusedException;
 import io.batchgate.gateway.intake.UploadHandle;
@@ -42,33 +35,25 @@ import io.batchgate.gateway.intake.WriteMode;
 import io.batchgate.gateway.ports.tree.Entry;
 import io.batchgate.gateway.ports.tree.Tree;
 import io.batchgate.gateway.ports.tree.TreePath;
+import io.batchgate.message.Message;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.FileSystemException;
-import java.nio.file.NoSuchFileException;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.LongStream;
 import org.apache.sshd.common.util.buffer.Buffer;
-import org.apache.sshd.common.util.buffer.BufferException;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Answers the requests of SFTP version 3 from a system's {@link Tree}. The library's own subsystem is not used: it
- * works on a file system, and runs links and extensions that would each have to be shut. Here, what is not listed
+ * works on a file system, and runs links and extensions that would each have to be disabled. Here, what is not listed
  * does not exist.
  */
 final class SftpSession implements AutoCloseable {
     static final int LONGEST_PACKET = 257 * 1024;
 
-    private static final Logger LOG = LoggerFactory.getLogger(SftpSession.class);
     private static final int VERSION = 3;
     /** OpenSSH's client takes packets of up to 256 KiB, and this leaves room for their header. */
     static final int LONGEST_DATA = 255 * 1024;
@@ -84,7 +69,7 @@ final class SftpSession implements AutoCloseable {
     private final Replies replies;
     private final int chunkSize;
     private final Handles handles;
-    private String lastWriteFault = "";
+    private final ErrorReplies errors;
     /** What the request under way is about, for the audit trail. */
     private @Nullable TreePath subject;
 
@@ -94,6 +79,7 @@ final class SftpSession implements AutoCloseable {
         this.tree = tree;
         this.handles = handles;
         this.replies = replies;
+        this.errors = new ErrorReplies(system, tree, replies);
     }
 
     /** Writes exactly one reply. It throws only if the channel has failed. */
@@ -103,29 +89,8 @@ final class SftpSession implements AutoCloseable {
         subject = null;
         try {
             dispatch(type, id, request);
-        } catch (NoSuchFileException e) {
-            if (e.getReason() != null) {
-                replies.tell(e.getReason());
-            }
-            replies.status(id, SSH_FX_NO_SUCH_FILE, Objects.requireNonNullElse(e.getReason(), "No such file"));
-        } catch (FileAlreadyExistsException e) {
-            replies.status(id, SSH_FX_FAILURE, "File exists");
-        } catch (RefusedException e) {
-            refuse(type, id, e);
-        } catch (FileSystemException e) {
-            LOG.error("A request of {} failed: {}", system, e.toString());
-            fail(type, id, SSH_FX_FAILURE, "the gateway's disk has a fault; try again later");
-        } catch (IOException e) {
-            fail(type, id, SSH_FX_FAILURE, String.valueOf(e.getMessage()));
-        } catch (BufferException e) {
-            replies.status(id, SSH_FX_BAD_MESSAGE, "Bad message");
-        } catch (RuntimeException e) {
-            if (e.getCause() instanceof RefusedException refusal) {
-                refuse(type, id, refusal);
-                return;
-            }
-            LOG.error("A request of {} failed", system, e);
-            fail(type, id, SSH_FX_FAILURE, "the gateway has a fault, which its log shows; try again later");
+        } catch (IOException | RuntimeException e) {
+            errors.send(type, id, subject, e);
         }
     }
 
@@ -134,38 +99,22 @@ final class SftpSession implements AutoCloseable {
         handles.close();
     }
 
-    /** Clients do not try again after "Permission denied". */
-    private void refuse(int type, int id, RefusedException refusal) throws IOException {
-        fail(
-                type,
-                id,
-                refusal.isTransient() ? SSH_FX_FAILURE : SSH_FX_PERMISSION_DENIED,
-                String.valueOf(refusal.getMessage()));
-    }
-
-    private void fail(int type, int id, int code, String reason) throws IOException {
-        // A client has many writes under way, and they all fail for the same reason.
-        if (type != SSH_FXP_WRITE || !reason.equals(lastWriteFault)) {
-            LOG.warn("Refused a request of {}: {}", system, reason);
-            tree.noteRefusal(subject, reason);
-            replies.tell(reason);
-        }
-        lastWriteFault = type == SSH_FXP_WRITE ? reason : "";
-        replies.status(id, code, reason);
-    }
-
     private void dispatch(int type, int id, Buffer request) throws IOException {
         switch (type) {
-            case SSH_FXP_INIT -> greet();
-            case SSH_FXP_OPEN -> handOut(id, () -> open(path(request), request.getInt(), Attributes.read(request)));
+            case SSH_FXP_INIT -> sendVersion();
+            case SSH_FXP_OPEN ->
+                replies.handle(id, handles.add(() -> open(path(request), request.getInt(), Attributes.read(request))));
             case SSH_FXP_READ -> read(id, handles.get(request, Handles.Reading.class), request);
             case SSH_FXP_STAT, SSH_FXP_LSTAT -> describe(id, tree.find(path(request)));
             case SSH_FXP_FSTAT -> describe(id, handles.get(request, Handles.Handle.class));
             case SSH_FXP_OPENDIR ->
-                handOut(id, () -> new Handles.Listing(tree.list(path(request)).iterator()));
+                replies.handle(
+                        id,
+                        handles.add(() ->
+                                new Handles.Listing(tree.list(path(request)).iterator())));
             case SSH_FXP_READDIR ->
                 list(id, handles.get(request, Handles.Listing.class).entries());
-            case SSH_FXP_REALPATH -> realPath(id, path(request));
+            case SSH_FXP_REALPATH -> replies.realPath(id, path(request));
             case SSH_FXP_EXTENDED -> extension(id, request.getString(), request);
             default -> confirm(id, change(type, request));
         }
@@ -194,7 +143,7 @@ final class SftpSession implements AutoCloseable {
         switch (name) {
             case POSIX_RENAME -> confirm(id, change(SSH_FXP_RENAME, request));
             case FSYNC -> {
-                handles.get(request, Handles.Writing.class).receiver().sync();
+                handles.get(request, Handles.Writing.class).upload().sync();
                 confirm(id, true);
             }
             case LIMITS -> {
@@ -208,11 +157,14 @@ final class SftpSession implements AutoCloseable {
     }
 
     private void confirm(int id, boolean supported) {
-        replies.status(id, supported ? SSH_FX_OK : SSH_FX_OP_UNSUPPORTED, supported ? "" : "Operation unsupported");
+        replies.status(
+                id,
+                supported ? SSH_FX_OK : SSH_FX_OP_UNSUPPORTED,
+                supported ? Message.from("") : Message.of("sftp.unsupported"));
     }
 
     /** Offers version 3 whatever the client asks for; the version stands where other replies have the id. */
-    private void greet() {
+    private void sendVersion() {
         Buffer reply = replies.begin(SSH_FXP_VERSION, VERSION);
         for (String extension : List.of(POSIX_RENAME, FSYNC, LIMITS)) {
             reply.putString(extension);
@@ -226,11 +178,11 @@ final class SftpSession implements AutoCloseable {
             Entry entry = tree.find(path);
             return new Handles.Reading(entry, tree.read(path, entry));
         }
-        UploadHandle receiver = tree.write(path, writeMode(flags));
+        UploadHandle upload = tree.write(path, writeMode(flags));
         if (attributes.modified() != null) {
-            receiver.setModified(attributes.modified());
+            upload.setModified(attributes.modified());
         }
-        return new Handles.Writing(path, receiver);
+        return new Handles.Writing(path, upload);
     }
 
     private static WriteMode writeMode(int flags) {
@@ -243,30 +195,21 @@ final class SftpSession implements AutoCloseable {
         return (flags & SSH_FXF_APPEND) != 0 ? WriteMode.APPEND : WriteMode.KEEP;
     }
 
-    /** A handle's name has four bytes, since some clients mishandle longer ones. */
-    private void handOut(int id, Handles.Opener opener) throws IOException {
-        int name = handles.add(opener);
-        Buffer reply = replies.begin(SSH_FXP_HANDLE, id);
-        reply.putUInt(Integer.BYTES);
-        reply.putInt(name);
-        replies.end();
-    }
-
     private void write(Handles.Writing writing, Buffer request) throws IOException {
         subject = writing.path();
-        long offset = unsigned(request.getLong());
+        long offset = Attributes.unsigned(request.getLong());
         int length = request.ensureAvailable(request.getInt());
 
-        writing.receiver().write(offset, request.array(), request.rpos(), length);
+        writing.upload().write(offset, request.array(), request.rpos(), length);
     }
 
     private void read(int id, Handles.Reading reading, Buffer request) throws IOException {
-        long offset = unsigned(request.getLong());
+        long offset = Attributes.unsigned(request.getLong());
         int length = (int) Math.min(
                 Math.min(request.getUInt(), LONGEST_DATA),
                 Math.max(reading.entry().size() - offset, 0));
         if (length == 0) {
-            replies.status(id, SSH_FX_EOF, "End of file");
+            replies.endOfFile(id);
             return;
         }
 
@@ -284,7 +227,7 @@ final class SftpSession implements AutoCloseable {
             page.add(entries.next());
         }
         if (page.isEmpty()) {
-            replies.status(id, SSH_FX_EOF, "End of file");
+            replies.endOfFile(id);
             return;
         }
         Buffer reply = replies.begin(SSH_FXP_NAME, id);
@@ -297,44 +240,30 @@ final class SftpSession implements AutoCloseable {
         replies.end();
     }
 
-    private void realPath(int id, TreePath path) {
-        Buffer reply = replies.begin(SSH_FXP_NAME, id);
-        reply.putUInt(1);
-        reply.putString("/" + path);
-        reply.putString("/" + path);
-        reply.putUInt(0);
-        replies.end();
-    }
-
     private void describe(int id, Entry entry) {
-        describe(id, entry.isFolder(), entry.size(), entry.modified());
+        replies.attributes(id, entry.isFolder(), entry.size(), entry.modified());
     }
 
     private void describe(int id, Handles.Handle handle) {
         if (handle instanceof Handles.Reading reading) {
             describe(id, reading.entry());
         } else if (handle instanceof Handles.Writing writing) {
-            describe(id, false, writing.receiver().size(), tree.clock().instant());
+            replies.attributes(id, false, writing.upload().size(), tree.clock().instant());
         } else {
-            describe(id, true, 0, tree.clock().instant());
+            replies.attributes(id, true, 0, tree.clock().instant());
         }
-    }
-
-    private void describe(int id, boolean folder, long size, Instant modified) {
-        Attributes.write(replies.begin(SSH_FXP_ATTRS, id), folder, size, modified);
-        replies.end();
     }
 
     private void setAttributes(TreePath path, Attributes attributes) throws IOException {
         // A client may set a mode or time by name on a control file that it still has open, and so is not listed yet.
         Optional<UploadHandle> open = handles.writing(path);
         if (open.isPresent()) {
-            setAttributes(open.get(), attributes);
+            attributes.applyTo(open.get());
             return;
         }
         Entry entry = tree.find(path);
         if (attributes.size() != null && attributes.size() != entry.size()) {
-            throw RefusedException.notAllowed("a file's size can be set only while it is open");
+            throw RefusedException.notAllowed(Message.of("sftp.size-of-closed-file"));
         }
         if (attributes.modified() != null) {
             tree.setModified(path, attributes.modified());
@@ -343,22 +272,8 @@ final class SftpSession implements AutoCloseable {
 
     private static void setAttributes(Handles.Handle handle, Attributes attributes) throws IOException {
         if (handle instanceof Handles.Writing writing) {
-            setAttributes(writing.receiver(), attributes);
+            attributes.applyTo(writing.upload());
         }
-    }
-
-    private static void setAttributes(UploadHandle receiver, Attributes attributes) throws IOException {
-        if (attributes.size() != null) {
-            receiver.setSize(unsigned(attributes.size()));
-        }
-        if (attributes.modified() != null) {
-            receiver.setModified(attributes.modified());
-        }
-    }
-
-    /** A number past the largest long is past every limit. */
-    private static long unsigned(long number) {
-        return number < 0 ? Long.MAX_VALUE : number;
     }
 
     private TreePath path(Buffer request) {

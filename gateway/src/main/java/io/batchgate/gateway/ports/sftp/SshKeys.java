@@ -1,5 +1,7 @@
 package io.batchgate.gateway.ports.sftp;
 
+import io.batchgate.message.Message;
+import io.batchgate.message.MessageIOException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -41,11 +43,11 @@ public final class SshKeys {
             Iterable<KeyPair> keys =
                     SecurityUtils.loadKeyPairIdentities(null, NamedResource.ofName(file.toString()), text, null);
             if (keys == null) {
-                throw new IOException(file + " holds no private key");
+                throw new MessageIOException(Message.of("sftp.no-private-key", file));
             }
             return keys.iterator().next();
         } catch (GeneralSecurityException e) {
-            throw new IOException(file + " is no private key without a passphrase", e);
+            throw new MessageIOException(Message.of("sftp.unreadable-private-key", file), e);
         }
     }
 
@@ -72,7 +74,7 @@ public final class SshKeys {
                     file.resolveSibling(file.getFileName() + ".pub"), PublicKeyEntry.toString(key.getPublic()) + "\n");
             return key;
         } catch (GeneralSecurityException e) {
-            throw new IOException("cannot make the key " + file, e);
+            throw new MessageIOException(Message.of("sftp.cannot-create-key", file), e);
         }
     }
 }

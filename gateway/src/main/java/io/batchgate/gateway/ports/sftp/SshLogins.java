@@ -7,6 +7,7 @@ import io.batchgate.gateway.intake.RefusedException;
 import io.batchgate.gateway.ledger.model.AuditEntry;
 import io.batchgate.gateway.monitoring.activity.LoginGuard;
 import io.batchgate.gateway.ports.tree.AccessControl;
+import io.batchgate.message.Message;
 import io.batchgate.naming.Parts;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -27,7 +28,7 @@ import org.slf4j.LoggerFactory;
 /** Who may log in, from where, and how often at once. */
 final class SshLogins implements SessionListener, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(SshLogins.class);
-    private static final AttributeKey<String> REFUSAL = new AttributeKey<>();
+    private static final AttributeKey<Message> REFUSAL = new AttributeKey<>();
     private static final AttributeKey<String> TRIED = new AttributeKey<>();
 
     private static final AttributeKey<Boolean> NOTED = new AttributeKey<>();
@@ -75,7 +76,7 @@ final class SshLogins implements SessionListener, AutoCloseable {
             // Each guess is noted, since a later one may be right. Those that were not looked at are noted once.
             session.setAttribute(NOTED, true);
             String address = addressOf(session).getHostAddress();
-            String reason = "SFTP login: " + verdict.reason();
+            Message reason = Message.of("sftp.login-refused", verdict.reason());
             if (verdict.backOff().isZero()) {
                 access.activityLog().note(AuditEntry.Kind.REFUSAL, login, address, null, reason);
             } else {
@@ -91,7 +92,7 @@ final class SshLogins implements SessionListener, AutoCloseable {
     }
 
     /** Why the session got none of its system's connections, if it did not. */
-    static Optional<String> refusalOf(Session session) {
+    static Optional<Message> refusalOf(Session session) {
         return Optional.ofNullable(session.getAttribute(REFUSAL));
     }
 
@@ -101,16 +102,16 @@ final class SshLogins implements SessionListener, AutoCloseable {
         InetAddress address = addressOf(session);
         Optional<Session> excess = pending.enter(address, session);
         session.addCloseFutureListener(closed -> pending.leave(address, session));
-        excess.ifPresent(this::turnAway);
+        excess.ifPresent(this::reject);
     }
 
-    private void turnAway(Session session) {
+    private void reject(Session session) {
         access.activityLog()
                 .noteOnce(
                         AuditEntry.Kind.REFUSAL,
                         "?",
                         addressOf(session).getHostAddress(),
-                        "SFTP: too many connections that have not logged in");
+                        Message.of("sftp.too-many-pending-logins"));
         session.close(true);
     }
 
@@ -133,13 +134,13 @@ final class SshLogins implements SessionListener, AutoCloseable {
                             session.getUsername(),
                             addressOf(session).getHostAddress(),
                             null,
-                            "SFTP");
+                            Message.from("SFTP"));
             // Unlike sessionClosed, this also fires if the session has closed just now.
             session.addCloseFutureListener(closed -> place.close());
             LOG.info("{} logged in from {}", session.getUsername(), session.getRemoteAddress());
         } catch (RefusedException refusal) {
             LOG.warn("Refused a connection: {}", refusal.getMessage());
-            session.setAttribute(REFUSAL, refusal.getMessage());
+            session.setAttribute(REFUSAL, refusal.message());
         }
     }
 
@@ -155,7 +156,7 @@ final class SshLogins implements SessionListener, AutoCloseable {
                                 tried,
                                 addressOf(session).getHostAddress(),
                                 null,
-                                "SFTP login: a wrong name, key or address");
+                                Message.of("sftp.wrong-login"));
             }
         }
     }

@@ -43,7 +43,7 @@ class HttpsConformanceTest extends EndpointConformance {
     protected Endpoint open() throws IOException {
         URI url = URI.create("batchgate://127.0.0.1:" + gateway.httpsPort());
         return Endpoints.open(
-                new EndpointSettings("far", url, null, null, null, TOKEN, tls.certificate(), Duration.ofMinutes(1)));
+                new EndpointSettings("remote", url, null, null, null, TOKEN, tls.certificate(), Duration.ofMinutes(1)));
     }
 
     @Override

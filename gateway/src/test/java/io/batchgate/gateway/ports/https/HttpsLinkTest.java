@@ -35,24 +35,24 @@ class HttpsLinkTest extends HttpsFixture {
     private static final String PART = PATH + ".part";
 
     @Test
-    void aCutDeliveryIsResumedRenamedAndAccepted() throws IOException {
+    void anInterruptedDeliveryIsResumedRenamedAndAccepted() throws IOException {
         start(FETCHED);
-        try (Endpoint far = open("127.0.0.1", "CBS", tls)) {
-            assertThatThrownBy(() -> far.write(PART, 0, stream(DATA.substring(0, 1_000_000)), DATA.length()))
+        try (Endpoint remote = open("127.0.0.1", "CBS", tls)) {
+            assertThatThrownBy(() -> remote.write(PART, 0, stream(DATA.substring(0, 1_000_000)), DATA.length()))
                     .isInstanceOf(EOFException.class);
         }
-        try (Endpoint far = open("127.0.0.1", "CBS", tls)) {
+        try (Endpoint remote = open("127.0.0.1", "CBS", tls)) {
             int offset = (int) await().pollInSameThread()
-                    .until(() -> far.stat(PART).map(RemoteFile::size).orElse(0L), size -> size > 0)
+                    .until(() -> remote.stat(PART).map(RemoteFile::size).orElse(0L), size -> size > 0)
                     .longValue();
-            far.write(PART, offset, stream(DATA.substring(offset)), DATA.length() - offset);
-            far.write(PART, DATA.length(), stream(""), 0);
-            far.rename(PART, PATH);
-            far.write(PATH + ".ok", 0, stream(""), 0);
+            remote.write(PART, offset, stream(DATA.substring(offset)), DATA.length() - offset);
+            remote.write(PART, DATA.length(), stream(""), 0);
+            remote.rename(PART, PATH);
+            remote.write(PATH + ".ok", 0, stream(""), 0);
             assertThat(home.expect(PATH, Receipt.State.DONE).sha256()).isEqualTo(sha256(DATA));
-            assertThat(far.stat(PART)).isEmpty();
-            assertThat(far.list(FOLDER)).contains(far.stat(PATH).orElseThrow());
-            assertThat(far.read("receipts/" + PATH + ".json", 0))
+            assertThat(remote.stat(PART)).isEmpty();
+            assertThat(remote.list(FOLDER)).contains(remote.stat(PATH).orElseThrow());
+            assertThat(remote.read("receipts/" + PATH + ".json", 0))
                     .asString(UTF_8)
                     .contains("\"done\"");
         }
@@ -63,13 +63,13 @@ class HttpsLinkTest extends HttpsFixture {
         start(FETCHED);
         source.drop(PATH, DATA);
         home.expect(PATH, Receipt.State.DONE);
-        try (Endpoint far = open("127.0.0.1", "EDW", tls)) {
-            far.read(PATH, 0).close();
-            assertThat(far.read(PATH, 7)).asString(UTF_8).isEqualTo(DATA.substring(7));
-            assertThat(far.read(PATH, DATA.length())).isEmpty();
+        try (Endpoint remote = open("127.0.0.1", "EDW", tls)) {
+            remote.read(PATH, 0).close();
+            assertThat(remote.read(PATH, 7)).asString(UTF_8).isEqualTo(DATA.substring(7));
+            assertThat(remote.read(PATH, DATA.length())).isEmpty();
             source.drop(PATH, DATA.replace(".25", ".75"));
             home.expect(PATH, Receipt.State.DONE);
-            assertThatThrownBy(() -> far.read(PATH, 7)).hasMessageContaining("another version");
+            assertThatThrownBy(() -> remote.read(PATH, 7)).hasMessageContaining("another version");
         }
     }
 
@@ -77,9 +77,9 @@ class HttpsLinkTest extends HttpsFixture {
     void onlyARefusedNameIsARefusal() throws IOException {
         home.with("limits: { min-free-space: 1000TiB }");
         start(FETCHED);
-        try (Endpoint far = open("127.0.0.1", "CBS", tls)) {
-            expectFault(() -> far.write(FOLDER + "/a b+月.txt", 0, stream(DATA), DATA.length()), true, "bad-name: ");
-            expectFault(() -> far.write(PATH, 0, stream(DATA), DATA.length()), false, "has a full disk");
+        try (Endpoint remote = open("127.0.0.1", "CBS", tls)) {
+            expectFault(() -> remote.write(FOLDER + "/a b+月.txt", 0, stream(DATA), DATA.length()), true, "bad-name: ");
+            expectFault(() -> remote.write(PATH, 0, stream(DATA), DATA.length()), false, "has a full disk");
         }
         expectFault(() -> open("127.0.0.1", "nobody", tls), false, "refused the token");
         expectFault(() -> open("127.0.0.1", "CBS", TestCertificate.make(folder)), false, "set 'ca'");
@@ -87,7 +87,16 @@ class HttpsLinkTest extends HttpsFixture {
     }
 
     @Test
-    void aStalledLineEndsEveryCall() throws IOException {
+    void aRefusalInChineseIsStillARefusal() throws IOException {
+        home.system("CBS", "language: zh-CN, token-hash: '" + sha256(token("CBS")) + "'");
+        start(FETCHED);
+        try (Endpoint remote = open("127.0.0.1", "CBS", tls)) {
+            expectFault(() -> remote.write(FOLDER + "/wrong.txt", 0, stream(""), 0), true, "bad-name: ");
+        }
+    }
+
+    @Test
+    void aStalledConnectionEndsEveryCall() throws IOException {
         start(FETCHED);
         try (Line line = new Line(gateway.httpsPort());
                 Endpoint writing = open(line);
@@ -100,19 +109,19 @@ class HttpsLinkTest extends HttpsFixture {
                     line.stall();
                 }
             };
-            expectFault(() -> writing.write(PART, 0, stalling, size), false, "stalled");
-            expectFault(() -> asking.stat(PATH), false, "stalled");
-            expectFault(() -> open(line), false, "stalled");
+            expectFault(() -> writing.write(PART, 0, stalling, size), false, "has not answered for 3 s");
+            expectFault(() -> asking.stat(PATH), false, "has not answered for 3 s");
+            expectFault(() -> open(line), false, "has not answered for 3 s");
         }
     }
 
     @Test
-    void aCutLineNeverEndsAReadEarly() throws IOException {
+    void aLostConnectionNeverEndsAReadEarly() throws IOException {
         start(FETCHED);
         source.put(PATH, DATA);
         try (Line line = new Line(gateway.httpsPort()).cutAfter(100_000);
-                Endpoint far = open(line)) {
-            expectFault(() -> far.read(PATH, 0).readAllBytes(), false, "cut the connection");
+                Endpoint remote = open(line)) {
+            expectFault(() -> remote.read(PATH, 0).readAllBytes(), false, "was lost");
         }
     }
 
@@ -146,6 +155,6 @@ class HttpsLinkTest extends HttpsFixture {
             throws IOException {
         URI url = URI.create("batchgate://" + server);
         return Endpoints.open(
-                new EndpointSettings("far", url, null, null, null, token(system), trusted.certificate(), timeout));
+                new EndpointSettings("remote", url, null, null, null, token(system), trusted.certificate(), timeout));
     }
 }

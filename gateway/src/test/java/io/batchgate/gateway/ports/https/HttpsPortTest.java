@@ -12,7 +12,7 @@ import static org.awaitility.Awaitility.await;
 import io.batchgate.gateway.ledger.model.Receipt;
 import io.batchgate.gateway.testing.Run;
 import io.batchgate.gateway.testing.Samples;
-import io.batchgate.transfer.endpoint.Trust;
+import io.batchgate.transfer.endpoint.TlsTrust;
 import io.batchgate.transfer.testing.Programs;
 import io.batchgate.validator.problem.ProblemCode;
 import java.io.BufferedReader;
@@ -107,6 +107,25 @@ class HttpsPortTest extends HttpsFixture {
                 .doesNotContain("Continue");
         assertThat(curl("CBS", PATH, "-T", local(DATA), "-H", "Expect:").status())
                 .isEqualTo(413);
+    }
+
+    @Test
+    void eachSystemIsAnsweredInItsLanguage() throws Exception {
+        home.system("CBS", "language: zh-CN, token-hash: '" + sha256(token("CBS")) + "'");
+        start(FETCHED);
+
+        Reply chinese = curl("CBS", PATH, "-T", local("1|1\n"));
+        assertThat(chinese.body()).isEqualTo("已接收 4 字节\n");
+        assertThat(chinese.headers())
+                .contains("charset=utf-8", "Content-Language: zh-CN")
+                .matches("\\p{ASCII}+");
+        assertThat(curl("CBS", FOLDER + "/wrong.txt", "-T", local("")).body()).startsWith("bad-name: ");
+        assertThat(curl("CRM", PATH).body()).isEqualTo("no such file or folder\n");
+        assertThat(curl("nobody", PATH).body()).startsWith("send 'Authorization");
+
+        home.with("language: zh-CN");
+        gateway.start();
+        assertThat(curl("nobody", PATH).body()).startsWith("请提供 'Authorization");
     }
 
     @Test
@@ -218,7 +237,7 @@ class HttpsPortTest extends HttpsFixture {
     }
 
     private Socket connect() throws IOException {
-        return Trust.context(tls.certificate())
+        return TlsTrust.context(tls.certificate())
                 .getSocketFactory()
                 .createSocket(InetAddress.getLoopbackAddress(), gateway.httpsPort());
     }

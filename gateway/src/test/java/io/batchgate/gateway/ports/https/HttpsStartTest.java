@@ -40,7 +40,7 @@ class HttpsStartTest extends GatewayTest {
             String address = "127.0.0.1:" + taken.getLocalPort();
             home.with(TestCertificate.make(folder).settings().replace("127.0.0.1:0", address));
             assertThatThrownBy(gateway::start)
-                    .isInstanceOf(BindException.class)
+                    .hasCauseInstanceOf(BindException.class)
                     .hasMessageStartingWith("https: cannot listen on " + address + ": ");
         }
     }

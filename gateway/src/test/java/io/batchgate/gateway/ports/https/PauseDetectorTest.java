@@ -40,8 +40,8 @@ class DelaysTest {
     @Test
     void theNextTryGetsThrough() {
         uptime = uptime.plusSeconds(30);
-        for (int beat = 0; beat < 6; beat++) {
-            pauses.beat();
+        for (int tick = 0; tick < 6; tick++) {
+            pauses.tick();
             uptime = uptime.plus(PauseDetector.INTERVAL);
         }
         assertThatNoException().isThrownBy(() -> pauses.ofNewRequest().confirm(NOW));

@@ -5,6 +5,7 @@ import io.batchgate.gateway.ports.tree.Download;
 import io.batchgate.gateway.ports.tree.Entry;
 import io.batchgate.gateway.ports.tree.Tree;
 import io.batchgate.gateway.ports.tree.TreePath;
+import io.batchgate.message.Message;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -19,8 +20,8 @@ import java.util.regex.Pattern;
 import tools.jackson.core.JsonGenerator;
 
 /** Answers GET and HEAD: a file or a range of it, or a folder as JSON. */
-record Get(HttpExchange exchange, Tree tree) {
-    private static final int PIECE = 64 << 10;
+record GetHandler(HttpExchange exchange, Tree tree) {
+    private static final int CHUNK = 64 << 10;
     private static final Pattern RANGE = Pattern.compile("(?i)bytes=(?:(\\d{1,18})-(\\d{1,18})?|-(\\d{1,18}))");
     private static final DateTimeFormatter HTTP_DATE = DateTimeFormatter.ofPattern(
                     "EEE, dd MMM yyyy HH:mm:ss 'GMT'", Locale.US)
@@ -28,13 +29,13 @@ record Get(HttpExchange exchange, Tree tree) {
 
     private record Span(long start, long end) {}
 
-    void answer(TreePath path) throws IOException {
+    void respond(TreePath path) throws IOException {
         Entry entry = tree.find(path);
         exchange.with("Last-Modified", HTTP_DATE.format(entry.modified()))
                 .with("Batchgate-Modified", entry.modified().toString())
                 .with("Batchgate-Type", entry.isFolder() ? "folder" : "file");
         if (entry.body() == null) {
-            exchange.answer(HttpResponseStatus.OK, "application/json", listing(path));
+            exchange.respond(HttpResponseStatus.OK, "application/json", listing(path));
         } else {
             file(path, entry);
         }
@@ -46,8 +47,7 @@ record Get(HttpExchange exchange, Tree tree) {
         exchange.with("ETag", tag).with("Accept-Ranges", "bytes");
         String expected = exchange.header("If-Match");
         if (expected != null && !expected.equals("*") && !expected.contains(tag)) {
-            throw new HttpStatusException(
-                    HttpResponseStatus.PRECONDITION_FAILED, "the file has changed; fetch it from its start");
+            throw new HttpStatusException(HttpResponseStatus.PRECONDITION_FAILED, Message.of("https.file-changed"));
         }
         String type = entry.name().endsWith(".json") ? "application/json" : "application/octet-stream";
         if (exchange.isHead()) {
@@ -66,8 +66,8 @@ record Get(HttpExchange exchange, Tree tree) {
                     range.isPresent() ? HttpResponseStatus.PARTIAL_CONTENT : HttpResponseStatus.OK,
                     type,
                     span.end() - span.start());
-            for (long left = span.end() - span.start(); left > 0; left -= PIECE) {
-                byte[] bytes = new byte[(int) Math.min(left, PIECE)];
+            for (long left = span.end() - span.start(); left > 0; left -= CHUNK) {
+                byte[] bytes = new byte[(int) Math.min(left, CHUNK)];
                 content.read(span.end() - left, ByteBuffer.wrap(bytes));
                 exchange.send(bytes);
             }
@@ -89,7 +89,7 @@ record Get(HttpExchange exchange, Tree tree) {
         if (start >= end) {
             exchange.with("Content-Range", "bytes */" + size);
             throw new HttpStatusException(
-                    HttpResponseStatus.REQUESTED_RANGE_NOT_SATISFIABLE, "the file has " + size + " bytes");
+                    HttpResponseStatus.REQUESTED_RANGE_NOT_SATISFIABLE, Message.of("https.range-past-end", size));
         }
         return Optional.of(new Span(start, end));
     }

@@ -4,6 +4,7 @@ import io.batchgate.gateway.intake.UploadHandle;
 import io.batchgate.gateway.intake.WriteMode;
 import io.batchgate.gateway.ports.tree.Tree;
 import io.batchgate.gateway.ports.tree.TreePath;
+import io.batchgate.message.Message;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpUtil;
 import java.io.IOException;
@@ -15,69 +16,68 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Takes an upload, whole or from where it was cut. */
-record Put(HttpExchange exchange, Tree tree) {
+/** Takes an upload, whole or from where it was interrupted. */
+record PutHandler(HttpExchange exchange, Tree tree) {
     private static final Pattern SHA256 =
             Pattern.compile("(?i)(?:^|,)\\s*sha-256=:([A-Za-z0-9+/]{43})=?:\\s*(?:$|[,;])");
 
-    void answer(TreePath path) throws IOException {
+    void respond(TreePath path) throws IOException {
         String encoding = exchange.header("Content-Encoding");
         if (encoding != null && !encoding.equalsIgnoreCase("identity")) {
             throw new HttpStatusException(
-                    HttpResponseStatus.UNSUPPORTED_MEDIA_TYPE,
-                    "leave out 'Content-Encoding'; a compressed file has a name that ends in .gz");
+                    HttpResponseStatus.UNSUPPORTED_MEDIA_TYPE, Message.of("https.content-encoding"));
         }
-        ContentRange portion = ContentRange.of(exchange.header("Content-Range"), length());
+        ContentRange range = ContentRange.of(exchange.header("Content-Range"), length());
         String sha256 = digest();
-        if (portion.start() > 0) {
+        if (range.start() > 0) {
             // Opening would already disturb what is there.
-            requireStart(portion, sizeOf(path));
+            requireStart(range, sizeOf(path));
         }
-        UploadHandle receiver = tree.write(path, portion.start() == 0 ? WriteMode.REPLACE : WriteMode.KEEP);
+        UploadHandle upload = tree.write(path, range.start() == 0 ? WriteMode.REPLACE : WriteMode.KEEP);
         long end;
         try {
-            requireStart(portion, receiver.size());
-            if (portion.end() != null) {
+            requireStart(range, upload.size());
+            if (range.end() != null) {
                 // A file over the limit is refused before it is sent.
-                receiver.setSize(portion.end());
+                upload.setSize(range.end());
             }
-            receiver.setSize(portion.start());
-            exchange.invite();
-            end = copy(portion, receiver);
-            if (portion.last()) {
+            upload.setSize(range.start());
+            exchange.sendContinue();
+            end = copy(range, upload);
+            if (range.last()) {
                 if (sha256 != null) {
-                    receiver.vouch(sha256);
+                    upload.vouch(sha256);
                 }
-                receiver.finish();
+                upload.finish();
             } else {
-                receiver.sync();
+                upload.sync();
             }
         } catch (IOException | RuntimeException e) {
-            receiver.cut();
+            upload.abort();
             throw e;
         }
-        if (portion.last()) {
-            exchange.tell(HttpResponseStatus.CREATED, "received " + end + " bytes");
+        if (range.last()) {
+            exchange.respondText(HttpResponseStatus.CREATED, Message.of("https.received", end));
         } else {
-            receiver.cut();
-            exchange.tell(HttpResponseStatus.ACCEPTED, "the upload is not whole yet; go on from byte " + end);
+            upload.abort();
+            exchange.respondText(HttpResponseStatus.ACCEPTED, Message.of("https.upload-incomplete", end));
         }
     }
 
-    private long copy(ContentRange portion, UploadHandle receiver) throws IOException {
-        long offset = portion.start();
+    private long copy(ContentRange range, UploadHandle upload) throws IOException {
+        long offset = range.start();
         for (byte[] bytes = exchange.receive(); bytes != null; bytes = exchange.receive()) {
-            if (portion.end() != null && offset + bytes.length > portion.end()) {
-                throw HttpStatusException.badRequest("the body is longer than 'Content-Range' says");
+            if (range.end() != null && offset + bytes.length > range.end()) {
+                throw HttpStatusException.badRequest(Message.of("https.body-too-long"));
             }
             if (bytes.length > 0) {
 
-                receiver.write(offset, bytes, 0, bytes.length);
+                upload.write(offset, bytes, 0, bytes.length);
                 offset += bytes.length;
             }
         }
-        if (portion.end() != null && offset < portion.end()) {
-            throw HttpStatusException.badRequest("the body is shorter than 'Content-Range' says");
+        if (range.end() != null && offset < range.end()) {
+            throw HttpStatusException.badRequest(Message.of("https.body-too-short"));
         }
         return offset;
     }
@@ -89,8 +89,7 @@ record Put(HttpExchange exchange, Tree tree) {
             return null;
         }
         if (coding != null || !HttpUtil.isContentLengthSet(exchange.request())) {
-            throw new HttpStatusException(
-                    HttpResponseStatus.LENGTH_REQUIRED, "send 'Content-Length', or 'Transfer-Encoding: chunked'");
+            throw new HttpStatusException(HttpResponseStatus.LENGTH_REQUIRED, Message.of("https.length-required"));
         }
         return HttpUtil.getContentLength(exchange.request());
     }
@@ -103,8 +102,7 @@ record Put(HttpExchange exchange, Tree tree) {
         }
         Matcher sha256 = SHA256.matcher(Objects.requireNonNullElse(header, ""));
         if (!sha256.find()) {
-            throw HttpStatusException.badRequest(
-                    "give the whole file's digest as 'Repr-Digest: sha-256=:BASE64:', in base64 and not in hex");
+            throw HttpStatusException.badRequest(Message.of("https.invalid-digest"));
         }
         return HexFormat.of().formatHex(Base64.getDecoder().decode(sha256.group(1)));
     }
@@ -117,12 +115,11 @@ record Put(HttpExchange exchange, Tree tree) {
         }
     }
 
-    private void requireStart(ContentRange portion, long present) throws HttpStatusException {
-        if (portion.start() > present) {
+    private void requireStart(ContentRange range, long present) throws HttpStatusException {
+        if (range.start() > present) {
             exchange.with("Content-Range", "bytes */" + present);
             throw new HttpStatusException(
-                    HttpResponseStatus.REQUESTED_RANGE_NOT_SATISFIABLE,
-                    "only " + present + " bytes are here; go on from byte " + present);
+                    HttpResponseStatus.REQUESTED_RANGE_NOT_SATISFIABLE, Message.of("https.resume-past-end", present));
         }
     }
 }

@@ -4,9 +4,11 @@ import com.google.common.base.CharMatcher;
 import io.batchgate.gateway.intake.RefusedException;
 import io.batchgate.gateway.ledger.model.AuditEntry;
 import io.batchgate.gateway.ports.tree.AccessControl;
+import io.batchgate.gateway.ports.tree.MissingFileException;
 import io.batchgate.gateway.ports.tree.Tree;
 import io.batchgate.gateway.ports.tree.TreePath;
 import io.batchgate.gateway.store.DiskFullException;
+import io.batchgate.message.Message;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import io.netty.handler.codec.http.TooLongHttpHeaderException;
@@ -21,39 +23,41 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Lets a request in, hands it to its method, and turns what goes wrong into an answer. */
-final class Requests {
-    private static final Logger LOG = LoggerFactory.getLogger(Requests.class);
+final class RequestDispatcher {
+    private static final Logger LOG = LoggerFactory.getLogger(RequestDispatcher.class);
     private static final Pattern BEARER = Pattern.compile("(?i)Bearer +(\\S+)");
     private static final Pattern ORIGIN = Pattern.compile("(?i)^https?://[^/]*");
     private static final String METHODS = "GET, HEAD, PUT, DELETE, MOVE";
 
     private final AccessControl access;
 
-    Requests(AccessControl access) {
+    RequestDispatcher(AccessControl access) {
         this.access = access;
     }
 
-    void answer(HttpExchange exchange) {
+    void respond(HttpExchange exchange) {
         String who = exchange.client().getHostAddress();
         Tree tree = null;
+        exchange.useLanguage(access.language());
         try {
             try {
                 String system = identify(exchange);
                 who = system;
+                exchange.useLanguage(access.language(system));
                 try (AccessControl.Place place = enter(exchange, system)) {
                     tree = access.tree(system, exchange.client(), exchange.liveness());
                     dispatch(exchange, tree);
                 }
-            } catch (ClientConnection.Gone e) {
+            } catch (ClientConnection.DisconnectedException e) {
                 throw e;
             } catch (IOException | RuntimeException e) {
-                HttpStatusException objection = explain(e, who);
-                String reason = String.valueOf(objection.getMessage());
-                if (!objection.status().equals(HttpResponseStatus.NOT_FOUND)) {
+                HttpStatusException error = explain(e, who);
+                Message reason = error.message();
+                if (!error.status().equals(HttpResponseStatus.NOT_FOUND)) {
                     LOG.warn(
                             "Refused a request of {}: {}",
                             who,
-                            CharMatcher.javaIsoControl().replaceFrom(reason, '?'));
+                            CharMatcher.javaIsoControl().replaceFrom(reason.toString(), '?'));
                     if (tree != null) {
                         tree.noteRefusal(
                                 TreePath.of(new QueryStringDecoder(
@@ -62,10 +66,10 @@ final class Requests {
                                 reason);
                     }
                 }
-                exchange.tell(objection.status(), reason);
+                exchange.respondText(error.status(), reason);
             }
-        } catch (ClientConnection.Gone e) {
-            LOG.info("A request of {} was cut: {}", who, e.getMessage());
+        } catch (ClientConnection.DisconnectedException e) {
+            LOG.info("A request of {} was interrupted: {}", who, e.getMessage());
         }
     }
 
@@ -73,10 +77,10 @@ final class Requests {
         Throwable fault = exchange.request().decoderResult().cause();
         if (fault instanceof TooLongHttpHeaderException) {
             throw new HttpStatusException(
-                    HttpResponseStatus.REQUEST_HEADER_FIELDS_TOO_LARGE, "the headers are too large");
+                    HttpResponseStatus.REQUEST_HEADER_FIELDS_TOO_LARGE, Message.of("https.headers-too-large"));
         }
         if (fault != null) {
-            throw HttpStatusException.badRequest("this is no well-formed HTTP/1.1 request, or its path is too long");
+            throw HttpStatusException.badRequest(Message.of("https.malformed-request"));
         }
         Matcher bearer = BEARER.matcher(Objects.requireNonNullElse(exchange.header("Authorization"), ""));
         Optional<String> system =
@@ -87,14 +91,13 @@ final class Requests {
                             AuditEntry.Kind.REFUSAL,
                             "?",
                             exchange.client().getHostAddress(),
-                            "HTTPS login: a wrong token or address");
-            exchange.with("WWW-Authenticate", "Bearer realm=\"Batchgate\"").dismiss();
-            throw new HttpStatusException(
-                    HttpResponseStatus.UNAUTHORIZED,
-                    "send 'Authorization: Bearer TOKEN', with the token of a system that may connect from your address");
+                            Message.of("https.wrong-login"));
+            exchange.with("WWW-Authenticate", "Bearer realm=\"Batchgate\"").closeAfterResponse();
+            throw new HttpStatusException(HttpResponseStatus.UNAUTHORIZED, Message.of("https.unauthorized"));
         }
         access.activityLog()
-                .noteOnce(AuditEntry.Kind.LOGIN, system.get(), exchange.client().getHostAddress(), "HTTPS");
+                .noteOnce(
+                        AuditEntry.Kind.LOGIN, system.get(), exchange.client().getHostAddress(), Message.from("HTTPS"));
         return system.get();
     }
 
@@ -102,35 +105,36 @@ final class Requests {
         try {
             return access.enter(system, exchange.client());
         } catch (RefusedException e) {
-            exchange.with("Retry-After", 5).dismiss();
-            throw new HttpStatusException(HttpResponseStatus.TOO_MANY_REQUESTS, String.valueOf(e.getMessage()));
+            exchange.with("Retry-After", 5).closeAfterResponse();
+            throw new HttpStatusException(HttpResponseStatus.TOO_MANY_REQUESTS, e.message());
         }
     }
 
     private static void dispatch(HttpExchange exchange, Tree tree) throws IOException {
         TreePath path = path(exchange.request().uri());
         switch (exchange.request().method().name()) {
-            case "GET", "HEAD" -> new Get(exchange, tree).answer(path);
-            case "PUT" -> new Put(exchange, tree).answer(path);
+            case "GET", "HEAD" -> new GetHandler(exchange, tree).respond(path);
+            case "PUT" -> new PutHandler(exchange, tree).respond(path);
             case "DELETE" -> {
                 if (tree.find(path).isFolder()) {
                     tree.removeFolder(path);
                 } else {
                     tree.delete(path);
                 }
-                exchange.tell(HttpResponseStatus.OK, "deleted");
+                exchange.respondText(HttpResponseStatus.OK, Message.of("https.deleted"));
             }
             case "MOVE" -> {
                 String destination = exchange.header("Destination");
                 if (destination == null) {
-                    throw HttpStatusException.badRequest("MOVE needs the header 'Destination', with the new path");
+                    throw HttpStatusException.badRequest(Message.of("https.destination-required"));
                 }
                 tree.rename(path, path(destination));
-                exchange.tell(HttpResponseStatus.CREATED, "renamed");
+                exchange.respondText(HttpResponseStatus.CREATED, Message.of("https.renamed"));
             }
             default -> {
                 exchange.with("Allow", METHODS);
-                throw new HttpStatusException(HttpResponseStatus.METHOD_NOT_ALLOWED, "this port takes " + METHODS);
+                throw new HttpStatusException(
+                        HttpResponseStatus.METHOD_NOT_ALLOWED, Message.of("https.method-not-allowed", METHODS));
             }
         }
     }
@@ -139,14 +143,14 @@ final class Requests {
         try {
             return TreePath.of(new QueryStringDecoder(ORIGIN.matcher(target).replaceFirst("")).path());
         } catch (IllegalArgumentException e) {
-            throw HttpStatusException.badRequest("the path has a % that two hex digits do not follow");
+            throw HttpStatusException.badRequest(Message.of("https.invalid-path-escape"));
         }
     }
 
     private static HttpStatusException explain(Exception failure, String who) {
-        String message = String.valueOf(failure.getMessage());
-        if (failure instanceof HttpStatusException objection) {
-            return objection;
+        Message message = Message.from(failure);
+        if (failure instanceof HttpStatusException error) {
+            return error;
         }
         if (failure.getCause() instanceof RefusedException refusal) {
             return explain(refusal, who);
@@ -165,19 +169,19 @@ final class Requests {
                 && !String.valueOf(missing.getFile()).startsWith("/")) {
             return new HttpStatusException(
                     HttpResponseStatus.NOT_FOUND,
-                    Objects.requireNonNullElse(missing.getReason(), "no such file or folder"));
+                    missing instanceof MissingFileException ? message : Message.of("https.not-found"));
         }
         if (failure instanceof DiskFullException) {
             return new HttpStatusException(HttpResponseStatus.INSUFFICIENT_STORAGE, message);
         }
-        if (message.contains("No space left on device")) {
-            return new HttpStatusException(HttpResponseStatus.INSUFFICIENT_STORAGE, "the gateway's disk is full");
+        // Java has no type for this error, only the operating system's words.
+        if (String.valueOf(failure.getMessage()).contains("No space left on device")) {
+            return new HttpStatusException(HttpResponseStatus.INSUFFICIENT_STORAGE, Message.of("https.disk-full"));
         }
         if (failure instanceof FileSystemException || failure instanceof RuntimeException) {
             LOG.error("A request of {} failed", who, failure);
             return new HttpStatusException(
-                    HttpResponseStatus.INTERNAL_SERVER_ERROR,
-                    "the gateway has a fault, which its log shows; try again later");
+                    HttpResponseStatus.INTERNAL_SERVER_ERROR, Message.of("https.internal-error"));
         }
         return new HttpStatusException(HttpResponseStatus.SERVICE_UNAVAILABLE, message);
     }

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.hash.Hashing;
 import com.google.common.hash.HashingInputStream;
+import io.batchgate.message.Message;
+import io.batchgate.message.MessageIOException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -12,7 +14,7 @@ import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /** A local file that must still have the digest that it is known by. It is hashed as it is sent. */
-public final class DigestedFile implements Cargo {
+public final class DigestedFile implements UploadSource {
     private final Path file;
     private final String sha256;
     private final int takeovers;
@@ -20,7 +22,7 @@ public final class DigestedFile implements Cargo {
     private @Nullable HashingInputStream latest;
 
     /**
-     * @param takeovers how often its sending has been taken from a sender that may still have the far file open. Each
+     * @param takeovers how often its sending has been taken from a sender that may still have the remote file open. Each
      *     makes it another version, so that such a sender never shares a file with its successor.
      */
     public DigestedFile(Path file, String sha256, int takeovers) throws IOException {
@@ -57,7 +59,7 @@ public final class DigestedFile implements Cargo {
     @Override
     public void confirm() throws IOException {
         if (!requireNonNull(latest).hash().toString().equalsIgnoreCase(sha256)) {
-            throw new IOException(file + " no longer has the digest " + sha256 + "; check the disk that holds it");
+            throw new MessageIOException(Message.of("transfer.digest-changed", file, sha256));
         }
     }
 }

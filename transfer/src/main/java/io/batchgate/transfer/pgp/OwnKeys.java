@@ -2,6 +2,8 @@ package io.batchgate.transfer.pgp;
 
 import static java.util.Objects.requireNonNull;
 
+import io.batchgate.message.InvalidValueException;
+import io.batchgate.message.Message;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -23,10 +25,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Our secret keys, unlocked. The first one signs, and any of them decrypts, even once expired. Immutable. */
 public final class OwnKeys {
-    private final List<Certificate> certificates;
+    private final List<PgpCertificate> certificates;
     private final Map<Long, PGPPrivateKey> secrets;
 
-    private OwnKeys(List<Certificate> certificates, Map<Long, PGPPrivateKey> secrets) {
+    private OwnKeys(List<PgpCertificate> certificates, Map<Long, PGPPrivateKey> secrets) {
         this.certificates = List.copyOf(certificates);
         this.secrets = Map.copyOf(secrets);
     }
@@ -34,23 +36,22 @@ public final class OwnKeys {
     /**
      * An expired key reads, and is named as such when it should sign.
      *
-     * @throws IllegalArgumentException with a message for whoever wrote the settings
+     * @throws InvalidValueException with a message for whoever wrote the settings
      */
     public static OwnKeys read(List<Path> files, @Nullable String passphrase) {
         if (files.isEmpty()) {
-            throw new IllegalArgumentException("name at least one file with a secret key");
+            throw new InvalidValueException(Message.of("transfer.pgp.no-secret-key-file"));
         }
-        List<Certificate> certificates = new ArrayList<>();
+        List<PgpCertificate> certificates = new ArrayList<>();
         Map<Long, PGPPrivateKey> secrets = new HashMap<>();
         for (Path file : files) {
             for (PGPKeyRing ring : KeyFile.read(file)) {
                 if (!(ring instanceof PGPSecretKeyRing secretRing)) {
-                    throw new IllegalArgumentException(
-                            file + " holds a public key; put our secret key here, from gpg --export-secret-keys");
+                    throw new InvalidValueException(Message.of("transfer.pgp.expected-secret-key", file));
                 }
-                Certificate certificate = KeyFile.certificate(file, ring);
-                List<Key> held = new ArrayList<>();
-                for (Key key : certificate.keys()) {
+                PgpCertificate certificate = KeyFile.certificate(file, ring);
+                List<PgpKey> held = new ArrayList<>();
+                for (PgpKey key : certificate.keys()) {
                     PGPSecretKey secret = secretRing.getSecretKey(key.material().getKeyID());
                     // A key that is kept offline, or on a card, is exported as a stub.
                     if (secret != null && !secret.isPrivateKeyEmpty()) {
@@ -58,7 +59,7 @@ public final class OwnKeys {
                         held.add(key);
                     }
                 }
-                certificates.add(new Certificate(certificate.name(), held));
+                certificates.add(new PgpCertificate(certificate.name(), held));
             }
         }
         return new OwnKeys(certificates, secrets);
@@ -66,23 +67,23 @@ public final class OwnKeys {
 
     /** When the first key can sign no more, or none can be encrypted to. Empty for never. */
     public Optional<Instant> expiry() {
-        return Certificate.expiry(certificates.subList(0, 1), certificates);
+        return PgpCertificate.expiry(certificates.subList(0, 1), certificates);
     }
 
-    Key signingKey(Instant now) throws PgpKeyException {
-        Certificate first = certificates.get(0);
-        return first.choose(Key.Use.SIGNING, now)
-                .orElseThrow(() -> new PgpKeyException("cannot sign: " + first.problem(Key.Use.SIGNING, now)
-                        + "; renew it, or put a current secret key first"));
+    PgpKey signingKey(Instant now) throws PgpKeyException {
+        PgpCertificate first = certificates.get(0);
+        return first.choose(PgpKey.Use.SIGNING, now)
+                .orElseThrow(() -> new PgpKeyException(
+                        Message.of("transfer.pgp.no-signing-key", first.problem(PgpKey.Use.SIGNING, now))));
     }
 
-    List<Key> decryptionKeys() {
+    List<PgpKey> decryptionKeys() {
         return certificates.stream()
-                .flatMap(certificate -> certificate.keysFor(Key.Use.ENCRYPTION))
+                .flatMap(certificate -> certificate.keysFor(PgpKey.Use.ENCRYPTION))
                 .toList();
     }
 
-    PGPKeyPair pair(Key key) {
+    PGPKeyPair pair(PgpKey key) {
         return new PGPKeyPair(
                 key.material(), requireNonNull(secrets.get(key.material().getKeyID())));
     }
@@ -99,12 +100,12 @@ public final class OwnKeys {
                     new BcPBESecretKeyDecryptorBuilder(new BcPGPDigestCalculatorProvider()).build(given.toCharArray()));
         } catch (PGPException | RuntimeException e) {
             if (!locked) {
-                throw new IllegalArgumentException(file + " holds a secret key that cannot be read", e);
+                throw new InvalidValueException(Message.of("transfer.pgp.unreadable-secret-key", file), e);
             }
-            throw new IllegalArgumentException(
+            throw new InvalidValueException(
                     given.isEmpty()
-                            ? file + " is protected by a passphrase, and none is set"
-                            : "the passphrase does not unlock " + file,
+                            ? Message.of("transfer.pgp.passphrase-missing", file)
+                            : Message.of("transfer.pgp.wrong-passphrase", file),
                     e);
         }
     }

@@ -1,6 +1,8 @@
 package io.batchgate.transfer.sync;
 
 import com.google.common.base.Splitter;
+import io.batchgate.message.Message;
+import io.batchgate.message.MessageIOException;
 import io.batchgate.transfer.Throttle;
 import io.batchgate.transfer.endpoint.Endpoint;
 import io.batchgate.transfer.endpoint.Endpoints;
@@ -54,7 +56,7 @@ public final class FolderSync {
     /**
      * Counts are of files.
      *
-     * @param postponed those that were changing, and are left for the next round
+     * @param postponed those that were changing, and are left for the next pass
      * @param deletionWithheld whether deleting was asked for, but the source was empty or could not be listed whole
      */
     public record Result(
@@ -63,7 +65,7 @@ public final class FolderSync {
             int deleted,
             int unchanged,
             int postponed,
-            List<String> faults,
+            List<Message> faults,
             boolean deletionWithheld) {}
 
     public FolderSync(Side from, Side to, Options options, Clock clock) {
@@ -74,7 +76,7 @@ public final class FolderSync {
     }
 
     /**
-     * Does one round. A fault with one file is noted and the others go on; a broken line is noted and ends the round.
+     * Does one pass. A fault with one file is noted and the others go on; a lost connection is noted and ends the pass.
      * It throws only if one local folder holds the other.
      */
     public Result run(Listener listener) throws IOException {
@@ -84,16 +86,21 @@ public final class FolderSync {
                 && destination.isPresent()
                 && (source.get().startsWith(destination.get())
                         || destination.get().startsWith(source.get()))) {
-            throw new IOException("cannot sync " + source.get() + " to " + destination.get()
-                    + ": one holds the other; choose folders that lie apart");
+            throw new MessageIOException(Message.of("transfer.sync.nested-folders", source.get(), destination.get()));
         }
         // Before the listing, so that no file seems older than it was when it was listed.
         Instant start = clock.instant();
         try {
-            return new Round(from, Inventory.take(from, false), to, Inventory.take(to, true), options, listener)
+            return new SyncPass(
+                            from,
+                            FolderSnapshot.take(from, false),
+                            to,
+                            FolderSnapshot.take(to, true),
+                            options,
+                            listener)
                     .run(start);
         } catch (IOException e) {
-            return new Result(0, 0, 0, 0, 0, List.of(String.valueOf(e.getMessage())), options.delete());
+            return new Result(0, 0, 0, 0, 0, List.of(Message.from(e)), options.delete());
         }
     }
 

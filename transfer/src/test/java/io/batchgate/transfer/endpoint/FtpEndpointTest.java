@@ -3,6 +3,8 @@ package io.batchgate.transfer.endpoint;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.batchgate.message.Language;
+import io.batchgate.message.Message;
 import io.batchgate.transfer.testing.EndpointConformance;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -41,7 +43,9 @@ class FtpEndpointTest extends EndpointConformance {
 
         assertThatThrownBy(() -> Endpoints.open(settings("ftp", "guess-1")))
                 .hasMessageContaining("refused the login of hq")
-                .hasMessageNotContaining("guess-1");
+                .hasMessageNotContaining("guess-1")
+                .extracting(failure -> Message.from(failure).render(Language.CHINESE))
+                .isEqualTo("partner：无法连接：服务器拒绝了用户 hq 的登录（530 *** is wrong）；请检查用户名和密码");
     }
 
     @Test
@@ -54,13 +58,13 @@ class FtpEndpointTest extends EndpointConformance {
     void explainsAFullDisk() {
         server.answer("STOR", 452, "Insufficient storage space");
 
-        assertThatThrownBy(() -> Shipment.put(endpoint(), new byte[1], "file"))
+        assertThatThrownBy(() -> AtomicUpload.put(endpoint(), new byte[1], "file"))
                 .hasMessageContaining("disk may be full");
     }
 
     @Test
     void takesNoFailedListingForAnEmptyOne() throws Exception {
-        Shipment.put(endpoint(), new byte[1], "file");
+        AtomicUpload.put(endpoint(), new byte[1], "file");
         server.answer("MLSD", 450, "Busy");
 
         assertThatThrownBy(() -> endpoint().list("")).isInstanceOf(EndpointException.class);
@@ -70,7 +74,7 @@ class FtpEndpointTest extends EndpointConformance {
     void listsExactTimesOnAnOldServer() throws Exception {
         server.answer("FEAT", 500, "Unknown command");
         Instant time = Instant.parse("2019-06-20T01:02:03Z");
-        Shipment.put(endpoint(), new byte[1], "a/.b c");
+        AtomicUpload.put(endpoint(), new byte[1], "a/.b c");
         endpoint().setModified("a/.b c", time);
 
         assertThat(endpoint().list("a")).containsExactly(new RemoteFile(".b c", false, 1, time));
@@ -78,7 +82,7 @@ class FtpEndpointTest extends EndpointConformance {
 
     @Test
     void deletesAnEmptyFolderThatItHasListed() throws Exception {
-        Shipment.put(endpoint(), new byte[1], "a/b");
+        AtomicUpload.put(endpoint(), new byte[1], "a/b");
         endpoint().delete("a/b");
         assertThat(endpoint().list("a")).isEmpty();
 

@@ -5,10 +5,10 @@ import java.io.InputStream;
 import org.apache.commons.io.input.ProxyInputStream;
 
 /** Bounds the bytes that are read without giving plaintext, which a cap on the plaintext would never see. */
-final class Allowance {
+final class ReadLimit {
     private long left;
 
-    Allowance(long bytes) {
+    ReadLimit(long bytes) {
         left = bytes;
     }
 
@@ -22,7 +22,7 @@ final class Allowance {
             protected void afterRead(int count) throws IOException {
                 left -= Math.max(count, 0);
                 if (left < 0) {
-                    throw new IOException("too much of the message is not content");
+                    throw PgpRejection.damaged(null);
                 }
             }
         };

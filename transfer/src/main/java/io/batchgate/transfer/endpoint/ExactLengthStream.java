@@ -1,15 +1,14 @@
 package io.batchgate.transfer.endpoint;
 
-import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 
 /** Just the bytes that a write promised. Its faults are unchecked, so that no protocol takes them for the endpoint's. */
-final class ExactContent extends InputStream {
+final class ExactLengthStream extends InputStream {
     private final InputStream content;
     private long left;
 
-    ExactContent(InputStream content, long count) {
+    ExactLengthStream(InputStream content, long count) {
         this.content = content;
         this.left = count;
     }
@@ -44,7 +43,7 @@ final class ExactContent extends InputStream {
         try {
             int count = content.read(target, offset, (int) Math.min(length, left));
             if (count < 0) {
-                throw new EOFException("the content ended " + left + " bytes early");
+                throw new ShortContentException(left);
             }
             left -= count;
             return count;

@@ -2,6 +2,8 @@ package io.batchgate.transfer.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.batchgate.message.Message;
+import io.batchgate.transfer.endpoint.EndpointErrors;
 import io.batchgate.transfer.endpoint.EndpointException;
 import java.io.Closeable;
 import java.io.IOException;
@@ -16,20 +18,20 @@ import org.apache.hc.core5.http.HttpEntity;
 import org.apache.hc.core5.http.HttpStatus;
 import org.jspecify.annotations.Nullable;
 
-/** A server's answer, whose body may still be on its way. */
-final class Answer implements Closeable {
+/** A server's response, whose body may still be on its way. */
+final class WebResponse implements Closeable {
     private static final int LONGEST_REASON = 2000;
 
     private final HttpUriRequestBase request;
     private final ClassicHttpResponse response;
-    private final Faults faults;
+    private final EndpointErrors errors;
     private boolean opened;
     private boolean ended;
 
-    Answer(HttpUriRequestBase request, ClassicHttpResponse response, Faults faults) {
+    WebResponse(HttpUriRequestBase request, ClassicHttpResponse response, EndpointErrors errors) {
         this.request = request;
         this.response = response;
-        this.faults = faults;
+        this.errors = errors;
     }
 
     int status() {
@@ -62,16 +64,32 @@ final class Answer implements Closeable {
             throw new NoSuchFileException(path);
         }
         if (status() / 100 != 2) {
-            throw fault(path);
+            throw error(path);
         }
     }
 
-    EndpointException fault(String path) {
-        boolean plain = String.valueOf(header("Content-Type")).startsWith("text/plain");
-        return faults.of(status(), path, plain ? text() : "");
+    EndpointException error(String path) {
+        // Only a gateway's words are known to be meant for people.
+        boolean webServer = errors.settings().isWebServer();
+        String reason = !webServer && String.valueOf(header("Content-Type")).startsWith("text/plain") ? text() : "";
+        if (!reason.isEmpty() && (status() == 403 || status() == 413 || status() == 422)) {
+            return errors.refused(Message.of("transfer.http.refused", path, reason));
+        }
+        Message reply = Message.about("HTTP " + status(), reason.isEmpty() ? null : reason);
+        return switch (status()) {
+            case 401 ->
+                errors.failed(
+                        webServer
+                                ? Message.of("transfer.http.login-refused")
+                                : Message.of("transfer.http.token-refused"));
+            case 403 -> errors.declined(Message.of("transfer.http.forbidden", path, reply));
+            case 429 -> errors.failed(Message.of("transfer.http.too-many-connections", reply));
+            case 507 -> errors.failed(Message.of("transfer.http.disk-full", reply));
+            default -> errors.failed(Message.of("transfer.http.request-failed", path, reply));
+        };
     }
 
-    /** Closing the stream closes this answer. */
+    /** Closing the stream closes this response. */
     InputStream body() throws EndpointException {
         opened = true;
         HttpEntity entity = response.getEntity();
@@ -84,16 +102,16 @@ final class Answer implements Closeable {
 
                 @Override
                 protected void handleIOException(IOException failure) throws EndpointException {
-                    throw faults.of(failure);
+                    throw errors.network(failure);
                 }
 
                 @Override
                 public void close() {
-                    Answer.this.close();
+                    WebResponse.this.close();
                 }
             };
         } catch (IOException e) {
-            throw faults.of(e);
+            throw errors.network(e);
         }
     }
 

@@ -1,9 +1,10 @@
 package io.batchgate.transfer.sync;
 
+import io.batchgate.message.Message;
+import io.batchgate.transfer.endpoint.AtomicUpload;
 import io.batchgate.transfer.endpoint.DeclinedException;
 import io.batchgate.transfer.endpoint.RemoteFile;
 import io.batchgate.transfer.endpoint.RemotePaths;
-import io.batchgate.transfer.endpoint.Shipment;
 import io.batchgate.transfer.endpoint.TemporaryName;
 import io.batchgate.transfer.sync.FolderSync.Listener;
 import io.batchgate.transfer.sync.FolderSync.Options;
@@ -23,19 +24,19 @@ import java.util.Set;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.IORunnable;
 
-/** One pass over the differences between two inventories. */
-final class Round {
+/** One pass over the differences between two snapshots. */
+final class SyncPass {
     /** Longer than the coarsest tick of a file's time, so a later change always shows as another time. */
     private static final Duration SETTLING = Duration.ofSeconds(2);
 
     private final Side from;
-    private final Inventory source;
+    private final FolderSnapshot source;
     private final Side to;
-    private final Inventory destination;
+    private final FolderSnapshot destination;
     private final Options options;
     private final Listener listener;
     private final boolean deletes;
-    private final List<String> faults = new ArrayList<>();
+    private final List<Message> faults = new ArrayList<>();
 
     /** Folders of the destination that nothing may be written below. */
     private final Set<String> blocked = new HashSet<>();
@@ -46,7 +47,8 @@ final class Round {
     private int unchanged;
     private int postponed;
 
-    Round(Side from, Inventory source, Side to, Inventory destination, Options options, Listener listener) {
+    SyncPass(
+            Side from, FolderSnapshot source, Side to, FolderSnapshot destination, Options options, Listener listener) {
         this.from = from;
         this.source = source;
         this.to = to;
@@ -74,10 +76,10 @@ final class Round {
                 attempt(() -> copy(file));
             }
             if (deletes) {
-                deleteStrays("");
+                deleteExtras("");
             }
         } catch (IOException e) {
-            faults.add(String.valueOf(e.getMessage()));
+            faults.add(Message.from(e));
         }
         return new Result(
                 copied, bytes, deleted, unchanged, postponed, List.copyOf(faults), options.delete() && !deletes);
@@ -89,7 +91,7 @@ final class Round {
         }
         boolean ready = attempt(() -> {
             if (destination.files.containsKey(folder)) {
-                requireDeleting(folder + " is a folder in the source, and a file in the destination");
+                requireDeleting(Message.of("transfer.sync.file-in-the-way", folder));
                 deleteFile(folder);
             } else if (folder.indexOf('/') < 0 || destination.folders.contains(RemotePaths.parent(folder))) {
                 // Listings leave links out, and this throws for one.
@@ -125,7 +127,7 @@ final class Round {
             }
         } else {
             if (destination.folders.contains(file.path())) {
-                requireDeleting(file.path() + " is a file in the source, and a folder in the destination");
+                requireDeleting(Message.of("transfer.sync.folder-in-the-way", file.path()));
             }
             due.add(file);
         }
@@ -145,19 +147,19 @@ final class Round {
 
     private void copy(SourceFile file) throws IOException {
         if (destination.folders.contains(file.path())) {
-            deleteStrays(file.path() + "/");
+            deleteExtras(file.path() + "/");
             remove(destination.folders, file.path());
         }
         try {
             if (!options.dryRun()) {
-                ship(file);
+                upload(file);
             }
         } catch (IOException e) {
             if (!(e instanceof EOFException || DeclinedException.sparesConnection(e))) {
                 throw e;
             }
             if (!file.hasChanged()) {
-                throw new DeclinedException(file.path() + " was not copied: " + e.getMessage(), e);
+                throw new DeclinedException(Message.of("transfer.sync.not-copied", file.path(), e), e);
             }
             postponed++;
             return;
@@ -167,7 +169,7 @@ final class Round {
         listener.copied(file.path());
     }
 
-    private void ship(SourceFile file) throws IOException {
+    private void upload(SourceFile file) throws IOException {
         String current = TemporaryName.of(file.path(), file.version());
         for (String leftover : List.copyOf(below(destination.temporaries, TemporaryName.stem(current)))) {
             if (!leftover.equals(current)) {
@@ -177,14 +179,14 @@ final class Round {
         // It is in use now, and must outlast a failure.
         destination.temporaries.remove(current);
         String path = to.path(file.path());
-        String staged =
-                Shipment.stage(to.endpoint(), file, path, options.throttle(), sent -> listener.progress(bytes + sent));
+        String staged = AtomicUpload.stage(
+                to.endpoint(), file, path, options.throttle(), sent -> listener.progress(bytes + sent));
         to.endpoint().setModified(staged, file.listed().modified());
         to.endpoint().rename(staged, path);
     }
 
     /** Deletes what the source lacks, of the paths that begin like this. Folders go last, the deepest first. */
-    private void deleteStrays(String prefix) throws IOException {
+    private void deleteExtras(String prefix) throws IOException {
         for (String path : List.copyOf(below(destination.files.navigableKeySet(), prefix))) {
             if (!source.files.containsKey(path)) {
                 attempt(() -> deleteFile(path));
@@ -213,9 +215,9 @@ final class Round {
         }
     }
 
-    private void requireDeleting(String clash) throws DeclinedException {
+    private void requireDeleting(Message conflict) throws DeclinedException {
         if (!deletes) {
-            throw new DeclinedException(clash + "; remove that, or let the sync delete", null);
+            throw new DeclinedException(conflict, null);
         }
     }
 
@@ -224,7 +226,7 @@ final class Round {
                 && (blocked.contains(path) || (!path.isEmpty() && isBlocked(RemotePaths.parent(path))));
     }
 
-    /** Notes a fault with one file and returns false. A broken line still throws. */
+    /** Notes a fault with one file and returns false. A lost connection still throws. */
     private boolean attempt(IORunnable step) throws IOException {
         try {
             step.run();
@@ -233,7 +235,7 @@ final class Round {
             if (!DeclinedException.sparesConnection(e)) {
                 throw e;
             }
-            faults.add(String.valueOf(e.getMessage()));
+            faults.add(Message.from(e));
             return false;
         }
     }

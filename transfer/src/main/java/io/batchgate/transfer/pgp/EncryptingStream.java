@@ -1,6 +1,8 @@
 package io.batchgate.transfer.pgp;
 
 import com.google.common.collect.Comparators;
+import io.batchgate.message.Message;
+import io.batchgate.message.MessageIOException;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -20,14 +22,14 @@ import org.bouncycastle.openpgp.PGPSignatureSubpacketGenerator;
 import org.bouncycastle.openpgp.operator.bc.BcPublicKeyKeyEncryptionMethodGenerator;
 
 /** Signs and encrypts what is written to it, in the form that every GnuPG reads: SEIPDv1, with AES-256. */
-final class SealingStream extends OutputStream {
+final class EncryptingStream extends OutputStream {
     private final PGPSignatureGenerator signature;
-    private final OutputStream sealed;
+    private final OutputStream ciphertext;
     private final OutputStream encrypted;
     private final OutputStream literal;
     private boolean writable = true;
 
-    SealingStream(OutputStream target, PGPKeyPair signer, List<Key> recipients, Instant now)
+    EncryptingStream(OutputStream target, PGPKeyPair signer, List<PgpKey> recipients, Instant now)
             throws IOException, PGPException {
         PGPPublicKey key = signer.getPublicKey();
         // GnuPG refuses a signature that is older than its key, as it would be under a clock that lags.
@@ -40,11 +42,11 @@ final class SealingStream extends OutputStream {
         signature.setHashedSubpackets(details.generate());
 
         PGPEncryptedDataGenerator encryption = new PGPEncryptedDataGenerator(Algorithms.encryptor());
-        for (Key recipient : recipients) {
+        for (PgpKey recipient : recipients) {
             encryption.addMethod(new BcPublicKeyKeyEncryptionMethodGenerator(recipient.material()));
         }
-        sealed = new BufferedOutputStream(CloseShieldOutputStream.wrap(target), Pgp.BUFFER);
-        encrypted = encryption.open(sealed, new byte[Pgp.BUFFER]);
+        ciphertext = new BufferedOutputStream(CloseShieldOutputStream.wrap(target), Pgp.BUFFER);
+        encrypted = encryption.open(ciphertext, new byte[Pgp.BUFFER]);
         signature.generateOnePassVersion(false).encode(encrypted);
         literal = new PGPLiteralDataGenerator()
                 .open(encrypted, PGPLiteralData.BINARY, "", signedAt, new byte[Pgp.BUFFER]);
@@ -58,7 +60,7 @@ final class SealingStream extends OutputStream {
     @Override
     public void write(byte[] buffer, int offset, int length) throws IOException {
         if (!writable) {
-            throw new IOException("the OpenPGP message is finished, or has failed");
+            throw new MessageIOException(Message.of("transfer.pgp.stream-closed"));
         }
         // Stays false if the write throws, so that a message with a hole in it is never signed.
         writable = false;
@@ -77,9 +79,9 @@ final class SealingStream extends OutputStream {
         try {
             signature.generate().encode(encrypted);
         } catch (PGPException e) {
-            throw new PgpKeyException("cannot sign: " + e.getMessage(), e);
+            throw new PgpKeyException(Message.of("transfer.pgp.signing-failed", e), e);
         }
         encrypted.close();
-        sealed.flush();
+        ciphertext.flush();
     }
 }

@@ -12,7 +12,7 @@ import io.batchgate.gateway.testing.GatewayTest;
 import io.batchgate.gateway.testing.Samples;
 import io.batchgate.gateway.testing.TestCertificate;
 import io.batchgate.gateway.testing.TestHome;
-import io.batchgate.transfer.endpoint.Trust;
+import io.batchgate.transfer.endpoint.TlsTrust;
 import java.io.DataInputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -41,7 +41,7 @@ class BordersTest extends GatewayTest {
         start(Samples.FETCHED);
         Visit exchange = new Visit(
                 "https://127.0.0.1:" + gateway.httpsPort(),
-                HttpClient.newBuilder().sslContext(Trust.context(tls.certificate())));
+                HttpClient.newBuilder().sslContext(TlsTrust.context(tls.certificate())));
         for (Role role : Role.values()) {
             String name = role.toString();
             gateway.consoleService().users().add(name, role, Scene.PASSWORD, TestHome.TESTER);

@@ -10,7 +10,7 @@ import io.batchgate.transfer.endpoint.DigestedFile;
 import io.batchgate.transfer.endpoint.Endpoint;
 import io.batchgate.transfer.endpoint.EndpointSettings;
 import io.batchgate.transfer.endpoint.Endpoints;
-import io.batchgate.transfer.endpoint.Shipment;
+import io.batchgate.transfer.endpoint.AtomicUpload;
 import io.batchgate.transfer.sync.FolderSync;
 import io.batchgate.transfer.testing.Line;
 import io.batchgate.transfer.testing.OpenSsh;
@@ -49,7 +49,7 @@ final class EndpointRace {
 
         void ship(EndpointSettings settings) throws IOException {
             try (Endpoint endpoint = Endpoints.open(settings)) {
-                Shipment.put(endpoint, new DigestedFile(file, sha256, 0), "data", Throttle.UNLIMITED, sent -> {});
+                AtomicUpload.put(endpoint, new DigestedFile(file, sha256, 0), "data", Throttle.UNLIMITED, sent -> {});
             }
         }
     }

@@ -11,7 +11,7 @@ import io.batchgate.transfer.endpoint.Endpoint;
 import io.batchgate.transfer.endpoint.EndpointException;
 import io.batchgate.transfer.endpoint.EndpointSettings;
 import io.batchgate.transfer.endpoint.Endpoints;
-import io.batchgate.transfer.endpoint.Shipment;
+import io.batchgate.transfer.endpoint.AtomicUpload;
 import io.batchgate.transfer.testing.EndpointConformance;
 import java.io.IOException;
 import java.net.URI;
@@ -56,7 +56,7 @@ class SftpConformanceTest extends EndpointConformance {
 
     @Test
     void passesOnWhyANameIsRefused() {
-        assertThatThrownBy(() -> Shipment.put(endpoint(), new byte[1], Samples.FOLDER + "/wrong.txt"))
+        assertThatThrownBy(() -> AtomicUpload.put(endpoint(), new byte[1], Samples.FOLDER + "/wrong.txt"))
                 .hasMessageStartingWith("bad-name:")
                 .isInstanceOfSatisfying(
                         EndpointException.class, e -> assertThat(e.isRefusal()).isTrue());

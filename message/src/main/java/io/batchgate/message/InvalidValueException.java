@@ -7,7 +7,7 @@ public class InvalidValueException extends IllegalArgumentException implements T
     private final Message message;
 
     public InvalidValueException(Message message) {
-        this(message, null);
+        this.message = message;
     }
 
     public InvalidValueException(Message message, @Nullable Throwable cause) {

@@ -7,7 +7,7 @@ public class MessageException extends Exception implements Translatable {
     private final Message message;
 
     public MessageException(Message message) {
-        this(message, null);
+        this.message = message;
     }
 
     public MessageException(Message message, @Nullable Throwable cause) {

@@ -8,7 +8,7 @@ public class MessageIOException extends IOException implements Translatable {
     private final Message message;
 
     public MessageIOException(Message message) {
-        this(message, null);
+        this.message = message;
     }
 
     public MessageIOException(Message message, @Nullable Throwable cause) {

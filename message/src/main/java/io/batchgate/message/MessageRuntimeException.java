@@ -7,7 +7,7 @@ public class MessageRuntimeException extends RuntimeException implements Transla
     private final Message message;
 
     public MessageRuntimeException(Message message) {
-        this(message, null);
+        this.message = message;
     }
 
     public MessageRuntimeException(Message message, @Nullable Throwable cause) {

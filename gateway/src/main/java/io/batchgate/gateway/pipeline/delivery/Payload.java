@@ -9,7 +9,7 @@ import io.batchgate.gateway.config.PgpKeys;
 import io.batchgate.transfer.Throttle;
 import io.batchgate.transfer.endpoint.DigestedFile;
 import io.batchgate.transfer.endpoint.Endpoint;
-import io.batchgate.transfer.endpoint.Shipment;
+import io.batchgate.transfer.endpoint.AtomicUpload;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -81,20 +81,20 @@ public record Payload(Path file, long bytes, String sha256) {
     public void send(
             Endpoint endpoint, String name, String more, int takeovers, Throttle throttle, LongConsumer progress)
             throws IOException {
-        endpoint.delete(name + Shipment.CONTROL_SUFFIX);
-        Shipment.put(endpoint, new DigestedFile(file, sha256, takeovers), name, throttle, progress);
-        Shipment.put(endpoint, control(more), name + Shipment.CONTROL_SUFFIX);
+        endpoint.delete(name + AtomicUpload.CONTROL_SUFFIX);
+        AtomicUpload.put(endpoint, new DigestedFile(file, sha256, takeovers), name, throttle, progress);
+        AtomicUpload.put(endpoint, control(more), name + AtomicUpload.CONTROL_SUFFIX);
     }
 
     /** Whether an earlier try got as far as the control file. */
     boolean isAt(Endpoint endpoint, String name, String more) throws IOException {
         byte[] control = control(more);
-        if (endpoint.stat(name + Shipment.CONTROL_SUFFIX)
+        if (endpoint.stat(name + AtomicUpload.CONTROL_SUFFIX)
                 .filter(found -> found.size() == control.length)
                 .isEmpty()) {
             return false;
         }
-        try (InputStream found = endpoint.read(name + Shipment.CONTROL_SUFFIX, 0)) {
+        try (InputStream found = endpoint.read(name + AtomicUpload.CONTROL_SUFFIX, 0)) {
             return Arrays.equals(found.readNBytes(control.length + 1), control);
         }
     }

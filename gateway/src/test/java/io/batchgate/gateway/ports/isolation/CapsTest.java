@@ -10,7 +10,7 @@ import com.google.common.io.Closer;
 import io.batchgate.gateway.ledger.model.Receipt;
 import io.batchgate.gateway.ports.sftp.SshKeys;
 import io.batchgate.gateway.testing.Client;
-import io.batchgate.transfer.endpoint.Trust;
+import io.batchgate.transfer.endpoint.TlsTrust;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
@@ -211,7 +211,7 @@ class CapsTest extends PortsFixture {
     }
 
     private void shakeHands(Socket socket) throws IOException {
-        SSLSocket secure = (SSLSocket) Trust.context(tls.certificate())
+        SSLSocket secure = (SSLSocket) TlsTrust.context(tls.certificate())
                 .getSocketFactory()
                 .createSocket(socket, "127.0.0.1", socket.getPort(), true);
         sockets.register(secure).startHandshake();

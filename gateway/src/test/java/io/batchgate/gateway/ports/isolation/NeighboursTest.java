@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.batchgate.gateway.ledger.model.Receipt;
 import io.batchgate.gateway.testing.Client;
-import io.batchgate.transfer.endpoint.Trust;
+import io.batchgate.transfer.endpoint.TlsTrust;
 import java.io.IOException;
 import java.net.http.HttpClient;
 import java.util.ArrayList;
@@ -178,7 +178,7 @@ class NeighboursTest extends PortsFixture {
 
     private HttpsProbes https(String system) throws IOException {
         HttpClient client = HttpClient.newBuilder()
-                .sslContext(Trust.context(tls.certificate()))
+                .sslContext(TlsTrust.context(tls.certificate()))
                 .build();
         return new HttpsProbes(client, gateway.httpsPort(), token(system));
     }

@@ -1,6 +1,6 @@
 package io.batchgate.loader.testing;
 
-import io.batchgate.loader.Database;
+import io.batchgate.loader.spi.Database;
 import io.batchgate.transfer.testing.Programs;
 import java.io.IOException;
 import java.io.UncheckedIOException;

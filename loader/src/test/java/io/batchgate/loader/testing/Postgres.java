@@ -2,7 +2,7 @@ package io.batchgate.loader.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.batchgate.loader.Database;
+import io.batchgate.loader.spi.Database;
 import io.batchgate.transfer.testing.Programs;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -1,0 +1,85 @@
+package io.batchgate.loader.duckdb;
+
+import io.batchgate.loader.spi.QuerySink;
+import io.batchgate.loader.sql.JobConnection;
+import io.batchgate.loader.sql.ResultColumn;
+import io.batchgate.loader.sql.Sql;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+
+/** A script, extract or query on DuckDB. A job shares the file with this process's loads, so neither waits for the other. */
+record DuckDbJobConnection(DuckDbFile file, Connection connection) implements JobConnection {
+    private static final int ROWS_PER_PAGE = 20_000;
+
+    @Override
+    public void begin() throws SQLException {
+        Sql.execute(connection, "begin");
+    }
+
+    @Override
+    public void commit() throws SQLException {
+        Sql.execute(connection, "commit");
+    }
+
+    @Override
+    public List<String> columnNames(String query) throws SQLException {
+        return ResultColumn.names(columns(query));
+    }
+
+    /**
+     * The rows wait in a temporary table, which spills to disk, and leave it in pages. The driver's own streaming cannot
+     * be chosen for one connection, and loses the message of a late failure.
+     */
+    @Override
+    public void stream(String query, QuerySink sink) throws SQLException, IOException {
+        List<ResultColumn> columns = columns(query);
+        try (Statement statement = connection.createStatement()) {
+            statement.execute("begin transaction read only");
+            statement.execute("create temporary table etl_extract as select row_number() over () as etl_position,"
+                    + " cast(columns(*) as varchar)" + from(query));
+            statement.execute("commit");
+            sink.columns(ResultColumn.names(columns));
+            long sent = 0;
+            long page;
+            do {
+                try (ResultSet rows =
+                        statement.executeQuery("select * exclude (etl_position) from etl_extract where etl_position > "
+                                + sent + " and etl_position <= " + (sent + ROWS_PER_PAGE) + " order by etl_position")) {
+                    page = ResultColumn.send(rows, columns, sink);
+                }
+                sent += page;
+            } while (page == ROWS_PER_PAGE);
+        }
+    }
+
+    /** For a read-only file. The result waits outside the heap, for the reason that {@link #stream} gives. */
+    void query(String query, QuerySink sink) throws SQLException, IOException {
+        List<ResultColumn> columns = columns(query);
+        try (Statement statement = connection.createStatement();
+                ResultSet rows = statement.executeQuery("select cast(columns(*) as varchar)" + from(query))) {
+            sink.columns(ResultColumn.names(columns));
+            ResultColumn.send(rows, columns, sink);
+        }
+    }
+
+    @Override
+    public void close() {
+        file.release(connection, false);
+    }
+
+    private List<ResultColumn> columns(String query) throws SQLException {
+        try (PreparedStatement typed = connection.prepareStatement("select *" + from(query))) {
+            return ResultColumn.of(typed.getMetaData());
+        }
+    }
+
+    /** This function takes nothing but a single SELECT. */
+    private static String from(String query) {
+        return " from query(" + Sql.literal(query) + ")";
+    }
+}

@@ -1,0 +1,103 @@
+package io.batchgate.loader.mariadb;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.batchgate.loader.spi.TableName;
+import io.batchgate.loader.spi.WarehouseException;
+import io.batchgate.loader.sql.Sql;
+import io.batchgate.loader.sql.TableCatalog;
+import io.batchgate.loader.sql.TableColumn;
+import io.batchgate.loader.sql.TableLocation;
+import io.batchgate.message.Message;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.UUID;
+
+/** The tables of MariaDB or MySQL. */
+record MariaDbCatalog(Connection connection, MariaDbLocks locks, String currentSchema) implements TableCatalog {
+    private static final String STAGING = "etl$staging";
+
+    /** CREATE TABLE commits, so a table has such a name until its first load has too. */
+    private static final String HIDDEN = "etl$new$";
+
+    @Override
+    public List<TableLocation> locate(List<TableName> names) throws SQLException, WarehouseException {
+        List<TableLocation> tables = new ArrayList<>();
+        for (TableName name : names) {
+            String schema = Objects.requireNonNullElse(name.schema(), currentSchema);
+            List<String> engines = status("engine", schema, name.table());
+            String stored = name.table();
+            if (engines.isEmpty() && !name.isReserved()) {
+                // Whoever works on the hidden table holds this until it has its name.
+                locks.lock("new " + schema + "." + stored);
+                if (status("engine", schema, stored).isEmpty()) {
+                    stored = HIDDEN
+                            + UUID.nameUUIDFromBytes(stored.getBytes(UTF_8))
+                                    .toString()
+                                    .replace("-", "");
+                }
+                engines = status("engine", schema, stored);
+            }
+            boolean exists = !engines.isEmpty();
+            boolean schemaExists = exists
+                    || !Sql.texts(
+                                    connection,
+                                    "select schema_name from information_schema.schemata where schema_name = ?",
+                                    schema)
+                            .isEmpty();
+            TableLocation table =
+                    new TableLocation(schema, name.table(), Sql.identifier(schema), schemaExists, exists, stored);
+            if (exists && !engines.get(0).equals("InnoDB")) {
+                throw new WarehouseException(Message.of("loader.not-innodb", name, MariaDbDialect.name(table)), false);
+            }
+            tables.add(table);
+        }
+        return tables;
+    }
+
+    @Override
+    public List<TableColumn> columns(TableLocation table) throws SQLException {
+        // Takes the metadata lock, which keeps ALTER out until the transaction ends.
+        Sql.texts(connection, "select 1 from " + table.sqlName() + " limit 0 for update");
+        return MariaDbColumn.of(connection, table).stream()
+                .map(MariaDbColumn::asTableColumn)
+                .toList();
+    }
+
+    @Override
+    public String comment(TableLocation table) throws SQLException {
+        return String.join("", status("table_comment", table.schema(), table.storedName()));
+    }
+
+    /** CREATE and DROP of a temporary table commit nothing, but indexing it later would. */
+    @Override
+    public TableLocation staging(String columns, List<String> keys) throws SQLException {
+        TableLocation staging = new TableLocation(currentSchema, STAGING, Sql.identifier(currentSchema), true, true);
+        Sql.execute(connection, "drop temporary table if exists " + staging.sqlName());
+        Sql.execute(connection, "create temporary table " + staging.sqlName() + MariaDbDialect.body(columns, keys));
+        return staging;
+    }
+
+    @Override
+    public void publish(TableLocation table) throws SQLException {
+        if (!table.storedName().equals(table.name())
+                && !status("engine", table.schema(), table.storedName()).isEmpty()) {
+            Sql.execute(
+                    connection,
+                    "rename table " + table.sqlName() + " to " + table.sqlSchema() + "."
+                            + Sql.identifier(table.name()));
+        }
+    }
+
+    private List<String> status(String column, String schema, String table) throws SQLException {
+        return Sql.texts(
+                connection,
+                "select coalesce(" + column + ", '') from information_schema.tables"
+                        + " where table_schema = ? and table_name = ?",
+                schema,
+                table);
+    }
+}

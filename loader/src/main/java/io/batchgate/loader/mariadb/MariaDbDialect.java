@@ -1,0 +1,196 @@
+package io.batchgate.loader.mariadb;
+
+import io.batchgate.loader.sql.ErrorClassifier;
+import io.batchgate.loader.sql.Quoting;
+import io.batchgate.loader.sql.Sql;
+import io.batchgate.loader.sql.SqlDialect;
+import io.batchgate.loader.sql.TableLocation;
+import io.batchgate.validator.layout.ColumnType;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The SQL of MariaDB and MySQL. */
+record MariaDbDialect(ErrorClassifier errors) implements SqlDialect {
+    /** A row's varchar columns share 65,535 bytes, at four for each character. */
+    private static final int MAX_VARCHAR = 255;
+
+    /** An index holds 3,072 bytes, of which some are left for keys that are not text. */
+    private static final int INDEXED_CHARACTERS = 640;
+
+    private static final Pattern CHARACTERS = Pattern.compile("^(?:var)?char\\((\\d+)\\)");
+    private static final String TYPE = "\\w+(?:\\([^)]*\\))?(?: unsigned| zerofill| CHARACTER SET \\w+| COLLATE \\w+)*";
+
+    @Override
+    public Quoting quoting() {
+        return new MariaDbQuoting();
+    }
+
+    @Override
+    public String typeName(Connection connection, ColumnType type) throws SQLException {
+        return switch (type.kind()) {
+            case TEXT -> text(connection, "longtext");
+            case VARCHAR -> text(connection, type.size() > MAX_VARCHAR ? "longtext" : type.toString());
+            case TIMESTAMP -> "datetime(6)";
+            case INTEGER, BIGINT, DECIMAL, DATE, BOOLEAN -> type.toString();
+        };
+    }
+
+    @Override
+    public String standardType(String declared) {
+        return MariaDbColumn.standard(declared);
+    }
+
+    @Override
+    public String instantType() {
+        return "datetime(6)";
+    }
+
+    /** As text in UTC, which neither the driver nor the server shifts. */
+    @Override
+    public Object instant(Instant time) {
+        return DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSSSSS", Locale.ROOT)
+                .format(time.atOffset(ZoneOffset.UTC));
+    }
+
+    @Override
+    public boolean hasTransactionalDdl() {
+        return false;
+    }
+
+    @Override
+    public List<String> createTable(TableLocation table, String columns, List<String> keys, @Nullable String comment) {
+        String create = "create table " + table.sqlName() + body(columns, keys);
+        return List.of(comment == null ? create : create + " comment " + Sql.literal(comment));
+    }
+
+    /** MySQL has no sequences, so a table gives out the ids. */
+    @Override
+    public List<String> createLog(TableLocation log, String ids, String columns) {
+        return List.of(
+                "create table if not exists " + ids + body("load_id bigint auto_increment primary key", List.of()),
+                "create table " + log.sqlName() + body(columns, List.of("path")));
+    }
+
+    @Override
+    public long nextId(Connection connection, String ids) throws SQLException {
+        Sql.execute(connection, "insert into " + ids + " values (null)");
+        return Sql.number(connection, "select last_insert_id()");
+    }
+
+    @Override
+    public String addColumn(TableLocation table, String column, String type) {
+        return "ALTER TABLE %s ADD COLUMN %s %s;".formatted(name(table), MariaDbQuoting.quoted(column), type);
+    }
+
+    /** MODIFY forgets whatever it does not repeat, so NOT NULL, a default and a comment come from the definition. */
+    @Override
+    public String changeType(Connection connection, TableLocation table, String column, String type)
+            throws SQLException {
+        List<String> create = Sql.list(connection, "show create table " + table.sqlName(), row -> row.getString(2));
+        Matcher old = Pattern.compile("(?im)^  " + Pattern.quote(Sql.identifier(column)) + " (" + TYPE + ")(.*?),?$")
+                .matcher(create.get(0));
+        String definition = old.find() ? noShorter(connection, type, old.group(1)) + old.group(2) : type;
+        return "ALTER TABLE %s MODIFY %s %s;".formatted(name(table), MariaDbQuoting.quoted(column), definition);
+    }
+
+    /** Compares text under the table's collation, so that its index serves, and then exactly. */
+    @Override
+    public String sameKey(Connection connection, TableLocation table, List<String> keys) throws SQLException {
+        String exact = exactCollation(connection);
+        Map<String, String> inexact = new HashMap<>();
+        for (MariaDbColumn column : MariaDbColumn.of(connection, table)) {
+            if (column.collation() != null && !column.collation().equals(exact)) {
+                inexact.put(Sql.identifier(column.name()), column.collation());
+            }
+        }
+        return Sql.join(
+                keys,
+                key -> inexact.containsKey(key)
+                        ? "t.%1$s = s.%1$s collate %2$s and t.%1$s collate %3$s = s.%1$s"
+                                .formatted(key, inexact.get(key), exact)
+                        : "t." + key + " = s." + key,
+                " and ");
+    }
+
+    @Override
+    public String update(TableLocation table, TableLocation staging, List<String> columns, String condition) {
+        String assignments = Sql.join(columns, name -> "t." + name + " = s." + name, ", ");
+        return "update %s t join %s s on %s set %s"
+                .formatted(table.sqlName(), staging.sqlName(), condition, assignments);
+    }
+
+    @Override
+    public String delete(TableLocation table, TableLocation staging, String condition) {
+        return "delete t from %s t join %s s on %s".formatted(table.sqlName(), staging.sqlName(), condition);
+    }
+
+    /** The server drops the ORDER BY of a derived table that has no LIMIT. */
+    @Override
+    public String orderedSubquery(String query) {
+        return query.matches("(?is).*\\b(?:limit\\s+[\\d\\s,]+(?:offset\\s+\\d+)?|rows?\\s+only)")
+                ? query
+                : query + " limit 18446744073709551615";
+    }
+
+    @Override
+    public String describeTable(String schemaOrNull, String table) {
+        return """
+                select column_name, column_type, is_nullable = 'NO', column_key = 'PRI' from information_schema.columns
+                where table_schema = coalesce(%s, database()) and table_name = %s order by ordinal_position""".formatted(schemaOrNull, table);
+    }
+
+    /** What follows the name in CREATE TABLE. The index is on a prefix of any long text. */
+    static String body(String columns, List<String> keys) {
+        StringJoiner index = new StringJoiner(", ", ", index (", ")").setEmptyValue("");
+        for (String key : keys) {
+            int room = INDEXED_CHARACTERS / keys.size();
+            Matcher text = Pattern.compile(Pattern.quote(Sql.identifier(key)) + " (?:longtext|varchar\\((\\d+)\\))")
+                    .matcher(columns);
+            String prefix = !text.find()
+                    ? ""
+                    : "(" + (text.group(1) == null ? room : Math.min(room, Integer.parseInt(text.group(1)))) + ")";
+            index.add(Sql.identifier(key) + prefix);
+        }
+        return " (" + columns + index + ") engine = InnoDB row_format = dynamic character set utf8mb4";
+    }
+
+    /** In backticks, which a person's client reads in any sql_mode. */
+    static String name(TableLocation table) {
+        return MariaDbQuoting.quoted(table.schema()) + "." + MariaDbQuoting.quoted(table.storedName());
+    }
+
+    private static String noShorter(Connection connection, String type, String old) throws SQLException {
+        Matcher wanted = CHARACTERS.matcher(type);
+        if (!wanted.find()) {
+            return type;
+        }
+        Matcher present = CHARACTERS.matcher(old);
+        return present.find()
+                ? text(
+                        connection,
+                        "varchar(" + Math.max(Integer.parseInt(wanted.group(1)), Integer.parseInt(present.group(1)))
+                                + ")")
+                : text(connection, "longtext");
+    }
+
+    private static String text(Connection connection, String type) throws SQLException {
+        return type + " character set utf8mb4 collate " + exactCollation(connection);
+    }
+
+    /** One under which {@code a}, {@code A} and {@code a} with a trailing space all differ. It costs no round trip. */
+    private static String exactCollation(Connection connection) throws SQLException {
+        boolean mariaDb = connection.getMetaData().getDatabaseProductVersion().contains("MariaDB");
+        return mariaDb ? "utf8mb4_nopad_bin" : "utf8mb4_0900_bin";
+    }
+}

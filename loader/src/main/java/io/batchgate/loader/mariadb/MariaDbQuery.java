@@ -1,0 +1,111 @@
+package io.batchgate.loader.mariadb;
+
+import io.batchgate.loader.spi.QuerySink;
+import io.batchgate.loader.spi.WarehouseException;
+import io.batchgate.loader.sql.Quoting;
+import io.batchgate.loader.sql.ResultColumn;
+import io.batchgate.loader.sql.Sql;
+import io.batchgate.message.Message;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.sql.Timestamp;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.temporal.ChronoField;
+import java.util.ArrayList;
+import java.util.Calendar;
+import java.util.GregorianCalendar;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a person's query on MariaDB or MySQL, in a session that can only read. */
+final class MariaDbQuery {
+    private static final int ROWS_PER_FETCH = 1000;
+    private static final Pattern READS = Pattern.compile("(?i)[\\s(]*(?:select|with|values|show|describe|explain)\\b");
+
+    /** A read-only session still allows INTO OUTFILE. */
+    private static final Pattern WRITES = Pattern.compile("(?i)(?<![a-z_])(?:outfile|dumpfile)\\b|/\\*M?!");
+
+    private static final DateTimeFormatter TIMESTAMP = new DateTimeFormatterBuilder()
+            .appendPattern("uuuu-MM-dd HH:mm:ss")
+            .appendFraction(ChronoField.NANO_OF_SECOND, 0, 6, true)
+            .toFormatter(Locale.ROOT)
+            .withZone(ZoneOffset.UTC);
+
+    private MariaDbQuery() {}
+
+    static void run(Connection connection, String sql, QuerySink sink)
+            throws SQLException, WarehouseException, IOException {
+        String code = withoutStringsAndComments(sql);
+        if (!READS.matcher(code).lookingAt() || WRITES.matcher(code).find()) {
+            throw new WarehouseException(Message.of("loader.query-not-read-only"), false);
+        }
+        Sql.execute(
+                connection,
+                MariaDbQuoting.SQL_MODE + ", net_write_timeout = 3600, sql_select_limit = 18446744073709551615");
+        Sql.execute(connection, "set session transaction isolation level repeatable read, read only");
+        try (Statement statement = connection.createStatement()) {
+            statement.setFetchSize(ROWS_PER_FETCH);
+            try (ResultSet rows = statement.executeQuery(sql)) {
+                send(rows, sink);
+            }
+        }
+    }
+
+    private static void send(ResultSet rows, QuerySink sink) throws SQLException, IOException {
+        List<ResultColumn> columns = ResultColumn.of(rows.getMetaData());
+        sink.columns(ResultColumn.names(columns));
+        // The driver takes even a timestamp's text through a calendar. This one skips no hour and no day.
+        GregorianCalendar calendar = GregorianCalendar.from(Instant.EPOCH.atZone(ZoneOffset.UTC));
+        while (rows.next()) {
+            List<@Nullable Object> values = new ArrayList<>(columns.size());
+            for (int index = 1; index <= columns.size(); index++) {
+                values.add(value(rows, index, columns.get(index - 1).typeName(), calendar));
+            }
+            sink.row(values);
+        }
+    }
+
+    private static @Nullable Object value(ResultSet rows, int index, String type, Calendar calendar)
+            throws SQLException {
+        String text = rows.getString(index);
+        if (text == null) {
+            return null;
+        }
+        return switch (type.replace(" unsigned", "")) {
+            case "boolean" -> {
+                long number = rows.getLong(index);
+                yield number == 0 || number == 1 ? (Object) (number == 1) : (Object) number;
+            }
+            case "tinyint", "smallint", "mediumint", "int", "integer" -> Long.valueOf(text);
+            case "bigint" -> type.equals("bigint") ? (Object) Long.valueOf(text) : new BigDecimal(text);
+            case "decimal" -> new BigDecimal(text);
+            case "float", "double" -> Double.valueOf(text);
+            case "datetime", "timestamp" -> {
+                Timestamp time = rows.getTimestamp(index, calendar);
+                yield time == null ? text : TIMESTAMP.format(time.toInstant());
+            }
+            default -> text;
+        };
+    }
+
+    private static String withoutStringsAndComments(String sql) {
+        Quoting quoting = new MariaDbQuoting();
+        StringBuilder code = new StringBuilder();
+        int at = 0;
+        while (at < sql.length()) {
+            int end = Math.max(quoting.endOfComment(sql, at), quoting.endOfQuoted(sql, at));
+            code.append(end > at ? ' ' : sql.charAt(at));
+            at = Math.max(end, at + 1);
+        }
+        return code.toString();
+    }
+}

@@ -1,0 +1,35 @@
+package io.batchgate.loader.postgresql;
+
+import io.batchgate.loader.spi.Database;
+import io.batchgate.loader.spi.Warehouse;
+import io.batchgate.loader.spi.WarehouseFactory;
+import io.batchgate.loader.sql.SqlWarehouse;
+import io.batchgate.message.Message;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The factory for PostgreSQL servers. */
+public final class PostgresFactory implements WarehouseFactory {
+
+    @Override
+    public String scheme() {
+        return "jdbc:postgresql:";
+    }
+
+    @Override
+    public Message urlForm() {
+        return Message.from("jdbc:postgresql://HOST:PORT/DATABASE");
+    }
+
+    @Override
+    public Set<Capability> capabilities() {
+        return Set.of(Capability.EVICTION);
+    }
+
+    @Override
+    public Warehouse create(Database database, Clock clock, Duration lockWait, @Nullable String owner) {
+        return new SqlWarehouse(database, new PostgresConnector(database, lockWait, owner), clock);
+    }
+}

@@ -1,0 +1,47 @@
+package io.batchgate.loader.spi;
+
+import java.time.Clock;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** A database that files are loaded into. It is safe for several threads, and connects only while there is work. */
+public interface Warehouse extends AutoCloseable {
+    /** Takes a database whose URL has been through {@link Database#resolveUrl}. It does not connect. */
+    static Warehouse of(Database database) {
+        return ownedBy(null, database);
+    }
+
+    /** For one of several gateways, whose locks must not outlast a freeze. {@code owner} is its name for {@link #evict}. */
+    static Warehouse ownedBy(@Nullable String owner, Database database) {
+        return of(database, Clock.systemUTC(), Duration.ofSeconds(10), owner);
+    }
+
+    /**
+     * Like {@link #of(Database)}.
+     *
+     * @param clock gives {@code loaded_at}
+     * @param lockWait how long a load waits for a lock before it gives up, as a transient failure
+     */
+    static Warehouse of(Database database, Clock clock, Duration lockWait) {
+        return of(database, clock, lockWait, null);
+    }
+
+    private static Warehouse of(Database database, Clock clock, Duration lockWait, @Nullable String owner) {
+        return WarehouseFactories.forUrl(database.url()).create(database, clock, lockWait, owner);
+    }
+
+    TableLoader loader();
+
+    ScriptRunner scripts();
+
+    QueryRunner queries();
+
+    /**
+     * Ends the sessions of an owner that no longer responds, which undoes its open transactions and frees its locks. It
+     * does nothing without {@link WarehouseFactory.Capability#EVICTION}.
+     */
+    void evict(String owner) throws WarehouseException;
+
+    @Override
+    void close();
+}

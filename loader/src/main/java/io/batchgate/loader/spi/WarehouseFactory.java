@@ -1,0 +1,37 @@
+package io.batchgate.loader.spi;
+
+import io.batchgate.message.Message;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One kind of database, found by {@code ServiceLoader} and chosen by its URL scheme. Every command looks factories up,
+ * so only {@link #create} may load a driver.
+ */
+public interface WarehouseFactory {
+    enum Capability {
+        /** The database is a file that one process opens at a time. */
+        EMBEDDED,
+        /** One gateway can end the sessions of another, by {@link Warehouse#evict}. */
+        EVICTION
+    }
+
+    /** The start of this factory's URLs, such as {@code jdbc:duckdb:}. */
+    String scheme();
+
+    /** How users write such a URL. */
+    Message urlForm();
+
+    Set<Capability> capabilities();
+
+    /** Does the work of {@link Database#resolveUrl}. A refusal must not show the URL, which may hold a password. */
+    default String resolveUrl(String url, Path home) {
+        return url;
+    }
+
+    /** Does not connect. {@link Warehouse}'s static methods describe the parameters. */
+    Warehouse create(Database database, Clock clock, Duration lockWait, @Nullable String owner);
+}

@@ -1,0 +1,62 @@
+package io.batchgate.loader.sql;
+
+import io.batchgate.loader.spi.DescribedColumn;
+import io.batchgate.validator.layout.ColumnType;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The mapping from a table's column types to a feed's. */
+final class FeedTypes {
+    private static final Pattern SIZED = Pattern.compile("([a-z ]+)\\((\\d+)(?:, ?(\\d+))?\\)");
+    private static final int MOST_DIGITS = 38;
+
+    private FeedTypes() {}
+
+    /** Takes {@code standard} as the declared type in the words of PostgreSQL or DuckDB. */
+    static DescribedColumn describe(String name, String declared, String standard, boolean required, boolean key) {
+        String spelling = standard.toLowerCase(Locale.ROOT);
+        String same = counterpart(spelling);
+        return new DescribedColumn(
+                name, declared, ColumnType.parse(same == null ? nearest(spelling) : same), same != null, required, key);
+    }
+
+    private static @Nullable String counterpart(String declared) {
+        Matcher sized = SIZED.matcher(declared);
+        if (sized.matches() && sized.group(1).equals("character varying")) {
+            return "varchar(" + sized.group(2) + ")";
+        }
+        if (sized.matches() && sized.group(3) != null) {
+            int precision = Integer.parseInt(sized.group(2));
+            boolean fits = Set.of("numeric", "decimal").contains(sized.group(1))
+                    && precision <= MOST_DIGITS
+                    && Integer.parseInt(sized.group(3)) <= precision;
+            return fits ? "decimal(" + precision + "," + sized.group(3) + ")" : null;
+        }
+        return switch (declared) {
+            case "text", "varchar", "character varying" -> "text";
+            case "integer", "bigint", "date", "boolean" -> declared;
+            case "timestamp", "timestamp without time zone", "timestamp(6) without time zone" -> "timestamp";
+            default -> null;
+        };
+    }
+
+    /** Text is the last resort, since it keeps any value as it was sent. */
+    private static String nearest(String declared) {
+        Matcher sized = SIZED.matcher(declared);
+        if (sized.matches() && sized.group(1).equals("character")) {
+            return "varchar(" + sized.group(2) + ")";
+        }
+        return switch (declared.replaceFirst("\\(\\d\\)", "")) {
+            case "tinyint", "smallint", "utinyint", "usmallint" -> "integer";
+            case "uinteger" -> "bigint";
+            case "ubigint" -> "decimal(20,0)";
+            case "hugeint", "uhugeint" -> "decimal(38,0)";
+            case "numeric" -> "decimal(38,10)";
+            case "timestamp without time zone", "timestamp_s", "timestamp_ms", "timestamp_ns" -> "timestamp";
+            default -> "text";
+        };
+    }
+}

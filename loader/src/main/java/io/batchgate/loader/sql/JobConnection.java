@@ -1,0 +1,42 @@
+package io.batchgate.loader.sql;
+
+import io.batchgate.loader.spi.QuerySink;
+import io.batchgate.loader.spi.WarehouseException;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The connection of one script or extract. No load ever reuses it. */
+public interface JobConnection extends AutoCloseable {
+    Connection connection();
+
+    /** Begins a script's transaction. */
+    void begin() throws SQLException;
+
+    void commit() throws SQLException;
+
+    /** The names of the columns that a query gives. */
+    default List<String> columnNames(String query) throws SQLException, WarehouseException, IOException {
+        List<String> found = new ArrayList<>();
+        stream(query + " limit 0", new QuerySink() {
+            @Override
+            public void columns(List<String> names) {
+                found.addAll(names);
+            }
+
+            @Override
+            public void row(List<@Nullable Object> values) {}
+        });
+        return found;
+    }
+
+    /** Runs a query that can change nothing, on one snapshot and in constant memory. */
+    void stream(String query, QuerySink sink) throws SQLException, WarehouseException, IOException;
+
+    /** Undoes whatever is not committed. */
+    @Override
+    void close();
+}

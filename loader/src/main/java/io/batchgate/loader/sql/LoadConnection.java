@@ -1,0 +1,67 @@
+package io.batchgate.loader.sql;
+
+import io.batchgate.validator.layout.Column;
+import io.batchgate.validator.layout.ColumnType;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+
+/** A load's connection, with its transaction and locks. It belongs to one thread. */
+public abstract class LoadConnection implements AutoCloseable {
+    protected final Connection jdbc;
+    private final SqlDialect dialect;
+    private final TableCatalog catalog;
+
+    protected LoadConnection(Connection jdbc, SqlDialect dialect, TableCatalog catalog) {
+        this.jdbc = jdbc;
+        this.dialect = dialect;
+        this.catalog = catalog;
+    }
+
+    /** Begins a transaction, which holds none of the earlier one's locks. */
+    public abstract void begin() throws SQLException;
+
+    /**
+     * Takes a lock that every gateway respects, until the transaction ends. Later statements see all that earlier
+     * holders committed. It must come before the transaction's first write.
+     */
+    protected abstract void lock(String name) throws SQLException;
+
+    /** Like {@link #lock}, but it keeps out only exclusive holders. */
+    protected abstract void lockShared(String name) throws SQLException;
+
+    protected abstract BulkWriter<?> bulkWriter(BulkTarget target, List<Column> columns) throws SQLException;
+
+    /** Returns once the transaction is on disk. If it throws, the transaction may have committed or not. */
+    protected abstract void commit() throws SQLException;
+
+    /** Undoes whatever is not committed. */
+    @Override
+    public abstract void close();
+
+    SqlDialect dialect() {
+        return dialect;
+    }
+
+    TableCatalog catalog() {
+        return catalog;
+    }
+
+    String typeName(ColumnType type) throws SQLException {
+        return dialect.typeName(jdbc, type);
+    }
+
+    long execute(String sql, Object... parameters) throws SQLException {
+        return Sql.execute(jdbc, sql, parameters);
+    }
+
+    void executeAll(List<String> statements) throws SQLException {
+        for (String statement : statements) {
+            execute(statement);
+        }
+    }
+
+    <T> List<T> list(String sql, Sql.RowReader<T> reader, Object... parameters) throws SQLException {
+        return Sql.list(jdbc, sql, reader, parameters);
+    }
+}

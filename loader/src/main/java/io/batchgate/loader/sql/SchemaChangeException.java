@@ -1,0 +1,25 @@
+package io.batchgate.loader.sql;
+
+/**
+ * The signal that undoes a transaction whose table must be altered first, so that it can be run again afterwards.
+ * Altering the table inside it would block readers until the end, and some databases would commit half a load. It is
+ * unchecked, since it passes through a caller's work.
+ */
+final class SchemaChangeException extends RuntimeException {
+    private final transient RequiredColumns required;
+    private final boolean missing;
+
+    /** Takes {@code missing} as whether the table has to be created first. */
+    SchemaChangeException(RequiredColumns required, boolean missing) {
+        this.required = required;
+        this.missing = missing;
+    }
+
+    boolean isMissing() {
+        return missing;
+    }
+
+    RequiredColumns required() {
+        return required;
+    }
+}

@@ -1,0 +1,105 @@
+package io.batchgate.loader.sql;
+
+import io.batchgate.loader.spi.Database;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Properties;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Standard SQL quoting, and short forms of JDBC calls. */
+public final class Sql {
+    private Sql() {}
+
+    @FunctionalInterface
+    public interface RowReader<T> {
+        T read(ResultSet row) throws SQLException;
+    }
+
+    public static String identifier(String name) {
+        return '"' + name.replace("\"", "\"\"") + '"';
+    }
+
+    public static String identifiers(Collection<String> names) {
+        return join(names, name -> name, ", ");
+    }
+
+    /** Joins a term for each name. {@code term} gets the name in quotes. */
+    public static String join(Collection<String> names, UnaryOperator<String> term, String separator) {
+        return names.stream().map(Sql::identifier).map(term).collect(Collectors.joining(separator));
+    }
+
+    /** The driver's properties that log in to a database. */
+    public static Properties credentials(Database database) {
+        Properties properties = new Properties();
+        if (database.user() != null) {
+            properties.setProperty("user", database.user());
+        }
+        if (database.password() != null) {
+            properties.setProperty("password", database.password());
+        }
+        return properties;
+    }
+
+    public static String literal(String text) {
+        return "'" + text.replace("'", "''") + "'";
+    }
+
+    /** Returns how many rows changed. */
+    public static long execute(Connection connection, String sql, @Nullable Object... parameters) throws SQLException {
+        try (PreparedStatement statement = connection.prepareStatement(sql)) {
+            run(statement, parameters);
+            return statement.getLargeUpdateCount();
+        }
+    }
+
+    /** Reads the first result that has rows, so that other statements can go before it in one round trip. */
+    public static <T> List<T> list(
+            Connection connection, String sql, RowReader<T> reader, @Nullable Object... parameters)
+            throws SQLException {
+        try (PreparedStatement statement = connection.prepareStatement(sql)) {
+            boolean hasRows = run(statement, parameters);
+            while (!hasRows && statement.getUpdateCount() >= 0) {
+                hasRows = statement.getMoreResults();
+            }
+            List<T> values = new ArrayList<>();
+            try (ResultSet rows = statement.getResultSet()) {
+                while (rows.next()) {
+                    values.add(reader.read(rows));
+                }
+            }
+            return values;
+        }
+    }
+
+    public static List<String> texts(Connection connection, String sql, Object... parameters) throws SQLException {
+        return list(connection, sql, row -> row.getString(1), parameters);
+    }
+
+    public static long number(Connection connection, String sql) throws SQLException {
+        return list(connection, sql, row -> row.getLong(1)).get(0);
+    }
+
+    /** Closes a connection whose work is settled, so that a failure to close changes nothing. */
+    public static void discard(Connection connection) {
+        try {
+            connection.close();
+        } catch (SQLException e) {
+            System.getLogger(Sql.class.getName())
+                    .log(System.Logger.Level.DEBUG, "A connection did not close (SQLSTATE {0})", e.getSQLState());
+        }
+    }
+
+    private static boolean run(PreparedStatement statement, @Nullable Object[] parameters) throws SQLException {
+        for (int index = 0; index < parameters.length; index++) {
+            statement.setObject(index + 1, parameters[index]);
+        }
+        return statement.execute();
+    }
+}

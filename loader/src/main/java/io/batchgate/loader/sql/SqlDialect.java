@@ -1,0 +1,58 @@
+package io.batchgate.loader.sql;
+
+import io.batchgate.validator.layout.ColumnType;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A database's SQL: its types, statements, quoting and errors. In statements on two tables, {@code t} is the target and
+ * {@code s} is the staging table. A parameter {@code columns} that is one text is a CREATE TABLE's list of columns.
+ */
+public interface SqlDialect {
+    Quoting quoting();
+
+    ErrorClassifier errors();
+
+    /** The type to create for a feed's column, which may depend on the server. */
+    String typeName(Connection connection, ColumnType type) throws SQLException;
+
+    /** A declared type in the spelling that {@link TableColumn#parse} reads. */
+    String standardType(String declared);
+
+    String instantType();
+
+    /** The parameter for a column of {@link #instantType}. */
+    Object instant(Instant time);
+
+    /** If DDL commits, a table has to be created before the transaction that fills it. */
+    boolean hasTransactionalDdl();
+
+    /** The {@code keys} are for a database that cannot wait for {@link TableCatalog#indexFirstRows}. */
+    List<String> createTable(TableLocation table, String columns, List<String> keys, @Nullable String comment);
+
+    /** Creates the log with an index on its path, and the source of ids if that is missing. */
+    List<String> createLog(TableLocation log, String ids, String columns);
+
+    long nextId(Connection connection, String ids) throws SQLException;
+
+    String addColumn(TableLocation table, String column, String type);
+
+    String changeType(Connection connection, TableLocation table, String column, String type) throws SQLException;
+
+    /** The condition that rows of {@code t} and {@code s} have exactly the same key. */
+    String sameKey(Connection connection, TableLocation table, List<String> keys) throws SQLException;
+
+    /** Sets columns of {@code t} to those of {@code s}, and counts the rows that match. */
+    String update(TableLocation table, TableLocation staging, List<String> columns, String condition);
+
+    String delete(TableLocation table, TableLocation staging, String condition);
+
+    /** The query in a form that keeps its order as a subquery. */
+    String orderedSubquery(String query);
+
+    /** Selects each column's name, type, and whether it is required and a key. It takes two SQL literals. */
+    String describeTable(String schemaOrNull, String table);
+}

@@ -1,0 +1,118 @@
+package io.batchgate.loader.sql;
+
+import static java.util.Objects.requireNonNull;
+
+import io.batchgate.loader.spi.DescribedColumn;
+import io.batchgate.loader.spi.QueryRunner;
+import io.batchgate.loader.spi.QuerySink;
+import io.batchgate.loader.spi.Selection;
+import io.batchgate.loader.spi.TableName;
+import io.batchgate.loader.spi.WarehouseException;
+import io.batchgate.message.Message;
+import io.batchgate.validator.layout.Column;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The queries of any SQL database. */
+record SqlQueryRunner(Connector connector) implements QueryRunner {
+    @Override
+    public void extract(Selection selection, QuerySink sink) throws WarehouseException, IOException {
+        Quoting quoting = connector.dialect().quoting();
+        try (JobConnection database = connector.connectForJob()) {
+            String from = " from " + source(selection, quoting) + " selected";
+            List<String> present = database.columnNames("select *" + from);
+            List<String> wanted = new ArrayList<>();
+            for (String name : selection.columns()) {
+                wanted.add(column(name, present, quoting));
+            }
+            String query = "select " + String.join(", ", wanted) + from;
+            if (selection.sinceColumn() != null) {
+                String since = column(selection.sinceColumn(), present, quoting);
+                query += " where " + since + " >= " + ScriptStatement.constant(selection.first()) + " and " + since
+                        + " < " + ScriptStatement.constant(selection.date().plusDays(1));
+            }
+            // The same rows then give the same file, which is not a correction. A query keeps its own order.
+            if (selection.table() != null) {
+                query += wanted.stream().map(quoting::asText).collect(Collectors.joining(", ", " order by ", ""));
+            }
+            database.stream(query, sink);
+        } catch (SQLException e) {
+            throw connector.dialect().errors().ofJob(e);
+        }
+    }
+
+    @Override
+    public void query(String sql, Duration lockWait, QuerySink sink) throws WarehouseException, IOException {
+        try {
+            connector.query(sql, lockWait, sink);
+        } catch (SQLException e) {
+            throw connector.dialect().errors().ofQuery(e);
+        }
+    }
+
+    @Override
+    public List<DescribedColumn> describe(TableName table, Duration lockWait) throws WarehouseException, IOException {
+        SqlDialect dialect = connector.dialect();
+        String schema = table.schema() == null ? "null" : Sql.literal(table.schema());
+        List<DescribedColumn> columns = new ArrayList<>();
+        query(dialect.describeTable(schema, Sql.literal(table.table())), lockWait, new QuerySink() {
+            @Override
+            public void columns(List<String> names) {}
+
+            @Override
+            public void row(List<@Nullable Object> values) {
+                String name = String.valueOf(values.get(0));
+                String declared = String.valueOf(values.get(1));
+                if (!RequiredColumns.AUDIT_COLUMNS.contains(Column.fold(name))) {
+                    columns.add(FeedTypes.describe(
+                            name,
+                            declared,
+                            dialect.standardType(declared),
+                            isTrue(values.get(2)),
+                            isTrue(values.get(3))));
+                }
+            }
+        });
+        return columns;
+    }
+
+    /** A database with no boolean type gives 1. */
+    private static boolean isTrue(@Nullable Object value) {
+        return Objects.equals(value, true) || Objects.equals(value, 1L);
+    }
+
+    private String source(Selection selection, Quoting quoting) throws WarehouseException {
+        TableName table = selection.table();
+        if (table != null) {
+            return (table.schema() == null ? "" : quoting.identifier(table.schema()) + ".")
+                    + quoting.identifier(table.table());
+        }
+        List<ScriptStatement> statements =
+                ScriptStatement.split(requireNonNull(selection.query()), quoting, selection.date());
+        if (statements.size() != 1) {
+            throw new WarehouseException(Message.of("loader.query-not-read-only"), false);
+        }
+        return "(" + connector.dialect().orderedSubquery(statements.get(0).sql()) + ")";
+    }
+
+    private static String column(String name, List<String> present, Quoting quoting) throws WarehouseException {
+        List<String> found = present.stream().filter(name::equalsIgnoreCase).toList();
+        if (found.size() != 1) {
+            // The table may have been created from a file that lacked its header line.
+            Message all = Message.sensitive(Message.list(present));
+            throw new WarehouseException(
+                    Message.of(
+                            found.isEmpty() ? "loader.extract-column-missing" : "loader.extract-column-repeated",
+                            name,
+                            all),
+                    false);
+        }
+        return "selected." + quoting.identifier(found.get(0));
+    }
+}

@@ -1,0 +1,130 @@
+package io.batchgate.loader.sql;
+
+import io.batchgate.message.Message;
+import io.batchgate.validator.layout.ColumnType;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * A column of an existing table, and what it can hold unchanged.
+ *
+ * @param declared its type, in the database's words
+ * @param size a text's characters, a number's digits before the point, or a timestamp's digits after the second
+ * @param scale a number's digits after the point
+ */
+public record TableColumn(String name, Message declared, Storage storage, int size, int scale) {
+    private static final int UNLIMITED = Integer.MAX_VALUE;
+    private static final int MICROSECOND_DIGITS = 6;
+    private static final int INTEGER_DIGITS = 10;
+    private static final int BIGINT_DIGITS = 19;
+    private static final int MAX_PRECISION = 38;
+    private static final Pattern ARGUMENTS = Pattern.compile("\\((\\d+)(?:, ?(-?\\d+))?\\)");
+
+    public enum Storage {
+        TEXT,
+        SMALLINT,
+        INTEGER,
+        BIGINT,
+        DECIMAL,
+        DATE,
+        TIMESTAMP,
+        BOOLEAN,
+        /** Changes values, or is not known to keep them: floats round, char(n) pads, a zone shifts. */
+        OTHER
+    }
+
+    /** Reads a type as PostgreSQL or DuckDB prints it. */
+    public static TableColumn parse(String name, String type) {
+        Message declared = Message.from(type);
+        Matcher arguments = ARGUMENTS.matcher(type);
+        boolean limited = arguments.find();
+        int size = limited ? Integer.parseInt(arguments.group(1)) : UNLIMITED;
+        int scale = limited && arguments.group(2) != null ? Integer.parseInt(arguments.group(2)) : 0;
+        return switch (arguments.replaceFirst("").toLowerCase(Locale.ROOT)) {
+            case "text", "varchar", "character varying" -> new TableColumn(name, declared, Storage.TEXT, size, 0);
+            case "smallint" -> new TableColumn(name, declared, Storage.SMALLINT, 5, 0);
+            case "integer" -> new TableColumn(name, declared, Storage.INTEGER, INTEGER_DIGITS, 0);
+            case "bigint" -> new TableColumn(name, declared, Storage.BIGINT, BIGINT_DIGITS, 0);
+            case "hugeint" -> new TableColumn(name, declared, Storage.DECIMAL, MAX_PRECISION, 0);
+            case "numeric", "decimal" ->
+                new TableColumn(name, declared, Storage.DECIMAL, size - scale, limited ? scale : UNLIMITED);
+            case "date" -> new TableColumn(name, declared, Storage.DATE, 0, 0);
+            case "timestamp", "timestamp without time zone" ->
+                new TableColumn(name, declared, Storage.TIMESTAMP, size, 0);
+            case "timestamp_s" -> new TableColumn(name, declared, Storage.TIMESTAMP, 0, 0);
+            case "timestamp_ms" -> new TableColumn(name, declared, Storage.TIMESTAMP, 3, 0);
+            case "boolean" -> new TableColumn(name, declared, Storage.BOOLEAN, 0, 0);
+            default -> new TableColumn(name, declared, Storage.OTHER, 0, 0);
+        };
+    }
+
+    /** The same column where a length counts bytes, of which a character takes up to four. */
+    public TableColumn countingBytes() {
+        return storage == Storage.TEXT && size != UNLIMITED
+                ? new TableColumn(name, Message.of("loader.type-in-bytes", declared), storage, size / 4, 0)
+                : this;
+    }
+
+    /** Whether every value of the type arrives unchanged. */
+    boolean holds(ColumnType type) {
+        return switch (type.kind()) {
+            case TEXT -> storage == Storage.TEXT && size == UNLIMITED;
+            case VARCHAR -> storage == Storage.TEXT && size >= type.size();
+            case INTEGER, BIGINT, DECIMAL -> holdsNumber(type);
+            case DATE -> storage == Storage.DATE || storage == Storage.TIMESTAMP;
+            case TIMESTAMP -> storage == Storage.TIMESTAMP && size >= MICROSECOND_DIGITS;
+            case BOOLEAN -> storage == Storage.BOOLEAN;
+        };
+    }
+
+    /** Of a type that this column does not hold: whether it is the same kind with more room, and nowhere less. */
+    boolean isNarrowerThan(ColumnType type) {
+        return switch (type.kind()) {
+            case TEXT, VARCHAR -> storage == Storage.TEXT;
+            case BIGINT -> storage == Storage.INTEGER;
+            case DECIMAL -> storage == Storage.DECIMAL && wholeDigits(type) >= size && type.scale() >= scale;
+            case INTEGER, DATE, TIMESTAMP, BOOLEAN -> false;
+        };
+    }
+
+    /** A type that holds the feed's values and, as far as one can, those that this column holds already. */
+    ColumnType widenedFor(ColumnType type) {
+        if (type.kind() == ColumnType.Kind.VARCHAR && storage != Storage.TEXT) {
+            return new ColumnType(ColumnType.Kind.TEXT, 0, 0);
+        }
+        boolean decimalsMeet = (type.kind() == ColumnType.Kind.DECIMAL && isNumber())
+                || (storage == Storage.DECIMAL && wholeDigits(type) > 0);
+        if (!decimalsMeet) {
+            return type;
+        }
+        int decimals = Math.max(scale, type.scale());
+        int precision = Math.max(size, wholeDigits(type)) + decimals;
+        return precision > MAX_PRECISION ? type : new ColumnType(ColumnType.Kind.DECIMAL, precision, decimals);
+    }
+
+    private boolean holdsNumber(ColumnType type) {
+        if (!isNumber() || scale < type.scale()) {
+            return false;
+        }
+        // A binary integer holds only some of the numbers that have its most digits.
+        boolean needsSpareDigit = storage != Storage.DECIMAL && type.kind() == ColumnType.Kind.DECIMAL;
+        return needsSpareDigit ? size > wholeDigits(type) : size >= wholeDigits(type);
+    }
+
+    private boolean isNumber() {
+        return switch (storage) {
+            case SMALLINT, INTEGER, BIGINT, DECIMAL -> true;
+            case TEXT, DATE, TIMESTAMP, BOOLEAN, OTHER -> false;
+        };
+    }
+
+    private static int wholeDigits(ColumnType type) {
+        return switch (type.kind()) {
+            case INTEGER -> INTEGER_DIGITS;
+            case BIGINT -> BIGINT_DIGITS;
+            case DECIMAL -> type.size() - type.scale();
+            case TEXT, VARCHAR, DATE, TIMESTAMP, BOOLEAN -> 0;
+        };
+    }
+}

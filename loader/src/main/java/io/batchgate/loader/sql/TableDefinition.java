@@ -1,0 +1,115 @@
+package io.batchgate.loader.sql;
+
+import static java.util.Objects.requireNonNull;
+
+import io.batchgate.loader.spi.WarehouseException;
+import io.batchgate.message.Message;
+import io.batchgate.validator.layout.ColumnType;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** A table's columns, which are created, compared with a feed's, and added to or widened. */
+record TableDefinition(LoadConnection connection, TableLocation table, DisplayNames names) {
+    /**
+     * The comment that marks a table as the gateway's, so the mark goes with the table when that is dropped, dumped or
+     * restored. Existing tables have it, so it is never reworded or translated.
+     */
+    private static final String MARK = "Created by Batchgate, which adds and widens columns as its feed does.";
+
+    /** Who may fix a mismatch. */
+    private enum Fixer {
+        GATEWAY,
+        /** The gateway if it created the table, and otherwise a person. */
+        CREATOR,
+        PERSON
+    }
+
+    private record Mismatch(String column, Message description, String fix, Fixer fixer) {}
+
+    /** Creates the table in the transaction of its first rows, so that nobody sees it empty, if the database can. */
+    void create(RequiredColumns required, List<String> keys) throws SQLException {
+        if (!connection.dialect().hasTransactionalDdl()) {
+            throw new SchemaChangeException(new RequiredColumns(required.types(), keys, required.added()), true);
+        }
+        if (!table.schemaExists()) {
+            throw new SchemaChangeException(required, false);
+        }
+        createNow(required, keys);
+    }
+
+    void createNow(RequiredColumns required, List<String> keys) throws SQLException {
+        connection.executeAll(connection.dialect().createTable(table, required.definition(connection), keys, MARK));
+    }
+
+    /**
+     * Picks the table's column for each that the load needs, in order.
+     *
+     * @throws SchemaChangeException if the gateway has to alter the table first
+     * @throws WarehouseException if a person has to, with the statements that do it
+     */
+    List<TableColumn> match(RequiredColumns required) throws SQLException, WarehouseException {
+        Map<String, TableColumn> present = columns();
+        if (!fixableMismatches(required, present).isEmpty()) {
+            throw new SchemaChangeException(required, false);
+        }
+        return required.types().keySet().stream()
+                .map(name -> requireNonNull(present.get(name)))
+                .toList();
+    }
+
+    /** Adds and widens columns. Nothing else may be loading the table, and nothing may be written yet. */
+    void evolve(RequiredColumns required) throws SQLException, WarehouseException {
+        for (Mismatch mismatch : fixableMismatches(required, columns())) {
+            connection.execute(mismatch.fix());
+        }
+    }
+
+    Map<String, TableColumn> columns() throws SQLException {
+        List<TableColumn> columns = connection.catalog().columns(table);
+        names.setTable(columns);
+        return columns.stream().collect(Collectors.toMap(TableColumn::name, Function.identity()));
+    }
+
+    private List<Mismatch> fixableMismatches(RequiredColumns required, Map<String, TableColumn> present)
+            throws SQLException, WarehouseException {
+        SqlDialect dialect = connection.dialect();
+        List<Mismatch> mismatches = new ArrayList<>();
+        for (Map.Entry<String, ColumnType> entry : required.types().entrySet()) {
+            String name = entry.getKey();
+            ColumnType type = entry.getValue();
+            TableColumn column = present.get(name);
+            if (column == null) {
+                mismatches.add(new Mismatch(
+                        name,
+                        Message.of("loader.column-missing", names.column(name)),
+                        dialect.addColumn(table, name, connection.typeName(type)),
+                        required.added().contains(name) ? Fixer.GATEWAY : Fixer.CREATOR));
+            } else if (!column.holds(type)) {
+                mismatches.add(new Mismatch(
+                        name,
+                        Message.of("loader.column-lossy", names.column(name), column.declared(), type),
+                        dialect.changeType(connection.jdbc, table, name, connection.typeName(column.widenedFor(type))),
+                        column.isNarrowerThan(type) ? Fixer.CREATOR : Fixer.PERSON));
+            }
+        }
+        Set<Fixer> fixers = mismatches.stream().map(Mismatch::fixer).collect(Collectors.toSet());
+        if (fixers.contains(Fixer.PERSON)
+                || (fixers.contains(Fixer.CREATOR)
+                        && !connection.catalog().comment(table).contains(MARK))) {
+            Message descriptions = Message.clauses(
+                    mismatches.stream().map(Mismatch::description).toList());
+            String sql = mismatches.stream().map(Mismatch::fix).collect(Collectors.joining(" "));
+            boolean sensitive = mismatches.stream()
+                    .anyMatch(mismatch -> names.column(mismatch.column()) instanceof Message.Sensitive);
+            Message fixes = sensitive ? Message.sensitive(sql) : Message.from(sql);
+            throw new WarehouseException(
+                    Message.of("loader.table-mismatch", table.qualifiedName(), descriptions, fixes), false);
+        }
+        return mismatches;
+    }
+}

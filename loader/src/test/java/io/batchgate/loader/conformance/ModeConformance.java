@@ -1,0 +1,233 @@
+package io.batchgate.loader.conformance;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.batchgate.loader.spi.TableChange;
+import io.batchgate.loader.spi.TableName;
+import io.batchgate.loader.spi.Warehouse;
+import io.batchgate.validator.rows.RowSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Future;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What every mode promises on every database, and how a table is altered to fit its feed. */
+public interface ModeConformance extends WarehouseFixture {
+
+    String WIDER = "id:varchar(20) balance:decimal(24,4) note:text";
+
+    @Test
+    default void replaceWorksOnATableWithAPrimaryKey() throws Exception {
+        execute("create table t (id varchar(8) primary key, balance decimal(18,2), etl_date date, etl_load_id bigint)");
+        insert("a", keyed(ACCOUNT, "x|1", "y|1"));
+
+        warehouse().loader().change(TABLE, table -> {
+            table.clear();
+            table.insert(load("t", "b", 1), keyed(ACCOUNT, "x|2", "z|2"));
+            table.merge(load("t", "c", 1), keyed(ACCOUNT, "x|3", "y|3"));
+            return table.merge(load("t", "d", 1), keyed(ACCOUNT, "y|4"));
+        });
+
+        assertThat(balances()).containsExactly("x|3.00", "y|4.00", "z|2.00");
+        assertThat(paths()).containsExactly("b", "c", "d");
+        assertThat(rows("select path from etl_load_log order by load_id")).containsExactly("a", "b", "c", "d");
+    }
+
+    @Test
+    default void mergeStampsItsRowsAndKeepsOtherColumns() throws Exception {
+        merge("a", keyed(ACCOUNT + " note:text", "x|1|kept", "y|1|same"));
+
+        assertThat(merge("b", keyed(ACCOUNT, "x|2", "z|null")))
+                .isEqualTo(new TableChange.Applied("b", "sha1", "b#1", 2, 0));
+
+        assertThat(rows("select id, balance, note, path from t join etl_load_log on load_id = etl_load_id order by 1"))
+                .containsExactly("x|2.00|kept|b", "y|1.00|same|a", "z|null|null|b");
+        assertThat(warehouse().loader().change(TABLE, TableChange::hasForeignRows))
+                .isFalse();
+        merge("a", keyed(ACCOUNT));
+        assertThat(paths()).containsExactly("b", "a");
+    }
+
+    @Test
+    default void updateAndDeleteCountMissingKeysInATableOfOthers() throws Exception {
+        execute("create table t (id varchar(8), balance decimal(18,2))");
+        execute("insert into t values ('x', 1), ('x', 1), ('y', 1), ('z', 1)");
+
+        TableChange.Applied updated = warehouse()
+                .loader()
+                .change(TABLE, table -> table.update(load("t", "a", 1), keyed(ACCOUNT, "x|2", "q|2")));
+        TableChange.Applied deleted = warehouse()
+                .loader()
+                .change(
+                        TABLE,
+                        table -> table.delete(
+                                load("t", "b", 1), keyed(ACCOUNT + " why:text", "y|0|a", "q|0|b", "r|0|c")));
+
+        assertThat(List.of(updated.missingKeys(), deleted.missingKeys())).containsExactly(1L, 2L);
+        assertThat(warehouse().loader().change(TABLE, TableChange::applied)).containsExactly(updated, deleted);
+        assertThat(balances()).containsExactly("x|2.00", "x|2.00", "z|1.00");
+        assertThat(warehouse().loader().change(TABLE, TableChange::hasForeignRows))
+                .isTrue();
+    }
+
+    @Test
+    default void missingTableStaysMissingUntilRowsAreAdded() throws Exception {
+        assertThat(permanentFailure(() ->
+                        warehouse().loader().change(TABLE, table -> table.update(load("t", "a", 1), keyed(ACCOUNT)))))
+                .contains("does not exist");
+        assertThat(permanentFailure(() ->
+                        warehouse().loader().change(TABLE, table -> table.delete(load("t", "a", 1), keyed(ACCOUNT)))))
+                .contains("does not exist");
+        TableName other = TableName.parse("fresh.t");
+        boolean foreign = warehouse().loader().change(other, table -> {
+            table.clear();
+            return table.hasForeignRows();
+        });
+        assertThat(foreign).isFalse();
+        assertThat(rows("select schema_name from information_schema.schemata")).doesNotContain("fresh");
+
+        warehouse().loader().change(other, table -> table.merge(load("fresh.t", "a", 1), keyed(ACCOUNT, "x|1")));
+        assertThat(rows("select id from fresh.t")).containsExactly("x");
+    }
+
+    @Test
+    default void failedChangeLeavesNothing() throws Exception {
+        insert("a", keyed(ACCOUNT, "x|1"));
+
+        assertThat(permanentFailure(() -> warehouse().loader().change(TABLE, table -> {
+                    table.clear();
+                    return table.merge(load("t", "b", 1), keyed(ACCOUNT, "secret|1", "secret|2"));
+                })))
+                .contains("repeats 1")
+                .doesNotContain("secret");
+
+        assertThat(balances()).containsExactly("x|1.00");
+        assertThat(paths()).containsExactly("a");
+    }
+
+    @Test
+    default void droppedTableHasNoFilesAndARemadeOneIsNotAltered() throws Exception {
+        insert("a", keyed(ACCOUNT, "x|1"));
+        execute("drop table t");
+        assertThat(paths()).isEmpty();
+        insert("b", keyed(ACCOUNT, "x|1"));
+        assertThat(paths()).containsExactly("b");
+
+        execute("drop table t");
+        execute("create table t (id varchar(8), balance decimal(18,2), etl_date date, etl_load_id bigint)");
+        assertThat(permanentFailure(() -> merge("c", keyed(WIDER, "x|1|n")))).contains("ALTER TABLE");
+    }
+
+    @Test
+    default void appendedAndForgottenRowsAreForeign() throws Exception {
+        insert("a", keyed(ACCOUNT, "x|1"));
+        append("t", "b", 1, accounts("y|1"));
+        append("t", "b", 2, accounts("y|2"));
+        assertThat(paths()).containsExactly("a");
+        assertThat(warehouse().loader().change(TABLE, TableChange::hasForeignRows))
+                .isTrue();
+
+        warehouse().loader().remove(TABLE, "b", () -> false);
+        assertThat(balances()).hasSize(2);
+        warehouse().loader().remove(TABLE, "b", () -> true);
+        assertThat(warehouse().loader().change(TABLE, TableChange::hasForeignRows))
+                .isFalse();
+
+        boolean foreign = warehouse().loader().change(TABLE, table -> {
+            table.forget("a");
+            return table.hasForeignRows();
+        });
+        assertThat(foreign).isTrue();
+        assertThat(balances()).containsExactly("x|1.00");
+        assertThat(rows("select path from etl_load_log")).isEmpty();
+    }
+
+    @Test
+    default void extraTextColumnReachesEveryMode() throws Exception {
+        String columns = ACCOUNT + " branch:text";
+        append("t", "a", 1, TextRows.of(columns, "w|1|王's"));
+        warehouse().loader().change(TABLE, table -> {
+            table.insert(load("t", "b", 1), keyed(columns, "x|1|", "y|1|"));
+            table.merge(load("t", "c", 1), keyed(columns, "z|1|merged"));
+            return table.update(load("t", "d", 1), keyed(columns, "y|2|updated"));
+        });
+
+        assertThat(rows("select id, branch from t order by 1")).containsExactly("w|王's", "x|", "y|updated", "z|merged");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    default void rebuildAdaptsToColumnsThatDifferByFile(boolean existing) throws Exception {
+        if (existing) {
+            insert("old", keyed(ACCOUNT, "o|1"));
+        }
+
+        warehouse().loader().change(TABLE, table -> {
+            table.clear();
+            table.insert(load("t", "a", 1), keyed(ACCOUNT, "x|1", "y|1"));
+            table.merge(load("t", "b", 1), keyed(WIDER, "x|1.2345|n", "longer than 8|2|m"));
+            for (int file = 0; file < 20; file++) {
+                table.merge(load("t", "c" + file, 1), keyed(ACCOUNT, "y|" + file));
+            }
+            return true;
+        });
+
+        assertThat(rows("select id, balance, note from t order by 1"))
+                .containsExactly("longer than 8|2.0000|m", "x|1.2345|n", "y|19.0000|null");
+        assertThat(paths()).hasSize(22);
+    }
+
+    @Test
+    default void parallelAppendsEachWidenTheTable() throws Exception {
+        append("t", "first", 1, TextRows.of("n:integer", "1"));
+        List<Callable<Long>> loads = new ArrayList<>();
+        for (int index = 0; index < 6; index++) {
+            String name = "c" + index;
+            loads.add(() -> append("t", name, 1, TextRows.of("n:bigint " + name + ":text", "5000000000|v")));
+        }
+        for (Future<Long> result : threads().invokeAll(loads)) {
+            assertThat(result.get()).isEqualTo(1);
+        }
+        append("t", "older", 1, TextRows.of("n:integer", "1"));
+
+        assertThat(rows("select sum(n), count(c0), count(c5) from t")).containsExactly("30000000002|1|1");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"decimal(18,4)", "decimal(20,1)", "text"})
+    default void otherChangeOfTypeNeedsAPerson(String type) throws Exception {
+        append("t", "a", 1, accounts("x|1"));
+
+        assertThat(permanentFailure(() -> append("t", "b", 1, TextRows.of("id:varchar(8) balance:" + type, "y|1"))))
+                .contains("ALTER TABLE");
+    }
+
+    @Test
+    default void changeWaitsForAppends() throws Exception {
+        append("t", "a", 1, accounts("x|1"));
+
+        try (Warehouse other = warehouseWithShortLockWait();
+                AutoCloseable held = holdOpen("t", "b", 1, accounts("y|1"))) {
+            assertThat(transientFailure(() -> other.loader().change(TABLE, TableChange::applied)))
+                    .contains("locked");
+        }
+        assertThat(paths()).isEmpty();
+    }
+
+    private void insert(String path, RowSource rows) throws Exception {
+        warehouse().loader().change(TABLE, table -> table.insert(load("t", path, 1), rows));
+    }
+
+    private TableChange.Applied merge(String path, RowSource rows) throws Exception {
+        return warehouse().loader().change(TABLE, table -> table.merge(load("t", path, 1), rows));
+    }
+
+    private List<String> paths() throws Exception {
+        return warehouse().loader().change(TABLE, TableChange::applied).stream()
+                .map(TableChange.Applied::path)
+                .toList();
+    }
+}

@@ -1,0 +1,84 @@
+package io.batchgate.loader.conformance;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+/** Scripts and extracts, as every database runs them. */
+public interface ScriptConformance extends WarehouseFixture {
+
+    @Test
+    default void dateAndSemicolonCountOnlyOutsideQuotesAndComments() throws Exception {
+        String report = script("""
+                create table s (d date, "a;:date" text); -- it's; :date
+                /* ; /* ' */ ; */
+                insert into s values (:date, ';:date?'), ('2019-01-02'::date, $x$';:date$x$);
+                """);
+
+        assertThat(report).endsWith("Statement 2 (line 3): 2 rows changed");
+        assertThat(rows("select * from s order by 1")).containsExactly("2019-01-02|';:date", "2019-06-20|;:date?");
+    }
+
+    @Test
+    default void failureRollsBackAndShowsNoValue() throws Exception {
+        script("create table s (a text); insert into s values ('secret')");
+
+        assertThat(permanentFailure(() -> script("insert into s values ('1');\nselect cast(a as integer) from s")))
+                .contains("Statement 2 (line 2)")
+                .doesNotContain("secret");
+        assertThat(permanentFailure(() -> script("select nowhere from s"))).contains("nowhere");
+        assertThat(permanentFailure(() -> script("delete from s; /**/ COMMIT"))).contains("Statement 2", "transaction");
+        assertThat(rows("select * from s")).containsExactly("secret");
+    }
+
+    @Test
+    @Timeout(20)
+    default void timeoutCancelsAStatement() {
+        String endless = "with recursive r(n) as (select 1 union all select 1 - n from r) select max(n) from r";
+
+        assertThat(permanentFailure(() -> warehouse().scripts().execute(endless, DAY, Duration.ofMillis(300))))
+                .contains("timeout");
+    }
+
+    @Test
+    default void extractGivesThePeriodsRowsExactly() throws Exception {
+        script("""
+                create table s ("Id" text, amount decimal(18,2), changed timestamp);
+                insert into s values ('b', 1234567890123456.78, '2019-06-20 23:59:59.5'), ('a', null, '2019-06-20'),
+                                     ('c', 1, '2019-06-21'), ('d', 1, '2019-06-19 23:59:59')""");
+
+        assertThat(extract("s", null, "changed", "id", "amount"))
+                .containsExactly("[a, null]", "[b, 1234567890123456.78]");
+        assertThat(permanentFailure(() -> extract("s", null, null, "holder"))).contains("no column holder");
+        assertThat(permanentFailure(() -> extract("nowhere", null, null, "id"))).contains("nowhere");
+    }
+
+    @Test
+    default void longExtractKeepsItsQuerysOrder() throws Exception {
+        String query = "select n, :date as d from generate_series(1, 40001) g(n) order by n desc; -- all";
+
+        assertThat(extract(null, query, null, "n", "d"))
+                .isEqualTo(IntStream.range(0, 40001)
+                        .mapToObj(row -> "[" + (40001 - row) + ", 2019-06-20]")
+                        .toList());
+    }
+
+    @Test
+    default void extractChangesNothing() throws Exception {
+        script("create sequence numbers");
+
+        permanentFailure(() -> extract(null, "select nextval('numbers') as n", null, "n"));
+    }
+
+    @Test
+    @Timeout(30)
+    default void extractDoesNotWaitForALoad() throws Exception {
+        append("t", "a", 1, accounts("x|1"));
+        try (AutoCloseable held = holdOpen("t", "b", 1, accounts("y|2"))) {
+            assertThat(extract("t", null, null, "id")).containsExactly("[x]");
+        }
+    }
+}

@@ -1,0 +1,181 @@
+package io.batchgate.loader.conformance;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import io.batchgate.loader.spi.Database;
+import io.batchgate.loader.spi.Load;
+import io.batchgate.loader.spi.QuerySink;
+import io.batchgate.loader.spi.Selection;
+import io.batchgate.loader.spi.TableName;
+import io.batchgate.loader.spi.Warehouse;
+import io.batchgate.loader.spi.WarehouseException;
+import io.batchgate.message.Language;
+import io.batchgate.message.Message;
+import io.batchgate.validator.layout.Column;
+import io.batchgate.validator.rows.RowSource;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.function.Executable;
+
+/** Short ways to load and read a test's database. */
+public interface WarehouseFixture {
+    String ACCOUNT = "id:varchar(8) balance:decimal(18,2)";
+    TableName TABLE = TableName.parse("t");
+    LocalDate DAY = LocalDate.of(2019, 6, 20);
+
+    Path folder();
+
+    Database database();
+
+    Warehouse warehouse();
+
+    ExecutorService threads();
+
+    String defaultSchema();
+
+    default Warehouse warehouseWithShortLockWait() {
+        return Warehouse.of(database(), Clock.systemUTC(), Duration.ofMillis(50));
+    }
+
+    default Load load(String table, String path, int version) {
+        return new Load(path + "#" + version, "account", path, version, "sha" + version, DAY, TableName.parse(table));
+    }
+
+    default TextRows accounts(String... rows) {
+        return TextRows.of(ACCOUNT, rows);
+    }
+
+    default long append(String table, String path, int version, RowSource rows) throws WarehouseException, IOException {
+        return warehouse()
+                .loader()
+                .append(load(table, path, version), rows, () -> true)
+                .orElseThrow();
+    }
+
+    /** Runs statements as a person would, with a connection of their own. */
+    default void execute(String sql) throws SQLException {
+        execute(database(), sql);
+    }
+
+    default void execute(Database database, String sql) throws SQLException {
+        try (Connection connection = DriverManager.getConnection(database.url(), database.user(), database.password());
+                Statement statement = connection.createStatement()) {
+            statement.execute(sql);
+        }
+    }
+
+    /** The column names, then each row. */
+    default List<List<?>> query(String sql) throws WarehouseException, IOException {
+        return query(sql, Duration.ofMinutes(1));
+    }
+
+    default List<List<?>> query(String sql, Duration lockWait) throws WarehouseException, IOException {
+        List<List<?>> result = new ArrayList<>();
+        warehouse().queries().query(sql, lockWait, new QuerySink() {
+            @Override
+            public void columns(List<String> names) {
+                result.add(names);
+            }
+
+            @Override
+            public void row(List<Object> values) {
+                result.add(values);
+            }
+        });
+        return result;
+    }
+
+    /** Each row as {@code a|b}. */
+    default List<String> rows(String sql) throws WarehouseException, IOException {
+        return query(sql).stream()
+                .skip(1)
+                .map(row -> row.stream()
+                        .map(value ->
+                                value instanceof BigDecimal number ? number.toPlainString() : String.valueOf(value))
+                        .collect(Collectors.joining("|")))
+                .toList();
+    }
+
+    default List<String> balances() throws WarehouseException, IOException {
+        return rows("select id, balance from t order by 1, 2");
+    }
+
+    /** The English message, with its field values, of a failure that needs a person. */
+    default String permanentFailure(Executable work) {
+        return failure(work, false).render(Language.ENGLISH);
+    }
+
+    default String transientFailure(Executable work) {
+        return failure(work, true).render(Language.ENGLISH);
+    }
+
+    default Message failure(Executable work, boolean isTransient) {
+        WarehouseException failure = assertThrows(WarehouseException.class, work);
+        assertThat(failure.isTransient()).as(failure.getMessage()).isEqualTo(isTransient);
+        assertThat(failure).hasNoCause();
+        return failure.message();
+    }
+
+    /** Starts a load, and returns once it has sent its rows. It commits when it is closed. */
+    default AutoCloseable holdOpen(String table, String path, int version, TextRows rows) throws Exception {
+        CompletableFuture<Void> sent = new CompletableFuture<>();
+        CompletableFuture<Void> proceed = new CompletableFuture<>();
+        Future<Long> load = threads()
+                .submit(() -> append(table, path, version, rows.then(() -> {
+                    sent.complete(null);
+                    proceed.join();
+                })));
+        sent.get(1, TimeUnit.MINUTES);
+        return () -> {
+            proceed.complete(null);
+            load.get();
+        };
+    }
+
+    default String script(String sql) throws WarehouseException {
+        return warehouse().scripts().execute(sql, DAY, Duration.ofMinutes(1)).render(Language.ENGLISH);
+    }
+
+    default List<String> extract(String table, String query, String since, String... columns) throws Exception {
+        List<String> rows = new ArrayList<>();
+        TableName name = table == null ? null : TableName.parse(table);
+        warehouse().queries().extract(new Selection(name, query, List.of(columns), since, DAY, DAY), new QuerySink() {
+            @Override
+            public void columns(List<String> names) {}
+
+            @Override
+            public void row(List<Object> values) {
+                rows.add(values.toString());
+            }
+        });
+        return rows;
+    }
+
+    /** Rows whose first column is their key. */
+    default TextRows keyed(String columns, String... rows) {
+        TextRows plain = TextRows.of(columns, rows);
+        List<Column> withKey = new ArrayList<>(plain.columns());
+        withKey.set(
+                0,
+                Column.builder(withKey.get(0).name(), withKey.get(0).type())
+                        .key(true)
+                        .build());
+        return new TextRows(withKey, plain.values());
+    }
+}

@@ -1,0 +1,144 @@
+package io.batchgate.loader.duckdb;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import io.batchgate.loader.conformance.WarehouseConformance;
+import io.batchgate.loader.spi.Database;
+import io.batchgate.loader.spi.Warehouse;
+import java.io.EOFException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.Future;
+import org.junit.jupiter.api.Test;
+
+class DuckDbWarehouseTest extends WarehouseConformance {
+    /** Would be read as a pattern, a partition and the end of a string, if a path went into SQL carelessly. */
+    private static final String HOME = "c0=[a]'s home";
+
+    @Override
+    public Database createDatabase() throws SQLException {
+        folder.resolve(HOME).toFile().mkdir();
+        return new Database(
+                "warehouse", Database.resolveUrl("jdbc:duckdb:warehouse.duckdb", folder.resolve(HOME)), null, null);
+    }
+
+    @Override
+    public String defaultSchema() {
+        return "main";
+    }
+
+    /** A person in another process would wait for the file instead. */
+    @Override
+    public void execute(String sql) throws SQLException {
+        DuckDbFile.closeUnused();
+        super.execute(sql);
+    }
+
+    @Test
+    void queryBeforeTheFirstLoadSaysSoAndCreatesNothing() {
+        assertThat(permanentFailure(() -> query("select 1"))).contains("Nothing has been loaded");
+        assertThat(folder.resolve(HOME)).isEmptyDirectory();
+    }
+
+    @Test
+    void queryWaitsForALoad() throws Exception {
+        Future<List<String>> waiting;
+        try (AutoCloseable held = holdOpen("t", "a", 1, accounts("x|1"))) {
+            waiting = threads.submit(this::balances);
+            assertThat(transientFailure(() -> query("select 1", Duration.ZERO))).contains("locked");
+        }
+        assertThat(waiting.get()).containsExactly("x|1.00");
+    }
+
+    @Test
+    void queryReadsNoOtherFile() throws Exception {
+        append("t", "a", 1, accounts("x|1"));
+        Path other = Files.writeString(folder.resolve("other.csv"), "1\n");
+
+        assertThat(permanentFailure(() -> query("select * from read_csv('" + other + "')")))
+                .contains("disabled");
+    }
+
+    @Test
+    void anotherProcessCanOpenTheFileBetweenLoadsAndHoldsThemUp() throws Exception {
+        append("t", "a", 1, accounts("x|1"));
+        Process person = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        Person.class.getName(),
+                        database.url())
+                .redirectError(ProcessBuilder.Redirect.DISCARD)
+                .start();
+        try (Warehouse other = warehouseWithShortLockWait()) {
+            assertThat(person.inputReader(UTF_8).readLine()).isEqualTo("open");
+
+            assertThat(transientFailure(() -> other.loader().append(load("t", "a", 2), accounts("x|2"), () -> true)))
+                    .contains("another program");
+            transientFailure(() -> query("select 1", Duration.ofMillis(100)));
+        } finally {
+            person.getOutputStream().close();
+        }
+        append("t", "a", 2, accounts("x|2"));
+        assertThat(balances()).containsExactly("x|2.00");
+    }
+
+    @Test
+    void linkToTheFileSharesItsLocks() throws Exception {
+        Path link = Files.createSymbolicLink(folder.resolve("link"), folder.resolve(HOME));
+        Database linked = new Database("linked", Database.resolveUrl("jdbc:duckdb:warehouse.duckdb", link), null, null);
+        append("t", "a", 1, accounts("x|1"));
+        try (Warehouse other = Warehouse.of(linked, Clock.systemUTC(), Duration.ZERO);
+                AutoCloseable held = holdOpen("t", "a", 2, accounts("x|2"))) {
+            transientFailure(() -> other.loader().append(load("t", "a", 3), accounts("x|3"), () -> true));
+            assertThat(other.loader().append(load("t", "b", 1), accounts("y|1"), () -> true))
+                    .hasValue(1);
+        }
+    }
+
+    @Test
+    void spoolKeepsNoRowsAfterALoadOrACrash() throws Exception {
+        Path spool = Files.createDirectory(folder.resolve(HOME).resolve("warehouse.duckdb.spool"));
+        Files.writeString(spool.resolve("rows-1.parquet"), "left by a crash");
+        Files.writeString(spool.resolve("half-made.new"), "left by a full disk");
+        append("t", "a", 1, accounts("x|1"));
+        assertThatThrownBy(() -> append("t", "a", 2, accounts("x|2").then(() -> {
+                    throw new EOFException();
+                })))
+                .isInstanceOf(EOFException.class);
+
+        assertThat(spool).isEmptyDirectory();
+    }
+
+    @Test
+    void fileThatIsNoDatabaseNeedsAPerson() throws Exception {
+        Files.writeString(folder.resolve(HOME).resolve("warehouse.duckdb"), "not a database");
+
+        assertThat(permanentFailure(() -> append("t", "a", 1, accounts()))).contains("DuckDB file");
+    }
+
+    /** Opens the file as soon as it is free, and holds it until its input ends. */
+    static final class Person {
+        private Person() {}
+
+        public static void main(String[] arguments) throws Exception {
+            try (Connection connection = await().atMost(Duration.ofMinutes(1))
+                    .ignoreExceptions()
+                    .until(() -> DriverManager.getConnection(arguments[0]), Objects::nonNull)) {
+                System.out.println("open");
+                System.in.transferTo(OutputStream.nullOutputStream());
+            }
+        }
+    }
+}

@@ -1,6 +1,7 @@
 package io.batchgate.gateway.config;
 
 import com.google.common.net.InetAddresses;
+import io.batchgate.message.Message;
 import java.math.BigInteger;
 import java.net.InetAddress;
 
@@ -9,12 +10,10 @@ public record AddressRange(InetAddress base, int prefixLength) {
     static AddressRange parse(String text) {
         String[] parts = text.split("/", 2);
         if (!InetAddresses.isInetAddress(parts[0])) {
-            throw Values.expected("an address or a range such as 10.1.0.0/16", text);
+            throw Values.expected(Message.of("config.form.address-range"), text);
         }
         InetAddress base = InetAddresses.forString(parts[0]);
-        return new AddressRange(
-                base,
-                parts.length == 1 ? bits(base) : Values.between(0, bits(base)).apply(parts[1]));
+        return new AddressRange(base, parts.length == 1 ? bits(base) : Values.integer(parts[1], 0, bits(base)));
     }
 
     public boolean contains(InetAddress address) {

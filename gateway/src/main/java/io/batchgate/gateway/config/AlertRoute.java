@@ -1,7 +1,9 @@
 package io.batchgate.gateway.config;
 
 import com.google.common.net.HostAndPort;
+import io.batchgate.message.InvalidValueException;
 import io.batchgate.message.Language;
+import io.batchgate.message.Message;
 import io.batchgate.naming.Parts;
 import jakarta.mail.internet.AddressException;
 import jakarta.mail.internet.InternetAddress;
@@ -36,7 +38,7 @@ public sealed interface AlertRoute {
         IMPLICIT
     }
 
-    /** The bare addresses of a list with commas. It says what is wrong by an IllegalArgumentException. */
+    /** The bare addresses of a list separated by commas. Throws {@link InvalidValueException}. */
     static List<String> addresses(String text) {
         try {
             List<String> addresses = new ArrayList<>();
@@ -48,8 +50,8 @@ public sealed interface AlertRoute {
                 return addresses;
             }
         } catch (AddressException e) {
-            throw new IllegalArgumentException(Parts.quote(text) + " is no e-mail address: " + e.getMessage(), e);
+            throw new InvalidValueException(Message.of("config.invalid-email", Parts.quote(text), e), e);
         }
-        throw Values.expected("an e-mail address", text);
+        throw Values.expected(Message.of("config.form.email"), text);
     }
 }

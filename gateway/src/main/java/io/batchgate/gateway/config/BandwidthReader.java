@@ -2,29 +2,29 @@ package io.batchgate.gateway.config;
 
 import io.batchgate.transfer.Bandwidth;
 import java.time.LocalTime;
+import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 
 /** Reads a {@code bandwidth}: one rate, or rates by the time of day. */
 final class BandwidthReader {
-    private static final String KEY = "bandwidth";
+    private static final ValueType<Optional<Bandwidth>> TYPE = new ValueType.UnionType<>(
+            ValueType.scalar("rate", text -> Optional.of(Bandwidth.always(rate(text)))),
+            ValueType.mapOf(ValueType.scalar("rate", BandwidthReader::rate)),
+            BandwidthReader::timetable);
 
     private BandwidthReader() {}
 
-    static @Nullable Bandwidth read(Section parent) {
-        if (!parent.has(KEY)) {
-            return null;
-        }
-        if (parent.isText(KEY)) {
-            return Bandwidth.always(parent.required(KEY, BandwidthReader::rate));
-        }
-        Section times = parent.section(KEY);
+    /** Adds the key to a section's table. */
+    static Key<Optional<Bandwidth>> declare(SectionKeys keys) {
+        return keys.withDefault("bandwidth", TYPE, Map.of());
+    }
+
+    private static Optional<Bandwidth> timetable(NamedValues<Long> times) {
         NavigableMap<LocalTime, Long> rates = new TreeMap<>();
-        for (String time : times.names()) {
-            rates.put(times.name(time, Values::timeOfDay), times.required(time, BandwidthReader::rate));
-        }
-        return rates.isEmpty() ? null : new Bandwidth(rates);
+        times.names().forEach(time -> rates.put(times.parseName(time, Values::timeOfDay), times.get(time)));
+        return rates.isEmpty() ? Optional.empty() : Optional.of(new Bandwidth(rates));
     }
 
     private static long rate(String text) {

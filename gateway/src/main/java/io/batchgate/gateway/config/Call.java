@@ -1,7 +1,8 @@
 package io.batchgate.gateway.config;
 
+import io.batchgate.message.InvalidValueException;
+import io.batchgate.message.Message;
 import java.net.URI;
-import java.net.URISyntaxException;
 import java.net.http.HttpRequest;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -9,13 +10,40 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Something that the gateway sets off, and how it is tried. */
+/** An action that the gateway starts, with its timeout and retries. */
 public record Call(Action action, Duration timeout, int retries, List<Integer> okExit, boolean idempotent) {
-    static final List<String> OPTIONS = List.of("timeout", "retries", "ok-exit", "idempotent");
+    static final SectionKeys OPTION_KEYS = new SectionKeys("call");
+    private static final Key<Duration> TIMEOUT = OPTION_KEYS.withDefault("timeout", ValueType.DURATION, "1h");
+    private static final Key<Integer> RETRIES = OPTION_KEYS.withDefault("retries", ValueType.integer(0, 1000), 0);
+    private static final Key<List<Integer>> OK_EXIT =
+            OPTION_KEYS.withDefault("ok-exit", ValueType.listOf(ValueType.integer(0, 255)), List.of(0));
+    private static final Key<Boolean> IDEMPOTENT = OPTION_KEYS.flag("idempotent");
+
+    private static final List<String> METHODS = List.of("GET", "POST", "PUT", "PATCH", "DELETE");
+    private static final SectionKeys HTTP_KEYS = new SectionKeys("http");
+    private static final Key<String> URL = HTTP_KEYS.required("url", ValueType.text(Call::url));
+    private static final Key<String> METHOD = HTTP_KEYS.withDefault(
+            "method",
+            new ValueType.ScalarType<>(
+                    "choice",
+                    METHODS,
+                    (text, http) ->
+                            Values.oneOf(Message.of("config.kind.method"), METHODS, text.toUpperCase(Locale.ROOT))),
+            "POST");
+    private static final Key<NamedValues<String>> HEADERS = HTTP_KEYS.map("headers", ValueType.TEXT);
+    private static final OptionalKey<String> BODY = HTTP_KEYS.optional("body", ValueType.TEXT);
+
+    static final SectionKeys SQL_KEYS = new SectionKeys("sql");
+    private static final Key<String> DATABASE = SQL_KEYS.required("database", ValueType.DATABASE);
+    private static final Key<Path> SCRIPT = SQL_KEYS.required("file", ValueType.FILE);
+
+    /** The keys that a feed's target and a job's step share. */
+    static final SectionKeys KEYS = new SectionKeys("call", OPTION_KEYS);
+
+    static final OptionalKey<List<String>> RUN = KEYS.optional("run", ValueType.listOf(ValueType.TEXT));
+    static final OptionalKey<Section> HTTP = KEYS.optional("http", ValueType.section(() -> HTTP_KEYS));
 
     public sealed interface Action {
         /** What a receipt calls it. It holds no secret. */
@@ -56,54 +84,40 @@ public record Call(Action action, Duration timeout, int retries, List<Integer> o
     }
 
     /** Reads the options that stand beside the action's key. */
-    static Call of(Action action, Section section) {
-        List<Integer> okExit = section.list("ok-exit", Values.between(0, 255));
+    private static Call of(Action action, Section section) {
         return new Call(
-                action,
-                section.optional("timeout", Values::duration).orElse(Duration.ofHours(1)),
-                section.optional("retries", Values.between(0, 1000)).orElse(0),
-                okExit.isEmpty() ? List.of(0) : okExit,
-                section.flag("idempotent"));
+                action, section.get(TIMEOUT), section.get(RETRIES), section.get(OK_EXIT), section.get(IDEMPOTENT));
     }
 
     static Call run(Section section) {
-        List<String> command = section.list("run", Function.identity());
-        if (command.isEmpty()) {
-            throw section.fault("run", "run: expected a command and its arguments, such as [loader, \"{file}\"]");
-        }
-        return of(new Run(command), section);
+        return of(new Run(section.require(RUN)), section);
     }
 
     static Call http(Section section) {
-        Section http = section.section("http").allow("url", "method", "headers", "body");
-        Section given = http.section("headers");
+        Section http = section.require(HTTP);
+        NamedValues<String> given = http.get(HEADERS);
         Map<String, String> headers = new LinkedHashMap<>();
-        given.names().forEach(name -> headers.put(name, given.required(name, value -> header(name, value))));
-        String method = http.optional(
-                        "method",
-                        text -> Values.oneOf("method", List.of("GET", "POST", "PUT", "PATCH", "DELETE"))
-                                .apply(text.toUpperCase(Locale.ROOT)))
-                .orElse("POST");
-        return of(new Http(http.required("url", Call::url), method, headers, http.text("body")), section);
+        for (String name : given.names()) {
+            String value = given.get(name);
+            if (!isValidHeader(name, value)) {
+                // The value is not quoted: it may be a secret.
+                throw given.error(name, Message.about(name, Message.of("config.invalid-header")));
+            }
+            headers.put(name, value);
+        }
+        return of(new Http(http.get(URL), http.get(METHOD), headers, http.get(BODY)), section);
     }
 
-    static Call sql(Section section, Set<String> databases, Home home) {
-        Section sql = section.section("sql").allow("database", "file");
-        return of(
-                new Sql(
-                        sql.required("database", Values.oneOf("database", databases)),
-                        sql.required("file", home::existingFile)),
-                section);
+    static Call sql(Section sql, Section step) {
+        return of(new Sql(sql.get(DATABASE), sql.get(SCRIPT)), step);
     }
 
-    /** The value is never quoted, since it may be a secret. */
-    private static String header(String name, String value) {
+    private static boolean isValidHeader(String name, String value) {
         try {
             HttpRequest.newBuilder().header(name, value);
-            return value;
+            return true;
         } catch (IllegalArgumentException e) {
-            throw new IllegalArgumentException(
-                    "this header cannot be set, or has a line break or a character outside Latin-1", e);
+            return false;
         }
     }
 
@@ -112,15 +126,10 @@ public record Call(Action action, Duration timeout, int retries, List<Integer> o
             // A command that has no use for it is reading the settings without the gateway's environment.
             return text;
         }
-        try {
-            URI url = new URI(text.replaceAll("\\{[a-z]+}", "x"));
-            if (text.matches("https?://[^/?#{]+([/?].*)?") && url.getHost() != null && url.getUserInfo() == null) {
-                return text;
-            }
-        } catch (URISyntaxException e) {
-            throw new IllegalArgumentException("this is no URL: " + e.getReason(), e);
+        URI url = Values.url(text.replaceAll("\\{[a-z]+}", "x"));
+        if (!text.matches("https?://[^/?#{]+([/?].*)?") || url.getHost() == null || url.getUserInfo() != null) {
+            throw new InvalidValueException(Message.of("config.invalid-call-url"));
         }
-        throw new IllegalArgumentException(
-                "expected an http or https URL with a fixed host; credentials go in 'headers'");
+        return text;
     }
 }

@@ -1,7 +1,7 @@
 package io.batchgate.gateway.config;
 
 import io.batchgate.gateway.ledger.Subject;
-import io.batchgate.naming.Parts;
+import io.batchgate.message.Message;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -29,7 +29,7 @@ public record Catalog(Feeds feeds, Jobs jobs, Function<String, SystemSettings.@N
                             feeds.all().stream().map(Feed::id),
                             jobs.all().stream().map(Job::id))
                     .toList();
-            return new SettingsException("there is no feed or job " + Parts.quote(id) + Suggestions.hint(id, ids));
+            return new SettingsException(Values.unknown(Message.of("config.kind.feed-or-job"), ids, id));
         });
     }
 }

@@ -13,13 +13,15 @@ public record ConsoleSettings(
         InetSocketAddress address,
         @Nullable Path certificate,
         @Nullable Path key) {
-    static ConsoleSettings read(Section console, Home home) {
-        console.allow("listen", "certificate", "key");
-        boolean tls = console.has("certificate") || console.has("key");
+    static final SectionKeys KEYS = new SectionKeys("console");
+    private static final Key<InetSocketAddress> LISTEN =
+            KEYS.withDefault("listen", ValueType.LISTEN_ADDRESS, "127.0.0.1:8080");
+    private static final OptionalKey<Path> CERTIFICATE = KEYS.optional("certificate", ValueType.FILE);
+    private static final OptionalKey<Path> KEY = KEYS.optional("key", ValueType.FILE);
+
+    static ConsoleSettings read(Section console) {
+        boolean tls = console.has(CERTIFICATE) || console.has(KEY);
         return new ConsoleSettings(
-                console.optional("listen", Values::listenAddress)
-                        .orElseGet(() -> Values.listenAddress("127.0.0.1:8080")),
-                tls ? console.required("certificate", home::existingFile) : null,
-                tls ? console.required("key", home::existingFile) : null);
+                console.get(LISTEN), tls ? console.require(CERTIFICATE) : null, tls ? console.require(KEY) : null);
     }
 }

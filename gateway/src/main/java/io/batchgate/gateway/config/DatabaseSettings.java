@@ -4,14 +4,18 @@ import io.batchgate.loader.Database;
 
 /** A warehouse, and how many loads it takes at once. */
 public record DatabaseSettings(Database database, int maxLoads) {
-    static DatabaseSettings read(String name, Section section, Home home) {
-        section.allow("url", "user", "password", "max-loads");
+    static final SectionKeys KEYS = new SectionKeys("database");
+    private static final Key<String> URL = KEYS.required(
+            "url",
+            ValueType.reference(
+                    "url",
+                    (url, settings) -> Database.resolveUrl(url, settings.home().folder())));
+    private static final OptionalKey<String> USER = KEYS.optional("user", ValueType.TEXT);
+    private static final OptionalKey<String> PASSWORD = KEYS.optional("password", ValueType.TEXT);
+    private static final Key<Integer> MAX_LOADS = KEYS.withDefault("max-loads", ValueType.integer(1, 64), 4);
+
+    static DatabaseSettings read(String name, Section section) {
         return new DatabaseSettings(
-                new Database(
-                        name,
-                        section.required("url", url -> Database.resolveUrl(url, home.folder())),
-                        section.text("user"),
-                        section.text("password")),
-                section.optional("max-loads", Values.between(1, 64)).orElse(4));
+                new Database(name, section.get(URL), section.get(USER), section.get(PASSWORD)), section.get(MAX_LOADS));
     }
 }

@@ -2,14 +2,16 @@ package io.batchgate.gateway.config;
 
 import static java.util.Objects.requireNonNull;
 
+import io.batchgate.message.InvalidValueException;
+import io.batchgate.message.Message;
 import io.batchgate.transfer.Bandwidth;
 import io.batchgate.transfer.endpoint.EndpointSettings;
 import java.net.URI;
-import java.net.URISyntaxException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,73 +21,77 @@ import org.jspecify.annotations.Nullable;
  */
 public record EndpointConfig(
         EndpointSettings endpoint, @Nullable Bandwidth bandwidth) {
-    private static final Map<String, List<String>> KEYS_BY_SCHEME = Map.of(
-            "sftp", List.of("key", "host-key", "password"),
-            "ftps", List.of("password", "ca"),
-            "ftp", List.of("password"),
-            "file", List.of(),
-            "http", List.of("password", "token"),
-            "https", List.of("password", "token", "ca"),
-            "batchgate", List.of("token", "ca"));
-    private static final List<String> CREDENTIALS = List.of("key", "host-key", "password", "token", "ca");
+    static final SectionKeys KEYS = new SectionKeys("endpoint");
+    private static final Key<URI> URL = KEYS.required("url", ValueType.text(EndpointConfig::url));
+    private static final OptionalKey<Path> KEY = KEYS.optional("key", ValueType.FILE);
+    private static final OptionalKey<String> HOST_KEY =
+            KEYS.optional("host-key", ValueType.text(EndpointConfig::fingerprint));
+    private static final OptionalKey<String> PASSWORD = KEYS.optional("password", ValueType.TEXT);
+    private static final OptionalKey<String> TOKEN = KEYS.optional("token", ValueType.TEXT);
+    private static final OptionalKey<Path> CA = KEYS.optional("ca", ValueType.FILE);
+    private static final Key<Optional<Bandwidth>> BANDWIDTH = BandwidthReader.declare(KEYS);
+    private static final Key<Duration> TIMEOUT = KEYS.withDefault("timeout", ValueType.INTERVAL, "1m");
 
-    static EndpointConfig read(String name, Section section, Home home) {
-        section.allow("url", "key", "host-key", "password", "token", "ca", "bandwidth", "timeout");
-        URI url = section.required("url", EndpointConfig::url);
-        for (String key : CREDENTIALS) {
+    private static final Map<String, List<Key<?>>> CREDENTIALS_BY_SCHEME = Map.of(
+            "sftp",
+            List.of(KEY, HOST_KEY, PASSWORD),
+            "ftps",
+            List.of(PASSWORD, CA),
+            "ftp",
+            List.of(PASSWORD),
+            "file",
+            List.of(),
+            "http",
+            List.of(PASSWORD, TOKEN),
+            "https",
+            List.of(PASSWORD, TOKEN, CA),
+            "batchgate",
+            List.of(TOKEN, CA));
+
+    static EndpointConfig read(String name, Section section) {
+        URI url = section.get(URL);
+        String scheme = url.getScheme();
+        for (Key<?> key : List.of(KEY, HOST_KEY, PASSWORD, TOKEN, CA)) {
             if (section.has(key)
-                    && !requireNonNull(KEYS_BY_SCHEME.get(url.getScheme())).contains(key)) {
-                throw section.fault(key, "a " + url.getScheme() + " endpoint has no '" + key + "'");
+                    && !requireNonNull(CREDENTIALS_BY_SCHEME.get(scheme)).contains(key)) {
+                throw section.error(key, Message.of("config.wrong-credential", scheme, key.name));
             }
         }
-        if (url.getScheme().equals("sftp")
-                && (url.getUserInfo() == null || !(section.has("key") || section.has("password")))) {
-            throw section.fault("url", "an sftp endpoint needs a user in its URL, and a 'key' or 'password'");
+        if (scheme.equals("sftp") && (url.getUserInfo() == null || !(section.has(KEY) || section.has(PASSWORD)))) {
+            throw section.error(URL, Message.of("config.sftp-needs-login"));
         }
         return new EndpointConfig(
                 new EndpointSettings(
                         name,
                         url,
-                        section.optional("key", home::existingFile).orElse(null),
-                        section.optional("host-key", EndpointConfig::fingerprint)
-                                .orElse(null),
-                        section.text("password"),
-                        url.getScheme().equals("batchgate")
-                                ? section.required("token", Function.identity())
-                                : section.text("token"),
-                        section.optional("ca", home::existingFile).orElse(null),
-                        section.optional("timeout", Values::interval).orElse(Duration.ofMinutes(1))),
-                BandwidthReader.read(section));
+                        section.get(KEY),
+                        section.get(HOST_KEY),
+                        section.get(PASSWORD),
+                        scheme.equals("batchgate") ? section.require(TOKEN) : section.get(TOKEN),
+                        section.get(CA),
+                        section.get(TIMEOUT)),
+                section.get(BANDWIDTH).orElse(null));
     }
 
     /** No message quotes the URL, which may hold a password. */
     private static URI url(String text) {
-        URI url;
-        try {
-            url = new URI(text.replace(" ", "%20"));
-        } catch (URISyntaxException e) {
-            throw new IllegalArgumentException("this is no URL: " + e.getReason(), e);
-        }
-        if (url.getScheme() == null || !KEYS_BY_SCHEME.containsKey(url.getScheme())) {
-            throw new IllegalArgumentException(
-                    "the URL must begin with sftp, ftps, ftp, file, http, https or batchgate");
+        URI url = Values.url(text.replace(" ", "%20"));
+        if (url.getScheme() == null || !CREDENTIALS_BY_SCHEME.containsKey(url.getScheme())) {
+            throw new InvalidValueException(Message.of("config.unknown-scheme"));
         }
         if (url.getUserInfo() != null && url.getUserInfo().contains(":")) {
-            throw new IllegalArgumentException("take the password out of the URL, and give it as 'password'");
+            throw new InvalidValueException(Message.of("config.password-in-url"));
         }
         boolean local = url.getScheme().equals("file");
         if (url.isOpaque() || local != (url.getAuthority() == null) || (!local && url.getHost() == null)) {
-            throw new IllegalArgumentException(
-                    local
-                            ? "expected an absolute path, as in file:///srv/inbox"
-                            : "expected a host, as in sftp://user@host/inbox");
+            throw new InvalidValueException(Message.of(local ? "config.url-needs-path" : "config.url-needs-host"));
         }
         return url;
     }
 
     private static String fingerprint(String text) {
         if (!text.matches("SHA256:[A-Za-z0-9+/]{43}=?")) {
-            throw Values.expected("a fingerprint such as SHA256:..., as ssh-keygen -l prints it", text);
+            throw Values.expected(Message.of("config.form.fingerprint"), text);
         }
         return text.replace("=", "");
     }

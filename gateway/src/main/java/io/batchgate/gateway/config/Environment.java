@@ -1,5 +1,7 @@
 package io.batchgate.gateway.config;
 
+import io.batchgate.message.InvalidValueException;
+import io.batchgate.message.Message;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
@@ -19,7 +21,7 @@ record Environment(Map<String, String> variables, boolean lenient) implements Un
             String name = found.group(1);
             String replacement = name == null ? "${" : variables.get(name);
             if (replacement == null && !lenient) {
-                throw new IllegalArgumentException("the environment variable " + name + " is not set");
+                throw new InvalidValueException(Message.of("config.variable-not-set", name));
             }
             return Matcher.quoteReplacement(Objects.requireNonNullElse(replacement, found.group()));
         });

@@ -1,9 +1,9 @@
 package io.batchgate.gateway.config;
 
 import io.batchgate.loader.TableName;
+import io.batchgate.message.Message;
 import io.batchgate.naming.Extent;
 import io.batchgate.validator.layout.Layout;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,20 +18,27 @@ public record ExtractSettings(
         @Nullable String query,
         @Nullable RelativeTime at,
         @Nullable String sinceColumn) {
-    static ExtractSettings read(Section feed, Set<String> databases, @Nullable Layout layout) {
-        Section extract = feed.section("extract").allow("database", "table", "query", "at", "since-column");
+    static final SectionKeys KEYS = new SectionKeys("extract");
+    private static final Key<String> DATABASE = KEYS.required("database", ValueType.DATABASE);
+    private static final OptionalKey<TableName> TABLE = KEYS.optional("table", ValueType.text(TableName::parse));
+    private static final OptionalKey<String> QUERY = KEYS.optional("query", ValueType.TEXT);
+    private static final OptionalKey<RelativeTime> AT = KEYS.optional("at", ValueType.RELATIVE_TIME);
+    private static final OptionalKey<String> SINCE_COLUMN = KEYS.optional("since-column", ValueType.TEXT);
+
+    static ExtractSettings read(Section feed, @Nullable Layout layout) {
+        Section extract = feed.require(Feed.EXTRACT);
         if (layout == null || layout.columns().isEmpty()) {
-            throw feed.fault("extract", "an extract needs 'columns'");
+            throw feed.error(Feed.EXTRACT, Message.of("config.extract-needs-columns"));
         }
-        if (extract.has("table") == extract.has("query")) {
-            throw feed.fault("extract", "an extract has either a 'table' or a 'query'");
+        if (extract.has(TABLE) == extract.has(QUERY)) {
+            throw feed.error(Feed.EXTRACT, Message.of("config.table-or-query"));
         }
         return new ExtractSettings(
-                extract.required("database", Values.oneOf("database", databases)),
-                extract.optional("table", TableName::parse).orElse(null),
-                extract.text("query"),
-                extract.optional("at", RelativeTime::parse).orElse(null),
-                extract.text("since-column"));
+                extract.get(DATABASE),
+                extract.get(TABLE),
+                extract.get(QUERY),
+                extract.get(AT),
+                extract.get(SINCE_COLUMN));
     }
 
     public Extent extent() {

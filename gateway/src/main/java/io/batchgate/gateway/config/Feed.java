@@ -1,5 +1,7 @@
 package io.batchgate.gateway.config;
 
+import io.batchgate.message.InvalidValueException;
+import io.batchgate.message.Message;
 import io.batchgate.naming.ExpectedNames;
 import io.batchgate.naming.Extent;
 import io.batchgate.naming.FeedKey;
@@ -12,15 +14,12 @@ import io.batchgate.naming.Schedule;
 import io.batchgate.validator.control.ControlSyntax;
 import java.time.Duration;
 import java.time.LocalDate;
-import java.time.temporal.ChronoUnit;
 import java.util.Collections;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param id the name of its settings file, by which commands call it
  * @param targets by system code
- * @param keep how long its files stay in the store; null for good
+ * @param keep how long its files stay in the store; null for ever
  */
 public record Feed(
         String id,
@@ -39,45 +38,34 @@ public record Feed(
         ServicePolicy policy,
         @Nullable ExtractSettings extract,
         @Nullable Duration keep) {
-    static final Duration FOREVER = ChronoUnit.FOREVER.getDuration();
-    private static final List<String> KEYS = Stream.concat(
-                    Stream.of(
-                            "extends",
-                            "source",
-                            "name",
-                            "frequency",
-                            "extent",
-                            "batches",
-                            "days-ahead",
-                            "targets",
-                            "extract",
-                            "keep"),
-                    Stream.concat(FeedDefinition.KEYS.stream(), ServicePolicy.KEYS.stream()))
-            .toList();
+    static final SectionKeys KEYS = new SectionKeys("feed", FeedDefinition.KEYS, ServicePolicy.KEYS);
+    static final OptionalKey<String> EXTENDS = KEYS.optional(
+            "extends", ValueType.nameOf(Message.of("config.kind.feed-file"), SettingsReader::feedFileNames));
+    private static final Key<String> SOURCE = KEYS.required("source", ValueType.SYSTEM);
+    static final Key<String> NAME = KEYS.required("name", ValueType.text(Feed::description));
+    private static final Key<Frequency> FREQUENCY = KEYS.withDefault("frequency", ValueType.text(Feed::frequency), "D");
+    private static final OptionalKey<Extent> EXTENT = KEYS.optional("extent", ValueType.text(Feed::extent));
+    private static final Key<Boolean> BATCHES = KEYS.flag("batches");
+    private static final Key<Integer> DAYS_AHEAD =
+            KEYS.withDefault("days-ahead", ValueType.integer(0, 3660), ExpectedNames.DEFAULT_DAYS_AHEAD);
+    static final Key<NamedValues<Section>> TARGETS =
+            KEYS.required("targets", ValueType.mapOf(ValueType.section(() -> Target.KEYS)));
+    static final OptionalKey<Section> EXTRACT = KEYS.optional("extract", ValueType.section(() -> ExtractSettings.KEYS));
+    private static final OptionalKey<Duration> KEEP = KEYS.optional("keep", ValueType.RETENTION);
 
-    static Feed read(
-            String id,
-            Section feed,
-            Set<String> systems,
-            Set<String> databases,
-            Calendars calendars,
-            Duration usualKeep) {
-        feed.allow(KEYS);
-        FeedKey key = new FeedKey(
-                feed.required("source", Values.oneOf("system", systems)),
-                feed.required("name", Feed::description),
-                feed.optional("frequency", Feed::frequency).orElse(Frequency.D));
+    static Feed read(String id, Section feed, Duration defaultKeep) {
+        feed.check(KEYS);
+        FeedKey key = new FeedKey(feed.get(SOURCE), feed.get(NAME), feed.get(FREQUENCY));
         FeedDefinition definition = new FeedDefinition(feed);
-        Map<String, Target> targets = readTargets(feed, definition, systems, databases);
-        ExtractSettings extract =
-                feed.names().contains("extract") ? ExtractSettings.read(feed, databases, definition.layout()) : null;
-        Extent extent = feed.optional("extent", Feed::extent)
-                .orElse(extract == null || extract.extent() == Extent.ALL ? null : Extent.ADD);
+        Map<String, Target> targets = readTargets(feed, definition);
+        ExtractSettings extract = feed.mentions(EXTRACT) ? ExtractSettings.read(feed, definition.layout()) : null;
+        Extent extent =
+                !feed.has(EXTENT) && extract != null && extract.extent() == Extent.ADD ? Extent.ADD : feed.get(EXTENT);
         if (extract != null && extent != null && extent != extract.extent()) {
-            throw feed.fault("extent", "this feed's extract writes " + extract.extent() + " files");
+            throw feed.error(EXTENT, Message.of("config.extent-of-extract", extract.extent()));
         }
-        if (feed.flag("batches") && extent == Extent.ALL) {
-            throw feed.fault("batches", "only ADD files come in batches, and this feed's extent is ALL");
+        if (feed.get(BATCHES) && extent == Extent.ALL) {
+            throw feed.error(BATCHES, Message.of("config.batches-need-add"));
         }
         ControlSyntax control = definition.control();
         Map<String, String> copies = new TreeMap<>();
@@ -89,32 +77,30 @@ public record Feed(
                 copies.put(code, target.copyOf());
             }
         });
-        copies.keySet()
-                .forEach(code -> feed.section("targets")
-                        .section(code)
-                        .required("copy-of", Values.oneOf("target that is sent to", direct)));
+        copies.forEach((code, original) -> {
+            if (!direct.contains(original)) {
+                Message unknown = Values.unknown(Message.of("config.kind.direct-target"), direct, original);
+                throw feed.get(TARGETS).get(code).error(Target.COPY_OF, Message.about(Target.COPY_OF.name, unknown));
+            }
+        });
         ExpectedNames names = new ExpectedNames(
                 key,
                 direct,
                 copies,
                 extent,
-                feed.flag("batches"),
-                feed.optional("days-ahead", Values.between(0, 3660)).orElse(ExpectedNames.DEFAULT_DAYS_AHEAD),
+                feed.get(BATCHES),
+                feed.get(DAYS_AHEAD),
                 control == null ? null : control.suffix());
-        Duration keep = feed.optional("keep", Feed::keep).orElse(usualKeep);
+        Duration keep = feed.getOrElse(KEEP, defaultKeep);
         return new Feed(
                 id,
                 names,
                 definition,
                 targets,
-                new Schedule(key.frequency(), calendars.of(feed)),
+                new Schedule(key.frequency(), ServicePolicy.calendar(feed)),
                 ServicePolicy.read(feed),
                 extract,
-                keep.equals(FOREVER) ? null : keep);
-    }
-
-    static Duration keep(String text) {
-        return text.equals("forever") ? FOREVER : Values.interval(text);
+                keep.equals(Values.FOREVER) ? null : keep);
     }
 
     public FeedKey key() {
@@ -131,33 +117,34 @@ public record Feed(
                 0);
     }
 
-    private static Map<String, Target> readTargets(
-            Section feed, FeedDefinition definition, Set<String> systems, Set<String> databases) {
-        Section section = feed.section("targets");
-        if (section.names().isEmpty()) {
-            throw feed.fault("targets", "'targets' is missing; name a system that gets the files, as in { EDW: {} }");
+    private static Map<String, Target> readTargets(Section feed, FeedDefinition definition) {
+        NamedValues<Section> targets = feed.get(TARGETS);
+        if (targets.names().isEmpty()) {
+            throw feed.missing(TARGETS);
         }
-        Map<String, Target> targets = new TreeMap<>();
-        for (String code : section.names()) {
-            Target target = Target.read(section.section(code), databases, definition.layout());
-            targets.put(section.name(code, Values.oneOf("system", systems)), target);
-        }
-        return Collections.unmodifiableMap(targets);
+        return Collections.unmodifiableMap(targets.readAll(code -> {
+            Target target = Target.read(targets.get(code), definition.layout());
+            targets.parseName(
+                    code,
+                    text -> Values.oneOf(
+                            Message.of("config.kind.system"), feed.settings().systemCodes(), text));
+            return target;
+        }));
     }
 
     private static String description(String text) {
         try {
             return Parts.description(text);
         } catch (NameException e) {
-            throw new IllegalArgumentException(e.getMessage(), e);
+            throw new InvalidValueException(Message.from(e), e);
         }
     }
 
     private static Frequency frequency(String text) {
-        return Frequency.spelled(text).orElseThrow(() -> Values.expected("D, W, M, Q or Y", text));
+        return Frequency.spelled(text).orElseThrow(() -> Values.expected(Message.of("config.form.frequency"), text));
     }
 
     private static Extent extent(String text) {
-        return Extent.spelled(text).orElseThrow(() -> Values.expected("ALL or ADD", text));
+        return Extent.spelled(text).orElseThrow(() -> Values.expected(Message.of("config.form.extent"), text));
     }
 }

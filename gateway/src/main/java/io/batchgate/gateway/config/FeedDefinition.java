@@ -1,15 +1,19 @@
 package io.batchgate.gateway.config;
 
 import com.google.common.base.Suppliers;
+import io.batchgate.message.InvalidValueException;
+import io.batchgate.message.Message;
 import io.batchgate.naming.UploadName;
 import io.batchgate.validator.control.ControlSyntax;
+import io.batchgate.validator.layout.BadRowLimit;
+import io.batchgate.validator.layout.Column;
+import io.batchgate.validator.layout.Format;
 import io.batchgate.validator.layout.Layout;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.api.Dump;
 import org.snakeyaml.engine.v2.api.DumpSettings;
@@ -22,11 +26,35 @@ import org.snakeyaml.engine.v2.schema.FailsafeSchema;
  * version is always read the same way. Targets are left out, since they may hold secrets.
  */
 public final class FeedDefinition {
-    static final List<String> KEYS = Stream.concat(
-                    Stream.of("format", "columns", "control"), LayoutReader.RULES.stream())
-            .toList();
+    private static final SectionKeys CONTROL_KEYS = new SectionKeys("control");
+    private static final Key<String> SUFFIX =
+            CONTROL_KEYS.withDefault("suffix", ValueType.text(FeedDefinition::suffix), ControlSyntax.DEFAULT.suffix());
+    private static final Key<List<ControlSyntax.Field>> FIELDS = CONTROL_KEYS.withDefault(
+            "fields",
+            ValueType.listOf(ValueType.choice(ControlSyntax.Field.values())),
+            ControlSyntax.DEFAULT.fields().stream().map(Values::word).toList());
 
-    private static final Pattern SUFFIX = Pattern.compile("(?i)(?!.*\\.(txt|gz|pgp|gpg)$)(\\.[a-z0-9_-]+)+");
+    /** {@link #text()} has the keys in this order. Ledgers hold that text, so the order must not change. */
+    static final SectionKeys KEYS = new SectionKeys("definition");
+
+    private static final Key<Section> FORMAT = KEYS.section("format", () -> LayoutReader.FORMAT_KEYS);
+    private static final Key<List<Section>> COLUMNS =
+            KEYS.list("columns", ValueType.section(() -> LayoutReader.COLUMN_KEYS));
+    private static final Key<Optional<ControlSyntax>> CONTROL = KEYS.withDefault(
+            "control",
+            new ValueType.UnionType<>(
+                    ValueType.text(FeedDefinition::noControl),
+                    ValueType.section(() -> CONTROL_KEYS),
+                    FeedDefinition::readControl),
+            Map.of());
+    private static final Key<Boolean> ALLOW_EMPTY = KEYS.flag("allow-empty");
+    private static final Key<BadRowLimit> MAX_BAD_ROWS =
+            KEYS.withDefault("max-bad-rows", ValueType.text(BadRowLimit::parse), 0);
+    private static final Key<Boolean> NEW_COLUMNS = KEYS.flag("new-columns", "reject", "add");
+    private static final Key<Boolean> NEW_CODES = KEYS.flag("new-codes", "reject", "allow");
+    private static final Key<Boolean> TOTAL_ROW = KEYS.flag("total-row", "reject", "load");
+
+    private static final Pattern VALID_SUFFIX = Pattern.compile("(?i)(?!.*\\.(txt|gz|pgp|gpg)$)(\\.[a-z0-9_-]+)+");
 
     private final @Nullable Layout layout;
     private final @Nullable ControlSyntax control;
@@ -34,19 +62,19 @@ public final class FeedDefinition {
     private final Supplier<Map<String, Object>> withoutColumns;
 
     FeedDefinition(Section feed) {
-        layout = feed.has("format") || feed.has("columns") ? LayoutReader.read(feed) : null;
-        control = readControl(feed);
-        withoutColumns = () ->
-                feed.plain(KEYS.stream().filter(key -> !key.equals("columns")).toList());
+        layout = feed.has(FORMAT) || feed.has(COLUMNS) ? readLayout(feed) : null;
+        control = feed.get(CONTROL).orElse(null);
+        withoutColumns = () -> feed.plain(
+                KEYS.names().stream().filter(name -> !name.equals(COLUMNS.name)).toList());
         text = Suppliers.memoize(() -> new Dump(DumpSettings.builder()
                         .setDefaultScalarStyle(ScalarStyle.DOUBLE_QUOTED)
                         .build())
-                .dumpToString(feed.plain(KEYS)));
+                .dumpToString(feed.plain(KEYS.names())));
     }
 
     /** Reads what {@link #text()} gave. */
     public static FeedDefinition parse(String text) {
-        return new FeedDefinition(new Section(Yaml.parse(text, "stored definition"), UnaryOperator.identity()));
+        return new FeedDefinition(Section.standalone(Yaml.parse(text, "ledger")));
     }
 
     /** Null for a feed that carries any bytes. */
@@ -75,23 +103,34 @@ public final class FeedDefinition {
                         .dumpToString(keys);
     }
 
-    private static @Nullable ControlSyntax readControl(Section feed) {
-        if (feed.isText("control")) {
-            if (!"none".equals(feed.text("control"))) {
-                throw feed.fault("control", "control: expected none, or keys such as { suffix: .md5 }");
-            }
-            return null;
+    private static Layout readLayout(Section feed) {
+        Format format = LayoutReader.readFormat(feed.get(FORMAT));
+        List<Column> columns =
+                feed.get(COLUMNS).stream().map(LayoutReader::readColumn).toList();
+        return feed.build(() -> new Layout(
+                format,
+                columns,
+                feed.get(ALLOW_EMPTY),
+                feed.get(MAX_BAD_ROWS),
+                feed.get(NEW_COLUMNS),
+                feed.get(NEW_CODES),
+                feed.get(TOTAL_ROW)));
+    }
+
+    private static Optional<ControlSyntax> readControl(Section control) {
+        return Optional.of(control.build(() -> new ControlSyntax(control.get(SUFFIX), control.get(FIELDS))));
+    }
+
+    private static Optional<ControlSyntax> noControl(String text) {
+        if (!text.equals("none")) {
+            throw new InvalidValueException(Message.of("config.invalid-control"));
         }
-        Section control = feed.section("control").allow("suffix", "fields");
-        List<ControlSyntax.Field> fields = control.list("fields", Values.oneOf(ControlSyntax.Field.class));
-        return control.located(() -> new ControlSyntax(
-                control.optional("suffix", FeedDefinition::suffix).orElse(ControlSyntax.DEFAULT.suffix()),
-                fields.isEmpty() ? ControlSyntax.DEFAULT.fields() : fields));
+        return Optional.empty();
     }
 
     private static String suffix(String text) {
-        if (!SUFFIX.matcher(text).matches() || UploadName.isTemporary("name" + text)) {
-            throw Values.expected("a suffix such as .md5 that no data file or temporary name has", text);
+        if (!VALID_SUFFIX.matcher(text).matches() || UploadName.isTemporary("name" + text)) {
+            throw Values.expected(Message.of("config.form.suffix"), text);
         }
         return text;
     }

@@ -2,6 +2,7 @@ package io.batchgate.gateway.config;
 
 import static java.util.Objects.requireNonNull;
 
+import io.batchgate.message.Message;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -10,7 +11,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -20,15 +21,13 @@ import java.util.stream.Stream;
 final class FeedFolder {
     private static final Pattern YAML_FILE = Pattern.compile("([^.].*)\\.(?i:ya?ml)");
 
-    private final Home home;
-    private final Environment environment;
+    private final SettingsReader settings;
     private final Map<String, Path> files;
-    private final Map<String, YamlNode.Keys> resolved = new HashMap<>();
+    private final Map<String, YamlNode.Mapping> resolved = new HashMap<>();
 
-    FeedFolder(Home home, Environment environment) {
-        this.home = home;
-        this.environment = environment;
-        this.files = yamlFiles(home.feeds());
+    FeedFolder(SettingsReader settings) {
+        this.settings = settings;
+        this.files = yamlFiles(settings.home().feeds());
     }
 
     /** A folder's YAML files by their names without the ending. A missing folder is an empty one. */
@@ -38,15 +37,20 @@ final class FeedFolder {
             for (Path file : entries) {
                 Matcher name = YAML_FILE.matcher(file.getFileName().toString());
                 if (name.matches() && files.put(name.group(1), file) != null) {
-                    throw new SettingsException(folder + ": two files are called " + name.group(1) + "; remove one");
+                    throw new SettingsException(
+                            Message.about(folder, Message.of("config.duplicate-file", name.group(1))));
                 }
             }
             return files;
         } catch (NoSuchFileException e) {
             return files;
         } catch (IOException e) {
-            throw new SettingsException(folder + ": the folder cannot be read: " + e);
+            throw new SettingsException(Message.about(folder, Message.of("config.unreadable-folder", e.toString())));
         }
+    }
+
+    Set<String> fileNames() {
+        return files.keySet();
     }
 
     /** The feeds' ids. A file whose name starts with an underscore only holds defaults. */
@@ -56,25 +60,24 @@ final class FeedFolder {
 
     /** A feed's settings, laid over those that it extends. */
     Section section(String id) {
-        return new Section(resolve(id, List.of()), environment);
+        return settings.section(resolve(id, List.of()));
     }
 
-    private YamlNode.Keys resolve(String id, List<String> extenders) {
-        YamlNode.Keys keys = resolved.get(id);
+    private YamlNode.Mapping resolve(String id, List<String> extenders) {
+        YamlNode.Mapping keys = resolved.get(id);
         if (keys != null) {
             return keys;
         }
-        Path file = requireNonNull(files.get(id));
-        keys = Yaml.read(file, home.folder().relativize(file).toString());
-        Section own = new Section(keys, environment);
-        Optional<String> base = own.optional("extends", Values.oneOf("feed file", files.keySet()));
-        if (base.isPresent()) {
+        keys = Yaml.read(settings.home(), requireNonNull(files.get(id)));
+        Section own = settings.section(keys);
+        String base = own.get(Feed.EXTENDS);
+        if (base != null) {
             List<String> chain =
                     Stream.concat(extenders.stream(), Stream.of(id)).toList();
-            if (chain.contains(base.get())) {
-                throw own.fault("extends", "extends: " + String.join(", ", chain) + " extend each other in a circle");
+            if (chain.contains(base)) {
+                throw own.error(Feed.EXTENDS, Message.of("config.extends-cycle", Message.list(chain)));
             }
-            keys = keys.over(resolve(base.get(), chain));
+            keys = keys.over(resolve(base, chain));
         }
         resolved.put(id, keys);
         return keys;

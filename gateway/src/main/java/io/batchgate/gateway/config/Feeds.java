@@ -21,7 +21,7 @@ public final class Feeds {
     private final Map<String, SourceNames> bySource = new HashMap<>();
 
     private final Map<String, Feed> byId = new HashMap<>();
-    private final Map<String, List<Feed>> amenders = new HashMap<>();
+    private final Map<String, List<Feed>> amendingByTable = new HashMap<>();
 
     Feeds(Map<FeedKey, Feed> byKey) {
         this.byKey = Collections.unmodifiableMap(byKey);
@@ -30,8 +30,8 @@ public final class Feeds {
             feed.targets().values().stream()
                     .map(Target::load)
                     .filter(load -> load != null && load.mode().amends())
-                    .forEach(load -> amenders.computeIfAbsent(
-                                    requireNonNull(load).tableKey(), none -> new ArrayList<>())
+                    .forEach(load -> amendingByTable
+                            .computeIfAbsent(requireNonNull(load).tableKey(), none -> new ArrayList<>())
                             .add(feed));
         }
         byKey.values().stream()
@@ -50,7 +50,7 @@ public final class Feeds {
 
     /** The feeds that update or delete rows of a table. */
     public List<Feed> amending(String tableKey) {
-        return amenders.getOrDefault(tableKey, List.of());
+        return amendingByTable.getOrDefault(tableKey, List.of());
     }
 
     public Optional<Feed> of(FilePath path) {

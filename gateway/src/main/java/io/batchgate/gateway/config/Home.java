@@ -1,5 +1,7 @@
 package io.batchgate.gateway.config;
 
+import io.batchgate.message.InvalidValueException;
+import io.batchgate.message.Message;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
@@ -25,12 +27,21 @@ public record Home(Path folder) {
         return folder.resolve("data");
     }
 
-    /** A file that settings name. It says what is wrong by an IllegalArgumentException. */
+    /** A file that settings name. Throws {@link InvalidValueException} unless it can be read. */
     Path existingFile(String name) {
         Path file = folder.resolve(name);
         if (!Files.isRegularFile(file) || !Files.isReadable(file)) {
-            throw new IllegalArgumentException("there is no readable file " + file);
+            throw new InvalidValueException(Message.of("config.no-readable-file", file));
         }
         return file;
+    }
+
+    /** The folder that {@code data} names. */
+    Path dataFolder(String name) {
+        Path data = folder.resolve(name).normalize();
+        if (folder.startsWith(data)) {
+            throw new InvalidValueException(Message.of("config.data-holds-home"));
+        }
+        return data;
     }
 }

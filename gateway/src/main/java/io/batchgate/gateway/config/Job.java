@@ -1,10 +1,9 @@
 package io.batchgate.gateway.config;
 
+import io.batchgate.message.Message;
 import io.batchgate.naming.BusinessCalendar;
 import java.time.Duration;
-import java.util.Collection;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -14,29 +13,30 @@ import java.util.stream.Stream;
  * @param id the name of its settings file
  */
 public record Job(String id, List<String> after, List<Call> steps, BusinessCalendar calendar, ServicePolicy policy) {
-    private static final List<String> ACTIONS = List.of("sql", "run", "http");
+    private static final SectionKeys STEP_KEYS = new SectionKeys("step", Call.KEYS);
+    private static final OptionalKey<Section> SQL = STEP_KEYS.optional("sql", ValueType.section(() -> Call.SQL_KEYS));
 
-    static Job read(
-            String id,
-            Section job,
-            Collection<String> followable,
-            Set<String> databases,
-            Calendars calendars,
-            Home home) {
-        job.allow(Stream.concat(Stream.of("after", "steps"), ServicePolicy.KEYS.stream())
-                .toList());
-        List<String> after = job.list("after", Values.oneOf("feed or job", followable));
-        List<Call> steps = job.sections("steps").stream()
-                .map(step -> readStep(step, databases, home))
-                .toList();
-        if (after.isEmpty() || steps.isEmpty()) {
-            String key = after.isEmpty() ? "after" : "steps";
-            throw job.fault(key, "a job needs a list under '" + key + "'");
-        }
-        return new Job(id, after, steps, calendars.of(job), ServicePolicy.read(job));
+    static final SectionKeys KEYS = new SectionKeys("job", ServicePolicy.KEYS);
+    static final Key<List<String>> AFTER = KEYS.required(
+            "after",
+            ValueType.listOf(ValueType.nameOf(Message.of("config.kind.feed-or-job"), SettingsReader::feedAndJobIds)));
+    private static final Key<List<Section>> STEPS =
+            KEYS.required("steps", ValueType.listOf(ValueType.section(() -> STEP_KEYS)));
+
+    static Job read(String id, Section job) {
+        job.check(KEYS);
+        return new Job(
+                id,
+                job.get(AFTER),
+                job.get(STEPS).stream().map(Job::readStep).toList(),
+                ServicePolicy.calendar(job),
+                ServicePolicy.read(job));
     }
 
-    /** Differs once what the first steps do has been edited, and is empty for none. Their options do not count. */
+    /**
+     * A digest of what the first steps do, without their options; empty for no steps. Ledgers store it, so the way in which
+     * it is computed must not change.
+     */
     public String digestOfFirst(int count) {
         return count == 0
                 ? ""
@@ -55,16 +55,13 @@ public record Job(String id, List<String> after, List<Call> steps, BusinessCalen
         return new Job(feed.id(), List.of(), List.of(call), feed.schedule().calendar(), feed.policy());
     }
 
-    private static Call readStep(Section step, Set<String> databases, Home home) {
-        step.allow(Stream.concat(ACTIONS.stream(), Call.OPTIONS.stream()).toList());
-        List<String> actions = ACTIONS.stream().filter(step.names()::contains).toList();
-        if (actions.size() != 1) {
-            throw step.fault("", "each step is one of sql, run and http");
+    private static Call readStep(Section step) {
+        if (Stream.of(SQL, Call.RUN, Call.HTTP).filter(step::mentions).count() != 1) {
+            throw step.error(Message.of("config.one-action"));
         }
-        return switch (actions.get(0)) {
-            case "sql" -> Call.sql(step, databases, home);
-            case "run" -> Call.run(step);
-            default -> Call.http(step);
-        };
+        if (step.mentions(SQL)) {
+            return Call.sql(step.require(SQL), step);
+        }
+        return step.mentions(Call.RUN) ? Call.run(step) : Call.http(step);
     }
 }

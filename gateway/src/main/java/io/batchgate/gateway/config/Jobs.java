@@ -2,6 +2,8 @@ package io.batchgate.gateway.config;
 
 import static java.util.Objects.requireNonNull;
 
+import io.batchgate.message.Message;
+import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.Collection;
 import java.util.HashSet;
@@ -21,24 +23,18 @@ public final class Jobs {
         this.feeds = feeds;
     }
 
-    static Jobs read(Home home, Environment environment, Feeds feeds, Set<String> databases, Calendars calendars) {
+    static Jobs read(SettingsReader settings, Map<String, Path> files, Feeds feeds) {
         Map<String, Section> sections = new TreeMap<>();
-        FeedFolder.yamlFiles(home.jobs())
-                .forEach((id, file) -> sections.put(
-                        id,
-                        new Section(
-                                Yaml.read(file, home.folder().relativize(file).toString()), environment)));
-        List<String> followable = Stream.concat(feeds.all().stream().map(Feed::id), sections.keySet().stream())
-                .toList();
+        files.forEach((id, file) -> sections.put(id, settings.section(Yaml.read(settings.home(), file))));
         Jobs jobs = new Jobs(feeds);
         sections.forEach((id, section) -> {
             if (feeds.byId(id).isPresent()) {
-                throw section.fault("", "a feed is called " + id + " too, and commands could not tell them apart");
+                throw section.error(Message.of("config.job-named-like-feed", id));
             }
-            jobs.byId.put(id, Job.read(id, section, followable, databases, calendars, home));
+            jobs.byId.put(id, Job.read(id, section));
         });
-        Set<String> sound = new HashSet<>();
-        sections.keySet().forEach(id -> jobs.refuseCycles(List.of(id), sound, sections));
+        Set<String> acyclic = new HashSet<>();
+        sections.keySet().forEach(id -> jobs.refuseCycles(List.of(id), acyclic, sections));
         return jobs;
     }
 
@@ -65,18 +61,18 @@ public final class Jobs {
                 : job.calendar().has(date) && job.after().stream().anyMatch(each -> hasDate(each, date));
     }
 
-    private void refuseCycles(List<String> chain, Set<String> sound, Map<String, Section> sections) {
+    private void refuseCycles(List<String> chain, Set<String> acyclic, Map<String, Section> sections) {
         String last = chain.get(chain.size() - 1);
-        for (String next : sound.contains(last)
+        for (String next : acyclic.contains(last)
                 ? List.<String>of()
                 : byId(last).map(Job::after).orElse(List.of())) {
             List<String> longer = Stream.concat(chain.stream(), Stream.of(next)).toList();
             if (chain.contains(next)) {
                 throw requireNonNull(sections.get(last))
-                        .fault("after", "these jobs follow each other in a cycle: " + String.join(" after ", longer));
+                        .error(Job.AFTER, Message.of("config.job-cycle", String.join(" -> ", longer)));
             }
-            refuseCycles(longer, sound, sections);
+            refuseCycles(longer, acyclic, sections);
         }
-        sound.add(last);
+        acyclic.add(last);
     }
 }

@@ -1,133 +1,107 @@
 package io.batchgate.gateway.config;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import io.batchgate.validator.layout.BadRowLimit;
+import io.batchgate.message.InvalidValueException;
+import io.batchgate.message.Message;
 import io.batchgate.validator.layout.Column;
 import io.batchgate.validator.layout.ColumnType;
 import io.batchgate.validator.layout.Format;
-import io.batchgate.validator.layout.Layout;
 import io.batchgate.validator.layout.NumberStyle;
+import java.nio.charset.Charset;
+import java.time.LocalDate;
 import java.util.List;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the part of a feed that says how its records are read. */
+/** Reads a feed's format and columns. */
 final class LayoutReader {
-    /** The feed's keys that mean nothing without a format or columns. */
-    static final List<String> RULES = List.of("allow-empty", "max-bad-rows", "new-columns", "new-codes", "total-row");
+    static final SectionKeys FORMAT_KEYS = new SectionKeys("format");
+    private static final Key<Charset> ENCODING =
+            FORMAT_KEYS.withDefault("encoding", ValueType.text(Values::charset), "UTF-8");
+    private static final Key<String> DELIMITER =
+            FORMAT_KEYS.withDefault("delimiter", ValueType.text(LayoutReader::separator), "|");
+    private static final OptionalKey<String> TERMINATOR =
+            FORMAT_KEYS.optional("terminator", ValueType.text(LayoutReader::separator));
+    private static final OptionalKey<String> QUOTE = FORMAT_KEYS.optional("quote", ValueType.TEXT);
+    private static final Key<Boolean> HEADER = FORMAT_KEYS.flag("header");
+    private static final Key<Boolean> TRAILING_DELIMITER = FORMAT_KEYS.flag("trailing-delimiter");
+    private static final OptionalKey<Format.Unit> FIXED =
+            FORMAT_KEYS.optional("fixed", ValueType.choice(Format.Unit.values()));
+    private static final Key<List<String>> NULLS = FORMAT_KEYS.list("nulls", ValueType.TEXT);
+    private static final Key<String> DECIMAL_MARK = FORMAT_KEYS.withDefault("decimal-mark", ValueType.TEXT, ".");
+    private static final Key<String> GROUPING = FORMAT_KEYS.withDefault("grouping", ValueType.TEXT, "none");
+    private static final Key<Boolean> TRIM_ALL = FORMAT_KEYS.flag("trim");
+    private static final Key<Boolean> HALF_WIDTH_ALL = FORMAT_KEYS.flag("half-width");
+    private static final Key<Boolean> DAMAGED = FORMAT_KEYS.flag("damaged", "reject", "strip");
+
+    static final SectionKeys COLUMN_KEYS = new SectionKeys("column");
+    private static final Key<String> NAME = COLUMN_KEYS.required("name", ValueType.TEXT);
+    private static final Key<ColumnType> TYPE = COLUMN_KEYS.required("type", ValueType.text(ColumnType::parse));
+    private static final OptionalKey<String> HEADING = COLUMN_KEYS.optional("heading", ValueType.TEXT);
+    private static final Key<Boolean> REQUIRED = COLUMN_KEYS.flag("required");
+    private static final Key<Boolean> KEY = COLUMN_KEYS.flag("key");
+    private static final Key<List<String>> VALUES = COLUMN_KEYS.list("values", ValueType.TEXT);
+    private static final OptionalKey<String> MATCH = COLUMN_KEYS.optional("match", ValueType.TEXT);
+    private static final OptionalKey<String> PATTERN = COLUMN_KEYS.optional("pattern", ValueType.TEXT);
+    private static final OptionalKey<Integer> BASE_YEAR = COLUMN_KEYS.optional("base-year", ValueType.integer(1, 9900));
+    private static final OptionalKey<Integer> WIDTH = COLUMN_KEYS.optional("width", ValueType.integer(1, 500_000));
+    private static final OptionalKey<Boolean> TRIM = COLUMN_KEYS.optional("trim", ValueType.FLAG);
+    private static final OptionalKey<Boolean> HALF_WIDTH = COLUMN_KEYS.optional("half-width", ValueType.FLAG);
+    private static final OptionalKey<LocalDate> SINCE = COLUMN_KEYS.optional("since", ValueType.DATE);
+    private static final OptionalKey<LocalDate> UNTIL = COLUMN_KEYS.optional("until", ValueType.DATE);
 
     private static final Pattern UNREAD_ESCAPE =
             Pattern.compile("(\\\\([tnr]|x\\p{XDigit}{2}|u\\p{XDigit}{4}|[0-7]{3}))+");
 
     private LayoutReader() {}
 
-    static Layout read(Section feed) {
-        Format format = readFormat(feed.section("format"));
-        List<Column> columns =
-                feed.sections("columns").stream().map(LayoutReader::readColumn).toList();
-        return feed.located(() -> new Layout(
-                format,
-                columns,
-                feed.flag("allow-empty"),
-                feed.optional("max-bad-rows", BadRowLimit::parse).orElse(BadRowLimit.NONE),
-                lenient(feed, "new-columns", "add"),
-                lenient(feed, "new-codes", "allow"),
-                lenient(feed, "total-row", "load")));
-    }
-
-    private static Format readFormat(Section format) {
-        format.allow(
-                "encoding",
-                "delimiter",
-                "terminator",
-                "quote",
-                "header",
-                "trailing-delimiter",
-                "fixed",
-                "nulls",
-                "decimal-mark",
-                "grouping",
-                "trim",
-                "half-width",
-                "damaged");
-        Optional<Format.Unit> fixed = format.optional("fixed", Values.oneOf(Format.Unit.class));
-        if (fixed.isPresent() && format.has("delimiter")) {
-            throw format.fault("delimiter", "a fixed-width format has no delimiter");
+    static Format readFormat(Section format) {
+        if (format.get(FIXED) != null && format.has(DELIMITER)) {
+            throw format.error(DELIMITER, Message.of("config.fixed-with-delimiter"));
         }
-        String delimiter = format.optional("delimiter", LayoutReader::separator).orElse("|");
-        return format.located(() -> Format.builder()
-                .encoding(format.optional("encoding", Values::charset).orElse(UTF_8))
+        String delimiter = format.get(DELIMITER);
+        return format.build(() -> Format.builder()
+                .encoding(format.get(ENCODING))
                 .delimiter(delimiter)
-                .terminator(
-                        format.optional("terminator", LayoutReader::separator).orElse(null))
-                .quote(format.has("quote") ? unlessNone(format.text("quote")) : Format.defaultQuote(delimiter))
-                .header(format.flag("header"))
-                .trailingDelimiter(format.flag("trailing-delimiter"))
-                .fixed(fixed.orElse(null))
-                .nulls(format.list("nulls", Function.identity()))
-                .numbers(new NumberStyle(
-                        Objects.requireNonNullElse(format.text("decimal-mark"), "."),
-                        unlessNone(format.text("grouping"))))
-                .trim(format.flag("trim"))
-                .halfWidth(format.flag("half-width"))
-                .stripsDamage(lenient(format, "damaged", "strip"))
+                .terminator(format.get(TERMINATOR))
+                .quote(format.has(QUOTE) ? unlessNone(format.require(QUOTE)) : Format.defaultQuote(delimiter))
+                .header(format.get(HEADER))
+                .trailingDelimiter(format.get(TRAILING_DELIMITER))
+                .fixed(format.get(FIXED))
+                .nulls(format.get(NULLS))
+                .numbers(new NumberStyle(format.get(DECIMAL_MARK), unlessNone(format.get(GROUPING))))
+                .trim(format.get(TRIM_ALL))
+                .halfWidth(format.get(HALF_WIDTH_ALL))
+                .stripsDamage(format.get(DAMAGED))
                 .build());
     }
 
-    private static Column readColumn(Section column) {
-        column.allow(
-                "name",
-                "type",
-                "heading",
-                "required",
-                "key",
-                "values",
-                "match",
-                "pattern",
-                "base-year",
-                "width",
-                "trim",
-                "half-width",
-                "since",
-                "until");
-        return column.located(() -> Column.builder(
-                        column.required("name", Function.identity()), column.required("type", ColumnType::parse))
-                .heading(column.text("heading"))
-                .required(column.flag("required"))
-                .key(column.flag("key"))
-                .values(column.list("values", Function.identity()))
-                .match(column.text("match"))
-                .pattern(column.text("pattern"))
-                .baseYear(column.optional("base-year", Values.between(1, 9900)).orElse(null))
-                .width(column.optional("width", Values.between(1, 500_000)).orElse(null))
-                .trim(column.optional("trim", Values::flag).orElse(null))
-                .halfWidth(column.optional("half-width", Values::flag).orElse(null))
-                .since(column.optional("since", Values::date).orElse(null))
-                .until(column.optional("until", Values::date).orElse(null))
+    static Column readColumn(Section column) {
+        return column.build(() -> Column.builder(column.get(NAME), column.get(TYPE))
+                .heading(column.get(HEADING))
+                .required(column.get(REQUIRED))
+                .key(column.get(KEY))
+                .values(column.get(VALUES))
+                .match(column.get(MATCH))
+                .pattern(column.get(PATTERN))
+                .baseYear(column.get(BASE_YEAR))
+                .width(column.get(WIDTH))
+                .trim(column.get(TRIM))
+                .halfWidth(column.get(HALF_WIDTH))
+                .since(column.get(SINCE))
+                .until(column.get(UNTIL))
                 .build());
     }
 
-    /** Reads a setting that is {@code reject} unless it is this word. */
-    private static boolean lenient(Section section, String key, String word) {
-        return section.optional(key, Values.oneOf("choice", List.of("reject", word)))
-                .equals(Optional.of(word));
-    }
-
-    private static @Nullable String unlessNone(@Nullable String text) {
-        return "none".equals(text) || "".equals(text) ? null : text;
+    private static @Nullable String unlessNone(String text) {
+        return text.equals("none") || text.isEmpty() ? null : text;
     }
 
     private static String separator(String text) {
         if (text.isEmpty()) {
-            throw new IllegalArgumentException("the value is empty; put it in double quotes, as in \"|\"");
+            throw new InvalidValueException(Message.of("config.empty-separator"));
         }
         if (UNREAD_ESCAPE.matcher(text).matches()) {
-            throw new IllegalArgumentException(
-                    "YAML reads an escape such as \"\\t\" or \"\\x01\" only inside double quotes");
+            throw new InvalidValueException(Message.of("config.unread-escape"));
         }
         return text;
     }

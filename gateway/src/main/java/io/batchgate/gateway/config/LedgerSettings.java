@@ -1,6 +1,8 @@
 package io.batchgate.gateway.config;
 
 import io.batchgate.loader.Database;
+import io.batchgate.message.InvalidValueException;
+import io.batchgate.message.Message;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,39 +17,29 @@ import org.jspecify.annotations.Nullable;
 public record LedgerSettings(Path data, Path file, @Nullable Database shared) {
     private static final String SQLITE = "jdbc:sqlite:";
 
+    static final SectionKeys KEYS = new SectionKeys("ledger");
+    private static final Key<String> URL = KEYS.required("url", ValueType.text(LedgerSettings::url));
+    private static final OptionalKey<String> USER = KEYS.optional("user", ValueType.TEXT);
+    private static final OptionalKey<String> PASSWORD = KEYS.optional("password", ValueType.TEXT);
+
     /** A SQLite ledger inside its data folder, as by default. */
     public static LedgerSettings inside(Path data) {
         return new LedgerSettings(data, data.resolve("ledger.db"), null);
     }
 
-    static LedgerSettings read(Section root, Home home) {
-        LedgerSettings usual = inside(dataOf(root, home));
-        if (!root.has("ledger")) {
-            return usual;
+    static LedgerSettings read(@Nullable Section ledger, Home home, Path data) {
+        LedgerSettings defaults = inside(data);
+        if (ledger == null) {
+            return defaults;
         }
-        Section ledger = root.section("ledger").allow("url", "user", "password");
-        String url = ledger.required("url", LedgerSettings::url);
+        String url = ledger.get(URL);
         return url.startsWith(SQLITE)
                 ? new LedgerSettings(
-                        usual.data,
+                        data,
                         home.folder().resolve(url.substring(SQLITE.length())).normalize(),
                         null)
                 : new LedgerSettings(
-                        usual.data,
-                        usual.file,
-                        new Database("ledger", url, ledger.text("user"), ledger.text("password")));
-    }
-
-    static Path dataOf(Section root, Home home) {
-        return root.optional("data", folder -> {
-                    Path data = home.folder().resolve(folder).normalize();
-                    if (home.folder().startsWith(data)) {
-                        throw new IllegalArgumentException(
-                                "the data folder is the gateway's alone, so it cannot hold the home");
-                    }
-                    return data;
-                })
-                .orElse(home.data());
+                        data, defaults.file, new Database("ledger", url, ledger.get(USER), ledger.get(PASSWORD)));
     }
 
     /** Whether the ledger is elsewhere than in its data folder, so that the two could be mixed up. */
@@ -67,11 +59,10 @@ public record LedgerSettings(Path data, Path file, @Nullable Database shared) {
     /** No message quotes the URL, which may hold a password. */
     private static String url(String text) {
         if (text.matches("(?i).*[?&]password=.*|[^?]*@.*")) {
-            throw new IllegalArgumentException(
-                    "take the user and password out of the URL, and give them as 'user' and 'password'");
+            throw new InvalidValueException(Message.of("config.credentials-in-url"));
         }
         if (!text.matches("jdbc:postgresql://[^/]+/[^/?]+(\\?.*)?|" + SQLITE + "[^:?]+")) {
-            throw new IllegalArgumentException("expected jdbc:postgresql://HOST:PORT/DATABASE, or jdbc:sqlite:FILE");
+            throw new InvalidValueException(Message.of("config.invalid-ledger-url"));
         }
         return text;
     }

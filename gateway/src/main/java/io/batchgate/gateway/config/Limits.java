@@ -1,6 +1,7 @@
 package io.batchgate.gateway.config;
 
 import java.time.Duration;
+import java.util.Map;
 
 /** The most that the gateway takes. Sizes are in bytes, and connections are per system.
  *
@@ -15,23 +16,27 @@ public record Limits(
         long minFreeSpace,
         Duration idleTime,
         Duration stopTime) {
-    public static final Limits DEFAULT =
-            new Limits(100L << 30, 4 << 20, 64 << 10, 32, 1L << 30, Duration.ofMinutes(10), Duration.ofMinutes(1));
+    static final SectionKeys KEYS = new SectionKeys("limits");
+    private static final Key<Long> FILE_SIZE = KEYS.withDefault("file-size", ValueType.size(1, 1L << 50), "100GiB");
+    private static final Key<Long> RECORD_SIZE = KEYS.withDefault("record-size", ValueType.size(1, 256 << 20), "4MiB");
+    private static final Key<Long> CONTROL_SIZE = KEYS.withDefault("control-size", ValueType.size(1, 1 << 20), "64KiB");
+    private static final Key<Integer> CONNECTIONS = KEYS.withDefault("connections", ValueType.integer(1, 10_000), 32);
+    private static final Key<Long> MIN_FREE_SPACE =
+            KEYS.withDefault("min-free-space", ValueType.size(0, Long.MAX_VALUE), "1GiB");
+    private static final Key<Duration> IDLE_TIME = KEYS.withDefault("idle-time", ValueType.INTERVAL, "10m");
+    private static final Key<Duration> STOP_TIME = KEYS.withDefault("stop-time", ValueType.DURATION, "1m");
 
-    static Limits read(Section section) {
-        section.allow(
-                "file-size", "record-size", "control-size", "connections", "min-free-space", "idle-time", "stop-time");
+    public static final Limits DEFAULT =
+            read(Section.standalone(new YamlNode.Mapping(new YamlNode.Position("", 1), Map.of())));
+
+    static Limits read(Section limits) {
         return new Limits(
-                section.optional("file-size", Values.sizeBetween(1, 1L << 50)).orElse(DEFAULT.fileSize),
-                section.optional("record-size", Values.sizeBetween(1, 256 << 20))
-                        .map(Long::intValue)
-                        .orElse(DEFAULT.recordSize),
-                section.optional("control-size", Values.sizeBetween(1, 1 << 20))
-                        .map(Long::intValue)
-                        .orElse(DEFAULT.controlSize),
-                section.optional("connections", Values.between(1, 10_000)).orElse(DEFAULT.connections),
-                section.optional("min-free-space", Values::size).orElse(DEFAULT.minFreeSpace),
-                section.optional("idle-time", Values::interval).orElse(DEFAULT.idleTime),
-                section.optional("stop-time", Values::duration).orElse(DEFAULT.stopTime));
+                limits.get(FILE_SIZE),
+                limits.get(RECORD_SIZE).intValue(),
+                limits.get(CONTROL_SIZE).intValue(),
+                limits.get(CONNECTIONS),
+                limits.get(MIN_FREE_SPACE),
+                limits.get(IDLE_TIME),
+                limits.get(STOP_TIME));
     }
 }

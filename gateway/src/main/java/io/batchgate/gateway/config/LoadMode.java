@@ -1,7 +1,11 @@
 package io.batchgate.gateway.config;
 
+import io.batchgate.message.Message;
+import io.batchgate.message.Translatable;
+import java.util.Locale;
+
 /** How a feed's files change their table. Other code asks for these properties, and never for a mode by name. */
-public enum LoadMode {
+public enum LoadMode implements Translatable {
     APPEND,
     REPLACE,
     UPSERT,
@@ -30,5 +34,15 @@ public enum LoadMode {
 
     public boolean needsKey() {
         return this == UPSERT || amends();
+    }
+
+    @Override
+    public Message message() {
+        return Message.ofConstant("config.mode", this);
+    }
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
     }
 }

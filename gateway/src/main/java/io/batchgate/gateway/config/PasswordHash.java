@@ -2,6 +2,8 @@ package io.batchgate.gateway.config;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.batchgate.message.InvalidValueException;
+import io.batchgate.message.Message;
 import java.security.SecureRandom;
 import java.util.regex.Pattern;
 import org.bouncycastle.crypto.generators.OpenBSDBCrypt;
@@ -21,7 +23,7 @@ public final class PasswordHash {
 
     public static PasswordHash of(String password) {
         if (!fits(password)) {
-            throw new IllegalArgumentException("a password has 1 to " + LONGEST_PASSWORD + " bytes");
+            throw new InvalidValueException(Message.of("config.password-length", LONGEST_PASSWORD));
         }
         byte[] salt = new byte[16];
         new SecureRandom().nextBytes(salt);
@@ -31,7 +33,7 @@ public final class PasswordHash {
     public static PasswordHash parse(String text) {
         if (!BCRYPT.matcher(text).matches()) {
             // The value is not quoted: it may be the password itself.
-            throw new IllegalArgumentException("expected what 'batchgate hash-password' prints");
+            throw new InvalidValueException(Message.of("config.invalid-password-hash"));
         }
         return new PasswordHash(text);
     }

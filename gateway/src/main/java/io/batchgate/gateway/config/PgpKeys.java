@@ -2,6 +2,8 @@ package io.batchgate.gateway.config;
 
 import com.google.common.hash.Hashing;
 import com.google.common.io.MoreFiles;
+import io.batchgate.message.InvalidValueException;
+import io.batchgate.message.Message;
 import io.batchgate.transfer.pgp.OwnKeys;
 import io.batchgate.transfer.pgp.PartnerKey;
 import io.batchgate.transfer.pgp.Pgp;
@@ -12,7 +14,7 @@ import java.nio.file.Path;
 import java.time.Clock;
 
 /**
- * The keys for one partner's files: ours, and its.
+ * The keys for one partner's files: the gateway's and the partner's.
  *
  * @param partnerId changes when the partner's key file does
  */
@@ -27,15 +29,15 @@ public record PgpKeys(OwnKeys own, PartnerKey partner, String partnerId) {
                             .toString()
                             .substring(0, 16));
         } catch (IOException e) {
-            throw new IllegalArgumentException("the file cannot be read: " + e, e);
+            throw new InvalidValueException(Message.of("config.unreadable-file", e.toString()), e);
         }
     }
 
-    public InputStream open(InputStream sealed, Clock clock) throws IOException {
-        return Pgp.open(sealed, own, partner, clock);
+    public InputStream open(InputStream encrypted, Clock clock) throws IOException {
+        return Pgp.open(encrypted, own, partner, clock);
     }
 
-    public OutputStream seal(OutputStream sealed, Clock clock) throws IOException {
-        return Pgp.seal(sealed, own, partner, clock);
+    public OutputStream seal(OutputStream encrypted, Clock clock) throws IOException {
+        return Pgp.seal(encrypted, own, partner, clock);
     }
 }

@@ -1,5 +1,6 @@
 package io.batchgate.gateway.config;
 
+import io.batchgate.message.Message;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
@@ -9,12 +10,12 @@ import java.util.regex.Pattern;
 
 /** A time of day, some days after a business date: {@code T+1 01:00}. */
 public record RelativeTime(int days, LocalTime time) {
-    private static final Pattern SPELLING = Pattern.compile("T(?:\\+([0-9]{1,3}))? +(\\S+)");
+    private static final Pattern SYNTAX = Pattern.compile("T(?:\\+([0-9]{1,3}))? +(\\S+)");
 
     static RelativeTime parse(String text) {
-        Matcher parts = SPELLING.matcher(text);
+        Matcher parts = SYNTAX.matcher(text);
         if (!parts.matches()) {
-            throw Values.expected("a day and time such as \"T+1 01:00\"", text);
+            throw Values.expected(Message.of("config.form.relative-time"), text);
         }
         return new RelativeTime(
                 parts.group(1) == null ? 0 : Integer.parseInt(parts.group(1)), Values.timeOfDay(parts.group(2)));

@@ -1,13 +1,15 @@
 package io.batchgate.gateway.config;
 
+import static java.util.Objects.requireNonNull;
+
 import io.batchgate.gateway.config.YamlNode.Position;
+import io.batchgate.message.Message;
 import io.batchgate.naming.Parts;
 import io.batchgate.validator.layout.LayoutException;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -15,166 +17,176 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A map of settings, read key by key. Every fault that it throws names the file and line. */
+/** A map of settings, read key by key. Every error that it throws names the file and line. */
 final class Section {
-    private static final Pattern TORN_DECIMAL = Pattern.compile("[0-9]+\\)");
+    /** What YAML makes of the end of an unquoted {@code decimal(18,2)} inside braces. */
+    private static final Pattern SPLIT_DECIMAL = Pattern.compile("[0-9]+\\)");
 
-    private final YamlNode.Keys keys;
+    private final YamlNode.Mapping mapping;
     private final UnaryOperator<String> expansion;
+    private final @Nullable SettingsReader settings;
 
-    /** Takes {@code expansion} as what is done to each value before it is read. */
-    Section(YamlNode.Keys keys, UnaryOperator<String> expansion) {
-        this.keys = keys;
+    /** {@code expansion} is applied to each value before it is parsed. {@code settings} resolve references. */
+    Section(YamlNode.Mapping mapping, UnaryOperator<String> expansion, @Nullable SettingsReader settings) {
+        this.mapping = mapping;
         this.expansion = expansion;
+        this.settings = settings;
     }
 
-    /** Refuses any other key. It goes first, so that a misspelt key is not reported as a missing one. */
-    Section allow(String... known) {
-        return allow(List.of(known));
+    /** A section that belongs to no home, and so has no variables and no references. */
+    static Section standalone(YamlNode.Mapping mapping) {
+        return new Section(mapping, UnaryOperator.identity(), null);
     }
 
-    Section allow(List<String> known) {
-        for (String key : names()) {
-            if (TORN_DECIMAL.matcher(key).matches()) {
-                throw fault(key, "inside { }, a type with a comma needs quotes, as in \"decimal(18,2)\"");
+    /** Refuses unknown keys. This comes first, so that a misspelt key is not reported as a missing one. */
+    Section check(SectionKeys keys) {
+        List<String> known = keys.names();
+        for (String name : names()) {
+            if (SPLIT_DECIMAL.matcher(name).matches()) {
+                throw position(name).error(Message.of("config.unquoted-comma"));
             }
-            if (!known.contains(key)) {
-                throw fault(key, "unknown key " + Parts.quote(key) + Suggestions.hint(key, known));
+            if (!known.contains(name)) {
+                throw position(name)
+                        .error(Suggestions.withHint(Message.of("config.unknown-key", Parts.quote(name)), name, known));
             }
         }
         return this;
     }
 
     Set<String> names() {
-        return keys.entries().keySet();
+        return mapping.properties().keySet();
     }
 
-    boolean has(String key) {
-        return value(key) != null;
+    boolean has(Key<?> key) {
+        return value(key.name) != null;
     }
 
-    boolean isText(String key) {
-        return value(key) instanceof YamlNode.Text;
+    /** Whether the key is written, even with nothing after it. */
+    boolean mentions(Key<?> key) {
+        return names().contains(key.name);
     }
 
-    /** The parser says what is wrong by an IllegalArgumentException. */
-    <T> Optional<T> optional(String key, Function<String, T> parser) {
-        return Optional.ofNullable(value(key)).map(value -> parse(key, value, parser));
+    <T> T get(Key<T> key) {
+        return require(key);
     }
 
-    <T> T required(String key, Function<String, T> parser) {
-        return optional(key, parser)
-                .orElseThrow(() -> fault(
-                        key,
-                        "'" + key
-                                + (names().contains(key)
-                                        ? "' has no value"
-                                        : names().isEmpty() ? "' is missing, as is everything else" : "' is missing")));
+    <T> @Nullable T get(OptionalKey<T> key) {
+        return has(key) ? require(key) : null;
     }
 
-    @Nullable
-    String text(String key) {
-        return optional(key, Function.identity()).orElse(null);
+    <T> T getOrElse(OptionalKey<T> key, T fallback) {
+        return has(key) ? require(key) : fallback;
     }
 
-    boolean flag(String key) {
-        return optional(key, Values::flag).orElse(false);
+    /** Also takes an optional key that other settings make necessary. An empty list counts as no value. */
+    <T> T require(Key<T> key) {
+        YamlNode node = value(key.name);
+        if (node == null
+                || (key.type instanceof ValueType.ListType
+                        && node instanceof YamlNode.Sequence list
+                        && list.items().isEmpty())) {
+            if (key.defaultValue == null) {
+                throw missing(key);
+            }
+            node = YamlNode.of(key.defaultValue, position(key.name));
+        }
+        return key.type.read(this, key, node);
     }
 
-    <T> List<T> list(String key, Function<String, T> parser) {
-        return items(key).stream().map(item -> parse(key, item, parser)).toList();
+    SettingsException missing(Key<?> key) {
+        return error(
+                key,
+                Message.of(
+                        mentions(key)
+                                ? "config.no-value"
+                                : names().isEmpty() ? "config.empty-section" : "config.missing-key",
+                        key.name,
+                        key.description));
     }
 
-    /** The map under this key; a missing one is empty. */
-    Section section(String key) {
-        YamlNode value = value(key);
-        return asSection(key, value == null ? new YamlNode.Keys(position(key), Map.of()) : value);
+    SettingsException error(Key<?> key, Message message) {
+        return position(key.name).error(message);
     }
 
-    List<Section> sections(String key) {
-        return items(key).stream().map(item -> asSection(key, item)).toList();
+    SettingsException error(Message message) {
+        return mapping.position().error(message);
     }
 
-    /** A key that is itself a name, such as a system's code. */
-    <T> T name(String key, Function<String, T> parser) {
+    /** Reports an IllegalArgumentException of the action at the line of this key. */
+    <T> T at(String name, Supplier<T> action) {
         try {
-            return parser.apply(key);
+            return action.get();
         } catch (IllegalArgumentException e) {
-            throw fault(key, String.valueOf(e.getMessage()));
+            throw position(name).error(Message.from(e));
         }
     }
 
-    SettingsException fault(String key, String message) {
-        return position(key).fault(message);
+    /** Builds a part of a layout, whose exception names one of this section's keys. */
+    <T> T build(Supplier<T> construction) {
+        try {
+            return construction.get();
+        } catch (LayoutException e) {
+            throw position(e.key()).error(Message.about(e.key(), e));
+        }
     }
 
     /** The values under these keys as plain strings, lists and maps, with the expansion done. */
-    Map<String, Object> plain(Collection<String> wanted) {
+    Map<String, Object> plain(Collection<String> names) {
         Map<String, Object> plain = new LinkedHashMap<>();
-        for (String key : wanted) {
-            YamlNode value = value(key);
-            if (value != null) {
-                plain.put(key, plain(key, value));
+        for (String name : names) {
+            YamlNode node = value(name);
+            if (node != null) {
+                plain.put(name, plain(name, node));
             }
         }
         return plain;
     }
 
-    /** Builds a part of a layout, which says what is wrong by naming one of this section's keys. */
-    <T> T located(Supplier<T> construction) {
-        try {
-            return construction.get();
-        } catch (LayoutException e) {
-            throw fault(e.key(), e.key() + ": " + e.getMessage());
+    private Object plain(String name, YamlNode node) {
+        if (node instanceof YamlNode.Mapping inner) {
+            return child(name, inner).plain(inner.properties().keySet());
         }
+        if (node instanceof YamlNode.Sequence list) {
+            return list.items().stream().map(item -> plain(name, item)).toList();
+        }
+        return parse(name, node, Function.identity());
     }
 
-    private Object plain(String key, YamlNode value) {
-        if (value instanceof YamlNode.Keys inner) {
-            return asSection(key, inner).plain(inner.entries().keySet());
-        }
-        if (value instanceof YamlNode.Items list) {
-            return list.items().stream().map(item -> plain(key, item)).toList();
-        }
-        return parse(key, value, Function.identity());
+    /** The map under this name, for reading one key whatever else is wrong in it. A missing map is an empty one. */
+    Section unchecked(String name) {
+        YamlNode node = value(name);
+        return child(name, node == null ? YamlNode.of(Map.of(), position(name)) : node);
     }
 
-    private Position position(String key) {
-        YamlNode.Entry entry = keys.entries().get(key);
-        return entry == null ? keys.position() : entry.keyPosition();
-    }
-
-    private @Nullable YamlNode value(String key) {
-        YamlNode.Entry entry = keys.entries().get(key);
-        return entry == null || entry.value() instanceof YamlNode.Absent ? null : entry.value();
-    }
-
-    private List<YamlNode> items(String key) {
-        YamlNode value = value(key);
-        if (value == null) {
-            return List.of();
+    Section child(String name, YamlNode node) {
+        if (node instanceof YamlNode.Mapping inner) {
+            return new Section(inner, expansion, settings);
         }
-        if (value instanceof YamlNode.Items list) {
-            return list.items();
-        }
-        throw fault(key, key + ": expected a list, such as [a, b]");
+        throw node.position().error(Message.about(name, Message.of("config.expected-map")));
     }
 
-    private Section asSection(String key, YamlNode value) {
-        if (value instanceof YamlNode.Keys inner) {
-            return new Section(inner, expansion);
-        }
-        throw value.position().fault(key + ": expected keys and values, such as { key: value }");
-    }
-
-    private <T> T parse(String key, YamlNode value, Function<String, T> parser) {
-        if (!(value instanceof YamlNode.Text text)) {
-            throw value.position().fault(key + ": expected one value; put quotes around text with {, [ or ': '");
+    <T> T parse(String name, YamlNode node, Function<String, T> parser) {
+        if (!(node instanceof YamlNode.Scalar scalar)) {
+            throw node.position().error(Message.about(name, Message.of("config.expected-scalar")));
         }
         try {
-            return parser.apply(expansion.apply(text.text()));
+            return parser.apply(expansion.apply(scalar.text()));
         } catch (IllegalArgumentException e) {
-            throw value.position().fault(key + ": " + e.getMessage());
+            throw node.position().error(Message.about(name, e));
         }
+    }
+
+    SettingsReader settings() {
+        return requireNonNull(settings, "a standalone section has no references");
+    }
+
+    Position position(String name) {
+        YamlNode.Property property = mapping.properties().get(name);
+        return property == null ? mapping.position() : property.keyPosition();
+    }
+
+    private @Nullable YamlNode value(String name) {
+        YamlNode.Property property = mapping.properties().get(name);
+        return property == null || property.value() instanceof YamlNode.Empty ? null : property.value();
     }
 }

@@ -1,9 +1,11 @@
 package io.batchgate.gateway.config;
 
+import io.batchgate.message.Message;
+import io.batchgate.message.Translatable;
+import io.batchgate.naming.BusinessCalendar;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,12 +20,26 @@ public record ServicePolicy(
         boolean holdsCorrections,
         @Nullable RelativeTime due,
         @Nullable LocalDate since) {
-    static final List<String> KEYS = List.of("owner", "severity", "corrections", "calendar", "due", "since");
+    static final SectionKeys KEYS = new SectionKeys("policy");
+    private static final OptionalKey<String> OWNER = KEYS.optional("owner", ValueType.text(ServicePolicy::owner));
+    private static final Key<Severity> SEVERITY =
+            KEYS.withDefault("severity", ValueType.choice(Severity.values()), Severity.WARNING);
+    private static final Key<Boolean> CORRECTIONS = KEYS.flag("corrections", "apply", "hold");
+    private static final OptionalKey<BusinessCalendar> CALENDAR = KEYS.optional(
+            "calendar",
+            ValueType.reference("name", (name, settings) -> settings.calendars().get(name)));
+    private static final OptionalKey<RelativeTime> DUE = KEYS.optional("due", ValueType.RELATIVE_TIME);
+    private static final OptionalKey<LocalDate> SINCE = KEYS.optional("since", ValueType.DATE);
 
-    public enum Severity {
+    public enum Severity implements Translatable {
         INFO,
         WARNING,
         CRITICAL;
+
+        @Override
+        public Message message() {
+            return Message.ofConstant("config.severity", this);
+        }
 
         @Override
         public String toString() {
@@ -33,12 +49,15 @@ public record ServicePolicy(
 
     static ServicePolicy read(Section section) {
         return new ServicePolicy(
-                section.optional("owner", ServicePolicy::owner).orElse(null),
-                section.optional("severity", Values.oneOf(Severity.class)).orElse(Severity.WARNING),
-                section.optional("corrections", Values.oneOf("choice", List.of("apply", "hold")))
-                        .equals(Optional.of("hold")),
-                section.optional("due", RelativeTime::parse).orElse(null),
-                section.optional("since", Values::date).orElse(null));
+                section.get(OWNER),
+                section.get(SEVERITY),
+                section.get(CORRECTIONS),
+                section.get(DUE),
+                section.get(SINCE));
+    }
+
+    static BusinessCalendar calendar(Section section) {
+        return section.getOrElse(CALENDAR, BusinessCalendar.EVERY_DAY);
     }
 
     /** Where the owner is mailed. An owner such as a team's name has no address. */

@@ -3,6 +3,7 @@ package io.batchgate.gateway.config;
 import static java.util.Objects.requireNonNull;
 
 import io.batchgate.message.Language;
+import io.batchgate.message.Message;
 import io.batchgate.transfer.Bandwidth;
 import io.batchgate.transfer.endpoint.EndpointSettings;
 import io.batchgate.transfer.pgp.OwnKeys;
@@ -16,7 +17,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Everything that a gateway is told, checked. */
+/** All of a gateway's settings, validated. */
 public record Settings(
         Home home,
         ZoneId timezone,
@@ -38,17 +39,17 @@ public record Settings(
 
     /** Throws {@link SettingsException} if these differ from the running ones in what only a start can change. */
     public void requireFitting(Settings running) {
-        Map<String, Function<Settings, @Nullable Object>> fixed = new LinkedHashMap<>();
-        fixed.put("timezone", Settings::timezone);
-        fixed.put("sftp", Settings::sftpAddress);
-        fixed.put("console", Settings::console);
+        Map<Object, Function<Settings, @Nullable Object>> fixed = new LinkedHashMap<>();
+        fixed.put(GatewayKeys.TIMEZONE.name, Settings::timezone);
+        fixed.put(GatewayKeys.SFTP.name, Settings::sftpAddress);
+        fixed.put(GatewayKeys.CONSOLE.name, Settings::console);
         fixed.put(
-                "https: listen",
+                GatewayKeys.HTTPS.name + ": " + HttpsSettings.LISTEN.name,
                 each -> each.https() == null ? null : each.https().address());
-        fixed.put("ledger or data", Settings::ledger);
+        fixed.put(Message.alternatives(List.of(GatewayKeys.LEDGER.name, GatewayKeys.DATA.name)), Settings::ledger);
         fixed.forEach((key, value) -> {
             if (!Objects.equals(value.apply(this), value.apply(running))) {
-                throw new SettingsException("batchgate.yaml: a change of " + key + " takes a restart");
+                throw new SettingsException(Message.of("config.needs-restart", key));
             }
         });
     }

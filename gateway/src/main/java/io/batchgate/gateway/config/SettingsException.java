@@ -1,8 +1,15 @@
 package io.batchgate.gateway.config;
 
-/** Wrong settings. Each line of the message is one fault, with its file and line. */
-public final class SettingsException extends RuntimeException {
-    public SettingsException(String message) {
+import io.batchgate.message.Message;
+import io.batchgate.message.MessageRuntimeException;
+
+/** Wrong settings. Each line of the message is one error, with its file and line. */
+public final class SettingsException extends MessageRuntimeException {
+    public SettingsException(Message message) {
         super(message);
+    }
+
+    public SettingsException(String text) {
+        this(Message.from(text));
     }
 }

@@ -19,8 +19,7 @@ public final class SettingsFiles {
         yaml.addAll(FeedFolder.yamlFiles(home.feeds()).values());
         yaml.addAll(FeedFolder.yamlFiles(home.jobs()).values());
         Stream<Path> named = yaml.stream()
-                .flatMap(file ->
-                        texts(Yaml.read(file, home.folder().relativize(file).toString())))
+                .flatMap(file -> texts(Yaml.read(home, file)))
                 .filter(text -> text.indexOf('\0') < 0)
                 .map(text -> home.folder().resolve(text).normalize())
                 .filter(file -> file.startsWith(home.folder()) && !file.startsWith(data) && Files.isRegularFile(file));
@@ -30,12 +29,12 @@ public final class SettingsFiles {
     }
 
     private static Stream<String> texts(YamlNode setting) {
-        if (setting instanceof YamlNode.Keys keys) {
-            return keys.entries().values().stream().flatMap(entry -> texts(entry.value()));
+        if (setting instanceof YamlNode.Mapping keys) {
+            return keys.properties().values().stream().flatMap(entry -> texts(entry.value()));
         }
-        if (setting instanceof YamlNode.Items list) {
+        if (setting instanceof YamlNode.Sequence list) {
             return list.items().stream().flatMap(SettingsFiles::texts);
         }
-        return setting instanceof YamlNode.Text text ? Stream.of(text.text()) : Stream.empty();
+        return setting instanceof YamlNode.Scalar text ? Stream.of(text.text()) : Stream.empty();
     }
 }

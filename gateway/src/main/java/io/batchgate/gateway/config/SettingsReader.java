@@ -1,28 +1,30 @@
 package io.batchgate.gateway.config;
 
 import com.google.common.base.Suppliers;
+import io.batchgate.message.InvalidValueException;
 import io.batchgate.message.Language;
+import io.batchgate.message.Message;
 import io.batchgate.naming.FeedKey;
-import io.batchgate.naming.Parts;
 import io.batchgate.transfer.Bandwidth;
 import io.batchgate.transfer.pgp.OwnKeys;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Reads a home's settings, whole or in parts. A command that asks only for what it needs starts faster, and works
- * without the secrets that the gateway has in its environment. Every method throws {@link SettingsException}.
+ * without the secrets that the gateway has in its environment. Every instance method throws {@link SettingsException}.
  */
 public final class SettingsReader {
     private final Home home;
@@ -30,6 +32,7 @@ public final class SettingsReader {
     private final Section root;
     private final Supplier<Calendars> calendars;
     private final FeedFolder feedFolder;
+    private final Supplier<Map<String, Path>> jobFiles;
     private final Supplier<Optional<OwnKeys>> ownKeys = Suppliers.memoize(this::readOwnKeys);
 
     public SettingsReader(Home home, Map<String, String> variables) {
@@ -38,35 +41,31 @@ public final class SettingsReader {
 
     private SettingsReader(Home home, Environment environment) {
         if (!Files.exists(home.settingsFile())) {
-            throw new SettingsException("there is no batchgate.yaml in " + home.folder()
-                    + "; name the home folder with --home, or make one with 'batchgate init'");
+            throw new SettingsException(Message.of("config.no-settings-file", home.folder()));
         }
         this.environment = environment;
         this.home = home;
-        this.root = new Section(Yaml.read(home.settingsFile(), "batchgate.yaml"), environment)
-                .allow(
-                        "timezone",
-                        "language",
-                        "sftp",
-                        "console",
-                        "https",
-                        "limits",
-                        "bandwidth",
-                        "pgp",
-                        "systems",
-                        "endpoints",
-                        "syncs",
-                        "databases",
-                        "calendars",
-                        "alerts",
-                        "keep",
-                        "ledger",
-                        "data");
-        this.calendars = Suppliers.memoize(() -> Calendars.read(root.section("calendars")));
-        this.feedFolder = new FeedFolder(home, environment);
+        this.root = section(Yaml.read(home, home.settingsFile())).check(GatewayKeys.KEYS);
+        this.calendars = Suppliers.memoize(() -> Calendars.read(root.get(GatewayKeys.CALENDARS)));
+        this.feedFolder = new FeedFolder(this);
+        this.jobFiles = Suppliers.memoize(() -> FeedFolder.yamlFiles(home.jobs()));
     }
 
-    /** For a command that sets nothing off itself, and so has no use for the secrets in a feed or job. */
+    /**
+     * The home's language, whatever else is wrong in its settings, so that those errors can be shown in that language.
+     * Empty if {@code batchgate.yaml} is missing, is not valid YAML, or has no valid {@code language}. Never throws.
+     */
+    public static Optional<Language> languageOf(Home home, Map<String, String> variables) {
+        try {
+            Section root = new Section(Yaml.read(home, home.settingsFile()), new Environment(variables, false), null);
+            return root.has(GatewayKeys.LANGUAGE) ? Optional.of(root.get(GatewayKeys.LANGUAGE)) : Optional.empty();
+        } catch (RuntimeException e) {
+            // Reading the settings reports it.
+            return Optional.empty();
+        }
+    }
+
+    /** For a command that starts no step itself, and so has no use for the secrets in a feed or job. */
     public SettingsReader withoutSecrets() {
         return new SettingsReader(home, new Environment(environment.variables(), true));
     }
@@ -80,15 +79,15 @@ public final class SettingsReader {
         // Every command needs the ledger's password, even one that does without other secrets.
         return environment.lenient()
                 ? new SettingsReader(home, environment.variables()).ledger()
-                : LedgerSettings.read(root, home);
+                : LedgerSettings.read(root.get(GatewayKeys.LEDGER), home, dataFolder());
     }
 
     public Jobs jobs(Feeds feeds) {
-        return Jobs.read(home, environment, feeds, root.section("databases").names(), calendars.get());
+        return Jobs.read(this, jobFiles.get(), feeds);
     }
 
     public SystemSettings.@Nullable Deliver deliver(String code) {
-        return SystemSettings.readDeliver(root.section("systems").section(code), this::endpoint);
+        return SystemSettings.readDeliver(uncheckedSystem(code));
     }
 
     public Home home() {
@@ -96,55 +95,28 @@ public final class SettingsReader {
     }
 
     public Settings all() {
-        Map<String, SystemSettings> systems = new TreeMap<>();
-        Section section = root.section("systems");
-        for (String code : section.names()) {
-            SystemSettings system = SystemSettings.read(
-                    section.name(code, Values::systemCode),
-                    section.section(code),
-                    section.names(),
-                    this::endpoint,
-                    () -> seal(code),
-                    language());
-            if (system.tokenHash() != null
-                    && systems.values().stream()
-                            .anyMatch(other -> system.tokenHash().equals(other.tokenHash()))) {
-                throw section.section(code).fault("token-hash", "another system has this token; each needs its own");
-            }
-            systems.put(code, system);
-        }
-
-        Map<String, EndpointConfig> endpoints = new TreeMap<>();
-        root.section("endpoints").names().forEach(name -> endpoints.put(name, endpoint(name)));
-        Map<String, SyncSettings> syncs = new TreeMap<>();
-        Section synced = root.section("syncs");
-        synced.names()
-                .forEach(name -> syncs.put(
-                        name,
-                        SyncSettings.read(
-                                synced.section(name), home, LedgerSettings.dataOf(root, home), this::endpoint)));
-        Map<String, DatabaseSettings> databases = new TreeMap<>();
-        root.section("databases").names().forEach(name -> databases.put(name, database(name)));
+        Map<String, SystemSettings> systems = readSystems();
+        Map<String, EndpointConfig> endpoints = root.get(GatewayKeys.ENDPOINTS).readAll(this::endpoint);
+        NamedValues<Section> syncSections = root.get(GatewayKeys.SYNCS);
+        Map<String, SyncSettings> syncs = syncSections.readAll(name -> SyncSettings.read(syncSections.get(name)));
+        Map<String, DatabaseSettings> databases =
+                root.get(GatewayKeys.DATABASES).readAll(this::database);
         LedgerSettings ledger = ledger();
         databases.forEach((name, database) -> {
             if (ledger.shared() != null && database.database().isEmbedded()) {
-                throw root.section("databases")
-                        .fault(
-                                name,
-                                "gateways that share a ledger cannot share a DuckDB file; use PostgreSQL or MariaDB");
+                throw root.get(GatewayKeys.DATABASES).error(name, Message.of("config.shared-duckdb"));
             }
         });
+        // A calendar is checked even if nothing names it.
+        calendars();
         Feeds feeds = feeds();
         return new Settings(
                 home,
                 timezone(),
                 language(),
-                root.section("sftp")
-                        .allow("listen")
-                        .optional("listen", Values::listenAddress)
-                        .orElseGet(() -> Values.listenAddress("127.0.0.1:2222")),
-                ConsoleSettings.read(root.section("console"), home),
-                https(),
+                root.get(GatewayKeys.SFTP).get(GatewayKeys.SFTP_LISTEN),
+                ConsoleSettings.read(root.get(GatewayKeys.CONSOLE)),
+                root.has(GatewayKeys.HTTPS) ? HttpsSettings.read(root.require(GatewayKeys.HTTPS)) : null,
                 limits(),
                 bandwidth(),
                 systems,
@@ -152,118 +124,140 @@ public final class SettingsReader {
                 syncs,
                 databases,
                 ledger,
-                AlertRoutes.read(root, language()),
+                root.get(GatewayKeys.ALERTS).stream()
+                        .map(route -> AlertRouteReader.read(route, language()))
+                        .toList(),
                 ownKeys.get().orElse(null),
                 feeds,
                 jobs(feeds));
     }
 
     public ZoneId timezone() {
-        return root.optional("timezone", Values::timezone).orElse(ZoneId.systemDefault());
+        return root.getOrElse(GatewayKeys.TIMEZONE, ZoneId.systemDefault());
     }
 
     public Language language() {
-        return root.optional("language", Language::parse).orElse(Language.ENGLISH);
+        return root.get(GatewayKeys.LANGUAGE);
     }
 
     /** In the order of the settings file. */
     public List<String> systemCodes() {
-        return List.copyOf(root.section("systems").names());
+        return List.copyOf(root.get(GatewayKeys.SYSTEMS).names());
     }
 
     public Limits limits() {
-        return Limits.read(root.section("limits"));
+        return Limits.read(root.get(GatewayKeys.LIMITS));
     }
 
     public DatabaseSettings database(String name) {
-        Section databases = root.section("databases");
-        if (!databases.names().contains(name)) {
-            throw new SettingsException(
-                    "there is no database " + Parts.quote(name) + Suggestions.hint(name, databases.names()));
+        if (!databaseNames().contains(name)) {
+            throw new SettingsException(Values.unknown(Message.of("config.kind.database"), databaseNames(), name));
         }
-        return DatabaseSettings.read(name, databases.section(name), home);
+        return DatabaseSettings.read(name, root.get(GatewayKeys.DATABASES).get(name));
     }
 
-    /** Says by an IllegalArgumentException that there is no such endpoint. */
+    /** Throws {@link InvalidValueException} if there is no such endpoint. */
     public EndpointConfig endpoint(String name) {
-        Section endpoints = root.section("endpoints");
+        NamedValues<Section> endpoints = root.get(GatewayKeys.ENDPOINTS);
         return EndpointConfig.read(
-                name,
-                endpoints.section(Values.oneOf("endpoint", endpoints.names()).apply(name)),
-                home);
+                name, endpoints.get(Values.oneOf(Message.of("config.kind.endpoint"), endpoints.names(), name)));
     }
 
     /** The keys for a system's files; null unless it has a {@code pgp-key}. */
     public @Nullable PgpKeys seal(String code) {
-        Section system = root.section("systems").section(code);
-        return system.optional(
-                        "pgp-key",
-                        file -> PgpKeys.read(
-                                ownKeys.get()
-                                        .orElseThrow(
-                                                () -> system.fault(
-                                                        "pgp-key",
-                                                        "a pgp-key needs the gateway's own keys, under pgp: { secret-keys: [...] }")),
-                                home.existingFile(file)))
-                .orElse(null);
+        return uncheckedSystem(code).get(SystemSettings.PGP_KEY);
     }
 
     public @Nullable Bandwidth bandwidth() {
-        return BandwidthReader.read(root);
+        return root.get(GatewayKeys.BANDWIDTH).orElse(null);
     }
 
     public Feed feed(String id) {
         if (!feedFolder.ids().contains(id)) {
-            throw new SettingsException("there is no feed " + Parts.quote(id) + Suggestions.hint(id, feedFolder.ids()));
+            throw new SettingsException(Values.unknown(Message.of("config.kind.feed"), feedFolder.ids(), id));
         }
         return readFeed(id);
     }
 
-    /** Reports the first fault of every feed, so that one run shows all files that need work. */
+    /** Reports the first error of every feed, so that one run shows all files that need work. */
     public Feeds feeds() {
         Map<FeedKey, Feed> feeds = new LinkedHashMap<>();
         Map<String, TableUser> tables = new HashMap<>();
-        Set<String> faults = new LinkedHashSet<>();
+        Set<Message> errors = new LinkedHashSet<>();
         for (String id : feedFolder.ids()) {
             try {
                 Feed feed = readFeed(id);
                 feed.targets().forEach((code, target) -> claimTable(tables, id, code, target));
-                Feed twin = feeds.putIfAbsent(feed.key(), feed);
-                if (twin != null) {
+                Feed duplicate = feeds.putIfAbsent(feed.key(), feed);
+                if (duplicate != null) {
                     throw feedFolder
                             .section(id)
-                            .fault(
-                                    "name",
-                                    "the feeds " + twin.id() + " and " + id
-                                            + " have the same source, name and frequency");
+                            .error(Feed.NAME, Message.of("config.duplicate-feed", duplicate.id(), id));
                 }
             } catch (SettingsException e) {
-                faults.add(e.getMessage());
+                errors.add(e.message());
             }
         }
-        if (!faults.isEmpty()) {
-            throw new SettingsException(String.join("\n", faults));
+        if (!errors.isEmpty()) {
+            throw new SettingsException(Message.lines(errors));
         }
         return new Feeds(feeds);
     }
 
-    private @Nullable HttpsSettings https() {
-        if (!root.has("https")) {
-            return null;
-        }
-        Section https = root.section("https").allow("listen", "certificate", "key");
-        return new HttpsSettings(
-                https.required("listen", Values::listenAddress),
-                https.required("certificate", home::existingFile),
-                https.required("key", home::existingFile));
+    Section section(YamlNode.Mapping mapping) {
+        return new Section(mapping, environment, this);
+    }
+
+    Set<String> databaseNames() {
+        return root.get(GatewayKeys.DATABASES).names();
+    }
+
+    Set<String> feedFileNames() {
+        return feedFolder.fileNames();
+    }
+
+    List<String> feedAndJobIds() {
+        return Stream.concat(feedFolder.ids().stream(), jobFiles.get().keySet().stream())
+                .toList();
+    }
+
+    Calendars calendars() {
+        return calendars.get();
+    }
+
+    Path dataFolder() {
+        return root.getOrElse(GatewayKeys.DATA, home.data());
+    }
+
+    PgpKeys pgpKeys(String partnerKeyFile) {
+        OwnKeys own = ownKeys.get().orElseThrow(() -> new InvalidValueException(Message.of("config.no-own-pgp-keys")));
+        return PgpKeys.read(own, home.existingFile(partnerKeyFile));
+    }
+
+    private Section uncheckedSystem(String code) {
+        return root.get(GatewayKeys.SYSTEMS).section().unchecked(code);
+    }
+
+    private Map<String, SystemSettings> readSystems() {
+        NamedValues<Section> systems = root.get(GatewayKeys.SYSTEMS);
+        Set<String> tokenHashes = new HashSet<>();
+        return systems.readAll(code -> {
+            SystemSettings system =
+                    SystemSettings.read(systems.parseName(code, Values::systemCode), systems.get(code), language());
+            if (system.tokenHash() != null && !tokenHashes.add(system.tokenHash())) {
+                throw systems.get(code).error(SystemSettings.TOKEN_HASH, Message.of("config.duplicate-token"));
+            }
+            return system;
+        });
     }
 
     private Optional<OwnKeys> readOwnKeys() {
-        Section pgp = root.section("pgp").allow("secret-keys", "passphrase");
-        List<Path> files = pgp.list("secret-keys", home::existingFile);
+        Section pgp = root.get(GatewayKeys.PGP);
+        List<Path> files = pgp.get(GatewayKeys.SECRET_KEYS);
         return files.isEmpty()
                 ? Optional.empty()
-                : Optional.of(pgp.name("secret-keys", key -> OwnKeys.read(files, pgp.text("passphrase"))));
+                : Optional.of(pgp.at(
+                        GatewayKeys.SECRET_KEYS.name, () -> OwnKeys.read(files, pgp.get(GatewayKeys.PASSPHRASE))));
     }
 
     private record TableUser(String feed, String target, LoadMode mode) {}
@@ -278,22 +272,15 @@ public final class SettingsReader {
         if (other != null && (other.mode().ownsTable() || load.mode().ownsTable())) {
             throw feedFolder
                     .section(id)
-                    .section("targets")
-                    .section(code)
-                    .fault(
-                            "load",
-                            "a replace or upsert table belongs to one feed and target, and " + load.tableKey()
-                                    + " is also loaded by " + other.feed() + " for " + other.target());
+                    .get(Feed.TARGETS)
+                    .get(code)
+                    .error(
+                            Target.LOAD,
+                            Message.of("config.shared-table", load.tableKey(), other.feed(), other.target()));
         }
     }
 
     private Feed readFeed(String id) {
-        return Feed.read(
-                id,
-                feedFolder.section(id),
-                root.section("systems").names(),
-                root.section("databases").names(),
-                calendars.get(),
-                root.optional("keep", Feed::keep).orElse(Feed.FOREVER));
+        return Feed.read(id, feedFolder.section(id), root.get(GatewayKeys.KEEP));
     }
 }

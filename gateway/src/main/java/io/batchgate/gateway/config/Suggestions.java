@@ -1,5 +1,6 @@
 package io.batchgate.gateway.config;
 
+import io.batchgate.message.Message;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
@@ -12,16 +13,19 @@ public final class Suggestions {
 
     private Suggestions() {}
 
-    /** The end of a sentence that names the nearest known word or, if none is near, all of them. */
-    public static String hint(String typed, Collection<String> known) {
+    /** The error, followed by the nearest known word or, if none is near, by all of them. */
+    public static Message withHint(Message error, String typed, Collection<String> known) {
         if (known.isEmpty()) {
-            return "; there are none";
+            return Message.of("config.hint-none", error);
         }
         String nearest = Collections.min(known, Comparator.comparing(word -> distance(typed, word)));
-        if (distance(typed, nearest) <= 1 + nearest.length() / 3 || known.size() > MOST_LISTED) {
-            return "; did you mean '" + nearest + "'?";
-        }
-        return "; the nearest is '" + nearest + "', of: " + String.join(", ", known);
+        return distance(typed, nearest) <= 1 + nearest.length() / 3 || known.size() > MOST_LISTED
+                ? Message.of("config.hint-nearest", error, nearest)
+                : Message.of("config.hint-all", error, nearest, Message.list(known));
+    }
+
+    public static String hint(String typed, Collection<String> known) {
+        return withHint(Message.from(""), typed, known).toString();
     }
 
     private static int distance(String typed, String word) {

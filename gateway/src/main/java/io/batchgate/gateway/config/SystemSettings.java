@@ -1,6 +1,8 @@
 package io.batchgate.gateway.config;
 
+import io.batchgate.message.InvalidValueException;
 import io.batchgate.message.Language;
+import io.batchgate.message.Message;
 import io.batchgate.transfer.Bandwidth;
 import io.batchgate.transfer.endpoint.EndpointSettings;
 import java.io.IOException;
@@ -11,9 +13,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
-import java.util.function.Function;
-import java.util.function.Supplier;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.sshd.common.config.keys.PublicKeyEntry;
 import org.apache.sshd.common.config.keys.PublicKeyEntryResolver;
@@ -39,6 +39,34 @@ public record SystemSettings(
         @Nullable PgpKeys seal,
         @Nullable Deliver deliver,
         @Nullable Collect collect) {
+    private static final ValueType<EndpointSettings> ENDPOINT = ValueType.reference(
+            "name", (name, settings) -> settings.endpoint(name).endpoint());
+
+    private static final SectionKeys DELIVER_KEYS = new SectionKeys("deliver");
+    private static final Key<EndpointSettings> DELIVER_TO = DELIVER_KEYS.required("endpoint", ENDPOINT);
+    private static final Key<Boolean> COMPRESS = DELIVER_KEYS.flag("compress");
+
+    private static final SectionKeys COLLECT_KEYS = new SectionKeys("collect");
+    private static final Key<EndpointSettings> COLLECT_FROM = COLLECT_KEYS.required("endpoint", ENDPOINT);
+    private static final Key<Duration> EVERY = COLLECT_KEYS.withDefault("every", ValueType.INTERVAL, "1m");
+    private static final Key<Duration> LOOK_BACK = COLLECT_KEYS.withDefault("look-back", ValueType.INTERVAL, "35d");
+    private static final Key<Boolean> REMOVE = COLLECT_KEYS.flag("remove");
+
+    static final SectionKeys KEYS = new SectionKeys("system");
+    private static final OptionalKey<Language> LANGUAGE = KEYS.optional("language", ValueType.LANGUAGE);
+    private static final Key<List<PublicKey>> PUBLIC_KEYS =
+            KEYS.list("keys", ValueType.text(SystemSettings::publicKey));
+    private static final OptionalKey<PasswordHash> PASSWORD_HASH =
+            KEYS.optional("password-hash", ValueType.text(PasswordHash::parse));
+    static final OptionalKey<String> TOKEN_HASH =
+            KEYS.optional("token-hash", ValueType.text(SystemSettings::tokenHash));
+    private static final Key<List<AddressRange>> FROM = KEYS.list("from", ValueType.text(AddressRange::parse));
+    private static final Key<List<String>> SPEAKS_FOR = KEYS.list("speaks-for", ValueType.SYSTEM);
+    private static final Key<Optional<Bandwidth>> BANDWIDTH = BandwidthReader.declare(KEYS);
+    static final OptionalKey<PgpKeys> PGP_KEY =
+            KEYS.optional("pgp-key", ValueType.reference("file", (file, settings) -> settings.pgpKeys(file)));
+    private static final OptionalKey<Section> DELIVER = KEYS.optional("deliver", ValueType.section(() -> DELIVER_KEYS));
+    private static final OptionalKey<Section> COLLECT = KEYS.optional("collect", ValueType.section(() -> COLLECT_KEYS));
 
     /** Where the files addressed to a system are sent. */
     public record Deliver(String endpoint, boolean compress) {}
@@ -46,40 +74,23 @@ public record SystemSettings(
     /** Where a system's files are fetched from. */
     public record Collect(String endpoint, Duration every, Duration lookBack, boolean remove) {}
 
-    static SystemSettings read(
-            String code,
-            Section section,
-            Set<String> systems,
-            Function<String, EndpointConfig> endpoints,
-            Supplier<@Nullable PgpKeys> seal,
-            Language language) {
-        section.allow(
-                "language",
-                "keys",
-                "password-hash",
-                "token-hash",
-                "from",
-                "speaks-for",
-                "bandwidth",
-                "pgp-key",
-                "deliver",
-                "collect");
-        List<AddressRange> from = section.list("from", AddressRange::parse);
-        if (from.isEmpty() && section.names().contains("from")) {
-            throw section.fault("from", "'from' lists no address; leave it out to allow all");
+    static SystemSettings read(String code, Section system, Language defaultLanguage) {
+        List<AddressRange> from = system.get(FROM);
+        if (from.isEmpty() && system.mentions(FROM)) {
+            throw system.error(FROM, Message.of("config.empty-from"));
         }
         return new SystemSettings(
                 code,
-                section.optional("language", Language::parse).orElse(language),
-                section.list("keys", SystemSettings::publicKey),
-                section.optional("password-hash", PasswordHash::parse).orElse(null),
-                section.optional("token-hash", SystemSettings::tokenHash).orElse(null),
+                system.getOrElse(LANGUAGE, defaultLanguage),
+                system.get(PUBLIC_KEYS),
+                system.get(PASSWORD_HASH),
+                system.get(TOKEN_HASH),
                 from,
-                section.list("speaks-for", Values.oneOf("system", systems)),
-                BandwidthReader.read(section),
-                seal.get(),
-                readDeliver(section, endpoints),
-                section.names().contains("collect") ? readCollect(section.section("collect"), endpoints) : null);
+                system.get(SPEAKS_FOR),
+                system.get(BANDWIDTH).orElse(null),
+                system.get(PGP_KEY),
+                readDeliver(system),
+                system.mentions(COLLECT) ? readCollect(system.require(COLLECT)) : null);
     }
 
     public boolean mayConnectFrom(InetAddress address) {
@@ -91,37 +102,30 @@ public record SystemSettings(
         return Stream.concat(Stream.of(code), speaksFor.stream()).distinct().toList();
     }
 
-    static @Nullable Deliver readDeliver(Section system, Function<String, EndpointConfig> endpoints) {
-        if (!system.names().contains("deliver")) {
+    static @Nullable Deliver readDeliver(Section system) {
+        if (!system.mentions(DELIVER)) {
             return null;
         }
-        Section deliver = system.section("deliver").allow("endpoint", "compress");
-        EndpointSettings endpoint = deliver.required("endpoint", endpoints).endpoint();
+        Section deliver = system.require(DELIVER);
+        EndpointSettings endpoint = deliver.get(DELIVER_TO);
         if (endpoint.isWebServer()) {
-            throw deliver.fault(
-                    "endpoint",
-                    "an http or https endpoint is only collected from; for another gateway, use batchgate://");
+            throw deliver.error(DELIVER_TO, Message.of("config.deliver-to-web-server"));
         }
-        return new Deliver(endpoint.name(), deliver.flag("compress"));
+        return new Deliver(endpoint.name(), deliver.get(COMPRESS));
     }
 
-    private static Collect readCollect(Section collect, Function<String, EndpointConfig> endpoints) {
-        collect.allow("endpoint", "every", "look-back", "remove");
-        EndpointSettings endpoint = collect.required("endpoint", endpoints).endpoint();
-        if (endpoint.isWebServer() && collect.flag("remove")) {
-            throw collect.fault("remove", "files cannot be removed from a web server");
+    private static Collect readCollect(Section collect) {
+        EndpointSettings endpoint = collect.get(COLLECT_FROM);
+        if (endpoint.isWebServer() && collect.get(REMOVE)) {
+            throw collect.error(REMOVE, Message.of("config.remove-from-web-server"));
         }
-        return new Collect(
-                endpoint.name(),
-                collect.optional("every", Values::interval).orElse(Duration.ofMinutes(1)),
-                collect.optional("look-back", Values::interval).orElse(Duration.ofDays(35)),
-                collect.flag("remove"));
+        return new Collect(endpoint.name(), collect.get(EVERY), collect.get(LOOK_BACK), collect.get(REMOVE));
     }
 
     private static String tokenHash(String text) {
         if (!text.matches("\\p{XDigit}{64}")) {
             // The value is not quoted: it may be the token itself.
-            throw new IllegalArgumentException("expected the 64 hex digits that 'batchgate token' prints as the hash");
+            throw new InvalidValueException(Message.of("config.invalid-token-hash"));
         }
         return text.toLowerCase(Locale.ROOT);
     }
@@ -132,8 +136,7 @@ public record SystemSettings(
                     .resolvePublicKey(null, Map.of(), PublicKeyEntryResolver.FAILING);
         } catch (IOException | GeneralSecurityException | RuntimeException e) {
             // The value is not quoted: it may be a private key.
-            throw new IllegalArgumentException(
-                    "expected the whole line of a .pub file, such as \"ssh-ed25519 AAAA... name\"", e);
+            throw new InvalidValueException(Message.of("config.invalid-public-key"), e);
         }
     }
 }

@@ -3,6 +3,7 @@ package io.batchgate.gateway.config;
 import static java.util.Objects.requireNonNull;
 
 import io.batchgate.loader.TableName;
+import io.batchgate.message.Message;
 import io.batchgate.naming.Parts;
 import io.batchgate.validator.layout.Column;
 import io.batchgate.validator.layout.ColumnType;
@@ -10,9 +11,6 @@ import io.batchgate.validator.layout.Layout;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,55 +23,57 @@ public record Target(
         @Nullable Call run,
         @Nullable Call http,
         @Nullable String copyOf) {
+    private static final SectionKeys LOAD_KEYS = new SectionKeys("load");
+    private static final Key<String> DATABASE = LOAD_KEYS.required("database", ValueType.DATABASE);
+    private static final Key<TableName> TABLE = LOAD_KEYS.required("table", ValueType.text(TableName::parse));
+    private static final Key<LoadMode> MODE =
+            LOAD_KEYS.withDefault("mode", ValueType.choice(LoadMode.values()), "append");
+    private static final Key<NamedValues<String>> CONSTANTS = LOAD_KEYS.map("constants", ValueType.TEXT);
+
+    static final SectionKeys KEYS = new SectionKeys("target", Call.KEYS);
+    static final OptionalKey<Section> LOAD = KEYS.optional("load", ValueType.section(() -> LOAD_KEYS));
+    static final OptionalKey<String> COPY_OF = KEYS.optional("copy-of", ValueType.TEXT);
 
     public record LoadSettings(String database, TableName table, LoadMode mode, Map<String, String> constants) {
-        /** The same for both spellings of a table in the usual schema. */
+        /** The same for both spellings of a table in the default schema. */
         public String tableKey() {
-            boolean usual = table.schema() == null || List.of("public", "main").contains(table.schema());
-            return database + "." + (usual ? table.table() : table.toString());
+            boolean inDefault =
+                    table.schema() == null || List.of("public", "main").contains(table.schema());
+            return database + "." + (inDefault ? table.table() : table.toString());
         }
     }
 
-    static Target read(Section section, Set<String> databases, @Nullable Layout layout) {
-        section.allow(Stream.concat(Stream.of("load", "run", "http", "copy-of"), Call.OPTIONS.stream())
-                .toList());
-        for (String option : Call.OPTIONS) {
-            if (section.has(option) && !section.has("run") && !section.has("http")) {
-                throw section.fault(option, "'" + option + "' goes with 'run' or 'http'");
+    static Target read(Section target, @Nullable Layout layout) {
+        for (Key<?> option : Call.OPTION_KEYS.all()) {
+            if (target.has(option) && !target.has(Call.RUN) && !target.has(Call.HTTP)) {
+                throw target.error(option, Message.of("config.option-without-call", option.name));
             }
         }
-        if (section.names().contains("load") && layout == null) {
-            throw section.fault("load", "a load needs 'columns', or a format with a header");
+        if (target.mentions(LOAD) && layout == null) {
+            throw target.error(LOAD, Message.of("config.load-needs-columns"));
         }
         return new Target(
-                section.names().contains("load")
-                        ? readLoad(section.section("load"), databases, requireNonNull(layout))
-                        : null,
-                section.names().contains("run") ? Call.run(section) : null,
-                section.names().contains("http") ? Call.http(section) : null,
-                section.text("copy-of"));
+                target.mentions(LOAD) ? readLoad(target.require(LOAD), requireNonNull(layout)) : null,
+                target.mentions(Call.RUN) ? Call.run(target) : null,
+                target.mentions(Call.HTTP) ? Call.http(target) : null,
+                target.get(COPY_OF));
     }
 
-    private static LoadSettings readLoad(Section load, Set<String> databases, Layout layout) {
-        load.allow("database", "table", "mode", "constants");
-        LoadMode mode = load.optional("mode", Values.oneOf(LoadMode.class)).orElse(LoadMode.APPEND);
+    private static LoadSettings readLoad(Section load, Layout layout) {
+        LoadMode mode = load.get(MODE);
         if (mode.needsKey() && layout.columns().stream().noneMatch(Column::key)) {
-            throw load.fault("mode", "this mode finds rows by key, so a column needs 'key: true'");
+            throw load.error(MODE, Message.of("config.mode-needs-key"));
         }
-        Section given = load.section("constants");
+        NamedValues<String> given = load.get(CONSTANTS);
         Map<String, String> constants = new LinkedHashMap<>();
         for (String key : given.names()) {
-            String name =
-                    given.name(key, text -> Column.of(text, ColumnType.TEXT).name());
+            String name = given.parseName(
+                    key, text -> Column.of(text, ColumnType.TEXT).name());
             if (layout.columns().stream().anyMatch(column -> column.name().equals(name))
-                    || constants.put(name, given.required(key, Function.identity())) != null) {
-                throw given.fault(key, "the table already gets a column called " + Parts.quote(name));
+                    || constants.put(name, given.get(key)) != null) {
+                throw given.error(key, Message.of("config.duplicate-constant", Parts.quote(name)));
             }
         }
-        return new LoadSettings(
-                load.required("database", Values.oneOf("database", databases)),
-                load.required("table", TableName::parse),
-                mode,
-                constants);
+        return new LoadSettings(load.get(DATABASE), load.get(TABLE), mode, constants);
     }
 }

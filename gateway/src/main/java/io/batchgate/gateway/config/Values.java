@@ -1,10 +1,14 @@
 package io.batchgate.gateway.config;
 
 import com.google.common.net.HostAndPort;
+import io.batchgate.message.InvalidValueException;
+import io.batchgate.message.Message;
 import io.batchgate.naming.NameException;
 import io.batchgate.naming.Parts;
 import java.math.BigDecimal;
 import java.net.InetSocketAddress;
+import java.net.URI;
+import java.net.URISyntaxException;
 import java.nio.charset.Charset;
 import java.time.DateTimeException;
 import java.time.Duration;
@@ -14,7 +18,7 @@ import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
 import java.time.format.ResolverStyle;
-import java.util.Arrays;
+import java.time.temporal.ChronoUnit;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
@@ -24,8 +28,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** How single values are written. Each method says what is wrong by an IllegalArgumentException. */
+/** Parsers and formatters for single values. A parser says what is wrong by an {@link InvalidValueException}. */
 public final class Values {
+    static final Duration FOREVER = ChronoUnit.FOREVER.getDuration();
+
     private static final Pattern QUANTITY = Pattern.compile("([0-9]+(?:\\.[0-9]+)?) ?([A-Za-z]*)");
     private static final List<String> SIZE_UNITS = List.of("B", "KiB", "MiB", "GiB", "TiB");
     private static final Map<String, Long> MILLISECONDS =
@@ -37,7 +43,7 @@ public final class Values {
     private Values() {}
 
     public static Duration duration(String text) {
-        return Duration.ofMillis(quantity(text, MILLISECONDS::get, "a time such as 30s, 5m, 2h or 35d"));
+        return Duration.ofMillis(quantity(text, MILLISECONDS::get, Message.of("config.form.duration")));
     }
 
     /** A size as settings write it, in the largest unit that holds it exactly. */
@@ -55,25 +61,19 @@ public final class Values {
         return time.toMillis() / unit.getValue() + unit.getKey();
     }
 
-    static long size(String text) {
-        return quantity(text, Values::bytesIn, "a size such as 64KiB, 4MiB or 2GiB");
-    }
-
-    static Function<String, Long> sizeBetween(long least, long most) {
-        return text -> {
-            long size = size(text);
-            if (size < least || size > most) {
-                throw expected("a size from " + formatSize(least) + " to " + formatSize(most), text);
-            }
-            return size;
-        };
+    static long size(String text, long least, long most) {
+        long size = quantity(text, Values::bytesIn, Message.of("config.form.size"));
+        if (size < least || size > most) {
+            throw expected(Message.of("config.form.size-range", formatSize(least), formatSize(most)), text);
+        }
+        return size;
     }
 
     static long rate(String text) {
-        String example = "a rate such as 20MiB/s";
-        long rate = text.endsWith("/s") ? quantity(text.substring(0, text.length() - 2), Values::bytesIn, example) : 0;
+        Message form = Message.of("config.form.rate");
+        long rate = text.endsWith("/s") ? quantity(text.substring(0, text.length() - 2), Values::bytesIn, form) : 0;
         if (rate == 0) {
-            throw expected(example, text);
+            throw expected(form, text);
         }
         return rate;
     }
@@ -82,48 +82,48 @@ public final class Values {
         return switch (text.toLowerCase(Locale.ROOT)) {
             case "true", "yes", "on" -> true;
             case "false", "no", "off" -> false;
-            default -> throw expected("true or false", text);
+            default -> throw expected(Message.of("config.form.flag"), text);
         };
     }
 
-    static Function<String, Integer> between(int least, int most) {
-        return text -> {
-            if (!text.matches("[0-9]{1,9}") || Integer.parseInt(text) < least || Integer.parseInt(text) > most) {
-                throw expected("a whole number from " + least + " to " + most, text);
-            }
-            return Integer.parseInt(text);
-        };
+    static int integer(String text, int least, int most) {
+        if (!text.matches("[0-9]{1,9}") || Integer.parseInt(text) < least || Integer.parseInt(text) > most) {
+            throw expected(Message.of("config.form.integer", least, most), text);
+        }
+        return Integer.parseInt(text);
     }
 
-    static Function<String, String> oneOf(String what, Collection<String> known) {
-        return text -> {
-            if (!known.contains(text)) {
-                throw new IllegalArgumentException(
-                        "there is no " + what + " " + Parts.quote(text) + Suggestions.hint(text, known));
-            }
-            return text;
-        };
+    static String oneOf(Message kind, Collection<String> known, String text) {
+        if (!known.contains(text)) {
+            throw new InvalidValueException(unknown(kind, known, text));
+        }
+        return text;
     }
 
-    /** Reads a constant by its name in lower case. */
-    static <E extends Enum<E>> Function<String, E> oneOf(Class<E> type) {
-        List<String> names = Arrays.stream(type.getEnumConstants())
-                .map(constant -> constant.name().toLowerCase(Locale.ROOT))
-                .toList();
-        return oneOf("choice", names).andThen(name -> type.getEnumConstants()[names.indexOf(name)]);
+    static Message unknown(Message kind, Collection<String> known, String text) {
+        return Suggestions.withHint(Message.of("config.unknown-name", kind, Parts.quote(text)), text, known);
+    }
+
+    /** A constant as settings write it. */
+    static String word(Enum<?> constant) {
+        return constant.name().toLowerCase(Locale.ROOT);
+    }
+
+    static Duration retention(String text) {
+        return text.equals("forever") ? FOREVER : interval(text);
     }
 
     static Duration interval(String text) {
         Duration interval = duration(text);
         if (interval.toSeconds() < 1) {
-            throw expected("a time of at least 1s", text);
+            throw expected(Message.of("config.form.interval"), text);
         }
         return interval;
     }
 
     static LocalTime timeOfDay(String text) {
         if (!text.matches("([01]?[0-9]|2[0-3]):[0-5][0-9]")) {
-            throw expected("a time of day such as \"08:00\"", text);
+            throw expected(Message.of("config.form.time-of-day"), text);
         }
         return LocalTime.parse(text, DateTimeFormatter.ofPattern("H:mm"));
     }
@@ -132,7 +132,7 @@ public final class Values {
         try {
             return LocalDate.parse(text, DATE);
         } catch (DateTimeParseException e) {
-            throw expected("a date such as 2019-06-20", text);
+            throw expected(Message.of("config.form.date"), text);
         }
     }
 
@@ -140,8 +140,8 @@ public final class Values {
         try {
             return ZoneId.of(text);
         } catch (DateTimeException e) {
-            throw new IllegalArgumentException("there is no time zone " + Parts.quote(text)
-                    + Suggestions.hint(text, ZoneId.getAvailableZoneIds()));
+            throw new InvalidValueException(
+                    unknown(Message.of("config.kind.time-zone"), ZoneId.getAvailableZoneIds(), text));
         }
     }
 
@@ -149,19 +149,21 @@ public final class Values {
         try {
             return Charset.forName(text);
         } catch (IllegalArgumentException e) {
-            throw new IllegalArgumentException("there is no encoding " + Parts.quote(text)
-                    + Suggestions.hint(text, Charset.availableCharsets().keySet()));
+            throw new InvalidValueException(unknown(
+                    Message.of("config.kind.encoding"),
+                    Charset.availableCharsets().keySet(),
+                    text));
         }
     }
 
     static InetSocketAddress listenAddress(String text) {
         if (!text.matches(".+:[0-9]{1,5}")) {
-            throw expected("an address and port such as \"127.0.0.1:2222\"", text);
+            throw expected(Message.of("config.form.listen-address"), text);
         }
         HostAndPort parsed = HostAndPort.fromString(text).requireBracketsForIPv6();
         InetSocketAddress address = new InetSocketAddress(parsed.getHost(), parsed.getPort());
         if (address.isUnresolved()) {
-            throw new IllegalArgumentException("the host " + Parts.quote(parsed.getHost()) + " is unknown");
+            throw new InvalidValueException(Message.of("config.unknown-host", Parts.quote(parsed.getHost())));
         }
         return address;
     }
@@ -170,12 +172,21 @@ public final class Values {
         try {
             return Parts.systemCode(text);
         } catch (NameException e) {
-            throw new IllegalArgumentException(e.getMessage(), e);
+            throw new InvalidValueException(Message.from(e), e);
         }
     }
 
-    static IllegalArgumentException expected(String what, String text) {
-        return new IllegalArgumentException("expected " + what + ", not " + Parts.quote(text));
+    /** The error does not quote the URL, which may be or hold a secret. */
+    static URI url(String text) {
+        try {
+            return new URI(text);
+        } catch (URISyntaxException e) {
+            throw new InvalidValueException(Message.of("config.invalid-url", e.getReason()), e);
+        }
+    }
+
+    static InvalidValueException expected(Message form, String text) {
+        return new InvalidValueException(Message.of("config.expected", form, Parts.quote(text)));
     }
 
     private static @Nullable Long bytesIn(String unit) {
@@ -183,11 +194,11 @@ public final class Values {
         return power < 0 ? null : 1L << (10 * power);
     }
 
-    private static long quantity(String text, Function<String, @Nullable Long> units, String example) {
+    private static long quantity(String text, Function<String, @Nullable Long> units, Message form) {
         Matcher matcher = QUANTITY.matcher(text);
         Long unit = matcher.matches() ? units.apply(matcher.group(2)) : null;
         if (unit == null) {
-            throw expected(example, text);
+            throw expected(form, text);
         }
         try {
             return new BigDecimal(matcher.group(1))
@@ -195,7 +206,7 @@ public final class Values {
                     .toBigInteger()
                     .longValueExact();
         } catch (ArithmeticException e) {
-            throw expected(example, text);
+            throw expected(form, text);
         }
     }
 }

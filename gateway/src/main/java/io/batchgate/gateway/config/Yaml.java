@@ -1,6 +1,7 @@
 package io.batchgate.gateway.config;
 
 import io.batchgate.gateway.config.YamlNode.Position;
+import io.batchgate.message.Message;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.StringWriter;
@@ -41,90 +42,89 @@ final class Yaml {
         this.label = label;
     }
 
-    /** Reads a file, which faults will call {@code label}. */
-    static YamlNode.Keys read(Path file, String label) {
+    /** Reads a file of the home. Errors name the file by its path in the home. */
+    static YamlNode.Mapping read(Home home, Path file) {
+        String label = home.folder().relativize(file).toString();
         try (Reader reader = new YamlUnicodeReader(Files.newInputStream(file))) {
             StringWriter text = new StringWriter();
             reader.transferTo(text);
             return parse(text.toString(), label);
         } catch (CharacterCodingException e) {
-            throw new SettingsException(label + ": the file's encoding is not UTF-8; save it as UTF-8");
+            throw new SettingsException(Message.about(label, Message.of("config.not-utf-8")));
         } catch (IOException e) {
-            throw new SettingsException(label + ": the file cannot be read: " + e);
+            throw new SettingsException(Message.about(label, Message.of("config.unreadable-file", e.toString())));
         }
     }
 
-    static YamlNode.Keys parse(String text, String label) {
+    static YamlNode.Mapping parse(String text, String label) {
         Position top = new Position(label, 1);
         YamlNode document;
         try {
             document = new Compose(UNTYPED)
                     .composeString(text)
                     .map(new Yaml(label)::convert)
-                    .orElse(new YamlNode.Absent(top));
+                    .orElse(new YamlNode.Empty(top));
         } catch (MarkedYamlEngineException e) {
             // The library's own message quotes the line, which may hold a password.
-            String context = e.getContextMark()
-                    .map(mark -> " (" + e.getContext() + " from line " + (mark.getLine() + 1) + ")")
-                    .orElse("");
+            Message problem = e.getContextMark()
+                    .map(mark -> Message.of("config.yaml-context", e.getProblem(), e.getContext(), mark.getLine() + 1))
+                    .orElse(Message.from(e.getProblem()));
             throw position(label, e.getProblemMark())
-                    .fault("this is not YAML: " + e.getProblem() + context + ". " + advice(text));
+                    .error(Message.of("config.invalid-yaml-with-advice", problem, advice(text)));
         } catch (ReaderException e) {
-            throw new SettingsException(String.format(
-                    Locale.ROOT,
-                    "%s: YAML does not allow the character U+%04X; inside double quotes, write \\u%04X",
-                    label,
-                    e.getCodePoint(),
-                    e.getCodePoint()));
+            String hex = String.format(Locale.ROOT, "%04X", e.getCodePoint());
+            throw new SettingsException(Message.about(label, Message.of("config.forbidden-character", hex)));
         } catch (YamlEngineException e) {
-            throw new SettingsException(label + ": this is not YAML: " + e.getMessage());
+            throw new SettingsException(Message.about(label, Message.of("config.invalid-yaml", e)));
         }
-        if (document instanceof YamlNode.Keys keys) {
+        if (document instanceof YamlNode.Mapping keys) {
             return keys;
         }
-        if (document instanceof YamlNode.Absent) {
-            return new YamlNode.Keys(top, Map.of());
+        if (document instanceof YamlNode.Empty) {
+            return new YamlNode.Mapping(top, Map.of());
         }
-        throw document.position().fault("expected lines of 'key: value'. " + advice(text));
+        throw document.position().error(Message.of("config.expected-document", advice(text)));
     }
 
-    private static String advice(String text) {
+    private static Message advice(String text) {
         Matcher lookalike = LOOKALIKE.matcher(text);
-        if (!lookalike.find()) {
-            return "Indent with spaces, and put quotes around a value with punctuation";
-        }
-        return "Line " + text.substring(0, lookalike.end()).lines().count()
-                + " has a no-break or full-width character where YAML needs a plain space or colon";
+        return lookalike.find()
+                ? Message.of(
+                        "config.advice-lookalike",
+                        text.substring(0, lookalike.end()).lines().count())
+                : Message.of("config.advice-indent");
     }
 
     private YamlNode convert(Node node) {
         Position position = position(label, node.getStartMark());
         if (node.isRecursive()) {
-            throw position.fault("an alias stands inside its own anchor");
+            throw position.error(Message.of("config.recursive-alias"));
         }
         if (node instanceof ScalarNode scalar) {
             return scalar.isPlain() && scalar.getValue().isEmpty()
-                    ? new YamlNode.Absent(position)
-                    : new YamlNode.Text(position, scalar.getValue());
+                    ? new YamlNode.Empty(position)
+                    : new YamlNode.Scalar(position, scalar.getValue());
         }
         if (node instanceof SequenceNode sequence) {
-            return new YamlNode.Items(
+            return new YamlNode.Sequence(
                     position, sequence.getValue().stream().map(this::convert).toList());
         }
-        Map<String, YamlNode.Entry> entries = new LinkedHashMap<>();
+        Map<String, YamlNode.Property> entries = new LinkedHashMap<>();
         for (NodeTuple tuple : ((MappingNode) node).getValue()) {
-            if (!(convert(tuple.getKeyNode()) instanceof YamlNode.Text key)) {
-                throw position.fault("a key must be plain text");
+            if (!(convert(tuple.getKeyNode()) instanceof YamlNode.Scalar key)) {
+                throw position.error(Message.of("config.key-not-text"));
             }
-            YamlNode.Entry earlier =
-                    entries.put(key.text(), new YamlNode.Entry(key.position(), convert(tuple.getValueNode())));
+            YamlNode.Property earlier =
+                    entries.put(key.text(), new YamlNode.Property(key.position(), convert(tuple.getValueNode())));
             if (earlier != null) {
                 throw key.position()
-                        .fault("'" + key.text() + "' is already set on line "
-                                + earlier.keyPosition().line());
+                        .error(Message.of(
+                                "config.duplicate-key",
+                                key.text(),
+                                earlier.keyPosition().line()));
             }
         }
-        return new YamlNode.Keys(position, entries);
+        return new YamlNode.Mapping(position, entries);
     }
 
     private static Position position(String label, Optional<Mark> mark) {

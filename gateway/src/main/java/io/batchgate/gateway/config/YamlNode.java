@@ -1,5 +1,6 @@
 package io.batchgate.gateway.config;
 
+import io.batchgate.message.Message;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -8,32 +9,41 @@ import java.util.Map;
 sealed interface YamlNode {
     Position position();
 
+    /** The node for a key's default value. */
+    static YamlNode of(Object value, Position position) {
+        if (value instanceof List<?> items) {
+            return new Sequence(
+                    position, items.stream().map(item -> of(item, position)).toList());
+        }
+        return value instanceof Map ? new Mapping(position, Map.of()) : new Scalar(position, value.toString());
+    }
+
     record Position(String file, int line) {
-        SettingsException fault(String message) {
-            return new SettingsException(file + ":" + line + ": " + message);
+        SettingsException error(Message message) {
+            return new SettingsException(Message.about(file + ":" + line, message));
         }
     }
 
     /** A key with nothing after it. */
-    record Absent(Position position) implements YamlNode {}
+    record Empty(Position position) implements YamlNode {}
 
-    record Text(Position position, String text) implements YamlNode {}
+    record Scalar(Position position, String text) implements YamlNode {}
 
-    record Items(Position position, List<YamlNode> items) implements YamlNode {}
+    record Sequence(Position position, List<YamlNode> items) implements YamlNode {}
 
-    record Keys(Position position, Map<String, Entry> entries) implements YamlNode {
+    record Mapping(Position position, Map<String, Property> properties) implements YamlNode {
         /** These keys laid over defaults: maps merge, and all else is replaced. */
-        Keys over(Keys defaults) {
-            Map<String, Entry> merged = new LinkedHashMap<>(defaults.entries());
-            entries.forEach((key, entry) -> merged.merge(key, entry, (below, above) -> {
-                if (below.value() instanceof Keys lower && above.value() instanceof Keys upper) {
-                    return new Entry(above.keyPosition(), upper.over(lower));
+        Mapping over(Mapping defaults) {
+            Map<String, Property> merged = new LinkedHashMap<>(defaults.properties());
+            properties.forEach((key, entry) -> merged.merge(key, entry, (below, above) -> {
+                if (below.value() instanceof Mapping lower && above.value() instanceof Mapping upper) {
+                    return new Property(above.keyPosition(), upper.over(lower));
                 }
                 return above;
             }));
-            return new Keys(position, merged);
+            return new Mapping(position, merged);
         }
     }
 
-    record Entry(Position keyPosition, YamlNode value) {}
+    record Property(Position keyPosition, YamlNode value) {}
 }

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import io.batchgate.gateway.testing.Samples;
+import io.batchgate.message.Language;
+import io.batchgate.message.Message;
 import io.batchgate.naming.FeedKey;
 import io.batchgate.naming.Frequency;
 import java.io.IOException;
@@ -38,13 +40,19 @@ class SettingsReaderTest {
                 arguments("sorce: CBS", "a.yaml:1: unknown key 'sorce'; did you mean 'source'?"),
                 arguments("source: CSB", "a.yaml:1: source: there is no system 'CSB'; did you mean 'CBS'?"),
                 arguments("source: CBS\nname: a", "a.yaml:2: name: the description 'a'"),
-                arguments("source: CBS\nname: A", "'targets' is missing"),
+                arguments("source: CBS\nname: A", "'targets' is missing (the systems that get the files"),
+                arguments("name: A", "a.yaml:1: 'source' is missing (the code of the system that sends the files)"),
+                arguments("name: A\nsource:", "a.yaml:2: 'source' has no value (the code of the system"),
+                arguments(
+                        "source: CBS\nname: A\ntargets:\n  EDW: { run: [] }",
+                        "a.yaml:4: 'run' has no value (a command"),
                 arguments(start + "name: B", "a.yaml:4: 'name' is already set on line 2"),
                 arguments(start + "frequency: daily", "a.yaml:4: frequency: expected D, W, M, Q or Y"),
                 arguments(start + "due: 06:00", "a.yaml:4: due: expected a day and time such as"),
                 arguments(start + "keep: 35", "a.yaml:4: keep: expected a time"),
                 arguments(
-                        start + "owner: ops@@example.com", "a.yaml:4: owner: 'ops@@example.com' is no e-mail address"),
+                        start + "owner: ops@@example.com",
+                        "a.yaml:4: owner: 'ops@@example.com' is not a valid e-mail address"),
                 arguments(start + "batches: maybe", "a.yaml:4: batches: expected true or false"),
                 arguments(start + "control: { suffix: .tmp }", "a.yaml:4: suffix: expected a suffix"),
                 arguments(
@@ -63,8 +71,8 @@ class SettingsReaderTest {
                 arguments(
                         start + "columns: [{ name: a, type: text, since: 20190620, until: 2019/6/1 }]",
                         "until lies before"),
-                arguments(start + "columns: [", "a.yaml:4: this is not YAML"),
-                arguments(start + "extends: a", "extend each other in a circle"),
+                arguments(start + "columns: [", "a.yaml:4: the file is not valid YAML"),
+                arguments(start + "extends: a", "extend each other in a cycle"),
                 arguments(start + "extends: _none", "a.yaml:4: extends: there is no feed file"),
                 arguments(
                         "source: CBS\nname: A\ntargets:\n  EDW: { load: { database: warehouse, table: a } }",
@@ -106,6 +114,9 @@ class SettingsReaderTest {
                 "systems: { CBS: { password-hash: hunter2 } }",
                 "systems: { CBS: { keys: [hunter2] } }",
                 "systems: { CBS: { token-hash: hunter2 } }",
+                "ledger: { url: 'jdbc:postgresql://h/d?password=hunter2' }",
+                "alerts: [{ webhook: 'https://h/ hunter2' }]",
+                "alerts: [{ email: { smtp: 'u:hunter2@h' } }]",
                 "endpoints: { e: { url: 'ftp://u:hunter2@h/' } }",
                 "databases: { w: { url: 'jdbc:other://h?password=hunter2' } }",
                 "databases: { w: { password: \"hunter2 } }"
@@ -113,7 +124,9 @@ class SettingsReaderTest {
     void neverRepeatsASecret(String settings) {
         assertThatThrownBy(() -> read(settings).all())
                 .isInstanceOf(SettingsException.class)
-                .hasMessageNotContaining("hunter2");
+                .hasMessageNotContaining("hunter2")
+                .satisfies(e ->
+                        assertThat(Message.from(e).render(Language.CHINESE)).doesNotContain("hunter2"));
     }
 
     @Test
@@ -176,6 +189,98 @@ class SettingsReaderTest {
         assertThat(stored.layout()).isEqualTo(definition.layout());
         assertThat(stored.control()).isEqualTo(definition.control());
         assertThat(definition.text()).doesNotContain("secret");
+    }
+
+    @Test
+    void aDefinitionsTextIsWhatLedgersHold() throws IOException {
+        write("feeds/a.yaml", """
+            total-row: load
+            new-codes: allow
+            new-columns: add
+            max-bad-rows: 1%
+            allow-empty: yes
+            control: none
+            columns: [{ type: date, name: a, heading: }]
+            format: { header: true, encoding: GBK }
+            source: CBS
+            name: A
+            targets: { EDW: {} }
+            """);
+        assertThat(read(ROOT).feed("a").definition().text()).isEqualTo("""
+            "format":
+              "header": "true"
+              "encoding": "GBK"
+            "columns":
+            - "type": "date"
+              "name": "a"
+            "control": "none"
+            "allow-empty": "yes"
+            "max-bad-rows": "1%"
+            "new-columns": "add"
+            "new-codes": "allow"
+            "total-row": "load"
+            """);
+    }
+
+    @Test
+    void aJobsDigestIsWhatLedgersHold() throws IOException {
+        write("feeds/a.yaml", Samples.FETCHED);
+        write("sql/totals.sql", "select 1");
+        write("jobs/j.yaml", """
+            after: [a]
+            steps:
+            - sql: { database: warehouse, file: sql/totals.sql }
+            - { run: [report, "{date}"], retries: 2 }
+            - http: { url: "https://example.com/start?day={date}", body: x }
+            """);
+        Job job = read(ROOT).all().jobs().byId("j").orElseThrow();
+        assertThat(job.digestOfFirst(0)).isEmpty();
+        assertThat(job.digestOfFirst(3)).isEqualTo("795e8e5eb9b65e10de16a792c98dc29e5c2608341c9722c9d74f493d8c7e7154");
+    }
+
+    @Test
+    void systemsAndAlertRoutesTakeTheGatewaysLanguageUnlessTheyHaveOne() throws IOException {
+        String parts = """
+            systems: { CBS: {}, EDW: { language: en } }
+            alerts: [{ webhook: "https://example.com/a" }, { webhook: "https://example.com/b", language: en }]
+            """;
+        Settings chinese = read("language: zh-CN\n" + parts).all();
+        assertThat(chinese.language()).isEqualTo(Language.CHINESE);
+        assertThat(chinese.systems().values())
+                .extracting(SystemSettings::language)
+                .containsExactly(Language.CHINESE, Language.ENGLISH);
+        assertThat(chinese.alerts())
+                .extracting(AlertRoute::language)
+                .containsExactly(Language.CHINESE, Language.ENGLISH);
+        assertThat(read(parts).all().system("CBS").language()).isEqualTo(Language.ENGLISH);
+        assertThatThrownBy(() -> read("language: fr").all())
+                .hasMessage("batchgate.yaml:1: language: the language must be en or zh-CN");
+    }
+
+    @Test
+    void findsTheLanguageOfWrongSettingsAndExplainsThemInIt() throws IOException {
+        write("feeds/a.yaml", "source: [");
+        assertThatThrownBy(() -> read("sytems: {}\nlanguage: ${TAG}"))
+                .satisfies(e -> assertThat(Message.from(e).render(Language.CHINESE))
+                        .isEqualTo("batchgate.yaml:1：未知的配置项 'sytems'；是否应为 'systems'？"));
+        assertThat(SettingsReader.languageOf(new Home(folder), Map.of("TAG", "zh_cn")))
+                .contains(Language.CHINESE);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "",
+                "language:",
+                "language: fr",
+                "language: [zh-CN]",
+                "language: ${UNSET}",
+                "language: zh-CN\nx: ["
+            })
+    void findsNoLanguageUnlessAValidOneIsSet(String settings) throws IOException {
+        assertThat(SettingsReader.languageOf(new Home(folder), Map.of())).isEmpty();
+        write("batchgate.yaml", settings);
+        assertThat(SettingsReader.languageOf(new Home(folder), Map.of())).isEmpty();
     }
 
     private SettingsReader read(String settings) throws IOException {

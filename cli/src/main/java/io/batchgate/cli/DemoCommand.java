@@ -5,7 +5,7 @@ import io.batchgate.cli.demo.Sender;
 import io.batchgate.gateway.config.Home;
 import io.batchgate.gateway.config.SettingsReader;
 import io.batchgate.gateway.service.queries.StatusQueries;
-import io.batchgate.loader.WarehouseException;
+import io.batchgate.loader.spi.WarehouseException;
 import io.batchgate.naming.NameException;
 import java.io.IOException;
 import java.nio.file.Files;

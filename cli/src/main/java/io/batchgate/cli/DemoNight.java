@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.batchgate.cli.demo.Sender;
 import io.batchgate.gateway.service.queries.StatusQueries;
-import io.batchgate.loader.WarehouseException;
+import io.batchgate.loader.spi.WarehouseException;
 import io.batchgate.naming.FilePath;
 import io.batchgate.naming.NameException;
 import java.io.IOException;

@@ -2,8 +2,8 @@ package io.batchgate.cli;
 
 import io.batchgate.gateway.service.commands.FeedDrafts;
 import io.batchgate.gateway.service.commands.FeedDrafts.FeedFile;
-import io.batchgate.loader.TableName;
-import io.batchgate.loader.WarehouseException;
+import io.batchgate.loader.spi.TableName;
+import io.batchgate.loader.spi.WarehouseException;
 import io.batchgate.naming.Parts;
 import io.batchgate.validator.infer.SampleException;
 import java.io.IOException;

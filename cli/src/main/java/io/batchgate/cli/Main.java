@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNull;
 import io.batchgate.gateway.config.SettingsException;
 import io.batchgate.gateway.config.Values;
 import io.batchgate.gateway.service.commands.NothingToDoException;
-import io.batchgate.loader.WarehouseException;
+import io.batchgate.loader.spi.WarehouseException;
 import io.batchgate.naming.FilePath;
 import io.batchgate.naming.NameException;
 import io.batchgate.naming.Parts;

@@ -1,6 +1,6 @@
 package io.batchgate.cli;
 
-import io.batchgate.loader.WarehouseException;
+import io.batchgate.loader.spi.WarehouseException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.Callable;

@@ -1,7 +1,7 @@
 package io.batchgate.cli;
 
 import io.batchgate.gateway.ledger.model.Json;
-import io.batchgate.loader.QuerySink;
+import io.batchgate.loader.spi.QuerySink;
 import java.io.PrintStream;
 import java.util.Iterator;
 import java.util.LinkedHashSet;

@@ -1,8 +1,8 @@
 package io.batchgate.benchmark;
 
-import io.batchgate.loader.Load;
-import io.batchgate.loader.TableName;
-import io.batchgate.loader.Warehouse;
+import io.batchgate.loader.spi.Load;
+import io.batchgate.loader.spi.TableName;
+import io.batchgate.loader.spi.Warehouse;
 import io.batchgate.loader.testing.MariaDb;
 import io.batchgate.validator.DataFile;
 import io.batchgate.validator.ReadLimits;

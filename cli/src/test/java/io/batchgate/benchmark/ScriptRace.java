@@ -5,7 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.batchgate.gateway.testing.Run;
 import io.batchgate.gateway.testing.TestHome;
-import io.batchgate.loader.Database;
+import io.batchgate.loader.spi.Database;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;

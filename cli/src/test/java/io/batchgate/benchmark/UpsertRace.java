@@ -1,10 +1,10 @@
 package io.batchgate.benchmark;
 
 import io.batchgate.gateway.config.Limits;
-import io.batchgate.loader.Database;
-import io.batchgate.loader.Load;
-import io.batchgate.loader.TableName;
-import io.batchgate.loader.Warehouse;
+import io.batchgate.loader.spi.Database;
+import io.batchgate.loader.spi.Load;
+import io.batchgate.loader.spi.TableName;
+import io.batchgate.loader.spi.Warehouse;
 import io.batchgate.validator.DataFile;
 import io.batchgate.validator.ReadLimits;
 import io.batchgate.validator.control.ControlStatement;

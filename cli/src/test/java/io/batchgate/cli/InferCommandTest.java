@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.batchgate.gateway.testing.TestHome;
-import io.batchgate.loader.Database;
+import io.batchgate.loader.spi.Database;
 import io.batchgate.loader.testing.Postgres;
 import java.io.IOException;
 import java.io.OutputStream;

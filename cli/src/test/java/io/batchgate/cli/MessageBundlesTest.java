@@ -1,5 +1,6 @@
 package io.batchgate.cli;
 
+import static io.batchgate.message.Language.CHINESE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.source.tree.ConditionalExpressionTree;

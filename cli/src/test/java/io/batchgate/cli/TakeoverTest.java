@@ -9,7 +9,7 @@ import io.batchgate.gateway.testing.Client;
 import io.batchgate.gateway.testing.GatewayTest;
 import io.batchgate.gateway.testing.Run;
 import io.batchgate.gateway.testing.Samples;
-import io.batchgate.loader.Database;
+import io.batchgate.loader.spi.Database;
 import io.batchgate.loader.testing.Postgres;
 import io.batchgate.transfer.testing.Programs;
 import java.nio.file.Files;

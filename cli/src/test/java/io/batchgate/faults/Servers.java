@@ -2,7 +2,7 @@ package io.batchgate.faults;
 
 import com.google.common.io.Closer;
 import io.batchgate.faults.check.Jdbc;
-import io.batchgate.loader.Database;
+import io.batchgate.loader.spi.Database;
 import io.batchgate.loader.testing.MariaDb;
 import io.batchgate.loader.testing.Postgres;
 import io.batchgate.transfer.endpoint.EndpointSettings;

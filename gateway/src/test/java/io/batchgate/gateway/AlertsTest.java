@@ -13,11 +13,11 @@ import static org.awaitility.Awaitility.await;
 import io.batchgate.gateway.ledger.model.Receipt;
 import io.batchgate.gateway.ledger.model.Role;
 import io.batchgate.gateway.service.commands.Interventions;
-import io.batchgate.gateway.service.queries.GatewayHealth;
 import io.batchgate.gateway.testing.GatewayTest;
 import io.batchgate.gateway.testing.Hook;
 import io.batchgate.gateway.testing.Samples;
 import io.batchgate.gateway.testing.TestHome;
+import io.batchgate.gateway.testing.Texts;
 import io.batchgate.transfer.testing.Programs;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -159,8 +159,8 @@ class AlertsTest extends GatewayTest {
             assertThat(critical.expect(1, "feed")).containsExactly("loan");
             await().until(
                             () -> gateway.consoleService().health().undelivered(),
-                            failing -> failing.equals(
-                                    List.of(new GatewayHealth.Route("webhook 127.0.0.1", "it answered 503"))));
+                            failing -> Texts.dump(failing)
+                                    .equals("[[name=webhook 127.0.0.1, fault=the webhook answered 503]]"));
 
             gateway.start();
             hook.answer(200);

@@ -14,6 +14,7 @@ import io.batchgate.gateway.service.commands.SignIn;
 import io.batchgate.gateway.testing.Client;
 import io.batchgate.gateway.testing.GatewayTest;
 import io.batchgate.gateway.testing.TestHome;
+import io.batchgate.gateway.testing.Texts;
 import io.batchgate.naming.FilePath;
 import java.io.IOException;
 import java.time.Duration;
@@ -48,9 +49,13 @@ class AuditTest extends GatewayTest {
                         "download EDW 127.0.0.1 " + PATH,
                         "action tester null " + PATH));
         assertThat(find(AuditEntry.Kind.ACTION, "", null, 100))
-                .extracting(AuditEntry::message)
+                .extracting(entry -> Texts.english(entry.message()))
                 .containsExactly("withdraw: test");
         assertThat(find(null, "0%_WRONG", null, 100)).hasSize(1);
+        assertThat(find(null, "撤回", null, 100))
+                .isEqualTo(find(null, "withdraw", null, 100))
+                .hasSize(1);
+        assertThat(find(null, "service.", null, 100)).isEmpty();
         assertThat(find(null, "C%S", null, 100)).isEmpty();
         List<AuditEntry> all = find(null, "", null, 100);
         assertThat(find(null, "", all.get(2).id(), 4)).isEqualTo(all.subList(3, 7));
@@ -77,7 +82,7 @@ class AuditTest extends GatewayTest {
         gateway.clock().advance(Duration.ofMinutes(2));
         Client.withPassword(gateway.port(), "CBS", "right").close();
         await().untilAsserted(() -> assertThat(find(AuditEntry.Kind.REFUSAL, "", null, 100))
-                .extracting(AuditEntry::message)
+                .extracting(entry -> Texts.english(entry.message()))
                 .hasSize(10)
                 .startsWith("SFTP login: too many failed logins"));
     }

@@ -10,12 +10,14 @@ import static org.awaitility.Awaitility.await;
 
 import io.batchgate.gateway.config.SettingsException;
 import io.batchgate.gateway.ledger.Nodes;
+import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.testing.Client;
 import io.batchgate.gateway.testing.GatewayTest;
 import io.batchgate.gateway.testing.Samples;
 import io.batchgate.gateway.testing.TestGateway;
 import io.batchgate.gateway.testing.TestHome;
-import io.batchgate.loader.Database;
+import io.batchgate.gateway.testing.Texts;
+import io.batchgate.loader.spi.Database;
 import io.batchgate.loader.testing.Postgres;
 import io.batchgate.transfer.testing.Programs;
 import java.io.IOException;
@@ -67,7 +69,8 @@ class ClusterTest extends GatewayTest {
                 .doesNotHaveDuplicates();
 
         home.feed("loan", Samples.FETCHED.replace("ACCOUNT", "LOAN"));
-        assertThat(gateway.consoleService().reload(TestHome.TESTER)).contains("2 gateways");
+        assertThat(Texts.english(gateway.consoleService().reload(TestHome.TESTER)))
+                .contains("2 gateways");
         assertThat(second.consoleService().feeds()).hasSize(2);
     }
 
@@ -143,7 +146,7 @@ class ClusterTest extends GatewayTest {
             await().atMost(Duration.ofMinutes(1))
                     .until(() -> Files.readAllLines(runs).size() == 2);
             await().during(Nodes.HEARTBEAT.multipliedBy(2))
-                    .until(() -> home.receipt(PATH).steps().get(0).state().equals("running"));
+                    .until(() -> home.receipt(PATH).steps().get(0).state() == Step.State.RUNNING);
 
             Files.createFile(home.home().folder().resolve("go"));
             home.expect(PATH, DONE);

@@ -18,6 +18,7 @@ import io.batchgate.gateway.service.queries.Tonight;
 import io.batchgate.gateway.testing.GatewayTest;
 import io.batchgate.gateway.testing.Samples;
 import io.batchgate.gateway.testing.TestHome;
+import io.batchgate.gateway.testing.Texts;
 import io.batchgate.naming.FilePath;
 import io.batchgate.transfer.testing.Programs;
 import java.time.Duration;
@@ -144,11 +145,12 @@ class ConsoleServiceTest extends GatewayTest {
                 .file(FilePath.parse(PATH), Role.OPERATOR)
                 .orElseThrow();
         assertThat(full.problems()).extracting(FileDetails.ProblemLine::text).containsExactly("b|SECRET");
-        assertThat(full.steps().get(0).attempts().get(0).output()).contains("SECRET");
+        assertThat(Texts.english(full.steps().get(0).attempts().get(0).output()))
+                .contains("SECRET");
         assertThat(full.actions()).containsExactly(Action.RERUN, Action.RECHECK, Action.WITHDRAW);
         FileDetails limited =
                 gateway.consoleService().file(FilePath.parse(PATH), Role.VIEWER).orElseThrow();
-        assertThat(limited.toString() + gateway.consoleService().receipts(Samples.date(20), Role.VIEWER))
+        assertThat(Texts.dump(List.of(limited, gateway.consoleService().receipts(Samples.date(20), Role.VIEWER))))
                 .contains("line=2")
                 .doesNotContain("SECRET");
         assertThat(limited.actions()).isEmpty();

@@ -15,6 +15,7 @@ import io.batchgate.gateway.testing.Samples;
 import io.batchgate.gateway.testing.TestCertificate;
 import io.batchgate.gateway.testing.TestGateway;
 import io.batchgate.gateway.testing.TestHome;
+import io.batchgate.gateway.testing.Texts;
 import io.batchgate.naming.FilePath;
 import io.batchgate.transfer.testing.GnuPg;
 import io.batchgate.transfer.testing.Line;
@@ -99,12 +100,15 @@ class DeliveryTest extends GatewayTest {
             assertThat(far.login("EDW").get(PATH)).contains(records(3));
 
             source.drop(PATH, "1|oops\n");
-            assertThat(home.expect(PATH, Receipt.State.FAILED).steps().get(0).message())
+            assertThat(Texts.english(home.expect(PATH, Receipt.State.FAILED)
+                            .steps()
+                            .get(0)
+                            .message()))
                     .contains("bad-value, line 1", "oops");
             assertThat(new StatusQueries(home.write(), gateway.clock())
                             .show(FilePath.parse(PATH))
                             .history())
-                    .noneMatch(event -> event.message().contains("oops"));
+                    .noneMatch(event -> Texts.english(event.message()).contains("oops"));
         }
     }
 }

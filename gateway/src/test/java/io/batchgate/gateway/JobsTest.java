@@ -12,6 +12,7 @@ import com.sun.net.httpserver.HttpServer;
 import io.batchgate.gateway.ledger.model.Receipt;
 import io.batchgate.gateway.testing.GatewayTest;
 import io.batchgate.gateway.testing.Samples;
+import io.batchgate.gateway.testing.Texts;
 import io.batchgate.naming.Parts;
 import io.batchgate.transfer.testing.Programs;
 import java.net.InetAddress;
@@ -49,7 +50,8 @@ class JobsTest extends GatewayTest {
         start(LOADED);
         source.drop(PATH, "a|1\nb|2\n");
         home.expect(PATH, DONE);
-        assertThat(home.awaitJob("totals", 20, "waiting").message()).isEqualTo("for loan");
+        assertThat(Texts.english(home.awaitJob("totals", 20, "waiting").message()))
+                .isEqualTo("for loan");
 
         home.operator().skip("loan", Samples.date(20));
         home.awaitJob("notify", 20, "done");
@@ -84,7 +86,7 @@ class JobsTest extends GatewayTest {
         source.drop(path(20), "a|1\n");
         home.awaitJob("notify", 20, "done");
         source.drop(path(19), "a|1\n");
-        assertThat(home.awaitJob("notify", 19, "held").message()).contains("moved past");
+        assertThat(Texts.english(home.awaitJob("notify", 19, "held").message())).contains("moved past");
     }
 
     @Test
@@ -94,7 +96,7 @@ class JobsTest extends GatewayTest {
         source.drop(PATH, "a|1\n");
         assertThat(home.awaitJob("notify", 20, "failed").attempts())
                 .hasSize(2)
-                .allMatch(attempt -> attempt.output().contains("needed"));
+                .allMatch(attempt -> Texts.english(attempt.output()).contains("needed"));
         Files.writeString(home.home().folder().resolve("needed"), "");
         home.operator().rerun("notify", Samples.date(20), Samples.date(20));
         assertThat(home.awaitJob("notify", 20, "done").runs()).isEqualTo(2);
@@ -134,8 +136,8 @@ class JobsTest extends GatewayTest {
         String good = path(20).replace("ALL", "ADD");
         home.expect(good, DONE);
         assertThat(gateway.login("EDW").get(good)).contains("東|1.50\n");
-        assertThat(home.expect(path(21).replace("ALL", "ADD"), Receipt.State.FAILED)
-                        .message())
+        assertThat(Texts.english(home.expect(path(21).replace("ALL", "ADD"), Receipt.State.FAILED)
+                        .message()))
                 .contains("row 1", "id");
     }
 
@@ -172,7 +174,8 @@ class JobsTest extends GatewayTest {
         String second = PATH.replace("ALL_D", "ADD_D_002");
         source.drop(second, "a|1\n");
         home.expect(second, DONE);
-        assertThat(home.awaitJob("notify", 20, "waiting").message()).isEqualTo("for account");
+        assertThat(Texts.english(home.awaitJob("notify", 20, "waiting").message()))
+                .isEqualTo("for account");
         source.drop(second.replace("_002", "_001"), "b|1\n");
         assertThat(home.awaitJob("notify", 20, "done").runs()).isEqualTo(1);
     }

@@ -7,8 +7,10 @@ import static io.batchgate.gateway.testing.Samples.records;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.batchgate.gateway.ledger.model.Receipt;
+import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.testing.GatewayTest;
 import io.batchgate.gateway.testing.Samples;
+import io.batchgate.gateway.testing.Texts;
 import io.batchgate.loader.testing.MariaDb;
 import io.batchgate.loader.testing.Postgres;
 import io.batchgate.validator.problem.ProblemCode;
@@ -83,7 +85,8 @@ class LoadingTest extends GatewayTest {
         home.execute("create table account (id text, balance decimal(18,1), etl_date date, etl_load_id bigint)");
         start(LOADED);
         source.drop(PATH, records(1));
-        assertThat(home.expect(PATH, Receipt.State.FAILED).steps().get(0).message())
+        assertThat(Texts.english(
+                        home.expect(PATH, Receipt.State.FAILED).steps().get(0).message()))
                 .containsIgnoringCase("alter table");
         assertThat(home.query(ROWS)).isEmpty();
     }
@@ -168,7 +171,8 @@ class LoadingTest extends GatewayTest {
             home.expect(PATH, DONE);
         }
         assertThat(home.receipt(PATH).steps())
-                .containsExactly(new Receipt.StepReport("load", "warehouse.account", "done", 1L, null));
+                .containsExactly(
+                        new Receipt.StepReport(Step.Kind.LOAD, "warehouse.account", Step.State.DONE, 1L, null));
         source.drop(PATH, "1|1.005\n");
         expectRejected(PATH, ProblemCode.BAD_VALUE);
         assertThat(home.query(ROWS)).containsExactly("9|9.00|2019-06-19", "1|5.00|2019-06-20");

@@ -11,6 +11,7 @@ import com.icegreen.greenmail.util.GreenMail;
 import com.icegreen.greenmail.util.ServerSetup;
 import io.batchgate.gateway.testing.GatewayTest;
 import io.batchgate.gateway.testing.Samples;
+import io.batchgate.gateway.testing.Texts;
 import io.batchgate.loader.testing.Postgres;
 import jakarta.mail.MessagingException;
 import jakarta.mail.internet.MimeMessage;
@@ -127,9 +128,10 @@ class MailTest extends GatewayTest {
         source.drop(PATH, "a|x\n");
         home.expect(PATH, REJECTED);
         gateway.clock().advance(Duration.ofMinutes(1));
-        assertThat(await().until(() -> gateway.consoleService().health().undelivered(), failing -> !failing.isEmpty())
+        assertThat(Texts.english(await().until(
+                                () -> gateway.consoleService().health().undelivered(), failing -> !failing.isEmpty())
                         .get(0)
-                        .fault())
+                        .fault()))
                 .contains("STARTTLS");
 
         mailTo("night@example.com, user: gate, password: hidden, tls: none }");

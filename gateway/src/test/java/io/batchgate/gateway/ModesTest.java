@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.batchgate.gateway.ledger.model.Receipt;
 import io.batchgate.gateway.testing.GatewayTest;
 import io.batchgate.gateway.testing.Samples;
+import io.batchgate.gateway.testing.Texts;
 import io.batchgate.naming.FilePath;
 import io.batchgate.validator.problem.ProblemCode;
 import java.io.IOException;
@@ -32,7 +33,7 @@ class ModesTest extends GatewayTest {
         home.operator().withdraw(FilePath.parse(add(11)));
         home.awaitStep(add(12), "held");
         assertThat(rows()).containsExactly("a|1.00", "b|1.00");
-        assertThat(home.receipt(add(11)).message()).isEqualTo("withdrawn by tester: test");
+        assertThat(Texts.english(home.receipt(add(11)).message())).isEqualTo("withdrawn by tester: test");
         assertThat(gateway.login("EDW").get(add(11))).isEmpty();
 
         home.operator().skip("account", Samples.date(11));
@@ -62,10 +63,10 @@ class ModesTest extends GatewayTest {
         home.feed("update", feed("UPDATE", "update")).feed("delete", feed("DELETE", "delete"));
         start(feed("ACCOUNT", "append"));
         done(path(10), "a|1\nb|1\nc|1\n");
-        assertThat(done(add(12).replace("ACCOUNT", "UPDATE"), "a|2\nz|2\n")
+        assertThat(Texts.english(done(add(12).replace("ACCOUNT", "UPDATE"), "a|2\nz|2\n")
                         .steps()
                         .get(0)
-                        .message())
+                        .message()))
                 .contains("lacks 1 of");
         done(add(12).replace("ACCOUNT", "DELETE"), "b|\n");
 
@@ -101,7 +102,10 @@ class ModesTest extends GatewayTest {
         start(Samples.LOADED);
         home.operator().pause("account");
         source.drop(path(10), "a|1\n");
-        assertThat(home.expect(path(10), Receipt.State.ACCEPTED).steps().get(0).message())
+        assertThat(Texts.english(home.expect(path(10), Receipt.State.ACCEPTED)
+                        .steps()
+                        .get(0)
+                        .message()))
                 .isEqualTo("the feed is paused");
         home.operator().resume("account");
         home.expect(path(10), DONE);

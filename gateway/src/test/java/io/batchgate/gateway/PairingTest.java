@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.batchgate.gateway.ledger.model.Receipt;
 import io.batchgate.gateway.testing.GatewayTest;
 import io.batchgate.gateway.testing.Samples;
+import io.batchgate.gateway.testing.Texts;
 import io.batchgate.validator.problem.ProblemCode;
 import io.batchgate.validator.rows.RowCounts;
 import java.io.IOException;
@@ -30,7 +31,8 @@ class PairingTest extends GatewayTest {
         start(FETCHED);
         source.put(PATH, records(2));
         assertThat(home.receipt(PATH).state()).isEqualTo(WAITING);
-        assertThat(home.receipt(PATH).message()).contains("control file CBS_ACCOUNT_20190620_ALL_D.txt.ok");
+        assertThat(Texts.english(home.receipt(PATH).message()))
+                .contains("control file CBS_ACCOUNT_20190620_ALL_D.txt.ok");
         source.put(PATH.replace(".txt", ".OK"), " \r\n");
         assertThat(home.expect(PATH, DONE).rows()).isEqualTo(new RowCounts(2, 2, 0, 0));
     }
@@ -40,7 +42,7 @@ class PairingTest extends GatewayTest {
         start(FETCHED);
         for (int rows = 1; rows <= 2; rows++) {
             source.put(CONTROL, controlFor(records(rows)));
-            assertThat(home.receipt(PATH).message()).contains("waiting for the data");
+            assertThat(Texts.english(home.receipt(PATH).message())).contains("waiting for the data");
             source.put(PATH, records(rows));
             assertThat(home.expect(PATH, DONE).version()).isEqualTo(rows);
         }
@@ -193,7 +195,7 @@ class PairingTest extends GatewayTest {
         source.put(CONTROL, "");
         assertThat(home.receipt(PATH).state()).isEqualTo(WAITING);
         source.sftp().rename(PATH + ".tmp", PATH);
-        assertThat(home.receipt(PATH).message()).contains("came before");
+        assertThat(Texts.english(home.receipt(PATH).message())).contains("came before");
         source.put(CONTROL, "");
         assertThat(home.expect(PATH, DONE).rows().read()).isEqualTo(2);
     }
@@ -219,7 +221,7 @@ class PairingTest extends GatewayTest {
         expectRejected(PATH, ProblemCode.SIZE_MISMATCH);
         source.sftp().remove(PATH);
         source.put(CONTROL, "bytes=14");
-        assertThat(home.receipt(PATH).message()).contains("waiting for the data");
+        assertThat(Texts.english(home.receipt(PATH).message())).contains("waiting for the data");
     }
 
     @Test

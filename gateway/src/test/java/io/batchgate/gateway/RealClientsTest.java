@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.batchgate.gateway.testing.GatewayTest;
 import io.batchgate.gateway.testing.Run;
 import io.batchgate.gateway.testing.Samples;
+import io.batchgate.gateway.testing.Texts;
 import io.batchgate.transfer.testing.Programs;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -42,7 +43,7 @@ class RealClientsTest extends GatewayTest {
     void sftpShowsWhyANameIsRefused() throws Exception {
         Run run = Run.of("put " + file + " /" + PATH.toLowerCase(Locale.ROOT), sftp("CBS"));
         assertThat(run.exitCode()).isNotZero();
-        assertThat(run.output()).contains("bad-name", "would be taken: /" + PATH);
+        assertThat(Texts.english(run.output())).contains("bad-name", "would be taken: /" + PATH);
     }
 
     @Test

@@ -13,6 +13,7 @@ import io.batchgate.gateway.testing.Client;
 import io.batchgate.gateway.testing.GatewayTest;
 import io.batchgate.gateway.testing.Samples;
 import io.batchgate.gateway.testing.TestHome;
+import io.batchgate.gateway.testing.Texts;
 import io.batchgate.transfer.testing.Programs;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -65,7 +66,7 @@ class ReloadTest extends GatewayTest {
 
         home.job("totals", "after: [account]\nsteps: [{ run: ['true'] }, " + steps);
         gateway.reload();
-        assertThat(home.awaitJob("totals", 20, "held").message()).contains("have changed");
+        assertThat(Texts.english(home.awaitJob("totals", 20, "held").message())).contains("have changed");
         assertThat(home.home().folder().resolve("runs")).hasContent("first");
     }
 

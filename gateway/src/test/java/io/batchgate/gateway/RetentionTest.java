@@ -13,6 +13,7 @@ import static org.awaitility.Awaitility.await;
 import io.batchgate.gateway.ledger.model.Receipt;
 import io.batchgate.gateway.testing.GatewayTest;
 import io.batchgate.gateway.testing.Samples;
+import io.batchgate.gateway.testing.Texts;
 import io.batchgate.naming.FilePath;
 import io.batchgate.transfer.testing.Programs;
 import java.io.IOException;
@@ -105,7 +106,8 @@ class RetentionTest extends GatewayTest {
         assertThat(rows()).containsExactly("a|120.00", "c|13.00");
 
         home.operator().withdraw(FilePath.parse(path(12)));
-        assertThat(home.awaitStep(path(12), "held").steps().get(0).message()).contains("no longer has", "20190610");
+        assertThat(Texts.english(home.awaitStep(path(12), "held").steps().get(0).message()))
+                .contains("no longer has", "20190610");
         assertThat(rows()).containsExactly("a|120.00", "c|13.00");
 
         source.drop(path(10), "a|10\n");

@@ -12,6 +12,7 @@ import io.batchgate.gateway.service.queries.FileReport;
 import io.batchgate.gateway.service.queries.StatusQueries;
 import io.batchgate.gateway.testing.GatewayTest;
 import io.batchgate.gateway.testing.Samples;
+import io.batchgate.gateway.testing.Texts;
 import io.batchgate.naming.FilePath;
 import io.batchgate.transfer.testing.Programs;
 import java.io.IOException;
@@ -42,11 +43,12 @@ class RunStepTest extends GatewayTest {
     void isRetriedAndThenFailsWithItsOutputKept() throws Exception {
         startWith("run: [sh, -c, 'echo no >&2; exit 3'], retries: 1");
         source.drop(PATH, records(1));
-        assertThat(home.expect(PATH, FAILED).steps().get(0).message()).contains("exited with 3");
+        assertThat(Texts.english(home.expect(PATH, FAILED).steps().get(0).message()))
+                .contains("exited with 3");
         assertThat(new StatusQueries(home.write(), gateway.clock())
                         .show(FilePath.parse(PATH))
                         .attempts())
-                .extracting(FileReport.Attempt::exitCode, FileReport.Attempt::output)
+                .extracting(FileReport.Attempt::exitCode, attempt -> Texts.english(attempt.output()))
                 .containsExactly(tuple(3, "no\n"), tuple(3, "no\n"));
     }
 

@@ -11,6 +11,7 @@ import io.batchgate.gateway.service.runtime.Gateway;
 import io.batchgate.gateway.testing.Client;
 import io.batchgate.gateway.testing.GatewayTest;
 import io.batchgate.gateway.testing.Samples;
+import io.batchgate.gateway.testing.Texts;
 import io.batchgate.transfer.testing.Programs;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -68,6 +69,7 @@ class StopTest extends GatewayTest {
         source.drop(PATH, "a|1\n");
         await().until(() -> Files.exists(home.home().folder().resolve("begun")));
         gateway.start();
-        assertThat(home.awaitStep(PATH, "held").steps().get(0).message()).contains("may have done its work");
+        assertThat(Texts.english(home.awaitStep(PATH, "held").steps().get(0).message()))
+                .contains("may have done its work");
     }
 }

@@ -2,8 +2,8 @@ package io.batchgate.gateway.config;
 
 import io.batchgate.message.InvalidValueException;
 import io.batchgate.message.Message;
+import io.batchgate.transfer.http.HttpCall;
 import java.net.URI;
-import java.net.http.HttpRequest;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -99,9 +99,10 @@ public record Call(Action action, Duration timeout, int retries, List<Integer> o
         Map<String, String> headers = new LinkedHashMap<>();
         for (String name : given.names()) {
             String value = given.get(name);
-            if (!isValidHeader(name, value)) {
-                // The value is not quoted: it may be a secret.
-                throw given.error(name, Message.about(name, Message.of("config.invalid-header")));
+            try {
+                HttpCall.requireValidHeader(name, value);
+            } catch (InvalidValueException e) {
+                throw given.error(name, e.message());
             }
             headers.put(name, value);
         }
@@ -110,15 +111,6 @@ public record Call(Action action, Duration timeout, int retries, List<Integer> o
 
     static Call sql(Section sql, Section step) {
         return of(new Sql(sql.get(DATABASE), sql.get(SCRIPT)), step);
-    }
-
-    private static boolean isValidHeader(String name, String value) {
-        try {
-            HttpRequest.newBuilder().header(name, value);
-            return true;
-        } catch (IllegalArgumentException e) {
-            return false;
-        }
     }
 
     private static String url(String text) {

@@ -1,6 +1,5 @@
 package io.batchgate.gateway.config;
 
-import io.batchgate.gateway.ledger.Subject;
 import io.batchgate.message.Message;
 import java.util.List;
 import java.util.function.Function;
@@ -20,16 +19,22 @@ public record Catalog(Feeds feeds, Jobs jobs, Function<String, SystemSettings.@N
     }
 
     /** Throws {@link SettingsException} if nothing has this id. */
-    public Subject subject(String id) {
-        if (jobs.byId(id).isPresent()) {
-            return Subject.ofJob(id);
-        }
-        return feeds.byId(id).map(feed -> Subject.of(feed.key())).orElseThrow(() -> {
+    public void requireId(String id) {
+        if (jobs.byId(id).isEmpty() && feeds.byId(id).isEmpty()) {
             List<String> ids = Stream.concat(
                             feeds.all().stream().map(Feed::id),
                             jobs.all().stream().map(Job::id))
                     .toList();
-            return new SettingsException(Values.unknown(Message.of("config.kind.feed-or-job"), ids, id));
-        });
+            throw new SettingsException(Values.unknown(Message.of("config.kind.feed-or-job"), ids, id));
+        }
+    }
+
+    /** Throws {@link SettingsException} if there is no such job. */
+    public Job job(String id) {
+        return jobs.byId(id)
+                .orElseThrow(() -> new SettingsException(Values.unknown(
+                        Message.of("config.kind.job"),
+                        jobs.all().stream().map(Job::id).toList(),
+                        id)));
     }
 }

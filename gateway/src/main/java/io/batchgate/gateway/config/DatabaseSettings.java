@@ -1,6 +1,6 @@
 package io.batchgate.gateway.config;
 
-import io.batchgate.loader.Database;
+import io.batchgate.loader.spi.Database;
 
 /** A warehouse, and how many loads it takes at once. */
 public record DatabaseSettings(Database database, int maxLoads) {

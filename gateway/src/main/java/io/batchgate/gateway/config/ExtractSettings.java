@@ -1,6 +1,6 @@
 package io.batchgate.gateway.config;
 
-import io.batchgate.loader.TableName;
+import io.batchgate.loader.spi.TableName;
 import io.batchgate.message.Message;
 import io.batchgate.naming.Extent;
 import io.batchgate.validator.layout.Layout;

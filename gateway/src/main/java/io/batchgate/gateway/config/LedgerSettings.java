@@ -1,6 +1,6 @@
 package io.batchgate.gateway.config;
 
-import io.batchgate.loader.Database;
+import io.batchgate.loader.spi.Database;
 import io.batchgate.message.InvalidValueException;
 import io.batchgate.message.Message;
 import java.io.IOException;

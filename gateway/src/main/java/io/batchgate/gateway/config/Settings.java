@@ -54,6 +54,12 @@ public record Settings(
         });
     }
 
+    /** The language in which a system is answered, even if a reload has removed it. */
+    public Language languageOf(String code) {
+        SystemSettings system = systems.get(code);
+        return system == null ? language : system.language();
+    }
+
     /** Takes a code that the settings have. */
     public SystemSettings system(String code) {
         return requireNonNull(systems.get(code));

@@ -8,8 +8,4 @@ public final class SettingsException extends MessageRuntimeException {
     public SettingsException(Message message) {
         super(message);
     }
-
-    public SettingsException(String text) {
-        this(Message.from(text));
-    }
 }

@@ -24,10 +24,6 @@ public final class Suggestions {
                 : Message.of("config.hint-all", error, nearest, Message.list(known));
     }
 
-    public static String hint(String typed, Collection<String> known) {
-        return withHint(Message.from(""), typed, known).toString();
-    }
-
     private static int distance(String typed, String word) {
         return LevenshteinDistance.getDefaultInstance()
                 .apply(typed.toLowerCase(Locale.ROOT), word.toLowerCase(Locale.ROOT));

@@ -2,7 +2,7 @@ package io.batchgate.gateway.config;
 
 import static java.util.Objects.requireNonNull;
 
-import io.batchgate.loader.TableName;
+import io.batchgate.loader.spi.TableName;
 import io.batchgate.message.Message;
 import io.batchgate.naming.Parts;
 import io.batchgate.validator.layout.Column;

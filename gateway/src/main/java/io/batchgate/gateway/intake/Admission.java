@@ -1,9 +1,10 @@
 package io.batchgate.gateway.intake;
 
-import io.batchgate.gateway.config.LoadMode;
+import io.batchgate.gateway.config.Feed;
 import io.batchgate.gateway.config.Settings;
 import io.batchgate.gateway.config.SystemSettings;
 import io.batchgate.gateway.config.Target;
+import io.batchgate.message.Message;
 import io.batchgate.naming.DataName;
 import io.batchgate.naming.Extent;
 import io.batchgate.naming.FilePath;
@@ -11,6 +12,7 @@ import io.batchgate.naming.NameException;
 import io.batchgate.naming.SourceNames;
 import io.batchgate.naming.UploadName;
 import io.batchgate.validator.problem.ProblemCode;
+import java.io.UncheckedIOException;
 import java.time.Clock;
 import java.time.LocalDate;
 import java.util.Locale;
@@ -41,11 +43,15 @@ record Admission(Supplier<Settings> settings, Clock clock) {
     }
 
     /** The feed of a name that was admitted, unless a reload has removed it since. */
-Feed feedOf(FilePath admitted) {
-return settings.get().feeds().of(admitted).orElseThrow(() -> new UncheckedIOException(new RefusedException(ProblemCode.UNKNOWN_FEED, Message.of("intake.feed-removed"))));
-}
+    Feed feedOf(FilePath admitted) {
+        return settings.get()
+                .feeds()
+                .of(admitted)
+                .orElseThrow(() -> new UncheckedIOException(
+                        new RefusedException(ProblemCode.UNKNOWN_FEED, Message.of("intake.feed-removed"))));
+    }
 
-private SourceNames namesFor(String system, String typed) {
+    private SourceNames namesFor(String system, String typed) {
         String source = typed.split("/", 2)[0].toUpperCase(Locale.ROOT);
         Settings now = settings.get();
         SystemSettings login = now.systems().get(system);
@@ -58,8 +64,7 @@ private SourceNames namesFor(String system, String typed) {
             throw RefusedException.encrypted(system);
         }
         if (agreed && !data.wrappers().encrypted()) {
-            throw RefusedException.notAllowed(
-                    Message.of("intake.must-be-encrypted"));
+            throw RefusedException.notAllowed(Message.of("intake.must-be-encrypted"));
         }
     }
 
@@ -71,9 +76,7 @@ private SourceNames namesFor(String system, String typed) {
                         .map(Target::load)
                         .filter(load -> !load.mode().takesIncrements())
                         .isPresent()) {
-            throw new RefusedException(
-                    ProblemCode.UNKNOWN_FEED,
-                    Message.of("intake.only-full-files"));
+            throw new RefusedException(ProblemCode.UNKNOWN_FEED, Message.of("intake.only-full-files"));
         }
     }
 }

@@ -3,10 +3,13 @@ package io.batchgate.gateway.intake;
 import com.google.common.collect.MapMaker;
 import io.batchgate.gateway.config.Feed;
 import io.batchgate.gateway.config.Settings;
+import io.batchgate.gateway.ledger.ControlStatements;
 import io.batchgate.gateway.ledger.Ledger;
 import io.batchgate.gateway.ledger.LedgerTransaction;
 import io.batchgate.gateway.ledger.TrackedFile;
 import io.batchgate.gateway.ledger.Upload;
+import io.batchgate.message.Message;
+import io.batchgate.message.MessageIOException;
 import io.batchgate.naming.FilePath;
 import io.batchgate.naming.UploadName;
 import io.batchgate.validator.control.BadControlException;
@@ -75,7 +78,8 @@ final class ControlFiles {
 
     private static boolean statesNothing(byte[] control, Feed feed, FilePath path) {
         try {
-            return ControlStatements.parse(control, feed.definition(), path::isCalled).equals(ControlStatement.NOTHING);
+            return ControlStatements.parse(control, feed.definition(), path::isCalled)
+                    .equals(ControlStatement.NOTHING);
         } catch (BadControlException e) {
             return false;
         }

@@ -1,6 +1,8 @@
 package io.batchgate.gateway.intake;
 
 import com.google.common.hash.Hashing;
+import io.batchgate.message.Message;
+import io.batchgate.message.MessageIOException;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.Arrays;

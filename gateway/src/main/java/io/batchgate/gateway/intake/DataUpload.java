@@ -1,7 +1,14 @@
 package io.batchgate.gateway.intake;
 
+import static java.util.Objects.requireNonNull;
+
+import io.batchgate.gateway.ledger.Ledger;
+import io.batchgate.gateway.ledger.LedgerTransaction;
+import io.batchgate.gateway.ledger.Upload;
 import io.batchgate.gateway.store.BlobWriter;
 import io.batchgate.gateway.store.StoredBlob;
+import io.batchgate.message.Message;
+import io.batchgate.message.MessageIOException;
 import java.io.IOException;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -10,33 +17,45 @@ import org.slf4j.LoggerFactory;
 
 /** An open upload of data, or of anything under a temporary name. It writes to the spool, and records its own end. */
 final class DataUpload implements UploadHandle {
-private static final Logger LOG = LoggerFactory.getLogger(DataUpload.class);
+    private static final Logger LOG = LoggerFactory.getLogger(DataUpload.class);
 
-private final OpenUploads uploads;
-private final Ledger ledger;
-private final Sender sender;
-private final Upload upload;
-private final @Nullable Upload original;
-private final BlobWriter writer;
-private final long sizeLimit;
+    private final OpenUploads uploads;
+    private final Ledger ledger;
+    private final Sender sender;
+    private final Upload upload;
+    private final @Nullable Upload original;
+    private final BlobWriter writer;
+    private final long sizeLimit;
 
-/** Where writing goes on, for a client that asked to append and may count its offsets from there. */
-private long appendAt;
+    /** Where writing goes on, for a client that asked to append and may count its offsets from there. */
+    private long appendAt;
 
-private long shift;
-private @Nullable Instant modified;
-private @Nullable String vouched;
-private boolean inOrder = true;
-private boolean failed;
-private boolean ended;
+    private long shift;
+    private @Nullable Instant modified;
+    private @Nullable String vouched;
+    private boolean inOrder = true;
+    private boolean failed;
+    private boolean ended;
 
-/** Takes as {@code original} the finished upload that this one starts as a copy of. */
-DataUpload(OpenUploads uploads, Sender sender, Upload upload, @Nullable Upload original, BlobWriter writer, boolean append) {
-this.uploads = uploads; this.ledger = uploads.ledger(); this.sender = sender; this.upload = upload; this.original = original; this.writer = writer;
-this.appendAt = append ? writer.size() : 0;
-this.sizeLimit = uploads.admission().settings().get().limits().fileSize();
-}
-@Override
+    /** Takes as {@code original} the finished upload that this one starts as a copy of. */
+    DataUpload(
+            OpenUploads uploads,
+            Sender sender,
+            Upload upload,
+            @Nullable Upload original,
+            BlobWriter writer,
+            boolean append) {
+        this.uploads = uploads;
+        this.ledger = uploads.ledger();
+        this.sender = sender;
+        this.upload = upload;
+        this.original = original;
+        this.writer = writer;
+        this.appendAt = append ? writer.size() : 0;
+        this.sizeLimit = uploads.admission().settings().get().limits().fileSize();
+    }
+
+    @Override
     public synchronized void write(long offset, byte[] bytes, int start, int length) throws IOException {
         requireOpen();
         if (offset == 0 && appendAt > 0) {
@@ -84,59 +103,78 @@ this.sizeLimit = uploads.admission().settings().get().limits().fileSize();
         writer.sync();
     }
 
-@Override
-public synchronized void finish() throws IOException {
-requireOpen();
-try {
-if (failed) { throw new MessageIOException(Message.of("intake.write-failed")); }
-StoredBlob stored = writer.finish();
-writer.close();
-if (upload.fileId() == null && vouched != null && !vouched.equals(stored.sha256())) { throw RefusedException.wrongDigest(); }
-if (!ledger.write(tx -> commit(tx, stored))) { throw superseded(); }
-ended = true;
-uploads.forget(upload.id());
-} finally {
-abort();
-}
-}
+    @Override
+    public synchronized void finish() throws IOException {
+        requireOpen();
+        try {
+            if (failed) {
+                throw new MessageIOException(Message.of("intake.write-failed"));
+            }
+            StoredBlob stored = writer.finish();
+            writer.close();
+            if (upload.fileId() == null && vouched != null && !vouched.equals(stored.sha256())) {
+                throw RefusedException.wrongDigest();
+            }
+            if (!ledger.write(tx -> commit(tx, stored))) {
+                throw superseded();
+            }
+            ended = true;
+            uploads.forget(upload.id());
+        } finally {
+            abort();
+        }
+    }
 
-@Override
-public synchronized void abort() {
-if (ended) { return; }
-ended = true;
-try {
-writer.close();
-if (writer.intact() == 0 && original != null) { uploads.undoOpen(upload, original); } else { uploads.interrupt(upload, writer.intact()); }
-} catch (IOException | RuntimeException e) {
-LOG.warn("An interrupted upload stays open in the ledger until it is resumed: {}", e.toString());
-} finally {
-uploads.forget(upload.id());
-}
-}
+    @Override
+    public synchronized void abort() {
+        if (ended) {
+            return;
+        }
+        ended = true;
+        try {
+            writer.close();
+            if (writer.intact() == 0 && original != null) {
+                uploads.undoOpen(upload, original);
+            } else {
+                uploads.interrupt(upload, writer.intact());
+            }
+        } catch (IOException | RuntimeException e) {
+            LOG.warn("An interrupted upload stays open in the ledger until it is resumed: {}", e.toString());
+        } finally {
+            uploads.forget(upload.id());
+        }
+    }
 
-private boolean commit(LedgerTransaction tx, StoredBlob stored) {
-if (!tx.uploads().isStillWriter(upload)) { return false; }
-Admission admission = uploads.admission();
-tx.uploads().close(upload.id(), stored, modified == null ? admission.clock().instant() : modified);
-Pairing.dataClosed(tx, admission, sender, upload.id(), vouched);
-return true;
-}
+    private boolean commit(LedgerTransaction tx, StoredBlob stored) {
+        if (!tx.uploads().isStillWriter(upload)) {
+            return false;
+        }
+        Admission admission = uploads.admission();
+        tx.uploads()
+                .close(upload.id(), stored, modified == null ? admission.clock().instant() : modified);
+        Pairing.dataClosed(tx, admission, sender, upload.id(), vouched);
+        return true;
+    }
 
-/** The length on disk is about to say more than is intact, which a restart has to know. */
-private void limitIntact(long intact) {
-ledger.change(tx -> tx.uploads().limitIntact(upload.id(), requireNonNull(upload.writer()), intact));
-inOrder = false;
-}
+    /** The length on disk is about to say more than is intact, which a restart has to know. */
+    private void limitIntact(long intact) {
+        ledger.change(tx -> tx.uploads().limitIntact(upload.id(), requireNonNull(upload.writer()), intact));
+        inOrder = false;
+    }
 
-private void requireOpen() throws IOException {
-if (ended) { throw superseded(); }
-}
+    private void requireOpen() throws IOException {
+        if (ended) {
+            throw superseded();
+        }
+    }
 
-private static IOException superseded() {
-return new MessageIOException(Message.of("intake.upload-superseded"));
-}
+    private static IOException superseded() {
+        return new MessageIOException(Message.of("intake.upload-superseded"));
+    }
 
-private void requireWithinLimit(long offset, long length) throws RefusedException {
-if (offset > sizeLimit - length) { throw RefusedException.fileTooLarge(sizeLimit); }
-}
+    private void requireWithinLimit(long offset, long length) throws RefusedException {
+        if (offset > sizeLimit - length) {
+            throw RefusedException.fileTooLarge(sizeLimit);
+        }
+    }
 }

@@ -3,6 +3,7 @@ package io.batchgate.gateway.intake;
 import io.batchgate.gateway.ledger.Ledger;
 import io.batchgate.gateway.ledger.LedgerTransaction;
 import io.batchgate.gateway.ledger.Upload;
+import io.batchgate.message.Message;
 import io.batchgate.naming.UploadName;
 import java.io.IOException;
 import java.time.Instant;

@@ -5,11 +5,12 @@ import io.batchgate.gateway.ledger.Ledger;
 import io.batchgate.gateway.ledger.LedgerTransaction;
 import io.batchgate.gateway.ledger.Upload;
 import io.batchgate.gateway.store.Store;
+import io.batchgate.message.Message;
 import io.batchgate.naming.UploadName;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.time.Clock;
 import java.time.Duration;
@@ -32,7 +33,7 @@ public final class Intake {
     private final Clock clock;
     private final Admission admission;
     private final OpenUploads uploads;
-    
+
     private final ControlFiles controls;
     private volatile boolean stopping;
 
@@ -43,7 +44,7 @@ public final class Intake {
         this.clock = clock;
         this.admission = new Admission(settings, clock);
         this.uploads = new OpenUploads(admission, ledger, store);
-        
+
         this.controls = new ControlFiles(settings, ledger, clock);
     }
 
@@ -68,8 +69,7 @@ public final class Intake {
             return;
         }
         if (upload.kind() != Upload.Kind.TEMPORARY) {
-            throw RefusedException.notAllowed(
-                    Message.of("intake.rename-not-temporary"));
+            throw RefusedException.notAllowed(Message.of("intake.rename-not-temporary"));
         }
         UploadName name = admit(sender.system(), to);
         // The temporary name may by now be that of the sender's next try.
@@ -91,8 +91,7 @@ public final class Intake {
         if (upload != null) {
             sender.liveness().confirm(upload.touched());
             if (!remove(upload, Message.of("intake.deleted", upload.name()))) {
-                throw RefusedException.temporary(
-                        Message.of("intake.delete-overtaken"));
+                throw RefusedException.temporary(Message.of("intake.delete-overtaken"));
             }
         }
         return upload != null;
@@ -185,11 +184,12 @@ public final class Intake {
 
     private byte[] readControl(Upload temporary) throws IOException {
         if (temporary.state() != Upload.State.CLOSED) {
-            throw RefusedException.notAllowed(
-                    Message.of("intake.control-unfinished"));
+            throw RefusedException.notAllowed(Message.of("intake.control-unfinished"));
         }
         requireRoomFor(temporary.bytes(), true);
-        try (InputStream content = store.blobs().open(temporary.stored().blob())) { return content.readAllBytes(); }
+        try (InputStream content = store.blobs().open(temporary.stored().blob())) {
+            return content.readAllBytes();
+        }
     }
 
     /** Says false, and leaves it, if it has been finished with other bytes since it was read. */

@@ -2,49 +2,55 @@ package io.batchgate.gateway.intake;
 
 import static java.util.Objects.requireNonNull;
 
-import io.batchgate.gateway.config.Feed;
-import io.batchgate.gateway.config.Settings;
+import com.google.common.util.concurrent.Striped;
 import io.batchgate.gateway.ledger.Ledger;
 import io.batchgate.gateway.ledger.LedgerTransaction;
-import io.batchgate.gateway.ledger.TrackedFile;
 import io.batchgate.gateway.ledger.Upload;
 import io.batchgate.gateway.store.Blob;
 import io.batchgate.gateway.store.BlobWriter;
 import io.batchgate.gateway.store.Store;
-import io.batchgate.gateway.store.StoredBlob;
+import io.batchgate.message.Message;
 import io.batchgate.naming.FilePath;
 import io.batchgate.naming.UploadName;
-import io.batchgate.validator.problem.ProblemCode;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.time.Clock;
-import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Supplier;
+import java.util.concurrent.locks.Lock;
 import org.jspecify.annotations.Nullable;
 
 /** The data uploads that are open: it opens them afresh, where they were interrupted or as a copy, and ends them. */
 final class OpenUploads {
-private final Admission admission;
-private final Ledger ledger;
-private final Store store;
-private final Map<Long, DataUpload> live = new ConcurrentHashMap<>();
+    private final Admission admission;
+    private final Ledger ledger;
+    private final Store store;
+    private final Map<Long, DataUpload> live = new ConcurrentHashMap<>();
 
-/** Keeps two openings of one file apart, from the ledger's commit until the earlier handle has ended. */
-private final Striped<Lock> folderLocks = Striped.lazyWeakLock(1024);
+    /** Keeps two openings of one file apart, from the ledger's commit until the earlier handle has ended. */
+    private final Striped<Lock> folderLocks = Striped.lazyWeakLock(1024);
 
-/** What a transaction opened, the finished bytes that it starts from, and the uploads that it removed. */
-private record Opening(Upload upload, boolean resumed, @Nullable Upload original, List<Long> removed) {}
+    /** What a transaction opened, the finished bytes that it starts from, and the uploads that it removed. */
+    private record Opening(
+            Upload upload, boolean resumed, @Nullable Upload original, List<Long> removed) {}
 
-OpenUploads(Admission admission, Ledger ledger, Store store) { this.admission = admission; this.ledger = ledger; this.store = store; }
+    OpenUploads(Admission admission, Ledger ledger, Store store) {
+        this.admission = admission;
+        this.ledger = ledger;
+        this.store = store;
+    }
 
-Admission admission() { return admission; }
+    Admission admission() {
+        return admission;
+    }
 
-Ledger ledger() { return ledger; }
+    Ledger ledger() {
+        return ledger;
+    }
 
-/** Empty if an upload has been acknowledged that was not among those seen. */
+    /** Empty if an upload has been acknowledged that was not among those seen. */
     Optional<UploadHandle> open(ExistingUploads seen, WriteMode mode) throws IOException {
         boolean keeps = mode == WriteMode.KEEP || mode == WriteMode.APPEND;
         Lock lock = folderLocks.get(seen.name().folder());
@@ -85,11 +91,10 @@ Ledger ledger() { return ledger; }
     private Opening begin(LedgerTransaction tx, String system, UploadName name, boolean keeps) {
         UploadRemoval removal = new UploadRemoval(tx, store);
         Optional<Upload> earlier = ExistingUploads.listed(tx, system, name);
-        Upload resumed = earlier.filter(upload -> keeps && removal.isUnchecked(upload))
-                .orElse(null);
+        Upload resumed =
+                earlier.filter(upload -> keeps && removal.isUnchecked(upload)).orElse(null);
         if (resumed != null && isOpenElsewhere(resumed)) {
-            throw new UncheckedIOException(
-                    RefusedException.temporary(Message.of("intake.opened-elsewhere")));
+            throw new UncheckedIOException(RefusedException.temporary(Message.of("intake.opened-elsewhere")));
         }
         Long fileId = track(tx, name);
         if (fileId != null) {
@@ -131,56 +136,75 @@ Ledger ledger() { return ledger; }
                     : store.spool().derive(blob, opening.original().stored().blob());
         }
         DataUpload handle = new DataUpload(this, sender, upload, opening.original(), writer, append);
-live.put(upload.id(), handle);
-return handle;
+        live.put(upload.id(), handle);
+        return handle;
     }
 
-/** Aborts this process's handle on an upload, and says whether there was one. */
-boolean end(long uploadId) {
-DataUpload handle = live.get(uploadId);
-if (handle != null) { handle.abort(); }
-return handle != null;
-}
+    /** Aborts this process's handle on an upload, and says whether there was one. */
+    boolean end(long uploadId) {
+        DataUpload handle = live.get(uploadId);
+        if (handle != null) {
+            handle.abort();
+        }
+        return handle != null;
+    }
 
-void forget(long uploadId) { live.remove(uploadId); }
+    void forget(long uploadId) {
+        live.remove(uploadId);
+    }
 
-/** Keeps the intact start of an open upload, unless it has passed to another writer. */
-void interrupt(Upload upload, long intact) throws IOException {
-if (!ledger.read(tx -> tx.uploads().isStillWriter(upload))) { return; }
-store.spool().trim(requireNonNull(upload.blob()), intact);
-ledger.change(tx -> { if (tx.uploads().isStillWriter(upload)) { tx.lifecycle().interruptUpload(upload.id(), intact); } });
-}
+    /** Keeps the intact start of an open upload, unless it has passed to another writer. */
+    void interrupt(Upload upload, long intact) throws IOException {
+        if (!ledger.read(tx -> tx.uploads().isStillWriter(upload))) {
+            return;
+        }
+        store.spool().trim(requireNonNull(upload.blob()), intact);
+        ledger.change(tx -> {
+            if (tx.uploads().isStillWriter(upload)) {
+                tx.lifecycle().interruptUpload(upload.id(), intact);
+            }
+        });
+    }
 
-/**
- * Interrupts an upload whose handle is in another process. That may still write, even after a long freeze, so the
- * upload goes on with a copy and leaves it the old file.
- */
-void takeOver(Upload open) throws IOException {
-Blob old = requireNonNull(open.blob());
-long size = open.intactSize(store.spool());
-Blob copy = store.newBlob();
-store.spool().copyStart(old, copy, size);
-ledger.change(tx -> {
-boolean taken = tx.uploads().isStillWriter(open);
-if (taken) {
-// Its writer tells the ledger before it writes out of order, which it may have done during the copy.
-long intact = Objects.requireNonNullElse(tx.uploads().get(open.id()).intactBytes(), size);
-tx.lifecycle().interruptUpload(open.id(), Math.min(size, intact));
-tx.uploads().setBlob(open.id(), copy);
-}
-LedgerTransaction.afterCommit(() -> store.discard(taken ? old : copy));
-});
-}
+    /**
+     * Interrupts an upload whose handle is in another process. That may still write, even after a long freeze, so the
+     * upload goes on with a copy and leaves it the old file.
+     */
+    void takeOver(Upload open) throws IOException {
+        Blob old = requireNonNull(open.blob());
+        long size = open.intactSize(store.spool());
+        Blob copy = store.newBlob();
+        store.spool().copyStart(old, copy, size);
+        ledger.change(tx -> {
+            boolean taken = tx.uploads().isStillWriter(open);
+            if (taken) {
+                // Its writer tells the ledger before it writes out of order, which it may have done during the copy.
+                long intact =
+                        Objects.requireNonNullElse(tx.uploads().get(open.id()).intactBytes(), size);
+                tx.lifecycle().interruptUpload(open.id(), Math.min(size, intact));
+                tx.uploads().setBlob(open.id(), copy);
+            }
+            LedgerTransaction.afterCommit(() -> store.discard(taken ? old : copy));
+        });
+    }
 
-/** Undoes an opening that changed nothing. */
-void undoOpen(Upload untouched, Upload original) {
-ledger.change(tx -> { if (tx.uploads().isStillWriter(untouched)) { new UploadRemoval(tx, store).remove(untouched); tx.uploads().relist(original.id()); } });
-}
+    /** Undoes an opening that changed nothing. */
+    void undoOpen(Upload untouched, Upload original) {
+        ledger.change(tx -> {
+            if (tx.uploads().isStillWriter(untouched)) {
+                new UploadRemoval(tx, store).remove(untouched);
+                tx.uploads().relist(original.id());
+            }
+        });
+    }
 
-/** The id of the file that a data name stands for. A temporary name has none. */
-@Nullable Long track(LedgerTransaction tx, UploadName name) {
-if (!(name instanceof UploadName.Data data)) { return null; }
-FilePath path = data.data().path();
-return tx.files().track(path, admission.feedOf(path).id()).id();
-}
+    /** The id of the file that a data name stands for. A temporary name has none. */
+    @Nullable
+    Long track(LedgerTransaction tx, UploadName name) {
+        if (!(name instanceof UploadName.Data data)) {
+            return null;
+        }
+        FilePath path = data.data().path();
+        return tx.files().track(path, admission.feedOf(path).id()).id();
+    }
 }

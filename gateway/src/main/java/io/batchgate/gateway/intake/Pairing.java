@@ -5,62 +5,61 @@ import static java.util.Objects.requireNonNull;
 
 import io.batchgate.gateway.config.FeedDefinition;
 import io.batchgate.gateway.ledger.LedgerTransaction;
-import io.batchgate.gateway.ledger.TaskQueue;
 import io.batchgate.gateway.ledger.TrackedFile;
 import io.batchgate.gateway.ledger.Upload;
 import io.batchgate.gateway.ledger.Version;
+import io.batchgate.gateway.ledger.model.VersionState;
+import io.batchgate.message.Message;
 import io.batchgate.naming.UploadName;
-import io.batchgate.validator.control.BadControlException;
-import io.batchgate.validator.control.ControlStatement;
-import io.batchgate.validator.control.ControlSyntax;
-import io.batchgate.validator.control.DigestAlgorithm;
+import io.batchgate.naming.Wrappers;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Decides which control file belongs to which data, and so when a check begins. It works inside a transaction. */
 public final class Pairing {
-private Pairing() {}
+    private Pairing() {}
 
-/** Makes a version of an upload, if it is closed and has its final name. */
-static void dataClosed(LedgerTransaction tx, Admission admission, Sender sender, long uploadId, @Nullable String vouchedSha256) {
-Upload upload = tx.uploads().get(uploadId);
-if (upload.fileId() == null || upload.state() != Upload.State.CLOSED) { return; }
-sender.audit(tx, upload);
-TrackedFile file = tx.files().get(upload.fileId());
-FeedDefinition definition = admission.feedOf(file.path()).definition();
-Version version = tx.lifecycle().receive(file, upload, definition);
-for (Upload marker : tx.uploads().listedOf(file.id())) {
-// An empty control file says only that the data before it is whole.
-if (marker.kind() == Upload.Kind.MARKER) {
-tx.lifecycle().removeUpload(marker);
-if (Objects.equals(file.controlId(), marker.id())) {
-tx.lifecycle().explain(version.id(), Message.of("intake.marker-too-early", marker.name()));
-}
-}
-}
-if (vouchedSha256 != null) {
-UploadName header = new UploadName.Control("(digest header)", file.path(), null);
-byte[] content = ("sha256=" + vouchedSha256).getBytes(UTF_8);
-long controlId = tx.uploads().addControl(upload.system(), header, Upload.Kind.CONTROL, file.id(), content, upload.modified());
-tx.uploads().unlist(controlId);
-tx.lifecycle().beginCheck(version, controlId, false);
-} else if (definition.control() == null) {
-tx.lifecycle().beginCheck(version, null, false);
-} else {
-pair(tx, file.id(), true);
-}
-}
+    /** Makes a version of an upload, if it is closed and has its final name. */
+    static void dataClosed(
+            LedgerTransaction tx, Admission admission, Sender sender, long uploadId, @Nullable String vouchedSha256) {
+        Upload upload = tx.uploads().get(uploadId);
+        if (upload.fileId() == null || upload.state() != Upload.State.CLOSED) {
+            return;
+        }
+        sender.audit(tx, upload);
+        TrackedFile file = tx.files().get(upload.fileId());
+        FeedDefinition definition = admission.feedOf(file.path()).definition();
+        Version version = tx.lifecycle().receive(file, upload, definition);
+        for (Upload marker : tx.uploads().listedOf(file.id())) {
+            // An empty control file says only that the data before it is whole.
+            if (marker.kind() == Upload.Kind.MARKER) {
+                tx.lifecycle().removeUpload(marker);
+                if (Objects.equals(file.controlId(), marker.id())) {
+                    tx.lifecycle().explain(version.id(), Message.of("intake.marker-too-early", marker.name()));
+                }
+            }
+        }
+        if (vouchedSha256 != null) {
+            UploadName header = new UploadName.Control("(digest header)", file.path(), null);
+            byte[] content = ("sha256=" + vouchedSha256).getBytes(UTF_8);
+            long controlId = tx.uploads()
+                    .addControl(upload.system(), header, Upload.Kind.CONTROL, file.id(), content, upload.modified());
+            tx.uploads().unlist(controlId);
+            tx.lifecycle().beginCheck(version, controlId, false);
+        } else if (definition.control() == null) {
+            tx.lifecycle().beginCheck(version, null, false);
+        } else {
+            pair(tx, file.id(), true);
+        }
+    }
 
-static void controlClosed(LedgerTransaction tx, TrackedFile file, Upload control) {
-tx.lifecycle().offerControl(file.id(), control.id());
-tx.history().add(file, Message.of("intake.control-received", control.name()));
-pair(tx, file.id(), false);
-}
+    static void controlClosed(LedgerTransaction tx, TrackedFile file, Upload control) {
+        tx.lifecycle().offerControl(file.id(), control.id());
+        tx.history().add(file, Message.of("intake.control-received", control.name()));
+        pair(tx, file.id(), false);
+    }
 
     /** Offers a version's control file, which did not match it, to the next data. A newer one has precedence. */
     public static void offerAgain(LedgerTransaction tx, Version mismatched) {
@@ -99,9 +98,10 @@ pair(tx, file.id(), false);
         pair(tx, fileId, false);
     }
 
-
-/** A control file names data in certain wrappers or, if its name is bare, in any. */
-public static boolean fits(@Nullable Wrappers named, @Nullable Wrappers data) { return named == null || named.equals(data); }
+    /** A control file names data in certain wrappers or, if its name is bare, in any. */
+    public static boolean fits(@Nullable Wrappers named, @Nullable Wrappers data) {
+        return named == null || named.equals(data);
+    }
 
     private static void pair(LedgerTransaction tx, long fileId, boolean controlFirst) {
         TrackedFile file = tx.files().get(fileId);
@@ -128,11 +128,11 @@ public static boolean fits(@Nullable Wrappers named, @Nullable Wrappers data) { 
         if (!fits(control.wrappers(), data.wrappers())) {
             return false;
         }
-        
+
         return control.kind() != Upload.Kind.MARKER
                 || tx.uploads().unfinishedOf(data.system()).stream()
                         .noneMatch(draft -> draft.id() > data.id()
-                                && (Objects.equals(draft.fileId(), file.id()) || file.path().toString().equals(draft.draftOf())));
+                                && (Objects.equals(draft.fileId(), file.id())
+                                        || file.path().toString().equals(draft.draftOf())));
     }
-
 }

@@ -3,6 +3,7 @@ package io.batchgate.gateway.intake;
 import io.batchgate.gateway.ledger.LedgerTransaction;
 import io.batchgate.gateway.ledger.Upload;
 import io.batchgate.gateway.ledger.model.AuditEntry;
+import io.batchgate.message.Message;
 import org.jspecify.annotations.Nullable;
 
 /** Who hands a file in. It has no address if the gateway collects or extracts the file itself. */

@@ -2,12 +2,11 @@ package io.batchgate.gateway.intake;
 
 import io.batchgate.gateway.ledger.LedgerTransaction;
 import io.batchgate.gateway.ledger.Upload;
-import io.batchgate.gateway.ledger.Version;
+import io.batchgate.gateway.ledger.model.VersionState;
 import io.batchgate.gateway.store.Blob;
 import io.batchgate.gateway.store.Store;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,14 +24,13 @@ public final class UploadRemoval {
     }
 
     public void remove(Upload upload) {
-        
+
         boolean ownVersion = tx.versions()
                 .of(upload)
-                .filter(version ->
-                        version.state() != VersionState.WAITING && version.state() != VersionState.REPEATED)
+                .filter(version -> version.state() != VersionState.WAITING && version.state() != VersionState.REPEATED)
                 .isPresent();
         tx.lifecycle().removeUpload(upload);
-removed.add(upload.id());
+        removed.add(upload.id());
         Blob blob = upload.blob();
         if (!ownVersion && blob != null) {
             tx.uploads().forgetBlob(upload.id());
@@ -61,8 +59,6 @@ removed.add(upload.id());
                 .map(version -> version.state() == VersionState.WAITING)
                 .orElse(true);
     }
-
-    
 
     /** The ids of what was removed, whose handles have to end. */
     List<Long> removed() {

@@ -1,5 +1,8 @@
 package io.batchgate.gateway.ledger;
 
+import static java.util.Objects.requireNonNull;
+
+import io.batchgate.message.Message;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
@@ -34,7 +37,7 @@ public final class AlertCursors {
 
     /**
      * Takes the routes in force, with their names by id. A new route starts with the next alert. If it replaces a route
- * of its kind, it starts where that stopped, so fixing a wrong address loses no alert.
+     * of its kind, it starts where that stopped, so fixing a wrong address loses no alert.
      */
     public void set(Map<String, Message> names) {
         List<Route> gone = where("true").stream()
@@ -45,7 +48,8 @@ public final class AlertCursors {
                 .single();
         names.forEach((id, name) -> sql.sql(
                         "insert into route (id, name, delivered_to) values (?, ?, ?) on conflict (id) do update set name = excluded.name, retry_at = 0")
-                .param(id).param(MessageColumn.encode(name))
+                .param(id)
+                .param(MessageColumn.encode(name))
                 .param(gone.stream()
                         .filter(route -> route.id().startsWith(id.substring(0, id.indexOf(' '))))
                         .mapToLong(Route::deliveredTo)
@@ -79,7 +83,8 @@ public final class AlertCursors {
                                 clock.instant()
                                         .plus(BackOff.after(route.failures()))
                                         .toEpochMilli(),
-                                requireNonNull(MessageColumn.encode(fault)), id)
+                                requireNonNull(MessageColumn.encode(fault)),
+                                id)
                         .update());
     }
 

@@ -1,6 +1,8 @@
 package io.batchgate.gateway.ledger;
 
+import io.batchgate.gateway.config.Feeds;
 import io.batchgate.gateway.ledger.model.Alert;
+import io.batchgate.message.Message;
 import io.batchgate.naming.FilePath;
 import io.batchgate.naming.Parts;
 import java.time.Clock;
@@ -40,11 +42,17 @@ public final class Alerts {
         }
 
         /** An extract's alerts are its file's, and so end when that is done. */
-public static About of(JobRun run, Feeds feeds) {
-return feeds.byId(run.job()).map(feed -> of(feed.expectedPath(run.date(), feed.names().targets().iterator().next()), feed.id())).orElse(ofJob(run.job(), run.date()));
-}
+        public static About of(JobRun run, Feeds feeds) {
+            return feeds.byId(run.job())
+                    .map(feed -> of(
+                            feed.expectedPath(
+                                    run.date(),
+                                    feed.names().targets().iterator().next()),
+                            feed.id()))
+                    .orElse(ofJob(run.job(), run.date()));
+        }
 
-private static About of(Alert alert) {
+        private static About of(Alert alert) {
             return new About(new Subject(alert.subject()), alert.feed(), alert.date(), alert.path());
         }
     }
@@ -60,7 +68,7 @@ private static About of(Alert alert) {
 
     /** Does not repeat an open alert, except a failure, which recurs only after a new try. Field values are left out. */
     public void raise(Alert.Kind kind, About about, Message cause, @Nullable String outage) {
-Message message = cause.withoutValues();
+        Message message = cause.withoutValues();
         if (kind != Alert.Kind.FAILED
                 && open(about.subject(), about.date()).stream()
                         .anyMatch(open -> open.kind() == kind
@@ -71,7 +79,8 @@ Message message = cause.withoutValues();
         sql.sql("insert into alert (at, kind, subject, feed, business_date, message, is_open, path, outage)"
                         + " values (?, ?, ?, ?, ?, ?, ?, ?, ?)")
                 .params(clock.millis(), kind.name(), about.subject().key(), about.feed(), Parts.format(about.date()))
-                .param(MessageColumn.encode(message)).param(Columns.flag(kind.lasts()))
+                .param(MessageColumn.encode(message))
+                .param(Columns.flag(kind.lasts()))
                 .param(about.path())
                 .param(outage)
                 .update();
@@ -123,7 +132,7 @@ Message message = cause.withoutValues();
                         row.getString("feed"),
                         Columns.date(row),
                         row.getString("path"),
-                        MessageColumn.read(row, "message"),
+                        MessageColumn.read(row, "message").withoutValues(),
                         row.getString("outage"),
                         row.getInt("is_open") == 1))
                 .list();

@@ -2,9 +2,13 @@ package io.batchgate.gateway.ledger;
 
 import com.google.common.base.Ascii;
 import io.batchgate.gateway.ledger.model.AuditEntry;
+import io.batchgate.message.Language;
+import io.batchgate.message.Message;
 import java.time.Clock;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
@@ -27,21 +31,27 @@ public final class Audit {
     }
 
     /** The same for each text in a message. Field values are left out. */
-public static Message sanitize(Message message) {
-return message.withoutValues() instanceof Message.Coded coded ? new Message.Coded(coded.code(), coded.arguments().stream().map(Audit::sanitize).toList()) : Message.from(sanitize(message.toString(), LONGEST_TEXT));
-}
+    public static Message sanitize(Message message) {
+        return message.withoutValues() instanceof Message.Coded coded
+                ? new Message.Coded(
+                        coded.code(),
+                        coded.arguments().stream().map(Audit::sanitize).toList())
+                : Message.from(sanitize(message.toString(), LONGEST_TEXT));
+    }
 
-public void add(AuditEntry.Kind kind, String who, @Nullable String address, @Nullable String about, Message message) {
+    public void add(
+            AuditEntry.Kind kind, String who, @Nullable String address, @Nullable String about, Message message) {
         add(new AuditEntry(0, clock.instant(), kind, who, address, about, message));
     }
 
     /** The entry gets an id of its own. */
     public void add(AuditEntry entry) {
         Message message = sanitize(entry.message());
-sql.sql("insert into audit (at, kind, who, search_text, message, address, about) values (?, ?, ?, ?, ?, ?, ?)")
-.params(entry.at().toEpochMilli(), entry.kind().name(), sanitize(entry.who(), LONGEST_NAME))
-.param(Stream.of(Language.values()).map(message::render).collect(Collectors.joining("\n")))
-.param(MessageColumn.encode(message)).param(entry.address())
+        sql.sql("insert into audit (at, kind, who, search_text, message, address, about) values (?, ?, ?, ?, ?, ?, ?)")
+                .params(entry.at().toEpochMilli(), entry.kind().name(), sanitize(entry.who(), LONGEST_NAME))
+                .param(Stream.of(Language.values()).map(message::render).collect(Collectors.joining("\n")))
+                .param(MessageColumn.encode(message))
+                .param(entry.address())
                 .param(entry.about() == null ? null : sanitize(entry.about(), LONGEST_TEXT))
                 .update();
     }

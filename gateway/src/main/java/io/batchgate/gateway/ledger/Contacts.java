@@ -40,7 +40,10 @@ public final class Contacts {
         sql.sql("select * from contact").query(row -> {
             all.put(
                     new Party(row.getString("party")),
-                    new Contact(Columns.optionalInstant(row, "at"), row.getString("address"), MessageColumn.optional(row, "fault")));
+                    new Contact(
+                            Columns.optionalInstant(row, "at"),
+                            row.getString("address"),
+                            MessageColumn.optional(row, "fault")));
         });
         return all;
     }

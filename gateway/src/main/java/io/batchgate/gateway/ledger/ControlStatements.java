@@ -1,8 +1,20 @@
 package io.batchgate.gateway.ledger;
 
+import static java.util.Objects.requireNonNull;
+
+import io.batchgate.gateway.config.FeedDefinition;
+import io.batchgate.validator.control.BadControlException;
+import io.batchgate.validator.control.ControlStatement;
+import io.batchgate.validator.control.ControlSyntax;
+import io.batchgate.validator.control.DigestAlgorithm;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Predicate;
+
 /** Reads what the control files in the ledger state. */
 public final class ControlStatements {
-private ControlStatements() {}
+    private ControlStatements() {}
 
     /**
      * Whether a control file looks like one that was sent again for data that is already settled: it contradicts
@@ -46,5 +58,4 @@ private ControlStatements() {}
                 .allMatch(claim ->
                         known.getOrDefault(claim.getKey(), claim.getValue()).compareTo(claim.getValue()) == 0);
     }
-
 }

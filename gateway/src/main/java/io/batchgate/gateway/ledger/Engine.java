@@ -3,6 +3,7 @@ package io.batchgate.gateway.ledger;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import io.batchgate.gateway.config.LedgerSettings;
+import io.batchgate.message.Message;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -43,9 +44,9 @@ interface Engine {
     boolean hasHistory();
 
     /** Lists the tables, in an order in which they can be filled while deferrable constraints are deferred. */
-String tablesQuery();
+    String tablesQuery();
 
-/** Adds what the migrations leave open, such as the type of a 64-bit number. */
+    /** Adds what the migrations leave open, such as the type of a 64-bit number. */
     FluentConfiguration complete(FluentConfiguration migrations) throws IOException;
 
     static HikariDataSource pool(String name, DataSource source, int size) {

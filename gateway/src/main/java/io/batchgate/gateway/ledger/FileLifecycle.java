@@ -1,196 +1,263 @@
 package io.batchgate.gateway.ledger;
 
 import com.google.common.collect.Iterables;
+import io.batchgate.gateway.config.FeedDefinition;
+import io.batchgate.gateway.ledger.model.Alert;
+import io.batchgate.gateway.ledger.model.VersionState;
+import io.batchgate.gateway.store.StoredBlob;
+import io.batchgate.message.Message;
+import io.batchgate.validator.Drift;
+import io.batchgate.validator.rows.RowCounts;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Every change of a file's state, by name: which upload it is receiving, which control file is on offer, and what has
  * become of each version. {@link VersionState#predecessors} guards the changes. It works inside a transaction.
  */
 public final class FileLifecycle {
-private static final int MOST_DRIFTS_IN_AN_ALERT = 20;
+    private static final int MOST_DRIFTS_IN_AN_ALERT = 20;
 
-private final LedgerTransaction tx;
+    private final LedgerTransaction tx;
 
-FileLifecycle(LedgerTransaction tx) { this.tx = tx; }
+    FileLifecycle(LedgerTransaction tx) {
+        this.tx = tx;
+    }
 
-public void startUpload(long fileId, long uploadId) { tx.files().setReceiving(fileId, uploadId); }
+    public void startUpload(long fileId, long uploadId) {
+        tx.files().setReceiving(fileId, uploadId);
+    }
 
-/** Keeps the intact start of an upload that its client did not finish. */
-public void interruptUpload(long uploadId, long intact) {
-tx.uploads().interrupt(uploadId, intact);
-Long fileId = tx.uploads().get(uploadId).fileId();
-if (fileId != null) { record(fileId, Message.of("ledger.upload-interrupted", intact)); }
-}
+    /** Keeps the intact start of an upload that its client did not finish. */
+    public void interruptUpload(long uploadId, long intact) {
+        tx.uploads().interrupt(uploadId, intact);
+        Long fileId = tx.uploads().get(uploadId).fileId();
+        if (fileId != null) {
+            record(fileId, Message.of("ledger.upload-interrupted", intact));
+        }
+    }
 
-/** Takes data or a control file out of its sender's listing. A check that already has it goes on. */
-public void removeUpload(Upload upload) {
-abandonVersionOf(upload);
-tx.uploads().unlist(upload.id());
-if (upload.fileId() != null) {
-TrackedFile file = tx.files().get(upload.fileId());
-if (Objects.equals(file.receivingId(), upload.id())) { tx.files().setReceiving(file.id(), null); }
-takeControl(file, upload.id());
-}
-}
+    /** Takes data or a control file out of its sender's listing. A check that already has it goes on. */
+    public void removeUpload(Upload upload) {
+        abandonVersionOf(upload);
+        tx.uploads().unlist(upload.id());
+        if (upload.fileId() != null) {
+            TrackedFile file = tx.files().get(upload.fileId());
+            if (Objects.equals(file.receivingId(), upload.id())) {
+                tx.files().setReceiving(file.id(), null);
+            }
+            takeControl(file, upload.id());
+        }
+    }
 
-/** Gives up the version that this upload was to become, if that is still waiting. */
-public void abandonVersionOf(Upload upload) {
-tx.versions().of(upload).filter(version -> version.state() == VersionState.WAITING).ifPresent(version -> tx.versions().transition(version.id(), VersionState.ABANDONED));
-}
+    /** Gives up the version that this upload was to become, if that is still waiting. */
+    public void abandonVersionOf(Upload upload) {
+        tx.versions()
+                .of(upload)
+                .filter(version -> version.state() == VersionState.WAITING)
+                .ifPresent(version -> tx.versions().transition(version.id(), VersionState.ABANDONED));
+    }
 
-/** Makes a waiting version of data that has been closed under its final name. */
-public Version receive(TrackedFile file, Upload upload, FeedDefinition definition) {
-tx.files().setReceiving(file.id(), null);
-clearNotice(file);
-Version version = tx.versions().add(file.id(), tx.definitions().keep(definition));
-tx.uploads().setVersion(upload.id(), version.id());
-if (upload.versionId() != null) {
-// An upload that was abandoned and then resumed is acknowledged anew, and takes its place at the end.
-tx.versions().deleteAbandoned(upload.versionId());
-}
-tx.history().add(file, Message.of("ledger.data-received", upload.name(), upload.bytes()));
-return version;
-}
+    /** Makes a waiting version of data that has been closed under its final name. */
+    public Version receive(TrackedFile file, Upload upload, FeedDefinition definition) {
+        tx.files().setReceiving(file.id(), null);
+        clearNotice(file);
+        Version version = tx.versions().add(file.id(), tx.definitions().keep(definition));
+        tx.uploads().setVersion(upload.id(), version.id());
+        if (upload.versionId() != null) {
+            // An upload that was abandoned and then resumed is acknowledged anew, and takes its place at the end.
+            tx.versions().deleteAbandoned(upload.versionId());
+        }
+        tx.history().add(file, Message.of("ledger.data-received", upload.name(), upload.bytes()));
+        return version;
+    }
 
-/** Offers a control file to the data that is waiting, or that comes next. */
-public void offerControl(long fileId, long controlId) { tx.files().setControl(fileId, controlId); }
+    /** Offers a control file to the data that is waiting, or that comes next. */
+    public void offerControl(long fileId, long controlId) {
+        tx.files().setControl(fileId, controlId);
+    }
 
-/** Says why a version that is waiting or being checked does not get on. */
-public void explain(long versionId, Message reason) { tx.versions().setMessage(versionId, reason); }
+    /** Says why a version that is waiting or being checked does not get on. */
+    public void explain(long versionId, Message reason) {
+        tx.versions().setMessage(versionId, reason);
+    }
 
-/** A path's versions settle in the order of their acknowledgement, so only the first in line is queued. */
-public void beginCheck(Version version, @Nullable Long controlId, boolean controlFirst) {
-boolean first = firstChecking(version.fileId()).isEmpty();
-takeControl(tx.files().get(version.fileId()), controlId);
-tx.versions().beginCheck(version.id(), controlId, controlFirst);
-if (first) { queueCheck(version); }
-}
+    /** A path's versions settle in the order of their acknowledgement, so only the first in line is queued. */
+    public void beginCheck(Version version, @Nullable Long controlId, boolean controlFirst) {
+        boolean first = firstChecking(version.fileId()).isEmpty();
+        takeControl(tx.files().get(version.fileId()), controlId);
+        tx.versions().beginCheck(version.id(), controlId, controlFirst);
+        if (first) {
+            queueCheck(version);
+        }
+    }
 
-/** Queues the next version in line, after a check has ended. */
-public void checkNext(long fileId) { firstChecking(fileId).ifPresent(this::queueCheck); }
+    /** Queues the next version in line, after a check has ended. */
+    public void checkNext(long fileId) {
+        firstChecking(fileId).ifPresent(this::queueCheck);
+    }
 
-public Optional<Version> firstChecking(long fileId) {
-return tx.versions().of(fileId).stream().filter(version -> version.state() == VersionState.CHECKING).findFirst();
-}
+    public Optional<Version> firstChecking(long fileId) {
+        return tx.versions().of(fileId).stream()
+                .filter(version -> version.state() == VersionState.CHECKING)
+                .findFirst();
+    }
 
-public void accept(Version version, CheckResult result) {
-TrackedFile file = tx.files().get(version.fileId());
-int number = tx.versions().nextNumber(version);
-if (file.acceptedId() != null) {
-alert(file, Alert.Kind.CORRECTED, Message.of("ledger.corrected", number, tx.versions().get(file.acceptedId()).number()));
-}
-tx.versions().settle(version, VersionState.ACCEPTED, false, result);
-tx.files().setAccepted(file.id(), version.id());
-tx.history().add(file, accepted(number, result.verdict().rows()));
-List<Message> drift = result.verdict().drift().stream().map(Drift::place).toList();
-drift.forEach(each -> tx.history().add(file, Message.of("ledger.drift", each)));
-if (!drift.isEmpty()) {
-Message first = Message.clauses(drift.stream().limit(MOST_DRIFTS_IN_AN_ALERT).toList());
-alert(file, Alert.Kind.DRIFT, drift.size() <= MOST_DRIFTS_IN_AN_ALERT ? first : Message.of("ledger.and-more", first, drift.size() - MOST_DRIFTS_IN_AN_ALERT));
-}
-}
+    public void accept(Version version, CheckResult result) {
+        TrackedFile file = tx.files().get(version.fileId());
+        int number = tx.versions().nextNumber(version);
+        if (file.acceptedId() != null) {
+            alert(
+                    file,
+                    Alert.Kind.CORRECTED,
+                    Message.of(
+                            "ledger.corrected",
+                            number,
+                            tx.versions().get(file.acceptedId()).number()));
+        }
+        tx.versions().settle(version, VersionState.ACCEPTED, false, result);
+        tx.files().setAccepted(file.id(), version.id());
+        tx.history().add(file, accepted(number, result.verdict().rows()));
+        List<Message> drift =
+                result.verdict().drift().stream().map(Drift::place).toList();
+        drift.forEach(each -> tx.history().add(file, Message.of("ledger.drift", each)));
+        if (!drift.isEmpty()) {
+            Message first = Message.clauses(
+                    drift.stream().limit(MOST_DRIFTS_IN_AN_ALERT).toList());
+            alert(
+                    file,
+                    Alert.Kind.DRIFT,
+                    drift.size() <= MOST_DRIFTS_IN_AN_ALERT
+                            ? first
+                            : Message.of("ledger.and-more", first, drift.size() - MOST_DRIFTS_IN_AN_ALERT));
+        }
+    }
 
-/** Gives another target's file a version with the same content, and returns that version's id. */
-public long acceptCopy(Version original, TrackedFile copy, String originalTarget) {
-long id = tx.versions().addCopy(original.id(), copy.id());
-tx.uploads().copyAll(original.id(), id, copy);
-tx.files().setAccepted(copy.id(), id);
-clearNotice(copy);
-tx.history().add(copy, Message.of("ledger.copy-accepted", original.number(), originalTarget));
-return id;
-}
+    /** Gives another target's file a version with the same content, and returns that version's id. */
+    public long acceptCopy(Version original, TrackedFile copy, String originalTarget) {
+        long id = tx.versions().addCopy(original.id(), copy.id());
+        tx.uploads().copyAll(original.id(), id, copy);
+        tx.files().setAccepted(copy.id(), id);
+        clearNotice(copy);
+        tx.history().add(copy, Message.of("ledger.copy-accepted", original.number(), originalTarget));
+        return id;
+    }
 
-/** Settles a version that has the accepted version's content. */
-public void repeat(Version version) {
-tx.versions().settle(version, VersionState.REPEATED, false, CheckResult.NONE);
-record(version.fileId(), Message.of("ledger.repeated"));
-}
+    /** Settles a version that has the accepted version's content. */
+    public void repeat(Version version) {
+        tx.versions().settle(version, VersionState.REPEATED, false, CheckResult.NONE);
+        record(version.fileId(), Message.of("ledger.repeated"));
+    }
 
-/** Takes {@code mismatched} as whether another control file could still get it accepted. */
-public void reject(Version version, CheckResult result, boolean mismatched) {
-TrackedFile file = tx.files().get(version.fileId());
-Message cause = result.verdict().problems().get(0).place();
-tx.history().add(file, Message.of("ledger.rejected", tx.versions().nextNumber(version), cause));
-tx.versions().settle(version, VersionState.REJECTED, mismatched, result);
-alert(file, Alert.Kind.REJECTED, Message.of("ledger.file-rejected", cause));
-}
+    /** Takes {@code mismatched} as whether another control file could still get it accepted. */
+    public void reject(Version version, CheckResult result, boolean mismatched) {
+        TrackedFile file = tx.files().get(version.fileId());
+        Message cause = result.verdict().problems().get(0).place();
+        tx.history().add(file, Message.of("ledger.rejected", tx.versions().nextNumber(version), cause));
+        tx.versions().settle(version, VersionState.REJECTED, mismatched, result);
+        alert(file, Alert.Kind.REJECTED, Message.of("ledger.file-rejected", cause));
+    }
 
-/** Returns a version to waiting, since its control file was an earlier upload's. Newer data abandons it. */
-public void awaitOwnControl(Version version) {
-tx.versions().transition(version.id(), VersionState.WAITING);
-explain(version.id(), Message.of("ledger.awaits-own-control"));
-List<Upload> uploads = tx.uploads().of(version);
-if (Iterables.getLast(tx.versions().of(version.fileId())).id() != version.id() || tx.files().get(version.fileId()).receivingId() != null || !uploads.stream().allMatch(Upload::listed)) {
-// A newer upload may still be reading from its bytes, so they stay.
-uploads.forEach(this::removeUpload);
-}
-}
+    /** Returns a version to waiting, since its control file was an earlier upload's. Newer data abandons it. */
+    public void awaitOwnControl(Version version) {
+        tx.versions().transition(version.id(), VersionState.WAITING);
+        explain(version.id(), Message.of("ledger.awaits-own-control"));
+        List<Upload> uploads = tx.uploads().of(version);
+        if (Iterables.getLast(tx.versions().of(version.fileId())).id() != version.id()
+                || tx.files().get(version.fileId()).receivingId() != null
+                || !uploads.stream().allMatch(Upload::listed)) {
+            // A newer upload may still be reading from its bytes, so they stay.
+            uploads.forEach(this::removeUpload);
+        }
+    }
 
-/** Has a version's data checked with another definition. A rejected one keeps its number. Any other is copied. */
-public void recheck(TrackedFile file, Version version, FeedDefinition definition) {
-long definitionId = tx.definitions().keep(definition);
-Version checked = version;
-if (version.state() != VersionState.REJECTED || !version.equals(Iterables.getLast(tx.versions().of(file.id())))) {
-checked = tx.versions().add(file.id(), definitionId);
-tx.uploads().copyAll(version.id(), checked.id(), file);
-}
-tx.versions().redefine(checked.id(), definitionId, definitionId != version.definitionId());
-clearNotice(file);
-beginCheck(checked, version.controlId(), false);
-}
+    /** Has a version's data checked with another definition. A rejected one keeps its number. Any other is copied. */
+    public void recheck(TrackedFile file, Version version, FeedDefinition definition) {
+        long definitionId = tx.definitions().keep(definition);
+        Version checked = version;
+        if (version.state() != VersionState.REJECTED
+                || !version.equals(Iterables.getLast(tx.versions().of(file.id())))) {
+            checked = tx.versions().add(file.id(), definitionId);
+            tx.uploads().copyAll(version.id(), checked.id(), file);
+        }
+        tx.versions().redefine(checked.id(), definitionId, definitionId != version.definitionId());
+        clearNotice(file);
+        beginCheck(checked, version.controlId(), false);
+    }
 
-public void withdraw(TrackedFile file, Message notice) {
-tx.versions().of(file.id()).stream().filter(version -> VersionState.WITHDRAWN.predecessors().contains(version.state())).forEach(version -> tx.versions().transition(version.id(), VersionState.WITHDRAWN));
-tx.files().setNotice(file.id(), notice, false);
-tx.files().setAccepted(file.id(), null);
-tx.history().add(file, notice);
-}
+    public void withdraw(TrackedFile file, Message notice) {
+        tx.versions().of(file.id()).stream()
+                .filter(version -> VersionState.WITHDRAWN.predecessors().contains(version.state()))
+                .forEach(version -> tx.versions().transition(version.id(), VersionState.WITHDRAWN));
+        tx.files().setNotice(file.id(), notice, false);
+        tx.files().setAccepted(file.id(), null);
+        tx.history().add(file, notice);
+    }
 
-/** Sets what the receipt says until data next comes. */
-public void setNotice(TrackedFile file, Message notice, boolean failed) {
-if (!notice.equals(file.notice())) {
-tx.files().setNotice(file.id(), notice, failed);
-tx.history().add(file, notice);
-}
-}
+    /** Sets what the receipt says until data next comes. */
+    public void setNotice(TrackedFile file, Message notice, boolean failed) {
+        if (!notice.equals(file.notice())) {
+            tx.files().setNotice(file.id(), notice, failed);
+            tx.history().add(file, notice);
+        }
+    }
 
-public void clearNotice(TrackedFile file) {
-if (file.notice() != null) { tx.files().setNotice(file.id(), null, false); }
-}
+    public void clearNotice(TrackedFile file) {
+        if (file.notice() != null) {
+            tx.files().setNotice(file.id(), null, false);
+        }
+    }
 
-/** Decides that a version leaves the store. Retention then deletes its blobs. */
-public void expire(Version version) {
-TrackedFile file = tx.files().get(version.fileId());
-tx.removals().decide(version.id());
-tx.uploads().of(version).forEach(upload -> tx.uploads().unlist(upload.id()));
-if (version.controlId() != null) { removeUpload(tx.uploads().get(version.controlId())); }
-if (Objects.equals(file.acceptedId(), version.id())) {
-// If a mirroring sender brings it back, its target must not take it for a new file.
-tx.files().hideData(file.id(), version.id());
-tx.files().hideControl(file.id(), version.id());
-}
-if (version.number() != null) {
-tx.history().add(file, Message.of("ledger.expired", version.number()));
-}
-}
+    /** Decides that a version leaves the store. Retention then deletes its blobs. */
+    public void expire(Version version) {
+        TrackedFile file = tx.files().get(version.fileId());
+        tx.removals().decide(version.id());
+        tx.uploads().of(version).forEach(upload -> tx.uploads().unlist(upload.id()));
+        if (version.controlId() != null) {
+            removeUpload(tx.uploads().get(version.controlId()));
+        }
+        if (Objects.equals(file.acceptedId(), version.id())) {
+            // If a mirroring sender brings it back, its target must not take it for a new file.
+            tx.files().hideData(file.id(), version.id());
+            tx.files().hideControl(file.id(), version.id());
+        }
+        if (version.number() != null) {
+            tx.history().add(file, Message.of("ledger.expired", version.number()));
+        }
+    }
 
-/** Gives an expired version the bytes of a version that repeats it. */
-public void restore(Version expired, Version repeat, StoredBlob content) {
-tx.removals().restore(expired, tx.uploads().firstOf(repeat), repeat.controlId(), content);
-record(expired.fileId(), Message.of("ledger.restored", expired.number()));
-}
+    /** Gives an expired version the bytes of a version that repeats it. */
+    public void restore(Version expired, Version repeat, StoredBlob content) {
+        tx.removals().restore(expired, tx.uploads().firstOf(repeat), repeat.controlId(), content);
+        record(expired.fileId(), Message.of("ledger.restored", expired.number()));
+    }
 
-private static Message accepted(int number, @Nullable RowCounts rows) {
-if (rows == null) { return Message.of("ledger.accepted", number); }
-return rows.bad() == 0 ? Message.of("ledger.accepted-rows", number, rows.good()) : Message.of("ledger.accepted-with-bad-rows", number, rows.good(), rows.bad());
-}
+    private static Message accepted(int number, @Nullable RowCounts rows) {
+        if (rows == null) {
+            return Message.of("ledger.accepted", number);
+        }
+        return rows.bad() == 0
+                ? Message.of("ledger.accepted-rows", number, rows.good())
+                : Message.of("ledger.accepted-with-bad-rows", number, rows.good(), rows.bad());
+    }
 
-private void takeControl(TrackedFile file, @Nullable Long controlId) {
-if (controlId != null && controlId.equals(file.controlId())) { tx.files().setControl(file.id(), null); }
-}
+    private void takeControl(TrackedFile file, @Nullable Long controlId) {
+        if (controlId != null && controlId.equals(file.controlId())) {
+            tx.files().setControl(file.id(), null);
+        }
+    }
 
-private void queueCheck(Version version) { tx.tasks().add(TaskQueue.Kind.CHECK, Long.toString(version.id())); }
+    private void queueCheck(Version version) {
+        tx.tasks().add(TaskQueue.Kind.CHECK, Long.toString(version.id()));
+    }
 
-private void record(long fileId, Message event) { tx.history().add(tx.files().get(fileId), event); }
+    private void record(long fileId, Message event) {
+        tx.history().add(tx.files().get(fileId), event);
+    }
 
-private void alert(TrackedFile file, Alert.Kind kind, Message message) { tx.alerts().raise(kind, Alerts.About.of(file), message); }
+    private void alert(TrackedFile file, Alert.Kind kind, Message message) {
+        tx.alerts().raise(kind, Alerts.About.of(file), message);
+    }
 }

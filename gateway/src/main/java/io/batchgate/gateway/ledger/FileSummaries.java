@@ -91,7 +91,8 @@ public final class FileSummaries {
     private List<FileSummary> where(String condition, Object... values) {
         Map<String, LocalDate> dates = new HashMap<>();
         return sql.sql("select id, source || '/' || description || '/' || frequency, target, business_date, path,"
-                        + " status, status_at, arrived_at, changed_at, batch, accepted_id || '.' || revision from file where " + condition)
+                        + " status, status_at, arrived_at, changed_at, batch, accepted_id || '.' || revision from file where "
+                        + condition)
                 .params(values)
                 .query((row, number) -> {
                     String status = row.getString(6);
@@ -104,7 +105,9 @@ public final class FileSummaries {
                             status == null ? null : Status.valueOf(status),
                             time(row, 7),
                             time(row, 8),
-                            time(row, 9), row.getInt(10), row.getString(11));
+                            time(row, 9),
+                            row.getInt(10),
+                            row.getString(11));
                 })
                 .list();
     }

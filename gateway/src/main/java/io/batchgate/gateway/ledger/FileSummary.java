@@ -21,9 +21,12 @@ public record FileSummary(
         @Nullable Status status,
         @Nullable Instant since,
         @Nullable Instant arrived,
-        @Nullable Instant changed, int batch, @Nullable String accepted) {
+        @Nullable Instant changed,
+        int batch,
+        @Nullable String accepted) {
 
     public FileSummary with(Status newStatus, Instant newSince, @Nullable Instant newArrived) {
-        return new FileSummary(fileId, subject, target, date, path, newStatus, newSince, newArrived, null, batch, accepted);
+        return new FileSummary(
+                fileId, subject, target, date, path, newStatus, newSince, newArrived, null, batch, accepted);
     }
 }

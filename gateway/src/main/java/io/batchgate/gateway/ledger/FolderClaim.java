@@ -2,7 +2,8 @@ package io.batchgate.gateway.ledger;
 
 import io.batchgate.gateway.config.LedgerSettings;
 import io.batchgate.gateway.config.SettingsException;
-import io.batchgate.gateway.store.Store;
+import io.batchgate.gateway.store.Folders;
+import io.batchgate.message.Message;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -30,8 +31,7 @@ final class FolderClaim {
         }
         if (settings.isApart()
                 && Files.exists(LedgerSettings.inside(settings.data()).file())) {
-            throw new SettingsException(
-                    Message.of("ledger.folder-has-ledger", settings.data()));
+            throw new SettingsException(Message.of("ledger.folder-has-ledger", settings.data()));
         }
     }
 
@@ -61,7 +61,10 @@ final class FolderClaim {
                 Folders.sync(settings.data());
             }
             if (Files.notExists(marker) || !Files.readString(marker).strip().equals(id)) {
-                throw new SettingsException(marked ? Message.of("ledger.wrong-folder", settings.data()) : Message.of("ledger.new-ledger-old-folder", settings.data()));
+                throw new SettingsException(
+                        marked
+                                ? Message.of("ledger.wrong-folder", settings.data())
+                                : Message.of("ledger.new-ledger-old-folder", settings.data()));
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);

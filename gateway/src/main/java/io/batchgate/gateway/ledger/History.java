@@ -1,5 +1,6 @@
 package io.batchgate.gateway.ledger;
 
+import io.batchgate.message.Message;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
@@ -23,7 +24,8 @@ public final class History {
 
     public void add(TrackedFile file, Message message) {
         sql.sql("insert into event (file_id, at, message) values (?, ?, ?)")
-                .params(file.id(), clock.millis()).param(MessageColumn.encode(message.withoutValues()))
+                .params(file.id(), clock.millis())
+                .param(MessageColumn.encode(message.withoutValues()))
                 .update();
         FileSummaries.touch(sql, clock, "?", file.id());
         LedgerTransaction.afterCommit(() -> LOG.info("{}: {}", file.path(), message));
@@ -32,7 +34,9 @@ public final class History {
     public List<Event> of(long fileId) {
         return sql.sql("select at, message from event where file_id = ? order by id")
                 .param(fileId)
-                .query((row, number) -> new Event(Columns.instant(row, "at"), MessageColumn.read(row, "message")))
+                .query((row, number) -> new Event(
+                        Columns.instant(row, "at"),
+                        MessageColumn.read(row, "message").withoutValues()))
                 .list();
     }
 

@@ -1,6 +1,7 @@
 package io.batchgate.gateway.ledger;
 
 import io.batchgate.gateway.ledger.model.Step;
+import io.batchgate.message.Message;
 import java.time.Instant;
 import java.time.LocalDate;
 import org.jspecify.annotations.Nullable;

@@ -1,8 +1,9 @@
 package io.batchgate.gateway.ledger;
 
-import io.batchgate.gateway.ledger.model.Step;
 import static java.util.Objects.requireNonNull;
 
+import io.batchgate.gateway.ledger.model.Step;
+import io.batchgate.message.Message;
 import io.batchgate.naming.Parts;
 import java.time.Clock;
 import java.time.Duration;
@@ -60,9 +61,10 @@ public final class JobRuns {
 
     /** Adds a pending run, in the place of any of this date that has not ended. */
     public long add(String job, LocalDate date, String inputs) {
-        sql.sql(
-                        "update job_run set state = 'SKIPPED', message = ?, due_at = null, stuck_at = null"
-                                + " where job = ? and business_date = ? and state in ('PENDING', 'RETRYING', 'HELD')").param(MessageColumn.encode(Message.of("ledger.run-replaced"))).params(job, Parts.format(date))
+        sql.sql("update job_run set state = 'SKIPPED', message = ?, due_at = null, stuck_at = null"
+                        + " where job = ? and business_date = ? and state in ('PENDING', 'RETRYING', 'HELD')")
+                .param(MessageColumn.encode(Message.of("ledger.run-replaced")))
+                .params(job, Parts.format(date))
                 .update();
         return sql.sql(
                         "insert into job_run (job, business_date, inputs, state, due_at, changed_at) values (?, ?, ?, 'PENDING', ?, ?) returning id")
@@ -166,7 +168,8 @@ public final class JobRuns {
         Instant due = clock.instant().plus(delay);
         sql.sql(
                         "update job_run set state = 'RETRYING', message = ?, failures = failures + ?, tries = tries + 1, due_at = ?, worker = null where id = ?")
-                .param(MessageColumn.encode(message)).params(Columns.flag(counts), due.toEpochMilli(), run.id())
+                .param(MessageColumn.encode(message))
+                .params(Columns.flag(counts), due.toEpochMilli(), run.id())
                 .update();
         if (run.tries() == 0) {
             setStuck(run.id(), clock.instant().plus(FileSummaries.STUCK_AFTER));

@@ -102,9 +102,11 @@ public final class Ledger implements AutoCloseable {
     }
 
     /** Brings a ledger that no gateway uses, such as a copy of a backup's, to the current format. */
-public static void migrate(LedgerSettings settings) throws IOException { LedgerFormat.migrate(Engine.of(settings)); }
+    public static void migrate(LedgerSettings settings) throws IOException {
+        LedgerFormat.migrate(Engine.of(settings));
+    }
 
-/** Whether other gateways may be working on it too. */
+    /** Whether other gateways may be working on it too. */
     public boolean isShared() {
         return engine instanceof PostgresEngine;
     }

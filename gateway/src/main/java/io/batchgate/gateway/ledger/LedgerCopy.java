@@ -2,6 +2,8 @@ package io.batchgate.gateway.ledger;
 
 import io.batchgate.gateway.config.LedgerSettings;
 import io.batchgate.gateway.config.SettingsException;
+import io.batchgate.message.Message;
+import io.batchgate.message.MessageIOException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -63,7 +65,9 @@ public final class LedgerCopy {
         }
     }
 
-    private static List<String> tablesOf(Engine engine) { return JdbcClient.create(engine.plain()).sql(engine.tablesQuery())
+    private static List<String> tablesOf(Engine engine) {
+        return JdbcClient.create(engine.plain())
+                .sql(engine.tablesQuery())
                 .query((row, number) -> row.getString(1))
                 .list()
                 .stream()
@@ -72,7 +76,7 @@ public final class LedgerCopy {
     }
 
     private static long copy(Engine source, Engine target) throws IOException {
-List<String> tables = tablesOf(target);
+        List<String> tables = tablesOf(target);
         try (Connection from = source.plain().getConnection();
                 Connection to = target.plain().getConnection();
                 Statement statement = to.createStatement()) {
@@ -98,7 +102,13 @@ List<String> tables = tablesOf(target);
             return rows;
         } catch (SQLException e) {
             // The message of a failed batch quotes its row, which may hold a field's value.
-            throw new MessageIOException(Message.of("ledger.copy-failed", source.name(), target.name(), Objects.requireNonNullElse(e.getNextException(), e)), e);
+            throw new MessageIOException(
+                    Message.of(
+                            "ledger.copy-failed",
+                            source.name(),
+                            target.name(),
+                            Objects.requireNonNullElse(e.getNextException(), e)),
+                    e);
         }
     }
 

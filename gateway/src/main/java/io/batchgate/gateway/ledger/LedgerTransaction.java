@@ -53,9 +53,11 @@ public record LedgerTransaction(
                 tasks);
     }
 
-    public FileLifecycle lifecycle() { return new FileLifecycle(this); }
+    public FileLifecycle lifecycle() {
+        return new FileLifecycle(this);
+    }
 
-/** Does something outside the ledger once this transaction is on disk, and not if it fails. */
+    /** Does something outside the ledger once this transaction is on disk, and not if it fails. */
     public static void afterCommit(Runnable action) {
         TransactionCallbacks.add(committed -> {
             if (committed) {

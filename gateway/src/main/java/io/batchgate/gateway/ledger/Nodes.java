@@ -2,6 +2,7 @@ package io.batchgate.gateway.ledger;
 
 import io.batchgate.gateway.ledger.model.Node;
 import io.batchgate.gateway.ledger.model.Transfer;
+import io.batchgate.message.Message;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
@@ -80,7 +81,8 @@ public final class Nodes {
     public Optional<Reloads> reloads(String id) {
         return sql.sql("select * from node where id = ? and seen_at > ?")
                 .params(id, deadBefore())
-                .query((row, number) -> new Reloads(row.getLong("reloads_done"), MessageColumn.optional(row, "reload_fault")))
+                .query((row, number) ->
+                        new Reloads(row.getLong("reloads_done"), MessageColumn.optional(row, "reload_fault")))
                 .optional();
     }
 

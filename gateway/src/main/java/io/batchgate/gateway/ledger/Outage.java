@@ -1,6 +1,8 @@
 package io.batchgate.gateway.ledger;
 
 import com.google.common.base.Throwables;
+import io.batchgate.message.Message;
+import io.batchgate.message.MessageIOException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.sql.SQLException;
@@ -29,8 +31,10 @@ final class Outage {
                                 && STATES.matcher(String.valueOf(sql.getSQLState()))
                                         .matches()))
                 .reduce((outer, inner) -> inner)
-                .<RuntimeException>map(cause -> { IOException outage = new MessageIOException(Message.of("ledger.unreachable", engine.name(), cause));
-return new UncheckedIOException(outage.getMessage(), outage); })
+                .<RuntimeException>map(cause -> {
+                    IOException outage = new MessageIOException(Message.of("ledger.unreachable", engine.name(), cause));
+                    return new UncheckedIOException(outage.getMessage(), outage);
+                })
                 .orElse(failure);
     }
 }

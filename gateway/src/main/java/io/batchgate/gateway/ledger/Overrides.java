@@ -1,5 +1,6 @@
 package io.batchgate.gateway.ledger;
 
+import io.batchgate.message.Message;
 import io.batchgate.naming.Parts;
 import java.time.Clock;
 import java.time.LocalDate;
@@ -78,14 +79,16 @@ public final class Overrides {
     /** Keeps who did what to a feed or job, and why. */
     public void record(Subject subject, Message message) {
         sql.sql("insert into operator_action (subject, at, message) values (?, ?, ?)")
-                .params(subject.key(), clock.millis()).param(MessageColumn.encode(message))
+                .params(subject.key(), clock.millis())
+                .param(MessageColumn.encode(message))
                 .update();
     }
 
     public List<History.Event> actions(Subject subject) {
         return sql.sql("select at, message from operator_action where subject = ? order by id")
                 .param(subject.key())
-                .query((row, number) -> new History.Event(Columns.instant(row, "at"), MessageColumn.read(row, "message")))
+                .query((row, number) ->
+                        new History.Event(Columns.instant(row, "at"), MessageColumn.read(row, "message")))
                 .list();
     }
 }

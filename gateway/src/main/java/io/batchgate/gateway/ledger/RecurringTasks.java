@@ -57,8 +57,8 @@ public final class RecurringTasks {
                 .update();
         SchedulerClient client =
                 SchedulerClient.Builder.create(source).tableName(TABLE).build();
-        recurringTasks.forEach(
-                recurring -> client.scheduleIfNotExists(new TaskInstance<Void>(TASK, recurring.name()), clock.instant()));
+        recurringTasks.forEach(recurring ->
+                client.scheduleIfNotExists(new TaskInstance<Void>(TASK, recurring.name()), clock.instant()));
     }
 
     /** Frees the tasks that were running at a crash, for a gateway that knows itself to be the only one. */

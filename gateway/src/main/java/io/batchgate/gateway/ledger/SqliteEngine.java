@@ -1,14 +1,16 @@
 package io.batchgate.gateway.ledger;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static org.sqlite.SQLiteConfig.SynchronousMode.FULL;
 import static org.sqlite.SQLiteConfig.SynchronousMode.NORMAL;
 import static org.sqlite.SQLiteConfig.TransactionMode.DEFERRED;
 import static org.sqlite.SQLiteConfig.TransactionMode.IMMEDIATE;
 
+import com.google.common.io.Resources;
 import com.zaxxer.hikari.HikariDataSource;
 import io.batchgate.gateway.config.SettingsException;
-import com.google.common.io.Resources;
+import io.batchgate.message.Message;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
@@ -29,7 +31,8 @@ record SqliteEngine(Path file) implements Engine {
     private static final int BUSY_TIMEOUT_MILLIS = 30_000;
 
     @Override
-    public Message name() { return Message.of("ledger.name", file);
+    public Message name() {
+        return Message.of("ledger.name", file);
     }
 
     @Override
@@ -72,25 +75,42 @@ record SqliteEngine(Path file) implements Engine {
     }
 
     @Override
-public String tablesQuery() { return "select name from sqlite_master where type = 'table' and name not like 'sqlite%'"; }
+    public String tablesQuery() {
+        return "select name from sqlite_master where type = 'table' and name not like 'sqlite%'";
+    }
 
-@Override
-public FluentConfiguration complete(FluentConfiguration migrations) throws IOException {
+    @Override
+    public FluentConfiguration complete(FluentConfiguration migrations) throws IOException {
         if (Files.notExists(file)) {
             // SQLite gives its log the same mode.
             Files.createDirectories(requireNonNull(file.getParent()));
             Files.createFile(file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
         }
         // A table that others refer to can be rebuilt only while foreign keys are off.
-SQLiteDataSource source = source(DEFERRED, FULL);
-source.setEnforceForeignKeys(false);
-return migrations.dataSource(source).placeholders(Map.of(
-                "id", "integer primary key",
-                "long", "integer",
-                "bytes", "blob",
-                "exact", "text",
-                "strict", "strict",
-                "keyed", "strict, without rowid", "position", "instr", "valuesFollow", MessageColumn.VALUES_FOLLOW, "dropVersionUpload", Resources.toString(Resources.getResource(SqliteEngine.class, "sqlite-drop-version-upload.sql"), UTF_8)));
+        SQLiteDataSource source = source(DEFERRED, FULL);
+        source.setEnforceForeignKeys(false);
+        return migrations
+                .dataSource(source)
+                .placeholders(Map.of(
+                        "id",
+                        "integer primary key",
+                        "long",
+                        "integer",
+                        "bytes",
+                        "blob",
+                        "exact",
+                        "text",
+                        "strict",
+                        "strict",
+                        "keyed",
+                        "strict, without rowid",
+                        "position",
+                        "instr",
+                        "valuesFollow",
+                        MessageColumn.VALUES_FOLLOW,
+                        "dropVersionUpload",
+                        Resources.toString(
+                                Resources.getResource(SqliteEngine.class, "sqlite-drop-version-upload.sql"), UTF_8)));
     }
 
     /**

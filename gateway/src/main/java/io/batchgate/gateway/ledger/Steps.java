@@ -1,6 +1,7 @@
 package io.batchgate.gateway.ledger;
 
 import io.batchgate.gateway.ledger.model.Step;
+import io.batchgate.message.Message;
 import io.batchgate.naming.Parts;
 import java.time.Clock;
 import java.time.Duration;
@@ -150,7 +151,8 @@ public final class Steps {
 
     public void retry(Step step, Message message, Duration delay) {
         sql.sql("update step set state = 'RETRYING', message = ?, failures = failures + 1, worker = null where id = ?")
-                .param(MessageColumn.encode(message)).params(step.id())
+                .param(MessageColumn.encode(message))
+                .params(step.id())
                 .update();
         FileSummaries.touch(sql, clock, "?", step.fileId());
         Instant due = clock.instant().plus(delay);

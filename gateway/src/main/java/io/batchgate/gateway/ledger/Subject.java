@@ -1,5 +1,6 @@
 package io.batchgate.gateway.ledger;
 
+import io.batchgate.gateway.config.Feeds;
 import io.batchgate.naming.FeedKey;
 
 /** A feed or a job as the ledger knows it. A feed is identified by source, name and frequency, so its file can be renamed. */
@@ -9,9 +10,11 @@ public record Subject(String key) {
     }
 
     /** The feed with this id or, if there is none, the job. */
-public static Subject of(Feeds feeds, String id) { return feeds.byId(id).map(feed -> of(feed.key())).orElseGet(() -> ofJob(id)); }
+    public static Subject of(Feeds feeds, String id) {
+        return feeds.byId(id).map(feed -> of(feed.key())).orElseGet(() -> ofJob(id));
+    }
 
-public static Subject ofJob(String id) {
+    public static Subject ofJob(String id) {
         return new Subject("job " + id);
     }
 }

@@ -1,5 +1,6 @@
 package io.batchgate.gateway.ledger;
 
+import io.batchgate.message.Message;
 import io.batchgate.naming.FilePath;
 import org.jspecify.annotations.Nullable;
 

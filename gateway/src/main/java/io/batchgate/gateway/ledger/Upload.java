@@ -3,8 +3,9 @@ package io.batchgate.gateway.ledger;
 import static java.util.Objects.requireNonNull;
 
 import io.batchgate.gateway.store.Blob;
-import io.batchgate.gateway.store.Store;
 import io.batchgate.gateway.store.StoredBlob;
+import io.batchgate.gateway.store.UploadSpool;
+import io.batchgate.naming.Wrappers;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.UUID;
@@ -30,7 +31,11 @@ public record Upload(
         boolean listed,
         Kind kind,
         State state,
-        @Nullable Long fileId, @Nullable Long versionId, @Nullable Wrappers wrappers, @Nullable String draftOf, @Nullable Blob blob,
+        @Nullable Long fileId,
+        @Nullable Long versionId,
+        @Nullable Wrappers wrappers,
+        @Nullable String draftOf,
+        @Nullable Blob blob,
         long bytes,
         @Nullable String sha256,
         @Nullable Long intactBytes,
@@ -48,7 +53,8 @@ public record Upload(
     }
 
     public enum State {
-        OPEN, INTERRUPTED,
+        OPEN,
+        INTERRUPTED,
         CLOSED
     }
 

@@ -4,10 +4,12 @@ import io.batchgate.gateway.store.Blob;
 import io.batchgate.gateway.store.StoredBlob;
 import io.batchgate.naming.FilePath;
 import io.batchgate.naming.UploadName;
+import io.batchgate.naming.Wrappers;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -36,7 +38,8 @@ public final class Uploads {
                         values (?, ?, ?, 1, ?, 'OPEN', ?, ?, 0, ?, ?, ?, ?, ?, ?) returning\s""" + COLUMNS)
                 .params(system, name.folder().toString(), name.name(), kindOf(fileId))
                 .param(fileId)
-                .params(blob.name(), writer, clock.millis(), clock.millis()).params(parsed(name))
+                .params(blob.name(), writer, clock.millis(), clock.millis())
+                .params(parsed(name))
                 .query(Uploads::read)
                 .single();
     }
@@ -49,25 +52,35 @@ public final class Uploads {
                             gzipped, encrypted, draft_of)
                         values (?, ?, ?, 1, ?, 'CLOSED', ?, ?, ?, ?, ?, ?, ?, ?) returning id""")
                 .params(system, name.folder().toString(), name.name(), kind.name(), fileId, content, content.length)
-                .params(modified.toEpochMilli(), clock.millis()).params(parsed(name))
+                .params(modified.toEpochMilli(), clock.millis())
+                .params(parsed(name))
                 .query(Long.class)
                 .single();
     }
 
     /** Gives a version unlisted uploads with the same bytes as another's. */
-void copyAll(long fromVersionId, long toVersionId, TrackedFile file) {
-String columns = "system, name, kind, state, blob, bytes, sha256, gzipped, encrypted, modified_at, touched_at";
-sql.sql("insert into upload (folder, listed, file_id, version_id, %1$s) select ?, 0, ?, ?, %1$s from upload where version_id = ? order by id".formatted(columns))
-.params(file.path().folder().toString(), file.id(), toVersionId, fromVersionId).update();
-}
+    void copyAll(long fromVersionId, long toVersionId, TrackedFile file) {
+        String columns = "system, name, kind, state, blob, bytes, sha256, gzipped, encrypted, modified_at, touched_at";
+        sql.sql(
+                        "insert into upload (folder, listed, file_id, version_id, %1$s) select ?, 0, ?, ?, %1$s from upload where version_id = ? order by id"
+                                .formatted(columns))
+                .params(file.path().folder().toString(), file.id(), toVersionId, fromVersionId)
+                .update();
+    }
 
-/** The data that a version consists of. */
-public List<Upload> of(Version version) { return where("version_id = ? order by id", version.id()); }
+    /** The data that a version consists of. */
+    public List<Upload> of(Version version) {
+        return where("version_id = ? order by id", version.id());
+    }
 
-/** The upload that gives a version its name and sender. */
-public Upload firstOf(Version version) { return of(version).get(0); }
+    /** The upload that gives a version its name and sender. */
+    public Upload firstOf(Version version) {
+        return of(version).get(0);
+    }
 
-void setVersion(long id, long versionId) { set(id, "version_id = ?", versionId); }
+    void setVersion(long id, long versionId) {
+        set(id, "version_id = ?", versionId);
+    }
 
     public Upload get(long id) {
         return where("id = ?", id).get(0);
@@ -125,9 +138,11 @@ void setVersion(long id, long versionId) { set(id, "version_id = ?", versionId);
     }
 
     /** Whether the handle that opened this upload may still finish it. */
-public boolean isStillWriter(Upload opened) { return Objects.equals(get(opened.id()).writer(), opened.writer()); }
+    public boolean isStillWriter(Upload opened) {
+        return Objects.equals(get(opened.id()).writer(), opened.writer());
+    }
 
-public List<Upload> stillOpen() {
+    public List<Upload> stillOpen() {
         return where(UNFINISHED + " and state = 'OPEN'");
     }
 
@@ -142,7 +157,12 @@ public List<Upload> stillOpen() {
                 .update();
     }
 
-    void interrupt(long id, long bytes) { set(id, "state = 'INTERRUPTED', bytes = ?, intact_bytes = null, writer = null, touched_at = ?", bytes, clock.millis());
+    void interrupt(long id, long bytes) {
+        set(
+                id,
+                "state = 'INTERRUPTED', bytes = ?, intact_bytes = null, writer = null, touched_at = ?",
+                bytes,
+                clock.millis());
     }
 
     public void close(long id, StoredBlob stored, Instant modified) {
@@ -157,8 +177,13 @@ public List<Upload> stillOpen() {
     }
 
     public void rename(long id, UploadName name, @Nullable Long fileId) {
-        sql.sql("update upload set folder = ?, name = ?, kind = ?, touched_at = ?, file_id = ?, gzipped = ?, encrypted = ?, draft_of = ? where id = ?")
-.params(name.folder().toString(), name.name(), kindOf(fileId), clock.millis()).param(fileId).params(parsed(name)).param(id).update();
+        sql.sql(
+                        "update upload set folder = ?, name = ?, kind = ?, touched_at = ?, file_id = ?, gzipped = ?, encrypted = ?, draft_of = ? where id = ?")
+                .params(name.folder().toString(), name.name(), kindOf(fileId), clock.millis())
+                .param(fileId)
+                .params(parsed(name))
+                .param(id)
+                .update();
     }
 
     public void setModified(long id, Instant modified) {
@@ -196,13 +221,18 @@ public List<Upload> stillOpen() {
     }
 
     /** What admission has found in a name, as the columns gzipped, encrypted and draft_of. */
-private static List<@Nullable Object> parsed(UploadName name) {
-if (name instanceof UploadName.Temporary temporary) { return Arrays.asList(null, null, Objects.toString(temporary.draftOf(), null)); }
-Wrappers wrappers = name instanceof UploadName.Data data ? data.data().wrappers() : ((UploadName.Control) name).wrappers();
-return wrappers == null ? Arrays.asList(null, null, null) : Arrays.asList(Columns.flag(wrappers.gzipped()), Columns.flag(wrappers.encrypted()), null);
-}
+    private static List<@Nullable Object> parsed(UploadName name) {
+        if (name instanceof UploadName.Temporary temporary) {
+            return Arrays.asList(null, null, Objects.toString(temporary.draftOf(), null));
+        }
+        Wrappers wrappers =
+                name instanceof UploadName.Data data ? data.data().wrappers() : ((UploadName.Control) name).wrappers();
+        return wrappers == null
+                ? Arrays.asList(null, null, null)
+                : Arrays.asList(Columns.flag(wrappers.gzipped()), Columns.flag(wrappers.encrypted()), null);
+    }
 
-private static String kindOf(@Nullable Long fileId) {
+    private static String kindOf(@Nullable Long fileId) {
         return (fileId == null ? Upload.Kind.TEMPORARY : Upload.Kind.DATA).name();
     }
 
@@ -222,7 +252,7 @@ private static String kindOf(@Nullable Long fileId) {
 
     private static Upload read(ResultSet row, int number) throws SQLException {
         Long gzipped = Columns.number(row, "gzipped");
-return new Upload(
+        return new Upload(
                 row.getLong("id"),
                 row.getString("system"),
                 row.getString("folder"),
@@ -230,7 +260,10 @@ return new Upload(
                 row.getInt("listed") == 1,
                 Upload.Kind.valueOf(row.getString("kind")),
                 Upload.State.valueOf(row.getString("state")),
-                Columns.number(row, "file_id"), Columns.number(row, "version_id"), gzipped == null ? null : new Wrappers(gzipped == 1, row.getInt("encrypted") == 1), row.getString("draft_of"),
+                Columns.number(row, "file_id"),
+                Columns.number(row, "version_id"),
+                gzipped == null ? null : new Wrappers(gzipped == 1, row.getInt("encrypted") == 1),
+                row.getString("draft_of"),
                 Columns.blob(row, "blob"),
                 row.getLong("bytes"),
                 row.getString("sha256"),

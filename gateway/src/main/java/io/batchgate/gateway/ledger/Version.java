@@ -1,7 +1,9 @@
 package io.batchgate.gateway.ledger;
 
+import io.batchgate.gateway.ledger.model.VersionState;
 import io.batchgate.gateway.store.Blob;
 import io.batchgate.gateway.store.StoredBlob;
+import io.batchgate.message.Message;
 import io.batchgate.validator.rows.RowCounts;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 public record Version(
         long id,
         long fileId,
-        
+
         long definitionId,
         @Nullable Long controlId,
         boolean controlFirst,
@@ -36,8 +38,6 @@ public record Version(
         boolean rechecked,
         boolean mismatched,
         boolean removed) {
-
-    
 
     /** Whether a check has had the last word on it. */
     public boolean isSettled() {

@@ -1,7 +1,9 @@
 package io.batchgate.gateway.ledger;
 
+import io.batchgate.gateway.ledger.model.VersionState;
 import io.batchgate.gateway.store.Blob;
 import io.batchgate.gateway.store.StoredBlob;
+import io.batchgate.message.Message;
 import io.batchgate.validator.Drift;
 import io.batchgate.validator.problem.Problem;
 import io.batchgate.validator.problem.ProblemCode;
@@ -11,6 +13,7 @@ import java.sql.SQLException;
 import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
@@ -25,7 +28,8 @@ public final class Versions {
     }
 
     /** Adds a version that waits for its control file. */
-    Version add(long fileId, long definitionId) { return sql.sql("""
+    Version add(long fileId, long definitionId) {
+        return sql.sql("""
                         insert into version (file_id, definition_id, state, received_at, stored_at)
                         values (?, ?, 'WAITING', ?, ?) returning *""")
                 .params(fileId, definitionId, clock.millis(), clock.millis())
@@ -62,18 +66,24 @@ public final class Versions {
     }
 
     /** Empty if the upload is no version, or an abandoned one. */
-public Optional<Version> of(Upload upload) {
-return where("id = (select version_id from upload where id = ?) and state <> 'ABANDONED'", upload.id()).stream().findFirst();
-}
+    public Optional<Version> of(Upload upload) {
+        return where("id = (select version_id from upload where id = ?) and state <> 'ABANDONED'", upload.id()).stream()
+                .findFirst();
+    }
 
-void deleteAbandoned(long id) { sql.sql("delete from version where id = ? and state = 'ABANDONED'").param(id).update(); }
+    void deleteAbandoned(long id) {
+        sql.sql("delete from version where id = ? and state = 'ABANDONED'")
+                .param(id)
+                .update();
+    }
 
     public List<Problem> problems(long id) {
         return sql.sql("select * from problem where version_id = ? order by position")
                 .param(id)
                 .query((row, number) -> new Problem(
                         ProblemCode.valueOf(row.getString("code")),
-                        Columns.number(row, "line"), MessageColumn.optional(row, "column_name"),
+                        Columns.number(row, "line"),
+                        MessageColumn.optional(row, "column_name"),
                         MessageColumn.read(row, "message")))
                 .list();
     }
@@ -90,27 +100,36 @@ void deleteAbandoned(long id) { sql.sql("delete from version where id = ? and st
     }
 
     void beginCheck(long id, @Nullable Long controlId, boolean controlFirst) {
-transition(id, VersionState.CHECKING);
-set(id, "control_id = ?, control_first = ?, mismatched = 0, message = null", controlId, Columns.flag(controlFirst));
-}
+        transition(id, VersionState.CHECKING);
+        set(
+                id,
+                "control_id = ?, control_first = ?, mismatched = 0, message = null",
+                controlId,
+                Columns.flag(controlFirst));
+    }
 
-/** The only place where a state changes. It throws if the version's present state does not allow the change. */
-void transition(long id, VersionState next) {
-String allowed = next.predecessors().stream().map(state -> "'" + state.name() + "'").sorted().collect(Collectors.joining(", "));
-if (sql.sql("update version set state = ? where id = ? and state in (" + allowed + ")").params(next.name(), id).update() == 0) {
-throw new IllegalStateException("version " + id + " is " + get(id).state() + ", and cannot become " + next);
-}
-FileSummaries.touch(sql, clock, "(select file_id from version where id = ?)", id);
-}
+    /** The only place where a state changes. It throws if the version's present state does not allow the change. */
+    void transition(long id, VersionState next) {
+        String allowed = next.predecessors().stream()
+                .map(state -> "'" + state.name() + "'")
+                .sorted()
+                .collect(Collectors.joining(", "));
+        if (sql.sql("update version set state = ? where id = ? and state in (" + allowed + ")")
+                        .params(next.name(), id)
+                        .update()
+                == 0) {
+            throw new IllegalStateException("version " + id + " is " + get(id).state() + ", and cannot become " + next);
+        }
+        FileSummaries.touch(sql, clock, "(select file_id from version where id = ?)", id);
+    }
 
-void redefine(long id, long definitionId, boolean readsAnew) {
+    void redefine(long id, long definitionId, boolean readsAnew) {
         set(id, "definition_id = ?, rechecked = ?", definitionId, Columns.flag(readsAnew));
     }
 
-    
-
-    void setMessage(long id, Message message) { set(id, "message = ?", MessageColumn.encode(message));
-FileSummaries.touch(sql, clock, "(select file_id from version where id = ?)", id);
+    void setMessage(long id, Message message) {
+        set(id, "message = ?", MessageColumn.encode(message));
+        FileSummaries.touch(sql, clock, "(select file_id from version where id = ?)", id);
     }
 
     /** The number that a version has, or would get now. */
@@ -123,12 +142,10 @@ FileSummaries.touch(sql, clock, "(select file_id from version where id = ?)", id
                         .single();
     }
 
-    
-
     /** Records how a check ended, in the place of what an earlier check of this version found. */
     void settle(Version version, VersionState state, boolean mismatched, CheckResult result) {
-long id = version.id();
-transition(id, state);
+        long id = version.id();
+        transition(id, state);
         Optional<StoredBlob> content = Optional.ofNullable(result.content());
         Optional<RowCounts> rows = Optional.ofNullable(result.verdict().rows());
         set(
@@ -137,7 +154,8 @@ transition(id, state);
                 number = ?, mismatched = ?, message = null, settled_at = ?, stripped = ?, rejects_blob = ?,
                 content_blob = ?, content_bytes = ?, content_sha256 = ?,
                 rows_read = ?, rows_good = ?, rows_bad = ?, rows_blank = ?""",
-                state == VersionState.REPEATED ? version.number() : Integer.valueOf(nextNumber(version)), Columns.flag(mismatched),
+                state == VersionState.REPEATED ? version.number() : Integer.valueOf(nextNumber(version)),
+                Columns.flag(mismatched),
                 clock.millis(),
                 result.verdict().stripped(),
                 Columns.nameOf(result.rejects()),
@@ -158,7 +176,10 @@ transition(id, state);
         for (Drift drift : found) {
             sql.sql(
                             "insert into drift (version_id, position, kind, column_name, line, message) values (?, ?, ?, ?, ?, ?)")
-                    .params(id, position++, drift.kind().name()).param(MessageColumn.encode(drift.column())).param(drift.line()).param(MessageColumn.encode(drift.message()))
+                    .params(id, position++, drift.kind().name())
+                    .param(MessageColumn.encode(drift.column()))
+                    .param(drift.line())
+                    .param(MessageColumn.encode(drift.message()))
                     .update();
         }
     }
@@ -171,7 +192,8 @@ transition(id, state);
                             + " values (?, ?, ?, ?, ?, ?)")
                     .params(id, position++, problem.code().name())
                     .param(problem.line())
-                    .param(MessageColumn.encode(problem.column())).param(MessageColumn.encode(problem.message()))
+                    .param(MessageColumn.encode(problem.column()))
+                    .param(MessageColumn.encode(problem.message()))
                     .update();
         }
     }
@@ -188,9 +210,11 @@ transition(id, state);
     private void set(long id, String assignments, @Nullable Object... values) {
         sql.sql("update version set " + assignments + " where id = ?")
                 .params(values)
-                .param(id).update(); }
+                .param(id)
+                .update();
+    }
 
-private List<Version> where(String condition, Object... values) {
+    private List<Version> where(String condition, Object... values) {
         return sql.sql("select * from version where " + condition)
                 .params(values)
                 .query(Versions::read)
@@ -204,12 +228,12 @@ private List<Version> where(String condition, Object... values) {
         return new Version(
                 row.getLong("id"),
                 row.getLong("file_id"),
-                
                 row.getLong("definition_id"),
                 Columns.number(row, "control_id"),
                 row.getInt("control_first") == 1,
                 VersionState.valueOf(row.getString("state")),
-                number == null ? null : number.intValue(), MessageColumn.optional(row, "message"),
+                number == null ? null : number.intValue(),
+                MessageColumn.optional(row, "message"),
                 Columns.instant(row, "received_at"),
                 content == null
                         ? null

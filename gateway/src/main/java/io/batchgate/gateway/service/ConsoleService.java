@@ -31,10 +31,10 @@ import io.batchgate.gateway.service.queries.PartnerReader;
 import io.batchgate.gateway.service.queries.Partners;
 import io.batchgate.gateway.service.queries.Tonight;
 import io.batchgate.gateway.store.Blob;
+import io.batchgate.message.Message;
 import io.batchgate.naming.FilePath;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
 import java.time.Clock;
 import java.time.LocalDate;
 import java.util.List;
@@ -92,7 +92,12 @@ public final class ConsoleService {
         }
         context.ledger()
                 .change(tx -> tx.audit()
-                        .add(AuditEntry.Kind.DOWNLOAD, actor.name(), actor.address(), path.toString(), Message.of("service.audit-rejects")));
+                        .add(
+                                AuditEntry.Kind.DOWNLOAD,
+                                actor.name(),
+                                actor.address(),
+                                path.toString(),
+                                Message.of("service.audit-rejects")));
         return Optional.of(context.store().blobs().open(rejects.get()));
     }
 
@@ -176,7 +181,10 @@ public final class ConsoleService {
     }
 
     private <T> T snapshot(Function<StatusSnapshot, T> work) {
-        return context.ledger().read(tx -> work.apply(StatusSnapshot.of(tx, Catalog.of(settings()), clock()))); }
+        return context.ledger().read(tx -> work.apply(StatusSnapshot.of(tx, Catalog.of(settings()), clock())));
+    }
 
-private <T> T snapshotOfAll(Function<StatusSnapshot, T> work) { return context.ledger().read(tx -> work.apply(StatusSnapshot.ofAll(tx, Catalog.of(settings()), clock()))); }
+    private <T> T snapshotOfAll(Function<StatusSnapshot, T> work) {
+        return context.ledger().read(tx -> work.apply(StatusSnapshot.ofAll(tx, Catalog.of(settings()), clock())));
+    }
 }

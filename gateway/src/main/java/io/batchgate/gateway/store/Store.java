@@ -4,14 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import io.batchgate.naming.Parts;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.FileStore;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Clock;
 import java.time.Instant;
@@ -19,10 +16,8 @@ import java.time.LocalDate;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
-import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -32,27 +27,35 @@ public final class Store {
     private static final Logger LOG = LoggerFactory.getLogger(Store.class);
 
     private final Path data;
-private final Path scratch;
-private final String user;
-private final Clock clock;
-private final LocalBlobStore local;
-private final UploadSpool spool;
+    private final Path scratch;
+    private final String user;
+    private final Clock clock;
+    private final LocalBlobStore local;
+    private final UploadSpool spool;
 
     /** Takes as {@code user} a name that no other process has, for its work files. */
     public Store(Path data, String user, LongSupplier minFreeSpace, Clock clock) throws IOException {
         Files.createDirectories(data.resolve("store"));
-this.data = data; this.scratch = Files.createDirectories(data.resolve("scratch")); this.user = user; this.clock = clock;
-this.local = new LocalBlobStore(data, minFreeSpace); this.spool = new UploadSpool(local); Folders.sync(data); }
+        this.data = data;
+        this.scratch = Files.createDirectories(data.resolve("scratch"));
+        this.user = user;
+        this.clock = clock;
+        this.local = new LocalBlobStore(data, minFreeSpace);
+        this.spool = new UploadSpool(local);
+        Folders.sync(data);
+    }
 
-public UploadSpool spool() { return spool; }
+    public UploadSpool spool() {
+        return spool;
+    }
 
-public BlobStore blobs() { return local; }
+    public BlobStore blobs() {
+        return local;
+    }
 
     public Blob newBlob() {
         return new Blob(Parts.format(LocalDate.now(clock)) + "/" + UUID.randomUUID());
     }
-
-    
 
     /** This process's folder for work files, on the store's disk. */
     public Path scratch() throws IOException {
@@ -69,13 +72,13 @@ public BlobStore blobs() { return local; }
     }
 
     /**
- * A read-only path for another program. It is a link with the file's real name, so that the program can move or
+     * A read-only path for another program. It is a link with the file's real name, so that the program can move or
      * delete it without harm, and it stays for a program that is only told of it.
      */
     public Path lend(Blob blob, String name) throws IOException {
         Path link = Files.createDirectories(lentFolder(blob)).resolve(name);
         Path file = blobs().materialize(blob);
-Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("r--------"));
+        Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("r--------"));
         try {
             return Files.createLink(link, file);
         } catch (FileAlreadyExistsException e) {
@@ -131,7 +134,7 @@ Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("r--------")
 
     private void setAside(Blob blob, Instant before) throws IOException {
         Path strays = data.resolve("set-aside");
-Path place = strays.resolve(blob.name());
+        Path place = strays.resolve(blob.name());
         try {
             if (Files.getLastModifiedTime(local.materialize(blob)).toInstant().isBefore(before)) {
                 Files.createDirectories(requireNonNull(place.getParent()));
@@ -142,6 +145,4 @@ Path place = strays.resolve(blob.name());
             LOG.debug("Another gateway has cleared {} away", blob.name());
         }
     }
-
-    
 }

@@ -34,14 +34,15 @@ class BlobWriterTest {
             byte[] before = new byte[inherited];
             random.nextBytes(before);
             Blob original = store.newBlob();
-            try (BlobWriter first = store.create(original)) {
+            try (BlobWriter first = store.spool().create(original)) {
                 first.appender().write(before);
             }
             byte[] model = Arrays.copyOf(before, 100);
             BitSet present = new BitSet();
             present.set(0, inherited);
-            try (BlobWriter writer =
-                    derived ? store.derive(store.newBlob(), original) : store.resume(original, inherited)) {
+            try (BlobWriter writer = derived
+                    ? store.spool().derive(store.newBlob(), original)
+                    : store.spool().resume(original, inherited)) {
                 for (int offset : offsets) {
                     byte[] bytes = new byte[1 + random.nextInt(30)];
                     random.nextBytes(bytes);
@@ -54,13 +55,13 @@ class BlobWriterTest {
                 } else {
                     byte[] expected = Arrays.copyOf(model, present.length());
                     StoredBlob stored = writer.finish();
-                    assertThat(store.path(stored.blob())).hasBinaryContent(expected);
+                    assertThat(store.blobs().materialize(stored.blob())).hasBinaryContent(expected);
                     assertThat(stored.sha256())
                             .isEqualTo(Hashing.sha256().hashBytes(expected).toString());
                 }
             }
             if (derived) {
-                assertThat(store.path(original)).hasBinaryContent(before);
+                assertThat(store.blobs().materialize(original)).hasBinaryContent(before);
             }
         } finally {
             PathUtils.deleteDirectory(data);

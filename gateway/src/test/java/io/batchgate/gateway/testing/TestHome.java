@@ -12,10 +12,10 @@ import io.batchgate.gateway.service.commands.Interventions;
 import io.batchgate.gateway.service.queries.FileReport;
 import io.batchgate.gateway.service.queries.JobReport;
 import io.batchgate.gateway.service.queries.StatusQueries;
-import io.batchgate.loader.Database;
-import io.batchgate.loader.QuerySink;
-import io.batchgate.loader.Warehouse;
-import io.batchgate.loader.WarehouseException;
+import io.batchgate.loader.spi.Database;
+import io.batchgate.loader.spi.QuerySink;
+import io.batchgate.loader.spi.Warehouse;
+import io.batchgate.loader.spi.WarehouseException;
 import io.batchgate.loader.testing.Postgres;
 import io.batchgate.naming.FilePath;
 import io.batchgate.naming.NameException;
@@ -94,14 +94,14 @@ public final class TestHome {
                 .atMost(Duration.ofMinutes(1))
                 .until(
                         () -> operations.job(id, Samples.date(day)),
-                        job -> job.state().equals(state));
+                        job -> job.state().toString().equals(state));
     }
 
     public Receipt awaitStep(String path, String state) {
         return awaitReceipt(
                 path,
-                receipt ->
-                        receipt.steps().stream().anyMatch(step -> step.state().equals(state)));
+                receipt -> receipt.steps().stream()
+                        .anyMatch(step -> step.state().toString().equals(state)));
     }
 
     public TestHome warehouse(Database database) {
@@ -194,7 +194,7 @@ public final class TestHome {
     /** Runs a statement in the warehouse, as its owner would. */
     public void execute(String sql) throws IOException, WarehouseException {
         try (Warehouse database = Warehouse.of(write().database("warehouse").database())) {
-            database.execute(sql, LocalDate.EPOCH, Duration.ofMinutes(1));
+            database.scripts().execute(sql, LocalDate.EPOCH, Duration.ofMinutes(1));
         }
     }
 

@@ -1,5 +1,11 @@
 package io.batchgate.gateway.ledger.model;
 
+import static java.util.Objects.requireNonNull;
+
+import io.batchgate.message.Message;
+import io.batchgate.message.Translatable;
+import io.batchgate.naming.FilePath;
+import io.batchgate.naming.NameException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Locale;
@@ -26,11 +32,15 @@ public record Alert(
         @Nullable String outage,
         boolean open) {
     /** The target of its file. Only for an alert that has a path. */
-public String target() {
-try { return FilePath.parse(requireNonNull(path)).folder().target(); } catch (NameException e) { throw new IllegalStateException("the ledger holds a path outside the scheme", e); }
-}
+    public String target() {
+        try {
+            return FilePath.parse(requireNonNull(path)).folder().target();
+        } catch (NameException e) {
+            throw new IllegalStateException("the ledger holds a path outside the scheme", e);
+        }
+    }
 
-public enum Kind implements Translatable {
+    public enum Kind implements Translatable {
         LATE,
         STUCK,
         REJECTED,
@@ -44,11 +54,12 @@ public enum Kind implements Translatable {
             return this != CORRECTED && this != DRIFT && this != RECOVERED;
         }
 
-        
-@Override
-public Message message() { return Message.ofConstant("ledger.alert-kind", this); }
+        @Override
+        public Message message() {
+            return Message.ofConstant("ledger.alert-kind", this);
+        }
 
-@Override
+        @Override
         public String toString() {
             return name().toLowerCase(Locale.ROOT);
         }

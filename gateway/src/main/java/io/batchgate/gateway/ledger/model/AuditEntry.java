@@ -1,5 +1,6 @@
 package io.batchgate.gateway.ledger.model;
 
+import io.batchgate.message.Message;
 import java.time.Instant;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;

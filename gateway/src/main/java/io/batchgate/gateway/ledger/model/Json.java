@@ -1,5 +1,7 @@
 package io.batchgate.gateway.ledger.model;
 
+import io.batchgate.message.Language;
+import io.batchgate.message.Message;
 import java.io.OutputStream;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeFormatter;
@@ -48,9 +50,11 @@ public final class Json {
         }
     }
 
-    public static void optional(JsonGenerator json, String name, @Nullable Message value, Language language) { optional(json, name, value == null ? null : value.render(language)); }
+    public static void optional(JsonGenerator json, String name, @Nullable Message value, Language language) {
+        optional(json, name, value == null ? null : value.render(language));
+    }
 
-public static void optional(JsonGenerator json, String name, @Nullable Number value) {
+    public static void optional(JsonGenerator json, String name, @Nullable Number value) {
         if (value != null) {
             json.writeNumberProperty(name, value.longValue());
         }

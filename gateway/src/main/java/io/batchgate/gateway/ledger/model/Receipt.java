@@ -1,5 +1,7 @@
 package io.batchgate.gateway.ledger.model;
 
+import io.batchgate.message.Message;
+import io.batchgate.message.Translatable;
 import io.batchgate.naming.FilePath;
 import io.batchgate.validator.Drift;
 import io.batchgate.validator.problem.Problem;
@@ -20,7 +22,8 @@ public record Receipt(
         String feed,
         @Nullable Integer version,
         State state,
-        @Nullable Message message, @Nullable OffsetDateTime received,
+        @Nullable Message message,
+        @Nullable OffsetDateTime received,
         @Nullable Long bytes,
         @Nullable String sha256,
         @Nullable RowCounts rows,
@@ -28,8 +31,6 @@ public record Receipt(
         List<Problem> problems,
         List<Drift> drift,
         List<StepReport> steps) {
-
-    
 
     public enum State implements Translatable {
         EXPECTED,
@@ -47,24 +48,36 @@ public record Receipt(
             return this == DONE || this == REJECTED || this == FAILED;
         }
 
-        
-@Override
-public Message message() { return Message.ofConstant("ledger.receipt-state", this); }
+        @Override
+        public Message message() {
+            return Message.ofConstant("ledger.receipt-state", this);
+        }
 
-@Override
+        @Override
         public String toString() {
             return name().toLowerCase(Locale.ROOT);
         }
     }
 
-    public record StepReport(Step.Kind kind, String name, Step.State state, @Nullable Long rows, @Nullable Message message) {
-public StepReport withoutValues() { return message == null ? this : new StepReport(kind, name, state, rows, message.withoutValues()); }
+    public record StepReport(
+            Step.Kind kind,
+            String name,
+            Step.State state,
+            @Nullable Long rows,
+            @Nullable Message message) {
+        public StepReport withoutValues() {
+            return message == null ? this : new StepReport(kind, name, state, rows, message.withoutValues());
+        }
 
-/** One line, such as "load warehouse.loan: done, 3 rows". */
-public Message describe() {
-return Message.about(rows == null ? Message.of("ledger.step", kind, name, state) : Message.of("ledger.step-with-rows", kind, name, state, rows), message);
-}
-}
+        /** One line, such as "load warehouse.loan: done, 3 rows". */
+        public Message describe() {
+            return Message.about(
+                    rows == null
+                            ? Message.of("ledger.step", kind, name, state)
+                            : Message.of("ledger.step-with-rows", kind, name, state, rows),
+                    message);
+        }
+    }
 
     /** The same receipt, past its deadline. */
     public Receipt late() {
@@ -85,17 +98,33 @@ return Message.about(rows == null ? Message.of("ledger.step", kind, name, state)
     }
 
     /** The same receipt for a reader who may not see field values. */
-public Receipt withoutValues() { return new Receipt(path, feed, version, state, message == null ? null : message.withoutValues(), received, bytes, sha256, rows, stripped,
-problems.stream().map(Problem::withoutValues).toList(), drift.stream().map(Drift::withoutValues).toList(), steps.stream().map(StepReport::withoutValues).toList());
+    public Receipt withoutValues() {
+        return new Receipt(
+                path,
+                feed,
+                version,
+                state,
+                message == null ? null : message.withoutValues(),
+                received,
+                bytes,
+                sha256,
+                rows,
+                stripped,
+                problems.stream().map(Problem::withoutValues).toList(),
+                drift.stream().map(Drift::withoutValues).toList(),
+                steps.stream().map(StepReport::withoutValues).toList());
     }
 
     /** A receipt for a file of which nothing has come, or will if its date was skipped. */
     public static Receipt absent(FilePath path, String feed, boolean skipped) {
-        return skipped ? bare(path, feed, State.DONE, Message.of("ledger.date-skipped")) : bare(path, feed, State.EXPECTED, null);
+        return skipped
+                ? bare(path, feed, State.DONE, Message.of("ledger.date-skipped"))
+                : bare(path, feed, State.EXPECTED, null);
     }
 
     /** A receipt for a file of which no whole data has come. */
-    public static Receipt bare(FilePath path, String feed, State state, @Nullable Message message) { return new Receipt(
+    public static Receipt bare(FilePath path, String feed, State state, @Nullable Message message) {
+        return new Receipt(
                 path, feed, null, state, message, null, null, null, null, 0, List.of(), List.of(), List.of());
     }
 }

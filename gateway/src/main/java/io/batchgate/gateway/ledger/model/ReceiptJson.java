@@ -1,5 +1,6 @@
 package io.batchgate.gateway.ledger.model;
 
+import io.batchgate.message.Language;
 import io.batchgate.validator.Drift;
 import io.batchgate.validator.problem.Problem;
 import io.batchgate.validator.rows.RowCounts;

@@ -1,5 +1,7 @@
 package io.batchgate.gateway.ledger.model;
 
+import io.batchgate.message.Message;
+import io.batchgate.message.Translatable;
 import java.util.Locale;
 
 /** What a console user may do. Each role has the rights of those before it. */
@@ -14,11 +16,12 @@ public enum Role implements Translatable {
         return compareTo(other) >= 0;
     }
 
-    
-@Override
-public Message message() { return Message.ofConstant("ledger.role", this); }
+    @Override
+    public Message message() {
+        return Message.ofConstant("ledger.role", this);
+    }
 
-@Override
+    @Override
     public String toString() {
         return name().toLowerCase(Locale.ROOT);
     }

@@ -1,5 +1,7 @@
 package io.batchgate.gateway.ledger.model;
 
+import io.batchgate.message.Message;
+import io.batchgate.message.Translatable;
 import java.time.Instant;
 import java.util.Locale;
 import java.util.UUID;
@@ -36,12 +38,16 @@ public record Step(
         /** Takes a withdrawn version's rows back out. */
         UNLOAD;
 
+        @Override
+        public Message message() {
+            return Message.ofConstant("ledger.step-kind", this);
+        }
 
-@Override
-public Message message() { return Message.ofConstant("ledger.step-kind", this); }
-
-@Override
-public String toString() { return name().toLowerCase(Locale.ROOT); }}
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
 
     public enum State implements Translatable {
         PENDING,
@@ -56,11 +62,12 @@ public String toString() { return name().toLowerCase(Locale.ROOT); }}
             return this == DONE || this == SKIPPED;
         }
 
-        
-@Override
-public Message message() { return Message.ofConstant("ledger.step-state", this); }
+        @Override
+        public Message message() {
+            return Message.ofConstant("ledger.step-state", this);
+        }
 
-@Override
+        @Override
         public String toString() {
             return name().toLowerCase(Locale.ROOT);
         }

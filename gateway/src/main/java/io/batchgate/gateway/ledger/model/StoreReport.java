@@ -1,5 +1,6 @@
 package io.batchgate.gateway.ledger.model;
 
+import io.batchgate.message.Message;
 import java.util.List;
 
 /** What a walk through the store came to. Each line names a file. */

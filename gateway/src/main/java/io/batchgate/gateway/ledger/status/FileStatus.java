@@ -3,12 +3,12 @@ package io.batchgate.gateway.ledger.status;
 import static java.util.Objects.requireNonNull;
 
 import io.batchgate.gateway.ledger.FileSummary;
-import io.batchgate.gateway.ledger.JobRun;
 import io.batchgate.gateway.ledger.LedgerTransaction;
-import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.ledger.Version;
 import io.batchgate.gateway.ledger.model.Receipt;
 import io.batchgate.gateway.ledger.model.Status;
+import io.batchgate.gateway.ledger.model.Step;
+import io.batchgate.message.Message;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
@@ -31,18 +31,30 @@ public record FileStatus(LedgerTransaction tx, ZoneId zone) {
                         .orElse(null));
     }
 
-    
-
     /** What keeps a file from being done. */
     public Message obstacle(long fileId) {
-Receipt receipt = receipt(fileId);
-List<Receipt.StepReport> steps = steps(fileId, receipt);
-if (statusOf(receipt, steps) == Status.REJECTED) { return Message.of("ledger.file-rejected", receipt.problems().get(0).place()); }
-return steps.stream().filter(step -> !step.state().isOver())
-.map(step -> new Receipt.StepReport(step.kind(), step.name(), isRetrying(step) ? Step.State.RETRYING : step.state(), null, step.message()).describe())
-.findFirst().or(() -> Optional.ofNullable(receipt.message()))
-.orElse(receipt.state() == Receipt.State.EXPECTED ? Message.of("ledger.not-arrived") : Message.of("ledger.file-state", receipt.state())).withoutValues();
-}
+        Receipt receipt = receipt(fileId);
+        List<Receipt.StepReport> steps = steps(fileId, receipt);
+        if (statusOf(receipt, steps) == Status.REJECTED) {
+            return Message.of("ledger.file-rejected", receipt.problems().get(0).place());
+        }
+        return steps.stream()
+                .filter(step -> !step.state().isOver())
+                .map(step -> new Receipt.StepReport(
+                                step.kind(),
+                                step.name(),
+                                isRetrying(step) ? Step.State.RETRYING : step.state(),
+                                null,
+                                step.message())
+                        .describe())
+                .findFirst()
+                .or(() -> Optional.ofNullable(receipt.message()))
+                .orElse(
+                        receipt.state() == Receipt.State.EXPECTED
+                                ? Message.of("ledger.not-arrived")
+                                : Message.of("ledger.file-state", receipt.state()))
+                .withoutValues();
+    }
 
     private Receipt receipt(long fileId) {
         return new Receipts(tx, zone).of(tx.files().get(fileId));
@@ -83,6 +95,4 @@ return steps.stream().filter(step -> !step.state().isOver())
     private static boolean isRetrying(Receipt.StepReport step) {
         return step.state() == Step.State.RETRYING || (step.state() == Step.State.RUNNING && step.message() != null);
     }
-
-    
 }

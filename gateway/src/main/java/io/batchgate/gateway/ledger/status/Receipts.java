@@ -2,22 +2,24 @@ package io.batchgate.gateway.ledger.status;
 
 import static java.util.Objects.requireNonNull;
 
-import io.batchgate.gateway.intake.Pairing;
+import io.batchgate.gateway.ledger.ControlStatements;
 import io.batchgate.gateway.ledger.LedgerTransaction;
-import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.ledger.Subject;
 import io.batchgate.gateway.ledger.TrackedFile;
 import io.batchgate.gateway.ledger.Upload;
 import io.batchgate.gateway.ledger.Version;
 import io.batchgate.gateway.ledger.model.Receipt;
+import io.batchgate.gateway.ledger.model.Step;
+import io.batchgate.gateway.ledger.model.VersionState;
 import io.batchgate.gateway.store.Blob;
 import io.batchgate.gateway.store.StoredBlob;
+import io.batchgate.message.Message;
 import io.batchgate.naming.FilePath;
+import io.batchgate.naming.Wrappers;
 import io.batchgate.validator.control.ControlSyntax;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -201,18 +203,21 @@ public final class Receipts {
 
     private static Receipt.State state(Version version, List<Step> steps) {
         return switch (version.state()) {
-case WAITING -> Receipt.State.WAITING;
-case CHECKING -> Receipt.State.CHECKING;
-case REJECTED -> Receipt.State.REJECTED;
-case ACCEPTED -> steps.stream().anyMatch(step -> step.state() == Step.State.FAILED) ? Receipt.State.FAILED : steps.stream().allMatch(step -> step.state().isOver()) ? Receipt.State.DONE : Receipt.State.ACCEPTED;
-case REPEATED, WITHDRAWN, ABANDONED -> throw new IllegalStateException("no receipt describes " + version);
-}; }
+            case WAITING -> Receipt.State.WAITING;
+            case CHECKING -> Receipt.State.CHECKING;
+            case REJECTED -> Receipt.State.REJECTED;
+            case ACCEPTED ->
+                steps.stream().anyMatch(step -> step.state() == Step.State.FAILED)
+                        ? Receipt.State.FAILED
+                        : steps.stream().allMatch(step -> step.state().isOver())
+                                ? Receipt.State.DONE
+                                : Receipt.State.ACCEPTED;
+            case REPEATED, WITHDRAWN, ABANDONED -> throw new IllegalStateException("no receipt describes " + version);
+        };
+    }
 
     public static Receipt.StepReport report(Step step, @Nullable Message message) {
-        return new Receipt.StepReport(
-                step.kind(), step.name(), step.state(),
-                step.rows(),
-                message);
+        return new Receipt.StepReport(step.kind(), step.name(), step.state(), step.rows(), message);
     }
 
     private List<Receipt.StepReport> reports(TrackedFile file, List<Step> steps) {

@@ -2,6 +2,9 @@ package io.batchgate.gateway.ledger.status;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Suppliers;
+import com.google.common.collect.HashBasedTable;
+import com.google.common.collect.Table;
 import io.batchgate.gateway.config.Catalog;
 import io.batchgate.gateway.config.Feed;
 import io.batchgate.gateway.config.Feeds;
@@ -9,17 +12,15 @@ import io.batchgate.gateway.config.Job;
 import io.batchgate.gateway.config.Jobs;
 import io.batchgate.gateway.config.RelativeTime;
 import io.batchgate.gateway.config.ServicePolicy;
-import io.batchgate.gateway.config.Settings;
 import io.batchgate.gateway.ledger.FileSummary;
 import io.batchgate.gateway.ledger.JobRun;
 import io.batchgate.gateway.ledger.LedgerTransaction;
-import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.ledger.Subject;
+import io.batchgate.gateway.ledger.model.JobState;
 import io.batchgate.gateway.ledger.model.Status;
 import io.batchgate.gateway.ledger.model.StatusItem;
-import com.google.common.collect.HashBasedTable;
-import com.google.common.collect.Table;
-import java.util.IntSummaryStatistics;
+import io.batchgate.message.Message;
+import io.batchgate.naming.FeedKey;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -29,12 +30,14 @@ import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.IntSummaryStatistics;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -48,15 +51,17 @@ public final class StatusSnapshot {
     private static final RelativeTime USUAL_DUE = new RelativeTime(1, LocalTime.of(6, 0));
 
     /** A path that came to nothing hides no other. */
-private static final Comparator<FileSummary> MOST_URGENT = Comparator.comparing((FileSummary file) -> file.status() == Status.EXPECTED).thenComparing(file -> requireNonNull(file.status()));
+    private static final Comparator<FileSummary> MOST_URGENT = Comparator.comparing(
+                    (FileSummary file) -> file.status() == Status.EXPECTED)
+            .thenComparing(file -> requireNonNull(file.status()));
 
-private final LedgerTransaction tx;
+    private final LedgerTransaction tx;
     private final Catalog catalog;
     private final Clock clock;
     private final Deadlines deadlines;
     private final FileStatus fileStatus;
     private final boolean byDate;
-private final Supplier<Set<Subject>> paused;
+    private final Supplier<Set<Subject>> paused;
     private final Map<LocalDate, Set<Subject>> skipped = new HashMap<>();
     private final Map<LocalDate, Map<Subject, List<FileSummary>>> files = new HashMap<>();
     private final Table<String, LocalDate, JobInputs> inputs = HashBasedTable.create();
@@ -65,17 +70,22 @@ private final Supplier<Set<Subject>> paused;
     private StatusSnapshot(LedgerTransaction tx, Catalog catalog, Clock clock, boolean byDate) {
         this.tx = tx;
         this.catalog = catalog;
-this.byDate = byDate;
+        this.byDate = byDate;
         this.clock = clock;
         this.deadlines = new Deadlines(tx, clock);
         this.fileStatus = new FileStatus(tx, clock.getZone());
-        this.paused = Suppliers.memoize(tx.overrides()::paused); }
+        this.paused = Suppliers.memoize(tx.overrides()::paused);
+    }
 
-/** For questions about a few feeds, each of which is read by itself. */
-public static StatusSnapshot of(LedgerTransaction tx, Catalog catalog, Clock clock) { return new StatusSnapshot(tx, catalog, clock, false); }
+    /** For questions about a few feeds, each of which is read by itself. */
+    public static StatusSnapshot of(LedgerTransaction tx, Catalog catalog, Clock clock) {
+        return new StatusSnapshot(tx, catalog, clock, false);
+    }
 
-/** For questions about all feeds, which are read in one query for each date. */
-public static StatusSnapshot ofAll(LedgerTransaction tx, Catalog catalog, Clock clock) { return new StatusSnapshot(tx, catalog, clock, true); }
+    /** For questions about all feeds, which are read in one query for each date. */
+    public static StatusSnapshot ofAll(LedgerTransaction tx, Catalog catalog, Clock clock) {
+        return new StatusSnapshot(tx, catalog, clock, true);
+    }
 
     public LedgerTransaction tx() {
         return tx;
@@ -125,9 +135,13 @@ public static StatusSnapshot ofAll(LedgerTransaction tx, Catalog catalog, Clock 
     }
 
     /** A target's files of a date. */
-public List<FileSummary> files(FeedKey feed, String target, LocalDate date) {
-if (!byDate) { return tx.summaries().of(feed, target, date).stream().map(fileStatus::refresh).toList(); }
-List<FileSummary> all = filesOn(date).getOrDefault(Subject.of(feed), List.of());
+    public List<FileSummary> files(FeedKey feed, String target, LocalDate date) {
+        if (!byDate) {
+            return tx.summaries().of(feed, target, date).stream()
+                    .map(fileStatus::refresh)
+                    .toList();
+        }
+        List<FileSummary> all = filesOn(date).getOrDefault(Subject.of(feed), List.of());
         // A wide board asks 60,000 times, and nearly always finds one file.
         if (all.size() == 1 && all.get(0).target().equals(target)) {
             return all;
@@ -136,27 +150,37 @@ List<FileSummary> all = filesOn(date).getOrDefault(Subject.of(feed), List.of());
     }
 
     /** Whether one target's files of a date are all there, unless the date is skipped, and through their steps. */
-public boolean isComplete(Subject feed, LocalDate date, List<FileSummary> files) {
-List<FileSummary> accepted = files.stream().filter(file -> file.accepted() != null).toList();
-IntSummaryStatistics batches = accepted.stream().mapToInt(FileSummary::batch).filter(batch -> batch > 0).summaryStatistics();
-return ((!accepted.isEmpty() && batches.getMax() <= batches.getCount()) || isSkipped(feed, date))
-&& files.stream().allMatch(file -> file.status() == Status.DONE || tx.steps().of(file.fileId()).stream().allMatch(step -> step.state().isOver()));
-}
+    public boolean isComplete(Subject feed, LocalDate date, List<FileSummary> files) {
+        List<FileSummary> accepted =
+                files.stream().filter(file -> file.accepted() != null).toList();
+        IntSummaryStatistics batches = accepted.stream()
+                .mapToInt(FileSummary::batch)
+                .filter(batch -> batch > 0)
+                .summaryStatistics();
+        return ((!accepted.isEmpty() && batches.getMax() <= batches.getCount()) || isSkipped(feed, date))
+                && files.stream()
+                        .allMatch(file -> file.status() == Status.DONE
+                                || tx.steps().of(file.fileId()).stream()
+                                        .allMatch(step -> step.state().isOver()));
+    }
 
-/** What keeps these files of one target and date from being complete. */
-public Message obstacle(List<FileSummary> files) {
-return files.stream().filter(file -> file.status() != Status.DONE).min(MOST_URGENT).map(file -> fileStatus.obstacle(file.fileId()))
-.orElse(files.isEmpty() ? Message.of("ledger.not-arrived") : Message.of("ledger.batch-missing"));
-}
+    /** What keeps these files of one target and date from being complete. */
+    public Message obstacle(List<FileSummary> files) {
+        return files.stream()
+                .filter(file -> file.status() != Status.DONE)
+                .min(MOST_URGENT)
+                .map(file -> fileStatus.obstacle(file.fileId()))
+                .orElse(files.isEmpty() ? Message.of("ledger.not-arrived") : Message.of("ledger.batch-missing"));
+    }
 
     /** The most urgent of these files, or what is missing. */
     public StatusItem item(Feed feed, String target, LocalDate date, List<FileSummary> came) {
         Subject subject = Subject.of(feed.key());
-        FileSummary worst = came.stream()
-                .min(MOST_URGENT).orElse(null);
+        FileSummary worst = came.stream().min(MOST_URGENT).orElse(null);
         Status status = worst == null ? Status.EXPECTED : requireNonNull(worst.status());
         if (status == Status.DONE
-                && (came.size() > 1 || came.get(0).batch() > 0) && !isComplete(subject, date, files(feed.key(), target, date))) {
+                && (came.size() > 1 || came.get(0).batch() > 0)
+                && !isComplete(subject, date, files(feed.key(), target, date))) {
             // A batch is missing.
             status = Status.WAITING;
         }
@@ -186,13 +210,18 @@ return files.stream().filter(file -> file.status() != Status.DONE).min(MOST_URGE
                 isPaused(subject));
     }
 
-    public JobStatus status(Job job, LocalDate date) { return JobStatus.of(this, job, date); }
+    public JobStatus status(Job job, LocalDate date) {
+        return JobStatus.of(this, job, date);
+    }
 
-public JobInputs inputs(Job job, LocalDate date) {
-JobInputs known = inputs.get(job.id(), date);
-if (known == null) { known = JobInputs.of(this, job, date); inputs.put(job.id(), date, known); }
-return known;
-}
+    public JobInputs inputs(Job job, LocalDate date) {
+        JobInputs known = inputs.get(job.id(), date);
+        if (known == null) {
+            known = JobInputs.of(this, job, date);
+            inputs.put(job.id(), date, known);
+        }
+        return known;
+    }
 
     /** A job, or a feed with each of its targets. */
     public Stream<StatusItem> items(String id, LocalDate date) {
@@ -203,13 +232,27 @@ return known;
     }
 
     public StatusItem item(Job job, LocalDate date) {
-JobStatus current = status(job, date);
-Status status = current.state().status();
-Instant due = due(job, date);
-return new StatusItem(job.id(), true, null, null, date, null, status, current.run() == null ? null : current.run().changed(), due, !status.isOver() && deadlines.hasPassed(due), isPaused(Subject.ofJob(job.id())));
-}
+        JobStatus current = status(job, date);
+        Status status = current.state().status();
+        Instant due = due(job, date);
+        return new StatusItem(
+                job.id(),
+                true,
+                null,
+                null,
+                date,
+                null,
+                status,
+                current.run() == null ? null : current.run().changed(),
+                due,
+                !status.isOver() && deadlines.hasPassed(due),
+                isPaused(Subject.ofJob(job.id())));
+    }
 
-@Nullable Instant due(Job job, LocalDate date) { return jobs().hasDate(job.id(), date) ? deadlines.due(Subject.ofJob(job.id()), job.policy(), date) : null; }
+    @Nullable
+    Instant due(Job job, LocalDate date) {
+        return jobs().hasDate(job.id(), date) ? deadlines.due(Subject.ofJob(job.id()), job.policy(), date) : null;
+    }
 
     /** The jobs that follow a feed or job, directly or not. */
     public List<String> followersOf(String id) {

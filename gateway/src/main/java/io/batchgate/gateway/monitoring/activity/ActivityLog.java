@@ -7,6 +7,7 @@ import io.batchgate.gateway.ledger.Contacts;
 import io.batchgate.gateway.ledger.Ledger;
 import io.batchgate.gateway.ledger.model.AuditEntry;
 import io.batchgate.gateway.ledger.model.Contact;
+import io.batchgate.message.Message;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -69,9 +70,13 @@ public final class ActivityLog {
     }
 
     /** Takes null if the endpoint has answered. A failed try keeps the time of the last good one. */
-public void endpointContacted(String name, @Nullable Message fault) {
-contacts.compute(Contacts.Party.endpoint(name), (party, earlier) -> fault == null ? new Contact(clock.instant(), null, null) : new Contact(earlier == null ? null : earlier.at(), null, Audit.sanitize(fault)));
-}
+    public void endpointContacted(String name, @Nullable Message fault) {
+        contacts.compute(
+                Contacts.Party.endpoint(name),
+                (party, earlier) -> fault == null
+                        ? new Contact(clock.instant(), null, null)
+                        : new Contact(earlier == null ? null : earlier.at(), null, Audit.sanitize(fault)));
+    }
 
     /** Writes what has gathered. If the ledger fails, it all stays for the next time. */
     public synchronized void flush() {
@@ -86,12 +91,7 @@ contacts.compute(Contacts.Party.endpoint(name), (party, earlier) -> fault == nul
             met.forEach(tx.contacts()::record);
             if (lost > 0) {
                 tx.audit()
-                        .add(
-                                AuditEntry.Kind.REFUSAL,
-                                "?",
-                                null,
-                                null,
-                                Message.of("monitoring.entries-dropped", lost));
+                        .add(AuditEntry.Kind.REFUSAL, "?", null, null, Message.of("monitoring.entries-dropped", lost));
             }
         });
         batch.forEach(written -> entries.remove());

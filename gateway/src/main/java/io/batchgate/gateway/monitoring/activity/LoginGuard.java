@@ -8,6 +8,7 @@ import com.google.common.collect.Comparators;
 import com.google.common.util.concurrent.Striped;
 import io.batchgate.gateway.config.PasswordHash;
 import io.batchgate.gateway.config.Token;
+import io.batchgate.message.Message;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -43,7 +44,9 @@ public final class LoginGuard {
 
     /** If {@code backOff} is not zero, the password was not looked at. */
     public record Verdict(boolean passed, Duration backOff) {
-        public Message reason() { return backOff.isZero() ? Message.of("monitoring.wrong-login") : Message.of("monitoring.too-many-logins"); }
+        public Message reason() {
+            return backOff.isZero() ? Message.of("monitoring.wrong-login") : Message.of("monitoring.too-many-logins");
+        }
     }
 
     public LoginGuard(Clock clock) {

@@ -1,6 +1,7 @@
 package io.batchgate.gateway.monitoring.activity;
 
 import io.batchgate.gateway.ledger.model.Transfer;
+import io.batchgate.gateway.pipeline.delivery.DeliveryMonitor;
 import io.batchgate.transfer.Throttle;
 import java.time.Clock;
 import java.time.Instant;
@@ -60,7 +61,7 @@ public final class Meters {
         }
 
         @Override
-public Throttle throttle() {
+        public Throttle throttle() {
             return throttle;
         }
 

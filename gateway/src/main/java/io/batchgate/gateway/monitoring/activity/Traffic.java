@@ -4,11 +4,15 @@ import io.batchgate.gateway.config.Settings;
 import io.batchgate.gateway.config.Throttles;
 import io.batchgate.gateway.ledger.Ledger;
 import io.batchgate.gateway.ledger.model.Transfer;
+import io.batchgate.gateway.pipeline.delivery.DeliveryMonitor;
+import io.batchgate.message.Message;
 import java.time.Clock;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** What every way in or out shares: its limits, and where it is counted and noted. */
-public record Traffic(Throttles throttles, Meters meters, ActivityLog activityLog, LoginGuard guard) implements DeliveryMonitor {
+public record Traffic(Throttles throttles, Meters meters, ActivityLog activityLog, LoginGuard guard)
+        implements DeliveryMonitor {
     public Traffic(Supplier<Settings> settings, Ledger ledger, Clock clock) {
         this(new Throttles(settings, clock), new Meters(clock), new ActivityLog(ledger, clock), new LoginGuard(clock));
     }
@@ -23,13 +27,15 @@ public record Traffic(Throttles throttles, Meters meters, ActivityLog activityLo
         return meters.begin(kind, endpoint, path, throttles.ofEndpoint(endpoint).and(throttles.ofSystem(system)));
     }
 
-@Override
-public Progress begin(String system, String endpoint, String path, long bytes) {
-Meters.Meter meter = atEndpoint(Transfer.Kind.DELIVER, system, endpoint, path);
-meter.expect(bytes);
-return meter;
-}
+    @Override
+    public Progress begin(String system, String endpoint, String path, long bytes) {
+        Meters.Meter meter = atEndpoint(Transfer.Kind.DELIVER, system, endpoint, path);
+        meter.expect(bytes);
+        return meter;
+    }
 
-@Override
-public void contacted(String endpoint, @Nullable Message fault) { activityLog.endpointContacted(endpoint, fault); }
+    @Override
+    public void contacted(String endpoint, @Nullable Message fault) {
+        activityLog.endpointContacted(endpoint, fault);
+    }
 }

@@ -1,24 +1,24 @@
 package io.batchgate.gateway.monitoring.alerts;
 
-import com.google.common.collect.Comparators;
 import io.batchgate.gateway.config.AlertRoute;
 import io.batchgate.gateway.config.Feed;
 import io.batchgate.gateway.config.Job;
-import io.batchgate.gateway.config.ServicePolicy;
 import io.batchgate.gateway.config.Settings;
 import io.batchgate.gateway.config.Token;
 import io.batchgate.gateway.ledger.Ledger;
 import io.batchgate.gateway.ledger.LedgerTransaction;
 import io.batchgate.gateway.ledger.RecurringTasks;
+import io.batchgate.message.Message;
 import java.net.URI;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BinaryOperator;
 import java.util.TreeMap;
+import java.util.function.BinaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -34,7 +34,8 @@ public final class AlertDispatch {
         Map<String, Recipient> recipients = new TreeMap<>();
         for (AlertRoute route : settings.alerts()) {
             if (route instanceof AlertRoute.Webhook webhook) {
-                webhooks.merge(webhook.url(), webhook, BinaryOperator.minBy(Comparator.comparing(AlertRoute::severity)));
+                webhooks.merge(
+                        webhook.url(), webhook, BinaryOperator.minBy(Comparator.comparing(AlertRoute::severity)));
             } else if (route instanceof AlertRoute.Email email) {
                 email.to()
                         .forEach(address -> recipients.merge(
@@ -61,7 +62,8 @@ public final class AlertDispatch {
             recurringTasks.add(new RecurringTasks.RecurringTask(
                     id, PAUSE, new WebhookSender(id, webhook, settings, ledger, clock)));
         });
-        recipients.forEach((id, recipient) -> routeNames.put(id, Message.of("monitoring.mail-to", recipient.address())));
+        recipients.forEach(
+                (id, recipient) -> routeNames.put(id, Message.of("monitoring.mail-to", recipient.address())));
         recipients.values().stream()
                 .collect(Collectors.groupingBy(recipient -> recipient.server().smtp()))
                 .forEach((server, group) -> recurringTasks.add(new RecurringTasks.RecurringTask(

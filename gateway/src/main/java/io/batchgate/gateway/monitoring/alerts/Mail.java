@@ -6,8 +6,8 @@ import io.batchgate.gateway.config.AlertRoute;
 import io.batchgate.gateway.config.ServicePolicy;
 import io.batchgate.gateway.ledger.Audit;
 import io.batchgate.gateway.ledger.model.Alert;
+import io.batchgate.message.Message;
 import io.batchgate.naming.Parts;
-
 import jakarta.mail.MessagingException;
 import jakarta.mail.Session;
 import jakarta.mail.Transport;
@@ -47,34 +47,46 @@ record Mail(Recipient recipient, List<Notification> notifications, Clock clock) 
                 .max(Comparator.naturalOrder())
                 .orElseThrow();
         Alert first = notifications.get(0).alert();
-        Message what = notifications.size() == 1 ? Message.about(first.feed() + " " + Parts.format(first.date()), first.kind())
-: Message.list(byKind().entrySet().stream().map(kind -> Message.of("monitoring.mail-count", kind.getValue().size(), kind.getKey())).toList());
-return Audit.sanitize("[Batchgate " + render(severity) + "] " + render(what), 200);
+        Message what = notifications.size() == 1
+                ? Message.about(first.feed() + " " + Parts.format(first.date()), first.kind())
+                : Message.list(byKind().entrySet().stream()
+                        .map(kind -> Message.of(
+                                "monitoring.mail-count", kind.getValue().size(), kind.getKey()))
+                        .toList());
+        return Audit.sanitize("[Batchgate " + render(severity) + "] " + render(what), 200);
     }
 
     private String body() {
         StringBuilder text = new StringBuilder();
         byKind().forEach((kind, group) -> {
-            text.append(render(kind).toUpperCase(Locale.ROOT)).append(" (").append(group.size()).append(")\n\n");
+            text.append(render(kind).toUpperCase(Locale.ROOT))
+                    .append(" (")
+                    .append(group.size())
+                    .append(")\n\n");
             for (Notification notification : group) {
                 Alert alert = notification.alert();
                 text.append(String.format(
                         Locale.ROOT,
                         "%s  %s  %s\n  %s\n  %s\n\n",
                         TIME.format(alert.at().atZone(clock.getZone())),
-                        render(notification.severity()), alert.feed(),
-                        Objects.requireNonNullElse(alert.path(), render(Message.of("monitoring.mail-job", Parts.format(alert.date())))),
+                        render(notification.severity()),
+                        alert.feed(),
+                        Objects.requireNonNullElse(
+                                alert.path(), render(Message.of("monitoring.mail-job", Parts.format(alert.date())))),
                         render(alert.message())));
             }
         });
         return text.toString();
     }
 
-    private String render(Object text) { return Message.from(text).render(recipient.server().language()); }
+    private String render(Object text) {
+        return Message.from(text).render(recipient.server().language());
+    }
 
-private Map<Alert.Kind, List<Notification>> byKind() {
+    private Map<Alert.Kind, List<Notification>> byKind() {
         return notifications.stream()
-                .collect(Collectors.groupingBy(notification -> notification.alert().kind(), TreeMap::new, Collectors.toList()));
+                .collect(Collectors.groupingBy(
+                        notification -> notification.alert().kind(), TreeMap::new, Collectors.toList()));
     }
 
     private static Properties properties(AlertRoute.Email server) {

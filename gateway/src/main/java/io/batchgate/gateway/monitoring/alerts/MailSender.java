@@ -7,6 +7,7 @@ import io.batchgate.gateway.ledger.AlertCursors;
 import io.batchgate.gateway.ledger.Audit;
 import io.batchgate.gateway.ledger.Ledger;
 import io.batchgate.gateway.ledger.model.Alert;
+import io.batchgate.message.Message;
 import jakarta.mail.MessagingException;
 import java.time.Clock;
 import java.time.Duration;
@@ -49,7 +50,8 @@ record MailSender(List<Recipient> recipients, Settings settings, Ledger ledger, 
             try {
                 new Mail(recipient, wanted, clock).send();
             } catch (MessagingException e) {
-                Message fault = Message.from(Audit.sanitize(String.valueOf(e.getMessage()).strip(), 300));
+                Message fault = Message.from(
+                        Audit.sanitize(String.valueOf(e.getMessage()).strip(), 300));
                 if (!fault.equals(route.fault())) {
                     LOG.warn("The {} does not go out, and will be sent again: {}", route.name(), fault);
                 }

@@ -1,27 +1,21 @@
 package io.batchgate.gateway.monitoring.alerts;
 
-import static java.util.Objects.requireNonNull;
-
-import com.google.common.util.concurrent.Uninterruptibles;
-import io.batchgate.gateway.config.ServicePolicy;
+import io.batchgate.gateway.config.AlertRoute;
 import io.batchgate.gateway.config.Settings;
 import io.batchgate.gateway.ledger.AlertCursors;
 import io.batchgate.gateway.ledger.Ledger;
 import io.batchgate.gateway.ledger.model.Alert;
 import io.batchgate.gateway.ledger.model.Json;
+import io.batchgate.message.Message;
 import io.batchgate.naming.Parts;
+import io.batchgate.transfer.http.HttpCall;
 import java.io.ByteArrayOutputStream;
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
+import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
+import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -33,7 +27,6 @@ record WebhookSender(String id, AlertRoute.Webhook webhook, Settings settings, L
     private static final Logger LOG = LoggerFactory.getLogger(WebhookSender.class);
     private static final Duration TIMEOUT = Duration.ofSeconds(15);
     private static final int BATCH = 200;
-    
 
     @Override
     public void run() {
@@ -66,13 +59,22 @@ record WebhookSender(String id, AlertRoute.Webhook webhook, Settings settings, L
 
     /** Returns why it failed, in words without the URL. */
     private @Nullable Message post(Notification notification) {
-try {
-int status = HttpCall.send("POST", webhook.url(), Map.of("Content-Type", "application/json"), json(notification), TIMEOUT).status();
-return status / 100 == 2 ? null : Message.of("monitoring.webhook-status", status);
-} catch (IOException e) {
-return Message.from(e);
-}
-}
+        try {
+            int status = HttpCall.send(
+                            "POST",
+                            webhook.url(),
+                            Map.of("Content-Type", "application/json"),
+                            json(notification),
+                            TIMEOUT)
+                    .status();
+            return status / 100 == 2 ? null : Message.of("monitoring.webhook-status", status);
+        } catch (IOException e) {
+            return Message.from(e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return Message.of("pipeline.gateway-stopped");
+        }
+    }
 
     private byte[] json(Notification notification) {
         Alert alert = notification.alert();

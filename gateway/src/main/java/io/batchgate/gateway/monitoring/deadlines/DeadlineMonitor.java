@@ -1,8 +1,7 @@
 package io.batchgate.gateway.monitoring.deadlines;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.collect.Lists;
+import io.batchgate.gateway.config.Catalog;
 import io.batchgate.gateway.config.ServicePolicy;
 import io.batchgate.gateway.config.Settings;
 import io.batchgate.gateway.ledger.Alerts;
@@ -11,15 +10,15 @@ import io.batchgate.gateway.ledger.FileSummary;
 import io.batchgate.gateway.ledger.JobRun;
 import io.batchgate.gateway.ledger.Ledger;
 import io.batchgate.gateway.ledger.LedgerTransaction;
-import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.ledger.Subject;
 import io.batchgate.gateway.ledger.model.Alert;
 import io.batchgate.gateway.ledger.model.Status;
+import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.ledger.status.Deadlines;
 import io.batchgate.gateway.ledger.status.FileStatus;
-import io.batchgate.gateway.ledger.status.JobInputs;
-import io.batchgate.gateway.pipeline.jobs.JobQueue;
+import io.batchgate.gateway.ledger.status.StatusSnapshot;
 import io.batchgate.gateway.pipeline.steps.StepPlans;
+import io.batchgate.message.Message;
 import io.batchgate.naming.FilePath;
 import java.time.Clock;
 import java.time.Duration;
@@ -60,7 +59,9 @@ public final class DeadlineMonitor implements Runnable {
         Settings now = settings.get();
         // A busy gateway always has more, and the deadlines must get their turn.
         int rounds = 0;
-        while (rounds++ < BATCH && !ledger.read(tx -> tx.summaries().stale(1)).isEmpty() && ledger.write(this::summarize)) {}
+        while (rounds++ < BATCH
+                && !ledger.read(tx -> tx.summaries().stale(1)).isEmpty()
+                && ledger.write(this::summarize)) {}
         List<Watched> passed = ledger.read(tx -> {
             Deadlines deadlines = new Deadlines(tx, clock);
             return watched(now)
@@ -97,7 +98,12 @@ public final class DeadlineMonitor implements Runnable {
         for (FileSummary summary : stale) {
             FileSummary fresh = new FileStatus(tx, clock.getZone()).refresh(summary);
             tx.summaries().renew(summary, fresh);
-            tx.alerts().recover(fresh.subject(), fresh.date(), alert -> isOver(tx, alert, fresh), Message.of("monitoring.file-done"));
+            tx.alerts()
+                    .recover(
+                            fresh.subject(),
+                            fresh.date(),
+                            alert -> isOver(tx, alert, fresh),
+                            Message.of("monitoring.file-done"));
         }
         return stale.size() == BATCH;
     }
@@ -109,14 +115,21 @@ public final class DeadlineMonitor implements Runnable {
         }
         FilePath path = tx.files().get(file.fileId()).path();
         StatusSnapshot snapshot = snapshot(tx);
-return alert.target().equals(file.target()) && snapshot.isComplete(file.subject(), file.date(), snapshot.files(path.feed(), file.target(), file.date())); }
+        return alert.target().equals(file.target())
+                && snapshot.isComplete(
+                        file.subject(), file.date(), snapshot.files(path.feed(), file.target(), file.date()));
+    }
 
-private StatusSnapshot snapshot(LedgerTransaction tx) { return StatusSnapshot.of(tx, Catalog.of(settings.get()), clock); }
+    private StatusSnapshot snapshot(LedgerTransaction tx) {
+        return StatusSnapshot.of(tx, Catalog.of(settings.get()), clock);
+    }
 
-private static Message stuck(Message cause) { return Message.of("monitoring.stuck", FileSummaries.STUCK_AFTER.toMinutes(), cause); }
+    private static Message stuck(Message cause) {
+        return Message.of("monitoring.stuck", FileSummaries.STUCK_AFTER.toMinutes(), cause);
+    }
 
     private void raiseStuck(LedgerTransaction tx, Settings now) {
-        
+
         for (FileSummary file : tx.summaries().stuckBy(clock.instant())) {
             tx.summaries().stuckWasReported(file.fileId());
             if (file.status() != Status.WAITING || !tx.overrides().isSkipped(file.subject(), file.date())) {

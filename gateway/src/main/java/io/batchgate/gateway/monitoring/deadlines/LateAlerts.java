@@ -2,86 +2,123 @@ package io.batchgate.gateway.monitoring.deadlines;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Maps;
 import io.batchgate.gateway.config.Feed;
-import io.batchgate.gateway.config.Feeds;
 import io.batchgate.gateway.config.Job;
-import io.batchgate.gateway.config.Jobs;
 import io.batchgate.gateway.config.ServicePolicy;
-import io.batchgate.gateway.config.Settings;
 import io.batchgate.gateway.ledger.Alerts;
 import io.batchgate.gateway.ledger.FileSummary;
-import io.batchgate.gateway.ledger.LedgerTransaction;
 import io.batchgate.gateway.ledger.Subject;
-import io.batchgate.gateway.ledger.TrackedFile;
 import io.batchgate.gateway.ledger.model.Alert;
-import io.batchgate.gateway.ledger.model.Status;
-import io.batchgate.gateway.ledger.status.Deadlines;
-import io.batchgate.gateway.ledger.status.FileStatus;
-import io.batchgate.gateway.ledger.status.JobInputs;
-import io.batchgate.naming.FilePath;
-import java.time.Clock;
+import io.batchgate.gateway.ledger.model.JobState;
+import io.batchgate.gateway.ledger.status.JobStatus;
+import io.batchgate.gateway.ledger.status.StatusSnapshot;
+import io.batchgate.message.Message;
+import io.batchgate.message.Translatable;
 import java.time.LocalDate;
 import java.time.ZoneId;
+import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
-import java.util.Comparator;
+import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Looks once at each deadline that has passed, and names what blocks whatever is not done. It works inside a transaction. */
 record LateAlerts(StatusSnapshot snapshot) {
-private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("HH:mm");
-private static final int MOST_NAMED = 10;
+    private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("HH:mm");
+    private static final int MOST_NAMED = 10;
 
-void check(String id, Subject subject, ServicePolicy policy) {
-for (LocalDate date : snapshot.deadlines().unchecked(subject, policy, DeadlineMonitor.LOOK_BACK)) {
-snapshot.tx().deadlineCursors().setCheckedTo(subject, date);
-if (snapshot.jobs().hasDate(id, date) && !snapshot.isSkipped(subject, date)) {
-ZoneId zone = snapshot.clock().getZone();
-ZonedDateTime due = requireNonNull(policy.due()).of(date, zone).atZone(zone);
-snapshot.feeds().byId(id).ifPresent(feed -> incomplete(feed, date).forEach((target, files) -> raise(
-Alerts.About.of(files.size() == 1 ? snapshot.tx().files().get(files.get(0).fileId()).path() : feed.expectedPath(date, target), id), due, snapshot.obstacle(files))));
-snapshot.jobs().byId(id).filter(job -> !snapshot.status(job, date).state().status().isOver()).ifPresent(job -> raise(Alerts.About.ofJob(id, date), due, obstacle(job, date)));
-}
-}
-}
+    void check(String id, Subject subject, ServicePolicy policy) {
+        for (LocalDate date : snapshot.deadlines().unchecked(subject, policy, DeadlineMonitor.LOOK_BACK)) {
+            snapshot.tx().deadlineCursors().setCheckedTo(subject, date);
+            if (snapshot.jobs().hasDate(id, date) && !snapshot.isSkipped(subject, date)) {
+                ZoneId zone = snapshot.clock().getZone();
+                ZonedDateTime due = requireNonNull(policy.due()).of(date, zone).atZone(zone);
+                snapshot.feeds()
+                        .byId(id)
+                        .ifPresent(feed -> incomplete(feed, date)
+                                .forEach((target, files) -> raise(
+                                        Alerts.About.of(
+                                                files.size() == 1
+                                                        ? snapshot.tx()
+                                                                .files()
+                                                                .get(files.get(0)
+                                                                        .fileId())
+                                                                .path()
+                                                        : feed.expectedPath(date, target),
+                                                id),
+                                        due,
+                                        snapshot.obstacle(files))));
+                snapshot.jobs()
+                        .byId(id)
+                        .filter(job ->
+                                !snapshot.status(job, date).state().status().isOver())
+                        .ifPresent(job -> raise(Alerts.About.ofJob(id, date), due, obstacle(job, date)));
+            }
+        }
+    }
 
-private void raise(Alerts.About about, ZonedDateTime due, Message obstacle) {
-snapshot.tx().alerts().raise(Alert.Kind.LATE, about, Message.of("monitoring.late", TIME.format(due), due.toLocalDate(), obstacle));
-}
+    private void raise(Alerts.About about, ZonedDateTime due, Message obstacle) {
+        snapshot.tx()
+                .alerts()
+                .raise(
+                        Alert.Kind.LATE,
+                        about,
+                        Message.of("monitoring.late", TIME.format(due), due.toLocalDate(), obstacle));
+    }
 
-/** The files of each target whose date is not complete. */
-private Map<String, List<FileSummary>> incomplete(Feed feed, LocalDate date) {
-return Maps.filterValues(Maps.toMap(feed.targets().keySet(), target -> snapshot.files(feed.key(), target, date)), files -> !snapshot.isComplete(Subject.of(feed.key()), date, files));
-}
+    /** The files of each target whose date is not complete. */
+    private Map<String, List<FileSummary>> incomplete(Feed feed, LocalDate date) {
+        return Maps.filterValues(
+                Maps.toMap(feed.targets().keySet(), target -> snapshot.files(feed.key(), target, date)),
+                files -> !snapshot.isComplete(Subject.of(feed.key()), date, files));
+    }
 
-private Message obstacle(Job job, LocalDate date) {
-List<Message> causes = new ArrayList<>();
-findCauses(job, date, causes, new HashSet<>());
-if (causes.isEmpty()) { return ownObstacle(job, date); }
-Message named = JobStatus.awaiting(causes.stream().limit(MOST_NAMED).toList());
-return causes.size() > MOST_NAMED ? Message.of("ledger.and-more", named, causes.size() - MOST_NAMED) : named;
-}
+    private Message obstacle(Job job, LocalDate date) {
+        List<Message> causes = new ArrayList<>();
+        findCauses(job, date, causes, new HashSet<>());
+        if (causes.isEmpty()) {
+            return ownObstacle(job, date);
+        }
+        Message named = JobStatus.awaiting(causes.stream().limit(MOST_NAMED).toList());
+        return causes.size() > MOST_NAMED ? Message.of("ledger.and-more", named, causes.size() - MOST_NAMED) : named;
+    }
 
-/** Follows the jobs that only wait themselves, down to what they wait for. */
-private void findCauses(Job job, LocalDate date, List<Message> causes, Set<String> seen) {
-for (String id : snapshot.inputs(job, date).awaited()) {
-if (!seen.add(id)) { continue; }
-snapshot.feeds().byId(id).flatMap(feed -> incomplete(feed, date).values().stream().findFirst()).ifPresent(files -> causes.add(Message.of("monitoring.input-with-cause", id, snapshot.obstacle(files))));
-snapshot.jobs().byId(id).ifPresent(earlier -> {
-causes.add(snapshot.inputs(earlier, date).areReady() ? Message.of("monitoring.input-with-cause", id, ownObstacle(earlier, date)) : Message.from(id));
-findCauses(earlier, date, causes, seen);
-});
-}
-}
+    /** Follows the jobs that only wait themselves, down to what they wait for. */
+    private void findCauses(Job job, LocalDate date, List<Message> causes, Set<String> seen) {
+        for (String id : snapshot.inputs(job, date).awaited()) {
+            if (!seen.add(id)) {
+                continue;
+            }
+            snapshot.feeds()
+                    .byId(id)
+                    .flatMap(feed -> incomplete(feed, date).values().stream().findFirst())
+                    .ifPresent(files ->
+                            causes.add(Message.of("monitoring.input-with-cause", id, snapshot.obstacle(files))));
+            snapshot.jobs().byId(id).ifPresent(earlier -> {
+                causes.add(
+                        snapshot.inputs(earlier, date).areReady()
+                                ? Message.of("monitoring.input-with-cause", id, ownObstacle(earlier, date))
+                                : Message.from(id));
+                findCauses(earlier, date, causes, seen);
+            });
+        }
+    }
 
-private Message ownObstacle(Job job, LocalDate date) {
-if (snapshot.isPaused(Subject.ofJob(job.id()))) { return Message.of("ledger.job-paused"); }
-JobStatus status = snapshot.status(job, date);
-return status.state() == JobState.WAITING || status.state() == JobState.LATE ? Message.of("monitoring.job-not-started") : describe(status.state(), status.message());
-}
+    private Message ownObstacle(Job job, LocalDate date) {
+        if (snapshot.isPaused(Subject.ofJob(job.id()))) {
+            return Message.of("ledger.job-paused");
+        }
+        JobStatus status = snapshot.status(job, date);
+        return status.state() == JobState.WAITING || status.state() == JobState.LATE
+                ? Message.of("monitoring.job-not-started")
+                : describe(status.state(), status.message());
+    }
 
-static Message describe(Translatable state, @Nullable Message message) { return Message.about(Message.of("monitoring.run-state", state), message); }
+    static Message describe(Translatable state, @Nullable Message message) {
+        return Message.about(Message.of("monitoring.run-state", state), message);
+    }
 }

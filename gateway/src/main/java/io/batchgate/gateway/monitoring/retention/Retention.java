@@ -8,7 +8,7 @@ import io.batchgate.gateway.ledger.Ledger;
 import io.batchgate.gateway.ledger.LedgerTransaction;
 import io.batchgate.gateway.ledger.Removals;
 import io.batchgate.gateway.ledger.Subject;
-import io.batchgate.gateway.ledger.TrackedFile;
+import io.batchgate.gateway.ledger.Upload;
 import io.batchgate.gateway.ledger.Version;
 import io.batchgate.gateway.store.Blob;
 import io.batchgate.gateway.store.Store;
@@ -58,7 +58,8 @@ public record Retention(Settings settings, Supplier<Settings> inForce, Ledger le
             // A long upsert chain is passed over in every round, so that is found out without the write lock.
             List<Removals.Candidate> free = ledger.read(tx -> free(tx, expired));
             if (!free.isEmpty()) {
-                ledger.change(tx -> free(tx, free).forEach(each -> tx.lifecycle().expire(tx.versions().get(each.versionId()))));
+                ledger.change(tx -> free(tx, free)
+                        .forEach(each -> tx.lifecycle().expire(tx.versions().get(each.versionId()))));
                 deleteDecided();
             }
             // A reload may be fixing a 'keep' that was too short.
@@ -89,8 +90,6 @@ public record Retention(Settings settings, Supplier<Settings> inForce, Ledger le
                 .toList();
     }
 
-    
-
     private void deleteDecided() {
         List<Long> decided = ledger.read(tx -> tx.removals().decided());
         if (decided.isEmpty()) {
@@ -110,7 +109,13 @@ public record Retention(Settings settings, Supplier<Settings> inForce, Ledger le
 
     private static List<Blob> unused(LedgerTransaction tx, long versionId) {
         Version version = tx.versions().get(versionId);
-        return Stream.concat(tx.uploads().of(version).stream().map(Upload::blob), Stream.of(version.content() == null ? null : version.content().blob(), version.rejects()))
+        return Stream.concat(
+                        tx.uploads().of(version).stream().map(Upload::blob),
+                        Stream.of(
+                                version.content() == null
+                                        ? null
+                                        : version.content().blob(),
+                                version.rejects()))
                 .filter(Objects::nonNull)
                 .distinct()
                 .filter(blob -> !tx.removals().isInUse(blob))

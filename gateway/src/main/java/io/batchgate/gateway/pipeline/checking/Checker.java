@@ -2,84 +2,122 @@ package io.batchgate.gateway.pipeline.checking;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import com.google.common.io.ByteSource;
 import io.batchgate.gateway.config.Settings;
 import io.batchgate.gateway.config.Target;
-import io.batchgate.gateway.intake.Pairing;
 import io.batchgate.gateway.ledger.CheckResult;
 import io.batchgate.gateway.ledger.Ledger;
 import io.batchgate.gateway.ledger.LedgerTransaction;
-import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.ledger.TaskQueue;
 import io.batchgate.gateway.ledger.TrackedFile;
 import io.batchgate.gateway.ledger.Upload;
 import io.batchgate.gateway.ledger.Version;
-import io.batchgate.gateway.pipeline.steps.StepPlans;
-import io.batchgate.gateway.pipeline.steps.StepSequence;
-import io.batchgate.gateway.pipeline.steps.StepQueue;
+import io.batchgate.gateway.ledger.model.Step;
+import io.batchgate.gateway.ledger.model.VersionState;
+import io.batchgate.gateway.pipeline.loading.EarlyLoad;
+import io.batchgate.gateway.pipeline.loading.LoadAction;
+import io.batchgate.gateway.pipeline.steps.FirstStep;
+import io.batchgate.gateway.pipeline.steps.WorkerLoop;
 import io.batchgate.gateway.store.Store;
-import io.batchgate.gateway.store.StoredBlob;
+import io.batchgate.message.Message;
+import io.batchgate.message.MessageIOException;
 import io.batchgate.naming.DataName;
-import io.batchgate.naming.FilePath;
-import io.batchgate.naming.NameException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Clock;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Checks the versions that are queued, and settles each by its verdict. */
-public record Checker(Supplier<Settings> settings, Ledger ledger, Store store, LoadAction loads, WorkerLoop<Step> steps, Clock clock) implements TaskQueue.Handler {
-private record Work(TrackedFile file, Version version, Upload upload, Submission submission, FileCheck.@Nullable Known accepted) {}
+public record Checker(
+        Supplier<Settings> settings, Ledger ledger, Store store, LoadAction loads, WorkerLoop<Step> steps, Clock clock)
+        implements TaskQueue.Handler {
+    private record Work(
+            TrackedFile file,
+            Version version,
+            Upload upload,
+            Submission submission,
+            FileCheck.@Nullable Known accepted) {}
 
-@Override
-public void recover(String worker) { steps.recover(worker); }
+    @Override
+    public void recover(String worker) {
+        steps.recover(worker);
+    }
 
-@Override
-public void run(String subject, String worker) {
-long versionId = Long.parseLong(subject);
-try (FirstStep first = new FirstStep(steps, loads.pools(), worker)) {
-Optional<Work> work = ledger.read(tx -> tx.versions().find(versionId).flatMap(version -> prepare(tx, version)));
-if (work.isPresent()) { check(work.get(), first); first.perform(); }
-} catch (IOException e) {
-noteFault(versionId, Message.from(e));
-throw new UncheckedIOException(e);
-} catch (RuntimeException e) {
-noteFault(versionId, Message.of("pipeline.see-log"));
-throw e;
-}
-}
+    @Override
+    public void run(String subject, String worker) {
+        long versionId = Long.parseLong(subject);
+        try (FirstStep first = new FirstStep(steps, loads.pools(), worker)) {
+            Optional<Work> work =
+                    ledger.read(tx -> tx.versions().find(versionId).flatMap(version -> prepare(tx, version)));
+            if (work.isPresent()) {
+                check(work.get(), first);
+                first.perform();
+            }
+        } catch (IOException e) {
+            noteFault(versionId, Message.from(e));
+            throw new UncheckedIOException(e);
+        } catch (RuntimeException e) {
+            noteFault(versionId, Message.of("pipeline.see-log"));
+            throw e;
+        }
+    }
 
-private void check(Work work, FirstStep first) throws IOException {
-Version version = work.version();
-// Accepting it with no steps would report as done what was never loaded.
-Target target = settings.get().feeds().targetOf(work.file().path()).orElseThrow(() -> new MessageIOException(Message.of("pipeline.target-removed")));
-try (EarlyLoad early = loads.earlyLoad(work.file(), version, target);
-StoreWorkspace workspace = new StoreWorkspace(store, early, settings.get().languageOf(work.upload().system()))) {
-FileCheck.Result checked = new FileCheck(work.submission(), settings.get().limits(), workspace, clock).run(work.accepted());
-CheckResult result = workspace.finish(checked, work.upload().stored());
-// A change that throws may still have committed, and then names these files.
-workspace.spare();
-workspace.release(ledger.write(tx -> tx.versions().get(version.id()).equals(version) ? new Settlement(tx, settings.get(), store, version).settle(result, target, early, first) : CheckResult.NONE));
-}
-}
+    private void check(Work work, FirstStep first) throws IOException {
+        Version version = work.version();
+        // Accepting it with no steps would report as done what was never loaded.
+        Target target = settings.get()
+                .feeds()
+                .targetOf(work.file().path())
+                .orElseThrow(() -> new MessageIOException(Message.of("pipeline.target-removed")));
+        try (EarlyLoad early = loads.earlyLoad(work.file(), version, target);
+                StoreWorkspace workspace = new StoreWorkspace(
+                        store, early, settings.get().languageOf(work.upload().system()))) {
+            FileCheck.Result checked =
+                    new FileCheck(work.submission(), settings.get().limits(), workspace, clock).run(work.accepted());
+            CheckResult result = workspace.finish(checked, work.upload().stored());
+            // A change that throws may still have committed, and then names these files.
+            workspace.spare();
+            workspace.release(ledger.write(tx -> tx.versions().get(version.id()).equals(version)
+                    ? new Settlement(tx, settings.get(), store, version).settle(result, target, early, first)
+                    : CheckResult.NONE));
+        }
+    }
 
-private Optional<Work> prepare(LedgerTransaction tx, Version version) {
-// A task may run twice, or early. Only the first version in line is checked.
-if (!tx.lifecycle().firstChecking(version.fileId()).equals(Optional.of(version))) { return Optional.empty(); }
-TrackedFile file = tx.files().get(version.fileId());
-Upload upload = Iterables.getOnlyElement(tx.uploads().of(version));
-Submission submission = new Submission(new DataName(file.path(), requireNonNull(upload.wrappers())), file.path()::isCalled, tx.definitions().of(version), Submission.Bytes.of(store.blobs(), upload.stored()),
-version.controlId() == null ? null : ByteSource.wrap(tx.uploads().content(version.controlId())), false, settings.get().pgpKeysOf(upload.system(), file.path().folder().source()));
-FileCheck.Known accepted = Optional.ofNullable(version.rechecked() ? null : file.acceptedId()).map(tx.versions()::get)
-.map(known -> new FileCheck.Known(requireNonNull(known.content()).sha256(), tx.definitions().of(known), known.rows())).orElse(null);
-return Optional.of(new Work(file, version, upload, submission, accepted));
-}
+    private Optional<Work> prepare(LedgerTransaction tx, Version version) {
+        // A task may run twice, or early. Only the first version in line is checked.
+        if (!tx.lifecycle().firstChecking(version.fileId()).equals(Optional.of(version))) {
+            return Optional.empty();
+        }
+        TrackedFile file = tx.files().get(version.fileId());
+        Upload upload = Iterables.getOnlyElement(tx.uploads().of(version));
+        Submission submission = new Submission(
+                new DataName(file.path(), requireNonNull(upload.wrappers())),
+                file.path()::isCalled,
+                tx.definitions().of(version),
+                Submission.Bytes.of(store.blobs(), upload.stored()),
+                version.controlId() == null
+                        ? null
+                        : ByteSource.wrap(tx.uploads().content(version.controlId())),
+                false,
+                settings.get().pgpKeysOf(upload.system(), file.path().folder().source()));
+        FileCheck.Known accepted = Optional.ofNullable(version.rechecked() ? null : file.acceptedId())
+                .map(tx.versions()::get)
+                .map(known -> new FileCheck.Known(
+                        requireNonNull(known.content()).sha256(),
+                        tx.definitions().of(known),
+                        known.rows()))
+                .orElse(null);
+        return Optional.of(new Work(file, version, upload, submission, accepted));
+    }
 
-private void noteFault(long versionId, Message cause) {
-ledger.change(tx -> { if (tx.versions().get(versionId).state() == VersionState.CHECKING) {
-tx.lifecycle().explain(versionId, Message.of("pipeline.check-retried", cause)); } });
-}
+    private void noteFault(long versionId, Message cause) {
+        ledger.change(tx -> {
+            if (tx.versions().get(versionId).state() == VersionState.CHECKING) {
+                tx.lifecycle().explain(versionId, Message.of("pipeline.check-retried", cause));
+            }
+        });
+    }
 }

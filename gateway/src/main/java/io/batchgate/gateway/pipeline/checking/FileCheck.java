@@ -6,15 +6,15 @@ import com.google.common.util.concurrent.Futures;
 import io.batchgate.gateway.config.FeedDefinition;
 import io.batchgate.gateway.config.Limits;
 import io.batchgate.gateway.config.PgpKeys;
-import io.batchgate.gateway.intake.Pairing;
 import io.batchgate.gateway.intake.RefusedException;
-import io.batchgate.naming.Extent;
-import io.batchgate.naming.FilePath;
+import io.batchgate.gateway.ledger.ControlStatements;
+import io.batchgate.gateway.pipeline.DataFiles;
+import io.batchgate.message.Message;
+import io.batchgate.message.MessageIOException;
 import io.batchgate.transfer.DamagedArchiveException;
 import io.batchgate.transfer.Gzip;
 import io.batchgate.transfer.pgp.PgpRejection;
 import io.batchgate.validator.DataFile;
-import io.batchgate.validator.ReadLimits;
 import io.batchgate.validator.RecordSizeGuard;
 import io.batchgate.validator.Verdict;
 import io.batchgate.validator.control.BadControlException;
@@ -23,7 +23,6 @@ import io.batchgate.validator.layout.Layout;
 import io.batchgate.validator.problem.Problem;
 import io.batchgate.validator.problem.ProblemCode;
 import io.batchgate.validator.problem.RejectSink;
-import io.batchgate.validator.rows.Content;
 import io.batchgate.validator.rows.EarlyRows;
 import io.batchgate.validator.rows.RowCounts;
 import java.io.IOException;
@@ -79,15 +78,13 @@ public final class FileCheck {
         this.workspace = workspace;
     }
 
-    
-
     /** Throws only for a fault of the gateway's own, which never rejects a file. */
     public Result run(@Nullable Known accepted) throws IOException {
         ControlStatement control = ControlStatement.NOTHING;
         if (submission.control() != null) {
             try {
-                control =
-                        ControlStatements.parse(submission.control().read(), submission.definition(), submission.isOwnName());
+                control = ControlStatements.parse(
+                        submission.control().read(), submission.definition(), submission.isOwnName());
             } catch (BadControlException e) {
                 return refused(Problem.ofFile(ProblemCode.BAD_CONTROL, Message.from(e)));
             }
@@ -156,14 +153,16 @@ public final class FileCheck {
         if (layout == null) {
             return passed(content, null);
         }
-        DataFile file = DataFiles.of(content.content(), layout, submission.name().path(), limits, workspace.scratch());
+        DataFile file =
+                DataFiles.of(content.content(), layout, submission.name().path(), limits, workspace.scratch());
         return new Result(file.check(control, whole, workspace, early), content);
     }
 
     /** What is kept reaches nobody unless every wrapper has been read to its end, which is where they are proved. */
     private Submission.Bytes unwrap(Submission.Bytes upload) throws IOException {
         try (InputStream sent = upload.content().open();
-                InputStream opened = capped(submission.name().wrappers().encrypted() ? seal().open(sent, clock) : sent)) {
+                InputStream opened =
+                        capped(submission.name().wrappers().encrypted() ? seal().open(sent, clock) : sent)) {
             try {
                 InputStream content = submission.name().wrappers().gzipped() ? capped(Gzip.unwrap(opened)) : opened;
                 Layout layout = submission.definition().layout();

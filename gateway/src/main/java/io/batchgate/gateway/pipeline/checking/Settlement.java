@@ -2,113 +2,147 @@ package io.batchgate.gateway.pipeline.checking;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.base.Ascii;
+import io.batchgate.gateway.config.Feed;
+import io.batchgate.gateway.config.Settings;
+import io.batchgate.gateway.config.Target;
 import io.batchgate.gateway.intake.Pairing;
-import io.batchgate.gateway.ledger.Alerts;
 import io.batchgate.gateway.ledger.CheckResult;
+import io.batchgate.gateway.ledger.ControlStatements;
 import io.batchgate.gateway.ledger.LedgerTransaction;
 import io.batchgate.gateway.ledger.Subject;
 import io.batchgate.gateway.ledger.TrackedFile;
-import io.batchgate.gateway.ledger.Upload;
 import io.batchgate.gateway.ledger.Version;
-import io.batchgate.gateway.ledger.model.Alert;
+import io.batchgate.gateway.ledger.model.Step;
+import io.batchgate.gateway.pipeline.loading.EarlyLoad;
+import io.batchgate.gateway.pipeline.steps.FirstStep;
+import io.batchgate.gateway.pipeline.steps.StepPlans;
 import io.batchgate.gateway.pipeline.steps.StepSequence;
-import io.batchgate.gateway.store.Blob;
 import io.batchgate.gateway.store.Store;
-import io.batchgate.validator.problem.Problem;
+import io.batchgate.message.Message;
 import io.batchgate.validator.problem.ProblemCode;
-import io.batchgate.validator.rows.RowCounts;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Decides what follows from the verdict of one check, and begins an accepted version's steps. It works inside a transaction. */
 final class Settlement {
-private static final Set<ProblemCode> MISMATCHES = EnumSet.of(ProblemCode.SIZE_MISMATCH, ProblemCode.DIGEST_MISMATCH, ProblemCode.ROW_COUNT_MISMATCH, ProblemCode.TOTAL_MISMATCH);
+    private static final Set<ProblemCode> MISMATCHES = EnumSet.of(
+            ProblemCode.SIZE_MISMATCH,
+            ProblemCode.DIGEST_MISMATCH,
+            ProblemCode.ROW_COUNT_MISMATCH,
+            ProblemCode.TOTAL_MISMATCH);
 
-private final LedgerTransaction tx;
-private final Settings settings;
-private final Store store;
-private final Version version;
-private final TrackedFile file;
+    private final LedgerTransaction tx;
+    private final Settings settings;
+    private final Store store;
+    private final Version version;
+    private final TrackedFile file;
 
-Settlement(LedgerTransaction tx, Settings settings, Store store, Version version) {
-this.tx = tx; this.settings = settings; this.store = store; this.version = version; this.file = tx.files().get(version.fileId());
-}
+    Settlement(LedgerTransaction tx, Settings settings, Store store, Version version) {
+        this.tx = tx;
+        this.settings = settings;
+        this.store = store;
+        this.version = version;
+        this.file = tx.files().get(version.fileId());
+    }
 
-/** Returns what the ledger kept of the result. */
-CheckResult settle(CheckResult result, Target target, @Nullable EarlyLoad early, FirstStep first) {
-boolean passed = result.verdict().accepted();
-CheckResult kept = CheckResult.NONE;
-if (passed && hasAcceptedContent(result)) {
-discardEarlierResult();
-tx.lifecycle().repeat(version);
-kept = restoreIfRemoved(result);
-} else if (passed) {
-kept = result;
-discardEarlierResult();
-tx.lifecycle().accept(version, result);
-beginSteps(target, early, first);
-} else if (has(result, MISMATCHES) && Pairing.takeOwnControl(tx, version)) {
-tx.history().add(file, Message.of("pipeline.checked-again"));
-} else if (has(result, MISMATCHES) && usedRepeatedControl()) {
-Pairing.offerAgain(tx, version);
-tx.lifecycle().awaitOwnControl(version);
-} else {
-kept = result;
-reject(result);
-}
-Pairing.checkEnded(tx, file.id());
-return kept;
-}
+    /** Returns what the ledger kept of the result. */
+    CheckResult settle(CheckResult result, Target target, @Nullable EarlyLoad early, FirstStep first) {
+        boolean passed = result.verdict().accepted();
+        CheckResult kept = CheckResult.NONE;
+        if (passed && hasAcceptedContent(result)) {
+            discardEarlierResult();
+            tx.lifecycle().repeat(version);
+            kept = restoreIfRemoved(result);
+        } else if (passed) {
+            kept = result;
+            discardEarlierResult();
+            tx.lifecycle().accept(version, result);
+            beginSteps(target, early, first);
+        } else if (has(result, MISMATCHES) && Pairing.takeOwnControl(tx, version)) {
+            tx.history().add(file, Message.of("pipeline.checked-again"));
+        } else if (has(result, MISMATCHES) && usedRepeatedControl()) {
+            Pairing.offerAgain(tx, version);
+            tx.lifecycle().awaitOwnControl(version);
+        } else {
+            kept = result;
+            reject(result);
+        }
+        Pairing.checkEnded(tx, file.id());
+        return kept;
+    }
 
-/** The targets that are a {@code copy-of} this one get the version too. */
-private void beginSteps(Target target, @Nullable EarlyLoad early, FirstStep first) {
-Feed feed = settings.feeds().of(file.path()).orElseThrow();
-String own = file.path().folder().target();
-Step.Approval approval = file.acceptedId() != null && feed.policy().holdsCorrections() ? Step.Approval.AWAITED : Step.Approval.NONE;
-List<Step.Plan> plans = plans(own, target).stream().map(plan -> early == null ? plan : early.adopt(plan)).toList();
-StepSequence.begin(tx, file, version.id(), plans, approval, step -> first.take(tx, step));
-feed.targets().forEach((code, other) -> {
-if (own.equals(other.copyOf())) {
-TrackedFile copy = tx.files().track(file.path().withTarget(code), file.feed());
-long copyId = tx.lifecycle().acceptCopy(tx.versions().get(version.id()), copy, own);
-StepSequence.begin(tx, copy, copyId, plans(code, other), approval, step -> false);
-}
-});
-}
+    /** The targets that are a {@code copy-of} this one get the version too. */
+    private void beginSteps(Target target, @Nullable EarlyLoad early, FirstStep first) {
+        Feed feed = settings.feeds().of(file.path()).orElseThrow();
+        String own = file.path().folder().target();
+        Step.Approval approval = file.acceptedId() != null && feed.policy().holdsCorrections()
+                ? Step.Approval.AWAITED
+                : Step.Approval.NONE;
+        List<Step.Plan> plans = plans(own, target).stream()
+                .map(plan -> early == null ? plan : early.adopt(plan))
+                .toList();
+        StepSequence.begin(tx, file, version.id(), plans, approval, step -> first.take(tx, step));
+        feed.targets().forEach((code, other) -> {
+            if (own.equals(other.copyOf())) {
+                TrackedFile copy = tx.files().track(file.path().withTarget(code), file.feed());
+                long copyId = tx.lifecycle().acceptCopy(tx.versions().get(version.id()), copy, own);
+                StepSequence.begin(tx, copy, copyId, plans(code, other), approval, step -> false);
+            }
+        });
+    }
 
-private List<Step.Plan> plans(String system, Target target) { return StepPlans.of(target, settings.system(system).deliver()); }
+    private List<Step.Plan> plans(String system, Target target) {
+        return StepPlans.of(target, settings.system(system).deliver());
+    }
 
-/** No step runs again for bytes that come back after retention, but a load that lacked them goes on. */
-private CheckResult restoreIfRemoved(CheckResult result) {
-Version accepted = tx.versions().get(requireNonNull(file.acceptedId()));
-if (!accepted.removed()) { return CheckResult.NONE; }
-tx.lifecycle().restore(accepted, version, requireNonNull(result.content()));
-tx.steps().heldLoads(Subject.of(file.path().feed())).forEach(step -> StepSequence.reopen(tx, step));
-return new CheckResult(result.verdict(), result.content(), null);
-}
+    /** No step runs again for bytes that come back after retention, but a load that lacked them goes on. */
+    private CheckResult restoreIfRemoved(CheckResult result) {
+        Version accepted = tx.versions().get(requireNonNull(file.acceptedId()));
+        if (!accepted.removed()) {
+            return CheckResult.NONE;
+        }
+        tx.lifecycle().restore(accepted, version, requireNonNull(result.content()));
+        tx.steps().heldLoads(Subject.of(file.path().feed())).forEach(step -> StepSequence.reopen(tx, step));
+        return new CheckResult(result.verdict(), result.content(), null);
+    }
 
-private void reject(CheckResult result) {
-boolean mismatched = has(result, MISMATCHES) || has(result, Set.of(ProblemCode.UNTERMINATED));
-discardEarlierResult();
-tx.lifecycle().reject(version, result, mismatched || has(result, Set.of(ProblemCode.BAD_CONTROL)));
-if (mismatched && version.controlId() != null) { Pairing.offerAgain(tx, version); }
-}
+    private void reject(CheckResult result) {
+        boolean mismatched = has(result, MISMATCHES) || has(result, Set.of(ProblemCode.UNTERMINATED));
+        discardEarlierResult();
+        tx.lifecycle().reject(version, result, mismatched || has(result, Set.of(ProblemCode.BAD_CONTROL)));
+        if (mismatched && version.controlId() != null) {
+            Pairing.offerAgain(tx, version);
+        }
+    }
 
-/** Discards what an earlier check of this version, with another control file, left in the store. */
-private void discardEarlierResult() {
-Stream.of(version.rejects(), version.content() == null ? null : version.content().blob())
-.filter(blob -> blob != null && tx.uploads().of(version).stream().noneMatch(upload -> blob.equals(upload.blob())))
-.forEach(blob -> LedgerTransaction.afterCommit(() -> store.discard(requireNonNull(blob))));
-}
+    /** Discards what an earlier check of this version, with another control file, left in the store. */
+    private void discardEarlierResult() {
+        Stream.of(
+                        version.rejects(),
+                        version.content() == null ? null : version.content().blob())
+                .filter(blob -> blob != null
+                        && tx.uploads().of(version).stream().noneMatch(upload -> blob.equals(upload.blob())))
+                .forEach(blob -> LedgerTransaction.afterCommit(() -> store.discard(requireNonNull(blob))));
+    }
 
-private boolean hasAcceptedContent(CheckResult result) {
-return file.acceptedId() != null && !version.rechecked() && requireNonNull(tx.versions().get(file.acceptedId()).content()).sha256().equals(requireNonNull(result.content()).sha256());
-}
+    private boolean hasAcceptedContent(CheckResult result) {
+        return file.acceptedId() != null
+                && !version.rechecked()
+                && requireNonNull(tx.versions().get(file.acceptedId()).content())
+                        .sha256()
+                        .equals(requireNonNull(result.content()).sha256());
+    }
 
-private boolean usedRepeatedControl() { return version.controlFirst() && version.controlId() != null && ControlStatements.isRepeated(tx, file, version.controlId()); }
+    private boolean usedRepeatedControl() {
+        return version.controlFirst()
+                && version.controlId() != null
+                && ControlStatements.isRepeated(tx, file, version.controlId());
+    }
 
-private static boolean has(CheckResult result, Set<ProblemCode> codes) { return result.verdict().problems().stream().anyMatch(problem -> codes.contains(problem.code())); }
+    private static boolean has(CheckResult result, Set<ProblemCode> codes) {
+        return result.verdict().problems().stream().anyMatch(problem -> codes.contains(problem.code()));
+    }
 }

@@ -3,10 +3,12 @@ package io.batchgate.gateway.pipeline.checking;
 import io.batchgate.gateway.ledger.CheckResult;
 import io.batchgate.gateway.ledger.model.Json;
 import io.batchgate.gateway.ledger.model.ReceiptJson;
+import io.batchgate.gateway.pipeline.loading.EarlyLoad;
 import io.batchgate.gateway.store.Blob;
 import io.batchgate.gateway.store.BlobWriter;
 import io.batchgate.gateway.store.Store;
 import io.batchgate.gateway.store.StoredBlob;
+import io.batchgate.message.Language;
 import io.batchgate.validator.problem.Problem;
 import io.batchgate.validator.rows.EarlyRows;
 import java.io.BufferedOutputStream;
@@ -17,7 +19,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
 
@@ -25,7 +26,7 @@ import tools.jackson.core.JsonGenerator;
 final class StoreWorkspace implements FileCheck.Workspace, Closeable {
     private final Store store;
     private final @Nullable EarlyLoad earlyLoad;
-private final Language language;
+    private final Language language;
     private final List<Blob> made = new ArrayList<>();
     private boolean spared;
     private @Nullable StoredBlob content;
@@ -34,21 +35,24 @@ private final Language language;
     private record Rejects(BlobWriter file, JsonGenerator json) {}
 
     /** Takes the language of the sender, for whom the rejects file is written. */
-StoreWorkspace(Store store, @Nullable EarlyLoad earlyLoad, Language language) {
+    StoreWorkspace(Store store, @Nullable EarlyLoad earlyLoad, Language language) {
         this.store = store;
-        this.earlyLoad = earlyLoad; this.language = language;
+        this.earlyLoad = earlyLoad;
+        this.language = language;
     }
 
     @Override
     public EarlyRows earlyRows(Submission.Bytes unwrapped) {
-        return earlyLoad == null || unwrapped.size() < FileCheck.LARGE ? EarlyRows.NONE : earlyLoad.rowsOf(unwrapped.sha256());
+        return earlyLoad == null || unwrapped.size() < FileCheck.LARGE
+                ? EarlyRows.NONE
+                : earlyLoad.rowsOf(unwrapped.sha256());
     }
 
     @Override
     public Submission.Bytes keep(InputStream unwrapped) throws IOException {
         StoredBlob stored = store.blobs().put(newBlob(), unwrapped);
-content = stored;
-return Submission.Bytes.of(store.blobs(), stored);
+        content = stored;
+        return Submission.Bytes.of(store.blobs(), stored);
     }
 
     @Override

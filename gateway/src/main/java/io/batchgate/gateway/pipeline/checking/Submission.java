@@ -3,10 +3,10 @@ package io.batchgate.gateway.pipeline.checking;
 import com.google.common.io.ByteSource;
 import io.batchgate.gateway.config.FeedDefinition;
 import io.batchgate.gateway.config.PgpKeys;
+import io.batchgate.gateway.store.BlobStore;
+import io.batchgate.gateway.store.StoredBlob;
 import io.batchgate.naming.DataName;
 import io.batchgate.validator.rows.Content;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +29,8 @@ public record Submission(
 
     /** Content with its size and SHA-256. */
     public record Bytes(Content content, long size, String sha256) {
-        static Bytes of(BlobStore blobs, StoredBlob stored) { return new Bytes(() -> blobs.open(stored.blob()), stored.bytes(), stored.sha256()); }
+        static Bytes of(BlobStore blobs, StoredBlob stored) {
+            return new Bytes(() -> blobs.open(stored.blob()), stored.bytes(), stored.sha256());
+        }
     }
 }

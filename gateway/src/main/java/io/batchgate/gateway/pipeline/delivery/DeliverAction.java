@@ -6,11 +6,9 @@ import io.batchgate.gateway.config.SystemSettings;
 import io.batchgate.gateway.config.Target;
 import io.batchgate.gateway.ledger.Ledger;
 import io.batchgate.gateway.ledger.model.Step;
-import io.batchgate.gateway.ledger.model.Receipt;
-import io.batchgate.gateway.ledger.model.Transfer;
-import io.batchgate.gateway.monitoring.activity.Meters;
-import io.batchgate.gateway.monitoring.activity.Traffic;
+import io.batchgate.gateway.pipeline.steps.Outcome;
 import io.batchgate.gateway.pipeline.steps.StepAction;
+import io.batchgate.message.Message;
 import io.batchgate.transfer.endpoint.Endpoint;
 import io.batchgate.transfer.endpoint.EndpointException;
 import io.batchgate.transfer.endpoint.EndpointSettings;
@@ -39,7 +37,8 @@ public final class DeliverAction implements StepAction {
     private final Outbox outbox;
     private final DeliveryMonitor monitor;
 
-    public DeliverAction(Supplier<Settings> settings, Ledger ledger, Clock clock, Outbox outbox, DeliveryMonitor monitor) {
+    public DeliverAction(
+            Supplier<Settings> settings, Ledger ledger, Clock clock, Outbox outbox, DeliveryMonitor monitor) {
         this.ledger = ledger;
         this.clock = clock;
         this.settings = settings;
@@ -66,15 +65,17 @@ public final class DeliverAction implements StepAction {
                 RowCounts rows = work.version().rows();
                 String more = (rows == null ? "" : "rows=" + rows.read() + "\n") + "version=" + work.number() + "\n";
                 if (work.step().failures() == 0 || !payload.isAt(endpoint, name, more)) {
-                    try (DeliveryMonitor.Progress meter = monitor.begin(system.code(), remote.name(), name, payload.bytes())) {
+                    try (DeliveryMonitor.Progress meter =
+                            monitor.begin(system.code(), remote.name(), name, payload.bytes())) {
                         payload.send(endpoint, name, more, takeovers(work.step()), meter.throttle(), bytes -> {
                             reached.accept(bytes);
                             meter.reached(bytes);
                         });
                     }
                 }
-                outcome =
-                        remote.kind() == EndpointSettings.Kind.BATCHGATE ? remoteVerdict(endpoint, work) : Outcome.done(null);
+                outcome = remote.kind() == EndpointSettings.Kind.BATCHGATE
+                        ? remoteVerdict(endpoint, work)
+                        : Outcome.done(null);
             }
             monitor.contacted(remote.name(), null);
             if (outcome.state() != Step.State.RETRYING) {
@@ -117,22 +118,19 @@ public final class DeliverAction implements StepAction {
                     RemoteReceipt.read(endpoint, work.file().path());
             if (found.isPresent()) {
                 RemoteReceipt receipt = found.get();
-                
+
                 if (receipt.isRejected()) {
                     return Outcome.of(Step.State.FAILED, Message.of("pipeline.remote-rejected", receipt.note()));
                 }
                 if (receipt.isAccepted()) {
                     return receipt.sha256().equals(work.content().sha256())
                             ? Outcome.done(null)
-                            : Outcome.of(
-                                    Step.State.FAILED,
-                                    Message.of("pipeline.remote-differs"));
+                            : Outcome.of(Step.State.FAILED, Message.of("pipeline.remote-differs"));
                 }
                 state = receipt.state();
             }
             Uninterruptibles.sleepUninterruptibly(POLLING);
         }
-        return Outcome.of(
-                Step.State.RETRYING, Message.of("pipeline.remote-undecided", state));
+        return Outcome.of(Step.State.RETRYING, Message.of("pipeline.remote-undecided", state));
     }
 }

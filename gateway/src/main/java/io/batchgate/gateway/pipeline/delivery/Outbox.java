@@ -43,7 +43,8 @@ public final class Outbox {
                     kept, Files.size(kept), String.valueOf(kept.getFileName()).substring(stem.length()));
         }
         store.requireSpace();
-        Payload payload = Payload.pack(() -> store.blobs().open(content.blob()),
+        Payload payload = Payload.pack(
+                () -> store.blobs().open(content.blob()),
                 wrapping,
                 store.scratch().resolve(UUID.randomUUID().toString()),
                 clock);

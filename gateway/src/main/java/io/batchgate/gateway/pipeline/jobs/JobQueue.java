@@ -1,162 +1,203 @@
 package io.batchgate.gateway.pipeline.jobs;
 
+import static java.util.Objects.requireNonNull;
+
 import io.batchgate.gateway.config.Call;
-import io.batchgate.gateway.config.Feeds;
+import io.batchgate.gateway.config.Catalog;
 import io.batchgate.gateway.config.Job;
 import io.batchgate.gateway.config.Settings;
 import io.batchgate.gateway.ledger.Alerts;
-import io.batchgate.gateway.ledger.BackOff;
 import io.batchgate.gateway.ledger.JobRun;
-import io.batchgate.gateway.ledger.Ledger;
 import io.batchgate.gateway.ledger.LedgerTransaction;
-import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.ledger.Subject;
-import io.batchgate.gateway.ledger.TaskQueue;
 import io.batchgate.gateway.ledger.model.Alert;
+import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.ledger.status.JobInputs;
+import io.batchgate.gateway.ledger.status.StatusSnapshot;
+import io.batchgate.gateway.pipeline.steps.Fence;
+import io.batchgate.gateway.pipeline.steps.Outcome;
+import io.batchgate.gateway.pipeline.steps.WorkQueue;
+import io.batchgate.message.Message;
 import io.batchgate.naming.Parts;
+import java.io.IOException;
+import java.time.Duration;
 import java.time.LocalDate;
-import java.time.format.DateTimeFormatter;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The runs of jobs, in one queue for each job: one date at a time, oldest first. */
 record JobQueue(Supplier<Settings> settings, JobSteps steps) implements WorkQueue<JobQueue.Work> {
-private static final Logger LOG = LoggerFactory.getLogger(JobQueue.class);
+    private static final Logger LOG = LoggerFactory.getLogger(JobQueue.class);
 
-/** A run at one of its steps. It keeps the job as it was when the run started; null if the settings have lost it. */
-record Work(JobRun run, @Nullable Job job) {
-Optional<Call> call() { return Optional.ofNullable(job).flatMap(known -> known.steps().stream().skip(run.position()).findFirst()); }
+    /** A run at one of its steps. It keeps the job as it was when the run started; null if the settings have lost it. */
+    record Work(JobRun run, @Nullable Job job) {
+        Optional<Call> call() {
+            return Optional.ofNullable(job)
+                    .flatMap(
+                            known -> known.steps().stream().skip(run.position()).findFirst());
+        }
 
-/** A job's commands may hold secrets. */
-@Override
-public String toString() { return run.toString(); }
-}
+        /** A job's commands may hold secrets. */
+        @Override
+        public String toString() {
+            return run.toString();
+        }
+    }
 
-void addIfDue(LedgerTransaction tx, Job job, LocalDate date) {
-JobInputs inputs = inputs(tx, job, date);
-if (!settings.get().jobs().hasDate(job.id(), date) || !inputs.areReady() || tx.overrides().isSkipped(Subject.ofJob(job.id()), date)) { return; }
-List<JobRun> earlier = tx.jobRuns().of(job.id(), date);
-JobRun last = earlier.isEmpty() ? null : earlier.get(earlier.size() - 1);
-if (last == null || last.state() == Step.State.SKIPPED || inputs.outdate(last)) {
-long id = tx.jobRuns().add(job.id(), date, inputs.fingerprint());
-if (job.policy().holdsCorrections() && earlier.stream().anyMatch(run -> run.state() == Step.State.DONE)) {
-tx.jobRuns().end(id, Step.State.HELD, Message.of("pipeline.job-correction-held"));
-}
-}
-}
+    void addIfDue(LedgerTransaction tx, Job job, LocalDate date) {
+        JobInputs inputs = inputs(tx, job, date);
+        if (!settings.get().jobs().hasDate(job.id(), date)
+                || !inputs.areReady()
+                || tx.overrides().isSkipped(Subject.ofJob(job.id()), date)) {
+            return;
+        }
+        List<JobRun> earlier = tx.jobRuns().of(job.id(), date);
+        JobRun last = earlier.isEmpty() ? null : earlier.get(earlier.size() - 1);
+        if (last == null || last.state() == Step.State.SKIPPED || inputs.outdate(last)) {
+            long id = tx.jobRuns().add(job.id(), date, inputs.fingerprint());
+            if (job.policy().holdsCorrections() && earlier.stream().anyMatch(run -> run.state() == Step.State.DONE)) {
+                tx.jobRuns().end(id, Step.State.HELD, Message.of("pipeline.job-correction-held"));
+            }
+        }
+    }
 
-/** It reads the settings each time, so that a reload reaches the next date of a long backfill. */
-@Override
-public Optional<Work> nextReady(LedgerTransaction tx, String id) {
-Settings now = settings.get();
-return now.jobs().runnable(id).filter(job -> !tx.overrides().isPaused(Subject.of(now.feeds(), id))).flatMap(job -> tx.jobRuns().next(id).map(run -> new Work(run, job)));
-}
+    /** It reads the settings each time, so that a reload reaches the next date of a long backfill. */
+    @Override
+    public Optional<Work> nextReady(LedgerTransaction tx, String id) {
+        Settings now = settings.get();
+        return now.jobs()
+                .runnable(id)
+                .filter(job -> !tx.overrides().isPaused(Subject.of(now.feeds(), id)))
+                .flatMap(job -> tx.jobRuns().next(id).map(run -> new Work(run, job)));
+    }
 
-@Override
-public Optional<Work> start(LedgerTransaction tx, Work ready, String worker) {
-JobRun run = ready.run();
-Job job = requireNonNull(ready.job());
-JobInputs inputs = inputs(tx, job, run.date());
-if (!inputs.areReady() || inputs.outdate(run)) {
-tx.jobRuns().end(run.id(), Step.State.SKIPPED, Message.of("pipeline.inputs-changed"));
-addIfDue(tx, job, run.date());
-return Optional.empty();
-}
-Optional<String> moved = run.released() ? Optional.empty() : tableMovedPast(tx, job, run.date());
-if (moved.isPresent()) {
-tx.jobRuns().end(run.id(), Step.State.HELD, Message.of("pipeline.table-moved-past", moved.get()));
-return Optional.empty();
-}
-if (!run.passed().equals(job.digestOfFirst(run.position()))) {
-tx.jobRuns().setPassed(run.id(), job.digestOfFirst(run.position()));
-tx.jobRuns().end(run.id(), Step.State.HELD, Message.of("pipeline.steps-changed", run.position() + 1));
-return Optional.empty();
-}
-tx.jobRuns().start(run.id(), worker);
-return Optional.of(new Work(tx.jobRuns().get(run.id()), job));
-}
+    @Override
+    public Optional<Work> start(LedgerTransaction tx, Work ready, String worker) {
+        JobRun run = ready.run();
+        Job job = requireNonNull(ready.job());
+        JobInputs inputs = inputs(tx, job, run.date());
+        if (!inputs.areReady() || inputs.outdate(run)) {
+            tx.jobRuns().end(run.id(), Step.State.SKIPPED, Message.of("pipeline.inputs-changed"));
+            addIfDue(tx, job, run.date());
+            return Optional.empty();
+        }
+        Optional<String> moved = run.released() ? Optional.empty() : tableMovedPast(tx, job, run.date());
+        if (moved.isPresent()) {
+            tx.jobRuns().end(run.id(), Step.State.HELD, Message.of("pipeline.table-moved-past", moved.get()));
+            return Optional.empty();
+        }
+        if (!run.passed().equals(job.digestOfFirst(run.position()))) {
+            tx.jobRuns().setPassed(run.id(), job.digestOfFirst(run.position()));
+            tx.jobRuns().end(run.id(), Step.State.HELD, Message.of("pipeline.steps-changed", run.position() + 1));
+            return Optional.empty();
+        }
+        tx.jobRuns().start(run.id(), worker);
+        return Optional.of(new Work(tx.jobRuns().get(run.id()), job));
+    }
 
-@Override
-public List<Work> heldBy(LedgerTransaction tx, String worker) {
-return tx.jobRuns().heldBy(worker).stream().map(run -> new Work(run, settings.get().jobs().runnable(run.job()).orElse(null))).toList();
-}
+    @Override
+    public List<Work> heldBy(LedgerTransaction tx, String worker) {
+        return tx.jobRuns().heldBy(worker).stream()
+                .map(run ->
+                        new Work(run, settings.get().jobs().runnable(run.job()).orElse(null)))
+                .toList();
+    }
 
-@Override
-public boolean isSameTry(LedgerTransaction tx, Work work) { return tx.jobRuns().get(work.run().id()).equals(work.run()); }
+    @Override
+    public boolean isSameTry(LedgerTransaction tx, Work work) {
+        return tx.jobRuns().get(work.run().id()).equals(work.run());
+    }
 
-@Override
-public Outcome perform(Work work, Fence fence) throws IOException {
-fence.check();
-Optional<Call> call = work.call();
-return call.isEmpty() ? Outcome.done(null) : steps.perform(requireNonNull(work.job()), call.get(), work.run().date());
-}
+    @Override
+    public Outcome perform(Work work, Fence fence) throws IOException {
+        fence.check();
+        Optional<Call> call = work.call();
+        return call.isEmpty()
+                ? Outcome.done(null)
+                : steps.perform(
+                        requireNonNull(work.job()), call.get(), work.run().date());
+    }
 
-@Override
-public Optional<Work> record(LedgerTransaction tx, Work work, Outcome outcome, Duration retryDelay) {
-JobRun run = work.run();
-String name = work.call().map(call -> call.action().name()).orElse(run.job());
-if (outcome.attempt() != null) { tx.jobRuns().addAttempt(run, name, outcome.attempt()); }
-if (outcome.state() == Step.State.DONE) { return advance(tx, work); }
-Message message = Message.about(name, outcome.message());
-if (outcome.state() == Step.State.HELD) {
-tx.jobRuns().end(run.id(), Step.State.HELD, Message.of("pipeline.job-step", run.position() + 1, message));
-tx.jobRuns().wake(run.job());
-} else if (outcome.state() == Step.State.RETRYING || run.failures() < work.call().orElseThrow().retries()) {
-tx.jobRuns().retry(run, message, outcome.state() == Step.State.FAILED, retryDelay);
-} else {
-tx.jobRuns().end(run.id(), Step.State.FAILED, message);
-tx.alerts().raise(Alert.Kind.FAILED, Alerts.About.of(run, settings.get().feeds()), message);
-LedgerTransaction.afterCommit(() -> LOG.warn("The job {} has failed for {}: {}", run.job(), Parts.format(run.date()), message));
-}
-return Optional.empty();
-}
+    @Override
+    public Optional<Work> record(LedgerTransaction tx, Work work, Outcome outcome, Duration retryDelay) {
+        JobRun run = work.run();
+        String name = work.call().map(call -> call.action().name()).orElse(run.job());
+        if (outcome.attempt() != null) {
+            tx.jobRuns().addAttempt(run, name, outcome.attempt());
+        }
+        if (outcome.state() == Step.State.DONE) {
+            return advance(tx, work);
+        }
+        Message message = Message.about(name, outcome.message());
+        if (outcome.state() == Step.State.HELD) {
+            tx.jobRuns().end(run.id(), Step.State.HELD, Message.of("pipeline.job-step", run.position() + 1, message));
+            tx.jobRuns().wake(run.job());
+        } else if (outcome.state() == Step.State.RETRYING
+                || run.failures() < work.call().orElseThrow().retries()) {
+            tx.jobRuns().retry(run, message, outcome.state() == Step.State.FAILED, retryDelay);
+        } else {
+            tx.jobRuns().end(run.id(), Step.State.FAILED, message);
+            tx.alerts()
+                    .raise(
+                            Alert.Kind.FAILED,
+                            Alerts.About.of(run, settings.get().feeds()),
+                            message);
+            LedgerTransaction.afterCommit(
+                    () -> LOG.warn("The job {} has failed for {}: {}", run.job(), Parts.format(run.date()), message));
+        }
+        return Optional.empty();
+    }
 
-@Override
-public int failedTries(Work work) { return work.run().tries(); }
+    @Override
+    public int failedTries(Work work) {
+        return work.run().tries();
+    }
 
-@Override
-public boolean isRepeatable(Work work) { return work.call().filter(Call::idempotent).isPresent(); }
+    @Override
+    public boolean isRepeatable(Work work) {
+        return work.call().filter(Call::idempotent).isPresent();
+    }
 
-private Optional<Work> advance(LedgerTransaction tx, Work work) {
-JobRun run = work.run();
-Job job = requireNonNull(work.job());
-if (work.call().isPresent()) {
-tx.jobRuns().passStep(run.id());
-tx.jobRuns().setPassed(run.id(), job.digestOfFirst(run.position() + 1));
-}
-if (run.position() + 1 >= job.steps().size()) {
-tx.jobRuns().end(run.id(), Step.State.DONE, null);
-tx.jobRuns().changed(Subject.ofJob(job.id()), run.date());
-tx.alerts().recover(Subject.ofJob(job.id()), run.date(), alert -> true, Message.of("pipeline.job-done"));
-LedgerTransaction.afterCommit(() -> LOG.info("The job {} is done for {}", job.id(), Parts.format(run.date())));
-return Optional.empty();
-}
-if (tx.tasks().isStopping()) {
-// Between two steps, so that the next is not interrupted.
-tx.jobRuns().putBack(run);
-return Optional.empty();
-}
-return Optional.of(new Work(tx.jobRuns().get(run.id()), job));
-}
+    private Optional<Work> advance(LedgerTransaction tx, Work work) {
+        JobRun run = work.run();
+        Job job = requireNonNull(work.job());
+        if (work.call().isPresent()) {
+            tx.jobRuns().passStep(run.id());
+            tx.jobRuns().setPassed(run.id(), job.digestOfFirst(run.position() + 1));
+        }
+        if (run.position() + 1 >= job.steps().size()) {
+            tx.jobRuns().end(run.id(), Step.State.DONE, null);
+            tx.jobRuns().changed(Subject.ofJob(job.id()), run.date());
+            tx.alerts().recover(Subject.ofJob(job.id()), run.date(), alert -> true, Message.of("pipeline.job-done"));
+            LedgerTransaction.afterCommit(
+                    () -> LOG.info("The job {} is done for {}", job.id(), Parts.format(run.date())));
+            return Optional.empty();
+        }
+        if (tx.tasks().isStopping()) {
+            // Between two steps, so that the next is not interrupted.
+            tx.jobRuns().putBack(run);
+            return Optional.empty();
+        }
+        return Optional.of(new Work(tx.jobRuns().get(run.id()), job));
+    }
 
-/** The table of a feed that the job follows, if it shows a later date than this one. */
-private Optional<String> tableMovedPast(LedgerTransaction tx, Job job, LocalDate date) {
-return job.after().stream().flatMap(id -> settings.get().feeds().byId(id).stream())
-.flatMap(feed -> feed.targets().entrySet().stream()
-.filter(target -> target.getValue().load() != null && target.getValue().load().mode().ownsTable())
-.filter(target -> tx.steps().hasLoadedAfter(Subject.of(feed.key()), target.getKey(), date))
-.map(target -> requireNonNull(target.getValue().load()).tableKey())).findFirst();
-}
+    /** The table of a feed that the job follows, if it shows a later date than this one. */
+    private Optional<String> tableMovedPast(LedgerTransaction tx, Job job, LocalDate date) {
+        return job.after().stream()
+                .flatMap(id -> settings.get().feeds().byId(id).stream())
+                .flatMap(feed -> feed.targets().entrySet().stream()
+                        .filter(target -> target.getValue().load() != null
+                                && target.getValue().load().mode().ownsTable())
+                        .filter(target -> tx.steps().hasLoadedAfter(Subject.of(feed.key()), target.getKey(), date))
+                        .map(target -> requireNonNull(target.getValue().load()).tableKey()))
+                .findFirst();
+    }
 
-private JobInputs inputs(LedgerTransaction tx, Job job, LocalDate date) { return StatusSnapshot.of(tx, Catalog.of(settings.get()), steps.clock()).inputs(job, date); }
+    private JobInputs inputs(LedgerTransaction tx, Job job, LocalDate date) {
+        return StatusSnapshot.of(tx, Catalog.of(settings.get()), steps.clock()).inputs(job, date);
+    }
 }

@@ -4,9 +4,11 @@ import io.batchgate.gateway.config.Call;
 import io.batchgate.gateway.config.Job;
 import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.pipeline.loading.Warehouses;
+import io.batchgate.gateway.pipeline.steps.Outcome;
 import io.batchgate.gateway.pipeline.triggers.CallRunner;
 import io.batchgate.gateway.pipeline.triggers.Placeholders;
-import io.batchgate.loader.WarehouseException;
+import io.batchgate.loader.spi.WarehouseException;
+import io.batchgate.message.Message;
 import io.batchgate.naming.Parts;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -15,30 +17,37 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** Does one step of a job. A failure that its own retries limit is {@code FAILED}, and an outage is {@code RETRYING}. */
 public record JobSteps(CallRunner caller, Warehouses warehouses, Extraction extraction, Clock clock) {
-/** Writes a feed's file for a date. */
-@FunctionalInterface
-public interface Extraction { Outcome extract(String feed, LocalDate date) throws IOException; }
+    /** Writes a feed's file for a date. */
+    @FunctionalInterface
+    public interface Extraction {
+        Outcome extract(String feed, LocalDate date) throws IOException;
+    }
 
-Outcome perform(Job job, Call call, LocalDate date) throws IOException {
-if (call.action() instanceof Call.Extract extract) { return extraction.extract(extract.feed(), date); }
-if (call.action() instanceof Call.Sql sql) { return execute(sql, date, call.timeout()); }
-return caller.call(call, new Placeholders(Map.of("date", Parts.format(date), "job", job.id())));
-}
+    Outcome perform(Job job, Call call, LocalDate date) throws IOException {
+        if (call.action() instanceof Call.Extract extract) {
+            return extraction.extract(extract.feed(), date);
+        }
+        if (call.action() instanceof Call.Sql sql) {
+            return execute(sql, date, call.timeout());
+        }
+        return caller.call(call, new Placeholders(Map.of("date", Parts.format(date), "job", job.id())));
+    }
 
-private Outcome execute(Call.Sql sql, LocalDate date, Duration timeout) {
-Instant started = clock.instant();
-try {
-String script = Files.readString(sql.file()).replaceFirst("^\uFEFF", "");
-Message output = warehouses.named(sql.database()).scripts().execute(script, date, timeout);
-return Outcome.done(null).with(new Step.Attempt(started, clock.instant(), 0, output));
-} catch (IOException e) {
-return Outcome.of(Step.State.FAILED, Message.of("pipeline.script-unreadable", e.toString()));
-} catch (WarehouseException e) {
-return e.isTransient() ? Outcome.of(e) : Outcome.of(e).with(new Step.Attempt(started, clock.instant(), 1, Message.from(e)));
-}
-}
+    private Outcome execute(Call.Sql sql, LocalDate date, Duration timeout) {
+        Instant started = clock.instant();
+        try {
+            String script = Files.readString(sql.file()).replaceFirst("^\uFEFF", "");
+            Message output = warehouses.named(sql.database()).scripts().execute(script, date, timeout);
+            return Outcome.done(null).with(new Step.Attempt(started, clock.instant(), 0, output));
+        } catch (IOException e) {
+            return Outcome.of(Step.State.FAILED, Message.of("pipeline.script-unreadable", e.toString()));
+        } catch (WarehouseException e) {
+            return e.isTransient()
+                    ? Outcome.of(e)
+                    : Outcome.of(e).with(new Step.Attempt(started, clock.instant(), 1, Message.from(e)));
+        }
+    }
 }

@@ -1,5 +1,19 @@
 package io.batchgate.gateway.pipeline.loading;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.batchgate.loader.spi.WarehouseException;
+import io.batchgate.message.Message;
+import io.batchgate.validator.layout.Column;
+import io.batchgate.validator.layout.ColumnType;
+import io.batchgate.validator.rows.RowBatch;
+import io.batchgate.validator.rows.RowSink;
+import io.batchgate.validator.rows.RowSource;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
 /** A file's rows with a load's constants as text columns after their own. */
 final class ConstantRows implements RowSource {
     private final RowSource rows;
@@ -20,9 +34,7 @@ final class ConstantRows implements RowSource {
         List<byte[]> values = new ArrayList<>();
         for (Map.Entry<String, String> constant : constants.entrySet()) {
             if (columns.stream().anyMatch(column -> column.name().equals(constant.getKey()))) {
-                throw new WarehouseException(
-                        Message.of("pipeline.constant-clash", constant.getKey()),
-                        false);
+                throw new WarehouseException(Message.of("pipeline.constant-clash", constant.getKey()), false);
             }
             columns.add(Column.of(constant.getKey(), ColumnType.TEXT));
             values.add(constant.getValue().getBytes(UTF_8));

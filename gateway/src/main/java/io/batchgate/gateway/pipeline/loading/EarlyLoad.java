@@ -2,19 +2,16 @@ package io.batchgate.gateway.pipeline.loading;
 
 import static java.util.Objects.requireNonNull;
 
-import io.batchgate.gateway.config.Target;
 import io.batchgate.gateway.ledger.Ledger;
 import io.batchgate.gateway.ledger.LedgerTransaction;
-import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.ledger.Subject;
 import io.batchgate.gateway.ledger.TrackedFile;
 import io.batchgate.gateway.ledger.Version;
-import io.batchgate.gateway.pipeline.checking.HeadStart;
+import io.batchgate.gateway.ledger.model.Step;
+import io.batchgate.gateway.ledger.model.VersionState;
 import io.batchgate.gateway.pipeline.steps.Pools;
 import io.batchgate.gateway.pipeline.steps.StepPlans;
-import io.batchgate.loader.Load;
-import io.batchgate.loader.Warehouse;
-import io.batchgate.loader.WarehouseException;
+import io.batchgate.loader.spi.WarehouseException;
 import io.batchgate.validator.rows.EarlyRows;
 import java.io.IOException;
 import java.util.Objects;
@@ -39,19 +36,16 @@ public final class EarlyLoad implements AutoCloseable {
     private @Nullable RowRelay relay;
     private int number;
 
-    EarlyLoad(
-            TrackedFile file,
-            Version version,
-            LoadStrategy.Context context,
-            Pools pools) {
+    EarlyLoad(TrackedFile file, Version version, LoadStrategy.Context context, Pools pools) {
         this.file = file;
         this.version = version;
-        this.context = context; this.ledger = context.ledger();
+        this.context = context;
+        this.ledger = context.ledger();
         this.pools = pools;
     }
 
     /** Gives the version's load step the attempt id by which it recognises this load as its own. */
-public Step.Plan adopt(Step.Plan plan) {
+    public Step.Plan adopt(Step.Plan plan) {
         return plan.kind() == Step.Kind.LOAD
                 ? new Step.Plan(plan.kind(), plan.name(), plan.pool(), plan.mutex(), attemptId)
                 : plan;
@@ -70,7 +64,7 @@ public Step.Plan adopt(Step.Plan plan) {
             }
             RowRelay rows = new RowRelay(columns);
             relay = rows;
-            
+
             Thread loading = new Thread(() -> load(sha256, rows, pool), "early-load");
             loading.setDaemon(true);
             loading.start();
@@ -79,8 +73,8 @@ public Step.Plan adopt(Step.Plan plan) {
     }
 
     /** Lets the load commit if the ledger now says that these very rows were accepted, and undoes it otherwise. */
-@Override
-public void close() {
+    @Override
+    public void close() {
         RowRelay rows = relay;
         if (rows == null) {
             return;
@@ -105,7 +99,15 @@ public void close() {
 
     private void load(String sha256, RowRelay rows, String pool) {
         try {
-            context.route().send(attemptId, file, number, sha256, rows, (load, changed) -> context.loader().append(load, changed, () -> isStillChecking() && rows.isOpen()));
+            context.route()
+                    .send(
+                            attemptId,
+                            file,
+                            number,
+                            sha256,
+                            rows,
+                            (load, changed) ->
+                                    context.loader().append(load, changed, () -> isStillChecking() && rows.isOpen()));
         } catch (WarehouseException | IOException e) {
             LOG.debug("{}: the load is left to its step: {}", file.path(), e.getMessage());
         } finally {

@@ -1,5 +1,6 @@
 package io.batchgate.gateway.pipeline.loading;
 
+import io.batchgate.message.Message;
 import io.batchgate.naming.Extent;
 import io.batchgate.naming.FilePath;
 import io.batchgate.naming.Parts;
@@ -129,9 +130,7 @@ record LoadPlan(boolean rebuilds, List<Source> loads, Map<FilePath, Message> hel
                 continue;
             }
             if (!file.released() && earlier != null && !earlier.sha256().equals(file.sha256())) {
-                held.put(
-                        file.path(),
-                        Message.of("pipeline.amendment-applied"));
+                held.put(file.path(), Message.of("pipeline.amendment-applied"));
             } else if (!file.released()
                     && newest.filter(last -> IN_ORDER.compare(last, file.path()) > 0)
                             .isPresent()) {
@@ -165,7 +164,8 @@ record LoadPlan(boolean rebuilds, List<Source> loads, Map<FilePath, Message> hel
                             .isPresent()) {
                 skipped.put(
                         file.path(),
-                        full.map(newest -> Message.of("pipeline.table-follows", newest.path().fileName()))
+                        full.map(newest -> Message.of(
+                                        "pipeline.table-follows", newest.path().fileName()))
                                 .orElse(Message.of("pipeline.only-full-files")));
                 continue;
             }
@@ -195,7 +195,10 @@ record LoadPlan(boolean rebuilds, List<Source> loads, Map<FilePath, Message> hel
                 ? previous.path().batch() + 1
                 : 1;
         return file.path().batch() > nextBatch && !facts.skippedDates().contains(file.date())
-                ? Message.of("pipeline.awaits-batch", String.format(Locale.ROOT, "%03d", nextBatch), Parts.format(file.date()))
+                ? Message.of(
+                        "pipeline.awaits-batch",
+                        String.format(Locale.ROOT, "%03d", nextBatch),
+                        Parts.format(file.date()))
                 : null;
     }
 
@@ -216,7 +219,8 @@ record LoadPlan(boolean rebuilds, List<Source> loads, Map<FilePath, Message> hel
                 .filter(path -> !available.contains(path) && !facts.withdrawn().contains(path))
                 .findFirst();
         if (lacking.isPresent()) {
-            return Optional.of(Message.of("pipeline.rebuild-lacks-file", lacking.get().fileName()));
+            return Optional.of(
+                    Message.of("pipeline.rebuild-lacks-file", lacking.get().fileName()));
         }
         // A full file that is newer than all else in the table is meant to take its place.
         boolean supersedes = startsAnew
@@ -227,7 +231,6 @@ record LoadPlan(boolean rebuilds, List<Source> loads, Map<FilePath, Message> hel
                 .anyMatch(each -> each.released() && facts.loaded().stream().noneMatch(each::isIn));
         return supersedes || released || !hasOtherChanges
                 ? Optional.empty()
-                : Optional.of(
-                        Message.of("pipeline.rebuild-loses-rows"));
+                : Optional.of(Message.of("pipeline.rebuild-loses-rows"));
     }
 }

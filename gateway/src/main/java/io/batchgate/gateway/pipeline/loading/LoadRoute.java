@@ -2,42 +2,62 @@ package io.batchgate.gateway.pipeline.loading;
 
 import static java.util.Objects.requireNonNull;
 
-import io.batchgate.gateway.config.FeedDefinition;
 import io.batchgate.gateway.config.Limits;
 import io.batchgate.gateway.config.Target;
-import io.batchgate.gateway.ledger.LedgerTransaction;
-import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.ledger.TrackedFile;
 import io.batchgate.gateway.ledger.Version;
-import io.batchgate.gateway.pipeline.checking.FileCheck;
+import io.batchgate.gateway.pipeline.DataFiles;
 import io.batchgate.gateway.store.Store;
-import io.batchgate.loader.Load;
+import io.batchgate.gateway.store.StoredBlob;
+import io.batchgate.loader.spi.Load;
+import io.batchgate.loader.spi.WarehouseException;
 import io.batchgate.naming.FilePath;
 import io.batchgate.validator.rows.RowSource;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.List;
-import java.util.Optional;
-import java.util.function.Supplier;
 
 /** The one route from a file's rows to a table, whether they come from the store or from a check that is under way. */
 record LoadRoute(Target.LoadSettings destination, Store store, Limits limits) {
-/** A call of the warehouse that takes rows. */
-@FunctionalInterface
-interface Write<T> { T apply(Load load, RowSource rows) throws WarehouseException, IOException; }
+    /** A call of the warehouse that takes rows. */
+    @FunctionalInterface
+    interface Write<T> {
+        T apply(Load load, RowSource rows) throws WarehouseException, IOException;
+    }
 
-<T> T send(Loadable stored, Write<T> write) throws WarehouseException, IOException {
-Version version = stored.version();
-StoredBlob content = requireNonNull(version.content());
-RowSource rows = DataFiles.of(() -> store.blobs().open(content.blob()), requireNonNull(stored.definition().layout()), stored.file().path(), limits, store.scratch()).goodRows(requireNonNull(version.rows()));
-return send(stored.step().attemptId(), stored.file(), requireNonNull(version.number()), content.sha256(), rows, write);
-}
+    <T> T send(Loadable stored, Write<T> write) throws WarehouseException, IOException {
+        Version version = stored.version();
+        StoredBlob content = requireNonNull(version.content());
+        RowSource rows = DataFiles.of(
+                        () -> store.blobs().open(content.blob()),
+                        requireNonNull(stored.definition().layout()),
+                        stored.file().path(),
+                        limits,
+                        store.scratch())
+                .goodRows(requireNonNull(version.rows()));
+        return send(
+                stored.step().attemptId(),
+                stored.file(),
+                requireNonNull(version.number()),
+                content.sha256(),
+                rows,
+                write);
+    }
 
-<T> T send(String attemptId, TrackedFile file, int number, String sha256, RowSource source, Write<T> write) throws WarehouseException, IOException {
-RowSource rows = source;
-for (RowTransform transform : RowTransform.chainFor(destination)) { rows = transform.apply(rows); }
-FilePath path = file.path();
-return write.apply(new Load(attemptId, file.feed(), path.toString(), number, sha256, path.folder().date(), destination.table()), rows);
-}
+    <T> T send(String attemptId, TrackedFile file, int number, String sha256, RowSource source, Write<T> write)
+            throws WarehouseException, IOException {
+        RowSource rows = source;
+        for (RowTransform transform : RowTransform.chainFor(destination)) {
+            rows = transform.apply(rows);
+        }
+        FilePath path = file.path();
+        return write.apply(
+                new Load(
+                        attemptId,
+                        file.feed(),
+                        path.toString(),
+                        number,
+                        sha256,
+                        path.folder().date(),
+                        destination.table()),
+                rows);
+    }
 }

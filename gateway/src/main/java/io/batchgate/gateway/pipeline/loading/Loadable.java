@@ -1,5 +1,14 @@
 package io.batchgate.gateway.pipeline.loading;
 
+import io.batchgate.gateway.config.FeedDefinition;
+import io.batchgate.gateway.ledger.LedgerTransaction;
+import io.batchgate.gateway.ledger.TrackedFile;
+import io.batchgate.gateway.ledger.Version;
+import io.batchgate.gateway.ledger.model.Step;
+import io.batchgate.gateway.ledger.model.VersionState;
+import java.util.List;
+import java.util.Optional;
+
 /** A version with its load step, and whether a person has ever released a load of its file. */
 record Loadable(TrackedFile file, Version version, FeedDefinition definition, Step step, boolean wasReleased) {
     /**
@@ -23,5 +32,4 @@ record Loadable(TrackedFile file, Version version, FeedDefinition definition, St
                 .filter(stored -> stored.version().state() == VersionState.ACCEPTED
                         && stored.definition().layout() != null);
     }
-
 }

@@ -3,24 +3,21 @@ package io.batchgate.gateway.pipeline.loading;
 import static java.util.Objects.requireNonNull;
 
 import io.batchgate.gateway.config.Feed;
-import io.batchgate.gateway.config.LoadMode;
-import io.batchgate.gateway.config.Target;
 import io.batchgate.gateway.ledger.Ledger;
 import io.batchgate.gateway.ledger.LedgerTransaction;
-import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.ledger.Subject;
 import io.batchgate.gateway.ledger.TrackedFile;
 import io.batchgate.gateway.ledger.Version;
+import io.batchgate.gateway.ledger.model.Step;
+import io.batchgate.gateway.ledger.model.VersionState;
+import io.batchgate.gateway.pipeline.steps.Outcome;
 import io.batchgate.gateway.pipeline.steps.StepAction;
 import io.batchgate.gateway.pipeline.steps.StepSequence;
-import io.batchgate.loader.Load;
-import io.batchgate.loader.TableChange;
-import io.batchgate.loader.Warehouse;
-import io.batchgate.loader.WarehouseException;
-import io.batchgate.naming.Extent;
+import io.batchgate.loader.spi.TableChange;
+import io.batchgate.loader.spi.WarehouseException;
+import io.batchgate.message.Message;
 import io.batchgate.naming.FilePath;
 import io.batchgate.naming.NameException;
-import io.batchgate.validator.rows.RowSource;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -49,7 +46,13 @@ final class OrderedLoad {
 
     private record Result(LoadPlan plan, Map<String, TableChange.Applied> applied) {}
 
-    OrderedLoad(StepAction.Work work, OrderedStrategy strategy, LoadStrategy.Context context) { this.work = work; this.feed = context.feeds().of(work.file().path()).orElseThrow(); this.strategy = strategy; this.ledger = context.ledger(); this.context = context; }
+    OrderedLoad(StepAction.Work work, OrderedStrategy strategy, LoadStrategy.Context context) {
+        this.work = work;
+        this.feed = context.feeds().of(work.file().path()).orElseThrow();
+        this.strategy = strategy;
+        this.ledger = context.ledger();
+        this.context = context;
+    }
 
     Outcome perform() throws WarehouseException, IOException {
         Result result = context.loader().change(context.destination().table(), this::update);
@@ -74,20 +77,24 @@ final class OrderedLoad {
         List<TableChange.Applied> before = table.applied();
         // The ledger is read under the table's lock, so that an old state never overtakes a new one.
         LoadPlan.Facts facts = ledger.read(tx -> facts(tx, before));
-        LoadPlan plan = strategy.plan(work.step(), facts, table, before.size() > facts.loaded().size());
+        LoadPlan plan = strategy.plan(
+                work.step(), facts, table, before.size() > facts.loaded().size());
         if (plan.rebuilds()) {
             table.clear();
         }
         for (LoadPlan.Source source : plan.loads()) {
-            context.route().send(requireNonNull(files.get(source.path())), strategy.write(table, source.path().extent()));
+            context.route()
+                    .send(
+                            requireNonNull(files.get(source.path())),
+                            strategy.write(table, source.path().extent()));
         }
         if (work.step().kind() == Step.Kind.UNLOAD
                 && withdrawn.contains(work.file().path())
                 && !plan.held().containsKey(work.file().path())) {
             table.forget(work.file().path().toString());
         }
-        // It is noted before the commit, since a try after a crash would find nothing left to tell it by. 
-// A change of the newest date itself reaches its jobs as a new version.
+        // It is noted before the commit, since a try after a crash would find nothing left to tell it by.
+        // A change of the newest date itself reaches its jobs as a new version.
         revised(facts.loaded(), plan)
                 .filter(newest -> !newest.folder()
                         .date()
@@ -115,8 +122,6 @@ final class OrderedLoad {
                         changed && path.equals(was.path()) && newest.sha256().equals(was.sha256()));
     }
 
-    
-
     private LoadPlan.Facts facts(LedgerTransaction tx, List<TableChange.Applied> applied) {
         // The warehouse may begin its transaction anew, and then asks again.
         files.clear();
@@ -136,7 +141,7 @@ final class OrderedLoad {
             if (stored.isPresent() && isOvertaken(tx, stored.get(), loaded.get(file.path()))) {
                 continue;
             }
-            
+
             if (stored.isPresent()
                     && (strategy.replays() || !stored.get().step().state().isOver())) {
                 files.put(file.path(), stored.get());

@@ -1,15 +1,25 @@
 package io.batchgate.gateway.pipeline.loading;
 
+import io.batchgate.gateway.ledger.model.Step;
+import io.batchgate.gateway.pipeline.steps.Outcome;
+import io.batchgate.gateway.pipeline.steps.StepAction;
+import io.batchgate.loader.spi.TableChange;
+import io.batchgate.loader.spi.WarehouseException;
+import io.batchgate.naming.Extent;
+import java.io.IOException;
+
 /** A mode whose files are applied in date order, by an {@link OrderedLoad}. */
 interface OrderedStrategy extends LoadStrategy {
-/** Takes {@code amended} as whether other feeds' files stand in the table. */
-LoadPlan plan(Step step, LoadPlan.Facts facts, TableChange table, boolean amended) throws WarehouseException;
+    /** Takes {@code amended} as whether other feeds' files stand in the table. */
+    LoadPlan plan(Step step, LoadPlan.Facts facts, TableChange table, boolean amended) throws WarehouseException;
 
-LoadRoute.Write<TableChange.Applied> write(TableChange table, Extent extent);
+    LoadRoute.Write<TableChange.Applied> write(TableChange table, Extent extent);
 
-/** Whether a file whose step is over may be applied again. */
-boolean replays();
+    /** Whether a file whose step is over may be applied again. */
+    boolean replays();
 
-@Override
-default Outcome perform(StepAction.Work work, Context context) throws WarehouseException, IOException { return new OrderedLoad(work, this, context).perform(); }
+    @Override
+    default Outcome perform(StepAction.Work work, Context context) throws WarehouseException, IOException {
+        return new OrderedLoad(work, this, context).perform();
+    }
 }

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.batchgate.gateway.config.Settings;
 import io.batchgate.gateway.ledger.Ledger;
-import io.batchgate.loader.Database;
-import io.batchgate.loader.Warehouse;
+import io.batchgate.loader.spi.Database;
+import io.batchgate.loader.spi.Warehouse;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;

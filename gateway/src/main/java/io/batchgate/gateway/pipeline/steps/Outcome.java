@@ -1,5 +1,11 @@
 package io.batchgate.gateway.pipeline.steps;
 
+import io.batchgate.gateway.ledger.model.Step;
+import io.batchgate.loader.spi.WarehouseException;
+import io.batchgate.message.Message;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
 /**
  * How one try of a step ended.
  *
@@ -7,17 +13,34 @@ package io.batchgate.gateway.pipeline.steps;
  * @param progressed whether a try that has to be repeated got further, so that the next need not wait
  * @param attempt what a job's command or script wrote
  */
-public record Outcome(Step.State state, @Nullable Message message, @Nullable Long rows, boolean progressed, Step.@Nullable Attempt attempt) {
-public static Outcome of(Step.State state, Message message) { return new Outcome(state, message, null, false, null); }
+public record Outcome(
+        Step.State state,
+        @Nullable Message message,
+        @Nullable Long rows,
+        boolean progressed,
+        Step.@Nullable Attempt attempt) {
+    public static Outcome of(Step.State state, Message message) {
+        return new Outcome(state, message, null, false, null);
+    }
 
-public static Outcome done(@Nullable Long rows) { return new Outcome(Step.State.DONE, null, rows, false, null); }
+    public static Outcome done(@Nullable Long rows) {
+        return new Outcome(Step.State.DONE, null, rows, false, null);
+    }
 
-public static Outcome progressed(Message message) { return new Outcome(Step.State.RETRYING, message, null, true, null); }
+    public static Outcome progressed(Message message) {
+        return new Outcome(Step.State.RETRYING, message, null, true, null);
+    }
 
-public static Outcome of(WarehouseException failure) { return of(failure.isTransient() ? Step.State.RETRYING : Step.State.FAILED, Message.from(failure)); }
+    public static Outcome of(WarehouseException failure) {
+        return of(failure.isTransient() ? Step.State.RETRYING : Step.State.FAILED, Message.from(failure));
+    }
 
-/** For a fault of the gateway's own, before which nothing was done. */
-public static Outcome of(IOException fault) { return of(Step.State.RETRYING, Message.of("pipeline.gateway-fault", fault)); }
+    /** For a fault of the gateway's own, before which nothing was done. */
+    public static Outcome of(IOException fault) {
+        return of(Step.State.RETRYING, Message.of("pipeline.gateway-fault", fault));
+    }
 
-public Outcome with(Step.Attempt newAttempt) { return new Outcome(state, message, rows, progressed, newAttempt); }
+    public Outcome with(Step.Attempt newAttempt) {
+        return new Outcome(state, message, rows, progressed, newAttempt);
+    }
 }

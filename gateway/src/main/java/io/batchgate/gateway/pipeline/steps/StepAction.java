@@ -4,13 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import io.batchgate.gateway.config.FeedDefinition;
 import io.batchgate.gateway.config.Target;
-import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.ledger.TrackedFile;
 import io.batchgate.gateway.ledger.Version;
+import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.store.StoredBlob;
 import java.io.IOException;
-import java.util.function.BooleanSupplier;
-import org.jspecify.annotations.Nullable;
 
 /** Does one kind of step. */
 public interface StepAction {
@@ -18,15 +16,9 @@ public interface StepAction {
      * A step that a worker has taken, with its file and version.
      *
      * @param target what the settings say of the file's target now
-     * 
+     *
      */
-    record Work(
-            Step step,
-            TrackedFile file,
-            Version version,
-            FeedDefinition definition,
-            Target target,
-            Fence fence) {
+    record Work(Step step, TrackedFile file, Version version, FeedDefinition definition, Target target, Fence fence) {
 
         public StoredBlob content() {
             return requireNonNull(version.content());
@@ -36,8 +28,6 @@ public interface StepAction {
             return requireNonNull(version.number());
         }
     }
-
-    
 
     /** Throws for a fault of the gateway's own, after which the step is tried again. */
     Outcome perform(Work work) throws IOException;

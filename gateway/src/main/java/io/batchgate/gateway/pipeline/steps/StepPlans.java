@@ -1,6 +1,5 @@
 package io.batchgate.gateway.pipeline.steps;
 
-import io.batchgate.gateway.config.LoadMode;
 import io.batchgate.gateway.config.SystemSettings;
 import io.batchgate.gateway.config.Target;
 import io.batchgate.gateway.ledger.model.Step;

@@ -1,9 +1,10 @@
 package io.batchgate.gateway.pipeline.steps;
 
 import io.batchgate.gateway.ledger.LedgerTransaction;
-import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.ledger.Subject;
 import io.batchgate.gateway.ledger.TrackedFile;
+import io.batchgate.gateway.ledger.model.Step;
+import io.batchgate.message.Message;
 import io.batchgate.naming.FilePath;
 import java.util.List;
 import java.util.function.Predicate;
@@ -55,12 +56,7 @@ public final class StepSequence {
                 continue;
             }
             if (step.state() == Step.State.PENDING && step.approval() == Step.Approval.AWAITED) {
-                tx.steps()
-                        .end(
-                                step.id(),
-                                Step.State.HELD,
-                                Message.of("pipeline.correction-held"),
-                                null);
+                tx.steps().end(step.id(), Step.State.HELD, Message.of("pipeline.correction-held"), null);
             } else if (!blocked && step.state() == Step.State.PENDING && !takenAtOnce.test(step)) {
                 tx.steps().makeDue(step);
             }

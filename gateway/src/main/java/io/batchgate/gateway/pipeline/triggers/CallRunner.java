@@ -3,18 +3,18 @@ package io.batchgate.gateway.pipeline.triggers;
 import io.batchgate.gateway.config.Call;
 import io.batchgate.gateway.config.Home;
 import io.batchgate.gateway.ledger.model.Step;
+import io.batchgate.gateway.pipeline.steps.Outcome;
 import io.batchgate.gateway.store.Store;
+import io.batchgate.message.Message;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
 import org.apache.commons.io.FileUtils;
-import org.jspecify.annotations.Nullable;
 
 /** Sets off a command or a request, for a file's step or a job's. */
 public record CallRunner(Home home, Store store, Clock clock) {
-    
 
     /** Takes a call whose action is a command or a request. The outcome is done or failed, and has the attempt. */
     public Outcome call(Call call, Placeholders placeholders) throws IOException {
@@ -44,5 +44,8 @@ public record CallRunner(Home home, Store store, Clock clock) {
         }
     }
 
-    private static Outcome failed(Step.Attempt attempt, Message what) { return Outcome.of(Step.State.FAILED, Message.of("pipeline.see-output", what)).with(attempt); }
+    private static Outcome failed(Step.Attempt attempt, Message what) {
+        return Outcome.of(Step.State.FAILED, Message.of("pipeline.see-output", what))
+                .with(attempt);
+    }
 }

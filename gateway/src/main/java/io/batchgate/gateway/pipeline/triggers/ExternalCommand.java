@@ -3,6 +3,7 @@ package io.batchgate.gateway.pipeline.triggers;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.batchgate.gateway.ledger.model.Step;
+import io.batchgate.message.Message;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -54,7 +55,11 @@ final class ExternalCommand {
                 return new Step.Attempt(started, clock.instant(), process.exitValue(), Message.from(tail(output)));
             }
             endTree(process, run);
-            return new Step.Attempt(started, clock.instant(), null, Message.lines(List.of(tail(output), Message.of("pipeline.timed-out"))));
+            return new Step.Attempt(
+                    started,
+                    clock.instant(),
+                    null,
+                    Message.lines(List.of(tail(output), Message.of("pipeline.timed-out"))));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         } catch (InterruptedException e) {

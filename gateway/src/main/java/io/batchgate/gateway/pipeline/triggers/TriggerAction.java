@@ -1,11 +1,15 @@
 package io.batchgate.gateway.pipeline.triggers;
 
+import static java.util.Objects.requireNonNull;
+
 import io.batchgate.gateway.config.Call;
 import io.batchgate.gateway.config.Target;
 import io.batchgate.gateway.ledger.Ledger;
 import io.batchgate.gateway.ledger.model.Step;
+import io.batchgate.gateway.pipeline.steps.Outcome;
 import io.batchgate.gateway.pipeline.steps.StepAction;
 import io.batchgate.gateway.store.Store;
+import io.batchgate.message.Message;
 import io.batchgate.naming.FilePath;
 import io.batchgate.naming.Parts;
 import java.io.IOException;
@@ -37,7 +41,9 @@ public final class TriggerAction implements StepAction {
             tx.steps().addAttempt(work.step().id(), requireNonNull(result.attempt()));
             return tx.steps().attempts(work.step().id()).size();
         });
-        return result.state() == Step.State.FAILED && attempts <= call.retries() ? Outcome.of(Step.State.RETRYING, requireNonNull(result.message())) : result;
+        return result.state() == Step.State.FAILED && attempts <= call.retries()
+                ? Outcome.of(Step.State.RETRYING, requireNonNull(result.message()))
+                : result;
     }
 
     @Override

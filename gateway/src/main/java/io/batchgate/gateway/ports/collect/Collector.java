@@ -16,6 +16,7 @@ import io.batchgate.gateway.ledger.status.Receipts;
 import io.batchgate.gateway.monitoring.activity.Meters;
 import io.batchgate.gateway.monitoring.activity.Traffic;
 import io.batchgate.gateway.ports.tree.MeteredUpload;
+import io.batchgate.message.Message;
 import io.batchgate.naming.FilePath;
 import io.batchgate.transfer.endpoint.Endpoint;
 import io.batchgate.transfer.endpoint.EndpointSettings;

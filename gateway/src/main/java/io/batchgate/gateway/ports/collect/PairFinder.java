@@ -6,11 +6,13 @@ import io.batchgate.gateway.config.SystemSettings;
 import io.batchgate.gateway.intake.Intake;
 import io.batchgate.gateway.intake.Pairing;
 import io.batchgate.gateway.intake.RefusedException;
+import io.batchgate.naming.DataName;
 import io.batchgate.naming.Extent;
 import io.batchgate.naming.FilePath;
 import io.batchgate.naming.Folder;
 import io.batchgate.naming.Parts;
 import io.batchgate.naming.UploadName;
+import io.batchgate.naming.Wrappers;
 import io.batchgate.transfer.endpoint.Endpoint;
 import io.batchgate.transfer.endpoint.RemoteFile;
 import java.io.IOException;
@@ -29,6 +31,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -46,7 +49,7 @@ final class PairFinder {
 
     private record Admitted(RemoteFile file, @Nullable Wrappers wrappers) {}
 
-PairFinder(SystemSettings system, Feeds feeds, Intake intake, Clock clock) {
+    PairFinder(SystemSettings system, Feeds feeds, Intake intake, Clock clock) {
         this.system = system;
         this.feeds = feeds;
         this.intake = intake;
@@ -136,7 +139,8 @@ PairFinder(SystemSettings system, Feeds feeds, Intake intake, Clock clock) {
             try {
                 UploadName name = intake.admit(system.code(), folder + "/" + file.name());
                 if (name instanceof UploadName.Data found) {
-                    data.put(found.data().path(), new Admitted(file, found.data().wrappers()));
+                    data.put(
+                            found.data().path(), new Admitted(file, found.data().wrappers()));
                 } else if (name instanceof UploadName.Control found) {
                     controls.computeIfAbsent(found.path(), path -> new ArrayList<>())
                             .add(0, new Admitted(file, found.wrappers()));
@@ -150,7 +154,8 @@ PairFinder(SystemSettings system, Feeds feeds, Intake intake, Clock clock) {
         List<RemotePair> pairs = new ArrayList<>();
         data.forEach((path, file) -> {
             Optional<RemoteFile> control = controls.getOrDefault(path, List.of()).stream()
-                    .filter(each -> Pairing.fits(each.wrappers(), file.wrappers())).map(Admitted::file)
+                    .filter(each -> Pairing.fits(each.wrappers(), file.wrappers()))
+                    .map(Admitted::file)
                     .findFirst();
             if (control.isPresent() || feeds.of(path).orElseThrow().definition().control() == null) {
                 pairs.add(new RemotePair(path, file.file(), control.orElse(null)));

@@ -7,6 +7,7 @@ import io.batchgate.gateway.config.SyncSettings;
 import io.batchgate.gateway.ledger.model.Transfer;
 import io.batchgate.gateway.monitoring.activity.Meters;
 import io.batchgate.gateway.monitoring.activity.Traffic;
+import io.batchgate.message.Message;
 import io.batchgate.transfer.Throttle;
 import io.batchgate.transfer.endpoint.Endpoint;
 import io.batchgate.transfer.endpoint.EndpointSettings;
@@ -69,7 +70,10 @@ public record SyncRun(
             } catch (IOException e) {
                 faults = List.of(Message.from(e));
             }
-            for (String endpoint : endpoints) { traffic.contacted(endpoint, faults.isEmpty() ? null : Message.of("ports.sync-fault", name, faults.get(0))); }
+            for (String endpoint : endpoints) {
+                traffic.contacted(
+                        endpoint, faults.isEmpty() ? null : Message.of("ports.sync-fault", name, faults.get(0)));
+            }
             if (!faults.equals(reported.getAndSet(faults))) {
                 faults.forEach(fault -> LOG.warn("Sync {}: {}", name, fault));
             }

@@ -15,13 +15,15 @@ import io.batchgate.gateway.intake.WriteMode;
 import io.batchgate.gateway.ledger.Ledger;
 import io.batchgate.gateway.ledger.LedgerTransaction;
 import io.batchgate.gateway.ledger.Subject;
-import io.batchgate.gateway.ledger.TrackedFile;
+import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.pipeline.jobs.JobSteps;
 import io.batchgate.gateway.pipeline.loading.Warehouses;
+import io.batchgate.gateway.pipeline.steps.Outcome;
 import io.batchgate.gateway.store.Store;
-import io.batchgate.loader.QuerySink;
-import io.batchgate.loader.Selection;
-import io.batchgate.loader.WarehouseException;
+import io.batchgate.loader.spi.QuerySink;
+import io.batchgate.loader.spi.Selection;
+import io.batchgate.loader.spi.WarehouseException;
+import io.batchgate.message.Message;
 import io.batchgate.naming.FilePath;
 import io.batchgate.validator.layout.Column;
 import io.batchgate.validator.write.RecordWriter;
@@ -155,11 +157,11 @@ public final class Extractor implements JobSteps.Extraction {
     }
 
     private Outcome failed(Feed feed, LocalDate date, Outcome outcome) {
-boolean failed = outcome.state() == Step.State.FAILED;
-Message notice = Message.of(failed ? "ports.extract-failed" : "ports.extract-retried", outcome.message());
-ledger.change(tx -> announce(tx, feed, date, notice, failed));
-return outcome;
-}
+        boolean failed = outcome.state() == Step.State.FAILED;
+        Message notice = Message.of(failed ? "ports.extract-failed" : "ports.extract-retried", outcome.message());
+        ledger.change(tx -> announce(tx, feed, date, notice, failed));
+        return outcome;
+    }
 
     private static void announce(LedgerTransaction tx, Feed feed, LocalDate date, Message message, boolean failed) {
         for (String target : feed.names().targets()) {

@@ -12,6 +12,8 @@ import io.batchgate.gateway.ledger.model.AuditEntry;
 import io.batchgate.gateway.monitoring.activity.ActivityLog;
 import io.batchgate.gateway.monitoring.activity.LoginGuard;
 import io.batchgate.gateway.ports.GatewayContext;
+import io.batchgate.message.Language;
+import io.batchgate.message.Message;
 import java.net.InetAddress;
 import java.time.Clock;
 import java.util.Optional;
@@ -71,17 +73,20 @@ public final class AccessControl {
     public synchronized Place holdOpen(String system) throws RefusedException {
         int limit = Math.max(OPEN_FILES, OPEN_FILES_FOR_A_CONNECTION * limits().connections());
         if (openFiles.count(system) >= limit) {
-            throw RefusedException.temporary(
-                    Message.of("ports.too-many-open-files", system, limit));
+            throw RefusedException.temporary(Message.of("ports.too-many-open-files", system, limit));
         }
         return take(openFiles, system);
     }
 
-    public Language language() { return context.settings().get().language(); }
+    public Language language() {
+        return context.settings().get().language();
+    }
 
-public Language language(String system) { return context.settings().get().languageOf(system); }
+    public Language language(String system) {
+        return context.settings().get().languageOf(system);
+    }
 
-public Limits limits() {
+    public Limits limits() {
         return context.settings().get().limits();
     }
 

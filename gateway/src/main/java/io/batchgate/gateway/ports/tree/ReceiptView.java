@@ -9,11 +9,11 @@ import io.batchgate.gateway.ledger.model.ReceiptJson;
 import io.batchgate.gateway.ledger.status.Deadlines;
 import io.batchgate.gateway.ledger.status.Receipts;
 import io.batchgate.gateway.store.Blob;
-import io.batchgate.gateway.store.Store;
+import io.batchgate.gateway.store.BlobStore;
+import io.batchgate.message.Language;
 import io.batchgate.naming.FilePath;
 import io.batchgate.naming.Folder;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -24,7 +24,8 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** {@code /receipts}: a receipt, and any rejects, for each file that a system has sent. It mirrors its own folders. */
-record ReceiptView(SourceView own, Ledger ledger, BlobStore blobs, Feeds feeds, Language language, Clock clock) implements View {
+record ReceiptView(SourceView own, Ledger ledger, BlobStore blobs, Feeds feeds, Language language, Clock clock)
+        implements View {
     private static final String ROOT = "receipts";
     private static final String RECEIPT = ".json";
     private static final String REJECTS = ".rejects";
@@ -82,11 +83,11 @@ record ReceiptView(SourceView own, Ledger ledger, BlobStore blobs, Feeds feeds, 
         List<Entry> entries = new ArrayList<>();
         for (Report report : reports) {
             String name = report.file().path().fileName();
-            entries.add(Entry.ofBytes(name + RECEIPT, ReceiptJson.toBytes(report.receipt(), language), report.changed()));
+            entries.add(
+                    Entry.ofBytes(name + RECEIPT, ReceiptJson.toBytes(report.receipt(), language), report.changed()));
             if (report.rejects().isPresent()) {
                 Blob blob = report.rejects().get();
-                entries.add(new Entry(
-                        name + REJECTS, blobs.size(blob), report.changed(), () -> blobs.channel(blob)));
+                entries.add(new Entry(name + REJECTS, blobs.size(blob), report.changed(), () -> blobs.channel(blob)));
             }
         }
         return entries;

@@ -7,7 +7,6 @@ import io.batchgate.gateway.store.Store;
 import io.batchgate.naming.NameException;
 import io.batchgate.naming.SourceNames;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -77,6 +76,8 @@ record SourceView(String system, String source, SourceNames names, LocalDate tod
                 () -> blob == null
                         ? new SeekableInMemoryByteChannel(
                                 ledger.<byte[]>read(tx -> tx.uploads().content(upload.id())))
-                        : upload.state() == Upload.State.CLOSED ? store.blobs().channel(blob) : store.spool().channel(blob));
+                        : upload.state() == Upload.State.CLOSED
+                                ? store.blobs().channel(blob)
+                                : store.spool().channel(blob));
     }
 }

@@ -15,6 +15,9 @@ import io.batchgate.gateway.monitoring.activity.Meters;
 import io.batchgate.gateway.monitoring.activity.Traffic;
 import io.batchgate.gateway.ports.GatewayContext;
 import io.batchgate.gateway.store.Store;
+import io.batchgate.message.Language;
+import io.batchgate.message.Message;
+import io.batchgate.message.MessageIOException;
 import java.io.IOException;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.file.NoSuchFileException;
@@ -96,7 +99,12 @@ public final class Tree {
         }
         if (!ReceiptView.isReceipt(path)) {
             ledger.change(tx -> tx.audit()
-                    .add(AuditEntry.Kind.DOWNLOAD, system, address, path.toString(), Message.of("intake.bytes", entry.size())));
+                    .add(
+                            AuditEntry.Kind.DOWNLOAD,
+                            system,
+                            address,
+                            path.toString(),
+                            Message.of("intake.bytes", entry.size())));
         }
         SeekableByteChannel content = entry.body().open();
         Meters.Meter meter = meter(Transfer.Kind.DOWNLOAD, path);
@@ -150,9 +158,11 @@ public final class Tree {
     }
 
     /** The language in which this system is answered. */
-public Language language() { return settings.get().languageOf(system); }
+    public Language language() {
+        return settings.get().languageOf(system);
+    }
 
-public Clock clock() {
+    public Clock clock() {
         return clock;
     }
 
@@ -196,7 +206,8 @@ public Clock clock() {
             SourceView uploads = new SourceView(
                     system, source, settings.get().feeds().namesOf(source), LocalDate.now(clock), ledger, store);
             views.add(uploads);
-            views.add(new ReceiptView(uploads, ledger, store.blobs(), settings.get().feeds(), language(), clock));
+            views.add(new ReceiptView(
+                    uploads, ledger, store.blobs(), settings.get().feeds(), language(), clock));
         }
         views.add(targetView());
         return views;

@@ -12,9 +12,13 @@ import io.batchgate.gateway.ledger.StoredFiles;
 import io.batchgate.gateway.ledger.Upload;
 import io.batchgate.gateway.ledger.model.StoreReport;
 import io.batchgate.gateway.store.Blob;
-import io.batchgate.gateway.store.BlobWriter;
+import io.batchgate.gateway.store.BlobStore;
+import io.batchgate.gateway.store.Folders;
+import io.batchgate.gateway.store.LocalBlobStore;
 import io.batchgate.gateway.store.Store;
 import io.batchgate.gateway.store.StoredBlob;
+import io.batchgate.message.Message;
+import io.batchgate.message.MessageIOException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.FileChannel;
@@ -32,7 +36,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.file.PathUtils;
 import org.apache.commons.io.function.IOConsumer;
 
@@ -47,7 +50,7 @@ public final class DataCopy {
     private final LedgerSettings to;
 
     private final BlobStore source;
-private final Store target;
+    private final Store target;
     private final Clock clock;
     /** A fingerprint of each file that has been copied, so that a million of them take little memory. */
     private final Set<Long> copied = new HashSet<>();
@@ -58,7 +61,7 @@ private final Store target;
         this.to = LedgerSettings.inside(data);
         this.clock = clock;
         this.source = new LocalBlobStore(from.data(), () -> 0);
-to.makeData();
+        to.makeData();
 
         this.target = new Store(data, "copy", () -> 0, clock);
     }
@@ -80,8 +83,8 @@ to.makeData();
             target.clearScratch("copy");
             LedgerSettings snapshot = LedgerSettings.inside(target.scratch());
             takeSnapshot.accept(snapshot.file());
-// A backup may be in an older format.
-Ledger.migrate(snapshot);
+            // A backup may be in an older format.
+            Ledger.migrate(snapshot);
             Ledger ledger = Ledger.attach(snapshot, clock).orElseThrow();
             Map<StoredFiles.StoredFile, Message> failed = copyFiles(ledger);
             if (failedBefore.containsAll(failed.keySet())) {
@@ -102,7 +105,8 @@ Ledger.migrate(snapshot);
     private Map<StoredFiles.StoredFile, Message> copyFiles(Ledger snapshot) throws IOException {
         Map<StoredFiles.StoredFile, Message> failed = new LinkedHashMap<>();
         for (String day : snapshot.read(tx -> tx.storedFiles().days())) {
-            for (StoredFiles.StoredFile expected : snapshot.read(tx -> tx.storedFiles().starting(day + "/"))) {
+            for (StoredFiles.StoredFile expected :
+                    snapshot.read(tx -> tx.storedFiles().starting(day + "/"))) {
                 long fingerprint = Hashing.sha256()
                         .hashString(expected.blob().name() + expected.sha256(), UTF_8)
                         .asLong();
@@ -117,7 +121,8 @@ Ledger.migrate(snapshot);
     /** Returns what is wrong with the original. A fault of the copy's disk is thrown. */
     private Optional<Message> copy(StoredFiles.StoredFile expected) throws IOException {
         StoredBlob stored;
-        try (InputStream content = source.open(expected.blob())) { stored = target.blobs().put(expected.blob(), content);
+        try (InputStream content = source.open(expected.blob())) {
+            stored = target.blobs().put(expected.blob(), content);
         } catch (NoSuchFileException e) {
             return Optional.of(StoreCheck.describe(expected, e));
         }

@@ -3,6 +3,8 @@ package io.batchgate.gateway.service.backup;
 import io.batchgate.gateway.config.Home;
 import io.batchgate.gateway.config.LedgerSettings;
 import io.batchgate.gateway.config.SettingsException;
+import io.batchgate.message.Message;
+import io.batchgate.message.MessageIOException;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;

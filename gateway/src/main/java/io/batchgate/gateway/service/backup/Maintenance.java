@@ -13,7 +13,8 @@ import io.batchgate.gateway.ledger.LedgerCopy;
 import io.batchgate.gateway.ledger.model.StoreReport;
 import io.batchgate.gateway.service.commands.Actor;
 import io.batchgate.gateway.service.commands.NothingToDoException;
-import io.batchgate.gateway.store.Store;
+import io.batchgate.gateway.store.LocalBlobStore;
+import io.batchgate.message.Message;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -57,8 +58,7 @@ public record Maintenance(Home home, Map<String, String> environment, Actor acto
         Home backup = new Home(folder);
         LedgerSettings kept = LedgerSettings.inside(backup.data());
         if (!Files.isRegularFile(kept.file())) {
-            throw new SettingsException(
-                    Message.of("service.not-a-backup", backup.folder()));
+            throw new SettingsException(Message.of("service.not-a-backup", backup.folder()));
         }
         if (Files.notExists(home.settingsFile())) {
             copySettings(backup, backup.data(), home);
@@ -90,8 +90,7 @@ public record Maintenance(Home home, Map<String, String> environment, Actor acto
     public Message moveLedger() throws IOException {
         LedgerSettings settings = settings().ledger();
         if (!settings.isApart()) {
-            throw new SettingsException(
-                    Message.of("service.no-move-target"));
+            throw new SettingsException(Message.of("service.no-move-target"));
         }
         DataFolder.requireNotLeftBehind(home, settings);
         if (Files.notExists(LedgerSettings.inside(settings.data()).file())) {
@@ -122,8 +121,7 @@ public record Maintenance(Home home, Map<String, String> environment, Actor acto
     }
 
     private Ledger existing(LedgerSettings settings) {
-        return Ledger.attach(settings, clock)
-                .orElseThrow(NothingToDoException::noLedger);
+        return Ledger.attach(settings, clock).orElseThrow(NothingToDoException::noLedger);
     }
 
     private static void requireEmpty(Path folder, Message refusal) throws IOException {

@@ -9,7 +9,7 @@ import io.batchgate.gateway.ledger.Subject;
 import io.batchgate.gateway.ledger.model.Status;
 import io.batchgate.gateway.ledger.status.FileStatus;
 import io.batchgate.gateway.service.commands.Actor;
-import io.batchgate.gateway.service.commands.DateInterventions;
+import io.batchgate.message.Message;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -50,9 +50,13 @@ record RestoreReview(LedgerTransaction tx, Catalog catalog, Actor actor) {
         List<String> doubtful = unfinished.stream()
                 .filter(id -> calls(id).anyMatch(call -> !call.idempotent()))
                 .toList();
-        
-Message reason = Message.of("service.paused-after-restore", actor.name());
-        for (String id : doubtful) { Subject subject = Subject.of(catalog.feeds(), id); tx.overrides().pause(subject); tx.overrides().record(subject, reason); }
+
+        Message reason = Message.of("service.paused-after-restore", actor.name());
+        for (String id : doubtful) {
+            Subject subject = Subject.of(catalog.feeds(), id);
+            tx.overrides().pause(subject);
+            tx.overrides().record(subject, reason);
+        }
         return doubtful;
     }
 

@@ -1,22 +1,24 @@
 package io.batchgate.gateway.service.backup;
 
 import com.google.common.hash.Hashing;
-import com.google.common.io.MoreFiles;
+import com.google.common.hash.HashingInputStream;
 import io.batchgate.gateway.ledger.Ledger;
 import io.batchgate.gateway.ledger.StoredFiles;
 import io.batchgate.gateway.ledger.model.StoreReport;
 import io.batchgate.gateway.store.Blob;
-import io.batchgate.gateway.store.Store;
+import io.batchgate.gateway.store.BlobStore;
+import io.batchgate.message.Message;
+import io.batchgate.message.MessageIOException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.FileSystemException;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Set;
 import java.util.TreeSet;
+import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Compares the store with the ledger. It changes nothing, and gateways may go on working. */
@@ -30,12 +32,14 @@ public record StoreCheck(Ledger ledger, BlobStore store) {
         List<String> unknown = new ArrayList<>();
         for (String day : days) {
             List<Blob> onDisk = store.blobsOf(day);
-            for (StoredFiles.StoredFile expected : ledger.read(tx -> tx.storedFiles().starting(day + "/"))) {
+            for (StoredFiles.StoredFile expected :
+                    ledger.read(tx -> tx.storedFiles().starting(day + "/"))) {
                 try {
                     good.accept(check(expected, quick));
                 } catch (IOException e) {
                     // A gateway may have replaced or removed it since the ledger was read.
-                    if (ledger.read(tx -> tx.storedFiles().starting(expected.blob().name()))
+                    if (ledger.read(tx ->
+                                    tx.storedFiles().starting(expected.blob().name()))
                             .contains(expected)) {
                         faults.add(describe(expected, e));
                     }
@@ -43,8 +47,8 @@ public record StoreCheck(Ledger ledger, BlobStore store) {
             }
             Set<Blob> known = ledger.read(tx -> tx.blobsStarting(day + "/"));
             // A gateway may have deleted some since.
-Set<Blob> stillThere = Set.copyOf(store.blobsOf(day));
-onDisk.stream()
+            Set<Blob> stillThere = Set.copyOf(store.blobsOf(day));
+            onDisk.stream()
                     .filter(blob -> !known.contains(blob) && stillThere.contains(blob))
                     .forEach(blob -> unknown.add("store/" + blob.name()));
         }
@@ -62,16 +66,22 @@ onDisk.stream()
     }
 
     static Message describe(StoredFiles.StoredFile expected, IOException fault) {
-        return Message.about(expected.name() + " (store/" + expected.blob().name() + ")", fault instanceof NoSuchFileException ? Message.of("service.file-missing") : fault instanceof FileSystemException ? fault.toString() : fault);
+        return Message.about(
+                expected.name() + " (store/" + expected.blob().name() + ")",
+                fault instanceof NoSuchFileException
+                        ? Message.of("service.file-missing")
+                        : fault instanceof FileSystemException ? fault.toString() : fault);
     }
 
     private long check(StoredFiles.StoredFile expected, boolean quick) throws IOException {
         long bytes = store.size(expected.blob());
-try (InputStream content = store.open(expected.blob())) {
-HashingInputStream hashed = new HashingInputStream(Hashing.sha256(), content);
-if (!quick) { IOUtils.consume(hashed); }
-require(expected, bytes, quick ? null : hashed.hash().toString());
-}
-return bytes;
+        try (InputStream content = store.open(expected.blob())) {
+            HashingInputStream hashed = new HashingInputStream(Hashing.sha256(), content);
+            if (!quick) {
+                IOUtils.consume(hashed);
+            }
+            require(expected, bytes, quick ? null : hashed.hash().toString());
+        }
+        return bytes;
     }
 }

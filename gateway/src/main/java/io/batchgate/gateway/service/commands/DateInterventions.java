@@ -6,14 +6,19 @@ import io.batchgate.gateway.config.Job;
 import io.batchgate.gateway.config.Target;
 import io.batchgate.gateway.ledger.JobRun;
 import io.batchgate.gateway.ledger.LedgerTransaction;
-import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.ledger.Subject;
 import io.batchgate.gateway.ledger.TrackedFile;
+import io.batchgate.gateway.ledger.model.JobState;
+import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.ledger.status.JobInputs;
+import io.batchgate.gateway.ledger.status.JobStatus;
+import io.batchgate.gateway.ledger.status.StatusSnapshot;
 import io.batchgate.gateway.pipeline.steps.StepPlans;
 import io.batchgate.gateway.pipeline.steps.StepSequence;
 import io.batchgate.gateway.ports.extract.Extractor;
+import io.batchgate.message.Message;
 import io.batchgate.naming.Parts;
+import java.time.Clock;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,9 +47,15 @@ record DateInterventions(LedgerTransaction tx, Catalog catalog, Actor actor, Clo
             }
         }
         if (started == 0) {
-            throw new NothingToDoException(Message.clauses(Stream.concat(Stream.of(Message.of("service.nothing-to-rerun", id)), passedOver.stream().limit(1)).toList()));
-}
-return Message.lines(Stream.concat(Stream.of(Message.of("service.rerun-pending", id, started)), passedOver.stream().map(why -> Message.of("service.passed-over", why))).toList());
+            throw new NothingToDoException(Message.clauses(Stream.concat(
+                            Stream.of(Message.of("service.nothing-to-rerun", id)),
+                            passedOver.stream().limit(1))
+                    .toList()));
+        }
+        return Message.lines(Stream.concat(
+                        Stream.of(Message.of("service.rerun-pending", id, started)),
+                        passedOver.stream().map(why -> Message.of("service.passed-over", why)))
+                .toList());
     }
 
     Message skip(String id, LocalDate date) {
@@ -60,7 +71,8 @@ return Message.lines(Stream.concat(Stream.of(Message.of("service.rerun-pending",
         tx.jobRuns()
                 .latest(id, date)
                 .filter(run -> run.state() != Step.State.RUNNING && run.state() != Step.State.DONE)
-                .ifPresent(run -> tx.jobRuns().end(run.id(), Step.State.SKIPPED, actor.did(Message.of("service.skipped"))));
+                .ifPresent(run ->
+                        tx.jobRuns().end(run.id(), Step.State.SKIPPED, actor.did(Message.of("service.skipped"))));
         tx.jobRuns().changed(subject, date);
         // What a step still has to do for an accepted file is not skipped with its date.
         Set<String> unfinished = catalog.feeds().byId(id).stream()
@@ -69,12 +81,11 @@ return Message.lines(Stream.concat(Stream.of(Message.of("service.rerun-pending",
                         .anyMatch(step -> !step.state().isOver()))
                 .map(file -> file.path().toString())
                 .collect(Collectors.toSet());
-        tx.alerts().recover(subject, date, alert -> !unfinished.contains(alert.path()), Message.of("ledger.date-skipped"));
+        tx.alerts()
+                .recover(subject, date, alert -> !unfinished.contains(alert.path()), Message.of("ledger.date-skipped"));
         // Loads that wait behind this date look at their table again.
         tx.steps().heldLoads(subject).forEach(step -> StepSequence.reopen(tx, step));
-        catalog.feeds()
-                .byId(id)
-                .ifPresent(feed -> files(feed, date).forEach(tx.lifecycle()::clearNotice));
+        catalog.feeds().byId(id).ifPresent(feed -> files(feed, date).forEach(tx.lifecycle()::clearNotice));
         return Message.of("service.is-skipped", id, Parts.format(date));
     }
 
@@ -83,8 +94,7 @@ return Message.lines(Stream.concat(Stream.of(Message.of("service.rerun-pending",
         JobRun held = tx.jobRuns()
                 .latest(id, date)
                 .filter(run -> run.state() == Step.State.HELD)
-                .orElseThrow(() -> new NothingToDoException(
-                        Message.of("service.no-held-run", id, Parts.format(date))));
+                .orElseThrow(() -> new NothingToDoException(Message.of("service.no-held-run", id, Parts.format(date))));
         tx.jobRuns().release(held);
         tx.overrides().record(subject, actor.did(Message.of("service.released-for", Parts.format(date))));
         return Message.of("service.is-released-for", id, Parts.format(date));
@@ -169,13 +179,15 @@ return Message.lines(Stream.concat(Stream.of(Message.of("service.rerun-pending",
     }
 
     private Subject subject(String id) {
-catalog.requireId(id);
-return Subject.of(catalog.feeds(), id);
-}
+        catalog.requireId(id);
+        return Subject.of(catalog.feeds(), id);
+    }
 
-private StatusSnapshot snapshot() { return StatusSnapshot.of(tx, catalog, clock); }
+    private StatusSnapshot snapshot() {
+        return StatusSnapshot.of(tx, catalog, clock);
+    }
 
-private Stream<TrackedFile> files(Feed feed, LocalDate date) {
+    private Stream<TrackedFile> files(Feed feed, LocalDate date) {
         return feed.targets().keySet().stream().flatMap(target -> tx.files().of(feed.key(), target, date).stream());
     }
 }

@@ -10,6 +10,7 @@ import io.batchgate.gateway.config.SyncSettings;
 import io.batchgate.gateway.pipeline.delivery.Payload;
 import io.batchgate.gateway.pipeline.delivery.RemoteReceipt;
 import io.batchgate.gateway.ports.collect.SyncRun;
+import io.batchgate.message.Message;
 import io.batchgate.naming.DataName;
 import io.batchgate.naming.FilePath;
 import io.batchgate.naming.NameException;
@@ -92,10 +93,12 @@ public final class EndpointCommands {
                     for (; !left.isEmpty(); left.removeFirst()) {
                         Path file = left.getFirst().getKey();
                         DataName name = left.getFirst().getValue();
-                        Payload.Wrapping wrapping = new Payload.Wrapping(false, name.wrappers().encrypted() ? null : seal);
+                        Payload.Wrapping wrapping =
+                                new Payload.Wrapping(false, name.wrappers().encrypted() ? null : seal);
                         Payload payload = wrapping.seal() == null
                                 ? Payload.of(file)
-                                : Payload.pack(() -> Files.newInputStream(file), wrapping, scratch.resolve("payload"), clock);
+                                : Payload.pack(
+                                        () -> Files.newInputStream(file), wrapping, scratch.resolve("payload"), clock);
                         listener.began(name.path(), payload.bytes());
                         payload.send(
                                 endpoint,
@@ -194,8 +197,6 @@ public final class EndpointCommands {
 
     private static RemoteReceipt remoteReceipt(Endpoint endpoint, FilePath path) throws IOException {
         return RemoteReceipt.read(endpoint, path)
-                .orElseThrow(() -> new EndpointException(
-                        Message.of("service.no-remote-receipts"),
-                        null));
+                .orElseThrow(() -> new EndpointException(Message.of("service.no-remote-receipts"), null));
     }
 }

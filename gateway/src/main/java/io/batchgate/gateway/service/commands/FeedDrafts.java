@@ -4,13 +4,16 @@ import io.batchgate.gateway.config.Home;
 import io.batchgate.gateway.config.Limits;
 import io.batchgate.gateway.config.SettingsException;
 import io.batchgate.gateway.config.SettingsReader;
-import io.batchgate.loader.DescribedColumn;
-import io.batchgate.loader.TableDescriber;
-import io.batchgate.loader.TableName;
-import io.batchgate.loader.WarehouseException;
+import io.batchgate.loader.spi.DescribedColumn;
+import io.batchgate.loader.spi.TableName;
+import io.batchgate.loader.spi.Warehouse;
+import io.batchgate.loader.spi.WarehouseException;
+import io.batchgate.message.Language;
+import io.batchgate.message.Message;
 import io.batchgate.naming.DataName;
 import io.batchgate.naming.FilePath;
 import io.batchgate.naming.NameException;
+import io.batchgate.naming.Wrappers;
 import io.batchgate.transfer.DamagedArchiveException;
 import io.batchgate.transfer.Gzip;
 import io.batchgate.validator.ReadLimits;
@@ -46,14 +49,14 @@ public final class FeedDrafts {
     private final Map<String, String> variables;
     private final boolean hasSettings;
     private final List<String> systems;
-private final Language language;
+    private final Language language;
 
     /** A feed's file, and the name that suits it. */
     public record FeedFile(String fileName, String yaml) {}
 
     /** Takes the language of the drafts' comments. */
-public FeedDrafts(Home home, Map<String, String> variables, Language language) {
-this.language = language;
+    public FeedDrafts(Home home, Map<String, String> variables, Language language) {
+        this.language = language;
         this.home = home;
         this.variables = variables;
         this.hasSettings = Files.exists(home.settingsFile());
@@ -64,7 +67,7 @@ this.language = language;
     public FeedFile fromSample(Path file, @Nullable Charset encoding) throws IOException, SampleException {
         String fileName = String.valueOf(file.getFileName());
         Wrappers wrappers = Wrappers.ofEndings(fileName);
-if (wrappers.encrypted()) {
+        if (wrappers.encrypted()) {
             throw new SampleException(Message.of("service.sample-encrypted"));
         }
         Limits limits = hasSettings ? new SettingsReader(home, variables).limits() : Limits.DEFAULT;
@@ -93,10 +96,12 @@ if (wrappers.encrypted()) {
     public FeedFile fromTable(String database, TableName table, Duration patience)
             throws WarehouseException, IOException {
         List<DescribedColumn> described;
-try (Warehouse warehouse = Warehouse.of(new SettingsReader(home, variables).database(database).database())) { described = warehouse.queries().describe(table, patience); }
+        try (Warehouse warehouse = Warehouse.of(
+                new SettingsReader(home, variables).database(database).database())) {
+            described = warehouse.queries().describe(table, patience);
+        }
         if (described.isEmpty()) {
-            throw new SettingsException(
-                    Message.of("service.no-such-table", database, table));
+            throw new SettingsException(Message.of("service.no-such-table", database, table));
         }
         ColumnNames names = new ColumnNames();
         List<Column> columns = new ArrayList<>();
@@ -113,7 +118,8 @@ try (Warehouse warehouse = Warehouse.of(new SettingsReader(home, variables).data
             if (!name.equals(Column.fold(column.name()))) {
                 notes.merge(
                         name,
-                        Message.of("service.table-column-name", Wording.quoted(column.name())), (one, other) -> Message.clauses(List.of(one, other)));
+                        Message.of("service.table-column-name", Wording.quoted(column.name())),
+                        (one, other) -> Message.clauses(List.of(one, other)));
             }
         }
         Draft draft = new Draft(
@@ -123,7 +129,9 @@ try (Warehouse warehouse = Warehouse.of(new SettingsReader(home, variables).data
         return unnamed(
                 table.toString(),
                 draft,
-                comment(Message.of("service.how-to-load", "{ load: { database: " + Draft.scalar(database) + ", table: " + table + " } }")));
+                comment(Message.of(
+                        "service.how-to-load",
+                        "{ load: { database: " + Draft.scalar(database) + ", table: " + table + " } }")));
     }
 
     /** A feed whose source and name no file's name has given. */
@@ -157,9 +165,11 @@ try (Warehouse warehouse = Warehouse.of(new SettingsReader(home, variables).data
         return hasSettings && !systems.contains(system) ? comment(Message.of("service.system-unknown")) : "\n";
     }
 
-    private String comment(Message text) { return "  # " + text.render(language) + "\n"; }
+    private String comment(Message text) {
+        return "  # " + text.render(language) + "\n";
+    }
 
-private static FeedFile feedFile(String description, String yaml) {
+    private static FeedFile feedFile(String description, String yaml) {
         return new FeedFile(description.toLowerCase(Locale.ROOT) + ".yaml", yaml);
     }
 

@@ -5,13 +5,14 @@ import static java.util.Objects.requireNonNull;
 import io.batchgate.gateway.config.Catalog;
 import io.batchgate.gateway.config.Feed;
 import io.batchgate.gateway.config.Target;
-import io.batchgate.gateway.intake.Pairing;
 import io.batchgate.gateway.ledger.LedgerTransaction;
-import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.ledger.TrackedFile;
 import io.batchgate.gateway.ledger.Version;
+import io.batchgate.gateway.ledger.model.Step;
+import io.batchgate.gateway.ledger.model.VersionState;
 import io.batchgate.gateway.pipeline.steps.StepPlans;
 import io.batchgate.gateway.pipeline.steps.StepSequence;
+import io.batchgate.message.Message;
 import io.batchgate.naming.FilePath;
 import java.util.List;
 
@@ -24,11 +25,9 @@ record FileInterventions(LedgerTransaction tx, Catalog catalog, Actor actor) {
                 .orElseThrow(() -> new NothingToDoException(Message.of("service.feed-removed", path)));
         List<Version> versions = tx.versions().of(file.id());
         if (versions.stream()
-                        .anyMatch(
-                                each -> each.state() == VersionState.CHECKING || each.state() == VersionState.WAITING)
+                        .anyMatch(each -> each.state() == VersionState.CHECKING || each.state() == VersionState.WAITING)
                 || file.receivingId() != null) {
-            throw new NothingToDoException(
-                    Message.of("service.still-arriving", path));
+            throw new NothingToDoException(Message.of("service.still-arriving", path));
         }
         Version last = versions.stream()
                 .filter(each -> each.number() != null || file.acceptedId() != null)
@@ -42,7 +41,7 @@ record FileInterventions(LedgerTransaction tx, Catalog catalog, Actor actor) {
             throw new NothingToDoException(Message.about(path, Message.of("service.rerun-expired")));
         }
         tx.history().add(file, actor.did(Message.of("service.rechecked")));
-        tx.lifecycle().recheck( file, last, feed.definition());
+        tx.lifecycle().recheck(file, last, feed.definition());
         return Message.of("service.is-rechecked", path);
     }
 
@@ -102,6 +101,8 @@ record FileInterventions(LedgerTransaction tx, Catalog catalog, Actor actor) {
     }
 
     private TrackedFile file(FilePath path) {
-        return tx.files().find(path).orElseThrow(() -> new NothingToDoException(Message.of("service.nothing-arrived", path)));
+        return tx.files()
+                .find(path)
+                .orElseThrow(() -> new NothingToDoException(Message.of("service.nothing-arrived", path)));
     }
 }

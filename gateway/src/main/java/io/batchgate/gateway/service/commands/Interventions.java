@@ -4,6 +4,8 @@ import io.batchgate.gateway.config.Catalog;
 import io.batchgate.gateway.config.SettingsReader;
 import io.batchgate.gateway.ledger.Ledger;
 import io.batchgate.gateway.ledger.LedgerTransaction;
+import io.batchgate.message.InvalidValueException;
+import io.batchgate.message.Message;
 import io.batchgate.naming.FilePath;
 import io.batchgate.naming.Parts;
 import java.time.Clock;
@@ -18,7 +20,7 @@ public final class Interventions {
     private final Ledger ledger;
     private final Catalog catalog;
     private final Actor actor;
-private final Clock clock;
+    private final Clock clock;
 
     private static final int MOST_YEARS = 10;
 
@@ -30,13 +32,16 @@ private final Clock clock;
     public Interventions(Ledger ledger, Catalog catalog, Actor actor, Clock clock) {
         this.ledger = ledger;
         this.catalog = catalog;
-        this.actor = actor; this.clock = clock;
+        this.actor = actor;
+        this.clock = clock;
     }
 
     private Interventions(Catalog catalog, SettingsReader settings, Actor actor, Clock clock) {
         this(
-                Ledger.attach(settings.ledger(), clock)
-                        .orElseThrow(NothingToDoException::noLedger), catalog, actor, clock);
+                Ledger.attach(settings.ledger(), clock).orElseThrow(NothingToDoException::noLedger),
+                catalog,
+                actor,
+                clock);
     }
 
     /** Says by an IllegalArgumentException that the range is wrong. */
@@ -44,8 +49,10 @@ private final Clock clock;
         if (last.isBefore(first) || last.isAfter(first.plusYears(MOST_YEARS))) {
             throw new InvalidValueException(Message.of("service.bad-range", MOST_YEARS));
         }
-        Message what = first.equals(last) ? Message.of("service.audit-rerun", Parts.format(first)) : Message.of("service.audit-rerun-range", Parts.format(first), Parts.format(last));
-return onDates(id, what, dates -> dates.rerun(id, first, last));
+        Message what = first.equals(last)
+                ? Message.of("service.audit-rerun", Parts.format(first))
+                : Message.of("service.audit-rerun-range", Parts.format(first), Parts.format(last));
+        return onDates(id, what, dates -> dates.rerun(id, first, last));
     }
 
     public Message skip(String id, LocalDate date) {
@@ -53,7 +60,8 @@ return onDates(id, what, dates -> dates.rerun(id, first, last));
     }
 
     public Message release(String job, LocalDate date) {
-        return onDates(job, Message.of("service.audit-release-date", Parts.format(date)), dates -> dates.release(job, date));
+        return onDates(
+                job, Message.of("service.audit-release-date", Parts.format(date)), dates -> dates.release(job, date));
     }
 
     public Message pause(String id) {

@@ -13,13 +13,16 @@ import io.batchgate.gateway.config.PgpKeys;
 import io.batchgate.gateway.config.SettingsReader;
 import io.batchgate.gateway.intake.RefusedException;
 import io.batchgate.gateway.ledger.model.Receipt;
+import io.batchgate.gateway.pipeline.DataFiles;
 import io.batchgate.gateway.pipeline.checking.FileCheck;
 import io.batchgate.gateway.pipeline.checking.Submission;
+import io.batchgate.message.Message;
 import io.batchgate.naming.DataName;
 import io.batchgate.naming.FilePath;
 import io.batchgate.naming.Folder;
 import io.batchgate.naming.NameException;
 import io.batchgate.naming.SourceNames;
+import io.batchgate.naming.Wrappers;
 import io.batchgate.validator.Verdict;
 import io.batchgate.validator.control.ControlSyntax;
 import io.batchgate.validator.layout.Layout;
@@ -151,12 +154,12 @@ public final class LocalCheck implements Closeable {
                     RefusedException.encrypted(feed.key().source()).problem());
         }
         if (Files.size(file) > limits.fileSize()) {
-            return FileCheck.refused(RefusedException.fileTooLarge(limits.fileSize())
-                    .problem());
+            return FileCheck.refused(
+                    RefusedException.fileTooLarge(limits.fileSize()).problem());
         }
         if (controlFile != null && Files.size(controlFile) > limits.controlSize()) {
-            return FileCheck.refused(RefusedException.controlTooLarge(limits.controlSize())
-                    .problem());
+            return FileCheck.refused(
+                    RefusedException.controlTooLarge(limits.controlSize()).problem());
         }
         ByteSource control = controlFile == null ? null : MoreFiles.asByteSource(controlFile);
         Predicate<String> isOwnName =
@@ -172,8 +175,8 @@ public final class LocalCheck implements Closeable {
 
     private Submission.Bytes measure(Path file) throws IOException {
         long size = Files.size(file);
-        try (HashingInputStream hashed =
-                new HashingInputStream(Hashing.sha256(), watcher.follow(Message.of("service.hashing"), Files.newInputStream(file), size))) {
+        try (HashingInputStream hashed = new HashingInputStream(
+                Hashing.sha256(), watcher.follow(Message.of("service.hashing"), Files.newInputStream(file), size))) {
             IOUtils.copy(hashed, OutputStream.nullOutputStream(), 1 << 16);
             return new Submission.Bytes(
                     () -> watcher.follow(Message.of("service.reading"), Files.newInputStream(file), size),
@@ -199,9 +202,7 @@ public final class LocalCheck implements Closeable {
         try {
             return DataName.parseAlone(fileName, target);
         } catch (NameException e) {
-            return new DataName(
-                    feed.expectedPath(today, target),
-                    Wrappers.ofEndings(fileName));
+            return new DataName(feed.expectedPath(today, target), Wrappers.ofEndings(fileName));
         }
     }
 

@@ -6,6 +6,8 @@ import io.batchgate.gateway.config.SettingsReader;
 import io.batchgate.gateway.ledger.Ledger;
 import io.batchgate.gateway.ledger.Nodes;
 import io.batchgate.gateway.ledger.model.Node;
+import io.batchgate.message.Message;
+import io.batchgate.message.MessageIOException;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
@@ -24,7 +26,8 @@ public final class Reload {
     /** For a command. */
     public static Message ask(SettingsReader settings, Actor actor, Clock clock)
             throws IOException, InterruptedException {
-        return ask(Ledger.attach(settings.ledger(), clock).orElseThrow(() -> new MessageIOException(NONE_RUNNING)), actor);
+        return ask(
+                Ledger.attach(settings.ledger(), clock).orElseThrow(() -> new MessageIOException(NONE_RUNNING)), actor);
     }
 
     /** Returns once they are in force. Throws {@link SettingsException} if a gateway has kept its old ones. */
@@ -38,13 +41,19 @@ public final class Reload {
             Optional<Nodes.Reloads> answer = answerOf(ledger, node, request, waited);
             answered += answer.isPresent() ? 1 : 0;
             answer.map(Nodes.Reloads::fault)
-                    .ifPresent(fault -> faults.addAll(List.of(fault, asked.size() == 1 ? Message.of("service.old-settings-stay") : Message.of("service.old-settings-stay-on", node.host()))));
+                    .ifPresent(fault -> faults.addAll(List.of(
+                            fault,
+                            asked.size() == 1
+                                    ? Message.of("service.old-settings-stay")
+                                    : Message.of("service.old-settings-stay-on", node.host()))));
         }
         if (answered == 0) {
             throw new MessageIOException(NONE_RUNNING);
         }
-        ledger.change(tx ->
-                actor.audit(tx, null, faults.isEmpty() ? Message.of("service.audit-reload") : Message.of("service.audit-reload-failed")));
+        ledger.change(tx -> actor.audit(
+                tx,
+                null,
+                faults.isEmpty() ? Message.of("service.audit-reload") : Message.of("service.audit-reload-failed")));
         if (!faults.isEmpty()) {
             throw new SettingsException(Message.lines(faults));
         }

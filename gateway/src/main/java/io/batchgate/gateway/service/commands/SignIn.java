@@ -7,6 +7,7 @@ import io.batchgate.gateway.ledger.model.AuditEntry;
 import io.batchgate.gateway.ledger.model.User;
 import io.batchgate.gateway.monitoring.activity.ActivityLog;
 import io.batchgate.gateway.monitoring.activity.LoginGuard;
+import io.batchgate.message.Message;
 import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -57,7 +58,8 @@ public final class SignIn {
     public Optional<User> byToken(String token, String address) {
         Optional<User> user = ledger.read(tx -> tx.accounts().withToken(Token.hash(token)));
         user.ifPresentOrElse(
-                found -> activityLog.noteOnce(AuditEntry.Kind.LOGIN, found.name(), address, Message.of("service.login-token")),
+                found -> activityLog.noteOnce(
+                        AuditEntry.Kind.LOGIN, found.name(), address, Message.of("service.login-token")),
                 () -> activityLog.noteOnce(AuditEntry.Kind.REFUSAL, "?", address, Message.of("service.unknown-token")));
         return user;
     }

@@ -7,6 +7,8 @@ import io.batchgate.gateway.ledger.Ledger;
 import io.batchgate.gateway.ledger.LedgerTransaction;
 import io.batchgate.gateway.ledger.model.Role;
 import io.batchgate.gateway.ledger.model.User;
+import io.batchgate.message.InvalidValueException;
+import io.batchgate.message.Message;
 import io.batchgate.naming.Parts;
 import java.io.IOException;
 import java.time.Clock;
@@ -57,23 +59,39 @@ public final class Users {
     }
 
     public void remove(String name, Actor actor) {
-        change(name, actor, Message.of("service.user-removed"), tx -> tx.accounts().remove(name));
+        change(
+                name,
+                actor,
+                Message.of("service.user-removed"),
+                tx -> tx.accounts().remove(name));
     }
 
     public void setPassword(String name, String password, Actor actor) {
         PasswordHash hash = hash(password);
-        change(name, actor, Message.of("service.password-set"), tx -> tx.accounts().setPassword(name, hash));
+        change(
+                name,
+                actor,
+                Message.of("service.password-set"),
+                tx -> tx.accounts().setPassword(name, hash));
     }
 
     /** An API token with the user's role, in the place of its earlier one. Only the hash is kept. */
     public String newToken(String name, Actor actor) {
         String token = Token.generate();
-        change(name, actor, Message.of("service.token-made"), tx -> tx.accounts().setToken(name, Token.hash(token)));
+        change(
+                name,
+                actor,
+                Message.of("service.token-made"),
+                tx -> tx.accounts().setToken(name, Token.hash(token)));
         return token;
     }
 
     public void revokeToken(String name, Actor actor) {
-        change(name, actor, Message.of("service.token-revoked"), tx -> tx.accounts().setToken(name, null));
+        change(
+                name,
+                actor,
+                Message.of("service.token-revoked"),
+                tx -> tx.accounts().setToken(name, null));
     }
 
     private void change(String name, Actor actor, Message what, Consumer<LedgerTransaction> work) {

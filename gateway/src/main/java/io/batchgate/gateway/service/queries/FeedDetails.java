@@ -2,6 +2,7 @@ package io.batchgate.gateway.service.queries;
 
 import io.batchgate.gateway.config.ServicePolicy;
 import io.batchgate.gateway.ledger.model.StatusItem;
+import io.batchgate.message.Message;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -7,18 +7,18 @@ import io.batchgate.gateway.config.Feed;
 import io.batchgate.gateway.config.Target;
 import io.batchgate.gateway.config.Values;
 import io.batchgate.gateway.ledger.FileSummary;
-import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.ledger.Subject;
 import io.batchgate.gateway.ledger.Version;
+import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.ledger.status.StatusSnapshot;
 import io.batchgate.gateway.pipeline.steps.StepPlans;
+import io.batchgate.message.Message;
 import io.batchgate.validator.layout.Layout;
 import io.batchgate.validator.rows.RowCounts;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 
@@ -71,7 +71,12 @@ public record FeedReader(StatusSnapshot snapshot) {
                 target.copyOf(),
                 StepPlans.of(target, snapshot.catalog().deliveries().apply(code)).stream()
                         .map(plan -> plan.kind() == Step.Kind.LOAD
-                                ? Message.of("service.load-step", plan.kind(), plan.name(), requireNonNull(target.load()).mode()) : Message.of("service.step", plan.kind(), plan.name()))
+                                ? Message.of(
+                                        "service.load-step",
+                                        plan.kind(),
+                                        plan.name(),
+                                        requireNonNull(target.load()).mode())
+                                : Message.of("service.step", plan.kind(), plan.name()))
                         .toList());
     }
 
@@ -108,6 +113,4 @@ public record FeedReader(StatusSnapshot snapshot) {
                 .map(Version::rows)
                 .map(RowCounts::good);
     }
-
-    
 }

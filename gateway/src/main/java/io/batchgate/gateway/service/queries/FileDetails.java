@@ -2,6 +2,9 @@ package io.batchgate.gateway.service.queries;
 
 import io.batchgate.gateway.ledger.model.Receipt;
 import io.batchgate.gateway.ledger.model.StatusItem;
+import io.batchgate.gateway.ledger.model.Step;
+import io.batchgate.gateway.ledger.model.VersionState;
+import io.batchgate.message.Message;
 import io.batchgate.validator.rows.RowCounts;
 import java.time.Instant;
 import java.util.List;
@@ -31,12 +34,13 @@ public record FileDetails(
     /**
      * One acknowledged upload.
      *
-     
+     *
      * @param inForce whether it is the one that targets get
      * @param removed whether retention has taken its bytes
      */
     public record VersionLine(
-            @Nullable Integer number, VersionState state,
+            @Nullable Integer number,
+            VersionState state,
             boolean inForce,
             boolean removed,
             String sender,
@@ -50,13 +54,18 @@ public record FileDetails(
     public record ProblemLine(
             String code,
             @Nullable Long line,
-            @Nullable Message column, Message message,
+            @Nullable Message column,
+            Message message,
             @Nullable String text) {}
 
     /** Is {@code current} until a newer version, a rerun or a withdrawal takes its place. */
     public record StepLine(
             @Nullable Integer version,
             boolean current,
-            Step.Kind kind, String name, Step.State state, @Nullable Long rows, @Nullable Message message,
+            Step.Kind kind,
+            String name,
+            Step.State state,
+            @Nullable Long rows,
+            @Nullable Message message,
             List<FileReport.Attempt> attempts) {}
 }

@@ -6,7 +6,6 @@ import com.google.common.base.Ascii;
 import io.batchgate.gateway.config.Feed;
 import io.batchgate.gateway.ledger.FileSummary;
 import io.batchgate.gateway.ledger.LedgerTransaction;
-import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.ledger.TrackedFile;
 import io.batchgate.gateway.ledger.Upload;
 import io.batchgate.gateway.ledger.Version;
@@ -14,21 +13,21 @@ import io.batchgate.gateway.ledger.model.Receipt;
 import io.batchgate.gateway.ledger.model.Role;
 import io.batchgate.gateway.ledger.model.Status;
 import io.batchgate.gateway.ledger.model.StatusItem;
+import io.batchgate.gateway.ledger.model.Step;
+import io.batchgate.gateway.ledger.model.VersionState;
 import io.batchgate.gateway.ledger.status.Receipts;
 import io.batchgate.gateway.ledger.status.StatusSnapshot;
 import io.batchgate.gateway.store.Blob;
-import io.batchgate.gateway.store.Store;
+import io.batchgate.gateway.store.BlobStore;
 import io.batchgate.naming.FilePath;
 import io.batchgate.naming.Folder;
 import io.batchgate.validator.Verdict;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -71,7 +70,8 @@ public record FileReader(StatusSnapshot snapshot, BlobStore blobs, Role role) {
                                 feed.map(Feed::id)
                                         .orElseGet(() -> file.orElseThrow().feed())),
                         snapshot::feeds));
-        List<FileSummary> ofDate = snapshot.files(path.feed(), path.folder().target(), path.folder().date());
+        List<FileSummary> ofDate = snapshot.files(
+                path.feed(), path.folder().target(), path.folder().date());
         List<Version> versions = file.map(each -> tx.versions().of(each.id())).orElse(List.of());
         List<Step> steps = file.map(each -> tx.steps().of(each.id())).orElse(List.of());
         Optional<Blob> rejects = file.flatMap(receipts::rejects).filter(blob -> seesValues());
@@ -211,8 +211,8 @@ public record FileReader(StatusSnapshot snapshot, BlobStore blobs, Role role) {
                 && file.orElseThrow().receivingId() == null
                 && !versions.get(versions.size() - 1).removed()
                 && versions.stream()
-                        .noneMatch(each ->
-                                each.state() == VersionState.WAITING || each.state() == VersionState.CHECKING);
+                        .noneMatch(
+                                each -> each.state() == VersionState.WAITING || each.state() == VersionState.CHECKING);
         Set<Action> actions = EnumSet.noneOf(Action.class);
         if (feed.extract() != null
                 || item.status() == Status.FAILED

@@ -1,8 +1,9 @@
 package io.batchgate.gateway.service.queries;
 
 import io.batchgate.gateway.ledger.History;
-import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.ledger.model.Receipt;
+import io.batchgate.gateway.ledger.model.Step;
+import io.batchgate.message.Message;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;

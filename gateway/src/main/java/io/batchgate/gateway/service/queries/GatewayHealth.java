@@ -1,6 +1,7 @@
 package io.batchgate.gateway.service.queries;
 
 import io.batchgate.gateway.ledger.model.Node;
+import io.batchgate.message.Message;
 import java.util.List;
 
 /**

@@ -2,6 +2,8 @@ package io.batchgate.gateway.service.queries;
 
 import io.batchgate.gateway.config.ServicePolicy;
 import io.batchgate.gateway.ledger.model.StatusItem;
+import io.batchgate.gateway.ledger.model.Step;
+import io.batchgate.message.Message;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
@@ -35,7 +37,9 @@ public record JobDetails(
 
     /** Has the times of its attempts. */
     public record Run(
-            LocalDate date, Step.State state, @Nullable Message message,
+            LocalDate date,
+            Step.State state,
+            @Nullable Message message,
             @Nullable Instant started,
             @Nullable Instant ended) {}
 }

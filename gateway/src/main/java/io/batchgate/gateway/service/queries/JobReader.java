@@ -2,12 +2,11 @@ package io.batchgate.gateway.service.queries;
 
 import io.batchgate.gateway.config.Job;
 import io.batchgate.gateway.ledger.JobRun;
-import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.ledger.Subject;
 import io.batchgate.gateway.ledger.model.Role;
 import io.batchgate.gateway.ledger.model.Status;
 import io.batchgate.gateway.ledger.model.StatusItem;
-import io.batchgate.gateway.ledger.status.JobInputs;
+import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.ledger.status.StatusSnapshot;
 import java.time.LocalDate;
 import java.util.EnumSet;
@@ -72,7 +71,10 @@ public record JobReader(StatusSnapshot snapshot) {
                 .toList();
         return new JobDetails.Run(
                 run.date(),
-                run.state(), seesValues || run.message() == null ? run.message() : run.message().withoutValues(),
+                run.state(),
+                seesValues || run.message() == null
+                        ? run.message()
+                        : run.message().withoutValues(),
                 attempts.isEmpty() ? null : attempts.get(0).started(),
                 attempts.isEmpty() || run.worker() != null
                         ? null
@@ -81,9 +83,7 @@ public record JobReader(StatusSnapshot snapshot) {
 
     private Set<Action> actions(Job job, StatusItem item) {
         Set<Action> actions = EnumSet.noneOf(Action.class);
-        if (item.status() != Status.RUNNING
-                && snapshot.inputs(job, item.date())
-                        .areReady()) {
+        if (item.status() != Status.RUNNING && snapshot.inputs(job, item.date()).areReady()) {
             actions.add(Action.RERUN);
         }
         if (item.status() == Status.HELD) {

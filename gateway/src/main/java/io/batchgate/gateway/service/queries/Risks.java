@@ -6,12 +6,11 @@ import io.batchgate.gateway.config.Feed;
 import io.batchgate.gateway.config.Job;
 import io.batchgate.gateway.config.ServicePolicy;
 import io.batchgate.gateway.ledger.FileSummary;
-import io.batchgate.gateway.ledger.JobRun;
-import io.batchgate.gateway.ledger.Subject;
 import io.batchgate.gateway.ledger.model.Status;
 import io.batchgate.gateway.ledger.model.StatusItem;
-import io.batchgate.gateway.ledger.status.JobInputs;
+import io.batchgate.gateway.ledger.status.JobStatus;
 import io.batchgate.gateway.ledger.status.StatusSnapshot;
+import io.batchgate.message.Message;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -85,10 +84,7 @@ final class Risks {
                 risk.policy().owner(),
                 risk.ofTheNight() && item.since() == null ? usual(item) : null,
                 message(item),
-                item.job()
-                        ? snapshot.inputs(job(item), item.date())
-                                .awaited()
-                        : List.of(),
+                item.job() ? snapshot.inputs(job(item), item.date()).awaited() : List.of(),
                 snapshot.followersOf(item.id()));
     }
 
@@ -155,7 +151,9 @@ final class Risks {
         List<Instant> times = new ArrayList<>();
         for (int back = 1; back <= DAYS_OF_HABIT; back++) {
             int days = back;
-            snapshot.files(feed.get().key(),
+            snapshot
+                    .files(
+                            feed.get().key(),
                             requireNonNull(item.target()),
                             item.date().minusDays(back))
                     .stream()
@@ -171,16 +169,20 @@ final class Risks {
     }
 
     private @Nullable Message message(StatusItem item) {
-if (item.job()) {
-JobStatus status = snapshot.status(job(item), item.date());
-boolean started = item.status() != Status.EXPECTED && item.status() != Status.LATE;
-return started && status.message() != null ? status.message().withoutValues() : null;
-}
-List<FileSummary> own = snapshot.files(snapshot.feeds().byId(item.id()).orElseThrow().key(), requireNonNull(item.target()), item.date()).stream().filter(file -> file.path().equals(item.path())).toList();
-return own.isEmpty() ? null : snapshot.obstacle(own);
-}
+        if (item.job()) {
+            JobStatus status = snapshot.status(job(item), item.date());
+            boolean started = item.status() != Status.EXPECTED && item.status() != Status.LATE;
+            return started && status.message() != null ? status.message().withoutValues() : null;
+        }
+        List<FileSummary> own = snapshot
+                .files(snapshot.feeds().byId(item.id()).orElseThrow().key(), requireNonNull(item.target()), item.date())
+                .stream()
+                .filter(file -> file.path().equals(item.path()))
+                .toList();
+        return own.isEmpty() ? null : snapshot.obstacle(own);
+    }
 
-private boolean isPast(@Nullable Instant time, Duration by) {
+    private boolean isPast(@Nullable Instant time, Duration by) {
         return time != null && time.plus(by).isBefore(snapshot.now());
     }
 

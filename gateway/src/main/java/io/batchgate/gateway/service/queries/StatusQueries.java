@@ -10,20 +10,21 @@ import io.batchgate.gateway.config.Job;
 import io.batchgate.gateway.config.Jobs;
 import io.batchgate.gateway.config.SettingsException;
 import io.batchgate.gateway.config.SettingsReader;
-import io.batchgate.gateway.config.Suggestions;
 import io.batchgate.gateway.config.Target;
 import io.batchgate.gateway.ledger.Ledger;
 import io.batchgate.gateway.ledger.LedgerTransaction;
 import io.batchgate.gateway.ledger.TrackedFile;
+import io.batchgate.gateway.ledger.model.JobState;
 import io.batchgate.gateway.ledger.model.Receipt;
 import io.batchgate.gateway.ledger.status.Deadlines;
+import io.batchgate.gateway.ledger.status.JobStatus;
 import io.batchgate.gateway.ledger.status.Receipts;
-import io.batchgate.loader.QuerySink;
-import io.batchgate.loader.Warehouse;
-import io.batchgate.loader.WarehouseException;
+import io.batchgate.gateway.ledger.status.StatusSnapshot;
+import io.batchgate.loader.spi.QuerySink;
+import io.batchgate.loader.spi.Warehouse;
+import io.batchgate.loader.spi.WarehouseException;
 import io.batchgate.naming.FilePath;
 import io.batchgate.naming.NameException;
-import io.batchgate.naming.Parts;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
@@ -68,18 +69,33 @@ public final class StatusQueries {
     /** The jobs that have this business date. */
     public List<JobReport> jobs(LocalDate date) {
         Jobs jobs = catalog.get().jobs();
-        return reports(jobs.all().stream().filter(job -> jobs.hasDate(job.id(), date)).toList(), date); }
+        return reports(
+                jobs.all().stream().filter(job -> jobs.hasDate(job.id(), date)).toList(), date);
+    }
 
     /** Throws {@link SettingsException} if there is no such job. */
     public JobReport job(String id, LocalDate date) {
-        return reports(List.of(catalog.get().job(id)), date).get(0); }
+        return reports(List.of(catalog.get().job(id)), date).get(0);
+    }
 
-private List<JobReport> reports(List<Job> jobs, LocalDate date) {
-return read(tx -> {
-StatusSnapshot snapshot = StatusSnapshot.of(tx, catalog.get(), clock);
-return Optional.of(jobs.stream().map(job -> JobReport.of(snapshot, job, date)).toList());
-}).orElseGet(() -> jobs.stream().map(job -> new JobReport(job.id(), date, JobState.WAITING, JobStatus.awaiting(job.after()), 0, List.of(), List.of())).toList());
-}
+    private List<JobReport> reports(List<Job> jobs, LocalDate date) {
+        return read(tx -> {
+                    StatusSnapshot snapshot = StatusSnapshot.of(tx, catalog.get(), clock);
+                    return Optional.of(jobs.stream()
+                            .map(job -> JobReport.of(snapshot, job, date))
+                            .toList());
+                })
+                .orElseGet(() -> jobs.stream()
+                        .map(job -> new JobReport(
+                                job.id(),
+                                date,
+                                JobState.WAITING,
+                                JobStatus.awaiting(job.after()),
+                                0,
+                                List.of(),
+                                List.of()))
+                        .toList());
+    }
 
     /** Throws if nothing has come under this path and no feed would take it. */
     public FileReport show(FilePath path) throws NameException {

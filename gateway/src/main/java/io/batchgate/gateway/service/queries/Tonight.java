@@ -3,6 +3,7 @@ package io.batchgate.gateway.service.queries;
 import io.batchgate.gateway.config.ServicePolicy;
 import io.batchgate.gateway.ledger.model.Status;
 import io.batchgate.gateway.ledger.model.StatusItem;
+import io.batchgate.message.Message;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;

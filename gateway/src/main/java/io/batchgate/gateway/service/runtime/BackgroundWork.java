@@ -4,20 +4,21 @@ import io.batchgate.gateway.config.Settings;
 import io.batchgate.gateway.intake.Intake;
 import io.batchgate.gateway.ledger.Ledger;
 import io.batchgate.gateway.ledger.RecurringTasks;
-import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.ledger.TaskQueue;
+import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.monitoring.alerts.AlertDispatch;
 import io.batchgate.gateway.monitoring.deadlines.DeadlineMonitor;
 import io.batchgate.gateway.monitoring.retention.Retention;
 import io.batchgate.gateway.pipeline.checking.Checker;
 import io.batchgate.gateway.pipeline.delivery.DeliverAction;
 import io.batchgate.gateway.pipeline.delivery.Outbox;
+import io.batchgate.gateway.pipeline.jobs.JobScheduler;
 import io.batchgate.gateway.pipeline.jobs.JobSteps;
-import io.batchgate.gateway.pipeline.jobs.JobQueue;
 import io.batchgate.gateway.pipeline.loading.LoadAction;
 import io.batchgate.gateway.pipeline.loading.Warehouses;
 import io.batchgate.gateway.pipeline.steps.Pools;
 import io.batchgate.gateway.pipeline.steps.StepQueue;
+import io.batchgate.gateway.pipeline.steps.WorkerLoop;
 import io.batchgate.gateway.pipeline.triggers.CallRunner;
 import io.batchgate.gateway.pipeline.triggers.TriggerAction;
 import io.batchgate.gateway.ports.GatewayContext;
@@ -46,7 +47,7 @@ final class BackgroundWork implements Closeable {
     private final Warehouses warehouses;
     private final Extractor extractor;
     private final JobScheduler jobs;
-private final WorkerLoop<Step> steps;
+    private final WorkerLoop<Step> steps;
     private final Checker checker;
     private final DeadlineMonitor deadlineMonitor;
 
@@ -62,7 +63,23 @@ private final WorkerLoop<Step> steps;
         LoadAction loads = new LoadAction(settings, ledger, store, warehouses, pools);
         CallRunner caller = new CallRunner(settings.get().home(), store, clock);
         TriggerAction triggers = new TriggerAction(ledger, store, caller);
-        this.steps = new WorkerLoop<>(ledger, new StepQueue(settings, ledger, pools, Map.of(Step.Kind.LOAD, loads, Step.Kind.UNLOAD, loads, Step.Kind.RUN, triggers, Step.Kind.HTTP, triggers, Step.Kind.DELIVER, new DeliverAction(settings, ledger, clock, outbox, context.traffic()))));
+        this.steps = new WorkerLoop<>(
+                ledger,
+                new StepQueue(
+                        settings,
+                        ledger,
+                        pools,
+                        Map.of(
+                                Step.Kind.LOAD,
+                                loads,
+                                Step.Kind.UNLOAD,
+                                loads,
+                                Step.Kind.RUN,
+                                triggers,
+                                Step.Kind.HTTP,
+                                triggers,
+                                Step.Kind.DELIVER,
+                                new DeliverAction(settings, ledger, clock, outbox, context.traffic()))));
         this.checker = new Checker(settings, ledger, store, loads, steps, clock);
         this.extractor = new Extractor(settings, ledger, store, intake, warehouses, clock);
         this.jobs = new JobScheduler(settings, ledger, new JobSteps(caller, warehouses, extractor, clock));

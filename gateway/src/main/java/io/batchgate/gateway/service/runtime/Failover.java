@@ -6,7 +6,7 @@ import io.batchgate.gateway.ledger.TaskQueue;
 import io.batchgate.gateway.ledger.Upload;
 import io.batchgate.gateway.pipeline.loading.Warehouses;
 import io.batchgate.gateway.ports.GatewayContext;
-import io.batchgate.loader.WarehouseException;
+import io.batchgate.loader.spi.WarehouseException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;

@@ -8,6 +8,7 @@ import io.batchgate.gateway.ledger.Nodes;
 import io.batchgate.gateway.ledger.model.Node;
 import io.batchgate.gateway.ledger.model.Transfer;
 import io.batchgate.gateway.ports.GatewayContext;
+import io.batchgate.message.Message;
 import java.io.Closeable;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -34,7 +35,10 @@ final class Heartbeat implements Closeable {
     private final Reloader reloader;
     private final ScheduledExecutorService threads = Executors.newScheduledThreadPool(
             3,
-            new ThreadFactoryBuilder().setDaemon(true).setNameFormat("heartbeat-%d").build());
+            new ThreadFactoryBuilder()
+                    .setDaemon(true)
+                    .setNameFormat("heartbeat-%d")
+                    .build());
     private Instant lastBeat = Instant.EPOCH;
     private boolean wasMoving;
     private long reloadsDone;

@@ -17,7 +17,8 @@ where message like '%new-column %' or (message like '% in column %' and not exis
         '"name": "' || substr(event.message, ${position}(event.message, ' in column ') + 11) || '"') > 0));
 update alert set message = replace(replace(message,
         ' in column ', ' in column ${valuesFollow}'), 'new-column ', 'new-column ${valuesFollow}')
-where message like '%new-column %' or (message like '% in column %' and not exists (
+where message like '%new-column %' or (message like '% in column %'
+    and exists (select 1 from problem where column_name like '${valuesFollow}%') and not exists (
     select 1 from file join version on version.file_id = file.id join definition on definition.id = definition_id
     where file.path = alert.path and ${position}(lower(content),
         '"name": "' || substr(alert.message, ${position}(alert.message, ' in column ') + 11) || '"') > 0));

@@ -2,6 +2,7 @@ package io.batchgate.gateway.pipeline.loading;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.batchgate.gateway.testing.Texts;
 import io.batchgate.naming.BusinessCalendar;
 import io.batchgate.naming.Extent;
 import io.batchgate.naming.FilePath;
@@ -84,13 +85,13 @@ class LoadPlanTest {
     @Test
     void aRebuildIsHeldIfItLacksAFileOrWouldUndoOtherRows() {
         LoadPlan.Source corrected = new LoadPlan.Source(all(1).path(), "corrected", null, false, true);
-        assertThat(upsert(DAILY, List.of(all(1), add(2)), false, corrected)
+        assertThat(Texts.english(upsert(DAILY, List.of(all(1), add(2)), false, corrected)
                         .held()
-                        .get(corrected.path()))
+                        .get(corrected.path())))
                 .contains("no longer has");
-        assertThat(upsert(DAILY, List.of(all(1), add(2)), true, corrected, add(2))
+        assertThat(Texts.english(upsert(DAILY, List.of(all(1), add(2)), true, corrected, add(2))
                         .held()
-                        .get(corrected.path()))
+                        .get(corrected.path())))
                 .contains("would undo");
         assertThat(upsert(DAILY, List.of(all(1), add(2)), true, all(3)).loads()).containsExactly(all(3));
     }
@@ -100,7 +101,7 @@ class LoadPlanTest {
         Schedule schedule = new Schedule(Frequency.D, new BusinessCalendar(false, Set.of(date(10)), Set.of(date(15))));
         LoadPlan plan = upsert(schedule, List.of(), false, all(7), add(11), add(12), add(13), add(14), add(17));
         assertThat(plan.loads()).hasSize(5);
-        assertThat(plan.held().get(add(17).path())).contains("20190615");
+        assertThat(Texts.english(plan.held().get(add(17).path()))).contains("20190615");
     }
 
     @Test
@@ -114,7 +115,9 @@ class LoadPlanTest {
                 add(2),
                 add(3));
         assertThat(plan.loads()).extracting(file -> file.path().batch()).containsExactly(0, 1);
-        assertThat(plan.held().values()).hasSize(2).allMatch(why -> why.contains("batch 002"));
+        assertThat(plan.held().values())
+                .hasSize(2)
+                .allMatch(why -> Texts.english(why).contains("batch 002"));
     }
 
     @Test

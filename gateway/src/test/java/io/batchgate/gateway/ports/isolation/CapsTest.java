@@ -10,6 +10,7 @@ import com.google.common.io.Closer;
 import io.batchgate.gateway.ledger.model.Receipt;
 import io.batchgate.gateway.ports.sftp.SshKeys;
 import io.batchgate.gateway.testing.Client;
+import io.batchgate.gateway.testing.Texts;
 import io.batchgate.transfer.endpoint.TlsTrust;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -116,7 +117,7 @@ class CapsTest extends PortsFixture {
             client.write(client.create(PATH), 0, "1|1\n");
         });
         Receipt cut = home.awaitReceipt(PATH, receipt -> receipt.message() != null);
-        assertThat(cut.message()).contains("cut after 4 bytes");
+        assertThat(Texts.english(cut.message())).contains("interrupted after 4 bytes");
         assertThat(https.getInputStream().readAllBytes()).hasSizeLessThan(100);
     }
 

@@ -50,7 +50,7 @@ class ModesTest extends GatewayTest {
             done(path(day), "a|" + day + "\n");
         }
         assertThat(home.query("select balance, branch from account")).containsExactly("12.00|001");
-        assertThat(home.receipt(path(11)).steps().get(0).state()).isEqualTo("skipped");
+        assertThat(home.receipt(path(11)).steps().get(0).state()).hasToString("skipped");
         assertThatThrownBy(() -> source.create(add(13))).hasMessageContaining("only the extent ALL");
 
         home.operator().withdraw(FilePath.parse(path(12)));

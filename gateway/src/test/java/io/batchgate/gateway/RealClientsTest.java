@@ -10,7 +10,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.batchgate.gateway.testing.GatewayTest;
 import io.batchgate.gateway.testing.Run;
 import io.batchgate.gateway.testing.Samples;
-import io.batchgate.gateway.testing.Texts;
 import io.batchgate.transfer.testing.Programs;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -43,7 +42,7 @@ class RealClientsTest extends GatewayTest {
     void sftpShowsWhyANameIsRefused() throws Exception {
         Run run = Run.of("put " + file + " /" + PATH.toLowerCase(Locale.ROOT), sftp("CBS"));
         assertThat(run.exitCode()).isNotZero();
-        assertThat(Texts.english(run.output())).contains("bad-name", "would be taken: /" + PATH);
+        assertThat(run.output()).contains("bad-name", "would be accepted: /" + PATH);
     }
 
     @Test

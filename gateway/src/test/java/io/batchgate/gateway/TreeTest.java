@@ -106,7 +106,8 @@ class TreeTest extends GatewayTest {
         source.sftp().mkdir(FOLDER);
         assertThat(source.sftp().stat("/CBS/20180101/EDW").isDirectory()).isTrue();
         assertThatThrownBy(() -> source.sftp().mkdir("/CBS/2019-06-20")).hasMessageContaining("yyyyMMdd");
-        assertThatThrownBy(() -> source.sftp().stat("/CBS/20190620/CRM")).hasMessageContaining("its targets are EDW");
+        assertThatThrownBy(() -> source.sftp().stat("/CBS/20190620/CRM"))
+                .hasMessageContaining("the targets of CBS are EDW");
     }
 
     @Test

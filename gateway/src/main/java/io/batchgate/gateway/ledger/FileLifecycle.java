@@ -1,6 +1,5 @@
 package io.batchgate.gateway.ledger;
 
-import com.google.common.collect.Iterables;
 import io.batchgate.gateway.config.FeedDefinition;
 import io.batchgate.gateway.ledger.model.Alert;
 import io.batchgate.gateway.ledger.model.VersionState;
@@ -165,7 +164,7 @@ public final class FileLifecycle {
         tx.versions().transition(version.id(), VersionState.WAITING);
         explain(version.id(), Message.of("ledger.awaits-own-control"));
         List<Upload> uploads = tx.uploads().of(version);
-        if (Iterables.getLast(tx.versions().of(version.fileId())).id() != version.id()
+        if (!isLatest(version)
                 || tx.files().get(version.fileId()).receivingId() != null
                 || !uploads.stream().allMatch(Upload::listed)) {
             // A newer upload may still be reading from its bytes, so they stay.
@@ -177,8 +176,7 @@ public final class FileLifecycle {
     public void recheck(TrackedFile file, Version version, FeedDefinition definition) {
         long definitionId = tx.definitions().keep(definition);
         Version checked = version;
-        if (version.state() != VersionState.REJECTED
-                || !version.equals(Iterables.getLast(tx.versions().of(file.id())))) {
+        if (version.state() != VersionState.REJECTED || !isLatest(version)) {
             checked = tx.versions().add(file.id(), definitionId);
             tx.uploads().copyAll(version.id(), checked.id(), file);
         }
@@ -241,6 +239,10 @@ public final class FileLifecycle {
         return rows.bad() == 0
                 ? Message.of("ledger.accepted-rows", number, rows.good())
                 : Message.of("ledger.accepted-with-bad-rows", number, rows.good(), rows.bad());
+    }
+
+    private boolean isLatest(Version version) {
+        return tx.versions().of(version.fileId()).stream().noneMatch(other -> other.id() > version.id());
     }
 
     private void takeControl(TrackedFile file, @Nullable Long controlId) {

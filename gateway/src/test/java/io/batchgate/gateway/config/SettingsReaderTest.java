@@ -70,7 +70,7 @@ class SettingsReaderTest {
                 arguments(start + "format: { fixed: bytes }\ncolumns: [{ name: a, type: text }]", "needs a width"),
                 arguments(
                         start + "columns: [{ name: a, type: text, since: 20190620, until: 2019/6/1 }]",
-                        "until lies before"),
+                        "until is earlier than"),
                 arguments(start + "columns: [", "a.yaml:4: the file is not valid YAML"),
                 arguments(start + "extends: a", "extend each other in a cycle"),
                 arguments(start + "extends: _none", "a.yaml:4: extends: there is no feed file"),
@@ -92,7 +92,7 @@ class SettingsReaderTest {
     @CsvSource(delimiter = '|', textBlock = """
             timezone: Asia/Shangai                     | did you mean 'Asia/Shanghai'?
             sftp: { listen: 2222 }                     | an address and port
-            systems: { cbs: {} }                       | no system code
+            systems: { cbs: {} }                       | not a valid system code
             systems: { CBS: { from: [10.1.0.0/33] } }  | from 0 to 32
             systems: { CBS: { bandwidth: 5MB/s } }     | a rate such as
             bandwidth: { "25:00": 1MiB/s }             | a time of day

@@ -2,7 +2,6 @@ package io.batchgate.gateway.pipeline.checking;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Iterables;
 import com.google.common.io.ByteSource;
 import io.batchgate.gateway.config.Settings;
 import io.batchgate.gateway.config.Target;
@@ -92,7 +91,7 @@ public record Checker(
             return Optional.empty();
         }
         TrackedFile file = tx.files().get(version.fileId());
-        Upload upload = Iterables.getOnlyElement(tx.uploads().of(version));
+        Upload upload = tx.uploads().firstOf(version);
         Submission submission = new Submission(
                 new DataName(file.path(), requireNonNull(upload.wrappers())),
                 file.path()::isCalled,

@@ -8,7 +8,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.batchgate.gateway.testing.GatewayTest;
 import io.batchgate.gateway.testing.Run;
-import io.batchgate.gateway.testing.Texts;
 import io.batchgate.transfer.testing.Programs;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -44,10 +43,9 @@ class SftpLanguageTest extends GatewayTest {
     void openSshShowsChinese() throws Exception {
         Path file = Files.createFile(folder.resolve("wrong.txt"));
         Run refused = Run.of("put " + file + " /" + FOLDER + "/wrong.txt", openSsh("sftp", "CBS", "-b-"));
-        assertThat(Texts.english(refused.output())).containsPattern("batchgate: bad-name: .*\\p{IsHan}");
-        assertThat(Texts.english(Run.of("", openSsh("ssh", "CBS", "-T")).output()))
-                .contains("batchgate: 本服务器只提供 SFTP");
-        assertThat(Texts.english(Run.of("", openSsh("ssh", "EDW", "-T")).output()))
+        assertThat(refused.output()).containsPattern("batchgate: bad-name: .*\\p{IsHan}");
+        assertThat(Run.of("", openSsh("ssh", "CBS", "-T")).output()).contains("batchgate: 本服务器只提供 SFTP");
+        assertThat(Run.of("", openSsh("ssh", "EDW", "-T")).output())
                 .contains("batchgate: this server offers only SFTP");
     }
 

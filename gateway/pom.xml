@@ -161,9 +161,10 @@
                     <include>io/batchgate/gateway/*Test.java</include>
                     <include>io/batchgate/gateway/ports/https/*Test.java</include>
                     <include>io/batchgate/gateway/ports/isolation/NeighboursTest.java</include>
+                    <include>io/batchgate/gateway/upgrade/*Test.java</include>
                   </includes>
                   <excludes>
-                    <exclude>**/ClusterTest.java</exclude>
+                    <exclude>**/*ClusterTest.java</exclude>
                   </excludes>
                   <reportNameSuffix>postgresql</reportNameSuffix>
                   <systemPropertyVariables>

@@ -51,7 +51,7 @@ class AlertsTest extends GatewayTest {
         start(FETCHED + DUE + "severity: critical\nowner: ops@example.com");
         assertThat(receipts()).containsExactly(Receipt.State.EXPECTED);
         gateway.clock().set("2019-06-21T06:00");
-        assertThat(hook.expect(1, "message")).containsExactly("due at 06:00 on 2019-06-21, but it has not come");
+        assertThat(hook.expect(1, "message")).containsExactly("due at 06:00 on 2019-06-21, but the file has not arrived");
         assertThat(receipts()).containsExactly(LATE);
 
         source = gateway.start().login("CBS");
@@ -89,8 +89,8 @@ class AlertsTest extends GatewayTest {
         gateway.clock().set("2019-06-21T06:01");
         assertThat(hook.expect(2, "message"))
                 .containsExactly(
-                        "it is rejected: bad-value on line 1 in column balance",
-                        "due at 06:00 on 2019-06-21, but it waits for totals, account (it is rejected: bad-value on line 1 in column balance)");
+                        "the file is rejected: bad-value on line 1 in column balance",
+                        "due at 06:00 on 2019-06-21, but the job waits for totals, account (the file is rejected: bad-value on line 1 in column balance)");
         assertThat(gateway.consoleService()
                         .job("report", null, Role.VIEWER)
                         .orElseThrow()

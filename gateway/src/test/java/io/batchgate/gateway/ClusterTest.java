@@ -100,7 +100,7 @@ class ClusterTest extends GatewayTest {
         SftpClient.CloseableHandle stale = late.create(PATH + ".ok");
         late.write(stale, 0, "rows=7");
         source.put(PATH + ".ok", "rows=1");
-        assertThatThrownBy(stale::close).hasMessageContaining("sent again on another connection");
+        assertThatThrownBy(stale::close).hasMessageContaining("another connection has sent it again");
         source.put(PATH, "a|1\n");
         home.expect(PATH, DONE);
     }

@@ -11,9 +11,12 @@ import static org.awaitility.Awaitility.await;
 import io.batchgate.gateway.ledger.model.Receipt;
 import io.batchgate.gateway.ledger.model.Role;
 import io.batchgate.gateway.ledger.model.Status;
+import io.batchgate.gateway.service.commands.Interventions;
 import io.batchgate.gateway.service.queries.Action;
 import io.batchgate.gateway.service.queries.Board;
 import io.batchgate.gateway.service.queries.FileDetails;
+import io.batchgate.gateway.service.queries.JobDetails;
+import io.batchgate.gateway.service.queries.JobReport;
 import io.batchgate.gateway.service.queries.Tonight;
 import io.batchgate.gateway.testing.GatewayTest;
 import io.batchgate.gateway.testing.Samples;
@@ -63,7 +66,7 @@ class ConsoleServiceTest extends GatewayTest {
     }
 
     @Test
-    void whatIsLeftOverFromOtherDatesShowsUntilItIsMendedOrSkipped() throws Exception {
+    void whatIsLeftOverFromOtherDatesShowsUntilItIsFixedOrSkipped() throws Exception {
         gateway.clock().set("2019-06-21T03:00");
         home.feed("loan", FETCHED.replace("ACCOUNT", "LOAN") + "severity: critical");
         start(FETCHED + "due: T+1 06:00\nsince: 2019-06-19");
@@ -132,6 +135,34 @@ class ConsoleServiceTest extends GatewayTest {
         home.expect(PATH, REJECTED);
         gateway.consoleService().interventions(TestHome.TESTER).skip("account", Samples.date(20));
         assertThat(tonight().counts()).isEqualTo(Map.of(Status.FAILED, 1, Status.WAITING, 1));
+    }
+
+    @Test
+    void commandsAndTheConsoleAgreeOnAJob() throws Exception {
+        Programs.require("false");
+        gateway.clock().set("2019-06-21T03:00");
+        home.job("totals", "after: [account]\nsteps: [{ run: ['false'] }]");
+        start(FETCHED);
+        Interventions operator = gateway.consoleService().interventions(TestHome.TESTER);
+        operator.pause("totals");
+        source.drop(PATH, "a|1\n");
+        expectJob("pending", Status.EXPECTED);
+
+        operator.resume("totals");
+        expectJob("failed", Status.FAILED);
+
+        operator.withdraw(FilePath.parse(PATH));
+        expectJob("waiting", Status.EXPECTED);
+    }
+
+    private void expectJob(String state, Status status) {
+        JobReport report = home.awaitJob("totals", 20, state);
+        JobDetails page = gateway.consoleService()
+                .job("totals", Samples.date(20), Role.OPERATOR)
+                .orElseThrow();
+        assertThat(page.report().state()).isEqualTo(report.state());
+        assertThat(page.item().status()).isEqualTo(status);
+        assertThat(board(null, Set.of()).get(1)).endsWith(" " + status);
     }
 
     @Test

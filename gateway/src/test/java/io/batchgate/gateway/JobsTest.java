@@ -51,7 +51,7 @@ class JobsTest extends GatewayTest {
         source.drop(PATH, "a|1\nb|2\n");
         home.expect(PATH, DONE);
         assertThat(Texts.english(home.awaitJob("totals", 20, "waiting").message()))
-                .isEqualTo("for loan");
+                .isEqualTo("the job waits for loan");
 
         home.operator().skip("loan", Samples.date(20));
         home.awaitJob("notify", 20, "done");
@@ -175,7 +175,7 @@ class JobsTest extends GatewayTest {
         source.drop(second, "a|1\n");
         home.expect(second, DONE);
         assertThat(Texts.english(home.awaitJob("notify", 20, "waiting").message()))
-                .isEqualTo("for account");
+                .isEqualTo("the job waits for account");
         source.drop(second.replace("_002", "_001"), "b|1\n");
         assertThat(home.awaitJob("notify", 20, "done").runs()).isEqualTo(1);
     }

@@ -120,6 +120,21 @@ class MailTest extends GatewayTest {
     }
 
     @Test
+    void aMailIsInTheLanguageOfItsRoute() throws Exception {
+        mailTo("night@example.com }, language: zh-CN");
+        smtp.start();
+        start(FETCHED);
+        source.drop(PATH, "a|SECRET\n");
+        home.expect(PATH, REJECTED);
+        gateway.clock().advance(Duration.ofMinutes(1));
+
+        assertThat(subjects(1).get(0)).endsWith("account 20190620：拒收");
+        assertThat((String) smtp.getReceivedMessages()[0].getContent())
+                .contains("文件被拒收", "bad-value")
+                .doesNotContain("SECRET");
+    }
+
+    @Test
     void aPasswordGoesOutInTheClearOnlyIfTheSettingsSaySo() throws Exception {
         mailTo("night@example.com, user: gate, password: hidden }");
         smtp.start();

@@ -44,6 +44,41 @@ class ModesTest extends GatewayTest {
     }
 
     @Test
+    void constantsReachEveryModeAndAFileThatIsLoadedWhileItIsChecked() throws Exception {
+        String constants = ", constants: { branch: \"王's\", note: '' }";
+        home.feed("change", feed("CHANGE", "update, constants: { note: changed }"));
+        home.feed(
+                "large",
+                Samples.LOADED.replace("ACCOUNT", "LARGE").replace("table: account", "table: large" + constants));
+        start(feed("ACCOUNT", "upsert" + constants));
+        done(path(10), "a|1\n");
+        done(add(11), "b|2\nc|3\n");
+        done(add(12).replace("ACCOUNT", "CHANGE"), "c|4\n");
+        done(path(10).replace("ACCOUNT", "LARGE"), "a|1\n");
+        done(path(11).replace("ACCOUNT", "LARGE"), Samples.records(600_000));
+
+        assertThat(home.query("select id, branch, note from account order by id"))
+                .containsExactly("a|王's|", "b|王's|", "c|王's|changed");
+        assertThat(home.query("select count(*), branch, note from large group by 2, 3"))
+                .containsExactly("600001|王's|");
+    }
+
+    @Test
+    void aConstantLeavesRoomForNewColumnsUnlessOneHasItsName() throws Exception {
+        start("format: { header: true }\nnew-columns: add\n" + feed("ACCOUNT", "append, constants: { branch: '001' }"));
+        done(path(10), "id|balance\na|1\n");
+        done(path(11), "id|balance|note\nb|2|new\n");
+        assertThat(home.query("select note, branch from account order by id")).containsExactly("null|001", "new|001");
+
+        source.drop(path(12), "id|balance|branch\nc|3|002\n");
+        assertThat(Texts.english(home.expect(path(12), Receipt.State.FAILED)
+                        .steps()
+                        .get(0)
+                        .message()))
+                .contains("the constant branch has the name of a column");
+    }
+
+    @Test
     void aReplaceTableHasTheNewestDateThatIsNotWithdrawn() throws Exception {
         start(feed("ACCOUNT", "replace, constants: { Branch: 001 }"));
         for (int day : List.of(10, 12, 11)) {

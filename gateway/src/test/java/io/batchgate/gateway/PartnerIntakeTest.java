@@ -43,7 +43,7 @@ class PartnerIntakeTest extends GatewayTest {
             home.with("pgp: { secret-keys: ['" + gpg.secretKey("hq") + "'] }")
                     .system("CBS", "pgp-key: '" + gpg.publicKey("sub") + "'");
             start(FETCHED + "control: none");
-            assertThatThrownBy(() -> source.create(PATH)).hasMessageContaining("must be encrypted");
+            assertThatThrownBy(() -> source.create(PATH)).hasMessageContaining("must be signed and encrypted");
 
             byte[] plain = Samples.gzip(records(5000));
             byte[] sealed = gpg.encrypt(plain, "hq", "sub");

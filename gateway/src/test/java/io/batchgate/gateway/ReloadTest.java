@@ -100,7 +100,7 @@ class ReloadTest extends GatewayTest {
         Files.writeString(file, Files.readString(file).replaceFirst("  CRM: .*\n", ""));
         gateway.consoleService().reload(TestHome.TESTER);
 
-        assertThatThrownBy(open::close).hasMessageContaining("taken out of the settings");
+        assertThatThrownBy(open::close).hasMessageContaining("removed from the settings");
         assertThatThrownBy(() -> other.list("/")).hasMessageContaining("CRM is no longer");
         assertThatThrownBy(() -> gateway.login("CRM")).isInstanceOf(IOException.class);
     }

@@ -74,7 +74,7 @@ class UploadTest extends GatewayTest {
         start(FETCHED + "control: none");
         CloseableHandle handle = source.create(PATH);
         source.write(handle, 4, "2|2\n");
-        assertThatThrownBy(handle::close).hasMessageContaining("hole");
+        assertThatThrownBy(handle::close).hasMessageContaining("has a gap");
         assertThat(home.receipt(PATH).state()).isEqualTo(RECEIVING);
     }
 

@@ -51,7 +51,7 @@ class BlobWriterTest {
                     present.set(offset, offset + bytes.length);
                 }
                 if (present.nextClearBit(0) < present.length()) {
-                    assertThatThrownBy(writer::finish).hasMessageContaining("hole");
+                    assertThatThrownBy(writer::finish).hasMessageContaining("has a gap");
                 } else {
                     byte[] expected = Arrays.copyOf(model, present.length());
                     StoredBlob stored = writer.finish();

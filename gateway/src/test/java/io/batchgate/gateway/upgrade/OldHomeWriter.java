@@ -6,25 +6,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.batchgate.gateway.ledger.model.Role;
 import io.batchgate.gateway.testing.GatewayTest;
+import io.batchgate.gateway.testing.Run;
 import io.batchgate.gateway.testing.Samples;
 import io.batchgate.gateway.testing.TestHome;
+import io.batchgate.loader.spi.Database;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.apache.commons.compress.archivers.examples.Archiver;
 import org.apache.commons.io.file.PathUtils;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
 
 /** Writes a home to keep. Its name keeps it out of the suite; docs/architecture.md has the command that runs it. */
-@DisabledIfSystemProperty(
-        named = "batchgate.ledger",
-        matches = "postgresql",
-        disabledReason = "A kept home has a ledger of its own")
 class OldHomeWriter extends GatewayTest {
     @Test
     void write() throws Exception {
-        Path archive = KEPT.resolve("format-" + Integer.parseInt(System.getProperty("format")) + ".zip");
+        Path archive = KEPT.resolve("format-" + Integer.parseInt(System.getProperty("format")) + ending());
         assertThat(archive).as("a kept home is never written again").doesNotExist();
         gateway.clock().set(WRITTEN);
         home.job("totals", "after: [account]\nsteps: [{ run: ['true'] }]\n");
@@ -33,6 +30,22 @@ class OldHomeWriter extends GatewayTest {
         gateway.consoleService().users().add(USER, Role.OPERATOR, PASSWORD, TestHome.TESTER);
         gateway.close();
 
+        if (isOnPostgres()) {
+            Database database = database(home);
+            String dump = Run.successfully(
+                    "",
+                    List.of(
+                            "pg_dump",
+                            "--inserts",
+                            "--no-owner",
+                            "--no-privileges",
+                            "--username",
+                            database.user(),
+                            database.url().replace("jdbc:", "")));
+            // Lines that start with a backslash are for psql alone.
+            Files.writeString(home.home().folder().resolve(DUMP), dump.replaceAll("(?m)^\\\\.*\n", ""));
+            Files.delete(home.home().settingsFile());
+        }
         for (String system : List.of("CBS", "CRM", "EDW")) {
             Files.delete(home.key(system));
         }
@@ -57,8 +70,8 @@ class OldHomeWriter extends GatewayTest {
         gateway.consoleService().interventions(TestHome.TESTER).pause("account");
         source.drop(PENDING, row(26));
         home.expect(PENDING, State.ACCEPTED);
-        source.write(source.create(CUT), 0, "账25|");
+        source.write(source.create(INTERRUPTED), 0, "账25|");
         source.close();
-        home.awaitReceipt(CUT, receipt -> receipt.message() != null);
+        home.awaitReceipt(INTERRUPTED, receipt -> receipt.message() != null);
     }
 }

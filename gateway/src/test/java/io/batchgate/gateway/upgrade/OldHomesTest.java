@@ -4,7 +4,6 @@ import static io.batchgate.gateway.ledger.model.Receipt.State;
 import static io.batchgate.gateway.upgrade.OldHome.*;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.batchgate.gateway.config.SettingsReader;
 import io.batchgate.gateway.ledger.model.Alert;
 import io.batchgate.gateway.ledger.model.AuditEntry;
 import io.batchgate.gateway.ledger.model.Role;
@@ -20,12 +19,9 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.commons.compress.archivers.examples.Expander;
 import org.apache.sshd.sftp.client.SftpClient;
-import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -33,23 +29,20 @@ import org.junit.jupiter.params.provider.MethodSource;
  * Opens a home of each ledger format. If the start fails on a checksum, a migration that such a home has run was edited:
  * undo that, and add a new one.
  */
-@DisabledIfSystemProperty(
-        named = "batchgate.ledger",
-        matches = "postgresql",
-        disabledReason = "A kept home has a ledger of its own")
 class OldHomesTest extends GatewayTest {
     static List<Path> homes() throws IOException {
         try (Stream<Path> homes = Files.list(KEPT)) {
-            return homes.sorted().toList();
+            return homes.filter(home -> home.getFileName().toString().matches("format-[0-9]+" + ending()))
+                    .sorted()
+                    .toList();
         }
     }
 
     @ParameterizedTest
     @MethodSource("homes")
     void itIsReadAndGoesOn(Path archive) throws Exception {
-        new Expander().expand("zip", archive, home.home().folder());
-        assertThat(new SettingsReader(home.home(), Map.of()).all().systems()).containsKey("CBS");
-        // A day later, a cut upload has not expired.
+        unpack(archive, home);
+        // A day later, an interrupted upload has not expired.
         gateway.clock().set(WRITTEN);
         gateway.clock().advance(Duration.ofDays(1));
         source = gateway.start().login("CBS");
@@ -61,12 +54,12 @@ class OldHomesTest extends GatewayTest {
         gateway.consoleService().interventions(TestHome.TESTER).resume("account");
         source.put(WAITING + ".ok", Samples.controlFor(row(24)));
         try (SftpClient.CloseableHandle rest =
-                source.sftp().open(CUT, SftpClient.OpenMode.Write, SftpClient.OpenMode.Append)) {
-            source.write(rest, source.sftp().stat(CUT).getSize(), "25.25\n");
+                source.sftp().open(INTERRUPTED, SftpClient.OpenMode.Write, SftpClient.OpenMode.Append)) {
+            source.write(rest, source.sftp().stat(INTERRUPTED).getSize(), "25.25\n");
         }
-        source.put(CUT + ".ok", Samples.controlFor(row(25)));
+        source.put(INTERRUPTED + ".ok", Samples.controlFor(row(25)));
         source.drop(ACCEPTED, row(99));
-        for (String path : List.of(PENDING, WAITING, CUT, ACCEPTED)) {
+        for (String path : List.of(PENDING, WAITING, INTERRUPTED, ACCEPTED)) {
             home.expect(path, State.DONE);
         }
         assertThat(home.receipt(ACCEPTED).version()).isEqualTo(2);
@@ -80,7 +73,7 @@ class OldHomesTest extends GatewayTest {
             assertThat(target.get(Samples.path(day))).contains(row(day));
             assertThat(home.receipt(Samples.path(day)).sha256()).isEqualTo(Samples.sha256(row(day)));
         }
-        assertThat(Stream.of(ACCEPTED, CORRECTED, REJECTED, GZIPPED, WAITING, CUT, PENDING))
+        assertThat(Stream.of(ACCEPTED, CORRECTED, REJECTED, GZIPPED, WAITING, INTERRUPTED, PENDING))
                 .map(path -> home.receipt(path).state())
                 .containsExactly(
                         State.DONE,
@@ -92,10 +85,11 @@ class OldHomesTest extends GatewayTest {
                         State.ACCEPTED);
         assertThat(home.receipt(CORRECTED).version()).isEqualTo(2);
         expectRejected(REJECTED, ProblemCode.BAD_VALUE);
+        assertThat(source.get("receipts/" + REJECTED + ".json").orElseThrow()).contains("'1.005' has 3 decimals");
         assertThat(source.get("receipts/" + REJECTED + ".rejects").orElseThrow())
                 .contains("22|1.005");
         assertThat(source.sftp().read(GZIPPED + ".gz")).hasBinaryContent(Samples.gzip(row(23)));
-        assertThat(source.get(CUT)).contains("账25|");
+        assertThat(source.get(INTERRUPTED)).contains("账25|");
     }
 
     private void readRecords(ConsoleService service) {

@@ -22,14 +22,14 @@ public enum JobState implements Translatable {
         this.status = status;
     }
 
-    /** The same state among those of files, as the board shows it. */
-    public Status status() {
-        return status;
-    }
+    /** The same state among those of files, as the board shows it. A pending run of a paused job is not on its way. */
+public Status status(boolean paused) { return paused && this == PENDING ? Status.EXPECTED : status; }
+
+public boolean isOver() { return status.isOver(); }
 
     /** Whether nothing more will happen without a person. */
     public boolean isFinal() {
-        return status.isOver() || this == FAILED;
+        return isOver() || this == FAILED;
     }
 
     @Override

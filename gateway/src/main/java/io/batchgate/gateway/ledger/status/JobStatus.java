@@ -28,16 +28,15 @@ public record JobStatus(
             return new JobStatus(JobState.SKIPPED, Message.of("ledger.not-a-job-date"), null);
         }
         JobInputs inputs = snapshot.inputs(job, date);
-        JobState waiting = snapshot.deadlines().hasPassed(snapshot.due(job, date)) ? JobState.LATE : JobState.WAITING;
+        boolean late = snapshot.deadlines().hasPassed(snapshot.due(job, date));
         if (run == null
                 || run.state() == Step.State.SKIPPED
                 || (run.state() != Step.State.RUNNING && inputs.outdate(run))) {
-            return new JobStatus(
-                    waiting, inputs.areReady() ? Message.of("ledger.inputs-done") : awaiting(inputs.awaited()), run);
+            return new JobStatus(late ? JobState.LATE : JobState.WAITING, inputs.areReady() ? Message.of("ledger.inputs-done") : awaiting(inputs.awaited()), run);
         }
         if (run.due() != null && snapshot.isPaused(subject)) {
             return new JobStatus(
-                    run.state() == Step.State.PENDING ? waiting : stateOf(run), Message.of("ledger.job-paused"), run);
+                    run.state() == Step.State.PENDING && late ? JobState.LATE : stateOf(run), Message.of("ledger.job-paused"), run);
         }
         return new JobStatus(stateOf(run), run.message(), run);
     }

@@ -233,7 +233,8 @@ public final class StatusSnapshot {
 
     public StatusItem item(Job job, LocalDate date) {
         JobStatus current = status(job, date);
-        Status status = current.state().status();
+        boolean isPaused = isPaused(Subject.ofJob(job.id()));
+Status status = current.state().status(isPaused);
         Instant due = due(job, date);
         return new StatusItem(
                 job.id(),
@@ -246,7 +247,7 @@ public final class StatusSnapshot {
                 current.run() == null ? null : current.run().changed(),
                 due,
                 !status.isOver() && deadlines.hasPassed(due),
-                isPaused(Subject.ofJob(job.id())));
+                isPaused);
     }
 
     @Nullable

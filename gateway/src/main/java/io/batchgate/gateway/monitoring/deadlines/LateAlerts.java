@@ -55,7 +55,7 @@ record LateAlerts(StatusSnapshot snapshot) {
                 snapshot.jobs()
                         .byId(id)
                         .filter(job ->
-                                !snapshot.status(job, date).state().status().isOver())
+                                !snapshot.status(job, date).state().isOver())
                         .ifPresent(job -> raise(Alerts.About.ofJob(id, date), due, obstacle(job, date)));
             }
         }

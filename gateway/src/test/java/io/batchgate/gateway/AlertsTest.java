@@ -51,7 +51,8 @@ class AlertsTest extends GatewayTest {
         start(FETCHED + DUE + "severity: critical\nowner: ops@example.com");
         assertThat(receipts()).containsExactly(Receipt.State.EXPECTED);
         gateway.clock().set("2019-06-21T06:00");
-        assertThat(hook.expect(1, "message")).containsExactly("due at 06:00 on 2019-06-21, but the file has not arrived");
+        assertThat(hook.expect(1, "message"))
+                .containsExactly("due at 06:00 on 2019-06-21, but the file has not arrived");
         assertThat(receipts()).containsExactly(LATE);
 
         source = gateway.start().login("CBS");

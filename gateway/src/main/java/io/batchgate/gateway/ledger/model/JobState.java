@@ -23,9 +23,13 @@ public enum JobState implements Translatable {
     }
 
     /** The same state among those of files, as the board shows it. A pending run of a paused job is not on its way. */
-public Status status(boolean paused) { return paused && this == PENDING ? Status.EXPECTED : status; }
+    public Status status(boolean paused) {
+        return paused && this == PENDING ? Status.EXPECTED : status;
+    }
 
-public boolean isOver() { return status.isOver(); }
+    public boolean isOver() {
+        return status.isOver();
+    }
 
     /** Whether nothing more will happen without a person. */
     public boolean isFinal() {

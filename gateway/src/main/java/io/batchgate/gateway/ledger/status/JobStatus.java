@@ -32,11 +32,16 @@ public record JobStatus(
         if (run == null
                 || run.state() == Step.State.SKIPPED
                 || (run.state() != Step.State.RUNNING && inputs.outdate(run))) {
-            return new JobStatus(late ? JobState.LATE : JobState.WAITING, inputs.areReady() ? Message.of("ledger.inputs-done") : awaiting(inputs.awaited()), run);
+            return new JobStatus(
+                    late ? JobState.LATE : JobState.WAITING,
+                    inputs.areReady() ? Message.of("ledger.inputs-done") : awaiting(inputs.awaited()),
+                    run);
         }
         if (run.due() != null && snapshot.isPaused(subject)) {
             return new JobStatus(
-                    run.state() == Step.State.PENDING && late ? JobState.LATE : stateOf(run), Message.of("ledger.job-paused"), run);
+                    run.state() == Step.State.PENDING && late ? JobState.LATE : stateOf(run),
+                    Message.of("ledger.job-paused"),
+                    run);
         }
         return new JobStatus(stateOf(run), run.message(), run);
     }

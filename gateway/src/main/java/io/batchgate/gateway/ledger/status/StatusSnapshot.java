@@ -234,7 +234,7 @@ public final class StatusSnapshot {
     public StatusItem item(Job job, LocalDate date) {
         JobStatus current = status(job, date);
         boolean isPaused = isPaused(Subject.ofJob(job.id()));
-Status status = current.state().status(isPaused);
+        Status status = current.state().status(isPaused);
         Instant due = due(job, date);
         return new StatusItem(
                 job.id(),

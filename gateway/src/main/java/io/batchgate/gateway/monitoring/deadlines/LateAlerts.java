@@ -54,8 +54,7 @@ record LateAlerts(StatusSnapshot snapshot) {
                                         snapshot.obstacle(files))));
                 snapshot.jobs()
                         .byId(id)
-                        .filter(job ->
-                                !snapshot.status(job, date).state().isOver())
+                        .filter(job -> !snapshot.status(job, date).state().isOver())
                         .ifPresent(job -> raise(Alerts.About.ofJob(id, date), due, obstacle(job, date)));
             }
         }

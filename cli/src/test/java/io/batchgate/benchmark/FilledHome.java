@@ -41,26 +41,29 @@ final class FilledHome {
             insert into definition values (1, '', 'columns: [{ name: id, type: text }]');
             insert into file (id, path, source, business_date, target, description, frequency, feed, accepted_id, status, status_at, arrived_at)
                 select id, path, 'CBS', day, 'EDW', name, 'D', feed, id, 'DONE', at + 2000, at from named;
-            insert into upload (id, system, folder, name, listed, kind, state, file_id, blob, bytes, sha256, modified_at, touched_at)
-                select 2 * id, 'CBS', folder, file, 1, 'DATA', 'CLOSED', id, day || '/' || id, 1, printf('%064x', id), at, at from named;
+            insert into upload (id, system, folder, name, listed, kind, state, file_id, blob, bytes, sha256, modified_at, touched_at,
+                                version_id, gzipped, encrypted)
+                select 2 * id, 'CBS', folder, file, 1, 'DATA', 'CLOSED', id, day || '/' || id, 1, printf('%064x', id), at, at, id, 0, 0 from named;
             insert into upload (id, system, folder, name, listed, kind, state, file_id, content, bytes, modified_at, touched_at)
                 select 2 * id + 1, 'CBS', folder, file || '.ok', 1, 'MARKER', 'CLOSED', id, x'', 0, at, at from named;
-            insert into version (id, file_id, upload_id, definition_id, control_id, state, number, received_at, settled_at, stored_at,
+            insert into version (id, file_id, definition_id, control_id, state, number, received_at, settled_at, stored_at,
                                  content_blob, content_bytes, content_sha256, rows_read, rows_good, rows_bad, rows_blank)
-                select id, id, 2 * id, 1, 2 * id + 1, 'ACCEPTED', 1, at, at + 1000, at,
+                select id, id, 1, 2 * id + 1, 'ACCEPTED', 1, at, at + 1000, at,
                     day || '/' || id, 1, printf('%064x', id), 5000 + id % 997, 5000 + id % 997, 0, 0 from made;
-            insert into step (id, file_id, version_id, kind, name, lane, subject, leave, business_date, attempt_id, state, ended_at)
+            insert into step (id, file_id, version_id, kind, name, pool, subject, approval, business_date, attempt_id, state, ended_at)
                 select id, id, id, 'LOAD', 'warehouse.t', 'load warehouse', subject, 'NONE', day, id, 'DONE', at + 2000 from named;
             insert into event (file_id, at, message) select id, at + 1000, 'accepted version 1' from made;
-            insert into watch select subject, day, '$CHECKED' from named where id <= 1000;
+            insert into deadline_cursor select subject, day, '$CHECKED' from named where id <= 1000;
             """;
 
     /** Three entries for each file, and an alert that has ended for one in a hundred. */
     private static final String AUDIT_AND_ALERTS = """
-            insert into audit (at, kind, who, address, about, message)
-                select at + column1, column2, column3, '10.1.0.7', iif(column2 = 'LOGIN', null, path), column4
-                from named cross join (values (-500, 'LOGIN', 'CBS', 'by SFTP, with a key'), (0, 'UPLOAD', 'CBS', '1048576 bytes'),
-                    (5000, 'DOWNLOAD', 'EDW', '1048576 bytes'));
+            insert into audit (at, kind, who, address, about, search_text, message)
+                select at + column1, column2, column3, '10.1.0.7', iif(column2 = 'LOGIN', null, path), column4 || char(10) || column5,
+                    char(30) || column6
+                from named cross join (values (-500, 'LOGIN', 'CBS', 'by SFTP, with a key', 'SFTP，使用密钥', '"by SFTP, with a key"'),
+                    (0, 'UPLOAD', 'CBS', '1048576 bytes', '1048576 字节', '["intake.bytes","1048576"]'),
+                    (5000, 'DOWNLOAD', 'EDW', '1048576 bytes', '1048576 字节', '["intake.bytes","1048576"]'));
             insert into alert (at, kind, subject, feed, business_date, path, message, is_open)
                 select at + column1, column2, subject, feed, day, path, column3, 0
                 from named cross join (values (0, 'STUCK', 'for 30 minutes, it is waiting'), (2000, 'RECOVERED', 'it is done'))
@@ -76,7 +79,7 @@ final class FilledHome {
                 from job_run group by business_date;
             insert into job_attempt (run_id, step, started_at, ended_at, exit_code, output)
                 select id, 'true', changed_at - 5000, changed_at, 0, '' from job_run;
-            insert into watch select 'job ' || job, min(business_date), '$CHECKED' from job_run group by job;
+            insert into deadline_cursor select 'job ' || job, min(business_date), '$CHECKED' from job_run group by job;
             """;
 
     private final TestHome home;

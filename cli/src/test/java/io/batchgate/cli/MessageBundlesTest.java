@@ -43,8 +43,8 @@ class MessageBundlesTest {
     private static final Pattern CHINESE = Pattern.compile("\\p{IsHan}");
     private static final Pattern ENGLISH_PHRASE = Pattern.compile("[a-z]{2,} [a-z]{2,} [a-z]{2,}");
 
-    /** Codes that are made from a key's or an option's name, or that take any number of arguments. Other tests hold them. */
-    private static final Pattern DERIVED = Pattern.compile("(keys|usage|common\\.join)\\..*");
+    /** Codes that a key, an option or a template names, or that take any number of arguments. Other tests hold them. */
+    private static final Pattern DERIVED = Pattern.compile("(keys|usage|console|common\\.join)\\..*");
 
     private static final Map<Language, Map<String, String>> TEXTS = new EnumMap<>(Language.class);
     private static final List<Use> USES = new ArrayList<>();

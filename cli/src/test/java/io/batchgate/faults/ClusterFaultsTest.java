@@ -40,14 +40,14 @@ class ClusterFaultsTest {
             Feed feed = Feeds.loaded("CBS", Feed.Mode.APPEND, "postgres");
             Debugger debugger = new Debugger(sleeper);
             debugger.hold(
-                    new Point("SqlWarehouse.append", "LoadAction.perform"),
+                    new Point("SqlTableLoader.append", "LoadAction.perform"),
                     () -> send(rig, sleeper, journal, new Content(1, feed, 0, 10, Content.Flaw.NONE)));
             debugger.freeze();
 
             other.start();
             send(rig, other, journal, new Content(2, feed, 0, 20, Content.Flaw.NONE));
             assertThat(rig.awaitBacklog(0, Duration.ofMinutes(2))).isTrue();
-            debugger.hold(new Point("StepWorkers.record", "Thread.run"), debugger::wake);
+            debugger.hold(new Point("WorkerLoop.record", "Thread.run"), debugger::wake);
             debugger.detach();
 
             rig.awaitRest();

@@ -24,9 +24,9 @@ record CrashPoint(String name, Point point, Feed feed, int rows, String leaves) 
     /** A thread that is held inside the ledger's transaction stops all others, so it is the last of its list. */
     static final List<CrashPoint> OF_UPLOADS = List.of(
             upload("written, not synced", "BlobWriter.sync", UNKNOWN),
-            upload("the file synced, its folder not", "Store.syncFolderOf", UNKNOWN),
+            upload("the file synced, its folder not", "LocalBlobStore.syncFolderOf", UNKNOWN),
             upload("committed, the ledger's log not synced", "SqliteEngine.syncLog", "WAITING, not loaded"),
-            upload("committed and synced, not acknowledged", "DataUpload.cut", "WAITING, not loaded"),
+            upload("committed and synced, not acknowledged", "DataUpload.abort", "WAITING, not loaded"),
             new CrashPoint(
                     "the control file committed, not acknowledged",
                     new Point("SqliteEngine.syncLog", "ControlUpload.finish"),
@@ -53,7 +53,7 @@ record CrashPoint(String name, Point point, Feed feed, int rows, String leaves) 
                     LOADED),
             new CrashPoint(
                     "the rows written, the warehouse not committed",
-                    new Point("PostgresSession.commit", "LoadTransaction.append"),
+                    new Point("PostgresLoadConnection.commit", "AppendTransaction.append"),
                     Feeds.loaded("PAY", APPEND, "postgres"),
                     FEW,
                     ACCEPTED));
@@ -74,7 +74,7 @@ record CrashPoint(String name, Point point, Feed feed, int rows, String leaves) 
     }
 
     private static CrashPoint afterWarehouseCommit(Feed feed) {
-        Point point = new Point("StepWorkers.record", "Checker.run");
+        Point point = new Point("WorkerLoop.record", "Checker.run");
         return new CrashPoint("the warehouse committed, the ledger not: " + feed.name(), point, feed, FEW, LOADED);
     }
 

@@ -30,7 +30,7 @@ final class StoreCheck {
                 .ledger()
                 .list("""
                         select f.path, v.state, u.blob, v.content_blob
-                        from version v join file f on f.id = v.file_id join upload u on u.id = v.upload_id
+                        from version v join file f on f.id = v.file_id join upload u on u.version_id = v.id
                         where v.state in ('ACCEPTED', 'REJECTED') order by v.id""", row -> new Version(row.getString(1), row.getString(2), row.getString(3), row.getString(4)))
                 .stream()
                 .collect(groupingBy(Version::path));

@@ -1,5 +1,8 @@
 package io.batchgate.gateway.intake;
 
+import io.batchgate.gateway.ledger.Ledger;
+import io.batchgate.gateway.ledger.LedgerTransaction;
+import io.batchgate.naming.UploadName;
 import com.google.common.hash.Hashing;
 import io.batchgate.message.Message;
 import io.batchgate.message.MessageIOException;
@@ -11,23 +14,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Receives a control file. It is small, so it gathers in memory and reaches the ledger whole or not at all. */
 final class ControlUpload implements UploadHandle {
-    private final int limit;
-    private final Destination destination;
+    private final Admission admission;
+private final Ledger ledger;
+private final ExistingUploads atOpening;
+private final UploadName.Control name;
+private final int limit;
     private final BitSet present = new BitSet();
     private byte[] content = new byte[0];
     private @Nullable Instant modified;
     private @Nullable String vouched;
     private volatile boolean failed;
 
-    @FunctionalInterface
-    interface Destination {
-        void take(byte[] content, @Nullable Instant modified) throws IOException;
-    }
-
-    ControlUpload(int limit, Destination destination) {
-        this.limit = limit;
-        this.destination = destination;
-    }
+    ControlUpload(Admission admission, Ledger ledger, ExistingUploads atOpening, UploadName.Control name) {
+this.admission = admission; this.ledger = ledger; this.atOpening = atOpening; this.name = name; this.limit = admission.settings().get().limits().controlSize(); }
 
     @Override
     public void write(long offset, byte[] bytes, int start, int length) throws IOException {
@@ -75,11 +74,16 @@ final class ControlUpload implements UploadHandle {
                 && !vouched.equals(Hashing.sha256().hashBytes(content).toString())) {
             throw RefusedException.wrongDigest();
         }
-        destination.take(content, modified);
-    }
+        if (!ledger.write(this::commit)) { throw new MessageIOException(Message.of("intake.control-overtaken")); } }
 
     @Override
     public void abort() {
         failed = true;
     }
+
+private boolean commit(LedgerTransaction tx) {
+boolean newest = atOpening.areUnchanged(tx);
+if (newest) { Pairing.controlClosed(tx, admission, atOpening.sender(), name, content, modified == null ? admission.clock().instant() : modified); }
+return newest;
+}
 }

@@ -15,27 +15,17 @@ import java.util.Optional;
 record ExistingUploads(Sender sender, UploadName name, List<Upload> uploads) {
     private static final int MOST_TRIES = 5;
 
-    /** A change that first asks {@link #areUnchanged}. It is empty if they were not, and then has changed nothing. */
-    interface Attempt<T> {
-        Optional<T> inPlaceOf(ExistingUploads seen) throws IOException;
-    }
-
-    /** Makes a change that displaces only acknowledged uploads which were there while its sender still wanted it. */
-    static <T> T displace(Ledger ledger, Sender sender, UploadName name, Attempt<T> attempt) throws IOException {
-        for (int tries = 0; tries < MOST_TRIES; tries++) {
-            ExistingUploads seen = ledger.read(tx -> of(tx, sender, name));
-            Optional<Instant> changed =
-                    seen.uploads.stream().map(Upload::touched).max(Instant::compareTo);
-            if (changed.isPresent()) {
-                sender.liveness().confirm(changed.get());
-            }
-            Optional<T> result = attempt.inPlaceOf(seen);
-            if (result.isPresent()) {
-                return result.get();
-            }
-        }
-        throw RefusedException.temporary(Message.of("intake.contended"));
-    }
+    /**
+ * Reads them, and confirms that the sender still wants them replaced. The change that follows must ask
+ * {@link #areUnchanged}, and try again if they are not.
+ */
+static ExistingUploads confirmed(Ledger ledger, Sender sender, UploadName name, int earlierTries) throws IOException {
+if (earlierTries >= MOST_TRIES) { throw RefusedException.temporary(Message.of("intake.contended")); }
+ExistingUploads seen = ledger.read(tx -> of(tx, sender, name));
+Optional<Instant> changed = seen.uploads.stream().map(Upload::touched).max(Instant::compareTo);
+if (changed.isPresent()) { sender.liveness().confirm(changed.get()); }
+return seen;
+}
 
     static Optional<Upload> listed(LedgerTransaction tx, String system, UploadName name) {
         return tx.uploads().listed(system, name.folder().toString(), name.name());

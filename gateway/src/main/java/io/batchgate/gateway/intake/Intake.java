@@ -34,7 +34,7 @@ public final class Intake {
     private final Admission admission;
     private final OpenUploads uploads;
 
-    private final ControlFiles controls;
+    
     private volatile boolean stopping;
 
     public Intake(Supplier<Settings> settings, Ledger ledger, Store store, Clock clock) {
@@ -45,21 +45,20 @@ public final class Intake {
         this.admission = new Admission(settings, clock);
         this.uploads = new OpenUploads(admission, ledger, store);
 
-        this.controls = new ControlFiles(settings, ledger, clock);
+        
     }
 
     /** Starts an upload. It ends earlier ones of the same file, and never alters a version that a check has seen. */
     public UploadHandle open(Sender sender, String typed, WriteMode mode) throws IOException {
         UploadName name = admit(sender.system(), typed);
         store.requireSpace();
-        return ExistingUploads.displace(ledger, sender, name, seen -> {
-            if (mode == WriteMode.NEW && seen.withSameName().isPresent()) {
-                throw new FileAlreadyExistsException(typed);
-            }
-            return name instanceof UploadName.Control control
-                    ? Optional.of(controls.open(seen, control, mode))
-                    : uploads.open(seen, mode);
-        });
+        Optional<UploadHandle> handle = Optional.empty();
+for (int tries = 0; handle.isEmpty(); tries++) {
+ExistingUploads seen = ExistingUploads.confirmed(ledger, sender, name, tries);
+if (mode == WriteMode.NEW && seen.withSameName().isPresent()) { throw new FileAlreadyExistsException(typed); }
+handle = name instanceof UploadName.Control control ? Optional.of(uploads.openControl(seen, control, mode)) : uploads.openData(seen, mode);
+}
+return handle.get();
     }
 
     /** Gives an upload with a temporary name another name, in the place of whatever has it. */
@@ -75,14 +74,12 @@ public final class Intake {
         // The temporary name may by now be that of the sender's next try.
         sender.liveness().confirm(upload.touched());
         byte[] control = name instanceof UploadName.Control ? readControl(upload) : new byte[0];
-        ExistingUploads.displace(
-                        ledger,
-                        sender,
-                        name,
-                        seen -> ledger.write(tx -> seen.areUnchanged(tx)
-                                ? Optional.of(move(tx, sender, upload, name, control))
-                                : Optional.empty()))
-                .forEach(uploads::end);
+        Optional<List<Long>> replaced = Optional.empty();
+for (int tries = 0; replaced.isEmpty(); tries++) {
+ExistingUploads seen = ExistingUploads.confirmed(ledger, sender, name, tries);
+replaced = ledger.write(tx -> seen.areUnchanged(tx) ? Optional.of(move(tx, sender, upload, name, control)) : Optional.empty());
+}
+replaced.get().forEach(uploads::end);
     }
 
     /** Takes a name out of a system's own view, and says whether it was there. Checked versions stay in force. */
@@ -168,7 +165,7 @@ public final class Intake {
         UploadRemoval removal = new UploadRemoval(tx, store);
         if (name instanceof UploadName.Control controlName) {
             removal.remove(upload);
-            controls.take(tx, sender, controlName, control, upload.modified());
+            Pairing.controlClosed(tx, admission, sender, controlName, control, upload.modified());
         } else {
             ExistingUploads.listed(tx, upload.system(), name).ifPresent(removal::remove);
             Long fileId = uploads.track(tx, name);

@@ -16,20 +16,24 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
+import com.google.common.collect.MapMaker;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.Lock;
 import org.jspecify.annotations.Nullable;
 
-/** The data uploads that are open: it opens them afresh, where they were interrupted or as a copy, and ends them. */
+/** The uploads that are open. It opens data afresh, where it was interrupted or as a copy, and ends earlier handles. */
 final class OpenUploads {
     private final Admission admission;
     private final Ledger ledger;
     private final Store store;
     private final Map<Long, DataUpload> live = new ConcurrentHashMap<>();
 
-    /** Keeps two openings of one file apart, from the ledger's commit until the earlier handle has ended. */
+    /** An entry goes once its client has let go of the handle. */
+private final Map<String, ControlUpload> liveControls = new MapMaker().weakValues().makeMap();
+
+/** Keeps two openings of one file apart, from the ledger's commit until the earlier handle has ended. */
     private final Striped<Lock> folderLocks = Striped.lazyWeakLock(1024);
 
     /** What a transaction opened, the finished bytes that it starts from, and the uploads that it removed. */
@@ -50,8 +54,17 @@ final class OpenUploads {
         return ledger;
     }
 
-    /** Empty if an upload has been acknowledged that was not among those seen. */
-    Optional<UploadHandle> open(ExistingUploads seen, WriteMode mode) throws IOException {
+    /** Ends an earlier handle on the name. One on another gateway finds out when it closes. */
+UploadHandle openControl(ExistingUploads seen, UploadName.Control name, WriteMode mode) throws RefusedException {
+if (mode == WriteMode.APPEND && seen.withSameName().filter(earlier -> earlier.bytes() > 0).isPresent()) { throw RefusedException.notAllowed(Message.of("intake.control-appended")); }
+ControlUpload handle = new ControlUpload(admission, ledger, seen, name);
+ControlUpload earlier = liveControls.put(seen.sender().system() + "/" + name.folder() + "/" + name.name(), handle);
+if (earlier != null) { earlier.abort(); }
+return handle;
+}
+
+/** Empty if an upload has been acknowledged that was not among those seen. */
+    Optional<UploadHandle> openData(ExistingUploads seen, WriteMode mode) throws IOException {
         boolean keeps = mode == WriteMode.KEEP || mode == WriteMode.APPEND;
         Lock lock = folderLocks.get(seen.name().folder());
         lock.lock();

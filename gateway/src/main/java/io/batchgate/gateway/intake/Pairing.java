@@ -1,5 +1,8 @@
 package io.batchgate.gateway.intake;
 
+import io.batchgate.gateway.config.Feed;
+import io.batchgate.gateway.ledger.ControlStatements;
+import java.time.Instant;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -55,11 +58,18 @@ public final class Pairing {
         }
     }
 
-    static void controlClosed(LedgerTransaction tx, TrackedFile file, Upload control) {
-        tx.lifecycle().offerControl(file.id(), control.id());
-        tx.history().add(file, Message.of("intake.control-received", control.name()));
-        pair(tx, file.id(), false);
-    }
+    /** Lists a whole control file in the place of any with its name, and offers it to the data. */
+static void controlClosed(LedgerTransaction tx, Admission admission, Sender sender, UploadName.Control name, byte[] content, Instant modified) {
+Feed feed = admission.feedOf(name.path());
+TrackedFile file = tx.files().track(name.path(), feed.id());
+ExistingUploads.listed(tx, sender.system(), name).ifPresent(tx.lifecycle()::removeUpload);
+Upload.Kind kind = ControlStatements.isEmpty(content, feed.definition(), name.path()) ? Upload.Kind.MARKER : Upload.Kind.CONTROL;
+long id = tx.uploads().addControl(sender.system(), name, kind, file.id(), content, modified);
+sender.audit(tx, tx.uploads().get(id));
+tx.lifecycle().offerControl(file.id(), id);
+tx.history().add(file, Message.of("intake.control-received", name.name()));
+pair(tx, file.id(), false);
+}
 
     /** Offers a version's control file, which did not match it, to the next data. A newer one has precedence. */
     public static void offerAgain(LedgerTransaction tx, Version mismatched) {

@@ -7,17 +7,11 @@ import io.batchgate.gateway.ledger.model.User;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** The console's users. */
-public final class Accounts {
-    private final JdbcClient sql;
+public record Accounts(LedgerSql sql) {
 
     public record Credentials(User user, PasswordHash password) {}
-
-    Accounts(JdbcClient sql) {
-        this.sql = sql;
-    }
 
     public List<User> all() {
         return where("true order by name").stream().map(Credentials::user).toList();
@@ -36,32 +30,25 @@ public final class Accounts {
     }
 
     public void add(String name, Role role, PasswordHash password) {
-        sql.sql("insert into account (name, role, password_hash) values (?, ?, ?)")
-                .params(name, role.name(), password.text())
-                .update();
+        sql.update("insert into account (name, role, password_hash) values (?, ?, ?)", name, role, password.text());
     }
 
     public void remove(String name) {
-        sql.sql("delete from account where name = ?").param(name).update();
+        sql.update("delete from account where name = ?", name);
     }
 
     public void setPassword(String name, PasswordHash password) {
-        sql.sql("update account set password_hash = ? where name = ?")
-                .params(password.text(), name)
-                .update();
+        sql.update("update account set password_hash = ? where name = ?", password.text(), name);
     }
 
     public void setToken(String name, @Nullable String hash) {
-        sql.sql("update account set token_hash = ? where name = ?")
-                .param(hash)
-                .param(name)
-                .update();
+        sql.update("update account set token_hash = ? where name = ?", hash, name);
     }
 
     private List<Credentials> where(String condition, Object... values) {
-        return sql.sql("select * from account where " + condition)
-                .params(values)
-                .query((row, number) -> {
+        return sql.list(
+                "select * from account where " + condition,
+                (row, number) -> {
                     String hash = row.getString("password_hash");
                     return new Credentials(
                             new User(
@@ -70,7 +57,7 @@ public final class Accounts {
                                     row.getString("token_hash") != null,
                                     Token.hash(hash)),
                             PasswordHash.parse(hash));
-                })
-                .list();
+                },
+                values);
     }
 }

@@ -5,7 +5,8 @@ import io.batchgate.gateway.ledger.model.Alert;
 import io.batchgate.message.Message;
 import io.batchgate.naming.FilePath;
 import io.batchgate.naming.Parts;
-import java.time.Clock;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
@@ -14,14 +15,10 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** The table of alerts. One is raised in the transaction that causes it, so it is raised once and never lost. */
-public final class Alerts {
+public record Alerts(LedgerSql sql) {
     private static final Logger LOG = LoggerFactory.getLogger(Alerts.class);
-
-    private final JdbcClient sql;
-    private final Clock clock;
 
     /** What an alert is about. A job has no path. */
     public record About(
@@ -57,11 +54,6 @@ public final class Alerts {
         }
     }
 
-    Alerts(JdbcClient sql, Clock clock) {
-        this.sql = sql;
-        this.clock = clock;
-    }
-
     public void raise(Alert.Kind kind, About about, Message message) {
         raise(kind, about, message, null);
     }
@@ -76,14 +68,18 @@ public final class Alerts {
                                 && open.message().equals(message))) {
             return;
         }
-        sql.sql("insert into alert (at, kind, subject, feed, business_date, message, is_open, path, outage)"
-                        + " values (?, ?, ?, ?, ?, ?, ?, ?, ?)")
-                .params(clock.millis(), kind.name(), about.subject().key(), about.feed(), Parts.format(about.date()))
-                .param(MessageColumn.encode(message))
-                .param(Columns.flag(kind.lasts()))
-                .param(about.path())
-                .param(outage)
-                .update();
+        sql.update(
+                "insert into alert (at, kind, subject, feed, business_date, message, is_open, path, outage)"
+                        + " values (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                sql.now(),
+                kind,
+                about.subject(),
+                about.feed(),
+                about.date(),
+                message,
+                kind.lasts(),
+                about.path(),
+                outage);
         LedgerTransaction.afterCommit(
                 () -> LOG.info("Alert {} for {} on {}: {}", kind, about.feed(), Parts.format(about.date()), message));
     }
@@ -91,14 +87,12 @@ public final class Alerts {
     /** Closes the open alerts of a date that are over, with one {@code recovered} for each path. */
     public void recover(Subject subject, LocalDate date, Predicate<Alert> isOver, Message message) {
         List<Alert> over = open(subject, date).stream().filter(isOver).toList();
-        over.forEach(alert -> sql.sql("update alert set is_open = 0 where id = ?")
-                .param(alert.id())
-                .update());
+        over.forEach(alert -> sql.update("update alert set is_open = 0 where id = ?", alert.id()));
         over.stream().map(About::of).distinct().forEach(about -> raise(Alert.Kind.RECOVERED, about, message));
     }
 
     public List<Alert> openLateSince(Instant time) {
-        return where("is_open = 1 and kind = 'LATE' and at >= ?", time.toEpochMilli());
+        return where("is_open = 1 and kind = 'LATE' and at >= ?", time);
     }
 
     /** The alerts, up to an id, whose file has been retrying ever since an outage caused them. */
@@ -118,23 +112,24 @@ public final class Alerts {
     }
 
     private List<Alert> open(Subject subject, LocalDate date) {
-        return where("is_open = 1 and subject = ? and business_date = ?", subject.key(), Parts.format(date));
+        return where("is_open = 1 and subject = ? and business_date = ?", subject, date);
     }
 
     private List<Alert> where(String condition, Object... values) {
-        return sql.sql("select * from alert where " + condition)
-                .params(values)
-                .query((row, number) -> new Alert(
-                        row.getLong("id"),
-                        Columns.instant(row, "at"),
-                        Alert.Kind.valueOf(row.getString("kind")),
-                        row.getString("subject"),
-                        row.getString("feed"),
-                        Columns.date(row),
-                        row.getString("path"),
-                        MessageColumn.read(row, "message").withoutValues(),
-                        row.getString("outage"),
-                        row.getInt("is_open") == 1))
-                .list();
+        return sql.list("select * from alert where " + condition, Alerts::read, values);
+    }
+
+    private static Alert read(ResultSet row, int index) throws SQLException {
+        return new Alert(
+                row.getLong("id"),
+                Columns.instant(row, "at"),
+                Alert.Kind.valueOf(row.getString("kind")),
+                row.getString("subject"),
+                row.getString("feed"),
+                Columns.date(row),
+                row.getString("path"),
+                MessageColumn.read(row, "message").withoutValues(),
+                row.getString("outage"),
+                row.getInt("is_open") == 1);
     }
 }

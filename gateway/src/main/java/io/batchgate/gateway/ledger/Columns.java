@@ -11,7 +11,7 @@ import java.time.LocalDate;
 import java.time.format.DateTimeFormatter;
 import org.jspecify.annotations.Nullable;
 
-/** Turns the ledger's columns into values, and back. */
+/** Turns the ledger's columns into values. {@link LedgerSql} does the reverse. */
 final class Columns {
     private Columns() {}
 
@@ -27,10 +27,6 @@ final class Columns {
     static @Nullable Instant optionalInstant(ResultSet row, String column) throws SQLException {
         Long millis = number(row, column);
         return millis == null ? null : Instant.ofEpochMilli(millis);
-    }
-
-    static @Nullable Long millis(@Nullable Instant time) {
-        return time == null ? null : time.toEpochMilli();
     }
 
     static LocalDate date(ResultSet row) throws SQLException {
@@ -53,15 +49,6 @@ final class Columns {
     static @Nullable Blob blob(ResultSet row, String column) throws SQLException {
         String name = row.getString(column);
         return name == null ? null : new Blob(name);
-    }
-
-    static @Nullable String nameOf(@Nullable Blob blob) {
-        return blob == null ? null : blob.name();
-    }
-
-    /** Flags are 1 and 0, which every database compares alike. */
-    static int flag(boolean value) {
-        return value ? 1 : 0;
     }
 
     static FilePath path(ResultSet row) throws SQLException {

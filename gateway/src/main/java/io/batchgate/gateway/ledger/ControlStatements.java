@@ -1,5 +1,6 @@
 package io.batchgate.gateway.ledger;
 
+import io.batchgate.naming.FilePath;
 import static java.util.Objects.requireNonNull;
 
 import io.batchgate.gateway.config.FeedDefinition;
@@ -35,7 +36,12 @@ public final class ControlStatements {
                 control, Objects.requireNonNullElse(definition.control(), ControlSyntax.DEFAULT), isOwnName);
     }
 
-    private static boolean couldDescribe(LedgerTransaction tx, TrackedFile file, long controlId, Version version) {
+    /** Whether a control file can be read, and states nothing. */
+public static boolean isEmpty(byte[] control, FeedDefinition definition, FilePath path) {
+try { return parse(control, definition, path::isCalled).equals(ControlStatement.NOTHING); } catch (BadControlException e) { return false; }
+}
+
+private static boolean couldDescribe(LedgerTransaction tx, TrackedFile file, long controlId, Version version) {
         FeedDefinition definition = tx.definitions().of(version);
         Upload data = tx.uploads().firstOf(version);
         try {

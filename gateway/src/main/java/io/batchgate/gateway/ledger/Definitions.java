@@ -6,34 +6,28 @@ import com.google.common.hash.Hashing;
 import io.batchgate.gateway.config.FeedDefinition;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** The feed definitions that versions were received under. Equal ones are kept once. */
 public final class Definitions {
-    private final JdbcClient sql;
+    private final LedgerSql sql;
     private final Map<String, FeedDefinition> parsed = new ConcurrentHashMap<>();
 
-    Definitions(JdbcClient sql) {
+    Definitions(LedgerSql sql) {
         this.sql = sql;
     }
 
     public long keep(FeedDefinition definition) {
         String sha256 = Hashing.sha256().hashString(definition.text(), UTF_8).toString();
-        return sql.sql("select id from definition where sha256 = ?")
-                .param(sha256)
-                .query(Long.class)
-                .optional()
-                .orElseGet(() -> sql.sql("insert into definition (sha256, content) values (?, ?) returning id")
-                        .params(sha256, definition.text())
-                        .query(Long.class)
-                        .single());
+        return sql.first("select id from definition where sha256 = ?", (row, number) -> row.getLong(1), sha256)
+                .orElseGet(() -> sql.number(
+                        "insert into definition (sha256, content) values (?, ?) returning id",
+                        sha256,
+                        definition.text()));
     }
 
     public FeedDefinition of(Version version) {
-        String text = sql.sql("select content from definition where id = ?")
-                .param(version.definitionId())
-                .query(String.class)
-                .single();
+        String text = sql.texts("select content from definition where id = ?", version.definitionId())
+                .get(0);
         return parsed.computeIfAbsent(text, FeedDefinition::parse);
     }
 }

@@ -16,14 +16,10 @@ import org.jspecify.annotations.Nullable;
  * Every change of a file's state, by name: which upload it is receiving, which control file is on offer, and what has
  * become of each version. {@link VersionState#predecessors} guards the changes. It works inside a transaction.
  */
-public final class FileLifecycle {
+public record FileLifecycle(LedgerTransaction tx) {
     private static final int MOST_DRIFTS_IN_AN_ALERT = 20;
 
-    private final LedgerTransaction tx;
 
-    FileLifecycle(LedgerTransaction tx) {
-        this.tx = tx;
-    }
 
     public void startUpload(long fileId, long uploadId) {
         tx.files().setReceiving(fileId, uploadId);

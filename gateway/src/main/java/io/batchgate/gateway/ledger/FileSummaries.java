@@ -4,10 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.batchgate.gateway.ledger.model.Status;
 import io.batchgate.naming.FeedKey;
-import io.batchgate.naming.Parts;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -15,31 +13,22 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import org.springframework.jdbc.core.simple.JdbcClient;
 
 /**
  * The summaries of files, by which a thousand are read in one query. Whatever can change a file's receipt marks its
  * summary as stale, in the same transaction.
  */
-public final class FileSummaries {
+public record FileSummaries(LedgerSql sql) {
     /** How long a file or a job's run may wait, retry or be held before it is stuck. */
     public static final Duration STUCK_AFTER = Duration.ofMinutes(30);
 
-    private final JdbcClient sql;
-
-    FileSummaries(JdbcClient sql) {
-        this.sql = sql;
-    }
-
     /** Marks the file whose id this expression gives. */
-    static void touch(JdbcClient sql, Clock clock, String fileId, long id) {
-        sql.sql("update file set changed_at = ? where id = " + fileId)
-                .params(clock.millis(), id)
-                .update();
+    static void touch(LedgerSql sql, String fileId, long id) {
+        sql.update("update file set changed_at = ? where id = " + fileId, sql.now(), id);
     }
 
     public List<FileSummary> on(LocalDate date) {
-        return where("business_date = ?", Parts.format(date));
+        return where("business_date = ?", date);
     }
 
     public List<FileSummary> of(FeedKey feed, String target, LocalDate date) {
@@ -47,9 +36,9 @@ public final class FileSummaries {
                 TrackedFiles.OF_FEED + " and business_date = ?",
                 feed.description(),
                 feed.source(),
-                feed.frequency().name(),
+                feed.frequency(),
                 target,
-                Parts.format(date));
+                date);
     }
 
     public List<FileSummary> stale(int limit) {
@@ -61,40 +50,41 @@ public final class FileSummaries {
         return where(
                 "status <> 'DONE' and status <> 'EXPECTED' and changed_at is null"
                         + " and (status_at >= ? or status not in ('REJECTED', 'WAITING'))",
-                forgetBefore.toEpochMilli());
+                forgetBefore);
     }
 
     public List<FileSummary> stuckBy(Instant now) {
-        return where("stuck_at <= ? and changed_at is null", now.toEpochMilli());
+        return where("stuck_at <= ? and changed_at is null", now);
     }
 
     public void stuckWasReported(long fileId) {
-        sql.sql("update file set stuck_at = null where id = ?").param(fileId).update();
+        sql.update("update file set stuck_at = null where id = ?", fileId);
     }
 
     /** Stores a fresh summary in the place of a stale one. */
     public void renew(FileSummary stale, FileSummary fresh) {
         Status status = requireNonNull(fresh.status());
-        sql.sql("update file set status = ?, status_at = ?, arrived_at = ?, changed_at = null where id = ?")
-                .params(status.name(), requireNonNull(fresh.since()).toEpochMilli())
-                .param(Columns.millis(fresh.arrived()))
-                .param(fresh.fileId())
-                .update();
+        sql.update(
+                "update file set status = ?, status_at = ?, arrived_at = ?, changed_at = null where id = ?",
+                status,
+                requireNonNull(fresh.since()),
+                fresh.arrived(),
+                fresh.fileId());
         if (status != stale.status()) {
-            sql.sql("update file set stuck_at = ? where id = ?")
-                    .param(status.canStick() ? fresh.since().plus(STUCK_AFTER).toEpochMilli() : null)
-                    .param(fresh.fileId())
-                    .update();
+            sql.update(
+                    "update file set stuck_at = ? where id = ?",
+                    status.canStick() ? fresh.since().plus(STUCK_AFTER) : null,
+                    fresh.fileId());
         }
     }
 
     private List<FileSummary> where(String condition, Object... values) {
         Map<String, LocalDate> dates = new HashMap<>();
-        return sql.sql("select id, source || '/' || description || '/' || frequency, target, business_date, path,"
+        return sql.list(
+                "select id, source || '/' || description || '/' || frequency, target, business_date, path,"
                         + " status, status_at, arrived_at, changed_at, batch, accepted_id || '.' || revision from file where "
-                        + condition)
-                .params(values)
-                .query((row, number) -> {
+                        + condition,
+                (row, number) -> {
                     String status = row.getString(6);
                     return new FileSummary(
                             row.getLong(1),
@@ -108,8 +98,8 @@ public final class FileSummaries {
                             time(row, 9),
                             row.getInt(10),
                             row.getString(11));
-                })
-                .list();
+                },
+                values);
     }
 
     /** A wide board reads 60,000 rows, and most of their cost is the calls into the driver. */

@@ -11,18 +11,12 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.UUID;
-import org.springframework.jdbc.core.simple.JdbcClient;
 
 /**
  * Ties a ledger that lives apart to its data folder, by an id that both hold. With another's folder, a gateway would
  * acknowledge files that the rest cannot read, and set aside all that is stored there.
  */
-final class FolderClaim {
-    private final JdbcClient sql;
-
-    FolderClaim(JdbcClient sql) {
-        this.sql = sql;
-    }
+record FolderClaim(LedgerSql sql) {
 
     /** What can be told without the ledger, before one is made. */
     static void requireNoOther(LedgerSettings settings) {
@@ -37,17 +31,14 @@ final class FolderClaim {
 
     /** Commits before the folder is marked, so that no crash leaves a mark that the ledger does not know. */
     void chooseId() {
-        sql.sql("insert into folder_claim (id, is_marked) select ?, 0 where not exists (select 1 from folder_claim)")
-                .param(UUID.randomUUID().toString())
-                .update();
+        sql.update(
+                "insert into folder_claim (id, is_marked) select ?, 0 where not exists (select 1 from folder_claim)",
+                UUID.randomUUID().toString());
     }
 
     void mark(LedgerSettings settings) {
-        String id = sql.sql("select id from folder_claim").query(String.class).single();
-        boolean marked = sql.sql("select is_marked from folder_claim")
-                        .query(Integer.class)
-                        .single()
-                == 1;
+        String id = sql.texts("select id from folder_claim").get(0);
+        boolean marked = (int) sql.number("select is_marked from folder_claim") == 1;
         Path marker = marker(settings);
         try {
             if (!marked && Files.notExists(marker)) {
@@ -69,7 +60,7 @@ final class FolderClaim {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        sql.sql("update folder_claim set is_marked = 1").update();
+        sql.update("update folder_claim set is_marked = 1");
     }
 
     private static Path marker(LedgerSettings settings) {

@@ -5,7 +5,8 @@ import static java.util.Objects.requireNonNull;
 import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.message.Message;
 import io.batchgate.naming.Parts;
-import java.time.Clock;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -13,45 +14,26 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** The table of job runs, and which feeds and jobs have followers. */
-public final class JobRuns {
-    private final JdbcClient sql;
-    private final TaskQueue tasks;
-    private final Clock clock;
-
-    JobRuns(JdbcClient sql, TaskQueue tasks, Clock clock) {
-        this.sql = sql;
-        this.tasks = tasks;
-        this.clock = clock;
-    }
+public record JobRuns(LedgerSql sql, TaskQueue tasks) {
 
     /** Says which jobs follow each feed or job, so that a change can wake them with no settings at hand. */
     public void setFollowers(Map<Subject, List<String>> followers) {
-        sql.sql("delete from follower").update();
-        followers.forEach(
-                (subject, jobs) -> jobs.forEach(job -> sql.sql("insert into follower (subject, job) values (?, ?)")
-                        .params(subject.key(), job)
-                        .update()));
+        sql.update("delete from follower");
+        followers.forEach((subject, jobs) ->
+                jobs.forEach(job -> sql.update("insert into follower (subject, job) values (?, ?)", subject, job)));
     }
 
     /** Has the jobs that follow a feed or job look at this date again. */
     public void changed(Subject subject, LocalDate date) {
-        sql.sql("select job from follower where subject = ?")
-                .param(subject.key())
-                .query((row, number) -> row.getString(1))
-                .list()
+        sql.texts("select job from follower where subject = ?", subject)
                 .forEach(job -> tasks.add(TaskQueue.Kind.JOB, Parts.format(date) + " " + job));
     }
 
     /** Whether the settings that were last registered have this job. */
     public boolean isFollower(String job) {
-        return sql.sql("select count(*) from follower where job = ?")
-                        .param(job)
-                        .query(Integer.class)
-                        .single()
-                > 0;
+        return sql.exists("follower where job = ?", job);
     }
 
     /** Has a job take its next run. */
@@ -61,16 +43,19 @@ public final class JobRuns {
 
     /** Adds a pending run, in the place of any of this date that has not ended. */
     public long add(String job, LocalDate date, String inputs) {
-        sql.sql("update job_run set state = 'SKIPPED', message = ?, due_at = null, stuck_at = null"
-                        + " where job = ? and business_date = ? and state in ('PENDING', 'RETRYING', 'HELD')")
-                .param(MessageColumn.encode(Message.of("ledger.run-replaced")))
-                .params(job, Parts.format(date))
-                .update();
-        return sql.sql(
-                        "insert into job_run (job, business_date, inputs, state, due_at, changed_at) values (?, ?, ?, 'PENDING', ?, ?) returning id")
-                .params(job, Parts.format(date), inputs, clock.millis(), clock.millis())
-                .query(Long.class)
-                .single();
+        sql.update(
+                "update job_run set state = 'SKIPPED', message = ?, due_at = null, stuck_at = null"
+                        + " where job = ? and business_date = ? and state in ('PENDING', 'RETRYING', 'HELD')",
+                Message.of("ledger.run-replaced"),
+                job,
+                date);
+        return sql.number(
+                "insert into job_run (job, business_date, inputs, state, due_at, changed_at) values (?, ?, ?, 'PENDING', ?, ?) returning id",
+                job,
+                date,
+                inputs,
+                sql.now(),
+                sql.now());
     }
 
     public JobRun get(long id) {
@@ -79,17 +64,17 @@ public final class JobRuns {
 
     /** A date's runs, oldest first. */
     public List<JobRun> of(String job, LocalDate date) {
-        return where("job = ? and business_date = ? order by id", job, Parts.format(date));
+        return where("job = ? and business_date = ? order by id", job, date);
     }
 
     public Optional<JobRun> latest(String job, LocalDate date) {
-        return where("job = ? and business_date = ? order by id desc limit 1", job, Parts.format(date)).stream()
+        return where("job = ? and business_date = ? order by id desc limit 1", job, date).stream()
                 .findFirst();
     }
 
     /** A date's runs of all jobs, oldest first. */
     public List<JobRun> on(LocalDate date) {
-        return where("business_date = ? order by id", Parts.format(date));
+        return where("business_date = ? order by id", date);
     }
 
     public List<JobRun> newest(String job, int limit) {
@@ -111,7 +96,7 @@ public final class JobRuns {
     }
 
     public List<JobRun> stuckBy(Instant now) {
-        return where("stuck_at <= ? and worker is null", now.toEpochMilli());
+        return where("stuck_at <= ? and worker is null", now);
     }
 
     public void stuckWasReported(long id) {
@@ -133,7 +118,7 @@ public final class JobRuns {
                         job)
                 .stream()
                 .findFirst()
-                .filter(run -> !requireNonNull(run.due()).isAfter(clock.instant()));
+                .filter(run -> !requireNonNull(run.due()).isAfter(sql.now()));
     }
 
     public List<JobRun> heldBy(String worker) {
@@ -141,105 +126,106 @@ public final class JobRuns {
     }
 
     public void start(long id, String worker) {
-        sql.sql("update job_run set state = 'RUNNING', message = null, due_at = null, worker = ? where id = ?")
-                .params(worker, id)
-                .update();
+        sql.update(
+                "update job_run set state = 'RUNNING', message = null, due_at = null, worker = ? where id = ?",
+                worker,
+                id);
     }
 
     /** Leaves a run that is between two steps to the next worker. */
     public void putBack(JobRun run) {
-        sql.sql("update job_run set state = 'PENDING', due_at = ?, worker = null where id = ? and worker = ?")
-                .params(clock.millis(), run.id(), requireNonNull(run.worker()))
-                .update();
+        sql.update(
+                "update job_run set state = 'PENDING', due_at = ?, worker = null where id = ? and worker = ?",
+                sql.now(),
+                run.id(),
+                requireNonNull(run.worker()));
     }
 
     public void setPassed(long id, String digest) {
-        sql.sql("update job_run set passed = ? where id = ?").params(digest, id).update();
+        sql.update("update job_run set passed = ? where id = ?", digest, id);
     }
 
     public void passStep(long id) {
-        sql.sql("update job_run set position = position + 1, failures = 0, tries = 0, stuck_at = null where id = ?")
-                .param(id)
-                .update();
+        sql.update(
+                "update job_run set position = position + 1, failures = 0, tries = 0, stuck_at = null where id = ?",
+                id);
     }
 
     /** Takes {@code counts} as whether the failure was the step's own, which its retries limit. */
     public void retry(JobRun run, Message message, boolean counts, Duration delay) {
-        Instant due = clock.instant().plus(delay);
-        sql.sql(
-                        "update job_run set state = 'RETRYING', message = ?, failures = failures + ?, tries = tries + 1, due_at = ?, worker = null where id = ?")
-                .param(MessageColumn.encode(message))
-                .params(Columns.flag(counts), due.toEpochMilli(), run.id())
-                .update();
+        Instant due = sql.now().plus(delay);
+        sql.update(
+                "update job_run set state = 'RETRYING', message = ?, failures = failures + ?, tries = tries + 1, due_at = ?, worker = null where id = ?",
+                message,
+                counts,
+                due,
+                run.id());
         if (run.tries() == 0) {
-            setStuck(run.id(), clock.instant().plus(FileSummaries.STUCK_AFTER));
+            setStuck(run.id(), sql.now().plus(FileSummaries.STUCK_AFTER));
         }
         tasks.add(TaskQueue.Kind.JOB, " " + run.job(), due);
     }
 
     public void end(long id, Step.State state, @Nullable Message message) {
-        sql.sql("update job_run set state = ?, message = ?, changed_at = ?, due_at = null, worker = null where id = ?")
-                .param(state.name())
-                .param(MessageColumn.encode(message))
-                .params(clock.millis(), id)
-                .update();
-        setStuck(id, state == Step.State.HELD ? clock.instant().plus(FileSummaries.STUCK_AFTER) : null);
+        sql.update(
+                "update job_run set state = ?, message = ?, changed_at = ?, due_at = null, worker = null where id = ?",
+                state,
+                message,
+                sql.now(),
+                id);
+        setStuck(id, state == Step.State.HELD ? sql.now().plus(FileSummaries.STUCK_AFTER) : null);
     }
 
     public void release(JobRun run) {
-        sql.sql(
-                        "update job_run set state = 'PENDING', message = null, released = 1, stuck_at = null, due_at = ? where id = ?")
-                .params(clock.millis(), run.id())
-                .update();
+        sql.update(
+                "update job_run set state = 'PENDING', message = null, released = 1, stuck_at = null, due_at = ? where id = ?",
+                sql.now(),
+                run.id());
         wake(run.job());
     }
 
     public void addAttempt(JobRun run, String step, Step.Attempt attempt) {
-        sql.sql(
-                        "insert into job_attempt (run_id, step, started_at, ended_at, exit_code, output) values (?, ?, ?, ?, ?, ?)")
-                .params(
-                        run.id(),
-                        step,
-                        attempt.started().toEpochMilli(),
-                        attempt.ended().toEpochMilli())
-                .param(attempt.exitCode())
-                .param(MessageColumn.encode(attempt.output()))
-                .update();
+        sql.update(
+                "insert into job_attempt (run_id, step, started_at, ended_at, exit_code, output) values (?, ?, ?, ?, ?, ?)",
+                run.id(),
+                step,
+                attempt.started(),
+                attempt.ended(),
+                attempt.exitCode(),
+                attempt.output());
     }
 
     /** Each attempt of a run, under its step's name. */
     public List<Map.Entry<String, Step.Attempt>> attempts(long id) {
-        return sql.sql("select * from job_attempt where run_id = ? order by id")
-                .param(id)
-                .query((row, number) -> Map.entry(row.getString("step"), Columns.attempt(row)))
-                .list();
+        return sql.list(
+                "select * from job_attempt where run_id = ? order by id",
+                (row, number) -> Map.entry(row.getString("step"), Columns.attempt(row)),
+                id);
     }
 
     private void setStuck(long id, @Nullable Instant time) {
-        sql.sql("update job_run set stuck_at = ? where id = ?")
-                .param(Columns.millis(time))
-                .param(id)
-                .update();
+        sql.update("update job_run set stuck_at = ? where id = ?", time, id);
     }
 
     private List<JobRun> where(String condition, Object... values) {
-        return sql.sql("select * from job_run where " + condition)
-                .params(values)
-                .query((row, number) -> new JobRun(
-                        row.getLong("id"),
-                        row.getString("job"),
-                        Columns.date(row),
-                        row.getString("inputs"),
-                        Step.State.valueOf(row.getString("state")),
-                        MessageColumn.optional(row, "message"),
-                        row.getInt("position"),
-                        row.getString("passed"),
-                        row.getInt("failures"),
-                        row.getInt("tries"),
-                        row.getInt("released") == 1,
-                        Columns.optionalInstant(row, "due_at"),
-                        row.getString("worker"),
-                        Columns.instant(row, "changed_at")))
-                .list();
+        return sql.list("select * from job_run where " + condition, JobRuns::read, values);
+    }
+
+    private static JobRun read(ResultSet row, int index) throws SQLException {
+        return new JobRun(
+                row.getLong("id"),
+                row.getString("job"),
+                Columns.date(row),
+                row.getString("inputs"),
+                Step.State.valueOf(row.getString("state")),
+                MessageColumn.optional(row, "message"),
+                row.getInt("position"),
+                row.getString("passed"),
+                row.getInt("failures"),
+                row.getInt("tries"),
+                row.getInt("released") == 1,
+                Columns.optionalInstant(row, "due_at"),
+                row.getString("worker"),
+                Columns.instant(row, "changed_at"));
     }
 }

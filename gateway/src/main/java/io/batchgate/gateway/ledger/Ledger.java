@@ -50,7 +50,7 @@ public final class Ledger implements AutoCloseable {
             return new Access(
                     new TransactionTemplate(new DataSourceTransactionManager(source)),
                     sql,
-                    new LedgerTransaction(sql, tasks, clock));
+                    new LedgerTransaction(new LedgerSql(sql, clock), tasks));
         }
     }
 
@@ -73,7 +73,7 @@ public final class Ledger implements AutoCloseable {
         LedgerFormat.migrate(engine);
         if (settings.isApart()) {
             Ledger brief = new Ledger(engine, engine.forCommand(), clock);
-            FolderClaim claim = new FolderClaim(brief.writing.sql());
+            FolderClaim claim = new FolderClaim(new LedgerSql(brief.writing.sql(), clock));
             brief.change(tx -> claim.chooseId());
             brief.change(tx -> claim.mark(settings));
         }

@@ -1,10 +1,8 @@
 package io.batchgate.gateway.ledger;
 
 import io.batchgate.gateway.store.Blob;
-import java.time.Clock;
 import java.util.HashSet;
 import java.util.Set;
-import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** The ledger's tables, for use inside a transaction. */
 public record LedgerTransaction(
@@ -29,26 +27,26 @@ public record LedgerTransaction(
         StoredFiles storedFiles,
         TaskQueue tasks) {
 
-    LedgerTransaction(JdbcClient sql, TaskQueue tasks, Clock clock) {
+    LedgerTransaction(LedgerSql sql, TaskQueue tasks) {
         this(
-                new TrackedFiles(sql, clock),
-                new Uploads(sql, clock),
-                new Versions(sql, clock),
+                new TrackedFiles(sql),
+                new Uploads(sql),
+                new Versions(sql),
                 new Definitions(sql),
-                new Steps(sql, tasks, clock),
-                new History(sql, clock),
+                new Steps(sql, tasks),
+                new History(sql),
                 new CollectedFiles(sql),
-                new Overrides(sql, clock),
-                new JobRuns(sql, tasks, clock),
+                new Overrides(sql),
+                new JobRuns(sql, tasks),
                 new FileSummaries(sql),
                 new DeadlineCursors(sql),
-                new Alerts(sql, clock),
-                new AlertCursors(sql, clock),
-                new Audit(sql, clock),
+                new Alerts(sql),
+                new AlertCursors(sql),
+                new Audit(sql),
                 new Accounts(sql),
                 new Contacts(sql),
-                new Nodes(sql, clock),
-                new Removals(sql, clock),
+                new Nodes(sql),
+                new Removals(sql),
                 new StoredFiles(sql),
                 tasks);
     }

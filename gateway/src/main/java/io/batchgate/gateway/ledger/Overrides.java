@@ -1,94 +1,62 @@
 package io.batchgate.gateway.ledger;
 
 import io.batchgate.message.Message;
-import io.batchgate.naming.Parts;
-import java.time.Clock;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Set;
-import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** What operators have declared of a feed or job: that it is paused, or that a date will not come. */
-public final class Overrides {
-    private final JdbcClient sql;
-    private final Clock clock;
-
-    Overrides(JdbcClient sql, Clock clock) {
-        this.sql = sql;
-        this.clock = clock;
-    }
+public record Overrides(LedgerSql sql) {
 
     public boolean isPaused(Subject subject) {
-        return sql.sql("select count(*) from pause where subject = ?")
-                        .param(subject.key())
-                        .query(Integer.class)
-                        .single()
-                > 0;
+        return sql.exists("pause where subject = ?", subject);
     }
 
     public Set<Subject> paused() {
-        return sql.sql("select subject from pause")
-                .query((row, number) -> new Subject(row.getString(1)))
-                .set();
+        return Set.copyOf(sql.list("select subject from pause", (row, number) -> new Subject(row.getString(1))));
     }
 
     public void pause(Subject subject) {
-        sql.sql("insert into pause (subject) values (?) on conflict do nothing")
-                .param(subject.key())
-                .update();
+        sql.update("insert into pause (subject) values (?) on conflict do nothing", subject);
     }
 
     public void resume(Subject subject) {
-        sql.sql("delete from pause where subject = ?").param(subject.key()).update();
+        sql.update("delete from pause where subject = ?", subject);
     }
 
     public void skip(Subject subject, LocalDate date) {
-        sql.sql("insert into skip (subject, business_date) values (?, ?) on conflict do nothing")
-                .params(subject.key(), Parts.format(date))
-                .update();
+        sql.update("insert into skip (subject, business_date) values (?, ?) on conflict do nothing", subject, date);
     }
 
     public void unskip(Subject subject, LocalDate date) {
-        sql.sql("delete from skip where subject = ? and business_date = ?")
-                .params(subject.key(), Parts.format(date))
-                .update();
+        sql.update("delete from skip where subject = ? and business_date = ?", subject, date);
     }
 
     public boolean isSkipped(Subject subject, LocalDate date) {
-        return sql.sql("select count(*) from skip where subject = ? and business_date = ?")
-                        .params(subject.key(), Parts.format(date))
-                        .query(Integer.class)
-                        .single()
-                > 0;
+        return sql.exists("skip where subject = ? and business_date = ?", subject, date);
     }
 
     public Set<LocalDate> skipped(Subject subject) {
-        return sql.sql("select business_date from skip where subject = ?")
-                .param(subject.key())
-                .query((row, number) -> Columns.date(row))
-                .set();
+        return Set.copyOf(sql.list(
+                "select business_date from skip where subject = ?", (row, number) -> Columns.date(row), subject));
     }
 
     public Set<Subject> skippedOn(LocalDate date) {
-        return sql.sql("select subject from skip where business_date = ?")
-                .param(Parts.format(date))
-                .query((row, number) -> new Subject(row.getString(1)))
-                .set();
+        return Set.copyOf(sql.list(
+                "select subject from skip where business_date = ?",
+                (row, number) -> new Subject(row.getString(1)),
+                date));
     }
 
     /** Keeps who did what to a feed or job, and why. */
     public void record(Subject subject, Message message) {
-        sql.sql("insert into operator_action (subject, at, message) values (?, ?, ?)")
-                .params(subject.key(), clock.millis())
-                .param(MessageColumn.encode(message))
-                .update();
+        sql.update("insert into operator_action (subject, at, message) values (?, ?, ?)", subject, sql.now(), message);
     }
 
     public List<History.Event> actions(Subject subject) {
-        return sql.sql("select at, message from operator_action where subject = ? order by id")
-                .param(subject.key())
-                .query((row, number) ->
-                        new History.Event(Columns.instant(row, "at"), MessageColumn.read(row, "message")))
-                .list();
+        return sql.list(
+                "select at, message from operator_action where subject = ? order by id",
+                (row, number) -> new History.Event(Columns.instant(row, "at"), MessageColumn.read(row, "message")),
+                subject);
     }
 }

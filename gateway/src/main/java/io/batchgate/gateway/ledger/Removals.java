@@ -4,85 +4,77 @@ import static java.util.Objects.requireNonNull;
 
 import io.batchgate.gateway.store.Blob;
 import io.batchgate.gateway.store.StoredBlob;
-import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** What retention has taken from the store, or is about to. The versions themselves stay in the ledger. */
-public final class Removals {
-    private final JdbcClient sql;
-    private final Clock clock;
-
-    Removals(JdbcClient sql, Clock clock) {
-        this.sql = sql;
-        this.clock = clock;
-    }
+public record Removals(LedgerSql sql) {
 
     public record Candidate(long versionId, long fileId, Subject feed, Instant stored) {}
 
     /** The versions that are still in the store and came before a time, oldest first and after the last one seen. */
     public List<Candidate> storedBefore(Instant time, @Nullable Candidate after, int limit) {
-        return sql.sql("""
+        return sql.list(
+                """
                 select version.id, file_id, source || '/' || description || '/' || frequency as subject, stored_at
                 from version join file on file.id = file_id
                 where removal is null and stored_at < ? and (stored_at, version.id) > (?, ?)
-                order by stored_at, version.id limit ?""")
-                .params(time.toEpochMilli(), after == null ? -1 : after.stored().toEpochMilli())
-                .params(after == null ? 0 : after.versionId(), limit)
-                .query((row, number) -> new Candidate(
+                order by stored_at, version.id limit ?""",
+                (row, number) -> new Candidate(
                         row.getLong("id"),
                         row.getLong("file_id"),
                         new Subject(row.getString("subject")),
-                        Columns.instant(row, "stored_at")))
-                .list();
+                        Columns.instant(row, "stored_at")),
+                time,
+                after == null ? -1 : after.stored(),
+                after == null ? 0 : after.versionId(),
+                limit);
     }
 
     void decide(long versionId) {
-        sql.sql("update version set removal = 'DECIDED' where id = ?")
-                .param(versionId)
-                .update();
+        sql.update("update version set removal = 'DECIDED' where id = ?", versionId);
     }
 
     /** The versions whose files may still be on disk. */
     public List<Long> decided() {
-        return sql.sql("select id from version where removal = 'DECIDED'")
-                .query((row, number) -> row.getLong(1))
-                .list();
+        return sql.list("select id from version where removal = 'DECIDED'", (row, number) -> row.getLong(1));
     }
 
     public void finish(long versionId) {
-        sql.sql("update version set removal = 'DONE' where id = ? and removal = 'DECIDED'")
-                .param(versionId)
-                .update();
+        sql.update("update version set removal = 'DONE' where id = ? and removal = 'DECIDED'", versionId);
     }
 
     /** Whether anything that has not been removed names this file. Copies and rechecks share theirs. */
     public boolean isInUse(Blob blob) {
-        return sql.sql("""
+        return sql.client()
+                        .sql("""
                 select count(*) from (
                     select 1 from version where content_blob = :blob and removal is null
                     union all select 1 from version where rejects_blob = :blob and removal is null
                     union all select 1 from upload where blob = :blob and not exists (
-                        select 1 from version where version.id = version_id and removal is not null)) as users""").param("blob", blob.name()).query(Integer.class).single() > 0;
+                        select 1 from version where version.id = version_id and removal is not null)) as users""")
+                        .param("blob", blob.name())
+                        .query(Integer.class)
+                        .single()
+                > 0;
     }
 
     /** Gives a removed version, and its copies, the bytes of an upload with the same content. */
     void restore(Version removed, Upload repeat, @Nullable Long controlId, StoredBlob content) {
         String lost = requireNonNull(removed.content()).blob().name();
         String sharing = "content_blob = ? and removal is not null and state = 'ACCEPTED'";
-        sql.sql(
-                        "update upload set (name, blob, bytes, sha256, gzipped, encrypted) = (select name, blob, bytes, sha256, gzipped, encrypted from upload where id = ?)"
-                                + " where version_id in (select id from version where " + sharing + ")")
-                .params(repeat.id(), lost)
-                .update();
-        sql.sql(
-                        "update version set removal = null, stored_at = ?, content_blob = ?, rejects_blob = null, control_id = ? where "
-                                + sharing)
-                .params(clock.millis(), content.blob().name())
-                .param(controlId)
-                .param(lost)
-                .update();
+        sql.update(
+                "update upload set (name, blob, bytes, sha256, gzipped, encrypted) = (select name, blob, bytes, sha256, gzipped, encrypted from upload where id = ?)"
+                        + " where version_id in (select id from version where " + sharing + ")",
+                repeat.id(),
+                lost);
+        sql.update(
+                "update version set removal = null, stored_at = ?, content_blob = ?, rejects_blob = null, control_id = ? where "
+                        + sharing,
+                sql.now(),
+                content.blob(),
+                controlId,
+                lost);
     }
 }

@@ -5,11 +5,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** The whole files that the ledger says are in the store. */
-public final class StoredFiles {
-    private final JdbcClient sql;
+public record StoredFiles(LedgerSql sql) {
 
     /**
      * One stored file.
@@ -20,22 +18,19 @@ public final class StoredFiles {
     public record StoredFile(
             Blob blob, @Nullable Long bytes, @Nullable String sha256, String name) {}
 
-    StoredFiles(JdbcClient sql) {
-        this.sql = sql;
-    }
-
     /** The days with which blobs' names begin. */
     public List<String> days() {
-        return sql.sql("""
+        return sql.texts("""
                 select substr(blob, 1, 8) from upload where blob is not null
                 union select substr(content_blob, 1, 8) from version where content_blob is not null
-                union select substr(rejects_blob, 1, 8) from version where rejects_blob is not null""").query((row, number) -> row.getString(1)).list();
+                union select substr(rejects_blob, 1, 8) from version where rejects_blob is not null""");
     }
 
     /** Those whose names start this way, each once. Open and interrupted uploads, and what retention has removed, are left out. */
     public List<StoredFile> starting(String prefix) {
         Set<Blob> seen = new HashSet<>();
         return sql
+                .client()
                 .sql("""
                 select blob, bytes, sha256, folder || '/' || name from upload
                 where blob between :first and :last and state = 'CLOSED'

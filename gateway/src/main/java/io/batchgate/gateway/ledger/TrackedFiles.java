@@ -4,41 +4,37 @@ import io.batchgate.message.Message;
 import io.batchgate.naming.FeedKey;
 import io.batchgate.naming.FilePath;
 import io.batchgate.naming.Folder;
-import io.batchgate.naming.Parts;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.time.Clock;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** The table of paths. */
-public final class TrackedFiles {
+public record TrackedFiles(LedgerSql sql) {
     static final String OF_FEED = "description = ? and source = ? and frequency = ? and target = ?";
-
-    private final JdbcClient sql;
-
-    private final Clock clock;
-
-    TrackedFiles(JdbcClient sql, Clock clock) {
-        this.clock = clock;
-        this.sql = sql;
-    }
 
     /** The path's row, made if this is the first that the ledger hears of it. */
     public TrackedFile track(FilePath path, String feed) {
         Folder folder = path.folder();
-        return sql.sql("""
+        return sql.first(
+                        """
                         insert into file (path, source, business_date, target, description, frequency, feed, changed_at, batch)
                         values (?, ?, ?, ?, ?, ?, ?, ?, ?)
                         on conflict (path) do update set feed = excluded.feed
-                        returning *""")
-                .params(path.toString(), folder.source(), Parts.format(folder.date()), folder.target())
-                .params(path.description(), path.frequency().name(), feed, clock.millis(), path.batch())
-                .query(TrackedFiles::read)
-                .single();
+                        returning *""",
+                        TrackedFiles::read,
+                        path,
+                        folder.source(),
+                        folder.date(),
+                        folder.target(),
+                        path.description(),
+                        path.frequency(),
+                        feed,
+                        sql.now(),
+                        path.batch())
+                .orElseThrow();
     }
 
     public TrackedFile get(long id) {
@@ -46,43 +42,34 @@ public final class TrackedFiles {
     }
 
     public Optional<TrackedFile> find(FilePath path) {
-        return where("path = ?", path.toString()).stream().findFirst();
+        return where("path = ?", path).stream().findFirst();
     }
 
     public List<TrackedFile> of(LocalDate date) {
-        return where("business_date = ?", Parts.format(date));
+        return where("business_date = ?", date);
     }
 
     /** All of a feed's files for one target. */
     public List<TrackedFile> of(FeedKey feed, String target) {
-        return where(
-                OF_FEED, feed.description(), feed.source(), feed.frequency().name(), target);
+        return where(OF_FEED, feed.description(), feed.source(), feed.frequency(), target);
     }
 
     public List<TrackedFile> of(FeedKey feed, String target, LocalDate date) {
         return where(
-                OF_FEED + " and business_date = ?",
-                feed.description(),
-                feed.source(),
-                feed.frequency().name(),
-                target,
-                Parts.format(date));
+                OF_FEED + " and business_date = ?", feed.description(), feed.source(), feed.frequency(), target, date);
     }
 
     public List<TrackedFile> in(Folder folder) {
         return where(
-                "target = ? and source = ? and business_date = ?",
-                folder.target(),
-                folder.source(),
-                Parts.format(folder.date()));
+                "target = ? and source = ? and business_date = ?", folder.target(), folder.source(), folder.date());
     }
 
     /** The newest business date with a file, up to this one. */
     public Optional<LocalDate> newestDateUntil(LocalDate last) {
-        return sql.sql("select business_date from file where business_date <= ? order by business_date desc limit 1")
-                .param(Parts.format(last))
-                .query((row, number) -> Columns.date(row))
-                .optional();
+        return sql.first(
+                "select business_date from file where business_date <= ? order by business_date desc limit 1",
+                (row, number) -> Columns.date(row),
+                last);
     }
 
     /** The sources that have sent to this target. */
@@ -101,24 +88,29 @@ public final class TrackedFiles {
     }
 
     void setNotice(long id, @Nullable Message notice, boolean failed) {
-        sql.sql("update file set notice = ?, notice_failed = ?, changed_at = ? where id = ?")
-                .param(MessageColumn.encode(notice))
-                .params(Columns.flag(failed), clock.millis(), id)
-                .update();
+        sql.update(
+                "update file set notice = ?, notice_failed = ?, changed_at = ? where id = ?",
+                notice,
+                failed,
+                sql.now(),
+                id);
     }
 
     /** Notes, before a rebuild commits, that this file's jobs will be stale once it has. */
     public void expectRevision(long id) {
-        sql.sql("update file set revision_due = 1 where id = ?").param(id).update();
+        sql.update("update file set revision_due = 1 where id = ?", id);
     }
 
     /** Counts the revisions that were expected of a feed's files, and returns those files. */
     public List<TrackedFile> revise(FeedKey feed, String target) {
-        return sql.sql("update file set revision = revision + 1, revision_due = 0 where revision_due = 1 and " + OF_FEED
-                        + " returning *")
-                .params(feed.description(), feed.source(), feed.frequency().name(), target)
-                .query(TrackedFiles::read)
-                .list();
+        return sql.list(
+                "update file set revision = revision + 1, revision_due = 0 where revision_due = 1 and " + OF_FEED
+                        + " returning *",
+                TrackedFiles::read,
+                feed.description(),
+                feed.source(),
+                feed.frequency(),
+                target);
     }
 
     void setReceiving(long id, @Nullable Long uploadId) {
@@ -150,32 +142,22 @@ public final class TrackedFiles {
     }
 
     private void set(long id, String column, @Nullable Long value) {
-        sql.sql("update file set " + column + " = ?, changed_at = ? where id = ?")
-                .param(value)
-                .params(clock.millis(), id)
-                .update();
+        sql.update("update file set " + column + " = ?, changed_at = ? where id = ?", value, sql.now(), id);
     }
 
     /** Steps from one value to the next in the index, since each is repeated for every file. */
     private List<String> distinct(String column, String condition, Object... values) {
-        return sql.sql("""
+        return sql.texts("""
                         with recursive found (name) as (
                             select min(%1$s) from file where %2$s
                             union all
                             select (select min(%1$s) from file where %2$s and %1$s > found.name)
                             from found where found.name is not null)
-                        select name from found where name is not null""".formatted(column, condition))
-                .params(values)
-                .params(values)
-                .query((row, number) -> row.getString(1))
-                .list();
+                        select name from found where name is not null""".formatted(column, condition), values, values);
     }
 
     private List<TrackedFile> where(String condition, Object... values) {
-        return sql.sql("select * from file where " + condition)
-                .params(values)
-                .query(TrackedFiles::read)
-                .list();
+        return sql.list("select * from file where " + condition, TrackedFiles::read, values);
     }
 
     private static TrackedFile read(ResultSet row, int number) throws SQLException {

@@ -7,65 +7,69 @@ import io.batchgate.naming.UploadName;
 import io.batchgate.naming.Wrappers;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.time.Clock;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** The table of uploads. */
-public final class Uploads {
+public record Uploads(LedgerSql sql) {
     private static final String COLUMNS = "id, system, folder, name, listed, kind, state, file_id, blob, bytes, sha256,"
             + " intact_bytes, writer, modified_at, touched_at, version_id, gzipped, encrypted, draft_of";
     private static final String UNFINISHED = "listed = 1 and (state <> 'CLOSED' or kind = 'TEMPORARY')";
 
-    private final JdbcClient sql;
-    private final Clock clock;
-
-    Uploads(JdbcClient sql, Clock clock) {
-        this.sql = sql;
-        this.clock = clock;
-    }
-
     /** Lists a new open upload. It has a file's id unless its name is temporary. */
     public Upload open(String system, UploadName name, @Nullable Long fileId, Blob blob, String writer) {
-        return sql.sql("""
+        return sql.first(
+                        """
                         insert into upload (system, folder, name, listed, kind, state, file_id, blob, bytes, writer, modified_at, touched_at,
                             gzipped, encrypted, draft_of)
-                        values (?, ?, ?, 1, ?, 'OPEN', ?, ?, 0, ?, ?, ?, ?, ?, ?) returning\s""" + COLUMNS)
-                .params(system, name.folder().toString(), name.name(), kindOf(fileId))
-                .param(fileId)
-                .params(blob.name(), writer, clock.millis(), clock.millis())
-                .params(parsed(name))
-                .query(Uploads::read)
-                .single();
+                        values (?, ?, ?, 1, ?, 'OPEN', ?, ?, 0, ?, ?, ?, ?, ?, ?) returning\s""" + COLUMNS,
+                        Uploads::read,
+                        system,
+                        name.folder(),
+                        name.name(),
+                        kindOf(fileId),
+                        fileId,
+                        blob,
+                        writer,
+                        sql.now(),
+                        sql.now(),
+                        parsed(name))
+                .orElseThrow();
     }
 
     /** Lists a whole control file, and returns its id. */
     public long addControl(
             String system, UploadName name, Upload.Kind kind, long fileId, byte[] content, Instant modified) {
-        return sql.sql("""
+        return sql.number(
+                """
                         insert into upload (system, folder, name, listed, kind, state, file_id, content, bytes, modified_at, touched_at,
                             gzipped, encrypted, draft_of)
-                        values (?, ?, ?, 1, ?, 'CLOSED', ?, ?, ?, ?, ?, ?, ?, ?) returning id""")
-                .params(system, name.folder().toString(), name.name(), kind.name(), fileId, content, content.length)
-                .params(modified.toEpochMilli(), clock.millis())
-                .params(parsed(name))
-                .query(Long.class)
-                .single();
+                        values (?, ?, ?, 1, ?, 'CLOSED', ?, ?, ?, ?, ?, ?, ?, ?) returning id""",
+                system,
+                name.folder(),
+                name.name(),
+                kind,
+                fileId,
+                content,
+                content.length,
+                modified,
+                sql.now(),
+                parsed(name));
     }
 
     /** Gives a version unlisted uploads with the same bytes as another's. */
     void copyAll(long fromVersionId, long toVersionId, TrackedFile file) {
         String columns = "system, name, kind, state, blob, bytes, sha256, gzipped, encrypted, modified_at, touched_at";
-        sql.sql(
-                        "insert into upload (folder, listed, file_id, version_id, %1$s) select ?, 0, ?, ?, %1$s from upload where version_id = ? order by id"
-                                .formatted(columns))
-                .params(file.path().folder().toString(), file.id(), toVersionId, fromVersionId)
-                .update();
+        sql.update(
+                "insert into upload (folder, listed, file_id, version_id, %1$s) select ?, 0, ?, ?, %1$s from upload where version_id = ? order by id"
+                        .formatted(columns),
+                file.path().folder(),
+                file.id(),
+                toVersionId,
+                fromVersionId);
     }
 
     /** The data that a version consists of. */
@@ -87,10 +91,11 @@ public final class Uploads {
     }
 
     public byte[] content(long id) {
-        return sql.sql("select content from upload where id = ?")
-                .param(id)
-                .query((row, number) -> Objects.requireNonNullElse(row.getBytes(1), new byte[0]))
-                .single();
+        return sql.first(
+                        "select content from upload where id = ?",
+                        (row, number) -> Objects.requireNonNullElse(row.getBytes(1), new byte[0]),
+                        id)
+                .orElseThrow();
     }
 
     public Optional<Upload> listed(String system, String folder, String name) {
@@ -104,7 +109,8 @@ public final class Uploads {
 
     /** The folders of one source in which a system has something listed. It steps through the index by folder. */
     public List<String> folders(String system, String source) {
-        return sql.sql("""
+        return sql.client()
+                .sql("""
                         with recursive found (name) as (
                     select min(folder) from upload where listed = 1 and system = :system and folder > :source || '/'
                     union all
@@ -123,8 +129,7 @@ public final class Uploads {
 
     /** The listed data of a path, under whichever of its names. */
     public List<Upload> listedData(FilePath path) {
-        return where(
-                "file_id = (select id from file where path = ?) and listed = 1 and kind = 'DATA'", path.toString());
+        return where("file_id = (select id from file where path = ?) and listed = 1 and kind = 'DATA'", path);
     }
 
     /** A file's uploads that began after this one, listed or not, oldest first. */
@@ -134,7 +139,7 @@ public final class Uploads {
 
     /** Open, interrupted and temporary uploads that were last opened, closed or renamed before this time. */
     public List<Upload> unfinishedBefore(Instant time) {
-        return where(UNFINISHED + " and touched_at < ?", time.toEpochMilli());
+        return where(UNFINISHED + " and touched_at < ?", time);
     }
 
     /** Whether the handle that opened this upload may still finish it. */
@@ -148,13 +153,11 @@ public final class Uploads {
 
     /** Hands an upload to a new writer, who goes on where it ends. */
     public void reopen(long id, String writer) {
-        set(id, "state = 'OPEN', sha256 = null, writer = ?, touched_at = ?", writer, clock.millis());
+        set(id, "state = 'OPEN', sha256 = null, writer = ?, touched_at = ?", writer, sql.now());
     }
 
     public void limitIntact(long id, String writer, long bytes) {
-        sql.sql("update upload set intact_bytes = ? where id = ? and writer = ?")
-                .params(bytes, id, writer)
-                .update();
+        sql.update("update upload set intact_bytes = ? where id = ? and writer = ?", bytes, id, writer);
     }
 
     void interrupt(long id, long bytes) {
@@ -162,7 +165,7 @@ public final class Uploads {
                 id,
                 "state = 'INTERRUPTED', bytes = ?, intact_bytes = null, writer = null, touched_at = ?",
                 bytes,
-                clock.millis());
+                sql.now());
     }
 
     public void close(long id, StoredBlob stored, Instant modified) {
@@ -172,22 +175,24 @@ public final class Uploads {
                         + " touched_at = ?",
                 stored.bytes(),
                 stored.sha256(),
-                modified.toEpochMilli(),
-                clock.millis());
+                modified,
+                sql.now());
     }
 
     public void rename(long id, UploadName name, @Nullable Long fileId) {
-        sql.sql(
-                        "update upload set folder = ?, name = ?, kind = ?, touched_at = ?, file_id = ?, gzipped = ?, encrypted = ?, draft_of = ? where id = ?")
-                .params(name.folder().toString(), name.name(), kindOf(fileId), clock.millis())
-                .param(fileId)
-                .params(parsed(name))
-                .param(id)
-                .update();
+        sql.update(
+                "update upload set folder = ?, name = ?, kind = ?, touched_at = ?, file_id = ?, gzipped = ?, encrypted = ?, draft_of = ? where id = ?",
+                name.folder(),
+                name.name(),
+                kindOf(fileId),
+                sql.now(),
+                fileId,
+                parsed(name),
+                id);
     }
 
     public void setModified(long id, Instant modified) {
-        set(id, "modified_at = ?", modified.toEpochMilli());
+        set(id, "modified_at = ?", modified);
     }
 
     public void unlist(long id) {
@@ -199,7 +204,7 @@ public final class Uploads {
     }
 
     public void setBlob(long id, Blob blob) {
-        set(id, "blob = ?", blob.name());
+        set(id, "blob = ?", blob);
     }
 
     public void forgetBlob(long id) {
@@ -207,10 +212,11 @@ public final class Uploads {
     }
 
     List<Blob> blobsBetween(String first, String last) {
-        return sql.sql("select blob from upload where blob between ? and ?")
-                .params(first, last)
-                .query((row, number) -> new Blob(row.getString(1)))
-                .list();
+        return sql.list(
+                "select blob from upload where blob between ? and ?",
+                (row, number) -> new Blob(row.getString(1)),
+                first,
+                last);
     }
 
     public List<Upload> unfinishedOf(String system) {
@@ -221,33 +227,25 @@ public final class Uploads {
     }
 
     /** What admission has found in a name, as the columns gzipped, encrypted and draft_of. */
-    private static List<@Nullable Object> parsed(UploadName name) {
+    private static @Nullable Object[] parsed(UploadName name) {
         if (name instanceof UploadName.Temporary temporary) {
-            return Arrays.asList(null, null, Objects.toString(temporary.draftOf(), null));
+            return new Object[] {null, null, temporary.draftOf()};
         }
         Wrappers wrappers =
                 name instanceof UploadName.Data data ? data.data().wrappers() : ((UploadName.Control) name).wrappers();
-        return wrappers == null
-                ? Arrays.asList(null, null, null)
-                : Arrays.asList(Columns.flag(wrappers.gzipped()), Columns.flag(wrappers.encrypted()), null);
+        return wrappers == null ? new Object[3] : new Object[] {wrappers.gzipped(), wrappers.encrypted(), null};
     }
 
-    private static String kindOf(@Nullable Long fileId) {
-        return (fileId == null ? Upload.Kind.TEMPORARY : Upload.Kind.DATA).name();
+    private static Upload.Kind kindOf(@Nullable Long fileId) {
+        return fileId == null ? Upload.Kind.TEMPORARY : Upload.Kind.DATA;
     }
 
     private void set(long id, String assignments, @Nullable Object... values) {
-        sql.sql("update upload set " + assignments + " where id = ?")
-                .params(values)
-                .param(id)
-                .update();
+        sql.update("update upload set " + assignments + " where id = ?", values, id);
     }
 
     private List<Upload> where(String condition, Object... values) {
-        return sql.sql("select " + COLUMNS + " from upload where " + condition)
-                .params(values)
-                .query(Uploads::read)
-                .list();
+        return sql.list("select " + COLUMNS + " from upload where " + condition, Uploads::read, values);
     }
 
     private static Upload read(ResultSet row, int number) throws SQLException {

@@ -10,31 +10,20 @@ import io.batchgate.validator.problem.ProblemCode;
 import io.batchgate.validator.rows.RowCounts;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** The table of versions, with their problems and drift. */
-public final class Versions {
-    private final JdbcClient sql;
-    private final Clock clock;
-
-    Versions(JdbcClient sql, Clock clock) {
-        this.sql = sql;
-        this.clock = clock;
-    }
+public record Versions(LedgerSql sql) {
 
     /** Adds a version that waits for its control file. */
     Version add(long fileId, long definitionId) {
-        return sql.sql("""
+        return sql.first("""
                         insert into version (file_id, definition_id, state, received_at, stored_at)
-                        values (?, ?, 'WAITING', ?, ?) returning *""")
-                .params(fileId, definitionId, clock.millis(), clock.millis())
-                .query(Versions::read)
-                .single();
+                        values (?, ?, 'WAITING', ?, ?) returning *""", Versions::read, fileId, definitionId, sql.now(), sql.now())
+                .orElseThrow();
     }
 
     /** Gives another file an accepted version's content and result, and returns the new version's id. */
@@ -42,12 +31,11 @@ public final class Versions {
         String columns =
                 "definition_id, state, number, received_at, settled_at, content_blob, content_bytes, content_sha256,"
                         + " rows_read, rows_good, rows_bad, rows_blank, stripped, rejects_blob, stored_at";
-        long copyId = sql.sql(
-                        "insert into version (file_id, %1$s) select ?, %1$s from version where id = ? returning id"
-                                .formatted(columns))
-                .params(fileId, id)
-                .query(Long.class)
-                .single();
+        long copyId = sql.number(
+                "insert into version (file_id, %1$s) select ?, %1$s from version where id = ? returning id"
+                        .formatted(columns),
+                fileId,
+                id);
         replaceProblems(copyId, problems(id));
         return copyId;
     }
@@ -72,40 +60,34 @@ public final class Versions {
     }
 
     void deleteAbandoned(long id) {
-        sql.sql("delete from version where id = ? and state = 'ABANDONED'")
-                .param(id)
-                .update();
+        sql.update("delete from version where id = ? and state = 'ABANDONED'", id);
     }
 
     public List<Problem> problems(long id) {
-        return sql.sql("select * from problem where version_id = ? order by position")
-                .param(id)
-                .query((row, number) -> new Problem(
+        return sql.list(
+                "select * from problem where version_id = ? order by position",
+                (row, number) -> new Problem(
                         ProblemCode.valueOf(row.getString("code")),
                         Columns.number(row, "line"),
                         MessageColumn.optional(row, "column_name"),
-                        MessageColumn.read(row, "message")))
-                .list();
+                        MessageColumn.read(row, "message")),
+                id);
     }
 
     public List<Drift> drift(long id) {
-        return sql.sql("select * from drift where version_id = ? order by position")
-                .param(id)
-                .query((row, number) -> new Drift(
+        return sql.list(
+                "select * from drift where version_id = ? order by position",
+                (row, number) -> new Drift(
                         Drift.Kind.valueOf(row.getString("kind")),
                         MessageColumn.read(row, "column_name"),
                         row.getLong("line"),
-                        MessageColumn.read(row, "message")))
-                .list();
+                        MessageColumn.read(row, "message")),
+                id);
     }
 
     void beginCheck(long id, @Nullable Long controlId, boolean controlFirst) {
         transition(id, VersionState.CHECKING);
-        set(
-                id,
-                "control_id = ?, control_first = ?, mismatched = 0, message = null",
-                controlId,
-                Columns.flag(controlFirst));
+        set(id, "control_id = ?, control_first = ?, mismatched = 0, message = null", controlId, controlFirst);
     }
 
     /** The only place where a state changes. It throws if the version's present state does not allow the change. */
@@ -114,32 +96,27 @@ public final class Versions {
                 .map(state -> "'" + state.name() + "'")
                 .sorted()
                 .collect(Collectors.joining(", "));
-        if (sql.sql("update version set state = ? where id = ? and state in (" + allowed + ")")
-                        .params(next.name(), id)
-                        .update()
-                == 0) {
+        if (sql.update("update version set state = ? where id = ? and state in (" + allowed + ")", next, id) == 0) {
             throw new IllegalStateException("version " + id + " is " + get(id).state() + ", and cannot become " + next);
         }
-        FileSummaries.touch(sql, clock, "(select file_id from version where id = ?)", id);
+        FileSummaries.touch(sql, "(select file_id from version where id = ?)", id);
     }
 
     void redefine(long id, long definitionId, boolean readsAnew) {
-        set(id, "definition_id = ?, rechecked = ?", definitionId, Columns.flag(readsAnew));
+        set(id, "definition_id = ?, rechecked = ?", definitionId, readsAnew);
     }
 
     void setMessage(long id, Message message) {
-        set(id, "message = ?", MessageColumn.encode(message));
-        FileSummaries.touch(sql, clock, "(select file_id from version where id = ?)", id);
+        set(id, "message = ?", message);
+        FileSummaries.touch(sql, "(select file_id from version where id = ?)", id);
     }
 
     /** The number that a version has, or would get now. */
     public int nextNumber(Version version) {
         return version.number() != null
                 ? version.number()
-                : sql.sql("select coalesce(max(number), 0) + 1 from version where file_id = ?")
-                        .param(version.fileId())
-                        .query(Integer.class)
-                        .single();
+                : (int) sql.number(
+                        "select coalesce(max(number), 0) + 1 from version where file_id = ?", version.fileId());
     }
 
     /** Records how a check ended, in the place of what an earlier check of this version found. */
@@ -155,11 +132,11 @@ public final class Versions {
                 content_blob = ?, content_bytes = ?, content_sha256 = ?,
                 rows_read = ?, rows_good = ?, rows_bad = ?, rows_blank = ?""",
                 state == VersionState.REPEATED ? version.number() : Integer.valueOf(nextNumber(version)),
-                Columns.flag(mismatched),
-                clock.millis(),
+                mismatched,
+                sql.now(),
                 result.verdict().stripped(),
-                Columns.nameOf(result.rejects()),
-                content.map(stored -> stored.blob().name()).orElse(null),
+                result.rejects(),
+                content.map(StoredBlob::blob).orElse(null),
                 content.map(StoredBlob::bytes).orElse(null),
                 content.map(StoredBlob::sha256).orElse(null),
                 rows.map(RowCounts::read).orElse(null),
@@ -171,54 +148,48 @@ public final class Versions {
     }
 
     private void replaceDrift(long id, List<Drift> found) {
-        sql.sql("delete from drift where version_id = ?").param(id).update();
+        sql.update("delete from drift where version_id = ?", id);
         int position = 0;
         for (Drift drift : found) {
-            sql.sql(
-                            "insert into drift (version_id, position, kind, column_name, line, message) values (?, ?, ?, ?, ?, ?)")
-                    .params(id, position++, drift.kind().name())
-                    .param(MessageColumn.encode(drift.column()))
-                    .param(drift.line())
-                    .param(MessageColumn.encode(drift.message()))
-                    .update();
+            sql.update(
+                    "insert into drift (version_id, position, kind, column_name, line, message) values (?, ?, ?, ?, ?, ?)",
+                    id,
+                    position++,
+                    drift.kind(),
+                    drift.column(),
+                    drift.line(),
+                    drift.message());
         }
     }
 
     private void replaceProblems(long id, List<Problem> problems) {
-        sql.sql("delete from problem where version_id = ?").param(id).update();
+        sql.update("delete from problem where version_id = ?", id);
         int position = 0;
         for (Problem problem : problems) {
-            sql.sql("insert into problem (version_id, position, code, line, column_name, message)"
-                            + " values (?, ?, ?, ?, ?, ?)")
-                    .params(id, position++, problem.code().name())
-                    .param(problem.line())
-                    .param(MessageColumn.encode(problem.column()))
-                    .param(MessageColumn.encode(problem.message()))
-                    .update();
+            sql.update(
+                    "insert into problem (version_id, position, code, line, column_name, message)"
+                            + " values (?, ?, ?, ?, ?, ?)",
+                    id,
+                    position++,
+                    problem.code(),
+                    problem.line(),
+                    problem.column(),
+                    problem.message());
         }
     }
 
     List<Blob> blobsBetween(String first, String last) {
-        return sql.sql("""
+        return sql.list("""
                         select content_blob from version where content_blob between ? and ?
-                        union all select rejects_blob from version where rejects_blob between ? and ?""")
-                .params(first, last, first, last)
-                .query((row, number) -> new Blob(row.getString(1)))
-                .list();
+                        union all select rejects_blob from version where rejects_blob between ? and ?""", (row, number) -> new Blob(row.getString(1)), first, last, first, last);
     }
 
     private void set(long id, String assignments, @Nullable Object... values) {
-        sql.sql("update version set " + assignments + " where id = ?")
-                .params(values)
-                .param(id)
-                .update();
+        sql.update("update version set " + assignments + " where id = ?", values, id);
     }
 
     private List<Version> where(String condition, Object... values) {
-        return sql.sql("select * from version where " + condition)
-                .params(values)
-                .query(Versions::read)
-                .list();
+        return sql.list("select * from version where " + condition, Versions::read, values);
     }
 
     private static Version read(ResultSet row, int index) throws SQLException {

@@ -25,14 +25,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Reads receipts off the ledger. They are never stored, so they cannot lag behind it. */
-public final class Receipts {
-    private final LedgerTransaction tx;
-    private final ZoneId zone;
+public record Receipts(LedgerTransaction tx, ZoneId zone) {
 
-    public Receipts(LedgerTransaction tx, ZoneId zone) {
-        this.tx = tx;
-        this.zone = zone;
-    }
 
     /** Whether or not anything has come under the path. */
     public Receipt of(FilePath path, String feed) {

@@ -29,22 +29,14 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Sums up the files that have changed, and raises what no change does: {@code late} and {@code stuck}. */
-public final class DeadlineMonitor implements Runnable {
+public record DeadlineMonitor(Supplier<Settings> settings, Ledger ledger, Clock clock) implements Runnable {
     /** A deadline that passed longer ago raises no alert, so that an early {@code since} sets off no flood. */
     public static final Duration LOOK_BACK = Duration.ofDays(35);
 
     /** How much one transaction takes on, so that no upload waits long behind it. */
     private static final int BATCH = 100;
 
-    private final Supplier<Settings> settings;
-    private final Ledger ledger;
-    private final Clock clock;
 
-    public DeadlineMonitor(Supplier<Settings> settings, Ledger ledger, Clock clock) {
-        this.settings = settings;
-        this.ledger = ledger;
-        this.clock = clock;
-    }
 
     /** Notes the day on which each feed and job is first seen. */
     public void register(LedgerTransaction tx) {

@@ -53,7 +53,7 @@ public record Checker(
                     ledger.read(tx -> tx.versions().find(versionId).flatMap(version -> prepare(tx, version)));
             if (work.isPresent()) {
                 check(work.get(), first);
-                first.perform();
+                first.taken().ifPresent(steps::perform);
             }
         } catch (IOException e) {
             noteFault(versionId, Message.from(e));

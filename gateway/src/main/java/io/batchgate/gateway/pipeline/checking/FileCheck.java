@@ -36,14 +36,10 @@ import org.apache.commons.io.input.BoundedInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** The check of one upload, from its control file to its last record. The gateway and {@code check} both run it. */
-public final class FileCheck {
+public record FileCheck(Submission submission, Limits limits, Workspace workspace, Clock clock) {
     /** From this size on, work that saves a pass over the file pays for its threads. */
     static final long LARGE = 8 << 20;
 
-    private final Submission submission;
-    private final Limits limits;
-    private final Clock clock;
-    private final Workspace workspace;
 
     /** Where a check puts what it makes. */
     public interface Workspace extends RejectSink {
@@ -71,12 +67,6 @@ public final class FileCheck {
             FeedDefinition definition,
             @Nullable RowCounts rows) {}
 
-    public FileCheck(Submission submission, Limits limits, Workspace workspace, Clock clock) {
-        this.clock = clock;
-        this.submission = submission;
-        this.limits = limits;
-        this.workspace = workspace;
-    }
 
     /** Throws only for a fault of the gateway's own, which never rejects a file. */
     public Result run(@Nullable Known accepted) throws IOException {

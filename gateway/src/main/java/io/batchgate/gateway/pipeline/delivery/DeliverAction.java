@@ -24,27 +24,15 @@ import java.util.Optional;
 import java.util.function.Supplier;
 
 /** Sends an accepted version to its target's endpoint. */
-public final class DeliverAction implements StepAction {
+public record DeliverAction(
+            Supplier<Settings> settings, Ledger ledger, Clock clock, Outbox outbox, DeliveryMonitor monitor) implements StepAction {
     private static final Duration POLLING = Duration.ofMillis(100);
     private static final int POLLS = 30;
 
     /** More than can be in flight and lost, so a try that sent this much has left the partner with more. */
     private static final long PROGRESS_BYTES = 32 << 20;
 
-    private final Supplier<Settings> settings;
-    private final Ledger ledger;
-    private final Clock clock;
-    private final Outbox outbox;
-    private final DeliveryMonitor monitor;
 
-    public DeliverAction(
-            Supplier<Settings> settings, Ledger ledger, Clock clock, Outbox outbox, DeliveryMonitor monitor) {
-        this.ledger = ledger;
-        this.clock = clock;
-        this.settings = settings;
-        this.outbox = outbox;
-        this.monitor = monitor;
-    }
 
     @Override
     public Outcome perform(Work work) throws IOException {

@@ -1,5 +1,6 @@
 package io.batchgate.gateway.pipeline.loading;
 
+import io.swagger.v3.oas.annotations.Operation;
 import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.pipeline.steps.Outcome;
 import io.batchgate.gateway.pipeline.steps.StepAction;
@@ -11,7 +12,7 @@ import java.io.IOException;
 import java.util.function.Function;
 
 /** The modes {@code update} and {@code delete}, which change other feeds' rows and cannot be undone. */
-record AmendStrategy(Function<TableChange, LoadRoute.Write<TableChange.Applied>> operation) implements OrderedStrategy {
+record AmendStrategy(Operation operation) implements OrderedStrategy {
     @Override
     public Outcome perform(StepAction.Work work, Context context) throws WarehouseException, IOException {
         return work.step().kind() == Step.Kind.UNLOAD && work.step().approval() != Step.Approval.RELEASED
@@ -25,8 +26,8 @@ record AmendStrategy(Function<TableChange, LoadRoute.Write<TableChange.Applied>>
     }
 
     @Override
-    public LoadRoute.Write<TableChange.Applied> write(TableChange table, Extent extent) {
-        return operation.apply(table);
+    public Operation operation(Extent extent) {
+        return operation;
     }
 
     /** An amendment is never made again, even if the table has since been rebuilt. */

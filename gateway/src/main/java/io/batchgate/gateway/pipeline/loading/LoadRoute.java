@@ -17,13 +17,10 @@ import java.io.IOException;
 
 /** The one route from a file's rows to a table, whether they come from the store or from a check that is under way. */
 record LoadRoute(Target.LoadSettings destination, Store store, Limits limits) {
-    /** A call of the warehouse that takes rows. */
-    @FunctionalInterface
-    interface Write<T> {
-        T apply(Load load, RowSource rows) throws WarehouseException, IOException;
-    }
+    /** What a warehouse takes. */
+record Input(Load load, RowSource rows) {}
 
-    <T> T send(Loadable stored, Write<T> write) throws WarehouseException, IOException {
+    Input of(Loadable stored) throws WarehouseException, IOException {
         Version version = stored.version();
         StoredBlob content = requireNonNull(version.content());
         RowSource rows = DataFiles.of(
@@ -33,24 +30,21 @@ record LoadRoute(Target.LoadSettings destination, Store store, Limits limits) {
                         limits,
                         store.scratch())
                 .goodRows(requireNonNull(version.rows()));
-        return send(
+        return of(
                 stored.step().attemptId(),
                 stored.file(),
                 requireNonNull(version.number()),
                 content.sha256(),
-                rows,
-                write);
+                rows);
     }
 
-    <T> T send(String attemptId, TrackedFile file, int number, String sha256, RowSource source, Write<T> write)
-            throws WarehouseException, IOException {
+    Input of(String attemptId, TrackedFile file, int number, String sha256, RowSource source) throws WarehouseException {
         RowSource rows = source;
         for (RowTransform transform : RowTransform.chainFor(destination)) {
             rows = transform.apply(rows);
         }
         FilePath path = file.path();
-        return write.apply(
-                new Load(
+        return new Input(new Load(
                         attemptId,
                         file.feed(),
                         path.toString(),

@@ -1,5 +1,6 @@
 package io.batchgate.gateway.pipeline.loading;
 
+import io.batchgate.loader.spi.TableChange;
 import io.batchgate.gateway.config.Feeds;
 import io.batchgate.gateway.config.LoadMode;
 import io.batchgate.gateway.config.Target;
@@ -24,8 +25,8 @@ interface LoadStrategy {
         return switch (mode) {
             case APPEND -> new AppendStrategy();
             case REPLACE, UPSERT -> new RebuildStrategy(mode.takesIncrements());
-            case UPDATE -> new AmendStrategy(table -> table::update);
-            case DELETE -> new AmendStrategy(table -> table::delete);
+            case UPDATE -> new AmendStrategy(TableChange::update);
+            case DELETE -> new AmendStrategy(TableChange::delete);
         };
     }
 

@@ -83,10 +83,8 @@ final class OrderedLoad {
             table.clear();
         }
         for (LoadPlan.Source source : plan.loads()) {
-            context.route()
-                    .send(
-                            requireNonNull(files.get(source.path())),
-                            strategy.write(table, source.path().extent()));
+            LoadRoute.Input input = context.route().of(requireNonNull(files.get(source.path())));
+strategy.operation(source.path().extent()).apply(table, input.load(), input.rows());
         }
         if (work.step().kind() == Step.Kind.UNLOAD
                 && withdrawn.contains(work.file().path())

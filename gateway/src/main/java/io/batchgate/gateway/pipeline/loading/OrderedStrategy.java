@@ -1,5 +1,7 @@
 package io.batchgate.gateway.pipeline.loading;
 
+import io.batchgate.loader.spi.Load;
+import io.batchgate.validator.rows.RowSource;
 import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.pipeline.steps.Outcome;
 import io.batchgate.gateway.pipeline.steps.StepAction;
@@ -10,10 +12,14 @@ import java.io.IOException;
 
 /** A mode whose files are applied in date order, by an {@link OrderedLoad}. */
 interface OrderedStrategy extends LoadStrategy {
-    /** Takes {@code amended} as whether other feeds' files stand in the table. */
+    /** What one file does to the table. */
+@FunctionalInterface
+interface Operation { void apply(TableChange table, Load load, RowSource rows) throws WarehouseException, IOException; }
+
+/** Takes {@code amended} as whether other feeds' files stand in the table. */
     LoadPlan plan(Step step, LoadPlan.Facts facts, TableChange table, boolean amended) throws WarehouseException;
 
-    LoadRoute.Write<TableChange.Applied> write(TableChange table, Extent extent);
+    Operation operation(Extent extent);
 
     /** Whether a file whose step is over may be applied again. */
     boolean replays();

@@ -1,5 +1,6 @@
 package io.batchgate.gateway.pipeline.loading;
 
+import io.swagger.v3.oas.annotations.Operation;
 import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.loader.spi.TableChange;
 import io.batchgate.loader.spi.WarehouseException;
@@ -18,8 +19,8 @@ record RebuildStrategy(boolean takesIncrements) implements OrderedStrategy {
     }
 
     @Override
-    public LoadRoute.Write<TableChange.Applied> write(TableChange table, Extent extent) {
-        return extent == Extent.ALL ? table::insert : table::merge;
+    public Operation operation(Extent extent) {
+        return extent == Extent.ALL ? TableChange::insert : TableChange::merge;
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.batchgate.gateway.pipeline.steps;
 
+import java.util.Optional;
 import io.batchgate.gateway.ledger.LedgerTransaction;
 import io.batchgate.gateway.ledger.model.Step;
 import org.jspecify.annotations.Nullable;
@@ -35,12 +36,8 @@ public final class FirstStep implements AutoCloseable {
         return true;
     }
 
-    /** Is called once that transaction has committed. */
-    public void perform() {
-        if (taken != null) {
-            loop.perform(taken);
-        }
-    }
+    /** The step to perform once that transaction has committed. */
+public Optional<Step> taken() { return Optional.ofNullable(taken); }
 
     @Override
     public void close() {

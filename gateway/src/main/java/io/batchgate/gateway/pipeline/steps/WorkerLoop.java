@@ -57,7 +57,7 @@ public record WorkerLoop<W>(Ledger ledger, WorkQueue<W> queue) implements TaskQu
     }
 
     /** Does work whose start has committed. */
-    void perform(W started) {
+    public void perform(W started) {
         Optional<W> next = Optional.of(started);
         while (next.isPresent()) {
             next = record(next.get(), tryOnce(next.get()));

@@ -17,16 +17,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Tells a target's own loader or scheduler of an accepted version, by a command or a request. */
-public final class TriggerAction implements StepAction {
-    private final Ledger ledger;
-    private final Store store;
-    private final CallRunner caller;
+public record TriggerAction(Ledger ledger, Store store, CallRunner caller) implements StepAction {
 
-    public TriggerAction(Ledger ledger, Store store, CallRunner caller) {
-        this.ledger = ledger;
-        this.store = store;
-        this.caller = caller;
-    }
 
     @Override
     public Outcome perform(Work work) throws IOException {

@@ -38,28 +38,14 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a feed's file from its database, and drops it for each target as its source would. */
-public final class Extractor implements JobSteps.Extraction {
-    private final Supplier<Settings> settings;
-    private final Ledger ledger;
-    private final Store store;
-    private final Intake intake;
-    private final Warehouses warehouses;
-    private final Clock clock;
-
-    public Extractor(
+public record Extractor(
             Supplier<Settings> settings,
             Ledger ledger,
             Store store,
             Intake intake,
             Warehouses warehouses,
-            Clock clock) {
-        this.settings = settings;
-        this.ledger = ledger;
-        this.store = store;
-        this.intake = intake;
-        this.warehouses = warehouses;
-        this.clock = clock;
-    }
+            Clock clock) implements JobSteps.Extraction {
+
 
     /** Asks for an extract, inside a transaction. From then on the receipts speak of it. */
     public static void request(LedgerTransaction tx, Feed feed, LocalDate date) {

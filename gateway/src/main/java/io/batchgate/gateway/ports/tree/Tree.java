@@ -34,27 +34,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Everything that one system can see and do, whatever the protocol. What it may not see does not exist for it. */
 public final class Tree {
-    private final String system;
-    private final String address;
-    private final Sender sender;
-    private final Supplier<Settings> settings;
-    private final Ledger ledger;
-    private final Store store;
-    private final Intake intake;
-    private final Traffic traffic;
-    private final Clock clock;
+private final String system;
+private final String address;
+private final Sender sender;
+private final GatewayContext context;
 
-    Tree(String system, String address, LivenessCheck liveness, GatewayContext context) {
-        this.system = system;
-        this.address = address;
-        this.sender = new Sender(system, address, liveness);
-        this.settings = context.settings();
-        this.ledger = context.ledger();
-        this.store = context.store();
-        this.intake = context.intake();
-        this.traffic = context.traffic();
-        this.clock = context.clock();
-    }
+Tree(String system, String address, LivenessCheck liveness, GatewayContext context) { this.system = system; this.address = address; this.sender = new Sender(system, address, liveness); this.context = context; }
+
+
 
     public Entry find(TreePath path) throws IOException {
         List<View> views = views();
@@ -87,8 +74,8 @@ public final class Tree {
     public UploadHandle write(TreePath path, WriteMode mode) throws IOException {
         // A system that has been taken out of the settings writes nothing more.
         sources();
-        intake.refuseIfStopping(system, path.toString());
-        UploadHandle handle = intake.open(sender, path.toString(), mode);
+        context.intake().refuseIfStopping(system, path.toString());
+        UploadHandle handle = context.intake().open(sender, path.toString(), mode);
         return new MeteredUpload(handle, meter(Transfer.Kind.UPLOAD, path));
     }
 
@@ -98,13 +85,13 @@ public final class Tree {
             throw new MessageIOException(Message.of("ports.is-folder"));
         }
         if (!ReceiptView.isReceipt(path)) {
-            ledger.change(tx -> tx.audit()
+            context.ledger().change(tx -> tx.audit()
                     .add(
                             AuditEntry.Kind.DOWNLOAD,
                             system,
                             address,
                             path.toString(),
-                            Message.of("intake.bytes", entry.size())));
+                            Message.of("context.intake().bytes", entry.size())));
         }
         SeekableByteChannel content = entry.body().open();
         Meters.Meter meter = meter(Transfer.Kind.DOWNLOAD, path);
@@ -114,21 +101,21 @@ public final class Tree {
 
     /** Puts a request that failed into the audit trail. */
     public void noteRefusal(@Nullable TreePath path, Message reason) {
-        traffic.activityLog()
+        context.traffic().activityLog()
                 .note(AuditEntry.Kind.REFUSAL, system, address, path == null ? null : path.toString(), reason);
     }
 
     public void rename(TreePath from, TreePath to) throws IOException {
-        if (find(from).isFolder() || !intake.has(system, from.toString())) {
+        if (find(from).isFolder() || !context.intake().has(system, from.toString())) {
             throw RefusedException.notAllowed(Message.of("ports.rename-foreign"));
         }
-        intake.rename(sender, from.toString(), to.toString());
+        context.intake().rename(sender, from.toString(), to.toString());
     }
 
     /** Hides a file from this system. What was accepted stays in force. */
     public void delete(TreePath path) throws IOException {
         sources();
-        if (intake.delete(sender, path.toString())) {
+        if (context.intake().delete(sender, path.toString())) {
             return;
         }
         if (targetView().file(path.folder(), path.name()).isEmpty()) {
@@ -141,7 +128,7 @@ public final class Tree {
     /** Folders that fit the scheme are always there, so making one only asks whether it fits. */
     public void makeFolder(TreePath path) throws IOException {
         if (views().stream().noneMatch(view -> view.hasFolder(path.segments()))) {
-            intake.admitFolder(system, path.toString());
+            context.intake().admitFolder(system, path.toString());
         }
     }
 
@@ -154,16 +141,16 @@ public final class Tree {
 
     /** Only a system's own uploads keep the time. */
     public void setModified(TreePath path, Instant time) {
-        intake.setModified(system, path.toString(), time);
+        context.intake().setModified(system, path.toString(), time);
     }
 
     /** The language in which this system is answered. */
     public Language language() {
-        return settings.get().languageOf(system);
+        return context.settings().get().languageOf(system);
     }
 
     public Clock clock() {
-        return clock;
+        return context.clock();
     }
 
     /** Gives the reason for what looks like a wrong folder of the system's own. */
@@ -173,7 +160,7 @@ public final class Tree {
                 && sources().contains(segments.get(0))
                 && !path.name().contains(".")) {
             try {
-                intake.admitFolder(system, path.toString());
+                context.intake().admitFolder(system, path.toString());
             } catch (RefusedException refusal) {
                 noteRefusal(path, Message.from(refusal));
                 return new MissingFileException(path, refusal.message());
@@ -183,17 +170,17 @@ public final class Tree {
     }
 
     private Meters.Meter meter(Transfer.Kind kind, TreePath path) {
-        traffic.activityLog().systemCame(system, address);
-        return traffic.atPort(kind, system, path.toString());
+        context.traffic().activityLog().systemCame(system, address);
+        return context.traffic().atPort(kind, system, path.toString());
     }
 
     private Entry folder(String name) {
-        return new Entry(name, 0, clock.instant(), null);
+        return new Entry(name, 0, context.clock().instant(), null);
     }
 
     /** Throws if a reload has taken the system away since it logged in. */
     private List<String> sources() throws RefusedException {
-        SystemSettings login = settings.get().systems().get(system);
+        SystemSettings login = context.settings().get().systems().get(system);
         if (login == null) {
             throw RefusedException.notAllowed(Message.of("ports.system-removed", system));
         }
@@ -204,16 +191,18 @@ public final class Tree {
         List<View> views = new ArrayList<>();
         for (String source : sources()) {
             SourceView uploads = new SourceView(
-                    system, source, settings.get().feeds().namesOf(source), LocalDate.now(clock), ledger, store);
+                    system, source, context.settings().get().feeds().namesOf(source), LocalDate.now(context.clock()), context.ledger(), context.store());
             views.add(uploads);
             views.add(new ReceiptView(
-                    uploads, ledger, store.blobs(), settings.get().feeds(), language(), clock));
+                    uploads, context.ledger(), context.store().blobs(), context.settings().get().feeds(), language(), context.clock()));
         }
         views.add(targetView());
         return views;
     }
 
     private TargetView targetView() {
-        return new TargetView(system, settings.get().feeds(), ledger, store.blobs());
+        return new TargetView(system, context.settings().get().feeds(), context.ledger(), context.store().blobs());
     }
+
+
 }

@@ -20,34 +20,24 @@ import org.slf4j.LoggerFactory;
  * Settles what a gateway that has died or frozen left outside the task queue, which hands its tasks on by itself: its
  * locks in the warehouses, its open uploads and its work files.
  */
-final class Failover implements Runnable {
+record Failover(GatewayContext context, Warehouses warehouses) implements Runnable {
     private static final Logger LOG = LoggerFactory.getLogger(Failover.class);
     private static final Duration OVERLOOKED = Duration.ofSeconds(10);
 
-    private final GatewayContext context;
-    private final Ledger ledger;
-    private final Intake intake;
-    private final Warehouses warehouses;
 
-    Failover(GatewayContext context, Warehouses warehouses) {
-        this.context = context;
-        this.ledger = context.ledger();
-        this.intake = context.intake();
-        this.warehouses = warehouses;
-    }
 
     @Override
     public void run() {
         try {
             Set<String> gone = new HashSet<>(context.store().scratchUsers());
-            List<Upload> open = ledger.read(tx -> tx.uploads().stillOpen());
+            List<Upload> open = context.ledger().read(tx -> tx.uploads().stillOpen());
             open.forEach(upload -> gone.add(upload.nodeId()));
-            gone.addAll(ledger.read(tx -> tx.nodes().silent()));
-            ledger.read(tx -> tx.nodes().alive()).forEach(node -> gone.remove(node.id()));
-            gone.remove(ledger.nodeId());
+            gone.addAll(context.ledger().read(tx -> tx.nodes().silent()));
+            context.ledger().read(tx -> tx.nodes().alive()).forEach(node -> gone.remove(node.id()));
+            gone.remove(context.ledger().nodeId());
             wakePools();
             for (String node : gone) {
-                if (ledger.isStable()) {
+                if (context.ledger().isStable()) {
                     settle(node, open);
                 }
             }
@@ -58,10 +48,10 @@ final class Failover implements Runnable {
 
     /** The gateway that was to wake a pool, once it had a free place, may be gone. */
     private void wakePools() {
-        List<String> pools = ledger.read(
+        List<String> pools = context.ledger().read(
                 tx -> tx.steps().poolsWaitingSince(context.clock().instant().minus(OVERLOOKED)));
         if (!pools.isEmpty()) {
-            ledger.change(tx -> pools.forEach(pool -> tx.tasks().add(TaskQueue.Kind.POOL, pool)));
+            context.ledger().change(tx -> pools.forEach(pool -> tx.tasks().add(TaskQueue.Kind.POOL, pool)));
         }
     }
 
@@ -76,11 +66,11 @@ final class Failover implements Runnable {
         }
         for (Upload upload : open) {
             if (upload.nodeId().equals(node)) {
-                intake.takeOver(upload);
+                context.intake().takeOver(upload);
             }
         }
         context.store().clearScratch(node);
-        if (evicted && ledger.write(tx -> tx.nodes().remove(node))) {
+        if (evicted && context.ledger().write(tx -> tx.nodes().remove(node))) {
             LOG.warn("A gateway has fallen silent, and its work has been taken over");
         }
     }

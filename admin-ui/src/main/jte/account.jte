@@ -5,7 +5,7 @@
 @template.parts.frame(page = page, section = "account", title = it.name(), content = @`
 <div class="bar"><h1>${it.name()}</h1></div>
 <section class="card narrow">
-  <h2>${page.name("role", it.role())} <button type="button" data-ask="/account/password">${page.say("user.password")}</button></h2>
+  <h2>${page.name(it.role())} <button type="button" data-ask="/account/password">${page.say("user.password")}</button></h2>
   <p class="note">${page.name("rights", it.role())}</p>
 </section>
 <section class="card narrow">

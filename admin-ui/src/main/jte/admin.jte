@@ -15,7 +15,7 @@
         !{boolean self = user.name().equals(page.user().name()); String link = self ? "/account" : Links.user(user.name());}
         <tr id="user-${user.name()}" data-row>
           <td class="name">${user.name()}</td>
-          <td>${page.name("role", user.role())}</td>
+          <td>${page.name(user.role())}</td>
           <td class="${user.hasToken() ? null : "dim"}">${page.say(user.hasToken() ? "token.some" : "token.none")}</td>
           <td class="actions">
             @if(user.hasToken())

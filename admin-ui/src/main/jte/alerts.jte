@@ -1,6 +1,6 @@
 @import io.batchgate.admin.view.Links
 @import io.batchgate.admin.view.Page
-@import io.batchgate.admin.view.Tone
+@import io.batchgate.admin.view.StatusColor
 @import io.batchgate.gateway.ledger.model.Alert
 @import java.util.List
 @param Page page
@@ -17,10 +17,10 @@
         @for(Alert alert : it)
           <tr id="alert-${alert.id()}" data-row>
             <td>${page.show().exact(alert.at())}</td>
-            <td><span class="chip ${Tone.of(alert.kind()).toString()}">${page.name("alert", alert.kind())}</span></td>
+            <td><span class="chip ${StatusColor.of(alert.kind()).toString()}">${page.name(alert.kind())}</span></td>
             <td><a class="name" href="${Links.of(alert)}">${alert.feed()}</a></td>
             <td>${alert.date().toString()}</td>
-            <td class="wide">${alert.message()}</td>
+            <td class="wide">${page.text(alert.message())}</td>
             <td class="${alert.open() ? "strong" : "dim"}">${alert.kind().lasts() ? page.say(alert.open() ? "alerts.open" : "alerts.over") : ""}</td>
           </tr>
         @endfor

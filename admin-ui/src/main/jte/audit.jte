@@ -34,7 +34,7 @@
             <td><span class="typed">${entry.who()}</span></td>
             <td class="dim">${entry.address()}</td>
             <td><code class="typed">${entry.about()}</code></td>
-            <td class="wide">${entry.message()}</td>
+            <td class="wide">${page.text(entry.message())}</td>
           </tr>
         @endfor
       </tbody>

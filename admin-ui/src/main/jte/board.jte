@@ -1,4 +1,4 @@
-@import io.batchgate.admin.pages.NightPages
+@import io.batchgate.admin.pages.OverviewPages
 @import io.batchgate.admin.view.Links
 @import io.batchgate.admin.view.Page
 @import io.batchgate.gateway.service.queries.Board
@@ -11,7 +11,7 @@
 @import java.util.Set
 @import java.util.TreeSet
 @param Page page
-@param NightPages.BoardPage it
+@param OverviewPages.BoardPage it
 !{Board board = it.board(); Board.Query query = it.query();}
 @template.parts.frame(page = page, section = "board", title = page.say("nav.board"), content = @`
 <div class="bar">

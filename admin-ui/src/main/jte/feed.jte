@@ -1,4 +1,4 @@
-@import io.batchgate.admin.requests.Verb
+@import io.batchgate.admin.requests.ActionType
 @import io.batchgate.admin.view.Chart
 @import io.batchgate.admin.view.Links
 @import io.batchgate.admin.view.Page
@@ -15,8 +15,8 @@
       <h1>${feed.id()}@if(feed.paused()) <span class="chip paused">${page.say("paused")}</span>@endif</h1>
     </div>
     <div class="actions">
-      @for(Verb verb : List.of(Verb.RERUN, Verb.SKIP, feed.paused() ? Verb.RESUME : Verb.PAUSE))
-        @template.parts.order(page = page, verb = verb, link = Links.order(verb, feed.id()))
+      @for(ActionType type : List.of(ActionType.RERUN, ActionType.SKIP, feed.paused() ? ActionType.RESUME : ActionType.PAUSE))
+        @template.parts.action(page = page, type = type, link = Links.action(type, feed.id()))
       @endfor
     </div>
   </div>
@@ -38,10 +38,10 @@
         @template.parts.fact(label = page.say("due"), value = feed.due())
         @template.parts.fact(label = page.say("feed.keep"), value = feed.keep())
         @template.parts.fact(label = page.say("owner"), value = feed.owner())
-        @template.parts.fact(label = page.say("severity"), value = page.name("severity", feed.severity()))
+        @template.parts.fact(label = page.say("severity"), value = page.text(feed.severity().message()))
         @for(FeedDetails.TargetLine target : it.targets())
           <dt>→ ${target.system()}</dt>
-          <dd>${target.steps().isEmpty() ? page.say("feed.fetches") : String.join(" · ", target.steps())}@if(target.copyOf() != null) <span class="dim">${page.say("feed.copy", target.copyOf())}</span>@endif</dd>
+          <dd>${target.steps().isEmpty() ? page.say("feed.fetches") : String.join(" · ", target.steps().stream().map(page::text).toList())}@if(target.copyOf() != null) <span class="dim">${page.say("feed.copy", target.copyOf())}</span>@endif</dd>
         @endfor
         @if(!it.followers().isEmpty())
           <dt>${page.say("feed.followers")}</dt>
@@ -67,7 +67,7 @@
   </div>
   @if(!it.actions().isEmpty())
     <section id="deeds" class="card">
-      <h2>${page.say("deeds")}</h2>
+      <h2>${page.say("actions")}</h2>
       @template.parts.events(page = page, events = it.actions())
     </section>
   @endif

@@ -1,10 +1,10 @@
-@import io.batchgate.admin.pages.SheetPages
+@import io.batchgate.admin.pages.DetailPages
 @import io.batchgate.admin.view.Links
 @import io.batchgate.admin.view.Page
 @import io.batchgate.gateway.service.queries.FeedDetails
 @import io.batchgate.gateway.config.ServicePolicy
 @param Page page
-@param SheetPages.FeedList it
+@param DetailPages.FeedList it
 @template.parts.frame(page = page, section = "feeds", title = page.say("nav.feeds"), content = @`
 <div class="bar">
   <h1>${page.say("nav.feeds")}</h1>
@@ -28,7 +28,7 @@
             <td><code>${feed.name()}</code></td>
             <td>${page.say("frequency." + feed.frequency())}</td>
             <td>${feed.due()}</td>
-            <td><span class="${feed.severity() == ServicePolicy.Severity.CRITICAL ? "critical" : "dim"}">${page.name("severity", feed.severity())}</span></td>
+            <td><span class="${feed.severity() == ServicePolicy.Severity.CRITICAL ? "critical" : "dim"}">${page.text(feed.severity().message())}</span></td>
             <td class="dim">${feed.owner()}</td>
           </tr>
         @endfor

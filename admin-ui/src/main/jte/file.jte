@@ -1,4 +1,4 @@
-@import io.batchgate.admin.requests.Verb
+@import io.batchgate.admin.requests.ActionType
 @import io.batchgate.admin.view.Formats
 @import io.batchgate.admin.view.Links
 @import io.batchgate.admin.view.Page
@@ -6,6 +6,8 @@
 @import io.batchgate.gateway.service.queries.FileDetails
 @import io.batchgate.gateway.ledger.model.StatusItem
 @import io.batchgate.gateway.ledger.model.Receipt
+@import io.batchgate.gateway.ledger.model.Alert
+@import io.batchgate.message.Message
 @import io.batchgate.naming.Parts
 @param Page page
 @param FileDetails it
@@ -20,7 +22,7 @@
     <div class="actions">
       @for(Action action : Action.values())
         @if(it.actions().contains(action))
-          @template.parts.order(page = page, verb = Verb.of(action), link = Links.order(Verb.of(action), item))
+          @template.parts.action(page = page, type = ActionType.of(action), link = Links.action(ActionType.of(action), item))
         @endif
       @endfor
     </div>
@@ -29,7 +31,7 @@
     <section id="receipt" class="card">
       <h2>${page.say("file.receipt")}</h2>
       <dl class="facts">
-        <dt>${page.say("state")}</dt><dd>${receipt.message() != null ? receipt.message() : page.name("meaning", item.status())}</dd>
+        <dt>${page.say("state")}</dt><dd>${receipt.message() != null ? page.text(receipt.message()) : page.name("meaning", item.status())}</dd>
         @if(item.due() != null)
           <dt>${page.say("due")}</dt><dd>@template.parts.due(page = page, item = item)</dd>
         @endif
@@ -41,7 +43,7 @@
         @endif
         @template.parts.fact(label = page.say("file.stripped"), value = receipt.stripped() == 0 ? null : show.count(receipt.stripped()))
         @for(var drift : receipt.drift())
-          <dt>${page.say("alert.drift")}</dt><dd>${drift.column()}: ${drift.message()}</dd>
+          <dt>${page.name(Alert.Kind.DRIFT)}</dt><dd>${page.text(Message.about(drift.column(), drift.message()))}</dd>
         @endfor
         @if(receipt.sha256() != null)
           <dt>SHA-256</dt><dd><code>${receipt.sha256()}</code></dd>
@@ -66,7 +68,7 @@
     </section>
   </div>
   @if(!it.problems().isEmpty())
-    @template.parts.problems(page = page, sheet = it)
+    @template.parts.problems(page = page, details = it)
   @endif
   @if(!it.steps().isEmpty())
     <section id="steps" class="card">
@@ -77,10 +79,10 @@
           @for(FileDetails.StepLine step : it.steps())
             <tr class="${step.current() ? null : "former"}">
               <td>@template.parts.state(page = page, state = step.state())</td>
-              <td><span class="dim">${step.kind()}</span> ${step.name()}@if(!step.current()) <span class="dim">(${page.say("step.former")})</span>@endif</td>
+              <td><span class="dim">${page.text(step.kind().message())}</span> ${step.name()}@if(!step.current()) <span class="dim">(${page.say("step.former")})</span>@endif</td>
               <td class="number">${show.count(step.version())}</td>
               <td class="number">${show.count(step.rows())}</td>
-              <td class="wide">${step.message()}@template.parts.attempts(page = page, attempts = step.attempts())</td>
+              <td class="wide">${page.text(step.message())}@template.parts.attempts(page = page, attempts = step.attempts())</td>
             </tr>
           @endfor
         </tbody>
@@ -96,7 +98,7 @@
           @for(FileDetails.VersionLine version : it.versions())
             <tr>
               <td>
-                @template.parts.state(page = page, state = version.state())
+                <span class="chip ${version.state().toString()}">${page.name("status", version.state())}</span>
                 @if(version.inForce())
                   <span class="chip good">${page.say("file.in-force")}</span>
                 @endif

@@ -1,4 +1,4 @@
-@import io.batchgate.admin.requests.Verb
+@import io.batchgate.admin.requests.ActionType
 @import io.batchgate.admin.view.Links
 @import io.batchgate.admin.view.Page
 @import io.batchgate.gateway.service.queries.Action
@@ -22,24 +22,24 @@
     <div class="actions">
       @for(Action action : Action.values())
         @if(it.actions().contains(action))
-          @template.parts.order(page = page, verb = Verb.of(action), link = Links.order(Verb.of(action), item))
+          @template.parts.action(page = page, type = ActionType.of(action), link = Links.action(ActionType.of(action), item))
         @endif
       @endfor
-      !{Verb pause = job.paused() ? Verb.RESUME : Verb.PAUSE;}
-      @template.parts.order(page = page, verb = pause, link = Links.order(pause, item))
+      !{ActionType pause = job.paused() ? ActionType.RESUME : ActionType.PAUSE;}
+      @template.parts.action(page = page, type = pause, link = Links.action(pause, item))
     </div>
   </div>
   <div class="columns">
     <section class="card">
       <h2>${page.say("job")}</h2>
       <dl class="facts">
-        <dt>${page.say("state")}</dt><dd>@if(it.report().message() == null)${page.name("meaning", item.status())}@else<span class="dim">${it.report().state()}</span> ${it.report().message()}@endif</dd>
+        <dt>${page.say("state")}</dt><dd>@if(it.report().message() == null)${page.name("meaning", item.status())}@else<span class="dim">${page.text(it.report().state().message())}</span> ${page.text(it.report().message())}@endif</dd>
         @if(item.due() != null)
           <dt>${page.say("due")}</dt><dd>@template.parts.due(page = page, item = item) <span class="dim">(${job.due()})</span></dd>
         @endif
         @template.parts.fact(label = page.say("steps"), value = String.join(" · ", job.steps()))
         @template.parts.fact(label = page.say("owner"), value = job.owner())
-        @template.parts.fact(label = page.say("severity"), value = page.name("severity", job.severity()))
+        @template.parts.fact(label = page.say("severity"), value = page.text(job.severity().message()))
       </dl>
     </section>
     <section id="inputs" class="card">
@@ -80,7 +80,7 @@
               <td><a href="${Links.job(job.id(), run.date())}">${run.date().toString()}</a></td>
               <td>${page.show().exact(run.started())}</td>
               <td class="number">${page.show().span(run.started(), run.ended())}</td>
-              <td class="wide">${run.message()}</td>
+              <td class="wide">${page.text(run.message())}</td>
             </tr>
           @endfor
         </tbody>
@@ -89,7 +89,7 @@
   </section>
   @if(!it.report().history().isEmpty())
     <section id="deeds" class="card">
-      <h2>${page.say("deeds")}</h2>
+      <h2>${page.say("actions")}</h2>
       @template.parts.events(page = page, events = it.report().history())
     </section>
   @endif

@@ -20,7 +20,7 @@
             <td class="wide">${page.show().some(job.after())}</td>
             <td>${page.show().some(job.steps())}</td>
             <td>${job.due()}</td>
-            <td><span class="${job.severity() == ServicePolicy.Severity.CRITICAL ? "critical" : "dim"}">${page.name("severity", job.severity())}</span></td>
+            <td><span class="${job.severity() == ServicePolicy.Severity.CRITICAL ? "critical" : "dim"}">${page.text(job.severity().message())}</span></td>
             <td class="dim">${job.owner()}</td>
           </tr>
         @endfor

@@ -45,7 +45,7 @@
             <td>${show.rate(endpoint.limit())}</td>
             <td class="wide">
               @if(endpoint.contact().fault() != null)
-                <span class="chip bad">${page.say("endpoint.failing")}</span> ${endpoint.contact().fault()}
+                <span class="chip bad">${page.say("endpoint.failing")}</span> ${page.text(endpoint.contact().fault())}
               @elseif(endpoint.contact().at() != null)
                 <span class="chip good">${page.say("endpoint.answers")}</span>
               @endif
@@ -58,10 +58,10 @@
 </section>
 <section class="card">
   <h2>${page.say("gateway")}</h2>
-  !{GatewayHealth vitals = page.vitals();}
+  !{GatewayHealth health = page.health();}
   <dl class="facts">
-    <dt>${page.say("gateway.space")}</dt><dd>${show.size(vitals.freeSpace())} <span class="dim">${page.say("gateway.floor", show.size(vitals.minFreeSpace()))}</span></dd>
-    @for(Node node : vitals.gateways())
+    <dt>${page.say("gateway.space")}</dt><dd>${show.size(health.freeSpace())} <span class="dim">${page.say("gateway.floor", show.size(health.minFreeSpace()))}</span></dd>
+    @for(Node node : health.gateways())
       <dt>${page.say("gateway.node")}</dt><dd>${node.host()} <span class="dim">${page.say("gateway.since", show.exact(node.started()))}</span></dd>
     @endfor
     @for(Partners.OwnKey key : it.ownKeys())

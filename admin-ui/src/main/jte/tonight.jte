@@ -1,22 +1,22 @@
 @import io.batchgate.admin.view.Links
-@import io.batchgate.admin.view.Night
+@import io.batchgate.admin.view.TonightSummary
 @import io.batchgate.admin.view.Page
 @import io.batchgate.gateway.ledger.model.StatusItem
 @import io.batchgate.gateway.service.queries.Tonight
 @import io.batchgate.gateway.ledger.model.Status
 @import io.batchgate.naming.Parts
 @param Page page
-@param Night it
+@param TonightSummary it
 !{Tonight night = it.tonight();}
 @template.parts.frame(page = page, section = "tonight", title = (night.concernCount() > 0 ? "(" + night.concernCount() + ") " : "") + page.say("nav.tonight"), content = @`
 @if(it.empty())
   @template.parts.empty(page = page, key = "empty.feeds")
 @else
-  <section id="verdict" class="card verdict ${it.tone().toString()}">
+  <section id="verdict" class="card verdict ${it.color().toString()}">
     <div class="headline">
       <div>
         <h1>${it.verdict(page)}</h1>
-        <p>${page.say("tonight.summary", it.over(), it.total(), night.concernCount())}</p>
+        <p>${page.say(night.concernCount() == 0 ? "tonight.summary-calm" : "tonight.summary", it.over(), it.total(), night.concernCount())}</p>
       </div>
       <nav class="dates">
         <span class="dim">${page.say("date")}</span>

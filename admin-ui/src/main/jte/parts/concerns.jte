@@ -1,7 +1,7 @@
-@import io.batchgate.admin.requests.Spelling
-@import io.batchgate.admin.requests.Verb
+@import io.batchgate.admin.requests.WireFormat
+@import io.batchgate.admin.requests.ActionType
 @import io.batchgate.admin.view.Links
-@import io.batchgate.admin.view.Night
+@import io.batchgate.admin.view.TonightSummary
 @import io.batchgate.admin.view.Page
 @import io.batchgate.gateway.ledger.model.StatusItem
 @import io.batchgate.gateway.service.queries.Tonight
@@ -18,22 +18,22 @@
         <td>
           @template.parts.subject(page = page, item = item)
           @if(concern.severity() == ServicePolicy.Severity.CRITICAL)
-            <span class="critical">${page.say("severity.critical")}</span>
+            <span class="critical">${page.text(concern.severity().message())}</span>
           @endif
           <p class="aside">${concern.owner()}</p>
         </td>
         <td class="${item.date().equals(night.date()) ? "dim" : "strong"}">${page.show().day(item.date())}</td>
         <td class="wide">
           @if(concern.reason() != Tonight.Reason.STATUS)
-            ${page.say("reason." + Spelling.of(concern.reason()), page.show().time(concern.usual()))}
+            ${page.say("reason." + WireFormat.of(concern.reason()), page.show().time(concern.usual()))}
           @elseif(concern.message() != null)
-            ${concern.message()}
+            ${page.text(concern.message())}
           @else
             ${page.name("meaning", item.status())}
           @endif
           <p class="aside list">
             @if(concern.reason() != Tonight.Reason.STATUS && concern.message() != null)
-              <span>${concern.message()}</span>
+              <span>${page.text(concern.message())}</span>
             @endif
             @if(!concern.waitsFor().isEmpty())
               <span>${page.say("waits-for")} ${page.show().some(concern.waitsFor())}</span>
@@ -45,8 +45,8 @@
         </td>
         <td>@template.parts.due(page = page, item = item)</td>
         <td class="actions">
-          @for(Verb verb : Night.remedies(item))
-            @template.parts.order(page = page, verb = verb, link = Links.order(verb, item))
+          @for(ActionType type : TonightSummary.suggestedActions(item))
+            @template.parts.action(page = page, type = type, link = Links.action(type, item))
           @endfor
         </td>
       </tr>

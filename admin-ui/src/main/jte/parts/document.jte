@@ -4,7 +4,7 @@
 @param String title
 @param Content body
 <!doctype html>
-<html lang="${page.language().tag()}">
+<html lang="${page.say("language.tag")}">
 <head>
   <meta charset="utf-8">
   <meta name="viewport" content="width=device-width, initial-scale=1">

@@ -5,6 +5,6 @@
 @param List<FileReport.Event> events
 <ol class="timeline">
   @for(FileReport.Event event : events)
-    <li><time>${page.show().exact(event.at().toInstant())}</time><span>${event.message()}</span></li>
+    <li><time>${page.show().exact(event.at().toInstant())}</time><span>${page.text(event.message())}</span></li>
   @endfor
 </ol>

@@ -14,7 +14,7 @@
   <div id="page">
     <a class="skip" href="#main">${page.say("nav.skip")}</a>
     @template.parts.header(page = page, section = section, live = live)
-    @template.parts.vitals(page = page)
+    @template.parts.health(page = page)
     <main id="main">${content}</main>
   </div>
   <aside id="peek" aria-label="${page.say("peek")}" hidden>

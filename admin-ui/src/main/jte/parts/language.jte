@@ -1,5 +1,8 @@
-@import io.batchgate.admin.view.Language
 @import io.batchgate.admin.view.Page
+@import io.batchgate.message.Language
 @param Page page
-!{Language other = page.language().other();}
-<a href="${page.with("lang", other.code())}" lang="${other.tag()}">${other.ownName()}</a>
+@if(page.language() == Language.ENGLISH)
+  <a href="${page.with("lang", "zh")}" lang="zh-Hans">中文</a>
+@else
+  <a href="${page.with("lang", "en")}" lang="en">English</a>
+@endif

@@ -1,26 +1,28 @@
+@import io.batchgate.admin.requests.WireFormat
 @import io.batchgate.admin.view.Links
 @import io.batchgate.admin.view.Page
 @import io.batchgate.gateway.service.queries.FileDetails
+@import io.batchgate.validator.problem.ProblemCode
 @param Page page
-@param FileDetails sheet
+@param FileDetails details
 <section id="problems" class="card">
   <h2>
-    ${page.say("file.problems")} <span class="dim">${sheet.problems().size()}</span>
+    ${page.say("file.problems")} <span class="dim">${details.problems().size()}</span>
     @if(!page.canOperate())
       <small class="dim">${page.say("hidden")}</small>
-    @elseif(sheet.hasRejects())
-      <a class="button" href="${Links.file(sheet.receipt().path().toString())}/rejects">↓ ${page.say("file.rejects")}</a>
+    @elseif(details.hasRejects())
+      <a class="button" href="${Links.file(details.receipt().path().toString())}/rejects">↓ ${page.say("file.rejects")}</a>
     @endif
   </h2>
   <table>
     <thead><tr><th class="number">${page.say("file.line")}</th><th>${page.say("file.code")}</th><th>${page.say("column")}</th><th class="wide">${page.say("message")}</th></tr></thead>
     <tbody>
-      @for(FileDetails.ProblemLine problem : sheet.problems())
+      @for(FileDetails.ProblemLine problem : details.problems())
         <tr>
           <td class="number">${page.show().count(problem.line())}</td>
-          <td><code>${problem.code()}</code></td>
-          <td>${problem.column()}</td>
-          <td class="wide">${problem.message()}@if(problem.text() != null)<pre>${problem.text()}</pre>@endif</td>
+          <td><code>${page.text(WireFormat.constant(ProblemCode.class, problem.code()).message())}</code></td>
+          <td>${page.text(problem.column())}</td>
+          <td class="wide">${page.text(problem.message())}@if(problem.text() != null)<pre>${problem.text()}</pre>@endif</td>
         </tr>
       @endfor
     </tbody>

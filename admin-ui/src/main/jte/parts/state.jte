@@ -1,4 +1,5 @@
 @import io.batchgate.admin.view.Page
+@import io.batchgate.gateway.ledger.model.Step
 @param Page page
-@param String state
-<span class="chip ${state}">${page.say("status." + state)}</span>
+@param Step.State state
+<span class="chip ${state.toString()}">${page.name(state)}</span>

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.batchgate.gateway.config.ConsoleSettings;
 import io.batchgate.gateway.service.ConsoleService;
+import io.batchgate.message.Message;
+import io.batchgate.message.MessageIOException;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetSocketAddress;
@@ -36,7 +38,7 @@ public final class Console implements AutoCloseable {
             Path folder = service.settings().ledger().data().resolve("console");
             Path empty = Files.createDirectories(folder.resolve("empty"));
             return tomcat -> {
-                tomcat.setProtocol(SharedPort.class.getName());
+                tomcat.setProtocol(LimitedHttpProtocol.class.getName());
                 tomcat.setBaseDirectory(folder.toFile());
                 tomcat.setDocumentRoot(empty.toFile());
             };
@@ -57,7 +59,7 @@ public final class Console implements AutoCloseable {
         try {
             return new Console(new SpringApplicationBuilder(Application.class)
                     .environment(environment)
-                    .initializers(context -> context.getBeanFactory().registerSingleton("desk", service))
+                    .initializers(context -> context.getBeanFactory().registerSingleton("consoleService", service))
                     .bannerMode(Banner.Mode.OFF)
                     .logStartupInfo(false)
                     .registerShutdownHook(false)
@@ -65,8 +67,8 @@ public final class Console implements AutoCloseable {
         } catch (RuntimeException e) {
             if (NestedExceptionUtils.getMostSpecificCause(e) instanceof BindException cause) {
                 InetSocketAddress address = settings.address();
-                throw new BindException("console: cannot listen on " + address.getHostString() + ":" + address.getPort()
-                        + ": " + cause.getMessage());
+                throw new MessageIOException(
+                        Message.of("console.cannot-listen", address.getHostString(), address.getPort(), cause), cause);
             }
             throw e;
         }

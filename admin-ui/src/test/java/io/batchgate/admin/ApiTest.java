@@ -7,10 +7,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.batchgate.gateway.ledger.model.AuditEntry;
 import io.batchgate.gateway.ledger.model.ReceiptJson;
 import io.batchgate.gateway.service.commands.Actor;
+import io.batchgate.message.Language;
+import io.batchgate.message.Message;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.util.List;
+import java.util.Map;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
@@ -22,31 +25,32 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** The REST API, as a script uses it. */
-class ApiTest extends SceneTest {
-    private Visit admin;
+class ApiTest extends ConsoleTest {
+    private ConsoleClient admin;
 
     @BeforeEach
     void takeToken() {
-        admin = scene.withToken("admin");
+        admin = fixture.withToken("admin");
     }
 
     @Test
     void receiptsAreThoseThatSendersRead() {
-        JsonNode receipt = JsonMapper.shared().readTree(ReceiptJson.toBytes(scene.home.receipt(scene.path("loan"))));
-        assertThat(admin.get("/api/files?date=" + scene.date()).json()).contains(receipt);
-        assertThat(admin.get("/api/files/" + scene.path("loan")).json().get("receipt"))
+        JsonNode receipt = JsonMapper.shared()
+                .readTree(ReceiptJson.toBytes(fixture.home.receipt(fixture.path("loan")), Language.ENGLISH));
+        assertThat(admin.get("/api/files?date=" + fixture.date()).json()).contains(receipt);
+        assertThat(admin.get("/api/files/" + fixture.path("loan")).json().get("receipt"))
                 .isEqualTo(receipt);
-        assertThat(admin.get("/api/files/" + scene.path("loan") + "/rejects").body())
-                .contains(Scene.SECRET);
+        assertThat(admin.get("/api/files/" + fixture.path("loan") + "/rejects").body())
+                .contains(ConsoleFixture.SECRET);
     }
 
     @Test
-    void theNightIsSpeltAsOnTheCommandLine() {
+    void tonightUsesTheFormatsOfTheCommandLine() {
         JsonNode night = admin.get("/api/tonight").json();
-        assertThat(night.at("/date").asString()).isEqualTo(scene.date());
+        assertThat(night.at("/date").asString()).isEqualTo(fixture.date());
         assertThat(night.at("/counts/rejected").asInt()).isEqualTo(1);
         assertThat(night.at("/deadlines/0/outlook").asString()).isEqualTo("at-risk");
-        assertThat(night.at("/deadlines/0/at").asString()).isEqualTo(scene.night.plusDays(1) + "T06:00:00Z");
+        assertThat(night.at("/deadlines/0/at").asString()).isEqualTo(fixture.night.plusDays(1) + "T06:00:00Z");
         assertThat(night.at("/concerns/0/item/status").asString()).isEqualTo("failed");
     }
 
@@ -61,14 +65,14 @@ class ApiTest extends SceneTest {
     }
 
     @Test
-    void anOrderTakesEffectAndIsAuditedWithItsReason() {
-        String order = "{\"date\": \"%s\", \"reason\": \"bank holiday\"}".formatted(scene.date());
+    void anActionTakesEffectAndIsAuditedWithItsReason() {
+        String order = "{\"date\": \"%s\", \"reason\": \"bank holiday\"}".formatted(fixture.date());
         assertThat(admin.send("POST", "/api/feeds/card/skip", order)
                         .json()
                         .at("/message")
                         .asString())
-                .isEqualTo("card is skipped for " + scene.date());
-        assertThat(admin.get("/api/files/" + scene.path("card"))
+                .isEqualTo("card is skipped for " + fixture.date());
+        assertThat(admin.get("/api/files/" + fixture.path("card"))
                         .json()
                         .at("/item/status")
                         .asString())
@@ -84,7 +88,7 @@ class ApiTest extends SceneTest {
         admin.send("POST", "/api/jobs/totals/resume", "");
         assertThat(admin.get("/api/jobs").json().at("/0/paused").asBoolean()).isFalse();
 
-        assertThat(admin.send("POST", "/api/files/" + scene.path("account") + "/withdraw", "")
+        assertThat(admin.send("POST", "/api/files/" + fixture.path("account") + "/withdraw", "")
                         .body())
                 .contains("is withdrawn");
     }
@@ -93,7 +97,7 @@ class ApiTest extends SceneTest {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             GET  | /api/files?date=20190631             |                       | 400 | does not exist
             GET  | /api/board?until=soon                |                       | 400 | as in 20190620
-            GET  | /api/board?status=broken             |                       | 400 | none of failed, rejected
+            GET  | /api/board?status=broken             |                       | 400 | not one of failed, rejected
             GET  | /api/board?days=900                  |                       | 400 | from 1 to 62
             GET  | /api/alerts?limit=many               |                       | 400 | takes a number
             GET  | /api/audit?from=20190621&to=20190620 |                       | 400 | later than
@@ -115,7 +119,7 @@ class ApiTest extends SceneTest {
             DELETE | /api/users/admin                   |                       | 409 | another admin
             """)
     void aMistakeIsExplained(String method, String path, String body, int status, String message) {
-        Visit.Answer answer = admin.send(method, path, requireNonNullElse(body, ""));
+        ConsoleClient.Answer answer = admin.send(method, path, requireNonNullElse(body, ""));
         assertThat(answer.status()).as(answer.body()).isEqualTo(status);
         assertThat(answer.json().propertyNames()).containsExactlyInAnyOrder("status", "message");
         assertThat(answer.json().at("/message").asString()).contains(message);
@@ -123,7 +127,7 @@ class ApiTest extends SceneTest {
 
     @Test
     void anOversizedBodyIsRefused() {
-        Visit.Answer answer = admin.send("POST", "/api/feeds/card/pause", "{" + " ".repeat(40_000) + "}");
+        ConsoleClient.Answer answer = admin.send("POST", "/api/feeds/card/pause", "{" + " ".repeat(40_000) + "}");
         assertThat(answer.status()).isEqualTo(400);
         assertThat(answer.body()).contains("16 KiB");
     }
@@ -132,38 +136,41 @@ class ApiTest extends SceneTest {
     void aTokenLastsUntilItIsReplacedOrItsUserGoes() {
         admin.send("POST", "/api/users", "{\"name\": \"李雷\", \"role\": \"operator\", \"password\": \"long enough\"}");
         String user = "/api/users/" + URLEncoder.encode("李雷", UTF_8);
-        Visit first = bearer(admin.send("POST", user + "/token", ""));
+        ConsoleClient first = bearer(admin.send("POST", user + "/token", ""));
         assertThat(first.get("/api/me").body()).isEqualTo("{\"name\":\"李雷\",\"role\":\"operator\",\"hasToken\":true}");
-        Visit second = bearer(first.send("POST", "/api/me/token", ""));
+        ConsoleClient second = bearer(first.send("POST", "/api/me/token", ""));
         assertThat(first.get("/api/me").status()).isEqualTo(401);
         assertThat(second.get("/api/me").status()).isEqualTo(200);
         admin.send("DELETE", user, "");
         assertThat(second.get("/api/me").status()).isEqualTo(401);
     }
 
-    private Visit bearer(Visit.Answer made) {
-        return scene.stranger()
+    private ConsoleClient bearer(ConsoleClient.Answer made) {
+        return fixture.anonymous()
                 .with("Authorization", "Bearer " + made.json().at("/token").asString());
     }
 
     @Test
     void wrongSettingsAreExplainedAndLeaveTheOldOnes() throws IOException {
-        scene.home.feed("broken", "source: [");
-        Visit.Answer refused = admin.send("POST", "/api/reload", "");
+        fixture.home.feed("broken", "source: [");
+        ConsoleClient.Answer refused = admin.send("POST", "/api/reload", "");
         assertThat(refused.status()).isEqualTo(409);
         assertThat(refused.body()).contains("broken.yaml");
-        Files.delete(scene.home.home().feeds().resolve("broken.yaml"));
+        Files.delete(fixture.home.home().feeds().resolve("broken.yaml"));
         assertThat(admin.send("POST", "/api/reload", "").body()).contains("in force");
     }
 
     @Test
     void theExportIsWholeAndHoldsNoFormula() throws IOException {
         for (int number = 0; number < 2100; number++) {
-            scene.consoleService()
-                    .record(AuditEntry.Kind.REFUSAL, new Actor("=1+1", null, null), "导出, \"a\";@b " + number);
+            fixture.consoleService()
+                    .record(
+                            AuditEntry.Kind.REFUSAL,
+                            new Actor("=1+1", null, null),
+                            Message.from("导出, \"a\";@b " + number));
         }
-        scene.audited(AuditEntry.Kind.REFUSAL, "@b 2099");
-        Visit.Answer export = admin.get("/api/audit.csv?text=" + URLEncoder.encode("导出", UTF_8));
+        fixture.audited(AuditEntry.Kind.REFUSAL, "@b 2099");
+        ConsoleClient.Answer export = admin.get("/api/audit.csv?text=" + URLEncoder.encode("导出", UTF_8));
         assertThat(export.header("Content-Disposition")).startsWith("attachment");
         assertThat(export.body()).startsWith("\uFEFFtime,kind,who,address,about,message\r\n");
         List<CSVRecord> records =
@@ -184,19 +191,30 @@ class ApiTest extends SceneTest {
                 .contains("\"at-risk\"");
         assertThat(schemas.propertyNames())
                 .contains("FeedSheetSummary", "JobSheetSummary")
-                .doesNotContain("Visitor");
+                .doesNotContain("SignedInUser");
         assertThat(schemas.at("/Receipt/properties").propertyNames())
-                .containsAll(admin.get("/api/files/" + scene.path("fee"))
+                .containsAll(admin.get("/api/files/" + fixture.path("fee"))
                         .json()
                         .at("/receipt")
                         .propertyNames());
+        assertThat(schemas.at("/Alert/properties/message/type").asString()).isEqualTo("string");
+        assertThat(schemas.propertyNames()).noneMatch(name -> name.contains("Message"));
+        Map.of("FeedSheet", "deeds", "JobReport", "final")
+                .forEach((schema, property) -> assertThat(
+                                schemas.at("/" + schema + "/properties").propertyNames())
+                        .contains(property));
+        assertThat(admin.get("/api/feeds/card").json().propertyNames())
+                .contains("deeds")
+                .doesNotContain("actions");
+        assertThat(admin.get("/api/jobs/totals").json().at("/report").propertyNames())
+                .contains("final", "over");
         assertThat(description.findValuesAsString("$ref"))
                 .allMatch(reference -> !description.at(reference.substring(1)).isMissingNode());
     }
 
     @Test
     void metricsTellTheNight() {
-        assertThat(scene.withToken("viewer").get("/actuator/prometheus").body())
+        assertThat(fixture.withToken("viewer").get("/actuator/prometheus").body())
                 .contains("batchgate_items{status=\"rejected\"} 1.0", "batchgate_items_overdue 0.0")
                 .contains("batchgate_items_at_risk 3.0", "batchgate_transfers{kind=\"deliver\"} 0.0")
                 .contains("batchgate_free_space_bytes ", "batchgate_alert_routes_failing 0.0", "jvm_memory_used_bytes");

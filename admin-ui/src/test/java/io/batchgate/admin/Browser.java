@@ -50,7 +50,7 @@ final class Browser implements AutoCloseable {
     void signIn(String name) {
         open("/login");
         find("[name=username]").sendKeys(name);
-        find("[name=password]").sendKeys(Scene.PASSWORD, Keys.ENTER);
+        find("[name=password]").sendKeys(ConsoleFixture.PASSWORD, Keys.ENTER);
         find("#top");
     }
 
@@ -85,7 +85,7 @@ final class Browser implements AutoCloseable {
     }
 
     /** What the page has logged since the last call, other than a request's status: script errors and violations. */
-    List<String> complaints() {
+    List<String> errors() {
         return driver.manage().logs().get(LogType.BROWSER).getAll().stream()
                 .filter(entry -> entry.getLevel().intValue() >= Level.WARNING.intValue())
                 .map(LogEntry::getMessage)

@@ -2,9 +2,11 @@ package io.batchgate.admin;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.batchgate.admin.requests.Spelling;
+import io.batchgate.admin.requests.WireFormat;
 import io.batchgate.gateway.ledger.model.AuditEntry;
 import io.batchgate.gateway.testing.TestHome;
+import io.batchgate.message.Language;
+import io.batchgate.message.Message;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
@@ -19,18 +21,18 @@ import org.openqa.selenium.WebElement;
 
 /** An operator's night in Chromium. The journeys follow one another, as the night does. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
-class JourneysTest extends SceneTest {
+class JourneysTest extends ConsoleTest {
     private Browser browser;
 
     @BeforeAll
     void signIn() {
-        browser = new Browser(scene.origin());
+        browser = new Browser(fixture.origin());
         browser.signIn("admin");
     }
 
     @AfterEach
     void nothingWasBlockedAndNoScriptFailed() {
-        assertThat(browser.complaints()).isEmpty();
+        assertThat(browser.errors()).isEmpty();
     }
 
     @AfterAll
@@ -41,7 +43,7 @@ class JourneysTest extends SceneTest {
     }
 
     private String row(String feed) {
-        return "tr[id='/files/" + scene.path(feed) + "']";
+        return "tr[id='/files/" + fixture.path(feed) + "']";
     }
 
     @Test
@@ -50,7 +52,7 @@ class JourneysTest extends SceneTest {
         List<String> pages = List.of(
                 "/",
                 "/board",
-                "/files/" + scene.path("fee"),
+                "/files/" + fixture.path("fee"),
                 "/feeds",
                 "/feeds/account",
                 "/jobs",
@@ -77,8 +79,19 @@ class JourneysTest extends SceneTest {
         browser.open("/");
         browser.expectText("#verdict h1", "06:00 at risk");
         browser.find(row("loan") + " a").click();
-        browser.expectText("#problems pre", "2|" + Scene.SECRET);
+        browser.expectText("#problems pre", "2|" + ConsoleFixture.SECRET);
         browser.expectText("#problems a[href$=rejects]", "Download");
+
+        browser.find("#top a[lang]").click();
+        browser.expectText("#problems code", "字段值错误（bad-value）");
+        Message problem =
+                fixture.home.receipt(fixture.path("loan")).problems().get(0).message();
+        assertThat(problem.render(Language.CHINESE))
+                .containsPattern("\\p{IsHan}")
+                .contains(ConsoleFixture.SECRET);
+        browser.expectText("#problems td.wide", problem.render(Language.CHINESE));
+        browser.find("#top a[lang]").click();
+        browser.expectText("#top", "Sign out");
     }
 
     @Test
@@ -102,11 +115,11 @@ class JourneysTest extends SceneTest {
 
     @Test
     @Order(4)
-    void anOrderThatDoesNotFitSaysWhyAndKeepsWhatWasTyped() {
-        browser.open("/files/" + scene.path("account"));
+    void anActionThatDoesNotFitSaysWhyAndKeepsWhatWasTyped() {
+        browser.open("/files/" + fixture.path("account"));
         browser.find("[data-ask*=withdraw]").click();
         browser.find("#dialog [name=reason]");
-        scene.home.operator().withdraw(Spelling.path(scene.path("account")));
+        fixture.home.operator().withdraw(WireFormat.path(fixture.path("account")));
         browser.press("sent twice", Keys.ENTER);
         browser.expectText("#dialog [role=alert]", "has no accepted version");
         assertThat(browser.focused().getDomProperty("value")).isEqualTo("sent twice");
@@ -114,18 +127,18 @@ class JourneysTest extends SceneTest {
 
     @Test
     @Order(5)
-    void thePageUpdatesBehindAnOpenDialogAndTheOrderGoesThrough() throws IOException {
+    void thePageUpdatesBehindAnOpenDialogAndTheActionGoesThrough() throws IOException {
         browser.open("/");
         WebElement skip = browser.find(row("loan") + " [data-ask*=skip]");
         skip.click();
         browser.find("#dialog [name=reason]");
         browser.press("no loans ");
-        scene.gateway.login("CBS").drop(scene.path("card"), "1|wrong\n");
+        fixture.gateway.login("CBS").drop(fixture.path("card"), "1|wrong\n");
         browser.expectText(row("card"), "Rejected");
         browser.press("today", Keys.ENTER);
-        browser.expectText("#toast", "loan is skipped for " + scene.date());
+        browser.expectText("#toast", "loan is skipped for " + fixture.date());
         browser.expectCount(row("loan") + ", #dialog[open]", 0);
-        assertThat(scene.audited(AuditEntry.Kind.ACTION, "no loans today")).hasSize(1);
+        assertThat(fixture.audited(AuditEntry.Kind.ACTION, "no loans today")).hasSize(1);
     }
 
     @Test
@@ -135,7 +148,7 @@ class JourneysTest extends SceneTest {
         browser.press("j", "j");
         WebElement card = browser.focused();
         assertThat(card.getText()).isEqualTo("card");
-        scene.home.operator().withdraw(Spelling.path(scene.path("fee")));
+        fixture.home.operator().withdraw(WireFormat.path(fixture.path("fee")));
         browser.expectCount(row("fee") + " .failed", 0);
         assertThat(browser.focused()).isEqualTo(card);
     }
@@ -146,11 +159,12 @@ class JourneysTest extends SceneTest {
         browser.open("/admin");
         browser.find("[data-ask='/admin/users']").click();
         browser.find("#dialog [name=name]");
-        browser.press("robot", Keys.TAB, Keys.TAB, Scene.PASSWORD, Keys.TAB, Scene.PASSWORD, Keys.ENTER);
+        browser.press(
+                "robot", Keys.TAB, Keys.TAB, ConsoleFixture.PASSWORD, Keys.TAB, ConsoleFixture.PASSWORD, Keys.ENTER);
         browser.find("#user-robot [data-ask$=token]").click();
         browser.find("#dialog .primary").click();
         String token = browser.find("#token").getDomProperty("value");
-        assertThat(scene.stranger()
+        assertThat(fixture.anonymous()
                         .with("Authorization", "Bearer " + token)
                         .get("/api/me")
                         .body())
@@ -164,7 +178,7 @@ class JourneysTest extends SceneTest {
     @Order(8)
     void aPageSaysWhenItsSessionHasEnded() {
         browser.open("/board");
-        scene.consoleService().users().setPassword("admin", Scene.PASSWORD, TestHome.TESTER);
+        fixture.consoleService().users().setPassword("admin", ConsoleFixture.PASSWORD, TestHome.TESTER);
         browser.expectText("#stale", "Your session has ended");
         browser.find("#stale a").click();
         browser.expectText(".door", "Sign in");
@@ -174,7 +188,7 @@ class JourneysTest extends SceneTest {
     @Order(9)
     void aPageSaysWhenTheGatewayIsGone() {
         browser.signIn("operator");
-        scene.console.close();
+        fixture.console.close();
         browser.expectText("#stale", "The gateway is not answering");
         assertThat(browser.find("#page").getCssValue("filter")).isEqualTo("grayscale(1)");
         assertThat(browser.driver().getTitle()).startsWith("✕");

@@ -36,17 +36,19 @@ class PortTest extends GatewayTest {
                                 "console: { certificate: '%s', key: '%s',".formatted(tls.certificate(), tls.key())));
         try (Gateway own = Gateway.start(new SettingsReader(home.home(), Map.of()), Clock.systemUTC());
                 Console console = Console.start(own.consoleService())) {
-            own.consoleService().users().add("ann", Role.VIEWER, Scene.PASSWORD, TestHome.TESTER);
-            Visit visit = new Visit(
+            own.consoleService().users().add("ann", Role.VIEWER, ConsoleFixture.PASSWORD, TestHome.TESTER);
+            ConsoleClient client = new ConsoleClient(
                     "https://127.0.0.1:" + console.port(),
                     HttpClient.newBuilder().sslContext(trusting(tls)));
-            assertThat(visit.signIn("ann", Scene.PASSWORD, "/").headers().allValues("Set-Cookie"))
+            assertThat(client.signIn("ann", ConsoleFixture.PASSWORD, "/")
+                            .headers()
+                            .allValues("Set-Cookie"))
                     .isNotEmpty()
                     .allMatch(cookie -> cookie.contains("Secure"));
-            assertThat(visit.get("/systems").body()).contains("Console’s certificate", "chip warn");
-            assertThat(visit.get("/actuator/prometheus").body())
+            assertThat(client.get("/systems").body()).contains("Console’s certificate", "chip warn");
+            assertThat(client.get("/actuator/prometheus").body())
                     .contains("batchgate_key_expiry_timestamp_seconds{key=\"console\"}");
-            assertThat(new Visit("http://127.0.0.1:" + console.port())
+            assertThat(new ConsoleClient("http://127.0.0.1:" + console.port())
                             .get("/login")
                             .status())
                     .isEqualTo(400);
@@ -56,30 +58,30 @@ class PortTest extends GatewayTest {
     @Test
     void anEmptyGatewayHelpsAndAnAilingOneSaysSo() throws Exception {
         try (Console console = Console.start(gateway.start().consoleService())) {
-            Visit visit = new Visit("http://127.0.0.1:" + console.port());
-            assertThat(visit.get("/login").body()).contains("batchgate user add NAME --role admin");
-            gateway.consoleService().users().add("ann", Role.VIEWER, Scene.PASSWORD, TestHome.TESTER);
-            assertThat(visit.get("/login").body()).doesNotContain("batchgate user add");
-            visit.signIn("ann", Scene.PASSWORD, "/");
+            ConsoleClient client = new ConsoleClient("http://127.0.0.1:" + console.port());
+            assertThat(client.get("/login").body()).contains("batchgate user add NAME --role admin");
+            gateway.consoleService().users().add("ann", Role.VIEWER, ConsoleFixture.PASSWORD, TestHome.TESTER);
+            assertThat(client.get("/login").body()).doesNotContain("batchgate user add");
+            client.signIn("ann", ConsoleFixture.PASSWORD, "/");
             for (String page : List.of("/", "/board", "/feeds", "/jobs", "/transfers", "/systems", "/alerts")) {
-                assertThat(visit.get(page).body()).as(page).contains("class=\"empty\"");
+                assertThat(client.get(page).body()).as(page).contains("class=\"empty\"");
             }
-            assertThat(visit.get("/actuator/health").body()).isEqualTo("{\"status\":\"UP\"}");
+            assertThat(client.get("/actuator/health").body()).isEqualTo("{\"status\":\"UP\"}");
 
             home.with("limits: { min-free-space: 999999GiB }");
             gateway.reload();
-            assertThat(visit.get("/board").body()).contains("The disk is under its floor");
-            expectDown(visit);
+            assertThat(client.get("/board").body()).contains("Free disk space is below min-free-space");
+            expectDown(client);
 
             gateway.close();
-            expectDown(visit);
-            assertThat(visit.get("/api/tonight").json().at("/message").asString())
+            expectDown(client);
+            assertThat(client.get("/api/tonight").json().at("/message").asString())
                     .isEqualTo("the gateway could not answer; its log says why");
         }
     }
 
-    private static void expectDown(Visit visit) {
-        Visit.Answer health = visit.get("/actuator/health");
+    private static void expectDown(ConsoleClient client) {
+        ConsoleClient.Answer health = client.get("/actuator/health");
         assertThat(health.status()).isEqualTo(503);
         assertThat(health.body()).isEqualTo("{\"status\":\"DOWN\"}");
     }

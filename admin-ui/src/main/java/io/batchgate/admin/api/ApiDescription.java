@@ -1,11 +1,20 @@
 package io.batchgate.admin.api;
 
-import io.batchgate.admin.requests.Spelling;
+import io.batchgate.admin.requests.WireFormat;
+import io.batchgate.gateway.ledger.model.StatusItem;
+import io.batchgate.gateway.service.queries.FeedDetails;
+import io.batchgate.gateway.service.queries.FileDetails;
+import io.batchgate.gateway.service.queries.GatewayHealth;
+import io.batchgate.gateway.service.queries.JobDetails;
+import io.batchgate.gateway.service.queries.JobReport;
+import io.batchgate.gateway.service.queries.Partners;
+import io.batchgate.message.Message;
 import io.batchgate.naming.FilePath;
 import io.swagger.v3.core.converter.AnnotatedType;
 import io.swagger.v3.core.converter.ModelConverter;
 import io.swagger.v3.core.converter.ModelConverterContext;
 import io.swagger.v3.core.util.Json;
+import io.swagger.v3.core.util.Json31;
 import io.swagger.v3.oas.models.Components;
 import io.swagger.v3.oas.models.OpenAPI;
 import io.swagger.v3.oas.models.info.Info;
@@ -21,15 +30,39 @@ import io.swagger.v3.oas.models.security.SecurityScheme;
 import io.swagger.v3.oas.models.servers.Server;
 import java.time.LocalDate;
 import java.util.Iterator;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springdoc.core.customizers.OpenApiCustomizer;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 
-/** What springdoc cannot tell from the controllers: the door, errors, and the spellings of {@link ApiJson}. */
+/** What springdoc cannot tell from the controllers: authentication, errors, and the formats of {@link ApiJson}. */
 @Configuration(proxyBeanMethods = false)
 class ApiDescription {
+    /** Generated clients know these schemas by name, so the names do not follow those of the classes. */
+    private static final Map<Class<?>, String> SCHEMA_NAMES = Map.of(
+            StatusItem.class,
+            "Item",
+            FeedDetails.class,
+            "FeedSheet",
+            FileDetails.class,
+            "FileSheet",
+            JobDetails.class,
+            "JobSheet",
+            Partners.class,
+            "Parties",
+            GatewayHealth.class,
+            "Vitals",
+            ActionResult.class,
+            "Outcome",
+            ApiJson.JobReportJson.class,
+            "JobReport",
+            FilesApi.FileActionRequest.class,
+            "FileOrder",
+            FeedsAndJobsApi.DateActionRequest.class,
+            "DateOrder");
+
     @Bean
     OpenAPI openApi() {
         return new OpenAPI()
@@ -50,7 +83,7 @@ class ApiDescription {
     @Bean
     OpenApiCustomizer errors() {
         return description -> {
-            Schema<?> fault = new ObjectSchema()
+            Schema<?> error = new ObjectSchema()
                     .addProperty("status", new IntegerSchema())
                     .addProperty("message", new StringSchema());
             description
@@ -60,7 +93,7 @@ class ApiDescription {
                             new ApiResponse()
                                     .description("Why the request was not carried out")
                                     .content(new Content()
-                                            .addMediaType("application/json", new MediaType().schema(fault))));
+                                            .addMediaType("application/json", new MediaType().schema(error))));
             description.getPaths().values().stream()
                     .flatMap(path -> path.readOperations().stream())
                     .forEach(operation ->
@@ -69,15 +102,23 @@ class ApiDescription {
     }
 
     @Bean
-    ModelConverter spellings() {
-        return new Spellings();
+    ModelConverter formats() {
+        Json31.mapper().addMixIn(FeedDetails.class, ApiJson.FeedDetailsJson.class);
+        return new SchemaConverter();
     }
 
-    private static final class Spellings implements ModelConverter {
+    private static final class SchemaConverter implements ModelConverter {
         @Override
         public @Nullable Schema<?> resolve(
                 AnnotatedType type, ModelConverterContext context, Iterator<ModelConverter> chain) {
             Class<?> raw = Json.mapper().constructType(type.getType()).getRawClass();
+            if (raw == Message.class) {
+                return new StringSchema();
+            }
+            if (raw == JobReport.class) {
+                return context.resolve(
+                        new AnnotatedType(ApiJson.JobReportJson.class).resolveAsRef(type.isResolveAsRef()));
+            }
             if (raw == LocalDate.class) {
                 return new StringSchema().pattern("^\\d{8}$").example("20190620");
             }
@@ -87,12 +128,15 @@ class ApiDescription {
             if (raw.isEnum()) {
                 return new StringSchema()
                         ._enum(Stream.of(raw.getEnumConstants())
-                                .map(constant -> Spelling.of((Enum<?>) constant))
+                                .map(constant -> WireFormat.of((Enum<?>) constant))
                                 .toList());
             }
             // Feeds and jobs both have a Summary, and one name would give them one schema.
             if (raw.isMemberClass() && raw.getEnclosingClass().isRecord()) {
-                type.setName(raw.getEnclosingClass().getSimpleName() + raw.getSimpleName());
+                Class<?> outer = raw.getEnclosingClass();
+                type.setName(SCHEMA_NAMES.getOrDefault(outer, outer.getSimpleName()) + raw.getSimpleName());
+            } else if (SCHEMA_NAMES.containsKey(raw)) {
+                type.setName(SCHEMA_NAMES.get(raw));
             }
             return chain.hasNext() ? chain.next().resolve(type, context, chain) : null;
         }

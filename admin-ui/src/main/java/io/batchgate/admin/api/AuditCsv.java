@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.batchgate.gateway.ledger.model.AuditEntry;
 import io.batchgate.gateway.service.ConsoleService;
+import io.batchgate.message.Language;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -24,7 +25,8 @@ final class AuditCsv {
 
     private AuditCsv() {}
 
-    static void write(ConsoleService service, AuditEntry.Search search, OutputStream out) throws IOException {
+    static void write(ConsoleService service, AuditEntry.Search search, Language language, OutputStream out)
+            throws IOException {
         Writer text = new BufferedWriter(new OutputStreamWriter(out, UTF_8));
         // Without a byte order mark, Excel takes the machine's code page.
         text.write('\uFEFF');
@@ -39,7 +41,7 @@ final class AuditCsv {
                         inert(entry.who()),
                         inert(entry.address()),
                         inert(entry.about()),
-                        inert(entry.message()));
+                        inert(entry.message().render(language)));
             }
             long last = entries.get(entries.size() - 1).id();
             entries = service.audit(

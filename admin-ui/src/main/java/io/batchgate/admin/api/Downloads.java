@@ -1,11 +1,13 @@
 package io.batchgate.admin.api;
 
+import io.batchgate.admin.errors.RequestException;
 import io.batchgate.admin.requests.AuditFilter;
 import io.batchgate.admin.requests.FileAddress;
-import io.batchgate.admin.requests.Rejections;
-import io.batchgate.admin.security.Visitor;
+import io.batchgate.admin.requests.RequestLanguage;
+import io.batchgate.admin.security.SignedInUser;
 import io.batchgate.gateway.ledger.model.AuditEntry;
 import io.batchgate.gateway.service.ConsoleService;
+import io.batchgate.message.Message;
 import io.batchgate.naming.FilePath;
 import io.batchgate.naming.Parts;
 import io.swagger.v3.oas.annotations.Operation;
@@ -24,9 +26,11 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 class Downloads {
     private final ConsoleService service;
+    private final RequestLanguage language;
 
-    Downloads(ConsoleService service) {
+    Downloads(ConsoleService service, RequestLanguage language) {
         this.service = service;
+        this.language = language;
     }
 
     @Operation(tags = "Files", summary = "A file's bad rows, as JSON lines (operator)")
@@ -36,25 +40,30 @@ class Downloads {
             @PathVariable String date,
             @PathVariable String target,
             @PathVariable String name,
-            Visitor visitor,
+            SignedInUser principal,
             HttpServletResponse response)
             throws IOException {
         FilePath path = FileAddress.of(source, date, target, name);
-        try (InputStream rejects = service.rejects(path, visitor.actor())
-                .orElseThrow(() -> Rejections.noSuch("rejects file for", path.fileName()))) {
+        try (InputStream rejects = service.rejects(path, principal.actor())
+                .orElseThrow(() -> RequestException.notFound(
+                        Message.of("console.error.no-rejects", Parts.quote(path.fileName()))))) {
             rejects.transferTo(attachment(response, "application/x-ndjson", path.fileName() + ".rejects"));
         }
     }
 
     @Operation(tags = "Audit", summary = "All entries that a search finds, as CSV")
     @GetMapping({"/audit.csv", "/api/audit.csv"})
-    void auditCsv(@ParameterObject AuditFilter filter, Visitor visitor, HttpServletResponse response)
+    void auditCsv(@ParameterObject AuditFilter filter, SignedInUser principal, HttpServletResponse response)
             throws IOException {
         AuditEntry.Search search = filter.search(service.clock());
         String span =
                 Parts.format(filter.firstDay(service.clock())) + "-" + Parts.format(filter.lastDay(service.clock()));
-        service.record(AuditEntry.Kind.DOWNLOAD, visitor.actor(), "the audit trail of " + span);
-        AuditCsv.write(service, search, attachment(response, "text/csv;charset=UTF-8", "audit-" + span + ".csv"));
+        service.record(AuditEntry.Kind.DOWNLOAD, principal.actor(), Message.of("console.audit-exported", span));
+        AuditCsv.write(
+                service,
+                search,
+                language.current(),
+                attachment(response, "text/csv;charset=UTF-8", "audit-" + span + ".csv"));
     }
 
     private static OutputStream attachment(HttpServletResponse response, String type, String name) throws IOException {

@@ -1,13 +1,15 @@
 package io.batchgate.admin.api;
 
-import io.batchgate.admin.requests.Orders;
-import io.batchgate.admin.requests.Rejections;
-import io.batchgate.admin.requests.Spelling;
-import io.batchgate.admin.requests.Verb;
-import io.batchgate.admin.security.Visitor;
+import io.batchgate.admin.errors.RequestException;
+import io.batchgate.admin.requests.ActionType;
+import io.batchgate.admin.requests.OperatorActions;
+import io.batchgate.admin.requests.WireFormat;
+import io.batchgate.admin.security.SignedInUser;
 import io.batchgate.gateway.service.ConsoleService;
 import io.batchgate.gateway.service.queries.FeedDetails;
 import io.batchgate.gateway.service.queries.JobDetails;
+import io.batchgate.message.Message;
+import io.batchgate.naming.Parts;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.media.Schema;
@@ -29,9 +31,9 @@ import org.springframework.web.bind.annotation.RestController;
 @Tag(name = "Feeds and jobs")
 class FeedsAndJobsApi {
     private final ConsoleService service;
-    private final Orders orders;
+    private final OperatorActions actions;
 
-    record DateOrder(
+    record DateActionRequest(
             @Schema(description = "For rerun, skip and release", example = "20190620") @Nullable
             String date,
 
@@ -40,9 +42,9 @@ class FeedsAndJobsApi {
 
             @Nullable String reason) {}
 
-    FeedsAndJobsApi(ConsoleService service, Orders orders) {
+    FeedsAndJobsApi(ConsoleService service, OperatorActions actions) {
         this.service = service;
-        this.orders = orders;
+        this.actions = actions;
     }
 
     @Operation(summary = "All feeds")
@@ -54,21 +56,22 @@ class FeedsAndJobsApi {
     @Operation(summary = "A feed's definition and its last 60 days")
     @GetMapping("/feeds/{id}")
     FeedDetails feed(@PathVariable String id) {
-        return service.feed(id).orElseThrow(() -> Rejections.noSuch("feed", id));
+        return service.feed(id)
+                .orElseThrow(() -> RequestException.notFound(Message.of("console.error.no-feed", Parts.quote(id))));
     }
 
     @Operation(summary = "Rerun or skip a feed's date, or pause or resume it (operator)")
     @PostMapping("/feeds/{id}/{action}")
-    Outcome actOnFeed(
+    ActionResult actOnFeed(
             @PathVariable String id,
             @PathVariable @Parameter(schema = @Schema(allowableValues = {"rerun", "skip", "pause", "resume"}))
                     String action,
-            @RequestBody @Nullable DateOrder order,
-            Visitor visitor) {
+            @RequestBody @Nullable DateActionRequest request,
+            SignedInUser principal) {
         if (service.settings().feeds().byId(id).isEmpty()) {
-            throw Rejections.noSuch("feed", id);
+            throw RequestException.notFound(Message.of("console.error.no-feed", Parts.quote(id)));
         }
-        return act(id, action, order, visitor);
+        return act(id, action, request, principal);
     }
 
     @Operation(summary = "All jobs")
@@ -79,32 +82,33 @@ class FeedsAndJobsApi {
 
     @Operation(summary = "What a job waits for on a date, and its runs")
     @GetMapping("/jobs/{id}")
-    JobDetails job(@PathVariable String id, @RequestParam @Nullable LocalDate date, Visitor visitor) {
-        return service.job(id, date, visitor.role()).orElseThrow(() -> Rejections.noSuch("job", id));
+    JobDetails job(@PathVariable String id, @RequestParam @Nullable LocalDate date, SignedInUser principal) {
+        return service.job(id, date, principal.role())
+                .orElseThrow(() -> RequestException.notFound(Message.of("console.error.no-job", Parts.quote(id))));
     }
 
     @Operation(summary = "Rerun, skip or release a job's date, or pause or resume it (operator)")
     @PostMapping("/jobs/{id}/{action}")
-    Outcome actOnJob(
+    ActionResult actOnJob(
             @PathVariable String id,
             @PathVariable
                     @Parameter(schema = @Schema(allowableValues = {"rerun", "skip", "release", "pause", "resume"}))
                     String action,
-            @RequestBody @Nullable DateOrder order,
-            Visitor visitor) {
+            @RequestBody @Nullable DateActionRequest request,
+            SignedInUser principal) {
         if (service.settings().jobs().byId(id).isEmpty()) {
-            throw Rejections.noSuch("job", id);
+            throw RequestException.notFound(Message.of("console.error.no-job", Parts.quote(id)));
         }
-        return act(id, action, order, visitor);
+        return act(id, action, request, principal);
     }
 
-    private Outcome act(String id, String action, @Nullable DateOrder body, Visitor visitor) {
-        DateOrder order = body != null ? body : new DateOrder(null, null, null);
-        return new Outcome(orders.onFeedOrJob(
-                Spelling.constant(Verb.class, action),
+    private ActionResult act(String id, String action, @Nullable DateActionRequest body, SignedInUser principal) {
+        DateActionRequest request = body != null ? body : new DateActionRequest(null, null, null);
+        return new ActionResult(actions.onFeedOrJob(
+                WireFormat.constant(ActionType.class, action),
                 id,
-                order.date() == null ? null : Spelling.date(order.date()),
-                order.to() == null ? null : Spelling.date(order.to()),
-                visitor.actor(order.reason())));
+                request.date() == null ? null : WireFormat.date(request.date()),
+                request.to() == null ? null : WireFormat.date(request.to()),
+                principal.actor(request.reason())));
     }
 }

@@ -1,14 +1,16 @@
 package io.batchgate.admin.api;
 
+import io.batchgate.admin.errors.RequestException;
+import io.batchgate.admin.requests.ActionType;
 import io.batchgate.admin.requests.FileAddress;
-import io.batchgate.admin.requests.Orders;
-import io.batchgate.admin.requests.Rejections;
-import io.batchgate.admin.requests.Spelling;
-import io.batchgate.admin.requests.Verb;
-import io.batchgate.admin.security.Visitor;
+import io.batchgate.admin.requests.OperatorActions;
+import io.batchgate.admin.requests.WireFormat;
+import io.batchgate.admin.security.SignedInUser;
 import io.batchgate.gateway.ledger.model.Receipt;
 import io.batchgate.gateway.service.ConsoleService;
 import io.batchgate.gateway.service.queries.FileDetails;
+import io.batchgate.message.Message;
+import io.batchgate.naming.Parts;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.media.Schema;
@@ -30,19 +32,19 @@ import org.springframework.web.bind.annotation.RestController;
 @Tag(name = "Files")
 class FilesApi {
     private final ConsoleService service;
-    private final Orders orders;
+    private final OperatorActions actions;
 
-    record FileOrder(@Nullable String reason) {}
+    record FileActionRequest(@Nullable String reason) {}
 
-    FilesApi(ConsoleService service, Orders orders) {
+    FilesApi(ConsoleService service, OperatorActions actions) {
         this.service = service;
-        this.orders = orders;
+        this.actions = actions;
     }
 
     @Operation(summary = "A business date's receipts, expected files included; without a date, tonight's")
     @GetMapping("/files")
-    List<Receipt> files(@RequestParam @Nullable LocalDate date, Visitor visitor) {
-        return service.receipts(date != null ? date : service.tonight(null).date(), visitor.role());
+    List<Receipt> files(@RequestParam @Nullable LocalDate date, SignedInUser principal) {
+        return service.receipts(date != null ? date : service.tonight(null).date(), principal.role());
     }
 
     @Operation(summary = "A file's receipt, timeline, versions, problems and steps")
@@ -52,25 +54,25 @@ class FilesApi {
             @PathVariable String date,
             @PathVariable String target,
             @PathVariable String name,
-            Visitor visitor) {
-        return service.file(FileAddress.of(source, date, target, name), visitor.role())
-                .orElseThrow(() -> Rejections.noSuch("file", name));
+            SignedInUser principal) {
+        return service.file(FileAddress.of(source, date, target, name), principal.role())
+                .orElseThrow(() -> RequestException.notFound(Message.of("console.error.no-file", Parts.quote(name))));
     }
 
     @Operation(summary = "Recheck, release or withdraw a file (operator)")
     @PostMapping(FileAddress.PATTERN + "/{action}")
-    Outcome actOnFile(
+    ActionResult actOnFile(
             @PathVariable String source,
             @PathVariable String date,
             @PathVariable String target,
             @PathVariable String name,
             @PathVariable @Parameter(schema = @Schema(allowableValues = {"recheck", "release", "withdraw"}))
                     String action,
-            @RequestBody @Nullable FileOrder order,
-            Visitor visitor) {
-        return new Outcome(orders.onFile(
-                Spelling.constant(Verb.class, action),
+            @RequestBody @Nullable FileActionRequest body,
+            SignedInUser principal) {
+        return new ActionResult(actions.onFile(
+                WireFormat.constant(ActionType.class, action),
                 FileAddress.of(source, date, target, name),
-                visitor.actor(order == null ? null : order.reason())));
+                principal.actor(body == null ? null : body.reason())));
     }
 }

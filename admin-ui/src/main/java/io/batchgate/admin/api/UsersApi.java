@@ -1,8 +1,8 @@
 package io.batchgate.admin.api;
 
-import io.batchgate.admin.requests.Logins;
-import io.batchgate.admin.requests.Rejections;
-import io.batchgate.admin.security.Visitor;
+import io.batchgate.admin.errors.RequestException;
+import io.batchgate.admin.requests.UserAccounts;
+import io.batchgate.admin.security.SignedInUser;
 import io.batchgate.gateway.ledger.model.Role;
 import io.batchgate.gateway.ledger.model.User;
 import io.batchgate.gateway.service.ConsoleService;
@@ -28,7 +28,7 @@ import org.springframework.web.bind.annotation.RestController;
 @Tag(name = "Administration")
 class UsersApi {
     private final ConsoleService service;
-    private final Logins logins;
+    private final UserAccounts accounts;
 
     /** A user without its stamp. */
     record Login(String name, Role role, boolean hasToken) {
@@ -48,38 +48,38 @@ class UsersApi {
 
     record NewToken(String token) {}
 
-    UsersApi(ConsoleService service, Logins logins) {
+    UsersApi(ConsoleService service, UserAccounts accounts) {
         this.service = service;
-        this.logins = logins;
+        this.accounts = accounts;
     }
 
     @Operation(summary = "Who you are")
     @GetMapping("/me")
-    Login me(Visitor visitor) {
-        return Login.of(visitor.user());
+    Login me(SignedInUser principal) {
+        return Login.of(principal.user());
     }
 
     @Operation(summary = "Change your password, which ends your sessions")
     @PutMapping("/me/password")
     @ResponseStatus(HttpStatus.NO_CONTENT)
-    void setOwnPassword(@RequestBody OwnPassword body, Visitor visitor) {
-        logins.setOwnPassword(
-                visitor,
-                Rejections.required("current", body.current()),
-                Rejections.required("password", body.password()));
+    void setOwnPassword(@RequestBody OwnPassword body, SignedInUser principal) {
+        accounts.setOwnPassword(
+                principal,
+                RequestException.required("current", body.current()),
+                RequestException.required("password", body.password()));
     }
 
     @Operation(summary = "Replace your API token")
     @PostMapping("/me/token")
-    NewToken newOwnToken(Visitor visitor) {
-        return newToken(visitor.getName(), visitor);
+    NewToken newOwnToken(SignedInUser principal) {
+        return newToken(principal.getName(), principal);
     }
 
     @Operation(summary = "Revoke your API token")
     @DeleteMapping("/me/token")
     @ResponseStatus(HttpStatus.NO_CONTENT)
-    void revokeOwnToken(Visitor visitor) {
-        revokeToken(visitor.getName(), visitor);
+    void revokeOwnToken(SignedInUser principal) {
+        revokeToken(principal.getName(), principal);
     }
 
     @Operation(summary = "All users (admin)")
@@ -91,44 +91,47 @@ class UsersApi {
     @Operation(summary = "Add a user (admin)")
     @PostMapping("/users")
     @ResponseStatus(HttpStatus.CREATED)
-    Login addUser(@RequestBody NewUser body, Visitor visitor) {
-        String name = Rejections.required("name", body.name());
-        Role role = Rejections.required("role", body.role());
-        service.users().add(name, role, Rejections.required("password", body.password()), visitor.actor());
+    Login addUser(@RequestBody NewUser body, SignedInUser principal) {
+        String name = RequestException.required("name", body.name());
+        Role role = RequestException.required("role", body.role());
+        service.users().add(name, role, RequestException.required("password", body.password()), principal.actor());
         return new Login(name, role, false);
     }
 
     @Operation(summary = "Remove another user (admin)")
     @DeleteMapping("/users/{name}")
     @ResponseStatus(HttpStatus.NO_CONTENT)
-    void removeUser(@PathVariable String name, Visitor visitor) {
-        logins.remove(name, visitor);
+    void removeUser(@PathVariable String name, SignedInUser principal) {
+        accounts.remove(name, principal);
     }
 
     @Operation(summary = "Set a user's password, which ends their sessions (admin)")
     @PutMapping("/users/{name}/password")
     @ResponseStatus(HttpStatus.NO_CONTENT)
-    void setPassword(@PathVariable String name, @RequestBody NewPassword body, Visitor visitor) {
+    void setPassword(@PathVariable String name, @RequestBody NewPassword body, SignedInUser principal) {
         service.users()
-                .setPassword(logins.existing(name), Rejections.required("password", body.password()), visitor.actor());
+                .setPassword(
+                        accounts.existing(name),
+                        RequestException.required("password", body.password()),
+                        principal.actor());
     }
 
     @Operation(summary = "Make or replace a user's API token (admin)")
     @PostMapping("/users/{name}/token")
-    NewToken newToken(@PathVariable String name, Visitor visitor) {
-        return new NewToken(service.users().newToken(logins.existing(name), visitor.actor()));
+    NewToken newToken(@PathVariable String name, SignedInUser principal) {
+        return new NewToken(service.users().newToken(accounts.existing(name), principal.actor()));
     }
 
     @Operation(summary = "Revoke a user's API token (admin)")
     @DeleteMapping("/users/{name}/token")
     @ResponseStatus(HttpStatus.NO_CONTENT)
-    void revokeToken(@PathVariable String name, Visitor visitor) {
-        service.users().revokeToken(logins.existing(name), visitor.actor());
+    void revokeToken(@PathVariable String name, SignedInUser principal) {
+        service.users().revokeToken(accounts.existing(name), principal.actor());
     }
 
     @Operation(summary = "Read the settings again; wrong ones answer 409, and the old ones stay (admin)")
     @PostMapping("/reload")
-    Outcome reload(Visitor visitor) throws IOException, InterruptedException {
-        return new Outcome(service.reload(visitor.actor()));
+    ActionResult reload(SignedInUser principal) throws IOException, InterruptedException {
+        return new ActionResult(service.reload(principal.actor()));
     }
 }

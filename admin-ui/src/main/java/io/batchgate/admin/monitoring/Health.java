@@ -10,7 +10,7 @@ import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
 
-/** Whether the gateway can take files. It answers strangers, so it gives no reason. */
+/** Whether the gateway can take files. It answers without a sign-in, so it gives no reason. */
 @RestController
 class Health {
     private static final Logger LOG = LoggerFactory.getLogger(Health.class);

@@ -38,10 +38,10 @@ class Metrics {
     ResponseEntity<String> scrape() throws IOException {
         PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
         try {
-            night(registry, service.tonight(null));
-            vitals(registry, service.health());
+            tonight(registry, service.tonight(null));
+            health(registry, service.health());
             transfers(registry, service.transfers());
-            parties(registry, service.partners());
+            partners(registry, service.partners());
             new JvmMemoryMetrics().bindTo(registry);
             new UptimeMetrics().bindTo(registry);
             return ResponseEntity.ok()
@@ -52,7 +52,7 @@ class Metrics {
         }
     }
 
-    private static void night(MeterRegistry registry, Tonight night) {
+    private static void tonight(MeterRegistry registry, Tonight night) {
         for (Status status : Status.values()) {
             gauge("items", "Tonight's files and jobs", night.counts().getOrDefault(status, 0))
                     .tag("status", status.toString())
@@ -75,17 +75,17 @@ class Metrics {
                 .register(registry);
     }
 
-    private static void vitals(MeterRegistry registry, GatewayHealth vitals) {
-        gauge("free.space.bytes", "Free space in the data folder", vitals.freeSpace())
+    private static void health(MeterRegistry registry, GatewayHealth health) {
+        gauge("free.space.bytes", "Free space in the data folder", health.freeSpace())
                 .register(registry);
-        gauge("min.free.space.bytes", "The floor under which writes stop", vitals.minFreeSpace())
+        gauge("min.free.space.bytes", "The floor under which writes stop", health.minFreeSpace())
                 .register(registry);
-        gauge("gateways", "Gateways that serve the ledger", vitals.gateways().size())
+        gauge("gateways", "Gateways that serve the ledger", health.gateways().size())
                 .register(registry);
         gauge(
                         "alert.routes.failing",
                         "Alert routes that do not deliver",
-                        vitals.undelivered().size())
+                        health.undelivered().size())
                 .register(registry);
     }
 
@@ -104,10 +104,10 @@ class Metrics {
         }
     }
 
-    private static void parties(MeterRegistry registry, Partners parties) {
-        parties.systems().forEach(system -> expiry(registry, system.code(), system.keyExpiry()));
-        parties.ownKeys().forEach(key -> expiry(registry, key.name(), key.expiry()));
-        long failing = parties.endpoints().stream()
+    private static void partners(MeterRegistry registry, Partners partners) {
+        partners.systems().forEach(system -> expiry(registry, system.code(), system.keyExpiry()));
+        partners.ownKeys().forEach(key -> expiry(registry, key.name(), key.expiry()));
+        long failing = partners.endpoints().stream()
                 .filter(endpoint -> endpoint.contact().fault() != null)
                 .count();
         gauge("endpoints.failing", "Endpoints whose latest contact failed", failing)

@@ -1,11 +1,12 @@
 package io.batchgate.admin.pages;
 
-import io.batchgate.admin.requests.Logins;
-import io.batchgate.admin.requests.Rejections;
-import io.batchgate.admin.security.Visitor;
+import io.batchgate.admin.errors.RequestException;
+import io.batchgate.admin.requests.UserAccounts;
+import io.batchgate.admin.security.SignedInUser;
+import io.batchgate.admin.view.DialogForm;
 import io.batchgate.admin.view.Page;
-import io.batchgate.admin.view.Question;
 import io.batchgate.gateway.service.ConsoleService;
+import io.batchgate.message.Message;
 import java.util.List;
 import org.springframework.http.ResponseEntity;
 import org.springframework.stereotype.Controller;
@@ -18,20 +19,20 @@ import org.springframework.web.bind.annotation.RequestParam;
 @Controller
 @RequestMapping("/account")
 class AccountPages {
-    static final Question.Field PASSWORD = new Question.Field(Question.Kind.NEW_PASSWORD, "password");
-    static final Question.Field AGAIN = new Question.Field(Question.Kind.NEW_PASSWORD, "again");
+    static final DialogForm.Field PASSWORD = new DialogForm.Field(DialogForm.Kind.NEW_PASSWORD, "password");
+    static final DialogForm.Field AGAIN = new DialogForm.Field(DialogForm.Kind.NEW_PASSWORD, "again");
 
     private final ConsoleService service;
-    private final Logins logins;
+    private final UserAccounts accounts;
 
-    AccountPages(ConsoleService service, Logins logins) {
+    AccountPages(ConsoleService service, UserAccounts accounts) {
         this.service = service;
-        this.logins = logins;
+        this.accounts = accounts;
     }
 
-    static String typedTwice(String password, String again, Page page) {
+    static String typedTwice(String password, String again) {
         if (!password.equals(again)) {
-            throw Rejections.wrong(page.say("fault.passwords-differ"));
+            throw RequestException.badRequest(Message.of("console.error.passwords-differ"));
         }
         return password;
     }
@@ -43,7 +44,7 @@ class AccountPages {
 
     @GetMapping("/password")
     ResponseEntity<String> askPassword(Page page) {
-        Question.Field current = new Question.Field(Question.Kind.CURRENT_PASSWORD, "current");
+        DialogForm.Field current = new DialogForm.Field(DialogForm.Kind.CURRENT_PASSWORD, "current");
         return ask(page, "user.password", List.of(current, PASSWORD, AGAIN), false);
     }
 
@@ -52,9 +53,8 @@ class AccountPages {
             @RequestParam String current,
             @RequestParam String password,
             @RequestParam String again,
-            Visitor visitor,
-            Page page) {
-        logins.setOwnPassword(visitor, current, typedTwice(password, again, page));
+            SignedInUser principal) {
+        accounts.setOwnPassword(principal, current, typedTwice(password, again));
         return ResponseEntity.ok()
                 .header("HX-Redirect", "/login?notice=changed")
                 .build();
@@ -66,8 +66,8 @@ class AccountPages {
     }
 
     @PostMapping("/token")
-    ResponseEntity<String> newToken(Visitor visitor, Page page) {
-        return page.render("dialog/token", service.users().newToken(visitor.getName(), visitor.actor()));
+    ResponseEntity<String> newToken(SignedInUser principal, Page page) {
+        return page.render("dialog/token", service.users().newToken(principal.getName(), principal.actor()));
     }
 
     @GetMapping("/revoke")
@@ -76,12 +76,13 @@ class AccountPages {
     }
 
     @PostMapping("/revoke")
-    ResponseEntity<String> revoke(Visitor visitor, Page page) {
-        service.users().revokeToken(visitor.getName(), visitor.actor());
-        return Dialogs.done(page, page.say("user.revoke.done", visitor.getName()));
+    ResponseEntity<String> revoke(SignedInUser principal, Page page) {
+        service.users().revokeToken(principal.getName(), principal.actor());
+        return page.done(Message.of("console.user.revoke.done", principal.getName()));
     }
 
-    private static ResponseEntity<String> ask(Page page, String key, List<Question.Field> fields, boolean grave) {
-        return Dialogs.ask(page, new Question(key, page.user().name(), page.here(), fields, grave));
+    private static ResponseEntity<String> ask(
+            Page page, String key, List<DialogForm.Field> fields, boolean destructive) {
+        return page.ask(new DialogForm(key, page.user().name(), page.here(), fields, destructive));
     }
 }

@@ -1,11 +1,12 @@
 package io.batchgate.admin.pages;
 
-import io.batchgate.admin.requests.Logins;
-import io.batchgate.admin.security.Visitor;
+import io.batchgate.admin.requests.UserAccounts;
+import io.batchgate.admin.security.SignedInUser;
+import io.batchgate.admin.view.DialogForm;
 import io.batchgate.admin.view.Page;
-import io.batchgate.admin.view.Question;
 import io.batchgate.gateway.ledger.model.Role;
 import io.batchgate.gateway.service.ConsoleService;
+import io.batchgate.message.Message;
 import java.io.IOException;
 import java.util.List;
 import org.springframework.http.ResponseEntity;
@@ -21,11 +22,11 @@ import org.springframework.web.bind.annotation.RequestParam;
 @RequestMapping("/admin")
 class AdminPages {
     private final ConsoleService service;
-    private final Logins logins;
+    private final UserAccounts accounts;
 
-    AdminPages(ConsoleService service, Logins logins) {
+    AdminPages(ConsoleService service, UserAccounts accounts) {
         this.service = service;
-        this.logins = logins;
+        this.accounts = accounts;
     }
 
     @GetMapping
@@ -39,14 +40,14 @@ class AdminPages {
     }
 
     @PostMapping("/reload")
-    ResponseEntity<String> reload(Visitor visitor, Page page) throws IOException, InterruptedException {
-        return Dialogs.done(page, service.reload(visitor.actor()));
+    ResponseEntity<String> reload(SignedInUser principal, Page page) throws IOException, InterruptedException {
+        return page.done(service.reload(principal.actor()));
     }
 
     @GetMapping("/users")
     ResponseEntity<String> askUser(Page page) {
-        Question.Field name = new Question.Field(Question.Kind.NAME, "name");
-        Question.Field role = new Question.Field(Question.Kind.ROLE, "role");
+        DialogForm.Field name = new DialogForm.Field(DialogForm.Kind.NAME, "name");
+        DialogForm.Field role = new DialogForm.Field(DialogForm.Kind.ROLE, "role");
         return ask(page, "user.add", "", false, name, role, AccountPages.PASSWORD, AccountPages.AGAIN);
     }
 
@@ -56,26 +57,26 @@ class AdminPages {
             @RequestParam Role role,
             @RequestParam String password,
             @RequestParam String again,
-            Visitor visitor,
+            SignedInUser principal,
             Page page) {
-        service.users().add(name, role, AccountPages.typedTwice(password, again, page), visitor.actor());
-        return Dialogs.done(page, page.say("user.add.done", name));
+        service.users().add(name, role, AccountPages.typedTwice(password, again), principal.actor());
+        return page.done(Message.of("console.user.add.done", name));
     }
 
     @GetMapping("/users/{name}/remove")
     ResponseEntity<String> askRemove(@PathVariable String name, Page page) {
-        return ask(page, "user.remove", logins.existing(name), true);
+        return ask(page, "user.remove", accounts.existing(name), true);
     }
 
     @PostMapping("/users/{name}/remove")
-    ResponseEntity<String> remove(@PathVariable String name, Visitor visitor, Page page) {
-        logins.remove(name, visitor);
-        return Dialogs.done(page, page.say("user.remove.done", name));
+    ResponseEntity<String> remove(@PathVariable String name, SignedInUser principal, Page page) {
+        accounts.remove(name, principal);
+        return page.done(Message.of("console.user.remove.done", name));
     }
 
     @GetMapping("/users/{name}/password")
     ResponseEntity<String> askPassword(@PathVariable String name, Page page) {
-        return ask(page, "user.password", logins.existing(name), false, AccountPages.PASSWORD, AccountPages.AGAIN);
+        return ask(page, "user.password", accounts.existing(name), false, AccountPages.PASSWORD, AccountPages.AGAIN);
     }
 
     @PostMapping("/users/{name}/password")
@@ -83,36 +84,36 @@ class AdminPages {
             @PathVariable String name,
             @RequestParam String password,
             @RequestParam String again,
-            Visitor visitor,
+            SignedInUser principal,
             Page page) {
         service.users()
-                .setPassword(logins.existing(name), AccountPages.typedTwice(password, again, page), visitor.actor());
-        return Dialogs.done(page, page.say("user.password.done", name));
+                .setPassword(accounts.existing(name), AccountPages.typedTwice(password, again), principal.actor());
+        return page.done(Message.of("console.user.password.done", name));
     }
 
     @GetMapping("/users/{name}/token")
     ResponseEntity<String> askToken(@PathVariable String name, Page page) {
-        return ask(page, "user.token", logins.existing(name), false);
+        return ask(page, "user.token", accounts.existing(name), false);
     }
 
     @PostMapping("/users/{name}/token")
-    ResponseEntity<String> newToken(@PathVariable String name, Visitor visitor, Page page) {
-        return page.render("dialog/token", service.users().newToken(logins.existing(name), visitor.actor()));
+    ResponseEntity<String> newToken(@PathVariable String name, SignedInUser principal, Page page) {
+        return page.render("dialog/token", service.users().newToken(accounts.existing(name), principal.actor()));
     }
 
     @GetMapping("/users/{name}/revoke")
     ResponseEntity<String> askRevoke(@PathVariable String name, Page page) {
-        return ask(page, "user.revoke", logins.existing(name), true);
+        return ask(page, "user.revoke", accounts.existing(name), true);
     }
 
     @PostMapping("/users/{name}/revoke")
-    ResponseEntity<String> revoke(@PathVariable String name, Visitor visitor, Page page) {
-        service.users().revokeToken(logins.existing(name), visitor.actor());
-        return Dialogs.done(page, page.say("user.revoke.done", name));
+    ResponseEntity<String> revoke(@PathVariable String name, SignedInUser principal, Page page) {
+        service.users().revokeToken(accounts.existing(name), principal.actor());
+        return page.done(Message.of("console.user.revoke.done", name));
     }
 
     private static ResponseEntity<String> ask(
-            Page page, String key, String subject, boolean grave, Question.Field... fields) {
-        return Dialogs.ask(page, new Question(key, subject, page.here(), List.of(fields), grave));
+            Page page, String key, String subject, boolean destructive, DialogForm.Field... fields) {
+        return page.ask(new DialogForm(key, subject, page.here(), List.of(fields), destructive));
     }
 }

@@ -9,7 +9,7 @@ import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 
-/** The one page that a stranger sees. */
+/** The one page that needs no sign-in. */
 @Controller
 public class LoginPage {
     private static final Set<String> NOTICES = Set.of("refused", "wait", "expired", "out", "changed");

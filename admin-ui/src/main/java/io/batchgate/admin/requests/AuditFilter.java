@@ -2,7 +2,9 @@ package io.batchgate.admin.requests;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.batchgate.admin.errors.RequestException;
 import io.batchgate.gateway.ledger.model.AuditEntry;
+import io.batchgate.message.Message;
 import java.time.Clock;
 import java.time.LocalDate;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +33,7 @@ public record AuditFilter(
 
     public AuditEntry.Search search(Clock clock) {
         if (firstDay(clock).isAfter(lastDay(clock))) {
-            throw Rejections.wrong("'from' is later than 'to'");
+            throw RequestException.badRequest(Message.of("console.error.from-after-to"));
         }
         return new AuditEntry.Search(
                 firstDay(clock).atStartOfDay(clock.getZone()).toInstant(),

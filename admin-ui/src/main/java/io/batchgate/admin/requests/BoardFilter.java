@@ -2,6 +2,7 @@ package io.batchgate.admin.requests;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.batchgate.admin.errors.RequestException;
 import io.batchgate.gateway.ledger.model.Status;
 import io.batchgate.gateway.service.queries.Board;
 import java.time.LocalDate;
@@ -24,13 +25,13 @@ public record BoardFilter(
     public Board.Query query() {
         return new Board.Query(
                 until,
-                Rejections.within("days", requireNonNullElse(days, 14), 1, Board.MOST_DAYS),
+                RequestException.within("days", requireNonNullElse(days, 14), 1, Board.MOST_DAYS),
                 system == null || system.isEmpty() ? null : system,
                 status == null
                         ? Set.of()
                         : status.stream().filter(Objects::nonNull).collect(Collectors.toSet()),
                 requireNonNullElse(text, "").strip(),
-                Rejections.within("offset", requireNonNullElse(offset, 0), 0, 1_000_000),
-                Rejections.within("limit", requireNonNullElse(limit, 100), 1, 200));
+                RequestException.within("offset", requireNonNullElse(offset, 0), 0, 1_000_000),
+                RequestException.within("limit", requireNonNullElse(limit, 100), 1, 200));
     }
 }

@@ -9,6 +9,6 @@ public final class FileAddress {
     private FileAddress() {}
 
     public static FilePath of(String source, String date, String target, String name) {
-        return Spelling.path(String.join("/", source, date, target, name));
+        return WireFormat.path(String.join("/", source, date, target, name));
     }
 }

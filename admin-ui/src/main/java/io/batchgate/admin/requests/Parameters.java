@@ -17,12 +17,12 @@ import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
 class Parameters implements WebMvcConfigurer {
     @Override
     public void addFormatters(FormatterRegistry registry) {
-        add(registry, LocalDate.class, Spelling::date);
-        add(registry, FilePath.class, Spelling::path);
-        add(registry, Status.class, text -> Spelling.constant(Status.class, text));
-        add(registry, Role.class, text -> Spelling.constant(Role.class, text));
-        add(registry, Verb.class, text -> Spelling.constant(Verb.class, text));
-        add(registry, AuditEntry.Kind.class, text -> Spelling.constant(AuditEntry.Kind.class, text));
+        add(registry, LocalDate.class, WireFormat::date);
+        add(registry, FilePath.class, WireFormat::path);
+        add(registry, Status.class, text -> WireFormat.constant(Status.class, text));
+        add(registry, Role.class, text -> WireFormat.constant(Role.class, text));
+        add(registry, ActionType.class, text -> WireFormat.constant(ActionType.class, text));
+        add(registry, AuditEntry.Kind.class, text -> WireFormat.constant(AuditEntry.Kind.class, text));
     }
 
     private static <T> void add(FormatterRegistry registry, Class<T> type, Function<String, T> reader) {

@@ -45,7 +45,7 @@ final class PasswordLogin implements AuthenticationManager {
         String address = ((WebAuthenticationDetails) requireNonNull(form.getDetails())).getRemoteAddress();
         SignIn.Answer answer = check(form, address);
         if (answer.user() != null) {
-            return new Visitor(answer.user(), address);
+            return new SignedInUser(answer.user(), address);
         }
         throw answer.backOff().isZero()
                 ? new BadCredentialsException("wrong name or password")
@@ -61,12 +61,13 @@ final class PasswordLogin implements AuthenticationManager {
         }
     }
 
-    void welcome(HttpServletRequest request, HttpServletResponse response, Authentication visitor) throws IOException {
+    void onSuccess(HttpServletRequest request, HttpServletResponse response, Authentication principal)
+            throws IOException {
         SessionCheck.touch(request.getSession(), service.clock());
         response.sendRedirect(next(request));
     }
 
-    void refuse(HttpServletRequest request, HttpServletResponse response, AuthenticationException refusal)
+    void onFailure(HttpServletRequest request, HttpServletResponse response, AuthenticationException refusal)
             throws IOException {
         String notice = refusal instanceof BackOff backOff ? "wait&seconds=" + backOff.seconds : "refused";
         response.sendRedirect("/login?notice=" + notice + "&next=" + URLEncoder.encode(next(request), UTF_8));

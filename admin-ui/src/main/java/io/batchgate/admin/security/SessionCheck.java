@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.batchgate.gateway.ledger.model.User;
 import io.batchgate.gateway.service.ConsoleService;
+import io.batchgate.message.Message;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
@@ -39,23 +40,23 @@ final class SessionCheck extends OncePerRequestFilter {
             throws ServletException, IOException {
         HttpSession session = request.getSession(false);
         if (session == null) {
-            turnAway(request, response);
+            requireSignIn(request, response);
             return;
         }
-        Optional<User> user = Visitor.current()
-                .filter(visitor -> isAttended(session))
-                .flatMap(visitor -> service.users()
-                        .named(visitor.getName())
-                        .filter(now -> now.stamp().equals(visitor.user().stamp())));
+        Optional<User> user = SignedInUser.current()
+                .filter(principal -> isAttended(session))
+                .flatMap(principal -> service.users()
+                        .named(principal.getName())
+                        .filter(now -> now.stamp().equals(principal.user().stamp())));
         if (user.isEmpty()) {
             session.invalidate();
-            turnAway(request, response);
+            requireSignIn(request, response);
             return;
         }
-        if (!Caller.isPoll(request)) {
+        if (!ClientType.isPoll(request)) {
             touch(session, service.clock());
         }
-        new Visitor(user.get(), request.getRemoteAddr()).enter();
+        new SignedInUser(user.get(), request.getRemoteAddr()).enter();
         chain.doFilter(request, response);
     }
 
@@ -64,9 +65,9 @@ final class SessionCheck extends OncePerRequestFilter {
                 && touched.plus(LONGEST_UNATTENDED).isAfter(service.clock().instant());
     }
 
-    private static void turnAway(HttpServletRequest request, HttpServletResponse response) throws IOException {
-        if (Caller.of(request) != Caller.BROWSER) {
-            TokenCheck.challenge(response, "sign in, or send 'Authorization: Bearer TOKEN' to the API");
+    private static void requireSignIn(HttpServletRequest request, HttpServletResponse response) throws IOException {
+        if (ClientType.of(request) != ClientType.BROWSER) {
+            TokenCheck.challenge(request, response, Message.of("console.error.not-signed-in"));
             return;
         }
         String page =

@@ -1,7 +1,9 @@
 package io.batchgate.admin.security;
 
+import io.batchgate.admin.errors.RequestException;
 import io.batchgate.gateway.ledger.model.User;
 import io.batchgate.gateway.service.ConsoleService;
+import io.batchgate.message.Message;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
@@ -23,14 +25,15 @@ final class TokenCheck extends OncePerRequestFilter {
 
     static boolean appliesTo(HttpServletRequest request) {
         String header = request.getHeader(HttpHeaders.AUTHORIZATION);
-        return Caller.of(request) == Caller.PROGRAM
+        return ClientType.of(request) == ClientType.PROGRAM
                 && header != null
                 && header.regionMatches(true, 0, SCHEME, 0, SCHEME.length());
     }
 
-    static void challenge(HttpServletResponse response, String message) throws IOException {
+    static void challenge(HttpServletRequest request, HttpServletResponse response, Message message)
+            throws IOException {
         response.setHeader(HttpHeaders.WWW_AUTHENTICATE, "Bearer");
-        response.sendError(HttpServletResponse.SC_UNAUTHORIZED, message);
+        new RequestException(HttpServletResponse.SC_UNAUTHORIZED, message).send(request, response);
     }
 
     @Override
@@ -39,10 +42,10 @@ final class TokenCheck extends OncePerRequestFilter {
         String token = request.getHeader(HttpHeaders.AUTHORIZATION).substring(SCHEME.length());
         Optional<User> user = service.signIn().byToken(token.strip(), request.getRemoteAddr());
         if (user.isEmpty()) {
-            challenge(response, "the API token is unknown, or was revoked");
+            challenge(request, response, Message.of("console.error.unknown-token"));
             return;
         }
-        new Visitor(user.get(), request.getRemoteAddr()).enter();
+        new SignedInUser(user.get(), request.getRemoteAddr()).enter();
         chain.doFilter(request, response);
     }
 }

@@ -1,6 +1,7 @@
 package io.batchgate.admin.view;
 
-import java.text.MessageFormat;
+import io.batchgate.message.Language;
+import io.batchgate.message.Message;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -10,11 +11,11 @@ import java.time.format.DateTimeFormatter;
 import java.time.format.TextStyle;
 import java.util.List;
 import java.util.Locale;
-import java.util.ResourceBundle;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Times, sizes and counts as pages show them, in the gateway's time zone. What is not known shows as nothing. */
-public record Formats(Instant now, ZoneId zone, ResourceBundle words) {
+public record Formats(Instant now, ZoneId zone, Language language) {
     private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("HH:mm");
     private static final DateTimeFormatter SECONDS = DateTimeFormatter.ofPattern("HH:mm:ss");
     private static final DateTimeFormatter DAY = DateTimeFormatter.ofPattern("MM-dd");
@@ -50,7 +51,7 @@ public record Formats(Instant now, ZoneId zone, ResourceBundle words) {
     }
 
     public String weekday(LocalDate date) {
-        return date.getDayOfWeek().getDisplayName(TextStyle.SHORT, words.getLocale());
+        return date.getDayOfWeek().getDisplayName(TextStyle.SHORT, language.locale());
     }
 
     /** Such as "in 2 h 58 min", or "5 min ago". */
@@ -95,10 +96,14 @@ public record Formats(Instant now, ZoneId zone, ResourceBundle words) {
     }
 
     public String rate(@Nullable Long bytesPerSecond) {
-        return bytesPerSecond == null ? words.getString("unlimited") : size(bytesPerSecond) + "/s";
+        return bytesPerSecond == null ? say("unlimited") : size(bytesPerSecond) + "/s";
     }
 
-    private String say(String key, Object... arguments) {
-        return new MessageFormat(words.getString(key), Locale.ENGLISH).format(arguments);
+    /** A text of the console's bundle, by its code without the prefix. Numbers get thousands separators. */
+    String say(String key, Object... arguments) {
+        List<Message> parts = Stream.of(arguments)
+                .map(each -> Message.from(each instanceof Number number ? count(number) : each))
+                .toList();
+        return new Message.Coded("console." + key, parts).render(language);
     }
 }

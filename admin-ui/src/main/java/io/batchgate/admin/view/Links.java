@@ -2,8 +2,8 @@ package io.batchgate.admin.view;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.batchgate.admin.requests.Spelling;
-import io.batchgate.admin.requests.Verb;
+import io.batchgate.admin.requests.ActionType;
+import io.batchgate.admin.requests.WireFormat;
 import io.batchgate.gateway.ledger.model.Alert;
 import io.batchgate.gateway.ledger.model.Status;
 import io.batchgate.gateway.ledger.model.StatusItem;
@@ -24,7 +24,7 @@ public final class Links {
 
     /** As the board's {@code status} parameter takes them. */
     public static String spell(Set<Status> statuses) {
-        return statuses.stream().sorted().map(Spelling::of).collect(Collectors.joining(","));
+        return statuses.stream().sorted().map(WireFormat::of).collect(Collectors.joining(","));
     }
 
     public static String of(StatusItem item) {
@@ -56,17 +56,17 @@ public final class Links {
         return "/admin/users/" + escape(name);
     }
 
-    public static String order(Verb verb, String id) {
-        return "/actions/" + Spelling.of(verb) + "?id=" + escape(id);
+    public static String action(ActionType type, String id) {
+        return "/actions/" + WireFormat.of(type) + "?id=" + escape(id);
     }
 
-    public static String order(Verb verb, StatusItem item) {
-        if (!verb.takesDate()) {
-            return order(verb, item.id());
+    public static String action(ActionType type, StatusItem item) {
+        if (!type.takesDate()) {
+            return action(type, item.id());
         }
-        return item.job() || verb == Verb.RERUN || verb == Verb.SKIP
-                ? order(verb, item.id()) + "&date=" + Parts.format(item.date())
-                : "/actions/" + Spelling.of(verb) + "?path=" + item.path();
+        return item.job() || type == ActionType.RERUN || type == ActionType.SKIP
+                ? action(type, item.id()) + "&date=" + Parts.format(item.date())
+                : "/actions/" + WireFormat.of(type) + "?path=" + item.path();
     }
 
     private static String escape(String text) {

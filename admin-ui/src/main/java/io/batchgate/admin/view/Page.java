@@ -5,22 +5,24 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import gg.jte.ContentType;
 import gg.jte.TemplateEngine;
 import gg.jte.output.StringOutput;
-import io.batchgate.admin.requests.Spelling;
-import io.batchgate.admin.security.Visitor;
+import io.batchgate.admin.requests.WireFormat;
+import io.batchgate.admin.security.SignedInUser;
 import io.batchgate.gateway.ledger.model.Role;
 import io.batchgate.gateway.ledger.model.User;
 import io.batchgate.gateway.service.ConsoleService;
 import io.batchgate.gateway.service.queries.GatewayHealth;
+import io.batchgate.message.Language;
+import io.batchgate.message.Message;
+import io.batchgate.message.Translatable;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.text.MessageFormat;
-import java.util.Locale;
 import java.util.Map;
-import java.util.ResourceBundle;
+import org.jspecify.annotations.Nullable;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
 import org.springframework.security.web.csrf.CsrfToken;
+import org.springframework.util.StringUtils;
 import org.springframework.web.util.UriComponentsBuilder;
 
 /** What every template knows of its request: who asks, in which language, and at what address. */
@@ -30,16 +32,14 @@ public final class Page {
 
     private final ConsoleService service;
     private final HttpServletRequest request;
-    private final Language language;
-    private final ResourceBundle words;
+
     private final Formats formats;
 
     Page(ConsoleService service, HttpServletRequest request, Language language) {
         this.service = service;
         this.request = request;
-        this.language = language;
-        this.words = language.words();
-        this.formats = new Formats(service.clock().instant(), service.clock().getZone(), words);
+
+        this.formats = new Formats(service.clock().instant(), service.clock().getZone(), language);
     }
 
     /** The template takes this as {@code page}, and the model as {@code it}. */
@@ -49,14 +49,35 @@ public final class Page {
         return ResponseEntity.ok().contentType(HTML).body(html.toString());
     }
 
-    public String say(String key, Object... arguments) {
-        String text = words.getString(key);
-        return arguments.length == 0 ? text : new MessageFormat(text, Locale.ENGLISH).format(arguments);
+    public ResponseEntity<String> ask(DialogForm form) {
+        return render("dialog/form", form);
     }
 
-    /** The word for a constant, such as status.failed. */
+    /** Closes the dialog, and shows the result. */
+    public ResponseEntity<String> done(Message result) {
+        return ResponseEntity.ok()
+                .contentType(HTML)
+                .header("HX-Retarget", "#toast")
+                .body(render("dialog/result", result).getBody());
+    }
+
+    public String say(String key, Object... arguments) {
+        return formats.say(key, arguments);
+    }
+
+    /** A template that writes a message without this method does not compile. */
+    public String text(@Nullable Message message) {
+        return message == null ? "" : message.render(language());
+    }
+
+    /** The name of a constant as a label, which begins with a capital. */
+    public String name(Translatable constant) {
+        return StringUtils.capitalize(text(constant.message()));
+    }
+
+    /** The console's own word for a constant, such as status.failed. */
     public String name(String group, Enum<?> constant) {
-        return say(group + "." + Spelling.of(constant));
+        return say(group + "." + WireFormat.of(constant));
     }
 
     public Formats show() {
@@ -64,11 +85,11 @@ public final class Page {
     }
 
     public Language language() {
-        return language;
+        return formats.language();
     }
 
     public User user() {
-        return ((Visitor) request.getUserPrincipal()).user();
+        return ((SignedInUser) request.getUserPrincipal()).user();
     }
 
     public boolean canOperate() {
@@ -79,7 +100,7 @@ public final class Page {
         return (CsrfToken) request.getAttribute(CsrfToken.class.getName());
     }
 
-    public GatewayHealth vitals() {
+    public GatewayHealth health() {
         try {
             return service.health();
         } catch (IOException e) {

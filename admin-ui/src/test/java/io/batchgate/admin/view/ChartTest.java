@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.batchgate.gateway.ledger.model.Status;
 import io.batchgate.gateway.ledger.model.StatusItem;
 import io.batchgate.gateway.service.queries.FeedDetails;
+import io.batchgate.message.Language;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -13,7 +14,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class ChartTest {
-    private final Formats show = new Formats(Instant.EPOCH, ZoneId.of("Asia/Shanghai"), Language.ENGLISH.words());
+    private final Formats show = new Formats(Instant.EPOCH, ZoneId.of("Asia/Shanghai"), Language.ENGLISH);
 
     private FeedDetails.Day day(int day, Long rows, String arrived) {
         LocalDate date = LocalDate.of(2019, 6, day);

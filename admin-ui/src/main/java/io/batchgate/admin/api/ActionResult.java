@@ -1,0 +1,6 @@
+package io.batchgate.admin.api;
+
+import io.batchgate.message.Message;
+
+/** The result of a change. */
+record ActionResult(Message message) {}

@@ -1,0 +1,74 @@
+package io.batchgate.admin.pages;
+
+import io.batchgate.admin.errors.RequestException;
+import io.batchgate.admin.requests.ActionType;
+import io.batchgate.admin.requests.OperatorActions;
+import io.batchgate.admin.requests.WireFormat;
+import io.batchgate.admin.security.SignedInUser;
+import io.batchgate.admin.view.DialogForm;
+import io.batchgate.admin.view.Page;
+import io.batchgate.gateway.service.commands.Actor;
+import io.batchgate.message.Message;
+import io.batchgate.naming.FilePath;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.ResponseEntity;
+import org.springframework.stereotype.Controller;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+
+/** Asks for an operator's reason, and then acts. */
+@Controller
+class ActionDialogs {
+    private final OperatorActions actions;
+
+    ActionDialogs(OperatorActions actions) {
+        this.actions = actions;
+    }
+
+    @GetMapping("/actions/{action}")
+    ResponseEntity<String> ask(
+            @PathVariable("action") ActionType type,
+            @RequestParam @Nullable FilePath path,
+            @RequestParam @Nullable String id,
+            @RequestParam @Nullable LocalDate date,
+            Page page) {
+        List<DialogForm.Field> fields = new ArrayList<>();
+        if (path == null && type.takesDate()) {
+            fields.add(new DialogForm.Field(DialogForm.Kind.DATE, "date", Objects.toString(date, "")));
+        }
+        if (type == ActionType.RERUN) {
+            fields.add(new DialogForm.Field(DialogForm.Kind.OPTIONAL_DATE, "to"));
+        }
+        fields.add(new DialogForm.Field(DialogForm.Kind.REASON, "reason"));
+        String subject = path != null ? path.toString() : RequestException.required("id", id);
+        boolean destructive = type == ActionType.WITHDRAW || type == ActionType.SKIP;
+        return page.ask(
+                new DialogForm("action." + WireFormat.of(type), subject, page.without("date"), fields, destructive));
+    }
+
+    @PostMapping("/actions/{action}")
+    ResponseEntity<String> act(
+            @PathVariable("action") ActionType type,
+            @RequestParam @Nullable FilePath path,
+            @RequestParam @Nullable String id,
+            @RequestParam @Nullable LocalDate date,
+            @RequestParam @Nullable LocalDate to,
+            @RequestParam String reason,
+            SignedInUser principal,
+            Page page) {
+        if (reason.isBlank()) {
+            throw RequestException.badRequest(Message.of("console.error.no-reason"));
+        }
+        Actor actor = principal.actor(reason.strip());
+        return page.done(
+                path != null
+                        ? actions.onFile(type, path, actor)
+                        : actions.onFeedOrJob(type, RequestException.required("id", id), date, to, actor));
+    }
+}

@@ -1,0 +1,57 @@
+package io.batchgate.admin.pages;
+
+import io.batchgate.admin.requests.BoardFilter;
+import io.batchgate.admin.view.Page;
+import io.batchgate.admin.view.TonightSummary;
+import io.batchgate.gateway.service.ConsoleService;
+import io.batchgate.gateway.service.queries.Board;
+import java.time.LocalDate;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.ResponseEntity;
+import org.springframework.stereotype.Controller;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+
+/** The pages that show all feeds and jobs at once. */
+@Controller
+public class OverviewPages {
+    private static final int ALERTS_SHOWN = 200;
+
+    private final ConsoleService service;
+
+    public record BoardPage(Board board, Board.Query query, List<String> systems) {}
+
+    OverviewPages(ConsoleService service) {
+        this.service = service;
+    }
+
+    @GetMapping("/")
+    ResponseEntity<String> tonight(@RequestParam @Nullable LocalDate date, Page page) {
+        boolean empty = service.settings().feeds().all().isEmpty();
+        return page.render("tonight", new TonightSummary(service.tonight(date), date != null, empty));
+    }
+
+    @GetMapping("/board")
+    ResponseEntity<String> board(BoardFilter filter, Page page) {
+        Board.Query query = filter.query();
+        List<String> systems =
+                service.settings().systems().keySet().stream().sorted().toList();
+        return page.render("board", new BoardPage(service.board(query), query, systems));
+    }
+
+    @GetMapping("/transfers")
+    ResponseEntity<String> transfers(Page page) {
+        return page.render("transfers", service.transfers());
+    }
+
+    @GetMapping("/systems")
+    ResponseEntity<String> systems(Page page) {
+        return page.render("systems", service.partners());
+    }
+
+    @GetMapping("/alerts")
+    ResponseEntity<String> alerts(Page page) {
+        return page.render("alerts", service.alerts(ALERTS_SHOWN));
+    }
+}

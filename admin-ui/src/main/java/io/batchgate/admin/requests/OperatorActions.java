@@ -1,0 +1,75 @@
+package io.batchgate.admin.requests;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.batchgate.admin.errors.RequestException;
+import io.batchgate.gateway.ledger.model.Role;
+import io.batchgate.gateway.service.ConsoleService;
+import io.batchgate.gateway.service.commands.Actor;
+import io.batchgate.gateway.service.commands.Interventions;
+import io.batchgate.message.Message;
+import io.batchgate.naming.FilePath;
+import io.batchgate.naming.Parts;
+import java.time.LocalDate;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+
+/** An operator's actions, from a page or the API alike. Each returns a message that says what follows. */
+@Component
+public final class OperatorActions {
+    public static final int LONGEST_REASON = 500;
+
+    private final ConsoleService service;
+
+    OperatorActions(ConsoleService service) {
+        this.service = service;
+    }
+
+    public Message onFile(ActionType type, FilePath path, Actor actor) {
+        Interventions interventions = by(actor);
+        if (service.file(path, Role.VIEWER).isEmpty()) {
+            throw RequestException.notFound(Message.of("console.error.no-file", Parts.quote(path.fileName())));
+        }
+        return switch (type) {
+            case RECHECK -> interventions.recheck(path);
+            case RELEASE -> interventions.release(path);
+            case WITHDRAW -> interventions.withdraw(path);
+            case RERUN, SKIP, PAUSE, RESUME ->
+                throw RequestException.badRequest(Message.of("console.error.not-for-files", WireFormat.of(type)));
+        };
+    }
+
+    public Message onFeedOrJob(
+            ActionType type, String id, @Nullable LocalDate date, @Nullable LocalDate to, Actor actor) {
+        Interventions interventions = by(actor);
+        if (service.settings().feeds().byId(id).isEmpty()
+                && service.settings().jobs().byId(id).isEmpty()) {
+            throw RequestException.notFound(Message.of("console.error.no-feed-or-job", Parts.quote(id)));
+        }
+        if (to != null && type != ActionType.RERUN) {
+            throw RequestException.badRequest(Message.of("console.error.to-without-rerun"));
+        }
+        if (date != null && !type.takesDate()) {
+            throw RequestException.badRequest(Message.of("console.error.not-for-one-date", WireFormat.of(type)));
+        }
+        return switch (type) {
+            case RERUN -> {
+                LocalDate first = RequestException.required("date", date);
+                yield interventions.rerun(id, first, requireNonNullElse(to, first));
+            }
+            case SKIP -> interventions.skip(id, RequestException.required("date", date));
+            case RELEASE -> interventions.release(id, RequestException.required("date", date));
+            case PAUSE -> interventions.pause(id);
+            case RESUME -> interventions.resume(id);
+            case RECHECK, WITHDRAW ->
+                throw RequestException.badRequest(Message.of("console.error.only-for-files", WireFormat.of(type)));
+        };
+    }
+
+    private Interventions by(Actor actor) {
+        if (actor.reason() != null && actor.reason().length() > LONGEST_REASON) {
+            throw RequestException.badRequest(Message.of("console.error.long-reason", LONGEST_REASON));
+        }
+        return service.interventions(actor);
+    }
+}

@@ -1,0 +1,48 @@
+package io.batchgate.admin.requests;
+
+import io.batchgate.admin.errors.RequestException;
+import io.batchgate.admin.security.SignedInUser;
+import io.batchgate.gateway.service.ConsoleService;
+import io.batchgate.gateway.service.commands.SignIn;
+import io.batchgate.message.Message;
+import io.batchgate.naming.Parts;
+import org.springframework.stereotype.Component;
+
+/** The rules on changing users that hold for pages and the API alike. */
+@Component
+public final class UserAccounts {
+    private final ConsoleService service;
+
+    UserAccounts(ConsoleService service) {
+        this.service = service;
+    }
+
+    /** Asks for the current password, so that an unattended screen is not enough to take the login over. */
+    public void setOwnPassword(SignedInUser principal, String current, String password) {
+        SignIn.Answer answer = service.signIn().byPassword(principal.getName(), current, principal.address());
+        if (answer.user() == null) {
+            throw new RequestException(
+                    403,
+                    answer.backOff().isZero()
+                            ? Message.of("console.error.wrong-password")
+                            : Message.of(
+                                    "console.error.too-many-passwords",
+                                    answer.backOff().plusMillis(999).toSeconds()));
+        }
+        service.users().setPassword(principal.getName(), password, principal.actor());
+    }
+
+    public void remove(String name, SignedInUser principal) {
+        if (name.equals(principal.getName())) {
+            throw new RequestException(409, Message.of("console.error.remove-self"));
+        }
+        service.users().remove(existing(name), principal.actor());
+    }
+
+    public String existing(String name) {
+        return service.users()
+                .named(name)
+                .orElseThrow(() -> RequestException.notFound(Message.of("console.error.no-user", Parts.quote(name))))
+                .name();
+    }
+}

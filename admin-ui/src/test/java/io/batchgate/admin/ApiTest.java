@@ -112,7 +112,7 @@ class ApiTest extends ConsoleTest {
             POST | /api/feeds/card/skip                 | {"day": "20190620"}   | 400 | takes no 'day'
             POST | /api/feeds/card/skip                 | {"date":              | 400 | JSON object
             POST | /api/feeds/card/rerun                | {"date": "20190620"}  | 409 | nothing of card
-            POST | /api/feeds/card/rerun                | {"date": "20190620", "to": "20190619"} | 400 | ends after
+            POST | /api/feeds/card/rerun                | {"date": "20190620", "to": "20190619"} | 400 | must end after
             POST | /api/users                           | {"role": "king"}      | 400 | 'role'
             POST | /api/users | {"name": "a", "role": "viewer", "password": "short"}         | 400 | at least 8
             POST | /api/users | {"name": "admin", "role": "viewer", "password": "long enough"} | 409 | already
@@ -190,7 +190,7 @@ class ApiTest extends ConsoleTest {
         assertThat(schemas.at("/TonightDeadline/properties/outlook/enum").toString())
                 .contains("\"at-risk\"");
         assertThat(schemas.propertyNames())
-                .contains("FeedSheetSummary", "JobSheetSummary")
+                .contains("FeedSheetSummary", "JobSheetSummary", "DateOrder", "NewUser", "Outcome", "Vitals")
                 .doesNotContain("SignedInUser");
         assertThat(schemas.at("/Receipt/properties").propertyNames())
                 .containsAll(admin.get("/api/files/" + fixture.path("fee"))

@@ -10,6 +10,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -190,6 +192,22 @@ class AuthorizationTest extends ConsoleTest {
                     .contains("&lt;b&gt;TOPSECRET")
                     .doesNotContain(ConsoleFixture.SECRET);
         }
+    }
+
+    @Test
+    void aNameInTheQueryDoesNotTurnOnesOwnTokenIntoAnothers() {
+        Matcher token = Pattern.compile("id=\"token\"[^>]* value=\"([^\"]+)")
+                .matcher(fixture.signedIn("viewer")
+                        .withCsrf()
+                        .post("/account/token?name=admin")
+                        .body());
+        assertThat(token.find()).isTrue();
+        assertThat(fixture.anonymous()
+                        .with("Authorization", "Bearer " + token.group(1))
+                        .get("/api/me")
+                        .body())
+                .contains("viewer")
+                .doesNotContain("admin");
     }
 
     @Test

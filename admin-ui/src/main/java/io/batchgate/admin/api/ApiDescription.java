@@ -15,9 +15,12 @@ import io.swagger.v3.core.converter.ModelConverter;
 import io.swagger.v3.core.converter.ModelConverterContext;
 import io.swagger.v3.core.util.Json;
 import io.swagger.v3.core.util.Json31;
-import io.swagger.v3.oas.models.Components;
-import io.swagger.v3.oas.models.OpenAPI;
-import io.swagger.v3.oas.models.info.Info;
+import io.swagger.v3.oas.annotations.OpenAPIDefinition;
+import io.swagger.v3.oas.annotations.enums.SecuritySchemeType;
+import io.swagger.v3.oas.annotations.info.Info;
+import io.swagger.v3.oas.annotations.security.SecurityRequirement;
+import io.swagger.v3.oas.annotations.security.SecurityScheme;
+import io.swagger.v3.oas.annotations.servers.Server;
 import io.swagger.v3.oas.models.media.Content;
 import io.swagger.v3.oas.models.media.IntegerSchema;
 import io.swagger.v3.oas.models.media.MediaType;
@@ -25,9 +28,6 @@ import io.swagger.v3.oas.models.media.ObjectSchema;
 import io.swagger.v3.oas.models.media.Schema;
 import io.swagger.v3.oas.models.media.StringSchema;
 import io.swagger.v3.oas.models.responses.ApiResponse;
-import io.swagger.v3.oas.models.security.SecurityRequirement;
-import io.swagger.v3.oas.models.security.SecurityScheme;
-import io.swagger.v3.oas.models.servers.Server;
 import java.time.LocalDate;
 import java.util.Iterator;
 import java.util.Map;
@@ -39,6 +39,15 @@ import org.springframework.context.annotation.Configuration;
 
 /** What springdoc cannot tell from the controllers: authentication, errors, and the formats of {@link ApiJson}. */
 @Configuration(proxyBeanMethods = false)
+@OpenAPIDefinition(
+        info =
+                @Info(
+                        title = "Batchgate",
+                        version = "1",
+                        description = "All that the console does. What is not known is left out of an answer."),
+        servers = @Server(url = "/"),
+        security = @SecurityRequirement(name = "token"))
+@SecurityScheme(name = "token", type = SecuritySchemeType.HTTP, scheme = "bearer")
 class ApiDescription {
     /** Generated clients know these schemas by name, so the names do not follow those of the classes. */
     private static final Map<Class<?>, String> SCHEMA_NAMES = Map.of(
@@ -53,32 +62,7 @@ class ApiDescription {
             Partners.class,
             "Parties",
             GatewayHealth.class,
-            "Vitals",
-            ActionResult.class,
-            "Outcome",
-            ApiJson.JobReportJson.class,
-            "JobReport",
-            FilesApi.FileActionRequest.class,
-            "FileOrder",
-            FeedsAndJobsApi.DateActionRequest.class,
-            "DateOrder");
-
-    @Bean
-    OpenAPI openApi() {
-        return new OpenAPI()
-                .info(new Info()
-                        .title("Batchgate")
-                        .version("1")
-                        .description("All that the console does. What is not known is left out of an answer."))
-                .addServersItem(new Server().url("/"))
-                .components(new Components()
-                        .addSecuritySchemes(
-                                "token",
-                                new SecurityScheme()
-                                        .type(SecurityScheme.Type.HTTP)
-                                        .scheme("bearer")))
-                .addSecurityItem(new SecurityRequirement().addList("token"));
-    }
+            "Vitals");
 
     @Bean
     OpenApiCustomizer errors() {
@@ -86,14 +70,9 @@ class ApiDescription {
             Schema<?> error = new ObjectSchema()
                     .addProperty("status", new IntegerSchema())
                     .addProperty("message", new StringSchema());
-            description
-                    .getComponents()
-                    .addResponses(
-                            "Error",
-                            new ApiResponse()
-                                    .description("Why the request was not carried out")
-                                    .content(new Content()
-                                            .addMediaType("application/json", new MediaType().schema(error))));
+            Content json = new Content().addMediaType("application/json", new MediaType().schema(error));
+            ApiResponse response = new ApiResponse().description("Why the request was not carried out");
+            description.getComponents().addResponses("Error", response.content(json));
             description.getPaths().values().stream()
                     .flatMap(path -> path.readOperations().stream())
                     .forEach(operation ->
@@ -132,7 +111,7 @@ class ApiDescription {
                                 .toList());
             }
             // Feeds and jobs both have a Summary, and one name would give them one schema.
-            if (raw.isMemberClass() && raw.getEnclosingClass().isRecord()) {
+            if (raw.isMemberClass() && !raw.getPackage().equals(getClass().getPackage())) {
                 Class<?> outer = raw.getEnclosingClass();
                 type.setName(SCHEMA_NAMES.getOrDefault(outer, outer.getSimpleName()) + raw.getSimpleName());
             } else if (SCHEMA_NAMES.containsKey(raw)) {

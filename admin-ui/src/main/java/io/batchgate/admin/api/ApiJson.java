@@ -12,6 +12,7 @@ import io.batchgate.gateway.service.queries.FileReport;
 import io.batchgate.gateway.service.queries.JobReport;
 import io.batchgate.message.Message;
 import io.batchgate.naming.Parts;
+import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.OffsetDateTime;
@@ -38,12 +39,14 @@ import tools.jackson.databind.module.SimpleModule;
 class ApiJson {
     private static final int LARGEST_REQUEST = 16 * 1024;
 
+    /** The API's name for a feed's actions. */
     interface FeedDetailsJson {
         @JsonProperty("deeds")
         List<FileReport.Event> actions();
     }
 
     /** A job's report with the two flags that the API derives from its state. */
+    @Schema(name = "JobReport")
     record JobReportJson(
             String job,
             LocalDate date,

@@ -24,15 +24,7 @@ import org.springframework.web.bind.annotation.RestController;
 
 /** The two files that pages link to and the API serves alike. Both are streamed. */
 @RestController
-class Downloads {
-    private final ConsoleService service;
-    private final RequestLanguage language;
-
-    Downloads(ConsoleService service, RequestLanguage language) {
-        this.service = service;
-        this.language = language;
-    }
-
+record Downloads(ConsoleService service, RequestLanguage language) {
     @Operation(tags = "Files", summary = "A file's bad rows, as JSON lines (operator)")
     @GetMapping({FileAddress.PATTERN + "/rejects", "/api" + FileAddress.PATTERN + "/rejects"})
     void rejects(

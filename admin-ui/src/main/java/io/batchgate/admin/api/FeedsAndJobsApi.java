@@ -29,10 +29,8 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @RequestMapping("/api")
 @Tag(name = "Feeds and jobs")
-class FeedsAndJobsApi {
-    private final ConsoleService service;
-    private final OperatorActions actions;
-
+record FeedsAndJobsApi(ConsoleService service, OperatorActions actions) {
+    @Schema(name = "DateOrder")
     record DateActionRequest(
             @Schema(description = "For rerun, skip and release", example = "20190620") @Nullable
             String date,
@@ -41,11 +39,6 @@ class FeedsAndJobsApi {
             String to,
 
             @Nullable String reason) {}
-
-    FeedsAndJobsApi(ConsoleService service, OperatorActions actions) {
-        this.service = service;
-        this.actions = actions;
-    }
 
     @Operation(summary = "All feeds")
     @GetMapping("/feeds")

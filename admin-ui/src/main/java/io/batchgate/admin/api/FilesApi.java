@@ -30,16 +30,9 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @RequestMapping("/api")
 @Tag(name = "Files")
-class FilesApi {
-    private final ConsoleService service;
-    private final OperatorActions actions;
-
+record FilesApi(ConsoleService service, OperatorActions actions) {
+    @Schema(name = "FileOrder")
     record FileActionRequest(@Nullable String reason) {}
-
-    FilesApi(ConsoleService service, OperatorActions actions) {
-        this.service = service;
-        this.actions = actions;
-    }
 
     @Operation(summary = "A business date's receipts, expected files included; without a date, tonight's")
     @GetMapping("/files")

@@ -27,13 +27,7 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @RequestMapping("/api")
 @Tag(name = "Overview")
-class OverviewApi {
-    private final ConsoleService service;
-
-    OverviewApi(ConsoleService service) {
-        this.service = service;
-    }
-
+record OverviewApi(ConsoleService service) {
     @Operation(summary = "Counts, deadlines and what needs a person; without a date, by each nearest deadline")
     @GetMapping("/tonight")
     Tonight tonight(@RequestParam @Nullable LocalDate date) {

@@ -26,10 +26,7 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @RequestMapping("/api")
 @Tag(name = "Administration")
-class UsersApi {
-    private final ConsoleService service;
-    private final UserAccounts accounts;
-
+record UsersApi(ConsoleService service, UserAccounts accounts) {
     /** A user without its stamp. */
     record Login(String name, Role role, boolean hasToken) {
         static Login of(User user) {
@@ -47,11 +44,6 @@ class UsersApi {
     record OwnPassword(@Nullable String current, @Nullable String password) {}
 
     record NewToken(String token) {}
-
-    UsersApi(ConsoleService service, UserAccounts accounts) {
-        this.service = service;
-        this.accounts = accounts;
-    }
 
     @Operation(summary = "Who you are")
     @GetMapping("/me")

@@ -13,7 +13,6 @@ import org.slf4j.LoggerFactory;
 import org.springframework.beans.TypeMismatchException;
 import org.springframework.core.NestedExceptionUtils;
 import org.springframework.http.HttpHeaders;
-import org.springframework.http.HttpStatus;
 import org.springframework.http.converter.HttpMessageNotReadableException;
 import org.springframework.validation.BindException;
 import org.springframework.web.ErrorResponse;
@@ -39,7 +38,7 @@ class ExceptionMapper {
             throw exception;
         }
         RequestException error = of(exception);
-        if (error.status() >= HttpStatus.INTERNAL_SERVER_ERROR.value()) {
+        if (error.status() >= 500) {
             LOG.error("console: {} {} failed", request.getMethod(), request.getRequestURI(), exception);
         }
         response.setHeader(HttpHeaders.CONTENT_DISPOSITION, null);

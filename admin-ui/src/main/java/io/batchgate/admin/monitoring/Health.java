@@ -12,16 +12,10 @@ import org.springframework.web.bind.annotation.RestController;
 
 /** Whether the gateway can take files. It answers without a sign-in, so it gives no reason. */
 @RestController
-class Health {
+record Health(ConsoleService service) {
     private static final Logger LOG = LoggerFactory.getLogger(Health.class);
 
-    private final ConsoleService service;
-
     record Report(String status) {}
-
-    Health(ConsoleService service) {
-        this.service = service;
-    }
 
     @GetMapping("/actuator/health")
     ResponseEntity<Report> health() {

@@ -24,14 +24,8 @@ import org.springframework.web.bind.annotation.RestController;
 
 /** Prometheus metrics. No label names a feed or a file, so their number does not grow with the gateway's work. */
 @RestController
-class Metrics {
+record Metrics(ConsoleService service) {
     private static final String TEXT_FORMAT = "text/plain; version=0.0.4; charset=utf-8";
-
-    private final ConsoleService service;
-
-    Metrics(ConsoleService service) {
-        this.service = service;
-    }
 
     /** All are gauges of this moment, so each scrape has its own registry, and a key that is gone leaves no series. */
     @GetMapping("/actuator/prometheus")
@@ -54,9 +48,13 @@ class Metrics {
 
     private static void tonight(MeterRegistry registry, Tonight night) {
         for (Status status : Status.values()) {
-            gauge("items", "Tonight's files and jobs", night.counts().getOrDefault(status, 0))
-                    .tag("status", status.toString())
-                    .register(registry);
+            gauge(
+                    registry,
+                    "items",
+                    "Tonight's files and jobs",
+                    night.counts().getOrDefault(status, 0),
+                    "status",
+                    status.toString());
         }
         int overdue = 0;
         int atRisk = 0;
@@ -67,26 +65,24 @@ class Metrics {
                 atRisk += deadline.atRisk();
             }
         }
-        gauge("items.overdue", "Tonight's items that have missed their deadline", overdue)
-                .register(registry);
-        gauge("items.at.risk", "Tonight's items whose deadline is ahead and at risk", atRisk)
-                .register(registry);
-        gauge("concerns", "What needs attention, from any date", night.concernCount())
-                .register(registry);
+        gauge(registry, "items.overdue", "Tonight's items that have missed their deadline", overdue);
+        gauge(registry, "items.at.risk", "Tonight's items whose deadline is ahead and at risk", atRisk);
+        gauge(registry, "concerns", "What needs attention, from any date", night.concernCount());
     }
 
     private static void health(MeterRegistry registry, GatewayHealth health) {
-        gauge("free.space.bytes", "Free space in the data folder", health.freeSpace())
-                .register(registry);
-        gauge("min.free.space.bytes", "The floor under which writes stop", health.minFreeSpace())
-                .register(registry);
-        gauge("gateways", "Gateways that serve the ledger", health.gateways().size())
-                .register(registry);
+        gauge(registry, "free.space.bytes", "Free space in the data folder", health.freeSpace());
+        gauge(registry, "min.free.space.bytes", "The floor under which writes stop", health.minFreeSpace());
         gauge(
-                        "alert.routes.failing",
-                        "Alert routes that do not deliver",
-                        health.undelivered().size())
-                .register(registry);
+                registry,
+                "gateways",
+                "Gateways that serve the ledger",
+                health.gateways().size());
+        gauge(
+                registry,
+                "alert.routes.failing",
+                "Alert routes that do not deliver",
+                health.undelivered().size());
     }
 
     private static void transfers(MeterRegistry registry, List<Transfer> transfers) {
@@ -95,12 +91,14 @@ class Metrics {
                     .filter(transfer -> transfer.kind() == kind)
                     .mapToLong(Transfer::rate)
                     .summaryStatistics();
-            gauge("transfers", "Transfers under way", rates.getCount())
-                    .tag("kind", kind.toString())
-                    .register(registry);
-            gauge("transfer.bytes.per.second", "The sum of their rates", rates.getSum())
-                    .tag("kind", kind.toString())
-                    .register(registry);
+            gauge(registry, "transfers", "Transfers under way", rates.getCount(), "kind", kind.toString());
+            gauge(
+                    registry,
+                    "transfer.bytes.per.second",
+                    "The sum of their rates",
+                    rates.getSum(),
+                    "kind",
+                    kind.toString());
         }
     }
 
@@ -110,19 +108,25 @@ class Metrics {
         long failing = partners.endpoints().stream()
                 .filter(endpoint -> endpoint.contact().fault() != null)
                 .count();
-        gauge("endpoints.failing", "Endpoints whose latest contact failed", failing)
-                .register(registry);
+        gauge(registry, "endpoints.failing", "Endpoints whose latest contact failed", failing);
     }
 
     private static void expiry(MeterRegistry registry, String key, @Nullable Instant expiry) {
         if (expiry != null) {
-            gauge("key.expiry.timestamp.seconds", "When a key or certificate expires", expiry.getEpochSecond())
-                    .tag("key", key)
-                    .register(registry);
+            gauge(
+                    registry,
+                    "key.expiry.timestamp.seconds",
+                    "When a key or certificate expires",
+                    expiry.getEpochSecond(),
+                    "key",
+                    key);
         }
     }
 
-    private static Gauge.Builder<?> gauge(String name, String help, long value) {
-        return Gauge.builder("batchgate." + name, () -> value).description(help);
+    private static void gauge(MeterRegistry registry, String name, String help, long value, String... tags) {
+        Gauge.builder("batchgate." + name, () -> value)
+                .description(help)
+                .tags(tags)
+                .register(registry);
     }
 }

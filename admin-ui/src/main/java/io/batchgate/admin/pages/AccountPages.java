@@ -4,31 +4,21 @@ import io.batchgate.admin.errors.RequestException;
 import io.batchgate.admin.requests.UserAccounts;
 import io.batchgate.admin.security.SignedInUser;
 import io.batchgate.admin.view.DialogForm;
+import io.batchgate.admin.view.DialogForm.Field;
 import io.batchgate.admin.view.Page;
 import io.batchgate.gateway.service.ConsoleService;
 import io.batchgate.message.Message;
-import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.springframework.http.ResponseEntity;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
-import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 
-/** One's own password and API token. */
+/** One's own account, and the dialogs for API tokens, which an admin can also open for another user. */
 @Controller
-@RequestMapping("/account")
-class AccountPages {
-    static final DialogForm.Field PASSWORD = new DialogForm.Field(DialogForm.Kind.NEW_PASSWORD, "password");
-    static final DialogForm.Field AGAIN = new DialogForm.Field(DialogForm.Kind.NEW_PASSWORD, "again");
-
-    private final ConsoleService service;
-    private final UserAccounts accounts;
-
-    AccountPages(ConsoleService service, UserAccounts accounts) {
-        this.service = service;
-        this.accounts = accounts;
-    }
+record AccountPages(ConsoleService service, UserAccounts accounts) {
 
     static String typedTwice(String password, String again) {
         if (!password.equals(again)) {
@@ -37,18 +27,18 @@ class AccountPages {
         return password;
     }
 
-    @GetMapping
+    @GetMapping("/account")
     ResponseEntity<String> account(Page page) {
         return page.render("account", page.user());
     }
 
-    @GetMapping("/password")
+    @GetMapping("/account/password")
     ResponseEntity<String> askPassword(Page page) {
-        DialogForm.Field current = new DialogForm.Field(DialogForm.Kind.CURRENT_PASSWORD, "current");
-        return ask(page, "user.password", List.of(current, PASSWORD, AGAIN), false);
+        return page.ask(
+                new DialogForm("user.password", page.user().name(), false, Field.CURRENT, Field.PASSWORD, Field.AGAIN));
     }
 
-    @PostMapping("/password")
+    @PostMapping("/account/password")
     ResponseEntity<Void> setPassword(
             @RequestParam String current,
             @RequestParam String password,
@@ -60,29 +50,30 @@ class AccountPages {
                 .build();
     }
 
-    @GetMapping("/token")
-    ResponseEntity<String> askToken(Page page) {
-        return ask(page, "user.token", List.of(), false);
+    @GetMapping({"/account/token", "/admin/users/{name}/token"})
+    ResponseEntity<String> askToken(@PathVariable @Nullable String name, Page page) {
+        return page.ask(new DialogForm("user.token", owner(name, page), false));
     }
 
-    @PostMapping("/token")
-    ResponseEntity<String> newToken(SignedInUser principal, Page page) {
-        return page.render("dialog/token", service.users().newToken(principal.getName(), principal.actor()));
+    @PostMapping({"/account/token", "/admin/users/{name}/token"})
+    ResponseEntity<String> newToken(@PathVariable @Nullable String name, SignedInUser principal, Page page) {
+        return page.render("dialog/token", service.users().newToken(owner(name, page), principal.actor()));
     }
 
-    @GetMapping("/revoke")
-    ResponseEntity<String> askRevoke(Page page) {
-        return ask(page, "user.revoke", List.of(), true);
+    @GetMapping({"/account/revoke", "/admin/users/{name}/revoke"})
+    ResponseEntity<String> askRevoke(@PathVariable @Nullable String name, Page page) {
+        return page.ask(new DialogForm("user.revoke", owner(name, page), true));
     }
 
-    @PostMapping("/revoke")
-    ResponseEntity<String> revoke(SignedInUser principal, Page page) {
-        service.users().revokeToken(principal.getName(), principal.actor());
-        return page.done(Message.of("console.user.revoke.done", principal.getName()));
+    @PostMapping({"/account/revoke", "/admin/users/{name}/revoke"})
+    ResponseEntity<String> revoke(@PathVariable @Nullable String name, SignedInUser principal, Page page) {
+        String owner = owner(name, page);
+        service.users().revokeToken(owner, principal.actor());
+        return page.done(Message.of("console.user.revoke.done", owner));
     }
 
-    private static ResponseEntity<String> ask(
-            Page page, String key, List<DialogForm.Field> fields, boolean destructive) {
-        return page.ask(new DialogForm(key, page.user().name(), page.here(), fields, destructive));
+    /** Only the paths under /admin, which are for admins, name a user. */
+    private String owner(@Nullable String name, Page page) {
+        return name == null ? page.user().name() : accounts.existing(name);
     }
 }

@@ -6,6 +6,7 @@ import io.batchgate.admin.requests.OperatorActions;
 import io.batchgate.admin.requests.WireFormat;
 import io.batchgate.admin.security.SignedInUser;
 import io.batchgate.admin.view.DialogForm;
+import io.batchgate.admin.view.DialogForm.Field;
 import io.batchgate.admin.view.Page;
 import io.batchgate.gateway.service.commands.Actor;
 import io.batchgate.message.Message;
@@ -13,7 +14,6 @@ import io.batchgate.naming.FilePath;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.ResponseEntity;
 import org.springframework.stereotype.Controller;
@@ -24,13 +24,7 @@ import org.springframework.web.bind.annotation.RequestParam;
 
 /** Asks for an operator's reason, and then acts. */
 @Controller
-class ActionDialogs {
-    private final OperatorActions actions;
-
-    ActionDialogs(OperatorActions actions) {
-        this.actions = actions;
-    }
-
+record ActionDialogs(OperatorActions actions) {
     @GetMapping("/actions/{action}")
     ResponseEntity<String> ask(
             @PathVariable("action") ActionType type,
@@ -38,18 +32,17 @@ class ActionDialogs {
             @RequestParam @Nullable String id,
             @RequestParam @Nullable LocalDate date,
             Page page) {
-        List<DialogForm.Field> fields = new ArrayList<>();
+        List<Field> fields = new ArrayList<>();
         if (path == null && type.takesDate()) {
-            fields.add(new DialogForm.Field(DialogForm.Kind.DATE, "date", Objects.toString(date, "")));
+            fields.add(Field.DATE);
         }
         if (type == ActionType.RERUN) {
-            fields.add(new DialogForm.Field(DialogForm.Kind.OPTIONAL_DATE, "to"));
+            fields.add(Field.TO);
         }
-        fields.add(new DialogForm.Field(DialogForm.Kind.REASON, "reason"));
+        fields.add(Field.REASON);
         String subject = path != null ? path.toString() : RequestException.required("id", id);
         boolean destructive = type == ActionType.WITHDRAW || type == ActionType.SKIP;
-        return page.ask(
-                new DialogForm("action." + WireFormat.of(type), subject, page.without("date"), fields, destructive));
+        return page.ask(new DialogForm("action." + WireFormat.of(type), subject, fields, date, destructive));
     }
 
     @PostMapping("/actions/{action}")

@@ -3,12 +3,12 @@ package io.batchgate.admin.pages;
 import io.batchgate.admin.requests.UserAccounts;
 import io.batchgate.admin.security.SignedInUser;
 import io.batchgate.admin.view.DialogForm;
+import io.batchgate.admin.view.DialogForm.Field;
 import io.batchgate.admin.view.Page;
 import io.batchgate.gateway.ledger.model.Role;
 import io.batchgate.gateway.service.ConsoleService;
 import io.batchgate.message.Message;
 import java.io.IOException;
-import java.util.List;
 import org.springframework.http.ResponseEntity;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -20,15 +20,7 @@ import org.springframework.web.bind.annotation.RequestParam;
 /** Users, and the reload of the settings. */
 @Controller
 @RequestMapping("/admin")
-class AdminPages {
-    private final ConsoleService service;
-    private final UserAccounts accounts;
-
-    AdminPages(ConsoleService service, UserAccounts accounts) {
-        this.service = service;
-        this.accounts = accounts;
-    }
-
+record AdminPages(ConsoleService service, UserAccounts accounts) {
     @GetMapping
     ResponseEntity<String> admin(Page page) {
         return page.render("admin", service.users().all());
@@ -36,7 +28,7 @@ class AdminPages {
 
     @GetMapping("/reload")
     ResponseEntity<String> askReload(Page page) {
-        return ask(page, "reload", "", false);
+        return page.ask(new DialogForm("reload", "", false));
     }
 
     @PostMapping("/reload")
@@ -46,9 +38,8 @@ class AdminPages {
 
     @GetMapping("/users")
     ResponseEntity<String> askUser(Page page) {
-        DialogForm.Field name = new DialogForm.Field(DialogForm.Kind.NAME, "name");
-        DialogForm.Field role = new DialogForm.Field(DialogForm.Kind.ROLE, "role");
-        return ask(page, "user.add", "", false, name, role, AccountPages.PASSWORD, AccountPages.AGAIN);
+
+        return page.ask(new DialogForm("user.add", "", false, Field.NAME, Field.ROLE, Field.PASSWORD, Field.AGAIN));
     }
 
     @PostMapping("/users")
@@ -65,7 +56,7 @@ class AdminPages {
 
     @GetMapping("/users/{name}/remove")
     ResponseEntity<String> askRemove(@PathVariable String name, Page page) {
-        return ask(page, "user.remove", accounts.existing(name), true);
+        return page.ask(new DialogForm("user.remove", accounts.existing(name), true));
     }
 
     @PostMapping("/users/{name}/remove")
@@ -76,7 +67,7 @@ class AdminPages {
 
     @GetMapping("/users/{name}/password")
     ResponseEntity<String> askPassword(@PathVariable String name, Page page) {
-        return ask(page, "user.password", accounts.existing(name), false, AccountPages.PASSWORD, AccountPages.AGAIN);
+        return page.ask(new DialogForm("user.password", accounts.existing(name), false, Field.PASSWORD, Field.AGAIN));
     }
 
     @PostMapping("/users/{name}/password")
@@ -89,31 +80,5 @@ class AdminPages {
         service.users()
                 .setPassword(accounts.existing(name), AccountPages.typedTwice(password, again), principal.actor());
         return page.done(Message.of("console.user.password.done", name));
-    }
-
-    @GetMapping("/users/{name}/token")
-    ResponseEntity<String> askToken(@PathVariable String name, Page page) {
-        return ask(page, "user.token", accounts.existing(name), false);
-    }
-
-    @PostMapping("/users/{name}/token")
-    ResponseEntity<String> newToken(@PathVariable String name, SignedInUser principal, Page page) {
-        return page.render("dialog/token", service.users().newToken(accounts.existing(name), principal.actor()));
-    }
-
-    @GetMapping("/users/{name}/revoke")
-    ResponseEntity<String> askRevoke(@PathVariable String name, Page page) {
-        return ask(page, "user.revoke", accounts.existing(name), true);
-    }
-
-    @PostMapping("/users/{name}/revoke")
-    ResponseEntity<String> revoke(@PathVariable String name, SignedInUser principal, Page page) {
-        service.users().revokeToken(accounts.existing(name), principal.actor());
-        return page.done(Message.of("console.user.revoke.done", name));
-    }
-
-    private static ResponseEntity<String> ask(
-            Page page, String key, String subject, boolean destructive, DialogForm.Field... fields) {
-        return page.ask(new DialogForm(key, subject, page.here(), List.of(fields), destructive));
     }
 }

@@ -14,10 +14,8 @@ import org.springframework.web.bind.annotation.GetMapping;
 
 /** The audit trail, a page at a time. */
 @Controller
-public class AuditPages {
+public record AuditPages(ConsoleService service) {
     private static final int SHOWN = 100;
-
-    private final ConsoleService service;
 
     /** Has {@code older} if there are more entries: the id that the next page starts after. */
     public record Trail(
@@ -30,10 +28,6 @@ public class AuditPages {
         public boolean isLive() {
             return search.text().isEmpty() && search.kind() == null && search.after() == null;
         }
-    }
-
-    AuditPages(ConsoleService service) {
-        this.service = service;
     }
 
     @GetMapping("/audit")

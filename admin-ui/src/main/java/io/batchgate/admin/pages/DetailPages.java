@@ -21,17 +21,11 @@ import org.springframework.web.bind.annotation.RequestParam;
 
 /** The pages of one file, feed or job, and the lists that lead to them. */
 @Controller
-public class DetailPages {
+public record DetailPages(ConsoleService service) {
     private static final int FEEDS_SHOWN = 200;
-
-    private final ConsoleService service;
 
     /** One page of the feeds whose id, systems or owner hold the text. */
     public record FeedList(List<FeedDetails.Summary> feeds, String text, int offset, int limit, int count) {}
-
-    DetailPages(ConsoleService service) {
-        this.service = service;
-    }
 
     @GetMapping(FileAddress.PATTERN)
     ResponseEntity<String> file(

@@ -11,16 +11,10 @@ import org.springframework.web.bind.annotation.RequestParam;
 
 /** The one page that needs no sign-in. */
 @Controller
-public class LoginPage {
+public record LoginPage(ConsoleService service) {
     private static final Set<String> NOTICES = Set.of("refused", "wait", "expired", "out", "changed");
 
-    private final ConsoleService service;
-
     public record Form(@Nullable String notice, int seconds, String next, boolean hasUsers) {}
-
-    LoginPage(ConsoleService service) {
-        this.service = service;
-    }
 
     @GetMapping("/login")
     ResponseEntity<String> login(

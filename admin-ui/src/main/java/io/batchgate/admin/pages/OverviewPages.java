@@ -15,16 +15,10 @@ import org.springframework.web.bind.annotation.RequestParam;
 
 /** The pages that show all feeds and jobs at once. */
 @Controller
-public class OverviewPages {
+public record OverviewPages(ConsoleService service) {
     private static final int ALERTS_SHOWN = 200;
 
-    private final ConsoleService service;
-
     public record BoardPage(Board board, Board.Query query, List<String> systems) {}
-
-    OverviewPages(ConsoleService service) {
-        this.service = service;
-    }
 
     @GetMapping("/")
     ResponseEntity<String> tonight(@RequestParam @Nullable LocalDate date, Page page) {

@@ -16,14 +16,8 @@ import org.springframework.stereotype.Component;
 
 /** An operator's actions, from a page or the API alike. Each returns a message that says what follows. */
 @Component
-public final class OperatorActions {
+public record OperatorActions(ConsoleService service) {
     public static final int LONGEST_REASON = 500;
-
-    private final ConsoleService service;
-
-    OperatorActions(ConsoleService service) {
-        this.service = service;
-    }
 
     public Message onFile(ActionType type, FilePath path, Actor actor) {
         Interventions interventions = by(actor);

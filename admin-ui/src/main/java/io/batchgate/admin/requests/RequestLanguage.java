@@ -13,19 +13,14 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 import org.springframework.web.util.WebUtils;
 
-/** The language of an answer: that of the console's switch, else of Accept-Language, else of the home. */
+/**
+ * The language of an answer: that of the console's switch, else of Accept-Language, else of the home.
+ *
+ * @param request Spring's proxy for the request of the current thread
+ */
 @Component
-public final class RequestLanguage {
+public record RequestLanguage(ConsoleService service, HttpServletRequest request) {
     public static final String COOKIE = "batchgate-language";
-
-    private final ConsoleService service;
-    /** Spring's proxy for the request of the current thread. */
-    private final HttpServletRequest request;
-
-    RequestLanguage(ConsoleService service, HttpServletRequest request) {
-        this.service = service;
-        this.request = request;
-    }
 
     /** Reads {@code en} or {@code zh}. */
     public static Optional<Language> parse(@Nullable String code) {

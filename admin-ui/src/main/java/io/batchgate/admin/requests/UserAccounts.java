@@ -10,13 +10,7 @@ import org.springframework.stereotype.Component;
 
 /** The rules on changing users that hold for pages and the API alike. */
 @Component
-public final class UserAccounts {
-    private final ConsoleService service;
-
-    UserAccounts(ConsoleService service) {
-        this.service = service;
-    }
-
+public record UserAccounts(ConsoleService service) {
     /** Asks for the current password, so that an unattended screen is not enough to take the login over. */
     public void setOwnPassword(SignedInUser principal, String current, String password) {
         SignIn.Answer answer = service.signIn().byPassword(principal.getName(), current, principal.address());

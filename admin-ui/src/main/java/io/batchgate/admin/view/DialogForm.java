@@ -1,27 +1,34 @@
 package io.batchgate.admin.view;
 
+import java.time.LocalDate;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A dialog that asks before a change.
  *
  * @param key names its words: the title, and under {@code .effect} what follows
- * @param action where the answer is posted
+ * @param date what the date field starts with
  */
-public record DialogForm(String key, String subject, String action, List<Field> fields, boolean destructive) {
-    public enum Kind {
+public record DialogForm(
+        String key,
+        String subject,
+        List<Field> fields,
+        @Nullable LocalDate date,
+        boolean destructive) {
+    /** A field, by its parameter's name. */
+    public enum Field {
         DATE,
-        OPTIONAL_DATE,
+        TO,
         REASON,
         NAME,
         ROLE,
-        CURRENT_PASSWORD,
-        NEW_PASSWORD
+        CURRENT,
+        PASSWORD,
+        AGAIN
     }
 
-    public record Field(Kind kind, String name, String value) {
-        public Field(Kind kind, String name) {
-            this(kind, name, "");
-        }
+    public DialogForm(String key, String subject, boolean destructive, Field... fields) {
+        this(key, subject, List.of(fields), null, destructive);
     }
 }

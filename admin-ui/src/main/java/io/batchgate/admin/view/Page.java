@@ -118,11 +118,6 @@ public final class Page {
         return address().replaceQueryParam(parameter, value).build().toUriString();
     }
 
-    /** Another address with this page's parameters. */
-    public String at(String path) {
-        return address().replacePath(path).build().toUriString();
-    }
-
     public String without(String parameter) {
         return address().replaceQueryParam(parameter).build().toUriString();
     }

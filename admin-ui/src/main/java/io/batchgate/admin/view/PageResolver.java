@@ -26,17 +26,9 @@ import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
 
 /** Gives a controller the {@link Page} of its request, and serves the files that pages load. */
 @Component
-class PageResolver implements WebMvcConfigurer, HandlerMethodArgumentResolver {
-
+record PageResolver(ConsoleService service, RequestLanguage language)
+        implements WebMvcConfigurer, HandlerMethodArgumentResolver {
     private static final String HTMX = "classpath:/META-INF/resources/webjars/htmx.org/2.0.10/dist/";
-
-    private final ConsoleService service;
-    private final RequestLanguage language;
-
-    PageResolver(ConsoleService service, RequestLanguage language) {
-        this.service = service;
-        this.language = language;
-    }
 
     @Override
     public void addResourceHandlers(ResourceHandlerRegistry registry) {

@@ -1,87 +1,79 @@
 package io.batchgate.admin.pages;
 
-import io.batchgate.admin.requests.Logins;
-import io.batchgate.admin.requests.Rejections;
-import io.batchgate.admin.security.Visitor;
+import io.batchgate.admin.errors.RequestException;
+import io.batchgate.admin.requests.UserAccounts;
+import io.batchgate.admin.security.SignedInUser;
+import io.batchgate.admin.view.DialogForm;
+import io.batchgate.admin.view.DialogForm.Field;
 import io.batchgate.admin.view.Page;
-import io.batchgate.admin.view.Question;
 import io.batchgate.gateway.service.ConsoleService;
-import java.util.List;
+import io.batchgate.message.Message;
+import org.jspecify.annotations.Nullable;
 import org.springframework.http.ResponseEntity;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
-import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 
-/** One's own password and API token. */
+/** One's own account, and the dialogs for API tokens, which an admin can also open for another user. */
 @Controller
-@RequestMapping("/account")
-class AccountPages {
-    static final Question.Field PASSWORD = new Question.Field(Question.Kind.NEW_PASSWORD, "password");
-    static final Question.Field AGAIN = new Question.Field(Question.Kind.NEW_PASSWORD, "again");
+record AccountPages(ConsoleService service, UserAccounts accounts) {
 
-    private final ConsoleService service;
-    private final Logins logins;
-
-    AccountPages(ConsoleService service, Logins logins) {
-        this.service = service;
-        this.logins = logins;
-    }
-
-    static String typedTwice(String password, String again, Page page) {
+    static String typedTwice(String password, String again) {
         if (!password.equals(again)) {
-            throw Rejections.wrong(page.say("fault.passwords-differ"));
+            throw RequestException.badRequest(Message.of("console.error.passwords-differ"));
         }
         return password;
     }
 
-    @GetMapping
+    @GetMapping("/account")
     ResponseEntity<String> account(Page page) {
         return page.render("account", page.user());
     }
 
-    @GetMapping("/password")
+    @GetMapping("/account/password")
     ResponseEntity<String> askPassword(Page page) {
-        Question.Field current = new Question.Field(Question.Kind.CURRENT_PASSWORD, "current");
-        return ask(page, "user.password", List.of(current, PASSWORD, AGAIN), false);
+        return page.ask(
+                new DialogForm("user.password", page.user().name(), false, Field.CURRENT, Field.PASSWORD, Field.AGAIN));
     }
 
-    @PostMapping("/password")
+    @PostMapping("/account/password")
     ResponseEntity<Void> setPassword(
             @RequestParam String current,
             @RequestParam String password,
             @RequestParam String again,
-            Visitor visitor,
-            Page page) {
-        logins.setOwnPassword(visitor, current, typedTwice(password, again, page));
+            SignedInUser principal) {
+        accounts.setOwnPassword(principal, current, typedTwice(password, again));
         return ResponseEntity.ok()
                 .header("HX-Redirect", "/login?notice=changed")
                 .build();
     }
 
-    @GetMapping("/token")
-    ResponseEntity<String> askToken(Page page) {
-        return ask(page, "user.token", List.of(), false);
+    @GetMapping({"/account/token", "/admin/users/{name}/token"})
+    ResponseEntity<String> askToken(@PathVariable @Nullable String name, Page page) {
+        return page.ask(new DialogForm("user.token", owner(name, page), false));
     }
 
-    @PostMapping("/token")
-    ResponseEntity<String> newToken(Visitor visitor, Page page) {
-        return page.render("dialog/token", service.users().newToken(visitor.getName(), visitor.actor()));
+    @PostMapping({"/account/token", "/admin/users/{name}/token"})
+    ResponseEntity<String> newToken(@PathVariable @Nullable String name, SignedInUser principal, Page page) {
+        return page.render("dialog/token", service.users().newToken(owner(name, page), principal.actor()));
     }
 
-    @GetMapping("/revoke")
-    ResponseEntity<String> askRevoke(Page page) {
-        return ask(page, "user.revoke", List.of(), true);
+    @GetMapping({"/account/revoke", "/admin/users/{name}/revoke"})
+    ResponseEntity<String> askRevoke(@PathVariable @Nullable String name, Page page) {
+        return page.ask(new DialogForm("user.revoke", owner(name, page), true));
     }
 
-    @PostMapping("/revoke")
-    ResponseEntity<String> revoke(Visitor visitor, Page page) {
-        service.users().revokeToken(visitor.getName(), visitor.actor());
-        return Dialogs.done(page, page.say("user.revoke.done", visitor.getName()));
+    @PostMapping({"/account/revoke", "/admin/users/{name}/revoke"})
+    ResponseEntity<String> revoke(@PathVariable @Nullable String name, SignedInUser principal, Page page) {
+        String owner = owner(name, page);
+        service.users().revokeToken(owner, principal.actor());
+        return page.done(Message.of("console.user.revoke.done", owner));
     }
 
-    private static ResponseEntity<String> ask(Page page, String key, List<Question.Field> fields, boolean grave) {
-        return Dialogs.ask(page, new Question(key, page.user().name(), page.here(), fields, grave));
+    /** Only the paths under /admin, which are for admins, name a user. */
+    private String owner(@Nullable String name, Page page) {
+        return name == null ? page.user().name() : accounts.existing(name);
     }
 }

@@ -2,8 +2,8 @@ package io.batchgate.cli;
 
 import io.batchgate.gateway.ledger.model.Receipt;
 import io.batchgate.gateway.service.commands.LocalCheck;
+import io.batchgate.message.Message;
 import io.batchgate.validator.rows.RowCounts;
-import java.io.PrintStream;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -13,15 +13,14 @@ import java.util.Optional;
 final class CheckSummary {
     private CheckSummary() {}
 
-    static void print(Path file, LocalCheck check, Duration took, PrintStream out) {
+    static void print(Path file, LocalCheck check, Duration took, Output out) {
         Receipt receipt = check.receipt();
         Optional<RowCounts> rows = Optional.ofNullable(receipt.rows());
-        Table summary =
-                new Table("FILE", "FEED", "CONTROL", "VERDICT", "READ", "GOOD", "BAD", "BLANK", "BYTES", "SECONDS");
+        TextTable summary = new TextTable(out, Message.of("cli.check.headings"));
         summary.add(
                 file.getFileName(),
                 receipt.feed(),
-                check.controlFile() == null ? "none" : "used",
+                Message.of(check.controlFile() == null ? "cli.check.control-none" : "cli.check.control-used"),
                 receipt.state(),
                 rows.map(RowCounts::read).orElse(null),
                 rows.map(RowCounts::good).orElse(null),
@@ -29,12 +28,12 @@ final class CheckSummary {
                 rows.map(RowCounts::blank).orElse(null),
                 receipt.bytes(),
                 BigDecimal.valueOf(took.toMillis() / 10, 2));
-        summary.print(out);
+        summary.print();
         if (!check.tally().isEmpty()) {
-            Table kinds = new Table("PROBLEM", "COLUMN", "COUNT");
+            TextTable kinds = new TextTable(out, Message.of("cli.check.problem-headings"));
             check.tally().forEach((kind, count) -> kinds.add(kind.code(), kind.column(), count));
             out.println();
-            kinds.print(out);
+            kinds.print();
         }
         if (!receipt.problems().isEmpty() || !receipt.drift().isEmpty() || receipt.stripped() > 0) {
             out.println();

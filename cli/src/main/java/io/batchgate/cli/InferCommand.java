@@ -4,6 +4,8 @@ import io.batchgate.gateway.service.commands.FeedDrafts;
 import io.batchgate.gateway.service.commands.FeedDrafts.FeedFile;
 import io.batchgate.loader.spi.TableName;
 import io.batchgate.loader.spi.WarehouseException;
+import io.batchgate.message.InvalidValueException;
+import io.batchgate.message.Message;
 import io.batchgate.naming.Parts;
 import io.batchgate.validator.infer.SampleException;
 import java.io.IOException;
@@ -15,78 +17,54 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
-@Command(name = "infer", description = "Drafts a feed from a sample file, or one for each table of a database.")
-final class InferCommand implements Callable<Integer> {
-    private final Terminal terminal;
-
-    @Spec
-    private CommandSpec spec;
-
-    @Mixin
-    private HomeOption home;
-
-    @Parameters(arity = "0..1", paramLabel = "FILE", description = "The sample, which may be gzipped.")
+@Command(name = "infer")
+final class InferCommand extends HomeCommand {
+    @Parameters(arity = "0..1", paramLabel = "FILE", descriptionKey = "file")
     private @Nullable Path file;
 
-    @Option(
-            names = "--encoding",
-            paramLabel = "E",
-            description = "The sample's. Default: UTF-8, or what a byte order mark says.")
+    @Option(names = "--encoding", paramLabel = "E")
     private @Nullable String encoding;
 
-    @Option(names = "--database", paramLabel = "DB", description = "A name under 'databases' in batchgate.yaml.")
+    @Option(names = "--database", paramLabel = "DB")
     private @Nullable String database;
 
-    @Option(names = "--table", arity = "1..*", paramLabel = "T", description = "A table, or schema.table.")
+    @Option(names = "--table", arity = "1..*", paramLabel = "T")
     private List<String> tables = new ArrayList<>();
 
-    @Option(
-            names = "--into",
-            paramLabel = "DIR",
-            description = "Writes the drafts into this folder, but never over a file.")
+    @Option(names = "--into", paramLabel = "DIR")
     private @Nullable Path folder;
-
-    InferCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
 
     @Override
     public Integer call() throws IOException, WarehouseException {
         List<FeedFile> feeds = new ArrayList<>();
-        FeedDrafts drafts = new FeedDrafts(home.home(terminal), terminal.environment());
+        FeedDrafts drafts =
+                new FeedDrafts(home(), terminal().environment(), terminal().language());
         if (file != null && database == null && tables.isEmpty()) {
-            if (!Files.isRegularFile(file)) {
-                throw wrong("there is no file " + file);
-            }
+            requireFile(file);
             try {
                 feeds.add(drafts.fromSample(file, encoding == null ? null : charset(encoding)));
             } catch (SampleException e) {
-                terminal.err().println("batchgate: " + file + ": " + e.getMessage());
+                terminal().printError(Message.about(file, e));
                 return ExitCode.REJECTED_OR_FAILED;
             }
         } else if (file == null && encoding == null && database != null && !tables.isEmpty()) {
             for (TableName table :
-                    tables.stream().map(this::tableName).distinct().toList()) {
-                feeds.add(drafts.fromTable(database, table, QueryCommand.PATIENCE));
+                    tables.stream().map(TableName::parse).distinct().toList()) {
+                feeds.add(drafts.fromTable(database, table, QueryCommand.TIMEOUT));
             }
         } else {
-            throw wrong("give either FILE [--encoding E], or --database DB --table T...");
+            throw new InvalidValueException(Message.of("cli.infer.file-or-table"));
         }
         if (folder != null) {
             write(feeds, folder);
         } else {
-            terminal.out()
+            out().stream()
                     .print(feeds.stream()
                             .map(feed -> "# feeds/" + feed.fileName() + "\n" + feed.yaml())
                             .collect(Collectors.joining("---\n")));
@@ -99,35 +77,21 @@ final class InferCommand implements Callable<Integer> {
         for (FeedFile feed : feeds) {
             Path path = into.resolve(feed.fileName());
             if (Files.exists(path) || !paths.add(path)) {
-                throw wrong("the name " + path + " is taken, so nothing was written");
+                throw new InvalidValueException(Message.of("cli.infer.name-taken", path));
             }
         }
         Files.createDirectories(into);
         for (FeedFile feed : feeds) {
-            terminal.out()
-                    .println(Files.writeString(
-                            into.resolve(feed.fileName()), feed.yaml(), StandardOpenOption.CREATE_NEW));
+            Path path = Files.writeString(into.resolve(feed.fileName()), feed.yaml(), StandardOpenOption.CREATE_NEW);
+            out().println(Message.from(path));
         }
     }
 
-    private Charset charset(String name) {
+    private static Charset charset(String name) {
         try {
             return Charset.forName(name);
         } catch (IllegalArgumentException e) {
-            throw wrong("--encoding " + Parts.quote(name)
-                    + " is not known; examples are GB18030, windows-1252 and UTF-16LE");
+            throw new InvalidValueException(Message.of("cli.infer.unknown-encoding", Parts.quote(name)), e);
         }
-    }
-
-    private TableName tableName(String text) {
-        try {
-            return TableName.parse(text);
-        } catch (IllegalArgumentException e) {
-            throw wrong(String.valueOf(e.getMessage()));
-        }
-    }
-
-    private ParameterException wrong(String message) {
-        return new ParameterException(spec.commandLine(), message);
     }
 }

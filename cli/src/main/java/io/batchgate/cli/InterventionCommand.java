@@ -1,194 +1,125 @@
 package io.batchgate.cli;
 
 import io.batchgate.gateway.service.commands.Interventions;
+import io.batchgate.message.InvalidValueException;
+import io.batchgate.message.Message;
 import io.batchgate.naming.FilePath;
 import io.batchgate.naming.NameException;
 import java.time.LocalDate;
-import java.util.concurrent.Callable;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** The commands by which an operator steps in. Each records who did it, and why. */
-abstract class InterventionCommand implements Callable<Integer> {
-    private static final String ID = "A feed or job: the name of its settings file.";
-    private static final String PATH = "Such as CBS/20190620/EDW/CBS_LOAN_20190620_ALL_D.txt";
-
-    private final Terminal terminal;
-
-    @Spec
-    private CommandSpec spec;
-
-    @Mixin
-    private HomeOption home;
-
+abstract class InterventionCommand extends HomeCommand {
     @Mixin
     private ReasonOption reason;
 
-    InterventionCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
-
-    static Stream<InterventionCommand> all(Terminal terminal) {
-        return Stream.of(
-                new Rerun(terminal),
-                new Skip(terminal),
-                new Recheck(terminal),
-                new Release(terminal),
-                new Withdraw(terminal),
-                new Pause(terminal),
-                new Resume(terminal));
-    }
-
-    abstract String intervene(Interventions interventions) throws NameException;
+    abstract Message intervene(Interventions interventions) throws NameException;
 
     @Override
     public final Integer call() throws NameException {
-
-        terminal.out()
-                .println(intervene(new Interventions(
-                        home.settings(terminal).withoutSecrets(), reason.actor(terminal), terminal.clock())));
+        Interventions interventions = new Interventions(settings().withoutSecrets(), reason.actor(terminal()), clock());
+        out().printLines("", intervene(interventions));
         return ExitCode.SUCCESS;
     }
 
-    final ParameterException wrongUsage(String message) {
-        return new ParameterException(spec.commandLine(), message);
-    }
-
-    @Command(
-            name = "rerun",
-            description = "Runs a feed's steps or extract, or a job, again. Returns once that is pending.")
+    @Command(name = "rerun")
     static final class Rerun extends InterventionCommand {
-        @Parameters(paramLabel = "ID", description = ID)
+        @Parameters(paramLabel = "ID", descriptionKey = "id")
         private String id;
 
-        @Option(names = "--date", paramLabel = "DATE", description = "One business date, such as 20190620.")
+        @Option(names = "--date", paramLabel = "DATE")
         private @Nullable LocalDate date;
 
-        @Option(names = "--from", paramLabel = "DATE", description = "The first date of a range.")
+        @Option(names = "--from", paramLabel = "DATE")
         private @Nullable LocalDate from;
 
-        @Option(names = "--to", paramLabel = "DATE", description = "The last date of that range.")
+        @Option(names = "--to", paramLabel = "DATE")
         private @Nullable LocalDate to;
 
-        Rerun(Terminal terminal) {
-            super(terminal);
-        }
-
         @Override
-        String intervene(Interventions interventions) {
+        Message intervene(Interventions interventions) {
             if (date != null && from == null && to == null) {
                 return interventions.rerun(id, date, date);
             }
             if (date != null || from == null || to == null) {
-                throw wrongUsage("give --date, or --from and --to");
+                throw new InvalidValueException(Message.of("cli.rerun.date-or-range"));
             }
-            try {
-                return interventions.rerun(id, from, to);
-            } catch (IllegalArgumentException e) {
-                throw wrongUsage(String.valueOf(e.getMessage()));
-            }
+            return interventions.rerun(id, from, to);
         }
     }
 
-    @Command(name = "skip", description = "Declares that a date will not come, so that what waits for it goes on.")
+    @Command(name = "skip")
     static final class Skip extends InterventionCommand {
-        @Parameters(paramLabel = "ID", description = ID)
+        @Parameters(paramLabel = "ID", descriptionKey = "id")
         private String id;
 
-        @Option(names = "--date", required = true, paramLabel = "DATE", description = "Such as 20190620.")
+        @Option(names = "--date", required = true, paramLabel = "DATE")
         private LocalDate date;
 
-        Skip(Terminal terminal) {
-            super(terminal);
-        }
-
         @Override
-        String intervene(Interventions interventions) {
+        Message intervene(Interventions interventions) {
             return interventions.skip(id, date);
         }
     }
 
-    @Command(name = "recheck", description = "Checks a file's latest data again, with the feed as it is today.")
+    @Command(name = "recheck")
     static final class Recheck extends InterventionCommand {
-        @Parameters(paramLabel = "PATH", description = PATH)
+        @Parameters(paramLabel = "PATH", descriptionKey = "path")
         private FilePath path;
 
-        Recheck(Terminal terminal) {
-            super(terminal);
-        }
-
         @Override
-        String intervene(Interventions interventions) {
+        Message intervene(Interventions interventions) {
             return interventions.recheck(path);
         }
     }
 
-    @Command(name = "release", description = "Lets a file's held step go, or a job's held run.")
+    @Command(name = "release")
     static final class Release extends InterventionCommand {
-        @Parameters(paramLabel = "PATH", description = "A file's path or, with --date, a job.")
+        @Parameters(paramLabel = "PATH", descriptionKey = "path-or-job")
         private String subject;
 
-        @Option(names = "--date", paramLabel = "DATE", description = "The job's business date.")
+        @Option(names = "--date", paramLabel = "DATE")
         private @Nullable LocalDate date;
 
-        Release(Terminal terminal) {
-            super(terminal);
-        }
-
         @Override
-        String intervene(Interventions interventions) throws NameException {
+        Message intervene(Interventions interventions) throws NameException {
             return date == null ? interventions.release(FilePath.parse(subject)) : interventions.release(subject, date);
         }
     }
 
-    @Command(name = "withdraw", description = "Takes an accepted file back, rows included.")
+    @Command(name = "withdraw")
     static final class Withdraw extends InterventionCommand {
-        @Parameters(paramLabel = "PATH", description = PATH)
+        @Parameters(paramLabel = "PATH", descriptionKey = "path")
         private FilePath path;
 
-        Withdraw(Terminal terminal) {
-            super(terminal);
-        }
-
         @Override
-        String intervene(Interventions interventions) {
+        Message intervene(Interventions interventions) {
             return interventions.withdraw(path);
         }
     }
 
-    @Command(name = "pause", description = "Stops a feed's steps, or a job. Files are still taken.")
+    @Command(name = "pause")
     static final class Pause extends InterventionCommand {
-        @Parameters(paramLabel = "ID", description = ID)
+        @Parameters(paramLabel = "ID", descriptionKey = "id")
         private String id;
 
-        Pause(Terminal terminal) {
-            super(terminal);
-        }
-
         @Override
-        String intervene(Interventions interventions) {
+        Message intervene(Interventions interventions) {
             return interventions.pause(id);
         }
     }
 
-    @Command(name = "resume", description = "Starts a paused feed's steps, or a paused job.")
+    @Command(name = "resume")
     static final class Resume extends InterventionCommand {
-        @Parameters(paramLabel = "ID", description = ID)
+        @Parameters(paramLabel = "ID", descriptionKey = "id")
         private String id;
 
-        Resume(Terminal terminal) {
-            super(terminal);
-        }
-
         @Override
-        String intervene(Interventions interventions) {
+        Message intervene(Interventions interventions) {
             return interventions.resume(id);
         }
     }

@@ -2,8 +2,9 @@ package io.batchgate.cli;
 
 import io.batchgate.gateway.ledger.model.Json;
 import io.batchgate.gateway.service.queries.JobReport;
+import io.batchgate.message.Language;
+import io.batchgate.message.Message;
 import io.batchgate.naming.Parts;
-import java.io.PrintStream;
 import java.util.List;
 import tools.jackson.core.JsonGenerator;
 
@@ -11,22 +12,22 @@ import tools.jackson.core.JsonGenerator;
 final class JobOutput {
     private JobOutput() {}
 
-    static String line(JobReport job) {
-        return job.job() + " " + Parts.format(job.date()) + ": " + job.state()
-                + (job.message() == null ? "" : ": " + Table.printable(job.message()));
+    static Message line(JobReport job) {
+        return Message.about(
+                Message.of("cli.job.state", job.job(), Parts.format(job.date()), job.state()), job.message());
     }
 
-    static void printTable(List<JobReport> jobs, PrintStream out) {
-        Table table = new Table("JOB", "STATE", "RUNS", "NOTE");
+    static void printTable(List<JobReport> jobs, Output out) {
+        TextTable table = new TextTable(out, Message.of("cli.job.headings"));
         jobs.forEach(job -> table.add(job.job(), job.state(), job.runs(), job.message()));
-        table.print(out);
+        table.print();
     }
 
-    static void writeProperties(JsonGenerator json, JobReport job) {
+    static void writeProperties(JsonGenerator json, JobReport job, Language language) {
         json.writeStringProperty("job", job.job())
                 .writeStringProperty("date", Parts.format(job.date()))
-                .writeStringProperty("state", job.state())
+                .writeStringProperty("state", job.state().toString())
                 .writeNumberProperty("runs", job.runs());
-        Json.optional(json, "message", job.message());
+        Json.optional(json, "message", job.message(), language);
     }
 }

@@ -1,6 +1,8 @@
 package io.batchgate.cli;
 
 import io.batchgate.gateway.ledger.model.Json;
+import io.batchgate.message.Message;
+import io.batchgate.message.MessageIOException;
 import io.batchgate.validator.layout.Column;
 import io.batchgate.validator.rows.RowBatch;
 import io.batchgate.validator.rows.RowSink;
@@ -34,7 +36,7 @@ record JsonRows(List<Column> columns, PrintStream out) implements RowSink<byte[]
     public void accept(byte[] lines) throws IOException {
         out.write(lines);
         if (out.checkError()) {
-            throw new IOException("standard output was closed");
+            throw new MessageIOException(Message.of("cli.output-closed"));
         }
     }
 }

@@ -1,5 +1,6 @@
 package io.batchgate.cli;
 
+import io.batchgate.message.Message;
 import java.io.InputStream;
 import me.tongfei.progressbar.ProgressBar;
 import me.tongfei.progressbar.ProgressBarBuilder;
@@ -11,19 +12,21 @@ import org.jspecify.annotations.Nullable;
 final class Progress implements AutoCloseable {
     private static final long SMALLEST = 2 << 20;
 
+    private final Output err;
     private boolean shown;
     private @Nullable ProgressBar bar;
 
     Progress(Terminal terminal) {
+        this.err = terminal.err();
         this.shown = terminal.interactive();
     }
 
     /** Shows a task, in the place of whatever the bar showed before. */
-    void begin(String task, long size) {
+    void begin(Message task, long size) {
         close();
         if (shown && size >= SMALLEST) {
             bar = new ProgressBarBuilder()
-                    .setTaskName(task)
+                    .setTaskName(err.render(task))
                     .setInitialMax(size)
                     .setUnit(" MiB", 1 << 20)
                     .setStyle(ProgressBarStyle.ASCII)
@@ -41,7 +44,7 @@ final class Progress implements AutoCloseable {
     }
 
     /** Follows the reading of a stream, which may be one of several at once. */
-    synchronized InputStream follow(String task, InputStream content, long size) {
+    synchronized InputStream follow(Message task, InputStream content, long size) {
         begin(task, size);
         ProgressBar current = bar;
         return current == null

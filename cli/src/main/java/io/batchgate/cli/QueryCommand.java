@@ -3,38 +3,27 @@ package io.batchgate.cli;
 import io.batchgate.loader.spi.WarehouseException;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "query", description = "Runs a read-only query. It waits for a DuckDB file that a load holds.")
-final class QueryCommand implements Callable<Integer> {
-    static final Duration PATIENCE = Duration.ofMinutes(10);
+@Command(name = "query")
+final class QueryCommand extends HomeCommand {
+    static final Duration TIMEOUT = Duration.ofMinutes(10);
 
-    private final Terminal terminal;
-
-    @Mixin
-    private HomeOption home;
-
-    @Parameters(index = "0", paramLabel = "DATABASE", description = "A name under 'databases' in batchgate.yaml.")
+    @Parameters(index = "0", paramLabel = "DATABASE", descriptionKey = "database")
     private String database;
 
-    @Parameters(index = "1", paramLabel = "SQL", description = "One statement.")
+    @Parameters(index = "1", paramLabel = "SQL", descriptionKey = "sql")
     private String sql;
 
-    @Option(names = "--json", description = "Prints an array of objects.")
+    @Option(names = "--json")
     private boolean json;
-
-    QueryCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
 
     @Override
     public Integer call() throws WarehouseException, IOException {
-        QueryOutput output = json ? QueryOutput.json(terminal.out()) : QueryOutput.table(terminal.out());
-        home.operations(terminal).query(database, sql, PATIENCE, output);
+        QueryOutput output = json ? QueryOutput.json(out()) : QueryOutput.table(out());
+        queries().query(database, sql, TIMEOUT, output);
         output.finish();
         return ExitCode.SUCCESS;
     }

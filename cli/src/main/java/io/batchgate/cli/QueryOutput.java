@@ -2,7 +2,6 @@ package io.batchgate.cli;
 
 import io.batchgate.gateway.ledger.model.Json;
 import io.batchgate.loader.spi.QuerySink;
-import java.io.PrintStream;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -14,11 +13,11 @@ import tools.jackson.core.JsonGenerator;
 interface QueryOutput extends QuerySink {
     void finish();
 
-    static QueryOutput json(PrintStream out) {
-        return new AsJson(Json.indented(out));
+    static QueryOutput json(Output out) {
+        return new AsJson(Json.indented(out.stream()));
     }
 
-    static QueryOutput table(PrintStream out) {
+    static QueryOutput table(Output out) {
         return new AsTable(out);
     }
 
@@ -60,32 +59,33 @@ interface QueryOutput extends QuerySink {
     final class AsTable implements QueryOutput {
         private static final int PAGE = 10_000;
 
-        private final PrintStream out;
+        private final Output out;
         private List<String> names = List.of();
-        private Table page = new Table();
+        private TextTable page;
 
-        private AsTable(PrintStream out) {
+        private AsTable(Output out) {
             this.out = out;
+            this.page = new TextTable(out, names);
         }
 
         @Override
         public void columns(List<String> headings) {
             names = headings;
-            page = new Table(headings);
+            page = new TextTable(out, names);
         }
 
         @Override
         public void row(List<@Nullable Object> values) {
             if (page.size() == PAGE) {
-                page.print(out);
-                page = new Table(names);
+                page.print();
+                page = new TextTable(out, names);
             }
             page.add(values.toArray());
         }
 
         @Override
         public void finish() {
-            page.print(out);
+            page.print();
         }
     }
 }

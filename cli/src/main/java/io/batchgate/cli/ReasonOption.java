@@ -6,7 +6,7 @@ import picocli.CommandLine.Option;
 
 /** The {@code --reason} option of a command that changes something. */
 final class ReasonOption {
-    @Option(names = "--reason", paramLabel = "TEXT", description = "Goes into the audit trail, with your user name.")
+    @Option(names = "--reason", paramLabel = "TEXT")
     private @Nullable String reason;
 
     Actor actor(Terminal terminal) {

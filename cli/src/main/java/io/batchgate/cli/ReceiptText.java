@@ -1,10 +1,11 @@
 package io.batchgate.cli;
 
 import io.batchgate.gateway.ledger.model.Receipt;
+import io.batchgate.message.Message;
+import io.batchgate.validator.Drift;
 import io.batchgate.validator.Verdict;
 import io.batchgate.validator.problem.Problem;
 import io.batchgate.validator.rows.RowCounts;
-import java.io.PrintStream;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.stream.Stream;
@@ -14,87 +15,85 @@ import org.jspecify.annotations.Nullable;
 final class ReceiptText {
     static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss");
 
+    private static final int LABEL_WIDTH = 10;
+
     private ReceiptText() {}
 
-    /** One line for each file, with what stands in its way. */
-    static void printTable(List<Receipt> receipts, PrintStream out) {
-        Table table = new Table("PATH", "STATE", "VERSION", "ROWS", "RECEIVED", "NOTE");
+    /** One line for each file, with the reason why it is not done. */
+    static void printTable(List<Receipt> receipts, Output out) {
+        TextTable table = new TextTable(out, Message.of("cli.receipt.headings"));
         for (Receipt receipt : receipts) {
-            table.add(
-                    receipt.path(),
-                    receipt.state(),
-                    receipt.version(),
-                    receipt.rows() == null ? null : receipt.rows().read(),
-                    receipt.received() == null ? null : TIME.format(receipt.received()),
-                    note(receipt));
+            Long rows = receipt.rows() == null ? null : receipt.rows().read();
+            table.add(receipt.path(), receipt.state(), receipt.version(), rows, received(receipt), note(receipt));
         }
-        table.print(out);
+        table.print();
     }
 
-    static void print(Receipt receipt, PrintStream out) {
-        field(out, "feed", receipt.feed());
-        field(out, "state", receipt.state());
-        field(out, "message", receipt.message());
-        field(out, "version", receipt.version());
-        field(out, "received", receipt.received() == null ? null : TIME.format(receipt.received()));
-        field(out, "bytes", receipt.bytes());
-        field(out, "sha256", receipt.sha256());
+    static void print(Receipt receipt, Output out) {
+        out.println(Message.from(receipt.path()));
+        field(out, Message.of("cli.label.feed"), receipt.feed());
+        field(out, Message.of("cli.label.state"), receipt.state());
+        field(out, Message.of("cli.label.message"), receipt.message());
+        field(out, Message.of("cli.label.version"), receipt.version());
+        field(out, Message.of("cli.label.received"), received(receipt));
+        field(out, Message.of("cli.label.bytes"), receipt.bytes());
+        field(out, Message.from("sha256"), receipt.sha256());
         RowCounts rows = receipt.rows();
         if (rows != null) {
-            field(
-                    out,
-                    "rows",
-                    rows.read() + " read, " + rows.good() + " good, " + rows.bad() + " bad, " + rows.blank()
-                            + " blank");
+            Message counts = Message.of("cli.receipt.rows", rows.read(), rows.good(), rows.bad(), rows.blank());
+            field(out, Message.of("cli.label.rows"), counts);
         }
-        receipt.steps().forEach(step -> field(out, "step", describe(step)));
+        receipt.steps().forEach(step -> field(out, Message.of("cli.label.step"), step.describe()));
         printFindings(receipt, out);
     }
 
-    static void printFindings(Receipt receipt, PrintStream out) {
-        field(out, "stripped", receipt.stripped() == 0 ? null : receipt.stripped() + " damaged characters");
-        receipt.drift()
-                .forEach(drift -> field(
-                        out,
-                        "drift",
-                        drift.kind() + ", line " + drift.line() + ", column " + drift.column() + ": "
-                                + drift.message()));
-        receipt.problems().forEach(problem -> field(out, "problem", describe(problem)));
+    static void printFindings(Receipt receipt, Output out) {
+        if (receipt.stripped() > 0) {
+            field(out, Message.of("cli.label.stripped"), Message.of("cli.receipt.stripped", receipt.stripped()));
+        }
+        for (Drift drift : receipt.drift()) {
+            Message place = Message.of("cli.receipt.drift", drift.kind(), drift.line(), drift.column());
+            field(out, Message.of("cli.label.drift"), Message.about(place, drift.message()));
+        }
+        receipt.problems().forEach(problem -> field(out, Message.of("cli.label.problem"), describe(problem)));
         if (receipt.problems().size() == Verdict.MAX_PROBLEMS) {
-            out.println("  Only the first " + Verdict.MAX_PROBLEMS + " problems are listed.");
+            out.printLines("  ", Message.of("cli.receipt.first-problems", Verdict.MAX_PROBLEMS));
         }
     }
 
-    /** Why a file is not simply done; empty if there is nothing to say. */
-    static String note(Receipt receipt) {
+    /** Why a file is not simply done; null if there is nothing to say. */
+    static @Nullable Message note(Receipt receipt) {
         if (receipt.message() != null) {
             return receipt.message();
         }
         return Stream.concat(
                         receipt.steps().stream()
                                 .filter(step -> step.message() != null)
-                                .map(ReceiptText::describe),
+                                .map(Receipt.StepReport::describe),
                         receipt.problems().stream().map(ReceiptText::describe))
                 .findFirst()
-                .orElse("");
+                .orElse(null);
     }
 
-    private static String describe(Problem problem) {
-        return problem.code()
-                + (problem.line() == null ? "" : ", line " + problem.line())
-                + (problem.column() == null ? "" : ", column " + problem.column())
-                + ": " + problem.message();
+    /** Unlike {@link Problem#place}, it names a column also if that name comes from the file's header. */
+    private static Message describe(Problem problem) {
+        Message place = problem.line() == null
+                ? problem.code().message()
+                : Message.of("cli.receipt.line", problem.code(), problem.line());
+        return Message.about(
+                problem.column() == null ? place : Message.of("cli.receipt.column", place, problem.column()),
+                problem.message());
     }
 
-    private static String describe(Receipt.StepReport step) {
-        return step.kind() + " " + step.name() + ": " + step.state()
-                + (step.rows() == null ? "" : ", " + step.rows() + " rows")
-                + (step.message() == null ? "" : ": " + step.message());
+    private static @Nullable String received(Receipt receipt) {
+        return receipt.received() == null ? null : TIME.format(receipt.received());
     }
 
-    private static void field(PrintStream out, String label, @Nullable Object value) {
+    private static void field(Output out, Message label, @Nullable Object value) {
         if (value != null) {
-            out.printf("  %-9s %s%n", label, Table.printable(value.toString()));
+            String name = out.render(label);
+            out.printVerbatim(
+                    "  " + name + " ".repeat(Math.max(1, LABEL_WIDTH - TextTable.width(name))) + out.render(value));
         }
     }
 }

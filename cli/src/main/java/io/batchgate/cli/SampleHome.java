@@ -3,9 +3,11 @@ package io.batchgate.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
+import com.google.common.io.Closer;
 import com.google.common.io.Resources;
 import io.batchgate.gateway.config.Home;
 import io.batchgate.gateway.ports.sftp.SshKeys;
+import io.batchgate.message.Language;
 import io.batchgate.naming.Extent;
 import io.batchgate.naming.FilePath;
 import io.batchgate.naming.Folder;
@@ -15,16 +17,25 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.LocalDate;
+import org.apache.commons.io.file.PathUtils;
 
 /** The settings, key and data that {@code init} and {@code demo} start from. It never overwrites a file. */
 record SampleHome(Home home) {
     static final String SOURCE = "CBS";
-    static final String KEY = "keys/cbs";
+    static final String FEED = "deposit-account";
+    private static final String KEY = "keys/cbs";
     static final String ACCOUNTS = """
             6222020000000011|张伟|CNY|15200.50
             6222020000000029|李娜|CNY|980.00
             6222020000000037|Acme Trading Ltd|USD|1234567.89
             """;
+
+    /** An empty home, which the closer deletes. */
+    static Home temporary(Closer closer) throws IOException {
+        Path folder = Files.createTempDirectory("batchgate-demo");
+        closer.register(() -> PathUtils.deleteDirectory(folder));
+        return new Home(folder);
+    }
 
     static FilePath path(String description, LocalDate date) {
         return new FilePath(new Folder(SOURCE, date, "EDW"), description, Extent.ALL, Frequency.D, 0);
@@ -34,12 +45,14 @@ record SampleHome(Home home) {
         return ("bytes=" + data.length + "\nsha256=" + Hashing.sha256().hashBytes(data) + "\n").getBytes(UTF_8);
     }
 
-    /** Takes port 0 as any free one. */
-    void writeSettings(int sftpPort, int consolePort) throws IOException {
+    /** Writes the settings and the first feed. Port 0 is any free port. */
+    void writeSettings(int sftpPort, int consolePort, Language language) throws IOException {
+        writeFeed(FEED);
         Files.createDirectories(home.folder().resolve("keys"));
         write(
                 "batchgate.yaml",
                 resource("batchgate.yaml")
+                        .replace("@LANGUAGE@", language.toString())
                         .replace("@SFTP_PORT@", Integer.toString(sftpPort))
                         .replace("@CONSOLE_PORT@", Integer.toString(consolePort))
                         .replace("@KEY@", SshKeys.loginKey(home.folder().resolve(KEY)))

@@ -1,28 +1,28 @@
 package io.batchgate.cli;
 
+import io.batchgate.message.Message;
 import java.io.IOException;
-import java.util.concurrent.Callable;
+import java.util.concurrent.CountDownLatch;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 
-@Command(name = "serve", description = "Runs the gateway. Prints 'batchgate ready' once every port listens.")
-final class ServeCommand implements Callable<Integer> {
-    private final Terminal terminal;
-
-    @Mixin
-    private HomeOption home;
-
-    ServeCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
-
+@Command(name = "serve")
+final class ServeCommand extends HomeCommand {
     @Override
     public Integer call() throws IOException, InterruptedException {
-
         Logging.showActivity();
-        try (Service service = Service.start(home.settings(terminal), terminal.clock())) {
-            service.runUntilStopped(terminal, service);
+        try (RunningGateway running = RunningGateway.start(settings(), clock())) {
+            Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(running)));
+            running.printReady(out());
+            new CountDownLatch(1).await();
         }
         return ExitCode.SUCCESS;
+    }
+
+    private void stop(RunningGateway running) {
+        try {
+            running.close();
+        } catch (IOException e) {
+            terminal().printError(Message.from(e));
+        }
     }
 }

@@ -4,110 +4,99 @@ import io.batchgate.gateway.ledger.model.Json;
 import io.batchgate.gateway.ledger.model.ReceiptJson;
 import io.batchgate.gateway.service.queries.FileReport;
 import io.batchgate.gateway.service.queries.JobReport;
-import io.batchgate.gateway.service.queries.StatusQueries;
+import io.batchgate.message.Language;
+import io.batchgate.message.Message;
 import io.batchgate.naming.FilePath;
 import io.batchgate.naming.NameException;
-import java.io.PrintStream;
 import java.time.LocalDate;
 import java.util.List;
-import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import tools.jackson.core.JsonGenerator;
 
-@Command(name = "show", description = "Prints one file's receipt and history, or a job's state and runs.")
-final class ShowCommand implements Callable<Integer> {
-    private final Terminal terminal;
-
-    @Mixin
-    private HomeOption home;
-
-    @Parameters(
-            paramLabel = "PATH",
-            description = "Such as CBS/20190620/EDW/CBS_LOAN_20190620_ALL_D.txt or, with --date, a job.")
+@Command(name = "show")
+final class ShowCommand extends HomeCommand {
+    @Parameters(paramLabel = "PATH", descriptionKey = "path-or-job")
     private String subject;
 
-    @Option(names = "--date", paramLabel = "DATE", description = "The job's business date, such as 20190620.")
+    @Option(names = "--date", paramLabel = "DATE")
     private @Nullable LocalDate date;
 
-    @Option(names = "--json", description = "Prints JSON, with 'history' and 'attempts'.")
+    @Option(names = "--json")
     private boolean json;
-
-    ShowCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
 
     @Override
     public Integer call() throws NameException {
-        StatusQueries operations = home.operations(terminal);
+        Language language = out().language();
         if (date == null) {
-            FileReport file = operations.show(FilePath.parse(subject));
-            print(
-                    out -> ReceiptJson.writeProperties(out, file.receipt()),
-                    out -> {
-                        out.println(file.receipt().path());
-                        ReceiptText.print(file.receipt(), out);
-                    },
-                    file.history(),
-                    file.attempts());
+            FileReport file = queries().show(FilePath.parse(subject));
+            if (json) {
+                printJson(
+                        to -> ReceiptJson.writeProperties(to, file.receipt(), language),
+                        file.history(),
+                        file.attempts());
+            } else {
+                ReceiptText.print(file.receipt(), out());
+                printHistory(file.history(), file.attempts());
+            }
         } else {
-            JobReport job = operations.job(subject, date);
-            print(
-                    out -> JobOutput.writeProperties(out, job),
-                    out -> out.println(JobOutput.line(job)),
-                    job.history(),
-                    job.attempts());
+            JobReport job = queries().job(subject, date);
+            if (json) {
+                printJson(to -> JobOutput.writeProperties(to, job, language), job.history(), job.attempts());
+            } else {
+                out().println(JobOutput.line(job));
+                printHistory(job.history(), job.attempts());
+            }
         }
         return ExitCode.SUCCESS;
     }
 
-    private void print(
-            Consumer<JsonGenerator> properties,
-            Consumer<PrintStream> heading,
-            List<FileReport.Event> history,
-            List<FileReport.Attempt> attempts) {
-        if (json) {
-            printJson(properties, history, attempts);
-            return;
-        }
-        PrintStream out = terminal.out();
-        heading.accept(out);
+    private void printHistory(List<FileReport.Event> history, List<FileReport.Attempt> attempts) {
         if (!history.isEmpty()) {
-            out.println("\nHistory");
+            out().println();
+            out().println(Message.of("cli.show.history"));
         }
         for (FileReport.Event event : history) {
-            out.println("  " + ReceiptText.TIME.format(event.at()) + "  " + Table.printable(event.message()));
+            out().printVerbatim("  " + ReceiptText.TIME.format(event.at()) + "  " + out().render(event.message()));
         }
         for (FileReport.Attempt attempt : attempts) {
-            out.println("\n" + attempt.step() + ", " + ReceiptText.TIME.format(attempt.started()) + " to "
-                    + ReceiptText.TIME.format(attempt.ended())
-                    + (attempt.exitCode() == null ? "" : ", exit code " + attempt.exitCode()));
-            attempt.output().lines().forEach(line -> out.println("  " + Table.printable(line.replace('\t', ' '))));
+            Message times = Message.of(
+                    "cli.show.attempt",
+                    attempt.step(),
+                    ReceiptText.TIME.format(attempt.started()),
+                    ReceiptText.TIME.format(attempt.ended()));
+            out().println();
+            out().println(
+                            attempt.exitCode() == null
+                                    ? times
+                                    : Message.of("cli.show.exit-code", times, attempt.exitCode()));
+            out().printLines("  ", attempt.output());
         }
     }
 
     private void printJson(
             Consumer<JsonGenerator> properties, List<FileReport.Event> history, List<FileReport.Attempt> attempts) {
-        try (JsonGenerator out = Json.indented(terminal.out())) {
-            properties.accept(out.writeStartObject());
-            out.writeArrayPropertyStart("history");
+        out().printJson(to -> {
+            properties.accept(to.writeStartObject());
+            to.writeArrayPropertyStart("history");
             for (FileReport.Event event : history) {
-                Json.optional(out.writeStartObject(), "at", event.at());
-                out.writeStringProperty("message", event.message()).writeEndObject();
+                Json.optional(to.writeStartObject(), "at", event.at());
+                Json.optional(to, "message", event.message(), out().language());
+                to.writeEndObject();
             }
-            out.writeEndArray().writeArrayPropertyStart("attempts");
+            to.writeEndArray().writeArrayPropertyStart("attempts");
             for (FileReport.Attempt attempt : attempts) {
-                out.writeStartObject().writeStringProperty("step", attempt.step());
-                Json.optional(out, "started", attempt.started());
-                Json.optional(out, "ended", attempt.ended());
-                Json.optional(out, "exit-code", attempt.exitCode());
-                out.writeStringProperty("output", attempt.output()).writeEndObject();
+                to.writeStartObject().writeStringProperty("step", attempt.step());
+                Json.optional(to, "started", attempt.started());
+                Json.optional(to, "ended", attempt.ended());
+                Json.optional(to, "exit-code", attempt.exitCode());
+                Json.optional(to, "output", attempt.output(), out().language());
+                to.writeEndObject();
             }
-            out.writeEndArray().writeEndObject().writeRaw('\n');
-        }
+            to.writeEndArray().writeEndObject();
+        });
     }
 }

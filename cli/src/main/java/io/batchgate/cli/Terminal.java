@@ -3,6 +3,9 @@ package io.batchgate.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.batchgate.message.InvalidValueException;
+import io.batchgate.message.Language;
+import io.batchgate.message.Message;
 import java.io.BufferedOutputStream;
 import java.io.BufferedReader;
 import java.io.FileDescriptor;
@@ -10,42 +13,65 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.io.OutputStream;
 import java.io.PrintStream;
 import java.time.Clock;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
-/** What a command has of the world outside. Its streams write UTF-8. */
+/** A command's streams, environment and clock. The streams write UTF-8. */
 record Terminal(
-        InputStream in,
-        PrintStream out,
-        PrintStream err,
-        Map<String, String> environment,
-        Clock clock,
-        boolean interactive) {
-    /** Asks twice, or reads a line from standard input. It says by an IllegalArgumentException that the two differ. */
+        InputStream in, Output out, Output err, Map<String, String> environment, Clock clock, boolean interactive) {
+    @SuppressWarnings("SystemConsoleNull") // Java 17 has no console unless there is a terminal
+    static Terminal ofProcess() {
+        OutputStream out = new BufferedOutputStream(new FileOutputStream(FileDescriptor.out), 1 << 16);
+        return of(System.in, out, new FileOutputStream(FileDescriptor.err), System.getenv(), System.console() != null);
+    }
+
+    static Terminal of(
+            InputStream in, OutputStream out, OutputStream err, Map<String, String> environment, boolean interactive) {
+        return new Terminal(
+                in,
+                new Output(new PrintStream(out, false, UTF_8), Language.ENGLISH),
+                new Output(new PrintStream(err, true, UTF_8), Language.ENGLISH),
+                environment,
+                Clock.systemUTC(),
+                interactive);
+    }
+
+    Terminal withLanguage(Language language) {
+        return new Terminal(
+                in,
+                new Output(out.stream(), language),
+                new Output(err.stream(), language),
+                environment,
+                clock,
+                interactive);
+    }
+
+    Language language() {
+        return out.language();
+    }
+
+    void printError(Message message) {
+        err.printLines("batchgate: ", message);
+    }
+
+    /** Asks twice, or reads a line from standard input. */
     String readPassword() throws IOException {
         if (!interactive) {
             return Objects.requireNonNullElse(new BufferedReader(new InputStreamReader(in, UTF_8)).readLine(), "");
         }
-        var console = requireNonNull(System.console());
-        char[] password = console.readPassword("Password: ");
-        if (password == null || !Arrays.equals(password, console.readPassword("Again: "))) {
-            throw new IllegalArgumentException("the two passwords differ");
+        char[] password = ask(Message.of("cli.password.prompt"));
+        if (password == null || !Arrays.equals(password, ask(Message.of("cli.password.prompt-again")))) {
+            throw new InvalidValueException(Message.of("cli.password.differs"));
         }
         return new String(password);
     }
 
-    @SuppressWarnings("SystemConsoleNull") // Java 17 has no console unless there is a terminal
-    static Terminal ofProcess() {
-        return new Terminal(
-                System.in,
-                new PrintStream(
-                        new BufferedOutputStream(new FileOutputStream(FileDescriptor.out), 1 << 16), false, UTF_8),
-                new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8),
-                System.getenv(),
-                Clock.systemUTC(),
-                System.console() != null);
+    private char @Nullable [] ask(Message prompt) {
+        return requireNonNull(System.console()).readPassword("%s ", out.render(prompt));
     }
 }

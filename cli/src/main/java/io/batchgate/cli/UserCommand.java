@@ -2,89 +2,74 @@ package io.batchgate.cli;
 
 import io.batchgate.gateway.ledger.model.Role;
 import io.batchgate.gateway.ledger.model.User;
+import io.batchgate.gateway.service.commands.Actor;
 import io.batchgate.gateway.service.commands.Users;
+import io.batchgate.message.InvalidValueException;
+import io.batchgate.message.Message;
 import java.io.IOException;
-import java.util.function.Consumer;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
-@Command(name = "user", description = "Manages the console's logins. It works whether or not the gateway runs.")
-final class UserCommand {
-    private static final String NAME = "NAME";
-
-    private final Terminal terminal;
-
-    @Spec
-    private CommandSpec spec;
-
-    UserCommand(Terminal terminal) {
-        this.terminal = terminal;
+@Command(name = "user")
+final class UserCommand extends HomeCommand {
+    @Override
+    public Integer call() {
+        throw new InvalidValueException(Message.of("cli.usage.missing-command"));
     }
 
-    @Command(name = "add", description = "Adds a login. It asks for the password, or reads a line from standard input.")
-    void add(
-            @Parameters(paramLabel = NAME) String name,
-            @Option(names = "--role", required = true, paramLabel = "ROLE", description = "viewer, operator or admin")
-                    Role role,
-            @Mixin HomeOption home,
-            @Mixin ReasonOption reason)
+    @Command(name = "add")
+    void add(@Mixin NamedUser user, @Option(names = "--role", required = true, paramLabel = "ROLE") Role role)
             throws IOException {
-        Users users = users(home);
-        withPassword(password -> users.add(name, role, password, reason.actor(terminal)));
-        terminal.out().println(name + " can log in to the console, as " + role + ".");
+        users().add(user.name, role, terminal().readPassword(), actor(user));
+        out().println(Message.of("cli.user.added", user.name, role));
     }
 
-    @Command(name = "password", description = "Sets a new password, and ends the user's sessions.")
-    void password(@Parameters(paramLabel = NAME) String name, @Mixin HomeOption home, @Mixin ReasonOption reason)
-            throws IOException {
-        Users users = users(home);
-        withPassword(password -> users.setPassword(name, password, reason.actor(terminal)));
-        terminal.out().println(name + " has a new password.");
+    @Command(name = "password")
+    void password(@Mixin NamedUser user) throws IOException {
+        users().setPassword(user.name, terminal().readPassword(), actor(user));
+        out().println(Message.of("cli.user.password-set", user.name));
     }
 
-    @Command(name = "token", description = "Prints a new API token with the user's role. An earlier one stops working.")
-    void token(
-            @Parameters(paramLabel = NAME) String name,
-            @Option(names = "--revoke", description = "Makes no new one.") boolean revoke,
-            @Mixin HomeOption home,
-            @Mixin ReasonOption reason)
-            throws IOException {
+    @Command(name = "token")
+    void token(@Mixin NamedUser user, @Option(names = "--revoke") boolean revoke) throws IOException {
         if (revoke) {
-            users(home).revokeToken(name, reason.actor(terminal));
-            terminal.out().println(name + " has no API token now.");
+            users().revokeToken(user.name, actor(user));
+            out().println(Message.of("cli.user.token-revoked", user.name));
         } else {
-            terminal.out().println(users(home).newToken(name, reason.actor(terminal)));
+            out().printVerbatim(users().newToken(user.name, actor(user)));
         }
     }
 
-    @Command(name = "remove", description = "Removes a login, with its sessions and token.")
-    void remove(@Parameters(paramLabel = NAME) String name, @Mixin HomeOption home, @Mixin ReasonOption reason)
-            throws IOException {
-        users(home).remove(name, reason.actor(terminal));
-        terminal.out().println(name + " is removed.");
+    @Command(name = "remove")
+    void remove(@Mixin NamedUser user) throws IOException {
+        users().remove(user.name, actor(user));
+        out().println(Message.of("cli.user.removed", user.name));
     }
 
-    @Command(name = "list", description = "Lists the logins, with their roles.")
-    void list(@Mixin HomeOption home) throws IOException {
-        for (User user : users(home).all()) {
-            terminal.out().println(user.name() + "\t" + user.role() + (user.hasToken() ? "\tAPI token" : ""));
+    @Command(name = "list")
+    void list() throws IOException {
+        for (User user : users().all()) {
+            String token = user.hasToken() ? "\t" + out().render(Message.of("cli.user.has-token")) : "";
+            out().printVerbatim(user.name() + "\t" + out().render(user.role()) + token);
         }
     }
 
-    private Users users(HomeOption home) throws IOException {
-        return Users.of(home.settings(terminal), terminal.clock());
+    private Users users() throws IOException {
+        return Users.of(settings(), clock());
     }
 
-    private void withPassword(Consumer<String> work) throws IOException {
-        try {
-            work.accept(terminal.readPassword());
-        } catch (IllegalArgumentException e) {
-            throw new ParameterException(spec.commandLine(), e.getMessage());
-        }
+    private Actor actor(NamedUser user) {
+        return user.reason.actor(terminal());
+    }
+
+    /** The arguments of a command that changes one user. */
+    static final class NamedUser {
+        @Parameters(paramLabel = "NAME", descriptionKey = "user-name")
+        private String name;
+
+        @Mixin
+        private ReasonOption reason;
     }
 }

@@ -26,7 +26,7 @@ class CommandsTest extends GatewayTest {
     @Test
     void theDemoShowsARejectionACorrectionAndTheRows() {
         assertThat(run("demo").out(0))
-                .contains("would be taken", "bad-value, line 3, column principal", "1980.00", "Chen, Wu & Partners");
+                .contains("would be accepted", "bad-value, line 3, column principal", "1980.00", "Chen, Wu & Partners");
     }
 
     @Test

@@ -5,9 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
-import java.io.PrintStream;
 import java.nio.file.Path;
-import java.time.Clock;
 import java.util.Map;
 
 /** One run of the command in the test's process. */
@@ -15,14 +13,13 @@ record Invocation(int exitCode, String out, String err) {
     static Invocation of(Path home, String input, String... arguments) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         ByteArrayOutputStream err = new ByteArrayOutputStream();
-        Terminal terminal = new Terminal(
+        Terminal terminal = Terminal.of(
                 new ByteArrayInputStream(input.getBytes(UTF_8)),
-                new PrintStream(out, true, UTF_8),
-                new PrintStream(err, true, UTF_8),
+                out,
+                err,
                 Map.of("BATCHGATE_HOME", home.toString()),
-                Clock.systemUTC(),
                 false);
-        int exitCode = Main.run(terminal, arguments);
+        int exitCode = Main.execute(terminal, arguments);
         return new Invocation(exitCode, out.toString(UTF_8), err.toString(UTF_8));
     }
 

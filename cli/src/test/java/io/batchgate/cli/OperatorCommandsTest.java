@@ -26,15 +26,16 @@ class OperatorCommandsTest extends GatewayTest {
         assertThat(run("", "user", "list").out(0)).isEqualTo("night\toperator\tAPI token\n");
 
         start(Samples.FETCHED);
-        SignIn door = gateway.consoleService().signIn();
-        User before = door.byPassword("night", "long enough", "127.0.0.1").user();
-        assertThat(door.byToken(token, "127.0.0.1")).contains(before);
+        SignIn signIn = gateway.consoleService().signIn();
+        User before = signIn.byPassword("night", "long enough", "127.0.0.1").user();
+        assertThat(signIn.byToken(token, "127.0.0.1")).contains(before);
         run("another one\n", "user", "password", "night").out(0);
-        assertThat(door.byPassword("night", "long enough", "127.0.0.1").user()).isNull();
-        assertThat(door.byPassword("night", "another one", "127.0.0.1").user().stamp())
+        assertThat(signIn.byPassword("night", "long enough", "127.0.0.1").user())
+                .isNull();
+        assertThat(signIn.byPassword("night", "another one", "127.0.0.1").user().stamp())
                 .isNotEqualTo(before.stamp());
         run("", "user", "remove", "night").out(0);
-        assertThat(door.byToken(token, "127.0.0.1")).isEmpty();
+        assertThat(signIn.byToken(token, "127.0.0.1")).isEmpty();
         run("", "user", "remove", "night").err(1);
     }
 

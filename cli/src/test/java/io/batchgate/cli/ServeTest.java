@@ -49,7 +49,7 @@ class ServeTest {
     }
 
     @Test
-    void aKillLeavesAnOpenUploadCutAndARunningCommandHeld() throws Exception {
+    void aKillLeavesAnOpenUploadInterruptedAndARunningCommandHeld() throws Exception {
         Programs.require("sleep");
         TestHome home =
                 new TestHome(folder).feed("account", Samples.COLUMNS + "targets: { EDW: { run: [sleep, 600] } }");
@@ -62,7 +62,7 @@ class ServeTest {
             source.write(handle, 8, "3|3\n");
         }
         try (ServeProcess serve = ServeProcess.start(home)) {
-            assertThat(home.receipt(PATH).message()).contains("cut after 4 bytes");
+            assertThat(home.receipt(PATH).message()).asString().contains("interrupted after 4 bytes");
             assertThat(home.awaitStep(path(19), "held").state()).isEqualTo(Receipt.State.ACCEPTED);
         }
     }

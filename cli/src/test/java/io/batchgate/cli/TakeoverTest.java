@@ -65,7 +65,7 @@ class TakeoverTest extends GatewayTest {
             home.expect(UNCORRECTED, DONE);
             home.awaitReceipt(
                     Samples.path(19),
-                    receipt -> String.valueOf(receipt.message()).contains("cut after 4 bytes"));
+                    receipt -> String.valueOf(receipt.message()).contains("interrupted after 4 bytes"));
 
             // A stop waits for all that the woken gateway still thinks it has to do.
             client.close();

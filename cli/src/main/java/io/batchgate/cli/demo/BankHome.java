@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.io.Resources;
 import io.batchgate.gateway.config.Home;
 import io.batchgate.gateway.ports.sftp.SshKeys;
+import io.batchgate.message.Language;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,7 +15,7 @@ import java.util.List;
 import java.util.Locale;
 
 /** Writes the bank's settings, keys, feeds and jobs. */
-record BankHome(Home home, ZoneId zone, LocalDate since) {
+record BankHome(Home home, ZoneId zone, LocalDate since, Language language) {
     private static final List<String> SOURCES = List.of("CBS", "TRS", "CARD", "CRM", "PAY");
     private static final List<String> JOBS = List.of("deposit-totals", "card-spend", "liquidity-report");
 
@@ -22,13 +23,14 @@ record BankHome(Home home, ZoneId zone, LocalDate since) {
         Path headOffice = Files.createDirectories(home.folder().resolve("head-office"));
         String settings = resource("batchgate.yaml")
                 .replace("@ZONE@", zone.getId())
+                .replace("@LANGUAGE@", language.toString())
                 .replace("@HEAD_OFFICE@", headOffice.toUri().toString());
         for (String source : SOURCES) {
             settings = withKey(settings, source);
             copy("feeds/_" + source.toLowerCase(Locale.ROOT) + ".yaml");
         }
         Files.writeString(home.settingsFile(), withKey(settings, "RISK"));
-        for (Run.Export export : Run.allExports().toList()) {
+        for (ExportRun.Export export : ExportRun.allExports().toList()) {
             copy("feeds/" + export.feed() + ".yaml");
         }
         for (String job : JOBS) {
@@ -38,7 +40,7 @@ record BankHome(Home home, ZoneId zone, LocalDate since) {
     }
 
     private String withKey(String settings, String system) throws IOException {
-        Path key = Sender.keyOf(home, system);
+        Path key = DemoClient.keyOf(home, system);
         Files.createDirectories(key.getParent());
         return settings.replace("@KEY_" + system + "@", SshKeys.loginKey(key));
     }

@@ -1,5 +1,6 @@
 # A made-up bank.
 timezone: "@ZONE@"                       # where it was about 03:00 when the demo began
+language: @LANGUAGE@
 
 sftp: { listen: "127.0.0.1:0" }
 console: { listen: "127.0.0.1:0" }
@@ -17,7 +18,7 @@ systems:
 endpoints:
   head-office:
     url: "@HEAD_OFFICE@"
-    bandwidth: { "02:50": 128KiB/s, "06:00": unlimited }    # the line is shared with the backups
+    bandwidth: { "02:50": 128KiB/s, "06:00": unlimited }    # the connection is shared with the backups
 
 databases:
   warehouse: { url: "jdbc:duckdb:warehouse.duckdb" }

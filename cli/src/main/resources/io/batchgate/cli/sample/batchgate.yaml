@@ -1,5 +1,8 @@
 # The gateway's settings. 'batchgate check-config' checks them, and ${NAME} in a value reads the environment.
 
+# The language of messages: en or zh-CN. A system can have its own.
+language: @LANGUAGE@
+
 # timezone: Asia/Shanghai             # decides which day it is; the default is the machine's
 
 sftp: { listen: "127.0.0.1:@SFTP_PORT@" }    # 0.0.0.0 lets other machines in

@@ -10,6 +10,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import com.google.common.hash.HashCode;
+import com.google.common.hash.Hashing;
 import io.batchgate.gateway.ledger.model.Receipt;
 import io.batchgate.gateway.testing.Client;
 import io.batchgate.gateway.testing.GatewayTest;
@@ -18,12 +20,16 @@ import io.batchgate.loader.testing.Postgres;
 import io.batchgate.naming.Parts;
 import io.batchgate.transfer.testing.Programs;
 import java.io.IOException;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.security.PublicKey;
 import java.time.LocalDate;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -34,9 +40,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Verifying, backing up and restoring a home, and moving its ledger. */
-class UpkeepTest extends GatewayTest {
+class MaintenanceCommandsTest extends GatewayTest {
     @Test
-    void verifyFindsAChangedCutOrMissingFileAndABackupOwnsUpToThem() throws Exception {
+    void verifyFindsAChangedTruncatedOrMissingFileAndABackupReportsThem() throws Exception {
         start(FETCHED);
         for (int day = 1; day <= 4; day++) {
             done(path(day), "a|" + day + "\n");
@@ -48,9 +54,10 @@ class UpkeepTest extends GatewayTest {
         Files.writeString(stored("a|2\n"), "a|");
         Files.move(stored("a|3\n"), stored("a|3\n").resolveSibling("stray"));
         assertThat(run("verify").out(1).lines())
-                .anyMatch(line -> line.contains(path(1)) && line.endsWith("its bytes have changed"))
-                .anyMatch(line -> line.contains(path(2)) && line.endsWith("it has 2 bytes, and the ledger says 4"))
-                .anyMatch(line -> line.contains(path(3)) && line.endsWith("it is missing"))
+                .anyMatch(line -> line.contains(path(1)) && line.endsWith("the file's bytes have changed"))
+                .anyMatch(
+                        line -> line.contains(path(2)) && line.endsWith("the file has 2 bytes, and the ledger says 4"))
+                .anyMatch(line -> line.contains(path(3)) && line.endsWith("the file is missing"))
                 .anyMatch(line -> line.matches("Not in the ledger: .*stray"));
         assertThat(run("verify", "--quick").out(1)).contains("2 missing or damaged");
         assertThat(run("backup", folder.resolve("backup").toString()).out(1)).contains("3 missing or damaged");
@@ -141,7 +148,7 @@ class UpkeepTest extends GatewayTest {
 
         Path other = folder.resolve("other");
         assertThat(Invocation.of(other, "", "restore", folder.toString()).err(2))
-                .contains("no backup");
+                .contains("not a backup");
         assertThat(Invocation.of(other, "", "restore", backup.toString()).out(0))
                 .contains("Paused account", "Paused totals")
                 .doesNotContain("loan");
@@ -154,7 +161,7 @@ class UpkeepTest extends GatewayTest {
     void aMovedLedgerHasAllItHadAndFinishesWhatWasPending() throws Exception {
         Programs.require("test");
         home.warehouse(Postgres.shared().newDatabase())
-                .job("totals", "after: [account]\nsteps: [{ run: [test, -e, mended], retries: 100 }]");
+                .job("totals", "after: [account]\nsteps: [{ run: [test, -e, fixed], retries: 100 }]");
         start(LOADED);
         source.put(PATH, "a|1\n");
         source.put(PATH + ".ok", "");
@@ -178,7 +185,7 @@ class UpkeepTest extends GatewayTest {
                 .isEqualTo(receipts);
         assertThat(run("user", "list").out(0)).contains("night");
 
-        Files.createFile(home.home().folder().resolve("mended"));
+        Files.createFile(home.home().folder().resolve("fixed"));
         start(LOADED);
         home.awaitJob("totals", 20, "done");
         home.operator().resume("account");
@@ -191,6 +198,37 @@ class UpkeepTest extends GatewayTest {
         Path settings = home.home().settingsFile();
         Files.writeString(settings, Files.readString(settings).replaceFirst("ledger: .*\n", ""));
         assertThat(run("status").err(2)).contains("belongs to a ledger that is elsewhere");
+    }
+
+    @Test
+    void aBackupInLedgerFormatOneIsRestoredAndStaysUnchanged() throws Exception {
+        Path backup = folder.resolve("backup");
+        try (FileSystem zip = FileSystems.newFileSystem(Path.of("../gateway/src/test/homes/format-1.zip"));
+                Stream<Path> entries = Files.walk(zip.getPath("/"))) {
+            for (Path entry : entries.toList()) {
+                Files.copy(entry, Path.of(backup + entry.toString()));
+            }
+        }
+        Map<Path, HashCode> before = digests(backup);
+        Path restored = folder.resolve("restored");
+
+        assertThat(Invocation.of(restored, "", "restore", backup.toString()).out(0))
+                .contains("restored with the ledger");
+        assertThat(Invocation.of(restored, "", "verify").out(0))
+                .isEqualTo("9 files of 236 bytes matched the ledger.\n");
+        assertThat(Invocation.of(restored, "", "status", "--date", "20190620").out(0))
+                .containsPattern(PATH + " +done");
+        assertThat(digests(backup)).isEqualTo(before);
+    }
+
+    private static Map<Path, HashCode> digests(Path root) throws IOException {
+        Map<Path, HashCode> digests = new HashMap<>();
+        try (Stream<Path> files = Files.walk(root)) {
+            for (Path file : files.filter(Files::isRegularFile).toList()) {
+                digests.put(file, Hashing.sha256().hashBytes(Files.readAllBytes(file)));
+            }
+        }
+        return digests;
     }
 
     private void shareLedger() {

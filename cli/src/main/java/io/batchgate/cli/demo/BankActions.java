@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Stopwatch;
-import io.batchgate.cli.demo.Script.Slot;
+import io.batchgate.cli.demo.Timeline.Slot;
 import io.batchgate.gateway.ledger.model.Alert;
 import io.batchgate.gateway.ledger.model.Status;
 import io.batchgate.gateway.ledger.model.Transfer;
@@ -12,6 +12,8 @@ import io.batchgate.gateway.service.ConsoleService;
 import io.batchgate.gateway.service.commands.Actor;
 import io.batchgate.gateway.service.commands.Interventions;
 import io.batchgate.gateway.service.queries.Board;
+import io.batchgate.message.Message;
+import io.batchgate.message.MessageIOException;
 import io.batchgate.naming.FilePath;
 import java.io.IOException;
 import java.time.Duration;
@@ -23,49 +25,48 @@ import java.util.function.BooleanSupplier;
 import org.apache.sshd.sftp.common.SftpException;
 
 /** What the bank's systems and operators can do to the gateway, and what they can wait for. */
-final class Stage {
-    private static final Set<Status> AT_WORK =
-            Set.of(Status.CHECKING, Status.ACCEPTED, Status.RUNNING, Status.RETRYING);
+final class BankActions {
+    private static final Set<Status> BUSY = Set.of(Status.CHECKING, Status.ACCEPTED, Status.RUNNING, Status.RETRYING);
     private static final Duration POLLING = Duration.ofMillis(35);
-    private static final Duration PATIENCE = Duration.ofMinutes(2);
+    private static final Duration TIMEOUT = Duration.ofMinutes(2);
     /** A worker keeps its place in the task queue for 300 ms after its last task. */
-    private static final Duration REST = Duration.ofMillis(350);
+    private static final Duration IDLE_TIME = Duration.ofMillis(350);
 
     private static final int RECENT_ALERTS = 50;
 
     private final ConsoleService service;
-    private final Sender sender;
-    private final Curtain curtain;
+    private final DemoClient client;
+    private final StopSignal stopSignal;
     private final Map<Slot, Control> unsent = new HashMap<>();
     private boolean workersWoken;
 
     private record Control(String path, String content) {}
 
-    Stage(ConsoleService service, Sender sender, Curtain curtain) {
+    BankActions(ConsoleService service, DemoClient client, StopSignal stopSignal) {
         this.service = service;
-        this.sender = sender;
-        this.curtain = curtain;
+        this.client = client;
+        this.stopSignal = stopSignal;
     }
 
     /** Data alone starts no work. */
-    void sendData(Slot slot, MadeUpFile file) throws IOException {
-        sender.put(file.path().toString(), file.data());
+    void sendData(Slot slot, GeneratedFile file) throws IOException {
+        client.put(file.path().toString(), file.data());
         unsent.put(slot, new Control(file.path() + ".ok", file.control()));
     }
 
     void sendControl(Slot slot) throws IOException {
         Control control = requireNonNull(unsent.remove(slot), "its data comes first");
         workersWoken = true;
-        sender.put(control.path(), control.content().getBytes(UTF_8));
+        client.put(control.path(), control.content().getBytes(UTF_8));
     }
 
     void fetch(Slot slot, String target) throws IOException {
-        sender.fetch(path(slot, target));
+        client.fetch(path(slot, target));
     }
 
-    void tryMisspelt(Slot slot) throws IOException {
+    void sendMisspelled(Slot slot) throws IOException {
         try {
-            sender.put(path(slot, "EDW").toString().replace('-', '_'), new byte[0]);
+            client.put(path(slot, "EDW").toString().replace('-', '_'), new byte[0]);
         } catch (SftpException refused) {
             // The refusal is what the audit trail is to show.
         }
@@ -78,34 +79,36 @@ final class Stage {
 
     void awaitAlert(Alert.Kind kind, Slot slot) throws IOException, InterruptedException {
         await(
-                "the alert '" + kind + "' for " + slot.feed(),
+                Message.of("cli.demo.no-alert", kind, slot.feed()),
                 () -> service.alerts(RECENT_ALERTS).stream()
                         .anyMatch(alert -> alert.kind() == kind && slot.equals(new Slot(alert.feed(), alert.date()))));
     }
 
     void awaitDelivery() throws IOException, InterruptedException {
-        await("a delivery", () -> service.transfers().stream().anyMatch(each -> each.kind() == Transfer.Kind.DELIVER));
+        await(
+                Message.of("cli.demo.no-delivery"),
+                () -> service.transfers().stream().anyMatch(each -> each.kind() == Transfer.Kind.DELIVER));
     }
 
     /** Returns once the clock may jump: the task queue takes a worker whose heartbeat is suddenly old for dead. */
-    void awaitRest() throws IOException, InterruptedException {
+    void awaitIdle() throws IOException, InterruptedException {
         if (!workersWoken) {
             return;
         }
-        sender.logOut();
+        client.logOut();
         Stopwatch idle = Stopwatch.createStarted();
-        await("the gateway to come to rest", () -> {
-            if (isAtWork()) {
+        await(Message.of("cli.demo.not-idle"), () -> {
+            if (isBusy()) {
                 idle.reset().start();
             }
-            return idle.elapsed().compareTo(REST) >= 0;
+            return idle.elapsed().compareTo(IDLE_TIME) >= 0;
         });
         workersWoken = false;
     }
 
-    private boolean isAtWork() {
+    private boolean isBusy() {
         LocalDate date = LocalDate.now(service.clock()).minusDays(1);
-        return service.board(new Board.Query(date, 1, null, AT_WORK, "", 0, Integer.MAX_VALUE)).rows().stream()
+        return service.board(new Board.Query(date, 1, null, BUSY, "", 0, Integer.MAX_VALUE)).rows().stream()
                 .anyMatch(row -> !row.paused());
     }
 
@@ -113,13 +116,13 @@ final class Stage {
         return service.settings().feeds().byId(slot.feed()).orElseThrow().expectedPath(slot.date(), target);
     }
 
-    private void await(String what, BooleanSupplier condition) throws IOException, InterruptedException {
+    private void await(Message onTimeout, BooleanSupplier condition) throws IOException, InterruptedException {
         Stopwatch waited = Stopwatch.createStarted();
         while (!condition.getAsBoolean()) {
-            if (waited.elapsed().compareTo(PATIENCE) > 0) {
-                throw new IOException("the demo waited in vain for " + what);
+            if (waited.elapsed().compareTo(TIMEOUT) > 0) {
+                throw new MessageIOException(onTimeout);
             }
-            curtain.pause(POLLING);
+            stopSignal.pause(POLLING);
         }
     }
 }

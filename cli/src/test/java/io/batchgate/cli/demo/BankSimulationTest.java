@@ -17,6 +17,7 @@ import io.batchgate.gateway.service.queries.Board;
 import io.batchgate.gateway.service.queries.Tonight;
 import io.batchgate.gateway.service.runtime.Gateway;
 import io.batchgate.gateway.testing.TestHome;
+import io.batchgate.message.Language;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -31,7 +32,7 @@ import java.util.concurrent.CancellationException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class MonthTest {
+class BankSimulationTest {
     private static final int NIGHTS = 5;
     private static final LocalDate TONIGHT = LocalDate.parse("2019-07-02");
 
@@ -44,16 +45,16 @@ class MonthTest {
 
     @Test
     void theNightsGoThroughTheGatewayAndTheLastNeedsAnOperator() throws Exception {
-        Month month = new Month(real, NIGHTS);
-        SettingsReader settings = month.writeHome(new Home(folder));
-        try (Gateway gateway = Gateway.start(settings, month.clock());
-                Month.Playing playing = month.on(gateway, settings)) {
+        BankSimulation simulation = new BankSimulation(real, NIGHTS);
+        SettingsReader settings = simulation.writeHome(new Home(folder), Language.ENGLISH);
+        try (Gateway gateway = Gateway.start(settings, simulation.clock());
+                BankSimulation.Playback playback = simulation.on(gateway, settings)) {
             List<Integer> nights = new ArrayList<>();
-            playing.playUntilNow(nights::add);
+            playback.playUntilNow(nights::add);
 
             assertThat(nights).containsExactly(1, 2, 3, 4, 5);
             assertThat(real.instant())
-                    .isBeforeOrEqualTo(month.clock().instant())
+                    .isBeforeOrEqualTo(simulation.clock().instant())
                     .isBeforeOrEqualTo(real.instant());
             await().atMost(Duration.ofMinutes(1)).untilAsserted(() -> assertTonight(gateway.consoleService()));
             assertHistory(gateway.consoleService());
@@ -74,12 +75,12 @@ class MonthTest {
     }
 
     @Test
-    void aStopEndsThePlaying() throws Exception {
-        Month month = new Month(real, NIGHTS);
-        SettingsReader settings = month.writeHome(new Home(folder));
-        try (Gateway gateway = Gateway.start(settings, month.clock());
-                Month.Playing playing = month.on(gateway, settings)) {
-            assertThatThrownBy(() -> playing.playUntilNow(night -> month.stop()))
+    void aStopEndsThePlayback() throws Exception {
+        BankSimulation simulation = new BankSimulation(real, NIGHTS);
+        SettingsReader settings = simulation.writeHome(new Home(folder), Language.ENGLISH);
+        try (Gateway gateway = Gateway.start(settings, simulation.clock());
+                BankSimulation.Playback playback = simulation.on(gateway, settings)) {
+            assertThatThrownBy(() -> playback.playUntilNow(night -> simulation.stop()))
                     .isInstanceOf(CancellationException.class);
         }
     }
@@ -88,7 +89,7 @@ class MonthTest {
     void itIsJustAfterThreeAtTheBankWhateverTheTimeHere() {
         for (int minute = 0; minute < 24 * 60; minute += 7) {
             Instant now = Instant.parse("2019-06-20T00:00:30Z").plus(Duration.ofMinutes(minute));
-            assertThat(LocalTime.ofInstant(now, Month.zoneAtOpening(now)))
+            assertThat(LocalTime.ofInstant(now, BankSimulation.zoneAtOpening(now)))
                     .isBetween(LocalTime.of(3, 0), LocalTime.of(3, 15));
         }
     }

@@ -23,16 +23,16 @@ import org.apache.sshd.common.signature.BuiltinSignatures;
 import org.apache.sshd.sftp.client.SftpClient;
 import org.apache.sshd.sftp.client.SftpClientFactory;
 
-/** The demo's systems at the SFTP port. It uses nothing of the user's own SSH setup. */
-public final class Sender implements Closeable {
-    private static final Duration PATIENCE = Duration.ofSeconds(30);
+/** The SFTP client of the demo's systems. It uses nothing of the user's own SSH setup. */
+public final class DemoClient implements Closeable {
+    private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
     private final SshClient client = SshClient.setUpDefaultClient();
     private final Map<String, SftpClient> logins = new HashMap<>();
     private final Home home;
     private final int port;
 
-    public Sender(SettingsReader settings, int port) throws IOException {
+    public DemoClient(SettingsReader settings, int port) throws IOException {
         this.home = settings.home();
         this.port = port;
         client.setHostConfigEntryResolver(HostConfigEntryResolver.EMPTY);
@@ -75,9 +75,9 @@ public final class Sender implements Closeable {
         SftpClient sftp = logins.get(system);
         if (sftp == null) {
             ClientSession session =
-                    client.connect(system, "127.0.0.1", port).verify(PATIENCE).getSession();
+                    client.connect(system, "127.0.0.1", port).verify(TIMEOUT).getSession();
             session.addPublicKeyIdentity(SshKeys.read(keyOf(home, system)));
-            session.auth().verify(PATIENCE);
+            session.auth().verify(TIMEOUT);
             sftp = SftpClientFactory.instance().createSftpClient(session);
             logins.put(system, sftp);
         }

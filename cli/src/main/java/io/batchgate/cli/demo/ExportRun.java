@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** One of the bank's nightly export runs. It sends each file when it is ready, and the control files at its end. */
-enum Run {
+enum ExportRun {
     END_OF_DAY(
             LocalTime.of(0, 45),
             new Export("fx-rate", 48),
@@ -35,7 +35,7 @@ enum Run {
     /** Has about so many rows on a working day. */
     record Export(String feed, int rows) {}
 
-    Run(LocalTime earliest, Export... exports) {
+    ExportRun(LocalTime earliest, Export... exports) {
         this.earliest = earliest;
         this.exports = List.of(exports);
     }

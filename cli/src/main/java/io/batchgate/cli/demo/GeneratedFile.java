@@ -16,29 +16,29 @@ import java.util.SplittableRandom;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
-/** A file that fits its feed's columns. The same feed, date and twist give the same bytes. */
-final class MadeUpFile {
+/** A file that fits its feed's columns. The same feed, date and variant give the same bytes. */
+final class GeneratedFile {
     private static final int HUGE_BYTES = 96 << 20;
     private static final int BYTES_OF_AN_IMAGE = 2000;
     /** One in so many keys of an upsert table changes each day. */
     private static final int CHANGING = 8;
 
-    private static final int ROWS_BETWEEN_FLAWS = 450;
+    private static final int ROWS_BETWEEN_BAD_ROWS = 450;
 
     private final Feed feed;
     private final LocalDate date;
     private final long day;
-    private final Twist twist;
+    private final FileVariant variant;
     private final String target;
     private final LoadMode mode;
     private final byte[] data;
 
     /** An upsert feed sends all of its rows for the first date, and changes after that. */
-    MadeUpFile(Feed feed, LocalDate date, LocalDate first, Twist twist) {
+    GeneratedFile(Feed feed, LocalDate date, LocalDate first, FileVariant variant) {
         this.feed = feed;
         this.date = date;
         this.day = ChronoUnit.DAYS.between(first, date);
-        this.twist = twist;
+        this.variant = variant;
         Map.Entry<String, Target> sentTo = feed.targets().entrySet().stream()
                 .filter(each -> each.getValue().copyOf() == null)
                 .findFirst()
@@ -72,7 +72,7 @@ final class MadeUpFile {
         SplittableRandom random = new SplittableRandom(1000L * feed.id().hashCode() + day);
         int rows = rowCount(random);
         if (layout == null) {
-            byte[] images = new byte[twist == Twist.HUGE ? HUGE_BYTES : rows * BYTES_OF_AN_IMAGE];
+            byte[] images = new byte[variant == FileVariant.HUGE ? HUGE_BYTES : rows * BYTES_OF_AN_IMAGE];
             random.nextBytes(images);
             return images;
         }
@@ -82,11 +82,12 @@ final class MadeUpFile {
             text.add(String.join(
                     delimiter, layout.columns().stream().map(Column::name).toList()));
         }
-        MadeUpValues values = new MadeUpValues(random, date);
+        ValueGenerator values = new ValueGenerator(random, date);
         for (int row = 0; row < rows; row++) {
             StringJoiner record = new StringJoiner(delimiter);
             for (Column column : layout.columns()) {
-                record.add(values.of(column, serial(row), row % ROWS_BETWEEN_FLAWS == 16 ? twist : Twist.NONE));
+                record.add(
+                        values.of(column, serial(row), row % ROWS_BETWEEN_BAD_ROWS == 16 ? variant : FileVariant.NONE));
             }
             text.add(record.toString());
         }
@@ -95,7 +96,7 @@ final class MadeUpFile {
 
     /** Holdings grow slowly. Activity drops at weekends, and peaks at the turn of the month. */
     private int rowCount(SplittableRandom random) {
-        double rows = Run.allExports()
+        double rows = ExportRun.allExports()
                 .filter(export -> export.feed().equals(feed.id()))
                 .findFirst()
                 .orElseThrow()
@@ -109,7 +110,7 @@ final class MadeUpFile {
             rows *= date.getDayOfWeek().compareTo(DayOfWeek.FRIDAY) > 0 ? 0.62 : 1;
             rows *= date.plusDays(1).getDayOfMonth() <= 2 ? 1.35 : 1;
         }
-        return (int) (twist == Twist.MORE_ROWS ? rows * 1.04 : rows);
+        return (int) (variant == FileVariant.MORE_ROWS ? rows * 1.04 : rows);
     }
 
     private long serial(int row) {

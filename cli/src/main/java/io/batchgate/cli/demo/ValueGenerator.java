@@ -9,22 +9,22 @@ import java.util.List;
 import java.util.SplittableRandom;
 
 /** Field values that look like a bank's, chosen by a column's type and name. */
-record MadeUpValues(SplittableRandom random, LocalDate date) {
+record ValueGenerator(SplittableRandom random, LocalDate date) {
     private static final List<String> FAMILY_NAMES = List.of("王", "李", "张", "刘", "陈", "杨", "黄", "赵", "吴", "周");
     private static final List<String> GIVEN_NAMES = List.of("伟", "芳", "娜", "敏", "静", "磊", "洋", "秀英", "建华", "子涵");
     private static final long FIRST_NUMBER = 62_000_000;
     private static final int KNOWN_NUMBERS = 3000;
 
-    /** The serial makes a key. The twist applies if it fits the column. */
-    String of(Column column, long serial, Twist twist) {
+    /** The serial makes a key. The variant applies if it fits the column. */
+    String of(Column column, long serial, FileVariant variant) {
         if (column.key()) {
             return Long.toString(FIRST_NUMBER + serial);
         }
         if (!column.values().isEmpty()) {
-            return twist == Twist.NEW_CODE ? "CHAT" : oneOf(column.values());
+            return variant == FileVariant.NEW_CODE ? "CHAT" : oneOf(column.values());
         }
         return switch (column.type().kind()) {
-            case DECIMAL -> amount(column.type().scale()) + (twist == Twist.HALF_CENTS ? "5" : "");
+            case DECIMAL -> amount(column.type().scale()) + (variant == FileVariant.HALF_CENTS ? "5" : "");
             case DATE -> date.plusDays(random.nextInt(20, 3650)).toString();
             case TIMESTAMP ->
                 DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(

@@ -4,9 +4,9 @@ import java.io.IOException;
 import java.time.Instant;
 
 /** Something that happens at the bank, and when. */
-record Cue(Instant at, Action action) {
+record DemoEvent(Instant at, Handler handler) {
     @FunctionalInterface
-    interface Action {
-        void perform(Stage stage) throws IOException, InterruptedException;
+    interface Handler {
+        void perform(BankActions actions) throws IOException, InterruptedException;
     }
 }

@@ -1,40 +1,35 @@
 package io.batchgate.cli;
 
-import java.io.PrintStream;
+import com.google.common.base.Splitter;
+import io.batchgate.message.Message;
 import java.lang.Character.UnicodeScript;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.StringJoiner;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Rows of text in aligned columns. Numbers go to the right. */
-final class Table {
-    private static final Pattern CONTROL = Pattern.compile("\\p{Cc}");
+final class TextTable {
     private static final Set<UnicodeScript> WIDE =
             EnumSet.of(UnicodeScript.HAN, UnicodeScript.HIRAGANA, UnicodeScript.KATAKANA, UnicodeScript.HANGUL);
 
+    private final Output out;
     private final List<List<String>> rows = new ArrayList<>();
     private final BitSet numeric = new BitSet();
 
-    Table(String... headings) {
-        this(List.of(headings));
+    /** The message has the headings, separated by commas. */
+    TextTable(Output out, Message headings) {
+        this(out, Splitter.on(',').splitToList(out.render(headings)));
     }
 
-    Table(List<String> headings) {
-        rows.add(headings.stream().map(Table::printable).toList());
-    }
-
-    /** Text from a file or a database, made unable to steer a terminal. */
-    static String printable(String text) {
-        return CONTROL.matcher(text)
-                .replaceAll(found -> String.format("\\\\x%02x", found.group().codePointAt(0)));
+    TextTable(Output out, List<String> headings) {
+        this.out = out;
+        rows.add(headings.stream().map(out::render).toList());
     }
 
     void add(@Nullable Object... cells) {
@@ -43,7 +38,7 @@ final class Table {
             if (cell instanceof Number) {
                 numeric.set(row.size());
             }
-            row.add(cell instanceof BigDecimal exact ? exact.toPlainString() : printable(Objects.toString(cell, "")));
+            row.add(cell instanceof BigDecimal exact ? exact.toPlainString() : out.render(cell == null ? "" : cell));
         }
         rows.add(row);
     }
@@ -52,7 +47,7 @@ final class Table {
         return rows.size() - 1;
     }
 
-    void print(PrintStream out) {
+    void print() {
         int[] widths = IntStream.range(0, rows.get(0).size())
                 .map(column -> rows.stream()
                         .mapToInt(row -> width(row.get(column)))
@@ -65,11 +60,12 @@ final class Table {
                 String padding = " ".repeat(widths[column] - width(row.get(column)));
                 line.add(numeric.get(column) ? padding + row.get(column) : row.get(column) + padding);
             }
-            out.println(line.toString().stripTrailing());
+            out.printVerbatim(line.toString().stripTrailing());
         }
     }
 
-    private static int width(String text) {
+    /** The columns that the text takes on a terminal. */
+    static int width(String text) {
         return text.codePoints().map(point -> isWide(point) ? 2 : 1).sum();
     }
 

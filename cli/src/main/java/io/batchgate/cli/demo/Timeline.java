@@ -15,16 +15,16 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SplittableRandom;
 
-/** The bank's routine of every night, with the exceptions and additions that it has been told. */
-final class Script {
+/** The bank's routine of every night, with the exceptions and additions that it has been given. */
+final class Timeline {
     private static final int LATEST_START_SECONDS = 40 * 60;
 
     private final Feeds feeds;
     private final ZoneId zone;
     private final LocalDate first;
     private final LocalDate tonight;
-    private final List<Cue> added = new ArrayList<>();
-    private final Map<Slot, Twist> twists = new HashMap<>();
+    private final List<DemoEvent> added = new ArrayList<>();
+    private final Map<Slot, FileVariant> variants = new HashMap<>();
     private final Set<Slot> withoutData = new HashSet<>();
     private final Set<Slot> withoutControl = new HashSet<>();
 
@@ -32,7 +32,7 @@ final class Script {
     record Slot(String feed, LocalDate date) {}
 
     /** Takes the first and the last business date. */
-    Script(Feeds feeds, ZoneId zone, LocalDate first, LocalDate tonight) {
+    Timeline(Feeds feeds, ZoneId zone, LocalDate first, LocalDate tonight) {
         this.feeds = feeds;
         this.zone = zone;
         this.first = first;
@@ -44,8 +44,8 @@ final class Script {
         return date.plusDays(1).atTime(time).atZone(zone).toInstant();
     }
 
-    void twist(Slot slot, Twist twist) {
-        twists.put(slot, twist);
+    void setVariant(Slot slot, FileVariant variant) {
+        variants.put(slot, variant);
     }
 
     void withhold(Slot slot) {
@@ -57,53 +57,54 @@ final class Script {
     }
 
     /** Adds an upload outside the routine, with its control file. */
-    void drop(Instant at, Slot slot, Twist twist) {
-        add(at, stage -> {
-            stage.sendData(slot, file(slot, twist));
-            stage.sendControl(slot);
+    void drop(Instant at, Slot slot, FileVariant variant) {
+        add(at, actions -> {
+            actions.sendData(slot, file(slot, variant));
+            actions.sendControl(slot);
         });
     }
 
-    void add(Instant at, Cue.Action action) {
-        added.add(new Cue(at, action));
+    void add(Instant at, DemoEvent.Handler handler) {
+        added.add(new DemoEvent(at, handler));
     }
 
     /** In order of time. */
-    List<Cue> cues() {
-        List<Cue> cues = new ArrayList<>(added);
+    List<DemoEvent> events() {
+        List<DemoEvent> events = new ArrayList<>(added);
         SplittableRandom random = new SplittableRandom(1);
         for (LocalDate date : first.datesUntil(tonight.plusDays(1)).toList()) {
-            for (Run run : Run.values()) {
-                cues.addAll(routine(run, date, random));
+            for (ExportRun run : ExportRun.values()) {
+                events.addAll(routine(run, date, random));
             }
         }
-        cues.sort(Comparator.comparing(Cue::at));
-        return cues;
+        events.sort(Comparator.comparing(DemoEvent::at));
+        return events;
     }
 
-    private List<Cue> routine(Run run, LocalDate date, SplittableRandom random) {
+    private List<DemoEvent> routine(ExportRun run, LocalDate date, SplittableRandom random) {
         List<Slot> slots = run.exports().stream()
                 .map(export -> new Slot(export.feed(), date))
                 .filter(slot -> feed(slot).schedule().has(date) && !withoutData.contains(slot))
                 .toList();
-        List<Cue> cues = new ArrayList<>();
+        List<DemoEvent> events = new ArrayList<>();
         // Most runs start soon after their time, and a few much later.
         Instant at = night(date, run.earliest())
                 .plusSeconds((long) (LATEST_START_SECONDS * Math.pow(random.nextDouble(), 2)));
         for (Slot slot : slots) {
             at = at.plusSeconds(random.nextInt(15, 100));
-            cues.add(new Cue(at, stage -> stage.sendData(slot, file(slot, twists.getOrDefault(slot, Twist.NONE)))));
+            events.add(new DemoEvent(
+                    at, actions -> actions.sendData(slot, file(slot, variants.getOrDefault(slot, FileVariant.NONE)))));
         }
         for (Slot slot : slots) {
             if (!withoutControl.contains(slot)) {
-                cues.add(new Cue(at, stage -> stage.sendControl(slot)));
+                events.add(new DemoEvent(at, actions -> actions.sendControl(slot)));
             }
         }
-        return cues;
+        return events;
     }
 
-    private MadeUpFile file(Slot slot, Twist twist) {
-        return new MadeUpFile(feed(slot), slot.date(), first, twist);
+    private GeneratedFile file(Slot slot, FileVariant variant) {
+        return new GeneratedFile(feed(slot), slot.date(), first, variant);
     }
 
     private Feed feed(Slot slot) {

@@ -1,0 +1,120 @@
+package io.batchgate.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import io.batchgate.gateway.config.SettingsException;
+import io.batchgate.gateway.service.commands.NothingToDoException;
+import io.batchgate.loader.spi.WarehouseException;
+import io.batchgate.message.InvalidValueException;
+import io.batchgate.message.Message;
+import io.batchgate.message.Translatable;
+import io.batchgate.naming.NameException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
+import java.nio.file.NoSuchFileException;
+import java.util.stream.Stream;
+import picocli.CommandLine;
+import picocli.CommandLine.MissingParameterException;
+import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.OverwrittenOptionException;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** Prints why a command failed, and chooses its exit code. Only a fault of the program itself shows a stack trace. */
+record ErrorHandler(Terminal terminal) {
+    int usageError(ParameterException error) {
+        terminal.printError(describe(error));
+        if (error instanceof UnmatchedArgumentException unmatched
+                && !unmatched.getSuggestions().isEmpty()) {
+            terminal.err()
+                    .println(Message.of("cli.usage.did-you-mean", Message.alternatives(unmatched.getSuggestions())));
+        } else {
+            referToHelp(error.getCommandLine());
+        }
+        return ExitCode.WRONG_USAGE;
+    }
+
+    int failure(Exception failure, CommandLine command) throws Exception {
+        if (failure instanceof UncheckedIOException unchecked) {
+            return failure(requireNonNull(unchecked.getCause()), command);
+        }
+        int code = exitCode(failure);
+        terminal.printError(failure instanceof FileSystemException file ? describe(file) : Message.from(failure));
+        if (failure instanceof InvalidValueException && command.getParent() == null) {
+            command.usage(command.getErr());
+        } else if (failure instanceof InvalidValueException) {
+            referToHelp(command);
+        }
+        return code;
+    }
+
+    private void referToHelp(CommandLine command) {
+        terminal.err()
+                .println(Message.of(
+                        "cli.usage.see-help", command.getCommandSpec().qualifiedName()));
+    }
+
+    private static int exitCode(Exception failure) throws Exception {
+        if (failure instanceof InvalidValueException
+                || failure instanceof SettingsException
+                || failure instanceof NameException) {
+            return ExitCode.WRONG_USAGE;
+        } else if (failure instanceof NothingToDoException) {
+            return ExitCode.REJECTED_OR_FAILED;
+        } else if (failure instanceof WarehouseException warehouse) {
+            return warehouse.isTransient() ? ExitCode.UNREACHABLE : ExitCode.REJECTED_OR_FAILED;
+        } else if (failure instanceof IOException) {
+            return ExitCode.UNREACHABLE;
+        }
+        throw failure;
+    }
+
+    private static Message describe(FileSystemException failure) {
+        if (failure instanceof Translatable || failure.getReason() != null) {
+            return Message.from(failure);
+        } else if (failure instanceof AccessDeniedException) {
+            return Message.of("cli.file.denied", failure.getFile());
+        }
+        return Message.of(
+                failure instanceof NoSuchFileException ? "cli.file.missing" : "cli.file.conflict", failure.getFile());
+    }
+
+    private static Message describe(ParameterException error) {
+        ArgSpec argument = error.getArgSpec();
+        if (error instanceof UnmatchedArgumentException unmatched) {
+            String word = unmatched.getUnmatched().get(0);
+            boolean takesCommand = !error.getCommandLine().getSubcommands().isEmpty();
+            return unmatched.isUnknownOption()
+                    ? Message.of("cli.usage.unknown-option", word)
+                    : Message.of(takesCommand ? "cli.usage.unknown-command" : "cli.usage.unexpected-argument", word);
+        } else if (error instanceof MissingParameterException missing) {
+            return Message.of(
+                    "cli.usage.missing-value",
+                    Message.list(missing.getMissing().stream()
+                            .map(ErrorHandler::name)
+                            .toList()));
+        } else if (error instanceof OverwrittenOptionException repeated) {
+            return Message.of("cli.usage.repeated", name(repeated.getOverwritten()));
+        } else if (argument == null) {
+            return Message.from(error);
+        }
+        Message invalid = Message.of("cli.usage.invalid-value", name(argument), error.getValue());
+        if (error.getCause() instanceof Translatable reason) {
+            return Message.about(invalid, reason);
+        }
+        Object[] choices = argument.type().getEnumConstants();
+        return choices == null
+                ? invalid
+                : Message.of(
+                        "cli.usage.choices",
+                        invalid,
+                        Message.list(Stream.of(choices).map(Object::toString).toList()));
+    }
+
+    private static String name(ArgSpec argument) {
+        return argument instanceof OptionSpec option ? option.longestName() : argument.paramLabel();
+    }
+}

@@ -65,10 +65,10 @@
       </section>
     @endif
   </div>
-  @if(!it.actions().isEmpty())
+  @if(!it.deeds().isEmpty())
     <section id="deeds" class="card">
       <h2>${page.say("actions")}</h2>
-      @template.parts.events(page = page, events = it.actions())
+      @template.parts.events(page = page, events = it.deeds())
     </section>
   @endif
 </div>

@@ -1,8 +1,6 @@
-@import io.batchgate.admin.requests.WireFormat
 @import io.batchgate.admin.view.Links
 @import io.batchgate.admin.view.Page
 @import io.batchgate.gateway.service.queries.FileDetails
-@import io.batchgate.validator.problem.ProblemCode
 @param Page page
 @param FileDetails details
 <section id="problems" class="card">
@@ -20,7 +18,7 @@
       @for(FileDetails.ProblemLine problem : details.problems())
         <tr>
           <td class="number">${page.show().count(problem.line())}</td>
-          <td><code>${page.text(WireFormat.constant(ProblemCode.class, problem.code()).message())}</code></td>
+          <td><code>${page.text(problem.code().message())}</code></td>
           <td>${page.text(problem.column())}</td>
           <td class="wide">${page.text(problem.message())}@if(problem.text() != null)<pre>${problem.text()}</pre>@endif</td>
         </tr>

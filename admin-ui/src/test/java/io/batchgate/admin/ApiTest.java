@@ -190,7 +190,7 @@ class ApiTest extends ConsoleTest {
         assertThat(schemas.at("/TonightDeadline/properties/outlook/enum").toString())
                 .contains("\"at-risk\"");
         assertThat(schemas.propertyNames())
-                .contains("FeedSheetSummary", "JobSheetSummary", "DateOrder", "NewUser", "Outcome", "Vitals")
+                .contains("FeedDetailsSummary", "JobDetailsSummary", "DateOrder", "NewUser", "Outcome", "GatewayHealth")
                 .doesNotContain("SignedInUser");
         assertThat(schemas.at("/Receipt/properties").propertyNames())
                 .containsAll(admin.get("/api/files/" + fixture.path("fee"))
@@ -199,7 +199,7 @@ class ApiTest extends ConsoleTest {
                         .propertyNames());
         assertThat(schemas.at("/Alert/properties/message/type").asString()).isEqualTo("string");
         assertThat(schemas.propertyNames()).noneMatch(name -> name.contains("Message"));
-        Map.of("FeedSheet", "deeds", "JobReport", "final")
+        Map.of("FeedDetails", "deeds", "JobReport", "final")
                 .forEach((schema, property) -> assertThat(
                                 schemas.at("/" + schema + "/properties").propertyNames())
                         .contains(property));

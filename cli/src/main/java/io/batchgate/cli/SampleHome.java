@@ -6,7 +6,7 @@ import com.google.common.hash.Hashing;
 import com.google.common.io.Closer;
 import com.google.common.io.Resources;
 import io.batchgate.gateway.config.Home;
-import io.batchgate.gateway.ports.sftp.SshKeys;
+import io.batchgate.gateway.config.SshKeys;
 import io.batchgate.message.Language;
 import io.batchgate.naming.Extent;
 import io.batchgate.naming.FilePath;

@@ -46,10 +46,7 @@ final class WaitCommand extends HomeCommand {
         if (jobDate != null) {
             JobReport job = poll(
                     () -> queries.job(subject, jobDate), each -> each.state().isFinal(), timeout);
-            return report(
-                    JobOutput.line(job),
-                    job.state().isFinal(),
-                    job.state().status().isOver());
+            return report(JobOutput.line(job), job.state().isFinal(), job.isOver());
         }
         Receipt receipt = awaitReceipt(queries, FilePath.parse(subject), timeout);
         Message outcome = Message.about(Message.about(receipt.path(), receipt.state()), ReceiptText.note(receipt));

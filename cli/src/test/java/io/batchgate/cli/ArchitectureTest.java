@@ -1,13 +1,13 @@
 package io.batchgate.cli;
 
-import com.tngtech.archunit.core.domain.JavaClass;
-import static org.assertj.core.api.Assertions.assertThat;
-import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
-import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
-
-import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.core.domain.JavaCall.Predicates.target;
 import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.name;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
@@ -29,44 +29,65 @@ class ArchitectureTest {
     }
 
     @Test
-void theGatewayHasEightGroupsEachOfWhichUsesOnlyThoseBeforeIt() {
-String[] groups = {"config", "store", "ledger", "intake", "pipeline", "monitoring", "ports", "service"};
-lowestFirst("io.batchgate.gateway.", groups);
-classes().that().resideInAPackage("io.batchgate.gateway..").should().resideInAnyPackage(packages("io.batchgate.gateway.", String.join(" ", groups))).check(PRODUCT);
-}
+    void theGatewayHasEightGroupsEachOfWhichUsesOnlyThoseBeforeIt() {
+        String[] groups = {"config", "store", "ledger", "intake", "pipeline", "monitoring", "ports", "service"};
+        lowestFirst("io.batchgate.gateway.", groups);
+        classes()
+                .that()
+                .resideInAPackage("io.batchgate.gateway..")
+                .should()
+                .resideInAnyPackage(packages("io.batchgate.gateway.", String.join(" ", groups)))
+                .check(PRODUCT);
+    }
 
-@Test
-void aFileGoesThroughThePipelineInOneDirection() {
-lowestFirst("io.batchgate.gateway.pipeline.", "steps", "loading triggers delivery", "checking jobs");
-}
+    @Test
+    void aFileGoesThroughThePipelineInOneDirection() {
+        lowestFirst("io.batchgate.gateway.pipeline.", "steps", "loading triggers delivery", "checking jobs");
+    }
 
-@Test
-void theGatewaysPackagesHaveNoCycles() {
-slices().matching("io.batchgate.gateway.(**)").should().beFreeOfCycles().check(PRODUCT);
-}
+    @Test
+    void theGatewaysPackagesHaveNoCycles() {
+        slices().matching("io.batchgate.gateway.(**)").should().beFreeOfCycles().check(PRODUCT);
+    }
 
-@Test
-void theGatewaySeesOnlyTheLoadersSpi() {
-forbid(packages("io.batchgate.", "gateway admin cli"), packages("io.batchgate.loader.", "sql duckdb postgresql mariadb"));
-}
+    @Test
+    void theGatewaySeesOnlyTheLoadersSpi() {
+        forbid(
+                packages("io.batchgate.", "gateway admin cli"),
+                packages("io.batchgate.loader.", "sql duckdb postgresql mariadb"));
+    }
 
-@Test
-void onlyTheStoreKnowsWhereABlobLies() {
-noClasses().that().resideOutsideOfPackage("io.batchgate.gateway.store").and().doNotHaveSimpleName("Outbox").should().callMethodWhere(target(name("materialize"))).check(PRODUCT);
-}
+    @Test
+    void onlyTheStoreKnowsWhereABlobLies() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("io.batchgate.gateway.store")
+                .and()
+                .doNotHaveSimpleName("Outbox")
+                .should()
+                .callMethodWhere(target(name("materialize")))
+                .check(PRODUCT);
+    }
 
-@Test
-void thereIsOneHttpClient() {
-forbid(packages("io.", "batchgate"), "java.net.http..");
-}
+    @Test
+    void thereIsOneHttpClient() {
+        forbid(packages("io.", "batchgate"), "java.net.http..");
+    }
 
-@Test
-void noTwoClassesShareAName() {
-assertThat(PRODUCT.stream().filter(JavaClass::isTopLevelClass).map(JavaClass::getSimpleName).filter(name -> !name.equals("package-info"))).doesNotHaveDuplicates();
-}
+    @Test
+    void noTwoClassesShareAName() {
+        assertThat(PRODUCT.stream()
+                        .filter(JavaClass::isTopLevelClass)
+                        .map(JavaClass::getSimpleName)
+                        .filter(name -> !name.equals("package-info")))
+                .doesNotHaveDuplicates();
+    }
 
-@Test void theLibrariesAndSettingsNeedNoSpring() {
-        forbid(packages("io.batchgate.", "message naming validator transfer loader gateway.config"), "org.springframework..");
+    @Test
+    void theLibrariesAndSettingsNeedNoSpring() {
+        forbid(
+                packages("io.batchgate.", "message naming validator transfer loader gateway.config"),
+                "org.springframework..");
     }
 
     @Test
@@ -82,8 +103,13 @@ assertThat(PRODUCT.stream().filter(JavaClass::isTopLevelClass).map(JavaClass::ge
 
     @Test
     void commandsAndConsoleSeeOnlyTheServicesTheSettingsAndPlainValues() {
-forbid(packages("io.batchgate.", "cli admin"), "io.batchgate.gateway.ledger", "io.batchgate.gateway.ledger.status");
-forbid(packages("io.batchgate.", "cli admin"), packages("io.batchgate.gateway.", "store intake pipeline monitoring ports"));
+        forbid(
+                packages("io.batchgate.", "cli admin"),
+                "io.batchgate.gateway.ledger",
+                "io.batchgate.gateway.ledger.status");
+        forbid(
+                packages("io.batchgate.", "cli admin"),
+                packages("io.batchgate.gateway.", "store intake pipeline monitoring ports"));
     }
 
     @Test

@@ -73,7 +73,8 @@ class MessageBundlesTest {
             if (type.isEnum() && type.isAssignableTo(Translatable.class) && !type.isAnonymousClass()) {
                 Stream.of(type.reflect().getEnumConstants())
                         .map(constant -> (Message.Coded) Message.from(constant))
-                        .forEach(name -> USES.add(new Use(name.code(), name.arguments().size())));
+                        .forEach(name ->
+                                USES.add(new Use(name.code(), name.arguments().size())));
             }
         }
     }
@@ -104,7 +105,8 @@ class MessageBundlesTest {
     void everyTextIsUsed() {
         Set<String> used = USES.stream().map(Use::code).collect(Collectors.toSet());
         assertThat(TEXTS.get(Language.ENGLISH).keySet())
-                .filteredOn(code -> !used.contains(code) && !DERIVED.matcher(code).matches())
+                .filteredOn(
+                        code -> !used.contains(code) && !DERIVED.matcher(code).matches())
                 .isEmpty();
     }
 
@@ -147,7 +149,9 @@ class MessageBundlesTest {
         if (code instanceof ConditionalExpressionTree choice) {
             return Stream.concat(codes(choice.getTrueExpression()), codes(choice.getFalseExpression()));
         }
-        assertThat(code).as("a code is a literal, so that this test can find it").isInstanceOf(LiteralTree.class);
+        assertThat(code)
+                .as("a code is a literal, so that this test can find it")
+                .isInstanceOf(LiteralTree.class);
         return Stream.of((String) ((LiteralTree) code).getValue());
     }
 

@@ -5,7 +5,7 @@ import static org.awaitility.Awaitility.await;
 import com.google.common.io.Closer;
 import io.batchgate.faults.check.Feed;
 import io.batchgate.faults.check.Scene;
-import io.batchgate.gateway.ports.sftp.SshKeys;
+import io.batchgate.gateway.config.SshKeys;
 import io.batchgate.gateway.testing.Run;
 import io.batchgate.transfer.testing.Programs;
 import java.io.Closeable;

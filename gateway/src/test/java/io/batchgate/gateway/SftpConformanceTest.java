@@ -3,7 +3,7 @@ package io.batchgate.gateway;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.batchgate.gateway.ports.sftp.SshKeys;
+import io.batchgate.gateway.config.SshKeys;
 import io.batchgate.gateway.testing.Samples;
 import io.batchgate.gateway.testing.TestGateway;
 import io.batchgate.gateway.testing.TestHome;

@@ -1,20 +1,12 @@
 package io.batchgate.admin.api;
 
 import io.batchgate.admin.requests.WireFormat;
-import io.batchgate.gateway.ledger.model.StatusItem;
-import io.batchgate.gateway.service.queries.FeedDetails;
-import io.batchgate.gateway.service.queries.FileDetails;
-import io.batchgate.gateway.service.queries.GatewayHealth;
-import io.batchgate.gateway.service.queries.JobDetails;
-import io.batchgate.gateway.service.queries.JobReport;
-import io.batchgate.gateway.service.queries.Partners;
 import io.batchgate.message.Message;
 import io.batchgate.naming.FilePath;
 import io.swagger.v3.core.converter.AnnotatedType;
 import io.swagger.v3.core.converter.ModelConverter;
 import io.swagger.v3.core.converter.ModelConverterContext;
 import io.swagger.v3.core.util.Json;
-import io.swagger.v3.core.util.Json31;
 import io.swagger.v3.oas.annotations.OpenAPIDefinition;
 import io.swagger.v3.oas.annotations.enums.SecuritySchemeType;
 import io.swagger.v3.oas.annotations.info.Info;
@@ -30,7 +22,6 @@ import io.swagger.v3.oas.models.media.StringSchema;
 import io.swagger.v3.oas.models.responses.ApiResponse;
 import java.time.LocalDate;
 import java.util.Iterator;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springdoc.core.customizers.OpenApiCustomizer;
@@ -49,20 +40,6 @@ import org.springframework.context.annotation.Configuration;
         security = @SecurityRequirement(name = "token"))
 @SecurityScheme(name = "token", type = SecuritySchemeType.HTTP, scheme = "bearer")
 class ApiDescription {
-    /** Generated clients know these schemas by name, so the names do not follow those of the classes. */
-    private static final Map<Class<?>, String> SCHEMA_NAMES = Map.of(
-            StatusItem.class,
-            "Item",
-            FeedDetails.class,
-            "FeedSheet",
-            FileDetails.class,
-            "FileSheet",
-            JobDetails.class,
-            "JobSheet",
-            Partners.class,
-            "Parties",
-            GatewayHealth.class,
-            "Vitals");
 
     @Bean
     OpenApiCustomizer errors() {
@@ -82,7 +59,7 @@ class ApiDescription {
 
     @Bean
     ModelConverter formats() {
-        Json31.mapper().addMixIn(FeedDetails.class, ApiJson.FeedDetailsJson.class);
+
         return new SchemaConverter();
     }
 
@@ -94,10 +71,7 @@ class ApiDescription {
             if (raw == Message.class) {
                 return new StringSchema();
             }
-            if (raw == JobReport.class) {
-                return context.resolve(
-                        new AnnotatedType(ApiJson.JobReportJson.class).resolveAsRef(type.isResolveAsRef()));
-            }
+
             if (raw == LocalDate.class) {
                 return new StringSchema().pattern("^\\d{8}$").example("20190620");
             }
@@ -112,10 +86,7 @@ class ApiDescription {
             }
             // Feeds and jobs both have a Summary, and one name would give them one schema.
             if (raw.isMemberClass() && !raw.getPackage().equals(getClass().getPackage())) {
-                Class<?> outer = raw.getEnclosingClass();
-                type.setName(SCHEMA_NAMES.getOrDefault(outer, outer.getSimpleName()) + raw.getSimpleName());
-            } else if (SCHEMA_NAMES.containsKey(raw)) {
-                type.setName(SCHEMA_NAMES.get(raw));
+                type.setName(raw.getEnclosingClass().getSimpleName() + raw.getSimpleName());
             }
             return chain.hasNext() ? chain.next().resolve(type, context, chain) : null;
         }

@@ -1,27 +1,19 @@
 package io.batchgate.admin.api;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import com.fasterxml.jackson.annotation.JsonProperty;
 import io.batchgate.admin.requests.RequestLanguage;
-import io.batchgate.gateway.ledger.model.JobState;
 import io.batchgate.gateway.ledger.model.Receipt;
 import io.batchgate.gateway.ledger.model.ReceiptJson;
 import io.batchgate.gateway.service.ConsoleService;
-import io.batchgate.gateway.service.queries.FeedDetails;
-import io.batchgate.gateway.service.queries.FileReport;
-import io.batchgate.gateway.service.queries.JobReport;
 import io.batchgate.message.Message;
 import io.batchgate.naming.Parts;
-import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
-import java.util.List;
 import java.util.function.BiConsumer;
-import org.jspecify.annotations.Nullable;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import tools.jackson.core.JsonGenerator;
@@ -39,39 +31,6 @@ import tools.jackson.databind.module.SimpleModule;
 class ApiJson {
     private static final int LARGEST_REQUEST = 16 * 1024;
 
-    /** The API's name for a feed's actions. */
-    interface FeedDetailsJson {
-        @JsonProperty("deeds")
-        List<FileReport.Event> actions();
-    }
-
-    /** A job's report with the two flags that the API derives from its state. */
-    @Schema(name = "JobReport")
-    record JobReportJson(
-            String job,
-            LocalDate date,
-            JobState state,
-            @Nullable Message message,
-            int runs,
-            List<FileReport.Event> history,
-            List<FileReport.Attempt> attempts,
-            @JsonProperty("final") boolean isFinal,
-            boolean over) {
-        static JobReportJson of(JobReport report) {
-            JobState state = report.state();
-            return new JobReportJson(
-                    report.job(),
-                    report.date(),
-                    state,
-                    report.message(),
-                    report.runs(),
-                    report.history(),
-                    report.attempts(),
-                    state.isFinal(),
-                    state.status().isOver());
-        }
-    }
-
     @Bean
     JsonMapper jsonMapper(ConsoleService service, RequestLanguage language) {
         ZoneId zone = service.clock().getZone();
@@ -82,7 +41,6 @@ class ApiJson {
                         OffsetDateTime.class, writing((json, at) -> json.writeString(time(at.toInstant(), zone))))
                 .addSerializer(
                         Message.class, writing((json, message) -> json.writeString(message.render(language.current()))))
-                .addSerializer(JobReport.class, writing((json, report) -> json.writePOJO(JobReportJson.of(report))))
                 .addSerializer(Receipt.class, writing((json, receipt) -> {
                     ReceiptJson.writeProperties(json.writeStartObject(), receipt, language.current());
                     json.writeEndObject();
@@ -93,7 +51,6 @@ class ApiJson {
                                 .build())
                         .build())
                 .addModule(formats)
-                .addMixIn(FeedDetails.class, FeedDetailsJson.class)
                 .enumNamingStrategy(EnumNamingStrategies.KEBAB_CASE)
                 .changeDefaultPropertyInclusion(usual -> usual.withValueInclusion(JsonInclude.Include.NON_NULL))
                 .enable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)

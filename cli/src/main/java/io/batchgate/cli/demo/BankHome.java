@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.io.Resources;
 import io.batchgate.gateway.config.Home;
-import io.batchgate.gateway.ports.sftp.SshKeys;
+import io.batchgate.gateway.config.SshKeys;
 import io.batchgate.message.Language;
 import java.io.IOException;
 import java.nio.file.Files;

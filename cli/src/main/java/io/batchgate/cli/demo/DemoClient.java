@@ -2,7 +2,7 @@ package io.batchgate.cli.demo;
 
 import io.batchgate.gateway.config.Home;
 import io.batchgate.gateway.config.SettingsReader;
-import io.batchgate.gateway.ports.sftp.SshKeys;
+import io.batchgate.gateway.config.SshKeys;
 import io.batchgate.naming.FilePath;
 import java.io.Closeable;
 import java.io.IOException;

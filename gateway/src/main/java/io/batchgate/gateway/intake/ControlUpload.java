@@ -1,11 +1,11 @@
 package io.batchgate.gateway.intake;
 
+import com.google.common.hash.Hashing;
 import io.batchgate.gateway.ledger.Ledger;
 import io.batchgate.gateway.ledger.LedgerTransaction;
-import io.batchgate.naming.UploadName;
-import com.google.common.hash.Hashing;
 import io.batchgate.message.Message;
 import io.batchgate.message.MessageIOException;
+import io.batchgate.naming.UploadName;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.Arrays;
@@ -15,10 +15,10 @@ import org.jspecify.annotations.Nullable;
 /** Receives a control file. It is small, so it gathers in memory and reaches the ledger whole or not at all. */
 final class ControlUpload implements UploadHandle {
     private final Admission admission;
-private final Ledger ledger;
-private final ExistingUploads atOpening;
-private final UploadName.Control name;
-private final int limit;
+    private final Ledger ledger;
+    private final ExistingUploads atOpening;
+    private final UploadName.Control name;
+    private final int limit;
     private final BitSet present = new BitSet();
     private byte[] content = new byte[0];
     private @Nullable Instant modified;
@@ -26,7 +26,12 @@ private final int limit;
     private volatile boolean failed;
 
     ControlUpload(Admission admission, Ledger ledger, ExistingUploads atOpening, UploadName.Control name) {
-this.admission = admission; this.ledger = ledger; this.atOpening = atOpening; this.name = name; this.limit = admission.settings().get().limits().controlSize(); }
+        this.admission = admission;
+        this.ledger = ledger;
+        this.atOpening = atOpening;
+        this.name = name;
+        this.limit = admission.settings().get().limits().controlSize();
+    }
 
     @Override
     public void write(long offset, byte[] bytes, int start, int length) throws IOException {
@@ -74,16 +79,27 @@ this.admission = admission; this.ledger = ledger; this.atOpening = atOpening; th
                 && !vouched.equals(Hashing.sha256().hashBytes(content).toString())) {
             throw RefusedException.wrongDigest();
         }
-        if (!ledger.write(this::commit)) { throw new MessageIOException(Message.of("intake.control-overtaken")); } }
+        if (!ledger.write(this::commit)) {
+            throw new MessageIOException(Message.of("intake.control-overtaken"));
+        }
+    }
 
     @Override
     public void abort() {
         failed = true;
     }
 
-private boolean commit(LedgerTransaction tx) {
-boolean newest = atOpening.areUnchanged(tx);
-if (newest) { Pairing.controlClosed(tx, admission, atOpening.sender(), name, content, modified == null ? admission.clock().instant() : modified); }
-return newest;
-}
+    private boolean commit(LedgerTransaction tx) {
+        boolean newest = atOpening.areUnchanged(tx);
+        if (newest) {
+            Pairing.controlClosed(
+                    tx,
+                    admission,
+                    atOpening.sender(),
+                    name,
+                    content,
+                    modified == null ? admission.clock().instant() : modified);
+        }
+        return newest;
+    }
 }

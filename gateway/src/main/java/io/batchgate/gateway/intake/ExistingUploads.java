@@ -16,16 +16,21 @@ record ExistingUploads(Sender sender, UploadName name, List<Upload> uploads) {
     private static final int MOST_TRIES = 5;
 
     /**
- * Reads them, and confirms that the sender still wants them replaced. The change that follows must ask
- * {@link #areUnchanged}, and try again if they are not.
- */
-static ExistingUploads confirmed(Ledger ledger, Sender sender, UploadName name, int earlierTries) throws IOException {
-if (earlierTries >= MOST_TRIES) { throw RefusedException.temporary(Message.of("intake.contended")); }
-ExistingUploads seen = ledger.read(tx -> of(tx, sender, name));
-Optional<Instant> changed = seen.uploads.stream().map(Upload::touched).max(Instant::compareTo);
-if (changed.isPresent()) { sender.liveness().confirm(changed.get()); }
-return seen;
-}
+     * Reads them, and confirms that the sender still wants them replaced. The change that follows must ask
+     * {@link #areUnchanged}, and try again if they are not.
+     */
+    static ExistingUploads confirmed(Ledger ledger, Sender sender, UploadName name, int earlierTries)
+            throws IOException {
+        if (earlierTries >= MOST_TRIES) {
+            throw RefusedException.temporary(Message.of("intake.contended"));
+        }
+        ExistingUploads seen = ledger.read(tx -> of(tx, sender, name));
+        Optional<Instant> changed = seen.uploads.stream().map(Upload::touched).max(Instant::compareTo);
+        if (changed.isPresent()) {
+            sender.liveness().confirm(changed.get());
+        }
+        return seen;
+    }
 
     static Optional<Upload> listed(LedgerTransaction tx, String system, UploadName name) {
         return tx.uploads().listed(system, name.folder().toString(), name.name());

@@ -34,7 +34,6 @@ public final class Intake {
     private final Admission admission;
     private final OpenUploads uploads;
 
-    
     private volatile boolean stopping;
 
     public Intake(Supplier<Settings> settings, Ledger ledger, Store store, Clock clock) {
@@ -44,8 +43,6 @@ public final class Intake {
         this.clock = clock;
         this.admission = new Admission(settings, clock);
         this.uploads = new OpenUploads(admission, ledger, store);
-
-        
     }
 
     /** Starts an upload. It ends earlier ones of the same file, and never alters a version that a check has seen. */
@@ -53,12 +50,16 @@ public final class Intake {
         UploadName name = admit(sender.system(), typed);
         store.requireSpace();
         Optional<UploadHandle> handle = Optional.empty();
-for (int tries = 0; handle.isEmpty(); tries++) {
-ExistingUploads seen = ExistingUploads.confirmed(ledger, sender, name, tries);
-if (mode == WriteMode.NEW && seen.withSameName().isPresent()) { throw new FileAlreadyExistsException(typed); }
-handle = name instanceof UploadName.Control control ? Optional.of(uploads.openControl(seen, control, mode)) : uploads.openData(seen, mode);
-}
-return handle.get();
+        for (int tries = 0; handle.isEmpty(); tries++) {
+            ExistingUploads seen = ExistingUploads.confirmed(ledger, sender, name, tries);
+            if (mode == WriteMode.NEW && seen.withSameName().isPresent()) {
+                throw new FileAlreadyExistsException(typed);
+            }
+            handle = name instanceof UploadName.Control control
+                    ? Optional.of(uploads.openControl(seen, control, mode))
+                    : uploads.openData(seen, mode);
+        }
+        return handle.get();
     }
 
     /** Gives an upload with a temporary name another name, in the place of whatever has it. */
@@ -75,11 +76,12 @@ return handle.get();
         sender.liveness().confirm(upload.touched());
         byte[] control = name instanceof UploadName.Control ? readControl(upload) : new byte[0];
         Optional<List<Long>> replaced = Optional.empty();
-for (int tries = 0; replaced.isEmpty(); tries++) {
-ExistingUploads seen = ExistingUploads.confirmed(ledger, sender, name, tries);
-replaced = ledger.write(tx -> seen.areUnchanged(tx) ? Optional.of(move(tx, sender, upload, name, control)) : Optional.empty());
-}
-replaced.get().forEach(uploads::end);
+        for (int tries = 0; replaced.isEmpty(); tries++) {
+            ExistingUploads seen = ExistingUploads.confirmed(ledger, sender, name, tries);
+            replaced = ledger.write(tx ->
+                    seen.areUnchanged(tx) ? Optional.of(move(tx, sender, upload, name, control)) : Optional.empty());
+        }
+        replaced.get().forEach(uploads::end);
     }
 
     /** Takes a name out of a system's own view, and says whether it was there. Checked versions stay in force. */

@@ -2,6 +2,7 @@ package io.batchgate.gateway.intake;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.MapMaker;
 import com.google.common.util.concurrent.Striped;
 import io.batchgate.gateway.ledger.Ledger;
 import io.batchgate.gateway.ledger.LedgerTransaction;
@@ -16,7 +17,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
-import com.google.common.collect.MapMaker;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -31,9 +31,10 @@ final class OpenUploads {
     private final Map<Long, DataUpload> live = new ConcurrentHashMap<>();
 
     /** An entry goes once its client has let go of the handle. */
-private final Map<String, ControlUpload> liveControls = new MapMaker().weakValues().makeMap();
+    private final Map<String, ControlUpload> liveControls =
+            new MapMaker().weakValues().makeMap();
 
-/** Keeps two openings of one file apart, from the ledger's commit until the earlier handle has ended. */
+    /** Keeps two openings of one file apart, from the ledger's commit until the earlier handle has ended. */
     private final Striped<Lock> folderLocks = Striped.lazyWeakLock(1024);
 
     /** What a transaction opened, the finished bytes that it starts from, and the uploads that it removed. */
@@ -55,15 +56,21 @@ private final Map<String, ControlUpload> liveControls = new MapMaker().weakValue
     }
 
     /** Ends an earlier handle on the name. One on another gateway finds out when it closes. */
-UploadHandle openControl(ExistingUploads seen, UploadName.Control name, WriteMode mode) throws RefusedException {
-if (mode == WriteMode.APPEND && seen.withSameName().filter(earlier -> earlier.bytes() > 0).isPresent()) { throw RefusedException.notAllowed(Message.of("intake.control-appended")); }
-ControlUpload handle = new ControlUpload(admission, ledger, seen, name);
-ControlUpload earlier = liveControls.put(seen.sender().system() + "/" + name.folder() + "/" + name.name(), handle);
-if (earlier != null) { earlier.abort(); }
-return handle;
-}
+    UploadHandle openControl(ExistingUploads seen, UploadName.Control name, WriteMode mode) throws RefusedException {
+        if (mode == WriteMode.APPEND
+                && seen.withSameName().filter(earlier -> earlier.bytes() > 0).isPresent()) {
+            throw RefusedException.notAllowed(Message.of("intake.control-appended"));
+        }
+        ControlUpload handle = new ControlUpload(admission, ledger, seen, name);
+        ControlUpload earlier =
+                liveControls.put(seen.sender().system() + "/" + name.folder() + "/" + name.name(), handle);
+        if (earlier != null) {
+            earlier.abort();
+        }
+        return handle;
+    }
 
-/** Empty if an upload has been acknowledged that was not among those seen. */
+    /** Empty if an upload has been acknowledged that was not among those seen. */
     Optional<UploadHandle> openData(ExistingUploads seen, WriteMode mode) throws IOException {
         boolean keeps = mode == WriteMode.KEEP || mode == WriteMode.APPEND;
         Lock lock = folderLocks.get(seen.name().folder());

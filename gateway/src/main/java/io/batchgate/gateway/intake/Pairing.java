@@ -1,12 +1,11 @@
 package io.batchgate.gateway.intake;
 
-import io.batchgate.gateway.config.Feed;
-import io.batchgate.gateway.ledger.ControlStatements;
-import java.time.Instant;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.batchgate.gateway.config.Feed;
 import io.batchgate.gateway.config.FeedDefinition;
+import io.batchgate.gateway.ledger.ControlStatements;
 import io.batchgate.gateway.ledger.LedgerTransaction;
 import io.batchgate.gateway.ledger.TrackedFile;
 import io.batchgate.gateway.ledger.Upload;
@@ -15,6 +14,7 @@ import io.batchgate.gateway.ledger.model.VersionState;
 import io.batchgate.message.Message;
 import io.batchgate.naming.UploadName;
 import io.batchgate.naming.Wrappers;
+import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -59,17 +59,25 @@ public final class Pairing {
     }
 
     /** Lists a whole control file in the place of any with its name, and offers it to the data. */
-static void controlClosed(LedgerTransaction tx, Admission admission, Sender sender, UploadName.Control name, byte[] content, Instant modified) {
-Feed feed = admission.feedOf(name.path());
-TrackedFile file = tx.files().track(name.path(), feed.id());
-ExistingUploads.listed(tx, sender.system(), name).ifPresent(tx.lifecycle()::removeUpload);
-Upload.Kind kind = ControlStatements.isEmpty(content, feed.definition(), name.path()) ? Upload.Kind.MARKER : Upload.Kind.CONTROL;
-long id = tx.uploads().addControl(sender.system(), name, kind, file.id(), content, modified);
-sender.audit(tx, tx.uploads().get(id));
-tx.lifecycle().offerControl(file.id(), id);
-tx.history().add(file, Message.of("intake.control-received", name.name()));
-pair(tx, file.id(), false);
-}
+    static void controlClosed(
+            LedgerTransaction tx,
+            Admission admission,
+            Sender sender,
+            UploadName.Control name,
+            byte[] content,
+            Instant modified) {
+        Feed feed = admission.feedOf(name.path());
+        TrackedFile file = tx.files().track(name.path(), feed.id());
+        ExistingUploads.listed(tx, sender.system(), name).ifPresent(tx.lifecycle()::removeUpload);
+        Upload.Kind kind = ControlStatements.isEmpty(content, feed.definition(), name.path())
+                ? Upload.Kind.MARKER
+                : Upload.Kind.CONTROL;
+        long id = tx.uploads().addControl(sender.system(), name, kind, file.id(), content, modified);
+        sender.audit(tx, tx.uploads().get(id));
+        tx.lifecycle().offerControl(file.id(), id);
+        tx.history().add(file, Message.of("intake.control-received", name.name()));
+        pair(tx, file.id(), false);
+    }
 
     /** Offers a version's control file, which did not match it, to the next data. A newer one has precedence. */
     public static void offerAgain(LedgerTransaction tx, Version mismatched) {

@@ -1,9 +1,9 @@
 package io.batchgate.gateway.ledger;
 
-import io.batchgate.naming.FilePath;
 import static java.util.Objects.requireNonNull;
 
 import io.batchgate.gateway.config.FeedDefinition;
+import io.batchgate.naming.FilePath;
 import io.batchgate.validator.control.BadControlException;
 import io.batchgate.validator.control.ControlStatement;
 import io.batchgate.validator.control.ControlSyntax;
@@ -37,11 +37,15 @@ public final class ControlStatements {
     }
 
     /** Whether a control file can be read, and states nothing. */
-public static boolean isEmpty(byte[] control, FeedDefinition definition, FilePath path) {
-try { return parse(control, definition, path::isCalled).equals(ControlStatement.NOTHING); } catch (BadControlException e) { return false; }
-}
+    public static boolean isEmpty(byte[] control, FeedDefinition definition, FilePath path) {
+        try {
+            return parse(control, definition, path::isCalled).equals(ControlStatement.NOTHING);
+        } catch (BadControlException e) {
+            return false;
+        }
+    }
 
-private static boolean couldDescribe(LedgerTransaction tx, TrackedFile file, long controlId, Version version) {
+    private static boolean couldDescribe(LedgerTransaction tx, TrackedFile file, long controlId, Version version) {
         FeedDefinition definition = tx.definitions().of(version);
         Upload data = tx.uploads().firstOf(version);
         try {

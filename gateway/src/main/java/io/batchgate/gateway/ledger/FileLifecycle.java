@@ -19,8 +19,6 @@ import org.jspecify.annotations.Nullable;
 public record FileLifecycle(LedgerTransaction tx) {
     private static final int MOST_DRIFTS_IN_AN_ALERT = 20;
 
-
-
     public void startUpload(long fileId, long uploadId) {
         tx.files().setReceiving(fileId, uploadId);
     }

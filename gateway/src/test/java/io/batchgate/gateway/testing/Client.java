@@ -2,7 +2,7 @@ package io.batchgate.gateway.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.batchgate.gateway.ports.sftp.SshKeys;
+import io.batchgate.gateway.config.SshKeys;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;

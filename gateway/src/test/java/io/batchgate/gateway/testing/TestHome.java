@@ -5,8 +5,8 @@ import static org.awaitility.Awaitility.await;
 
 import io.batchgate.gateway.config.Home;
 import io.batchgate.gateway.config.SettingsReader;
+import io.batchgate.gateway.config.SshKeys;
 import io.batchgate.gateway.ledger.model.Receipt;
-import io.batchgate.gateway.ports.sftp.SshKeys;
 import io.batchgate.gateway.service.commands.Actor;
 import io.batchgate.gateway.service.commands.Interventions;
 import io.batchgate.gateway.service.queries.FileReport;

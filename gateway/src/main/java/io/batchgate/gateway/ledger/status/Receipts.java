@@ -27,7 +27,6 @@ import org.jspecify.annotations.Nullable;
 /** Reads receipts off the ledger. They are never stored, so they cannot lag behind it. */
 public record Receipts(LedgerTransaction tx, ZoneId zone) {
 
-
     /** Whether or not anything has come under the path. */
     public Receipt of(FilePath path, String feed) {
         return tx.files().find(path).map(this::of).orElseGet(() -> absent(path, feed));

@@ -36,8 +36,6 @@ public record DeadlineMonitor(Supplier<Settings> settings, Ledger ledger, Clock 
     /** How much one transaction takes on, so that no upload waits long behind it. */
     private static final int BATCH = 100;
 
-
-
     /** Notes the day on which each feed and job is first seen. */
     public void register(LedgerTransaction tx) {
         Set<Subject> known = tx.deadlineCursors().all().keySet();

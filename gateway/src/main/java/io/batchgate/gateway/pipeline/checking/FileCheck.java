@@ -40,7 +40,6 @@ public record FileCheck(Submission submission, Limits limits, Workspace workspac
     /** From this size on, work that saves a pass over the file pays for its threads. */
     static final long LARGE = 8 << 20;
 
-
     /** Where a check puts what it makes. */
     public interface Workspace extends RejectSink {
         /** Keeps unwrapped content. */
@@ -66,7 +65,6 @@ public record FileCheck(Submission submission, Limits limits, Workspace workspac
             String sha256,
             FeedDefinition definition,
             @Nullable RowCounts rows) {}
-
 
     /** Throws only for a fault of the gateway's own, which never rejects a file. */
     public Result run(@Nullable Known accepted) throws IOException {

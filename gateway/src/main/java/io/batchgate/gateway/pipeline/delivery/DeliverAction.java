@@ -25,14 +25,13 @@ import java.util.function.Supplier;
 
 /** Sends an accepted version to its target's endpoint. */
 public record DeliverAction(
-            Supplier<Settings> settings, Ledger ledger, Clock clock, Outbox outbox, DeliveryMonitor monitor) implements StepAction {
+        Supplier<Settings> settings, Ledger ledger, Clock clock, Outbox outbox, DeliveryMonitor monitor)
+        implements StepAction {
     private static final Duration POLLING = Duration.ofMillis(100);
     private static final int POLLS = 30;
 
     /** More than can be in flight and lost, so a try that sent this much has left the partner with more. */
     private static final long PROGRESS_BYTES = 32 << 20;
-
-
 
     @Override
     public Outcome perform(Work work) throws IOException {

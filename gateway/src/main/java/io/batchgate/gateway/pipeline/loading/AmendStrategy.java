@@ -1,6 +1,5 @@
 package io.batchgate.gateway.pipeline.loading;
 
-import io.swagger.v3.oas.annotations.Operation;
 import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.pipeline.steps.Outcome;
 import io.batchgate.gateway.pipeline.steps.StepAction;
@@ -9,7 +8,6 @@ import io.batchgate.loader.spi.WarehouseException;
 import io.batchgate.message.Message;
 import io.batchgate.naming.Extent;
 import java.io.IOException;
-import java.util.function.Function;
 
 /** The modes {@code update} and {@code delete}, which change other feeds' rows and cannot be undone. */
 record AmendStrategy(Operation operation) implements OrderedStrategy {

@@ -31,8 +31,13 @@ final class AppendStrategy implements LoadStrategy {
         if (work.step().approval() != Step.Approval.RELEASED && wouldUndoAmendments(work.file(), context)) {
             return Outcome.of(Step.State.HELD, Message.of("pipeline.would-undo-amendments"));
         }
-        LoadRoute.Input input = context.route().of(new Loadable(work.file(), work.version(), work.definition(), work.step(), false));
-OptionalLong loaded = context.loader().append(input.load(), input.rows(), () -> accepted.get().equals(Optional.of(work.version().id())));
+        LoadRoute.Input input =
+                context.route().of(new Loadable(work.file(), work.version(), work.definition(), work.step(), false));
+        OptionalLong loaded = context.loader()
+                .append(
+                        input.load(),
+                        input.rows(),
+                        () -> accepted.get().equals(Optional.of(work.version().id())));
         return loaded.isPresent()
                 ? Outcome.done(loaded.getAsLong())
                 : Outcome.of(Step.State.SKIPPED, Message.of("pipeline.version-replaced"));

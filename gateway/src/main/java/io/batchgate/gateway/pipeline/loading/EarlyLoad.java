@@ -100,7 +100,7 @@ public final class EarlyLoad implements AutoCloseable {
     private void load(String sha256, RowRelay rows, String pool) {
         try {
             LoadRoute.Input input = context.route().of(attemptId, file, number, sha256, rows);
-context.loader().append(input.load(), input.rows(), () -> isStillChecking() && rows.isOpen());
+            context.loader().append(input.load(), input.rows(), () -> isStillChecking() && rows.isOpen());
         } catch (WarehouseException | IOException e) {
             LOG.debug("{}: the load is left to its step: {}", file.path(), e.getMessage());
         } finally {

@@ -18,7 +18,7 @@ import java.io.IOException;
 /** The one route from a file's rows to a table, whether they come from the store or from a check that is under way. */
 record LoadRoute(Target.LoadSettings destination, Store store, Limits limits) {
     /** What a warehouse takes. */
-record Input(Load load, RowSource rows) {}
+    record Input(Load load, RowSource rows) {}
 
     Input of(Loadable stored) throws WarehouseException, IOException {
         Version version = stored.version();
@@ -30,21 +30,18 @@ record Input(Load load, RowSource rows) {}
                         limits,
                         store.scratch())
                 .goodRows(requireNonNull(version.rows()));
-        return of(
-                stored.step().attemptId(),
-                stored.file(),
-                requireNonNull(version.number()),
-                content.sha256(),
-                rows);
+        return of(stored.step().attemptId(), stored.file(), requireNonNull(version.number()), content.sha256(), rows);
     }
 
-    Input of(String attemptId, TrackedFile file, int number, String sha256, RowSource source) throws WarehouseException {
+    Input of(String attemptId, TrackedFile file, int number, String sha256, RowSource source)
+            throws WarehouseException {
         RowSource rows = source;
         for (RowTransform transform : RowTransform.chainFor(destination)) {
             rows = transform.apply(rows);
         }
         FilePath path = file.path();
-        return new Input(new Load(
+        return new Input(
+                new Load(
                         attemptId,
                         file.feed(),
                         path.toString(),

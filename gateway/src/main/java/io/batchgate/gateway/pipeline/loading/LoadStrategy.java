@@ -1,6 +1,5 @@
 package io.batchgate.gateway.pipeline.loading;
 
-import io.batchgate.loader.spi.TableChange;
 import io.batchgate.gateway.config.Feeds;
 import io.batchgate.gateway.config.LoadMode;
 import io.batchgate.gateway.config.Target;
@@ -8,6 +7,7 @@ import io.batchgate.gateway.ledger.Ledger;
 import io.batchgate.gateway.ledger.TrackedFile;
 import io.batchgate.gateway.pipeline.steps.Outcome;
 import io.batchgate.gateway.pipeline.steps.StepAction;
+import io.batchgate.loader.spi.TableChange;
 import io.batchgate.loader.spi.TableLoader;
 import io.batchgate.loader.spi.WarehouseException;
 import java.io.IOException;

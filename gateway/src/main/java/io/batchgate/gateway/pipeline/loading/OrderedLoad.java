@@ -84,7 +84,7 @@ final class OrderedLoad {
         }
         for (LoadPlan.Source source : plan.loads()) {
             LoadRoute.Input input = context.route().of(requireNonNull(files.get(source.path())));
-strategy.operation(source.path().extent()).apply(table, input.load(), input.rows());
+            strategy.operation(source.path().extent()).apply(table, input.load(), input.rows());
         }
         if (work.step().kind() == Step.Kind.UNLOAD
                 && withdrawn.contains(work.file().path())

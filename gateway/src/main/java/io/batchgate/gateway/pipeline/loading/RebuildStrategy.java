@@ -1,6 +1,5 @@
 package io.batchgate.gateway.pipeline.loading;
 
-import io.swagger.v3.oas.annotations.Operation;
 import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.loader.spi.TableChange;
 import io.batchgate.loader.spi.WarehouseException;

@@ -1,8 +1,8 @@
 package io.batchgate.gateway.pipeline.steps;
 
-import java.util.Optional;
 import io.batchgate.gateway.ledger.LedgerTransaction;
 import io.batchgate.gateway.ledger.model.Step;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,7 +37,9 @@ public final class FirstStep implements AutoCloseable {
     }
 
     /** The step to perform once that transaction has committed. */
-public Optional<Step> taken() { return Optional.ofNullable(taken); }
+    public Optional<Step> taken() {
+        return Optional.ofNullable(taken);
+    }
 
     @Override
     public void close() {

@@ -19,7 +19,6 @@ import org.jspecify.annotations.Nullable;
 /** Tells a target's own loader or scheduler of an accepted version, by a command or a request. */
 public record TriggerAction(Ledger ledger, Store store, CallRunner caller) implements StepAction {
 
-
     @Override
     public Outcome perform(Work work) throws IOException {
         Call call = callOf(work.step(), work.target());

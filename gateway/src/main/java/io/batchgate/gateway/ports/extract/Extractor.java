@@ -39,13 +39,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes a feed's file from its database, and drops it for each target as its source would. */
 public record Extractor(
-            Supplier<Settings> settings,
-            Ledger ledger,
-            Store store,
-            Intake intake,
-            Warehouses warehouses,
-            Clock clock) implements JobSteps.Extraction {
-
+        Supplier<Settings> settings, Ledger ledger, Store store, Intake intake, Warehouses warehouses, Clock clock)
+        implements JobSteps.Extraction {
 
     /** Asks for an extract, inside a transaction. From then on the receipts speak of it. */
     public static void request(LedgerTransaction tx, Feed feed, LocalDate date) {

@@ -1,6 +1,7 @@
 package io.batchgate.gateway.ports.sftp;
 
 import io.batchgate.gateway.config.Settings;
+import io.batchgate.gateway.config.SshKeys;
 import io.batchgate.gateway.ports.tree.AccessControl;
 import io.batchgate.gateway.ports.tree.Tree;
 import io.batchgate.message.Message;

@@ -1,20 +1,15 @@
 package io.batchgate.gateway.ports.tree;
 
-import io.batchgate.gateway.config.Settings;
 import io.batchgate.gateway.config.SystemSettings;
-import io.batchgate.gateway.intake.Intake;
 import io.batchgate.gateway.intake.LivenessCheck;
 import io.batchgate.gateway.intake.RefusedException;
 import io.batchgate.gateway.intake.Sender;
 import io.batchgate.gateway.intake.UploadHandle;
 import io.batchgate.gateway.intake.WriteMode;
-import io.batchgate.gateway.ledger.Ledger;
 import io.batchgate.gateway.ledger.model.AuditEntry;
 import io.batchgate.gateway.ledger.model.Transfer;
 import io.batchgate.gateway.monitoring.activity.Meters;
-import io.batchgate.gateway.monitoring.activity.Traffic;
 import io.batchgate.gateway.ports.GatewayContext;
-import io.batchgate.gateway.store.Store;
 import io.batchgate.message.Language;
 import io.batchgate.message.Message;
 import io.batchgate.message.MessageIOException;
@@ -29,19 +24,21 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Everything that one system can see and do, whatever the protocol. What it may not see does not exist for it. */
 public final class Tree {
-private final String system;
-private final String address;
-private final Sender sender;
-private final GatewayContext context;
+    private final String system;
+    private final String address;
+    private final Sender sender;
+    private final GatewayContext context;
 
-Tree(String system, String address, LivenessCheck liveness, GatewayContext context) { this.system = system; this.address = address; this.sender = new Sender(system, address, liveness); this.context = context; }
-
-
+    Tree(String system, String address, LivenessCheck liveness, GatewayContext context) {
+        this.system = system;
+        this.address = address;
+        this.sender = new Sender(system, address, liveness);
+        this.context = context;
+    }
 
     public Entry find(TreePath path) throws IOException {
         List<View> views = views();
@@ -85,13 +82,14 @@ Tree(String system, String address, LivenessCheck liveness, GatewayContext conte
             throw new MessageIOException(Message.of("ports.is-folder"));
         }
         if (!ReceiptView.isReceipt(path)) {
-            context.ledger().change(tx -> tx.audit()
-                    .add(
-                            AuditEntry.Kind.DOWNLOAD,
-                            system,
-                            address,
-                            path.toString(),
-                            Message.of("context.intake().bytes", entry.size())));
+            context.ledger()
+                    .change(tx -> tx.audit()
+                            .add(
+                                    AuditEntry.Kind.DOWNLOAD,
+                                    system,
+                                    address,
+                                    path.toString(),
+                                    Message.of("context.intake().bytes", entry.size())));
         }
         SeekableByteChannel content = entry.body().open();
         Meters.Meter meter = meter(Transfer.Kind.DOWNLOAD, path);
@@ -101,7 +99,8 @@ Tree(String system, String address, LivenessCheck liveness, GatewayContext conte
 
     /** Puts a request that failed into the audit trail. */
     public void noteRefusal(@Nullable TreePath path, Message reason) {
-        context.traffic().activityLog()
+        context.traffic()
+                .activityLog()
                 .note(AuditEntry.Kind.REFUSAL, system, address, path == null ? null : path.toString(), reason);
     }
 
@@ -191,18 +190,30 @@ Tree(String system, String address, LivenessCheck liveness, GatewayContext conte
         List<View> views = new ArrayList<>();
         for (String source : sources()) {
             SourceView uploads = new SourceView(
-                    system, source, context.settings().get().feeds().namesOf(source), LocalDate.now(context.clock()), context.ledger(), context.store());
+                    system,
+                    source,
+                    context.settings().get().feeds().namesOf(source),
+                    LocalDate.now(context.clock()),
+                    context.ledger(),
+                    context.store());
             views.add(uploads);
             views.add(new ReceiptView(
-                    uploads, context.ledger(), context.store().blobs(), context.settings().get().feeds(), language(), context.clock()));
+                    uploads,
+                    context.ledger(),
+                    context.store().blobs(),
+                    context.settings().get().feeds(),
+                    language(),
+                    context.clock()));
         }
         views.add(targetView());
         return views;
     }
 
     private TargetView targetView() {
-        return new TargetView(system, context.settings().get().feeds(), context.ledger(), context.store().blobs());
+        return new TargetView(
+                system,
+                context.settings().get().feeds(),
+                context.ledger(),
+                context.store().blobs());
     }
-
-
 }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param reading its format, rules and control file as YAML, with no secret; null if all of that is as by default
  * @param days the last 60 days' business dates, oldest first, for its first target
- * @param actions what operators have done to it, oldest first
+ * @param deeds what operators have done to it, oldest first
  */
 public record FeedDetails(
         Summary summary,
@@ -21,7 +21,7 @@ public record FeedDetails(
         List<TargetLine> targets,
         List<String> followers,
         List<Day> days,
-        List<FileReport.Event> actions) {
+        List<FileReport.Event> deeds) {
 
     /** Has {@code due} and {@code keep} as the settings spell them. */
     public record Summary(

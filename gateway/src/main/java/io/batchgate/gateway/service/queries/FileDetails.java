@@ -5,6 +5,7 @@ import io.batchgate.gateway.ledger.model.StatusItem;
 import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.ledger.model.VersionState;
 import io.batchgate.message.Message;
+import io.batchgate.validator.problem.ProblemCode;
 import io.batchgate.validator.rows.RowCounts;
 import java.time.Instant;
 import java.util.List;
@@ -52,7 +53,7 @@ public record FileDetails(
 
     /** Has the offending record as {@code text}, cut to a length that a page can show. */
     public record ProblemLine(
-            String code,
+            ProblemCode code,
             @Nullable Long line,
             @Nullable Message column,
             Message message,

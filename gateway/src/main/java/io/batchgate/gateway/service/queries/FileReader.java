@@ -172,7 +172,7 @@ public record FileReader(StatusSnapshot snapshot, BlobStore blobs, Role role) {
     private List<FileDetails.ProblemLine> problems(Receipt receipt, Map<Long, String> texts) {
         return receipt.problems().stream()
                 .map(problem -> new FileDetails.ProblemLine(
-                        problem.code().toString(),
+                        problem.code(),
                         problem.line(),
                         problem.column(),
                         problem.message(),

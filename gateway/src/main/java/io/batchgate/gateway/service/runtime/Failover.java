@@ -1,7 +1,5 @@
 package io.batchgate.gateway.service.runtime;
 
-import io.batchgate.gateway.intake.Intake;
-import io.batchgate.gateway.ledger.Ledger;
 import io.batchgate.gateway.ledger.TaskQueue;
 import io.batchgate.gateway.ledger.Upload;
 import io.batchgate.gateway.pipeline.loading.Warehouses;
@@ -23,8 +21,6 @@ import org.slf4j.LoggerFactory;
 record Failover(GatewayContext context, Warehouses warehouses) implements Runnable {
     private static final Logger LOG = LoggerFactory.getLogger(Failover.class);
     private static final Duration OVERLOOKED = Duration.ofSeconds(10);
-
-
 
     @Override
     public void run() {
@@ -48,8 +44,9 @@ record Failover(GatewayContext context, Warehouses warehouses) implements Runnab
 
     /** The gateway that was to wake a pool, once it had a free place, may be gone. */
     private void wakePools() {
-        List<String> pools = context.ledger().read(
-                tx -> tx.steps().poolsWaitingSince(context.clock().instant().minus(OVERLOOKED)));
+        List<String> pools = context.ledger()
+                .read(tx ->
+                        tx.steps().poolsWaitingSince(context.clock().instant().minus(OVERLOOKED)));
         if (!pools.isEmpty()) {
             context.ledger().change(tx -> pools.forEach(pool -> tx.tasks().add(TaskQueue.Kind.POOL, pool)));
         }

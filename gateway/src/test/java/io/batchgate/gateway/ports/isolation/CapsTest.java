@@ -7,8 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.google.common.io.Closer;
+import io.batchgate.gateway.config.SshKeys;
 import io.batchgate.gateway.ledger.model.Receipt;
-import io.batchgate.gateway.ports.sftp.SshKeys;
 import io.batchgate.gateway.testing.Client;
 import io.batchgate.gateway.testing.Texts;
 import io.batchgate.transfer.endpoint.TlsTrust;

@@ -1,6 +1,6 @@
 package io.batchgate.gateway.ports.isolation;
 
-import io.batchgate.gateway.ports.sftp.SshKeys;
+import io.batchgate.gateway.config.SshKeys;
 import io.batchgate.gateway.testing.GatewayTest;
 import io.batchgate.gateway.testing.Samples;
 import io.batchgate.gateway.testing.TestCertificate;

@@ -1,4 +1,4 @@
-package io.batchgate.gateway.ports.sftp;
+package io.batchgate.gateway.config;
 
 import io.batchgate.message.Message;
 import io.batchgate.message.MessageIOException;
@@ -24,7 +24,7 @@ public final class SshKeys {
     private SshKeys() {}
 
     /** The gateway's host keys, made on the first start. Old clients know only RSA. */
-    static List<KeyPair> hostKeys(Path folder) throws IOException {
+    public static List<KeyPair> hostKeys(Path folder) throws IOException {
         Files.createDirectories(folder);
         return List.of(
                 readOrMake(folder.resolve("ed25519"), KeyPairProvider.SSH_ED25519, 256),

@@ -88,14 +88,10 @@ final class DuckDbBulkWriter implements BulkWriter<ParquetPages> {
         } catch (IOException e) {
             throw DuckDbErrors.ofFile(e);
         }
-        stored += Sql.execute(
-                connection,
-                "insert into %s select *, date '%s', %s from read_parquet(%s, hive_partitioning = false)"
-                        .formatted(
-                                target.table().sqlName() + target.sqlColumns(),
-                                target.businessDate(),
-                                target.loadId(),
-                                Sql.literal(full.path().toString())));
+        String table = target.table().sqlName() + target.sqlColumns();
+        String source = Sql.literal(full.path().toString());
+        String sql = "insert into %s select *, date '%s', %s from read_parquet(%s, hive_partitioning = false)";
+        stored += Sql.execute(connection, sql.formatted(table, target.businessDate(), target.loadId(), source));
         close();
     }
 }

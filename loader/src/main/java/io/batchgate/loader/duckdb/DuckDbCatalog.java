@@ -30,17 +30,11 @@ record DuckDbCatalog(Connection connection) implements TableCatalog {
         List<TableLocation> tables = new ArrayList<>();
         for (TableName name : names) {
             String schema = Objects.requireNonNullElse(name.schema(), DEFAULT_SCHEMA);
-            tables.addAll(Sql.list(
-                    connection,
-                    LOCATE,
-                    row -> new TableLocation(
-                            schema,
-                            name.table(),
-                            Sql.identifier(row.getString(1)) + "." + Sql.identifier(schema),
-                            row.getBoolean(2),
-                            row.getBoolean(3)),
-                    schema,
-                    name.table()));
+            Sql.RowReader<TableLocation> location = row -> {
+                String sqlSchema = Sql.identifier(row.getString(1)) + "." + Sql.identifier(schema);
+                return new TableLocation(schema, name.table(), sqlSchema, row.getBoolean(2), row.getBoolean(3));
+            };
+            tables.addAll(Sql.list(connection, LOCATE, location, schema, name.table()));
         }
         return tables;
     }

@@ -6,18 +6,7 @@ import io.batchgate.validator.layout.ColumnType;
 import java.sql.Connection;
 
 /** DuckDB's SQL. */
-final class DuckDbDialect extends PostgresStyleDialect {
-    private final ErrorClassifier errors;
-
-    DuckDbDialect(String database) {
-        errors = new DuckDbErrors(database);
-    }
-
-    @Override
-    public ErrorClassifier errors() {
-        return errors;
-    }
-
+record DuckDbDialect(ErrorClassifier errors) implements PostgresStyleDialect {
     @Override
     public String typeName(Connection connection, ColumnType type) {
         return type.toString();

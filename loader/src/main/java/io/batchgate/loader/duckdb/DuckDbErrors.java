@@ -61,7 +61,7 @@ record DuckDbErrors(String database) implements ErrorClassifier {
         Matcher missingValue = MISSING_VALUE.matcher(text);
         if (missingValue.lookingAt()) {
             return new WarehouseException(
-                    Message.of("loader.column-needs-value", database, names.column(missingValue.group(1))), false);
+                    Message.of("loader.column-needs-value", database, names.column(missingValue.group(1))));
         }
         String kind = kind(failure);
         if (Set.of("IO", "FATAL", "TransactionContext").contains(kind)
@@ -73,10 +73,10 @@ record DuckDbErrors(String database) implements ErrorClassifier {
             case FILE_HELD -> new WarehouseException(Message.of("loader.file-locked", database), true);
             case LOCK_HELD, "TransactionContext" -> new WarehouseException(Message.of("loader.locked", database), true);
             case "FATAL" -> new WarehouseException(Message.of("loader.reopening", database), true);
-            case "Constraint" -> new WarehouseException(Message.of("loader.constraint-violated", database), false);
-            case "Out of Memory" -> new WarehouseException(Message.of("loader.duckdb-memory-limit", database), false);
+            case "Constraint" -> new WarehouseException(Message.of("loader.constraint-violated", database));
+            case "Out of Memory" -> new WarehouseException(Message.of("loader.duckdb-memory-limit", database));
             case "IO", "Serialization", "Permission" ->
-                new WarehouseException(Message.of("loader.duckdb-file-unusable", database), false);
+                new WarehouseException(Message.of("loader.duckdb-file-unusable", database));
             default -> withKind(Message.of("loader.duckdb-load-refused", database), kind);
         };
     }
@@ -100,18 +100,17 @@ record DuckDbErrors(String database) implements ErrorClassifier {
     @Override
     public WarehouseException ofQuery(SQLException failure) {
         if (text(failure).contains("Expected a single SELECT statement")) {
-            return new WarehouseException(Message.of("loader.query-not-read-only"), false);
+            return new WarehouseException(Message.of("loader.query-not-read-only"));
         }
         // The rest would point into the statement that wraps the query.
         String text = text(failure).replaceFirst("(?s)\\s+LINE \\d+:.*", "");
         String kind = kind(failure);
-        return withKind(
-                Message.of("loader.query-failed", Message.sensitive(text.replaceFirst("^" + kind + " Error: ", ""))),
-                kind);
+        Message reason = Message.sensitive(text.replaceFirst("^" + kind + " Error: ", ""));
+        return withKind(Message.of("loader.query-failed", reason), kind);
     }
 
     private static WarehouseException withKind(Message reason, String kind) {
-        return new WarehouseException(Message.of("loader.with-details", reason, kind + " Error"), false);
+        return new WarehouseException(Message.of("loader.with-details", reason, kind + " Error"));
     }
 
     private static String text(SQLException failure) {

@@ -3,7 +3,6 @@ package io.batchgate.loader.duckdb;
 import io.batchgate.loader.spi.Database;
 import io.batchgate.loader.spi.Warehouse;
 import io.batchgate.loader.spi.WarehouseFactory;
-import io.batchgate.loader.sql.SqlWarehouse;
 import io.batchgate.message.InvalidValueException;
 import io.batchgate.message.Message;
 import java.nio.file.Path;
@@ -36,7 +35,7 @@ public final class DuckDbFactory implements WarehouseFactory {
 
     @Override
     public Warehouse create(Database database, Clock clock, Duration lockWait, @Nullable String owner) {
-        return new SqlWarehouse(database, new DuckDbConnector(database, lockWait), clock);
+        return new DuckDbWarehouse(database, clock, lockWait);
     }
 
     @Override

@@ -222,9 +222,8 @@ final class DuckDbFile {
         settings.setProperty("autoload_known_extensions", "false");
         settings.setProperty("enable_external_file_cache", "false");
         settings.setProperty("memory_limit", "1GiB");
-        settings.setProperty(
-                "threads",
-                Integer.toString(Math.min(MAX_THREADS, Runtime.getRuntime().availableProcessors())));
+        int threads = Math.min(MAX_THREADS, Runtime.getRuntime().availableProcessors());
+        settings.setProperty("threads", Integer.toString(threads));
         if (access == AccessMode.READ) {
             settings.setProperty(DuckDBDriver.DUCKDB_READONLY_PROPERTY, "true");
             settings.setProperty("enable_external_access", "false");

@@ -58,7 +58,8 @@ record DuckDbJobConnection(DuckDbFile file, Connection connection) implements Jo
     }
 
     /** For a read-only file. The result waits outside the heap, for the reason that {@link #stream} gives. */
-    void query(String query, QuerySink sink) throws SQLException, IOException {
+    @Override
+    public void query(String query, QuerySink sink) throws SQLException, IOException {
         List<ResultColumn> columns = columns(query);
         try (Statement statement = connection.createStatement();
                 ResultSet rows = statement.executeQuery("select cast(columns(*) as varchar)" + from(query))) {

@@ -27,7 +27,7 @@ final class DuckDbLoadConnection extends LoadConnection {
     }
 
     @Override
-    public void begin() throws SQLException {
+    protected void begin() throws SQLException {
         committed = false;
         Sql.execute(jdbc, "begin");
     }

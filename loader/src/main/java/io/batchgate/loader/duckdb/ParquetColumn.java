@@ -107,17 +107,13 @@ final class ParquetColumn {
         byte[] bitPackedRun = ThriftStruct.varint((long) present.length << 1 | 1);
         int levelBytes = bitPackedRun.length + present.length;
         int bodyBytes = Integer.BYTES + levelBytes + valueBytes;
+        ThriftStruct dataPage =
+                new ThriftStruct().int32(1, rows).int32(2, PLAIN).int32(3, RLE).int32(4, RLE);
         byte[] header = new ThriftStruct()
                 .int32(1, DATA_PAGE)
                 .int32(2, bodyBytes)
                 .int32(3, bodyBytes)
-                .struct(
-                        5,
-                        new ThriftStruct()
-                                .int32(1, rows)
-                                .int32(2, PLAIN)
-                                .int32(3, RLE)
-                                .int32(4, RLE))
+                .struct(5, dataPage)
                 .toBytes();
 
         byte[] page = new byte[header.length + bodyBytes];

@@ -1,8 +1,11 @@
 package io.batchgate.loader.mariadb;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.batchgate.loader.sql.BulkTarget;
 import io.batchgate.loader.sql.BulkWriter;
 import io.batchgate.validator.layout.Column;
+import io.batchgate.validator.layout.ColumnType;
 import io.batchgate.validator.rows.RowBatch;
 import java.io.InputStream;
 import java.sql.Connection;
@@ -12,13 +15,21 @@ import java.util.List;
 
 /** The bulk path into MariaDB. Each batch is one LOAD DATA LOCAL, so the driver, which pulls bytes, needs no thread. */
 final class MariaDbBulkWriter implements BulkWriter<InputStream> {
+    /** A sign, a zero, a point and 38 digits, which is more than any other value that is not text, and a tab. */
+    private static final int MAX_FIELD_BYTES = 42;
+
+    private final ColumnType[] types;
+
+    /** The business date and the load's id, which end every row. */
+    private final byte[] auditFields;
+
     private final org.mariadb.jdbc.Statement statement;
-    private final LoadDataEncoder encoder;
     private final String sql;
     private long stored;
 
     MariaDbBulkWriter(Connection connection, BulkTarget target, List<Column> columns) throws SQLException {
-        encoder = new LoadDataEncoder(columns, target);
+        types = columns.stream().map(Column::type).toArray(ColumnType[]::new);
+        auditFields = (target.businessDate() + "\t" + target.loadId() + "\n").getBytes(UTF_8);
         // The default format is tabs, line feeds and backslashes.
         sql = "load data local infile 'rows' into table " + target.table().sqlName() + " character set utf8mb4"
                 + target.sqlColumns();
@@ -27,7 +38,20 @@ final class MariaDbBulkWriter implements BulkWriter<InputStream> {
 
     @Override
     public InputStream encode(RowBatch batch) {
-        return encoder.encode(batch);
+        LoadDataBuffer out = new LoadDataBuffer(maxBytes(batch));
+        for (int row = 0; row < batch.size(); row++) {
+            for (int column = 0; column < types.length; column++) {
+                if (batch.isNull(column, row)) {
+                    out.put('\\');
+                    out.put('N');
+                } else {
+                    encodeValue(out, batch, column, row);
+                }
+                out.put('\t');
+            }
+            out.put(auditFields);
+        }
+        return out.stream();
     }
 
     @Override
@@ -50,5 +74,33 @@ final class MariaDbBulkWriter implements BulkWriter<InputStream> {
     @Override
     public void close() throws SQLException {
         statement.close();
+    }
+
+    private void encodeValue(LoadDataBuffer out, RowBatch batch, int column, int row) {
+        ColumnType type = types[column];
+        switch (type.kind()) {
+            case TEXT, VARCHAR ->
+                out.text(batch.utf8(column), batch.textStart(column, row), batch.textLength(column, row));
+            case INTEGER, BIGINT, DECIMAL, BOOLEAN -> {
+                long low = batch.value(column, row);
+                out.number(type.size() > 18 ? batch.highBits(column, row) : low >> 63, low, type.scale());
+            }
+            case DATE -> out.date(batch.value(column, row));
+            case TIMESTAMP -> out.timestamp(batch.value(column, row));
+        }
+    }
+
+    private int maxBytes(RowBatch batch) {
+        long bytes = (long) batch.size() * auditFields.length;
+        for (int column = 0; column < types.length; column++) {
+            if (types[column].isText()) {
+                for (int row = 0; row < batch.size(); row++) {
+                    bytes += 3 + (batch.isNull(column, row) ? 0 : 2L * batch.textLength(column, row));
+                }
+            } else {
+                bytes += (long) batch.size() * MAX_FIELD_BYTES;
+            }
+        }
+        return Math.toIntExact(bytes);
     }
 }

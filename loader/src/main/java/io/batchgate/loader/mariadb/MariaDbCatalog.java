@@ -18,6 +18,7 @@ import java.util.UUID;
 
 /** The tables of MariaDB or MySQL. */
 record MariaDbCatalog(Connection connection, MariaDbLocks locks, String currentSchema) implements TableCatalog {
+    private static final String FIND_SCHEMA = "select 1 from information_schema.schemata where schema_name = ?";
     private static final String STAGING = "etl$staging";
 
     /** CREATE TABLE commits, so a table has such a name until its first load has too. */
@@ -34,24 +35,17 @@ record MariaDbCatalog(Connection connection, MariaDbLocks locks, String currentS
                 // Whoever works on the hidden table holds this until it has its name.
                 locks.lock("new " + schema + "." + stored);
                 if (status("engine", schema, stored).isEmpty()) {
-                    stored = HIDDEN
-                            + UUID.nameUUIDFromBytes(stored.getBytes(UTF_8))
-                                    .toString()
-                                    .replace("-", "");
+                    UUID hash = UUID.nameUUIDFromBytes(stored.getBytes(UTF_8));
+                    stored = HIDDEN + hash.toString().replace("-", "");
                 }
                 engines = status("engine", schema, stored);
             }
             boolean exists = !engines.isEmpty();
-            boolean schemaExists = exists
-                    || !Sql.texts(
-                                    connection,
-                                    "select schema_name from information_schema.schemata where schema_name = ?",
-                                    schema)
-                            .isEmpty();
+            boolean schemaExists = exists || Sql.hasRows(connection, FIND_SCHEMA, schema);
             TableLocation table =
                     new TableLocation(schema, name.table(), Sql.identifier(schema), schemaExists, exists, stored);
             if (exists && !engines.get(0).equals("InnoDB")) {
-                throw new WarehouseException(Message.of("loader.not-innodb", name, MariaDbDialect.name(table)), false);
+                throw new WarehouseException(Message.of("loader.not-innodb", name, MariaDbDialect.name(table)));
             }
             tables.add(table);
         }
@@ -85,19 +79,13 @@ record MariaDbCatalog(Connection connection, MariaDbLocks locks, String currentS
     public void publish(TableLocation table) throws SQLException {
         if (!table.storedName().equals(table.name())
                 && !status("engine", table.schema(), table.storedName()).isEmpty()) {
-            Sql.execute(
-                    connection,
-                    "rename table " + table.sqlName() + " to " + table.sqlSchema() + "."
-                            + Sql.identifier(table.name()));
+            String published = table.sqlSchema() + "." + Sql.identifier(table.name());
+            Sql.execute(connection, "rename table " + table.sqlName() + " to " + published);
         }
     }
 
     private List<String> status(String column, String schema, String table) throws SQLException {
-        return Sql.texts(
-                connection,
-                "select coalesce(" + column + ", '') from information_schema.tables"
-                        + " where table_schema = ? and table_name = ?",
-                schema,
-                table);
+        String sql = "select coalesce(%s, '') from information_schema.tables where table_schema = ? and table_name = ?";
+        return Sql.texts(connection, sql.formatted(column), schema, table);
     }
 }

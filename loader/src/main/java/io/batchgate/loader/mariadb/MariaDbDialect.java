@@ -176,12 +176,11 @@ record MariaDbDialect(ErrorClassifier errors) implements SqlDialect {
             return type;
         }
         Matcher present = CHARACTERS.matcher(old);
-        return present.find()
-                ? text(
-                        connection,
-                        "varchar(" + Math.max(Integer.parseInt(wanted.group(1)), Integer.parseInt(present.group(1)))
-                                + ")")
-                : text(connection, "longtext");
+        if (!present.find()) {
+            return text(connection, "longtext");
+        }
+        int length = Math.max(Integer.parseInt(wanted.group(1)), Integer.parseInt(present.group(1)));
+        return text(connection, "varchar(" + length + ")");
     }
 
     private static String text(Connection connection, String type) throws SQLException {

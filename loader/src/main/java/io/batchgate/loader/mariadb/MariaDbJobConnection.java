@@ -3,25 +3,47 @@ package io.batchgate.loader.mariadb;
 import io.batchgate.loader.spi.QuerySink;
 import io.batchgate.loader.spi.WarehouseException;
 import io.batchgate.loader.sql.JobConnection;
+import io.batchgate.loader.sql.Quoting;
+import io.batchgate.loader.sql.ResultColumn;
 import io.batchgate.loader.sql.Sql;
+import io.batchgate.message.Message;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
+import java.sql.Timestamp;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.temporal.ChronoField;
+import java.util.ArrayList;
+import java.util.Calendar;
+import java.util.GregorianCalendar;
+import java.util.List;
+import java.util.Locale;
 import java.util.UUID;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
-/** A script or extract on MariaDB or MySQL. */
-final class MariaDbJobConnection implements JobConnection {
-    private final Connection connection;
+/** A script, extract or query on MariaDB or MySQL. {@code transaction} is the XA id, as an SQL literal. */
+record MariaDbJobConnection(Connection connection, String transaction) implements JobConnection {
+    private static final int ROWS_PER_FETCH = 1000;
+    private static final Pattern READS = Pattern.compile("(?i)[\\s(]*(?:select|with|values|show|describe|explain)\\b");
 
-    private final String transaction = Sql.literal(UUID.randomUUID().toString());
+    /** A read-only session still allows INTO OUTFILE. */
+    private static final Pattern WRITES = Pattern.compile("(?i)(?<![a-z_])(?:outfile|dumpfile)\\b|/\\*M?!");
+
+    private static final DateTimeFormatter TIMESTAMP = new DateTimeFormatterBuilder()
+            .appendPattern("uuuu-MM-dd HH:mm:ss")
+            .appendFraction(ChronoField.NANO_OF_SECOND, 0, 6, true)
+            .toFormatter(Locale.ROOT)
+            .withZone(ZoneOffset.UTC);
 
     MariaDbJobConnection(Connection connection) {
-        this.connection = connection;
-    }
-
-    @Override
-    public Connection connection() {
-        return connection;
+        this(connection, Sql.literal(UUID.randomUUID().toString()));
     }
 
     /** In an XA transaction the server refuses whatever would commit half a script, inside a procedure too. */
@@ -37,14 +59,71 @@ final class MariaDbJobConnection implements JobConnection {
         Sql.execute(connection, "xa commit " + transaction + " one phase");
     }
 
+    /** Leaves the session able only to read. */
     @Override
-    public void stream(String query, QuerySink sink) throws SQLException, WarehouseException, IOException {
-        MariaDbQuery.run(connection, query, sink);
-        connection.rollback();
+    public void query(String sql, QuerySink sink) throws SQLException, WarehouseException, IOException {
+        String code = withoutStringsAndComments(sql);
+        if (!READS.matcher(code).lookingAt() || WRITES.matcher(code).find()) {
+            throw new WarehouseException(Message.of("loader.query-not-read-only"));
+        }
+        Sql.execute(
+                connection,
+                MariaDbQuoting.SQL_MODE + ", net_write_timeout = 3600, sql_select_limit = 18446744073709551615");
+        Sql.execute(connection, "set session transaction isolation level repeatable read, read only");
+        try (Statement statement = connection.createStatement()) {
+            statement.setFetchSize(ROWS_PER_FETCH);
+            try (ResultSet rows = statement.executeQuery(sql)) {
+                send(rows, sink);
+            }
+        }
     }
 
-    @Override
-    public void close() {
-        Sql.discard(connection);
+    private static void send(ResultSet rows, QuerySink sink) throws SQLException, IOException {
+        List<ResultColumn> columns = ResultColumn.of(rows.getMetaData());
+        sink.columns(ResultColumn.names(columns));
+        // The driver takes even a timestamp's text through a calendar. This one skips no hour and no day.
+        GregorianCalendar calendar = GregorianCalendar.from(Instant.EPOCH.atZone(ZoneOffset.UTC));
+        while (rows.next()) {
+            List<@Nullable Object> values = new ArrayList<>(columns.size());
+            for (int index = 1; index <= columns.size(); index++) {
+                values.add(value(rows, index, columns.get(index - 1).typeName(), calendar));
+            }
+            sink.row(values);
+        }
+    }
+
+    private static @Nullable Object value(ResultSet rows, int index, String type, Calendar calendar)
+            throws SQLException {
+        String text = rows.getString(index);
+        if (text == null) {
+            return null;
+        }
+        return switch (type.replace(" unsigned", "")) {
+            case "boolean" -> {
+                long number = rows.getLong(index);
+                yield number == 0 || number == 1 ? (Object) (number == 1) : (Object) number;
+            }
+            case "tinyint", "smallint", "mediumint", "int", "integer" -> Long.valueOf(text);
+            case "bigint" -> type.equals("bigint") ? (Object) Long.valueOf(text) : new BigDecimal(text);
+            case "decimal" -> new BigDecimal(text);
+            case "float", "double" -> Double.valueOf(text);
+            case "datetime", "timestamp" -> {
+                Timestamp time = rows.getTimestamp(index, calendar);
+                yield time == null ? text : TIMESTAMP.format(time.toInstant());
+            }
+            default -> text;
+        };
+    }
+
+    private static String withoutStringsAndComments(String sql) {
+        Quoting quoting = new MariaDbQuoting();
+        StringBuilder code = new StringBuilder();
+        int at = 0;
+        while (at < sql.length()) {
+            int end = Math.max(quoting.endOfComment(sql, at), quoting.endOfQuoted(sql, at));
+            code.append(end > at ? ' ' : sql.charAt(at));
+            at = Math.max(end, at + 1);
+        }
+        return code.toString();
     }
 }

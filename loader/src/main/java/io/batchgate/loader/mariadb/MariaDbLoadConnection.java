@@ -35,7 +35,7 @@ final class MariaDbLoadConnection extends LoadConnection {
         Sql.execute(jdbc, SETTINGS.formatted(Math.max(1, lockWait.toSeconds())));
         String schema = Sql.texts(jdbc, "select coalesce(database(), '')").get(0);
         if (schema.isEmpty()) {
-            throw new WarehouseException(Message.of("loader.mariadb-url-lacks-database"), false);
+            throw new WarehouseException(Message.of("loader.mariadb-url-lacks-database"));
         }
         return new MariaDbLoadConnection(jdbc, dialect, new MariaDbLocks(jdbc, lockWait), schema);
     }
@@ -57,7 +57,7 @@ final class MariaDbLoadConnection extends LoadConnection {
 
     /** Locks outlive a commit. */
     @Override
-    public void begin() throws SQLException {
+    protected void begin() throws SQLException {
         locks.releaseAll();
     }
 

@@ -64,7 +64,7 @@ final class PostgresCatalog implements TableCatalog {
                     .findFirst();
             String schema = best.isPresent() ? best.get().schema() : name.schema();
             if (schema == null) {
-                throw new WarehouseException(Message.of("loader.no-schema-on-search-path", name), false);
+                throw new WarehouseException(Message.of("loader.no-schema-on-search-path", name));
             }
             boolean exists = best.isPresent() && best.get().exists();
             tables.add(new TableLocation(schema, name.table(), Sql.identifier(schema), best.isPresent(), exists));
@@ -74,11 +74,8 @@ final class PostgresCatalog implements TableCatalog {
 
     @Override
     public String comment(TableLocation table) throws SQLException {
-        return Sql.texts(
-                        connection,
-                        "select coalesce(obj_description(cast(? as regclass), 'pg_class'), '')",
-                        table.sqlName())
-                .get(0);
+        String sql = "select coalesce(obj_description(cast(? as regclass), 'pg_class'), '')";
+        return Sql.texts(connection, sql, table.sqlName()).get(0);
     }
 
     /** Uses the table again if it can, since each one that a transaction creates holds locks until its end. */

@@ -8,19 +8,8 @@ import java.sql.SQLException;
 import org.postgresql.PGConnection;
 
 /** PostgreSQL's SQL. */
-final class PostgresDialect extends PostgresStyleDialect {
+record PostgresDialect(ErrorClassifier errors) implements PostgresStyleDialect {
     private static final int MAX_VARCHAR = 10_485_760;
-
-    private final ErrorClassifier errors;
-
-    PostgresDialect(String database) {
-        errors = new PostgresErrors(database);
-    }
-
-    @Override
-    public ErrorClassifier errors() {
-        return errors;
-    }
 
     @Override
     public String typeName(Connection connection, ColumnType type) throws SQLException {

@@ -66,15 +66,13 @@ record PostgresErrors(String database) implements ErrorClassifier {
         ServerErrorMessage server = server(failure);
         String state = state(failure);
         if (state.equals("42P11") || state.equals("25006")) {
-            return new WarehouseException(Message.of("loader.query-not-read-only"), false);
+            return new WarehouseException(Message.of("loader.query-not-read-only"));
         }
         if (server == null || transientReason(state) != null) {
             return of(failure);
         }
-        return withState(
-                Message.of("loader.query-failed", Message.sensitive(String.valueOf(server.getMessage()))),
-                failure,
-                false);
+        Message text = Message.sensitive(String.valueOf(server.getMessage()));
+        return withState(Message.of("loader.query-failed", text), failure, false);
     }
 
     private @Nullable Message transientReason(String state) {

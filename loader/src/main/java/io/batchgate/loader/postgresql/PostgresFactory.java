@@ -3,7 +3,6 @@ package io.batchgate.loader.postgresql;
 import io.batchgate.loader.spi.Database;
 import io.batchgate.loader.spi.Warehouse;
 import io.batchgate.loader.spi.WarehouseFactory;
-import io.batchgate.loader.sql.SqlWarehouse;
 import io.batchgate.message.Message;
 import java.time.Clock;
 import java.time.Duration;
@@ -30,6 +29,6 @@ public final class PostgresFactory implements WarehouseFactory {
 
     @Override
     public Warehouse create(Database database, Clock clock, Duration lockWait, @Nullable String owner) {
-        return new SqlWarehouse(database, new PostgresConnector(database, lockWait, owner), clock);
+        return new PostgresWarehouse(database, clock, lockWait, owner);
     }
 }

@@ -1,14 +1,32 @@
 package io.batchgate.loader.postgresql;
 
 import io.batchgate.loader.spi.QuerySink;
+import io.batchgate.loader.spi.WarehouseException;
 import io.batchgate.loader.sql.JobConnection;
+import io.batchgate.loader.sql.ResultColumn;
 import io.batchgate.loader.sql.Sql;
 import java.io.IOException;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
 
-/** A script or extract on PostgreSQL. */
+/** A script, extract or query on PostgreSQL. */
 record PostgresJobConnection(Connection connection) implements JobConnection {
+    private static final int ROWS_PER_FETCH = 1000;
+
+    /**
+     * The query travels as a value, so the driver cannot split it, and the server opens a cursor only for a single
+     * statement that returns rows. That shuts out COMMIT and COPY TO, which a read-only transaction allows.
+     */
+    private static final String OPEN_CURSOR = """
+            set transaction read only;
+            select set_config('batchgate.query', ?, true);
+            do $$
+            declare result refcursor := 'result';
+            begin open result no scroll for execute current_setting('batchgate.query'); end
+            $$""";
 
     @Override
     public void begin() throws SQLException {
@@ -22,15 +40,28 @@ record PostgresJobConnection(Connection connection) implements JobConnection {
     }
 
     @Override
-    public void stream(String query, QuerySink sink) throws SQLException, IOException {
+    public void stream(String query, QuerySink sink) throws SQLException, WarehouseException, IOException {
         // A cursor is otherwise planned for its first rows.
         Sql.execute(connection, "set local cursor_tuple_fraction = 1");
-        PostgresQuery.run(connection, query, sink);
-        connection.rollback();
+        JobConnection.super.stream(query, sink);
     }
 
+    /** Runs in a read-only transaction that is never committed. */
     @Override
-    public void close() {
-        Sql.discard(connection);
+    public void query(String sql, QuerySink sink) throws SQLException, IOException {
+        Sql.execute(connection, OPEN_CURSOR, sql);
+        try (Statement statement = connection.createStatement()) {
+            List<ResultColumn> columns = null;
+            long fetched;
+            do {
+                try (ResultSet rows = statement.executeQuery("fetch " + ROWS_PER_FETCH + " from result")) {
+                    if (columns == null) {
+                        columns = ResultColumn.of(rows.getMetaData());
+                        sink.columns(ResultColumn.names(columns));
+                    }
+                    fetched = ResultColumn.send(rows, columns, sink);
+                }
+            } while (fetched == ROWS_PER_FETCH);
+        }
     }
 }

@@ -46,7 +46,7 @@ final class PostgresLoadConnection extends LoadConnection {
 
     /** Also shows whether an idle connection still works, so it must not wait long on a dead one. */
     @Override
-    public void begin() throws SQLException {
+    protected void begin() throws SQLException {
         committed = false;
         int usualTimeout = jdbc.getNetworkTimeout();
         jdbc.setNetworkTimeout(Runnable::run, BEGIN_TIMEOUT_MILLIS);

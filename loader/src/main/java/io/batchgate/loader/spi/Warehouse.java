@@ -13,7 +13,8 @@ public interface Warehouse extends AutoCloseable {
 
     /** For one of several gateways, whose locks must not outlast a freeze. {@code owner} is its name for {@link #evict}. */
     static Warehouse ownedBy(@Nullable String owner, Database database) {
-        return of(database, Clock.systemUTC(), Duration.ofSeconds(10), owner);
+        return WarehouseFactories.forUrl(database.url())
+                .create(database, Clock.systemUTC(), Duration.ofSeconds(10), owner);
     }
 
     /**
@@ -23,11 +24,7 @@ public interface Warehouse extends AutoCloseable {
      * @param lockWait how long a load waits for a lock before it gives up, as a transient failure
      */
     static Warehouse of(Database database, Clock clock, Duration lockWait) {
-        return of(database, clock, lockWait, null);
-    }
-
-    private static Warehouse of(Database database, Clock clock, Duration lockWait, @Nullable String owner) {
-        return WarehouseFactories.forUrl(database.url()).create(database, clock, lockWait, owner);
+        return WarehouseFactories.forUrl(database.url()).create(database, clock, lockWait, null);
     }
 
     TableLoader loader();
@@ -40,7 +37,7 @@ public interface Warehouse extends AutoCloseable {
      * Ends the sessions of an owner that no longer responds, which undoes its open transactions and frees its locks. It
      * does nothing without {@link WarehouseFactory.Capability#EVICTION}.
      */
-    void evict(String owner) throws WarehouseException;
+    default void evict(String owner) throws WarehouseException {}
 
     @Override
     void close();

@@ -7,6 +7,11 @@ import io.batchgate.message.MessageException;
 public final class WarehouseException extends MessageException {
     private final boolean isTransient;
 
+    /** A failure that needs someone's help. */
+    public WarehouseException(Message message) {
+        this(message, false);
+    }
+
     public WarehouseException(Message message, boolean isTransient) {
         super(message);
         this.isTransient = isTransient;

@@ -8,7 +8,6 @@ import java.sql.SQLException;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.BooleanSupplier;
 
@@ -20,11 +19,11 @@ final class AppendTransaction {
     private final LoadLog log;
     private final TableRows tableRows;
 
-    AppendTransaction(LoadConnection connection, LoadTables tables) {
-        this.connection = connection;
+    AppendTransaction(LoadTables tables) {
+        this.connection = tables.connection();
         this.tables = tables;
         this.table = tables.table();
-        this.log = new LoadLog(connection, tables.log());
+        this.log = tables.log();
         this.tableRows = new TableRows(connection, table);
     }
 
@@ -47,16 +46,12 @@ final class AppendTransaction {
         TableDefinition definition = new TableDefinition(connection, table, names);
         if (!tableExists) {
             definition.create(required, List.of());
-            Optional<AppliedFiles> ofDroppedTable = tables.appliedFilesIfAny(connection);
-            if (ofDroppedTable.isPresent()) {
-                ofDroppedTable.get().clear();
-            }
+            tables.clearAppliedFiles();
         }
         List<TableColumn> columns = definition.match(required);
         if (tableExists && !earlier.isEmpty()) {
-            tableRows.deleteLoads(
-                    LoadLog.ids(earlier),
-                    OptionalLong.of(earlier.get(earlier.size() - 1).rowCount()));
+            long lastCount = earlier.get(earlier.size() - 1).rowCount();
+            tableRows.deleteLoads(LoadLog.ids(earlier), OptionalLong.of(lastCount));
         }
         long loadId = log.nextId();
         long count = tableRows.insert(columns, load, loadId, rows);
@@ -73,11 +68,11 @@ final class AppendTransaction {
         }
         List<Long> appended = new ArrayList<>(LoadLog.ids(log.entries(table, path)));
         // Rows that a file only merged or updated are not that file's to take away.
-        Optional<AppliedFiles> applied = tables.appliedFilesIfAny(connection);
-        if (applied.isPresent()) {
-            appended.removeAll(applied.get().loadIds(path));
+        AppliedFiles applied = tables.findAppliedFiles();
+        if (applied.location().exists()) {
+            appended.removeAll(applied.loadIds(path));
         }
-        if (LoadTables.refresh(connection, table).exists()) {
+        if (tables.locateAgain().exists()) {
             tableRows.deleteLoads(appended, OptionalLong.empty());
         }
         log.remove(appended);
@@ -92,6 +87,6 @@ final class AppendTransaction {
     /** A table is created along with its first rows, so that nobody sees it empty. Other first loads wait for that. */
     private boolean existsOnceLocked() throws SQLException, WarehouseException {
         connection.lock("table " + table.qualifiedName());
-        return LoadTables.refresh(connection, table).exists();
+        return tables.locateAgain().exists();
     }
 }

@@ -22,34 +22,22 @@ record AppliedFiles(LoadConnection connection, TableLocation location, TableLoca
     }
 
     List<TableChange.Applied> list() throws SQLException {
-        return connection.list(
-                "select path, sha256, attempt_id, row_count, missing_keys " + entries() + " order by load_id",
-                row -> new TableChange.Applied(
-                        row.getString(1), row.getString(2), row.getString(3), row.getLong(4), row.getLong(5)),
-                table.schema(),
-                table.name());
+        String sql = "select path, sha256, attempt_id, row_count, missing_keys " + entries() + " order by load_id";
+        Sql.RowReader<TableChange.Applied> file = row -> new TableChange.Applied(
+                row.getString(1), row.getString(2), row.getString(3), row.getLong(4), row.getLong(5));
+        return Sql.list(connection.jdbc, sql, file, table.schema(), table.name());
     }
 
     /** The id of the load that is applied for a path, if there is one. */
     List<Long> loadIds(String path) throws SQLException {
-        return connection.list(
-                "select load_id " + entries() + " and path = ?",
-                row -> row.getLong(1),
-                table.schema(),
-                table.name(),
-                path);
+        String sql = "select load_id " + entries() + " and path = ?";
+        return Sql.list(connection.jdbc, sql, row -> row.getLong(1), table.schema(), table.name(), path);
     }
 
     /** Whether a row has no load's id, or that of a load which is not in here. */
     boolean missesRows() throws SQLException {
-        return !connection
-                .list(
-                        "select 1 from %s t where not exists (select 1 %s and load_id = t.etl_load_id) limit 1"
-                                .formatted(table.sqlName(), entries()),
-                        row -> true,
-                        table.schema(),
-                        table.name())
-                .isEmpty();
+        String sql = "select 1 from %s t where not exists (select 1 %s and load_id = t.etl_load_id) limit 1";
+        return Sql.hasRows(connection.jdbc, sql.formatted(table.sqlName(), entries()), table.schema(), table.name());
     }
 
     void put(long loadId, TableChange.Applied file) throws SQLException {

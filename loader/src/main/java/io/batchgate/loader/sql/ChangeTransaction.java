@@ -33,22 +33,17 @@ final class ChangeTransaction implements TableChange {
     private boolean inOperation;
 
     /** Waits for the table's lock. */
-    ChangeTransaction(
-            LoadConnection connection,
-            LoadTables tables,
-            List<RequiredColumns> pending,
-            DisplayNames names,
-            Clock clock)
+    ChangeTransaction(LoadTables tables, List<RequiredColumns> pending, DisplayNames names, Clock clock)
             throws SQLException, WarehouseException {
         this.names = names;
-        this.connection = connection;
+        this.connection = tables.connection();
         this.clock = clock;
         this.pending = pending;
-        this.files = tables.appliedFiles(connection);
+        this.files = tables.appliedFiles();
         connection.lock(tables.rowsLock());
-        this.table = LoadTables.refresh(connection, tables.table());
+        this.table = tables.locateAgain();
         this.exists = table.exists();
-        this.log = new LoadLog(connection, tables.log());
+        this.log = tables.log();
         this.definition = new TableDefinition(connection, table, names);
         this.tableRows = new TableRows(connection, table);
     }
@@ -127,8 +122,8 @@ final class ChangeTransaction implements TableChange {
             definition.match(required);
             long loadId = log.nextId();
             StagedRows staged = StagedRows.stage(connection, table, load, loadId, rows);
-            return logLoad(
-                    load, loadId, staged.count(), staged.update(required.types().keySet()));
+            long missingKeys = staged.update(required.types().keySet());
+            return logLoad(load, loadId, staged.count(), missingKeys);
         });
     }
 
@@ -180,7 +175,7 @@ final class ChangeTransaction implements TableChange {
 
     private void requireTable(String mode) throws WarehouseException {
         if (!exists) {
-            throw new WarehouseException(Message.of("loader.table-missing", table.qualifiedName(), mode), false);
+            throw new WarehouseException(Message.of("loader.table-missing", table.qualifiedName(), mode));
         }
     }
 

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** The mapping from a table's column types to a feed's. */
 final class FeedTypes {
     private static final Pattern SIZED = Pattern.compile("([a-z ]+)\\((\\d+)(?:, ?(\\d+))?\\)");
-    private static final int MOST_DIGITS = 38;
+    private static final int MAX_PRECISION = 38;
 
     private FeedTypes() {}
 
@@ -31,7 +31,7 @@ final class FeedTypes {
         if (sized.matches() && sized.group(3) != null) {
             int precision = Integer.parseInt(sized.group(2));
             boolean fits = Set.of("numeric", "decimal").contains(sized.group(1))
-                    && precision <= MOST_DIGITS
+                    && precision <= MAX_PRECISION
                     && Integer.parseInt(sized.group(3)) <= precision;
             return fits ? "decimal(" + precision + "," + sized.group(3) + ")" : null;
         }

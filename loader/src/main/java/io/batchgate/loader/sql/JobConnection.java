@@ -9,7 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The connection of one script or extract. No load ever reuses it. */
+/** The connection of one script, extract or query. No load ever reuses it. */
 public interface JobConnection extends AutoCloseable {
     Connection connection();
 
@@ -33,10 +33,18 @@ public interface JobConnection extends AutoCloseable {
         return found;
     }
 
-    /** Runs a query that can change nothing, on one snapshot and in constant memory. */
-    void stream(String query, QuerySink sink) throws SQLException, WarehouseException, IOException;
+    /** Runs a user's query so that it can change nothing. */
+    void query(String sql, QuerySink sink) throws SQLException, WarehouseException, IOException;
+
+    /** Runs an extract's query, which can change nothing, on one snapshot and in constant memory. */
+    default void stream(String query, QuerySink sink) throws SQLException, WarehouseException, IOException {
+        query(query, sink);
+        connection().rollback();
+    }
 
     /** Undoes whatever is not committed. */
     @Override
-    void close();
+    default void close() {
+        Sql.discard(connection());
+    }
 }

@@ -18,8 +18,19 @@ public abstract class LoadConnection implements AutoCloseable {
         this.catalog = catalog;
     }
 
+    /** Begins the first transaction, and closes the connection if that fails. */
+    public LoadConnection open() throws SQLException {
+        try {
+            begin();
+            return this;
+        } catch (SQLException e) {
+            close();
+            throw e;
+        }
+    }
+
     /** Begins a transaction, which holds none of the earlier one's locks. */
-    public abstract void begin() throws SQLException;
+    protected abstract void begin() throws SQLException;
 
     /**
      * Takes a lock that every gateway respects, until the transaction ends. Later statements see all that earlier
@@ -59,9 +70,5 @@ public abstract class LoadConnection implements AutoCloseable {
         for (String statement : statements) {
             execute(statement);
         }
-    }
-
-    <T> List<T> list(String sql, Sql.RowReader<T> reader, Object... parameters) throws SQLException {
-        return Sql.list(jdbc, sql, reader, parameters);
     }
 }

@@ -38,7 +38,8 @@ record LoadLog(LoadConnection connection, TableLocation location) {
         record LogRow(String schema, String tableName, LoggedLoad entry) {}
         Set<String> spellings = Set.of(table.name(), table.qualifiedName().toString());
         // The path is the only condition, which lets DuckDB use the index too.
-        List<LogRow> rows = connection.list(
+        List<LogRow> rows = Sql.list(
+                connection.jdbc,
                 "select table_schema, table_name, load_id, attempt_id, sha256, row_count from " + location.sqlName()
                         + " where path = ?",
                 row -> new LogRow(

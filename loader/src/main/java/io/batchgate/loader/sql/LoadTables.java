@@ -4,58 +4,64 @@ import io.batchgate.loader.spi.TableName;
 import io.batchgate.loader.spi.WarehouseException;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Predicate;
 
-/** The locations of a load's table and of the log. */
-record LoadTables(TableLocation table, TableLocation log) {
+/** A load's table and the log, as one connection sees them. */
+record LoadTables(LoadConnection connection, TableLocation table, LoadLog log) {
     /** The lock under which anything that several tables share is created. */
     private static final String DEFINITIONS = "definitions";
-
-    static LoadTables find(LoadConnection connection, TableName name) throws SQLException, WarehouseException {
-        List<TableLocation> tables = connection.catalog().locate(List.of(name, LoadLog.NAME));
-        return new LoadTables(tables.get(0), tables.get(1));
-    }
 
     /** Creates a missing log in a short transaction of its own, since loads of other tables need it too. */
     static LoadTables withLog(LoadConnection connection, TableName name) throws SQLException, WarehouseException {
         LoadTables tables = find(connection, name);
-        if (!tables.log.exists()) {
-            createOnce(connection, tables.log, TableLocation::exists, new LoadLog(connection, tables.log)::create);
+        if (!tables.log.location().exists()) {
+            tables.createOnce(tables.log.location(), TableLocation::exists, tables.log::create);
             // That has given up the connection's locks, so the table may have moved.
             return find(connection, name);
         }
         return tables;
     }
 
+    private static LoadTables find(LoadConnection connection, TableName name) throws SQLException, WarehouseException {
+        List<TableLocation> tables = connection.catalog().locate(List.of(name, LoadLog.NAME));
+        return new LoadTables(connection, tables.get(0), new LoadLog(connection, tables.get(1)));
+    }
+
     /** Creates the table's schema if it is missing, in a transaction of its own. */
-    LoadTables withSchema(LoadConnection connection) throws SQLException, WarehouseException {
+    LoadTables withSchema() throws SQLException, WarehouseException {
         if (table.schemaExists()) {
             return this;
         }
-        createOnce(
-                connection,
-                table,
-                TableLocation::schemaExists,
-                () -> connection.execute("create schema " + table.sqlSchema()));
-        return new LoadTables(refresh(connection, table), log);
+        createOnce(table, TableLocation::schemaExists, () -> connection.execute("create schema " + table.sqlSchema()));
+        return new LoadTables(connection, locateAgain(), log);
+    }
+
+    /** Where the table is now, since another load may have created it. */
+    TableLocation locateAgain() throws SQLException, WarehouseException {
+        return locate(table.qualifiedName());
     }
 
     /** Creates the record of applied files if it is missing, in a transaction of its own. */
-    AppliedFiles appliedFiles(LoadConnection connection) throws SQLException, WarehouseException {
-        TableLocation location = appliedFilesLocation(connection);
-        AppliedFiles files = new AppliedFiles(connection, location, table);
-        if (!location.exists()) {
-            createOnce(connection, location, TableLocation::exists, files::create);
+    AppliedFiles appliedFiles() throws SQLException, WarehouseException {
+        AppliedFiles files = findAppliedFiles();
+        if (!files.location().exists()) {
+            createOnce(files.location(), TableLocation::exists, files::create);
         }
         return files;
     }
 
-    /** A database that is only appended to has no such record. */
-    Optional<AppliedFiles> appliedFilesIfAny(LoadConnection connection) throws SQLException, WarehouseException {
-        return Optional.of(appliedFilesLocation(connection))
-                .filter(TableLocation::exists)
-                .map(location -> new AppliedFiles(connection, location, table));
+    /** The record may not exist: a database that is only appended to has none. */
+    AppliedFiles findAppliedFiles() throws SQLException, WarehouseException {
+        TableName name = new TableName(log.location().schema(), TableName.TABLE_FILES);
+        return new AppliedFiles(connection, locate(name), table);
+    }
+
+    /** For a table that is about to be created, whose entries can only be those of one that was dropped. */
+    void clearAppliedFiles() throws SQLException, WarehouseException {
+        AppliedFiles files = findAppliedFiles();
+        if (files.location().exists()) {
+            files.clear();
+        }
     }
 
     /** The lock that appends share, and that whatever else changes the table holds alone. */
@@ -63,24 +69,14 @@ record LoadTables(TableLocation table, TableLocation log) {
         return "rows " + table.qualifiedName();
     }
 
-    /** Locates a table again, since another load may have created it. */
-    static TableLocation refresh(LoadConnection connection, TableLocation table)
-            throws SQLException, WarehouseException {
-        return connection.catalog().locate(List.of(table.qualifiedName())).get(0);
+    private TableLocation locate(TableName name) throws SQLException, WarehouseException {
+        return connection.catalog().locate(List.of(name)).get(0);
     }
 
-    private TableLocation appliedFilesLocation(LoadConnection connection) throws SQLException, WarehouseException {
-        return connection
-                .catalog()
-                .locate(List.of(new TableName(log.schema(), TableName.TABLE_FILES)))
-                .get(0);
-    }
-
-    private static void createOnce(
-            LoadConnection connection, TableLocation location, Predicate<TableLocation> present, Creation creation)
+    private void createOnce(TableLocation location, Predicate<TableLocation> present, Creation creation)
             throws SQLException, WarehouseException {
         connection.lock(DEFINITIONS);
-        if (!present.test(refresh(connection, location))) {
+        if (!present.test(locate(location.qualifiedName()))) {
             creation.run();
         }
         connection.commit();

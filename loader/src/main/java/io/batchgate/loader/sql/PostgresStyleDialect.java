@@ -8,34 +8,34 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The SQL that DuckDB has taken over from PostgreSQL. */
-public abstract class PostgresStyleDialect implements SqlDialect {
+public interface PostgresStyleDialect extends SqlDialect {
     @Override
-    public Quoting quoting() {
+    default Quoting quoting() {
         return new PostgresStyleQuoting();
     }
 
     @Override
-    public String standardType(String declared) {
+    default String standardType(String declared) {
         return declared;
     }
 
     @Override
-    public String instantType() {
+    default String instantType() {
         return "timestamp with time zone";
     }
 
     @Override
-    public Object instant(Instant time) {
+    default Object instant(Instant time) {
         return time.atOffset(ZoneOffset.UTC);
     }
 
     @Override
-    public boolean hasTransactionalDdl() {
+    default boolean hasTransactionalDdl() {
         return true;
     }
 
     @Override
-    public List<String> createTable(TableLocation table, String columns, List<String> keys, @Nullable String comment) {
+    default List<String> createTable(TableLocation table, String columns, List<String> keys, @Nullable String comment) {
         return comment == null
                 ? List.of(create(table, columns))
                 : List.of(
@@ -43,7 +43,7 @@ public abstract class PostgresStyleDialect implements SqlDialect {
     }
 
     @Override
-    public List<String> createLog(TableLocation log, String ids, String columns) {
+    default List<String> createLog(TableLocation log, String ids, String columns) {
         return List.of(
                 "create sequence if not exists " + ids,
                 create(log, columns),
@@ -51,40 +51,40 @@ public abstract class PostgresStyleDialect implements SqlDialect {
     }
 
     @Override
-    public long nextId(Connection connection, String ids) throws SQLException {
+    default long nextId(Connection connection, String ids) throws SQLException {
         return Sql.number(connection, "select nextval(" + Sql.literal(ids) + ")");
     }
 
     @Override
-    public String addColumn(TableLocation table, String column, String type) {
+    default String addColumn(TableLocation table, String column, String type) {
         return "ALTER TABLE %s ADD COLUMN %s %s;".formatted(table.sqlName(), Sql.identifier(column), type);
     }
 
     @Override
-    public String changeType(Connection connection, TableLocation table, String column, String type) {
+    default String changeType(Connection connection, TableLocation table, String column, String type) {
         return "ALTER TABLE %1$s ALTER COLUMN %2$s TYPE %3$s USING CAST(%2$s AS %3$s);"
                 .formatted(table.sqlName(), Sql.identifier(column), type);
     }
 
     @Override
-    public String sameKey(Connection connection, TableLocation table, List<String> keys) {
+    default String sameKey(Connection connection, TableLocation table, List<String> keys) {
         return Sql.join(keys, key -> "t." + key + " = s." + key, " and ");
     }
 
     @Override
-    public String update(TableLocation table, TableLocation staging, List<String> columns, String condition) {
+    default String update(TableLocation table, TableLocation staging, List<String> columns, String condition) {
         String assignments = Sql.join(columns, name -> name + " = s." + name, ", ");
         return "update %s t set %s from %s s where %s"
                 .formatted(table.sqlName(), assignments, staging.sqlName(), condition);
     }
 
     @Override
-    public String delete(TableLocation table, TableLocation staging, String condition) {
+    default String delete(TableLocation table, TableLocation staging, String condition) {
         return "delete from %s t using %s s where %s".formatted(table.sqlName(), staging.sqlName(), condition);
     }
 
     @Override
-    public String orderedSubquery(String query) {
+    default String orderedSubquery(String query) {
         return query;
     }
 

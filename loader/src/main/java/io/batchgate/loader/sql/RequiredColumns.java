@@ -29,7 +29,7 @@ public record RequiredColumns(Map<String, ColumnType> types, List<String> keys, 
         Map<String, ColumnType> types = new LinkedHashMap<>();
         for (Column column : rows.columns()) {
             if (types.put(column.name(), column.type()) != null) {
-                throw new WarehouseException(Message.of("loader.column-repeated", column.displayName()), false);
+                throw new WarehouseException(Message.of("loader.column-repeated", column.displayName()));
             }
         }
         types.put("etl_date", ETL_DATE);

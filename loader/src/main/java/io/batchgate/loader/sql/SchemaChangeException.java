@@ -6,20 +6,13 @@ package io.batchgate.loader.sql;
  * unchecked, since it passes through a caller's work.
  */
 final class SchemaChangeException extends RuntimeException {
-    private final transient RequiredColumns required;
-    private final boolean missing;
+    final transient RequiredColumns required;
 
-    /** Takes {@code missing} as whether the table has to be created first. */
+    /** Whether the table has to be created first. */
+    final boolean missing;
+
     SchemaChangeException(RequiredColumns required, boolean missing) {
         this.required = required;
         this.missing = missing;
-    }
-
-    boolean isMissing() {
-        return missing;
-    }
-
-    RequiredColumns required() {
-        return required;
     }
 }

@@ -25,25 +25,24 @@ final class ScriptRun {
         this.timeout = timeout;
     }
 
-    static Message execute(Connector connector, String script, LocalDate date, Duration timeout)
+    static Message execute(SqlWarehouse warehouse, String script, LocalDate date, Duration timeout)
             throws WarehouseException {
-        try (JobConnection database = connector.connectForJob()) {
-            return new ScriptRun(database, connector.dialect(), timeout).runAll(script, date);
+        try (JobConnection database = warehouse.connectForJob()) {
+            return new ScriptRun(database, warehouse.dialect, timeout).runAll(script, date);
         } catch (SQLException e) {
-            throw connector.dialect().errors().ofJob(e);
+            throw warehouse.dialect.errors().ofJob(e);
         }
     }
 
     private Message runAll(String script, LocalDate date) throws SQLException, WarehouseException {
         List<ScriptStatement> statements = ScriptStatement.split(script, dialect.quoting(), date);
         if (statements.isEmpty()) {
-            throw new WarehouseException(Message.of("loader.script-empty"), false);
+            throw new WarehouseException(Message.of("loader.script-empty"));
         }
         for (ScriptStatement statement : statements) {
             if (statement.controlsTransaction()) {
                 throw new WarehouseException(
-                        Message.of("loader.statement-controls-transaction", statement.number(), statement.line()),
-                        false);
+                        Message.of("loader.statement-controls-transaction", statement.number(), statement.line()));
             }
         }
         database.begin();
@@ -55,7 +54,7 @@ final class ScriptRun {
             database.commit();
         } catch (SQLException e) {
             throw new WarehouseException(
-                    Message.of("loader.commit-unconfirmed", dialect.errors().ofJob(e)), false);
+                    Message.of("loader.commit-unconfirmed", dialect.errors().ofJob(e)));
         }
         return Message.lines(report);
     }
@@ -65,19 +64,14 @@ final class ScriptRun {
             checkTime(statement);
             running.setQueryTimeout((int) Math.min(Integer.MAX_VALUE, left().toSeconds() + 1));
             running.setFetchSize(ROWS_PER_FETCH);
-            Message outcome = running.execute(statement.sql())
-                    ? Message.of(
-                            "loader.statement-returned",
-                            statement.number(),
-                            statement.line(),
-                            drain(running, statement))
-                    : Message.of(
-                            "loader.statement-changed",
-                            statement.number(),
-                            statement.line(),
-                            Math.max(0, running.getLargeUpdateCount()));
+            boolean hasRows = running.execute(statement.sql());
+            long rows = hasRows ? drain(running, statement) : Math.max(0, running.getLargeUpdateCount());
             checkTime(statement);
-            return outcome;
+            return Message.of(
+                    hasRows ? "loader.statement-returned" : "loader.statement-changed",
+                    statement.number(),
+                    statement.line(),
+                    rows);
         } catch (SQLException e) {
             checkTime(statement);
             WarehouseException failure = dialect.errors().ofJob(e);
@@ -100,8 +94,7 @@ final class ScriptRun {
 
     private void checkTime(ScriptStatement statement) throws WarehouseException {
         if (left().isNegative()) {
-            throw new WarehouseException(
-                    Message.of("loader.statement-timeout", statement.number(), statement.line()), false);
+            throw new WarehouseException(Message.of("loader.statement-timeout", statement.number(), statement.line()));
         }
     }
 

@@ -82,6 +82,10 @@ public final class Sql {
         return list(connection, sql, row -> row.getString(1), parameters);
     }
 
+    public static boolean hasRows(Connection connection, String sql, Object... parameters) throws SQLException {
+        return !list(connection, sql, row -> true, parameters).isEmpty();
+    }
+
     public static long number(Connection connection, String sql) throws SQLException {
         return list(connection, sql, row -> row.getLong(1)).get(0);
     }

@@ -20,11 +20,11 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The queries of any SQL database. */
-record SqlQueryRunner(Connector connector) implements QueryRunner {
+record SqlQueryRunner(SqlWarehouse warehouse) implements QueryRunner {
     @Override
     public void extract(Selection selection, QuerySink sink) throws WarehouseException, IOException {
-        Quoting quoting = connector.dialect().quoting();
-        try (JobConnection database = connector.connectForJob()) {
+        Quoting quoting = warehouse.dialect.quoting();
+        try (JobConnection database = warehouse.connectForJob()) {
             String from = " from " + source(selection, quoting) + " selected";
             List<String> present = database.columnNames("select *" + from);
             List<String> wanted = new ArrayList<>();
@@ -43,22 +43,22 @@ record SqlQueryRunner(Connector connector) implements QueryRunner {
             }
             database.stream(query, sink);
         } catch (SQLException e) {
-            throw connector.dialect().errors().ofJob(e);
+            throw warehouse.dialect.errors().ofJob(e);
         }
     }
 
     @Override
     public void query(String sql, Duration lockWait, QuerySink sink) throws WarehouseException, IOException {
-        try {
-            connector.query(sql, lockWait, sink);
+        try (JobConnection database = warehouse.connectForQuery(lockWait)) {
+            database.query(sql, sink);
         } catch (SQLException e) {
-            throw connector.dialect().errors().ofQuery(e);
+            throw warehouse.dialect.errors().ofQuery(e);
         }
     }
 
     @Override
     public List<DescribedColumn> describe(TableName table, Duration lockWait) throws WarehouseException, IOException {
-        SqlDialect dialect = connector.dialect();
+        SqlDialect dialect = warehouse.dialect;
         String schema = table.schema() == null ? "null" : Sql.literal(table.schema());
         List<DescribedColumn> columns = new ArrayList<>();
         query(dialect.describeTable(schema, Sql.literal(table.table())), lockWait, new QuerySink() {
@@ -70,12 +70,9 @@ record SqlQueryRunner(Connector connector) implements QueryRunner {
                 String name = String.valueOf(values.get(0));
                 String declared = String.valueOf(values.get(1));
                 if (!RequiredColumns.AUDIT_COLUMNS.contains(Column.fold(name))) {
-                    columns.add(FeedTypes.describe(
-                            name,
-                            declared,
-                            dialect.standardType(declared),
-                            isTrue(values.get(2)),
-                            isTrue(values.get(3))));
+                    String standard = dialect.standardType(declared);
+                    columns.add(
+                            FeedTypes.describe(name, declared, standard, isTrue(values.get(2)), isTrue(values.get(3))));
                 }
             }
         });
@@ -96,9 +93,9 @@ record SqlQueryRunner(Connector connector) implements QueryRunner {
         List<ScriptStatement> statements =
                 ScriptStatement.split(requireNonNull(selection.query()), quoting, selection.date());
         if (statements.size() != 1) {
-            throw new WarehouseException(Message.of("loader.query-not-read-only"), false);
+            throw new WarehouseException(Message.of("loader.query-not-read-only"));
         }
-        return "(" + connector.dialect().orderedSubquery(statements.get(0).sql()) + ")";
+        return "(" + warehouse.dialect.orderedSubquery(statements.get(0).sql()) + ")";
     }
 
     private static String column(String name, List<String> present, Quoting quoting) throws WarehouseException {
@@ -106,12 +103,8 @@ record SqlQueryRunner(Connector connector) implements QueryRunner {
         if (found.size() != 1) {
             // The table may have been created from a file that lacked its header line.
             Message all = Message.sensitive(Message.list(present));
-            throw new WarehouseException(
-                    Message.of(
-                            found.isEmpty() ? "loader.extract-column-missing" : "loader.extract-column-repeated",
-                            name,
-                            all),
-                    false);
+            throw new WarehouseException(Message.of(
+                    found.isEmpty() ? "loader.extract-column-missing" : "loader.extract-column-repeated", name, all));
         }
         return "selected." + quoting.identifier(found.get(0));
     }

@@ -6,35 +6,48 @@ import io.batchgate.loader.spi.ScriptRunner;
 import io.batchgate.loader.spi.TableLoader;
 import io.batchgate.loader.spi.Warehouse;
 import io.batchgate.loader.spi.WarehouseException;
-import io.batchgate.loader.spi.WarehouseFactory;
+import java.io.IOException;
+import java.sql.SQLException;
 import java.time.Clock;
+import java.time.Duration;
 
-/** A warehouse on any SQL database. */
-public record SqlWarehouse(Database database, Connector connector, Clock clock) implements Warehouse {
+/** A warehouse on any SQL database. A back end adds the way to connect. */
+public abstract class SqlWarehouse implements Warehouse {
+    protected final Database database;
+    protected final SqlDialect dialect;
+    protected final Duration lockWait;
+    private final Clock clock;
+
+    protected SqlWarehouse(Database database, SqlDialect dialect, Clock clock, Duration lockWait) {
+        this.database = database;
+        this.dialect = dialect;
+        this.clock = clock;
+        this.lockWait = lockWait;
+    }
+
+    /** Gives a connection for one load, with its transaction begun. */
+    protected abstract LoadConnection connectForLoad() throws SQLException, WarehouseException;
+
+    /** Gives a connection for one script or extract. */
+    protected abstract JobConnection connectForJob() throws WarehouseException;
+
+    /** Gives a connection for one {@link JobConnection#query}. */
+    protected JobConnection connectForQuery(Duration wait) throws WarehouseException, IOException {
+        return connectForJob();
+    }
+
     @Override
     public TableLoader loader() {
-        return new SqlTableLoader(connector, clock);
+        return new SqlTableLoader(this, clock);
     }
 
     @Override
     public ScriptRunner scripts() {
-        return (script, date, timeout) -> ScriptRun.execute(connector, script, date, timeout);
+        return (script, date, timeout) -> ScriptRun.execute(this, script, date, timeout);
     }
 
     @Override
     public QueryRunner queries() {
-        return new SqlQueryRunner(connector);
-    }
-
-    @Override
-    public void evict(String owner) throws WarehouseException {
-        if (database.has(WarehouseFactory.Capability.EVICTION)) {
-            connector.evict(owner);
-        }
-    }
-
-    @Override
-    public void close() {
-        connector.close();
+        return new SqlQueryRunner(this);
     }
 }

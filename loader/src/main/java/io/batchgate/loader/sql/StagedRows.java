@@ -17,7 +17,7 @@ record StagedRows(
             throws SQLException, WarehouseException, IOException {
         RequiredColumns required = RequiredColumns.of(rows);
         if (required.keys().isEmpty()) {
-            throw new WarehouseException(Message.of("loader.feed-has-no-key", load.feed()), false);
+            throw new WarehouseException(Message.of("loader.feed-has-no-key", load.feed()));
         }
         TableLocation staging = connection.catalog().staging(required.definition(connection), required.keys());
         long count =
@@ -29,7 +29,7 @@ record StagedRows(
                 "select count(*) from (select 1 as one from %s group by %s having count(*) > 1) repeated"
                         .formatted(staging.sqlName(), Sql.identifiers(required.keys())));
         if (repeated > 0) {
-            throw new WarehouseException(Message.of("loader.keys-repeated", repeated), false);
+            throw new WarehouseException(Message.of("loader.keys-repeated", repeated));
         }
         return new StagedRows(connection, table, staging, required.keys(), count);
     }

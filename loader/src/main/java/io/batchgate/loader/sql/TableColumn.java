@@ -88,7 +88,7 @@ public record TableColumn(String name, Message declared, Storage storage, int si
         };
     }
 
-    /** A type that holds the feed's values and, as far as one can, those that this column holds already. */
+    /** A type that holds the feed's values and, where possible, those that this column holds already. */
     ColumnType widenedFor(ColumnType type) {
         if (type.kind() == ColumnType.Kind.VARCHAR && storage != Storage.TEXT) {
             return new ColumnType(ColumnType.Kind.TEXT, 0, 0);

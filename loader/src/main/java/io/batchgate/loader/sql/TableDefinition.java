@@ -108,7 +108,7 @@ record TableDefinition(LoadConnection connection, TableLocation table, DisplayNa
                     .anyMatch(mismatch -> names.column(mismatch.column()) instanceof Message.Sensitive);
             Message fixes = sensitive ? Message.sensitive(sql) : Message.from(sql);
             throw new WarehouseException(
-                    Message.of("loader.table-mismatch", table.qualifiedName(), descriptions, fixes), false);
+                    Message.of("loader.table-mismatch", table.qualifiedName(), descriptions, fixes));
         }
         return mismatches;
     }

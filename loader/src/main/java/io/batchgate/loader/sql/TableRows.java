@@ -30,7 +30,7 @@ record TableRows(LoadConnection connection, TableLocation table) {
     }
 
     static WarehouseException dropped(TableName table, long taken, long given) {
-        return new WarehouseException(Message.of("loader.rows-dropped", table, taken, given), false);
+        return new WarehouseException(Message.of("loader.rows-dropped", table, taken, given));
     }
 
     void deleteAll() throws SQLException, WarehouseException {
@@ -57,14 +57,12 @@ record TableRows(LoadConnection connection, TableLocation table) {
     }
 
     private boolean any(String condition) throws SQLException {
-        return !connection
-                .list("select 1 from " + table.sqlName() + condition + " limit 1", row -> true)
-                .isEmpty();
+        return Sql.hasRows(connection.jdbc, "select 1 from " + table.sqlName() + condition + " limit 1");
     }
 
     private void requireNone(String condition) throws SQLException, WarehouseException {
         if (any(condition)) {
-            throw new WarehouseException(Message.of("loader.rows-kept", table.qualifiedName()), false);
+            throw new WarehouseException(Message.of("loader.rows-kept", table.qualifiedName()));
         }
     }
 

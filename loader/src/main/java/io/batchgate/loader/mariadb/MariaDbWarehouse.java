@@ -1,46 +1,34 @@
 package io.batchgate.loader.mariadb;
 
 import io.batchgate.loader.spi.Database;
-import io.batchgate.loader.spi.QuerySink;
 import io.batchgate.loader.spi.WarehouseException;
-import io.batchgate.loader.sql.Connector;
 import io.batchgate.loader.sql.JobConnection;
 import io.batchgate.loader.sql.LoadConnection;
 import io.batchgate.loader.sql.Sql;
-import io.batchgate.loader.sql.SqlDialect;
+import io.batchgate.loader.sql.SqlWarehouse;
 import io.batchgate.message.Message;
-import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.Properties;
 
-/** The connections to a MariaDB or MySQL server. Each load has a connection of its own, whose end frees its locks. */
-final class MariaDbConnector implements Connector {
+/** A warehouse on a MariaDB or MySQL server. Each load has a connection of its own, whose end frees its locks. */
+final class MariaDbWarehouse extends SqlWarehouse {
     static {
         // The driver logs every error of the server, with the field's value in it.
         System.setProperty("mariadb.logging.disable", "true");
     }
 
-    private final Database database;
-    private final Duration lockWait;
     private final boolean shared;
-    private final SqlDialect dialect;
 
-    MariaDbConnector(Database database, Duration lockWait, boolean shared) {
+    MariaDbWarehouse(Database database, Clock clock, Duration lockWait, boolean shared) {
+        super(database, new MariaDbDialect(new MariaDbErrors(database.name())), clock, lockWait);
         this.shared = shared;
-        this.database = database;
-        this.lockWait = lockWait;
-        this.dialect = new MariaDbDialect(new MariaDbErrors(database.name()));
     }
 
     @Override
-    public SqlDialect dialect() {
-        return dialect;
-    }
-
-    @Override
-    public LoadConnection connectForLoad() throws SQLException, WarehouseException {
+    protected LoadConnection connectForLoad() throws SQLException, WarehouseException {
         Connection connection = connect(true);
         try {
             if (shared) {
@@ -55,15 +43,8 @@ final class MariaDbConnector implements Connector {
     }
 
     @Override
-    public JobConnection connectForJob() throws WarehouseException {
+    protected JobConnection connectForJob() throws WarehouseException {
         return new MariaDbJobConnection(connect(false));
-    }
-
-    @Override
-    public void query(String sql, Duration wait, QuerySink sink) throws SQLException, WarehouseException, IOException {
-        try (Connection connection = connect(false)) {
-            MariaDbQuery.run(connection, sql, sink);
-        }
     }
 
     @Override
@@ -82,7 +63,7 @@ final class MariaDbConnector implements Connector {
         } catch (SQLException e) {
             throw dialect.errors().of(e);
         } catch (IllegalArgumentException e) {
-            throw new WarehouseException(Message.of("loader.url-unusable", database.name()), false);
+            throw new WarehouseException(Message.of("loader.url-unusable", database.name()));
         }
     }
 }

@@ -1,17 +1,15 @@
 package io.batchgate.loader.postgresql;
 
 import io.batchgate.loader.spi.Database;
-import io.batchgate.loader.spi.QuerySink;
 import io.batchgate.loader.spi.WarehouseException;
-import io.batchgate.loader.sql.Connector;
 import io.batchgate.loader.sql.IdleTimer;
 import io.batchgate.loader.sql.JobConnection;
 import io.batchgate.loader.sql.LoadConnection;
 import io.batchgate.loader.sql.Sql;
-import io.batchgate.loader.sql.SqlDialect;
-import java.io.IOException;
+import io.batchgate.loader.sql.SqlWarehouse;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -22,8 +20,8 @@ import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.Driver;
 
-/** The connections to a PostgreSQL server, which stay open between loads that follow each other. */
-final class PostgresConnector implements Connector {
+/** A warehouse on a PostgreSQL server, whose connections stay open between loads that follow each other. */
+final class PostgresWarehouse extends SqlWarehouse {
     private static final Duration KEEP_IDLE = Duration.ofSeconds(5);
 
     /** These print a URL that they cannot read, with its password. A logger keeps its filter only while it is held. */
@@ -34,27 +32,17 @@ final class PostgresConnector implements Connector {
         URL_LOGGERS.forEach(logger -> logger.setFilter(entry -> false));
     }
 
-    private final Database database;
-    private final Duration lockWait;
     private final String applicationName;
-    private final SqlDialect dialect;
     private final Deque<IdleConnection> idle = new ArrayDeque<>();
     private boolean closed;
 
-    PostgresConnector(Database database, Duration lockWait, @Nullable String owner) {
+    PostgresWarehouse(Database database, Clock clock, Duration lockWait, @Nullable String owner) {
+        super(database, new PostgresDialect(new PostgresErrors(database.name())), clock, lockWait);
         this.applicationName = owner == null ? "batchgate" : nameOf(owner);
-        this.database = database;
-        this.lockWait = lockWait;
-        this.dialect = new PostgresDialect(database.name());
     }
 
     @Override
-    public SqlDialect dialect() {
-        return dialect;
-    }
-
-    @Override
-    public LoadConnection connectForLoad() throws SQLException, WarehouseException {
+    protected LoadConnection connectForLoad() throws SQLException, WarehouseException {
         Connection connection = takeIdle();
         if (connection != null) {
             try {
@@ -68,15 +56,8 @@ final class PostgresConnector implements Connector {
     }
 
     @Override
-    public JobConnection connectForJob() throws WarehouseException {
+    protected JobConnection connectForJob() throws WarehouseException {
         return new PostgresJobConnection(connect());
-    }
-
-    @Override
-    public void query(String sql, Duration wait, QuerySink sink) throws SQLException, WarehouseException, IOException {
-        try (Connection connection = connect()) {
-            PostgresQuery.run(connection, sql, sink);
-        }
     }
 
     /** No time-out of the server's covers a COPY whose client has stopped. A user may end its own sessions. */
@@ -103,14 +84,7 @@ final class PostgresConnector implements Connector {
     }
 
     private LoadConnection begin(Connection connection) throws SQLException {
-        try {
-            LoadConnection load = new PostgresLoadConnection(connection, dialect, lockWait, this::keep);
-            load.begin();
-            return load;
-        } catch (SQLException e) {
-            Sql.discard(connection);
-            throw e;
-        }
+        return new PostgresLoadConnection(connection, dialect, lockWait, this::keep).open();
     }
 
     /** The URL's own parameters win over these. */

@@ -61,15 +61,10 @@ final class AlertRouteReader {
         Tls defaultTls = smtp.getPort() == TLS_PORT
                 ? Tls.IMPLICIT
                 : smtp.getPort() == SUBMISSION_PORT || email.has(USER) ? Tls.STARTTLS : Tls.NONE;
-        return new AlertRoute.Email(
-                smtp,
-                email.getOrElse(TLS, defaultTls),
-                email.get(USER),
-                email.get(PASSWORD),
-                email.get(FROM).get(0),
-                to,
-                severity,
-                language);
+        Tls tls = email.getOrElse(TLS, defaultTls);
+        String user = email.get(USER);
+        String password = email.get(PASSWORD);
+        return new AlertRoute.Email(smtp, tls, user, password, email.get(FROM).get(0), to, severity, language);
     }
 
     private static HostAndPort server(String text) {

@@ -22,12 +22,9 @@ record Calendars(Map<String, BusinessCalendar> byName) {
                 new TreeMap<>(Map.of("daily", BusinessCalendar.EVERY_DAY, "weekdays", BusinessCalendar.WEEKDAYS));
         for (String name : calendars.names()) {
             Section calendar = calendars.get(name);
-            byName.put(
-                    name,
-                    new BusinessCalendar(
-                            calendar.get(WEEKENDS),
-                            Set.copyOf(calendar.get(HOLIDAYS)),
-                            Set.copyOf(calendar.get(WORKING_DAYS))));
+            Set<LocalDate> holidays = Set.copyOf(calendar.get(HOLIDAYS));
+            Set<LocalDate> workingDays = Set.copyOf(calendar.get(WORKING_DAYS));
+            byName.put(name, new BusinessCalendar(calendar.get(WEEKENDS), holidays, workingDays));
         }
         return new Calendars(byName);
     }

@@ -32,28 +32,21 @@ public record EndpointConfig(
     private static final Key<Optional<Bandwidth>> BANDWIDTH = BandwidthReader.declare(KEYS);
     private static final Key<Duration> TIMEOUT = KEYS.withDefault("timeout", ValueType.INTERVAL, "1m");
 
-    private static final Map<String, List<Key<?>>> CREDENTIALS_BY_SCHEME = Map.of(
-            "sftp",
-            List.of(KEY, HOST_KEY, PASSWORD),
-            "ftps",
-            List.of(PASSWORD, CA),
-            "ftp",
-            List.of(PASSWORD),
-            "file",
-            List.of(),
-            "http",
-            List.of(PASSWORD, TOKEN),
-            "https",
-            List.of(PASSWORD, TOKEN, CA),
-            "batchgate",
-            List.of(TOKEN, CA));
+    private static final Map<String, List<Key<?>>> CREDENTIALS_BY_SCHEME = Map.ofEntries(
+            Map.entry("sftp", List.of(KEY, HOST_KEY, PASSWORD)),
+            Map.entry("ftps", List.of(PASSWORD, CA)),
+            Map.entry("ftp", List.of(PASSWORD)),
+            Map.entry("file", List.of()),
+            Map.entry("http", List.of(PASSWORD, TOKEN)),
+            Map.entry("https", List.of(PASSWORD, TOKEN, CA)),
+            Map.entry("batchgate", List.of(TOKEN, CA)));
 
     static EndpointConfig read(String name, Section section) {
         URI url = section.get(URL);
         String scheme = url.getScheme();
+        List<Key<?>> credentials = requireNonNull(CREDENTIALS_BY_SCHEME.get(scheme));
         for (Key<?> key : List.of(KEY, HOST_KEY, PASSWORD, TOKEN, CA)) {
-            if (section.has(key)
-                    && !requireNonNull(CREDENTIALS_BY_SCHEME.get(scheme)).contains(key)) {
+            if (section.has(key) && !credentials.contains(key)) {
                 throw section.error(key, Message.of("config.wrong-credential", scheme, key.name));
             }
         }

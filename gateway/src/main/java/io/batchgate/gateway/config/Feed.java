@@ -15,6 +15,7 @@ import io.batchgate.validator.control.ControlSyntax;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -83,24 +84,13 @@ public record Feed(
                 throw feed.get(TARGETS).get(code).error(Target.COPY_OF, Message.about(Target.COPY_OF.name, unknown));
             }
         });
-        ExpectedNames names = new ExpectedNames(
-                key,
-                direct,
-                copies,
-                extent,
-                feed.get(BATCHES),
-                feed.get(DAYS_AHEAD),
-                control == null ? null : control.suffix());
+        String suffix = control == null ? null : control.suffix();
+        ExpectedNames names =
+                new ExpectedNames(key, direct, copies, extent, feed.get(BATCHES), feed.get(DAYS_AHEAD), suffix);
         Duration keep = feed.getOrElse(KEEP, defaultKeep);
-        return new Feed(
-                id,
-                names,
-                definition,
-                targets,
-                new Schedule(key.frequency(), ServicePolicy.calendar(feed)),
-                ServicePolicy.read(feed),
-                extract,
-                keep.equals(Values.FOREVER) ? null : keep);
+        Schedule schedule = new Schedule(key.frequency(), ServicePolicy.calendar(feed));
+        Duration limit = keep.equals(Values.FOREVER) ? null : keep;
+        return new Feed(id, names, definition, targets, schedule, ServicePolicy.read(feed), extract, limit);
     }
 
     public FeedKey key() {
@@ -109,12 +99,9 @@ public record Feed(
 
     /** The path under which this date's file is expected for a target. A feed that takes both extents shows ALL. */
     public FilePath expectedPath(LocalDate date, String target) {
+        Extent extent = Objects.requireNonNullElse(names.extent(), Extent.ALL);
         return new FilePath(
-                new Folder(key().source(), date, target),
-                key().description(),
-                Objects.requireNonNullElse(names.extent(), Extent.ALL),
-                key().frequency(),
-                0);
+                new Folder(key().source(), date, target), key().description(), extent, key().frequency(), 0);
     }
 
     private static Map<String, Target> readTargets(Section feed, FeedDefinition definition) {
@@ -124,10 +111,8 @@ public record Feed(
         }
         return Collections.unmodifiableMap(targets.readAll(code -> {
             Target target = Target.read(targets.get(code), definition.layout());
-            targets.parseName(
-                    code,
-                    text -> Values.oneOf(
-                            Message.of("config.kind.system"), feed.settings().systemCodes(), text));
+            List<String> systems = feed.settings().systemCodes();
+            targets.parseName(code, text -> Values.oneOf(Message.of("config.kind.system"), systems, text));
             return target;
         }));
     }

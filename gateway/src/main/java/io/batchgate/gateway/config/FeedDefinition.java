@@ -94,13 +94,11 @@ public final class FeedDefinition {
     /** All but the columns, as YAML for people; null if all of that is as by default. */
     public @Nullable String reading() {
         Map<String, Object> keys = withoutColumns.get();
-        return keys.isEmpty()
-                ? null
-                : new Dump(DumpSettings.builder()
-                                .setSchema(new FailsafeSchema())
-                                .setDefaultFlowStyle(FlowStyle.BLOCK)
-                                .build())
-                        .dumpToString(keys);
+        DumpSettings style = DumpSettings.builder()
+                .setSchema(new FailsafeSchema())
+                .setDefaultFlowStyle(FlowStyle.BLOCK)
+                .build();
+        return keys.isEmpty() ? null : new Dump(style).dumpToString(keys);
     }
 
     private static Layout readLayout(Section feed) {

@@ -25,12 +25,9 @@ public record Job(String id, List<String> after, List<Call> steps, BusinessCalen
 
     static Job read(String id, Section job) {
         job.check(KEYS);
-        return new Job(
-                id,
-                job.get(AFTER),
-                job.get(STEPS).stream().map(Job::readStep).toList(),
-                ServicePolicy.calendar(job),
-                ServicePolicy.read(job));
+        List<String> after = job.get(AFTER);
+        List<Call> steps = job.get(STEPS).stream().map(Job::readStep).toList();
+        return new Job(id, after, steps, ServicePolicy.calendar(job), ServicePolicy.read(job));
     }
 
     /**

@@ -63,9 +63,10 @@ public final class Jobs {
 
     private void refuseCycles(List<String> chain, Set<String> acyclic, Map<String, Section> sections) {
         String last = chain.get(chain.size() - 1);
-        for (String next : acyclic.contains(last)
-                ? List.<String>of()
-                : byId(last).map(Job::after).orElse(List.of())) {
+        if (acyclic.contains(last)) {
+            return;
+        }
+        for (String next : byId(last).map(Job::after).orElse(List.of())) {
             List<String> longer = Stream.concat(chain.stream(), Stream.of(next)).toList();
             if (chain.contains(next)) {
                 throw requireNonNull(sections.get(last))

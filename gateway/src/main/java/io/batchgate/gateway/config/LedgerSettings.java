@@ -33,13 +33,12 @@ public record LedgerSettings(Path data, Path file, @Nullable Database shared) {
             return defaults;
         }
         String url = ledger.get(URL);
-        return url.startsWith(SQLITE)
-                ? new LedgerSettings(
-                        data,
-                        home.folder().resolve(url.substring(SQLITE.length())).normalize(),
-                        null)
-                : new LedgerSettings(
-                        data, defaults.file, new Database("ledger", url, ledger.get(USER), ledger.get(PASSWORD)));
+        if (url.startsWith(SQLITE)) {
+            Path file = home.folder().resolve(url.substring(SQLITE.length()));
+            return new LedgerSettings(data, file.normalize(), null);
+        }
+        Database shared = new Database("ledger", url, ledger.get(USER), ledger.get(PASSWORD));
+        return new LedgerSettings(data, defaults.file, shared);
     }
 
     /** Whether the ledger is elsewhere than in its data folder, so that the two could be mixed up. */

@@ -1,5 +1,6 @@
 package io.batchgate.gateway.config;
 
+import com.google.common.hash.HashCode;
 import com.google.common.hash.Hashing;
 import com.google.common.io.MoreFiles;
 import io.batchgate.message.InvalidValueException;
@@ -21,13 +22,9 @@ import java.time.Clock;
 public record PgpKeys(OwnKeys own, PartnerKey partner, String partnerId) {
     static PgpKeys read(OwnKeys own, Path partnerKey) {
         try {
-            return new PgpKeys(
-                    own,
-                    PartnerKey.read(partnerKey),
-                    MoreFiles.asByteSource(partnerKey)
-                            .hash(Hashing.sha256())
-                            .toString()
-                            .substring(0, 16));
+            PartnerKey partner = PartnerKey.read(partnerKey);
+            HashCode digest = MoreFiles.asByteSource(partnerKey).hash(Hashing.sha256());
+            return new PgpKeys(own, partner, digest.toString().substring(0, 16));
         } catch (IOException e) {
             throw new InvalidValueException(Message.of("config.unreadable-file", e.toString()), e);
         }

@@ -81,10 +81,9 @@ final class Section {
     /** Also takes an optional key that other settings make necessary. An empty list counts as no value. */
     <T> T require(Key<T> key) {
         YamlNode node = value(key.name);
-        if (node == null
-                || (key.type instanceof ValueType.ListType
-                        && node instanceof YamlNode.Sequence list
-                        && list.items().isEmpty())) {
+        boolean emptyList =
+                node instanceof YamlNode.Sequence list && list.items().isEmpty();
+        if (node == null || (emptyList && key.type instanceof ValueType.ListType)) {
             if (key.defaultValue == null) {
                 throw missing(key);
             }

@@ -43,9 +43,9 @@ public record Settings(
         fixed.put(GatewayKeys.TIMEZONE.name, Settings::timezone);
         fixed.put(GatewayKeys.SFTP.name, Settings::sftpAddress);
         fixed.put(GatewayKeys.CONSOLE.name, Settings::console);
+        String httpsListen = GatewayKeys.HTTPS.name + ": " + HttpsSettings.LISTEN.name;
         fixed.put(
-                GatewayKeys.HTTPS.name + ": " + HttpsSettings.LISTEN.name,
-                each -> each.https() == null ? null : each.https().address());
+                httpsListen, each -> each.https() == null ? null : each.https().address());
         fixed.put(Message.alternatives(List.of(GatewayKeys.LEDGER.name, GatewayKeys.DATA.name)), Settings::ledger);
         fixed.forEach((key, value) -> {
             if (!Objects.equals(value.apply(this), value.apply(running))) {

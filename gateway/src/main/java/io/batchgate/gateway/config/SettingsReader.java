@@ -99,12 +99,12 @@ public final class SettingsReader {
         Map<String, EndpointConfig> endpoints = root.get(GatewayKeys.ENDPOINTS).readAll(this::endpoint);
         NamedValues<Section> syncSections = root.get(GatewayKeys.SYNCS);
         Map<String, SyncSettings> syncs = syncSections.readAll(name -> SyncSettings.read(syncSections.get(name)));
-        Map<String, DatabaseSettings> databases =
-                root.get(GatewayKeys.DATABASES).readAll(this::database);
+        NamedValues<Section> databaseSections = root.get(GatewayKeys.DATABASES);
+        Map<String, DatabaseSettings> databases = databaseSections.readAll(this::database);
         LedgerSettings ledger = ledger();
         databases.forEach((name, database) -> {
             if (ledger.shared() != null && database.database().isEmbedded()) {
-                throw root.get(GatewayKeys.DATABASES).error(name, Message.of("config.shared-duckdb"));
+                throw databaseSections.error(name, Message.of("config.shared-duckdb"));
             }
         });
         // A calendar is checked even if nothing names it.
@@ -190,9 +190,8 @@ public final class SettingsReader {
                 feed.targets().forEach((code, target) -> claimTable(tables, id, code, target));
                 Feed duplicate = feeds.putIfAbsent(feed.key(), feed);
                 if (duplicate != null) {
-                    throw feedFolder
-                            .section(id)
-                            .error(Feed.NAME, Message.of("config.duplicate-feed", duplicate.id(), id));
+                    Message clash = Message.of("config.duplicate-feed", duplicate.id(), id);
+                    throw feedFolder.section(id).error(Feed.NAME, clash);
                 }
             } catch (SettingsException e) {
                 errors.add(e.message());
@@ -254,10 +253,8 @@ public final class SettingsReader {
     private Optional<OwnKeys> readOwnKeys() {
         Section pgp = root.get(GatewayKeys.PGP);
         List<Path> files = pgp.get(GatewayKeys.SECRET_KEYS);
-        return files.isEmpty()
-                ? Optional.empty()
-                : Optional.of(pgp.at(
-                        GatewayKeys.SECRET_KEYS.name, () -> OwnKeys.read(files, pgp.get(GatewayKeys.PASSPHRASE))));
+        Supplier<OwnKeys> read = () -> OwnKeys.read(files, pgp.get(GatewayKeys.PASSPHRASE));
+        return files.isEmpty() ? Optional.empty() : Optional.of(pgp.at(GatewayKeys.SECRET_KEYS.name, read));
     }
 
     private record TableUser(String feed, String target, LoadMode mode) {}
@@ -270,13 +267,8 @@ public final class SettingsReader {
         }
         TableUser other = tables.putIfAbsent(load.tableKey(), new TableUser(id, code, load.mode()));
         if (other != null && (other.mode().ownsTable() || load.mode().ownsTable())) {
-            throw feedFolder
-                    .section(id)
-                    .get(Feed.TARGETS)
-                    .get(code)
-                    .error(
-                            Target.LOAD,
-                            Message.of("config.shared-table", load.tableKey(), other.feed(), other.target()));
+            Message shared = Message.of("config.shared-table", load.tableKey(), other.feed(), other.target());
+            throw feedFolder.section(id).get(Feed.TARGETS).get(code).error(Target.LOAD, shared);
         }
     }
 

@@ -9,7 +9,7 @@ import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /** Finds what a misspelt word was meant to be. */
 public final class Suggestions {
-    private static final int MOST_LISTED = 20;
+    private static final int MAX_LISTED = 20;
 
     private Suggestions() {}
 
@@ -19,7 +19,7 @@ public final class Suggestions {
             return Message.of("config.hint-none", error);
         }
         String nearest = Collections.min(known, Comparator.comparing(word -> distance(typed, word)));
-        return distance(typed, nearest) <= 1 + nearest.length() / 3 || known.size() > MOST_LISTED
+        return distance(typed, nearest) <= 1 + nearest.length() / 3 || known.size() > MAX_LISTED
                 ? Message.of("config.hint-nearest", error, nearest)
                 : Message.of("config.hint-all", error, nearest, Message.list(known));
     }

@@ -95,19 +95,17 @@ sealed interface ValueType<T> {
         return reference("name", (text, settings) -> Values.oneOf(kind, known.apply(settings), text));
     }
 
-    static ValueType<Integer> integer(int least, int most) {
-        return scalar("integer", text -> Values.integer(text, least, most));
+    static ValueType<Integer> integer(int min, int max) {
+        return scalar("integer", text -> Values.integer(text, min, max));
     }
 
-    static ValueType<Long> size(long least, long most) {
-        return scalar("size", text -> Values.size(text, least, most));
+    static ValueType<Long> size(long min, long max) {
+        return scalar("size", text -> Values.size(text, min, max));
     }
 
     static <T> ValueType<T> choice(List<String> words, Function<String, T> meaning) {
-        return new ScalarType<>(
-                "choice",
-                words,
-                (text, section) -> meaning.apply(Values.oneOf(Message.of("config.kind.choice"), words, text)));
+        Message kind = Message.of("config.kind.choice");
+        return new ScalarType<>("choice", words, (text, section) -> meaning.apply(Values.oneOf(kind, words, text)));
     }
 
     static <E extends Enum<E>> ValueType<E> choice(E[] constants) {

@@ -23,6 +23,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -61,10 +62,10 @@ public final class Values {
         return time.toMillis() / unit.getValue() + unit.getKey();
     }
 
-    static long size(String text, long least, long most) {
+    static long size(String text, long min, long max) {
         long size = quantity(text, Values::bytesIn, Message.of("config.form.size"));
-        if (size < least || size > most) {
-            throw expected(Message.of("config.form.size-range", formatSize(least), formatSize(most)), text);
+        if (size < min || size > max) {
+            throw expected(Message.of("config.form.size-range", formatSize(min), formatSize(max)), text);
         }
         return size;
     }
@@ -86,9 +87,9 @@ public final class Values {
         };
     }
 
-    static int integer(String text, int least, int most) {
-        if (!text.matches("[0-9]{1,9}") || Integer.parseInt(text) < least || Integer.parseInt(text) > most) {
-            throw expected(Message.of("config.form.integer", least, most), text);
+    static int integer(String text, int min, int max) {
+        if (!text.matches("[0-9]{1,9}") || Integer.parseInt(text) < min || Integer.parseInt(text) > max) {
+            throw expected(Message.of("config.form.integer", min, max), text);
         }
         return Integer.parseInt(text);
     }
@@ -149,10 +150,8 @@ public final class Values {
         try {
             return Charset.forName(text);
         } catch (IllegalArgumentException e) {
-            throw new InvalidValueException(unknown(
-                    Message.of("config.kind.encoding"),
-                    Charset.availableCharsets().keySet(),
-                    text));
+            Set<String> known = Charset.availableCharsets().keySet();
+            throw new InvalidValueException(unknown(Message.of("config.kind.encoding"), known, text));
         }
     }
 
@@ -201,10 +200,8 @@ public final class Values {
             throw expected(form, text);
         }
         try {
-            return new BigDecimal(matcher.group(1))
-                    .multiply(BigDecimal.valueOf(unit))
-                    .toBigInteger()
-                    .longValueExact();
+            BigDecimal amount = new BigDecimal(matcher.group(1)).multiply(BigDecimal.valueOf(unit));
+            return amount.toBigInteger().longValueExact();
         } catch (ArithmeticException e) {
             throw expected(form, text);
         }

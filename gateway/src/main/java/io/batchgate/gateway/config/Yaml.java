@@ -88,11 +88,11 @@ final class Yaml {
 
     private static Message advice(String text) {
         Matcher lookalike = LOOKALIKE.matcher(text);
-        return lookalike.find()
-                ? Message.of(
-                        "config.advice-lookalike",
-                        text.substring(0, lookalike.end()).lines().count())
-                : Message.of("config.advice-indent");
+        if (!lookalike.find()) {
+            return Message.of("config.advice-indent");
+        }
+        long line = text.substring(0, lookalike.end()).lines().count();
+        return Message.of("config.advice-lookalike", line);
     }
 
     private YamlNode convert(Node node) {
@@ -117,11 +117,8 @@ final class Yaml {
             YamlNode.Property earlier =
                     entries.put(key.text(), new YamlNode.Property(key.position(), convert(tuple.getValueNode())));
             if (earlier != null) {
-                throw key.position()
-                        .error(Message.of(
-                                "config.duplicate-key",
-                                key.text(),
-                                earlier.keyPosition().line()));
+                int firstLine = earlier.keyPosition().line();
+                throw key.position().error(Message.of("config.duplicate-key", key.text(), firstLine));
             }
         }
         return new YamlNode.Mapping(position, entries);

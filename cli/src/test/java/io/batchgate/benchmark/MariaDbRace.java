@@ -18,7 +18,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -55,9 +54,8 @@ final class MariaDbRace {
                 Warehouse warehouse = Warehouse.of(server.database())) {
             Race.Runner byLoader = () -> {
                 String path = "file" + loads.incrementAndGet();
-                Load load =
-                        new Load(path, "account", path, 1, "", LocalDate.EPOCH, TableName.parse("account"), Map.of());
-                return emptying(server, () -> warehouse.append(load, rows, () -> true));
+                Load load = new Load(path, "account", path, 1, "", LocalDate.EPOCH, TableName.parse("account"));
+                return emptying(server, () -> warehouse.loader().append(load, rows, () -> true));
             };
             String loadData = "load data local infile '" + file + "' into table account character set utf8mb4"
                     + " fields terminated by '|' (id, holder, balance, opened) set etl_date = '1970-01-01', etl_load_id = 0";

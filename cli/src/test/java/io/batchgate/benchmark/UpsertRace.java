@@ -23,7 +23,6 @@ import java.sql.DriverManager;
 import java.sql.Statement;
 import java.time.LocalDate;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -61,7 +60,7 @@ final class UpsertRace {
                         DriverManager.getConnection(database.url(), database.user(), database.password());
                 Statement statement = connection.createStatement()) {
             RowSource none = checked(rig, rig.file(""));
-            warehouse.change(TABLE, table -> table.insert(load(0), none));
+            warehouse.loader().change(TABLE, table -> table.insert(load(0), none));
             statement.execute("insert into account select n, 'holder', 1, current_date, 1 from generate_series(1, "
                     + TABLE_ROWS + ") n");
             statement.execute("vacuum analyze account");
@@ -69,7 +68,7 @@ final class UpsertRace {
 
             Race.Runner byLoader = () -> {
                 RowSource rows = checked(rig, changes(rig, day.incrementAndGet()));
-                return Race.time(() -> warehouse.change(TABLE, table -> table.merge(load(day.get()), rows)));
+                return Race.time(() -> warehouse.loader().change(TABLE, table -> table.merge(load(day.get()), rows)));
             };
             Race.Runner byHand = () -> {
                 Path file = changes(rig, day.incrementAndGet());
@@ -109,6 +108,6 @@ final class UpsertRace {
 
     private static Load load(int day) {
         String path = Rig.path(day);
-        return new Load(path, "account", path, 1, "", LocalDate.ofEpochDay(day), TABLE, Map.of());
+        return new Load(path, "account", path, 1, "", LocalDate.ofEpochDay(day), TABLE);
     }
 }

@@ -92,7 +92,7 @@ public final class FeedDefinition {
     }
 
     /** All but the columns, as YAML for people; null if all of that is as by default. */
-    public @Nullable String reading() {
+    public @Nullable String formatYaml() {
         Map<String, Object> keys = withoutColumns.get();
         DumpSettings style = DumpSettings.builder()
                 .setSchema(new FailsafeSchema())

@@ -42,7 +42,7 @@ public record LedgerSettings(Path data, Path file, @Nullable Database shared) {
     }
 
     /** Whether the ledger is elsewhere than in its data folder, so that the two could be mixed up. */
-    public boolean isApart() {
+    public boolean isOutsideDataFolder() {
         return !equals(inside(data));
     }
 
@@ -51,7 +51,7 @@ public record LedgerSettings(Path data, Path file, @Nullable Database shared) {
     }
 
     /** Makes the data folder, for the gateway's user alone. */
-    public void makeData() throws IOException {
+    public void createDataFolder() throws IOException {
         Files.setPosixFilePermissions(Files.createDirectories(data), PosixFilePermissions.fromString("rwx------"));
     }
 

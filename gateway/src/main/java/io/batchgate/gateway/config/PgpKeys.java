@@ -30,11 +30,11 @@ public record PgpKeys(OwnKeys own, PartnerKey partner, String partnerId) {
         }
     }
 
-    public InputStream open(InputStream encrypted, Clock clock) throws IOException {
+    public InputStream decrypt(InputStream encrypted, Clock clock) throws IOException {
         return Pgp.open(encrypted, own, partner, clock);
     }
 
-    public OutputStream seal(OutputStream encrypted, Clock clock) throws IOException {
+    public OutputStream encrypt(OutputStream encrypted, Clock clock) throws IOException {
         return Pgp.seal(encrypted, own, partner, clock);
     }
 }

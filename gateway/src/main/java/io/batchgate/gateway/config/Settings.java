@@ -38,7 +38,7 @@ public record Settings(
         Jobs jobs) {
 
     /** Throws {@link SettingsException} if these differ from the running ones in what only a start can change. */
-    public void requireFitting(Settings running) {
+    public void requireReloadable(Settings running) {
         Map<Object, Function<Settings, @Nullable Object>> fixed = new LinkedHashMap<>();
         fixed.put(GatewayKeys.TIMEZONE.name, Settings::timezone);
         fixed.put(GatewayKeys.SFTP.name, Settings::sftpAddress);
@@ -70,7 +70,7 @@ public record Settings(
         return Stream.of(login, source)
                 .map(systems::get)
                 .filter(Objects::nonNull)
-                .map(SystemSettings::seal)
+                .map(SystemSettings::pgpKeys)
                 .filter(Objects::nonNull)
                 .findFirst()
                 .orElse(null);

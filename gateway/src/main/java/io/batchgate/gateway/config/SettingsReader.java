@@ -71,7 +71,7 @@ public final class SettingsReader {
     }
 
     /** Reads the same home's files as they are now. */
-    public SettingsReader again() {
+    public SettingsReader reread() {
         return new SettingsReader(home, environment);
     }
 
@@ -164,7 +164,7 @@ public final class SettingsReader {
     }
 
     /** The keys for a system's files; null unless it has a {@code pgp-key}. */
-    public @Nullable PgpKeys seal(String code) {
+    public @Nullable PgpKeys pgpKeys(String code) {
         return uncheckedSystem(code).get(SystemSettings.PGP_KEY);
     }
 
@@ -228,7 +228,7 @@ public final class SettingsReader {
         return root.getOrElse(GatewayKeys.DATA, home.data());
     }
 
-    PgpKeys pgpKeys(String partnerKeyFile) {
+    PgpKeys readPgpKeys(String partnerKeyFile) {
         OwnKeys own = ownKeys.get().orElseThrow(() -> new InvalidValueException(Message.of("config.no-own-pgp-keys")));
         return PgpKeys.read(own, home.existingFile(partnerKeyFile));
     }

@@ -36,7 +36,7 @@ public record SystemSettings(
         List<AddressRange> from,
         List<String> speaksFor,
         @Nullable Bandwidth bandwidth,
-        @Nullable PgpKeys seal,
+        @Nullable PgpKeys pgpKeys,
         @Nullable Deliver deliver,
         @Nullable Collect collect) {
     private static final ValueType<EndpointSettings> ENDPOINT = ValueType.reference(

@@ -20,10 +20,10 @@ record FolderClaim(LedgerSql sql) {
 
     /** What can be told without the ledger, before one is made. */
     static void requireNoOther(LedgerSettings settings) {
-        if (!settings.isApart() && Files.exists(marker(settings))) {
+        if (!settings.isOutsideDataFolder() && Files.exists(marker(settings))) {
             throw new SettingsException(Message.of("ledger.folder-of-other-ledger", settings.data()));
         }
-        if (settings.isApart()
+        if (settings.isOutsideDataFolder()
                 && Files.exists(LedgerSettings.inside(settings.data()).file())) {
             throw new SettingsException(Message.of("ledger.folder-has-ledger", settings.data()));
         }

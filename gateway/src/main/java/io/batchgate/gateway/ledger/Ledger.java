@@ -68,10 +68,10 @@ public final class Ledger implements AutoCloseable {
     /** Opens a ledger for a gateway, making or migrating it first. It refuses a data folder that is another's. */
     public static Ledger open(LedgerSettings settings, Clock clock) throws IOException {
         FolderClaim.requireNoOther(settings);
-        settings.makeData();
+        settings.createDataFolder();
         Engine engine = Engine.of(settings);
         LedgerFormat.migrate(engine);
-        if (settings.isApart()) {
+        if (settings.isOutsideDataFolder()) {
             Ledger brief = new Ledger(engine, engine.forCommand(), clock);
             FolderClaim claim = new FolderClaim(new LedgerSql(brief.writing.sql(), clock));
             brief.change(tx -> claim.chooseId());

@@ -149,8 +149,8 @@ public record FileCheck(Submission submission, Limits limits, Workspace workspac
     /** What is kept reaches nobody unless every wrapper has been read to its end, which is where they are proved. */
     private Submission.Bytes unwrap(Submission.Bytes upload) throws IOException {
         try (InputStream sent = upload.content().open();
-                InputStream opened =
-                        capped(submission.name().wrappers().encrypted() ? seal().open(sent, clock) : sent)) {
+                InputStream opened = capped(
+                        submission.name().wrappers().encrypted() ? pgpKeys().decrypt(sent, clock) : sent)) {
             try {
                 InputStream content = submission.name().wrappers().gzipped() ? capped(Gzip.unwrap(opened)) : opened;
                 Layout layout = submission.definition().layout();
@@ -166,11 +166,11 @@ public record FileCheck(Submission submission, Limits limits, Workspace workspac
         }
     }
 
-    private PgpKeys seal() throws IOException {
-        if (submission.seal() == null) {
+    private PgpKeys pgpKeys() throws IOException {
+        if (submission.pgpKeys() == null) {
             throw new MessageIOException(Message.of("pipeline.pgp-key-removed"));
         }
-        return submission.seal();
+        return submission.pgpKeys();
     }
 
     private InputStream capped(InputStream content) throws IOException {

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param isOwnName whether a name in the control file means this file
  * @param control the control file's bytes; null if there is none
  * @param takenAsWhole whether the file counts as whole even if nothing proves it
- * @param seal the keys for an encrypted upload
+ * @param pgpKeys the keys for an encrypted upload
  */
 public record Submission(
         DataName name,
@@ -25,7 +25,7 @@ public record Submission(
         Bytes upload,
         @Nullable ByteSource control,
         boolean takenAsWhole,
-        @Nullable PgpKeys seal) {
+        @Nullable PgpKeys pgpKeys) {
 
     /** Content with its size and SHA-256. */
     public record Bytes(Content content, long size, String sha256) {

@@ -42,7 +42,7 @@ public record DeliverAction(
             return Outcome.of(Step.State.SKIPPED, Message.of("pipeline.delivery-removed"));
         }
         EndpointSettings remote = settings.get().endpoint(deliver.endpoint());
-        Payload.Wrapping wrapping = new Payload.Wrapping(deliver.compress(), system.seal());
+        Payload.Wrapping wrapping = new Payload.Wrapping(deliver.compress(), system.pgpKeys());
         LongSummaryStatistics reached = new LongSummaryStatistics();
         try {
             Payload payload = outbox.payloadFor(work.step(), work.content(), wrapping);

@@ -37,7 +37,7 @@ public final class Outbox {
         }
         // A payload for a key that has been replaced must not go out.
         String stem = step.attemptId() + "."
-                + (wrapping.seal() == null ? "plain" : wrapping.seal().partnerId()) + wrapping.endings() + "-";
+                + (wrapping.pgpKeys() == null ? "plain" : wrapping.pgpKeys().partnerId()) + wrapping.endings() + "-";
         for (Path kept : starting(stem)) {
             return new Payload(
                     kept, Files.size(kept), String.valueOf(kept.getFileName()).substring(stem.length()));

@@ -34,9 +34,9 @@ public record Payload(Path file, long bytes, String sha256) {
     private static final int BUFFER = 1 << 16;
 
     /** Which wrappers go around the content. */
-    public record Wrapping(boolean compress, @Nullable PgpKeys seal) {
+    public record Wrapping(boolean compress, @Nullable PgpKeys pgpKeys) {
         public String endings() {
-            return (compress ? ".gz" : "") + (seal == null ? "" : ".pgp");
+            return (compress ? ".gz" : "") + (pgpKeys == null ? "" : ".pgp");
         }
     }
 
@@ -55,9 +55,9 @@ public record Payload(Path file, long bytes, String sha256) {
             HashingOutputStream hashed = new HashingOutputStream(Hashing.sha256(), Channels.newOutputStream(channel));
             OutputStream buffered = new BufferedOutputStream(CloseShieldOutputStream.wrap(hashed), BUFFER);
             try (buffered;
-                    OutputStream sealed = wrapping.seal() == null
+                    OutputStream sealed = wrapping.pgpKeys() == null
                             ? CloseShieldOutputStream.wrap(buffered)
-                            : wrapping.seal().seal(buffered, clock);
+                            : wrapping.pgpKeys().encrypt(buffered, clock);
                     OutputStream packed = wrapping.compress()
                             ? new GZIPOutputStream(CloseShieldOutputStream.wrap(sealed), BUFFER)
                             : CloseShieldOutputStream.wrap(sealed);

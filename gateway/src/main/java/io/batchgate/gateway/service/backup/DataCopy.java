@@ -61,7 +61,7 @@ public final class DataCopy {
         this.to = LedgerSettings.inside(data);
         this.clock = clock;
         this.source = new LocalBlobStore(from.data(), () -> 0);
-        to.makeData();
+        to.createDataFolder();
 
         this.target = new Store(data, "copy", () -> 0, clock);
     }

@@ -18,7 +18,7 @@ public final class DataFolder {
 
     /** Keeps a second gateway out of the folder until it is closed, or this process ends. */
     public static Closeable lock(LedgerSettings settings) throws IOException {
-        settings.makeData();
+        settings.createDataFolder();
         FileChannel lock = FileChannel.open(
                 settings.data().resolve("gateway.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
         if (lock.tryLock() == null) {

@@ -46,7 +46,7 @@ public record Maintenance(Home home, Map<String, String> environment, Actor acto
         }
         requireEmpty(backup.folder(), Message.of("service.backup-not-empty", backup.folder()));
         // The settings hold secrets too.
-        LedgerSettings.inside(backup.folder()).makeData();
+        LedgerSettings.inside(backup.folder()).createDataFolder();
         copySettings(home, settings.data(), backup);
         StoreReport report = new DataCopy(settings, backup.data(), clock).ofLiveData();
         ledger.change(tx -> actor.audit(tx, null, Message.of("service.audit-backup", backup.folder())));
@@ -66,7 +66,7 @@ public record Maintenance(Home home, Map<String, String> environment, Actor acto
         Catalog catalog = Catalog.read(settings().withoutSecrets());
         LedgerSettings settings = settings().ledger();
         requireEmpty(settings.data(), Message.of("service.data-not-empty", settings.data()));
-        if (settings.isApart()) {
+        if (settings.isOutsideDataFolder()) {
             LedgerCopy.requireEmpty(settings);
         }
         try (Closeable lock = DataFolder.lock(settings)) {
@@ -78,7 +78,7 @@ public record Maintenance(Home home, Map<String, String> environment, Actor acto
                     return new RestoreReview(tx, catalog, actor).pauseAll();
                 });
             }
-            if (settings.isApart()) {
+            if (settings.isOutsideDataFolder()) {
                 move(settings);
                 Files.delete(movedFile(settings));
             }
@@ -89,7 +89,7 @@ public record Maintenance(Home home, Map<String, String> environment, Actor acto
     /** Copies the ledger in the data folder into the empty one that the settings name, and returns a line for people. */
     public Message moveLedger() throws IOException {
         LedgerSettings settings = settings().ledger();
-        if (!settings.isApart()) {
+        if (!settings.isOutsideDataFolder()) {
             throw new SettingsException(Message.of("service.no-move-target"));
         }
         DataFolder.requireNotLeftBehind(home, settings);

@@ -79,7 +79,7 @@ public final class EndpointCommands {
         }
         EndpointConfig remote = writable(endpointName);
         Throttle throttle = Throttle.of(remote.bandwidth(), clock).and(Throttle.of(settings.bandwidth(), clock));
-        PgpKeys seal = settings.seal(target);
+        PgpKeys pgpKeys = settings.pgpKeys(target);
         List<FilePath> sent = new ArrayList<>();
         Deque<Map.Entry<Path, DataName>> left = names.entrySet().stream()
                 .sorted(Comparator.comparing((Map.Entry<Path, DataName> each) ->
@@ -94,8 +94,8 @@ public final class EndpointCommands {
                         Path file = left.getFirst().getKey();
                         DataName name = left.getFirst().getValue();
                         Payload.Wrapping wrapping =
-                                new Payload.Wrapping(false, name.wrappers().encrypted() ? null : seal);
-                        Payload payload = wrapping.seal() == null
+                                new Payload.Wrapping(false, name.wrappers().encrypted() ? null : pgpKeys);
+                        Payload payload = wrapping.pgpKeys() == null
                                 ? Payload.of(file)
                                 : Payload.pack(
                                         () -> Files.newInputStream(file), wrapping, scratch.resolve("payload"), clock);

@@ -58,7 +58,7 @@ public final class LocalCheck implements Closeable {
     private final Feed feed;
     private final DataName name;
     private final Path scratch;
-    private final @Nullable PgpKeys seal;
+    private final @Nullable PgpKeys pgpKeys;
     private final Clock clock;
     private final @Nullable Path controlFile;
     private final FileCheck.Result result;
@@ -87,7 +87,7 @@ public final class LocalCheck implements Closeable {
         this.clock = clock;
         feed = feedId == null ? feedOf(settings.feeds(), fileName, today) : settings.feed(feedId);
         name = nameUnder(feed, fileName, today);
-        seal = name.wrappers().encrypted() ? settings.seal(feed.key().source()) : null;
+        pgpKeys = name.wrappers().encrypted() ? settings.pgpKeys(feed.key().source()) : null;
         controlFile = controlBeside(file, feed.definition().control());
         scratch = Files.createTempDirectory("batchgate");
         try {
@@ -149,7 +149,7 @@ public final class LocalCheck implements Closeable {
     }
 
     private FileCheck.Result inspect(Path file) throws IOException {
-        if (name.wrappers().encrypted() && seal == null) {
+        if (name.wrappers().encrypted() && pgpKeys == null) {
             return FileCheck.refused(
                     RefusedException.encrypted(feed.key().source()).problem());
         }
@@ -166,7 +166,7 @@ public final class LocalCheck implements Closeable {
                 named -> name.path().isCalled(named) || named.equalsIgnoreCase(String.valueOf(file.getFileName()));
         return new FileCheck(
                         new Submission(
-                                name, isOwnName, feed.definition(), measure(file), control, control == null, seal),
+                                name, isOwnName, feed.definition(), measure(file), control, control == null, pgpKeys),
                         limits,
                         new Workspace(),
                         clock)

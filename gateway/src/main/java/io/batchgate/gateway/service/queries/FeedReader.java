@@ -34,7 +34,7 @@ public record FeedReader(StatusSnapshot snapshot) {
         Layout layout = feed.definition().layout();
         return new FeedDetails(
                 summary(feed),
-                feed.definition().reading(),
+                feed.definition().formatYaml(),
                 layout == null
                         ? List.of()
                         : layout.columns().stream()

@@ -54,8 +54,10 @@ public record PartnerReader(Settings settings, Map<Contacts.Party, Contact> cont
                         .filter(feed -> feed.targets().containsKey(system.code()))
                         .count(),
                 contacts.getOrDefault(Contacts.Party.system(system.code()), Contact.NONE),
-                system.seal() != null,
-                system.seal() == null ? null : system.seal().partner().expiry().orElse(null),
+                system.pgpKeys() != null,
+                system.pgpKeys() == null
+                        ? null
+                        : system.pgpKeys().partner().expiry().orElse(null),
                 Throttle.of(system.bandwidth(), clock).limit());
     }
 

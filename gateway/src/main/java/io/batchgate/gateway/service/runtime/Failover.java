@@ -1,10 +1,12 @@
 package io.batchgate.gateway.service.runtime;
 
+import io.batchgate.gateway.config.DatabaseSettings;
 import io.batchgate.gateway.ledger.TaskQueue;
 import io.batchgate.gateway.ledger.Upload;
 import io.batchgate.gateway.pipeline.loading.Warehouses;
 import io.batchgate.gateway.ports.GatewayContext;
 import io.batchgate.loader.spi.WarehouseException;
+import io.batchgate.loader.spi.WarehouseFactory;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -54,9 +56,11 @@ record Failover(GatewayContext context, Warehouses warehouses) implements Runnab
 
     private void settle(String node, List<Upload> open) throws IOException {
         boolean evicted = true;
-        for (String database : context.settings().get().databases().keySet()) {
+        for (DatabaseSettings each : context.settings().get().databases().values()) {
             try {
-                warehouses.named(database).evict(node);
+                if (each.database().has(WarehouseFactory.Capability.EVICTION)) {
+                    warehouses.named(each.database().name()).evict(node);
+                }
             } catch (WarehouseException e) {
                 evicted &= !e.isTransient();
             }

@@ -181,8 +181,8 @@ public final class Gateway implements Closeable {
 
     /** Whatever can be wrong is found before anything changes. */
     private void reload(BackgroundWork workers) throws IOException {
-        Settings fresh = reader.again().all();
-        fresh.requireFitting(settings);
+        Settings fresh = reader.reread().all();
+        fresh.requireReloadable(settings);
         if (https != null) {
             https.renew(requireNonNull(fresh.https()));
         }

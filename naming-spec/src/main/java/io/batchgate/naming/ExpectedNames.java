@@ -8,7 +8,7 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The names that one feed takes.
+ * The names that one feed accepts.
  *
  * @param copies the targets that get a copy of another's files, each with that other
  * @param extent the only extent allowed; null allows both
@@ -27,17 +27,14 @@ public record ExpectedNames(
 
     void admit(FilePath path, LocalDate today) throws NameException {
         String name = feed.description();
-        String original = copies.get(path.folder().target());
+        String target = path.folder().target();
+        String original = copies.get(target);
         if (original != null) {
-            throw NameException.unexpected(
-                    Message.of("naming.target-gets-copy", path.folder().target(), name, original));
+            throw NameException.unexpected(Message.of("naming.target-gets-copy", target, name, original));
         }
-        if (!targets.contains(path.folder().target())) {
-            throw NameException.unexpected(Message.of(
-                    "naming.wrong-target",
-                    name,
-                    Message.list(new TreeSet<>(targets)),
-                    path.folder().target()));
+        if (!targets.contains(target)) {
+            throw NameException.unexpected(
+                    Message.of("naming.wrong-target", name, Message.list(new TreeSet<>(targets)), target));
         }
         if (extent != null && extent != path.extent()) {
             throw NameException.unexpected(Message.of("naming.wrong-extent", name, extent, path.extent()));

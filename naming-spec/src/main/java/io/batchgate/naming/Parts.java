@@ -4,6 +4,7 @@ import io.batchgate.message.Message;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.format.DateTimeFormatter;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The rules for the single parts of a name. */
@@ -51,11 +52,9 @@ public final class Parts {
     /** What a client typed, in quotes, so that it cannot forge a log line or control a terminal. */
     public static String quote(String typed) {
         String shortened = typed.length() > MAX_QUOTE_LENGTH ? typed.substring(0, MAX_QUOTE_LENGTH) + "..." : typed;
+        Matcher unprintable = UNPRINTABLE.matcher(shortened);
         return "'"
-                + UNPRINTABLE
-                        .matcher(shortened)
-                        .replaceAll(
-                                found -> String.format("<U+%04X>", found.group().codePointAt(0)))
-                + "'";
+                + unprintable.replaceAll(
+                        found -> "<U+%04X>".formatted(found.group().codePointAt(0))) + "'";
     }
 }

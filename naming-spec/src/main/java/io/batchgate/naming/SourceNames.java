@@ -167,13 +167,10 @@ public final class SourceNames {
                 .filter(key -> key.description().equals(path.description()))
                 .map(key -> key.frequency().name())
                 .toList();
-        throw NameException.unexpected(
-                frequencies.isEmpty()
-                        ? Message.of("naming.unknown-feed", source, path.description())
-                        : Message.of(
-                                "naming.wrong-frequency",
-                                path.description(),
-                                Message.alternatives(frequencies),
-                                path.frequency()));
+        if (frequencies.isEmpty()) {
+            throw NameException.unexpected(Message.of("naming.unknown-feed", source, path.description()));
+        }
+        throw NameException.unexpected(Message.of(
+                "naming.wrong-frequency", path.description(), Message.alternatives(frequencies), path.frequency()));
     }
 }

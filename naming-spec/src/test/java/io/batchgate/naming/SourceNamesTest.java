@@ -193,7 +193,7 @@ class SourceNamesTest {
                         Arbitraries.integers().between(0, right.length() - 3),
                         Arbitraries.integers().between(0, 3),
                         Arbitraries.strings().withChars("_/.-09AZaz\n\u001b张 ").ofMaxLength(4))
-                .as((at, cut, text) -> right.substring(0, at) + text + right.substring(at + cut));
+                .as((at, removed, text) -> right.substring(0, at) + text + right.substring(at + removed));
     }
 
     @Provide

@@ -20,21 +20,20 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.IORunnable;
 import org.jspecify.annotations.Nullable;
 
 /** One reading of a file for its verdict: it counts rows, adds up totals, and reports bad records. */
-final class CheckPass implements Pipeline.Stages<Runnable> {
+final class CheckPass {
     private final Schema schema;
     private final List<ControlTotal> totals;
     private final TotalRow totalRow;
     private final @Nullable RejectSink rejects;
     private final @Nullable DuplicateFinder finder;
-    private final @Nullable Duplicates duplicates;
     private final List<Problem> rowProblems = new ArrayList<>();
-    private volatile EarlyRows.Taker taker = EarlyRows.Taker.NONE;
+    private volatile EarlyRows.Taker taker;
     private List<Problem> stop = List.of();
-    private ChunkParser.Ending ending = ChunkParser.Ending.WHOLE;
-    private long lastLine;
+    private ChunkParser.@Nullable Unterminated unterminated;
     private long good;
     private long bad;
     private long blank;
@@ -44,61 +43,42 @@ final class CheckPass implements Pipeline.Stages<Runnable> {
     private CheckPass(
             Schema schema,
             List<ControlTotal> totals,
+            EarlyRows early,
             @Nullable RejectSink rejects,
-            @Nullable DuplicateFinder finder,
-            @Nullable Duplicates duplicates) {
+            @Nullable DuplicateFinder finder) {
         this.schema = schema;
         this.totals = totals;
         this.totalRow = new TotalRow(schema);
         this.rejects = rejects;
         this.finder = finder;
-        this.duplicates = duplicates;
+        this.taker = early.open(schema.columns(), schema.added());
     }
 
     /** A pass that reports nothing, since it does not know yet which rows repeat a key. */
-    static CheckPass collectingKeys(Schema schema, List<ControlTotal> totals, DuplicateFinder finder) {
-        return new CheckPass(schema, totals, null, finder, null);
+    static CheckPass collectingKeys(Schema schema, List<ControlTotal> totals, EarlyRows early, DuplicateFinder finder) {
+        return new CheckPass(schema, totals, early, null, finder);
     }
 
-    static CheckPass reporting(
-            Schema schema, List<ControlTotal> totals, RejectSink rejects, @Nullable Duplicates duplicates) {
-        return new CheckPass(schema, totals, rejects, null, duplicates);
+    static CheckPass reporting(Schema schema, List<ControlTotal> totals, EarlyRows early, RejectSink rejects) {
+        return new CheckPass(schema, totals, early, rejects, null);
     }
 
-    CheckPass withEarlyRows(EarlyRows early) {
-        taker = early.open(schema.columns(), schema.added());
-        return this;
-    }
-
-    CheckPass run(Content content, int recordSize) throws IOException {
+    CheckPass run(Content content, int recordSize, @Nullable Duplicates duplicates) throws IOException {
         try (ChunkSplitter splitter =
                 new ChunkSplitter(content, schema.format(), recordSize, LongRecordLimiter.CHECKS)) {
-            Pipeline.run(splitter, this);
+            Pipeline.run(splitter, chunk -> new ChunkParser(schema, chunk, finder != null, duplicates), this::prepare);
         } catch (UnreadableException e) {
             stop = e.problems();
         }
         return this;
     }
 
-    @Override
-    public ChunkParser newParser(Chunk chunk) {
-        return new ChunkParser(schema, chunk, finder != null);
+    private IORunnable prepare(ChunkParser parsed) {
+        Runnable deliverRows = parsed.batch().size() == 0 ? () -> {} : taker.prepare(parsed.batch());
+        return () -> accept(parsed, deliverRows);
     }
 
-    @Override
-    public void beforeParsing(ChunkParser parser) throws IOException {
-        if (duplicates != null) {
-            parser.expect(duplicates);
-        }
-    }
-
-    @Override
-    public Runnable prepare(ChunkParser parsed) {
-        return parsed.batch().size() == 0 ? () -> {} : taker.prepare(parsed.batch());
-    }
-
-    @Override
-    public void accept(ChunkParser parsed, Runnable deliverRows) throws IOException {
+    private void accept(ChunkParser parsed, Runnable deliverRows) throws IOException {
         good += parsed.batch().size();
         bad += parsed.bad();
         BadRowLimit limit = schema.layout().maxBadRows();
@@ -110,8 +90,7 @@ final class CheckPass implements Pipeline.Stages<Runnable> {
         blank += parsed.blank();
         stripped += parsed.stripped();
         parsed.newCodes().forEach((column, found) -> newCodes.merge(column, found, NewCodes::addAll));
-        ending = parsed.ending();
-        lastLine = parsed.lastLine();
+        unterminated = parsed.unterminated();
         if (finder != null) {
             finder.addAll(parsed.keys());
         }
@@ -153,15 +132,11 @@ final class CheckPass implements Pipeline.Stages<Runnable> {
         }
         RowCounts counts = new RowCounts(good + bad, good, bad, blank);
         List<Problem> problems = new ArrayList<>();
-        if (ending == ChunkParser.Ending.INSIDE_QUOTES) {
-            problems.add(new Problem(
-                    ProblemCode.UNTERMINATED, lastLine, null, Message.of("validator.file.ends-inside-quotes")));
-        } else if (ending == ChunkParser.Ending.NO_TERMINATOR && !provenWhole) {
-            problems.add(new Problem(
-                    ProblemCode.UNTERMINATED,
-                    lastLine,
-                    null,
-                    Message.of("validator.file.last-record-unterminated", Hints.terminatorName(schema.format()))));
+        if (unterminated != null && (unterminated.insideQuotes() || !provenWhole)) {
+            Message message = unterminated.insideQuotes()
+                    ? Message.of("validator.file.ends-inside-quotes")
+                    : Message.of("validator.file.last-record-unterminated", Hints.terminatorName(schema.format()));
+            problems.add(new Problem(ProblemCode.UNTERMINATED, unterminated.line(), null, message));
         }
         if (needsRecords && counts.read() == 0) {
             problems.add(Problem.ofFile(ProblemCode.EMPTY_FILE, Message.of("validator.file.empty")));
@@ -179,12 +154,9 @@ final class CheckPass implements Pipeline.Stages<Runnable> {
     /** A feed that lists no columns expects none in particular, so to it none is new. */
     private List<Drift> drift() {
         List<Drift> drift = new ArrayList<>();
+        Message message = Message.of("validator.header.new-column");
         for (Column added : schema.layout().columns().isEmpty() ? List.<Column>of() : schema.unlisted()) {
-            drift.add(new Drift(
-                    Drift.Kind.NEW_COLUMN,
-                    added.displayName(),
-                    schema.firstLine() - 1,
-                    Message.of("validator.header.new-column")));
+            drift.add(new Drift(Drift.Kind.NEW_COLUMN, added.displayName(), schema.firstLine() - 1, message));
         }
         newCodes.forEach((column, found) -> drift.add(found.drift(column)));
         return drift;

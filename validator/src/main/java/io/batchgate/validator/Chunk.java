@@ -10,20 +10,20 @@ final class Chunk {
     private final Buffer source = new Buffer();
     private final Buffer text;
     private final @Nullable Transcoder transcoder;
-    private final boolean cutInBytes;
+    private final boolean hasByteWidths;
     private long firstLine;
     private long endLine;
     private int limit;
     private boolean clean;
 
-    /** Takes no transcoder if the bytes will be UTF-8 already, or will be cut into fields before they are decoded. */
-    Chunk(@Nullable Transcoder transcoder, boolean cutInBytes) {
-        this.cutInBytes = cutInBytes;
+    /** The transcoder is null if the bytes will be UTF-8 already, or will be split into fields before decoding. */
+    Chunk(@Nullable Transcoder transcoder, boolean hasByteWidths) {
+        this.hasByteWidths = hasByteWidths;
         this.transcoder = transcoder;
         this.text = transcoder == null ? source : new Buffer();
     }
 
-    /** The bytes as they were cut. */
+    /** The bytes before decoding. */
     Buffer source() {
         return source;
     }
@@ -52,8 +52,8 @@ final class Chunk {
             transcoder.transcode(source, text);
         }
         limit = text.length();
-        // A cut by bytes can break a character that is whole in the chunk.
-        clean = !cutInBytes && Utf8.isClean(text.array(), 0, limit);
+        // A field width in bytes can break a character that is whole in the chunk.
+        clean = !hasByteWidths && Utf8.isClean(text.array(), 0, limit);
     }
 
     /** The records in UTF-8, up to the limit. After that come values that differ from their spelling. */

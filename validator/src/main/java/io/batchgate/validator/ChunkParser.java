@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Classifies one chunk's records as good, bad or blank, and then the next chunk's. Of a bad record it keeps only the
@@ -20,6 +21,7 @@ final class ChunkParser {
     private static final int DUPLICATE_BYTES = 2 * Long.BYTES;
 
     private final Chunk chunk;
+    private final @Nullable Duplicates known;
     private final long firstDataLine;
     private final FieldReader[] fields;
     private final int[] keyColumns;
@@ -36,25 +38,21 @@ final class ChunkParser {
 
     private int blank;
     private int stripped;
-    private long lastLine;
     private long lastGoodLine;
-    private Ending ending = Ending.WHOLE;
+    private @Nullable Unterminated unterminated;
 
-    /** How the chunk's last record ends. */
-    enum Ending {
-        WHOLE,
-        NO_TERMINATOR,
-        INSIDE_QUOTES
-    }
+    /** A last record that has no terminator. */
+    record Unterminated(long line, boolean insideQuotes) {}
 
     @FunctionalInterface
     interface BadRecordVisitor {
-        /** Takes the record's line, and the earlier line that has its key, or 0. */
+        /** {@code repeatedLine} is the earlier line that has the record's key, or 0. */
         void visit(RecordScanner record, long line, long repeatedLine) throws IOException;
     }
 
-    ChunkParser(Schema schema, Chunk chunk, boolean collectsKeys) {
+    ChunkParser(Schema schema, Chunk chunk, boolean collectsKeys, @Nullable Duplicates known) {
         this.chunk = chunk;
+        this.known = known;
         this.firstDataLine = schema.firstLine();
         this.fields = schema.fields().toArray(FieldReader[]::new);
         this.keyColumns = IntStream.range(0, schema.columns().size())
@@ -70,10 +68,12 @@ final class ChunkParser {
         this.batch = new ColumnarBatch(schema, chunk.text());
     }
 
-    /** Takes the known duplicates that are in the chunk. They are bad rows. */
-    void expect(Duplicates known) throws IOException {
-        duplicates.setLength(0);
-        known.moveBefore(chunk.endLine(), duplicates);
+    /** Loads the known duplicates that are in the chunk, which are bad rows. Chunks must do this in order. */
+    void loadDuplicates() throws IOException {
+        if (known != null) {
+            duplicates.setLength(0);
+            known.moveBefore(chunk.endLine(), duplicates);
+        }
     }
 
     void parse() {
@@ -84,7 +84,7 @@ final class ChunkParser {
         blank = 0;
         stripped = 0;
         newCodes.clear();
-        ending = Ending.WHOLE;
+        unterminated = null;
         int duplicate = 0;
         long line = chunk.firstLine();
         for (int at = 0; at < chunk.limit(); at = record.next()) {
@@ -95,10 +95,7 @@ final class ChunkParser {
                 classify(line, repeats);
             }
             if (!record.isTerminated()) {
-                ending = record.fault() == RecordScanner.QuoteFault.UNCLOSED
-                        ? Ending.INSIDE_QUOTES
-                        : Ending.NO_TERMINATOR;
-                lastLine = line;
+                unterminated = new Unterminated(line, record.fault() == RecordScanner.QuoteFault.UNCLOSED);
             }
             line += record.lines();
         }
@@ -244,12 +241,8 @@ final class ChunkParser {
         return newCodes;
     }
 
-    Ending ending() {
-        return ending;
-    }
-
-    /** The line of a last record that does not end whole. */
-    long lastLine() {
-        return lastLine;
+    @Nullable
+    Unterminated unterminated() {
+        return unterminated;
     }
 }

@@ -35,7 +35,7 @@ final class ChunkSplitter implements Closeable {
     private final LongRecordLimiter limiter;
     private final byte[] terminator;
     private final byte[] quote;
-    private final boolean cutsSentBytes;
+    private final boolean splitsSentBytes;
     private final RecordScanner scanner;
     private final InputStream sent;
     private final Buffer rest = new Buffer();
@@ -46,7 +46,7 @@ final class ChunkSplitter implements Closeable {
     private boolean oversized;
 
     ChunkSplitter(Content content, Format format, int recordSize, LongRecordLimiter limiter) throws IOException {
-        String ending = Objects.requireNonNullElse(format.terminator(), "\n");
+        String ending = format.terminatorOrLineFeed();
         String quoting = Objects.requireNonNullElse(format.quote(), "");
         this.format = format;
         this.recordSize = recordSize;
@@ -54,16 +54,17 @@ final class ChunkSplitter implements Closeable {
         this.terminator = ending.getBytes(UTF_8);
         this.quote = quoting.getBytes(UTF_8);
         boolean terminatorAlone = format.fixed() != null || (terminator.length == 1 && quote.length == 0);
-        this.cutsSentBytes = Transcoder.canFindInBytes(
+        this.splitsSentBytes = Transcoder.canFindInBytes(
                 format.encoding(), terminatorAlone ? ending : ending + quoting + format.delimiter());
         this.scanner = new RecordScanner(format, 0);
         this.sent = content.open();
     }
 
     Chunk newChunk() {
-        boolean cutInBytes = format.fixed() == Format.Unit.BYTES;
-        boolean decodes = cutsSentBytes && !cutInBytes && !format.encoding().equals(UTF_8);
-        return new Chunk(decodes ? Transcoder.of(format.encoding()) : null, cutInBytes);
+        boolean hasByteWidths = format.fixed() == Format.Unit.BYTES;
+        boolean decodes =
+                splitsSentBytes && !hasByteWidths && !format.encoding().equals(UTF_8);
+        return new Chunk(decodes ? Transcoder.of(format.encoding()) : null, hasByteWidths);
     }
 
     /** Whether a long record has made the latest chunk much larger than others. If so, let go of it before the next. */
@@ -86,8 +87,8 @@ final class ChunkSplitter implements Closeable {
         // No chunk is larger than the largest record, so a record that is too large always ends up filling one.
         int most = recordSize + terminator.length;
         long firstLine = line;
-        int cut = 0;
-        while (cut == 0) {
+        int end = 0;
+        while (end == 0) {
             if (bytes.length() == most) {
                 throw tooLarge(bytes);
             }
@@ -104,33 +105,33 @@ final class ChunkSplitter implements Closeable {
                 chunk.setLines(firstLine, Long.MAX_VALUE);
                 return true;
             }
-            cut = passWholeRecords(bytes.array(), bytes.length());
+            end = skipWholeRecords(bytes.array(), bytes.length());
         }
         rest.setLength(0);
-        rest.append(bytes.array(), cut, bytes.length());
-        bytes.setLength(cut);
+        rest.append(bytes.array(), end, bytes.length());
+        bytes.setLength(end);
         chunk.setLines(firstLine, line);
         // What is kept for a chunk grows with its records, so short records make small chunks.
-        size = (int) Math.max(MIN_SIZE, Math.min(MAX_SIZE, (long) cut * LINES_PER_CHUNK / (line - firstLine)));
+        size = (int) Math.max(MIN_SIZE, Math.min(MAX_SIZE, (long) end * LINES_PER_CHUNK / (line - firstLine)));
         return true;
     }
 
     /** Counts the lines of the records that end in these bytes, and returns where the last of them ends. */
-    private int passWholeRecords(byte[] bytes, int length) {
+    private int skipWholeRecords(byte[] bytes, int length) {
         if (terminator.length == 1 && (quote.length == 0 || Swar.indexOf(bytes, 0, length, quote[0]) < 0)) {
-            int cut = length;
-            while (cut > 0 && bytes[cut - 1] != terminator[0]) {
-                cut--;
+            int end = length;
+            while (end > 0 && bytes[end - 1] != terminator[0]) {
+                end--;
             }
-            line += Swar.count(bytes, 0, cut, terminator[0]);
-            return cut;
+            line += Swar.count(bytes, 0, end, terminator[0]);
+            return end;
         }
-        int cut = 0;
-        for (scanner.scan(bytes, 0, length); scanner.isTerminated(); scanner.scan(bytes, cut, length)) {
+        int end = 0;
+        for (scanner.scan(bytes, 0, length); scanner.isTerminated(); scanner.scan(bytes, end, length)) {
             line += scanner.lines();
-            cut = scanner.next();
+            end = scanner.next();
         }
-        return cut;
+        return end;
     }
 
     private InputStream afterByteOrderMark() throws IOException, UnreadableException {
@@ -146,9 +147,9 @@ final class ChunkSplitter implements Closeable {
                     ProblemCode.BAD_ENCODING, 1, Message.of("validator.file.byte-order-mark", found, encoding));
         }
         return BOMInputStream.builder()
-                .setInputStream(cutsSentBytes ? marked : new TranscodingStream(marked, encoding))
+                .setInputStream(splitsSentBytes ? marked : new TranscodingStream(marked, encoding))
                 .setByteOrderMarks(
-                        cutsSentBytes && encoding.name().equals("GB18030") ? GB18030_MARK : ByteOrderMark.UTF_8)
+                        splitsSentBytes && encoding.name().equals("GB18030") ? GB18030_MARK : ByteOrderMark.UTF_8)
                 .get();
     }
 

@@ -34,24 +34,22 @@ final class ControlTotal {
         for (Map.Entry<String, BigDecimal> sum : new TreeMap<>(control.sums()).entrySet()) {
             int field = names.indexOf(sum.getKey());
             if (field < 0 || !schema.fields().get(field).column().type().isNumeric()) {
-                throw new UnreadableException(List.of(cannotSum(sum.getKey(), schema)));
+                throw new UnreadableException(
+                        List.of(Problem.ofFile(ProblemCode.BAD_CONTROL, cannotSum(sum.getKey(), schema))));
             }
             totals.add(new ControlTotal(schema.fields().get(field), field, sum.getValue()));
         }
         return totals;
     }
 
-    private static Problem cannotSum(String name, Schema schema) {
+    private static Message cannotSum(String name, Schema schema) {
         List<String> numeric = schema.columns().stream()
                 .filter(each -> each.type().isNumeric())
                 .map(Column::name)
                 .toList();
-        return Problem.ofFile(
-                ProblemCode.BAD_CONTROL,
-                numeric.isEmpty()
-                        ? Message.of("validator.control.sum-without-numeric-columns", Wording.sensitive(name))
-                        : Message.of(
-                                "validator.control.sum-not-numeric", Wording.sensitive(name), Wording.list(numeric)));
+        return numeric.isEmpty()
+                ? Message.of("validator.control.sum-without-numeric-columns", Wording.sensitive(name))
+                : Message.of("validator.control.sum-not-numeric", Wording.sensitive(name), Wording.list(numeric));
     }
 
     void addGoodRows(ColumnarBatch batch) {
@@ -62,11 +60,7 @@ final class ControlTotal {
 
     /** A number counts as it was sent, even if its column cannot hold it. */
     void addBadRecord(ChunkParser parser, RecordScanner record) {
-        if (!parser.hasItsFields(record)) {
-            unreadable++;
-            return;
-        }
-        BigDecimal number = reader.number(parser.chunk(), record, field);
+        BigDecimal number = parser.hasItsFields(record) ? reader.number(parser.chunk(), record, field) : null;
         if (number == null) {
             unreadable++;
         } else {

@@ -11,24 +11,14 @@ import io.batchgate.validator.rows.RowCounts;
 import io.batchgate.validator.rows.RowSource;
 import java.io.IOException;
 import java.time.LocalDate;
+import java.util.List;
 
-/** A file's unwrapped content, seen through a layout. Both ways of reading it stream, in constant memory. */
-public final class DataFile {
-    private final Content content;
-    private final Layout layout;
-    private final LocalDate businessDate;
-    private final boolean needsRecords;
-    private final ReadLimits limits;
-
-    /** Takes {@code full} as whether this is an {@code ALL} file. */
-    public DataFile(Content content, Layout layout, LocalDate businessDate, boolean full, ReadLimits limits) {
-        this.content = content;
-        this.layout = layout;
-        this.businessDate = businessDate;
-        this.needsRecords = full && !layout.allowEmpty();
-        this.limits = limits;
-    }
-
+/**
+ * A file's unwrapped content, seen through a layout. Both ways of reading it stream, in constant memory.
+ *
+ * @param full whether this is an {@code ALL} file
+ */
+public record DataFile(Content content, Layout layout, LocalDate businessDate, boolean full, ReadLimits limits) {
     /**
      * Checks every record, and the rows and sums that the control file states. Nothing in the content makes it throw.
      *
@@ -43,7 +33,7 @@ public final class DataFile {
             throws IOException {
         try {
             Schema schema = HeaderReader.read(content, layout, businessDate, limits.recordSize());
-            return read(schema, control, rejects, early).verdict(control, provenWhole, needsRecords);
+            return read(schema, control, rejects, early).verdict(control, provenWhole, full && !layout.allowEmpty());
         } catch (UnreadableException e) {
             return Verdict.stopped(e.problems());
         }
@@ -55,8 +45,8 @@ public final class DataFile {
      */
     public RowSource goodRows(RowCounts checked) throws IOException {
         try {
-            return new GoodRows(
-                    content, HeaderReader.read(content, layout, businessDate, limits.recordSize()), limits, checked);
+            Schema schema = HeaderReader.read(content, layout, businessDate, limits.recordSize());
+            return new GoodRows(content, schema, limits, checked);
         } catch (UnreadableException e) {
             throw GoodRows.changed(e);
         }
@@ -65,21 +55,20 @@ public final class DataFile {
     /** Repeated keys are known only at the end. So a file with a key is read again if there is anything to report. */
     private CheckPass read(Schema schema, ControlStatement control, RejectSink rejects, EarlyRows early)
             throws IOException, UnreadableException {
+        int recordSize = limits.recordSize();
+        List<ControlTotal> totals = ControlTotal.of(control, schema);
         if (!schema.hasKey()) {
-            return CheckPass.reporting(schema, ControlTotal.of(control, schema), rejects, null)
-                    .withEarlyRows(early)
-                    .run(content, limits.recordSize());
+            return CheckPass.reporting(schema, totals, early, rejects).run(content, recordSize, null);
         }
         try (DuplicateFinder finder = new DuplicateFinder(limits.scratch())) {
-            CheckPass first = CheckPass.collectingKeys(schema, ControlTotal.of(control, schema), finder)
-                    .withEarlyRows(early)
-                    .run(content, limits.recordSize());
+            CheckPass first =
+                    CheckPass.collectingKeys(schema, totals, early, finder).run(content, recordSize, null);
             Duplicates duplicates = finder.finish();
             if (duplicates.isEmpty() && !first.hasBadRows()) {
                 return first;
             }
-            return CheckPass.reporting(schema, ControlTotal.of(control, schema), rejects, duplicates)
-                    .run(content, limits.recordSize());
+            return CheckPass.reporting(schema, ControlTotal.of(control, schema), EarlyRows.NONE, rejects)
+                    .run(content, recordSize, duplicates);
         }
     }
 }

@@ -23,7 +23,7 @@ final class Diagnosis {
     private final RecordScanner record;
     private final long line;
 
-    /** Takes the record that the parser is visiting. */
+    /** The record is the one that the parser is visiting. */
     Diagnosis(Schema schema, ChunkParser parser, RecordScanner record, long line) {
         this.schema = schema;
         this.format = schema.format();
@@ -33,7 +33,7 @@ final class Diagnosis {
         this.line = line;
     }
 
-    /** Takes the earlier line that has this record's key, or 0. */
+    /** {@code repeatedLine} is the earlier line that has this record's key, or 0. */
     List<Problem> problems(long repeatedLine) {
         Optional<Problem> broken = brokenCharacter();
         if (broken.isPresent()) {
@@ -82,22 +82,15 @@ final class Diagnosis {
     private Optional<Problem> brokenCharacter() {
         for (int field = 0; parser.hasItsFields(record) && field < record.fields(); field++) {
             if (chunk.hasBrokenCharacter(record.start(field), record.end(field))) {
+                Message value = Message.of("validator.record.value", Wording.sensitive(sample(field)));
                 return Optional.of(new Problem(
-                        ProblemCode.BAD_ENCODING,
-                        line,
-                        columnName(field),
-                        Hints.badEncoding(
-                                Message.of("validator.record.value", Wording.sensitive(sample(field))), format)));
+                        ProblemCode.BAD_ENCODING, line, columnName(field), Hints.badEncoding(value, format)));
             }
         }
         if (parser.hasItsFields(record) || format.stripsDamage() || !record.hasBrokenCharacter(chunk)) {
             return Optional.empty();
         }
-        return Optional.of(new Problem(
-                ProblemCode.BAD_ENCODING,
-                line,
-                null,
-                Hints.badEncoding(Message.of("validator.record.text", Wording.sensitive(sample())), format)));
+        return Optional.of(new Problem(ProblemCode.BAD_ENCODING, line, null, Hints.badEncoding(sample(), format)));
     }
 
     private Problem badQuote(RecordScanner.QuoteFault fault) {
@@ -203,10 +196,7 @@ final class Diagnosis {
     }
 
     private String sample(int field) {
-        return sample(record.start(field), record.end(field));
-    }
-
-    private String sample(int start, int end) {
-        return chunk.text().string(start, Math.min(end, start + Hints.SAMPLE));
+        return chunk.text()
+                .string(record.start(field), Math.min(record.end(field), record.start(field) + Hints.SAMPLE));
     }
 }

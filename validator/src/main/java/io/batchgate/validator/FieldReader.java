@@ -143,7 +143,7 @@ final class FieldReader {
     Message explain(Chunk chunk, RecordScanner record, int field) {
         String value = value(chunk, record, field);
         if (value == null) {
-            String sent = chunk.text().string(record.start(field), record.end(field));
+            String sent = record.field(chunk.text(), field);
             Message missing = sent.isEmpty()
                     ? Message.of("validator.value.empty")
                     : Message.of("validator.value.means-null", Wording.sensitive(sent));

@@ -2,7 +2,6 @@ package io.batchgate.validator;
 
 import io.batchgate.message.Message;
 import io.batchgate.validator.layout.Column;
-import io.batchgate.validator.problem.ProblemCode;
 import io.batchgate.validator.problem.Wording;
 import io.batchgate.validator.text.Buffer;
 import java.io.IOException;
@@ -13,7 +12,7 @@ import java.util.stream.IntStream;
 final class FixedHeaderReader {
     private FixedHeaderReader() {}
 
-    /** Takes the schema that the file would have with no header, and returns the line after the header. */
+    /** Returns the line after the header. The schema is the one that the file would have with no header. */
     static long firstDataLine(ChunkSplitter splitter, Schema schema) throws IOException, UnreadableException {
         RecordScanner record = schema.newScanner();
         List<Column> columns = schema.fields().stream().map(FieldReader::column).toList();
@@ -29,7 +28,7 @@ final class FixedHeaderReader {
                 record.unescape(chunk.text());
                 Buffer text = chunk.text();
                 List<String> headings = IntStream.range(0, columns.size())
-                        .mapToObj(field -> Column.fold(text.string(record.start(field), record.end(field))))
+                        .mapToObj(field -> Column.fold(record.field(text, field)))
                         .toList();
                 if (IntStream.range(0, columns.size())
                         .allMatch(field -> names(headings.get(field), columns.get(field)))) {
@@ -57,11 +56,7 @@ final class FixedHeaderReader {
     }
 
     private static UnreadableException noHeader(long line, List<Column> columns) {
-        return new UnreadableException(
-                ProblemCode.BAD_HEADER,
-                line,
-                Message.of(
-                        "validator.header.fixed-missing",
-                        Wording.list(columns.stream().map(Column::label).toList())));
+        Message labels = Wording.list(columns.stream().map(Column::label).toList());
+        return HeaderReader.badHeader(line, Message.of("validator.header.fixed-missing", labels));
     }
 }

@@ -11,8 +11,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Cuts a record into fields by their widths. For widths in bytes it works on the bytes as sent, and decodes each field
- * by itself, so that half a character at a field's end cannot swallow the start of the next.
+ * Splits a record into fields by their widths. For widths in bytes it works on the bytes as sent, and decodes each
+ * field by itself, so that half a character at a field's end cannot swallow the start of the next.
  */
 final class FixedScanner extends RecordScanner {
     private final int[] widths;

@@ -6,28 +6,19 @@ import io.batchgate.validator.keys.DuplicateFinder;
 import io.batchgate.validator.keys.Duplicates;
 import io.batchgate.validator.layout.Column;
 import io.batchgate.validator.rows.Content;
+import io.batchgate.validator.rows.EarlyRows;
+import io.batchgate.validator.rows.RowBatch;
 import io.batchgate.validator.rows.RowCounts;
 import io.batchgate.validator.rows.RowSink;
 import io.batchgate.validator.rows.RowSource;
 import java.io.IOException;
-import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.commons.io.function.IORunnable;
 import org.jspecify.annotations.Nullable;
 
 /** The good rows of a file that has been checked. */
-final class GoodRows implements RowSource {
-    private final Content content;
-    private final Schema schema;
-    private final ReadLimits limits;
-    private final RowCounts checked;
-
-    GoodRows(Content content, Schema schema, ReadLimits limits, RowCounts checked) {
-        this.content = content;
-        this.schema = schema;
-        this.limits = limits;
-        this.checked = checked;
-    }
-
+record GoodRows(Content content, Schema schema, ReadLimits limits, RowCounts checked) implements RowSource {
     @Override
     public List<Column> columns() {
         return schema.columns();
@@ -44,66 +35,41 @@ final class GoodRows implements RowSource {
             return read(sink, null);
         }
         try (DuplicateFinder finder = new DuplicateFinder(limits.scratch())) {
-            CheckPass.collectingKeys(schema, List.of(), finder).run(content, limits.recordSize());
+            CheckPass.collectingKeys(schema, List.of(), EarlyRows.NONE, finder).run(content, limits.recordSize(), null);
             return read(sink, finder.finish());
         }
     }
 
     private <T> long read(RowSink<T> sink, @Nullable Duplicates duplicates) throws IOException {
-        SinkStages<T> stages = new SinkStages<>(sink, duplicates);
+        AtomicLong good = new AtomicLong();
+        AtomicLong bad = new AtomicLong();
         try (ChunkSplitter splitter =
                 new ChunkSplitter(content, schema.format(), limits.recordSize(), LongRecordLimiter.LOADS)) {
-            Pipeline.run(splitter, stages);
+            Pipeline.run(splitter, chunk -> new ChunkParser(schema, chunk, false, duplicates), parsed -> {
+                good.addAndGet(parsed.batch().size());
+                bad.addAndGet(parsed.bad());
+                return prepare(sink, parsed.batch());
+            });
         } catch (UnreadableException e) {
             throw changed(e);
         }
-        if (stages.good != checked.good() || stages.bad != checked.bad()) {
+        if (good.get() != checked.good() || bad.get() != checked.bad()) {
             throw new MessageIOException(
-                    Message.of("validator.file.rows-changed", checked.good(), checked.bad(), stages.good, stages.bad));
+                    Message.of("validator.file.rows-changed", checked.good(), checked.bad(), good.get(), bad.get()));
         }
-        return stages.good;
+        return good.get();
     }
 
     static IOException changed(UnreadableException cause) {
         return new MessageIOException(Message.of("validator.file.no-longer-readable", cause), cause);
     }
 
-    /** Hands batches to a sink, but never an empty one. */
-    private final class SinkStages<T> implements Pipeline.Stages<List<T>> {
-        private final RowSink<T> sink;
-        private final @Nullable Duplicates duplicates;
-        private long good;
-        private long bad;
-
-        SinkStages(RowSink<T> sink, @Nullable Duplicates duplicates) {
-            this.sink = sink;
-            this.duplicates = duplicates;
+    /** A sink never gets an empty batch. */
+    private static <T> IORunnable prepare(RowSink<T> sink, RowBatch batch) {
+        if (batch.size() == 0) {
+            return () -> {};
         }
-
-        @Override
-        public ChunkParser newParser(Chunk chunk) {
-            return new ChunkParser(schema, chunk, false);
-        }
-
-        @Override
-        public void beforeParsing(ChunkParser parser) throws IOException {
-            if (duplicates != null) {
-                parser.expect(duplicates);
-            }
-        }
-
-        @Override
-        public List<T> prepare(ChunkParser parsed) {
-            return parsed.batch().size() == 0 ? List.of() : Collections.singletonList(sink.prepare(parsed.batch()));
-        }
-
-        @Override
-        public void accept(ChunkParser parsed, List<T> prepared) throws IOException {
-            good += parsed.batch().size();
-            bad += parsed.bad();
-            for (T batch : prepared) {
-                sink.accept(batch);
-            }
-        }
+        T prepared = sink.prepare(batch);
+        return () -> sink.accept(prepared);
     }
 }

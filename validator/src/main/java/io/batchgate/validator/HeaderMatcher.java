@@ -25,7 +25,7 @@ final class HeaderMatcher {
     private final List<Column> expected;
     private final Map<String, Column> known = new HashMap<>();
 
-    /** Takes as {@code expected} the feed's columns that this business date has. */
+    /** {@code expected} holds the feed's columns that this business date has. */
     HeaderMatcher(Layout layout, List<Column> expected) {
         this.layout = layout;
         this.format = layout.format();
@@ -55,13 +55,9 @@ final class HeaderMatcher {
         if (!known.isEmpty() && header.headings().stream().noneMatch(this::knows)) {
             Message advice = Hints.delimiter(text, format, fields -> fields == expected.size())
                     .orElse(Message.of("validator.hint.add-header"));
-            throw HeaderReader.badHeader(
-                    header.line(),
-                    Message.of(
-                            "validator.header.no-known-column",
-                            Wording.sensitive(text),
-                            Wording.list(labels()),
-                            advice));
+            Message reason = Message.of(
+                    "validator.header.no-known-column", Wording.sensitive(text), Wording.list(labels()), advice);
+            throw HeaderReader.badHeader(header.line(), reason);
         }
         List<Problem> problems = new ArrayList<>();
         // By name, since the columns of a repeated heading differ in their position.
@@ -70,23 +66,17 @@ final class HeaderMatcher {
             String heading = header.headings().get(field);
             Column column = knows(heading) ? known.get(Column.fold(heading)) : unlisted(header, field, problems);
             if (column != null && sent.putIfAbsent(column.name(), column) != null) {
-                problems.add(problem(
-                        header,
-                        column.displayName(),
-                        Message.of("validator.header.repeated-column", Column.quoted(heading, field + 1))));
+                Message reason = Message.of("validator.header.repeated-column", Column.quoted(heading, field + 1));
+                problems.add(problem(header, column.displayName(), reason));
             } else if (column != null && knows(heading) && !expected.contains(column)) {
-                problems.add(problem(
-                        header,
-                        column.displayName(),
-                        Message.of("validator.header.column-not-on-date", Column.quoted(heading, field + 1))));
+                Message reason = Message.of("validator.header.column-not-on-date", Column.quoted(heading, field + 1));
+                problems.add(problem(header, column.displayName(), reason));
             }
         }
         for (Column missing : expected) {
             if (!sent.containsKey(missing.name())) {
-                problems.add(problem(
-                        header,
-                        missing.displayName(),
-                        Message.of("validator.header.missing-column", Wording.quoted(missing.label()))));
+                Message reason = Message.of("validator.header.missing-column", Wording.quoted(missing.label()));
+                problems.add(problem(header, missing.displayName(), reason));
             }
         }
         if (!problems.isEmpty()) {

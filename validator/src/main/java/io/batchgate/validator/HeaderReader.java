@@ -51,12 +51,11 @@ final class HeaderReader {
         }
         try (ChunkSplitter splitter =
                 new ChunkSplitter(content, layout.format(), recordSize, LongRecordLimiter.CHECKS)) {
-            return layout.format().fixed() == null
-                    ? new HeaderReader(layout, expected).find(splitter)
-                    : Schema.of(
-                            layout,
-                            expected,
-                            FixedHeaderReader.firstDataLine(splitter, Schema.of(layout, expected, 1)));
+            if (layout.format().fixed() == null) {
+                return new HeaderReader(layout, expected).find(splitter);
+            }
+            long firstLine = FixedHeaderReader.firstDataLine(splitter, Schema.of(layout, expected, 1));
+            return Schema.of(layout, expected, firstLine);
         }
     }
 
@@ -83,31 +82,20 @@ final class HeaderReader {
 
     private Candidate row(Chunk chunk, long line) throws UnreadableException {
         if (record.hasBrokenCharacter(chunk)) {
-            throw new UnreadableException(
-                    ProblemCode.BAD_ENCODING,
-                    line,
-                    Hints.badEncoding(Message.of("validator.record.text", Wording.sensitive(sample(chunk))), format));
+            throw new UnreadableException(ProblemCode.BAD_ENCODING, line, Hints.badEncoding(sample(chunk), format));
         }
         if (record.fields() > Layout.MAX_COLUMNS) {
-            throw badHeader(
-                    line,
-                    Hints.join(
-                            Message.of("validator.header.too-many-fields", record.fields(), Layout.MAX_COLUMNS),
-                            Hints.terminator(sample(chunk), format)));
+            Message reason = Message.of("validator.header.too-many-fields", record.fields(), Layout.MAX_COLUMNS);
+            throw badHeader(line, Hints.join(reason, Hints.terminator(sample(chunk), format)));
         }
         record.unescape(chunk.text());
         List<String> headings = IntStream.range(0, record.fields())
-                .mapToObj(field -> chunk.text()
-                        .string(record.start(field), record.end(field))
-                        .strip())
+                .mapToObj(field -> record.field(chunk.text(), field).strip())
                 .toList();
         Candidate row = new Candidate(line, line + Math.max(1, record.lines()), headings);
         if (record.fault() == RecordScanner.QuoteFault.UNCLOSED || (record.fault() != null && isHeader(row))) {
-            throw badHeader(
-                    line,
-                    Hints.join(
-                            Message.of("validator.header.unbalanced-quotes", record.faultyField() + 1),
-                            Hints.delimiter(sample(chunk), format, fields -> true)));
+            Message reason = Message.of("validator.header.unbalanced-quotes", record.faultyField() + 1);
+            throw badHeader(line, Hints.join(reason, Hints.delimiter(sample(chunk), format, fields -> true)));
         }
         return row;
     }

@@ -83,13 +83,10 @@ final class Hints {
             if (record.contains(other)) {
                 boolean isTerminator =
                         format.terminator() == null ? other.endsWith("\n") : other.equals(format.terminator());
-                return isTerminator
-                        ? Optional.empty()
-                        : Optional.of(Message.of(
-                                "validator.hint.other-terminator",
-                                Wording.quoted(other),
-                                terminatorName(format),
-                                Wording.setting("terminator", other)));
+                String setting = Wording.setting("terminator", other);
+                Message hint = Message.of(
+                        "validator.hint.other-terminator", Wording.quoted(other), terminatorName(format), setting);
+                return isTerminator ? Optional.empty() : Optional.of(hint);
             }
         }
         return Optional.empty();
@@ -128,6 +125,10 @@ final class Hints {
         return !isText && NULL_MARKERS.contains(value.toUpperCase(Locale.ROOT))
                 ? Optional.of(Message.of("validator.hint.nulls", Message.sensitive(Wording.yamlString(value))))
                 : Optional.empty();
+    }
+
+    static Message badEncoding(String record, Format format) {
+        return badEncoding(Message.of("validator.record.text", Wording.sensitive(record)), format);
     }
 
     static Message badEncoding(Message subject, Format format) {

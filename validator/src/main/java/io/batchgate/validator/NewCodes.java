@@ -22,7 +22,7 @@ final class NewCodes {
         }
     }
 
-    /** Takes in those of later rows. */
+    /** Adds those of later rows. */
     NewCodes addAll(NewCodes later) {
         rows += later.rows;
         later.examples.stream()

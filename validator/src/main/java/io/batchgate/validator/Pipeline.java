@@ -1,5 +1,7 @@
 package io.batchgate.validator;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.ArrayDeque;
@@ -9,16 +11,18 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
+import org.apache.commons.io.function.IORunnable;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads a file once: the caller cuts chunks, all cores parse them, and the caller takes the results in order.
+ * Reads a file once: the caller splits it into chunks, all cores parse them, and the caller takes the results in order.
  *
  * <p>A reader never waits for chunks that another holds. It has two chunks of its own, borrows more only if they are free, and
  * itself parses a chunk that the pool has not got to. So a small file needs no other thread, and a stalled reader holds
  * up nobody.
  */
-final class Pipeline<T> {
+final class Pipeline {
     private static final int CORES = Runtime.getRuntime().availableProcessors();
     private static final int OWN_CHUNKS = 2;
     private static final int MAX_CHUNKS = 2 * CORES + 2;
@@ -29,41 +33,36 @@ final class Pipeline<T> {
         return thread;
     });
 
-    /** What one reading does with its chunks. */
-    interface Stages<T> {
-        ChunkParser newParser(Chunk chunk);
-
-        /** Runs on the caller's thread, in order, before the chunk is parsed. */
-        void beforeParsing(ChunkParser parser) throws IOException;
-
-        /** Runs on any thread. */
-        T prepare(ChunkParser parsed);
-
-        /** Runs on the caller's thread, in order. */
-        void accept(ChunkParser parsed, T prepared) throws IOException;
-    }
-
     private final ChunkSplitter splitter;
-    private final Stages<T> stages;
+    private final Function<Chunk, ChunkParser> parsers;
+    private final Function<ChunkParser, IORunnable> stage;
     private final Queue<ParseTask> tasks = new ArrayDeque<>();
     private final Deque<ChunkParser> idle = new ArrayDeque<>();
     private int borrowed;
 
-    private Pipeline(ChunkSplitter splitter, Stages<T> stages) {
+    private Pipeline(
+            ChunkSplitter splitter, Function<Chunk, ChunkParser> parsers, Function<ChunkParser, IORunnable> stage) {
         this.splitter = splitter;
-        this.stages = stages;
+        this.parsers = parsers;
+        this.stage = stage;
     }
 
-    /** However this ends, no stage is still running afterwards. */
-    static <T> void run(ChunkSplitter splitter, Stages<T> stages) throws IOException, UnreadableException {
-        Pipeline<T> pipeline = new Pipeline<>(splitter, stages);
+    /**
+     * However this ends, no stage is still running afterwards.
+     *
+     * @param stage runs on any thread. What it returns runs on the caller's thread, in order.
+     */
+    static void run(
+            ChunkSplitter splitter, Function<Chunk, ChunkParser> parsers, Function<ChunkParser, IORunnable> stage)
+            throws IOException, UnreadableException {
+        Pipeline pipeline = new Pipeline(splitter, parsers, stage);
         try {
             pipeline.readAll();
         } catch (UnreadableException e) {
             pipeline.acceptAll();
             throw e;
         } finally {
-            pipeline.tasks.forEach(Pipeline.ParseTask::abandon);
+            pipeline.tasks.forEach(ParseTask::abandon);
             SPARE_CHUNKS.release(pipeline.borrowed);
         }
     }
@@ -84,13 +83,13 @@ final class Pipeline<T> {
         acceptAll();
     }
 
-    /** Cuts a chunk, and returns whether more follow. */
+    /** Reads a chunk, and returns whether more follow. */
     private boolean startNext() throws IOException, UnreadableException {
-        ChunkParser parser = idle.isEmpty() ? stages.newParser(splitter.newChunk()) : idle.pop();
+        ChunkParser parser = idle.isEmpty() ? parsers.apply(splitter.newChunk()) : idle.pop();
         if (!splitter.next(parser.chunk())) {
             return false;
         }
-        stages.beforeParsing(parser);
+        parser.loadDuplicates();
         ParseTask task = new ParseTask(parser);
         tasks.add(task);
         if (parser.chunk().isLast()) {
@@ -113,8 +112,7 @@ final class Pipeline<T> {
 
     private void acceptOldest() throws IOException {
         ParseTask task = tasks.remove();
-        T prepared = task.result();
-        stages.accept(task.parser, prepared);
+        task.result().run();
         idle.push(task.parser);
     }
 
@@ -123,7 +121,7 @@ final class Pipeline<T> {
         private final ReentrantLock lock = new ReentrantLock();
         private final ChunkParser parser;
         private boolean done;
-        private @Nullable T prepared;
+        private @Nullable IORunnable prepared;
         private @Nullable Throwable failure;
 
         ParseTask(ChunkParser parser) {
@@ -140,8 +138,7 @@ final class Pipeline<T> {
             }
         }
 
-        @SuppressWarnings("NullAway") // It is null only if the stage made it so.
-        T result() {
+        IORunnable result() {
             lock.lock();
             try {
                 runOnce();
@@ -154,7 +151,7 @@ final class Pipeline<T> {
             if (failure instanceof Error error) {
                 throw error;
             }
-            return prepared;
+            return requireNonNull(prepared);
         }
 
         void abandon() {
@@ -170,7 +167,7 @@ final class Pipeline<T> {
             if (!done) {
                 try {
                     parser.parse();
-                    prepared = stages.prepare(parser);
+                    prepared = stage.apply(parser);
                 } catch (RuntimeException | Error e) {
                     failure = e;
                 }

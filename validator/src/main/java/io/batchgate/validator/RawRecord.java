@@ -59,7 +59,7 @@ public record RawRecord(long line, List<String> fields, BitSet quoted, boolean h
         List<String> fields = new ArrayList<>(record.keptFields());
         BitSet quoted = new BitSet();
         for (int field = 0; field < record.keptFields(); field++) {
-            fields.add(chunk.text().string(record.start(field), record.end(field)));
+            fields.add(record.field(chunk.text(), field));
             quoted.set(field, record.isQuoted(field));
         }
         return new RawRecord(line, fields, quoted, record.fault() != null, hasBadBytes);

@@ -44,7 +44,7 @@ sealed class RecordScanner permits FixedScanner {
 
     /** Fields past the capacity are counted, but not kept. */
     RecordScanner(Format format, int capacity) {
-        String ending = Objects.requireNonNullElse(format.terminator(), "\n");
+        String ending = format.terminatorOrLineFeed();
         delimiter = format.delimiter().getBytes(UTF_8);
         terminator = ending.getBytes(UTF_8);
         quote = Objects.requireNonNullElse(format.quote(), "").getBytes(UTF_8);
@@ -186,6 +186,10 @@ sealed class RecordScanner permits FixedScanner {
     /** The record as sent, up to about this many bytes of it. */
     String text(Buffer text, int most) {
         return text.string(start, start + Math.min(most, end - start));
+    }
+
+    String field(Buffer text, int field) {
+        return text.string(starts[field], ends[field]);
     }
 
     boolean hasBrokenCharacter(Chunk chunk) {

@@ -6,7 +6,6 @@ import io.batchgate.validator.layout.Format;
 import io.batchgate.validator.text.Transcoder;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.Objects;
 import org.apache.commons.io.input.ProxyInputStream;
 
 /**
@@ -38,7 +37,7 @@ public final class RecordSizeGuard extends ProxyInputStream {
 
     /** Leaves alone a charset in which the terminator's bytes are not its own. */
     public static InputStream around(InputStream content, Format format, int recordSize) {
-        char first = Objects.requireNonNullElse(format.terminator(), "\n").charAt(0);
+        char first = format.terminatorOrLineFeed().charAt(0);
         return first < 0x80 && Transcoder.canFindInBytes(format.encoding(), "\n")
                 ? new RecordSizeGuard(content, format, recordSize, (byte) first)
                 : content;

@@ -10,6 +10,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /**
  * The columns of one file, and where they are in it.
@@ -19,7 +20,7 @@ import java.util.Set;
  * @param firstLine the first line after the header
  */
 record Schema(Layout layout, List<Column> columns, List<FieldReader> fields, long firstLine) {
-    /** Takes the column of each field of a record. */
+    /** {@code sent} holds the column of each field of a record. */
     static Schema of(Layout layout, List<Column> sent, long firstLine) {
         Set<Column> all = new LinkedHashSet<>(layout.columns());
         all.addAll(sent);
@@ -55,10 +56,8 @@ record Schema(Layout layout, List<Column> columns, List<FieldReader> fields, lon
         if (format().fixed() == null) {
             return new RecordScanner(format(), fields.size() + 1);
         }
-        return new FixedScanner(
-                format(),
-                fields.stream()
-                        .mapToInt(field -> requireNonNull(field.column().width()))
-                        .toArray());
+        IntStream widths =
+                fields.stream().mapToInt(field -> requireNonNull(field.column().width()));
+        return new FixedScanner(format(), widths.toArray());
     }
 }

@@ -40,7 +40,7 @@ final class TotalRow {
         this.sums = new long[numeric.length];
     }
 
-    /** Takes the next good rows, and the line of the last of them. */
+    /** Adds the next good rows. {@code lastLine} is the line of the last of them. */
     void add(ColumnarBatch batch, long lastLine) {
         int last = batch.size() - 1;
         if (last < 0) {

@@ -134,7 +134,7 @@ class FeedSettingsTest {
                         "fixed: characters",
                         "field-count 1"),
                 bad(
-                        "a width that cuts a character",
+                        "a width that splits a character",
                         fixed("01abcd张 1\n".getBytes(UTF_8), "UTF-8"),
                         "not UTF-8",
                         "bad-encoding 1 holder"),

@@ -104,9 +104,9 @@ class FormatsTest {
     static Stream<Arguments> badFiles() {
         Column required = Column.builder("v", ColumnType.TEXT).required(true).build();
         return Stream.of(
-                bad("cut in the last value", text("1|a|1\n2|b|12").unproven(), "truncated", "unterminated 2"),
+                bad("truncated in the last value", text("1|a|1\n2|b|12").unproven(), "truncated", "unterminated 2"),
                 bad(
-                        "cut after the header",
+                        "truncated after the header",
                         text("id,holder,balance").csv().incremental().unproven(),
                         "truncated",
                         "unterminated 1"),

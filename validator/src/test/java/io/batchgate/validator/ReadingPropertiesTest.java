@@ -134,7 +134,7 @@ class ReadingPropertiesTest {
         assertThat(outcome.rows()).isEqualTo(rows);
     }
 
-    /** The record size is also the most that a chunk holds, so it moves every cut. */
+    /** The record size is also the most that a chunk holds, so it moves every boundary. */
     @Property(tries = 1500, seed = "2")
     void anyBytesGiveTheSameVerdictWhereverReadsAndChunksEnd(
             @ForAll long seed, @ForAll @IntRange(min = 60, max = 200) int recordSize) throws Exception {

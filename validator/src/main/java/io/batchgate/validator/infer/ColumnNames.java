@@ -11,9 +11,7 @@ public final class ColumnNames {
     /** Leaves room for a number within the 63 bytes of a name. */
     private static final int LONGEST_STEM = 58;
 
-    private static final int MAX_NAME_LENGTH = 63;
-
-    private final Set<String> taken = new HashSet<>(Set.of("etl_date", "etl_load_id"));
+    private final Set<String> taken = new HashSet<>(Column.RESERVED);
     private int count;
 
     /** The next column's name. An empty heading gives one by its position. */
@@ -26,7 +24,7 @@ public final class ColumnNames {
         if (stem.isEmpty() || Character.isDigit(stem.charAt(0))) {
             stem = "column_" + (stem.isEmpty() ? String.valueOf(count) : stem);
         }
-        String name = shortened(stem, MAX_NAME_LENGTH);
+        String name = shortened(stem, Column.MAX_NAME_LENGTH);
         for (int number = 2; !taken.add(name); number++) {
             name = shortened(stem, LONGEST_STEM) + "_" + number;
         }

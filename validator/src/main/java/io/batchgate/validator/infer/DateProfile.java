@@ -44,10 +44,11 @@ final class DateProfile {
 
     /** Empty also where the values are dates, but do not say enough to read them: see {@link #ambiguity}. */
     Optional<TypeGuess> guess() {
-        return fitting.isEmpty() || ambiguity() != null
-                ? Optional.empty()
-                : Optional.of(new TypeGuess(
-                        fitting.get(0).column().type(), fitting.get(0).column().pattern(), null));
+        if (fitting.isEmpty() || ambiguity() != null) {
+            return Optional.empty();
+        }
+        Column first = fitting.get(0).column();
+        return Optional.of(new TypeGuess(first.type(), first.pattern(), null));
     }
 
     @Nullable
@@ -63,11 +64,8 @@ final class DateProfile {
         return fitting.stream()
                 .filter(other -> fitting.get(0).startsWith("d") && other.startsWith("M"))
                 .findFirst()
-                .map(other -> Message.of(
-                        "validator.infer.ambiguous-date",
-                        first.type(),
-                        pattern,
-                        other.column().pattern()))
+                .map(other -> other.column().pattern())
+                .map(other -> Message.of("validator.infer.ambiguous-date", first.type(), pattern, other))
                 .orElse(null);
     }
 

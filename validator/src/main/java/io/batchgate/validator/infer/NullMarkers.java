@@ -5,7 +5,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
 
-/** Chooses a feed's {@code nulls}. They hold for all columns, so one that may be a real text is not taken. */
+/** Chooses a feed's {@code nulls}. They hold for all columns, so one that may be a real text is not chosen. */
 final class NullMarkers {
     static final Set<String> ZERO_DATES = Set.of("00000000", "0000-00-00", "0000-00-00 00:00:00");
 
@@ -19,7 +19,7 @@ final class NullMarkers {
         return NEVER_TEXT.contains(value) || MAYBE_TEXT.contains(value) || ZERO_DATES.contains(value);
     }
 
-    /** Takes each column's guess as if all its spellings meant NULL. */
+    /** Each column's guess assumes that all its spellings mean NULL. */
     static List<String> choose(List<ColumnProfile> columns, List<TypeGuess> guesses) {
         Set<String> chosen = new TreeSet<>();
         columns.forEach(column -> chosen.addAll(column.nullMarkers()));

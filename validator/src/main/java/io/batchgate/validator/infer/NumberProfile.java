@@ -1,5 +1,7 @@
 package io.batchgate.validator.infer;
 
+import static io.batchgate.validator.layout.ColumnType.MAX_DIGITS;
+
 import io.batchgate.message.Message;
 import io.batchgate.validator.layout.ColumnType;
 import io.batchgate.validator.layout.NumberStyle;
@@ -19,7 +21,6 @@ final class NumberProfile {
                     .map(grouping -> new NumberStyle(mark, grouping)))
             .toList();
 
-    private static final int MAX_DIGITS = 38;
     private static final int USUAL_DIGITS = 18;
     private static final int SPARE_DIGITS = 4;
     private static final int LONGEST_COUNT = 9;

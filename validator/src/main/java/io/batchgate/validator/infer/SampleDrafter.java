@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 public final class SampleDrafter {
     private SampleDrafter() {}
 
-    /** Takes a null encoding for UTF-8, or what a byte order mark says. */
+    /** A null encoding means UTF-8, or what a byte order mark says. */
     public static Draft draft(Content content, @Nullable Charset encoding, ReadLimits limits)
             throws IOException, SampleException {
         SampleHead head = SampleHead.of(content, encoding);

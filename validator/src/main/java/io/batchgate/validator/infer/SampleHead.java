@@ -32,7 +32,7 @@ record SampleHead(Charset encoding, String text) {
     private static final Pattern SEVERAL =
             Pattern.compile("[" + STRONG + "].*[" + STRONG + "]|([@!#$*%&:]).*\\1", Pattern.DOTALL);
 
-    /** Takes null for an encoding that nobody named. */
+    /** {@code named} is null if the user named no encoding. */
     static SampleHead of(Content content, @Nullable Charset named) throws IOException {
         try (BOMInputStream input = BOMInputStream.builder()
                 .setInputStream(content.open())

@@ -28,7 +28,7 @@ final class SampleProfiler {
     private int width;
     private long firstLine;
 
-    /** Takes a trial parse that has records. */
+    /** The trial parse must have records. */
     SampleProfiler(TrialParse trial) {
         this.trial = trial;
         this.guess = HeaderGuess.of(trial);
@@ -58,7 +58,7 @@ final class SampleProfiler {
         return draft(headings, trails || (header != null && header.width() > headings.size()));
     }
 
-    /** Adds a record to the profiles, or says why no feed could take it. */
+    /** Adds a record to the profiles, or says why no feed could accept it. */
     private @Nullable SampleException faultOf(RawRecord record) {
         Format format = trial.format();
         if (record.hasBadBytes()) {
@@ -79,14 +79,9 @@ final class SampleProfiler {
             record.fields().forEach(field -> profiles.add(new ColumnProfile()));
         }
         if (record.width() != width) {
-            return SampleException.at(
-                    record.line(),
-                    Message.of(
-                            "validator.infer.uneven-records",
-                            record.width(),
-                            Wording.quoted(format.delimiter()),
-                            firstLine,
-                            width));
+            String delimiter = Wording.quoted(format.delimiter());
+            Message reason = Message.of("validator.infer.uneven-records", record.width(), delimiter, firstLine, width);
+            return SampleException.at(record.line(), reason);
         }
         for (int field = 0; field < width; field++) {
             profiles.get(field).add(record.fields().get(field), record.quoted().get(field));

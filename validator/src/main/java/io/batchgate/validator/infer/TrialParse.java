@@ -43,7 +43,8 @@ record TrialParse(Format format, List<RawRecord> records, int titles, int width,
                 .map(Map.Entry::getKey)
                 .orElse(0);
         long fitting = body.stream()
-                .filter(record -> record.width() == width && !record.hasBadQuotes() && !cutsQuotes(record, format))
+                .filter(record ->
+                        record.width() == width && !record.hasBadQuotes() && !splitsQuotedValue(record, format))
                 .count();
         return new TrialParse(format, records, titles, width, fitting);
     }
@@ -99,7 +100,7 @@ record TrialParse(Format format, List<RawRecord> records, int titles, int width,
         return record.fields().stream().filter(field -> !field.isBlank()).count() <= 1;
     }
 
-    private static boolean cutsQuotes(RawRecord record, Format format) {
+    private static boolean splitsQuotedValue(RawRecord record, Format format) {
         return format.quote() == null
                 && record.fields().stream().anyMatch(field -> field.startsWith("\"") && field.lastIndexOf('"') == 0)
                 && record.fields().stream().anyMatch(field -> field.indexOf('"') > 0);

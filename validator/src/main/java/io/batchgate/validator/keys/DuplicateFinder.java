@@ -10,7 +10,7 @@ import java.util.concurrent.ThreadLocalRandom;
 
 /**
  * Finds repeated keys exactly, in a few megabytes however many there are. The first keys stay in a table. The rest are
- * dealt by hash into parts on disk, and each part is later searched in the same way.
+ * distributed by hash into parts on disk, and each part is later searched in the same way.
  */
 public final class DuplicateFinder implements Closeable {
     private static final int PART_BITS = 6;
@@ -24,7 +24,7 @@ public final class DuplicateFinder implements Closeable {
         this.first = new Round();
     }
 
-    /** Takes {@link KeyEntries}, in the order of their lines. */
+    /** Adds {@link KeyEntries}, in the order of their lines. */
     public void addAll(Buffer entries) throws IOException {
         for (int entry = 0; entry < entries.length(); entry = KeyEntries.end(entries, entry)) {
             first.add(entries, entry);

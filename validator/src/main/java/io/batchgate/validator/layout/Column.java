@@ -46,10 +46,10 @@ public record Column(
         @Nullable LocalDate since,
         @Nullable LocalDate until,
         @Nullable Integer headerPosition) {
-    private static final Set<String> RESERVED = Set.of("etl_date", "etl_load_id");
+    public static final Set<String> RESERVED = Set.of("etl_date", "etl_load_id");
 
     /** PostgreSQL silently truncates longer names. */
-    private static final int MAX_NAME_LENGTH = 63;
+    public static final int MAX_NAME_LENGTH = 63;
 
     private static final int EXAMPLE_YEAR = 2019;
 

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record ColumnType(Kind kind, int size, int scale) {
     public static final ColumnType TEXT = new ColumnType(Kind.TEXT, 0, 0);
-    private static final int MAX_DIGITS = 38;
+    public static final int MAX_DIGITS = 38;
     private static final Pattern SPELLING = Pattern.compile("([a-z]+) *(?:\\( *(\\d{1,9}) *(?:, *(\\d{1,9}) *)?\\))?");
 
     public enum Kind {

@@ -64,6 +64,11 @@ public record Format(
         return new Builder();
     }
 
+    /** The terminator, or the LF that ends both LF and CRLF. */
+    public String terminatorOrLineFeed() {
+        return Objects.requireNonNullElse(terminator, "\n");
+    }
+
     /** The quote of a feed that names none. */
     public static @Nullable String defaultQuote(String delimiter) {
         return delimiter.equals(",") || delimiter.equals(";") ? "\"" : null;
@@ -82,12 +87,11 @@ public record Format(
         if (terminator != null
                 && (delimiter.contains(terminator)
                         || terminator.replace(delimiter, "").isEmpty())) {
-            throw new LayoutException(
-                    "delimiter",
-                    Message.of(
-                            "validator.layout.delimiter-like-terminator",
-                            Wording.quoted(delimiter),
-                            Wording.quoted(terminator)));
+            Message message = Message.of(
+                    "validator.layout.delimiter-like-terminator",
+                    Wording.quoted(delimiter),
+                    Wording.quoted(terminator));
+            throw new LayoutException("delimiter", message);
         }
     }
 

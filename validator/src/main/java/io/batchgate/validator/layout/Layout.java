@@ -22,7 +22,7 @@ public record Layout(
         boolean addsColumns,
         boolean allowsNewCodes,
         boolean loadsTotalRow) {
-    /** More than any warehouse takes. It bounds what a header can make a reader allocate. */
+    /** More than any warehouse allows. It bounds what a header can make a reader allocate. */
     public static final int MAX_COLUMNS = 4096;
 
     public Layout {
@@ -43,22 +43,15 @@ public record Layout(
         Set<String> names = new HashSet<>();
         Set<String> labels = new HashSet<>();
         for (Column column : columns) {
+            Message name = Column.quoted(column.name(), column.headerPosition());
             if (!names.add(column.name())) {
-                throw new LayoutException(
-                        "columns",
-                        Message.of(
-                                "validator.layout.repeated-name",
-                                Column.quoted(column.name(), column.headerPosition())));
+                throw new LayoutException("columns", Message.of("validator.layout.repeated-name", name));
             }
             if (format.header() && !labels.add(Column.fold(column.label()))) {
-                throw new LayoutException(
-                        "columns",
-                        Message.of(
-                                "validator.layout.repeated-heading",
-                                Column.quoted(column.label(), column.headerPosition())));
+                Message label = Column.quoted(column.label(), column.headerPosition());
+                throw new LayoutException("columns", Message.of("validator.layout.repeated-heading", label));
             }
             if ((column.width() == null) != (format.fixed() == null)) {
-                Message name = Column.quoted(column.name(), column.headerPosition());
                 throw new LayoutException(
                         "columns",
                         column.width() == null

@@ -4,7 +4,7 @@ import io.batchgate.validator.layout.Column;
 import java.util.List;
 
 /**
- * Takes rows while their file is still being checked. They count only if the file is then accepted with as many good
+ * Receives rows while their file is still being checked. They count only if the file is then accepted with as many good
  * rows: a repeated key is known only at the end. It must not throw, since its failures must not affect the check.
  */
 @FunctionalInterface

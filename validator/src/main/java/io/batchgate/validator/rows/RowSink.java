@@ -3,8 +3,8 @@ package io.batchgate.validator.rows;
 import java.io.IOException;
 
 /**
- * Takes a file's good rows in two stages, so that the costly one runs on all cores. Whatever either stage throws ends
- * the reading, and reaches the reader's caller unchanged.
+ * Receives a file's good rows in two stages, so that the costly one runs on all cores. Whatever either stage throws
+ * ends the reading, and reaches the reader's caller unchanged.
  *
  * @param <T> a batch in the form that the sink wants
  */

@@ -9,6 +9,13 @@ public final class Buffer {
     private byte[] array = new byte[Long.BYTES];
     private int length;
 
+    public static Buffer of(String text) {
+        byte[] bytes = text.getBytes(UTF_8);
+        Buffer buffer = new Buffer();
+        buffer.append(bytes, 0, bytes.length);
+        return buffer;
+    }
+
     /** The bytes. Growing replaces the array. */
     public byte[] array() {
         return array;
@@ -18,7 +25,7 @@ public final class Buffer {
         return length;
     }
 
-    /** Cuts the buffer short, or takes in bytes that were written to reserved room. */
+    /** Truncates the buffer, or includes bytes that were written to reserved room. */
     public void setLength(int length) {
         this.length = length;
     }

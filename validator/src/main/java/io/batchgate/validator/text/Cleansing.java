@@ -45,7 +45,7 @@ public final class Cleansing {
     /** Where the range begins without its leading spaces, tabs, no-break and wide spaces. */
     public static int trimmedStart(byte[] bytes, int start, int end) {
         int at = start;
-        for (int length; at < end && (length = spaceAt(bytes, at, end)) > 0; ) {
+        for (int length; at < end && (length = Swar.markLength(bytes, at, end, SPACES)) > 0; ) {
             at += length;
         }
         return at;
@@ -58,21 +58,12 @@ public final class Cleansing {
             while (last > start && (bytes[last] & 0xC0) == 0x80) {
                 last--;
             }
-            if (spaceAt(bytes, last, at) != at - last) {
+            if (Swar.markLength(bytes, last, at, SPACES) != at - last) {
                 break;
             }
             at = last;
         }
         return at;
-    }
-
-    private static int spaceAt(byte[] bytes, int at, int end) {
-        for (byte[] space : SPACES) {
-            if (Swar.startsWith(bytes, at, end, space)) {
-                return space.length;
-            }
-        }
-        return 0;
     }
 
     private static int narrowFormAt(byte[] bytes, int at, int end) {

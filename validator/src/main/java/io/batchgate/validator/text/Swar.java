@@ -73,4 +73,14 @@ public final class Swar {
                 && bytes[start] == mark[0]
                 && (mark.length == 1 || Arrays.equals(bytes, start, start + mark.length, mark, 0, mark.length));
     }
+
+    /** The length of the first of these marks that the range begins with, or 0. */
+    public static int markLength(byte[] bytes, int start, int end, byte[][] marks) {
+        for (byte[] mark : marks) {
+            if (startsWith(bytes, start, end, mark)) {
+                return mark.length;
+            }
+        }
+        return 0;
+    }
 }

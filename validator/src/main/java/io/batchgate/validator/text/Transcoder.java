@@ -45,7 +45,7 @@ public final class Transcoder {
         this.charset = charset;
     }
 
-    /** Takes a charset for which {@link #canFindInBytes} can hold, other than UTF-8. */
+    /** The charset must be one for which {@link #canFindInBytes} can hold, other than UTF-8. */
     public static Transcoder of(Charset charset) {
         return SHARED.computeIfAbsent(charset, Transcoder::new);
     }
@@ -64,7 +64,7 @@ public final class Transcoder {
         return singleByte && mark.chars().allMatch(each -> each < 0x80);
     }
 
-    /** How many bytes to give up after an error. The JDK's count may take in the delimiter or line end that follows. */
+    /** How many bytes to give up after an error. The JDK's count may include the delimiter or line end that follows. */
     static int brokenLength(Charset charset, byte[] bytes, int at, int reported) {
         if (charset.name().contains("UTF-16")) {
             return Math.min(reported, Character.BYTES);

@@ -21,6 +21,10 @@ public final class Utf8 {
         return at < end;
     }
 
+    public static boolean isDigit(byte character) {
+        return (char) (character - '0') <= 9;
+    }
+
     public static int codePoints(byte[] bytes, int start, int end) {
         int count = 0;
         for (int at = start; at < end; at++) {

@@ -4,10 +4,6 @@ import io.batchgate.message.Message;
 
 /** True or false, 1 or 0, Y or N, in any case. */
 public final class BooleanDecoder implements ValueDecoder {
-    @Override
-    public Cells.Shape shape() {
-        return Cells.Shape.NARROW;
-    }
 
     @Override
     public boolean decode(byte[] bytes, int start, int end, Cells cells, int row) {

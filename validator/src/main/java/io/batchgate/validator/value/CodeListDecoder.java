@@ -8,14 +8,14 @@ import io.batchgate.validator.text.Buffer;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Takes only listed values. They are compared as typed, so {@code 01} is the listed integer {@code 1}. */
+/** Accepts only listed values. They are compared as typed, so {@code 01} is the listed integer {@code 1}. */
 public final class CodeListDecoder implements ValueDecoder {
     private final ValueDecoder type;
     private final Message listed;
     private final Cells codes;
     private final int[] sorted;
 
-    /** Takes values that the type takes. */
+    /** The type must accept all the values. */
     public CodeListDecoder(ValueDecoder type, List<String> values) {
         Buffer text = new Buffer();
         Cells typed = new Cells(type.shape(), text, values.size());

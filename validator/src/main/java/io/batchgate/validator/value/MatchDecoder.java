@@ -6,7 +6,7 @@ import io.batchgate.message.Message;
 import io.batchgate.validator.problem.Wording;
 import java.util.regex.Pattern;
 
-/** Takes only values that a regular expression matches whole. */
+/** Accepts only values that a regular expression matches whole. */
 public record MatchDecoder(ValueDecoder type, Pattern expression) implements ValueDecoder {
     @Override
     public Cells.Shape shape() {

@@ -1,5 +1,7 @@
 package io.batchgate.validator.value;
 
+import static io.batchgate.validator.text.Utf8.isDigit;
+
 import io.batchgate.message.Message;
 import io.batchgate.validator.problem.Wording;
 import java.math.BigDecimal;
@@ -7,28 +9,18 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Integers and decimals, as unscaled values of up to 128 bits. Nothing is ever rounded. */
-public final class NumberDecoder implements ValueDecoder {
+/**
+ * Integers and decimals, as unscaled values of up to 128 bits. Nothing is ever rounded.
+ *
+ * @param largest an integer type's largest value; 0 for a decimal, which only its digits limit
+ */
+public record NumberDecoder(String type, int wholeDigits, int scale, long largest) implements ValueDecoder {
     private static final int LONG_DIGITS = 18;
     private static final int LONGEST_EXACT = 200;
     private static final Pattern PLAIN = Pattern.compile("[+-]?(\\d++\\.?\\d*+|\\.\\d++)");
     private static final Pattern EXPONENT = Pattern.compile("[+-]?[\\d.,]++[eE][+-]?\\d++");
     private static final Pattern DECIMAL_COMMA = Pattern.compile("[+-]?[\\d. ']*+,(\\d{1,2}|\\d{4,}+)");
     private static final Pattern GROUPED = Pattern.compile("[+-]?\\d{1,3}([,. '])\\d{3}[\\d,. ']*+");
-
-    private final String type;
-    private final int wholeDigits;
-    private final int scale;
-
-    /** An integer type's largest value; 0 for a decimal, which only its digits limit. */
-    private final long largest;
-
-    private NumberDecoder(String type, int wholeDigits, int scale, long largest) {
-        this.type = type;
-        this.wholeDigits = wholeDigits;
-        this.scale = scale;
-        this.largest = largest;
-    }
 
     public static NumberDecoder integer(String type, long largest) {
         return new NumberDecoder(type, Long.toString(largest).length(), 0, largest);
@@ -102,10 +94,6 @@ public final class NumberDecoder implements ValueDecoder {
     private boolean store(long high, long low, Cells cells, int row) {
         cells.set(row, high, low);
         return largest == 0 || (high == low >> 63 && low <= largest && low >= ~largest);
-    }
-
-    private static boolean isDigit(byte character) {
-        return (char) (character - '0') <= 9;
     }
 
     @Override

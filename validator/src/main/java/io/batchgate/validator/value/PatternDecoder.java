@@ -34,7 +34,7 @@ public final class PatternDecoder implements ValueDecoder {
     private final String example;
 
     /**
-     * Takes java.time letters, with {@code y} as the year.
+     * The pattern uses java.time letters, with {@code y} as the year.
      *
      * @param baseYear the first year that two digits can mean
      * @throws IllegalArgumentException if the pattern is malformed, or would lose part of a value
@@ -71,7 +71,7 @@ public final class PatternDecoder implements ValueDecoder {
         return QUOTED_OR_YEAR.matcher(pattern).results().anyMatch(each -> each.end(1) - each.start(1) == 2);
     }
 
-    /** Left to itself, java.time would want an era, read two digits as 20yy, and take 93 for the year 93. */
+    /** Left to itself, java.time would want an era, read two digits as 20yy, and read 93 as the year 93. */
     private static DateTimeFormatter formatter(String pattern, int baseYear) {
         DateTimeFormatterBuilder builder = new DateTimeFormatterBuilder().parseCaseInsensitive();
         Matcher part = QUOTED_OR_YEAR.matcher(pattern);
@@ -90,11 +90,6 @@ public final class PatternDecoder implements ValueDecoder {
         return builder.appendPattern(pattern.substring(done))
                 .toFormatter(Locale.ENGLISH)
                 .withResolverStyle(ResolverStyle.STRICT);
-    }
-
-    @Override
-    public Cells.Shape shape() {
-        return Cells.Shape.NARROW;
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.batchgate.validator.value;
 
+import static io.batchgate.validator.text.Utf8.isDigit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.batchgate.message.Message;
@@ -46,11 +47,9 @@ public final class StyledNumberDecoder implements ValueDecoder {
 
     /** The value with a decimal point and no grouping; null if it is not in this style. */
     public @Nullable String normalized(String value) {
-        Buffer text = new Buffer();
-        byte[] bytes = value.getBytes(UTF_8);
-        text.append(bytes, 0, bytes.length);
-        byte[] scratch = new byte[bytes.length];
-        int end = normalize(text.array(), 0, bytes.length, scratch, 0);
+        Buffer text = Buffer.of(value);
+        byte[] scratch = new byte[text.length()];
+        int end = normalize(text.array(), 0, text.length(), scratch, 0);
         return end < 0 ? null : new String(scratch, 0, end, UTF_8);
     }
 
@@ -80,7 +79,7 @@ public final class StyledNumberDecoder implements ValueDecoder {
                 digits++;
                 continue;
             }
-            int length = separatorAt(bytes, at, end);
+            int length = Swar.markLength(bytes, at, end, separators);
             // Inner groups of two are how India writes lakhs.
             if (length == 0 || digits > 3 || digits < (groups == 0 ? 1 : 2) || bytes[first] == '0') {
                 return -1;
@@ -99,18 +98,5 @@ public final class StyledNumberDecoder implements ValueDecoder {
             }
         }
         return at == end ? written : -1;
-    }
-
-    private int separatorAt(byte[] bytes, int at, int end) {
-        for (byte[] separator : separators) {
-            if (Swar.startsWith(bytes, at, end, separator)) {
-                return separator.length;
-            }
-        }
-        return 0;
-    }
-
-    private static boolean isDigit(byte character) {
-        return character >= '0' && character <= '9';
     }
 }

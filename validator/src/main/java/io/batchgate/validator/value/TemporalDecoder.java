@@ -1,5 +1,6 @@
 package io.batchgate.validator.value;
 
+import static io.batchgate.validator.text.Utf8.isDigit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.batchgate.message.Message;
@@ -11,7 +12,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Dates and timestamps in the spellings that put the year first, and so can be read in only one way. */
-public final class TemporalDecoder implements ValueDecoder {
+public record TemporalDecoder(boolean withTime) implements ValueDecoder {
     static final long MICROS_PER_DAY = 86_400_000_000L;
     private static final long INVALID = Long.MIN_VALUE;
     private static final byte[] YEAR = "年".getBytes(UTF_8);
@@ -22,17 +23,6 @@ public final class TemporalDecoder implements ValueDecoder {
     private static final Pattern YEAR_LAST = Pattern.compile("\\d\\d?([-/.])\\d\\d?\\1\\d{4}(?!\\d).*+");
     private static final Pattern ZONED = Pattern.compile("[ T][\\d:.]++ ?(Z|UTC|[+-][\\d:]++)");
     private static final Pattern BEYOND_MICROS = Pattern.compile(".*\\.\\d{7,}+");
-
-    private final boolean withTime;
-
-    public TemporalDecoder(boolean withTime) {
-        this.withTime = withTime;
-    }
-
-    @Override
-    public Cells.Shape shape() {
-        return Cells.Shape.NARROW;
-    }
 
     @Override
     public boolean decode(byte[] bytes, int start, int end, Cells cells, int row) {
@@ -150,10 +140,6 @@ public final class TemporalDecoder implements ValueDecoder {
     private static int twoDigits(byte[] bytes, int at, int end) {
         boolean present = at + 1 < end && isDigit(bytes[at]) && isDigit(bytes[at + 1]);
         return present ? (bytes[at] - '0') * 10 + (bytes[at + 1] - '0') : -1;
-    }
-
-    private static boolean isDigit(byte character) {
-        return (char) (character - '0') <= 9;
     }
 
     @Override

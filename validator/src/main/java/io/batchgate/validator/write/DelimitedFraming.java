@@ -17,7 +17,7 @@ final class DelimitedFraming implements Framing {
     DelimitedFraming(Format format, List<Column> columns) {
         this.format = format;
         this.columns = columns;
-        this.terminator = Objects.requireNonNullElse(format.terminator(), "\n");
+        this.terminator = format.terminatorOrLineFeed();
         this.marks = format.delimiter()
                 + terminator
                 + Objects.requireNonNullElse(format.quote(), "")

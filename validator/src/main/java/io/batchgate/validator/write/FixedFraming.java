@@ -6,22 +6,11 @@ import io.batchgate.message.Message;
 import io.batchgate.validator.layout.Column;
 import io.batchgate.validator.layout.Format;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Fields padded on the right to their widths. */
-final class FixedFraming implements Framing {
-    private final Format format;
-    private final List<Column> columns;
-    private final String terminator;
-
-    FixedFraming(Format format, List<Column> columns) {
-        this.format = format;
-        this.columns = columns;
-        this.terminator = Objects.requireNonNullElse(format.terminator(), "\n");
-    }
-
-    /** A reader takes a heading that is truncated. */
+record FixedFraming(Format format, List<Column> columns) implements Framing {
+    /** A reader accepts a heading that is truncated. */
     @Override
     public String heading(Column column) throws UnwritableFieldException {
         String heading = column.label().strip();
@@ -47,8 +36,8 @@ final class FixedFraming implements Framing {
 
     @Override
     public String join(List<String> fields) throws UnwritableFieldException {
-        String line = String.join("", fields) + terminator;
-        int found = line.indexOf(terminator);
+        String line = String.join("", fields) + format.terminatorOrLineFeed();
+        int found = line.indexOf(format.terminatorOrLineFeed());
         if (format.terminator() == null && line.startsWith("\r", found - 1)) {
             found--;
         }

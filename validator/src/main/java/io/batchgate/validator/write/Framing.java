@@ -4,7 +4,7 @@ import io.batchgate.validator.layout.Column;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Turns spelled values into a record that a reader cuts back into the same fields. */
+/** Turns spelled values into a record that a reader splits back into the same fields. */
 interface Framing {
     String BYTE_ORDER_MARK = "\uFEFF";
 

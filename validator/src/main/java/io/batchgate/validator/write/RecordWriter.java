@@ -68,7 +68,7 @@ public final class RecordWriter implements Closeable {
     }
 
     /**
-     * Takes a value for each column: null, a Boolean, a Number, or a database's text for text, dates and timestamps.
+     * Writes a value for each column: null, a Boolean, a Number, or a database's text for text, dates and timestamps.
      *
      * @throws UnwritableException if the format cannot hold one of them; nothing of the row is written then
      */

@@ -1,7 +1,5 @@
 package io.batchgate.validator.write;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.batchgate.message.Message;
 import io.batchgate.validator.layout.Column;
 import io.batchgate.validator.layout.ColumnType;
@@ -24,7 +22,7 @@ import java.util.Objects;
 
 /** Formats one column's values so that its reader gives them back. Quotes and padding come later. */
 final class ValueFormatter {
-    private static final int MAX_DIGITS = 38;
+
     private static final DateTimeFormatter DATABASE_TIME = new DateTimeFormatterBuilder()
             .appendPattern("[uuuu-MM-dd][uuuuMMdd]")
             .optionalStart()
@@ -96,7 +94,7 @@ final class ValueFormatter {
             throw new UnwritableFieldException(column, Message.of("validator.write.too-many-decimals", column.type()));
         }
         // Text such as 1E+999999999 must not be spelled out.
-        if (number.scale() < -MAX_DIGITS) {
+        if (number.scale() < -ColumnType.MAX_DIGITS) {
             throw doesNotFit();
         }
         return checked(number.setScale(column.type().scale()).toPlainString()).replace(".", decimalMark);
@@ -134,17 +132,16 @@ final class ValueFormatter {
     }
 
     private void checkCleansing(String formatted) throws UnwritableFieldException {
-        byte[] bytes = formatted.getBytes(UTF_8);
-        Buffer text = new Buffer();
-        text.append(bytes, 0, bytes.length);
+        Buffer text = Buffer.of(formatted);
+        int length = text.length();
         if (trims
-                && (Cleansing.trimmedStart(text.array(), 0, bytes.length) > 0
-                        || Cleansing.trimmedEnd(text.array(), 0, bytes.length) < bytes.length)) {
+                && (Cleansing.trimmedStart(text.array(), 0, length) > 0
+                        || Cleansing.trimmedEnd(text.array(), 0, length) < length)) {
             throw new UnwritableFieldException(column, Message.of("validator.write.trimmed"));
         }
         if (toHalfWidth) {
-            Cleansing.appendHalfWidth(text, 0, bytes.length);
-            if (text.length() != 2 * bytes.length) {
+            Cleansing.appendHalfWidth(text, 0, length);
+            if (text.length() != 2 * length) {
                 throw new UnwritableFieldException(column, Message.of("validator.write.full-width"));
             }
         }

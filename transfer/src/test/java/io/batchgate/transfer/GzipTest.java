@@ -25,9 +25,9 @@ class GzipTest {
         byte[] first = gzip("one ");
         byte[] archive = Bytes.concat(first, gzip("two"));
         for (int length = 0; length < archive.length; length++) {
-            byte[] cut = Arrays.copyOf(archive, length);
+            byte[] truncated = Arrays.copyOf(archive, length);
             if (length != first.length) {
-                assertThatThrownBy(() -> unwrap(cut)).isInstanceOf(DamagedArchiveException.class);
+                assertThatThrownBy(() -> unwrap(truncated)).isInstanceOf(DamagedArchiveException.class);
             }
         }
     }

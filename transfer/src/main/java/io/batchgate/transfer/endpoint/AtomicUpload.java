@@ -80,7 +80,8 @@ public final class AtomicUpload {
                 return Arrays.equals(ours, throttle.slow(theirs).readNBytes(length)) ? size : 0;
             }
         } catch (IOException e) {
-            ignoreIfDeclined(e);
+            // A partner's folder may let us write and not read, which must not stop a delivery.
+            DeclinedException.throwIfFatal(e);
             return 0;
         }
     }
@@ -98,14 +99,7 @@ public final class AtomicUpload {
                 }
             }
         } catch (IOException e) {
-            ignoreIfDeclined(e);
-        }
-    }
-
-    /** A partner's folder may let us write and not read, which must not stop a delivery. */
-    private static void ignoreIfDeclined(IOException fault) throws IOException {
-        if (!DeclinedException.sparesConnection(fault)) {
-            throw fault;
+            DeclinedException.throwIfFatal(e);
         }
     }
 

@@ -17,4 +17,11 @@ public final class DeclinedException extends EndpointException {
                 || fault instanceof NoSuchFileException
                 || (fault instanceof EndpointException known && known.isRefusal());
     }
+
+    /** Throws a fault again, unless it {@linkplain #sparesConnection spares the connection}. */
+    public static void throwIfFatal(IOException fault) throws IOException {
+        if (!sparesConnection(fault)) {
+            throw fault;
+        }
+    }
 }

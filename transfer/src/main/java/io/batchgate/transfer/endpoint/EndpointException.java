@@ -17,7 +17,7 @@ public class EndpointException extends MessageIOException {
         this.refusal = refusal;
     }
 
-    /** A remote gateway's answer that it does not take this name or file, which trying again will not change. */
+    /** A remote gateway's answer that it does not accept this name or file, which trying again will not change. */
     public static EndpointException refusal(Message message) {
         return new EndpointException(message, null, true);
     }

@@ -4,6 +4,7 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Locale;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +37,11 @@ public record EndpointSettings(
 
     public Kind kind() {
         return Kind.valueOf(url.getScheme().toUpperCase(Locale.ROOT));
+    }
+
+    /** The login name for SFTP and FTP. */
+    String user() {
+        return Objects.requireNonNullElse(url.getUserInfo(), "anonymous").replaceFirst(":.*", "");
     }
 
     /** A plain web server can be neither written to nor listed. */

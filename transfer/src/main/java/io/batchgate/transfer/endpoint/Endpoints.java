@@ -16,7 +16,7 @@ public final class Endpoints {
     public static Endpoint open(EndpointSettings settings) throws IOException {
         return switch (settings.kind()) {
             case SFTP -> GuardedEndpoint.open(settings, () -> SftpEndpoint.open(settings));
-            case FTP, FTPS -> GuardedEndpoint.open(settings, () -> FtpEndpoint.open(settings));
+            case FTP, FTPS -> GuardedEndpoint.open(settings, () -> new FtpEndpoint(settings));
             case FILE -> GuardedEndpoint.open(settings, () -> new FileEndpoint(Path.of(settings.url())));
             case HTTP, HTTPS, BATCHGATE -> HttpEndpoint.open(settings);
         };
@@ -25,9 +25,9 @@ public final class Endpoints {
     /** A folder of this machine, which is made by the first write if it is missing. */
     public static Endpoint local(Path folder) {
         Path root = folder.toAbsolutePath().normalize();
-        return new GuardedEndpoint(
-                new EndpointSettings(root.toString(), root.toUri(), null, null, null, null, null, LOCAL_TIMEOUT),
-                new FileEndpoint(root));
+        EndpointSettings settings =
+                new EndpointSettings(root.toString(), root.toUri(), null, null, null, null, null, LOCAL_TIMEOUT);
+        return new GuardedEndpoint(new EndpointErrors(settings), new FileEndpoint(root));
     }
 
     /** Where a {@code file} endpoint is on this machine. */

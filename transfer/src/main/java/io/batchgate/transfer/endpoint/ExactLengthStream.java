@@ -2,8 +2,9 @@ package io.batchgate.transfer.endpoint;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 
-/** Just the bytes that a write promised. Its faults are unchecked, so that no protocol takes them for the endpoint's. */
+/** Just the bytes that a write promised. Its faults are unchecked, so that no protocol blames the endpoint. */
 final class ExactLengthStream extends InputStream {
     private final InputStream content;
     private long left;
@@ -13,16 +14,9 @@ final class ExactLengthStream extends InputStream {
         this.left = count;
     }
 
-    static final class Failure extends RuntimeException {
-        private final IOException fault;
-
-        Failure(IOException fault) {
-            super(fault);
-            this.fault = fault;
-        }
-
-        IOException fault() {
-            return fault;
+    static final class Failure extends UncheckedIOException {
+        Failure(IOException cause) {
+            super(cause);
         }
     }
 

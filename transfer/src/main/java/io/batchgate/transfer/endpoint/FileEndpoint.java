@@ -139,7 +139,7 @@ record FileEndpoint(Path root) implements Endpoint {
         }
     }
 
-    /** A new name survives a power cut only once its folder is synced. */
+    /** A new name survives a power failure only once its folder is synced. */
     private static void syncEntry(Path entry) throws IOException {
         try (FileChannel folder = FileChannel.open(requireNonNull(entry.getParent()))) {
             folder.force(true);

@@ -62,7 +62,7 @@ final class FtpConnection extends FTPSClient implements Closeable {
         setListHiddenFiles(true);
         connect(url.getHost(), url.getPort() < 0 ? DEFAULT_PORT : url.getPort());
         setKeepAlive(true);
-        String user = Objects.requireNonNullElse(url.getUserInfo(), "anonymous").replaceFirst(":.*", "");
+        String user = settings.user();
         if (!login(user, Objects.requireNonNullElse(settings.password(), ""))) {
             throw new EndpointException(Message.of("transfer.ftp.login-refused", user, lastReply()), null);
         }

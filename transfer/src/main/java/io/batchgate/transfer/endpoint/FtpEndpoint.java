@@ -24,14 +24,10 @@ final class FtpEndpoint implements Endpoint {
     private final FtpListing listing;
     private final String root;
 
-    private FtpEndpoint(FtpConnection ftp, String root) {
-        this.ftp = ftp;
+    FtpEndpoint(EndpointSettings settings) throws IOException {
+        this.ftp = FtpConnection.open(settings);
         this.listing = new FtpListing(ftp);
-        this.root = root;
-    }
-
-    static Endpoint open(EndpointSettings settings) throws IOException {
-        return new FtpEndpoint(FtpConnection.open(settings), RemotePaths.root(settings.url()));
+        this.root = RemotePaths.root(settings.url());
     }
 
     /** A line break would end the command and begin another. */
@@ -66,7 +62,7 @@ final class FtpEndpoint implements Endpoint {
 
     @Override
     public void write(String path, long offset, InputStream content, long count) throws IOException {
-        // Some servers take the data before they notice that its folder is missing.
+        // Some servers accept the data before they notice that its folder is missing.
         makeFolder(RemotePaths.parent(absolute(path)));
         ftp.upload(offset == 0 ? "STOR" : "APPE", absolute(path), content);
     }

@@ -23,7 +23,7 @@ final class FtpListing {
     private static final Pattern LINK = Pattern.compile("(?i)^(\\S*;)?type=OS\\.unix=s(ym)?link");
 
     private final FtpConnection ftp;
-    private boolean takesOption = true;
+    private boolean acceptsOption = true;
 
     FtpListing(FtpConnection ftp) {
         this.ftp = ftp;
@@ -72,7 +72,7 @@ final class FtpListing {
                 : OptionalLong.empty();
     }
 
-    /** Returns false for a missing folder. Listing from inside keeps a name from being taken for a pattern. */
+    /** Returns false for a missing folder. Listing from inside keeps a name from being read as a pattern. */
     private boolean enter(String folder) throws IOException {
         if (ftp.changeWorkingDirectory(folder)) {
             return true;
@@ -91,7 +91,7 @@ final class FtpListing {
         } catch (ParserInitializationException e) {
             throw new EndpointException(Message.of("transfer.ftp.unknown-listing-format"), e);
         }
-        // The library takes a listing that failed for an empty one.
+        // The library mistakes a listing that failed for an empty one.
         ftp.require(FTPReply.isPositiveCompletion(ftp.getReplyCode()));
         if (Arrays.asList(entries).contains(null)) {
             throw new DeclinedException(Message.of("transfer.ftp.unreadable-listing"), null);
@@ -101,12 +101,12 @@ final class FtpListing {
                 .toList();
     }
 
-    /** Some servers hide names with a leading dot unless given an option, which the others take for a folder. */
+    /** Some servers hide names with a leading dot unless given an option, which the others read as a folder. */
     private FTPFile[] exactEntries() throws IOException {
-        if (takesOption) {
+        if (acceptsOption) {
             FTPFile[] all = ftp.mlistDir("-a", FTPFileFilters.ALL);
-            takesOption = !FTPReply.isNegativePermanent(ftp.getReplyCode());
-            if (takesOption && all.length > 0) {
+            acceptsOption = !FTPReply.isNegativePermanent(ftp.getReplyCode());
+            if (acceptsOption && all.length > 0) {
                 return all;
             }
         }

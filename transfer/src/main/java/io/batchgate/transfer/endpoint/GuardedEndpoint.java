@@ -13,25 +13,14 @@ import org.apache.commons.io.function.IOSupplier;
 import org.apache.commons.io.input.ProxyInputStream;
 
 /** What all protocols share: no path or listed name leaves the tree, and each fault is explained. */
-final class GuardedEndpoint implements Endpoint {
-    private final EndpointErrors errors;
-    private final Endpoint protocol;
-
-    GuardedEndpoint(EndpointSettings settings, Endpoint protocol) {
-        this.errors = new EndpointErrors(settings);
-        this.protocol = protocol;
-    }
-
+record GuardedEndpoint(EndpointErrors errors, Endpoint protocol) implements Endpoint {
     static Endpoint open(EndpointSettings settings, IOSupplier<Endpoint> connect) throws IOException {
+        EndpointErrors errors = new EndpointErrors(settings);
         try {
-            return new GuardedEndpoint(settings, connect.get());
+            return new GuardedEndpoint(errors, connect.get());
         } catch (IOException e) {
-            throw new EndpointErrors(settings).explain(Operation.CONNECT, "", e);
+            throw errors.explain(Operation.CONNECT, "", e);
         }
-    }
-
-    Endpoint protocol() {
-        return protocol;
     }
 
     @Override
@@ -64,13 +53,11 @@ final class GuardedEndpoint implements Endpoint {
 
     @Override
     public void write(String path, long offset, InputStream content, long count) throws IOException {
+        InputStream exact = new ExactLengthStream(content, count);
         try {
-            run(
-                    Operation.WRITE,
-                    path,
-                    () -> protocol.write(path, offset, new ExactLengthStream(content, count), count));
+            run(Operation.WRITE, path, () -> protocol.write(path, offset, exact, count));
         } catch (ExactLengthStream.Failure e) {
-            throw e.fault();
+            throw e.getCause();
         }
     }
 

@@ -31,7 +31,7 @@ public final class RemotePaths {
     }
 
     static boolean staysInside(String path) {
-        // A server on Windows takes a backslash for a slash.
+        // A server on Windows reads a backslash as a slash.
         return path.isEmpty()
                 || (Splitter.on('/').splitToStream(path).allMatch(RemotePaths::isName)
                         && Splitter.on('/')

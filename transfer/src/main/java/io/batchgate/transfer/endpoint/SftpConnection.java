@@ -23,7 +23,7 @@ final class SftpConnection extends DefaultSftpClient {
     /** Twice the window of OpenSSH's server, so that this is never what limits a long-distance transfer. */
     static final int BYTES_IN_FLIGHT = 4 << 20;
 
-    /** Every server takes this much in one request. */
+    /** Every server accepts this much in one request. */
     static final int SAFE_CHUNK = 32 * 1024;
 
     private static final int LARGEST_CHUNK = 128 * 1024;

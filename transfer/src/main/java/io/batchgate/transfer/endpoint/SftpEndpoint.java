@@ -18,16 +18,8 @@ import org.apache.sshd.sftp.common.SftpConstants;
 import org.apache.sshd.sftp.common.SftpException;
 
 /** A folder on an SFTP server. */
-final class SftpEndpoint implements Endpoint {
+record SftpEndpoint(SftpConnection sftp, String root) implements Endpoint {
     private static final String POSIX_RENAME = "posix-rename@openssh.com";
-
-    private final SftpConnection sftp;
-    private final String root;
-
-    private SftpEndpoint(SftpConnection sftp, String root) {
-        this.sftp = sftp;
-        this.root = root;
-    }
 
     static Endpoint open(EndpointSettings settings) throws IOException {
         return new SftpEndpoint(new SshLogin(settings).connect(), RemotePaths.root(settings.url()));
@@ -116,9 +108,8 @@ final class SftpEndpoint implements Endpoint {
     public boolean setModified(String path, Instant time) throws IOException {
         try {
             // Version 3 sets both times or neither.
-            sftp.setStat(
-                    absolute(path),
-                    new Attributes().accessTime(FileTime.from(time)).modifyTime(FileTime.from(time)));
+            FileTime both = FileTime.from(time);
+            sftp.setStat(absolute(path), new Attributes().accessTime(both).modifyTime(both));
             return true;
         } catch (SftpException e) {
             if (e.getStatus() == SftpConstants.SSH_FX_NO_SUCH_FILE) {

@@ -79,7 +79,7 @@ final class SftpUpload {
         }
     }
 
-    /** Cuts nothing off unless a write has failed: another sender may have finished this very file, and renamed it. */
+    /** Truncates nothing unless a write has failed: another sender may have finished this very file, and renamed it. */
     private void stop(Exception fault) {
         try {
             confirmUpTo(Long.MAX_VALUE);

@@ -14,7 +14,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.sshd.client.ClientBuilder;
@@ -39,7 +38,6 @@ import org.apache.sshd.common.util.security.SecurityUtils;
 import org.apache.sshd.core.CoreModuleProperties;
 import org.apache.sshd.sftp.SftpModuleProperties;
 import org.apache.sshd.sftp.client.impl.AbstractSftpClient;
-import org.jspecify.annotations.Nullable;
 
 /** Connects to an SSH server by the settings alone: nothing comes from the process user's own keys or agent. */
 final class SshLogin {
@@ -87,7 +85,7 @@ final class SshLogin {
     private ClientSession logIn(SshClient client) throws IOException {
         URI url = settings.url();
         client.start();
-        ClientSession session = client.connect(user(), url.getHost(), url.getPort() < 0 ? PORT : url.getPort())
+        ClientSession session = client.connect(settings.user(), url.getHost(), url.getPort() < 0 ? PORT : url.getPort())
                 .verify(settings.timeout())
                 .getSession();
         // Beside a key, the password is that key's passphrase, which no server may see.
@@ -127,15 +125,12 @@ final class SshLogin {
     }
 
     private List<NamedFactory<Signature>> hostKeyTypes() {
+        String known = KEY_TYPES.get(String.valueOf(settings.hostKey()));
         List<String> tried = wrongKeys.stream().map(KeyUtils::getKeyType).toList();
         return SIGNATURES.stream()
                 .filter(signature -> !tried.contains(keyType(signature)))
-                .sorted(Comparator.comparing(signature -> !keyType(signature).equals(knownType())))
+                .sorted(Comparator.comparing(signature -> !keyType(signature).equals(known)))
                 .toList();
-    }
-
-    private @Nullable String knownType() {
-        return KEY_TYPES.get(String.valueOf(settings.hostKey()));
     }
 
     private static String keyType(NamedFactory<Signature> signature) {
@@ -168,19 +163,11 @@ final class SshLogin {
 
     private IOException explain(IOException fault) {
         Message refused = settings.key() == null
-                ? Message.of("transfer.sftp.password-refused", user())
-                : Message.of("transfer.sftp.key-refused", user());
-        return isRefusedLogin(fault) ? new EndpointException(refused, fault) : fault;
-    }
-
-    private static boolean isRefusedLogin(IOException fault) {
-        return fault instanceof SshException ssh
+                ? Message.of("transfer.sftp.password-refused", settings.user())
+                : Message.of("transfer.sftp.key-refused", settings.user());
+        boolean loginRefused = fault instanceof SshException ssh
                 && ssh.getDisconnectCode() == SshConstants.SSH2_DISCONNECT_NO_MORE_AUTH_METHODS_AVAILABLE;
-    }
-
-    private String user() {
-        return Objects.requireNonNullElse(settings.url().getUserInfo(), "anonymous")
-                .replaceFirst(":.*", "");
+        return loginRefused ? new EndpointException(refused, fault) : fault;
     }
 
     private List<KeyPair> readKeys() throws IOException {

@@ -6,6 +6,7 @@ import io.batchgate.transfer.endpoint.EndpointException;
 import io.batchgate.transfer.endpoint.EndpointSettings;
 import io.batchgate.transfer.endpoint.RemoteFile;
 import io.batchgate.transfer.endpoint.RemoteFileNotFoundException;
+import io.batchgate.transfer.endpoint.RemotePaths;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Instant;
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Another gateway's exchange port, or a plain web server, which can be neither listed nor written to. */
 public final class HttpEndpoint implements Endpoint {
-    /** For less, asking first whether the name is welcome takes longer than sending. */
+    /** For less, asking first whether the name is accepted takes longer than sending. */
     private static final int EXPECT_CONTINUE_ABOVE = 64 << 10;
 
     private static final Pattern RANGE = Pattern.compile("bytes (\\d{1,18})-(\\d{1,18})/(\\d{1,18})");
@@ -73,10 +74,7 @@ public final class HttpEndpoint implements Endpoint {
                     ? response.endsInSlash()
                     : "folder".equals(response.header("Batchgate-Type"));
             return Optional.of(new RemoteFile(
-                    path.substring(path.lastIndexOf('/') + 1),
-                    folder,
-                    folder ? 0 : size(response, path),
-                    modified(response)));
+                    RemotePaths.name(path), folder, folder ? 0 : size(response, path), modified(response)));
         }
     }
 

@@ -1,5 +1,7 @@
 package io.batchgate.transfer.http;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import io.batchgate.message.Message;
 import io.batchgate.transfer.endpoint.EndpointErrors;
 import io.batchgate.transfer.endpoint.EndpointException;
@@ -28,11 +30,11 @@ final class JsonListing {
     static List<RemoteFile> read(InputStream body, EndpointErrors errors) throws EndpointException {
         try (JsonParser json = FACTORY.createParser(ObjectReadContext.empty(), body)) {
             List<RemoteFile> files = new ArrayList<>();
-            require(json.nextToken() == JsonToken.START_ARRAY);
+            checkArgument(json.nextToken() == JsonToken.START_ARRAY);
             while (json.nextToken() == JsonToken.START_OBJECT) {
                 files.add(file(json));
             }
-            require(json.currentToken() == JsonToken.END_ARRAY && json.nextToken() == null);
+            checkArgument(json.currentToken() == JsonToken.END_ARRAY && json.nextToken() == null);
             return files;
         } catch (JacksonException | IllegalArgumentException | DateTimeParseException e) {
             throw e.getCause() instanceof EndpointException network
@@ -49,17 +51,11 @@ final class JsonListing {
             json.skipChildren();
         }
         String name = values.getOrDefault("name", "");
-        require(ONE_SEGMENT.matcher(name).matches());
+        checkArgument(ONE_SEGMENT.matcher(name).matches());
         return new RemoteFile(
                 name,
                 Boolean.parseBoolean(values.get("folder")),
                 Long.parseLong(values.getOrDefault("size", "")),
                 Instant.parse(values.getOrDefault("modified", "")));
-    }
-
-    private static void require(boolean wellFormed) {
-        if (!wellFormed) {
-            throw new IllegalArgumentException();
-        }
     }
 }

@@ -13,11 +13,12 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.apache.hc.core5.http.ContentType;
-import org.apache.hc.core5.http.io.entity.AbstractHttpEntity;
+import org.apache.hc.core5.http.io.entity.HttpEntityWrapper;
+import org.apache.hc.core5.http.io.entity.InputStreamEntity;
 import org.jspecify.annotations.Nullable;
 
 /** An upload's body. A socket's time-out covers only reading, so a timer ends a write that makes no progress. */
-final class UploadEntity extends AbstractHttpEntity {
+final class UploadEntity extends HttpEntityWrapper {
     private static final int CHUNK = 64 << 10;
     private static final ScheduledThreadPoolExecutor TIMER = new ScheduledThreadPoolExecutor(
             1,
@@ -30,17 +31,14 @@ final class UploadEntity extends AbstractHttpEntity {
         TIMER.setRemoveOnCancelPolicy(true);
     }
 
-    private final InputStream content;
-    private final long count;
     private final Duration timeout;
     private final Runnable abort;
     private volatile boolean stalled;
     private @Nullable IOException localFault;
 
     UploadEntity(InputStream content, long count, Duration timeout, Runnable abort) {
-        super(ContentType.APPLICATION_OCTET_STREAM, null);
-        this.content = content;
-        this.count = count;
+        super(new InputStreamEntity(content, count, ContentType.APPLICATION_OCTET_STREAM));
+
         this.timeout = timeout;
         this.abort = abort;
     }
@@ -52,8 +50,8 @@ final class UploadEntity extends AbstractHttpEntity {
 
     @Override
     public void writeTo(OutputStream out) throws IOException {
-        byte[] buffer = new byte[(int) Math.min(count, CHUNK)];
-        for (long left = count; left > 0; ) {
+        byte[] buffer = new byte[(int) Math.min(getContentLength(), CHUNK)];
+        for (long left = getContentLength(); left > 0; ) {
             int length = read(buffer, left);
             Future<?> alarm = TIMER.schedule(this::giveUp, timeout.toMillis(), TimeUnit.MILLISECONDS);
             try {
@@ -66,28 +64,13 @@ final class UploadEntity extends AbstractHttpEntity {
         }
     }
 
-    @Override
-    public long getContentLength() {
-        return count;
-    }
-
-    @Override
-    public InputStream getContent() {
-        return content;
-    }
-
-    @Override
-    public boolean isStreaming() {
-        return true;
-    }
-
     /** The content stays its owner's to close. */
     @Override
     public void close() {}
 
     private int read(byte[] buffer, long left) throws IOException {
         try {
-            int length = content.read(buffer, 0, (int) Math.min(left, CHUNK));
+            int length = getContent().read(buffer, 0, (int) Math.min(left, CHUNK));
             if (length < 0) {
                 throw new ShortContentException(left);
             }

@@ -15,7 +15,6 @@ import java.net.URI;
 import java.util.Base64;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.apache.hc.client5.http.classic.methods.HttpUriRequestBase;
 import org.apache.hc.client5.http.impl.classic.CloseableHttpClient;
 import org.apache.hc.client5.http.impl.routing.DefaultRoutePlanner;
@@ -54,17 +53,14 @@ final class WebClient implements Closeable {
     }
 
     URI locate(String path) throws EndpointException {
-        // A server on Windows takes a backslash for a slash.
+        // A server on Windows reads a backslash as a slash.
         if (Splitter.on('/').splitToStream(path.replace('\\', '/')).anyMatch(".."::equals)) {
             throw errors.declined(Message.about(path, Message.of("transfer.path-outside-folder")));
         }
-        return URI.create(server.toURI() + base + "/"
-                + Splitter.on('/')
-                        .splitToStream(path)
-                        .map(segment -> UrlEscapers.urlFormParameterEscaper()
-                                .escape(segment)
-                                .replace("+", "%20"))
-                        .collect(Collectors.joining("/")));
+        // The escaper is for forms, which write a space as a plus.
+        String escaped = UrlEscapers.urlFormParameterEscaper().escape(path);
+        return URI.create(
+                server.toURI() + base + "/" + escaped.replace("+", "%20").replace("%2F", "/"));
     }
 
     HttpUriRequestBase request(String method, URI target) {

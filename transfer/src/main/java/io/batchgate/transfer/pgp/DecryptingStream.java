@@ -15,24 +15,17 @@ final class DecryptingStream extends InputStream {
     private boolean verified;
     private @Nullable PgpRejection rejection;
 
-    private DecryptingStream(ErrorTrackingStream source, EncryptionLayer encryption, SignedContent content) {
+    DecryptingStream(ErrorTrackingStream source, OwnKeys keys, PartnerKey signer, Instant now) throws IOException {
         this.source = source;
-        this.encryption = encryption;
-        this.content = content;
-    }
-
-    static InputStream start(ErrorTrackingStream source, OwnKeys keys, PartnerKey signer, Instant now)
-            throws IOException {
-        EncryptionLayer encryption;
         try {
             encryption = EncryptionLayer.open(source, keys);
         } catch (IOException | PGPException | RuntimeException e) {
-            throw explain(e, source);
+            throw explain(e);
         }
         try {
-            return new DecryptingStream(source, encryption, new SignedContent(encryption.content(), signer, now));
+            content = new SignedContent(encryption.content(), signer, now);
         } catch (IOException | PGPException | RuntimeException e) {
-            throw explainInside(e, encryption, source);
+            throw explainInside(e);
         }
     }
 
@@ -62,13 +55,13 @@ final class DecryptingStream extends InputStream {
             }
             content.finish();
         } catch (IOException | PGPException | RuntimeException e) {
-            rejection = explainInside(e, encryption, source);
+            rejection = explainInside(e);
             throw rejection;
         }
         try {
             encryption.finish();
         } catch (IOException | PGPException | RuntimeException e) {
-            rejection = explain(e, source);
+            rejection = explain(e);
             throw rejection;
         }
         source.throwFault();
@@ -77,18 +70,17 @@ final class DecryptingStream extends InputStream {
     }
 
     /** Damage can look like any fault of the content, so that is believed only if the encryption proves whole. */
-    private static PgpRejection explainInside(Exception failure, EncryptionLayer encryption, ErrorTrackingStream source)
-            throws IOException {
+    private PgpRejection explainInside(Exception failure) throws IOException {
         try {
             encryption.finish();
         } catch (IOException | PGPException | RuntimeException e) {
-            return explain(e, source);
+            return explain(e);
         }
-        return explain(failure, source);
+        return explain(failure);
     }
 
     /** Bouncy Castle meets malformed input with unchecked exceptions too. */
-    private static PgpRejection explain(Exception failure, ErrorTrackingStream source) throws IOException {
+    private PgpRejection explain(Exception failure) throws IOException {
         source.throwFault();
         return failure instanceof PgpRejection explained ? explained : PgpRejection.damaged(failure);
     }

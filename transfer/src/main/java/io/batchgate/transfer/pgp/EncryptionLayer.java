@@ -18,20 +18,10 @@ import org.bouncycastle.openpgp.PGPSessionKeyEncryptedData;
 import org.bouncycastle.openpgp.operator.bc.BcPublicKeyDataDecryptorFactory;
 
 /** The encryption around a message that is being read. */
-final class EncryptionLayer {
+record EncryptionLayer(Packets packets, PGPSessionKeyEncryptedData data, InputStream content) {
     private static final int LONGEST_HEADER = 1 << 18;
     private static final int MOST_KEYS_NAMED = 5;
     private static final long HIDDEN_RECIPIENT = 0;
-
-    private final Packets packets;
-    private final PGPSessionKeyEncryptedData data;
-    private final InputStream content;
-
-    private EncryptionLayer(Packets packets, PGPSessionKeyEncryptedData data, InputStream content) {
-        this.packets = packets;
-        this.data = data;
-        this.content = content;
-    }
 
     static EncryptionLayer open(InputStream ciphertext, OwnKeys keys) throws IOException, PGPException {
         ReadLimit header = new ReadLimit(LONGEST_HEADER);
@@ -52,10 +42,6 @@ final class EncryptionLayer {
         }
         PGPSessionKeyEncryptedData data = list.extractSessionKeyEncryptedData();
         return new EncryptionLayer(packets, data, data.getDataStream(Algorithms.decryptor(sessionKey)));
-    }
-
-    InputStream content() {
-        return content;
     }
 
     /** Reads what is left, and checks that nothing was altered or added. */

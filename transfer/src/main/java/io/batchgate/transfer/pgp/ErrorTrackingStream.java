@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import org.jspecify.annotations.Nullable;
 
-/** Remembers a fault of the stream under a message, which Bouncy Castle may wrap, or take for the end. */
+/** Remembers a fault of the stream under a message, which Bouncy Castle may wrap, or mistake for the end. */
 final class ErrorTrackingStream extends InputStream {
     private final InputStream ciphertext;
     private @Nullable Exception fault;

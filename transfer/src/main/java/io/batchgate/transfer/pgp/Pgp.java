@@ -21,7 +21,7 @@ public final class Pgp {
      */
     public static InputStream open(InputStream ciphertext, OwnKeys keys, PartnerKey signer, Clock clock)
             throws IOException {
-        return DecryptingStream.start(new ErrorTrackingStream(ciphertext), keys, signer, clock.instant());
+        return new DecryptingStream(new ErrorTrackingStream(ciphertext), keys, signer, clock.instant());
     }
 
     /**

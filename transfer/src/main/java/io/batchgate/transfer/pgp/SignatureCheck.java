@@ -16,7 +16,7 @@ import org.bouncycastle.openpgp.api.OpenPGPDefaultPolicy;
  * Verifies the first signature that is by a valid key of the partner. Keys are judged as of now, since whoever holds an
  * expired key can backdate a signature.
  */
-final class SignatureCheck {
+record SignatureCheck(BackgroundHash hash, int position, Instant now) {
     private static final Set<Integer> STRONG_HASHES = Set.of(
             HashAlgorithmTags.SHA224,
             HashAlgorithmTags.SHA256,
@@ -24,16 +24,6 @@ final class SignatureCheck {
             HashAlgorithmTags.SHA512,
             HashAlgorithmTags.SHA3_256,
             HashAlgorithmTags.SHA3_512);
-
-    private final BackgroundHash hash;
-    private final int position;
-    private final Instant now;
-
-    private SignatureCheck(BackgroundHash hash, int position, Instant now) {
-        this.hash = hash;
-        this.position = position;
-        this.now = now;
-    }
 
     static SignatureCheck start(List<PGPOnePassSignature> announced, PartnerKey signer, Instant now)
             throws PgpRejection, PGPException {
@@ -62,7 +52,7 @@ final class SignatureCheck {
         hash.update(buffer, offset, length);
     }
 
-    /** Takes the signatures in the order in which they were announced. */
+    /** The signatures are in the order in which they were announced. */
     void verify(List<PGPSignature> signatures) throws PgpRejection {
         PGPSignature signature = signatures.get(position);
         if (!isOnDocument(signature) || !matches(signature)) {

@@ -25,26 +25,27 @@ final class FolderSnapshot {
     /** Far deeper than any real tree, for servers that show a link in a circle as a folder. */
     private static final int DEEPEST = 100;
 
-    private FolderSnapshot() {}
+    private final FolderSync.Side side;
+    private final boolean mayBeMissing;
 
-    static FolderSnapshot take(FolderSync.Side side, boolean mayBeMissing) throws IOException {
-        FolderSnapshot snapshot = new FolderSnapshot();
-        snapshot.walk(side, "", 0, mayBeMissing);
-        return snapshot;
+    FolderSnapshot(FolderSync.Side side, boolean mayBeMissing) throws IOException {
+        this.side = side;
+        this.mayBeMissing = mayBeMissing;
+        walk("", 0);
     }
 
-    private void walk(FolderSync.Side side, String folder, int depth, boolean mayBeMissing) throws IOException {
+    private void walk(String folder, int depth) throws IOException {
         if (depth > DEEPEST) {
             faults.put(folder, Message.of("transfer.sync.too-deep", folder));
             return;
         }
-        for (RemoteFile entry : list(side, folder, mayBeMissing)) {
+        for (RemoteFile entry : list(folder)) {
             String path = RemotePaths.join(folder, entry.name());
             if (entry.name().indexOf('\uFFFD') >= 0) {
                 faults.put(path, Message.of("transfer.sync.name-not-utf8", path));
             } else if (entry.folder()) {
                 folders.add(path);
-                walk(side, path, depth + 1, mayBeMissing);
+                walk(path, depth + 1);
             } else if (TemporaryName.isOne(entry.name())) {
                 temporaries.add(path);
             } else {
@@ -53,7 +54,7 @@ final class FolderSnapshot {
         }
     }
 
-    private List<RemoteFile> list(FolderSync.Side side, String folder, boolean mayBeMissing) throws IOException {
+    private List<RemoteFile> list(String folder) throws IOException {
         try {
             return side.endpoint().list(side.path(folder));
         } catch (NoSuchFileException e) {
@@ -61,9 +62,7 @@ final class FolderSnapshot {
                 faults.put(folder, Message.of("transfer.sync.source-missing", e));
             }
         } catch (IOException e) {
-            if (!DeclinedException.sparesConnection(e)) {
-                throw e;
-            }
+            DeclinedException.throwIfFatal(e);
             faults.put(folder, Message.from(e));
         }
         return List.of();

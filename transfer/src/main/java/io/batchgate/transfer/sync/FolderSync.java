@@ -7,6 +7,7 @@ import io.batchgate.transfer.Throttle;
 import io.batchgate.transfer.endpoint.Endpoint;
 import io.batchgate.transfer.endpoint.Endpoints;
 import io.batchgate.transfer.endpoint.RemotePaths;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -19,12 +20,7 @@ import java.util.stream.Collectors;
  * Makes one folder tree equal another, moving only what changed, each file atomically. Links are left out. Files of
  * the same size and time are taken to be equal; where only the time differs, the contents are compared.
  */
-public final class FolderSync {
-    private final Side from;
-    private final Side to;
-    private final Options options;
-    private final Clock clock;
-
+public record FolderSync(Side from, Side to, Options options, Clock clock) {
     /** A folder at an endpoint. Each side needs a connection of its own. */
     public record Side(Endpoint endpoint, String folder) {
         public Side {
@@ -68,13 +64,6 @@ public final class FolderSync {
             List<Message> faults,
             boolean deletionWithheld) {}
 
-    public FolderSync(Side from, Side to, Options options, Clock clock) {
-        this.from = from;
-        this.to = to;
-        this.options = options;
-        this.clock = clock;
-    }
-
     /**
      * Does one pass. A fault with one file is noted and the others go on; a lost connection is noted and ends the pass.
      * It throws only if one local folder holds the other.
@@ -91,28 +80,18 @@ public final class FolderSync {
         // Before the listing, so that no file seems older than it was when it was listed.
         Instant start = clock.instant();
         try {
-            return new SyncPass(
-                            from,
-                            FolderSnapshot.take(from, false),
-                            to,
-                            FolderSnapshot.take(to, true),
-                            options,
-                            listener)
-                    .run(start);
+            return new SyncPass(from, to, options, listener).run(start);
         } catch (IOException e) {
             return new Result(0, 0, 0, 0, 0, List.of(Message.from(e)), options.delete());
         }
     }
 
     private static Optional<Path> realFolder(Side side) throws IOException {
-        Optional<Path> root = Endpoints.localFolder(side.endpoint());
+        Optional<File> folder = Endpoints.localFolder(side.endpoint())
+                .map(root -> root.resolve(side.folder()).toFile());
         // Unlike a path, a file resolves the links in a name whose end does not exist yet.
-        return root.isEmpty()
-                ? root
-                : Optional.of(root.get()
-                        .resolve(side.folder())
-                        .toFile()
-                        .getCanonicalFile()
-                        .toPath());
+        return folder.isEmpty()
+                ? Optional.empty()
+                : Optional.of(folder.get().getCanonicalFile().toPath());
     }
 }

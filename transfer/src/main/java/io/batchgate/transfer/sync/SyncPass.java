@@ -47,12 +47,12 @@ final class SyncPass {
     private int unchanged;
     private int postponed;
 
-    SyncPass(
-            Side from, FolderSnapshot source, Side to, FolderSnapshot destination, Options options, Listener listener) {
+    /** Lists both sides. */
+    SyncPass(Side from, Side to, Options options, Listener listener) throws IOException {
         this.from = from;
-        this.source = source;
+        this.source = new FolderSnapshot(from, false);
         this.to = to;
-        this.destination = destination;
+        this.destination = new FolderSnapshot(to, true);
         this.options = options;
         this.listener = listener;
         this.deletes = options.delete() && source.faults.isEmpty() && !source.files.isEmpty();
@@ -138,10 +138,8 @@ final class SyncPass {
                 InputStream theirs = to.endpoint().read(to.path(file.path()), 0)) {
             return IOUtils.contentEquals(ours, options.throttle().slow(theirs));
         } catch (IOException e) {
-            if (DeclinedException.sparesConnection(e)) {
-                return false;
-            }
-            throw e;
+            DeclinedException.throwIfFatal(e);
+            return false;
         }
     }
 
@@ -232,9 +230,7 @@ final class SyncPass {
             step.run();
             return true;
         } catch (IOException e) {
-            if (!DeclinedException.sparesConnection(e)) {
-                throw e;
-            }
+            DeclinedException.throwIfFatal(e);
             faults.add(Message.from(e));
             return false;
         }

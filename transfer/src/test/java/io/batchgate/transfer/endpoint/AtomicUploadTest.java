@@ -73,7 +73,7 @@ class AtomicUploadTest {
     @Test
     void afterATakeoverTheEarlierSenderCannotReachWhatIsDelivered() throws IOException {
         byte[] content = random(500_000);
-        Files.createFile(remote.resolve(TemporaryName.of("file.ok", "left by a cut")));
+        Files.createFile(remote.resolve(TemporaryName.of("file.ok", "left by an interruption")));
         try (OutputStream frozen = Files.newOutputStream(
                 remote.resolve(TemporaryName.of("file", sha256(content))),
                 StandardOpenOption.CREATE,

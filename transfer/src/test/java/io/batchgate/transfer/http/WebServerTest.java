@@ -60,7 +60,7 @@ class WebServerTest {
             assertThat(web.stat("missing")).isEmpty();
             assertThatThrownBy(() -> web.read("missing", 0)).isInstanceOf(NoSuchFileException.class);
             assertThatThrownBy(() -> web.stat("broken")).hasMessageContaining("HTTP 500");
-            assertThatThrownBy(() -> web.read("cut", 0).readAllBytes()).isInstanceOf(EndpointException.class);
+            assertThatThrownBy(() -> web.read("truncated", 0).readAllBytes()).isInstanceOf(EndpointException.class);
             assertThatThrownBy(() -> web.list("")).hasMessageContaining("cannot be listed");
             assertThatThrownBy(() -> web.delete("moved")).hasMessageContaining("cannot be written to");
         }
@@ -100,7 +100,7 @@ class WebServerTest {
                             exchange,
                             "http://localhost:" + exchange.getLocalAddress().getPort() + "/out/no-ranges?signature");
                 case "/out/broken" -> exchange.sendResponseHeaders(500, -1);
-                case "/out/cut" -> {
+                case "/out/truncated" -> {
                     exchange.sendResponseHeaders(200, 100);
                     exchange.getResponseBody().write(CONTENT.getBytes(UTF_8));
                     exchange.getResponseBody().flush();

@@ -6,13 +6,12 @@ import io.batchgate.gateway.ports.tree.Entry;
 import io.batchgate.gateway.ports.tree.Tree;
 import io.batchgate.gateway.ports.tree.TreePath;
 import io.batchgate.message.Message;
+import io.netty.handler.codec.DateFormatter;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
-import java.util.Locale;
+import java.util.Date;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -23,15 +22,12 @@ import tools.jackson.core.JsonGenerator;
 record GetHandler(HttpExchange exchange, Tree tree) {
     private static final int CHUNK = 64 << 10;
     private static final Pattern RANGE = Pattern.compile("(?i)bytes=(?:(\\d{1,18})-(\\d{1,18})?|-(\\d{1,18}))");
-    private static final DateTimeFormatter HTTP_DATE = DateTimeFormatter.ofPattern(
-                    "EEE, dd MMM yyyy HH:mm:ss 'GMT'", Locale.US)
-            .withZone(ZoneOffset.UTC);
 
     private record Span(long start, long end) {}
 
     void respond(TreePath path) throws IOException {
         Entry entry = tree.find(path);
-        exchange.with("Last-Modified", HTTP_DATE.format(entry.modified()))
+        exchange.with("Last-Modified", DateFormatter.format(Date.from(entry.modified())))
                 .with("Batchgate-Modified", entry.modified().toString())
                 .with("Batchgate-Type", entry.isFolder() ? "folder" : "file");
         if (entry.body() == null) {
@@ -75,7 +71,7 @@ record GetHandler(HttpExchange exchange, Tree tree) {
         exchange.end();
     }
 
-    /** HTTP lets a server pass over a range that it does not take, such as several at once, and send the whole. */
+    /** HTTP lets a server ignore a range that it does not support, such as several at once, and send the whole. */
     private Optional<Span> range(long size, String tag) throws HttpStatusException {
         Matcher range = RANGE.matcher(Objects.requireNonNullElse(exchange.header("Range"), ""));
         if (!range.matches()

@@ -3,6 +3,7 @@ package io.batchgate.gateway.ports.https;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.batchgate.gateway.intake.LivenessCheck;
+import io.batchgate.gateway.ports.https.ClientConnection.DisconnectedException;
 import io.batchgate.message.Language;
 import io.batchgate.message.Message;
 import io.netty.buffer.Unpooled;
@@ -78,14 +79,14 @@ final class HttpExchange {
     }
 
     /** Tells a client that waits for it to send its body. */
-    void sendContinue() throws ClientConnection.DisconnectedException {
+    void sendContinue() throws DisconnectedException {
         if (HttpUtil.is100ContinueExpected(request)) {
             connection.send(new DefaultFullHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.CONTINUE));
         }
     }
 
     /** The next bytes of the body, or null once all of it has come. */
-    byte @Nullable [] receive() throws ClientConnection.DisconnectedException {
+    byte @Nullable [] receive() throws DisconnectedException {
         if (received) {
             return null;
         }
@@ -110,14 +111,14 @@ final class HttpExchange {
     }
 
     /** Answers in plain text. If another answer has begun, the connection ends instead, which the client notices. */
-    void respondText(HttpResponseStatus status, Message text) throws ClientConnection.DisconnectedException {
+    void respondText(HttpResponseStatus status, Message text) throws DisconnectedException {
         if (!begun) {
             with("Content-Language", language.toString());
             respond(status, "text/plain; charset=utf-8", (text.render(language) + "\n").getBytes(UTF_8));
         }
     }
 
-    void respond(HttpResponseStatus status, String type, byte[] body) throws ClientConnection.DisconnectedException {
+    void respond(HttpResponseStatus status, String type, byte[] body) throws DisconnectedException {
         begin(status, type, body.length);
         if (!isHead()) {
             send(body);
@@ -125,7 +126,7 @@ final class HttpExchange {
         end();
     }
 
-    void begin(HttpResponseStatus status, String type, long length) throws ClientConnection.DisconnectedException {
+    void begin(HttpResponseStatus status, String type, long length) throws DisconnectedException {
         begun = true;
         if (request.decoderResult().isSuccess()
                 && !HttpUtil.isTransferEncodingChunked(request)
@@ -140,12 +141,12 @@ final class HttpExchange {
         connection.send(new DefaultHttpResponse(HttpVersion.HTTP_1_1, status, responseHeaders));
     }
 
-    /** Takes the array over. */
-    void send(byte[] bytes) throws ClientConnection.DisconnectedException {
+    /** The caller must not use the array afterwards. */
+    void send(byte[] bytes) throws DisconnectedException {
         connection.send(new DefaultHttpContent(Unpooled.wrappedBuffer(bytes)));
     }
 
-    void end() throws ClientConnection.DisconnectedException {
+    void end() throws DisconnectedException {
         connection.send(LastHttpContent.EMPTY_LAST_CONTENT);
         if (keepAlive) {
             connectionState = ConnectionState.REUSABLE;

@@ -90,7 +90,7 @@ public final class HttpsServer implements Closeable {
         return port;
     }
 
-    /** Takes no new connection. Those that are open go on. */
+    /** Accepts no new connection. Those that are open go on. */
     public void stopListening() {
         requireNonNull(listener).close().awaitUninterruptibly();
     }

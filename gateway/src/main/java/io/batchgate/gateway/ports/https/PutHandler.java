@@ -16,7 +16,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Takes an upload, whole or from where it was interrupted. */
+/** Receives an upload, whole or from where it was interrupted. */
 record PutHandler(HttpExchange exchange, Tree tree) {
     private static final Pattern SHA256 =
             Pattern.compile("(?i)(?:^|,)\\s*sha-256=:([A-Za-z0-9+/]{43})=?:\\s*(?:$|[,;])");

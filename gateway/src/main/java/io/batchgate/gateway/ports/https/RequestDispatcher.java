@@ -23,17 +23,11 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Lets a request in, hands it to its method, and turns what goes wrong into an answer. */
-final class RequestDispatcher {
+record RequestDispatcher(AccessControl access) {
     private static final Logger LOG = LoggerFactory.getLogger(RequestDispatcher.class);
     private static final Pattern BEARER = Pattern.compile("(?i)Bearer +(\\S+)");
     private static final Pattern ORIGIN = Pattern.compile("(?i)^https?://[^/]*");
     private static final String METHODS = "GET, HEAD, PUT, DELETE, MOVE";
-
-    private final AccessControl access;
-
-    RequestDispatcher(AccessControl access) {
-        this.access = access;
-    }
 
     void respond(HttpExchange exchange) {
         String who = exchange.client().getHostAddress();
@@ -54,16 +48,11 @@ final class RequestDispatcher {
                 HttpStatusException error = explain(e, who);
                 Message reason = error.message();
                 if (!error.status().equals(HttpResponseStatus.NOT_FOUND)) {
-                    LOG.warn(
-                            "Refused a request of {}: {}",
-                            who,
-                            CharMatcher.javaIsoControl().replaceFrom(reason.toString(), '?'));
+                    String printable = CharMatcher.javaIsoControl().replaceFrom(reason.toString(), '?');
+                    LOG.warn("Refused a request of {}: {}", who, printable);
                     if (tree != null) {
-                        tree.noteRefusal(
-                                TreePath.of(new QueryStringDecoder(
-                                                exchange.request().uri())
-                                        .rawPath()),
-                                reason);
+                        String path = new QueryStringDecoder(exchange.request().uri()).rawPath();
+                        tree.noteRefusal(TreePath.of(path), reason);
                     }
                 }
                 exchange.respondText(error.status(), reason);
@@ -85,19 +74,13 @@ final class RequestDispatcher {
         Matcher bearer = BEARER.matcher(Objects.requireNonNullElse(exchange.header("Authorization"), ""));
         Optional<String> system =
                 bearer.matches() ? access.systemWithToken(bearer.group(1), exchange.client()) : Optional.empty();
+        String address = exchange.client().getHostAddress();
         if (system.isEmpty()) {
-            access.activityLog()
-                    .noteOnce(
-                            AuditEntry.Kind.REFUSAL,
-                            "?",
-                            exchange.client().getHostAddress(),
-                            Message.of("https.wrong-login"));
+            access.activityLog().noteOnce(AuditEntry.Kind.REFUSAL, "?", address, Message.of("https.wrong-login"));
             exchange.with("WWW-Authenticate", "Bearer realm=\"Batchgate\"").closeAfterResponse();
             throw new HttpStatusException(HttpResponseStatus.UNAUTHORIZED, Message.of("https.unauthorized"));
         }
-        access.activityLog()
-                .noteOnce(
-                        AuditEntry.Kind.LOGIN, system.get(), exchange.client().getHostAddress(), Message.from("HTTPS"));
+        access.activityLog().noteOnce(AuditEntry.Kind.LOGIN, system.get(), address, Message.from("HTTPS"));
         return system.get();
     }
 

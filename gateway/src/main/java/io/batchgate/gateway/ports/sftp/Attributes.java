@@ -18,7 +18,7 @@ import java.util.Locale;
 import org.apache.sshd.common.util.buffer.Buffer;
 import org.jspecify.annotations.Nullable;
 
-/** The attributes of SFTP version 3 that a client can set. Modes and owners are taken and mean nothing. */
+/** The attributes of SFTP version 3 that a client can set. Modes and owners are accepted and ignored. */
 record Attributes(@Nullable Long size, @Nullable Instant modified) {
     private static final int FOLDER_MODE = S_IFDIR | 0b111_101_000;
     private static final int FILE_MODE = S_IFREG | 0b110_100_000;

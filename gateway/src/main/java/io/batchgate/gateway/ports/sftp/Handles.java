@@ -15,7 +15,6 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
 import org.apache.sshd.common.util.buffer.Buffer;
 
@@ -74,12 +73,12 @@ final class Handles implements AutoCloseable {
     }
 
     Optional<UploadHandle> writing(TreePath path) {
-        return open.values().stream()
-                .flatMap(handle ->
-                        handle instanceof Writing writing && writing.path().equals(path)
-                                ? Stream.of(writing.upload())
-                                : Stream.empty())
-                .findFirst();
+        for (Handle handle : open.values()) {
+            if (handle instanceof Writing writing && writing.path().equals(path)) {
+                return Optional.of(writing.upload());
+            }
+        }
+        return Optional.empty();
     }
 
     /** Closes a handle at the client's request, which alone can finish an upload. */

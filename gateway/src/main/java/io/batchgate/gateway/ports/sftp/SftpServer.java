@@ -48,8 +48,10 @@ public final class SftpServer implements Closeable {
 
     public static SftpServer start(Settings settings, AccessControl access) throws IOException {
         Port server = (Port) ServerBuilder.builder().factory(Port::new).build();
-        server.setHost(settings.sftpAddress().getHostString());
-        server.setPort(settings.sftpAddress().getPort());
+        String host = settings.sftpAddress().getHostString();
+        int port = settings.sftpAddress().getPort();
+        server.setHost(host);
+        server.setPort(port);
         List<KeyPair> hostKeys = SshKeys.hostKeys(settings.ledger().hostKeys());
         server.setKeyPairProvider(KeyPairProvider.wrap(hostKeys));
         tune(server);
@@ -60,13 +62,7 @@ public final class SftpServer implements Closeable {
             server.start();
         } catch (IOException e) {
             server.stop(true);
-            throw new MessageIOException(
-                    Message.of(
-                            "sftp.cannot-listen",
-                            settings.sftpAddress().getHostString(),
-                            settings.sftpAddress().getPort(),
-                            e),
-                    e);
+            throw new MessageIOException(Message.of("sftp.cannot-listen", host, port, e), e);
         }
         hostKeys.forEach(
                 key -> LOG.info("Host key {} {}", KeyUtils.getKeyType(key), KeyUtils.getFingerPrint(key.getPublic())));
@@ -77,7 +73,7 @@ public final class SftpServer implements Closeable {
         return server.getPort();
     }
 
-    /** Takes no new connection. Those that are open go on. */
+    /** Accepts no new connection. Those that are open go on. */
     public void stopListening() {
         server.unbind();
     }

@@ -55,7 +55,7 @@ final class SftpSession implements AutoCloseable {
     static final int LONGEST_PACKET = 257 * 1024;
 
     private static final int VERSION = 3;
-    /** OpenSSH's client takes packets of up to 256 KiB, and this leaves room for their header. */
+    /** OpenSSH's client accepts packets of up to 256 KiB, and this leaves room for their header. */
     static final int LONGEST_DATA = 255 * 1024;
 
     private static final int NAMES_PER_REPLY = 50;
@@ -205,9 +205,8 @@ final class SftpSession implements AutoCloseable {
 
     private void read(int id, Handles.Reading reading, Buffer request) throws IOException {
         long offset = Attributes.unsigned(request.getLong());
-        int length = (int) Math.min(
-                Math.min(request.getUInt(), LONGEST_DATA),
-                Math.max(reading.entry().size() - offset, 0));
+        long remaining = Math.max(reading.entry().size() - offset, 0);
+        int length = (int) Math.min(Math.min(request.getUInt(), LONGEST_DATA), remaining);
         if (length == 0) {
             replies.endOfFile(id);
             return;
@@ -277,8 +276,7 @@ final class SftpSession implements AutoCloseable {
     }
 
     private TreePath path(Buffer request) {
-        TreePath path = TreePath.of(request.getString());
-        subject = path;
-        return path;
+        subject = TreePath.of(request.getString());
+        return subject;
     }
 }

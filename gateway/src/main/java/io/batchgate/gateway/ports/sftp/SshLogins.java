@@ -2,7 +2,6 @@ package io.batchgate.gateway.ports.sftp;
 
 import com.google.common.base.Ascii;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
-import io.batchgate.gateway.config.SystemSettings;
 import io.batchgate.gateway.intake.RefusedException;
 import io.batchgate.gateway.ledger.model.AuditEntry;
 import io.batchgate.gateway.monitoring.activity.LoginGuard;
@@ -53,7 +52,8 @@ final class SshLogins implements SessionListener, AutoCloseable {
     }
 
     boolean byKey(String login, PublicKey key, ServerSession session) {
-        return system(login, session)
+        session.setAttribute(TRIED, login);
+        return access.system(login, addressOf(session))
                 .filter(system -> KeyUtils.findMatchingKey(key, system.keys()) != null)
                 .isPresent();
     }
@@ -75,13 +75,11 @@ final class SshLogins implements SessionListener, AutoCloseable {
         if (!verdict.passed()) {
             // Each guess is noted, since a later one may be right. Those that were not looked at are noted once.
             session.setAttribute(NOTED, true);
-            String address = addressOf(session).getHostAddress();
             Message reason = Message.of("sftp.login-refused", verdict.reason());
             if (verdict.backOff().isZero()) {
-                access.activityLog().note(AuditEntry.Kind.REFUSAL, login, address, null, reason);
+                note(AuditEntry.Kind.REFUSAL, login, session, reason);
             } else {
-                access.activityLog()
-                        .noteOnce(AuditEntry.Kind.REFUSAL, Ascii.truncate(login, LONGEST_LOGIN, ""), address, reason);
+                noteRefusalOnce(Ascii.truncate(login, LONGEST_LOGIN, ""), session, reason);
             }
         }
         return verdict.passed();
@@ -106,12 +104,7 @@ final class SshLogins implements SessionListener, AutoCloseable {
     }
 
     private void reject(Session session) {
-        access.activityLog()
-                .noteOnce(
-                        AuditEntry.Kind.REFUSAL,
-                        "?",
-                        addressOf(session).getHostAddress(),
-                        Message.of("sftp.too-many-pending-logins"));
+        noteRefusalOnce("?", session, Message.of("sftp.too-many-pending-logins"));
         session.close(true);
     }
 
@@ -128,13 +121,7 @@ final class SshLogins implements SessionListener, AutoCloseable {
         try {
             AccessControl.Place place = access.enter(session.getUsername(), addressOf(session));
             pending.leave(addressOf(session), session);
-            access.activityLog()
-                    .note(
-                            AuditEntry.Kind.LOGIN,
-                            session.getUsername(),
-                            addressOf(session).getHostAddress(),
-                            null,
-                            Message.from("SFTP"));
+            note(AuditEntry.Kind.LOGIN, session.getUsername(), session, Message.from("SFTP"));
             // Unlike sessionClosed, this also fires if the session has closed just now.
             session.addCloseFutureListener(closed -> place.close());
             LOG.info("{} logged in from {}", session.getUsername(), session.getRemoteAddress());
@@ -150,19 +137,17 @@ final class SshLogins implements SessionListener, AutoCloseable {
         if (tried != null && !session.isAuthenticated()) {
             LOG.warn("Refused the login {} from {}", Parts.quote(tried), session.getRemoteAddress());
             if (session.getAttribute(NOTED) == null) {
-                access.activityLog()
-                        .note(
-                                AuditEntry.Kind.REFUSAL,
-                                tried,
-                                addressOf(session).getHostAddress(),
-                                null,
-                                Message.of("sftp.wrong-login"));
+                note(AuditEntry.Kind.REFUSAL, tried, session, Message.of("sftp.wrong-login"));
             }
         }
     }
 
-    private Optional<SystemSettings> system(String login, ServerSession session) {
-        session.setAttribute(TRIED, login);
-        return access.system(login, addressOf(session));
+    private void note(AuditEntry.Kind kind, String login, Session session, Message message) {
+        access.activityLog().note(kind, login, addressOf(session).getHostAddress(), null, message);
+    }
+
+    private void noteRefusalOnce(String login, Session session, Message reason) {
+        String address = addressOf(session).getHostAddress();
+        access.activityLog().noteOnce(AuditEntry.Kind.REFUSAL, login, address, reason);
     }
 }

@@ -6,7 +6,7 @@ import com.google.common.net.InetAddresses;
 import java.net.InetAddress;
 import org.junit.jupiter.api.Test;
 
-class LobbyTest {
+class PendingConnectionsTest {
     private static final InetAddress CROWD = InetAddresses.forString("192.0.2.1");
     private static final InetAddress SENDER = InetAddresses.forString("192.0.2.2");
 

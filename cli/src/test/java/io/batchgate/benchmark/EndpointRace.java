@@ -12,7 +12,7 @@ import io.batchgate.transfer.endpoint.Endpoint;
 import io.batchgate.transfer.endpoint.EndpointSettings;
 import io.batchgate.transfer.endpoint.Endpoints;
 import io.batchgate.transfer.sync.FolderSync;
-import io.batchgate.transfer.testing.Line;
+import io.batchgate.transfer.testing.FaultyProxy;
 import io.batchgate.transfer.testing.OpenSsh;
 import io.batchgate.transfer.testing.Programs;
 import java.io.IOException;
@@ -58,7 +58,7 @@ final class EndpointRace {
     static void deliver(Rig rig) throws Exception {
         OpenSsh partner = rig.partner();
         deliver("Delivery of 512 MiB", partner, partner.settings(), Payload.of(rig, 512));
-        try (Line line = new Line(partner.port()).delay(Duration.ofMillis(50))) {
+        try (FaultyProxy line = new FaultyProxy(partner.port()).delay(Duration.ofMillis(50))) {
             deliver(
                     "Delivery of 64 MiB, 50 ms of round trip",
                     partner,

@@ -47,7 +47,7 @@ final class PgpRace {
                 "gpg",
                 writing(result, () -> {
                     try (OutputStream file = Files.newOutputStream(result);
-                            OutputStream out = Pgp.seal(file, own, partner, Clock.systemUTC())) {
+                            OutputStream out = Pgp.encrypt(file, own, partner, Clock.systemUTC())) {
                         Files.copy(plain, out);
                     }
                 }),
@@ -59,7 +59,7 @@ final class PgpRace {
                 "gpg",
                 writing(result, () -> {
                     try (InputStream file = Files.newInputStream(sealed);
-                            InputStream in = Pgp.open(file, own, partner, Clock.systemUTC())) {
+                            InputStream in = Pgp.decrypt(file, own, partner, Clock.systemUTC())) {
                         Files.copy(in, result);
                     }
                 }),

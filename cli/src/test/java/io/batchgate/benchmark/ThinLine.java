@@ -6,7 +6,7 @@ import static org.awaitility.Awaitility.await;
 import io.batchgate.gateway.ledger.model.Receipt;
 import io.batchgate.gateway.testing.Run;
 import io.batchgate.gateway.testing.TestHome;
-import io.batchgate.transfer.testing.Line;
+import io.batchgate.transfer.testing.FaultyProxy;
 import io.batchgate.transfer.testing.OpenSsh;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -62,7 +62,7 @@ final class ThinLine {
         long size = 2L << 30;
         Path file = sparse(rig, size);
         try (OpenSsh partner = OpenSsh.start();
-                Line line = new Line(partner.settings().url().getPort())) {
+                FaultyProxy line = new FaultyProxy(partner.settings().url().getPort())) {
             line.cutAfter((long) (size / (CUTS + 0.5)));
             TestHome home = new TestHome(rig.folder())
                     .feed("account", ANY_BYTES)

@@ -1,7 +1,7 @@
 package io.batchgate.faults;
 
 import io.batchgate.gateway.testing.Client;
-import io.batchgate.transfer.testing.Line;
+import io.batchgate.transfer.testing.FaultyProxy;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -14,7 +14,7 @@ final class Link implements AutoCloseable {
     private final Path key;
     private final List<Node> gateways;
     private volatile Node gateway;
-    private volatile Line line;
+    private volatile FaultyProxy line;
     private Client client;
 
     Link(String system, Path key, List<Node> gateways) {
@@ -30,7 +30,7 @@ final class Link implements AutoCloseable {
                 throw new IOException("no gateway is up");
             }
             gateway = ready.get(ThreadLocalRandom.current().nextInt(ready.size()));
-            line = new Line(gateway.sftpPort());
+            line = new FaultyProxy(gateway.sftpPort());
             client = Client.withKey(line.port(), system, key);
         }
         return client;

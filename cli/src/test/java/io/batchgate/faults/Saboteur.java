@@ -1,7 +1,7 @@
 package io.batchgate.faults;
 
 import io.batchgate.loader.testing.Postgres;
-import io.batchgate.transfer.testing.Line;
+import io.batchgate.transfer.testing.FaultyProxy;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -104,7 +104,7 @@ final class Saboteur {
     private void cutConnections() throws InterruptedException {
         rig.servers.lines.forEach(line -> line.delay(Duration.ofMillis(60)));
         pause(50, 400);
-        rig.servers.lines.forEach(Line::cut);
+        rig.servers.lines.forEach(FaultyProxy::cut);
         senders.forEach(Link::cut);
         rig.servers.lines.forEach(line -> line.delay(Duration.ZERO));
     }

@@ -6,7 +6,7 @@ import io.batchgate.loader.spi.Database;
 import io.batchgate.loader.testing.MariaDb;
 import io.batchgate.loader.testing.Postgres;
 import io.batchgate.transfer.endpoint.EndpointSettings;
-import io.batchgate.transfer.testing.Line;
+import io.batchgate.transfer.testing.FaultyProxy;
 import io.batchgate.transfer.testing.OpenSsh;
 import java.io.IOException;
 import java.net.URI;
@@ -24,7 +24,7 @@ final class Servers {
     /** Only a cluster has it. */
     final Postgres ledgerServer;
 
-    final List<Line> lines = new ArrayList<>();
+    final List<FaultyProxy> lines = new ArrayList<>();
     final Map<String, Jdbc> warehouses = new HashMap<>();
     final Jdbc ledger;
     /** The lines of batchgate.yaml that lead here. */
@@ -77,7 +77,7 @@ final class Servers {
     }
 
     private int lineTo(int port) throws IOException {
-        Line line = closer.register(new Line(port));
+        FaultyProxy line = closer.register(new FaultyProxy(port));
         lines.add(line);
         return line.port();
     }

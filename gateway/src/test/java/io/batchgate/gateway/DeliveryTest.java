@@ -17,8 +17,8 @@ import io.batchgate.gateway.testing.TestGateway;
 import io.batchgate.gateway.testing.TestHome;
 import io.batchgate.gateway.testing.Texts;
 import io.batchgate.naming.FilePath;
+import io.batchgate.transfer.testing.FaultyProxy;
 import io.batchgate.transfer.testing.GnuPg;
-import io.batchgate.transfer.testing.Line;
 import io.batchgate.transfer.testing.OpenSsh;
 import java.io.ByteArrayInputStream;
 import java.nio.file.Files;
@@ -57,7 +57,7 @@ class DeliveryTest extends GatewayTest {
     void aCutDeliveryResumesAndADeadPartnerHoldsUpNoOther() throws Exception {
         String data = records(400_000);
         try (OpenSsh partner = OpenSsh.start();
-                Line line = new Line(partner.settings().url().getPort())) {
+                FaultyProxy line = new FaultyProxy(partner.settings().url().getPort())) {
             Path mirror = Files.createDirectory(folder.resolve("mirror"));
             home.endpoint("sub", partner.settings(), line.port())
                     .endpoint("near", "url: '" + mirror.toUri() + "'")

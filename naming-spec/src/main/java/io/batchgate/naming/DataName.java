@@ -75,10 +75,10 @@ public record DataName(FilePath path, Wrappers wrappers) {
                 throw NameException.malformed(Message.of("naming.missing-part", Parts.quote(text)));
             }
             String source = Parts.systemCode(parts.get(0));
-            Frequency frequency = Frequency.spelled(parts.get(end - 1))
+            Frequency frequency = Frequency.parse(parts.get(end - 1))
                     .orElseThrow(() -> NameException.malformed(
                             Message.of("naming.bad-frequency", Parts.quote(parts.get(end - 1)))));
-            Extent extent = Extent.spelled(parts.get(end - 2))
+            Extent extent = Extent.parse(parts.get(end - 2))
                     .orElseThrow(() ->
                             NameException.malformed(Message.of("naming.bad-extent", Parts.quote(parts.get(end - 2)))));
             LocalDate date = Parts.date(parts.get(end - 3));

@@ -8,7 +8,7 @@ public enum Extent {
     ADD;
 
     /** The extent that a name spells this way. {@code INC} is another spelling of {@code ADD}. */
-    public static Optional<Extent> spelled(String text) {
+    public static Optional<Extent> parse(String text) {
         return switch (text) {
             case "ALL" -> Optional.of(ALL);
             case "ADD", "INC" -> Optional.of(ADD);

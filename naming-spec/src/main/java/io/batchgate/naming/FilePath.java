@@ -30,7 +30,7 @@ public record FilePath(Folder folder, String description, Extent extent, Frequen
     }
 
     /** Every name that the file's data can be uploaded under. */
-    public List<String> spellings() {
+    public List<String> uploadNames() {
         String name = fileName();
         int at = name.lastIndexOf("_ADD_");
         Stream<String> plain = extent == Extent.ALL

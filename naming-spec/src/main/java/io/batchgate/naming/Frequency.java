@@ -13,7 +13,7 @@ public enum Frequency {
     Q,
     Y;
 
-    public static Optional<Frequency> spelled(String text) {
+    public static Optional<Frequency> parse(String text) {
         return Arrays.stream(values())
                 .filter(value -> value.name().equals(text))
                 .findFirst();

@@ -126,10 +126,10 @@ public record Feed(
     }
 
     private static Frequency frequency(String text) {
-        return Frequency.spelled(text).orElseThrow(() -> Values.expected(Message.of("config.form.frequency"), text));
+        return Frequency.parse(text).orElseThrow(() -> Values.expected(Message.of("config.form.frequency"), text));
     }
 
     private static Extent extent(String text) {
-        return Extent.spelled(text).orElseThrow(() -> Values.expected(Message.of("config.form.extent"), text));
+        return Extent.parse(text).orElseThrow(() -> Values.expected(Message.of("config.form.extent"), text));
     }
 }

@@ -31,10 +31,10 @@ public record PgpKeys(OwnKeys own, PartnerKey partner, String partnerId) {
     }
 
     public InputStream decrypt(InputStream encrypted, Clock clock) throws IOException {
-        return Pgp.open(encrypted, own, partner, clock);
+        return Pgp.decrypt(encrypted, own, partner, clock);
     }
 
     public OutputStream encrypt(OutputStream encrypted, Clock clock) throws IOException {
-        return Pgp.seal(encrypted, own, partner, clock);
+        return Pgp.encrypt(encrypted, own, partner, clock);
     }
 }

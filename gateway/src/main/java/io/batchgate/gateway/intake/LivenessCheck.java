@@ -5,7 +5,7 @@ import java.time.Instant;
 
 /**
  * Tells a request that its sender still wants from one that it has given up on. A gateway may get to a request long
- * after its connection was cut, when the sender has sent the file again on another. That request must displace nothing.
+ * after its connection was lost, when the sender has sent the file again on another. That request must displace nothing.
  */
 @FunctionalInterface
 public interface LivenessCheck {

@@ -15,7 +15,7 @@ import java.util.concurrent.TimeoutException;
  */
 final class IdleWorkers {
     private static final int MOST_WAITING = 2;
-    private static final Duration PATIENCE = Duration.ofMillis(300);
+    private static final Duration MAX_WAIT = Duration.ofMillis(300);
 
     private final Deque<Worker> waiting = new ArrayDeque<>();
 
@@ -33,7 +33,7 @@ final class IdleWorkers {
             return Optional.empty();
         }
         try {
-            return Optional.ofNullable(Uninterruptibles.getUninterruptibly(worker.next(), PATIENCE));
+            return Optional.ofNullable(Uninterruptibles.getUninterruptibly(worker.next(), MAX_WAIT));
         } catch (TimeoutException | ExecutionException e) {
             return leave(worker) ? Optional.empty() : Optional.of(worker.next().join());
         }

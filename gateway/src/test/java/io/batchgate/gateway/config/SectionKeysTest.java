@@ -55,7 +55,7 @@ class SectionKeysTest {
                 .filteredOn(name -> !Pattern.compile("`" + name + "`|[\\s`{]" + name + ":\\s")
                         .matcher(docs)
                         .find())
-                .isSubsetOf("language");
+                .isEmpty();
     }
 
     private static Stream<Key<?>> keysIn(SectionKeys table) {

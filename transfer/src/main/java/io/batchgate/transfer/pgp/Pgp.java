@@ -19,7 +19,7 @@ public final class Pgp {
      * us, whole, and signed by the signer; otherwise opening or reading throws {@link PgpRejection}. A fault of {@code
      * ciphertext} passes through as itself. The caller closes {@code ciphertext}, and caps the plaintext's size.
      */
-    public static InputStream open(InputStream ciphertext, OwnKeys keys, PartnerKey signer, Clock clock)
+    public static InputStream decrypt(InputStream ciphertext, OwnKeys keys, PartnerKey signer, Clock clock)
             throws IOException {
         return new DecryptingStream(new ErrorTrackingStream(ciphertext), keys, signer, clock.instant());
     }
@@ -30,7 +30,7 @@ public final class Pgp {
      *
      * @throws PgpKeyException before anything is written, if either key has expired or is otherwise unfit
      */
-    public static OutputStream seal(OutputStream ciphertext, OwnKeys keys, PartnerKey recipient, Clock clock)
+    public static OutputStream encrypt(OutputStream ciphertext, OwnKeys keys, PartnerKey recipient, Clock clock)
             throws IOException {
         Instant now = clock.instant();
         try {

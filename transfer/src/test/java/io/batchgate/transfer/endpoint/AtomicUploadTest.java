@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.batchgate.transfer.Throttle;
-import io.batchgate.transfer.testing.Line;
+import io.batchgate.transfer.testing.FaultyProxy;
 import io.batchgate.transfer.testing.OpenSsh;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -35,7 +35,7 @@ class AtomicUploadTest {
         Path file = Files.write(local.resolve("file"), content);
         List<Long> starts = new ArrayList<>();
         try (OpenSsh server = OpenSsh.start();
-                Line line = new Line(server.port()).cutAfter(7 << 20)) {
+                FaultyProxy line = new FaultyProxy(server.port()).cutAfter(7 << 20)) {
             Path arrived = server.inbox().resolve("day/file");
             while (!Files.exists(arrived) && starts.size() < 10) {
                 List<Long> progress = new ArrayList<>();

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.batchgate.transfer.testing.EndpointConformance;
-import io.batchgate.transfer.testing.Line;
+import io.batchgate.transfer.testing.FaultyProxy;
 import io.batchgate.transfer.testing.OpenSsh;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -122,7 +122,7 @@ class SftpEndpointTest extends EndpointConformance {
     @ValueSource(strings = {"connect", "list", "write"})
     void givesUpOnAStalledServer(String action) throws IOException {
         Endpoints.open(server.settings()).close();
-        try (Line line = new Line(server.port())) {
+        try (FaultyProxy line = new FaultyProxy(server.port())) {
             EndpointSettings usual = server.settings(line.port());
             EndpointSettings hasty = new EndpointSettings(
                     "partner", usual.url(), usual.key(), usual.hostKey(), null, null, null, Duration.ofSeconds(2));
@@ -143,7 +143,7 @@ class SftpEndpointTest extends EndpointConformance {
     @Test
     void neverEndsACutReadEarly() throws IOException {
         Files.write(server.inbox().resolve("file"), new byte[2 << 20]);
-        try (Line line = new Line(server.port()).cutAfter(1 << 20);
+        try (FaultyProxy line = new FaultyProxy(server.port()).cutAfter(1 << 20);
                 Endpoint endpoint = Endpoints.open(server.settings(line.port()));
                 InputStream content = endpoint.read("file", 0)) {
             assertThatThrownBy(content::readAllBytes)
@@ -152,7 +152,7 @@ class SftpEndpointTest extends EndpointConformance {
         }
     }
 
-    private static InputStream stalling(Line line, boolean stalls) {
+    private static InputStream stalling(FaultyProxy line, boolean stalls) {
         return new NullInputStream(8 << 20) {
             @Override
             protected void processBytes(byte[] bytes, int offset, int length) {

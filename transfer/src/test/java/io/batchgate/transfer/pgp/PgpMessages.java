@@ -33,7 +33,7 @@ final class PgpMessages {
     }
 
     static byte[] open(byte[] sealed, OwnKeys keys, PartnerKey signer, Clock clock) throws IOException {
-        try (InputStream plain = Pgp.open(new ByteArrayInputStream(sealed), keys, signer, clock)) {
+        try (InputStream plain = Pgp.decrypt(new ByteArrayInputStream(sealed), keys, signer, clock)) {
             return plain.readAllBytes();
         }
     }
@@ -44,7 +44,7 @@ final class PgpMessages {
 
     static byte[] seal(byte[] plain, OwnKeys keys, PartnerKey recipient, Clock clock) throws IOException {
         ByteArrayOutputStream sealed = new ByteArrayOutputStream();
-        try (OutputStream stream = Pgp.seal(sealed, keys, recipient, clock)) {
+        try (OutputStream stream = Pgp.encrypt(sealed, keys, recipient, clock)) {
             stream.write(plain);
         }
         return sealed.toByteArray();

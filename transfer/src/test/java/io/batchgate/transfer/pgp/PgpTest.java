@@ -176,7 +176,7 @@ class PgpTest {
     void neverReachesTheEndAfterARejection() throws IOException {
         byte[] sealed = gpg(gpg, PLAIN, "-z 0 -se -r hq@ -u sub@");
         sealed[sealed.length - 1] ^= 1;
-        InputStream plain = Pgp.open(new ByteArrayInputStream(sealed), hq, sub, Clock.systemUTC());
+        InputStream plain = Pgp.decrypt(new ByteArrayInputStream(sealed), hq, sub, Clock.systemUTC());
         assertThatThrownBy(plain::readAllBytes).isInstanceOf(PgpRejection.class);
         assertThatThrownBy(plain::read).isInstanceOf(PgpRejection.class);
     }
@@ -188,8 +188,8 @@ class PgpTest {
         for (int length : new int[] {0, 70, 120, 600, sealed.length}) {
             InputStream failing = new SequenceInputStream(
                     new ByteArrayInputStream(sealed, 0, length), new BrokenInputStream(() -> fault));
-            assertThatThrownBy(
-                            () -> Pgp.open(failing, hq, sub, Clock.systemUTC()).readAllBytes())
+            assertThatThrownBy(() ->
+                            Pgp.decrypt(failing, hq, sub, Clock.systemUTC()).readAllBytes())
                     .isSameAs(fault);
         }
     }
@@ -198,7 +198,7 @@ class PgpTest {
     void sealsWithAes256AndNoCompressionAndLeavesTheTargetOpen() throws IOException {
         Path file = gpg.file(new byte[0]);
         try (OutputStream target = Files.newOutputStream(file)) {
-            Pgp.seal(target, hq, sub, Clock.systemUTC()).close();
+            Pgp.encrypt(target, hq, sub, Clock.systemUTC()).close();
             assertThat(gpg(gpg, Files.readAllBytes(file), "--status-fd 1 --list-packets"))
                     .asString(UTF_8)
                     .contains("mdc_method: 2", "DECRYPTION_INFO 2 9")

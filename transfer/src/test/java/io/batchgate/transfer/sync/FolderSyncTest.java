@@ -10,7 +10,7 @@ import io.batchgate.transfer.sync.FolderSync.Listener;
 import io.batchgate.transfer.sync.FolderSync.Options;
 import io.batchgate.transfer.sync.FolderSync.Result;
 import io.batchgate.transfer.sync.FolderSync.Side;
-import io.batchgate.transfer.testing.Line;
+import io.batchgate.transfer.testing.FaultyProxy;
 import io.batchgate.transfer.testing.OpenSsh;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -68,7 +68,7 @@ class FolderSyncTest {
     void resumesAfterACutAndDeletesNothingMeanwhile() throws IOException {
         write(from, "large", "0123456789".repeat(700_000));
         try (OpenSsh server = OpenSsh.start();
-                Line line = new Line(server.port()).cutAfter(6_000_000)) {
+                FaultyProxy line = new FaultyProxy(server.port()).cutAfter(6_000_000)) {
             write(server.inbox(), "stray", "x");
             for (int faults : new int[] {1, 0}) {
                 assertThat(server.inbox().resolve("stray")).exists();

@@ -80,7 +80,7 @@ public final class OpenSsh implements Closeable {
         return settings(port);
     }
 
-    /** The way in through another port, such as a {@link Line}'s. */
+    /** The way in through another port, such as a {@link FaultyProxy}'s. */
     public EndpointSettings settings(int through) {
         URI url = URI.create("sftp://" + USER + "@127.0.0.1:" + through + inbox());
         return new EndpointSettings(

@@ -10,7 +10,7 @@ public enum Status {
     /** Nothing has come, or a job has not begun, and the deadline has passed. */
     LATE,
     RETRYING,
-    /** One half of the pair is missing, or the upload was cut. */
+    /** One half of the pair is missing, or the upload was interrupted. */
     WAITING,
     RECEIVING,
     CHECKING,

@@ -55,12 +55,12 @@ public record Payload(Path file, long bytes, String sha256) {
             HashingOutputStream hashed = new HashingOutputStream(Hashing.sha256(), Channels.newOutputStream(channel));
             OutputStream buffered = new BufferedOutputStream(CloseShieldOutputStream.wrap(hashed), BUFFER);
             try (buffered;
-                    OutputStream sealed = wrapping.pgpKeys() == null
+                    OutputStream encrypted = wrapping.pgpKeys() == null
                             ? CloseShieldOutputStream.wrap(buffered)
                             : wrapping.pgpKeys().encrypt(buffered, clock);
                     OutputStream packed = wrapping.compress()
-                            ? new GZIPOutputStream(CloseShieldOutputStream.wrap(sealed), BUFFER)
-                            : CloseShieldOutputStream.wrap(sealed);
+                            ? new GZIPOutputStream(CloseShieldOutputStream.wrap(encrypted), BUFFER)
+                            : CloseShieldOutputStream.wrap(encrypted);
                     InputStream plain = content.open()) {
                 IOUtils.copy(plain, packed, BUFFER);
             }

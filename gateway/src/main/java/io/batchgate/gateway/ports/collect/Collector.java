@@ -47,7 +47,7 @@ public final class Collector implements Runnable {
 
     private final String system;
     private final SystemSettings.Collect collect;
-    private final EndpointSettings far;
+    private final EndpointSettings remote;
     private final Ledger ledger;
     private final Intake intake;
     private final Traffic traffic;
@@ -59,7 +59,7 @@ public final class Collector implements Runnable {
             SystemSettings system, Settings settings, Ledger ledger, Intake intake, Traffic traffic, Clock clock) {
         this.system = system.code();
         this.collect = requireNonNull(system.collect());
-        this.far = settings.endpoint(collect.endpoint());
+        this.remote = settings.endpoint(collect.endpoint());
         this.ledger = ledger;
         this.intake = intake;
         this.traffic = traffic;
@@ -71,7 +71,7 @@ public final class Collector implements Runnable {
     @Override
     public void run() {
         Deque<RemotePair> pairs = new ArrayDeque<>();
-        attempt(far.name(), endpoint -> pairs.addAll(find(endpoint)));
+        attempt(remote.name(), endpoint -> pairs.addAll(find(endpoint)));
         if (pairs.stream().anyMatch(pair -> !changed(pair).isEmpty())) {
             Uninterruptibles.sleepUninterruptibly(TICK);
         }
@@ -93,15 +93,15 @@ public final class Collector implements Runnable {
 
     /** Logs a fault when it begins or changes, and not in every round. */
     private void attempt(String subject, Visit visit) {
-        try (Endpoint endpoint = Endpoints.open(far)) {
+        try (Endpoint endpoint = Endpoints.open(remote)) {
             visit.make(endpoint);
             faults.remove(subject);
-            traffic.contacted(far.name(), null);
+            traffic.contacted(remote.name(), null);
         } catch (IOException e) {
             Message fault = Message.from(e);
-            traffic.contacted(far.name(), fault);
+            traffic.contacted(remote.name(), fault);
             if (!fault.equals(faults.put(subject, fault))) {
-                LOG.warn("Collecting for {} from {}: {}", system, far.name(), fault);
+                LOG.warn("Collecting for {} from {}: {}", system, remote.name(), fault);
             }
         }
     }
@@ -109,7 +109,7 @@ public final class Collector implements Runnable {
     /** The pairs that there is something to do for, newest business date first. */
     private List<RemotePair> find(Endpoint endpoint) throws IOException {
         Instant since = clock.instant().minus(collect.lookBack());
-        return (far.isWebServer() ? finder.probe(endpoint, since) : finder.list(endpoint, since))
+        return (remote.isWebServer() ? finder.probe(endpoint, since) : finder.list(endpoint, since))
                 .stream()
                         .filter(pair -> pair.modified().isAfter(since) && pair.isComplete())
                         .filter(pair -> !changed(pair).isEmpty() || (collect.remove() && isAccepted(pair.path())))
@@ -155,7 +155,7 @@ public final class Collector implements Runnable {
         try {
             if (handle.size() < half.size()) {
                 try (InputStream content = endpoint.read(name, handle.size());
-                        Meters.Meter meter = traffic.atEndpoint(Transfer.Kind.COLLECT, system, far.name(), name)) {
+                        Meters.Meter meter = traffic.atEndpoint(Transfer.Kind.COLLECT, system, remote.name(), name)) {
                     meter.expect(half.size());
                     new MeteredUpload(handle, meter).append(content);
                 }

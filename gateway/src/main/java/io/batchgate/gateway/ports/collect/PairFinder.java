@@ -103,7 +103,7 @@ final class PairFinder {
                 before = found.size();
                 FilePath path = new FilePath(
                         folder, feed.key().description(), extent, feed.key().frequency(), batch);
-                for (String name : path.spellings()) {
+                for (String name : path.uploadNames()) {
                     Optional<RemoteFile> data =
                             isAdmitted(folder + "/" + name) ? endpoint.stat(folder + "/" + name) : Optional.empty();
                     data.ifPresent(found::add);

@@ -38,7 +38,7 @@ record RequestDispatcher(AccessControl access) {
                 String system = identify(exchange);
                 who = system;
                 exchange.useLanguage(access.language(system));
-                try (AccessControl.Place place = enter(exchange, system)) {
+                try (AccessControl.Permit place = enter(exchange, system)) {
                     tree = access.tree(system, exchange.client(), exchange.liveness());
                     dispatch(exchange, tree);
                 }
@@ -84,7 +84,7 @@ record RequestDispatcher(AccessControl access) {
         return system.get();
     }
 
-    private AccessControl.Place enter(HttpExchange exchange, String system) throws HttpStatusException {
+    private AccessControl.Permit enter(HttpExchange exchange, String system) throws HttpStatusException {
         try {
             return access.enter(system, exchange.client());
         } catch (RefusedException e) {

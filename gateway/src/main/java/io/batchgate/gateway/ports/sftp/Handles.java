@@ -25,7 +25,7 @@ final class Handles implements AutoCloseable {
     private final AccessControl access;
     private final String system;
     /** One for each open handle, in no order. */
-    private final Deque<AccessControl.Place> places = new ArrayDeque<>();
+    private final Deque<AccessControl.Permit> places = new ArrayDeque<>();
 
     private final Map<Integer, Handle> open = new HashMap<>();
     private int next;
@@ -52,7 +52,7 @@ final class Handles implements AutoCloseable {
         if (open.size() >= MOST) {
             throw RefusedException.notAllowed(Message.of("sftp.too-many-open-files", MOST));
         }
-        AccessControl.Place place = access.holdOpen(system);
+        AccessControl.Permit place = access.holdOpen(system);
         int name = ++next;
         try {
             open.put(name, opener.open());
@@ -98,7 +98,7 @@ final class Handles implements AutoCloseable {
     /** Ends what the client left open. */
     @Override
     public void close() {
-        places.forEach(AccessControl.Place::close);
+        places.forEach(AccessControl.Permit::close);
         for (Handle handle : open.values()) {
             if (handle instanceof Writing writing) {
                 writing.upload().abort();

@@ -119,7 +119,7 @@ final class SshLogins implements SessionListener, AutoCloseable {
             return;
         }
         try {
-            AccessControl.Place place = access.enter(session.getUsername(), addressOf(session));
+            AccessControl.Permit place = access.enter(session.getUsername(), addressOf(session));
             pending.leave(addressOf(session), session);
             note(AuditEntry.Kind.LOGIN, session.getUsername(), session, Message.from("SFTP"));
             // Unlike sessionClosed, this also fires if the session has closed just now.

@@ -29,7 +29,7 @@ public final class AccessControl {
     private final Multiset<String> connections = HashMultiset.create();
 
     /** One of a system's connections or open files. Closing it twice frees it once. */
-    public interface Place extends AutoCloseable {
+    public interface Permit extends AutoCloseable {
         @Override
         void close();
     }
@@ -58,7 +58,7 @@ public final class AccessControl {
                 .findFirst();
     }
 
-    public synchronized Place enter(String system, InetAddress client) throws RefusedException {
+    public synchronized Permit enter(String system, InetAddress client) throws RefusedException {
         int limit = limits().connections();
         if (connections.count(system) >= limit) {
             Message reason = Message.of("ports.too-many-connections", system, limit);
@@ -70,7 +70,7 @@ public final class AccessControl {
     }
 
     /** Counts over all of a system's connections, so that it cannot use up the process's file descriptors. */
-    public synchronized Place holdOpen(String system) throws RefusedException {
+    public synchronized Permit holdOpen(String system) throws RefusedException {
         int limit = Math.max(OPEN_FILES, OPEN_FILES_FOR_A_CONNECTION * limits().connections());
         if (openFiles.count(system) >= limit) {
             throw RefusedException.temporary(Message.of("ports.too-many-open-files", system, limit));
@@ -90,12 +90,12 @@ public final class AccessControl {
         return context.settings().get().limits();
     }
 
-    private Place take(Multiset<String> places, String system) {
-        places.add(system);
+    private Permit take(Multiset<String> permits, String system) {
+        permits.add(system);
         AtomicBoolean held = new AtomicBoolean(true);
         return () -> {
             if (held.getAndSet(false)) {
-                leave(places, system);
+                release(permits, system);
             }
         };
     }
@@ -112,7 +112,7 @@ public final class AccessControl {
         return context.traffic().activityLog();
     }
 
-    private synchronized void leave(Multiset<String> places, String system) {
-        places.remove(system);
+    private synchronized void release(Multiset<String> permits, String system) {
+        permits.remove(system);
     }
 }

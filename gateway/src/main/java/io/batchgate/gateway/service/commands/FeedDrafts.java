@@ -93,12 +93,12 @@ public final class FeedDrafts {
         }
     }
 
-    public FeedFile fromTable(String database, TableName table, Duration patience)
+    public FeedFile fromTable(String database, TableName table, Duration maxWait)
             throws WarehouseException, IOException {
         List<DescribedColumn> described;
         try (Warehouse warehouse = Warehouse.of(
                 new SettingsReader(home, variables).database(database).database())) {
-            described = warehouse.queries().describe(table, patience);
+            described = warehouse.queries().describe(table, maxWait);
         }
         if (described.isEmpty()) {
             throw new SettingsException(Message.of("service.no-such-table", database, table));

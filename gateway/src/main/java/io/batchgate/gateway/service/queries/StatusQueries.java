@@ -120,10 +120,10 @@ public final class StatusQueries {
     }
 
     /** Runs a read-only query, waiting this long at most for a DuckDB file that a load holds. */
-    public void query(String database, String sql, Duration patience, QuerySink sink)
+    public void query(String database, String sql, Duration maxWait, QuerySink sink)
             throws WarehouseException, IOException {
         try (Warehouse warehouse = Warehouse.of(settings.database(database).database())) {
-            warehouse.queries().query(sql, patience, sink);
+            warehouse.queries().query(sql, maxWait, sink);
         }
     }
 

@@ -17,7 +17,7 @@ import io.batchgate.transfer.endpoint.EndpointException;
 import io.batchgate.transfer.endpoint.EndpointSettings;
 import io.batchgate.transfer.endpoint.Endpoints;
 import io.batchgate.transfer.endpoint.RemoteFile;
-import io.batchgate.transfer.testing.Line;
+import io.batchgate.transfer.testing.FaultyProxy;
 import java.io.ByteArrayInputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -98,7 +98,7 @@ class HttpsLinkTest extends HttpsFixture {
     @Test
     void aStalledConnectionEndsEveryCall() throws IOException {
         start(FETCHED);
-        try (Line line = new Line(gateway.httpsPort());
+        try (FaultyProxy line = new FaultyProxy(gateway.httpsPort());
                 Endpoint writing = open(line);
                 Endpoint asking = open(line)) {
             // More than the line and the sockets can hold, so that a write blocks.
@@ -119,7 +119,7 @@ class HttpsLinkTest extends HttpsFixture {
     void aLostConnectionNeverEndsAReadEarly() throws IOException {
         start(FETCHED);
         source.put(PATH, DATA);
-        try (Line line = new Line(gateway.httpsPort()).cutAfter(100_000);
+        try (FaultyProxy line = new FaultyProxy(gateway.httpsPort()).cutAfter(100_000);
                 Endpoint remote = open(line)) {
             expectFault(() -> remote.read(PATH, 0).readAllBytes(), false, "was lost");
         }
@@ -143,7 +143,7 @@ class HttpsLinkTest extends HttpsFixture {
         return new ByteArrayInputStream(text.getBytes(UTF_8));
     }
 
-    private Endpoint open(Line line) throws IOException {
+    private Endpoint open(FaultyProxy line) throws IOException {
         return open("127.0.0.1:" + line.port(), "CBS", tls, Duration.ofSeconds(3));
     }
 

@@ -22,7 +22,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.apache.commons.io.IOUtils;
 
 /** A bad line to a port of this machine: it can be long, be cut, and stall. */
-public final class Line implements Closeable {
+public final class FaultyProxy implements Closeable {
     private static final int BLOCK = 64 * 1024;
     private static final int BLOCKS_ON_THE_WAY = 512;
 
@@ -37,7 +37,7 @@ public final class Line implements Closeable {
     /** No bytes stand for the end of the stream. */
     private record Block(ByteBuffer bytes, long due) {}
 
-    public Line(int targetPort) throws IOException {
+    public FaultyProxy(int targetPort) throws IOException {
         run(() -> {
             while (true) {
                 connect(listener.accept(), targetPort);
@@ -49,13 +49,13 @@ public final class Line implements Closeable {
         return listener.getLocalPort();
     }
 
-    public Line delay(Duration roundTrip) {
+    public FaultyProxy delay(Duration roundTrip) {
         oneWayNanos = roundTrip.toNanos() / 2;
         return this;
     }
 
     /** Cuts each connection once it has carried this many bytes in one direction. */
-    public Line cutAfter(long bytes) {
+    public FaultyProxy cutAfter(long bytes) {
         cutAfter = bytes;
         return this;
     }

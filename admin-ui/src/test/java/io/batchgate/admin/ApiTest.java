@@ -186,7 +186,7 @@ class ApiTest extends ConsoleTest {
                 .contains("/api/files", "/api/feeds/{id}/{action}", "/api/reload")
                 .allMatch(path -> path.startsWith("/api/"));
         JsonNode schemas = description.at("/components/schemas");
-        assertThat(schemas.at("/Item/properties/date/pattern").asString()).isEqualTo("^\\d{8}$");
+        assertThat(schemas.at("/StatusItem/properties/date/pattern").asString()).isEqualTo("^\\d{8}$");
         assertThat(schemas.at("/TonightDeadline/properties/outlook/enum").toString())
                 .contains("\"at-risk\"");
         assertThat(schemas.propertyNames())

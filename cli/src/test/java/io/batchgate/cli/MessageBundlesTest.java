@@ -92,12 +92,14 @@ class MessageBundlesTest {
     @Test
     void everyUseHasATextThatTakesItsArguments() {
         Map<String, String> english = TEXTS.get(Language.ENGLISH);
-        assertThat(USES).hasSizeGreaterThan(500).allSatisfy(use -> {
-            assertThat(english).containsKey(use.code());
-            assertThat(placeholders(english.get(use.code())))
-                    .as(use.code())
-                    .isEqualTo(IntStream.range(0, use.arguments()).boxed().collect(Collectors.toSet()));
-        });
+        assertThat(USES.size()).isGreaterThan(500);
+        assertThat(USES)
+                .filteredOn(use -> !english.containsKey(use.code())
+                        || !placeholders(english.get(use.code()))
+                                .equals(IntStream.range(0, use.arguments())
+                                        .boxed()
+                                        .collect(Collectors.toSet())))
+                .isEmpty();
     }
 
     /** A code that a released ledger may hold keeps its text when the source no longer uses it; list such a code here. */

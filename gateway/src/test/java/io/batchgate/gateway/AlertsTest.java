@@ -10,6 +10,7 @@ import static io.batchgate.gateway.testing.Samples.path;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.batchgate.gateway.ledger.model.JobState;
 import io.batchgate.gateway.ledger.model.Receipt;
 import io.batchgate.gateway.ledger.model.Role;
 import io.batchgate.gateway.service.commands.Interventions;
@@ -97,7 +98,7 @@ class AlertsTest extends GatewayTest {
                         .orElseThrow()
                         .report()
                         .state())
-                .isEqualTo("late");
+                .isEqualTo(JobState.LATE);
 
         operator().skip("account", Samples.date(20));
         assertThat(hook.expect(4, "kind")).containsExactly("rejected", "late", "recovered", "recovered");

@@ -29,7 +29,7 @@ import org.junit.jupiter.api.Test;
 /** Accepted files on their way to a partner's OpenSSH server, a folder, or a second gateway. */
 class DeliveryTest extends GatewayTest {
     @Test
-    void aParcelOpensInGnuPgAndACorrectionReplacesIt() throws Exception {
+    void aDeliveryOpensInGnuPgAndACorrectionReplacesIt() throws Exception {
         try (OpenSsh partner = OpenSsh.start();
                 GnuPg gpg = new GnuPg()) {
             gpg.generate("hq");

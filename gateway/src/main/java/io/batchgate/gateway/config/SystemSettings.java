@@ -64,7 +64,7 @@ public record SystemSettings(
     private static final Key<List<String>> SPEAKS_FOR = KEYS.list("speaks-for", ValueType.SYSTEM);
     private static final Key<Optional<Bandwidth>> BANDWIDTH = BandwidthReader.declare(KEYS);
     static final OptionalKey<PgpKeys> PGP_KEY =
-            KEYS.optional("pgp-key", ValueType.reference("file", (file, settings) -> settings.pgpKeys(file)));
+            KEYS.optional("pgp-key", ValueType.reference("file", (file, settings) -> settings.readPgpKeys(file)));
     private static final OptionalKey<Section> DELIVER = KEYS.optional("deliver", ValueType.section(() -> DELIVER_KEYS));
     private static final OptionalKey<Section> COLLECT = KEYS.optional("collect", ValueType.section(() -> COLLECT_KEYS));
 

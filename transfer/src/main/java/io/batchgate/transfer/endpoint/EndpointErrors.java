@@ -112,9 +112,7 @@ public record EndpointErrors(EndpointSettings settings) {
         Throwable root = Throwables.getRootCause(failure);
         Message reason = root.getMessage() == null ? Message.of("transfer.connection-closed") : Message.from(root);
         NetworkError error = NetworkError.of(failure);
-        return Message.clauses(List.of(
-                error.describe(settings.url(), reason, settings.timeout()),
-                Message.ofConstant("transfer.network-advice", error)));
+        return Message.clauses(List.of(error.describe(settings.url(), reason, settings.timeout()), error.message()));
     }
 
     private Message atServer(Message detail) {

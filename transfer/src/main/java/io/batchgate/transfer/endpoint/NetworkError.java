@@ -2,6 +2,7 @@ package io.batchgate.transfer.endpoint;
 
 import com.google.common.base.Throwables;
 import io.batchgate.message.Message;
+import io.batchgate.message.Translatable;
 import java.io.EOFException;
 import java.net.ConnectException;
 import java.net.NoRouteToHostException;
@@ -17,7 +18,7 @@ import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLPeerUnverifiedException;
 
 /** The kinds of network and TLS error, for every protocol. */
-public enum NetworkError {
+public enum NetworkError implements Translatable {
     TIMEOUT,
     UNTRUSTED_CERTIFICATE,
     UNKNOWN_HOST,
@@ -63,5 +64,11 @@ public enum NetworkError {
     private static boolean causedBy(Throwable failure, Class<?> type, Class<?> otherType) {
         return Throwables.getCausalChain(failure).stream()
                 .anyMatch(cause -> type.isInstance(cause) || otherType.isInstance(cause));
+    }
+
+    /** What to do about it. */
+    @Override
+    public Message message() {
+        return Message.ofConstant("transfer.network-advice", this);
     }
 }

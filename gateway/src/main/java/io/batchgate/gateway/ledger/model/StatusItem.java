@@ -24,4 +24,8 @@ public record StatusItem(
         @Nullable Instant since,
         @Nullable Instant due,
         boolean overdue,
-        boolean paused) {}
+        boolean paused) {
+    public StatusItem withPath(String newPath) {
+        return new StatusItem(id, job, source, target, date, newPath, status, since, due, overdue, paused);
+    }
+}

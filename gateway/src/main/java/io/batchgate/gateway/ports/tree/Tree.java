@@ -89,7 +89,7 @@ public final class Tree {
                                     system,
                                     address,
                                     path.toString(),
-                                    Message.of("context.intake().bytes", entry.size())));
+                                    Message.of("intake.bytes", entry.size())));
         }
         SeekableByteChannel content = entry.body().open();
         Meters.Meter meter = meter(Transfer.Kind.DOWNLOAD, path);

@@ -122,19 +122,7 @@ public record FileReader(StatusSnapshot snapshot, BlobStore blobs, Role role) {
                     false,
                     false);
         }
-        StatusItem item = snapshot.item(feed.get(), folder.target(), folder.date(), own);
-        return new StatusItem(
-                item.id(),
-                false,
-                item.source(),
-                item.target(),
-                item.date(),
-                path.toString(),
-                item.status(),
-                item.since(),
-                item.due(),
-                item.overdue(),
-                item.paused());
+        return snapshot.item(feed.get(), folder.target(), folder.date(), own).withPath(path.toString());
     }
 
     private FileDetails.VersionLine line(TrackedFile file, Version version) {

@@ -48,7 +48,7 @@
           <dd class="list">@for(String job : it.followers())<a href="${Links.job(job)}">${job}</a>@endfor</dd>
         @endif
         <dt>${page.say("feed.reading")}</dt>
-        <dd>@if(it.reading() == null)${page.say("feed.any-bytes")}@else<pre tabindex="0">${it.reading()}</pre>@endif</dd>
+        <dd>@if(it.reading() == null)${it.columns().isEmpty() ? page.say("feed.any-bytes") : page.say("feed.default-format")}@else<pre tabindex="0">${it.reading()}</pre>@endif</dd>
       </dl>
     </section>
     @if(!it.columns().isEmpty())

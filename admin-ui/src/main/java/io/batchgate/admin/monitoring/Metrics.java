@@ -72,7 +72,7 @@ record Metrics(ConsoleService service) {
 
     private static void health(MeterRegistry registry, GatewayHealth health) {
         gauge(registry, "free.space.bytes", "Free space in the data folder", health.freeSpace());
-        gauge(registry, "min.free.space.bytes", "The floor under which writes stop", health.minFreeSpace());
+        gauge(registry, "min.free.space.bytes", "The limit below which writes stop", health.minFreeSpace());
         gauge(
                 registry,
                 "gateways",

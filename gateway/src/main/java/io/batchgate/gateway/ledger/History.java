@@ -25,9 +25,7 @@ public record History(LedgerSql sql) {
     public List<Event> of(long fileId) {
         return sql.list(
                 "select at, message from event where file_id = ? order by id",
-                (row, number) -> new Event(
-                        Columns.instant(row, "at"),
-                        MessageColumn.read(row, "message").withoutValues()),
+                (row, number) -> new Event(Columns.instant(row, "at"), MessageColumn.read(row, "message")),
                 fileId);
     }
 

@@ -18,6 +18,8 @@ import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Opens a home in which release 0.1.0 left the states that the migration has to rewrite. */
 class MigrationToFormat2Test extends GatewayTest {
@@ -49,13 +51,37 @@ class MigrationToFormat2Test extends GatewayTest {
                 .doesNotContain("13800138000", "13900139000", "1.005")
                 .contains(
                         "column=balance",
-                        "rejected version 1: bad-value on line 1 in column balance",
-                        "it is rejected: bad-value on line 1 in column balance");
+                        "rejected version 1: bad-value on line 1 in column ***",
+                        "it is rejected: bad-value on line 1");
+        assertThat(Texts.dump(details(CARD, Role.OPERATOR).timeline()))
+                .contains("rejected version 1: bad-header on line 1 in column 13800138000");
         AuditEntry.Search search =
                 new AuditEntry.Search(Instant.EPOCH, gateway.clock().instant(), null, "8 bytes", null);
         assertThat(gateway.consoleService().audit(search, 10))
                 .extracting(AuditEntry::about)
                 .contains(Samples.PATH);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "The table t does not fit the feed: secret is integer",
+                "It lacks id. Its columns are secret, b",
+                "the far gateway rejected it: bad-value, line 2, column secret",
+                "(SQLSTATE 23502, column secret)"
+            })
+    void aViewerSeesNoHeaderCellInTheOldTextOfAStep(String text) throws Exception {
+        for (String table : List.of("step", "event", "alert")) {
+            OldHome.execute(home, "update " + table + " set message = '" + text + "'");
+        }
+        home.feed("loan", Samples.FETCHED.replace("ACCOUNT", "LOAN"));
+        gateway.start();
+
+        String loan = Samples.PATH.replace("ACCOUNT", "LOAN");
+        assertThat(Texts.dump(List.of(
+                        details(loan, Role.VIEWER), gateway.consoleService().alerts(10))))
+                .doesNotContain("secret");
+        assertThat(Texts.dump(details(loan, Role.OPERATOR).timeline())).contains(text);
     }
 
     @Test

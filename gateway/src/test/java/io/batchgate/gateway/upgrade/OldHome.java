@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Map;
 import org.apache.commons.compress.archivers.examples.Expander;
@@ -52,11 +53,7 @@ final class OldHome {
     static void unpack(Path archive, TestHome home) throws Exception {
         new Expander().expand("zip", archive, home.home().folder());
         if (Files.exists(home.home().folder().resolve(DUMP))) {
-            Database database = database(home);
-            try (Connection connection = DriverManager.getConnection(database.url(), database.user(), null);
-                    Statement statement = connection.createStatement()) {
-                statement.execute(Files.readString(home.home().folder().resolve(DUMP)));
-            }
+            execute(home, Files.readString(home.home().folder().resolve(DUMP)));
         } else {
             assertThat(new SettingsReader(home.home(), Map.of()).all().systems())
                     .containsKey("CBS");
@@ -66,5 +63,18 @@ final class OldHome {
     /** The one row that was sent for a day. */
     static String row(int day) {
         return "账" + day + "|" + day + ".25\n";
+    }
+
+    /** Runs SQL in the ledger's database, before any gateway has migrated it. */
+    static void execute(TestHome home, String sql) throws IOException, SQLException {
+        Database database = database(home);
+        try (Connection connection = database == null
+                        ? DriverManager.getConnection(
+                                "jdbc:sqlite:" + home.home().data().resolve("ledger.db"))
+                        : DriverManager.getConnection(
+                                database.url() + "?currentSchema=batchgate", database.user(), null);
+                Statement statement = connection.createStatement()) {
+            statement.execute(sql);
+        }
     }
 }

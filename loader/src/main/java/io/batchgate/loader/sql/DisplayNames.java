@@ -15,36 +15,32 @@ public final class DisplayNames {
     private final Map<String, Message> ofLoads = new HashMap<>();
     private List<String> ofTable = List.of();
     private boolean anyFromHeader;
-    private boolean allFromHeader;
 
     void addLoad(List<Column> columns) {
         columns.forEach(column -> ofLoads.put(column.name(), column.displayName()));
         RequiredColumns.AUDIT_COLUMNS.forEach(name -> ofLoads.put(name, Message.from(name)));
         anyFromHeader |= columns.stream().anyMatch(column -> column.headerPosition() != null);
-        // The first column decides, since constants follow the file's own columns and never come from a header.
-        allFromHeader |= !columns.isEmpty() && columns.get(0).headerPosition() != null;
     }
 
     void setTable(List<TableColumn> columns) {
         ofTable = columns.stream().map(TableColumn::name).toList();
     }
 
-    /** The name of a column of a load or of the table. */
+    /** The name of a column of a load or of the table. Only a name that a feed declares is known to be no value. */
     public Message column(String name) {
         String folded = name.toLowerCase(Locale.ROOT);
         Message own = ofLoads.get(folded);
         if (own != null) {
             return own;
         }
-        if (!allFromHeader && !ofLoads.isEmpty()) {
-            return Message.from(name);
-        }
+
         int index = Math.max(ofTable.indexOf(name), ofTable.indexOf(folded));
         return index < 0 ? Message.sensitive(name) : Message.sensitive(name, "#" + (index + 1));
     }
 
     /** A server's text that may quote any column's name. With no load to judge by, it is sensitive too. */
     public Message serverText(String text) {
-        return anyFromHeader || ofLoads.isEmpty() ? Message.sensitive(text) : Message.from(text);
+        boolean undeclared = ofTable.stream().anyMatch(name -> !ofLoads.containsKey(name.toLowerCase(Locale.ROOT)));
+        return anyFromHeader || undeclared || ofLoads.isEmpty() ? Message.sensitive(text) : Message.from(text);
     }
 }

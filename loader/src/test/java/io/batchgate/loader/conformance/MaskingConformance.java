@@ -50,13 +50,11 @@ public interface MaskingConformance extends WarehouseFixture {
     }
 
     @Test
-    default void nameFromTheTableIsHiddenOnlyIfTheLoadsNamesComeFromAHeader() throws Exception {
+    default void nameThatOnlyTheTableHasIsHidden() throws Exception {
         execute("create table t (id varchar(8), " + PHONE + " varchar(8) not null, etl_date date, etl_load_id bigint)");
 
         assertMasked(failure(() -> append("t", "a", 1, withoutHeader("id:varchar(8)", "x")), false), PHONE);
-        assertThat(failure(() -> append("t", "a", 1, TextRows.of("id:varchar(8)", "x")), false)
-                        .toString())
-                .contains(PHONE);
+        assertMasked(failure(() -> append("t", "a", 1, TextRows.of("id:varchar(8)", "x")), false), PHONE);
     }
 
     @Test

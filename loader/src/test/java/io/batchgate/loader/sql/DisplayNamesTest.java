@@ -21,12 +21,14 @@ class DisplayNamesTest {
 
     @Test
     void addedColumnHidesItsOwnNameAndTheServersText() {
-        assertThat(shown(DECLARED, FROM_HEADER)).containsExactly("branch", "#1", "other", "***");
+        assertThat(shown(DECLARED, FROM_HEADER)).containsExactly("branch", "#1", "#3", "***");
     }
 
     @Test
-    void declaredColumnsHideNothing() {
-        assertThat(shown(DECLARED)).containsExactly("branch", "13800138000", "other", "text");
+    void onlyDeclaredColumnsAreShown() {
+        assertThat(shown(DECLARED)).containsExactly("branch", "#2", "#3", "***");
+        assertThat(shown(DECLARED, Column.of("13800138000", ColumnType.TEXT), Column.of("other", ColumnType.TEXT)))
+                .containsExactly("branch", "13800138000", "other", "text");
     }
 
     @Test

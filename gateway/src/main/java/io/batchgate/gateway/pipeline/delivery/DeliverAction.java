@@ -101,8 +101,8 @@ public record DeliverAction(
     private static Outcome remoteVerdict(Endpoint endpoint, Work work) throws IOException {
         String state = "missing";
         for (int poll = 0; poll < POLLS; poll++) {
-            Optional<RemoteReceipt> found =
-                    RemoteReceipt.read(endpoint, work.file().path());
+            Optional<RemoteReceipt> found = RemoteReceipt.read(
+                    endpoint, work.file().path(), work.definition().layout());
             if (found.isPresent()) {
                 RemoteReceipt receipt = found.get();
 

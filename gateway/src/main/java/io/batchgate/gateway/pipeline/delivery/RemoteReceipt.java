@@ -4,13 +4,15 @@ import io.batchgate.message.Message;
 import io.batchgate.naming.FilePath;
 import io.batchgate.transfer.endpoint.Endpoint;
 import io.batchgate.transfer.endpoint.EndpointException;
+import io.batchgate.validator.layout.Layout;
+import io.batchgate.validator.problem.ProblemCode;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.NoSuchFileException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
@@ -25,8 +27,13 @@ public record RemoteReceipt(String state, String sha256, Message note) {
     private static final int LONGEST = 1 << 20;
     private static final int MOST_PROBLEMS = 5;
 
-    /** Empty if the endpoint has no receipt for the path, as a plain server never has. */
-    public static Optional<RemoteReceipt> read(Endpoint endpoint, FilePath path) throws IOException {
+    /**
+     * Empty if the endpoint has no receipt for the path, as a plain server never has.
+     *
+     * @param layout the file's own, whose column names are known to be no field values
+     */
+    public static Optional<RemoteReceipt> read(Endpoint endpoint, FilePath path, @Nullable Layout layout)
+            throws IOException {
         JsonNode receipt;
         try (InputStream json = endpoint.read("receipts/" + path + ".json", 0)) {
             receipt = JsonMapper.shared().readTree(json.readNBytes(LONGEST));
@@ -36,10 +43,8 @@ public record RemoteReceipt(String state, String sha256, Message note) {
             throw new EndpointException(Message.of("pipeline.remote-receipt-invalid"), e);
         }
         // The remote gateway's words and column names may quote fields.
-        Stream<Message> problems = receipt.path("problems")
-                .valueStream()
-                .limit(MOST_PROBLEMS)
-                .map(problem -> Message.about(place(problem), Message.sensitive(text(problem, "message"))));
+        Stream<Message> problems =
+                receipt.path("problems").valueStream().limit(MOST_PROBLEMS).map(problem -> describe(problem, layout));
         Stream<Message> messages = Stream.concat(
                         Stream.of(receipt), receipt.path("steps").valueStream())
                 .map(part -> text(part, "message"))
@@ -64,15 +69,23 @@ public record RemoteReceipt(String state, String sha256, Message note) {
         return List.of("rejected", "done", "failed").contains(state);
     }
 
-    private static Message place(JsonNode problem) {
-        List<Object> parts = new ArrayList<>(List.of(text(problem, "code")));
+    private static Message describe(JsonNode problem, @Nullable Layout layout) {
+        String code = text(problem, "code");
+        Message place = Stream.of(ProblemCode.values())
+                .filter(known -> known.toString().equals(code))
+                .findFirst()
+                .map(Message::from)
+                .orElse(Message.from(code));
         if (problem.has("line")) {
-            parts.add(Message.of("pipeline.line", text(problem, "line")));
+            place = Message.of("pipeline.on-line", place, text(problem, "line"));
         }
         if (problem.has("column")) {
-            parts.add(Message.of("pipeline.column", Message.sensitive(text(problem, "column"))));
+            String column = text(problem, "column");
+            boolean declared = layout != null
+                    && layout.columns().stream().anyMatch(each -> each.name().equals(column));
+            place = Message.of("pipeline.in-column", place, declared ? column : Message.sensitive(column));
         }
-        return Message.list(parts);
+        return Message.sensitive(Message.about(place, text(problem, "message")), place);
     }
 
     private static String text(JsonNode node, String name) {

@@ -196,7 +196,7 @@ public final class EndpointCommands {
     }
 
     private static RemoteReceipt remoteReceipt(Endpoint endpoint, FilePath path) throws IOException {
-        return RemoteReceipt.read(endpoint, path)
+        return RemoteReceipt.read(endpoint, path, null)
                 .orElseThrow(() -> new EndpointException(Message.of("service.no-remote-receipts"), null));
     }
 }

@@ -80,6 +80,7 @@ public record FileReader(StatusSnapshot snapshot, BlobStore blobs, Role role) {
                 item,
                 receipt,
                 file.map(each -> FileReport.Event.of(tx.history().of(each.id()), zone))
+                        .map(this::permitted)
                         .orElse(List.of()),
                 versions.stream()
                         .map(version -> line(file.orElseThrow(), version))
@@ -101,6 +102,16 @@ public record FileReader(StatusSnapshot snapshot, BlobStore blobs, Role role) {
 
     private Receipt permitted(Receipt receipt) {
         return seesValues() ? receipt : receipt.withoutValues();
+    }
+
+    /** Only the history of format 1 can hold a value. */
+    private List<FileReport.Event> permitted(List<FileReport.Event> events) {
+        return seesValues()
+                ? events
+                : events.stream()
+                        .map(event ->
+                                new FileReport.Event(event.at(), event.message().withoutValues()))
+                        .toList();
     }
 
     private StatusItem item(FilePath path, Optional<Feed> feed, Receipt receipt, List<FileSummary> ofDate) {

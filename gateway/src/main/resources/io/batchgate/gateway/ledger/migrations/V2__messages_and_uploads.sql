@@ -1,29 +1,36 @@
 -- Format 2. A message is stored as a code with arguments, a name is parsed once, and a version can have several uploads.
 
--- Text of format 1 stays text. The part that may quote a field gets a mark, so that viewers do not see it. A column's
--- name counts as a field if it may have come from a file's header: that is, unless the feed declares it.
+-- Text of format 1 stays text. The part that may quote a field gets a mark, so that viewers do not see it.
 update problem set message = '${valuesFollow}' || message;
 update drift set message = '${valuesFollow}' || message;
+update job_run set message = '${valuesFollow}' || message where state in ('FAILED', 'RETRYING');
+update alert set message = '${valuesFollow}' || message where path is null and kind in ('FAILED', 'STUCK');
+update step set message = replace(message, 'rejected it: ', 'rejected it: ${valuesFollow}') where message like '%rejected it: %';
+update event set message = replace(message, 'rejected it: ', 'rejected it: ${valuesFollow}') where message like '%rejected it: %';
+update alert set message = replace(message, 'rejected it: ', 'rejected it: ${valuesFollow}') where message like '%rejected it: %';
+
+-- A column's name counts as a field if it may have come from a file's header.
 update drift set column_name = '${valuesFollow}' || column_name where kind = 'NEW_COLUMN';
 update problem set column_name = '${valuesFollow}' || column_name
 where not exists (
     select 1 from version join definition on definition.id = definition_id
     where version.id = version_id and ${position}(lower(content), '"name": "' || column_name || '"') > 0);
-update event set message = replace(replace(message,
-        ' in column ', ' in column ${valuesFollow}'), 'new-column ', 'new-column ${valuesFollow}')
-where message like '%new-column %' or (message like '% in column %' and not exists (
-    select 1 from version join definition on definition.id = definition_id
-    where version.file_id = event.file_id and ${position}(lower(content),
-        '"name": "' || substr(event.message, ${position}(event.message, ' in column ') + 11) || '"') > 0));
-update alert set message = replace(replace(message,
-        ' in column ', ' in column ${valuesFollow}'), 'new-column ', 'new-column ${valuesFollow}')
-where message like '%new-column %' or (message like '% in column %'
-    and exists (select 1 from problem where column_name like '${valuesFollow}%') and not exists (
-    select 1 from file join version on version.file_id = file.id join definition on definition.id = definition_id
-    where file.path = alert.path and ${position}(lower(content),
-        '"name": "' || substr(alert.message, ${position}(alert.message, ' in column ') + 11) || '"') > 0));
-update step set message = replace(message, 'rejected it: ', 'rejected it: ${valuesFollow}')
-where message like 'the far gateway rejected it: %';
+create view definition_with_header_names as
+select id from definition
+where content like '%"header": %' and (content not like '%"columns":%' or content like '%"new-columns": "add"%');
+update step set message = replace(replace(replace(message,
+    'column ', 'column ${valuesFollow}'), 'columns ', 'columns ${valuesFollow}'), 'the feed: ', 'the feed: ${valuesFollow}')
+where (message like '%column%' or message like '%the feed: %') and exists (select 1 from definition_with_header_names);
+update event set message = replace(replace(replace(message,
+    'column ', 'column ${valuesFollow}'), 'columns ', 'columns ${valuesFollow}'), 'the feed: ', 'the feed: ${valuesFollow}')
+where (message like '%column%' or message like '%the feed: %') and exists (select 1 from definition_with_header_names);
+update alert set message = replace(replace(replace(message,
+    'column ', 'column ${valuesFollow}'), 'columns ', 'columns ${valuesFollow}'), 'the feed: ', 'the feed: ${valuesFollow}')
+where (message like '%column%' or message like '%the feed: %') and exists (select 1 from definition_with_header_names);
+update file set notice = replace(replace(replace(notice,
+    'column ', 'column ${valuesFollow}'), 'columns ', 'columns ${valuesFollow}'), 'the feed: ', 'the feed: ${valuesFollow}')
+where (notice like '%column%' or notice like '%the feed: %') and exists (select 1 from definition_with_header_names);
+drop view definition_with_header_names;
 
 -- The entry's message in every language.
 alter table audit add column search_text text;

@@ -1,8 +1,10 @@
 package io.batchgate.message;
 
 import java.util.List;
+import java.util.Map;
 import java.util.MissingResourceException;
 import java.util.ResourceBundle;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -18,6 +20,9 @@ final class Bundles {
     /** The text of such a code is the separator between any number of arguments. */
     private static final String JOIN = "common.join.";
 
+    /** Looking a bundle up costs more than filling in its text, and a rejects file can have millions of messages. */
+    private static final Map<String, ResourceBundle> LOADED = new ConcurrentHashMap<>();
+
     private Bundles() {}
 
     static String render(Message.Coded message, Language language) {
@@ -28,7 +33,9 @@ final class Bundles {
         String text;
         try {
             String bundle = "io.batchgate.messages." + code.substring(0, Math.max(code.indexOf('.'), 0));
-            text = ResourceBundle.getBundle(bundle, language.locale()).getString(code);
+            text = LOADED.computeIfAbsent(
+                            bundle + language.name(), key -> ResourceBundle.getBundle(bundle, language.locale()))
+                    .getString(code);
         } catch (MissingResourceException e) {
             // A stored message must stay readable, whichever release wrote it.
             return arguments.isEmpty() ? code : code + " " + arguments;

@@ -110,7 +110,7 @@ public record FileLifecycle(LedgerTransaction tx) {
                             number,
                             tx.versions().get(file.acceptedId()).number()));
         }
-        tx.versions().settle(version, VersionState.ACCEPTED, false, result);
+        tx.versions().settle(version.id(), VersionState.ACCEPTED, number, false, result);
         tx.files().setAccepted(file.id(), version.id());
         tx.history().add(file, accepted(number, result.verdict().rows()));
         List<Message> drift =
@@ -140,7 +140,7 @@ public record FileLifecycle(LedgerTransaction tx) {
 
     /** Settles a version that has the accepted version's content. */
     public void repeat(Version version) {
-        tx.versions().settle(version, VersionState.REPEATED, false, CheckResult.NONE);
+        tx.versions().settle(version.id(), VersionState.REPEATED, version.number(), false, CheckResult.NONE);
         record(version.fileId(), Message.of("ledger.repeated"));
     }
 
@@ -148,8 +148,9 @@ public record FileLifecycle(LedgerTransaction tx) {
     public void reject(Version version, CheckResult result, boolean mismatched) {
         TrackedFile file = tx.files().get(version.fileId());
         Message cause = result.verdict().problems().get(0).place();
-        tx.history().add(file, Message.of("ledger.rejected", tx.versions().nextNumber(version), cause));
-        tx.versions().settle(version, VersionState.REJECTED, mismatched, result);
+        int number = tx.versions().nextNumber(version);
+        tx.history().add(file, Message.of("ledger.rejected", number, cause));
+        tx.versions().settle(version.id(), VersionState.REJECTED, number, mismatched, result);
         alert(file, Alert.Kind.REJECTED, Message.of("ledger.file-rejected", cause));
     }
 

@@ -120,8 +120,7 @@ public record Versions(LedgerSql sql) {
     }
 
     /** Records how a check ended, in the place of what an earlier check of this version found. */
-    void settle(Version version, VersionState state, boolean mismatched, CheckResult result) {
-        long id = version.id();
+    void settle(long id, VersionState state, @Nullable Integer number, boolean mismatched, CheckResult result) {
         transition(id, state);
         Optional<StoredBlob> content = Optional.ofNullable(result.content());
         Optional<RowCounts> rows = Optional.ofNullable(result.verdict().rows());
@@ -131,7 +130,7 @@ public record Versions(LedgerSql sql) {
                 number = ?, mismatched = ?, message = null, settled_at = ?, stripped = ?, rejects_blob = ?,
                 content_blob = ?, content_bytes = ?, content_sha256 = ?,
                 rows_read = ?, rows_good = ?, rows_bad = ?, rows_blank = ?""",
-                state == VersionState.REPEATED ? version.number() : Integer.valueOf(nextNumber(version)),
+                number,
                 mismatched,
                 sql.now(),
                 result.verdict().stripped(),

@@ -1,12 +1,12 @@
 package io.batchgate.message;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.MissingResourceException;
 import java.util.ResourceBundle;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.MatchResult;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
@@ -20,29 +20,40 @@ final class Bundles {
     /** The text of such a code is the separator between any number of arguments. */
     private static final String JOIN = "common.join.";
 
-    /** Looking a bundle up costs more than filling in its text, and a rejects file can have millions of messages. */
-    private static final Map<String, ResourceBundle> LOADED = new ConcurrentHashMap<>();
+    /** Each text is looked up and parsed once, since a rejects file can have millions of messages. */
+    private static final Map<String, Template> PARSED = new ConcurrentHashMap<>();
+
+    private record Template(String text, List<MatchResult> placeholders) {}
 
     private Bundles() {}
 
     static String render(Message.Coded message, Language language) {
         String code = message.code();
-        List<String> arguments = message.arguments().stream()
-                .map(argument -> argument.render(language))
-                .toList();
-        String text;
+        List<String> arguments = new ArrayList<>();
+        message.arguments().forEach(argument -> arguments.add(argument.render(language)));
+        Template template;
         try {
-            String bundle = "io.batchgate.messages." + code.substring(0, Math.max(code.indexOf('.'), 0));
-            text = LOADED.computeIfAbsent(
-                            bundle + language.name(), key -> ResourceBundle.getBundle(bundle, language.locale()))
-                    .getString(code);
+            template = PARSED.computeIfAbsent(code + language.name(), key -> load(code, language));
         } catch (MissingResourceException e) {
             // A stored message must stay readable, whichever release wrote it.
             return arguments.isEmpty() ? code : code + " " + arguments;
         }
-        return code.startsWith(JOIN)
-                ? String.join(text, arguments)
-                : PLACEHOLDER.matcher(text).replaceAll(found -> Matcher.quoteReplacement(fill(found, arguments)));
+        if (code.startsWith(JOIN)) {
+            return String.join(template.text(), arguments);
+        }
+        StringBuilder text = new StringBuilder();
+        int done = 0;
+        for (MatchResult placeholder : template.placeholders()) {
+            text.append(template.text(), done, placeholder.start()).append(fill(placeholder, arguments));
+            done = placeholder.end();
+        }
+        return text.append(template.text(), done, template.text().length()).toString();
+    }
+
+    private static Template load(String code, Language language) {
+        String bundle = "io.batchgate.messages." + code.substring(0, Math.max(code.indexOf('.'), 0));
+        String text = ResourceBundle.getBundle(bundle, language.locale()).getString(code);
+        return new Template(text, PLACEHOLDER.matcher(text).results().toList());
     }
 
     private static String fill(MatchResult placeholder, List<String> arguments) {

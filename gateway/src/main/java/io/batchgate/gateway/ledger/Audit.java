@@ -6,18 +6,20 @@ import io.batchgate.message.Language;
 import io.batchgate.message.Message;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The audit trail. Nothing changes or removes an entry. */
 public record Audit(LedgerSql sql) {
+    private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Cs}]");
     private static final int LONGEST_NAME = 100;
     private static final int LONGEST_TEXT = 1000;
 
     /** Bounds what a stranger has typed, and keeps it on one line. */
     public static String sanitize(String text, int longest) {
-        return Ascii.truncate(text, longest, "...").replaceAll("[\\p{Cc}\\p{Cs}]", " ");
+        return UNPRINTABLE.matcher(Ascii.truncate(text, longest, "...")).replaceAll(" ");
     }
 
     /** The same for each text in a message. Field values are left out. */

@@ -41,7 +41,7 @@ public record FileLifecycle(LedgerTransaction tx) {
             if (Objects.equals(file.receivingId(), upload.id())) {
                 tx.files().setReceiving(file.id(), null);
             }
-            takeControl(file, upload.id());
+            tx.files().clearControl(file.id(), upload.id());
         }
     }
 
@@ -80,7 +80,9 @@ public record FileLifecycle(LedgerTransaction tx) {
     /** A path's versions settle in the order of their acknowledgement, so only the first in line is queued. */
     public void beginCheck(Version version, @Nullable Long controlId, boolean controlFirst) {
         boolean first = firstChecking(version.fileId()).isEmpty();
-        takeControl(tx.files().get(version.fileId()), controlId);
+        if (controlId != null) {
+            tx.files().clearControl(version.fileId(), controlId);
+        }
         tx.versions().beginCheck(version.id(), controlId, controlFirst);
         if (first) {
             queueCheck(version);
@@ -98,8 +100,7 @@ public record FileLifecycle(LedgerTransaction tx) {
                 .findFirst();
     }
 
-    public void accept(Version version, CheckResult result) {
-        TrackedFile file = tx.files().get(version.fileId());
+    public void accept(TrackedFile file, Version version, CheckResult result) {
         int number = tx.versions().nextNumber(version);
         if (file.acceptedId() != null) {
             alert(
@@ -238,12 +239,6 @@ public record FileLifecycle(LedgerTransaction tx) {
 
     private boolean isLatest(Version version) {
         return tx.versions().of(version.fileId()).stream().noneMatch(other -> other.id() > version.id());
-    }
-
-    private void takeControl(TrackedFile file, @Nullable Long controlId) {
-        if (controlId != null && controlId.equals(file.controlId())) {
-            tx.files().setControl(file.id(), null);
-        }
     }
 
     private void queueCheck(Version version) {

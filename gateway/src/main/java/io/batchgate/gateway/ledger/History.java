@@ -1,5 +1,6 @@
 package io.batchgate.gateway.ledger;
 
+import io.batchgate.message.Language;
 import io.batchgate.message.Message;
 import java.time.Instant;
 import java.util.List;
@@ -13,13 +14,10 @@ public record History(LedgerSql sql) {
     public record Event(Instant at, Message message) {}
 
     public void add(TrackedFile file, Message message) {
-        sql.update(
-                "insert into event (file_id, at, message) values (?, ?, ?)",
-                file.id(),
-                sql.now(),
-                message.withoutValues());
+        Message event = message.withoutValues();
+        sql.update("insert into event (file_id, at, message) values (?, ?, ?)", file.id(), sql.now(), event);
         FileSummaries.touch(sql, "?", file.id());
-        LedgerTransaction.afterCommit(() -> LOG.info("{}: {}", file.path(), message));
+        LedgerTransaction.afterCommit(() -> LOG.info("{}: {}", file.path(), event.render(Language.ENGLISH)));
     }
 
     public List<Event> of(long fileId) {

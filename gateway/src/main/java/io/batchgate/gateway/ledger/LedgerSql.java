@@ -57,6 +57,9 @@ record LedgerSql(JdbcClient client, Clock clock) {
     }
 
     private static @Nullable Object stored(@Nullable Object value) {
+        if (value instanceof String || value instanceof Long) {
+            return value;
+        }
         if (value instanceof Message message) {
             return MessageColumn.encode(message);
         }

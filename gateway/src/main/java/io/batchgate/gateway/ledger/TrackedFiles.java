@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The table of paths. */
 public record TrackedFiles(LedgerSql sql) {
+    private static final String COLUMNS =
+            "id, path, feed, notice, notice_failed, revision, receiving_id, control_id, accepted_id, listed_id, fetched_id, hidden_data_id, hidden_control_id";
+
     static final String OF_FEED = "description = ? and source = ? and frequency = ? and target = ?";
 
     /** The path's row, made if this is the first that the ledger hears of it. */
@@ -117,7 +120,15 @@ public record TrackedFiles(LedgerSql sql) {
         set(id, "receiving_id", uploadId);
     }
 
-    void setControl(long id, @Nullable Long uploadId) {
+    void clearControl(long id, long uploadId) {
+        sql.update(
+                "update file set control_id = null, changed_at = ? where id = ? and control_id = ?",
+                sql.now(),
+                id,
+                uploadId);
+    }
+
+    void setControl(long id, long uploadId) {
         set(id, "control_id", uploadId);
     }
 
@@ -157,7 +168,7 @@ public record TrackedFiles(LedgerSql sql) {
     }
 
     private List<TrackedFile> where(String condition, Object... values) {
-        return sql.list("select * from file where " + condition, TrackedFiles::read, values);
+        return sql.list("select " + COLUMNS + " from file where " + condition, TrackedFiles::read, values);
     }
 
     private static TrackedFile read(ResultSet row, int number) throws SQLException {

@@ -29,7 +29,8 @@ class FileLifecycleTest {
                 Upload upload = tx.uploads().open("CBS", name, file.id(), new Blob("20190620/a"), "writer");
                 return tx.lifecycle().receive(file, upload, FeedDefinition.parse("{}"));
             });
-            Runnable accept = () -> ledger.change(tx -> tx.lifecycle().accept(waiting, CheckResult.NONE));
+            Runnable accept = () -> ledger.change(
+                    tx -> tx.lifecycle().accept(tx.files().get(waiting.fileId()), waiting, CheckResult.NONE));
             Runnable check = () -> ledger.change(tx -> tx.lifecycle().beginCheck(waiting, null, false));
 
             assertThatThrownBy(accept::run).hasMessageContaining("is waiting, and cannot become accepted");

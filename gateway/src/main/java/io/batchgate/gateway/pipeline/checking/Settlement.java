@@ -59,7 +59,7 @@ final class Settlement {
         } else if (passed) {
             kept = result;
             discardEarlierResult();
-            tx.lifecycle().accept(version, result);
+            tx.lifecycle().accept(file, version, result);
             beginSteps(target, early, first);
         } else if (has(result, MISMATCHES) && Pairing.takeOwnControl(tx, version)) {
             tx.history().add(file, Message.of("pipeline.checked-again"));

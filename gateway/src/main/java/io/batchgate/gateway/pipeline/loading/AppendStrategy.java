@@ -52,12 +52,13 @@ final class AppendStrategy implements LoadStrategy {
     }
 
     private static boolean wouldUndoAmendments(TrackedFile file, Context context) {
-        return context.ledger()
-                .read(tx -> tx.steps()
-                        .lastLoaded(file.id())
-                        .filter(loadedAt -> amenders(context).stream()
-                                .anyMatch(feed -> tx.steps().loadedSince(Subject.of(feed.key()), loadedAt)))
-                        .isPresent());
+        return !amenders(context).isEmpty()
+                && context.ledger()
+                        .read(tx -> tx.steps()
+                                .lastLoaded(file.id())
+                                .filter(loadedAt -> amenders(context).stream()
+                                        .anyMatch(feed -> tx.steps().loadedSince(Subject.of(feed.key()), loadedAt)))
+                                .isPresent());
     }
 
     private static List<Feed> amenders(Context context) {

@@ -11,6 +11,7 @@ import io.batchgate.gateway.ledger.Version;
 import io.batchgate.gateway.store.BlobStore;
 import io.batchgate.gateway.store.StoredBlob;
 import io.batchgate.message.Message;
+import io.batchgate.naming.FilePath;
 import io.batchgate.naming.Parts;
 import io.batchgate.validator.rows.RowCounts;
 import java.io.IOException;
@@ -75,10 +76,11 @@ record TargetView(String system, Feeds feeds, Ledger ledger, BlobStore blobs) im
 
     @Override
     public Optional<Entry> file(List<String> folder, String name) {
-        return ledger.read(tx -> find(tx, folder, name).stream()
-                .flatMap(file -> entries(tx, file))
-                .filter(entry -> entry.name().equals(name))
-                .findFirst());
+        return pathOf(folder, name)
+                .flatMap(path -> ledger.read(tx -> tx.files().find(path).stream()
+                        .flatMap(file -> entries(tx, file))
+                        .filter(entry -> entry.name().equals(name))
+                        .findFirst()));
     }
 
     /**
@@ -86,7 +88,7 @@ record TargetView(String system, Feeds feeds, Ledger ledger, BlobStore blobs) im
      * routine that fetches and then deletes never loses a correction that came in between.
      */
     void hide(List<String> folder, String name) {
-        ledger.change(tx -> find(tx, folder, name).ifPresent(file -> {
+        ledger.change(tx -> pathOf(folder, name).flatMap(tx.files()::find).ifPresent(file -> {
             boolean control = name.endsWith(CONTROL_SUFFIX);
             Long hidden = control ? file.hiddenControlId() : file.hiddenDataId();
             long seen = Stream.of(file.fetchedId(), file.listedId())
@@ -107,10 +109,10 @@ record TargetView(String system, Feeds feeds, Ledger ledger, BlobStore blobs) im
         return sources;
     }
 
-    private Optional<TrackedFile> find(LedgerTransaction tx, List<String> folder, String name) {
-        return View.path(folder, name, name.endsWith(CONTROL_SUFFIX) ? CONTROL_SUFFIX : "")
-                .filter(path -> path.folder().target().equals(system))
-                .flatMap(tx.files()::find);
+    private Optional<FilePath> pathOf(List<String> folder, String name) {
+        return folder.isEmpty() || !folder.get(folder.size() - 1).equals(system)
+                ? Optional.empty()
+                : View.path(folder, name, name.endsWith(CONTROL_SUFFIX) ? CONTROL_SUFFIX : "");
     }
 
     private Stream<Entry> entries(LedgerTransaction tx, TrackedFile file) {

@@ -159,11 +159,12 @@
                 <configuration>
                   <includes>
                     <include>io/batchgate/gateway/*Test.java</include>
-                    <include>io/batchgate/gateway/https/*Test.java</include>
-                    <include>io/batchgate/gateway/doors/NeighboursTest.java</include>
+                    <include>io/batchgate/gateway/ports/https/*Test.java</include>
+                    <include>io/batchgate/gateway/ports/isolation/NeighboursTest.java</include>
+                    <include>io/batchgate/gateway/upgrade/*Test.java</include>
                   </includes>
                   <excludes>
-                    <exclude>**/ClusterTest.java</exclude>
+                    <exclude>**/*ClusterTest.java</exclude>
                   </excludes>
                   <reportNameSuffix>postgresql</reportNameSuffix>
                   <systemPropertyVariables>

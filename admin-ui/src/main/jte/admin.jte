@@ -1,6 +1,6 @@
 @import io.batchgate.admin.view.Links
 @import io.batchgate.admin.view.Page
-@import io.batchgate.gateway.terms.User
+@import io.batchgate.gateway.ledger.model.User
 @import java.util.List
 @param Page page
 @param List<User> it
@@ -15,7 +15,7 @@
         !{boolean self = user.name().equals(page.user().name()); String link = self ? "/account" : Links.user(user.name());}
         <tr id="user-${user.name()}" data-row>
           <td class="name">${user.name()}</td>
-          <td>${page.name("role", user.role())}</td>
+          <td>${page.name(user.role())}</td>
           <td class="${user.hasToken() ? null : "dim"}">${page.say(user.hasToken() ? "token.some" : "token.none")}</td>
           <td class="actions">
             @if(user.hasToken())

@@ -1,12 +1,12 @@
-@import io.batchgate.admin.requests.Verb
+@import io.batchgate.admin.requests.ActionType
 @import io.batchgate.admin.view.Chart
 @import io.batchgate.admin.view.Links
 @import io.batchgate.admin.view.Page
-@import io.batchgate.gateway.operations.desk.FeedSheet
+@import io.batchgate.gateway.service.queries.FeedDetails
 @import java.util.List
 @param Page page
-@param FeedSheet it
-!{FeedSheet.Summary feed = it.summary();}
+@param FeedDetails it
+!{FeedDetails.Summary feed = it.summary();}
 @template.parts.frame(page = page, section = "feeds", title = feed.id(), content = @`
 <div id="sheet">
   <div class="bar">
@@ -15,8 +15,8 @@
       <h1>${feed.id()}@if(feed.paused()) <span class="chip paused">${page.say("paused")}</span>@endif</h1>
     </div>
     <div class="actions">
-      @for(Verb verb : List.of(Verb.RERUN, Verb.SKIP, feed.paused() ? Verb.RESUME : Verb.PAUSE))
-        @template.parts.order(page = page, verb = verb, link = Links.order(verb, feed.id()))
+      @for(ActionType type : List.of(ActionType.RERUN, ActionType.SKIP, feed.paused() ? ActionType.RESUME : ActionType.PAUSE))
+        @template.parts.action(page = page, type = type, link = Links.action(type, feed.id()))
       @endfor
     </div>
   </div>
@@ -38,17 +38,17 @@
         @template.parts.fact(label = page.say("due"), value = feed.due())
         @template.parts.fact(label = page.say("feed.keep"), value = feed.keep())
         @template.parts.fact(label = page.say("owner"), value = feed.owner())
-        @template.parts.fact(label = page.say("severity"), value = page.name("severity", feed.severity()))
-        @for(FeedSheet.TargetLine target : it.targets())
+        @template.parts.fact(label = page.say("severity"), value = page.text(feed.severity().message()))
+        @for(FeedDetails.TargetLine target : it.targets())
           <dt>→ ${target.system()}</dt>
-          <dd>${target.steps().isEmpty() ? page.say("feed.fetches") : String.join(" · ", target.steps())}@if(target.copyOf() != null) <span class="dim">${page.say("feed.copy", target.copyOf())}</span>@endif</dd>
+          <dd>${target.steps().isEmpty() ? page.say("feed.fetches") : String.join(" · ", target.steps().stream().map(page::text).toList())}@if(target.copyOf() != null) <span class="dim">${page.say("feed.copy", target.copyOf())}</span>@endif</dd>
         @endfor
         @if(!it.followers().isEmpty())
           <dt>${page.say("feed.followers")}</dt>
           <dd class="list">@for(String job : it.followers())<a href="${Links.job(job)}">${job}</a>@endfor</dd>
         @endif
         <dt>${page.say("feed.reading")}</dt>
-        <dd>@if(it.reading() == null)${page.say("feed.any-bytes")}@else<pre tabindex="0">${it.reading()}</pre>@endif</dd>
+        <dd>@if(it.reading() == null)${it.columns().isEmpty() ? page.say("feed.any-bytes") : page.say("feed.default-format")}@else<pre tabindex="0">${it.reading()}</pre>@endif</dd>
       </dl>
     </section>
     @if(!it.columns().isEmpty())
@@ -57,7 +57,7 @@
         <table>
           <thead><tr><th>${page.say("name")}</th><th>${page.say("column.type")}</th><th>${page.say("column.rule")}</th></tr></thead>
           <tbody>
-            @for(FeedSheet.ColumnLine column : it.columns())
+            @for(FeedDetails.ColumnLine column : it.columns())
               <tr><td><code>${column.name()}</code></td><td><code>${column.type()}</code></td><td class="dim">${column.key() ? page.say("column.key") : column.required() ? page.say("column.required") : ""}</td></tr>
             @endfor
           </tbody>
@@ -67,7 +67,7 @@
   </div>
   @if(!it.deeds().isEmpty())
     <section id="deeds" class="card">
-      <h2>${page.say("deeds")}</h2>
+      <h2>${page.say("actions")}</h2>
       @template.parts.events(page = page, events = it.deeds())
     </section>
   @endif

@@ -2,8 +2,10 @@ package io.batchgate.admin;
 
 import static java.util.Objects.requireNonNull;
 
-import io.batchgate.gateway.operations.desk.Desk;
-import io.batchgate.gateway.settings.ConsoleSettings;
+import io.batchgate.gateway.config.ConsoleSettings;
+import io.batchgate.gateway.service.ConsoleService;
+import io.batchgate.message.Message;
+import io.batchgate.message.MessageIOException;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetSocketAddress;
@@ -32,11 +34,11 @@ public final class Console implements AutoCloseable {
     static class Application {
         /** Without a document root, Tomcat takes a folder called "public" or "static", or makes a temporary one. */
         @Bean
-        WebServerFactoryCustomizer<TomcatServletWebServerFactory> ownTomcat(Desk desk) throws IOException {
-            Path folder = desk.settings().ledger().data().resolve("console");
+        WebServerFactoryCustomizer<TomcatServletWebServerFactory> ownTomcat(ConsoleService service) throws IOException {
+            Path folder = service.settings().ledger().data().resolve("console");
             Path empty = Files.createDirectories(folder.resolve("empty"));
             return tomcat -> {
-                tomcat.setProtocol(SharedPort.class.getName());
+                tomcat.setProtocol(LimitedHttpProtocol.class.getName());
                 tomcat.setBaseDirectory(folder.toFile());
                 tomcat.setDocumentRoot(empty.toFile());
             };
@@ -48,8 +50,8 @@ public final class Console implements AutoCloseable {
     }
 
     /** Returns once the port listens. */
-    public static Console start(Desk desk) throws IOException {
-        ConsoleSettings settings = desk.settings().console();
+    public static Console start(ConsoleService service) throws IOException {
+        ConsoleSettings settings = service.settings().console();
         // Only batchgate.yaml sets the console up: neither a variable such as SERVER_PORT nor an application.yaml
         // in the current folder may open it wider.
         AbstractEnvironment environment = new AbstractEnvironment() {};
@@ -57,7 +59,7 @@ public final class Console implements AutoCloseable {
         try {
             return new Console(new SpringApplicationBuilder(Application.class)
                     .environment(environment)
-                    .initializers(context -> context.getBeanFactory().registerSingleton("desk", desk))
+                    .initializers(context -> context.getBeanFactory().registerSingleton("consoleService", service))
                     .bannerMode(Banner.Mode.OFF)
                     .logStartupInfo(false)
                     .registerShutdownHook(false)
@@ -65,8 +67,8 @@ public final class Console implements AutoCloseable {
         } catch (RuntimeException e) {
             if (NestedExceptionUtils.getMostSpecificCause(e) instanceof BindException cause) {
                 InetSocketAddress address = settings.address();
-                throw new BindException("console: cannot listen on " + address.getHostString() + ":" + address.getPort()
-                        + ": " + cause.getMessage());
+                throw new MessageIOException(
+                        Message.of("console.cannot-listen", address.getHostString(), address.getPort(), cause), cause);
             }
             throw e;
         }

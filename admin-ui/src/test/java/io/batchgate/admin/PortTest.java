@@ -2,9 +2,9 @@ package io.batchgate.admin;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.batchgate.gateway.operations.Gateway;
-import io.batchgate.gateway.settings.SettingsReader;
-import io.batchgate.gateway.terms.Role;
+import io.batchgate.gateway.config.SettingsReader;
+import io.batchgate.gateway.ledger.model.Role;
+import io.batchgate.gateway.service.runtime.Gateway;
 import io.batchgate.gateway.testing.GatewayTest;
 import io.batchgate.gateway.testing.TestCertificate;
 import io.batchgate.gateway.testing.TestHome;
@@ -35,18 +35,20 @@ class PortTest extends GatewayTest {
                                 "console: {",
                                 "console: { certificate: '%s', key: '%s',".formatted(tls.certificate(), tls.key())));
         try (Gateway own = Gateway.start(new SettingsReader(home.home(), Map.of()), Clock.systemUTC());
-                Console console = Console.start(own.desk())) {
-            own.desk().users().add("ann", Role.VIEWER, Scene.PASSWORD, TestHome.TESTER);
-            Visit visit = new Visit(
+                Console console = Console.start(own.consoleService())) {
+            own.consoleService().users().add("ann", Role.VIEWER, ConsoleFixture.PASSWORD, TestHome.TESTER);
+            ConsoleClient client = new ConsoleClient(
                     "https://127.0.0.1:" + console.port(),
                     HttpClient.newBuilder().sslContext(trusting(tls)));
-            assertThat(visit.signIn("ann", Scene.PASSWORD, "/").headers().allValues("Set-Cookie"))
+            assertThat(client.signIn("ann", ConsoleFixture.PASSWORD, "/")
+                            .headers()
+                            .allValues("Set-Cookie"))
                     .isNotEmpty()
                     .allMatch(cookie -> cookie.contains("Secure"));
-            assertThat(visit.get("/systems").body()).contains("Console’s certificate", "chip warn");
-            assertThat(visit.get("/actuator/prometheus").body())
+            assertThat(client.get("/systems").body()).contains("Console’s certificate", "chip warn");
+            assertThat(client.get("/actuator/prometheus").body())
                     .contains("batchgate_key_expiry_timestamp_seconds{key=\"console\"}");
-            assertThat(new Visit("http://127.0.0.1:" + console.port())
+            assertThat(new ConsoleClient("http://127.0.0.1:" + console.port())
                             .get("/login")
                             .status())
                     .isEqualTo(400);
@@ -55,31 +57,31 @@ class PortTest extends GatewayTest {
 
     @Test
     void anEmptyGatewayHelpsAndAnAilingOneSaysSo() throws Exception {
-        try (Console console = Console.start(gateway.start().desk())) {
-            Visit visit = new Visit("http://127.0.0.1:" + console.port());
-            assertThat(visit.get("/login").body()).contains("batchgate user add NAME --role admin");
-            gateway.desk().users().add("ann", Role.VIEWER, Scene.PASSWORD, TestHome.TESTER);
-            assertThat(visit.get("/login").body()).doesNotContain("batchgate user add");
-            visit.signIn("ann", Scene.PASSWORD, "/");
+        try (Console console = Console.start(gateway.start().consoleService())) {
+            ConsoleClient client = new ConsoleClient("http://127.0.0.1:" + console.port());
+            assertThat(client.get("/login").body()).contains("batchgate user add NAME --role admin");
+            gateway.consoleService().users().add("ann", Role.VIEWER, ConsoleFixture.PASSWORD, TestHome.TESTER);
+            assertThat(client.get("/login").body()).doesNotContain("batchgate user add");
+            client.signIn("ann", ConsoleFixture.PASSWORD, "/");
             for (String page : List.of("/", "/board", "/feeds", "/jobs", "/transfers", "/systems", "/alerts")) {
-                assertThat(visit.get(page).body()).as(page).contains("class=\"empty\"");
+                assertThat(client.get(page).body()).as(page).contains("class=\"empty\"");
             }
-            assertThat(visit.get("/actuator/health").body()).isEqualTo("{\"status\":\"UP\"}");
+            assertThat(client.get("/actuator/health").body()).isEqualTo("{\"status\":\"UP\"}");
 
             home.with("limits: { min-free-space: 999999GiB }");
             gateway.reload();
-            assertThat(visit.get("/board").body()).contains("The disk is under its floor");
-            expectDown(visit);
+            assertThat(client.get("/board").body()).contains("Free disk space is below min-free-space");
+            expectDown(client);
 
             gateway.close();
-            expectDown(visit);
-            assertThat(visit.get("/api/tonight").json().at("/message").asString())
+            expectDown(client);
+            assertThat(client.get("/api/tonight").json().at("/message").asString())
                     .isEqualTo("the gateway could not answer; its log says why");
         }
     }
 
-    private static void expectDown(Visit visit) {
-        Visit.Answer health = visit.get("/actuator/health");
+    private static void expectDown(ConsoleClient client) {
+        ConsoleClient.Answer health = client.get("/actuator/health");
         assertThat(health.status()).isEqualTo(503);
         assertThat(health.body()).isEqualTo("{\"status\":\"DOWN\"}");
     }

@@ -1,12 +1,12 @@
 package io.batchgate.cli;
 
-import io.batchgate.gateway.operations.Actor;
+import io.batchgate.gateway.service.commands.Actor;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The {@code --reason} option of a command that changes something. */
 final class ReasonOption {
-    @Option(names = "--reason", paramLabel = "TEXT", description = "Goes into the audit trail, with your user name.")
+    @Option(names = "--reason", paramLabel = "TEXT")
     private @Nullable String reason;
 
     Actor actor(Terminal terminal) {

@@ -1,8 +1,13 @@
 package io.batchgate.cli;
 
+import static com.tngtech.archunit.core.domain.JavaCall.Predicates.target;
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.name;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
@@ -20,30 +25,69 @@ class ArchitectureTest {
 
     @Test
     void aModuleUsesOnlyThoseBeforeIt() {
-        lowestFirst("io.batchgate.", "naming", "validator", "transfer", "loader", "gateway", "admin", "cli");
+        lowestFirst("io.batchgate.", "message", "naming", "validator", "transfer", "loader", "gateway", "admin", "cli");
     }
 
     @Test
-    void theGatewaysPackagesAreLayeredWithoutCycles() {
-        lowestFirst(
-                "io.batchgate.gateway.",
-                "terms",
-                "settings",
-                "store",
-                "ledger",
-                "activity",
-                "intake receipts tree checking steps loading triggers delivery jobs deadlines alerts retention",
-                "sftp https collect extract backup",
-                "operations");
-        slices().matching("io.batchgate.gateway.(*)..")
+    void theGatewayHasEightGroupsEachOfWhichUsesOnlyThoseBeforeIt() {
+        String[] groups = {"config", "store", "ledger", "intake", "pipeline", "monitoring", "ports", "service"};
+        lowestFirst("io.batchgate.gateway.", groups);
+        classes()
+                .that()
+                .resideInAPackage("io.batchgate.gateway..")
                 .should()
-                .beFreeOfCycles()
+                .resideInAnyPackage(packages("io.batchgate.gateway.", String.join(" ", groups)))
                 .check(PRODUCT);
     }
 
     @Test
+    void aFileGoesThroughThePipelineInOneDirection() {
+        lowestFirst("io.batchgate.gateway.pipeline.", "steps", "loading triggers delivery", "checking jobs");
+    }
+
+    @Test
+    void theGatewaysPackagesHaveNoCycles() {
+        slices().matching("io.batchgate.gateway.(**)").should().beFreeOfCycles().check(PRODUCT);
+    }
+
+    @Test
+    void theGatewaySeesOnlyTheLoadersSpi() {
+        forbid(
+                packages("io.batchgate.", "gateway admin cli"),
+                packages("io.batchgate.loader.", "sql duckdb postgresql mariadb"));
+    }
+
+    @Test
+    void onlyTheStoreKnowsWhereABlobLies() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("io.batchgate.gateway.store")
+                .and()
+                .doNotHaveSimpleName("Outbox")
+                .should()
+                .callMethodWhere(target(name("materialize")))
+                .check(PRODUCT);
+    }
+
+    @Test
+    void thereIsOneHttpClient() {
+        forbid(packages("io.", "batchgate"), "java.net.http..");
+    }
+
+    @Test
+    void noTwoClassesShareAName() {
+        assertThat(PRODUCT.stream()
+                        .filter(JavaClass::isTopLevelClass)
+                        .map(JavaClass::getSimpleName)
+                        .filter(name -> !name.equals("package-info")))
+                .doesNotHaveDuplicates();
+    }
+
+    @Test
     void theLibrariesAndSettingsNeedNoSpring() {
-        forbid(packages("io.batchgate.", "naming validator transfer loader gateway.settings"), "org.springframework..");
+        forbid(
+                packages("io.batchgate.", "message naming validator transfer loader gateway.config"),
+                "org.springframework..");
     }
 
     @Test
@@ -58,12 +102,14 @@ class ArchitectureTest {
     }
 
     @Test
-    void commandsAndConsoleGoThroughOperations() {
+    void commandsAndConsoleSeeOnlyTheServicesTheSettingsAndPlainValues() {
         forbid(
                 packages("io.batchgate.", "cli admin"),
-                packages(
-                        "io.batchgate.gateway.",
-                        "store ledger activity intake tree checking steps loading triggers delivery jobs deadlines alerts retention collect extract backup"));
+                "io.batchgate.gateway.ledger",
+                "io.batchgate.gateway.ledger.status");
+        forbid(
+                packages("io.batchgate.", "cli admin"),
+                packages("io.batchgate.gateway.", "store intake pipeline monitoring ports"));
     }
 
     @Test

@@ -5,7 +5,7 @@ import static io.batchgate.gateway.testing.Samples.path;
 import static io.batchgate.gateway.testing.Samples.records;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.batchgate.gateway.receipts.Receipt;
+import io.batchgate.gateway.ledger.model.Receipt;
 import io.batchgate.gateway.testing.Client;
 import io.batchgate.gateway.testing.Run;
 import io.batchgate.gateway.testing.Samples;
@@ -49,7 +49,7 @@ class ServeTest {
     }
 
     @Test
-    void aKillLeavesAnOpenUploadCutAndARunningCommandHeld() throws Exception {
+    void aKillLeavesAnOpenUploadInterruptedAndARunningCommandHeld() throws Exception {
         Programs.require("sleep");
         TestHome home =
                 new TestHome(folder).feed("account", Samples.COLUMNS + "targets: { EDW: { run: [sleep, 600] } }");
@@ -62,7 +62,7 @@ class ServeTest {
             source.write(handle, 8, "3|3\n");
         }
         try (ServeProcess serve = ServeProcess.start(home)) {
-            assertThat(home.receipt(PATH).message()).contains("cut after 4 bytes");
+            assertThat(home.receipt(PATH).message()).asString().contains("interrupted after 4 bytes");
             assertThat(home.awaitStep(path(19), "held").state()).isEqualTo(Receipt.State.ACCEPTED);
         }
     }

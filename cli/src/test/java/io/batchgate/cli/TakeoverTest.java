@@ -1,6 +1,6 @@
 package io.batchgate.cli;
 
-import static io.batchgate.gateway.receipts.Receipt.State.DONE;
+import static io.batchgate.gateway.ledger.model.Receipt.State.DONE;
 import static io.batchgate.gateway.testing.Samples.PATH;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -9,7 +9,7 @@ import io.batchgate.gateway.testing.Client;
 import io.batchgate.gateway.testing.GatewayTest;
 import io.batchgate.gateway.testing.Run;
 import io.batchgate.gateway.testing.Samples;
-import io.batchgate.loader.Database;
+import io.batchgate.loader.spi.Database;
 import io.batchgate.loader.testing.Postgres;
 import io.batchgate.transfer.testing.Programs;
 import java.nio.file.Files;
@@ -65,12 +65,12 @@ class TakeoverTest extends GatewayTest {
             home.expect(UNCORRECTED, DONE);
             home.awaitReceipt(
                     Samples.path(19),
-                    receipt -> String.valueOf(receipt.message()).contains("cut after 4 bytes"));
+                    receipt -> String.valueOf(receipt.message()).contains("interrupted after 4 bytes"));
 
             // A stop waits for all that the woken gateway still thinks it has to do.
             client.close();
             signal(frozen, "CONT");
-            await().until(() -> gateway.desk().vitals().gateways().size() == 2);
+            await().until(() -> gateway.consoleService().health().gateways().size() == 2);
             signal(frozen, "TERM");
             frozen.process().waitFor();
         }

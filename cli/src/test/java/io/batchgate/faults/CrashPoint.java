@@ -15,7 +15,7 @@ import java.util.List;
  * @param leaves what the ledger and the warehouse must say of the correction then, which shows that the point is right
  */
 record CrashPoint(String name, Point point, Feed feed, int rows, String leaves) {
-    private static final String CLOSE = "DataReceiver.finish";
+    private static final String CLOSE = "DataUpload.finish";
     private static final String UNKNOWN = "none, not loaded";
     private static final String ACCEPTED = "ACCEPTED, not loaded";
     private static final String LOADED = "ACCEPTED, loaded";
@@ -24,12 +24,12 @@ record CrashPoint(String name, Point point, Feed feed, int rows, String leaves) 
     /** A thread that is held inside the ledger's transaction stops all others, so it is the last of its list. */
     static final List<CrashPoint> OF_UPLOADS = List.of(
             upload("written, not synced", "BlobWriter.sync", UNKNOWN),
-            upload("the file synced, its folder not", "Store.syncFolderOf", UNKNOWN),
+            upload("the file synced, its folder not", "LocalBlobStore.syncFolderOf", UNKNOWN),
             upload("committed, the ledger's log not synced", "SqliteEngine.syncLog", "WAITING, not loaded"),
-            upload("committed and synced, not acknowledged", "DataReceiver.cut", "WAITING, not loaded"),
+            upload("committed and synced, not acknowledged", "DataUpload.abort", "WAITING, not loaded"),
             new CrashPoint(
                     "the control file committed, not acknowledged",
-                    new Point("SqliteEngine.syncLog", "ControlReceiver.finish"),
+                    new Point("SqliteEngine.syncLog", "ControlUpload.finish"),
                     Feeds.loaded("CBS", APPEND, "postgres"),
                     FEW,
                     "(CHECKING|ACCEPTED), .*"),
@@ -47,13 +47,13 @@ record CrashPoint(String name, Point point, Feed feed, int rows, String leaves) 
                     LOADED),
             new CrashPoint(
                     "the data delivered, its control file not",
-                    new Point("Parcel.control", "Parcel.send"),
+                    new Point("Payload.control", "Payload.send"),
                     Feeds.delivered("CRM"),
                     FEW,
                     LOADED),
             new CrashPoint(
                     "the rows written, the warehouse not committed",
-                    new Point("PostgresSession.commit", "LoadTransaction.append"),
+                    new Point("PostgresLoadConnection.commit", "AppendTransaction.append"),
                     Feeds.loaded("PAY", APPEND, "postgres"),
                     FEW,
                     ACCEPTED));
@@ -74,7 +74,7 @@ record CrashPoint(String name, Point point, Feed feed, int rows, String leaves) 
     }
 
     private static CrashPoint afterWarehouseCommit(Feed feed) {
-        Point point = new Point("StepWorkers.record", "Checker.run");
+        Point point = new Point("WorkerLoop.record", "Checker.run");
         return new CrashPoint("the warehouse committed, the ledger not: " + feed.name(), point, feed, FEW, LOADED);
     }
 

@@ -1,6 +1,6 @@
 package io.batchgate.gateway;
 
-import static io.batchgate.gateway.receipts.Receipt.State.DONE;
+import static io.batchgate.gateway.ledger.model.Receipt.State.DONE;
 import static io.batchgate.gateway.testing.Samples.LOADED;
 import static io.batchgate.gateway.testing.Samples.PATH;
 import static io.batchgate.gateway.testing.Samples.path;
@@ -8,14 +8,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import io.batchgate.gateway.config.SettingsException;
 import io.batchgate.gateway.ledger.Nodes;
-import io.batchgate.gateway.settings.SettingsException;
+import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.testing.Client;
 import io.batchgate.gateway.testing.GatewayTest;
 import io.batchgate.gateway.testing.Samples;
 import io.batchgate.gateway.testing.TestGateway;
 import io.batchgate.gateway.testing.TestHome;
-import io.batchgate.loader.Database;
+import io.batchgate.gateway.testing.Texts;
+import io.batchgate.loader.spi.Database;
 import io.batchgate.loader.testing.Postgres;
 import io.batchgate.transfer.testing.Programs;
 import java.io.IOException;
@@ -67,8 +69,9 @@ class ClusterTest extends GatewayTest {
                 .doesNotHaveDuplicates();
 
         home.feed("loan", Samples.FETCHED.replace("ACCOUNT", "LOAN"));
-        assertThat(gateway.desk().reload(TestHome.TESTER)).contains("2 gateways");
-        assertThat(second.desk().feeds()).hasSize(2);
+        assertThat(Texts.english(gateway.consoleService().reload(TestHome.TESTER)))
+                .contains("2 gateways");
+        assertThat(second.consoleService().feeds()).hasSize(2);
     }
 
     @Test
@@ -97,7 +100,7 @@ class ClusterTest extends GatewayTest {
         SftpClient.CloseableHandle stale = late.create(PATH + ".ok");
         late.write(stale, 0, "rows=7");
         source.put(PATH + ".ok", "rows=1");
-        assertThatThrownBy(stale::close).hasMessageContaining("sent again on another connection");
+        assertThatThrownBy(stale::close).hasMessageContaining("another connection has sent it again");
         source.put(PATH, "a|1\n");
         home.expect(PATH, DONE);
     }
@@ -143,7 +146,7 @@ class ClusterTest extends GatewayTest {
             await().atMost(Duration.ofMinutes(1))
                     .until(() -> Files.readAllLines(runs).size() == 2);
             await().during(Nodes.HEARTBEAT.multipliedBy(2))
-                    .until(() -> home.receipt(PATH).steps().get(0).state().equals("running"));
+                    .until(() -> home.receipt(PATH).steps().get(0).state() == Step.State.RUNNING);
 
             Files.createFile(home.home().folder().resolve("go"));
             home.expect(PATH, DONE);

@@ -1,6 +1,6 @@
 package io.batchgate.gateway;
 
-import static io.batchgate.gateway.receipts.Receipt.State.DONE;
+import static io.batchgate.gateway.ledger.model.Receipt.State.DONE;
 import static io.batchgate.gateway.testing.Samples.FETCHED;
 import static io.batchgate.gateway.testing.Samples.PATH;
 import static io.batchgate.gateway.testing.Samples.records;
@@ -8,16 +8,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.batchgate.gateway.operations.Operations;
-import io.batchgate.gateway.receipts.Receipt;
+import io.batchgate.gateway.ledger.model.Receipt;
+import io.batchgate.gateway.service.queries.StatusQueries;
 import io.batchgate.gateway.testing.GatewayTest;
 import io.batchgate.gateway.testing.Samples;
 import io.batchgate.gateway.testing.TestCertificate;
 import io.batchgate.gateway.testing.TestGateway;
 import io.batchgate.gateway.testing.TestHome;
+import io.batchgate.gateway.testing.Texts;
 import io.batchgate.naming.FilePath;
+import io.batchgate.transfer.testing.FaultyProxy;
 import io.batchgate.transfer.testing.GnuPg;
-import io.batchgate.transfer.testing.Line;
 import io.batchgate.transfer.testing.OpenSsh;
 import java.io.ByteArrayInputStream;
 import java.nio.file.Files;
@@ -28,7 +29,7 @@ import org.junit.jupiter.api.Test;
 /** Accepted files on their way to a partner's OpenSSH server, a folder, or a second gateway. */
 class DeliveryTest extends GatewayTest {
     @Test
-    void aParcelOpensInGnuPgAndACorrectionReplacesIt() throws Exception {
+    void aDeliveryOpensInGnuPgAndACorrectionReplacesIt() throws Exception {
         try (OpenSsh partner = OpenSsh.start();
                 GnuPg gpg = new GnuPg()) {
             gpg.generate("hq");
@@ -56,7 +57,7 @@ class DeliveryTest extends GatewayTest {
     void aCutDeliveryResumesAndADeadPartnerHoldsUpNoOther() throws Exception {
         String data = records(400_000);
         try (OpenSsh partner = OpenSsh.start();
-                Line line = new Line(partner.settings().url().getPort())) {
+                FaultyProxy line = new FaultyProxy(partner.settings().url().getPort())) {
             Path mirror = Files.createDirectory(folder.resolve("mirror"));
             home.endpoint("sub", partner.settings(), line.port())
                     .endpoint("near", "url: '" + mirror.toUri() + "'")
@@ -99,12 +100,15 @@ class DeliveryTest extends GatewayTest {
             assertThat(far.login("EDW").get(PATH)).contains(records(3));
 
             source.drop(PATH, "1|oops\n");
-            assertThat(home.expect(PATH, Receipt.State.FAILED).steps().get(0).message())
+            assertThat(Texts.english(home.expect(PATH, Receipt.State.FAILED)
+                            .steps()
+                            .get(0)
+                            .message()))
                     .contains("bad-value, line 1", "oops");
-            assertThat(new Operations(home.write(), gateway.clock())
+            assertThat(new StatusQueries(home.write(), gateway.clock())
                             .show(FilePath.parse(PATH))
                             .history())
-                    .noneMatch(event -> event.message().contains("oops"));
+                    .noneMatch(event -> Texts.english(event.message()).contains("oops"));
         }
     }
 }

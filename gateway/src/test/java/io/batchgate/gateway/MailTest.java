@@ -1,6 +1,6 @@
 package io.batchgate.gateway;
 
-import static io.batchgate.gateway.receipts.Receipt.State.REJECTED;
+import static io.batchgate.gateway.ledger.model.Receipt.State.REJECTED;
 import static io.batchgate.gateway.testing.Samples.FETCHED;
 import static io.batchgate.gateway.testing.Samples.PATH;
 import static io.batchgate.gateway.testing.Samples.path;
@@ -11,6 +11,7 @@ import com.icegreen.greenmail.util.GreenMail;
 import com.icegreen.greenmail.util.ServerSetup;
 import io.batchgate.gateway.testing.GatewayTest;
 import io.batchgate.gateway.testing.Samples;
+import io.batchgate.gateway.testing.Texts;
 import io.batchgate.loader.testing.Postgres;
 import jakarta.mail.MessagingException;
 import jakarta.mail.internet.MimeMessage;
@@ -56,7 +57,7 @@ class MailTest extends GatewayTest {
         start(FETCHED + due + "owner: 'Deposits <cbs@example.com>'");
         gateway.clock().set("2019-06-21T06:00");
         await().atMost(Duration.ofMinutes(1))
-                .until(() -> gateway.desk().alerts(1000).size() == 300);
+                .until(() -> gateway.consoleService().alerts(1000).size() == 300);
         assertThat(smtp.getReceivedMessages()).isEmpty();
 
         gateway.clock().advance(Duration.ofSeconds(90));
@@ -84,7 +85,7 @@ class MailTest extends GatewayTest {
                         .pollInterval(Duration.ofMillis(500))
                         .until(() -> {
                             gateway.clock().advance(Duration.ofMinutes(31));
-                            return gateway.desk().alerts(10).size() == count;
+                            return gateway.consoleService().alerts(10).size() == count;
                         });
                 gateway.clock().advance(Duration.ofMinutes(2));
                 subjects(1);
@@ -93,7 +94,7 @@ class MailTest extends GatewayTest {
             postgres.restart();
             gateway.clock().advance(Duration.ofMinutes(2));
             await().atMost(Duration.ofMinutes(1))
-                    .until(() -> gateway.desk().alerts(10).size() == 6);
+                    .until(() -> gateway.consoleService().alerts(10).size() == 6);
             gateway.clock().advance(Duration.ofMinutes(2));
             assertThat(subjects(2))
                     .containsExactly(
@@ -109,12 +110,27 @@ class MailTest extends GatewayTest {
         source.drop(PATH, "a|SECRET\n");
         home.expect(PATH, REJECTED);
         gateway.clock().advance(Duration.ofMinutes(1));
-        await().until(() -> !gateway.desk().vitals().undelivered().isEmpty());
+        await().until(() -> !gateway.consoleService().health().undelivered().isEmpty());
 
         smtp.start();
         subjects(1);
         assertThat((String) smtp.getReceivedMessages()[0].getContent())
                 .contains(PATH, "bad-value on line 1")
+                .doesNotContain("SECRET");
+    }
+
+    @Test
+    void aMailIsInTheLanguageOfItsRoute() throws Exception {
+        mailTo("night@example.com }, language: zh-CN");
+        smtp.start();
+        start(FETCHED);
+        source.drop(PATH, "a|SECRET\n");
+        home.expect(PATH, REJECTED);
+        gateway.clock().advance(Duration.ofMinutes(1));
+
+        assertThat(subjects(1).get(0)).endsWith("account 20190620：拒收");
+        assertThat((String) smtp.getReceivedMessages()[0].getContent())
+                .contains("文件被拒收", "bad-value")
                 .doesNotContain("SECRET");
     }
 
@@ -127,9 +143,10 @@ class MailTest extends GatewayTest {
         source.drop(PATH, "a|x\n");
         home.expect(PATH, REJECTED);
         gateway.clock().advance(Duration.ofMinutes(1));
-        assertThat(await().until(() -> gateway.desk().vitals().undelivered(), failing -> !failing.isEmpty())
+        assertThat(Texts.english(await().until(
+                                () -> gateway.consoleService().health().undelivered(), failing -> !failing.isEmpty())
                         .get(0)
-                        .fault())
+                        .fault()))
                 .contains("STARTTLS");
 
         mailTo("night@example.com, user: gate, password: hidden, tls: none }");

@@ -1,13 +1,14 @@
 package io.batchgate.gateway;
 
-import static io.batchgate.gateway.receipts.Receipt.State.DONE;
+import static io.batchgate.gateway.ledger.model.Receipt.State.DONE;
 import static io.batchgate.gateway.testing.Samples.path;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.batchgate.gateway.receipts.Receipt;
+import io.batchgate.gateway.ledger.model.Receipt;
 import io.batchgate.gateway.testing.GatewayTest;
 import io.batchgate.gateway.testing.Samples;
+import io.batchgate.gateway.testing.Texts;
 import io.batchgate.naming.FilePath;
 import io.batchgate.validator.problem.ProblemCode;
 import java.io.IOException;
@@ -32,7 +33,7 @@ class ModesTest extends GatewayTest {
         home.operator().withdraw(FilePath.parse(add(11)));
         home.awaitStep(add(12), "held");
         assertThat(rows()).containsExactly("a|1.00", "b|1.00");
-        assertThat(home.receipt(add(11)).message()).isEqualTo("withdrawn by tester: test");
+        assertThat(Texts.english(home.receipt(add(11)).message())).isEqualTo("withdrawn by tester: test");
         assertThat(gateway.login("EDW").get(add(11))).isEmpty();
 
         home.operator().skip("account", Samples.date(11));
@@ -43,13 +44,48 @@ class ModesTest extends GatewayTest {
     }
 
     @Test
+    void constantsReachEveryModeAndAFileThatIsLoadedWhileItIsChecked() throws Exception {
+        String constants = ", constants: { branch: \"王's\", note: '' }";
+        home.feed("change", feed("CHANGE", "update, constants: { note: changed }"));
+        home.feed(
+                "large",
+                Samples.LOADED.replace("ACCOUNT", "LARGE").replace("table: account", "table: large" + constants));
+        start(feed("ACCOUNT", "upsert" + constants));
+        done(path(10), "a|1\n");
+        done(add(11), "b|2\nc|3\n");
+        done(add(12).replace("ACCOUNT", "CHANGE"), "c|4\n");
+        done(path(10).replace("ACCOUNT", "LARGE"), "a|1\n");
+        done(path(11).replace("ACCOUNT", "LARGE"), Samples.records(600_000));
+
+        assertThat(home.query("select id, branch, note from account order by id"))
+                .containsExactly("a|王's|", "b|王's|", "c|王's|changed");
+        assertThat(home.query("select count(*), branch, note from large group by 2, 3"))
+                .containsExactly("600001|王's|");
+    }
+
+    @Test
+    void aConstantLeavesRoomForNewColumnsUnlessOneHasItsName() throws Exception {
+        start("format: { header: true }\nnew-columns: add\n" + feed("ACCOUNT", "append, constants: { branch: '001' }"));
+        done(path(10), "id|balance\na|1\n");
+        done(path(11), "id|balance|note\nb|2|new\n");
+        assertThat(home.query("select note, branch from account order by id")).containsExactly("null|001", "new|001");
+
+        source.drop(path(12), "id|balance|branch\nc|3|002\n");
+        assertThat(Texts.english(home.expect(path(12), Receipt.State.FAILED)
+                        .steps()
+                        .get(0)
+                        .message()))
+                .contains("the constant branch has the name of a column");
+    }
+
+    @Test
     void aReplaceTableHasTheNewestDateThatIsNotWithdrawn() throws Exception {
         start(feed("ACCOUNT", "replace, constants: { Branch: 001 }"));
         for (int day : List.of(10, 12, 11)) {
             done(path(day), "a|" + day + "\n");
         }
         assertThat(home.query("select balance, branch from account")).containsExactly("12.00|001");
-        assertThat(home.receipt(path(11)).steps().get(0).state()).isEqualTo("skipped");
+        assertThat(home.receipt(path(11)).steps().get(0).state()).hasToString("skipped");
         assertThatThrownBy(() -> source.create(add(13))).hasMessageContaining("only the extent ALL");
 
         home.operator().withdraw(FilePath.parse(path(12)));
@@ -62,10 +98,10 @@ class ModesTest extends GatewayTest {
         home.feed("update", feed("UPDATE", "update")).feed("delete", feed("DELETE", "delete"));
         start(feed("ACCOUNT", "append"));
         done(path(10), "a|1\nb|1\nc|1\n");
-        assertThat(done(add(12).replace("ACCOUNT", "UPDATE"), "a|2\nz|2\n")
+        assertThat(Texts.english(done(add(12).replace("ACCOUNT", "UPDATE"), "a|2\nz|2\n")
                         .steps()
                         .get(0)
-                        .message())
+                        .message()))
                 .contains("lacks 1 of");
         done(add(12).replace("ACCOUNT", "DELETE"), "b|\n");
 
@@ -101,7 +137,10 @@ class ModesTest extends GatewayTest {
         start(Samples.LOADED);
         home.operator().pause("account");
         source.drop(path(10), "a|1\n");
-        assertThat(home.expect(path(10), Receipt.State.ACCEPTED).steps().get(0).message())
+        assertThat(Texts.english(home.expect(path(10), Receipt.State.ACCEPTED)
+                        .steps()
+                        .get(0)
+                        .message()))
                 .isEqualTo("the feed is paused");
         home.operator().resume("account");
         home.expect(path(10), DONE);

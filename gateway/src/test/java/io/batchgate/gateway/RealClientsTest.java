@@ -1,6 +1,6 @@
 package io.batchgate.gateway;
 
-import static io.batchgate.gateway.receipts.Receipt.State.DONE;
+import static io.batchgate.gateway.ledger.model.Receipt.State.DONE;
 import static io.batchgate.gateway.testing.Samples.FETCHED;
 import static io.batchgate.gateway.testing.Samples.FOLDER;
 import static io.batchgate.gateway.testing.Samples.PATH;
@@ -42,7 +42,7 @@ class RealClientsTest extends GatewayTest {
     void sftpShowsWhyANameIsRefused() throws Exception {
         Run run = Run.of("put " + file + " /" + PATH.toLowerCase(Locale.ROOT), sftp("CBS"));
         assertThat(run.exitCode()).isNotZero();
-        assertThat(run.output()).contains("bad-name", "would be taken: /" + PATH);
+        assertThat(run.output()).contains("bad-name", "would be accepted: /" + PATH);
     }
 
     @Test

@@ -1,16 +1,17 @@
 package io.batchgate.gateway;
 
-import static io.batchgate.gateway.receipts.Receipt.State.DONE;
+import static io.batchgate.gateway.ledger.model.Receipt.State.DONE;
 import static io.batchgate.gateway.testing.Samples.PATH;
 import static io.batchgate.gateway.testing.Samples.path;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import io.batchgate.gateway.operations.Gateway;
+import io.batchgate.gateway.service.runtime.Gateway;
 import io.batchgate.gateway.testing.Client;
 import io.batchgate.gateway.testing.GatewayTest;
 import io.batchgate.gateway.testing.Samples;
+import io.batchgate.gateway.testing.Texts;
 import io.batchgate.transfer.testing.Programs;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -68,6 +69,7 @@ class StopTest extends GatewayTest {
         source.drop(PATH, "a|1\n");
         await().until(() -> Files.exists(home.home().folder().resolve("begun")));
         gateway.start();
-        assertThat(home.awaitStep(PATH, "held").steps().get(0).message()).contains("may have done its work");
+        assertThat(Texts.english(home.awaitStep(PATH, "held").steps().get(0).message()))
+                .contains("may have done its work");
     }
 }

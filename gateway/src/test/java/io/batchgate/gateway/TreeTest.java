@@ -1,6 +1,6 @@
 package io.batchgate.gateway;
 
-import static io.batchgate.gateway.receipts.Receipt.State.DONE;
+import static io.batchgate.gateway.ledger.model.Receipt.State.DONE;
 import static io.batchgate.gateway.testing.Samples.FETCHED;
 import static io.batchgate.gateway.testing.Samples.FOLDER;
 import static io.batchgate.gateway.testing.Samples.PATH;
@@ -9,7 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import io.batchgate.gateway.settings.PasswordHash;
+import io.batchgate.gateway.config.PasswordHash;
 import io.batchgate.gateway.testing.Client;
 import io.batchgate.gateway.testing.GatewayTest;
 import io.batchgate.gateway.testing.Samples;
@@ -106,7 +106,8 @@ class TreeTest extends GatewayTest {
         source.sftp().mkdir(FOLDER);
         assertThat(source.sftp().stat("/CBS/20180101/EDW").isDirectory()).isTrue();
         assertThatThrownBy(() -> source.sftp().mkdir("/CBS/2019-06-20")).hasMessageContaining("yyyyMMdd");
-        assertThatThrownBy(() -> source.sftp().stat("/CBS/20190620/CRM")).hasMessageContaining("its targets are EDW");
+        assertThatThrownBy(() -> source.sftp().stat("/CBS/20190620/CRM"))
+                .hasMessageContaining("the targets of CBS are EDW");
     }
 
     @Test

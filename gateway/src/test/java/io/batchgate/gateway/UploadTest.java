@@ -1,7 +1,7 @@
 package io.batchgate.gateway;
 
-import static io.batchgate.gateway.receipts.Receipt.State.DONE;
-import static io.batchgate.gateway.receipts.Receipt.State.RECEIVING;
+import static io.batchgate.gateway.ledger.model.Receipt.State.DONE;
+import static io.batchgate.gateway.ledger.model.Receipt.State.RECEIVING;
 import static io.batchgate.gateway.testing.Samples.FETCHED;
 import static io.batchgate.gateway.testing.Samples.FOLDER;
 import static io.batchgate.gateway.testing.Samples.PATH;
@@ -74,7 +74,7 @@ class UploadTest extends GatewayTest {
         start(FETCHED + "control: none");
         CloseableHandle handle = source.create(PATH);
         source.write(handle, 4, "2|2\n");
-        assertThatThrownBy(handle::close).hasMessageContaining("hole");
+        assertThatThrownBy(handle::close).hasMessageContaining("has a gap");
         assertThat(home.receipt(PATH).state()).isEqualTo(RECEIVING);
     }
 

@@ -1,5 +1,6 @@
 package io.batchgate.validator;
 
+import io.batchgate.message.Message;
 import io.batchgate.validator.control.ControlStatement;
 import io.batchgate.validator.layout.Column;
 import io.batchgate.validator.problem.Problem;
@@ -33,26 +34,25 @@ final class ControlTotal {
         for (Map.Entry<String, BigDecimal> sum : new TreeMap<>(control.sums()).entrySet()) {
             int field = names.indexOf(sum.getKey());
             if (field < 0 || !schema.fields().get(field).column().type().isNumeric()) {
-                throw new UnreadableException(List.of(cannotSum(sum.getKey(), schema)));
+                throw new UnreadableException(
+                        List.of(Problem.ofFile(ProblemCode.BAD_CONTROL, cannotSum(sum.getKey(), schema))));
             }
             totals.add(new ControlTotal(schema.fields().get(field), field, sum.getValue()));
         }
         return totals;
     }
 
-    private static Problem cannotSum(String name, Schema schema) {
+    private static Message cannotSum(String name, Schema schema) {
         List<String> numeric = schema.columns().stream()
                 .filter(each -> each.type().isNumeric())
                 .map(Column::name)
                 .toList();
-        return Problem.ofFile(
-                ProblemCode.BAD_CONTROL,
-                "the control file states a sum of " + Wording.quoted(name)
-                        + ", which is not a numeric column of the feed; "
-                        + (numeric.isEmpty() ? "the feed has none" : "those are " + Wording.list(numeric)));
+        return numeric.isEmpty()
+                ? Message.of("validator.control.sum-without-numeric-columns", Wording.sensitive(name))
+                : Message.of("validator.control.sum-not-numeric", Wording.sensitive(name), Wording.list(numeric));
     }
 
-    void addGoodRows(Batch batch) {
+    void addGoodRows(ColumnarBatch batch) {
         sum = sum.add(new BigDecimal(
                 batch.cells(reader.index()).sum(batch.size()),
                 reader.column().type().scale()));
@@ -60,11 +60,7 @@ final class ControlTotal {
 
     /** A number counts as it was sent, even if its column cannot hold it. */
     void addBadRecord(ChunkParser parser, RecordScanner record) {
-        if (!parser.hasItsFields(record)) {
-            unreadable++;
-            return;
-        }
-        BigDecimal number = reader.number(parser.chunk(), record, field);
+        BigDecimal number = parser.hasItsFields(record) ? reader.number(parser.chunk(), record, field) : null;
         if (number == null) {
             unreadable++;
         } else {
@@ -76,16 +72,15 @@ final class ControlTotal {
         if (sum.compareTo(stated) == 0) {
             return Optional.empty();
         }
-        String name = reader.column().name();
-        String advice = unreadable == 0
-                ? "; send the right data file or the right control file"
-                : ", without " + Wording.count(unreadable, "bad record")
-                        + " in which it cannot be read; mend those first";
-        return Optional.of(new Problem(
-                ProblemCode.TOTAL_MISMATCH,
-                null,
+        Message name = reader.column().displayName();
+        Message mismatch = Message.of(
+                "validator.control.total-mismatch",
                 name,
-                "the control file states sum." + name + "=" + stated.toPlainString() + ", but the column adds up to "
-                        + sum.toPlainString() + advice));
+                Message.sensitive(stated.toPlainString()),
+                Message.sensitive(sum.toPlainString()));
+        Message advice = unreadable == 0
+                ? Message.of("validator.hint.wrong-pair")
+                : Message.of("validator.hint.unreadable-amounts", unreadable);
+        return Optional.of(new Problem(ProblemCode.TOTAL_MISMATCH, null, name, Hints.join(mismatch, advice)));
     }
 }

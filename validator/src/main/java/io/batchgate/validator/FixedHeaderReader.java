@@ -1,7 +1,7 @@
 package io.batchgate.validator;
 
+import io.batchgate.message.Message;
 import io.batchgate.validator.layout.Column;
-import io.batchgate.validator.problem.ProblemCode;
 import io.batchgate.validator.problem.Wording;
 import io.batchgate.validator.text.Buffer;
 import java.io.IOException;
@@ -12,12 +12,12 @@ import java.util.stream.IntStream;
 final class FixedHeaderReader {
     private FixedHeaderReader() {}
 
-    /** Takes the schema that the file would have with no header, and returns the line after the header. */
-    static long firstDataLine(ChunkCutter cutter, Schema schema) throws IOException, UnreadableException {
+    /** Returns the line after the header. The schema is the one that the file would have with no header. */
+    static long firstDataLine(ChunkSplitter splitter, Schema schema) throws IOException, UnreadableException {
         RecordScanner record = schema.newScanner();
         List<Column> columns = schema.fields().stream().map(FieldReader::column).toList();
         long firstTitle = 0;
-        for (Chunk chunk = cutter.newChunk(); cutter.next(chunk); chunk = cutter.newChunk()) {
+        for (Chunk chunk = splitter.newChunk(); splitter.next(chunk); chunk = splitter.newChunk()) {
             chunk.decode();
             long line = chunk.firstLine();
             for (int at = 0; at < chunk.limit(); at = record.next(), line += record.lines()) {
@@ -28,7 +28,7 @@ final class FixedHeaderReader {
                 record.unescape(chunk.text());
                 Buffer text = chunk.text();
                 List<String> headings = IntStream.range(0, columns.size())
-                        .mapToObj(field -> Column.fold(text.string(record.start(field), record.end(field))))
+                        .mapToObj(field -> Column.fold(record.field(text, field)))
                         .toList();
                 if (IntStream.range(0, columns.size())
                         .allMatch(field -> names(headings.get(field), columns.get(field)))) {
@@ -37,7 +37,7 @@ final class FixedHeaderReader {
                 boolean couldBeData = record.fields() > 0
                         && headings.stream().filter(each -> !each.isEmpty()).count() > 1;
                 firstTitle = firstTitle == 0 ? line : firstTitle;
-                if (couldBeData || line > HeaderReader.MOST_TITLE_LINES) {
+                if (couldBeData || line > HeaderReader.MAX_TITLE_LINES) {
                     throw noHeader(line, columns);
                 }
             }
@@ -48,7 +48,7 @@ final class FixedHeaderReader {
         return 1;
     }
 
-    /** A heading is cut short where its column is narrow. */
+    /** A heading is truncated where its column is narrow. */
     private static boolean names(String heading, Column column) {
         return !heading.isEmpty()
                 && (Column.fold(column.label()).startsWith(heading)
@@ -56,11 +56,7 @@ final class FixedHeaderReader {
     }
 
     private static UnreadableException noHeader(long line, List<Column> columns) {
-        return new UnreadableException(
-                ProblemCode.BAD_HEADER,
-                line,
-                "this line is no header with "
-                        + Wording.list(columns.stream().map(Column::label).toList())
-                        + " each in its column's place; begin with one, or have the feed set header: false");
+        Message labels = Wording.list(columns.stream().map(Column::label).toList());
+        return HeaderReader.badHeader(line, Message.of("validator.header.fixed-missing", labels));
     }
 }

@@ -1,10 +1,11 @@
 package io.batchgate.validator;
 
+import io.batchgate.message.Message;
+import io.batchgate.message.MessageIOException;
 import io.batchgate.validator.layout.Format;
 import io.batchgate.validator.text.Transcoder;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.Objects;
 import org.apache.commons.io.input.ProxyInputStream;
 
 /**
@@ -21,8 +22,8 @@ public final class RecordSizeGuard extends ProxyInputStream {
     private long sinceEnding;
 
     /** A record that is past the limit. */
-    public static final class TooLongException extends IOException {
-        private TooLongException(String message) {
+    public static final class TooLongException extends MessageIOException {
+        private TooLongException(Message message) {
             super(message);
         }
     }
@@ -36,7 +37,7 @@ public final class RecordSizeGuard extends ProxyInputStream {
 
     /** Leaves alone a charset in which the terminator's bytes are not its own. */
     public static InputStream around(InputStream content, Format format, int recordSize) {
-        char first = Objects.requireNonNullElse(format.terminator(), "\n").charAt(0);
+        char first = format.terminatorOrLineFeed().charAt(0);
         return first < 0x80 && Transcoder.canFindInBytes(format.encoding(), "\n")
                 ? new RecordSizeGuard(content, format, recordSize, (byte) first)
                 : content;
@@ -56,8 +57,8 @@ public final class RecordSizeGuard extends ProxyInputStream {
         }
         sinceEnding = tail < count ? tail : sinceEnding + tail;
         if (sinceEnding > (long) SLACK * recordSize) {
-            throw new TooLongException("a record is longer than the record-size limit of " + recordSize
-                    + " bytes; end each record with " + Hints.terminatorName(format) + ", or ask for a higher limit");
+            throw new TooLongException(
+                    Message.of("validator.file.record-too-long", recordSize, Hints.endEachRecord(format)));
         }
         return count;
     }

@@ -1,5 +1,6 @@
 package io.batchgate.validator;
 
+import static io.batchgate.message.Language.ENGLISH;
 import static io.batchgate.validator.Sample.bytes;
 import static io.batchgate.validator.Sample.column;
 import static io.batchgate.validator.Sample.key;
@@ -133,7 +134,7 @@ class FeedSettingsTest {
                         "fixed: characters",
                         "field-count 1"),
                 bad(
-                        "a width that cuts a character",
+                        "a width that splits a character",
                         fixed("01abcd张 1\n".getBytes(UTF_8), "UTF-8"),
                         "not UTF-8",
                         "bad-encoding 1 holder"),
@@ -258,10 +259,10 @@ class FeedSettingsTest {
                 .read();
         assertThat(outcome.verdict().accepted()).isTrue();
         assertThat(outcome.verdict().drift())
-                .extracting(Drift::kind, Drift::column, Drift::line)
+                .extracting(Drift::kind, each -> each.column().render(ENGLISH), Drift::line)
                 .containsExactly(
                         tuple(Drift.Kind.NEW_COLUMN, "extra", 1L), tuple(Drift.Kind.NEW_CODE, "currency", 9002L));
-        assertThat(outcome.verdict().drift().get(1).message()).contains("18000 rows", "'EUR', 'JPY'");
+        assertThat(outcome.verdict().drift().get(1).message().render(ENGLISH)).contains("18000 rows", "'EUR', 'JPY'");
     }
 
     private static Sample trailing(String text) {

@@ -1,9 +1,11 @@
 package io.batchgate.admin.api;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import io.batchgate.gateway.operations.desk.Desk;
-import io.batchgate.gateway.receipts.Receipt;
-import io.batchgate.gateway.receipts.ReceiptJson;
+import io.batchgate.admin.requests.RequestLanguage;
+import io.batchgate.gateway.ledger.model.Receipt;
+import io.batchgate.gateway.ledger.model.ReceiptJson;
+import io.batchgate.gateway.service.ConsoleService;
+import io.batchgate.message.Message;
 import io.batchgate.naming.Parts;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -30,15 +32,17 @@ class ApiJson {
     private static final int LARGEST_REQUEST = 16 * 1024;
 
     @Bean
-    JsonMapper jsonMapper(Desk desk) {
-        ZoneId zone = desk.clock().getZone();
-        SimpleModule spellings = new SimpleModule()
+    JsonMapper jsonMapper(ConsoleService service, RequestLanguage language) {
+        ZoneId zone = service.clock().getZone();
+        SimpleModule formats = new SimpleModule()
                 .addSerializer(LocalDate.class, writing((json, date) -> json.writeString(Parts.format(date))))
                 .addSerializer(Instant.class, writing((json, at) -> json.writeString(time(at, zone))))
                 .addSerializer(
                         OffsetDateTime.class, writing((json, at) -> json.writeString(time(at.toInstant(), zone))))
+                .addSerializer(
+                        Message.class, writing((json, message) -> json.writeString(message.render(language.current()))))
                 .addSerializer(Receipt.class, writing((json, receipt) -> {
-                    ReceiptJson.writeProperties(json.writeStartObject(), receipt);
+                    ReceiptJson.writeProperties(json.writeStartObject(), receipt, language.current());
                     json.writeEndObject();
                 }));
         return JsonMapper.builder(JsonFactory.builder()
@@ -46,7 +50,7 @@ class ApiJson {
                                 .maxDocumentLength(LARGEST_REQUEST)
                                 .build())
                         .build())
-                .addModule(spellings)
+                .addModule(formats)
                 .enumNamingStrategy(EnumNamingStrategies.KEBAB_CASE)
                 .changeDefaultPropertyInclusion(usual -> usual.withValueInclusion(JsonInclude.Include.NON_NULL))
                 .enable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)

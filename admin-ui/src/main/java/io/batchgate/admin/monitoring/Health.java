@@ -1,6 +1,6 @@
 package io.batchgate.admin.monitoring;
 
-import io.batchgate.gateway.operations.desk.Desk;
+import io.batchgate.gateway.service.ConsoleService;
 import java.io.IOException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -10,18 +10,12 @@ import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
 
-/** Whether the gateway can take files. It answers strangers, so it gives no reason. */
+/** Whether the gateway can take files. It answers without a sign-in, so it gives no reason. */
 @RestController
-class Health {
+record Health(ConsoleService service) {
     private static final Logger LOG = LoggerFactory.getLogger(Health.class);
 
-    private final Desk desk;
-
     record Report(String status) {}
-
-    Health(Desk desk) {
-        this.desk = desk;
-    }
 
     @GetMapping("/actuator/health")
     ResponseEntity<Report> health() {
@@ -33,7 +27,7 @@ class Health {
 
     private boolean isUp() {
         try {
-            return !desk.vitals().isDiskFull();
+            return !service.health().isDiskFull();
         } catch (IOException | RuntimeException e) {
             LOG.error("health is DOWN: {}", e.toString());
             return false;

@@ -1,7 +1,7 @@
 package io.batchgate.admin.pages;
 
 import io.batchgate.admin.view.Page;
-import io.batchgate.gateway.operations.desk.Desk;
+import io.batchgate.gateway.service.ConsoleService;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.ResponseEntity;
@@ -9,18 +9,12 @@ import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 
-/** The one page that a stranger sees. */
+/** The one page that needs no sign-in. */
 @Controller
-public class LoginPage {
+public record LoginPage(ConsoleService service) {
     private static final Set<String> NOTICES = Set.of("refused", "wait", "expired", "out", "changed");
 
-    private final Desk desk;
-
     public record Form(@Nullable String notice, int seconds, String next, boolean hasUsers) {}
-
-    LoginPage(Desk desk) {
-        this.desk = desk;
-    }
 
     @GetMapping("/login")
     ResponseEntity<String> login(
@@ -28,7 +22,7 @@ public class LoginPage {
             @RequestParam(defaultValue = "0") int seconds,
             @RequestParam(defaultValue = "/") String next,
             Page page) {
-        boolean hasUsers = !desk.users().all().isEmpty();
+        boolean hasUsers = !service.users().all().isEmpty();
         return page.render("login", new Form(NOTICES.contains(notice) ? notice : null, seconds, next, hasUsers));
     }
 }

@@ -2,11 +2,11 @@ package io.batchgate.admin.view;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.batchgate.admin.requests.Spelling;
-import io.batchgate.admin.requests.Verb;
-import io.batchgate.gateway.operations.desk.Item;
-import io.batchgate.gateway.terms.Alert;
-import io.batchgate.gateway.terms.Status;
+import io.batchgate.admin.requests.ActionType;
+import io.batchgate.admin.requests.WireFormat;
+import io.batchgate.gateway.ledger.model.Alert;
+import io.batchgate.gateway.ledger.model.Status;
+import io.batchgate.gateway.ledger.model.StatusItem;
 import io.batchgate.naming.Parts;
 import java.time.LocalDate;
 import java.util.Set;
@@ -24,10 +24,10 @@ public final class Links {
 
     /** As the board's {@code status} parameter takes them. */
     public static String spell(Set<Status> statuses) {
-        return statuses.stream().sorted().map(Spelling::of).collect(Collectors.joining(","));
+        return statuses.stream().sorted().map(WireFormat::of).collect(Collectors.joining(","));
     }
 
-    public static String of(Item item) {
+    public static String of(StatusItem item) {
         return item.job() ? job(item.id(), item.date()) : item.path() == null ? feed(item.id()) : file(item.path());
     }
 
@@ -56,17 +56,17 @@ public final class Links {
         return "/admin/users/" + escape(name);
     }
 
-    public static String order(Verb verb, String id) {
-        return "/actions/" + Spelling.of(verb) + "?id=" + escape(id);
+    public static String action(ActionType type, String id) {
+        return "/actions/" + WireFormat.of(type) + "?id=" + escape(id);
     }
 
-    public static String order(Verb verb, Item item) {
-        if (!verb.takesDate()) {
-            return order(verb, item.id());
+    public static String action(ActionType type, StatusItem item) {
+        if (!type.takesDate()) {
+            return action(type, item.id());
         }
-        return item.job() || verb == Verb.RERUN || verb == Verb.SKIP
-                ? order(verb, item.id()) + "&date=" + Parts.format(item.date())
-                : "/actions/" + Spelling.of(verb) + "?path=" + item.path();
+        return item.job() || type == ActionType.RERUN || type == ActionType.SKIP
+                ? action(type, item.id()) + "&date=" + Parts.format(item.date())
+                : "/actions/" + WireFormat.of(type) + "?path=" + item.path();
     }
 
     private static String escape(String text) {

@@ -1,8 +1,10 @@
 package io.batchgate.gateway.intake;
 
-import io.batchgate.gateway.settings.Settings;
-import io.batchgate.gateway.settings.SystemSettings;
-import io.batchgate.gateway.settings.Target;
+import io.batchgate.gateway.config.Feed;
+import io.batchgate.gateway.config.Settings;
+import io.batchgate.gateway.config.SystemSettings;
+import io.batchgate.gateway.config.Target;
+import io.batchgate.message.Message;
 import io.batchgate.naming.DataName;
 import io.batchgate.naming.Extent;
 import io.batchgate.naming.FilePath;
@@ -10,6 +12,7 @@ import io.batchgate.naming.NameException;
 import io.batchgate.naming.SourceNames;
 import io.batchgate.naming.UploadName;
 import io.batchgate.validator.problem.ProblemCode;
+import java.io.UncheckedIOException;
 import java.time.Clock;
 import java.time.LocalDate;
 import java.util.Locale;
@@ -17,12 +20,12 @@ import java.util.function.Supplier;
 
 /** The rules on which names a system may write. */
 record Admission(Supplier<Settings> settings, Clock clock) {
-    UploadName admit(String system, String typed) throws Refusal {
+    UploadName admit(String system, String typed) throws RefusedException {
         UploadName name;
         try {
             name = namesFor(system, typed).admit(typed, LocalDate.now(clock));
         } catch (NameException e) {
-            throw Refusal.of(e);
+            throw RefusedException.of(e);
         }
         if (name instanceof UploadName.Data data) {
             requireAgreedEncryption(system, data.data());
@@ -31,12 +34,21 @@ record Admission(Supplier<Settings> settings, Clock clock) {
         return name;
     }
 
-    void admitFolder(String system, String typed) throws Refusal {
+    void admitFolder(String system, String typed) throws RefusedException {
         try {
             namesFor(system, typed).admitFolder(typed, LocalDate.now(clock));
         } catch (NameException e) {
-            throw Refusal.of(e);
+            throw RefusedException.of(e);
         }
+    }
+
+    /** The feed of a name that was admitted, unless a reload has removed it since. */
+    Feed feedOf(FilePath admitted) {
+        return settings.get()
+                .feeds()
+                .of(admitted)
+                .orElseThrow(() -> new UncheckedIOException(
+                        new RefusedException(ProblemCode.UNKNOWN_FEED, Message.of("intake.feed-removed"))));
     }
 
     private SourceNames namesFor(String system, String typed) {
@@ -46,28 +58,25 @@ record Admission(Supplier<Settings> settings, Clock clock) {
         return now.feeds().namesOf(login != null && login.sources().contains(source) ? source : system);
     }
 
-    private void requireAgreedEncryption(String system, DataName data) throws Refusal {
-        boolean agreed = settings.get().sealOf(system, data.path().folder().source()) != null;
-        if (data.encrypted() && !agreed) {
-            throw Refusal.encrypted(system);
+    private void requireAgreedEncryption(String system, DataName data) throws RefusedException {
+        boolean agreed = settings.get().pgpKeysOf(system, data.path().folder().source()) != null;
+        if (data.wrappers().encrypted() && !agreed) {
+            throw RefusedException.encrypted(system);
         }
-        if (agreed && !data.encrypted()) {
-            throw Refusal.notAllowed(
-                    "this system's files must be encrypted to the gateway and signed, and so end in .pgp or .gpg");
+        if (agreed && !data.wrappers().encrypted()) {
+            throw RefusedException.notAllowed(Message.of("intake.must-be-encrypted"));
         }
     }
 
-    private void requireLoadableExtent(FilePath path) throws Refusal {
+    private void requireLoadableExtent(FilePath path) throws RefusedException {
         if (path.extent() == Extent.ADD
                 && settings.get()
                         .feeds()
                         .targetOf(path)
                         .map(Target::load)
-                        .filter(load -> load.mode() == Target.Mode.REPLACE)
+                        .filter(load -> !load.mode().takesIncrements())
                         .isPresent()) {
-            throw new Refusal(
-                    ProblemCode.UNKNOWN_FEED,
-                    "each of this feed's files replaces its table, so it takes only the extent ALL, not ADD");
+            throw new RefusedException(ProblemCode.UNKNOWN_FEED, Message.of("intake.only-full-files"));
         }
     }
 }

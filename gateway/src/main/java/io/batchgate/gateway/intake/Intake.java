@@ -1,15 +1,16 @@
 package io.batchgate.gateway.intake;
 
-import io.batchgate.gateway.ledger.Books;
+import io.batchgate.gateway.config.Settings;
 import io.batchgate.gateway.ledger.Ledger;
+import io.batchgate.gateway.ledger.LedgerTransaction;
 import io.batchgate.gateway.ledger.Upload;
-import io.batchgate.gateway.settings.Settings;
 import io.batchgate.gateway.store.Store;
+import io.batchgate.message.Message;
 import io.batchgate.naming.UploadName;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.time.Clock;
 import java.time.Duration;
@@ -31,9 +32,8 @@ public final class Intake {
     private final Store store;
     private final Clock clock;
     private final Admission admission;
-    private final Receivers receivers;
-    private final DataOpener data;
-    private final ControlFiles controls;
+    private final OpenUploads uploads;
+
     private volatile boolean stopping;
 
     public Intake(Supplier<Settings> settings, Ledger ledger, Store store, Clock clock) {
@@ -42,23 +42,24 @@ public final class Intake {
         this.store = store;
         this.clock = clock;
         this.admission = new Admission(settings, clock);
-        this.receivers = new Receivers(settings, ledger, store, clock);
-        this.data = new DataOpener(ledger, store, receivers);
-        this.controls = new ControlFiles(settings, ledger, clock);
+        this.uploads = new OpenUploads(admission, ledger, store);
     }
 
     /** Starts an upload. It ends earlier ones of the same file, and never alters a version that a check has seen. */
-    public Receiver open(Sender sender, String typed, WriteMode mode) throws IOException {
+    public UploadHandle open(Sender sender, String typed, WriteMode mode) throws IOException {
         UploadName name = admit(sender.system(), typed);
         store.requireSpace();
-        return Occupants.displace(ledger, sender, name, seen -> {
-            if (mode == WriteMode.NEW && seen.namesake().isPresent()) {
+        Optional<UploadHandle> handle = Optional.empty();
+        for (int tries = 0; handle.isEmpty(); tries++) {
+            ExistingUploads seen = ExistingUploads.confirmed(ledger, sender, name, tries);
+            if (mode == WriteMode.NEW && seen.withSameName().isPresent()) {
                 throw new FileAlreadyExistsException(typed);
             }
-            return name instanceof UploadName.Control control
-                    ? Optional.of(controls.open(seen, control, mode))
-                    : data.open(seen, mode);
-        });
+            handle = name instanceof UploadName.Control control
+                    ? Optional.of(uploads.openControl(seen, control, mode))
+                    : uploads.openData(seen, mode);
+        }
+        return handle.get();
     }
 
     /** Gives an upload with a temporary name another name, in the place of whatever has it. */
@@ -68,44 +69,40 @@ public final class Intake {
             return;
         }
         if (upload.kind() != Upload.Kind.TEMPORARY) {
-            throw Refusal.notAllowed("only a temporary name (.tmp, .part, .partial, .filepart, or a leading dot) can be"
-                    + " renamed; send the file again under its new name");
+            throw RefusedException.notAllowed(Message.of("intake.rename-not-temporary"));
         }
         UploadName name = admit(sender.system(), to);
         // The temporary name may by now be that of the sender's next try.
-        sender.presence().confirm(upload.touched());
+        sender.liveness().confirm(upload.touched());
         byte[] control = name instanceof UploadName.Control ? readControl(upload) : new byte[0];
-        Occupants.displace(
-                        ledger,
-                        sender,
-                        name,
-                        seen -> ledger.write(books -> seen.areStillAll(books)
-                                ? Optional.of(move(books, sender, upload, name, control))
-                                : Optional.empty()))
-                .forEach(receivers::end);
+        Optional<List<Long>> replaced = Optional.empty();
+        for (int tries = 0; replaced.isEmpty(); tries++) {
+            ExistingUploads seen = ExistingUploads.confirmed(ledger, sender, name, tries);
+            replaced = ledger.write(tx ->
+                    seen.areUnchanged(tx) ? Optional.of(move(tx, sender, upload, name, control)) : Optional.empty());
+        }
+        replaced.get().forEach(uploads::end);
     }
 
     /** Takes a name out of a system's own view, and says whether it was there. Checked versions stay in force. */
     public boolean delete(Sender sender, String typed) throws IOException {
         Upload upload = listed(sender.system(), typed).orElse(null);
         if (upload != null) {
-            sender.presence().confirm(upload.touched());
-            if (!remove(upload, "deleted " + upload.name() + " from its sender's view")) {
-                throw Refusal.passing("the file was sent again on another connection just now, and is not deleted");
+            sender.liveness().confirm(upload.touched());
+            if (!remove(upload, Message.of("intake.deleted", upload.name()))) {
+                throw RefusedException.temporary(Message.of("intake.delete-overtaken"));
             }
         }
         return upload != null;
     }
 
     /** Refuses, before any byte moves, an upload whose size is known to be past its limit. */
-    public void requireRoomFor(long bytes, boolean control) throws Refusal {
+    public void requireRoomFor(long bytes, boolean control) throws RefusedException {
         if (control && bytes > settings.get().limits().controlSize()) {
-            throw Refusal.tooLarge(
-                    "the control file", "control-size", settings.get().limits().controlSize());
+            throw RefusedException.controlTooLarge(settings.get().limits().controlSize());
         }
         if (bytes > settings.get().limits().fileSize()) {
-            throw Refusal.tooLarge(
-                    "the file", "file-size", settings.get().limits().fileSize());
+            throw RefusedException.fileTooLarge(settings.get().limits().fileSize());
         }
     }
 
@@ -116,24 +113,24 @@ public final class Intake {
     /** Sets the time that a system sees on its upload, if it has one of this name. */
     public void setModified(String system, String typed, Instant time) {
         listed(system, typed)
-                .ifPresent(upload -> ledger.change(books -> books.uploads().setModified(upload.id(), time)));
+                .ifPresent(upload -> ledger.change(tx -> tx.uploads().setModified(upload.id(), time)));
     }
 
     /** Succeeds for a folder that the system may write below. Folders are not stored, so there is nothing to make. */
-    public void admitFolder(String system, String typed) throws Refusal {
+    public void admitFolder(String system, String typed) throws RefusedException {
         admission.admitFolder(system, typed);
     }
 
-    /** Marks as cut what was open at a crash. Only a gateway that is alone with its ledger may call it. */
+    /** Marks as interrupted what was open at a crash. Only a gateway that is alone with its ledger may call it. */
     public void recover() throws IOException {
-        for (Upload upload : ledger.read(books -> books.uploads().stillOpen())) {
-            receivers.cut(upload, upload.intactSize(store));
+        for (Upload upload : ledger.read(tx -> tx.uploads().stillOpen())) {
+            uploads.interrupt(upload, upload.intactSize(store.spool()));
         }
     }
 
-    /** Marks as cut an upload that was open on a gateway that is gone. */
-    public void seize(Upload open) throws IOException {
-        receivers.seize(open);
+    /** Marks as interrupted an upload that was open on a gateway that is gone. */
+    public void takeOver(Upload open) throws IOException {
+        uploads.takeOver(open);
     }
 
     /** From now on, no new data file is begun at a port. A control file may still follow the data that is under way. */
@@ -141,81 +138,83 @@ public final class Intake {
         stopping = true;
     }
 
-    public void refuseIfStopping(String system, String typed) throws Refusal {
+    public void refuseIfStopping(String system, String typed) throws RefusedException {
         if (stopping && admit(system, typed) instanceof UploadName.Data) {
-            throw Refusal.passing("the gateway is stopping; send this file again in a moment");
+            throw RefusedException.temporary(Message.of("intake.stopping"));
         }
     }
 
-    /** Removes cut and temporary uploads that nobody came back for. */
+    /** Removes interrupted and temporary uploads that nobody came back for. */
     public void expire() {
         Instant limit = clock.instant().minus(UNFINISHED_LIFETIME);
-        for (Upload upload : ledger.read(books -> books.uploads().unfinishedBefore(limit))) {
+        for (Upload upload : ledger.read(tx -> tx.uploads().unfinishedBefore(limit))) {
             if (upload.state() != Upload.State.OPEN) {
-                remove(upload, "the cut upload " + upload.name() + " has expired");
+                remove(upload, Message.of("intake.upload-expired", upload.name()));
             }
         }
     }
 
     /** Says what a name stands for, if this system may write it. */
-    public UploadName admit(String system, String typed) throws Refusal {
+    public UploadName admit(String system, String typed) throws RefusedException {
         return admission.admit(system, typed);
     }
 
     /** Gives the ids of the uploads that made way. */
-    private List<Long> move(Books books, Sender sender, Upload upload, UploadName name, byte[] control) {
-        if (!books.uploads().get(upload.id()).equals(upload)) {
-            throw new UncheckedIOException(Refusal.passing("the upload changed while it was being renamed"));
+    private List<Long> move(LedgerTransaction tx, Sender sender, Upload upload, UploadName name, byte[] control) {
+        if (!tx.uploads().get(upload.id()).equals(upload)) {
+            throw new UncheckedIOException(RefusedException.temporary(Message.of("intake.rename-overtaken")));
         }
-        Displacement displacement = new Displacement(books, store);
+        UploadRemoval removal = new UploadRemoval(tx, store);
         if (name instanceof UploadName.Control controlName) {
-            displacement.remove(upload);
-            controls.take(books, sender, controlName, control, upload.modified());
+            removal.remove(upload);
+            Pairing.controlClosed(tx, admission, sender, controlName, control, upload.modified());
         } else {
-            Occupants.listed(books, upload.system(), name).ifPresent(displacement::remove);
-            Long fileId = receivers.track(books, name);
+            ExistingUploads.listed(tx, upload.system(), name).ifPresent(removal::remove);
+            Long fileId = uploads.track(tx, name);
             if (fileId != null) {
-                displacement.removeUnchecked(fileId, null);
-                books.files().setReceiving(fileId, upload.id());
+                removal.removeUnchecked(fileId, null);
+                tx.lifecycle().startUpload(fileId, upload.id());
             }
-            books.uploads().rename(upload.id(), name, fileId);
-            receivers.offer(books, sender, upload.id(), null);
+            tx.uploads().rename(upload.id(), name, fileId);
+            Pairing.dataClosed(tx, admission, sender, upload.id(), null);
         }
-        return displacement.removed();
+        return removal.removed();
     }
 
     private byte[] readControl(Upload temporary) throws IOException {
         if (temporary.state() != Upload.State.CLOSED) {
-            throw Refusal.notAllowed("this control file was cut or is still open; send it whole, then rename it");
+            throw RefusedException.notAllowed(Message.of("intake.control-unfinished"));
         }
         requireRoomFor(temporary.bytes(), true);
-        return Files.readAllBytes(store.path(temporary.stored().blob()));
+        try (InputStream content = store.blobs().open(temporary.stored().blob())) {
+            return content.readAllBytes();
+        }
     }
 
     /** Says false, and leaves it, if it has been finished with other bytes since it was read. */
-    private boolean remove(Upload upload, String event) {
-        boolean removed = ledger.write(books -> {
-            Upload current = books.uploads().get(upload.id());
+    private boolean remove(Upload upload, Message event) {
+        boolean removed = ledger.write(tx -> {
+            Upload current = tx.uploads().get(upload.id());
             if (current.state() == Upload.State.CLOSED && !Objects.equals(current.sha256(), upload.sha256())) {
                 return false;
             }
             if (current.listed() && current.name().equals(upload.name())) {
-                new Displacement(books, store).remove(current);
+                new UploadRemoval(tx, store).remove(current);
                 if (current.fileId() != null) {
-                    books.history().add(books.files().get(current.fileId()), event);
+                    tx.history().add(tx.files().get(current.fileId()), event);
                 }
             }
             return true;
         });
         if (removed) {
-            receivers.end(upload.id());
+            uploads.end(upload.id());
         }
         return removed;
     }
 
     private Optional<Upload> listed(String system, String typed) {
         int slash = typed.lastIndexOf('/');
-        return ledger.read(books ->
-                books.uploads().listed(system, typed.substring(0, Math.max(slash, 0)), typed.substring(slash + 1)));
+        return ledger.read(tx ->
+                tx.uploads().listed(system, typed.substring(0, Math.max(slash, 0)), typed.substring(slash + 1)));
     }
 }

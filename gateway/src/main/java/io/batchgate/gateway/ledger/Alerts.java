@@ -1,9 +1,12 @@
 package io.batchgate.gateway.ledger;
 
-import io.batchgate.gateway.terms.Alert;
+import io.batchgate.gateway.config.Feeds;
+import io.batchgate.gateway.ledger.model.Alert;
+import io.batchgate.message.Message;
 import io.batchgate.naming.FilePath;
 import io.batchgate.naming.Parts;
-import java.time.Clock;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
@@ -12,14 +15,10 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** The table of alerts. One is raised in the transaction that causes it, so it is raised once and never lost. */
-public final class Alerts {
+public record Alerts(LedgerSql sql) {
     private static final Logger LOG = LoggerFactory.getLogger(Alerts.class);
-
-    private final JdbcClient sql;
-    private final Clock clock;
 
     /** What an alert is about. A job has no path. */
     public record About(
@@ -39,22 +38,29 @@ public final class Alerts {
             return new About(Subject.ofJob(id), id, date, null);
         }
 
+        /** An extract's alerts are its file's, and so end when that is done. */
+        public static About of(JobRun run, Feeds feeds) {
+            return feeds.byId(run.job())
+                    .map(feed -> of(
+                            feed.expectedPath(
+                                    run.date(),
+                                    feed.names().targets().iterator().next()),
+                            feed.id()))
+                    .orElse(ofJob(run.job(), run.date()));
+        }
+
         private static About of(Alert alert) {
             return new About(new Subject(alert.subject()), alert.feed(), alert.date(), alert.path());
         }
     }
 
-    Alerts(JdbcClient sql, Clock clock) {
-        this.sql = sql;
-        this.clock = clock;
-    }
-
-    public void raise(Alert.Kind kind, About about, String message) {
+    public void raise(Alert.Kind kind, About about, Message message) {
         raise(kind, about, message, null);
     }
 
-    /** Says nothing that an open alert has said already, except a failure, which recurs only after a new try. */
-    public void raise(Alert.Kind kind, About about, String message, @Nullable String outage) {
+    /** Does not repeat an open alert, except a failure, which recurs only after a new try. Field values are left out. */
+    public void raise(Alert.Kind kind, About about, Message cause, @Nullable String outage) {
+        Message message = cause.withoutValues();
         if (kind != Alert.Kind.FAILED
                 && open(about.subject(), about.date()).stream()
                         .anyMatch(open -> open.kind() == kind
@@ -62,28 +68,31 @@ public final class Alerts {
                                 && open.message().equals(message))) {
             return;
         }
-        sql.sql("insert into alert (at, kind, subject, feed, business_date, message, is_open, path, outage)"
-                        + " values (?, ?, ?, ?, ?, ?, ?, ?, ?)")
-                .params(clock.millis(), kind.name(), about.subject().key(), about.feed(), Parts.format(about.date()))
-                .params(message, Columns.flag(kind.lasts()))
-                .param(about.path())
-                .param(outage)
-                .update();
-        Books.afterCommit(
+        sql.update(
+                "insert into alert (at, kind, subject, feed, business_date, message, is_open, path, outage)"
+                        + " values (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                sql.now(),
+                kind,
+                about.subject(),
+                about.feed(),
+                about.date(),
+                message,
+                kind.lasts(),
+                about.path(),
+                outage);
+        LedgerTransaction.afterCommit(
                 () -> LOG.info("Alert {} for {} on {}: {}", kind, about.feed(), Parts.format(about.date()), message));
     }
 
     /** Closes the open alerts of a date that are over, with one {@code recovered} for each path. */
-    public void recover(Subject subject, LocalDate date, Predicate<Alert> isOver, String message) {
+    public void recover(Subject subject, LocalDate date, Predicate<Alert> isOver, Message message) {
         List<Alert> over = open(subject, date).stream().filter(isOver).toList();
-        over.forEach(alert -> sql.sql("update alert set is_open = 0 where id = ?")
-                .param(alert.id())
-                .update());
+        over.forEach(alert -> sql.update("update alert set is_open = 0 where id = ?", alert.id()));
         over.stream().map(About::of).distinct().forEach(about -> raise(Alert.Kind.RECOVERED, about, message));
     }
 
     public List<Alert> openLateSince(Instant time) {
-        return where("is_open = 1 and kind = 'LATE' and at >= ?", time.toEpochMilli());
+        return where("is_open = 1 and kind = 'LATE' and at >= ?", time);
     }
 
     /** The alerts, up to an id, whose file has been retrying ever since an outage caused them. */
@@ -103,23 +112,24 @@ public final class Alerts {
     }
 
     private List<Alert> open(Subject subject, LocalDate date) {
-        return where("is_open = 1 and subject = ? and business_date = ?", subject.key(), Parts.format(date));
+        return where("is_open = 1 and subject = ? and business_date = ?", subject, date);
     }
 
     private List<Alert> where(String condition, Object... values) {
-        return sql.sql("select * from alert where " + condition)
-                .params(values)
-                .query((row, number) -> new Alert(
-                        row.getLong("id"),
-                        Columns.instant(row, "at"),
-                        Alert.Kind.valueOf(row.getString("kind")),
-                        row.getString("subject"),
-                        row.getString("feed"),
-                        Columns.date(row),
-                        row.getString("path"),
-                        row.getString("message"),
-                        row.getString("outage"),
-                        row.getInt("is_open") == 1))
-                .list();
+        return sql.list("select * from alert where " + condition, Alerts::read, values);
+    }
+
+    private static Alert read(ResultSet row, int index) throws SQLException {
+        return new Alert(
+                row.getLong("id"),
+                Columns.instant(row, "at"),
+                Alert.Kind.valueOf(row.getString("kind")),
+                row.getString("subject"),
+                row.getString("feed"),
+                Columns.date(row),
+                row.getString("path"),
+                MessageColumn.read(row, "message").withoutValues(),
+                row.getString("outage"),
+                row.getInt("is_open") == 1);
     }
 }

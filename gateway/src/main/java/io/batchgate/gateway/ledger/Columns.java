@@ -1,5 +1,6 @@
 package io.batchgate.gateway.ledger;
 
+import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.store.Blob;
 import io.batchgate.naming.FilePath;
 import io.batchgate.naming.NameException;
@@ -10,7 +11,7 @@ import java.time.LocalDate;
 import java.time.format.DateTimeFormatter;
 import org.jspecify.annotations.Nullable;
 
-/** Turns the ledger's columns into values, and back. */
+/** Turns the ledger's columns into values. {@link LedgerSql} does the reverse. */
 final class Columns {
     private Columns() {}
 
@@ -28,10 +29,6 @@ final class Columns {
         return millis == null ? null : Instant.ofEpochMilli(millis);
     }
 
-    static @Nullable Long millis(@Nullable Instant time) {
-        return time == null ? null : time.toEpochMilli();
-    }
-
     static LocalDate date(ResultSet row) throws SQLException {
         return date(row.getString("business_date"));
     }
@@ -46,21 +43,12 @@ final class Columns {
                 instant(row, "started_at"),
                 instant(row, "ended_at"),
                 exitCode == null ? null : exitCode.intValue(),
-                row.getString("output"));
+                MessageColumn.read(row, "output"));
     }
 
     static @Nullable Blob blob(ResultSet row, String column) throws SQLException {
         String name = row.getString(column);
         return name == null ? null : new Blob(name);
-    }
-
-    static @Nullable String nameOf(@Nullable Blob blob) {
-        return blob == null ? null : blob.name();
-    }
-
-    /** Flags are 1 and 0, which every database compares alike. */
-    static int flag(boolean value) {
-        return value ? 1 : 0;
     }
 
     static FilePath path(ResultSet row) throws SQLException {

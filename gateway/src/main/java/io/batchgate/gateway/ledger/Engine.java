@@ -2,7 +2,8 @@ package io.batchgate.gateway.ledger;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
-import io.batchgate.gateway.settings.LedgerSettings;
+import io.batchgate.gateway.config.LedgerSettings;
+import io.batchgate.message.Message;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -17,30 +18,33 @@ interface Engine {
     }
 
     /**
-     * The ways into a ledger.
+     * The connections to a ledger.
      *
      * @param scheduler for the task queue's own polling and heartbeats
      * @param sync makes the commits so far durable, if committing has not
      */
-    record Ways(
+    record DataSources(
             DataSource reader, DataSource writer, DataSource scheduler, Runnable sync, List<HikariDataSource> pools) {}
 
     /** How messages call the ledger. It holds no secret. */
-    String name();
+    Message name();
 
     /** Opens a new connection each time. */
     DataSource plain();
 
-    Ways forGateway();
+    DataSources forGateway();
 
     /** They keep nothing open, so a command need not close them. */
-    Ways forCommand();
+    DataSources forCommand();
 
     /** Begins a change, once every other has ended. */
     void lock(JdbcClient sql);
 
     /** Whether a migration has ever begun. It makes nothing. */
     boolean hasHistory();
+
+    /** Lists the tables, in an order in which they can be filled while deferrable constraints are deferred. */
+    String tablesQuery();
 
     /** Adds what the migrations leave open, such as the type of a 64-bit number. */
     FluentConfiguration complete(FluentConfiguration migrations) throws IOException;

@@ -1,46 +1,35 @@
 package io.batchgate.gateway.ledger;
 
-import java.time.Clock;
+import io.batchgate.message.Language;
+import io.batchgate.message.Message;
 import java.time.Instant;
 import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.jdbc.core.simple.JdbcClient;
 
-/** What happened to each file, for people to read. It also goes to the log, so it holds no field values. */
-public final class History {
+/** What happened to each file, for people to read. It also goes to the log. Field values are left out. */
+public record History(LedgerSql sql) {
     private static final Logger LOG = LoggerFactory.getLogger(History.class);
 
-    private final JdbcClient sql;
-    private final Clock clock;
+    public record Event(Instant at, Message message) {}
 
-    public record Event(Instant at, String message) {}
-
-    History(JdbcClient sql, Clock clock) {
-        this.sql = sql;
-        this.clock = clock;
-    }
-
-    public void add(TrackedFile file, String message) {
-        sql.sql("insert into event (file_id, at, message) values (?, ?, ?)")
-                .params(file.id(), clock.millis(), message)
-                .update();
-        Glances.touch(sql, clock, "?", file.id());
-        Books.afterCommit(() -> LOG.info("{}: {}", file.path(), message));
+    public void add(TrackedFile file, Message message) {
+        Message event = message.withoutValues();
+        sql.update("insert into event (file_id, at, message) values (?, ?, ?)", file.id(), sql.now(), event);
+        FileSummaries.touch(sql, "?", file.id());
+        LedgerTransaction.afterCommit(() -> LOG.info("{}: {}", file.path(), event.render(Language.ENGLISH)));
     }
 
     public List<Event> of(long fileId) {
-        return sql.sql("select at, message from event where file_id = ? order by id")
-                .param(fileId)
-                .query((row, number) -> new Event(Columns.instant(row, "at"), row.getString("message")))
-                .list();
+        return sql.list(
+                "select at, message from event where file_id = ? order by id",
+                (row, number) -> new Event(Columns.instant(row, "at"), MessageColumn.read(row, "message")),
+                fileId);
     }
 
     /** When anything last happened to a file, or now if nothing has yet. */
     public Instant lastChange(long fileId) {
-        return Instant.ofEpochMilli(sql.sql("select coalesce(max(at), ?) from event where file_id = ?")
-                .params(clock.millis(), fileId)
-                .query(Long.class)
-                .single());
+        return Instant.ofEpochMilli(
+                sql.number("select coalesce(max(at), ?) from event where file_id = ?", sql.now(), fileId));
     }
 }

@@ -1,6 +1,8 @@
 package io.batchgate.gateway.ledger;
 
 import com.google.common.base.Throwables;
+import io.batchgate.message.Message;
+import io.batchgate.message.MessageIOException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.sql.SQLException;
@@ -30,8 +32,8 @@ final class Outage {
                                         .matches()))
                 .reduce((outer, inner) -> inner)
                 .<RuntimeException>map(cause -> {
-                    String message = engine.name() + " cannot be reached: " + cause.getMessage();
-                    return new UncheckedIOException(message, new IOException(message));
+                    IOException outage = new MessageIOException(Message.of("ledger.unreachable", engine.name(), cause));
+                    return new UncheckedIOException(outage.getMessage(), outage);
                 })
                 .orElse(failure);
     }

@@ -1,13 +1,16 @@
 package io.batchgate.gateway.ledger;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static org.sqlite.SQLiteConfig.SynchronousMode.FULL;
 import static org.sqlite.SQLiteConfig.SynchronousMode.NORMAL;
 import static org.sqlite.SQLiteConfig.TransactionMode.DEFERRED;
 import static org.sqlite.SQLiteConfig.TransactionMode.IMMEDIATE;
 
+import com.google.common.io.Resources;
 import com.zaxxer.hikari.HikariDataSource;
-import io.batchgate.gateway.settings.SettingsException;
+import io.batchgate.gateway.config.SettingsException;
+import io.batchgate.message.Message;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
@@ -28,8 +31,8 @@ record SqliteEngine(Path file) implements Engine {
     private static final int BUSY_TIMEOUT_MILLIS = 30_000;
 
     @Override
-    public String name() {
-        return "the ledger " + file;
+    public Message name() {
+        return Message.of("ledger.name", file);
     }
 
     @Override
@@ -38,18 +41,18 @@ record SqliteEngine(Path file) implements Engine {
     }
 
     @Override
-    public Ways forGateway() {
+    public DataSources forGateway() {
         // One writing connection: threads queue for it in turn, where SQLite's own waiting would sleep and poll.
         HikariDataSource writer = Engine.pool("ledger-writer", new StatementCache(source(IMMEDIATE, NORMAL)), 1);
         HikariDataSource reader = Engine.pool("ledger-reader", new StatementCache(plain()), READERS);
-        return new Ways(reader, writer, writer, this::syncLog, List.of(reader, writer));
+        return new DataSources(reader, writer, writer, this::syncLog, List.of(reader, writer));
     }
 
     /** A command's connections come and go, and the log with them, so they leave syncing to SQLite. */
     @Override
-    public Ways forCommand() {
+    public DataSources forCommand() {
         DataSource writer = source(IMMEDIATE, FULL);
-        return new Ways(new StatementCache(plain()), writer, writer, () -> {}, List.of());
+        return new DataSources(new StatementCache(plain()), writer, writer, () -> {}, List.of());
     }
 
     /** An immediate transaction has the lock already. */
@@ -62,7 +65,7 @@ record SqliteEngine(Path file) implements Engine {
             return false;
         }
         if (!Files.isReadable(file)) {
-            throw new SettingsException(name() + " cannot be read; run this as the gateway's user");
+            throw new SettingsException(Message.of("ledger.unreadable", name()));
         }
         return JdbcClient.create(plain())
                         .sql("select count(*) from sqlite_master where name = 'flyway_schema_history'")
@@ -72,19 +75,42 @@ record SqliteEngine(Path file) implements Engine {
     }
 
     @Override
+    public String tablesQuery() {
+        return "select name from sqlite_master where type = 'table' and name not like 'sqlite%'";
+    }
+
+    @Override
     public FluentConfiguration complete(FluentConfiguration migrations) throws IOException {
         if (Files.notExists(file)) {
             // SQLite gives its log the same mode.
             Files.createDirectories(requireNonNull(file.getParent()));
             Files.createFile(file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
         }
-        return migrations.placeholders(Map.of(
-                "id", "integer primary key",
-                "long", "integer",
-                "bytes", "blob",
-                "exact", "text",
-                "strict", "strict",
-                "keyed", "strict, without rowid"));
+        // A table that others refer to can be rebuilt only while foreign keys are off.
+        SQLiteDataSource source = source(DEFERRED, FULL);
+        source.setEnforceForeignKeys(false);
+        return migrations
+                .dataSource(source)
+                .placeholders(Map.of(
+                        "id",
+                        "integer primary key",
+                        "long",
+                        "integer",
+                        "bytes",
+                        "blob",
+                        "exact",
+                        "text",
+                        "strict",
+                        "strict",
+                        "keyed",
+                        "strict, without rowid",
+                        "position",
+                        "instr",
+                        "valuesFollow",
+                        MessageColumn.VALUES_FOLLOW,
+                        "dropVersionUpload",
+                        Resources.toString(
+                                Resources.getResource(SqliteEngine.class, "sqlite-drop-version-upload.sql"), UTF_8)));
     }
 
     /**
@@ -99,7 +125,7 @@ record SqliteEngine(Path file) implements Engine {
         }
     }
 
-    private DataSource source(SQLiteConfig.TransactionMode mode, SQLiteConfig.SynchronousMode sync) {
+    private SQLiteDataSource source(SQLiteConfig.TransactionMode mode, SQLiteConfig.SynchronousMode sync) {
         SQLiteConfig config = new SQLiteConfig();
         config.setJournalMode(SQLiteConfig.JournalMode.WAL);
         config.setSynchronous(sync);

@@ -1,7 +1,9 @@
 package io.batchgate.gateway.ledger;
 
-import io.batchgate.naming.Parts;
-import java.time.Clock;
+import io.batchgate.gateway.ledger.model.Step;
+import io.batchgate.message.Message;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -9,55 +11,41 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import org.springframework.jdbc.core.simple.JdbcClient;
 
-/** The table of steps. Whatever makes a step due also wakes its lane, in the same transaction. */
-public final class Steps {
+/** The table of steps. Whatever makes a step due also wakes its pool, in the same transaction. */
+public record Steps(LedgerSql sql, TaskQueue tasks) {
     /** A file's steps never overlap, so an old version's cannot overtake a new one's. */
     private static final String FREE = """
-            not exists (select 1 from step other where other.worker is not null and (other.file_id + 0 = step.file_id or other.turn = step.turn))
+            not exists (select 1 from step other where other.worker is not null and (other.file_id + 0 = step.file_id or other.mutex = step.mutex))
             and not exists (select 1 from pause where pause.subject = step.subject)""";
 
     private static final String READY =
-            "lane = ? and due_at is not null and due_at <= ? and " + FREE + " order by business_date desc, id limit 1";
+            "pool = ? and due_at is not null and due_at <= ? and " + FREE + " order by business_date desc, id limit 1";
 
-    private final JdbcClient sql;
-    private final TaskQueue tasks;
-    private final Clock clock;
-
-    Steps(JdbcClient sql, TaskQueue tasks, Clock clock) {
-        this.sql = sql;
-        this.tasks = tasks;
-        this.clock = clock;
-    }
-
-    public void add(TrackedFile file, long versionId, Step.Plan plan, Step.Leave leave) {
-        sql.sql("""
-                        insert into step (file_id, version_id, kind, name, lane, subject, business_date, attempt_id, leave, turn, state)
-                        values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'PENDING')""")
-                .params(
-                        file.id(),
-                        versionId,
-                        plan.kind().name(),
-                        plan.name(),
-                        plan.lane(),
-                        Subject.of(file.path().feed()).key())
-                .params(Parts.format(file.path().folder().date()), plan.attemptId(), leave.name())
-                .param(plan.turn())
-                .update();
-        Glances.touch(sql, clock, "?", file.id());
+    public void add(TrackedFile file, long versionId, Step.Plan plan, Step.Approval approval) {
+        sql.update(
+                """
+                        insert into step (file_id, version_id, kind, name, pool, subject, business_date, attempt_id, approval, mutex, state)
+                        values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'PENDING')""",
+                file.id(),
+                versionId,
+                plan.kind(),
+                plan.name(),
+                plan.pool(),
+                Subject.of(file.path().feed()),
+                file.path().folder().date(),
+                plan.attemptId(),
+                approval,
+                plan.mutex());
+        FileSummaries.touch(sql, "?", file.id());
     }
 
     public void retireAll(long fileId) {
-        sql.sql("update step set is_current = 0 where file_id = ?")
-                .param(fileId)
-                .update();
+        sql.update("update step set is_current = 0 where file_id = ?", fileId);
     }
 
-    public void setLeave(long id, Step.Leave leave) {
-        sql.sql("update step set leave = ? where id = ?")
-                .params(leave.name(), id)
-                .update();
+    public void setApproval(long id, Step.Approval approval) {
+        sql.update("update step set approval = ? where id = ?", approval, id);
     }
 
     /** Whether nothing that is running or paused keeps this step from starting. */
@@ -65,41 +53,34 @@ public final class Steps {
         return !where("id = ? and " + FREE, step.id()).isEmpty();
     }
 
-    /** The loads of a feed that wait for something other than a person's leave for a correction. */
+    /** The loads of a feed that wait for something other than a person's approval of a correction. */
     public List<Step> heldLoads(Subject feed) {
-        return where("subject = ? and kind = 'LOAD' and state = 'HELD' and leave <> 'AWAITED'", feed.key());
+        return where("subject = ? and kind = 'LOAD' and state = 'HELD' and approval <> 'AWAITED'", feed);
     }
 
-    /** Wakes the lanes in which a feed has steps that are due. */
+    /** Wakes the pools in which a feed has steps that are due. */
     public void wakeDue(Subject feed) {
-        where("subject = ? and due_at is not null", feed.key()).stream()
-                .map(Step::lane)
+        where("subject = ? and due_at is not null", feed).stream()
+                .map(Step::pool)
                 .distinct()
-                .forEach(lane -> tasks.add(TaskQueue.Kind.LANE, lane));
+                .forEach(pool -> tasks.add(TaskQueue.Kind.POOL, pool));
     }
 
-    /** The lanes in which a step has been due since before this time, with nothing in its way but a free worker. */
-    public List<String> lanesWaitingSince(Instant time) {
-        return sql.sql("select distinct lane from step where due_at is not null and due_at <= ? and " + FREE)
-                .param(time.toEpochMilli())
-                .query((row, number) -> row.getString(1))
-                .list();
+    /** The pools in which a step has been due since before this time, with nothing in its way but a free worker. */
+    public List<String> poolsWaitingSince(Instant time) {
+        return sql.texts("select distinct pool from step where due_at is not null and due_at <= ? and " + FREE, time);
     }
 
     /** When any version of a file was last loaded. */
     public Optional<Instant> lastLoaded(long fileId) {
-        return sql.sql(
-                        "select ended_at from step where file_id = ? and kind = 'LOAD' and state = 'DONE' order by ended_at desc limit 1")
-                .param(fileId)
-                .query((row, number) -> Columns.instant(row, "ended_at"))
-                .optional();
+        return sql.first(
+                "select ended_at from step where file_id = ? and kind = 'LOAD' and state = 'DONE' order by ended_at desc limit 1",
+                (row, number) -> Columns.instant(row, "ended_at"),
+                fileId);
     }
 
     public boolean loadedSince(Subject feed, Instant time) {
-        return !where(
-                        "subject = ? and kind = 'LOAD' and state = 'DONE' and ended_at >= ? limit 1",
-                        feed.key(),
-                        time.toEpochMilli())
+        return !where("subject = ? and kind = 'LOAD' and state = 'DONE' and ended_at >= ? limit 1", feed, time)
                 .isEmpty();
     }
 
@@ -107,7 +88,7 @@ public final class Steps {
     public boolean hasLoadedAfter(Subject feed, String target, LocalDate date) {
         return !where("""
                         subject = ? and business_date > ? and kind = 'LOAD' and state in ('DONE', 'RUNNING')
-                        and exists (select 1 from file where file.id = step.file_id and target = ? and accepted_id is not null) limit 1""", feed.key(), Parts.format(date), target).isEmpty();
+                        and exists (select 1 from file where file.id = step.file_id and target = ? and accepted_id is not null) limit 1""", feed, date, target).isEmpty();
     }
 
     public Step get(long id) {
@@ -119,9 +100,9 @@ public final class Steps {
         return where("file_id = ? order by id", fileId);
     }
 
-    /** The step that a worker of this lane would take next: newer business dates go first. */
-    public Optional<Step> nextReady(String lane) {
-        return where(READY, lane, clock.millis()).stream().findFirst();
+    /** The step that a worker of this pool would take next: newer business dates go first. */
+    public Optional<Step> nextReady(String pool) {
+        return where(READY, pool, sql.now()).stream().findFirst();
     }
 
     public List<Step> heldBy(String worker) {
@@ -130,87 +111,81 @@ public final class Steps {
 
     /** The attempt ids of the steps that are due or running. */
     public Set<String> attemptsUnderWay() {
-        return sql.sql(
-                        "select attempt_id from step where due_at is not null union all select attempt_id from step where worker is not null")
-                .query((row, number) -> row.getString(1))
-                .set();
+        return Set.copyOf(
+                sql.texts(
+                        "select attempt_id from step where due_at is not null union all select attempt_id from step where worker is not null"));
     }
 
     public void makeDue(Step step) {
-        setDue(step, clock.instant());
-        tasks.add(TaskQueue.Kind.LANE, step.lane());
+        setDue(step, sql.now());
+        tasks.add(TaskQueue.Kind.POOL, step.pool());
     }
 
     public void start(long id, String worker) {
-        sql.sql("update step set state = 'RUNNING', due_at = null, worker = ? where id = ?")
-                .params(worker, id)
-                .update();
+        sql.update("update step set state = 'RUNNING', due_at = null, worker = ? where id = ?", worker, id);
     }
 
-    public void retry(Step step, String message, Duration delay) {
-        sql.sql("update step set state = 'RETRYING', message = ?, failures = failures + 1, worker = null where id = ?")
-                .params(message, step.id())
-                .update();
-        Glances.touch(sql, clock, "?", step.fileId());
-        Instant due = clock.instant().plus(delay);
+    public void retry(Step step, Message message, Duration delay) {
+        sql.update(
+                "update step set state = 'RETRYING', message = ?, failures = failures + 1, worker = null where id = ?",
+                message,
+                step.id());
+        FileSummaries.touch(sql, "?", step.fileId());
+        Instant due = sql.now().plus(delay);
         setDue(step, due);
-        tasks.add(TaskQueue.Kind.LANE, step.lane(), due);
+        tasks.add(TaskQueue.Kind.POOL, step.pool(), due);
     }
 
     /** Leaves a step in a state from which it does not go on by itself. */
-    public void end(long id, Step.State state, @Nullable String message, @Nullable Long rows) {
-        sql.sql(
-                        "update step set state = ?, message = ?, row_count = ?, ended_at = ?, due_at = null, worker = null where id = ?")
-                .param(state.name())
-                .param(message)
-                .param(rows)
-                .params(clock.millis(), id)
-                .update();
-        Glances.touch(sql, clock, "(select file_id from step where id = ?)", id);
+    public void end(long id, Step.State state, @Nullable Message message, @Nullable Long rows) {
+        sql.update(
+                "update step set state = ?, message = ?, row_count = ?, ended_at = ?, due_at = null, worker = null where id = ?",
+                state,
+                message,
+                rows,
+                sql.now(),
+                id);
+        FileSummaries.touch(sql, "(select file_id from step where id = ?)", id);
     }
 
     public void addAttempt(long stepId, Step.Attempt attempt) {
-        sql.sql("insert into attempt (step_id, started_at, ended_at, exit_code, output) values (?, ?, ?, ?, ?)")
-                .params(
-                        stepId,
-                        attempt.started().toEpochMilli(),
-                        attempt.ended().toEpochMilli())
-                .param(attempt.exitCode())
-                .param(attempt.output())
-                .update();
+        sql.update(
+                "insert into attempt (step_id, started_at, ended_at, exit_code, output) values (?, ?, ?, ?, ?)",
+                stepId,
+                attempt.started(),
+                attempt.ended(),
+                attempt.exitCode(),
+                attempt.output());
     }
 
     public List<Step.Attempt> attempts(long stepId) {
-        return sql.sql("select * from attempt where step_id = ? order by id")
-                .param(stepId)
-                .query((row, number) -> Columns.attempt(row))
-                .list();
+        return sql.list(
+                "select * from attempt where step_id = ? order by id", (row, number) -> Columns.attempt(row), stepId);
     }
 
     private void setDue(Step step, Instant due) {
-        sql.sql("update step set due_at = ? where id = ?")
-                .params(due.toEpochMilli(), step.id())
-                .update();
+        sql.update("update step set due_at = ? where id = ?", due, step.id());
     }
 
     private List<Step> where(String condition, Object... values) {
-        return sql.sql("select * from step where " + condition)
-                .params(values)
-                .query((row, number) -> new Step(
-                        row.getLong("id"),
-                        row.getLong("file_id"),
-                        row.getLong("version_id"),
-                        Step.Kind.valueOf(row.getString("kind")),
-                        row.getString("name"),
-                        row.getString("lane"),
-                        row.getString("attempt_id"),
-                        row.getInt("is_current") == 1,
-                        Step.State.valueOf(row.getString("state")),
-                        Step.Leave.valueOf(row.getString("leave")),
-                        row.getString("message"),
-                        Columns.number(row, "row_count"),
-                        row.getInt("failures"),
-                        row.getString("worker")))
-                .list();
+        return sql.list("select * from step where " + condition, Steps::read, values);
+    }
+
+    private static Step read(ResultSet row, int index) throws SQLException {
+        return new Step(
+                row.getLong("id"),
+                row.getLong("file_id"),
+                row.getLong("version_id"),
+                Step.Kind.valueOf(row.getString("kind")),
+                row.getString("name"),
+                row.getString("pool"),
+                row.getString("attempt_id"),
+                row.getInt("is_current") == 1,
+                Step.State.valueOf(row.getString("state")),
+                Step.Approval.valueOf(row.getString("approval")),
+                MessageColumn.optional(row, "message"),
+                Columns.number(row, "row_count"),
+                row.getInt("failures"),
+                row.getString("worker"));
     }
 }

@@ -1,5 +1,6 @@
 package io.batchgate.gateway.ledger;
 
+import io.batchgate.message.Message;
 import io.batchgate.naming.FilePath;
 import org.jspecify.annotations.Nullable;
 
@@ -9,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param feed the feed's id when the file last came
  * @param notice what the receipt says until data next comes: that the file was withdrawn, or is being extracted
  * @param revision how often earlier files have changed an upsert table while this was its newest
- * @param receivingId the data upload that is open or cut
+ * @param receivingId the data upload that is open or interrupted
  * @param controlId the control file that no data is using
  * @param listedId the version that the target last saw in a listing
  * @param fetchedId the version that the target last opened
@@ -20,7 +21,7 @@ public record TrackedFile(
         long id,
         FilePath path,
         String feed,
-        @Nullable String notice,
+        @Nullable Message notice,
         boolean noticeFailed,
         int revision,
         @Nullable Long receivingId,

@@ -3,8 +3,9 @@ package io.batchgate.gateway.ledger;
 import static java.util.Objects.requireNonNull;
 
 import io.batchgate.gateway.store.Blob;
-import io.batchgate.gateway.store.Store;
-import io.batchgate.gateway.store.Stored;
+import io.batchgate.gateway.store.StoredBlob;
+import io.batchgate.gateway.store.UploadSpool;
+import io.batchgate.naming.Wrappers;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.UUID;
@@ -15,6 +16,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param listed whether the system still sees it under that name
  * @param fileId null under a temporary name
+ * @param versionId the version that this data is, or is a part of
+ * @param wrappers of data, or of the data that a control file names; null if the name does not say
+ * @param draftOf under a temporary name, the path whose data it seems to be
  * @param blob null for a control file, which the ledger holds itself, and for bytes that were discarded
  * @param intactBytes of an open upload whose length on disk may say too much, how much is surely there
  * @param writer the handle that may finish an open upload
@@ -28,6 +32,9 @@ public record Upload(
         Kind kind,
         State state,
         @Nullable Long fileId,
+        @Nullable Long versionId,
+        @Nullable Wrappers wrappers,
+        @Nullable String draftOf,
         @Nullable Blob blob,
         long bytes,
         @Nullable String sha256,
@@ -47,13 +54,13 @@ public record Upload(
 
     public enum State {
         OPEN,
-        CUT,
+        INTERRUPTED,
         CLOSED
     }
 
     /** The bytes of a closed upload that is in the store. */
-    public Stored stored() {
-        return new Stored(requireNonNull(blob), bytes, requireNonNull(sha256));
+    public StoredBlob stored() {
+        return new StoredBlob(requireNonNull(blob), bytes, requireNonNull(sha256));
     }
 
     /** A new name for a handle of this gateway's. */
@@ -67,10 +74,10 @@ public record Upload(
     }
 
     /** How much of it can be resumed from, or read. */
-    public long intactSize(Store store) throws IOException {
+    public long intactSize(UploadSpool spool) throws IOException {
         if (state != State.OPEN || blob == null) {
             return bytes;
         }
-        return Math.min(store.size(blob), intactBytes == null ? Long.MAX_VALUE : intactBytes);
+        return Math.min(spool.size(blob), intactBytes == null ? Long.MAX_VALUE : intactBytes);
     }
 }

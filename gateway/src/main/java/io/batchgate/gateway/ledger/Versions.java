@@ -1,54 +1,41 @@
 package io.batchgate.gateway.ledger;
 
+import io.batchgate.gateway.ledger.model.VersionState;
 import io.batchgate.gateway.store.Blob;
-import io.batchgate.gateway.store.Stored;
+import io.batchgate.gateway.store.StoredBlob;
+import io.batchgate.message.Message;
 import io.batchgate.validator.Drift;
 import io.batchgate.validator.problem.Problem;
 import io.batchgate.validator.problem.ProblemCode;
 import io.batchgate.validator.rows.RowCounts;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** The table of versions, with their problems and drift. */
-public final class Versions {
-    private final JdbcClient sql;
-    private final Clock clock;
-
-    Versions(JdbcClient sql, Clock clock) {
-        this.sql = sql;
-        this.clock = clock;
-    }
+public record Versions(LedgerSql sql) {
 
     /** Adds a version that waits for its control file. */
-    public Version add(long fileId, long uploadId, long definitionId) {
-        // An upload that was abandoned and then resumed is acknowledged anew, and takes its place at the end.
-        sql.sql("delete from version where upload_id = ? and state = 'ABANDONED'")
-                .param(uploadId)
-                .update();
-        return sql.sql("""
-                        insert into version (file_id, upload_id, definition_id, state, received_at, stored_at)
-                values (?, ?, ?, 'WAITING', ?, ?) returning *""")
-                .params(fileId, uploadId, definitionId, clock.millis(), clock.millis())
-                .query(Versions::read)
-                .single();
+    Version add(long fileId, long definitionId) {
+        return sql.first("""
+                        insert into version (file_id, definition_id, state, received_at, stored_at)
+                        values (?, ?, 'WAITING', ?, ?) returning *""", Versions::read, fileId, definitionId, sql.now(), sql.now())
+                .orElseThrow();
     }
 
-    /** Gives another file an accepted version's content and findings, and returns the new version's id. */
-    public long addCopy(long id, long fileId, long uploadId) {
+    /** Gives another file an accepted version's content and result, and returns the new version's id. */
+    long addCopy(long id, long fileId) {
         String columns =
                 "definition_id, state, number, received_at, settled_at, content_blob, content_bytes, content_sha256,"
                         + " rows_read, rows_good, rows_bad, rows_blank, stripped, rejects_blob, stored_at";
-        long copyId = sql.sql(
-                        "insert into version (file_id, upload_id, %1$s) select ?, ?, %1$s from version where id = ? returning id"
-                                .formatted(columns))
-                .params(fileId, uploadId, id)
-                .query(Long.class)
-                .single();
+        long copyId = sql.number(
+                "insert into version (file_id, %1$s) select ?, %1$s from version where id = ? returning id"
+                        .formatted(columns),
+                fileId,
+                id);
         replaceProblems(copyId, problems(id));
         return copyId;
     }
@@ -66,153 +53,142 @@ public final class Versions {
         return where("file_id = ? and state <> 'ABANDONED' order by id", fileId);
     }
 
-    public Optional<Version> ofUpload(long uploadId) {
-        return where("upload_id = ? and state <> 'ABANDONED'", uploadId).stream()
+    /** Empty if the upload is no version, or an abandoned one. */
+    public Optional<Version> of(Upload upload) {
+        return where("id = (select version_id from upload where id = ?) and state <> 'ABANDONED'", upload.id()).stream()
                 .findFirst();
     }
 
+    void deleteAbandoned(long id) {
+        sql.update("delete from version where id = ? and state = 'ABANDONED'", id);
+    }
+
     public List<Problem> problems(long id) {
-        return sql.sql("select * from problem where version_id = ? order by position")
-                .param(id)
-                .query((row, number) -> new Problem(
+        return sql.list(
+                "select * from problem where version_id = ? order by position",
+                (row, number) -> new Problem(
                         ProblemCode.valueOf(row.getString("code")),
                         Columns.number(row, "line"),
-                        row.getString("column_name"),
-                        row.getString("message")))
-                .list();
+                        MessageColumn.optional(row, "column_name"),
+                        MessageColumn.read(row, "message")),
+                id);
     }
 
     public List<Drift> drift(long id) {
-        return sql.sql("select * from drift where version_id = ? order by position")
-                .param(id)
-                .query((row, number) -> new Drift(
+        return sql.list(
+                "select * from drift where version_id = ? order by position",
+                (row, number) -> new Drift(
                         Drift.Kind.valueOf(row.getString("kind")),
-                        row.getString("column_name"),
+                        MessageColumn.read(row, "column_name"),
                         row.getLong("line"),
-                        row.getString("message")))
-                .list();
+                        MessageColumn.read(row, "message")),
+                id);
     }
 
-    public void beginCheck(long id, @Nullable Long controlId, boolean controlFirst) {
-        set(
-                id,
-                "state = 'CHECKING', control_id = ?, control_first = ?, mismatched = 0, message = null",
-                controlId,
-                Columns.flag(controlFirst));
+    void beginCheck(long id, @Nullable Long controlId, boolean controlFirst) {
+        transition(id, VersionState.CHECKING);
+        set(id, "control_id = ?, control_first = ?, mismatched = 0, message = null", controlId, controlFirst);
     }
 
-    public void waitAgain(long id, String message) {
-        set(id, "state = 'WAITING', message = ?", message);
+    /** The only place where a state changes. It throws if the version's present state does not allow the change. */
+    void transition(long id, VersionState next) {
+        String allowed = next.predecessors().stream()
+                .map(state -> "'" + state.name() + "'")
+                .sorted()
+                .collect(Collectors.joining(", "));
+        if (sql.update("update version set state = ? where id = ? and state in (" + allowed + ")", next, id) == 0) {
+            throw new IllegalStateException("version " + id + " is " + get(id).state() + ", and cannot become " + next);
+        }
+        FileSummaries.touch(sql, "(select file_id from version where id = ?)", id);
     }
 
-    public void redefine(long id, long definitionId, boolean readsAnew) {
-        set(id, "definition_id = ?, rechecked = ?", definitionId, Columns.flag(readsAnew));
+    void redefine(long id, long definitionId, boolean readsAnew) {
+        set(id, "definition_id = ?, rechecked = ?", definitionId, readsAnew);
     }
 
-    public void withdrawAll(long fileId) {
-        sql.sql("update version set state = 'WITHDRAWN' where file_id = ? and state in ('ACCEPTED', 'REPEATED')")
-                .param(fileId)
-                .update();
-    }
-
-    public void abandon(long id) {
-        set(id, "state = 'ABANDONED'");
-    }
-
-    public void setMessage(long id, String message) {
+    void setMessage(long id, Message message) {
         set(id, "message = ?", message);
+        FileSummaries.touch(sql, "(select file_id from version where id = ?)", id);
     }
 
     /** The number that a version has, or would get now. */
     public int nextNumber(Version version) {
         return version.number() != null
                 ? version.number()
-                : sql.sql("select coalesce(max(number), 0) + 1 from version where file_id = ?")
-                        .param(version.fileId())
-                        .query(Integer.class)
-                        .single();
-    }
-
-    /** Gives a version the next number of its file, unless it has one, and returns its number. */
-    public int number(Version version) {
-        int number = nextNumber(version);
-        set(version.id(), "number = ?", number);
-        return number;
+                : (int) sql.number(
+                        "select coalesce(max(number), 0) + 1 from version where file_id = ?", version.fileId());
     }
 
     /** Records how a check ended, in the place of what an earlier check of this version found. */
-    public void settle(long id, Version.State state, boolean mismatched, Findings findings) {
-        Optional<Stored> content = Optional.ofNullable(findings.content());
-        Optional<RowCounts> rows = Optional.ofNullable(findings.verdict().rows());
+    void settle(long id, VersionState state, @Nullable Integer number, boolean mismatched, CheckResult result) {
+        transition(id, state);
+        Optional<StoredBlob> content = Optional.ofNullable(result.content());
+        Optional<RowCounts> rows = Optional.ofNullable(result.verdict().rows());
         set(
                 id,
                 """
-                state = ?, mismatched = ?, message = null, settled_at = ?, stripped = ?, rejects_blob = ?,
+                number = ?, mismatched = ?, message = null, settled_at = ?, stripped = ?, rejects_blob = ?,
                 content_blob = ?, content_bytes = ?, content_sha256 = ?,
                 rows_read = ?, rows_good = ?, rows_bad = ?, rows_blank = ?""",
-                state.name(),
-                Columns.flag(mismatched),
-                clock.millis(),
-                findings.verdict().stripped(),
-                Columns.nameOf(findings.rejects()),
-                content.map(stored -> stored.blob().name()).orElse(null),
-                content.map(Stored::bytes).orElse(null),
-                content.map(Stored::sha256).orElse(null),
+                number,
+                mismatched,
+                sql.now(),
+                result.verdict().stripped(),
+                result.rejects(),
+                content.map(StoredBlob::blob).orElse(null),
+                content.map(StoredBlob::bytes).orElse(null),
+                content.map(StoredBlob::sha256).orElse(null),
                 rows.map(RowCounts::read).orElse(null),
                 rows.map(RowCounts::good).orElse(null),
                 rows.map(RowCounts::bad).orElse(null),
                 rows.map(RowCounts::blank).orElse(null));
-        replaceProblems(id, findings.verdict().problems());
-        replaceDrift(id, findings.verdict().drift());
+        replaceProblems(id, result.verdict().problems());
+        replaceDrift(id, result.verdict().drift());
     }
 
     private void replaceDrift(long id, List<Drift> found) {
-        sql.sql("delete from drift where version_id = ?").param(id).update();
+        sql.update("delete from drift where version_id = ?", id);
         int position = 0;
         for (Drift drift : found) {
-            sql.sql(
-                            "insert into drift (version_id, position, kind, column_name, line, message) values (?, ?, ?, ?, ?, ?)")
-                    .params(id, position++, drift.kind().name(), drift.column(), drift.line(), drift.message())
-                    .update();
+            sql.update(
+                    "insert into drift (version_id, position, kind, column_name, line, message) values (?, ?, ?, ?, ?, ?)",
+                    id,
+                    position++,
+                    drift.kind(),
+                    drift.column(),
+                    drift.line(),
+                    drift.message());
         }
     }
 
     private void replaceProblems(long id, List<Problem> problems) {
-        sql.sql("delete from problem where version_id = ?").param(id).update();
+        sql.update("delete from problem where version_id = ?", id);
         int position = 0;
         for (Problem problem : problems) {
-            sql.sql("insert into problem (version_id, position, code, line, column_name, message)"
-                            + " values (?, ?, ?, ?, ?, ?)")
-                    .params(id, position++, problem.code().name())
-                    .param(problem.line())
-                    .param(problem.column())
-                    .param(problem.message())
-                    .update();
+            sql.update(
+                    "insert into problem (version_id, position, code, line, column_name, message)"
+                            + " values (?, ?, ?, ?, ?, ?)",
+                    id,
+                    position++,
+                    problem.code(),
+                    problem.line(),
+                    problem.column(),
+                    problem.message());
         }
     }
 
     List<Blob> blobsBetween(String first, String last) {
-        return sql.sql("""
+        return sql.list("""
                         select content_blob from version where content_blob between ? and ?
-                        union all select rejects_blob from version where rejects_blob between ? and ?""")
-                .params(first, last, first, last)
-                .query((row, number) -> new Blob(row.getString(1)))
-                .list();
+                        union all select rejects_blob from version where rejects_blob between ? and ?""", (row, number) -> new Blob(row.getString(1)), first, last, first, last);
     }
 
     private void set(long id, String assignments, @Nullable Object... values) {
-        sql.sql("update version set " + assignments + " where id = ?")
-                .params(values)
-                .param(id)
-                .update();
-        Glances.touch(sql, clock, "(select file_id from version where id = ?)", id);
+        sql.update("update version set " + assignments + " where id = ?", values, id);
     }
 
     private List<Version> where(String condition, Object... values) {
-        return sql.sql("select * from version where " + condition)
-                .params(values)
-                .query(Versions::read)
-                .list();
+        return sql.list("select * from version where " + condition, Versions::read, values);
     }
 
     private static Version read(ResultSet row, int index) throws SQLException {
@@ -222,17 +198,16 @@ public final class Versions {
         return new Version(
                 row.getLong("id"),
                 row.getLong("file_id"),
-                row.getLong("upload_id"),
                 row.getLong("definition_id"),
                 Columns.number(row, "control_id"),
                 row.getInt("control_first") == 1,
-                Version.State.valueOf(row.getString("state")),
+                VersionState.valueOf(row.getString("state")),
                 number == null ? null : number.intValue(),
-                row.getString("message"),
+                MessageColumn.optional(row, "message"),
                 Columns.instant(row, "received_at"),
                 content == null
                         ? null
-                        : new Stored(content, row.getLong("content_bytes"), row.getString("content_sha256")),
+                        : new StoredBlob(content, row.getLong("content_bytes"), row.getString("content_sha256")),
                 read == null
                         ? null
                         : new RowCounts(

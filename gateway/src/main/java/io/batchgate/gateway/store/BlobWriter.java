@@ -5,9 +5,10 @@ import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
 import com.google.common.util.concurrent.Futures;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import io.batchgate.message.Message;
+import io.batchgate.message.MessageIOException;
 import io.batchgate.validator.control.DigestAlgorithm;
 import java.io.Closeable;
-import java.io.EOFException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
@@ -34,7 +35,7 @@ public final class BlobWriter implements Closeable {
             2,
             new ThreadFactoryBuilder().setDaemon(true).setNameFormat("sync-%d").build());
 
-    private final Store store;
+    private final LocalBlobStore store;
     private final Blob blob;
     private final FileChannel channel;
     private final @Nullable FileChannel original;
@@ -51,7 +52,7 @@ public final class BlobWriter implements Closeable {
     private boolean written;
     private boolean rewritten;
 
-    BlobWriter(Store store, Blob blob, FileChannel channel, @Nullable FileChannel original, long inherited) {
+    BlobWriter(LocalBlobStore store, Blob blob, FileChannel channel, @Nullable FileChannel original, long inherited) {
         this.store = store;
         this.blob = blob;
         this.channel = channel;
@@ -103,7 +104,7 @@ public final class BlobWriter implements Closeable {
         present.add(Range.closedOpen(offset, offset + length));
         size = Math.max(size, offset + length);
         if (present.asRanges().size() > MOST_HOLES) {
-            throw new IOException("the writes are scattered over more than " + MOST_HOLES + " places");
+            throw new MessageIOException(Message.of("store.scattered-writes", MOST_HOLES));
         }
         rewritten |= offset < hashed;
         if (!rewritten) {
@@ -145,7 +146,7 @@ public final class BlobWriter implements Closeable {
     }
 
     /** Makes the file whole and durable, unless it has a hole. */
-    public Stored finish() throws IOException {
+    public StoredBlob finish() throws IOException {
         for (Range<Long> gap : List.copyOf(present.complement()
                 .subRangeSet(Range.closedOpen(0L, inherited))
                 .asRanges())) {
@@ -153,7 +154,7 @@ public final class BlobWriter implements Closeable {
         }
         written = true;
         if (intact() < size) {
-            throw new IOException("the bytes from " + intact() + " on have a hole, where nothing was written");
+            throw new MessageIOException(Message.of("store.hole", intact()));
         }
         if (rewritten) {
             digest.reset();
@@ -162,7 +163,7 @@ public final class BlobWriter implements Closeable {
         hashUpTo(size);
         sync();
         store.syncFolderOf(blob);
-        return new Stored(blob, size, HexFormat.of().formatHex(digest.digest()));
+        return new StoredBlob(blob, size, HexFormat.of().formatHex(digest.digest()));
     }
 
     @Override
@@ -193,7 +194,7 @@ public final class BlobWriter implements Closeable {
                 store.requireSpace();
                 long copied = original.transferTo(at, Math.min(to - at, SPACE_CHECK_INTERVAL), channel);
                 if (copied == 0) {
-                    throw new EOFException("the stored file has shrunk");
+                    throw new MessageIOException(Message.of("store.shrunk"));
                 }
                 at += copied;
             }
@@ -209,7 +210,7 @@ public final class BlobWriter implements Closeable {
         while (hashed < end) {
             buffer.clear().limit((int) Math.min(end - hashed, buffer.capacity()));
             if (channel.read(buffer, hashed) < 0) {
-                throw new EOFException("the stored file has shrunk");
+                throw new MessageIOException(Message.of("store.shrunk"));
             }
             hashed += buffer.position();
             digest.update(buffer.flip());

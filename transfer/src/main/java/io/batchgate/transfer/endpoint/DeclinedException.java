@@ -1,12 +1,13 @@
 package io.batchgate.transfer.endpoint;
 
+import io.batchgate.message.Message;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import org.jspecify.annotations.Nullable;
 
 /** The endpoint would not do one thing with one file. Unlike after other faults, the connection is still good. */
 public final class DeclinedException extends EndpointException {
-    public DeclinedException(String message, @Nullable Throwable cause) {
+    public DeclinedException(Message message, @Nullable Throwable cause) {
         super(message, cause);
     }
 
@@ -15,5 +16,12 @@ public final class DeclinedException extends EndpointException {
         return fault instanceof DeclinedException
                 || fault instanceof NoSuchFileException
                 || (fault instanceof EndpointException known && known.isRefusal());
+    }
+
+    /** Throws a fault again, unless it {@linkplain #sparesConnection spares the connection}. */
+    public static void throwIfFatal(IOException fault) throws IOException {
+        if (!sparesConnection(fault)) {
+            throw fault;
+        }
     }
 }

@@ -1,6 +1,7 @@
 package io.batchgate.transfer.endpoint;
 
-import java.io.EOFException;
+import io.batchgate.message.Message;
+import io.batchgate.message.MessageIOException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.NoSuchFileException;
@@ -23,20 +24,16 @@ final class FtpEndpoint implements Endpoint {
     private final FtpListing listing;
     private final String root;
 
-    private FtpEndpoint(FtpConnection ftp, String root) {
-        this.ftp = ftp;
+    FtpEndpoint(EndpointSettings settings) throws IOException {
+        this.ftp = FtpConnection.open(settings);
         this.listing = new FtpListing(ftp);
-        this.root = root;
-    }
-
-    static Endpoint open(EndpointSettings settings) throws IOException {
-        return new FtpEndpoint(FtpConnection.open(settings), RemotePaths.root(settings.url()));
+        this.root = RemotePaths.root(settings.url());
     }
 
     /** A line break would end the command and begin another. */
     static String oneLine(String path) throws DeclinedException {
         if (path.contains("\r") || path.contains("\n")) {
-            throw new DeclinedException("FTP cannot carry a name with a line break; rename the file", null);
+            throw new DeclinedException(Message.of("transfer.ftp.line-break-in-name"), null);
         }
         return path;
     }
@@ -65,7 +62,7 @@ final class FtpEndpoint implements Endpoint {
 
     @Override
     public void write(String path, long offset, InputStream content, long count) throws IOException {
-        // Some servers take the data before they notice that its folder is missing.
+        // Some servers accept the data before they notice that its folder is missing.
         makeFolder(RemotePaths.parent(absolute(path)));
         ftp.upload(offset == 0 ? "STOR" : "APPE", absolute(path), content);
     }
@@ -124,12 +121,12 @@ final class FtpEndpoint implements Endpoint {
 
     private String absolute(String path) throws IOException {
         if (!ftp.isConnected()) {
-            throw new IOException("it is closed");
+            throw new MessageIOException(Message.of("transfer.connection-closed"));
         }
         return oneLine(RemotePaths.join(root, path));
     }
 
-    /** A cut data connection looks like the end of the file, so the size and the server's reply must agree with it. */
+    /** A lost data connection looks like the end of the file, so the size and the server's reply must agree with it. */
     private final class Download extends ProxyInputStream {
         private long missing;
         private boolean finished;
@@ -144,7 +141,7 @@ final class FtpEndpoint implements Endpoint {
             if (count >= 0) {
                 missing -= count;
             } else if (!finished && (!finish() || missing > 0)) {
-                throw new EOFException("the file was cut short");
+                throw new MessageIOException(Message.of("transfer.ftp.incomplete-download"));
             }
         }
 

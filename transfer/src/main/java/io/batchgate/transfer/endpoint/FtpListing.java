@@ -1,5 +1,6 @@
 package io.batchgate.transfer.endpoint;
 
+import io.batchgate.message.Message;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.time.Instant;
@@ -22,7 +23,7 @@ final class FtpListing {
     private static final Pattern LINK = Pattern.compile("(?i)^(\\S*;)?type=OS\\.unix=s(ym)?link");
 
     private final FtpConnection ftp;
-    private boolean takesOption = true;
+    private boolean acceptsOption = true;
 
     FtpListing(FtpConnection ftp) {
         this.ftp = ftp;
@@ -43,7 +44,7 @@ final class FtpListing {
         for (FTPFile entry : entries()) {
             if (entry.getName().equals(RemotePaths.name(path))) {
                 if (!isPlain(entry)) {
-                    throw Faults.link();
+                    throw EndpointErrors.link();
                 }
                 return Optional.of(describe(folder, entry));
             }
@@ -71,7 +72,7 @@ final class FtpListing {
                 : OptionalLong.empty();
     }
 
-    /** Returns false for a missing folder. Listing from inside keeps a name from being taken for a pattern. */
+    /** Returns false for a missing folder. Listing from inside keeps a name from being read as a pattern. */
     private boolean enter(String folder) throws IOException {
         if (ftp.changeWorkingDirectory(folder)) {
             return true;
@@ -88,24 +89,24 @@ final class FtpListing {
         try {
             entries = isExact() ? exactEntries() : ftp.listFiles(null, FTPFileFilters.ALL);
         } catch (ParserInitializationException e) {
-            throw new EndpointException("the server's kind of listing is unknown; have it offer MLSD", e);
+            throw new EndpointException(Message.of("transfer.ftp.unknown-listing-format"), e);
         }
-        // The library takes a listing that failed for an empty one.
+        // The library mistakes a listing that failed for an empty one.
         ftp.require(FTPReply.isPositiveCompletion(ftp.getReplyCode()));
         if (Arrays.asList(entries).contains(null)) {
-            throw new DeclinedException("a line of the server's listing cannot be read; have it offer MLSD", null);
+            throw new DeclinedException(Message.of("transfer.ftp.unreadable-listing"), null);
         }
         return Stream.of(entries)
                 .filter(entry -> !SELF_OR_PARENT.matcher(entry.getRawListing()).find())
                 .toList();
     }
 
-    /** Some servers hide names with a leading dot unless given an option, which the others take for a folder. */
+    /** Some servers hide names with a leading dot unless given an option, which the others read as a folder. */
     private FTPFile[] exactEntries() throws IOException {
-        if (takesOption) {
+        if (acceptsOption) {
             FTPFile[] all = ftp.mlistDir("-a", FTPFileFilters.ALL);
-            takesOption = !FTPReply.isNegativePermanent(ftp.getReplyCode());
-            if (takesOption && all.length > 0) {
+            acceptsOption = !FTPReply.isNegativePermanent(ftp.getReplyCode());
+            if (acceptsOption && all.length > 0) {
                 return all;
             }
         }

@@ -37,7 +37,7 @@ final class SftpUpload {
         } catch (SftpException e) {
             abandon(e);
             throw e;
-        } catch (ExactContent.Failure e) {
+        } catch (ExactLengthStream.Failure e) {
             stop(e);
             throw e;
         }
@@ -79,7 +79,7 @@ final class SftpUpload {
         }
     }
 
-    /** Cuts nothing off unless a write has failed: another sender may have finished this very file, and renamed it. */
+    /** Truncates nothing unless a write has failed: another sender may have finished this very file, and renamed it. */
     private void stop(Exception fault) {
         try {
             confirmUpTo(Long.MAX_VALUE);

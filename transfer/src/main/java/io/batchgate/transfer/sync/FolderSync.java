@@ -1,10 +1,13 @@
 package io.batchgate.transfer.sync;
 
 import com.google.common.base.Splitter;
+import io.batchgate.message.Message;
+import io.batchgate.message.MessageIOException;
 import io.batchgate.transfer.Throttle;
 import io.batchgate.transfer.endpoint.Endpoint;
 import io.batchgate.transfer.endpoint.Endpoints;
 import io.batchgate.transfer.endpoint.RemotePaths;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -17,12 +20,7 @@ import java.util.stream.Collectors;
  * Makes one folder tree equal another, moving only what changed, each file atomically. Links are left out. Files of
  * the same size and time are taken to be equal; where only the time differs, the contents are compared.
  */
-public final class FolderSync {
-    private final Side from;
-    private final Side to;
-    private final Options options;
-    private final Clock clock;
-
+public record FolderSync(Side from, Side to, Options options, Clock clock) {
     /** A folder at an endpoint. Each side needs a connection of its own. */
     public record Side(Endpoint endpoint, String folder) {
         public Side {
@@ -54,7 +52,7 @@ public final class FolderSync {
     /**
      * Counts are of files.
      *
-     * @param postponed those that were changing, and are left for the next round
+     * @param postponed those that were changing, and are left for the next pass
      * @param deletionWithheld whether deleting was asked for, but the source was empty or could not be listed whole
      */
     public record Result(
@@ -63,18 +61,11 @@ public final class FolderSync {
             int deleted,
             int unchanged,
             int postponed,
-            List<String> faults,
+            List<Message> faults,
             boolean deletionWithheld) {}
 
-    public FolderSync(Side from, Side to, Options options, Clock clock) {
-        this.from = from;
-        this.to = to;
-        this.options = options;
-        this.clock = clock;
-    }
-
     /**
-     * Does one round. A fault with one file is noted and the others go on; a broken line is noted and ends the round.
+     * Does one pass. A fault with one file is noted and the others go on; a lost connection is noted and ends the pass.
      * It throws only if one local folder holds the other.
      */
     public Result run(Listener listener) throws IOException {
@@ -84,28 +75,23 @@ public final class FolderSync {
                 && destination.isPresent()
                 && (source.get().startsWith(destination.get())
                         || destination.get().startsWith(source.get()))) {
-            throw new IOException("cannot sync " + source.get() + " to " + destination.get()
-                    + ": one holds the other; choose folders that lie apart");
+            throw new MessageIOException(Message.of("transfer.sync.nested-folders", source.get(), destination.get()));
         }
         // Before the listing, so that no file seems older than it was when it was listed.
         Instant start = clock.instant();
         try {
-            return new Round(from, Inventory.take(from, false), to, Inventory.take(to, true), options, listener)
-                    .run(start);
+            return new SyncPass(from, to, options, listener).run(start);
         } catch (IOException e) {
-            return new Result(0, 0, 0, 0, 0, List.of(String.valueOf(e.getMessage())), options.delete());
+            return new Result(0, 0, 0, 0, 0, List.of(Message.from(e)), options.delete());
         }
     }
 
     private static Optional<Path> realFolder(Side side) throws IOException {
-        Optional<Path> root = Endpoints.localFolder(side.endpoint());
+        Optional<File> folder = Endpoints.localFolder(side.endpoint())
+                .map(root -> root.resolve(side.folder()).toFile());
         // Unlike a path, a file resolves the links in a name whose end does not exist yet.
-        return root.isEmpty()
-                ? root
-                : Optional.of(root.get()
-                        .resolve(side.folder())
-                        .toFile()
-                        .getCanonicalFile()
-                        .toPath());
+        return folder.isEmpty()
+                ? Optional.empty()
+                : Optional.of(folder.get().getCanonicalFile().toPath());
     }
 }

@@ -1,11 +1,11 @@
 package io.batchgate.transfer.pgp;
 
-import static io.batchgate.transfer.pgp.Messages.PLAIN;
-import static io.batchgate.transfer.pgp.Messages.gpg;
-import static io.batchgate.transfer.pgp.Messages.open;
-import static io.batchgate.transfer.pgp.Messages.own;
-import static io.batchgate.transfer.pgp.Messages.partner;
-import static io.batchgate.transfer.pgp.Messages.seal;
+import static io.batchgate.transfer.pgp.PgpMessages.PLAIN;
+import static io.batchgate.transfer.pgp.PgpMessages.gpg;
+import static io.batchgate.transfer.pgp.PgpMessages.open;
+import static io.batchgate.transfer.pgp.PgpMessages.own;
+import static io.batchgate.transfer.pgp.PgpMessages.partner;
+import static io.batchgate.transfer.pgp.PgpMessages.seal;
 import static io.batchgate.transfer.pgp.PgpRejection.Kind.ENCRYPTION;
 import static io.batchgate.transfer.pgp.PgpRejection.Kind.SIGNATURE;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -58,7 +58,7 @@ class PgpTest {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {0, 1, 15, 16, 17, 65_529, 65_530, 65_536, 5_000_001})
+    @ValueSource(ints = {0, 1, 15, 16, 17, 8191, 8192, 8193, 65_529, 65_530, 65_536, 5_000_001})
     void exchangesFilesOfAnySizeWithGnuPg(int size) throws IOException {
         byte[] plain = new byte[size];
         new Random(size).nextBytes(plain);
@@ -75,6 +75,7 @@ class PgpTest {
                 "--compress-algo bzip2",
                 "--throw-keyids -r other@",
                 "--cipher-algo AES128 --digest-algo SHA256",
+                "--cipher-algo AES192",
                 "--cipher-algo CAMELLIA256",
                 "-u other@",
                 "--symmetric --passphrase also --s2k-count 65536"
@@ -99,7 +100,7 @@ class PgpTest {
 
     @Test
     void opensOcb() throws Exception {
-        byte[] sealed = Messages.encrypt(gpg(gpg, PLAIN, "-z 0 -s -u sub@"), partner(gpg, "hq"), Messages.ocb());
+        byte[] sealed = PgpMessages.encrypt(gpg(gpg, PLAIN, "-z 0 -s -u sub@"), partner(gpg, "hq"), PgpMessages.ocb());
         assertThat(open(sealed, hq, sub)).isEqualTo(PLAIN);
     }
 
@@ -130,11 +131,11 @@ class PgpTest {
     @ValueSource(strings = {"-z 0", "-z 6", "--armor"})
     void rejectsAlteredCutAndExtendedFiles(String options) {
         byte[] sealed = gpg(gpg, PLAIN, options + " -se -r hq@ -u sub@");
-        assertRejected(Arrays.copyOf(sealed, sealed.length - 60), ENCRYPTION, "cut short or altered");
+        assertRejected(Arrays.copyOf(sealed, sealed.length - 60), ENCRYPTION, "incomplete or altered");
         assertRejected(Bytes.concat(sealed, new byte[] {'x'}), ENCRYPTION, "data after");
         assertRejected(Bytes.concat(sealed, sealed), ENCRYPTION, "data after");
         sealed[sealed.length / 2] ^= 1;
-        assertRejected(sealed, ENCRYPTION, "cut short or altered");
+        assertRejected(sealed, ENCRYPTION, "incomplete or altered");
     }
 
     @Test
@@ -142,16 +143,16 @@ class PgpTest {
         PartnerKey us = partner(gpg, "hq");
         byte[] signed = gpg(gpg, PLAIN, "-z 0 -s -u sub@");
         byte[] added = Bytes.concat(signed, gpg(gpg, PLAIN, "-z 0 --store"));
-        assertRejected(Messages.encrypt(added, us, Messages.aes()), ENCRYPTION, "data after");
+        assertRejected(PgpMessages.encrypt(added, us, PgpMessages.aes()), ENCRYPTION, "data after");
         signed[signed.length / 2] ^= 1;
-        assertRejected(Messages.encrypt(signed, us, Messages.aes()), SIGNATURE, "does not match");
+        assertRejected(PgpMessages.encrypt(signed, us, PgpMessages.aes()), SIGNATURE, "does not match");
     }
 
     @Test
     void rejectsEndlessFillerThatGivesNoPlaintext() throws Exception {
         byte[] markers = "\u00ca\u0003PGP".repeat(1_000_000).getBytes(StandardCharsets.ISO_8859_1);
         byte[] packets = Bytes.concat(markers, gpg(gpg, PLAIN, "-s -u sub@"));
-        assertRejected(Messages.encrypt(packets, partner(gpg, "hq"), Messages.aes()), ENCRYPTION, "altered");
+        assertRejected(PgpMessages.encrypt(packets, partner(gpg, "hq"), PgpMessages.aes()), ENCRYPTION, "altered");
     }
 
     @Test
@@ -160,7 +161,7 @@ class PgpTest {
         byte[] untilSignature = Arrays.copyOf(signed, Bytes.indexOf(signed, PLAIN) + PLAIN.length);
         for (String signature : List.of("c20806001b087ffffff0", "c20e040016080008ff7ffffff0020000")) {
             byte[] packets = Bytes.concat(untilSignature, HexFormat.of().parseHex(signature));
-            assertRejected(Messages.encrypt(packets, partner(gpg, "hq"), Messages.aes()), ENCRYPTION, "altered");
+            assertRejected(PgpMessages.encrypt(packets, partner(gpg, "hq"), PgpMessages.aes()), ENCRYPTION, "altered");
         }
     }
 
@@ -175,7 +176,7 @@ class PgpTest {
     void neverReachesTheEndAfterARejection() throws IOException {
         byte[] sealed = gpg(gpg, PLAIN, "-z 0 -se -r hq@ -u sub@");
         sealed[sealed.length - 1] ^= 1;
-        InputStream plain = Pgp.open(new ByteArrayInputStream(sealed), hq, sub, Clock.systemUTC());
+        InputStream plain = Pgp.decrypt(new ByteArrayInputStream(sealed), hq, sub, Clock.systemUTC());
         assertThatThrownBy(plain::readAllBytes).isInstanceOf(PgpRejection.class);
         assertThatThrownBy(plain::read).isInstanceOf(PgpRejection.class);
     }
@@ -187,8 +188,8 @@ class PgpTest {
         for (int length : new int[] {0, 70, 120, 600, sealed.length}) {
             InputStream failing = new SequenceInputStream(
                     new ByteArrayInputStream(sealed, 0, length), new BrokenInputStream(() -> fault));
-            assertThatThrownBy(
-                            () -> Pgp.open(failing, hq, sub, Clock.systemUTC()).readAllBytes())
+            assertThatThrownBy(() ->
+                            Pgp.decrypt(failing, hq, sub, Clock.systemUTC()).readAllBytes())
                     .isSameAs(fault);
         }
     }
@@ -197,7 +198,7 @@ class PgpTest {
     void sealsWithAes256AndNoCompressionAndLeavesTheTargetOpen() throws IOException {
         Path file = gpg.file(new byte[0]);
         try (OutputStream target = Files.newOutputStream(file)) {
-            Pgp.seal(target, hq, sub, Clock.systemUTC()).close();
+            Pgp.encrypt(target, hq, sub, Clock.systemUTC()).close();
             assertThat(gpg(gpg, Files.readAllBytes(file), "--status-fd 1 --list-packets"))
                     .asString(UTF_8)
                     .contains("mdc_method: 2", "DECRYPTION_INFO 2 9")

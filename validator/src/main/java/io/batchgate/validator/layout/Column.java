@@ -2,6 +2,7 @@ package io.batchgate.validator.layout;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.batchgate.message.Message;
 import io.batchgate.validator.problem.Wording;
 import io.batchgate.validator.value.PatternDecoder;
 import io.batchgate.validator.value.ValueDecoder;
@@ -26,7 +27,8 @@ import org.jspecify.annotations.Nullable;
  * @param baseYear the first year that a two-digit year can mean
  * @param width in a fixed-width record
  * @param trim null to do as the format says, and so for {@code halfWidth}
- * @param since the first business date whose files have the column, as {@code until} is the last
+ * @param since the first business date whose files have the column,  as {@code until} is the last
+ * @param headerPosition set, and counted from 1, if the name comes from a file's header and not from the feed
  */
 public record Column(
         String name,
@@ -42,11 +44,12 @@ public record Column(
         @Nullable Boolean trim,
         @Nullable Boolean halfWidth,
         @Nullable LocalDate since,
-        @Nullable LocalDate until) {
-    private static final Set<String> RESERVED = Set.of("etl_date", "etl_load_id");
+        @Nullable LocalDate until,
+        @Nullable Integer headerPosition) {
+    public static final Set<String> RESERVED = Set.of("etl_date", "etl_load_id");
 
-    /** PostgreSQL cuts longer names without a word. */
-    private static final int LONGEST_NAME = 63;
+    /** PostgreSQL silently truncates longer names. */
+    public static final int MAX_NAME_LENGTH = 63;
 
     private static final int EXAMPLE_YEAR = 2019;
 
@@ -54,17 +57,17 @@ public record Column(
         name = name.toLowerCase(Locale.ROOT);
         required = required || key;
         values = List.copyOf(values);
-        checkName(name);
+        checkName(name, headerPosition);
         if (heading != null && heading.isBlank()) {
-            throw new LayoutException("heading", "a heading cannot be empty");
+            throw new LayoutException("heading", Message.of("validator.layout.empty-heading"));
         }
         checkBaseYear(pattern, baseYear);
         checkMatch(match);
         checkDates(since, until, key);
         ValueDecoder decoder = typeDecoder(type, pattern, baseYear);
         for (String value : values) {
-            if (!decoder.takes(value)) {
-                throw new LayoutException("values", decoder.explain(value));
+            if (!decoder.accepts(value)) {
+                throw new LayoutException("values", decoder.explain(value, Message.from(Wording.quoted(value))));
             }
         }
     }
@@ -88,6 +91,11 @@ public record Column(
         return heading == null ? name : heading;
     }
 
+    /** The name for messages. A name from a file's header may be a field value, so its position stands in for it. */
+    public Message displayName() {
+        return headerPosition == null ? Message.from(name) : Message.sensitive(name, "#" + headerPosition);
+    }
+
     /** Makes the decoder for this column's type and pattern, without its rules. */
     public ValueDecoder decoder() {
         return typeDecoder(type, pattern, baseYear);
@@ -98,21 +106,25 @@ public record Column(
         return heading.strip().toLowerCase(Locale.ROOT);
     }
 
-    private static void checkName(String name) {
+    /** Quotes a column's name or heading for a message, and hides it as {@link #displayName} does. */
+    public static Message quoted(String text, @Nullable Integer headerPosition) {
+        String quoted = Wording.quoted(text);
+        return headerPosition == null ? Message.from(quoted) : Message.sensitive(quoted, "#" + headerPosition);
+    }
+
+    private static void checkName(String name, @Nullable Integer position) {
         if (name.isBlank()) {
-            throw new LayoutException("name", "a column needs a name");
+            throw new LayoutException("name", Message.of("validator.layout.name-missing"));
         }
         if (!name.equals(name.strip()) || name.chars().anyMatch(Character::isISOControl)) {
-            throw new LayoutException(
-                    "name", "the column name " + Wording.quoted(name) + " has outer spaces or control characters");
+            throw new LayoutException("name", Message.of("validator.layout.name-characters", quoted(name, position)));
         }
         if (RESERVED.contains(name)) {
-            throw new LayoutException(
-                    "name", "the column name " + Wording.quoted(name) + " is taken: every load adds that column");
+            throw new LayoutException("name", Message.of("validator.layout.name-reserved", quoted(name, position)));
         }
-        if (name.getBytes(UTF_8).length > LONGEST_NAME) {
+        if (name.getBytes(UTF_8).length > MAX_NAME_LENGTH) {
             throw new LayoutException(
-                    "name", "the column name " + Wording.quoted(name) + " is longer than " + LONGEST_NAME + " bytes");
+                    "name", Message.of("validator.layout.name-too-long", quoted(name, position), MAX_NAME_LENGTH));
         }
     }
 
@@ -120,25 +132,25 @@ public record Column(
         try {
             Pattern.compile(Objects.requireNonNullElse(match, ""));
         } catch (PatternSyntaxException e) {
-            throw new LayoutException("match", "this is no regular expression: " + e.getDescription(), e);
+            throw new LayoutException("match", Message.of("validator.layout.bad-match", e.getDescription()), e);
         }
     }
 
     private static void checkDates(@Nullable LocalDate since, @Nullable LocalDate until, boolean key) {
         if (since != null && until != null && until.isBefore(since)) {
-            throw new LayoutException("until", "until lies before since");
+            throw new LayoutException("until", Message.of("validator.layout.until-before-since"));
         }
         if (key && (since != null || until != null)) {
-            throw new LayoutException("key", "a key column is in every file, so it has no since or until");
+            throw new LayoutException("key", Message.of("validator.layout.dated-key"));
         }
     }
 
     private static void checkBaseYear(@Nullable String pattern, @Nullable Integer baseYear) {
         if (baseYear != null && (pattern == null || !PatternDecoder.hasTwoDigitYear(pattern))) {
-            throw new LayoutException("base-year", "base-year needs a pattern with a two-digit year, such as yyMMdd");
+            throw new LayoutException("base-year", Message.of("validator.layout.base-year-unused"));
         }
         if (baseYear != null && (baseYear < 1000 || baseYear > 9900)) {
-            throw new LayoutException("base-year", "base-year must be a year from 1000 to 9900, such as 1950");
+            throw new LayoutException("base-year", Message.of("validator.layout.base-year-range"));
         }
     }
 
@@ -148,18 +160,16 @@ public record Column(
         }
         boolean withTime = type.kind() == ColumnType.Kind.TIMESTAMP;
         if (!withTime && type.kind() != ColumnType.Kind.DATE) {
-            throw new LayoutException(
-                    "pattern", "only a date or a timestamp takes a pattern, and this column is " + type);
+            throw new LayoutException("pattern", Message.of("validator.layout.pattern-type", type));
         }
         if (baseYear == null && PatternDecoder.hasTwoDigitYear(pattern)) {
-            throw new LayoutException(
-                    "pattern", "a two-digit year needs base-year: with 1950, 93 is 1993 and 19 is 2019");
+            throw new LayoutException("pattern", Message.of("validator.layout.base-year-missing"));
         }
         try {
             return new PatternDecoder(pattern, baseYear == null ? EXAMPLE_YEAR : baseYear, withTime);
         } catch (IllegalArgumentException e) {
             throw new LayoutException(
-                    "pattern", "the pattern " + Wording.quoted(pattern) + " cannot be used: " + e.getMessage(), e);
+                    "pattern", Message.of("validator.layout.bad-pattern", Wording.quoted(pattern), e), e);
         }
     }
 
@@ -178,6 +188,7 @@ public record Column(
         private @Nullable Boolean halfWidth;
         private @Nullable LocalDate since;
         private @Nullable LocalDate until;
+        private @Nullable Integer headerPosition;
 
         private Builder(String name, ColumnType type) {
             this.name = name;
@@ -244,10 +255,28 @@ public record Column(
             return this;
         }
 
+        public Builder headerPosition(int value) {
+            headerPosition = value;
+            return this;
+        }
+
         public Column build() {
             return new Column(
-                    name, type, heading, required, key, values, match, pattern, baseYear, width, trim, halfWidth, since,
-                    until);
+                    name,
+                    type,
+                    heading,
+                    required,
+                    key,
+                    values,
+                    match,
+                    pattern,
+                    baseYear,
+                    width,
+                    trim,
+                    halfWidth,
+                    since,
+                    until,
+                    headerPosition);
         }
     }
 }

@@ -2,10 +2,11 @@ package io.batchgate.validator.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.batchgate.message.Message;
 import io.batchgate.validator.problem.Wording;
 import java.util.regex.Pattern;
 
-/** Takes only values that a regular expression matches whole. */
+/** Accepts only values that a regular expression matches whole. */
 public record MatchDecoder(ValueDecoder type, Pattern expression) implements ValueDecoder {
     @Override
     public Cells.Shape shape() {
@@ -18,10 +19,10 @@ public record MatchDecoder(ValueDecoder type, Pattern expression) implements Val
     }
 
     @Override
-    public String explain(String value) {
-        return type.takes(value)
-                ? Wording.quoted(value) + " does not match the column's rule " + Wording.quoted(expression.pattern())
-                : type.explain(value);
+    public Message explain(String value, Message shown) {
+        return type.accepts(value)
+                ? Message.of("validator.value.no-match", shown, Wording.quoted(expression.pattern()))
+                : type.explain(value, shown);
     }
 
     private boolean matches(String value) {

@@ -1,10 +1,12 @@
 package io.batchgate.validator.value;
 
+import static io.batchgate.validator.text.Utf8.isDigit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.batchgate.message.Message;
 import io.batchgate.validator.problem.Wording;
 import io.batchgate.validator.text.Buffer;
-import io.batchgate.validator.text.Words;
+import io.batchgate.validator.text.Swar;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -36,36 +38,33 @@ public final class StyledNumberDecoder implements ValueDecoder {
 
     @Override
     public boolean decode(byte[] bytes, int start, int end, Cells cells, int row) {
-        // The plain spelling is needed only for a moment, so it goes in the room after the text.
+        // The plain spelling is needed only for a moment, so it goes in the free space after the text.
         Buffer text = cells.text();
-        byte[] room = text.reserve(end - start);
-        int plainEnd = respell(bytes, start, end, room, text.length());
-        return plainEnd >= 0 && plain.decode(room, text.length(), plainEnd, cells, row);
+        byte[] scratch = text.reserve(end - start);
+        int plainEnd = normalize(bytes, start, end, scratch, text.length());
+        return plainEnd >= 0 && plain.decode(scratch, text.length(), plainEnd, cells, row);
     }
 
     /** The value with a decimal point and no grouping; null if it is not in this style. */
-    public @Nullable String plainSpelling(String value) {
-        Buffer text = new Buffer();
-        byte[] bytes = value.getBytes(UTF_8);
-        text.append(bytes, 0, bytes.length);
-        byte[] room = new byte[bytes.length];
-        int end = respell(text.array(), 0, bytes.length, room, 0);
-        return end < 0 ? null : new String(room, 0, end, UTF_8);
+    public @Nullable String normalized(String value) {
+        Buffer text = Buffer.of(value);
+        byte[] scratch = new byte[text.length()];
+        int end = normalize(text.array(), 0, text.length(), scratch, 0);
+        return end < 0 ? null : new String(scratch, 0, end, UTF_8);
     }
 
     @Override
-    public String explain(String value) {
-        String respelled = plainSpelling(value);
-        if (respelled != null) {
-            return plain.explain(respelled).replace(Wording.quoted(respelled), Wording.quoted(value));
+    public Message explain(String value, Message shown) {
+        String normalized = normalized(value);
+        if (normalized != null) {
+            return plain.explain(normalized, shown);
         }
         String example = "1" + Objects.requireNonNullElse(grouping, "") + "234" + (char) mark + "56";
-        return Wording.quoted(value) + " is not a number in the feed's style, such as " + Wording.quoted(example)
-                + "; write it so, or have the feed set another decimal-mark or grouping";
+        return Message.of("validator.value.number-style", shown, Wording.quoted(example));
     }
 
     /** Returns where the plain spelling ends in the target, or -1. */
-    private int respell(byte[] bytes, int start, int end, byte[] target, int offset) {
+    private int normalize(byte[] bytes, int start, int end, byte[] target, int offset) {
         int written = offset;
         int at = start;
         if (at < end && (bytes[at] == '-' || bytes[at] == '+')) {
@@ -80,7 +79,7 @@ public final class StyledNumberDecoder implements ValueDecoder {
                 digits++;
                 continue;
             }
-            int length = separatorAt(bytes, at, end);
+            int length = Swar.markLength(bytes, at, end, separators);
             // Inner groups of two are how India writes lakhs.
             if (length == 0 || digits > 3 || digits < (groups == 0 ? 1 : 2) || bytes[first] == '0') {
                 return -1;
@@ -99,18 +98,5 @@ public final class StyledNumberDecoder implements ValueDecoder {
             }
         }
         return at == end ? written : -1;
-    }
-
-    private int separatorAt(byte[] bytes, int at, int end) {
-        for (byte[] separator : separators) {
-            if (Words.startsWith(bytes, at, end, separator)) {
-                return separator.length;
-            }
-        }
-        return 0;
-    }
-
-    private static boolean isDigit(byte character) {
-        return character >= '0' && character <= '9';
     }
 }

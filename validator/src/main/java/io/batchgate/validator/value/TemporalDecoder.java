@@ -1,9 +1,10 @@
 package io.batchgate.validator.value;
 
+import static io.batchgate.validator.text.Utf8.isDigit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.batchgate.validator.problem.Wording;
-import io.batchgate.validator.text.Words;
+import io.batchgate.message.Message;
+import io.batchgate.validator.text.Swar;
 import java.time.LocalDate;
 import java.time.Month;
 import java.time.Year;
@@ -11,7 +12,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Dates and timestamps in the spellings that put the year first, and so can be read in only one way. */
-public final class TemporalDecoder implements ValueDecoder {
+public record TemporalDecoder(boolean withTime) implements ValueDecoder {
     static final long MICROS_PER_DAY = 86_400_000_000L;
     private static final long INVALID = Long.MIN_VALUE;
     private static final byte[] YEAR = "年".getBytes(UTF_8);
@@ -22,17 +23,6 @@ public final class TemporalDecoder implements ValueDecoder {
     private static final Pattern YEAR_LAST = Pattern.compile("\\d\\d?([-/.])\\d\\d?\\1\\d{4}(?!\\d).*+");
     private static final Pattern ZONED = Pattern.compile("[ T][\\d:.]++ ?(Z|UTC|[+-][\\d:]++)");
     private static final Pattern BEYOND_MICROS = Pattern.compile(".*\\.\\d{7,}+");
-
-    private final boolean withTime;
-
-    public TemporalDecoder(boolean withTime) {
-        this.withTime = withTime;
-    }
-
-    @Override
-    public Cells.Shape shape() {
-        return Cells.Shape.NARROW;
-    }
 
     @Override
     public boolean decode(byte[] bytes, int start, int end, Cells cells, int row) {
@@ -51,7 +41,7 @@ public final class TemporalDecoder implements ValueDecoder {
             day = twoDigits(bytes, at + 2, end);
             at += 4;
         } else {
-            boolean chinese = Words.startsWith(bytes, at, end, YEAR);
+            boolean chinese = Swar.startsWith(bytes, at, end, YEAR);
             if (!chinese && separator != '-' && separator != '/' && separator != '.') {
                 return false;
             }
@@ -60,14 +50,14 @@ public final class TemporalDecoder implements ValueDecoder {
             int width = width(bytes, at, end);
             month = number(bytes, at, width, end);
             at += width;
-            if (chinese ? !Words.startsWith(bytes, at, end, MONTH) : (at >= end || bytes[at] != separator)) {
+            if (chinese ? !Swar.startsWith(bytes, at, end, MONTH) : (at >= end || bytes[at] != separator)) {
                 return false;
             }
             at += separatorLength;
             width = width(bytes, at, end);
             day = number(bytes, at, width, end);
             at += width;
-            if (chinese && !Words.startsWith(bytes, at, end, DAY)) {
+            if (chinese && !Swar.startsWith(bytes, at, end, DAY)) {
                 return false;
             }
             at += chinese ? DAY.length : 0;
@@ -152,48 +142,43 @@ public final class TemporalDecoder implements ValueDecoder {
         return present ? (bytes[at] - '0') * 10 + (bytes[at + 1] - '0') : -1;
     }
 
-    private static boolean isDigit(byte character) {
-        return (char) (character - '0') <= 9;
-    }
-
     @Override
-    public String explain(String value) {
-        String shown = Wording.quoted(value);
-        String advice = "write it like " + (withTime ? "2019-06-20 12:30:45" : "2019-06-20")
-                + ", or have the feed give the column a pattern";
+    public Message explain(String value, Message shown) {
+        String example = withTime ? "2019-06-20 12:30:45" : "2019-06-20";
         Matcher yearLast = YEAR_LAST.matcher(value);
         if (yearLast.matches()) {
-            return shown + " does not begin with the year, so day and month could be mixed up; " + advice + " such as "
-                    + String.join(yearLast.group(1), "dd", "MM", "yyyy") + (withTime ? " HH:mm:ss" : "");
+            String pattern = String.join(yearLast.group(1), "dd", "MM", "yyyy") + (withTime ? " HH:mm:ss" : "");
+            return Message.of("validator.value.year-not-first", shown, example, pattern);
         }
         Matcher parts = YEAR_FIRST.matcher(value);
         if (parts.matches()) {
             String time = parts.group(3);
-            if (!new TemporalDecoder(false).takes(parts.group(1))) {
-                return shown + " is no day of the calendar, read as year, month, day; " + advice;
+            if (!new TemporalDecoder(false).accepts(parts.group(1))) {
+                return Message.of("validator.value.no-such-date", shown, example);
             }
-            if (!withTime && new TemporalDecoder(true).takes(value)) {
-                return hasTime(value);
+            if (!withTime && new TemporalDecoder(true).accepts(value)) {
+                return hasTime(shown);
             }
             if (time.isEmpty()) {
-                return shown + " has no time of day; " + advice;
+                return Message.of("validator.value.time-missing", shown, example);
             }
             if (ZONED.matcher(time).matches()) {
-                return shown + " has a time zone, which would be lost; send it without one";
+                return Message.of("validator.value.time-zone", shown);
             }
             if (withTime && BEYOND_MICROS.matcher(time).matches()) {
-                return tooPrecise(value);
+                return tooPrecise(shown);
             }
         }
-        return shown + " is not a " + (withTime ? "timestamp" : "date") + "; " + advice;
+        return withTime
+                ? Message.of("validator.value.not-timestamp", shown, example)
+                : Message.of("validator.value.not-date", shown, example);
     }
 
-    static String hasTime(String value) {
-        return Wording.quoted(value)
-                + " has a time of day, which a date would lose; send the date alone, or have the feed make the column a timestamp";
+    static Message hasTime(Message shown) {
+        return Message.of("validator.value.date-with-time", shown);
     }
 
-    static String tooPrecise(String value) {
-        return Wording.quoted(value) + " has more than 6 decimals of a second; timestamp takes 6";
+    static Message tooPrecise(Message shown) {
+        return Message.of("validator.value.too-precise", shown);
     }
 }

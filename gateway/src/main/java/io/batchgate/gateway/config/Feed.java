@@ -1,0 +1,135 @@
+package io.batchgate.gateway.config;
+
+import io.batchgate.message.InvalidValueException;
+import io.batchgate.message.Message;
+import io.batchgate.naming.ExpectedNames;
+import io.batchgate.naming.Extent;
+import io.batchgate.naming.FeedKey;
+import io.batchgate.naming.FilePath;
+import io.batchgate.naming.Folder;
+import io.batchgate.naming.Frequency;
+import io.batchgate.naming.NameException;
+import io.batchgate.naming.Parts;
+import io.batchgate.naming.Schedule;
+import io.batchgate.validator.control.ControlSyntax;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One kind of file that a source sends.
+ *
+ * @param id the name of its settings file, by which commands call it
+ * @param targets by system code
+ * @param keep how long its files stay in the store; null for ever
+ */
+public record Feed(
+        String id,
+        ExpectedNames names,
+        FeedDefinition definition,
+        Map<String, Target> targets,
+        Schedule schedule,
+        ServicePolicy policy,
+        @Nullable ExtractSettings extract,
+        @Nullable Duration keep) {
+    static final SectionKeys KEYS = new SectionKeys("feed", FeedDefinition.KEYS, ServicePolicy.KEYS);
+    static final OptionalKey<String> EXTENDS = KEYS.optional(
+            "extends", ValueType.nameOf(Message.of("config.kind.feed-file"), SettingsReader::feedFileNames));
+    private static final Key<String> SOURCE = KEYS.required("source", ValueType.SYSTEM);
+    static final Key<String> NAME = KEYS.required("name", ValueType.text(Feed::description));
+    private static final Key<Frequency> FREQUENCY = KEYS.withDefault("frequency", ValueType.text(Feed::frequency), "D");
+    private static final OptionalKey<Extent> EXTENT = KEYS.optional("extent", ValueType.text(Feed::extent));
+    private static final Key<Boolean> BATCHES = KEYS.flag("batches");
+    private static final Key<Integer> DAYS_AHEAD =
+            KEYS.withDefault("days-ahead", ValueType.integer(0, 3660), ExpectedNames.DEFAULT_DAYS_AHEAD);
+    static final Key<NamedValues<Section>> TARGETS =
+            KEYS.required("targets", ValueType.mapOf(ValueType.section(() -> Target.KEYS)));
+    static final OptionalKey<Section> EXTRACT = KEYS.optional("extract", ValueType.section(() -> ExtractSettings.KEYS));
+    private static final OptionalKey<Duration> KEEP = KEYS.optional("keep", ValueType.RETENTION);
+
+    static Feed read(String id, Section feed, Duration defaultKeep) {
+        feed.check(KEYS);
+        FeedKey key = new FeedKey(feed.get(SOURCE), feed.get(NAME), feed.get(FREQUENCY));
+        FeedDefinition definition = new FeedDefinition(feed);
+        Map<String, Target> targets = readTargets(feed, definition);
+        ExtractSettings extract = feed.mentions(EXTRACT) ? ExtractSettings.read(feed, definition.layout()) : null;
+        Extent extent =
+                !feed.has(EXTENT) && extract != null && extract.extent() == Extent.ADD ? Extent.ADD : feed.get(EXTENT);
+        if (extract != null && extent != null && extent != extract.extent()) {
+            throw feed.error(EXTENT, Message.of("config.extent-of-extract", extract.extent()));
+        }
+        if (feed.get(BATCHES) && extent == Extent.ALL) {
+            throw feed.error(BATCHES, Message.of("config.batches-need-add"));
+        }
+        ControlSyntax control = definition.control();
+        Map<String, String> copies = new TreeMap<>();
+        Set<String> direct = new TreeSet<>();
+        targets.forEach((code, target) -> {
+            if (target.copyOf() == null) {
+                direct.add(code);
+            } else {
+                copies.put(code, target.copyOf());
+            }
+        });
+        copies.forEach((code, original) -> {
+            if (!direct.contains(original)) {
+                Message unknown = Values.unknown(Message.of("config.kind.direct-target"), direct, original);
+                throw feed.get(TARGETS).get(code).error(Target.COPY_OF, Message.about(Target.COPY_OF.name, unknown));
+            }
+        });
+        String suffix = control == null ? null : control.suffix();
+        ExpectedNames names =
+                new ExpectedNames(key, direct, copies, extent, feed.get(BATCHES), feed.get(DAYS_AHEAD), suffix);
+        Duration keep = feed.getOrElse(KEEP, defaultKeep);
+        Schedule schedule = new Schedule(key.frequency(), ServicePolicy.calendar(feed));
+        Duration limit = keep.equals(Values.FOREVER) ? null : keep;
+        return new Feed(id, names, definition, targets, schedule, ServicePolicy.read(feed), extract, limit);
+    }
+
+    public FeedKey key() {
+        return names.feed();
+    }
+
+    /** The path under which this date's file is expected for a target. A feed that takes both extents shows ALL. */
+    public FilePath expectedPath(LocalDate date, String target) {
+        Extent extent = Objects.requireNonNullElse(names.extent(), Extent.ALL);
+        return new FilePath(
+                new Folder(key().source(), date, target), key().description(), extent, key().frequency(), 0);
+    }
+
+    private static Map<String, Target> readTargets(Section feed, FeedDefinition definition) {
+        NamedValues<Section> targets = feed.get(TARGETS);
+        if (targets.names().isEmpty()) {
+            throw feed.missing(TARGETS);
+        }
+        return Collections.unmodifiableMap(targets.readAll(code -> {
+            Target target = Target.read(targets.get(code), definition.layout());
+            List<String> systems = feed.settings().systemCodes();
+            targets.parseName(code, text -> Values.oneOf(Message.of("config.kind.system"), systems, text));
+            return target;
+        }));
+    }
+
+    private static String description(String text) {
+        try {
+            return Parts.description(text);
+        } catch (NameException e) {
+            throw new InvalidValueException(Message.from(e), e);
+        }
+    }
+
+    private static Frequency frequency(String text) {
+        return Frequency.parse(text).orElseThrow(() -> Values.expected(Message.of("config.form.frequency"), text));
+    }
+
+    private static Extent extent(String text) {
+        return Extent.parse(text).orElseThrow(() -> Values.expected(Message.of("config.form.extent"), text));
+    }
+}

@@ -1,0 +1,85 @@
+package io.batchgate.gateway.config;
+
+import static java.util.Objects.requireNonNull;
+
+import io.batchgate.message.Message;
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The files in {@code feeds/}, and how they extend each other. */
+final class FeedFolder {
+    private static final Pattern YAML_FILE = Pattern.compile("([^.].*)\\.(?i:ya?ml)");
+
+    private final SettingsReader settings;
+    private final Map<String, Path> files;
+    private final Map<String, YamlNode.Mapping> resolved = new HashMap<>();
+
+    FeedFolder(SettingsReader settings) {
+        this.settings = settings;
+        this.files = yamlFiles(settings.home().feeds());
+    }
+
+    /** A folder's YAML files by their names without the ending. A missing folder is an empty one. */
+    static Map<String, Path> yamlFiles(Path folder) {
+        Map<String, Path> files = new TreeMap<>();
+        try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder)) {
+            for (Path file : entries) {
+                Matcher name = YAML_FILE.matcher(file.getFileName().toString());
+                if (name.matches() && files.put(name.group(1), file) != null) {
+                    throw new SettingsException(
+                            Message.about(folder, Message.of("config.duplicate-file", name.group(1))));
+                }
+            }
+            return files;
+        } catch (NoSuchFileException e) {
+            return files;
+        } catch (IOException e) {
+            throw new SettingsException(Message.about(folder, Message.of("config.unreadable-folder", e.toString())));
+        }
+    }
+
+    Set<String> fileNames() {
+        return files.keySet();
+    }
+
+    /** The feeds' ids. A file whose name starts with an underscore only holds defaults. */
+    List<String> ids() {
+        return files.keySet().stream().filter(id -> !id.startsWith("_")).toList();
+    }
+
+    /** A feed's settings, laid over those that it extends. */
+    Section section(String id) {
+        return settings.section(resolve(id, List.of()));
+    }
+
+    private YamlNode.Mapping resolve(String id, List<String> extenders) {
+        YamlNode.Mapping keys = resolved.get(id);
+        if (keys != null) {
+            return keys;
+        }
+        keys = Yaml.read(settings.home(), requireNonNull(files.get(id)));
+        Section own = settings.section(keys);
+        String base = own.get(Feed.EXTENDS);
+        if (base != null) {
+            List<String> chain =
+                    Stream.concat(extenders.stream(), Stream.of(id)).toList();
+            if (chain.contains(base)) {
+                throw own.error(Feed.EXTENDS, Message.of("config.extends-cycle", Message.list(chain)));
+            }
+            keys = keys.over(resolve(base, chain));
+        }
+        resolved.put(id, keys);
+        return keys;
+    }
+}

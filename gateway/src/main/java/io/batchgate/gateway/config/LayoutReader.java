@@ -1,0 +1,108 @@
+package io.batchgate.gateway.config;
+
+import io.batchgate.message.InvalidValueException;
+import io.batchgate.message.Message;
+import io.batchgate.validator.layout.Column;
+import io.batchgate.validator.layout.ColumnType;
+import io.batchgate.validator.layout.Format;
+import io.batchgate.validator.layout.NumberStyle;
+import java.nio.charset.Charset;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a feed's format and columns. */
+final class LayoutReader {
+    static final SectionKeys FORMAT_KEYS = new SectionKeys("format");
+    private static final Key<Charset> ENCODING =
+            FORMAT_KEYS.withDefault("encoding", ValueType.text(Values::charset), "UTF-8");
+    private static final Key<String> DELIMITER =
+            FORMAT_KEYS.withDefault("delimiter", ValueType.text(LayoutReader::separator), "|");
+    private static final OptionalKey<String> TERMINATOR =
+            FORMAT_KEYS.optional("terminator", ValueType.text(LayoutReader::separator));
+    private static final OptionalKey<String> QUOTE = FORMAT_KEYS.optional("quote", ValueType.TEXT);
+    private static final Key<Boolean> HEADER = FORMAT_KEYS.flag("header");
+    private static final Key<Boolean> TRAILING_DELIMITER = FORMAT_KEYS.flag("trailing-delimiter");
+    private static final OptionalKey<Format.Unit> FIXED =
+            FORMAT_KEYS.optional("fixed", ValueType.choice(Format.Unit.values()));
+    private static final Key<List<String>> NULLS = FORMAT_KEYS.list("nulls", ValueType.TEXT);
+    private static final Key<String> DECIMAL_MARK = FORMAT_KEYS.withDefault("decimal-mark", ValueType.TEXT, ".");
+    private static final Key<String> GROUPING = FORMAT_KEYS.withDefault("grouping", ValueType.TEXT, "none");
+    private static final Key<Boolean> TRIM_ALL = FORMAT_KEYS.flag("trim");
+    private static final Key<Boolean> HALF_WIDTH_ALL = FORMAT_KEYS.flag("half-width");
+    private static final Key<Boolean> DAMAGED = FORMAT_KEYS.flag("damaged", "reject", "strip");
+
+    static final SectionKeys COLUMN_KEYS = new SectionKeys("column");
+    private static final Key<String> NAME = COLUMN_KEYS.required("name", ValueType.TEXT);
+    private static final Key<ColumnType> TYPE = COLUMN_KEYS.required("type", ValueType.text(ColumnType::parse));
+    private static final OptionalKey<String> HEADING = COLUMN_KEYS.optional("heading", ValueType.TEXT);
+    private static final Key<Boolean> REQUIRED = COLUMN_KEYS.flag("required");
+    private static final Key<Boolean> KEY = COLUMN_KEYS.flag("key");
+    private static final Key<List<String>> VALUES = COLUMN_KEYS.list("values", ValueType.TEXT);
+    private static final OptionalKey<String> MATCH = COLUMN_KEYS.optional("match", ValueType.TEXT);
+    private static final OptionalKey<String> PATTERN = COLUMN_KEYS.optional("pattern", ValueType.TEXT);
+    private static final OptionalKey<Integer> BASE_YEAR = COLUMN_KEYS.optional("base-year", ValueType.integer(1, 9900));
+    private static final OptionalKey<Integer> WIDTH = COLUMN_KEYS.optional("width", ValueType.integer(1, 500_000));
+    private static final OptionalKey<Boolean> TRIM = COLUMN_KEYS.optional("trim", ValueType.FLAG);
+    private static final OptionalKey<Boolean> HALF_WIDTH = COLUMN_KEYS.optional("half-width", ValueType.FLAG);
+    private static final OptionalKey<LocalDate> SINCE = COLUMN_KEYS.optional("since", ValueType.DATE);
+    private static final OptionalKey<LocalDate> UNTIL = COLUMN_KEYS.optional("until", ValueType.DATE);
+
+    private static final Pattern UNREAD_ESCAPE =
+            Pattern.compile("(\\\\([tnr]|x\\p{XDigit}{2}|u\\p{XDigit}{4}|[0-7]{3}))+");
+
+    private LayoutReader() {}
+
+    static Format readFormat(Section format) {
+        if (format.get(FIXED) != null && format.has(DELIMITER)) {
+            throw format.error(DELIMITER, Message.of("config.fixed-with-delimiter"));
+        }
+        String delimiter = format.get(DELIMITER);
+        return format.build(() -> Format.builder()
+                .encoding(format.get(ENCODING))
+                .delimiter(delimiter)
+                .terminator(format.get(TERMINATOR))
+                .quote(format.has(QUOTE) ? unlessNone(format.require(QUOTE)) : Format.defaultQuote(delimiter))
+                .header(format.get(HEADER))
+                .trailingDelimiter(format.get(TRAILING_DELIMITER))
+                .fixed(format.get(FIXED))
+                .nulls(format.get(NULLS))
+                .numbers(new NumberStyle(format.get(DECIMAL_MARK), unlessNone(format.get(GROUPING))))
+                .trim(format.get(TRIM_ALL))
+                .halfWidth(format.get(HALF_WIDTH_ALL))
+                .stripsDamage(format.get(DAMAGED))
+                .build());
+    }
+
+    static Column readColumn(Section column) {
+        return column.build(() -> Column.builder(column.get(NAME), column.get(TYPE))
+                .heading(column.get(HEADING))
+                .required(column.get(REQUIRED))
+                .key(column.get(KEY))
+                .values(column.get(VALUES))
+                .match(column.get(MATCH))
+                .pattern(column.get(PATTERN))
+                .baseYear(column.get(BASE_YEAR))
+                .width(column.get(WIDTH))
+                .trim(column.get(TRIM))
+                .halfWidth(column.get(HALF_WIDTH))
+                .since(column.get(SINCE))
+                .until(column.get(UNTIL))
+                .build());
+    }
+
+    private static @Nullable String unlessNone(String text) {
+        return text.equals("none") || text.isEmpty() ? null : text;
+    }
+
+    private static String separator(String text) {
+        if (text.isEmpty()) {
+            throw new InvalidValueException(Message.of("config.empty-separator"));
+        }
+        if (UNREAD_ESCAPE.matcher(text).matches()) {
+            throw new InvalidValueException(Message.of("config.unread-escape"));
+        }
+        return text;
+    }
+}

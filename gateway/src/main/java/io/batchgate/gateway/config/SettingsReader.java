@@ -1,0 +1,278 @@
+package io.batchgate.gateway.config;
+
+import com.google.common.base.Suppliers;
+import io.batchgate.message.InvalidValueException;
+import io.batchgate.message.Language;
+import io.batchgate.message.Message;
+import io.batchgate.naming.FeedKey;
+import io.batchgate.transfer.Bandwidth;
+import io.batchgate.transfer.pgp.OwnKeys;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads a home's settings, whole or in parts. A command that asks only for what it needs starts faster, and works
+ * without the secrets that the gateway has in its environment. Every instance method throws {@link SettingsException}.
+ */
+public final class SettingsReader {
+    private final Home home;
+    private final Environment environment;
+    private final Section root;
+    private final Supplier<Calendars> calendars;
+    private final FeedFolder feedFolder;
+    private final Supplier<Map<String, Path>> jobFiles;
+    private final Supplier<Optional<OwnKeys>> ownKeys = Suppliers.memoize(this::readOwnKeys);
+
+    public SettingsReader(Home home, Map<String, String> variables) {
+        this(home, new Environment(variables, false));
+    }
+
+    private SettingsReader(Home home, Environment environment) {
+        if (!Files.exists(home.settingsFile())) {
+            throw new SettingsException(Message.of("config.no-settings-file", home.folder()));
+        }
+        this.environment = environment;
+        this.home = home;
+        this.root = section(Yaml.read(home, home.settingsFile())).check(GatewayKeys.KEYS);
+        this.calendars = Suppliers.memoize(() -> Calendars.read(root.get(GatewayKeys.CALENDARS)));
+        this.feedFolder = new FeedFolder(this);
+        this.jobFiles = Suppliers.memoize(() -> FeedFolder.yamlFiles(home.jobs()));
+    }
+
+    /**
+     * The home's language, whatever else is wrong in its settings, so that those errors can be shown in that language.
+     * Empty if {@code batchgate.yaml} is missing, is not valid YAML, or has no valid {@code language}. Never throws.
+     */
+    public static Optional<Language> languageOf(Home home, Map<String, String> variables) {
+        try {
+            Section root = new Section(Yaml.read(home, home.settingsFile()), new Environment(variables, false), null);
+            return root.has(GatewayKeys.LANGUAGE) ? Optional.of(root.get(GatewayKeys.LANGUAGE)) : Optional.empty();
+        } catch (RuntimeException e) {
+            // Reading the settings reports it.
+            return Optional.empty();
+        }
+    }
+
+    /** For a command that starts no step itself, and so has no use for the secrets in a feed or job. */
+    public SettingsReader withoutSecrets() {
+        return new SettingsReader(home, new Environment(environment.variables(), true));
+    }
+
+    /** Reads the same home's files as they are now. */
+    public SettingsReader reread() {
+        return new SettingsReader(home, environment);
+    }
+
+    public LedgerSettings ledger() {
+        // Every command needs the ledger's password, even one that does without other secrets.
+        return environment.lenient()
+                ? new SettingsReader(home, environment.variables()).ledger()
+                : LedgerSettings.read(root.get(GatewayKeys.LEDGER), home, dataFolder());
+    }
+
+    public Jobs jobs(Feeds feeds) {
+        return Jobs.read(this, jobFiles.get(), feeds);
+    }
+
+    public SystemSettings.@Nullable Deliver deliver(String code) {
+        return SystemSettings.readDeliver(uncheckedSystem(code));
+    }
+
+    public Home home() {
+        return home;
+    }
+
+    public Settings all() {
+        Map<String, SystemSettings> systems = readSystems();
+        Map<String, EndpointConfig> endpoints = root.get(GatewayKeys.ENDPOINTS).readAll(this::endpoint);
+        NamedValues<Section> syncSections = root.get(GatewayKeys.SYNCS);
+        Map<String, SyncSettings> syncs = syncSections.readAll(name -> SyncSettings.read(syncSections.get(name)));
+        NamedValues<Section> databaseSections = root.get(GatewayKeys.DATABASES);
+        Map<String, DatabaseSettings> databases = databaseSections.readAll(this::database);
+        LedgerSettings ledger = ledger();
+        databases.forEach((name, database) -> {
+            if (ledger.shared() != null && database.database().isEmbedded()) {
+                throw databaseSections.error(name, Message.of("config.shared-duckdb"));
+            }
+        });
+        // A calendar is checked even if nothing names it.
+        calendars();
+        Feeds feeds = feeds();
+        return new Settings(
+                home,
+                timezone(),
+                language(),
+                root.get(GatewayKeys.SFTP).get(GatewayKeys.SFTP_LISTEN),
+                ConsoleSettings.read(root.get(GatewayKeys.CONSOLE)),
+                root.has(GatewayKeys.HTTPS) ? HttpsSettings.read(root.require(GatewayKeys.HTTPS)) : null,
+                limits(),
+                bandwidth(),
+                systems,
+                endpoints,
+                syncs,
+                databases,
+                ledger,
+                root.get(GatewayKeys.ALERTS).stream()
+                        .map(route -> AlertRouteReader.read(route, language()))
+                        .toList(),
+                ownKeys.get().orElse(null),
+                feeds,
+                jobs(feeds));
+    }
+
+    public ZoneId timezone() {
+        return root.getOrElse(GatewayKeys.TIMEZONE, ZoneId.systemDefault());
+    }
+
+    public Language language() {
+        return root.get(GatewayKeys.LANGUAGE);
+    }
+
+    /** In the order of the settings file. */
+    public List<String> systemCodes() {
+        return List.copyOf(root.get(GatewayKeys.SYSTEMS).names());
+    }
+
+    public Limits limits() {
+        return Limits.read(root.get(GatewayKeys.LIMITS));
+    }
+
+    public DatabaseSettings database(String name) {
+        if (!databaseNames().contains(name)) {
+            throw new SettingsException(Values.unknown(Message.of("config.kind.database"), databaseNames(), name));
+        }
+        return DatabaseSettings.read(name, root.get(GatewayKeys.DATABASES).get(name));
+    }
+
+    /** Throws {@link InvalidValueException} if there is no such endpoint. */
+    public EndpointConfig endpoint(String name) {
+        NamedValues<Section> endpoints = root.get(GatewayKeys.ENDPOINTS);
+        return EndpointConfig.read(
+                name, endpoints.get(Values.oneOf(Message.of("config.kind.endpoint"), endpoints.names(), name)));
+    }
+
+    /** The keys for a system's files; null unless it has a {@code pgp-key}. */
+    public @Nullable PgpKeys pgpKeys(String code) {
+        return uncheckedSystem(code).get(SystemSettings.PGP_KEY);
+    }
+
+    public @Nullable Bandwidth bandwidth() {
+        return root.get(GatewayKeys.BANDWIDTH).orElse(null);
+    }
+
+    public Feed feed(String id) {
+        if (!feedFolder.ids().contains(id)) {
+            throw new SettingsException(Values.unknown(Message.of("config.kind.feed"), feedFolder.ids(), id));
+        }
+        return readFeed(id);
+    }
+
+    /** Reports the first error of every feed, so that one run shows all files that need work. */
+    public Feeds feeds() {
+        Map<FeedKey, Feed> feeds = new LinkedHashMap<>();
+        Map<String, TableUser> tables = new HashMap<>();
+        Set<Message> errors = new LinkedHashSet<>();
+        for (String id : feedFolder.ids()) {
+            try {
+                Feed feed = readFeed(id);
+                feed.targets().forEach((code, target) -> claimTable(tables, id, code, target));
+                Feed duplicate = feeds.putIfAbsent(feed.key(), feed);
+                if (duplicate != null) {
+                    Message clash = Message.of("config.duplicate-feed", duplicate.id(), id);
+                    throw feedFolder.section(id).error(Feed.NAME, clash);
+                }
+            } catch (SettingsException e) {
+                errors.add(e.message());
+            }
+        }
+        if (!errors.isEmpty()) {
+            throw new SettingsException(Message.lines(errors));
+        }
+        return new Feeds(feeds);
+    }
+
+    Section section(YamlNode.Mapping mapping) {
+        return new Section(mapping, environment, this);
+    }
+
+    Set<String> databaseNames() {
+        return root.get(GatewayKeys.DATABASES).names();
+    }
+
+    Set<String> feedFileNames() {
+        return feedFolder.fileNames();
+    }
+
+    List<String> feedAndJobIds() {
+        return Stream.concat(feedFolder.ids().stream(), jobFiles.get().keySet().stream())
+                .toList();
+    }
+
+    Calendars calendars() {
+        return calendars.get();
+    }
+
+    Path dataFolder() {
+        return root.getOrElse(GatewayKeys.DATA, home.data());
+    }
+
+    PgpKeys readPgpKeys(String partnerKeyFile) {
+        OwnKeys own = ownKeys.get().orElseThrow(() -> new InvalidValueException(Message.of("config.no-own-pgp-keys")));
+        return PgpKeys.read(own, home.existingFile(partnerKeyFile));
+    }
+
+    private Section uncheckedSystem(String code) {
+        return root.get(GatewayKeys.SYSTEMS).section().unchecked(code);
+    }
+
+    private Map<String, SystemSettings> readSystems() {
+        NamedValues<Section> systems = root.get(GatewayKeys.SYSTEMS);
+        Set<String> tokenHashes = new HashSet<>();
+        return systems.readAll(code -> {
+            SystemSettings system =
+                    SystemSettings.read(systems.parseName(code, Values::systemCode), systems.get(code), language());
+            if (system.tokenHash() != null && !tokenHashes.add(system.tokenHash())) {
+                throw systems.get(code).error(SystemSettings.TOKEN_HASH, Message.of("config.duplicate-token"));
+            }
+            return system;
+        });
+    }
+
+    private Optional<OwnKeys> readOwnKeys() {
+        Section pgp = root.get(GatewayKeys.PGP);
+        List<Path> files = pgp.get(GatewayKeys.SECRET_KEYS);
+        Supplier<OwnKeys> read = () -> OwnKeys.read(files, pgp.get(GatewayKeys.PASSPHRASE));
+        return files.isEmpty() ? Optional.empty() : Optional.of(pgp.at(GatewayKeys.SECRET_KEYS.name, read));
+    }
+
+    private record TableUser(String feed, String target, LoadMode mode) {}
+
+    /** A table that is rebuilt from one feed's files would lose another's rows. */
+    private void claimTable(Map<String, TableUser> tables, String id, String code, Target target) {
+        Target.LoadSettings load = target.load();
+        if (load == null || load.mode().amends()) {
+            return;
+        }
+        TableUser other = tables.putIfAbsent(load.tableKey(), new TableUser(id, code, load.mode()));
+        if (other != null && (other.mode().ownsTable() || load.mode().ownsTable())) {
+            Message shared = Message.of("config.shared-table", load.tableKey(), other.feed(), other.target());
+            throw feedFolder.section(id).get(Feed.TARGETS).get(code).error(Target.LOAD, shared);
+        }
+    }
+
+    private Feed readFeed(String id) {
+        return Feed.read(id, feedFolder.section(id), root.get(GatewayKeys.KEEP));
+    }
+}

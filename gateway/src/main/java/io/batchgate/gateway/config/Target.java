@@ -1,0 +1,79 @@
+package io.batchgate.gateway.config;
+
+import static java.util.Objects.requireNonNull;
+
+import io.batchgate.loader.spi.TableName;
+import io.batchgate.message.Message;
+import io.batchgate.naming.Parts;
+import io.batchgate.validator.layout.Column;
+import io.batchgate.validator.layout.ColumnType;
+import io.batchgate.validator.layout.Layout;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What happens to a feed's accepted file for one target system, besides that the system can fetch it.
+ *
+ * @param copyOf the target whose files this one gets too
+ */
+public record Target(
+        @Nullable LoadSettings load,
+        @Nullable Call run,
+        @Nullable Call http,
+        @Nullable String copyOf) {
+    private static final SectionKeys LOAD_KEYS = new SectionKeys("load");
+    private static final Key<String> DATABASE = LOAD_KEYS.required("database", ValueType.DATABASE);
+    private static final Key<TableName> TABLE = LOAD_KEYS.required("table", ValueType.text(TableName::parse));
+    private static final Key<LoadMode> MODE =
+            LOAD_KEYS.withDefault("mode", ValueType.choice(LoadMode.values()), "append");
+    private static final Key<NamedValues<String>> CONSTANTS = LOAD_KEYS.map("constants", ValueType.TEXT);
+
+    static final SectionKeys KEYS = new SectionKeys("target", Call.KEYS);
+    static final OptionalKey<Section> LOAD = KEYS.optional("load", ValueType.section(() -> LOAD_KEYS));
+    static final OptionalKey<String> COPY_OF = KEYS.optional("copy-of", ValueType.TEXT);
+
+    public record LoadSettings(String database, TableName table, LoadMode mode, Map<String, String> constants) {
+        /** The same for both spellings of a table in the default schema. */
+        public String tableKey() {
+            boolean inDefault =
+                    table.schema() == null || List.of("public", "main").contains(table.schema());
+            return database + "." + (inDefault ? table.table() : table.toString());
+        }
+    }
+
+    static Target read(Section target, @Nullable Layout layout) {
+        for (Key<?> option : Call.OPTION_KEYS.all()) {
+            if (target.has(option) && !target.has(Call.RUN) && !target.has(Call.HTTP)) {
+                throw target.error(option, Message.of("config.option-without-call", option.name));
+            }
+        }
+        if (target.mentions(LOAD) && layout == null) {
+            throw target.error(LOAD, Message.of("config.load-needs-columns"));
+        }
+        return new Target(
+                target.mentions(LOAD) ? readLoad(target.require(LOAD), requireNonNull(layout)) : null,
+                target.mentions(Call.RUN) ? Call.run(target) : null,
+                target.mentions(Call.HTTP) ? Call.http(target) : null,
+                target.get(COPY_OF));
+    }
+
+    private static LoadSettings readLoad(Section load, Layout layout) {
+        LoadMode mode = load.get(MODE);
+        if (mode.needsKey() && layout.columns().stream().noneMatch(Column::key)) {
+            throw load.error(MODE, Message.of("config.mode-needs-key"));
+        }
+        NamedValues<String> given = load.get(CONSTANTS);
+        Map<String, String> constants = new LinkedHashMap<>();
+        for (String key : given.names()) {
+            String name = given.parseName(
+                    key, text -> Column.of(text, ColumnType.TEXT).name());
+            if (layout.columns().stream().anyMatch(column -> column.name().equals(name))
+                    || constants.put(name, given.get(key)) != null) {
+                throw given.error(key, Message.of("config.duplicate-constant", Parts.quote(name)));
+            }
+        }
+        return new LoadSettings(load.get(DATABASE), load.get(TABLE), mode, constants);
+    }
+}

@@ -1,0 +1,130 @@
+package io.batchgate.gateway.config;
+
+import io.batchgate.gateway.config.YamlNode.Position;
+import io.batchgate.message.Message;
+import java.io.IOException;
+import java.io.Reader;
+import java.io.StringWriter;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.snakeyaml.engine.v2.api.LoadSettings;
+import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
+import org.snakeyaml.engine.v2.api.lowlevel.Compose;
+import org.snakeyaml.engine.v2.exceptions.Mark;
+import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
+import org.snakeyaml.engine.v2.exceptions.ReaderException;
+import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
+import org.snakeyaml.engine.v2.nodes.MappingNode;
+import org.snakeyaml.engine.v2.nodes.Node;
+import org.snakeyaml.engine.v2.nodes.NodeTuple;
+import org.snakeyaml.engine.v2.nodes.ScalarNode;
+import org.snakeyaml.engine.v2.nodes.SequenceNode;
+import org.snakeyaml.engine.v2.schema.FailsafeSchema;
+
+/** Reads one YAML document into {@link YamlNode}s. */
+final class Yaml {
+    private static final LoadSettings UNTYPED =
+            LoadSettings.builder().setSchema(new FailsafeSchema()).build();
+
+    private static final Pattern LOOKALIKE =
+            Pattern.compile("(?m)^[ -]*([\\w-]+(:[\\u00a0\\u3000]|\\uff1a)|[\\u00a0\\u3000])");
+
+    private final String label;
+
+    private Yaml(String label) {
+        this.label = label;
+    }
+
+    /** Reads a file of the home. Errors name the file by its path in the home. */
+    static YamlNode.Mapping read(Home home, Path file) {
+        String label = home.folder().relativize(file).toString();
+        try (Reader reader = new YamlUnicodeReader(Files.newInputStream(file))) {
+            StringWriter text = new StringWriter();
+            reader.transferTo(text);
+            return parse(text.toString(), label);
+        } catch (CharacterCodingException e) {
+            throw new SettingsException(Message.about(label, Message.of("config.not-utf-8")));
+        } catch (IOException e) {
+            throw new SettingsException(Message.about(label, Message.of("config.unreadable-file", e.toString())));
+        }
+    }
+
+    static YamlNode.Mapping parse(String text, String label) {
+        Position top = new Position(label, 1);
+        YamlNode document;
+        try {
+            document = new Compose(UNTYPED)
+                    .composeString(text)
+                    .map(new Yaml(label)::convert)
+                    .orElse(new YamlNode.Empty(top));
+        } catch (MarkedYamlEngineException e) {
+            // The library's own message quotes the line, which may hold a password.
+            Message problem = e.getContextMark()
+                    .map(mark -> Message.of("config.yaml-context", e.getProblem(), e.getContext(), mark.getLine() + 1))
+                    .orElse(Message.from(e.getProblem()));
+            throw position(label, e.getProblemMark())
+                    .error(Message.of("config.invalid-yaml-with-advice", problem, advice(text)));
+        } catch (ReaderException e) {
+            String hex = String.format(Locale.ROOT, "%04X", e.getCodePoint());
+            throw new SettingsException(Message.about(label, Message.of("config.forbidden-character", hex)));
+        } catch (YamlEngineException e) {
+            throw new SettingsException(Message.about(label, Message.of("config.invalid-yaml", e)));
+        }
+        if (document instanceof YamlNode.Mapping keys) {
+            return keys;
+        }
+        if (document instanceof YamlNode.Empty) {
+            return new YamlNode.Mapping(top, Map.of());
+        }
+        throw document.position().error(Message.of("config.expected-document", advice(text)));
+    }
+
+    private static Message advice(String text) {
+        Matcher lookalike = LOOKALIKE.matcher(text);
+        if (!lookalike.find()) {
+            return Message.of("config.advice-indent");
+        }
+        long line = text.substring(0, lookalike.end()).lines().count();
+        return Message.of("config.advice-lookalike", line);
+    }
+
+    private YamlNode convert(Node node) {
+        Position position = position(label, node.getStartMark());
+        if (node.isRecursive()) {
+            throw position.error(Message.of("config.recursive-alias"));
+        }
+        if (node instanceof ScalarNode scalar) {
+            return scalar.isPlain() && scalar.getValue().isEmpty()
+                    ? new YamlNode.Empty(position)
+                    : new YamlNode.Scalar(position, scalar.getValue());
+        }
+        if (node instanceof SequenceNode sequence) {
+            return new YamlNode.Sequence(
+                    position, sequence.getValue().stream().map(this::convert).toList());
+        }
+        Map<String, YamlNode.Property> entries = new LinkedHashMap<>();
+        for (NodeTuple tuple : ((MappingNode) node).getValue()) {
+            if (!(convert(tuple.getKeyNode()) instanceof YamlNode.Scalar key)) {
+                throw position.error(Message.of("config.key-not-text"));
+            }
+            YamlNode.Property earlier =
+                    entries.put(key.text(), new YamlNode.Property(key.position(), convert(tuple.getValueNode())));
+            if (earlier != null) {
+                int firstLine = earlier.keyPosition().line();
+                throw key.position().error(Message.of("config.duplicate-key", key.text(), firstLine));
+            }
+        }
+        return new YamlNode.Mapping(position, entries);
+    }
+
+    private static Position position(String label, Optional<Mark> mark) {
+        return new Position(label, mark.map(found -> found.getLine() + 1).orElse(1));
+    }
+}

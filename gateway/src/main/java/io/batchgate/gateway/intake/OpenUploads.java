@@ -1,0 +1,230 @@
+package io.batchgate.gateway.intake;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.MapMaker;
+import com.google.common.util.concurrent.Striped;
+import io.batchgate.gateway.ledger.Ledger;
+import io.batchgate.gateway.ledger.LedgerTransaction;
+import io.batchgate.gateway.ledger.Upload;
+import io.batchgate.gateway.store.Blob;
+import io.batchgate.gateway.store.BlobWriter;
+import io.batchgate.gateway.store.Store;
+import io.batchgate.message.Message;
+import io.batchgate.naming.FilePath;
+import io.batchgate.naming.UploadName;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.Lock;
+import org.jspecify.annotations.Nullable;
+
+/** The uploads that are open. It opens data afresh, where it was interrupted or as a copy, and ends earlier handles. */
+final class OpenUploads {
+    private final Admission admission;
+    private final Ledger ledger;
+    private final Store store;
+    private final Map<Long, DataUpload> live = new ConcurrentHashMap<>();
+
+    /** An entry goes once its client has let go of the handle. */
+    private final Map<String, ControlUpload> liveControls =
+            new MapMaker().weakValues().makeMap();
+
+    /** Keeps two openings of one file apart, from the ledger's commit until the earlier handle has ended. */
+    private final Striped<Lock> folderLocks = Striped.lazyWeakLock(1024);
+
+    /** What a transaction opened, the finished bytes that it starts from, and the uploads that it removed. */
+    private record Opening(
+            Upload upload, boolean resumed, @Nullable Upload original, List<Long> removed) {}
+
+    OpenUploads(Admission admission, Ledger ledger, Store store) {
+        this.admission = admission;
+        this.ledger = ledger;
+        this.store = store;
+    }
+
+    Admission admission() {
+        return admission;
+    }
+
+    Ledger ledger() {
+        return ledger;
+    }
+
+    /** Ends an earlier handle on the name. One on another gateway finds out when it closes. */
+    UploadHandle openControl(ExistingUploads seen, UploadName.Control name, WriteMode mode) throws RefusedException {
+        if (mode == WriteMode.APPEND
+                && seen.withSameName().filter(earlier -> earlier.bytes() > 0).isPresent()) {
+            throw RefusedException.notAllowed(Message.of("intake.control-appended"));
+        }
+        ControlUpload handle = new ControlUpload(admission, ledger, seen, name);
+        ControlUpload earlier =
+                liveControls.put(seen.sender().system() + "/" + name.folder() + "/" + name.name(), handle);
+        if (earlier != null) {
+            earlier.abort();
+        }
+        return handle;
+    }
+
+    /** Empty if an upload has been acknowledged that was not among those seen. */
+    Optional<UploadHandle> openData(ExistingUploads seen, WriteMode mode) throws IOException {
+        boolean keeps = mode == WriteMode.KEEP || mode == WriteMode.APPEND;
+        Lock lock = folderLocks.get(seen.name().folder());
+        lock.lock();
+        try {
+            // It ends first, so that what it leaves is known.
+            boolean tookOver = keeps && endEarlierHandle(seen.sender().system(), seen.name());
+            Optional<Opening> opening = ledger.write(tx -> seen.areUnchanged(tx)
+                    ? Optional.of(begin(tx, seen.sender().system(), seen.name(), keeps))
+                    : Optional.empty());
+            // The earlier handle may have written since this client saw a size of 0, so its offsets count as sent.
+            return opening.isEmpty()
+                    ? Optional.empty()
+                    : Optional.of(start(seen.sender(), opening.get(), mode == WriteMode.APPEND && !tookOver));
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private boolean endEarlierHandle(String system, UploadName name) throws IOException {
+        Upload earlier =
+                ledger.read(tx -> ExistingUploads.listed(tx, system, name)).orElse(null);
+        if (earlier == null) {
+            return false;
+        }
+        // A handle may linger here although another gateway has taken the upload over.
+        boolean endedHere = end(earlier.id());
+        if (isOpenElsewhere(earlier)) {
+            takeOver(earlier);
+        }
+        return endedHere || isOpenElsewhere(earlier);
+    }
+
+    private boolean isOpenElsewhere(Upload upload) {
+        return upload.state() == Upload.State.OPEN && !upload.nodeId().equals(ledger.nodeId());
+    }
+
+    private Opening begin(LedgerTransaction tx, String system, UploadName name, boolean keeps) {
+        UploadRemoval removal = new UploadRemoval(tx, store);
+        Optional<Upload> earlier = ExistingUploads.listed(tx, system, name);
+        Upload resumed =
+                earlier.filter(upload -> keeps && removal.isUnchecked(upload)).orElse(null);
+        if (resumed != null && isOpenElsewhere(resumed)) {
+            throw new UncheckedIOException(RefusedException.temporary(Message.of("intake.opened-elsewhere")));
+        }
+        Long fileId = track(tx, name);
+        if (fileId != null) {
+            removal.removeUnchecked(fileId, earlier.orElse(null));
+        }
+        String writer = Upload.newWriter(ledger.nodeId());
+        Upload upload;
+        Upload original = null;
+        if (resumed != null) {
+            tx.lifecycle().abandonVersionOf(resumed);
+            tx.uploads().reopen(resumed.id(), writer);
+            upload = tx.uploads().get(resumed.id());
+        } else {
+            if (earlier.isPresent() && keeps) {
+                // It stays in the store, even as a mere repeat, since the new upload reads from it.
+                original = earlier.get();
+                tx.uploads().unlist(earlier.get().id());
+            } else {
+                earlier.ifPresent(removal::remove);
+            }
+            upload = tx.uploads().open(system, name, fileId, store.newBlob(), writer);
+        }
+        if (fileId != null) {
+            tx.lifecycle().startUpload(fileId, upload.id());
+        }
+        return new Opening(upload, resumed != null, original, removal.removed());
+    }
+
+    private UploadHandle start(Sender sender, Opening opening, boolean append) throws IOException {
+        opening.removed().forEach(this::end);
+        Upload upload = opening.upload();
+        Blob blob = requireNonNull(upload.blob());
+        BlobWriter writer;
+        if (opening.resumed()) {
+            writer = store.spool().resume(blob, upload.intactSize(store.spool()));
+        } else {
+            writer = opening.original() == null
+                    ? store.spool().create(blob)
+                    : store.spool().derive(blob, opening.original().stored().blob());
+        }
+        DataUpload handle = new DataUpload(this, sender, upload, opening.original(), writer, append);
+        live.put(upload.id(), handle);
+        return handle;
+    }
+
+    /** Aborts this process's handle on an upload, and says whether there was one. */
+    boolean end(long uploadId) {
+        DataUpload handle = live.get(uploadId);
+        if (handle != null) {
+            handle.abort();
+        }
+        return handle != null;
+    }
+
+    void forget(long uploadId) {
+        live.remove(uploadId);
+    }
+
+    /** Keeps the intact start of an open upload, unless it has passed to another writer. */
+    void interrupt(Upload upload, long intact) throws IOException {
+        if (!ledger.read(tx -> tx.uploads().isStillWriter(upload))) {
+            return;
+        }
+        store.spool().trim(requireNonNull(upload.blob()), intact);
+        ledger.change(tx -> {
+            if (tx.uploads().isStillWriter(upload)) {
+                tx.lifecycle().interruptUpload(upload.id(), intact);
+            }
+        });
+    }
+
+    /**
+     * Interrupts an upload whose handle is in another process. That may still write, even after a long freeze, so the
+     * upload goes on with a copy and leaves it the old file.
+     */
+    void takeOver(Upload open) throws IOException {
+        Blob old = requireNonNull(open.blob());
+        long size = open.intactSize(store.spool());
+        Blob copy = store.newBlob();
+        store.spool().copyStart(old, copy, size);
+        ledger.change(tx -> {
+            boolean taken = tx.uploads().isStillWriter(open);
+            if (taken) {
+                // Its writer tells the ledger before it writes out of order, which it may have done during the copy.
+                long intact =
+                        Objects.requireNonNullElse(tx.uploads().get(open.id()).intactBytes(), size);
+                tx.lifecycle().interruptUpload(open.id(), Math.min(size, intact));
+                tx.uploads().setBlob(open.id(), copy);
+            }
+            LedgerTransaction.afterCommit(() -> store.discard(taken ? old : copy));
+        });
+    }
+
+    /** Undoes an opening that changed nothing. */
+    void undoOpen(Upload untouched, Upload original) {
+        ledger.change(tx -> {
+            if (tx.uploads().isStillWriter(untouched)) {
+                new UploadRemoval(tx, store).remove(untouched);
+                tx.uploads().relist(original.id());
+            }
+        });
+    }
+
+    /** The id of the file that a data name stands for. A temporary name has none. */
+    @Nullable
+    Long track(LedgerTransaction tx, UploadName name) {
+        if (!(name instanceof UploadName.Data data)) {
+            return null;
+        }
+        FilePath path = data.data().path();
+        return tx.files().track(path, admission.feedOf(path).id()).id();
+    }
+}

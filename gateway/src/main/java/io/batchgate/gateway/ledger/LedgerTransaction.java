@@ -1,0 +1,73 @@
+package io.batchgate.gateway.ledger;
+
+import io.batchgate.gateway.store.Blob;
+import java.util.HashSet;
+import java.util.Set;
+
+/** The ledger's tables, for use inside a transaction. */
+public record LedgerTransaction(
+        TrackedFiles files,
+        Uploads uploads,
+        Versions versions,
+        Definitions definitions,
+        Steps steps,
+        History history,
+        CollectedFiles collected,
+        Overrides overrides,
+        JobRuns jobRuns,
+        FileSummaries summaries,
+        DeadlineCursors deadlineCursors,
+        Alerts alerts,
+        AlertCursors routes,
+        Audit audit,
+        Accounts accounts,
+        Contacts contacts,
+        Nodes nodes,
+        Removals removals,
+        StoredFiles storedFiles,
+        TaskQueue tasks) {
+
+    LedgerTransaction(LedgerSql sql, TaskQueue tasks) {
+        this(
+                new TrackedFiles(sql),
+                new Uploads(sql),
+                new Versions(sql),
+                new Definitions(sql),
+                new Steps(sql, tasks),
+                new History(sql),
+                new CollectedFiles(sql),
+                new Overrides(sql),
+                new JobRuns(sql, tasks),
+                new FileSummaries(sql),
+                new DeadlineCursors(sql),
+                new Alerts(sql),
+                new AlertCursors(sql),
+                new Audit(sql),
+                new Accounts(sql),
+                new Contacts(sql),
+                new Nodes(sql),
+                new Removals(sql),
+                new StoredFiles(sql),
+                tasks);
+    }
+
+    public FileLifecycle lifecycle() {
+        return new FileLifecycle(this);
+    }
+
+    /** Does something outside the ledger once this transaction is on disk, and not if it fails. */
+    public static void afterCommit(Runnable action) {
+        TransactionCallbacks.add(committed -> {
+            if (committed) {
+                action.run();
+            }
+        });
+    }
+
+    /** Every stored file that the ledger names, of those whose names start this way. */
+    public Set<Blob> blobsStarting(String prefix) {
+        Set<Blob> blobs = new HashSet<>(uploads.blobsBetween(prefix, prefix + "~"));
+        blobs.addAll(versions.blobsBetween(prefix, prefix + "~"));
+        return blobs;
+    }
+}

@@ -1,0 +1,62 @@
+package io.batchgate.gateway.ledger;
+
+import io.batchgate.message.Message;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Set;
+
+/** What operators have declared of a feed or job: that it is paused, or that a date will not come. */
+public record Overrides(LedgerSql sql) {
+
+    public boolean isPaused(Subject subject) {
+        return sql.exists("pause where subject = ?", subject);
+    }
+
+    public Set<Subject> paused() {
+        return Set.copyOf(sql.list("select subject from pause", (row, number) -> new Subject(row.getString(1))));
+    }
+
+    public void pause(Subject subject) {
+        sql.update("insert into pause (subject) values (?) on conflict do nothing", subject);
+    }
+
+    public void resume(Subject subject) {
+        sql.update("delete from pause where subject = ?", subject);
+    }
+
+    public void skip(Subject subject, LocalDate date) {
+        sql.update("insert into skip (subject, business_date) values (?, ?) on conflict do nothing", subject, date);
+    }
+
+    public void unskip(Subject subject, LocalDate date) {
+        sql.update("delete from skip where subject = ? and business_date = ?", subject, date);
+    }
+
+    public boolean isSkipped(Subject subject, LocalDate date) {
+        return sql.exists("skip where subject = ? and business_date = ?", subject, date);
+    }
+
+    public Set<LocalDate> skipped(Subject subject) {
+        return Set.copyOf(sql.list(
+                "select business_date from skip where subject = ?", (row, number) -> Columns.date(row), subject));
+    }
+
+    public Set<Subject> skippedOn(LocalDate date) {
+        return Set.copyOf(sql.list(
+                "select subject from skip where business_date = ?",
+                (row, number) -> new Subject(row.getString(1)),
+                date));
+    }
+
+    /** Keeps who did what to a feed or job, and why. */
+    public void record(Subject subject, Message message) {
+        sql.update("insert into operator_action (subject, at, message) values (?, ?, ?)", subject, sql.now(), message);
+    }
+
+    public List<History.Event> actions(Subject subject) {
+        return sql.list(
+                "select at, message from operator_action where subject = ? order by id",
+                (row, number) -> new History.Event(Columns.instant(row, "at"), MessageColumn.read(row, "message")),
+                subject);
+    }
+}

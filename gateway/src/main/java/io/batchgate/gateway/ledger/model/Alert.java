@@ -1,0 +1,67 @@
+package io.batchgate.gateway.ledger.model;
+
+import static java.util.Objects.requireNonNull;
+
+import io.batchgate.message.Message;
+import io.batchgate.message.Translatable;
+import io.batchgate.naming.FilePath;
+import io.batchgate.naming.NameException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Something that a person should hear of. It holds no field values.
+ *
+ * @param subject the ledger's name for its feed or job
+ * @param feed the id of its feed or job
+ * @param path null for a job
+ * @param outage is shared by the alerts that one database or endpoint causes
+ * @param open whether a {@code recovered} is still to follow
+ */
+public record Alert(
+        long id,
+        Instant at,
+        Kind kind,
+        String subject,
+        String feed,
+        LocalDate date,
+        @Nullable String path,
+        Message message,
+        @Nullable String outage,
+        boolean open) {
+    /** The target of its file. Only for an alert that has a path. */
+    public String target() {
+        try {
+            return FilePath.parse(requireNonNull(path)).folder().target();
+        } catch (NameException e) {
+            throw new IllegalStateException("the ledger holds a path outside the scheme", e);
+        }
+    }
+
+    public enum Kind implements Translatable {
+        LATE,
+        STUCK,
+        REJECTED,
+        FAILED,
+        CORRECTED,
+        DRIFT,
+        RECOVERED;
+
+        /** Whether it lasts until its file or job is done, and is no mere notice. */
+        public boolean lasts() {
+            return this != CORRECTED && this != DRIFT && this != RECOVERED;
+        }
+
+        @Override
+        public Message message() {
+            return Message.ofConstant("ledger.alert-kind", this);
+        }
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+}

@@ -1,0 +1,98 @@
+package io.batchgate.gateway.ledger.status;
+
+import static java.util.Objects.requireNonNull;
+
+import io.batchgate.gateway.ledger.FileSummary;
+import io.batchgate.gateway.ledger.LedgerTransaction;
+import io.batchgate.gateway.ledger.Version;
+import io.batchgate.gateway.ledger.model.Receipt;
+import io.batchgate.gateway.ledger.model.Status;
+import io.batchgate.gateway.ledger.model.Step;
+import io.batchgate.message.Message;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Optional;
+
+/** The status of one file, and its cause, with no field value. It works inside a transaction. */
+public record FileStatus(LedgerTransaction tx, ZoneId zone) {
+    /** The summary of a file as it is now. It knows nothing of deadlines or skipped dates. */
+    public FileSummary refresh(FileSummary summary) {
+        if (summary.changed() == null) {
+            return summary;
+        }
+        Receipt receipt = receipt(summary.fileId());
+        Status status = statusOf(receipt, steps(summary.fileId(), receipt));
+        return summary.with(
+                status,
+                status == summary.status() ? requireNonNull(summary.since()) : summary.changed(),
+                tx.versions().of(summary.fileId()).stream()
+                        .map(Version::received)
+                        .findFirst()
+                        .orElse(null));
+    }
+
+    /** What keeps a file from being done. */
+    public Message obstacle(long fileId) {
+        Receipt receipt = receipt(fileId);
+        List<Receipt.StepReport> steps = steps(fileId, receipt);
+        if (statusOf(receipt, steps) == Status.REJECTED) {
+            return Message.of("ledger.file-rejected", receipt.problems().get(0).place());
+        }
+        return steps.stream()
+                .filter(step -> !step.state().isOver())
+                .map(step -> new Receipt.StepReport(
+                                step.kind(),
+                                step.name(),
+                                isRetrying(step) ? Step.State.RETRYING : step.state(),
+                                null,
+                                step.message())
+                        .describe())
+                .findFirst()
+                .or(() -> Optional.ofNullable(receipt.message()))
+                .orElse(
+                        receipt.state() == Receipt.State.EXPECTED
+                                ? Message.of("ledger.not-arrived")
+                                : Message.of("ledger.file-state", receipt.state()))
+                .withoutValues();
+    }
+
+    private Receipt receipt(long fileId) {
+        return new Receipts(tx, zone).of(tx.files().get(fileId));
+    }
+
+    /** A later upload that is waiting or rejected must not hide that the accepted version is not loaded. */
+    private List<Receipt.StepReport> steps(long fileId, Receipt receipt) {
+        return receipt.steps().isEmpty()
+                ? new Receipts(tx, zone).currentSteps(tx.files().get(fileId))
+                : receipt.steps();
+    }
+
+    private static Status statusOf(Receipt receipt, List<Receipt.StepReport> steps) {
+        if (steps.stream().anyMatch(step -> step.state() == Step.State.FAILED)) {
+            return Status.FAILED;
+        }
+        if (steps.stream().anyMatch(step -> step.state() == Step.State.HELD)) {
+            return Status.HELD;
+        }
+        if (steps.stream().anyMatch(FileStatus::isRetrying)) {
+            return Status.RETRYING;
+        }
+        // An upload has a message once it is interrupted, and a check once the gateway has had a fault with it.
+        boolean stalled = receipt.message() != null;
+        return switch (receipt.state()) {
+            case EXPECTED, LATE -> Status.EXPECTED;
+            case RECEIVING -> stalled ? Status.WAITING : Status.RECEIVING;
+            case WAITING -> Status.WAITING;
+            case CHECKING -> stalled ? Status.RETRYING : Status.CHECKING;
+            case REJECTED -> Status.REJECTED;
+            case ACCEPTED -> Status.ACCEPTED;
+            case FAILED -> Status.FAILED;
+            case DONE -> receipt.version() == null ? Status.EXPECTED : Status.DONE;
+        };
+    }
+
+    /** A step that runs again keeps the message of its last try. */
+    private static boolean isRetrying(Receipt.StepReport step) {
+        return step.state() == Step.State.RETRYING || (step.state() == Step.State.RUNNING && step.message() != null);
+    }
+}

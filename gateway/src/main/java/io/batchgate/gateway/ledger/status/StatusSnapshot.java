@@ -1,0 +1,289 @@
+package io.batchgate.gateway.ledger.status;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Suppliers;
+import com.google.common.collect.HashBasedTable;
+import com.google.common.collect.Table;
+import io.batchgate.gateway.config.Catalog;
+import io.batchgate.gateway.config.Feed;
+import io.batchgate.gateway.config.Feeds;
+import io.batchgate.gateway.config.Job;
+import io.batchgate.gateway.config.Jobs;
+import io.batchgate.gateway.config.RelativeTime;
+import io.batchgate.gateway.config.ServicePolicy;
+import io.batchgate.gateway.ledger.FileSummary;
+import io.batchgate.gateway.ledger.JobRun;
+import io.batchgate.gateway.ledger.LedgerTransaction;
+import io.batchgate.gateway.ledger.Subject;
+import io.batchgate.gateway.ledger.model.JobState;
+import io.batchgate.gateway.ledger.model.Status;
+import io.batchgate.gateway.ledger.model.StatusItem;
+import io.batchgate.message.Message;
+import io.batchgate.naming.FeedKey;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.util.ArrayDeque;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.IntSummaryStatistics;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one source of status: how feeds and jobs stand, as of one moment of the ledger. It keeps what it has read, so a
+ * transaction needs a new one after each change.
+ */
+public final class StatusSnapshot {
+    /** The deadline by which a feed or job that has none is given to a night. */
+    private static final RelativeTime USUAL_DUE = new RelativeTime(1, LocalTime.of(6, 0));
+
+    /** A path that came to nothing hides no other. */
+    private static final Comparator<FileSummary> MOST_URGENT = Comparator.comparing(
+                    (FileSummary file) -> file.status() == Status.EXPECTED)
+            .thenComparing(file -> requireNonNull(file.status()));
+
+    private final LedgerTransaction tx;
+    private final Catalog catalog;
+    private final Clock clock;
+    private final Deadlines deadlines;
+    private final FileStatus fileStatus;
+    private final boolean byDate;
+    private final Supplier<Set<Subject>> paused;
+    private final Map<LocalDate, Set<Subject>> skipped = new HashMap<>();
+    private final Map<LocalDate, Map<Subject, List<FileSummary>>> files = new HashMap<>();
+    private final Table<String, LocalDate, JobInputs> inputs = HashBasedTable.create();
+    private final Map<LocalDate, Map<String, JobRun>> runs = new HashMap<>();
+
+    private StatusSnapshot(LedgerTransaction tx, Catalog catalog, Clock clock, boolean byDate) {
+        this.tx = tx;
+        this.catalog = catalog;
+        this.byDate = byDate;
+        this.clock = clock;
+        this.deadlines = new Deadlines(tx, clock);
+        this.fileStatus = new FileStatus(tx, clock.getZone());
+        this.paused = Suppliers.memoize(tx.overrides()::paused);
+    }
+
+    /** For questions about a few feeds, each of which is read by itself. */
+    public static StatusSnapshot of(LedgerTransaction tx, Catalog catalog, Clock clock) {
+        return new StatusSnapshot(tx, catalog, clock, false);
+    }
+
+    /** For questions about all feeds, which are read in one query for each date. */
+    public static StatusSnapshot ofAll(LedgerTransaction tx, Catalog catalog, Clock clock) {
+        return new StatusSnapshot(tx, catalog, clock, true);
+    }
+
+    public LedgerTransaction tx() {
+        return tx;
+    }
+
+    public Catalog catalog() {
+        return catalog;
+    }
+
+    public Feeds feeds() {
+        return catalog.feeds();
+    }
+
+    public Jobs jobs() {
+        return catalog.jobs();
+    }
+
+    public Clock clock() {
+        return clock;
+    }
+
+    public Instant now() {
+        return deadlines.now();
+    }
+
+    public Deadlines deadlines() {
+        return deadlines;
+    }
+
+    public FileStatus fileStatus() {
+        return fileStatus;
+    }
+
+    public boolean isPaused(Subject subject) {
+        return paused.get().contains(subject);
+    }
+
+    /** The business date whose deadline is nearest: from twelve hours before it, until twelve hours after. */
+    public LocalDate nightOf(@Nullable ServicePolicy policy) {
+        RelativeTime due = policy == null || policy.due() == null ? USUAL_DUE : policy.due();
+        return due.lastPassed(now().plus(Duration.ofHours(12)), clock.getZone());
+    }
+
+    /** Whether a date with nothing counts as missing. With no {@code since}, the night in which it was added does. */
+    public boolean expects(Subject subject, ServicePolicy policy, LocalDate date) {
+        return !date.isBefore(deadlines.since(subject, policy).minusDays(policy.since() == null ? 1 : 0));
+    }
+
+    /** A target's files of a date. */
+    public List<FileSummary> files(FeedKey feed, String target, LocalDate date) {
+        if (!byDate) {
+            return tx.summaries().of(feed, target, date).stream()
+                    .map(fileStatus::refresh)
+                    .toList();
+        }
+        List<FileSummary> all = filesOn(date).getOrDefault(Subject.of(feed), List.of());
+        // A wide board asks 60,000 times, and nearly always finds one file.
+        if (all.size() == 1 && all.get(0).target().equals(target)) {
+            return all;
+        }
+        return all.stream().filter(file -> file.target().equals(target)).toList();
+    }
+
+    /** Whether one target's files of a date are all there, unless the date is skipped, and through their steps. */
+    public boolean isComplete(Subject feed, LocalDate date, List<FileSummary> files) {
+        List<FileSummary> accepted =
+                files.stream().filter(file -> file.accepted() != null).toList();
+        IntSummaryStatistics batches = accepted.stream()
+                .mapToInt(FileSummary::batch)
+                .filter(batch -> batch > 0)
+                .summaryStatistics();
+        return ((!accepted.isEmpty() && batches.getMax() <= batches.getCount()) || isSkipped(feed, date))
+                && files.stream()
+                        .allMatch(file -> file.status() == Status.DONE
+                                || tx.steps().of(file.fileId()).stream()
+                                        .allMatch(step -> step.state().isOver()));
+    }
+
+    /** What keeps these files of one target and date from being complete. */
+    public Message obstacle(List<FileSummary> files) {
+        return files.stream()
+                .filter(file -> file.status() != Status.DONE)
+                .min(MOST_URGENT)
+                .map(file -> fileStatus.obstacle(file.fileId()))
+                .orElse(files.isEmpty() ? Message.of("ledger.not-arrived") : Message.of("ledger.batch-missing"));
+    }
+
+    /** The most urgent of these files, or what is missing. */
+    public StatusItem item(Feed feed, String target, LocalDate date, List<FileSummary> came) {
+        Subject subject = Subject.of(feed.key());
+        FileSummary worst = came.stream().min(MOST_URGENT).orElse(null);
+        Status status = worst == null ? Status.EXPECTED : requireNonNull(worst.status());
+        if (status == Status.DONE
+                && (came.size() > 1 || came.get(0).batch() > 0)
+                && !isComplete(subject, date, files(feed.key(), target, date))) {
+            // A batch is missing.
+            status = Status.WAITING;
+        }
+        if (status == Status.EXPECTED
+                && feed.extract() != null
+                && latestRun(feed.id(), date).map(JobStatus::stateOf).equals(Optional.of(JobState.RETRYING))) {
+            status = Status.RETRYING;
+        }
+        // Skipping a date is also how an operator gives up on what its sender never fixed.
+        if ((status == Status.EXPECTED || status == Status.REJECTED || status == Status.WAITING)
+                && isSkipped(subject, date)) {
+            status = Status.SKIPPED;
+        }
+        Instant due = feed.schedule().has(date) ? deadlines.due(subject, feed.policy(), date) : null;
+        boolean overdue = !status.isOver() && deadlines.hasPassed(due);
+        return new StatusItem(
+                feed.id(),
+                false,
+                feed.key().source(),
+                target,
+                date,
+                worst == null ? feed.expectedPath(date, target).toString() : worst.path(),
+                overdue && status == Status.EXPECTED ? Status.LATE : status,
+                worst == null || status == Status.EXPECTED ? null : worst.since(),
+                due,
+                overdue,
+                isPaused(subject));
+    }
+
+    public JobStatus status(Job job, LocalDate date) {
+        return JobStatus.of(this, job, date);
+    }
+
+    public JobInputs inputs(Job job, LocalDate date) {
+        JobInputs known = inputs.get(job.id(), date);
+        if (known == null) {
+            known = JobInputs.of(this, job, date);
+            inputs.put(job.id(), date, known);
+        }
+        return known;
+    }
+
+    /** A job, or a feed with each of its targets. */
+    public Stream<StatusItem> items(String id, LocalDate date) {
+        return feeds().byId(id)
+                .map(feed -> feed.targets().keySet().stream()
+                        .map(target -> item(feed, target, date, files(feed.key(), target, date))))
+                .orElseGet(() -> Stream.of(item(jobs().byId(id).orElseThrow(), date)));
+    }
+
+    public StatusItem item(Job job, LocalDate date) {
+        JobStatus current = status(job, date);
+        boolean isPaused = isPaused(Subject.ofJob(job.id()));
+        Status status = current.state().status(isPaused);
+        Instant due = due(job, date);
+        return new StatusItem(
+                job.id(),
+                true,
+                null,
+                null,
+                date,
+                null,
+                status,
+                current.run() == null ? null : current.run().changed(),
+                due,
+                !status.isOver() && deadlines.hasPassed(due),
+                isPaused);
+    }
+
+    @Nullable
+    Instant due(Job job, LocalDate date) {
+        return jobs().hasDate(job.id(), date) ? deadlines.due(Subject.ofJob(job.id()), job.policy(), date) : null;
+    }
+
+    /** The jobs that follow a feed or job, directly or not. */
+    public List<String> followersOf(String id) {
+        Set<String> found = new LinkedHashSet<>();
+        for (Deque<String> open = new ArrayDeque<>(List.of(id)); !open.isEmpty(); ) {
+            String next = open.removeFirst();
+            jobs().all().stream()
+                    .filter(job -> job.after().contains(next) && found.add(job.id()))
+                    .forEach(job -> open.add(job.id()));
+        }
+        return List.copyOf(found);
+    }
+
+    private Map<Subject, List<FileSummary>> filesOn(LocalDate date) {
+        return files.computeIfAbsent(
+                date,
+                unread -> tx.summaries().on(date).stream()
+                        .map(fileStatus::refresh)
+                        .collect(Collectors.groupingBy(FileSummary::subject)));
+    }
+
+    public Optional<JobRun> latestRun(String id, LocalDate date) {
+        return Optional.ofNullable(runs.computeIfAbsent(
+                        date,
+                        unread -> tx.jobRuns().on(date).stream()
+                                .collect(Collectors.toMap(JobRun::job, Function.identity(), (older, newer) -> newer)))
+                .get(id));
+    }
+
+    public boolean isSkipped(Subject subject, LocalDate date) {
+        return skipped.computeIfAbsent(date, tx.overrides()::skippedOn).contains(subject);
+    }
+}

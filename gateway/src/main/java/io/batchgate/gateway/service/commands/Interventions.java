@@ -1,0 +1,101 @@
+package io.batchgate.gateway.service.commands;
+
+import io.batchgate.gateway.config.Catalog;
+import io.batchgate.gateway.config.SettingsReader;
+import io.batchgate.gateway.ledger.Ledger;
+import io.batchgate.gateway.ledger.LedgerTransaction;
+import io.batchgate.message.InvalidValueException;
+import io.batchgate.message.Message;
+import io.batchgate.naming.FilePath;
+import io.batchgate.naming.Parts;
+import java.time.Clock;
+import java.time.LocalDate;
+import java.util.function.Function;
+
+/**
+ * What operators do to a home. It acts through the ledger, and a gateway takes it from there, now or when it next
+ * starts. Each method returns a line that says what follows, or throws {@link NothingToDoException}.
+ */
+public final class Interventions {
+    private final Ledger ledger;
+    private final Catalog catalog;
+    private final Actor actor;
+    private final Clock clock;
+
+    private static final int MOST_YEARS = 10;
+
+    /** For a command. */
+    public Interventions(SettingsReader settings, Actor actor, Clock clock) {
+        this(Catalog.read(settings), settings, actor, clock);
+    }
+
+    public Interventions(Ledger ledger, Catalog catalog, Actor actor, Clock clock) {
+        this.ledger = ledger;
+        this.catalog = catalog;
+        this.actor = actor;
+        this.clock = clock;
+    }
+
+    private Interventions(Catalog catalog, SettingsReader settings, Actor actor, Clock clock) {
+        this(
+                Ledger.attach(settings.ledger(), clock).orElseThrow(NothingToDoException::noLedger),
+                catalog,
+                actor,
+                clock);
+    }
+
+    /** Says by an IllegalArgumentException that the range is wrong. */
+    public Message rerun(String id, LocalDate first, LocalDate last) {
+        if (last.isBefore(first) || last.isAfter(first.plusYears(MOST_YEARS))) {
+            throw new InvalidValueException(Message.of("service.bad-range", MOST_YEARS));
+        }
+        Message what = first.equals(last)
+                ? Message.of("service.audit-rerun", Parts.format(first))
+                : Message.of("service.audit-rerun-range", Parts.format(first), Parts.format(last));
+        return onDates(id, what, dates -> dates.rerun(id, first, last));
+    }
+
+    public Message skip(String id, LocalDate date) {
+        return onDates(id, Message.of("service.audit-skip", Parts.format(date)), dates -> dates.skip(id, date));
+    }
+
+    public Message release(String job, LocalDate date) {
+        return onDates(
+                job, Message.of("service.audit-release-date", Parts.format(date)), dates -> dates.release(job, date));
+    }
+
+    public Message pause(String id) {
+        return onDates(id, Message.of("service.audit-pause"), dates -> dates.pause(id));
+    }
+
+    public Message resume(String id) {
+        return onDates(id, Message.of("service.audit-resume"), dates -> dates.resume(id));
+    }
+
+    public Message recheck(FilePath path) {
+        return onFiles(path, Message.of("service.audit-recheck"), files -> files.recheck(path));
+    }
+
+    public Message release(FilePath path) {
+        return onFiles(path, Message.of("service.audit-release"), files -> files.release(path));
+    }
+
+    public Message withdraw(FilePath path) {
+        return onFiles(path, Message.of("service.audit-withdraw"), files -> files.withdraw(path));
+    }
+
+    private Message onDates(String id, Message what, Function<DateInterventions, Message> action) {
+        return audited(id, what, tx -> action.apply(new DateInterventions(tx, catalog, actor, clock)));
+    }
+
+    private Message onFiles(FilePath path, Message what, Function<FileInterventions, Message> action) {
+        return audited(path.toString(), what, tx -> action.apply(new FileInterventions(tx, catalog, actor)));
+    }
+
+    private Message audited(String about, Message what, Function<LedgerTransaction, Message> action) {
+        return ledger.write(tx -> {
+            actor.audit(tx, about, what);
+            return action.apply(tx);
+        });
+    }
+}

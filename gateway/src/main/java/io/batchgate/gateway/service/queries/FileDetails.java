@@ -1,0 +1,72 @@
+package io.batchgate.gateway.service.queries;
+
+import io.batchgate.gateway.ledger.model.Receipt;
+import io.batchgate.gateway.ledger.model.StatusItem;
+import io.batchgate.gateway.ledger.model.Step;
+import io.batchgate.gateway.ledger.model.VersionState;
+import io.batchgate.message.Message;
+import io.batchgate.validator.problem.ProblemCode;
+import io.batchgate.validator.rows.RowCounts;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that is known of one path. For a viewer, field values are hidden, and records and output are left out.
+ *
+ * @param versions oldest first
+ * @param problems those of the receipt
+ * @param steps of all versions, in order
+ * @param siblings the other paths of this feed and date
+ * @param actions those that fit its state; none for a viewer
+ */
+public record FileDetails(
+        StatusItem item,
+        Receipt receipt,
+        List<FileReport.Event> timeline,
+        List<VersionLine> versions,
+        List<ProblemLine> problems,
+        boolean hasRejects,
+        List<StepLine> steps,
+        List<String> siblings,
+        Set<Action> actions) {
+
+    /**
+     * One acknowledged upload.
+     *
+     *
+     * @param inForce whether it is the one that targets get
+     * @param removed whether retention has taken its bytes
+     */
+    public record VersionLine(
+            @Nullable Integer number,
+            VersionState state,
+            boolean inForce,
+            boolean removed,
+            String sender,
+            String name,
+            Instant received,
+            long bytes,
+            @Nullable String sha256,
+            @Nullable RowCounts rows) {}
+
+    /** Has the offending record as {@code text}, cut to a length that a page can show. */
+    public record ProblemLine(
+            ProblemCode code,
+            @Nullable Long line,
+            @Nullable Message column,
+            Message message,
+            @Nullable String text) {}
+
+    /** Is {@code current} until a newer version, a rerun or a withdrawal takes its place. */
+    public record StepLine(
+            @Nullable Integer version,
+            boolean current,
+            Step.Kind kind,
+            String name,
+            Step.State state,
+            @Nullable Long rows,
+            @Nullable Message message,
+            List<FileReport.Attempt> attempts) {}
+}

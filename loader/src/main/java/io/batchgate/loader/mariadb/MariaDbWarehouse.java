@@ -1,0 +1,69 @@
+package io.batchgate.loader.mariadb;
+
+import io.batchgate.loader.spi.Database;
+import io.batchgate.loader.spi.WarehouseException;
+import io.batchgate.loader.sql.JobConnection;
+import io.batchgate.loader.sql.LoadConnection;
+import io.batchgate.loader.sql.Sql;
+import io.batchgate.loader.sql.SqlWarehouse;
+import io.batchgate.message.Message;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.Properties;
+
+/** A warehouse on a MariaDB or MySQL server. Each load has a connection of its own, whose end frees its locks. */
+final class MariaDbWarehouse extends SqlWarehouse {
+    static {
+        // The driver logs every error of the server, with the field's value in it.
+        System.setProperty("mariadb.logging.disable", "true");
+    }
+
+    private final boolean shared;
+
+    MariaDbWarehouse(Database database, Clock clock, Duration lockWait, boolean shared) {
+        super(database, new MariaDbDialect(new MariaDbErrors(database.name())), clock, lockWait);
+        this.shared = shared;
+    }
+
+    @Override
+    protected LoadConnection connectForLoad() throws SQLException, WarehouseException {
+        Connection connection = connect(true);
+        try {
+            if (shared) {
+                // The server ends the load of a gateway that is frozen, so that another can take its locks.
+                Sql.execute(connection, "set wait_timeout = 20, net_read_timeout = 20");
+            }
+            return MariaDbLoadConnection.prepare(connection, dialect, lockWait);
+        } catch (SQLException | WarehouseException e) {
+            Sql.discard(connection);
+            throw e;
+        }
+    }
+
+    @Override
+    protected JobConnection connectForJob() throws WarehouseException {
+        return new MariaDbJobConnection(connect(false));
+    }
+
+    @Override
+    public void close() {}
+
+    /** People's SQL never runs where LOAD DATA LOCAL is allowed, so it cannot name one of the gateway's files. */
+    private Connection connect(boolean forLoad) throws WarehouseException {
+        Properties properties = Sql.credentials(database);
+        properties.setProperty("connectTimeout", "10000");
+
+        // These come last, so that they win over the URL's own.
+        String url = database.url() + (database.url().contains("?") ? "&" : "?") + "allowLocalInfile=" + forLoad
+                + "&allowMultiQueries=false&useAffectedRows=false&transactionReplay=false&autocommit=false";
+        try {
+            return new org.mariadb.jdbc.Driver().connect(url, properties);
+        } catch (SQLException e) {
+            throw dialect.errors().of(e);
+        } catch (IllegalArgumentException e) {
+            throw new WarehouseException(Message.of("loader.url-unusable", database.name()));
+        }
+    }
+}

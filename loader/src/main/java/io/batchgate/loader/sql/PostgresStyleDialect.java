@@ -1,0 +1,94 @@
+package io.batchgate.loader.sql;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The SQL that DuckDB has taken over from PostgreSQL. */
+public interface PostgresStyleDialect extends SqlDialect {
+    @Override
+    default Quoting quoting() {
+        return new PostgresStyleQuoting();
+    }
+
+    @Override
+    default String standardType(String declared) {
+        return declared;
+    }
+
+    @Override
+    default String instantType() {
+        return "timestamp with time zone";
+    }
+
+    @Override
+    default Object instant(Instant time) {
+        return time.atOffset(ZoneOffset.UTC);
+    }
+
+    @Override
+    default boolean hasTransactionalDdl() {
+        return true;
+    }
+
+    @Override
+    default List<String> createTable(TableLocation table, String columns, List<String> keys, @Nullable String comment) {
+        return comment == null
+                ? List.of(create(table, columns))
+                : List.of(
+                        create(table, columns), "comment on table " + table.sqlName() + " is " + Sql.literal(comment));
+    }
+
+    @Override
+    default List<String> createLog(TableLocation log, String ids, String columns) {
+        return List.of(
+                "create sequence if not exists " + ids,
+                create(log, columns),
+                "create index etl_load_log_path on " + log.sqlName() + " (path)");
+    }
+
+    @Override
+    default long nextId(Connection connection, String ids) throws SQLException {
+        return Sql.number(connection, "select nextval(" + Sql.literal(ids) + ")");
+    }
+
+    @Override
+    default String addColumn(TableLocation table, String column, String type) {
+        return "ALTER TABLE %s ADD COLUMN %s %s;".formatted(table.sqlName(), Sql.identifier(column), type);
+    }
+
+    @Override
+    default String changeType(Connection connection, TableLocation table, String column, String type) {
+        return "ALTER TABLE %1$s ALTER COLUMN %2$s TYPE %3$s USING CAST(%2$s AS %3$s);"
+                .formatted(table.sqlName(), Sql.identifier(column), type);
+    }
+
+    @Override
+    default String sameKey(Connection connection, TableLocation table, List<String> keys) {
+        return Sql.join(keys, key -> "t." + key + " = s." + key, " and ");
+    }
+
+    @Override
+    default String update(TableLocation table, TableLocation staging, List<String> columns, String condition) {
+        String assignments = Sql.join(columns, name -> name + " = s." + name, ", ");
+        return "update %s t set %s from %s s where %s"
+                .formatted(table.sqlName(), assignments, staging.sqlName(), condition);
+    }
+
+    @Override
+    default String delete(TableLocation table, TableLocation staging, String condition) {
+        return "delete from %s t using %s s where %s".formatted(table.sqlName(), staging.sqlName(), condition);
+    }
+
+    @Override
+    default String orderedSubquery(String query) {
+        return query;
+    }
+
+    private static String create(TableLocation table, String columns) {
+        return "create table " + table.sqlName() + " (" + columns + ")";
+    }
+}

@@ -10,7 +10,7 @@ import java.util.Queue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import org.apache.commons.io.function.IORunnable;
 import org.jspecify.annotations.Nullable;
@@ -118,9 +118,9 @@ final class Pipeline {
 
     /** One chunk's work, done by whichever thread comes to it first. */
     private final class ParseTask {
-        private final ReentrantLock lock = new ReentrantLock();
+        private final AtomicBoolean claimed = new AtomicBoolean();
+        private final Semaphore finished = new Semaphore(0);
         private final ChunkParser parser;
-        private boolean done;
         private @Nullable IORunnable prepared;
         private @Nullable Throwable failure;
 
@@ -129,22 +129,21 @@ final class Pipeline {
         }
 
         void runIfFree() {
-            if (lock.tryLock()) {
+            if (!claimed.getAndSet(true)) {
                 try {
-                    runOnce();
+                    parser.parse();
+                    prepared = stage.apply(parser);
+                } catch (RuntimeException | Error e) {
+                    failure = e;
                 } finally {
-                    lock.unlock();
+                    finished.release();
                 }
             }
         }
 
         IORunnable result() {
-            lock.lock();
-            try {
-                runOnce();
-            } finally {
-                lock.unlock();
-            }
+            runIfFree();
+            finished.acquireUninterruptibly();
             if (failure instanceof RuntimeException exception) {
                 throw exception;
             }
@@ -154,24 +153,10 @@ final class Pipeline {
             return requireNonNull(prepared);
         }
 
+        /** Keeps the work from starting, or else waits for its end. */
         void abandon() {
-            lock.lock();
-            try {
-                done = true;
-            } finally {
-                lock.unlock();
-            }
-        }
-
-        private void runOnce() {
-            if (!done) {
-                try {
-                    parser.parse();
-                    prepared = stage.apply(parser);
-                } catch (RuntimeException | Error e) {
-                    failure = e;
-                }
-                done = true;
+            if (claimed.getAndSet(true)) {
+                finished.acquireUninterruptibly();
             }
         }
     }

@@ -32,8 +32,8 @@ public record DataName(FilePath path, Wrappers wrappers) {
 
     /** Reads a name that is in no folder, as if it were in its own source's and date's folder for this target. */
     public static DataName parseAlone(String name, String target) throws NameException {
-        Stem stem = Stem.parse(name.substring(0, name.contains(".") ? name.indexOf('.') : name.length()));
-        return parse(new Folder(stem.source(), stem.date(), target), name);
+        String stem = name.substring(0, name.contains(".") ? name.indexOf('.') : name.length());
+        return parse(readStem(stem, target).folder(), name);
     }
 
     /** The name without {@code .txt[.gz][.pgp|.gpg]}. A name that ends in another way is returned unchanged. */
@@ -52,44 +52,43 @@ public record DataName(FilePath path, Wrappers wrappers) {
     }
 
     static FilePath parseStem(Folder folder, String text) throws NameException {
-        Stem stem = Stem.parse(text);
-        if (!stem.source().equals(folder.source())) {
-            throw NameException.malformed(Message.of("naming.source-differs", stem.source(), folder.source()));
+        FilePath path = readStem(text, folder.target());
+        Folder named = path.folder();
+        if (!named.source().equals(folder.source())) {
+            throw NameException.malformed(Message.of("naming.source-differs", named.source(), folder.source()));
         }
-        if (!stem.date().equals(folder.date())) {
+        if (!named.date().equals(folder.date())) {
             throw NameException.malformed(
-                    Message.of("naming.date-differs", Parts.format(stem.date()), Parts.format(folder.date())));
+                    Message.of("naming.date-differs", Parts.format(named.date()), Parts.format(folder.date())));
         }
-        return new FilePath(folder, stem.description(), stem.extent(), stem.frequency(), stem.batch());
+        return path;
     }
 
-    private record Stem(
-            String source, String description, LocalDate date, Extent extent, Frequency frequency, int batch) {
-        /** Reads from both ends, since the description may hold underscores. */
-        static Stem parse(String text) throws NameException {
-            List<String> parts = List.of(text.split("_", -1));
-            String last = parts.get(parts.size() - 1);
-            boolean numbered = DIGITS.matcher(last).matches() && last.length() < 8;
-            int end = parts.size() - (numbered ? 1 : 0);
-            if (end < 5) {
-                throw NameException.malformed(Message.of("naming.missing-part", Parts.quote(text)));
-            }
-            String source = Parts.systemCode(parts.get(0));
-            Frequency frequency = Frequency.parse(parts.get(end - 1))
-                    .orElseThrow(() -> NameException.malformed(
-                            Message.of("naming.bad-frequency", Parts.quote(parts.get(end - 1)))));
-            Extent extent = Extent.parse(parts.get(end - 2))
-                    .orElseThrow(() ->
-                            NameException.malformed(Message.of("naming.bad-extent", Parts.quote(parts.get(end - 2)))));
-            LocalDate date = Parts.date(parts.get(end - 3));
-            String description = Parts.description(String.join("_", parts.subList(1, end - 3)));
-            if (numbered && !BATCH.matcher(last).matches()) {
-                throw NameException.malformed(Message.of("naming.bad-batch", last));
-            }
-            if (numbered && extent == Extent.ALL) {
-                throw NameException.malformed(Message.of("naming.batch-of-full-file"));
-            }
-            return new Stem(source, description, date, extent, frequency, numbered ? Integer.parseInt(last) : 0);
+    /** The path that a stem states. It reads from both ends, since the description may hold underscores. */
+    private static FilePath readStem(String text, String target) throws NameException {
+        List<String> parts = List.of(text.split("_", -1));
+        String last = parts.get(parts.size() - 1);
+        boolean numbered = DIGITS.matcher(last).matches() && last.length() < 8;
+        int end = parts.size() - (numbered ? 1 : 0);
+        if (end < 5) {
+            throw NameException.malformed(Message.of("naming.missing-part", Parts.quote(text)));
         }
+        String source = Parts.systemCode(parts.get(0));
+        Frequency frequency = Frequency.parse(parts.get(end - 1))
+                .orElseThrow(() ->
+                        NameException.malformed(Message.of("naming.bad-frequency", Parts.quote(parts.get(end - 1)))));
+        Extent extent = Extent.parse(parts.get(end - 2))
+                .orElseThrow(() ->
+                        NameException.malformed(Message.of("naming.bad-extent", Parts.quote(parts.get(end - 2)))));
+        LocalDate date = Parts.date(parts.get(end - 3));
+        String description = Parts.description(String.join("_", parts.subList(1, end - 3)));
+        if (numbered && !BATCH.matcher(last).matches()) {
+            throw NameException.malformed(Message.of("naming.bad-batch", last));
+        }
+        if (numbered && extent == Extent.ALL) {
+            throw NameException.malformed(Message.of("naming.batch-of-full-file"));
+        }
+        int batch = numbered ? Integer.parseInt(last) : 0;
+        return new FilePath(new Folder(source, date, target), description, extent, frequency, batch);
     }
 }

@@ -36,10 +36,7 @@ public final class Parts {
             throw NameException.malformed(Message.of("naming.bad-date-format", quote(text)));
         }
         try {
-            return LocalDate.of(
-                    Integer.parseInt(text, 0, 4, 10),
-                    Integer.parseInt(text, 4, 6, 10),
-                    Integer.parseInt(text, 6, 8, 10));
+            return LocalDate.parse(text, DateTimeFormatter.BASIC_ISO_DATE);
         } catch (DateTimeException e) {
             throw NameException.malformed(Message.of("naming.no-such-date", text));
         }

@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
+import org.apache.commons.lang3.StringUtils;
 
 /** Guesses which setting would make a record readable. A guess only ever goes into a message. */
 final class Hints {
@@ -62,10 +63,7 @@ final class Hints {
     /** Names a common delimiter that would split the record into a fitting number of fields. */
     static Optional<Message> delimiter(String record, Format format, IntPredicate fits) {
         for (String other : DELIMITERS) {
-            int fields = 1;
-            for (int at = record.indexOf(other); at >= 0; at = record.indexOf(other, at + other.length())) {
-                fields++;
-            }
+            int fields = StringUtils.countMatches(record, other) + 1;
             if (fields > 1 && !other.equals(format.delimiter()) && fits.test(fields)) {
                 return Optional.of(Message.of(
                         "validator.hint.other-delimiter",

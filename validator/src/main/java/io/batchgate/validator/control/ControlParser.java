@@ -1,14 +1,13 @@
 package io.batchgate.validator.control;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.batchgate.message.Message;
 import io.batchgate.validator.problem.Wording;
 import io.batchgate.validator.value.NumberDecoder;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.math.BigDecimal;
-import java.nio.charset.Charset;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.EnumMap;
@@ -23,8 +22,6 @@ import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.apache.commons.io.ByteOrderMark;
-import org.apache.commons.io.input.BOMInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one control file. What it does not understand is an error, so that no statement goes unchecked. */
@@ -73,16 +70,12 @@ final class ControlParser {
 
     /** Text in a Windows code page comes out garbled, but for the ASCII that matters. */
     private static String text(byte[] content) {
-        try (BOMInputStream input = BOMInputStream.builder()
-                .setByteArray(content)
-                .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
-                .get()) {
-            Charset charset = input.hasBOM() ? Charset.forName(input.getBOMCharsetName()) : UTF_8;
-            String text = new String(input.readAllBytes(), charset);
-            return text.endsWith("\u001a") ? text.substring(0, text.length() - 1) : text;
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        // The UTF-16 decoder reads the byte order mark and drops it. The UTF-8 decoder keeps it.
+        String bytes = new String(content, ISO_8859_1);
+        String text = bytes.startsWith("\u00ff\u00fe") || bytes.startsWith("\u00fe\u00ff")
+                ? new String(content, UTF_16)
+                : new String(content, UTF_8).replaceFirst("^\uFEFF", "");
+        return text.replaceFirst("\\x1A\\z", "");
     }
 
     private void readLine(String line, boolean alone) throws BadControlException {

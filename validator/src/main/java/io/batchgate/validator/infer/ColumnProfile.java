@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** What all of one column's values have in common, in constant memory. */
@@ -28,7 +29,7 @@ final class ColumnProfile {
     void add(String field, boolean quoted) {
         longest = Math.max(longest, field.codePointCount(0, field.length()));
         isEmpty &= field.isEmpty() && !quoted;
-        String value = withoutOuterSpaces(field);
+        String value = StringUtils.strip(field, " ");
         if (NullMarkers.isCommon(value)) {
             nullMarkers.add(value);
         } else if (!value.isEmpty()) {
@@ -87,17 +88,5 @@ final class ColumnProfile {
                 .map(length -> new ColumnType(ColumnType.Kind.VARCHAR, length, 0))
                 .orElse(ColumnType.TEXT);
         return new TypeGuess(type, null, note);
-    }
-
-    private static String withoutOuterSpaces(String field) {
-        int start = 0;
-        int end = field.length();
-        while (start < end && field.charAt(start) == ' ') {
-            start++;
-        }
-        while (start < end && field.charAt(end - 1) == ' ') {
-            end--;
-        }
-        return field.substring(start, end);
     }
 }

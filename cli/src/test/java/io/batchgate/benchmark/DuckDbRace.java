@@ -13,6 +13,7 @@ import io.batchgate.validator.control.ControlStatement;
 import io.batchgate.validator.layout.Format;
 import io.batchgate.validator.layout.Layout;
 import io.batchgate.validator.problem.RejectSink;
+import io.batchgate.validator.rows.EarlyRows;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -30,17 +31,18 @@ final class DuckDbRace {
         Path file = Transactions.write(rig.folder(), Transactions.LARGE, UTF_8);
         DataFile data = new DataFile(
                 () -> Files.newInputStream(file),
-                Layout.of(Format.builder().build(), Transactions.COLUMNS),
+                Layout.of(Format.DEFAULT, Transactions.COLUMNS),
                 LocalDate.EPOCH,
                 true,
                 new ReadLimits(Limits.DEFAULT.recordSize(), rig.folder()));
         Race.run(
                 "Checking 3,000,000 UTF-8 rows",
                 "DuckDB's typed scan",
-                () -> Race.time(() -> assertThat(data.check(ControlStatement.NOTHING, true, RejectSink.NONE)
-                                .rows()
-                                .good())
-                        .isEqualTo(Transactions.LARGE)),
+                () -> Race.time(
+                        () -> assertThat(data.check(ControlStatement.NOTHING, true, RejectSink.NONE, EarlyRows.NONE)
+                                        .rows()
+                                        .good())
+                                .isEqualTo(Transactions.LARGE)),
                 () -> Race.time(() -> execute("", "select count(columns(*)) from " + readCsv(file))));
     }
 

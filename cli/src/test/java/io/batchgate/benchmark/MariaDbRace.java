@@ -12,6 +12,7 @@ import io.batchgate.validator.layout.ColumnType;
 import io.batchgate.validator.layout.Format;
 import io.batchgate.validator.layout.Layout;
 import io.batchgate.validator.problem.RejectSink;
+import io.batchgate.validator.rows.EarlyRows;
 import io.batchgate.validator.rows.RowSource;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -43,12 +44,12 @@ final class MariaDbRace {
                         .collect(Collectors.joining()));
         DataFile data = new DataFile(
                 () -> Files.newInputStream(file),
-                Layout.of(Format.builder().build(), COLUMNS),
+                Layout.of(Format.DEFAULT, COLUMNS),
                 LocalDate.EPOCH,
                 false,
                 new ReadLimits(RECORD_BYTES, folder));
-        RowSource rows = data.goodRows(
-                data.check(ControlStatement.NOTHING, true, RejectSink.NONE).rows());
+        RowSource rows = data.goodRows(data.check(ControlStatement.NOTHING, true, RejectSink.NONE, EarlyRows.NONE)
+                .rows());
         AtomicInteger loads = new AtomicInteger();
         try (MariaDb server = MariaDb.start();
                 Warehouse warehouse = Warehouse.of(server.database())) {

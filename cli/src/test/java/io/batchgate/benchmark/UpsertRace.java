@@ -13,6 +13,7 @@ import io.batchgate.validator.layout.ColumnType;
 import io.batchgate.validator.layout.Format;
 import io.batchgate.validator.layout.Layout;
 import io.batchgate.validator.problem.RejectSink;
+import io.batchgate.validator.rows.EarlyRows;
 import io.batchgate.validator.rows.RowSource;
 import java.io.IOException;
 import java.io.InputStream;
@@ -38,7 +39,7 @@ final class UpsertRace {
 
     private static final TableName TABLE = TableName.parse("account");
     private static final List<Column> COLUMNS = List.of(
-            Column.builder("id", ColumnType.parse("bigint")).key(true).build(),
+            Column.of("id", ColumnType.parse("bigint"), true, true),
             Column.of("holder", ColumnType.parse("varchar(60)")),
             Column.of("balance", ColumnType.parse("decimal(18,2)")));
 
@@ -98,12 +99,12 @@ final class UpsertRace {
     private static RowSource checked(Rig rig, Path file) throws IOException {
         DataFile data = new DataFile(
                 () -> Files.newInputStream(file),
-                Layout.of(Format.builder().build(), COLUMNS),
+                Layout.of(Format.DEFAULT, COLUMNS),
                 LocalDate.EPOCH,
                 false,
                 new ReadLimits(Limits.DEFAULT.recordSize(), rig.folder()));
-        return data.goodRows(
-                data.check(ControlStatement.NOTHING, true, RejectSink.NONE).rows());
+        return data.goodRows(data.check(ControlStatement.NOTHING, true, RejectSink.NONE, EarlyRows.NONE)
+                .rows());
     }
 
     private static Load load(int day) {

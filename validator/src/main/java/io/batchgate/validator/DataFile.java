@@ -23,12 +23,8 @@ public record DataFile(Content content, Layout layout, LocalDate businessDate, b
      * Checks every record, and the rows and sums that the control file states. Nothing in the content makes it throw.
      *
      * @param provenWhole whether a size, digest or wrapper has shown that the file has its end
+     * @param early gets rows as they are found good, so that a load need not parse them again
      */
-    public Verdict check(ControlStatement control, boolean provenWhole, RejectSink rejects) throws IOException {
-        return check(control, provenWhole, rejects, EarlyRows.NONE);
-    }
-
-    /** The same check, which also hands on rows as it finds them good, so that a load need not parse them again. */
     public Verdict check(ControlStatement control, boolean provenWhole, RejectSink rejects, EarlyRows early)
             throws IOException {
         try {

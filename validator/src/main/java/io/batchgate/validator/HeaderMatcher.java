@@ -96,9 +96,7 @@ final class HeaderMatcher {
                     : Message.of("validator.header.empty-field", position);
         } else if (known.isEmpty() || layout.addsColumns()) {
             try {
-                return Column.builder(heading, ColumnType.TEXT)
-                        .headerPosition(position)
-                        .build();
+                return Column.found(heading, ColumnType.TEXT, null, null, position);
             } catch (LayoutException e) {
                 reason = Message.of("validator.header.bad-name", e);
             }

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import io.batchgate.validator.layout.Column;
+import io.batchgate.validator.layout.ColumnBuilder;
 import io.batchgate.validator.layout.ColumnType;
 import io.batchgate.validator.rows.RowCounts;
 import io.batchgate.validator.rows.RowSource;
@@ -25,7 +26,7 @@ class FormatsTest {
     private static final String MARK = "\ufeff";
 
     static Stream<Arguments> goodFiles() {
-        Column headed = Column.builder("amount", ColumnType.parse("integer"))
+        Column headed = new ColumnBuilder("amount", ColumnType.parse("integer"))
                 .heading("金额 (元)")
                 .build();
         return Stream.of(
@@ -102,7 +103,7 @@ class FormatsTest {
     }
 
     static Stream<Arguments> badFiles() {
-        Column required = Column.builder("v", ColumnType.TEXT).required(true).build();
+        Column required = new ColumnBuilder("v", ColumnType.TEXT).required(true).build();
         return Stream.of(
                 bad("truncated in the last value", text("1|a|1\n2|b|12").unproven(), "truncated", "unterminated 2"),
                 bad(

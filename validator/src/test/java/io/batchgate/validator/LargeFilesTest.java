@@ -12,6 +12,7 @@ import io.batchgate.validator.control.ControlStatement;
 import io.batchgate.validator.problem.Problem;
 import io.batchgate.validator.problem.RejectSink;
 import io.batchgate.validator.rows.Content;
+import io.batchgate.validator.rows.EarlyRows;
 import io.batchgate.validator.rows.RowBatch;
 import io.batchgate.validator.rows.RowCounts;
 import io.batchgate.validator.rows.RowSink;
@@ -136,7 +137,7 @@ class LargeFilesTest {
                 .map(ByteArrayInputStream::new)
                 .toList()));
 
-        Verdict verdict = sample.file(content).check(ControlStatement.NOTHING, true, RejectSink.NONE);
+        Verdict verdict = sample.file(content).check(ControlStatement.NOTHING, true, RejectSink.NONE, EarlyRows.NONE);
 
         assertThat(verdict.problems()).extracting(Problem::line).containsExactly(151L, 152L);
     }
@@ -159,7 +160,7 @@ class LargeFilesTest {
                     public void close() {}
                 }));
 
-        assertThatThrownBy(() -> file.check(ControlStatement.NOTHING, true, RejectSink.NONE))
+        assertThatThrownBy(() -> file.check(ControlStatement.NOTHING, true, RejectSink.NONE, EarlyRows.NONE))
                 .isSameAs(failure);
     }
 

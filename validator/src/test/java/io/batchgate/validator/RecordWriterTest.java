@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.batchgate.validator.layout.Column;
 import io.batchgate.validator.layout.Format;
+import io.batchgate.validator.layout.FormatBuilder;
 import io.batchgate.validator.layout.Layout;
 import io.batchgate.validator.layout.NumberStyle;
 import io.batchgate.validator.write.RecordWriter;
@@ -109,7 +110,7 @@ class RecordWriterTest {
     }
 
     private static Layout single(String type, String pattern) {
-        Format format = Format.builder()
+        Format format = new FormatBuilder()
                 .encoding(Charset.forName("GBK"))
                 .nulls(List.of("n/a"))
                 .numbers(new NumberStyle(",", null))
@@ -124,7 +125,7 @@ class RecordWriterTest {
     private static Layout layout(Random random) {
         String charset =
                 pick(random, "UTF-8", "GBK", "GB18030", "Big5", "Shift_JIS", "UTF-16", "IBM037", "ISO-2022-JP");
-        Format.Builder format = Format.builder()
+        FormatBuilder format = new FormatBuilder()
                 .encoding(Charset.forName(charset))
                 .terminator(pick(random, null, null, "\r\n", "+\n"))
                 .header(random.nextBoolean())

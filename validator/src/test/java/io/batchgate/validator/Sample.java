@@ -7,11 +7,15 @@ import io.batchgate.validator.control.ControlStatement;
 import io.batchgate.validator.control.ControlSyntax;
 import io.batchgate.validator.layout.BadRowLimit;
 import io.batchgate.validator.layout.Column;
+import io.batchgate.validator.layout.ColumnBuilder;
 import io.batchgate.validator.layout.ColumnType;
 import io.batchgate.validator.layout.Format;
+import io.batchgate.validator.layout.FormatBuilder;
 import io.batchgate.validator.layout.Layout;
 import io.batchgate.validator.problem.Problem;
+import io.batchgate.validator.problem.RejectSink;
 import io.batchgate.validator.rows.Content;
+import io.batchgate.validator.rows.EarlyRows;
 import java.io.ByteArrayInputStream;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
@@ -31,7 +35,7 @@ final class Sample {
 
     private final Function<Charset, byte[]> bytes;
     private Charset encoding = UTF_8;
-    private final Format.Builder format = Format.builder();
+    private final FormatBuilder format = new FormatBuilder();
     private BadRowLimit maxBadRows = BadRowLimit.NONE;
     private boolean drifts;
     private LocalDate date = LocalDate.of(2019, 6, 20);
@@ -91,8 +95,8 @@ final class Sample {
         return builder(name, type).key(true).build();
     }
 
-    static Column.Builder builder(String name, String type) {
-        return Column.builder(name, ColumnType.parse(type));
+    static ColumnBuilder builder(String name, String type) {
+        return new ColumnBuilder(name, ColumnType.parse(type));
     }
 
     Sample encoding(String name) {
@@ -134,7 +138,7 @@ final class Sample {
         return this;
     }
 
-    Sample format(Consumer<Format.Builder> settings) {
+    Sample format(Consumer<FormatBuilder> settings) {
         settings.accept(format);
         return this;
     }
@@ -205,10 +209,11 @@ final class Sample {
         List<String> texts = new ArrayList<>();
         ControlStatement statement =
                 ControlStatement.parse(control.getBytes(UTF_8), ControlSyntax.DEFAULT, name -> true);
-        Verdict verdict = file.check(statement, provenWhole, (problem, text) -> {
+        RejectSink sink = (problem, text) -> {
             rejects.add(problem);
             texts.add(text);
-        });
+        };
+        Verdict verdict = file.check(statement, provenWhole, sink, EarlyRows.NONE);
         return new Outcome(
                 verdict,
                 verdict.rows() == null ? List.of() : PrintedRows.of(file.goodRows(verdict.rows())),

@@ -3,6 +3,7 @@ package io.batchgate.validator;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.batchgate.validator.layout.Column;
+import io.batchgate.validator.layout.ColumnBuilder;
 import io.batchgate.validator.layout.ColumnType;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -105,7 +106,7 @@ class ValuesTest {
             """)
     void followsAPattern(String type, String pattern, Integer baseYear, String field, String value) throws Exception {
         Sample.Outcome outcome = read(
-                Column.builder("v", ColumnType.parse(type))
+                new ColumnBuilder("v", ColumnType.parse(type))
                         .pattern(pattern)
                         .baseYear(baseYear)
                         .build(),
@@ -126,7 +127,7 @@ class ValuesTest {
             date          | 2019-06-20  | 20190620 | true
             """)
     void comparesCodesAsTypedValues(String type, String codes, String field, boolean allowed) throws Exception {
-        Column column = Column.builder("v", ColumnType.parse(type))
+        Column column = new ColumnBuilder("v", ColumnType.parse(type))
                 .values(List.of(codes.split(" ", -1)))
                 .build();
 

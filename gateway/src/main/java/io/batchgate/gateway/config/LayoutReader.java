@@ -59,37 +59,38 @@ final class LayoutReader {
             throw format.error(DELIMITER, Message.of("config.fixed-with-delimiter"));
         }
         String delimiter = format.get(DELIMITER);
-        return format.build(() -> Format.builder()
-                .encoding(format.get(ENCODING))
-                .delimiter(delimiter)
-                .terminator(format.get(TERMINATOR))
-                .quote(format.has(QUOTE) ? unlessNone(format.require(QUOTE)) : Format.defaultQuote(delimiter))
-                .header(format.get(HEADER))
-                .trailingDelimiter(format.get(TRAILING_DELIMITER))
-                .fixed(format.get(FIXED))
-                .nulls(format.get(NULLS))
-                .numbers(new NumberStyle(format.get(DECIMAL_MARK), unlessNone(format.get(GROUPING))))
-                .trim(format.get(TRIM_ALL))
-                .halfWidth(format.get(HALF_WIDTH_ALL))
-                .stripsDamage(format.get(DAMAGED))
-                .build());
+        return format.build(() -> new Format(
+                format.get(ENCODING),
+                delimiter,
+                format.get(TERMINATOR),
+                format.has(QUOTE) ? unlessNone(format.require(QUOTE)) : Format.defaultQuote(delimiter),
+                format.get(HEADER),
+                format.get(TRAILING_DELIMITER),
+                format.get(FIXED),
+                format.get(NULLS),
+                new NumberStyle(format.get(DECIMAL_MARK), unlessNone(format.get(GROUPING))),
+                format.get(TRIM_ALL),
+                format.get(HALF_WIDTH_ALL),
+                format.get(DAMAGED)));
     }
 
     static Column readColumn(Section column) {
-        return column.build(() -> Column.builder(column.get(NAME), column.get(TYPE))
-                .heading(column.get(HEADING))
-                .required(column.get(REQUIRED))
-                .key(column.get(KEY))
-                .values(column.get(VALUES))
-                .match(column.get(MATCH))
-                .pattern(column.get(PATTERN))
-                .baseYear(column.get(BASE_YEAR))
-                .width(column.get(WIDTH))
-                .trim(column.get(TRIM))
-                .halfWidth(column.get(HALF_WIDTH))
-                .since(column.get(SINCE))
-                .until(column.get(UNTIL))
-                .build());
+        return column.build(() -> new Column(
+                column.get(NAME),
+                column.get(TYPE),
+                column.get(HEADING),
+                column.get(REQUIRED),
+                column.get(KEY),
+                column.get(VALUES),
+                column.get(MATCH),
+                column.get(PATTERN),
+                column.get(BASE_YEAR),
+                column.get(WIDTH),
+                column.get(TRIM),
+                column.get(HALF_WIDTH),
+                column.get(SINCE),
+                column.get(UNTIL),
+                null));
     }
 
     private static @Nullable String unlessNone(String text) {

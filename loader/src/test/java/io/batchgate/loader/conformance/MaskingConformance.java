@@ -89,9 +89,7 @@ public interface MaskingConformance extends WarehouseFixture {
         TextRows plain = TextRows.of(columns, rows);
         List<Column> named = new ArrayList<>();
         for (Column column : plain.columns()) {
-            named.add(Column.builder(column.name(), column.type())
-                    .headerPosition(named.size() + 1)
-                    .build());
+            named.add(Column.found(column.name(), column.type(), null, null, named.size() + 1));
         }
         return new TextRows(named, plain.values());
     }

@@ -73,7 +73,7 @@ public record TextRows(List<Column> columns, List<List<String>> values) implemen
 
     private static Column column(String spelling) {
         String[] parts = spelling.split(":", -1);
-        return Column.builder(parts[0], ColumnType.parse(parts[1])).build();
+        return Column.of(parts[0], ColumnType.parse(parts[1]));
     }
 
     private static final class Batch implements RowBatch {

@@ -10,6 +10,7 @@ import io.batchgate.validator.layout.Column;
 import io.batchgate.validator.layout.Format;
 import io.batchgate.validator.layout.Layout;
 import io.batchgate.validator.problem.RejectSink;
+import io.batchgate.validator.rows.EarlyRows;
 import java.io.ByteArrayInputStream;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -111,7 +112,7 @@ public interface ValueConformance extends WarehouseFixture {
                 .columns();
         DataFile file = new DataFile(
                 () -> new ByteArrayInputStream(bytes),
-                Layout.of(Format.builder().encoding(encoding).delimiter("|").build(), columns),
+                Layout.of(Format.delimited(encoding, "|", null, null), columns),
                 LocalDate.of(2019, 6, 20),
                 true,
                 new ReadLimits(1 << 20, folder()));
@@ -120,7 +121,7 @@ public interface ValueConformance extends WarehouseFixture {
                 "t",
                 "a",
                 1,
-                file.goodRows(file.check(ControlStatement.NOTHING, true, RejectSink.NONE)
+                file.goodRows(file.check(ControlStatement.NOTHING, true, RejectSink.NONE, EarlyRows.NONE)
                         .rows()));
 
         assertThat(rows("select n, holder, amount, posted, even from t order by n"))

@@ -171,11 +171,7 @@ public interface WarehouseFixture {
     default TextRows keyed(String columns, String... rows) {
         TextRows plain = TextRows.of(columns, rows);
         List<Column> withKey = new ArrayList<>(plain.columns());
-        withKey.set(
-                0,
-                Column.builder(withKey.get(0).name(), withKey.get(0).type())
-                        .key(true)
-                        .build());
+        withKey.set(0, Column.of(withKey.get(0).name(), withKey.get(0).type(), true, true));
         return new TextRows(withKey, plain.values());
     }
 }

@@ -11,8 +11,7 @@ import org.junit.jupiter.api.Test;
 
 class DisplayNamesTest {
     private static final Column DECLARED = Column.of("branch", ColumnType.TEXT);
-    private static final Column FROM_HEADER =
-            Column.builder("13800138000", ColumnType.TEXT).headerPosition(1).build();
+    private static final Column FROM_HEADER = Column.found("13800138000", ColumnType.TEXT, null, null, 1);
 
     @Test
     void tableNamesAreHiddenIfAllTheFilesColumnsComeFromAHeaderEvenWithAConstant() {

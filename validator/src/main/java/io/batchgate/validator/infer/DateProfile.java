@@ -1,8 +1,9 @@
 package io.batchgate.validator.infer;
 
 import io.batchgate.message.Message;
-import io.batchgate.validator.layout.Column;
 import io.batchgate.validator.layout.ColumnType;
+import io.batchgate.validator.value.PatternDecoder;
+import io.batchgate.validator.value.TemporalDecoder;
 import io.batchgate.validator.value.ValueDecoder;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class DateProfile {
     private static final ColumnType DATE = new ColumnType(ColumnType.Kind.DATE, 0, 0);
     private static final ColumnType TIMESTAMP = new ColumnType(ColumnType.Kind.TIMESTAMP, 0, 0);
+    private static final int BASE_YEAR = 1950;
     private static final List<DateStyle> STYLES = styles();
 
     /** Bare digits are a date only in the years of living people and contracts, or as the usual "never". */
@@ -23,15 +25,14 @@ final class DateProfile {
 
     private final List<DateStyle> fitting = new ArrayList<>(STYLES);
 
-    private record DateStyle(Column column, ValueDecoder decoder) {
+    private record DateStyle(ColumnType type, @Nullable String pattern, ValueDecoder decoder) {
         boolean startsWith(String letter) {
-            return column.pattern() != null && column.pattern().startsWith(letter);
+            return pattern != null && pattern.startsWith(letter);
         }
 
         boolean accepts(String value) {
             // A column that is written with a time may get another than midnight tomorrow.
-            return !(column.type().equals(DATE) && (value.contains(":") || value.length() > 11))
-                    && decoder.accepts(value);
+            return !(type.equals(DATE) && (value.contains(":") || value.length() > 11)) && decoder.accepts(value);
         }
     }
 
@@ -47,7 +48,7 @@ final class DateProfile {
         if (fitting.isEmpty() || ambiguity() != null) {
             return Optional.empty();
         }
-        Column first = fitting.get(0).column();
+        DateStyle first = fitting.get(0);
         return Optional.of(new TypeGuess(first.type(), first.pattern(), null));
     }
 
@@ -56,21 +57,22 @@ final class DateProfile {
         if (fitting.isEmpty()) {
             return null;
         }
-        Column first = fitting.get(0).column();
+        DateStyle first = fitting.get(0);
         String pattern = Objects.requireNonNullElse(first.pattern(), "");
-        if (first.baseYear() != null) {
+        if (PatternDecoder.hasTwoDigitYear(pattern)) {
             return Message.of("validator.infer.two-digit-year", first.type(), pattern);
         }
         return fitting.stream()
-                .filter(other -> fitting.get(0).startsWith("d") && other.startsWith("M"))
+                .filter(other -> first.startsWith("d") && other.startsWith("M"))
                 .findFirst()
-                .map(other -> other.column().pattern())
-                .map(other -> Message.of("validator.infer.ambiguous-date", first.type(), pattern, other))
+                .map(other -> Message.of("validator.infer.ambiguous-date", first.type(), pattern, other.pattern()))
                 .orElse(null);
     }
 
     private static List<DateStyle> styles() {
-        List<Column> columns = new ArrayList<>(List.of(Column.of("any", DATE), Column.of("any", TIMESTAMP)));
+        List<DateStyle> styles = new ArrayList<>(List.of(
+                new DateStyle(DATE, null, new TemporalDecoder(false)),
+                new DateStyle(TIMESTAMP, null, new TemporalDecoder(true))));
         List<String> patterns = new ArrayList<>();
         for (String year : List.of("yyyy", "yy")) {
             for (String order : List.of("dd/MM/", "d/M/", "MM/dd/", "M/d/")) {
@@ -81,14 +83,10 @@ final class DateProfile {
         patterns.add("yyMMdd");
         for (String pattern : patterns) {
             for (String time : List.of("", " H:mm[:ss]", " H:mm:ss.SSS", " h:mm[:ss] a")) {
-                columns.add(Column.builder("any", time.isEmpty() ? DATE : TIMESTAMP)
-                        .pattern(pattern + time)
-                        .baseYear(pattern.contains("yyyy") ? null : 1950)
-                        .build());
+                ValueDecoder decoder = new PatternDecoder(pattern + time, BASE_YEAR, !time.isEmpty());
+                styles.add(new DateStyle(time.isEmpty() ? DATE : TIMESTAMP, pattern + time, decoder));
             }
         }
-        return columns.stream()
-                .map(column -> new DateStyle(column, column.decoder()))
-                .toList();
+        return styles;
     }
 }

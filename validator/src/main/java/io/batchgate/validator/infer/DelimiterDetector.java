@@ -55,12 +55,6 @@ record DelimiterDetector(
     }
 
     private TrialParse parse(String delimiter, @Nullable String quote) throws IOException {
-        Format format = Format.builder()
-                .encoding(head.encoding())
-                .delimiter(delimiter)
-                .terminator(terminator)
-                .quote(quote)
-                .build();
-        return TrialParse.of(content, format, recordSize);
+        return TrialParse.of(content, Format.delimited(head.encoding(), delimiter, terminator, quote), recordSize);
     }
 }

@@ -10,6 +10,7 @@ import io.batchgate.validator.layout.LayoutException;
 import io.batchgate.validator.problem.Problem;
 import io.batchgate.validator.problem.RejectSink;
 import io.batchgate.validator.rows.Content;
+import io.batchgate.validator.rows.EarlyRows;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.time.LocalDate;
@@ -54,7 +55,7 @@ public final class SampleDrafter {
 
     private static Draft verified(Content content, Draft draft, ReadLimits limits) throws IOException, SampleException {
         Verdict verdict = new DataFile(content, draft.layout(), LocalDate.EPOCH, true, limits)
-                .check(ControlStatement.NOTHING, true, RejectSink.NONE);
+                .check(ControlStatement.NOTHING, true, RejectSink.NONE, EarlyRows.NONE);
         if (!verdict.accepted()) {
             throw SampleException.of(verdict.problems().get(0));
         }

@@ -122,26 +122,26 @@ final class SampleProfiler {
                 type = kept.get(at).text(Message.of("validator.infer.text-because-of-nulls", type.type(), markers));
             }
             String name = names.get(at);
-            String heading = headings.get(at);
-            Column.Builder column = Column.builder(name, type.type()).pattern(type.pattern());
-            if (header != null) {
-                column.headerPosition(at + 1).heading(Column.fold(heading).equals(name) ? null : heading);
-            }
-            columns.add(column.build());
+            String heading = header == null || Column.fold(headings.get(at)).equals(name) ? null : headings.get(at);
+            columns.add(Column.found(name, type.type(), heading, type.pattern(), header == null ? null : at + 1));
             if (type.note() != null) {
                 columnNotes.put(name, type.note());
             }
         }
-        Format format = Format.builder()
-                .encoding(trial.format().encoding())
-                .delimiter(trial.format().delimiter())
-                .terminator(trial.format().terminator())
-                .quote(trial.format().quote())
-                .header(header != null)
-                .trailingDelimiter(trails)
-                .nulls(nulls)
-                .numbers(numbers.style())
-                .build();
+        Format marks = trial.format();
+        Format format = new Format(
+                marks.encoding(),
+                marks.delimiter(),
+                marks.terminator(),
+                marks.quote(),
+                header != null,
+                trails,
+                null,
+                nulls,
+                numbers.style(),
+                false,
+                false,
+                false);
         Layout layout = new Layout(format, columns, width == 0, BadRowLimit.NONE, false, false, false);
         return new Draft(layout, notes(layout), columnNotes);
     }

@@ -74,11 +74,24 @@ public record Column(
 
     /** A column with no rule but its type. */
     public static Column of(String name, ColumnType type) {
-        return builder(name, type).build();
+        return of(name, type, false, false);
     }
 
-    public static Builder builder(String name, ColumnType type) {
-        return new Builder(name, type);
+    public static Column of(String name, ColumnType type, boolean required, boolean key) {
+        return new Column(
+                name, type, null, required, key, List.of(), null, null, null, null, null, null, null, null, null);
+    }
+
+    /** A column that was found in a file, and that no feed lists. */
+    public static Column found(
+            String name,
+            ColumnType type,
+            @Nullable String heading,
+            @Nullable String pattern,
+            @Nullable Integer position) {
+        return new Column(
+                name, type, heading, false, false, List.of(), null, pattern, null, null, null, null, null, null,
+                position);
     }
 
     /** Whether the files of this business date have the column. */
@@ -170,113 +183,6 @@ public record Column(
         } catch (IllegalArgumentException e) {
             throw new LayoutException(
                     "pattern", Message.of("validator.layout.bad-pattern", Wording.quoted(pattern), e), e);
-        }
-    }
-
-    public static final class Builder {
-        private final String name;
-        private final ColumnType type;
-        private @Nullable String heading;
-        private boolean required;
-        private boolean key;
-        private List<String> values = List.of();
-        private @Nullable String match;
-        private @Nullable String pattern;
-        private @Nullable Integer baseYear;
-        private @Nullable Integer width;
-        private @Nullable Boolean trim;
-        private @Nullable Boolean halfWidth;
-        private @Nullable LocalDate since;
-        private @Nullable LocalDate until;
-        private @Nullable Integer headerPosition;
-
-        private Builder(String name, ColumnType type) {
-            this.name = name;
-            this.type = type;
-        }
-
-        public Builder heading(@Nullable String value) {
-            heading = value;
-            return this;
-        }
-
-        public Builder required(boolean value) {
-            required = value;
-            return this;
-        }
-
-        public Builder key(boolean value) {
-            key = value;
-            return this;
-        }
-
-        public Builder values(List<String> value) {
-            values = value;
-            return this;
-        }
-
-        public Builder match(@Nullable String value) {
-            match = value;
-            return this;
-        }
-
-        public Builder pattern(@Nullable String value) {
-            pattern = value;
-            return this;
-        }
-
-        public Builder baseYear(@Nullable Integer value) {
-            baseYear = value;
-            return this;
-        }
-
-        public Builder width(@Nullable Integer value) {
-            width = value;
-            return this;
-        }
-
-        public Builder trim(@Nullable Boolean value) {
-            trim = value;
-            return this;
-        }
-
-        public Builder halfWidth(@Nullable Boolean value) {
-            halfWidth = value;
-            return this;
-        }
-
-        public Builder since(@Nullable LocalDate value) {
-            since = value;
-            return this;
-        }
-
-        public Builder until(@Nullable LocalDate value) {
-            until = value;
-            return this;
-        }
-
-        public Builder headerPosition(int value) {
-            headerPosition = value;
-            return this;
-        }
-
-        public Column build() {
-            return new Column(
-                    name,
-                    type,
-                    heading,
-                    required,
-                    key,
-                    values,
-                    match,
-                    pattern,
-                    baseYear,
-                    width,
-                    trim,
-                    halfWidth,
-                    since,
-                    until,
-                    headerPosition);
         }
     }
 }

@@ -34,6 +34,9 @@ public record Format(
         boolean halfWidth,
         boolean stripsDamage) {
 
+    /** UTF-8 separated by bars, with no quote. */
+    public static final Format DEFAULT = delimited(UTF_8, "|", null, null);
+
     public enum Unit {
         BYTES,
         CHARACTERS
@@ -60,8 +63,22 @@ public record Format(
         }
     }
 
-    public static Builder builder() {
-        return new Builder();
+    /** A format with only its marks set: no header, no spellings of NULL, and no cleansing. */
+    public static Format delimited(
+            Charset encoding, String delimiter, @Nullable String terminator, @Nullable String quote) {
+        return new Format(
+                encoding,
+                delimiter,
+                terminator,
+                quote,
+                false,
+                false,
+                null,
+                List.of(),
+                NumberStyle.PLAIN,
+                false,
+                false,
+                false);
     }
 
     /** The terminator, or the LF that ends both LF and CRLF. */
@@ -116,100 +133,6 @@ public record Format(
         if (encoding.canEncode() && !encoding.newEncoder().canEncode(mark)) {
             throw new LayoutException(
                     key, Message.of("validator.layout.not-in-encoding", key, Wording.quoted(mark), encoding));
-        }
-    }
-
-    /** Starts as UTF-8 separated by bars, with no quote. */
-    public static final class Builder {
-        private Charset encoding = UTF_8;
-        private String delimiter = "|";
-        private @Nullable String terminator;
-        private @Nullable String quote;
-        private boolean header;
-        private boolean trailingDelimiter;
-        private @Nullable Unit fixed;
-        private List<String> nulls = List.of();
-        private NumberStyle numbers = NumberStyle.PLAIN;
-        private boolean trim;
-        private boolean halfWidth;
-        private boolean stripsDamage;
-
-        private Builder() {}
-
-        public Builder encoding(Charset value) {
-            encoding = value;
-            return this;
-        }
-
-        public Builder delimiter(String value) {
-            delimiter = value;
-            return this;
-        }
-
-        public Builder terminator(@Nullable String value) {
-            terminator = value;
-            return this;
-        }
-
-        public Builder quote(@Nullable String value) {
-            quote = value;
-            return this;
-        }
-
-        public Builder header(boolean value) {
-            header = value;
-            return this;
-        }
-
-        public Builder trailingDelimiter(boolean value) {
-            trailingDelimiter = value;
-            return this;
-        }
-
-        public Builder fixed(@Nullable Unit value) {
-            fixed = value;
-            return this;
-        }
-
-        public Builder nulls(List<String> value) {
-            nulls = value;
-            return this;
-        }
-
-        public Builder numbers(NumberStyle value) {
-            numbers = value;
-            return this;
-        }
-
-        public Builder trim(boolean value) {
-            trim = value;
-            return this;
-        }
-
-        public Builder halfWidth(boolean value) {
-            halfWidth = value;
-            return this;
-        }
-
-        public Builder stripsDamage(boolean value) {
-            stripsDamage = value;
-            return this;
-        }
-
-        public Format build() {
-            return new Format(
-                    encoding,
-                    delimiter,
-                    terminator,
-                    quote,
-                    header,
-                    trailingDelimiter,
-                    fixed,
-                    nulls,
-                    numbers,
-                    trim,
-                    halfWidth,
-                    stripsDamage);
         }
     }
 }

@@ -30,9 +30,9 @@ class LayoutTest {
     static Stream<Arguments> faults() {
         Column id = Column.of("id", ColumnType.TEXT);
         Column headedId =
-                Column.builder("other", ColumnType.TEXT).heading(" ID").build();
+                new ColumnBuilder("other", ColumnType.TEXT).heading(" ID").build();
         Format withHeader =
-                Format.builder().encoding(UTF_8).delimiter("|").header(true).build();
+                new FormatBuilder().encoding(UTF_8).delimiter("|").header(true).build();
         return Stream.of(
                 fault("type", "the types are", () -> ColumnType.parse("float")),
                 fault("type", "in quotes", () -> ColumnType.parse("decimal(18")),
@@ -65,17 +65,14 @@ class LayoutTest {
                 fault(
                         "values",
                         "'x' is not a number",
-                        () -> Column.builder("v", ColumnType.parse("integer"))
+                        () -> new ColumnBuilder("v", ColumnType.parse("integer"))
                                 .values(List.of("x"))
                                 .build()),
-                fault(
-                        "columns",
-                        "header: true",
-                        () -> Layout.of(Format.builder().build(), List.of())),
+                fault("columns", "header: true", () -> Layout.of(new FormatBuilder().build(), List.of())),
                 fault(
                         "columns",
                         "named 'id'",
-                        () -> Layout.of(Format.builder().build(), List.of(id, Column.of("ID", ColumnType.TEXT)))),
+                        () -> Layout.of(new FormatBuilder().build(), List.of(id, Column.of("ID", ColumnType.TEXT)))),
                 fault("columns", "heading", () -> Layout.of(withHeader, List.of(id, headedId))));
     }
 
@@ -94,7 +91,7 @@ class LayoutTest {
     }
 
     private static Format format(String encoding, String delimiter, String terminator, String quote) {
-        return Format.builder()
+        return new FormatBuilder()
                 .encoding(Charset.forName(encoding))
                 .delimiter(delimiter)
                 .terminator(terminator)
@@ -103,7 +100,7 @@ class LayoutTest {
     }
 
     private static Column patterned(String type, String pattern, Integer baseYear) {
-        return Column.builder("v", ColumnType.parse(type))
+        return new ColumnBuilder("v", ColumnType.parse(type))
                 .pattern(pattern)
                 .baseYear(baseYear)
                 .build();

@@ -108,10 +108,7 @@ public final class FeedDrafts {
         Map<String, Message> notes = new HashMap<>();
         for (DescribedColumn column : described) {
             String name = names.next(column.name());
-            columns.add(Column.builder(name, column.type())
-                    .required(column.required())
-                    .key(column.key())
-                    .build());
+            columns.add(Column.of(name, column.type(), column.required(), column.key()));
             if (!column.exact()) {
                 notes.put(name, Message.of("service.inexact-type", Wording.quoted(column.declared())));
             }
@@ -123,9 +120,7 @@ public final class FeedDrafts {
             }
         }
         Draft draft = new Draft(
-                Layout.of(Format.builder().build(), columns),
-                List.of(Message.of("service.table-has-no-format")),
-                notes);
+                Layout.of(Format.DEFAULT, columns), List.of(Message.of("service.table-has-no-format")), notes);
         return unnamed(
                 table.toString(),
                 draft,

@@ -1,0 +1,113 @@
+package io.batchgate.validator.layout;
+
+import java.time.LocalDate;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Sets up a column one setting at a time. */
+public final class ColumnBuilder {
+    private final String name;
+    private final ColumnType type;
+    private @Nullable String heading;
+    private boolean required;
+    private boolean key;
+    private List<String> values = List.of();
+    private @Nullable String match;
+    private @Nullable String pattern;
+    private @Nullable Integer baseYear;
+    private @Nullable Integer width;
+    private @Nullable Boolean trim;
+    private @Nullable Boolean halfWidth;
+    private @Nullable LocalDate since;
+    private @Nullable LocalDate until;
+    private @Nullable Integer headerPosition;
+
+    public ColumnBuilder(String name, ColumnType type) {
+        this.name = name;
+        this.type = type;
+    }
+
+    public ColumnBuilder heading(@Nullable String value) {
+        heading = value;
+        return this;
+    }
+
+    public ColumnBuilder required(boolean value) {
+        required = value;
+        return this;
+    }
+
+    public ColumnBuilder key(boolean value) {
+        key = value;
+        return this;
+    }
+
+    public ColumnBuilder values(List<String> value) {
+        values = value;
+        return this;
+    }
+
+    public ColumnBuilder match(@Nullable String value) {
+        match = value;
+        return this;
+    }
+
+    public ColumnBuilder pattern(@Nullable String value) {
+        pattern = value;
+        return this;
+    }
+
+    public ColumnBuilder baseYear(@Nullable Integer value) {
+        baseYear = value;
+        return this;
+    }
+
+    public ColumnBuilder width(@Nullable Integer value) {
+        width = value;
+        return this;
+    }
+
+    public ColumnBuilder trim(@Nullable Boolean value) {
+        trim = value;
+        return this;
+    }
+
+    public ColumnBuilder halfWidth(@Nullable Boolean value) {
+        halfWidth = value;
+        return this;
+    }
+
+    public ColumnBuilder since(@Nullable LocalDate value) {
+        since = value;
+        return this;
+    }
+
+    public ColumnBuilder until(@Nullable LocalDate value) {
+        until = value;
+        return this;
+    }
+
+    public ColumnBuilder headerPosition(int value) {
+        headerPosition = value;
+        return this;
+    }
+
+    public Column build() {
+        return new Column(
+                name,
+                type,
+                heading,
+                required,
+                key,
+                values,
+                match,
+                pattern,
+                baseYear,
+                width,
+                trim,
+                halfWidth,
+                since,
+                until,
+                headerPosition);
+    }
+}

@@ -19,7 +19,6 @@ import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.boot.tomcat.servlet.TomcatServletWebServerFactory;
 import org.springframework.boot.web.server.WebServerFactoryCustomizer;
 import org.springframework.boot.web.server.context.WebServerApplicationContext;
-import org.springframework.context.ApplicationContext;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.core.NestedExceptionUtils;
@@ -27,8 +26,7 @@ import org.springframework.core.env.AbstractEnvironment;
 import org.springframework.core.env.MapPropertySource;
 
 /** The console's port: the pages, the REST API, metrics and health. */
-public final class Console implements AutoCloseable {
-    private final ConfigurableApplicationContext context;
+public record Console(ConfigurableApplicationContext context) implements AutoCloseable {
 
     @SpringBootApplication(proxyBeanMethods = false)
     static class Application {
@@ -43,10 +41,6 @@ public final class Console implements AutoCloseable {
                 tomcat.setDocumentRoot(empty.toFile());
             };
         }
-    }
-
-    private Console(ConfigurableApplicationContext context) {
-        this.context = context;
     }
 
     /** Returns once the port listens. */
@@ -89,10 +83,6 @@ public final class Console implements AutoCloseable {
     public int port() {
         return requireNonNull(((WebServerApplicationContext) context).getWebServer())
                 .getPort();
-    }
-
-    ApplicationContext context() {
-        return context;
     }
 
     @Override

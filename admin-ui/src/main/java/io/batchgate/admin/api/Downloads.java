@@ -51,11 +51,8 @@ record Downloads(ConsoleService service, RequestLanguage language) {
         String span =
                 Parts.format(filter.firstDay(service.clock())) + "-" + Parts.format(filter.lastDay(service.clock()));
         service.record(AuditEntry.Kind.DOWNLOAD, principal.actor(), Message.of("console.audit-exported", span));
-        AuditCsv.write(
-                service,
-                search,
-                language.current(),
-                attachment(response, "text/csv;charset=UTF-8", "audit-" + span + ".csv"));
+        OutputStream out = attachment(response, "text/csv;charset=UTF-8", "audit-" + span + ".csv");
+        AuditCsv.write(service, search, language.current(), out);
     }
 
     private static OutputStream attachment(HttpServletResponse response, String type, String name) throws IOException {

@@ -8,8 +8,6 @@ import io.batchgate.admin.security.SignedInUser;
 import io.batchgate.gateway.service.ConsoleService;
 import io.batchgate.gateway.service.queries.FeedDetails;
 import io.batchgate.gateway.service.queries.JobDetails;
-import io.batchgate.message.Message;
-import io.batchgate.naming.Parts;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.media.Schema;
@@ -49,8 +47,7 @@ record FeedsAndJobsApi(ConsoleService service, OperatorActions actions) {
     @Operation(summary = "A feed's definition and its last 60 days")
     @GetMapping("/feeds/{id}")
     FeedDetails feed(@PathVariable String id) {
-        return service.feed(id)
-                .orElseThrow(() -> RequestException.notFound(Message.of("console.error.no-feed", Parts.quote(id))));
+        return service.feed(id).orElseThrow(() -> RequestException.noFeed(id));
     }
 
     @Operation(summary = "Rerun or skip a feed's date, or pause or resume it (operator)")
@@ -62,7 +59,7 @@ record FeedsAndJobsApi(ConsoleService service, OperatorActions actions) {
             @RequestBody @Nullable DateActionRequest request,
             SignedInUser principal) {
         if (service.settings().feeds().byId(id).isEmpty()) {
-            throw RequestException.notFound(Message.of("console.error.no-feed", Parts.quote(id)));
+            throw RequestException.noFeed(id);
         }
         return act(id, action, request, principal);
     }
@@ -76,8 +73,7 @@ record FeedsAndJobsApi(ConsoleService service, OperatorActions actions) {
     @Operation(summary = "What a job waits for on a date, and its runs")
     @GetMapping("/jobs/{id}")
     JobDetails job(@PathVariable String id, @RequestParam @Nullable LocalDate date, SignedInUser principal) {
-        return service.job(id, date, principal.role())
-                .orElseThrow(() -> RequestException.notFound(Message.of("console.error.no-job", Parts.quote(id))));
+        return service.job(id, date, principal.role()).orElseThrow(() -> RequestException.noJob(id));
     }
 
     @Operation(summary = "Rerun, skip or release a job's date, or pause or resume it (operator)")
@@ -90,7 +86,7 @@ record FeedsAndJobsApi(ConsoleService service, OperatorActions actions) {
             @RequestBody @Nullable DateActionRequest request,
             SignedInUser principal) {
         if (service.settings().jobs().byId(id).isEmpty()) {
-            throw RequestException.notFound(Message.of("console.error.no-job", Parts.quote(id)));
+            throw RequestException.noJob(id);
         }
         return act(id, action, request, principal);
     }

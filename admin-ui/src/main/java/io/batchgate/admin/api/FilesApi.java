@@ -9,8 +9,6 @@ import io.batchgate.admin.security.SignedInUser;
 import io.batchgate.gateway.ledger.model.Receipt;
 import io.batchgate.gateway.service.ConsoleService;
 import io.batchgate.gateway.service.queries.FileDetails;
-import io.batchgate.message.Message;
-import io.batchgate.naming.Parts;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.media.Schema;
@@ -49,7 +47,7 @@ record FilesApi(ConsoleService service, OperatorActions actions) {
             @PathVariable String name,
             SignedInUser principal) {
         return service.file(FileAddress.of(source, date, target, name), principal.role())
-                .orElseThrow(() -> RequestException.notFound(Message.of("console.error.no-file", Parts.quote(name))));
+                .orElseThrow(() -> RequestException.noFile(name));
     }
 
     @Operation(summary = "Recheck, release or withdraw a file (operator)")

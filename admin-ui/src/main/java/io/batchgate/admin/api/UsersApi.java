@@ -1,6 +1,7 @@
 package io.batchgate.admin.api;
 
-import io.batchgate.admin.errors.RequestException;
+import static io.batchgate.admin.errors.RequestException.required;
+
 import io.batchgate.admin.requests.UserAccounts;
 import io.batchgate.admin.security.SignedInUser;
 import io.batchgate.gateway.ledger.model.Role;
@@ -55,10 +56,7 @@ record UsersApi(ConsoleService service, UserAccounts accounts) {
     @PutMapping("/me/password")
     @ResponseStatus(HttpStatus.NO_CONTENT)
     void setOwnPassword(@RequestBody OwnPassword body, SignedInUser principal) {
-        accounts.setOwnPassword(
-                principal,
-                RequestException.required("current", body.current()),
-                RequestException.required("password", body.password()));
+        accounts.setOwnPassword(principal, required("current", body.current()), required("password", body.password()));
     }
 
     @Operation(summary = "Replace your API token")
@@ -84,9 +82,9 @@ record UsersApi(ConsoleService service, UserAccounts accounts) {
     @PostMapping("/users")
     @ResponseStatus(HttpStatus.CREATED)
     Login addUser(@RequestBody NewUser body, SignedInUser principal) {
-        String name = RequestException.required("name", body.name());
-        Role role = RequestException.required("role", body.role());
-        service.users().add(name, role, RequestException.required("password", body.password()), principal.actor());
+        String name = required("name", body.name());
+        Role role = required("role", body.role());
+        service.users().add(name, role, required("password", body.password()), principal.actor());
         return new Login(name, role, false);
     }
 
@@ -101,11 +99,7 @@ record UsersApi(ConsoleService service, UserAccounts accounts) {
     @PutMapping("/users/{name}/password")
     @ResponseStatus(HttpStatus.NO_CONTENT)
     void setPassword(@PathVariable String name, @RequestBody NewPassword body, SignedInUser principal) {
-        service.users()
-                .setPassword(
-                        accounts.existing(name),
-                        RequestException.required("password", body.password()),
-                        principal.actor());
+        service.users().setPassword(accounts.existing(name), required("password", body.password()), principal.actor());
     }
 
     @Operation(summary = "Make or replace a user's API token (admin)")

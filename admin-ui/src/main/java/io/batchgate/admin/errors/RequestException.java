@@ -2,6 +2,7 @@ package io.batchgate.admin.errors;
 
 import io.batchgate.message.Message;
 import io.batchgate.message.MessageRuntimeException;
+import io.batchgate.naming.Parts;
 import jakarta.servlet.RequestDispatcher;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -24,6 +25,18 @@ public final class RequestException extends MessageRuntimeException {
 
     public static RequestException notFound(Message message) {
         return new RequestException(404, message);
+    }
+
+    public static RequestException noFile(String name) {
+        return notFound(Message.of("console.error.no-file", Parts.quote(name)));
+    }
+
+    public static RequestException noFeed(String id) {
+        return notFound(Message.of("console.error.no-feed", Parts.quote(id)));
+    }
+
+    public static RequestException noJob(String id) {
+        return notFound(Message.of("console.error.no-job", Parts.quote(id)));
     }
 
     public static RequestException badRequest(Message message) {

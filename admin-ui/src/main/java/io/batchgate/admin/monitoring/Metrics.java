@@ -32,10 +32,11 @@ record Metrics(ConsoleService service) {
     ResponseEntity<String> scrape() throws IOException {
         PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
         try {
-            tonight(registry, service.tonight(null));
-            health(registry, service.health());
-            transfers(registry, service.transfers());
-            partners(registry, service.partners());
+            Gauges gauges = new Gauges(registry);
+            tonight(gauges, service.tonight(null));
+            health(gauges, service.health());
+            transfers(gauges, service.transfers());
+            partners(gauges, service.partners());
             new JvmMemoryMetrics().bindTo(registry);
             new UptimeMetrics().bindTo(registry);
             return ResponseEntity.ok()
@@ -46,15 +47,10 @@ record Metrics(ConsoleService service) {
         }
     }
 
-    private static void tonight(MeterRegistry registry, Tonight night) {
+    private static void tonight(Gauges gauges, Tonight night) {
         for (Status status : Status.values()) {
-            gauge(
-                    registry,
-                    "items",
-                    "Tonight's files and jobs",
-                    night.counts().getOrDefault(status, 0),
-                    "status",
-                    status.toString());
+            int count = night.counts().getOrDefault(status, 0);
+            gauges.add("items", "Tonight's files and jobs", count, "status", status.toString());
         }
         int overdue = 0;
         int atRisk = 0;
@@ -65,68 +61,53 @@ record Metrics(ConsoleService service) {
                 atRisk += deadline.atRisk();
             }
         }
-        gauge(registry, "items.overdue", "Tonight's items that have missed their deadline", overdue);
-        gauge(registry, "items.at.risk", "Tonight's items whose deadline is ahead and at risk", atRisk);
-        gauge(registry, "concerns", "What needs attention, from any date", night.concernCount());
+        gauges.add("items.overdue", "Tonight's items that have missed their deadline", overdue);
+        gauges.add("items.at.risk", "Tonight's items whose deadline is ahead and at risk", atRisk);
+        gauges.add("concerns", "What needs attention, from any date", night.concernCount());
     }
 
-    private static void health(MeterRegistry registry, GatewayHealth health) {
-        gauge(registry, "free.space.bytes", "Free space in the data folder", health.freeSpace());
-        gauge(registry, "min.free.space.bytes", "The limit below which writes stop", health.minFreeSpace());
-        gauge(
-                registry,
-                "gateways",
-                "Gateways that serve the ledger",
-                health.gateways().size());
-        gauge(
-                registry,
-                "alert.routes.failing",
-                "Alert routes that do not deliver",
-                health.undelivered().size());
+    private static void health(Gauges gauges, GatewayHealth health) {
+        gauges.add("free.space.bytes", "Free space in the data folder", health.freeSpace());
+        gauges.add("min.free.space.bytes", "The limit below which writes stop", health.minFreeSpace());
+        int gateways = health.gateways().size();
+        int failingRoutes = health.undelivered().size();
+        gauges.add("gateways", "Gateways that serve the ledger", gateways);
+        gauges.add("alert.routes.failing", "Alert routes that do not deliver", failingRoutes);
     }
 
-    private static void transfers(MeterRegistry registry, List<Transfer> transfers) {
+    private static void transfers(Gauges gauges, List<Transfer> transfers) {
         for (Transfer.Kind kind : Transfer.Kind.values()) {
             LongSummaryStatistics rates = transfers.stream()
                     .filter(transfer -> transfer.kind() == kind)
                     .mapToLong(Transfer::rate)
                     .summaryStatistics();
-            gauge(registry, "transfers", "Transfers under way", rates.getCount(), "kind", kind.toString());
-            gauge(
-                    registry,
-                    "transfer.bytes.per.second",
-                    "The sum of their rates",
-                    rates.getSum(),
-                    "kind",
-                    kind.toString());
+            gauges.add("transfers", "Transfers under way", rates.getCount(), "kind", kind.toString());
+            gauges.add("transfer.bytes.per.second", "The sum of their rates", rates.getSum(), "kind", kind.toString());
         }
     }
 
-    private static void partners(MeterRegistry registry, Partners partners) {
-        partners.systems().forEach(system -> expiry(registry, system.code(), system.keyExpiry()));
-        partners.ownKeys().forEach(key -> expiry(registry, key.name(), key.expiry()));
+    private static void partners(Gauges gauges, Partners partners) {
+        partners.systems().forEach(system -> expiry(gauges, system.code(), system.keyExpiry()));
+        partners.ownKeys().forEach(key -> expiry(gauges, key.name(), key.expiry()));
         long failing = partners.endpoints().stream()
                 .filter(endpoint -> endpoint.contact().fault() != null)
                 .count();
-        gauge(registry, "endpoints.failing", "Endpoints whose latest contact failed", failing);
+        gauges.add("endpoints.failing", "Endpoints whose latest contact failed", failing);
     }
 
-    private static void expiry(MeterRegistry registry, String key, @Nullable Instant expiry) {
+    private static void expiry(Gauges gauges, String key, @Nullable Instant expiry) {
         if (expiry != null) {
-            gauge(
-                    registry,
-                    "key.expiry.timestamp.seconds",
-                    "When a key or certificate expires",
-                    expiry.getEpochSecond(),
-                    "key",
-                    key);
+            long seconds = expiry.getEpochSecond();
+            gauges.add("key.expiry.timestamp.seconds", "When a key or certificate expires", seconds, "key", key);
         }
     }
 
-    private static void gauge(MeterRegistry registry, String name, String help, long value, String... tags) {
-        Gauge.builder("batchgate." + name, () -> value)
-                .description(help)
-                .tags(tags)
-                .register(registry);
+    private record Gauges(MeterRegistry registry) {
+        void add(String name, String help, long value, String... tags) {
+            Gauge.builder("batchgate." + name, () -> value)
+                    .description(help)
+                    .tags(tags)
+                    .register(registry);
+        }
     }
 }

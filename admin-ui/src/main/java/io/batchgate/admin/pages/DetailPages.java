@@ -7,11 +7,12 @@ import io.batchgate.admin.requests.FileAddress;
 import io.batchgate.admin.view.Page;
 import io.batchgate.gateway.service.ConsoleService;
 import io.batchgate.gateway.service.queries.FeedDetails;
-import io.batchgate.message.Message;
-import io.batchgate.naming.Parts;
+import io.batchgate.gateway.service.queries.FileDetails;
+import io.batchgate.gateway.service.queries.JobDetails;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.ResponseEntity;
 import org.springframework.stereotype.Controller;
@@ -34,13 +35,9 @@ public record DetailPages(ConsoleService service) {
             @PathVariable String target,
             @PathVariable String name,
             Page page) {
-        return page.render(
-                "file",
-                service.file(
-                                FileAddress.of(source, date, target, name),
-                                page.user().role())
-                        .orElseThrow(() ->
-                                RequestException.notFound(Message.of("console.error.no-file", Parts.quote(name)))));
+        Optional<FileDetails> file = service.file(
+                FileAddress.of(source, date, target, name), page.user().role());
+        return page.render("file", file.orElseThrow(() -> RequestException.noFile(name)));
     }
 
     @GetMapping("/feeds")
@@ -48,15 +45,7 @@ public record DetailPages(ConsoleService service) {
             @RequestParam(defaultValue = "") String text, @RequestParam(defaultValue = "0") int offset, Page page) {
         String wanted = text.strip().toLowerCase(Locale.ROOT);
         List<FeedDetails.Summary> found = service.feeds().stream()
-                .filter(feed -> String.join(
-                                " ",
-                                feed.id(),
-                                feed.source(),
-                                feed.name(),
-                                String.join(" ", feed.targets()),
-                                requireNonNullElse(feed.owner(), ""))
-                        .toLowerCase(Locale.ROOT)
-                        .contains(wanted))
+                .filter(feed -> searchText(feed).contains(wanted))
                 .toList();
         List<FeedDetails.Summary> shown = found.stream()
                 .skip(RequestException.within("offset", offset, 0, 1_000_000))
@@ -67,11 +56,7 @@ public record DetailPages(ConsoleService service) {
 
     @GetMapping("/feeds/{id}")
     ResponseEntity<String> feed(@PathVariable String id, Page page) {
-        return page.render(
-                "feed",
-                service.feed(id)
-                        .orElseThrow(
-                                () -> RequestException.notFound(Message.of("console.error.no-feed", Parts.quote(id)))));
+        return page.render("feed", service.feed(id).orElseThrow(() -> RequestException.noFeed(id)));
     }
 
     @GetMapping("/jobs")
@@ -81,10 +66,13 @@ public record DetailPages(ConsoleService service) {
 
     @GetMapping("/jobs/{id}")
     ResponseEntity<String> job(@PathVariable String id, @RequestParam @Nullable LocalDate date, Page page) {
-        return page.render(
-                "job",
-                service.job(id, date, page.user().role())
-                        .orElseThrow(
-                                () -> RequestException.notFound(Message.of("console.error.no-job", Parts.quote(id)))));
+        Optional<JobDetails> job = service.job(id, date, page.user().role());
+        return page.render("job", job.orElseThrow(() -> RequestException.noJob(id)));
+    }
+
+    private static String searchText(FeedDetails.Summary feed) {
+        String targets = String.join(" ", feed.targets());
+        return String.join(" ", feed.id(), feed.source(), feed.name(), targets, requireNonNullElse(feed.owner(), ""))
+                .toLowerCase(Locale.ROOT);
     }
 }

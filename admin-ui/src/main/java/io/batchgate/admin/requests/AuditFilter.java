@@ -24,7 +24,7 @@ public record AuditFilter(
     private static final int USUAL_DAYS = 7;
 
     public LocalDate lastDay(Clock clock) {
-        return to != null ? to : LocalDate.ofInstant(clock.instant(), clock.getZone());
+        return to != null ? to : LocalDate.now(clock);
     }
 
     public LocalDate firstDay(Clock clock) {

@@ -22,7 +22,7 @@ public record OperatorActions(ConsoleService service) {
     public Message onFile(ActionType type, FilePath path, Actor actor) {
         Interventions interventions = by(actor);
         if (service.file(path, Role.VIEWER).isEmpty()) {
-            throw RequestException.notFound(Message.of("console.error.no-file", Parts.quote(path.fileName())));
+            throw RequestException.noFile(path.fileName());
         }
         return switch (type) {
             case RECHECK -> interventions.recheck(path);

@@ -45,7 +45,7 @@ public final class BankSimulation {
 
     /** For the gateway. It begins in the first night. */
     public Clock clock() {
-        return clock;
+        return clock.withZone(zone);
     }
 
     public SettingsReader writeHome(Home home, Language language) throws IOException {

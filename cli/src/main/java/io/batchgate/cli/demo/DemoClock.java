@@ -4,21 +4,17 @@ import com.google.common.collect.Comparators;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.ZoneId;
+import java.time.InstantSource;
 import java.util.concurrent.atomic.AtomicReference;
 
-/** Runs as fast as the real clock, and can jump forward. Its views in other zones jump with it. */
-final class DemoClock extends Clock {
+/** Runs as fast as the real clock, and can jump forward.  */
+final class DemoClock implements InstantSource {
     private final Clock real;
     private final AtomicReference<Duration> ahead;
 
     DemoClock(Clock real, Instant start) {
-        this(real, new AtomicReference<>(Duration.between(real.instant(), start)));
-    }
-
-    private DemoClock(Clock real, AtomicReference<Duration> ahead) {
         this.real = real;
-        this.ahead = ahead;
+        this.ahead = new AtomicReference<>(Duration.between(real.instant(), start));
     }
 
     /** Does nothing if that time has passed. */
@@ -33,15 +29,5 @@ final class DemoClock extends Clock {
     @Override
     public Instant instant() {
         return real.instant().plus(ahead.get());
-    }
-
-    @Override
-    public ZoneId getZone() {
-        return real.getZone();
-    }
-
-    @Override
-    public Clock withZone(ZoneId zone) {
-        return new DemoClock(real.withZone(zone), ahead);
     }
 }

@@ -76,16 +76,9 @@ record BankDemo(Terminal terminal) {
         LocalTime time = LocalTime.now(console.clock()).truncatedTo(ChronoUnit.MINUTES);
         Output out = terminal.out();
         out.printLines("", Message.of("cli.demo.welcome", time, console.clock().getZone()));
+        int port = running.console().port();
         out.printLines(
-                "  ",
-                Message.of(
-                        "cli.demo.access",
-                        running.console().port(),
-                        USER,
-                        password,
-                        sftp,
-                        SampleHome.SOURCE,
-                        home.folder()));
+                "  ", Message.of("cli.demo.access", port, USER, password, sftp, SampleHome.SOURCE, home.folder()));
         out.println();
         running.printReady(out);
     }

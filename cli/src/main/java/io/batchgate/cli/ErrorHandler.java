@@ -2,6 +2,7 @@ package io.batchgate.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
 import io.batchgate.gateway.config.SettingsException;
 import io.batchgate.gateway.service.commands.NothingToDoException;
 import io.batchgate.loader.spi.WarehouseException;
@@ -14,6 +15,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
+import java.util.List;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.MissingParameterException;
@@ -52,9 +54,8 @@ record ErrorHandler(Terminal terminal) {
     }
 
     private void referToHelp(CommandLine command) {
-        terminal.err()
-                .println(Message.of(
-                        "cli.usage.see-help", command.getCommandSpec().qualifiedName()));
+        String name = command.getCommandSpec().qualifiedName();
+        terminal.err().println(Message.of("cli.usage.see-help", name));
     }
 
     private static int exitCode(Exception failure) throws Exception {
@@ -91,11 +92,8 @@ record ErrorHandler(Terminal terminal) {
                     ? Message.of("cli.usage.unknown-option", word)
                     : Message.of(takesCommand ? "cli.usage.unknown-command" : "cli.usage.unexpected-argument", word);
         } else if (error instanceof MissingParameterException missing) {
-            return Message.of(
-                    "cli.usage.missing-value",
-                    Message.list(missing.getMissing().stream()
-                            .map(ErrorHandler::name)
-                            .toList()));
+            List<String> names = Lists.transform(missing.getMissing(), ErrorHandler::name);
+            return Message.of("cli.usage.missing-value", Message.list(names));
         } else if (error instanceof OverwrittenOptionException repeated) {
             return Message.of("cli.usage.repeated", name(repeated.getOverwritten()));
         } else if (argument == null) {
@@ -106,12 +104,11 @@ record ErrorHandler(Terminal terminal) {
             return Message.about(invalid, reason);
         }
         Object[] choices = argument.type().getEnumConstants();
-        return choices == null
-                ? invalid
-                : Message.of(
-                        "cli.usage.choices",
-                        invalid,
-                        Message.list(Stream.of(choices).map(Object::toString).toList()));
+        if (choices == null) {
+            return invalid;
+        }
+        List<String> names = Stream.of(choices).map(Object::toString).toList();
+        return Message.of("cli.usage.choices", invalid, Message.list(names));
     }
 
     private static String name(ArgSpec argument) {

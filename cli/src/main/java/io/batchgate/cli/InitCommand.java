@@ -2,6 +2,7 @@ package io.batchgate.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.batchgate.cli.demo.DemoClient;
 import io.batchgate.gateway.config.Home;
 import io.batchgate.gateway.config.SettingsException;
 import io.batchgate.message.Message;
@@ -33,7 +34,7 @@ final class InitCommand extends HomeCommand {
         String data = "samples/" + path.fileName();
         SampleHome sample = new SampleHome(home);
         sample.write(data, SampleHome.ACCOUNTS.getBytes(UTF_8));
-        sample.write(data + ".ok", SampleHome.controlFor(SampleHome.ACCOUNTS.getBytes(UTF_8)));
+        sample.write(data + ".ok", DemoClient.controlFor(SampleHome.ACCOUNTS.getBytes(UTF_8)));
 
         sample.writeSettings(SFTP_PORT, CONSOLE_PORT, terminal().language());
 

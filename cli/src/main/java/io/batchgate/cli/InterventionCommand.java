@@ -26,10 +26,13 @@ abstract class InterventionCommand extends HomeCommand {
         return ExitCode.SUCCESS;
     }
 
-    @Command(name = "rerun")
-    static final class Rerun extends InterventionCommand {
+    abstract static class OnFeedOrJob extends InterventionCommand {
         @Parameters(paramLabel = "ID", descriptionKey = "id")
-        private String id;
+        String id;
+    }
+
+    @Command(name = "rerun")
+    static final class Rerun extends OnFeedOrJob {
 
         @Option(names = "--date", paramLabel = "DATE")
         private @Nullable LocalDate date;
@@ -53,9 +56,7 @@ abstract class InterventionCommand extends HomeCommand {
     }
 
     @Command(name = "skip")
-    static final class Skip extends InterventionCommand {
-        @Parameters(paramLabel = "ID", descriptionKey = "id")
-        private String id;
+    static final class Skip extends OnFeedOrJob {
 
         @Option(names = "--date", required = true, paramLabel = "DATE")
         private LocalDate date;
@@ -103,9 +104,7 @@ abstract class InterventionCommand extends HomeCommand {
     }
 
     @Command(name = "pause")
-    static final class Pause extends InterventionCommand {
-        @Parameters(paramLabel = "ID", descriptionKey = "id")
-        private String id;
+    static final class Pause extends OnFeedOrJob {
 
         @Override
         Message intervene(Interventions interventions) {
@@ -114,9 +113,7 @@ abstract class InterventionCommand extends HomeCommand {
     }
 
     @Command(name = "resume")
-    static final class Resume extends InterventionCommand {
-        @Parameters(paramLabel = "ID", descriptionKey = "id")
-        private String id;
+    static final class Resume extends OnFeedOrJob {
 
         @Override
         Message intervene(Interventions interventions) {

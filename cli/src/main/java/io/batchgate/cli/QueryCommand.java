@@ -22,7 +22,7 @@ final class QueryCommand extends HomeCommand {
 
     @Override
     public Integer call() throws WarehouseException, IOException {
-        QueryOutput output = json ? QueryOutput.json(out()) : QueryOutput.table(out());
+        QueryOutput output = json ? new QueryOutput.AsJson(out()) : new QueryOutput.AsTable(out());
         queries().query(database, sql, TIMEOUT, output);
         output.finish();
         return ExitCode.SUCCESS;

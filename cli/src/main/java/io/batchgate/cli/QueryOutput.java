@@ -13,20 +13,12 @@ import tools.jackson.core.JsonGenerator;
 interface QueryOutput extends QuerySink {
     void finish();
 
-    static QueryOutput json(Output out) {
-        return new AsJson(Json.indented(out.stream()));
-    }
-
-    static QueryOutput table(Output out) {
-        return new AsTable(out);
-    }
-
     final class AsJson implements QueryOutput {
         private final JsonGenerator json;
         private final Set<String> keys = new LinkedHashSet<>();
 
-        private AsJson(JsonGenerator json) {
-            this.json = json;
+        AsJson(Output out) {
+            this.json = Json.indented(out.stream());
         }
 
         /** Columns of one name get a number, since a JSON reader would keep only one of them. */
@@ -63,7 +55,7 @@ interface QueryOutput extends QuerySink {
         private List<String> names = List.of();
         private TextTable page;
 
-        private AsTable(Output out) {
+        AsTable(Output out) {
             this.out = out;
             this.page = new TextTable(out, names);
         }

@@ -2,7 +2,6 @@ package io.batchgate.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.hash.Hashing;
 import com.google.common.io.Closer;
 import com.google.common.io.Resources;
 import io.batchgate.gateway.config.Home;
@@ -39,10 +38,6 @@ record SampleHome(Home home) {
 
     static FilePath path(String description, LocalDate date) {
         return new FilePath(new Folder(SOURCE, date, "EDW"), description, Extent.ALL, Frequency.D, 0);
-    }
-
-    static byte[] controlFor(byte[] data) {
-        return ("bytes=" + data.length + "\nsha256=" + Hashing.sha256().hashBytes(data) + "\n").getBytes(UTF_8);
     }
 
     /** Writes the settings and the first feed. Port 0 is any free port. */

@@ -56,7 +56,7 @@ record ShortDemo(DemoClient client, StatusQueries queries, Output out) {
         for (String table : List.of("deposit_account", "loan")) {
             String sql = "select * from " + table + " order by 1";
             heading(Message.from("batchgate query warehouse '" + sql + "'"));
-            QueryOutput rows = QueryOutput.table(out);
+            QueryOutput rows = new QueryOutput.AsTable(out);
             queries.query("warehouse", sql, TIMEOUT, rows);
             rows.finish();
         }
@@ -65,7 +65,7 @@ record ShortDemo(DemoClient client, StatusQueries queries, Output out) {
 
     private void drop(FilePath path, byte[] data) throws IOException, InterruptedException, NameException {
         client.put(path.toString(), data);
-        client.put(path + ".ok", SampleHome.controlFor(data));
+        client.put(path + ".ok", DemoClient.controlFor(data));
 
         ReceiptText.print(WaitCommand.awaitReceipt(queries, path, TIMEOUT), out);
     }

@@ -63,11 +63,9 @@ final class ShowCommand extends HomeCommand {
             out().printVerbatim("  " + ReceiptText.TIME.format(event.at()) + "  " + out().render(event.message()));
         }
         for (FileReport.Attempt attempt : attempts) {
-            Message times = Message.of(
-                    "cli.show.attempt",
-                    attempt.step(),
-                    ReceiptText.TIME.format(attempt.started()),
-                    ReceiptText.TIME.format(attempt.ended()));
+            String started = ReceiptText.TIME.format(attempt.started());
+            String ended = ReceiptText.TIME.format(attempt.ended());
+            Message times = Message.of("cli.show.attempt", attempt.step(), started, ended);
             out().println();
             out().println(
                             attempt.exitCode() == null

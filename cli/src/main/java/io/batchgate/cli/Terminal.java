@@ -32,23 +32,15 @@ record Terminal(
 
     static Terminal of(
             InputStream in, OutputStream out, OutputStream err, Map<String, String> environment, boolean interactive) {
-        return new Terminal(
-                in,
-                new Output(new PrintStream(out, false, UTF_8), Language.ENGLISH),
-                new Output(new PrintStream(err, true, UTF_8), Language.ENGLISH),
-                environment,
-                Clock.systemUTC(),
-                interactive);
+        Output buffered = new Output(new PrintStream(out, false, UTF_8), Language.ENGLISH);
+        Output flushing = new Output(new PrintStream(err, true, UTF_8), Language.ENGLISH);
+        return new Terminal(in, buffered, flushing, environment, Clock.systemUTC(), interactive);
     }
 
     Terminal withLanguage(Language language) {
-        return new Terminal(
-                in,
-                new Output(out.stream(), language),
-                new Output(err.stream(), language),
-                environment,
-                clock,
-                interactive);
+        Output newOut = new Output(out.stream(), language);
+        Output newErr = new Output(err.stream(), language);
+        return new Terminal(in, newOut, newErr, environment, clock, interactive);
     }
 
     Language language() {

@@ -5,12 +5,12 @@ import io.batchgate.message.Message;
 import java.lang.Character.UnicodeScript;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.StringJoiner;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Rows of text in aligned columns. Numbers go to the right. */
@@ -48,12 +48,10 @@ final class TextTable {
     }
 
     void print() {
-        int[] widths = IntStream.range(0, rows.get(0).size())
-                .map(column -> rows.stream()
-                        .mapToInt(row -> width(row.get(column)))
-                        .max()
-                        .orElse(0))
-                .toArray();
+        int[] widths = new int[rows.get(0).size()];
+        for (List<String> row : rows) {
+            Arrays.setAll(widths, column -> Math.max(widths[column], width(row.get(column))));
+        }
         for (List<String> row : rows) {
             StringJoiner line = new StringJoiner("  ");
             for (int column = 0; column < widths.length; column++) {

@@ -1,6 +1,5 @@
 package io.batchgate.cli.demo;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Stopwatch;
@@ -37,10 +36,8 @@ final class BankActions {
     private final ConsoleService service;
     private final DemoClient client;
     private final StopSignal stopSignal;
-    private final Map<Slot, Control> unsent = new HashMap<>();
+    private final Map<Slot, GeneratedFile> awaitingControl = new HashMap<>();
     private boolean workersWoken;
-
-    private record Control(String path, String content) {}
 
     BankActions(ConsoleService service, DemoClient client, StopSignal stopSignal) {
         this.service = service;
@@ -51,13 +48,13 @@ final class BankActions {
     /** Data alone starts no work. */
     void sendData(Slot slot, GeneratedFile file) throws IOException {
         client.put(file.path().toString(), file.data());
-        unsent.put(slot, new Control(file.path() + ".ok", file.control()));
+        awaitingControl.put(slot, file);
     }
 
     void sendControl(Slot slot) throws IOException {
-        Control control = requireNonNull(unsent.remove(slot), "its data comes first");
+        GeneratedFile file = requireNonNull(awaitingControl.remove(slot), "its data comes first");
         workersWoken = true;
-        client.put(control.path(), control.content().getBytes(UTF_8));
+        client.put(file.path() + ".ok", DemoClient.controlFor(file.data()));
     }
 
     void fetch(Slot slot, String target) throws IOException {

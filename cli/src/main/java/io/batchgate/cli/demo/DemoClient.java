@@ -1,5 +1,8 @@
 package io.batchgate.cli.demo;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hashing;
 import io.batchgate.gateway.config.Home;
 import io.batchgate.gateway.config.SettingsReader;
 import io.batchgate.gateway.config.SshKeys;
@@ -41,6 +44,10 @@ public final class DemoClient implements Closeable {
         client.setServerKeyVerifier(new RequiredServerKeyVerifier(
                 SshKeys.read(settings.ledger().hostKeys().resolve("ed25519")).getPublic()));
         client.start();
+    }
+
+    public static byte[] controlFor(byte[] data) {
+        return ("bytes=" + data.length + "\nsha256=" + Hashing.sha256().hashBytes(data) + "\n").getBytes(UTF_8);
     }
 
     static Path keyOf(Home home, String system) {

@@ -1,6 +1,5 @@
 package io.batchgate.cli.demo;
 
-import com.google.common.hash.Hashing;
 import io.batchgate.gateway.config.Feed;
 import io.batchgate.gateway.config.LoadMode;
 import io.batchgate.gateway.config.Target;
@@ -58,10 +57,6 @@ final class GeneratedFile {
 
     byte[] data() {
         return data;
-    }
-
-    String control() {
-        return "bytes=" + data.length + "\nsha256=" + Hashing.sha256().hashBytes(data) + "\n";
     }
 
     private boolean isChanges() {

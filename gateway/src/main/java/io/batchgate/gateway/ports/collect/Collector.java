@@ -35,6 +35,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.commons.io.function.IOConsumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -86,15 +87,10 @@ public final class Collector implements Runnable {
         }
     }
 
-    @FunctionalInterface
-    private interface Visit {
-        void make(Endpoint endpoint) throws IOException;
-    }
-
     /** Logs a fault when it begins or changes, and not in every round. */
-    private void attempt(String subject, Visit visit) {
+    private void attempt(String subject, IOConsumer<Endpoint> visit) {
         try (Endpoint endpoint = Endpoints.open(remote)) {
-            visit.make(endpoint);
+            visit.accept(endpoint);
             faults.remove(subject);
             traffic.contacted(remote.name(), null);
         } catch (IOException e) {
@@ -109,14 +105,12 @@ public final class Collector implements Runnable {
     /** The pairs that there is something to do for, newest business date first. */
     private List<RemotePair> find(Endpoint endpoint) throws IOException {
         Instant since = clock.instant().minus(collect.lookBack());
-        return (remote.isWebServer() ? finder.probe(endpoint, since) : finder.list(endpoint, since))
-                .stream()
-                        .filter(pair -> pair.modified().isAfter(since) && pair.isComplete())
-                        .filter(pair -> !changed(pair).isEmpty() || (collect.remove() && isAccepted(pair.path())))
-                        .sorted(Comparator.comparing((RemotePair pair) ->
-                                        pair.path().folder().date())
-                                .reversed())
-                        .toList();
+        List<RemotePair> found = remote.isWebServer() ? finder.probe(endpoint, since) : finder.list(endpoint, since);
+        return found.stream()
+                .filter(pair -> pair.modified().isAfter(since) && pair.isComplete())
+                .filter(pair -> !changed(pair).isEmpty() || (collect.remove() && isAccepted(pair.path())))
+                .sorted(Comparator.comparing(pair -> pair.path().folder().date(), Comparator.reverseOrder()))
+                .toList();
     }
 
     private List<RemoteFile> changed(RemotePair pair) {

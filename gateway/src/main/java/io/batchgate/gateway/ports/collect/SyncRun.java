@@ -38,12 +38,8 @@ public record SyncRun(
         SyncSettings sync = requireNonNull(settings.syncs().get(name));
         Throttle throttle =
                 traffic.throttles().between(sync.from().endpoint(), sync.to().endpoint());
-        SyncRun run = new SyncRun(
-                sync.from(),
-                sync.to(),
-                settings::endpoint,
-                new FolderSync.Options(sync.delete(), false, throttle),
-                clock);
+        FolderSync.Options options = new FolderSync.Options(sync.delete(), false, throttle);
+        SyncRun run = new SyncRun(sync.from(), sync.to(), settings::endpoint, options, clock);
         List<String> endpoints = Stream.of(sync.from().endpoint(), sync.to().endpoint())
                 .filter(Objects::nonNull)
                 .toList();

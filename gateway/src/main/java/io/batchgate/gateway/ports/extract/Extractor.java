@@ -59,10 +59,8 @@ public record Extractor(
             if (extract == null || extract.at() == null) {
                 continue;
             }
-            LocalDate due = feed.schedule()
-                    .before(extract.at()
-                            .lastPassed(clock.instant(), clock.getZone())
-                            .plusDays(1));
+            LocalDate lastDay = extract.at().lastPassed(clock.instant(), clock.getZone());
+            LocalDate due = feed.schedule().before(lastDay.plusDays(1));
             if (ledger.read(tx -> tx.jobRuns().latest(feed.id(), due)).isEmpty()) {
                 ledger.change(tx -> {
                     LocalDate date = tx.jobRuns()

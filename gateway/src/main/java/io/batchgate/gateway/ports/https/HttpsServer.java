@@ -31,9 +31,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
@@ -79,11 +77,6 @@ public final class HttpsServer implements Closeable {
     /** Gives new connections the certificate that these settings name now. */
     public void renew(HttpsSettings settings) throws IOException {
         tls = ServerCertificate.read(settings);
-    }
-
-    /** When the first certificate in a PEM file ends. */
-    public static Instant expiryOf(Path certificate) throws IOException {
-        return ServerCertificate.chain(certificate).get(0).getNotAfter().toInstant();
     }
 
     public int port() {
@@ -139,14 +132,11 @@ public final class HttpsServer implements Closeable {
         }
         SslHandler encryption = tls.newHandler(channel.alloc());
         encryption.setHandshakeTimeoutMillis(ClientConnection.TIMEOUT.toMillis());
-        channel.pipeline()
-                .addLast(
-                        encryption,
-                        new HttpRequestDecoder(new HttpDecoderConfig()
-                                .setMaxHeaderSize(LONGEST_HEADERS)
-                                .setMaxChunkSize(64 << 10)),
-                        new HttpResponseEncoder(),
-                        new ClientConnection(
-                                channel, client, access.limits().idleTime(), pauses, workers, requests::respond));
+        HttpDecoderConfig sizes =
+                new HttpDecoderConfig().setMaxHeaderSize(LONGEST_HEADERS).setMaxChunkSize(64 << 10);
+        Duration idleTime = access.settings().limits().idleTime();
+        ClientConnection connection =
+                new ClientConnection(channel, client, idleTime, pauses, workers, requests::respond);
+        channel.pipeline().addLast(encryption, new HttpRequestDecoder(sizes), new HttpResponseEncoder(), connection);
     }
 }

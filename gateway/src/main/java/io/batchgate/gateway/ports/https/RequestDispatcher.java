@@ -32,12 +32,12 @@ record RequestDispatcher(AccessControl access) {
     void respond(HttpExchange exchange) {
         String who = exchange.client().getHostAddress();
         Tree tree = null;
-        exchange.useLanguage(access.language());
+        exchange.useLanguage(access.settings().language());
         try {
             try {
                 String system = identify(exchange);
                 who = system;
-                exchange.useLanguage(access.language(system));
+                exchange.useLanguage(access.settings().languageOf(system));
                 try (AccessControl.Permit place = enter(exchange, system)) {
                     tree = access.tree(system, exchange.client(), exchange.liveness());
                     dispatch(exchange, tree);

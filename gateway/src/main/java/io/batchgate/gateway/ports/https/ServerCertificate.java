@@ -21,6 +21,7 @@ import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
 import java.security.spec.PKCS8EncodedKeySpec;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import org.bouncycastle.asn1.ASN1Primitive;
@@ -30,7 +31,7 @@ import org.bouncycastle.util.io.pem.PemObject;
 import org.bouncycastle.util.io.pem.PemReader;
 
 /** Reads the port's certificate and key, so that a wrong one stops the start and not each handshake. */
-final class ServerCertificate {
+public final class ServerCertificate {
     private static final List<String> CIPHERS = List.of(
             "TLS_AES_128_GCM_SHA256",
             "TLS_AES_256_GCM_SHA384",
@@ -50,7 +51,12 @@ final class ServerCertificate {
                 .build();
     }
 
-    static List<X509Certificate> chain(Path file) throws IOException {
+    /** When the first certificate in a PEM file ends. */
+    public static Instant expiryOf(Path file) throws IOException {
+        return chain(file).get(0).getNotAfter().toInstant();
+    }
+
+    private static List<X509Certificate> chain(Path file) throws IOException {
         Message fault = Message.of("https.no-certificate", file);
         List<X509Certificate> chain = new ArrayList<>();
         try {

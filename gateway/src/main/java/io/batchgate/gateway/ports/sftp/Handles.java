@@ -16,6 +16,7 @@ import java.util.Iterator;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.IOSupplier;
 import org.apache.sshd.common.util.buffer.Buffer;
 
 /** What one SFTP channel has open. */
@@ -38,24 +39,20 @@ final class Handles implements AutoCloseable {
 
     record Listing(Iterator<Entry> entries) implements Handle {}
 
-    interface Opener {
-        Handle open() throws IOException;
-    }
-
     Handles(AccessControl access, String system) {
         this.access = access;
         this.system = system;
     }
 
     /** Opens and keeps a handle if there is room for one, and gives its name. */
-    int add(Opener opener) throws IOException {
+    int add(IOSupplier<Handle> opener) throws IOException {
         if (open.size() >= MOST) {
             throw RefusedException.notAllowed(Message.of("sftp.too-many-open-files", MOST));
         }
         AccessControl.Permit place = access.holdOpen(system);
         int name = ++next;
         try {
-            open.put(name, opener.open());
+            open.put(name, opener.get());
         } catch (IOException | RuntimeException e) {
             place.close();
             throw e;

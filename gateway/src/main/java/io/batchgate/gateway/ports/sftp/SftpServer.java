@@ -122,7 +122,8 @@ public final class SftpServer implements Closeable {
     }
 
     private static Command reject(ChannelSession channel, Message reason, AccessControl access) {
-        return new RejectedCommand(reason, access.language(channel.getSession().getUsername()));
+        return new RejectedCommand(
+                reason, access.settings().languageOf(channel.getSession().getUsername()));
     }
 
     private record Subsystem(AccessControl access) implements SubsystemFactory {

@@ -29,6 +29,8 @@ import static org.apache.sshd.sftp.common.SftpConstants.SSH_FXP_WRITE;
 import static org.apache.sshd.sftp.common.SftpConstants.SSH_FX_OK;
 import static org.apache.sshd.sftp.common.SftpConstants.SSH_FX_OP_UNSUPPORTED;
 
+import com.google.common.collect.Iterators;
+import com.google.common.collect.Lists;
 import io.batchgate.gateway.intake.RefusedException;
 import io.batchgate.gateway.intake.UploadHandle;
 import io.batchgate.gateway.intake.WriteMode;
@@ -38,7 +40,6 @@ import io.batchgate.gateway.ports.tree.TreePath;
 import io.batchgate.message.Message;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
@@ -221,10 +222,7 @@ final class SftpSession implements AutoCloseable {
     }
 
     private void list(int id, Iterator<Entry> entries) {
-        List<Entry> page = new ArrayList<>();
-        while (entries.hasNext() && page.size() < NAMES_PER_REPLY) {
-            page.add(entries.next());
-        }
+        List<Entry> page = Lists.newArrayList(Iterators.limit(entries, NAMES_PER_REPLY));
         if (page.isEmpty()) {
             replies.endOfFile(id);
             return;

@@ -96,7 +96,8 @@ final class SshLogins implements SessionListener, AutoCloseable {
 
     @Override
     public void sessionCreated(Session session) {
-        CoreModuleProperties.IDLE_TIMEOUT.set(session, access.limits().idleTime());
+        CoreModuleProperties.IDLE_TIMEOUT.set(
+                session, access.settings().limits().idleTime());
         InetAddress address = addressOf(session);
         Optional<Session> excess = pending.enter(address, session);
         session.addCloseFutureListener(closed -> pending.leave(address, session));

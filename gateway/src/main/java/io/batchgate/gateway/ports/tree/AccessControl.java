@@ -1,9 +1,9 @@
 package io.batchgate.gateway.ports.tree;
 
-import com.google.common.collect.HashMultiset;
+import com.google.common.collect.ConcurrentHashMultiset;
 import com.google.common.collect.Multiset;
-import io.batchgate.gateway.config.Limits;
 import io.batchgate.gateway.config.PasswordHash;
+import io.batchgate.gateway.config.Settings;
 import io.batchgate.gateway.config.SystemSettings;
 import io.batchgate.gateway.config.Token;
 import io.batchgate.gateway.intake.LivenessCheck;
@@ -12,7 +12,6 @@ import io.batchgate.gateway.ledger.model.AuditEntry;
 import io.batchgate.gateway.monitoring.activity.ActivityLog;
 import io.batchgate.gateway.monitoring.activity.LoginGuard;
 import io.batchgate.gateway.ports.GatewayContext;
-import io.batchgate.message.Language;
 import io.batchgate.message.Message;
 import java.net.InetAddress;
 import java.time.Clock;
@@ -25,8 +24,8 @@ public final class AccessControl {
     private static final int OPEN_FILES_FOR_A_CONNECTION = 4;
 
     private final GatewayContext context;
-    private final Multiset<String> openFiles = HashMultiset.create();
-    private final Multiset<String> connections = HashMultiset.create();
+    private final Multiset<String> openFiles = ConcurrentHashMultiset.create();
+    private final Multiset<String> connections = ConcurrentHashMultiset.create();
 
     /** One of a system's connections or open files. Closing it twice frees it once. */
     public interface Permit extends AutoCloseable {
@@ -40,8 +39,7 @@ public final class AccessControl {
 
     /** The system with this code, if it may connect from there. */
     public Optional<SystemSettings> system(String code, InetAddress client) {
-        return Optional.ofNullable(context.settings().get().systems().get(code))
-                .filter(system -> system.mayConnectFrom(client));
+        return Optional.ofNullable(settings().systems().get(code)).filter(system -> system.mayConnectFrom(client));
     }
 
     public LoginGuard.Verdict checkPassword(String code, String password, InetAddress client) {
@@ -52,14 +50,14 @@ public final class AccessControl {
 
     public Optional<String> systemWithToken(String token, InetAddress client) {
         String hash = Token.hash(token);
-        return context.settings().get().systems().values().stream()
+        return settings().systems().values().stream()
                 .filter(system -> hash.equals(system.tokenHash()) && system.mayConnectFrom(client))
                 .map(SystemSettings::code)
                 .findFirst();
     }
 
     public synchronized Permit enter(String system, InetAddress client) throws RefusedException {
-        int limit = limits().connections();
+        int limit = settings().limits().connections();
         if (connections.count(system) >= limit) {
             Message reason = Message.of("ports.too-many-connections", system, limit);
             activityLog().noteOnce(AuditEntry.Kind.REFUSAL, system, client.getHostAddress(), reason);
@@ -71,31 +69,25 @@ public final class AccessControl {
 
     /** Counts over all of a system's connections, so that it cannot use up the process's file descriptors. */
     public synchronized Permit holdOpen(String system) throws RefusedException {
-        int limit = Math.max(OPEN_FILES, OPEN_FILES_FOR_A_CONNECTION * limits().connections());
+        int limit = Math.max(
+                OPEN_FILES, OPEN_FILES_FOR_A_CONNECTION * settings().limits().connections());
         if (openFiles.count(system) >= limit) {
             throw RefusedException.temporary(Message.of("ports.too-many-open-files", system, limit));
         }
         return take(openFiles, system);
     }
 
-    public Language language() {
-        return context.settings().get().language();
+    /** Those in force, which a reload replaces. */
+    public Settings settings() {
+        return context.settings().get();
     }
 
-    public Language language(String system) {
-        return context.settings().get().languageOf(system);
-    }
-
-    public Limits limits() {
-        return context.settings().get().limits();
-    }
-
-    private Permit take(Multiset<String> permits, String system) {
+    private static Permit take(Multiset<String> permits, String system) {
         permits.add(system);
         AtomicBoolean held = new AtomicBoolean(true);
         return () -> {
             if (held.getAndSet(false)) {
-                release(permits, system);
+                permits.remove(system);
             }
         };
     }
@@ -110,9 +102,5 @@ public final class AccessControl {
 
     public ActivityLog activityLog() {
         return context.traffic().activityLog();
-    }
-
-    private synchronized void release(Multiset<String> permits, String system) {
-        permits.remove(system);
     }
 }

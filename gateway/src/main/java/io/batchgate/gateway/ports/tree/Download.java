@@ -8,14 +8,7 @@ import java.nio.channels.SeekableByteChannel;
 import org.apache.commons.io.IOUtils;
 
 /** A file that a system is reading. It keeps to the system's bandwidth, and shows among the transfers until it is closed. */
-public final class Download implements Closeable {
-    private final SeekableByteChannel content;
-    private final Meters.Meter meter;
-
-    Download(SeekableByteChannel content, Meters.Meter meter) {
-        this.content = content;
-        this.meter = meter;
-    }
+public record Download(SeekableByteChannel content, Meters.Meter meter) implements Closeable {
 
     /** Fills the buffer. */
     public void read(long offset, ByteBuffer buffer) throws IOException {

@@ -1,7 +1,6 @@
 package io.batchgate.gateway.ports.tree;
 
 import io.batchgate.gateway.config.Feeds;
-import io.batchgate.gateway.ledger.Ledger;
 import io.batchgate.gateway.ledger.LedgerTransaction;
 import io.batchgate.gateway.ledger.TrackedFile;
 import io.batchgate.gateway.ledger.model.Receipt;
@@ -24,8 +23,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** {@code /receipts}: a receipt, and any rejects, for each file that a system has sent. It mirrors its own folders. */
-record ReceiptView(SourceView own, Ledger ledger, BlobStore blobs, Feeds feeds, Language language, Clock clock)
-        implements View {
+record ReceiptView(SourceView own, Feeds feeds, Language language, Clock clock) implements View {
     private static final String ROOT = "receipts";
     private static final String RECEIPT = ".json";
     private static final String REJECTS = ".rejects";
@@ -68,7 +66,7 @@ record ReceiptView(SourceView own, Ledger ledger, BlobStore blobs, Feeds feeds, 
     }
 
     private List<Entry> entries(Function<LedgerTransaction, Stream<TrackedFile>> files) throws IOException {
-        List<Report> reports = ledger.read(tx -> {
+        List<Report> reports = own.ledger().read(tx -> {
             Receipts receipts = new Receipts(tx, clock.getZone());
             Deadlines deadlines = new Deadlines(tx, clock);
             return files.apply(tx)
@@ -80,6 +78,7 @@ record ReceiptView(SourceView own, Ledger ledger, BlobStore blobs, Feeds feeds, 
                             tx.history().lastChange(file.id())))
                     .toList();
         });
+        BlobStore blobs = own.store().blobs();
         List<Entry> entries = new ArrayList<>();
         for (Report report : reports) {
             String name = report.file().path().fileName();

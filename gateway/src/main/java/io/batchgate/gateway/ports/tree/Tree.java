@@ -1,5 +1,6 @@
 package io.batchgate.gateway.ports.tree;
 
+import io.batchgate.gateway.config.Feeds;
 import io.batchgate.gateway.config.SystemSettings;
 import io.batchgate.gateway.intake.LivenessCheck;
 import io.batchgate.gateway.intake.RefusedException;
@@ -82,16 +83,11 @@ public final class Tree {
             throw new MessageIOException(Message.of("ports.is-folder"));
         }
         if (!ReceiptView.isReceipt(path)) {
+            Message size = Message.of("intake.bytes", entry.size());
             context.ledger()
-                    .change(tx -> tx.audit()
-                            .add(
-                                    AuditEntry.Kind.DOWNLOAD,
-                                    system,
-                                    address,
-                                    path.toString(),
-                                    Message.of("intake.bytes", entry.size())));
+                    .change(tx -> tx.audit().add(AuditEntry.Kind.DOWNLOAD, system, address, path.toString(), size));
         }
-        SeekableByteChannel content = entry.body().open();
+        SeekableByteChannel content = entry.body().get();
         Meters.Meter meter = meter(Transfer.Kind.DOWNLOAD, path);
         meter.expect(entry.size());
         return new Download(content, meter);
@@ -188,22 +184,14 @@ public final class Tree {
 
     private List<View> views() throws RefusedException {
         List<View> views = new ArrayList<>();
-        for (String source : sources()) {
-            SourceView uploads = new SourceView(
-                    system,
-                    source,
-                    context.settings().get().feeds().namesOf(source),
-                    LocalDate.now(context.clock()),
-                    context.ledger(),
-                    context.store());
+        List<String> sources = sources();
+        Feeds feeds = context.settings().get().feeds();
+        LocalDate today = LocalDate.now(clock());
+        for (String source : sources) {
+            SourceView uploads =
+                    new SourceView(system, source, feeds.namesOf(source), today, context.ledger(), context.store());
             views.add(uploads);
-            views.add(new ReceiptView(
-                    uploads,
-                    context.ledger(),
-                    context.store().blobs(),
-                    context.settings().get().feeds(),
-                    language(),
-                    context.clock()));
+            views.add(new ReceiptView(uploads, feeds, language(), clock()));
         }
         views.add(targetView());
         return views;

@@ -6,7 +6,7 @@ import io.batchgate.gateway.config.Settings;
 import io.batchgate.gateway.config.SystemSettings;
 import io.batchgate.gateway.ledger.Contacts;
 import io.batchgate.gateway.ledger.model.Contact;
-import io.batchgate.gateway.ports.https.HttpsServer;
+import io.batchgate.gateway.ports.https.ServerCertificate;
 import io.batchgate.transfer.Throttle;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -84,7 +84,7 @@ public record PartnerReader(Settings settings, Map<Contacts.Party, Contact> cont
     /** A file that is being replaced has no expiry for a moment. */
     private static Partners.OwnKey certificate(String name, Path file) {
         try {
-            return new Partners.OwnKey(name, HttpsServer.expiryOf(file));
+            return new Partners.OwnKey(name, ServerCertificate.expiryOf(file));
         } catch (IOException e) {
             return new Partners.OwnKey(name, null);
         }

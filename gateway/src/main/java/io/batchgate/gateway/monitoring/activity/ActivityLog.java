@@ -44,14 +44,9 @@ public final class ActivityLog {
 
     public void note(
             AuditEntry.Kind kind, String who, @Nullable String address, @Nullable String about, Message message) {
-        AuditEntry entry = new AuditEntry(
-                0,
-                clock.instant(),
-                kind,
-                Audit.sanitize(who, LONGEST_TEXT),
-                address,
-                about == null ? null : Audit.sanitize(about, LONGEST_TEXT),
-                Audit.sanitize(message));
+        String name = Audit.sanitize(who, LONGEST_TEXT);
+        String subject = about == null ? null : Audit.sanitize(about, LONGEST_TEXT);
+        AuditEntry entry = new AuditEntry(0, clock.instant(), kind, name, address, subject, Audit.sanitize(message));
         if (!entries.offer(entry)) {
             dropped.incrementAndGet();
         }

@@ -7,7 +7,7 @@ import io.batchgate.gateway.config.Settings;
 import io.batchgate.gateway.config.Token;
 import io.batchgate.gateway.ledger.Ledger;
 import io.batchgate.gateway.ledger.LedgerTransaction;
-import io.batchgate.gateway.ledger.RecurringTasks;
+import io.batchgate.gateway.ledger.RecurringTasks.RecurringTask;
 import io.batchgate.message.Message;
 import java.net.URI;
 import java.time.Clock;
@@ -27,7 +27,7 @@ public final class AlertDispatch {
     private static final Duration PAUSE = Duration.ofSeconds(1);
 
     private final Map<String, Message> routeNames = new HashMap<>();
-    private final List<RecurringTasks.RecurringTask> recurringTasks = new ArrayList<>();
+    private final List<RecurringTask> recurringTasks = new ArrayList<>();
 
     public AlertDispatch(Settings settings, Ledger ledger, Clock clock) {
         Map<URI, AlertRoute.Webhook> webhooks = new HashMap<>();
@@ -37,11 +37,10 @@ public final class AlertDispatch {
                 webhooks.merge(
                         webhook.url(), webhook, BinaryOperator.minBy(Comparator.comparing(AlertRoute::severity)));
             } else if (route instanceof AlertRoute.Email email) {
-                email.to()
-                        .forEach(address -> recipients.merge(
-                                Recipient.idOf(address),
-                                new Recipient(address, email, email.severity()),
-                                Recipient::wider));
+                for (String address : email.to()) {
+                    Recipient recipient = new Recipient(address, email, email.severity());
+                    recipients.merge(Recipient.idOf(address), recipient, Recipient::wider);
+                }
             }
         }
         // Owners are mailed through the first server.
@@ -59,18 +58,17 @@ public final class AlertDispatch {
             // The URL may be a secret, so the ledger gets only its hash and host.
             String id = "webhook " + Token.hash(url.toString());
             routeNames.put(id, Message.of("monitoring.webhook", url.getHost()));
-            recurringTasks.add(new RecurringTasks.RecurringTask(
-                    id, PAUSE, new WebhookSender(id, webhook, settings, ledger, clock)));
+            recurringTasks.add(new RecurringTask(id, PAUSE, new WebhookSender(id, webhook, settings, ledger, clock)));
         });
         recipients.forEach(
                 (id, recipient) -> routeNames.put(id, Message.of("monitoring.mail-to", recipient.address())));
         recipients.values().stream()
                 .collect(Collectors.groupingBy(recipient -> recipient.server().smtp()))
-                .forEach((server, group) -> recurringTasks.add(new RecurringTasks.RecurringTask(
-                        "mail " + server, PAUSE, new MailSender(group, settings, ledger, clock))));
+                .forEach((server, group) -> recurringTasks.add(
+                        new RecurringTask("mail " + server, PAUSE, new MailSender(group, settings, ledger, clock))));
     }
 
-    public List<RecurringTasks.RecurringTask> recurringTasks() {
+    public List<RecurringTask> recurringTasks() {
         return recurringTasks;
     }
 

@@ -2,6 +2,7 @@ package io.batchgate.gateway.monitoring.alerts;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.Lists;
 import io.batchgate.gateway.config.AlertRoute;
 import io.batchgate.gateway.config.ServicePolicy;
 import io.batchgate.gateway.ledger.Audit;
@@ -15,7 +16,7 @@ import jakarta.mail.internet.InternetAddress;
 import jakarta.mail.internet.MimeMessage;
 import java.time.Clock;
 import java.time.format.DateTimeFormatter;
-import java.util.Comparator;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -42,10 +43,7 @@ record Mail(Recipient recipient, List<Notification> notifications, Clock clock) 
     }
 
     private String subject() {
-        ServicePolicy.Severity severity = notifications.stream()
-                .map(Notification::severity)
-                .max(Comparator.naturalOrder())
-                .orElseThrow();
+        ServicePolicy.Severity severity = Collections.max(Lists.transform(notifications, Notification::severity));
         Alert first = notifications.get(0).alert();
         Message what = notifications.size() == 1
                 ? Message.about(first.feed() + " " + Parts.format(first.date()), first.kind())
@@ -59,10 +57,7 @@ record Mail(Recipient recipient, List<Notification> notifications, Clock clock) 
     private String body() {
         StringBuilder text = new StringBuilder();
         byKind().forEach((kind, group) -> {
-            text.append(render(kind).toUpperCase(Locale.ROOT))
-                    .append(" (")
-                    .append(group.size())
-                    .append(")\n\n");
+            text.append(render(kind).toUpperCase(Locale.ROOT) + " (" + group.size() + ")\n\n");
             for (Notification notification : group) {
                 Alert alert = notification.alert();
                 text.append(String.format(

@@ -13,9 +13,9 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.OffsetDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -26,15 +26,16 @@ record WebhookSender(String id, AlertRoute.Webhook webhook, Settings settings, L
         implements Runnable {
     private static final Logger LOG = LoggerFactory.getLogger(WebhookSender.class);
     private static final Duration TIMEOUT = Duration.ofSeconds(15);
+    private static final Map<String, String> HEADERS = Map.of("Content-Type", "application/json");
     private static final int BATCH = 200;
 
     @Override
     public void run() {
-        Optional<AlertCursors.Route> route = ledger.read(tx -> tx.routes().ready(id));
-        if (route.isEmpty()) {
-            return;
-        }
-        for (Alert alert : ledger.read(tx -> tx.alerts().after(route.get().deliveredTo(), BATCH))) {
+        ledger.read(tx -> tx.routes().ready(id)).ifPresent(this::serve);
+    }
+
+    private void serve(AlertCursors.Route route) {
+        for (Alert alert : ledger.read(tx -> tx.alerts().after(route.deliveredTo(), BATCH))) {
             // A gateway that was frozen finds here that another has gone on.
             if (ledger.read(tx -> tx.routes().ready(id))
                     .filter(now -> now.deliveredTo() < alert.id())
@@ -44,11 +45,8 @@ record WebhookSender(String id, AlertRoute.Webhook webhook, Settings settings, L
             Notification notification = Notification.of(alert, settings);
             Message fault = notification.reaches(webhook.severity()) ? post(notification) : null;
             if (fault != null) {
-                if (!fault.equals(route.get().fault())) {
-                    LOG.warn(
-                            "Alerts do not reach the {}, and will be sent again: {}",
-                            route.get().name(),
-                            fault);
+                if (!fault.equals(route.fault())) {
+                    LOG.warn("Alerts do not reach the {}, and will be sent again: {}", route.name(), fault);
                 }
                 ledger.change(tx -> tx.routes().fail(id, fault));
                 return;
@@ -60,12 +58,7 @@ record WebhookSender(String id, AlertRoute.Webhook webhook, Settings settings, L
     /** Returns why it failed, in words without the URL. */
     private @Nullable Message post(Notification notification) {
         try {
-            int status = HttpCall.send(
-                            "POST",
-                            webhook.url(),
-                            Map.of("Content-Type", "application/json"),
-                            json(notification),
-                            TIMEOUT)
+            int status = HttpCall.send("POST", webhook.url(), HEADERS, json(notification), TIMEOUT)
                     .status();
             return status / 100 == 2 ? null : Message.of("monitoring.webhook-status", status);
         } catch (IOException e) {
@@ -90,12 +83,7 @@ record WebhookSender(String id, AlertRoute.Webhook webhook, Settings settings, L
                     .writeStringProperty("message", alert.message().render(webhook.language()));
             Json.optional(json, "owner", notification.owner());
             Json.optional(
-                    json,
-                    "at",
-                    alert.at()
-                            .truncatedTo(ChronoUnit.SECONDS)
-                            .atZone(clock.getZone())
-                            .toOffsetDateTime());
+                    json, "at", OffsetDateTime.ofInstant(alert.at().truncatedTo(ChronoUnit.SECONDS), clock.getZone()));
             json.writeEndObject();
         }
         return bytes.toByteArray();

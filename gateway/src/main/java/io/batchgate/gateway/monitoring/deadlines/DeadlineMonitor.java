@@ -88,12 +88,8 @@ public record DeadlineMonitor(Supplier<Settings> settings, Ledger ledger, Clock 
         for (FileSummary summary : stale) {
             FileSummary fresh = new FileStatus(tx, clock.getZone()).refresh(summary);
             tx.summaries().renew(summary, fresh);
-            tx.alerts()
-                    .recover(
-                            fresh.subject(),
-                            fresh.date(),
-                            alert -> isOver(tx, alert, fresh),
-                            Message.of("monitoring.file-done"));
+            Message done = Message.of("monitoring.file-done");
+            tx.alerts().recover(fresh.subject(), fresh.date(), alert -> isOver(tx, alert, fresh), done);
         }
         return stale.size() == BATCH;
     }
@@ -131,21 +127,15 @@ public record DeadlineMonitor(Supplier<Settings> settings, Ledger ledger, Clock 
                         .filter(StepPlans::leadsToOnePlace)
                         .findFirst()
                         .orElse(null);
-                tx.alerts()
-                        .raise(
-                                Alert.Kind.STUCK,
-                                Alerts.About.of(tx.files().get(file.fileId())),
-                                stuck(new FileStatus(tx, clock.getZone()).obstacle(file.fileId())),
-                                outage);
+                Message cause = new FileStatus(tx, clock.getZone()).obstacle(file.fileId());
+                Alerts.About about = Alerts.About.of(tx.files().get(file.fileId()));
+                tx.alerts().raise(Alert.Kind.STUCK, about, stuck(cause), outage);
             }
         }
         for (JobRun run : tx.jobRuns().stuckBy(clock.instant())) {
             tx.jobRuns().stuckWasReported(run.id());
-            tx.alerts()
-                    .raise(
-                            Alert.Kind.STUCK,
-                            Alerts.About.of(run, now.feeds()),
-                            stuck(LateAlerts.describe(run.state(), run.message())));
+            Message cause = LateAlerts.describe(run.state(), run.message());
+            tx.alerts().raise(Alert.Kind.STUCK, Alerts.About.of(run, now.feeds()), stuck(cause));
         }
     }
 }

@@ -15,6 +15,7 @@ import io.batchgate.gateway.ledger.status.JobStatus;
 import io.batchgate.gateway.ledger.status.StatusSnapshot;
 import io.batchgate.message.Message;
 import io.batchgate.message.Translatable;
+import io.batchgate.naming.FilePath;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
@@ -37,21 +38,7 @@ record LateAlerts(StatusSnapshot snapshot) {
             if (snapshot.jobs().hasDate(id, date) && !snapshot.isSkipped(subject, date)) {
                 ZoneId zone = snapshot.clock().getZone();
                 ZonedDateTime due = requireNonNull(policy.due()).of(date, zone).atZone(zone);
-                snapshot.feeds()
-                        .byId(id)
-                        .ifPresent(feed -> incomplete(feed, date)
-                                .forEach((target, files) -> raise(
-                                        Alerts.About.of(
-                                                files.size() == 1
-                                                        ? snapshot.tx()
-                                                                .files()
-                                                                .get(files.get(0)
-                                                                        .fileId())
-                                                                .path()
-                                                        : feed.expectedPath(date, target),
-                                                id),
-                                        due,
-                                        snapshot.obstacle(files))));
+                snapshot.feeds().byId(id).ifPresent(feed -> checkFeed(feed, date, due));
                 snapshot.jobs()
                         .byId(id)
                         .filter(job -> !snapshot.status(job, date).state().isOver())
@@ -60,13 +47,18 @@ record LateAlerts(StatusSnapshot snapshot) {
         }
     }
 
+    private void checkFeed(Feed feed, LocalDate date, ZonedDateTime due) {
+        incomplete(feed, date).forEach((target, files) -> {
+            FilePath path = files.size() == 1
+                    ? snapshot.tx().files().get(files.get(0).fileId()).path()
+                    : feed.expectedPath(date, target);
+            raise(Alerts.About.of(path, feed.id()), due, snapshot.obstacle(files));
+        });
+    }
+
     private void raise(Alerts.About about, ZonedDateTime due, Message obstacle) {
-        snapshot.tx()
-                .alerts()
-                .raise(
-                        Alert.Kind.LATE,
-                        about,
-                        Message.of("monitoring.late", TIME.format(due), due.toLocalDate(), obstacle));
+        Message late = Message.of("monitoring.late", TIME.format(due), due.toLocalDate(), obstacle);
+        snapshot.tx().alerts().raise(Alert.Kind.LATE, about, late);
     }
 
     /** The files of each target whose date is not complete. */

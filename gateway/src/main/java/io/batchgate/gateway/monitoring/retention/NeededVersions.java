@@ -48,23 +48,19 @@ final class NeededVersions {
 
     /** A replace or upsert table is rebuilt from its newest full file, and all that follow it. */
     private boolean isUnderTable(FilePath path) {
+        FeedTarget key = new FeedTarget(path.feed(), path.folder().target());
         return feeds.targetOf(path)
                         .map(Target::load)
                         .filter(load -> load.mode().ownsTable())
                         .isPresent()
-                && !path.folder()
-                        .date()
-                        .isBefore(bases.computeIfAbsent(
-                                new FeedTarget(path.feed(), path.folder().target()), this::base));
+                && !path.folder().date().isBefore(bases.computeIfAbsent(key, this::base));
     }
 
     /** The date of the newest full file that has been loaded. */
     private LocalDate base(FeedTarget key) {
         return tx.files().of(key.feed(), key.target()).stream()
                 .filter(file -> file.path().extent() == Extent.ALL && file.acceptedId() != null)
-                .sorted(Comparator.comparing(
-                                (TrackedFile file) -> file.path().folder().date())
-                        .reversed())
+                .sorted(Comparator.comparing(file -> file.path().folder().date(), Comparator.reverseOrder()))
                 .filter(file -> tx.steps().of(file.id()).stream()
                         .anyMatch(step ->
                                 step.current() && step.kind() == Step.Kind.LOAD && step.state() == Step.State.DONE))

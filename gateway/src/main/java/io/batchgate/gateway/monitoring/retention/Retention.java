@@ -12,8 +12,6 @@ import io.batchgate.gateway.ledger.Upload;
 import io.batchgate.gateway.ledger.Version;
 import io.batchgate.gateway.store.Blob;
 import io.batchgate.gateway.store.Store;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -24,6 +22,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -96,26 +95,16 @@ public record Retention(Settings settings, Supplier<Settings> inForce, Ledger le
             return;
         }
         for (long id : decided) {
-            for (Blob blob : ledger.read(tx -> unused(tx, id))) {
-                try {
-                    store.remove(blob);
-                } catch (IOException e) {
-                    throw new UncheckedIOException(e);
-                }
-            }
+            ledger.read(tx -> unused(tx, id)).forEach(blob -> Uncheck.accept(store::remove, blob));
         }
         ledger.change(tx -> decided.forEach(tx.removals()::finish));
     }
 
     private static List<Blob> unused(LedgerTransaction tx, long versionId) {
         Version version = tx.versions().get(versionId);
-        return Stream.concat(
-                        tx.uploads().of(version).stream().map(Upload::blob),
-                        Stream.of(
-                                version.content() == null
-                                        ? null
-                                        : version.content().blob(),
-                                version.rejects()))
+        Blob content = version.content() == null ? null : version.content().blob();
+        Stream<Blob> uploaded = tx.uploads().of(version).stream().map(Upload::blob);
+        return Stream.concat(uploaded, Stream.of(content, version.rejects()))
                 .filter(Objects::nonNull)
                 .distinct()
                 .filter(blob -> !tx.removals().isInUse(blob))

@@ -7,7 +7,7 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.concurrent.atomic.AtomicReference;
 
-/** Runs as fast as the real clock, and can jump forward.  */
+/** Runs as fast as the real clock, and can jump forward. */
 final class DemoClock implements InstantSource {
     private final Clock real;
     private final AtomicReference<Duration> ahead;

@@ -10,8 +10,8 @@ import java.util.TreeMap;
 /** Reads a {@code bandwidth}: one rate, or rates by the time of day. */
 final class BandwidthReader {
     private static final ValueType<Optional<Bandwidth>> TYPE = new ValueType.UnionType<>(
-            ValueType.scalar("rate", text -> Optional.of(Bandwidth.always(rate(text)))),
-            ValueType.mapOf(ValueType.scalar("rate", BandwidthReader::rate)),
+            ValueType.text(text -> Optional.of(Bandwidth.always(rate(text)))),
+            ValueType.mapOf(ValueType.text(BandwidthReader::rate)),
             BandwidthReader::timetable);
 
     private BandwidthReader() {}

@@ -24,14 +24,7 @@ public record Call(Action action, Duration timeout, int retries, List<Integer> o
     private static final List<String> METHODS = List.of("GET", "POST", "PUT", "PATCH", "DELETE");
     private static final SectionKeys HTTP_KEYS = new SectionKeys("http");
     private static final Key<String> URL = HTTP_KEYS.required("url", ValueType.text(Call::url));
-    private static final Key<String> METHOD = HTTP_KEYS.withDefault(
-            "method",
-            new ValueType.ScalarType<>(
-                    "choice",
-                    METHODS,
-                    (text, http) ->
-                            Values.oneOf(Message.of("config.kind.method"), METHODS, text.toUpperCase(Locale.ROOT))),
-            "POST");
+    private static final Key<String> METHOD = HTTP_KEYS.withDefault("method", ValueType.text(Call::method), "POST");
     private static final Key<NamedValues<String>> HEADERS = HTTP_KEYS.map("headers", ValueType.TEXT);
     private static final OptionalKey<String> BODY = HTTP_KEYS.optional("body", ValueType.TEXT);
 
@@ -111,6 +104,10 @@ public record Call(Action action, Duration timeout, int retries, List<Integer> o
 
     static Call sql(Section sql, Section step) {
         return of(new Sql(sql.get(DATABASE), sql.get(SCRIPT)), step);
+    }
+
+    private static String method(String text) {
+        return Values.oneOf(Message.of("config.kind.method"), METHODS, text.toUpperCase(Locale.ROOT));
     }
 
     private static String url(String text) {

@@ -8,7 +8,6 @@ public record DatabaseSettings(Database database, int maxLoads) {
     private static final Key<String> URL = KEYS.required(
             "url",
             ValueType.reference(
-                    "url",
                     (url, settings) -> Database.resolveUrl(url, settings.home().folder())));
     private static final OptionalKey<String> USER = KEYS.optional("user", ValueType.TEXT);
     private static final OptionalKey<String> PASSWORD = KEYS.optional("password", ValueType.TEXT);

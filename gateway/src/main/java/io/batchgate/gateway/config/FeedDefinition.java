@@ -56,16 +56,15 @@ public final class FeedDefinition {
 
     private static final Pattern VALID_SUFFIX = Pattern.compile("(?i)(?!.*\\.(txt|gz|pgp|gpg)$)(\\.[a-z0-9_-]+)+");
 
+    private final Section feed;
     private final @Nullable Layout layout;
     private final @Nullable ControlSyntax control;
     private final Supplier<String> text;
-    private final Supplier<Map<String, Object>> withoutColumns;
 
     FeedDefinition(Section feed) {
+        this.feed = feed;
         layout = feed.has(FORMAT) || feed.has(COLUMNS) ? readLayout(feed) : null;
         control = feed.get(CONTROL).orElse(null);
-        withoutColumns = () -> feed.plain(
-                KEYS.names().stream().filter(name -> !name.equals(COLUMNS.name)).toList());
         text = Suppliers.memoize(() -> new Dump(DumpSettings.builder()
                         .setDefaultScalarStyle(ScalarStyle.DOUBLE_QUOTED)
                         .build())
@@ -93,7 +92,8 @@ public final class FeedDefinition {
 
     /** All but the columns, as YAML for people; null if all of that is as by default. */
     public @Nullable String formatYaml() {
-        Map<String, Object> keys = withoutColumns.get();
+        Map<String, Object> keys = feed.plain(KEYS.names());
+        keys.remove(COLUMNS.name);
         DumpSettings style = DumpSettings.builder()
                 .setSchema(new FailsafeSchema())
                 .setDefaultFlowStyle(FlowStyle.BLOCK)

@@ -39,8 +39,7 @@ final class GatewayKeys {
     static final Key<Duration> KEEP = KEYS.withDefault("keep", ValueType.RETENTION, "forever");
     static final OptionalKey<Section> LEDGER = KEYS.optional("ledger", ValueType.section(() -> LedgerSettings.KEYS));
     static final OptionalKey<Path> DATA = KEYS.optional(
-            "data",
-            ValueType.reference("folder", (name, settings) -> settings.home().dataFolder(name)));
+            "data", ValueType.reference((name, settings) -> settings.home().dataFolder(name)));
 
     private GatewayKeys() {}
 }

@@ -27,7 +27,7 @@ public record ServicePolicy(
     private static final Key<Boolean> CORRECTIONS = KEYS.flag("corrections", "apply", "hold");
     private static final OptionalKey<BusinessCalendar> CALENDAR = KEYS.optional(
             "calendar",
-            ValueType.reference("name", (name, settings) -> settings.calendars().get(name)));
+            ValueType.reference((name, settings) -> settings.calendars().get(name)));
     private static final OptionalKey<RelativeTime> DUE = KEYS.optional("due", ValueType.RELATIVE_TIME);
     private static final OptionalKey<LocalDate> SINCE = KEYS.optional("since", ValueType.DATE);
 

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A folder tree that the gateway keeps equal to another. */
 public record SyncSettings(Location from, Location to, Duration every, boolean delete) {
-    private static final ValueType<Location> LOCATION = ValueType.reference("location", SyncSettings::location);
+    private static final ValueType<Location> LOCATION = ValueType.reference(SyncSettings::location);
 
     static final SectionKeys KEYS = new SectionKeys("sync");
     private static final Key<Location> FROM = KEYS.required("from", LOCATION);

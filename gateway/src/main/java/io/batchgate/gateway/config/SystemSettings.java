@@ -39,8 +39,8 @@ public record SystemSettings(
         @Nullable PgpKeys pgpKeys,
         @Nullable Deliver deliver,
         @Nullable Collect collect) {
-    private static final ValueType<EndpointSettings> ENDPOINT = ValueType.reference(
-            "name", (name, settings) -> settings.endpoint(name).endpoint());
+    private static final ValueType<EndpointSettings> ENDPOINT =
+            ValueType.reference((name, settings) -> settings.endpoint(name).endpoint());
 
     private static final SectionKeys DELIVER_KEYS = new SectionKeys("deliver");
     private static final Key<EndpointSettings> DELIVER_TO = DELIVER_KEYS.required("endpoint", ENDPOINT);
@@ -64,7 +64,7 @@ public record SystemSettings(
     private static final Key<List<String>> SPEAKS_FOR = KEYS.list("speaks-for", ValueType.SYSTEM);
     private static final Key<Optional<Bandwidth>> BANDWIDTH = BandwidthReader.declare(KEYS);
     static final OptionalKey<PgpKeys> PGP_KEY =
-            KEYS.optional("pgp-key", ValueType.reference("file", (file, settings) -> settings.readPgpKeys(file)));
+            KEYS.optional("pgp-key", ValueType.reference((file, settings) -> settings.readPgpKeys(file)));
     private static final OptionalKey<Section> DELIVER = KEYS.optional("deliver", ValueType.section(() -> DELIVER_KEYS));
     private static final OptionalKey<Section> COLLECT = KEYS.optional("collect", ValueType.section(() -> COLLECT_KEYS));
 

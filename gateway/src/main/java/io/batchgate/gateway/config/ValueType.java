@@ -16,23 +16,21 @@ import java.util.stream.Stream;
 /** The type of a key's value, with its parser. A parser says what is wrong by an IllegalArgumentException. */
 sealed interface ValueType<T> {
     ValueType<String> TEXT = text(Function.identity());
-    ValueType<Boolean> FLAG = scalar("flag", Values::flag);
-    ValueType<Duration> DURATION = scalar("duration", Values::duration);
-    ValueType<Duration> INTERVAL = scalar("duration", Values::interval);
-    ValueType<Duration> RETENTION = scalar("retention", Values::retention);
-    ValueType<LocalDate> DATE = scalar("date", Values::date);
-    ValueType<RelativeTime> RELATIVE_TIME = scalar("relative-time", RelativeTime::parse);
-    ValueType<InetSocketAddress> LISTEN_ADDRESS = scalar("listen-address", Values::listenAddress);
-    ValueType<Language> LANGUAGE = scalar("language", Language::parse);
-    ValueType<Path> FILE = reference("file", (name, settings) -> settings.home().existingFile(name));
+    ValueType<Boolean> FLAG = text(Values::flag);
+    ValueType<Duration> DURATION = text(Values::duration);
+    ValueType<Duration> INTERVAL = text(Values::interval);
+    ValueType<Duration> RETENTION = text(Values::retention);
+    ValueType<LocalDate> DATE = text(Values::date);
+    ValueType<RelativeTime> RELATIVE_TIME = text(RelativeTime::parse);
+    ValueType<InetSocketAddress> LISTEN_ADDRESS = text(Values::listenAddress);
+    ValueType<Language> LANGUAGE = text(Language::parse);
+    ValueType<Path> FILE = reference((name, settings) -> settings.home().existingFile(name));
     ValueType<String> SYSTEM = nameOf(Message.of("config.kind.system"), SettingsReader::systemCodes);
     ValueType<String> DATABASE = nameOf(Message.of("config.kind.database"), SettingsReader::databaseNames);
 
     T read(Section parent, Key<?> key, YamlNode node);
 
-    /** One value. {@code choices} is empty unless the value is one of a few fixed words. */
-    record ScalarType<T>(String name, List<String> choices, BiFunction<String, Section, T> parser)
-            implements ValueType<T> {
+    record ScalarType<T>(BiFunction<String, Section, T> parser) implements ValueType<T> {
         @Override
         public T read(Section parent, Key<?> key, YamlNode node) {
             return parent.parse(key.name, node, text -> parser.apply(text, parent));
@@ -77,35 +75,31 @@ sealed interface ValueType<T> {
         }
     }
 
-    static <T> ValueType<T> scalar(String name, Function<String, T> parser) {
-        return new ScalarType<>(name, List.of(), (text, section) -> parser.apply(text));
-    }
-
     static <T> ValueType<T> text(Function<String, T> parser) {
-        return scalar("text", parser);
+        return new ScalarType<>((text, section) -> parser.apply(text));
     }
 
     /** A scalar whose meaning depends on the home or on other settings. */
-    static <T> ValueType<T> reference(String name, BiFunction<String, SettingsReader, T> parser) {
-        return new ScalarType<>(name, List.of(), (text, section) -> parser.apply(text, section.settings()));
+    static <T> ValueType<T> reference(BiFunction<String, SettingsReader, T> parser) {
+        return new ScalarType<>((text, section) -> parser.apply(text, section.settings()));
     }
 
     /** The name of something that is defined elsewhere in the settings. */
     static ValueType<String> nameOf(Message kind, Function<SettingsReader, Collection<String>> known) {
-        return reference("name", (text, settings) -> Values.oneOf(kind, known.apply(settings), text));
+        return reference((text, settings) -> Values.oneOf(kind, known.apply(settings), text));
     }
 
     static ValueType<Integer> integer(int min, int max) {
-        return scalar("integer", text -> Values.integer(text, min, max));
+        return text(text -> Values.integer(text, min, max));
     }
 
     static ValueType<Long> size(long min, long max) {
-        return scalar("size", text -> Values.size(text, min, max));
+        return text(text -> Values.size(text, min, max));
     }
 
     static <T> ValueType<T> choice(List<String> words, Function<String, T> meaning) {
         Message kind = Message.of("config.kind.choice");
-        return new ScalarType<>("choice", words, (text, section) -> meaning.apply(Values.oneOf(kind, words, text)));
+        return text(text -> meaning.apply(Values.oneOf(kind, words, text)));
     }
 
     static <E extends Enum<E>> ValueType<E> choice(E[] constants) {

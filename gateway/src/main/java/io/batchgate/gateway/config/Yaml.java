@@ -1,10 +1,10 @@
 package io.batchgate.gateway.config;
 
+import com.google.common.io.CharStreams;
 import io.batchgate.gateway.config.YamlNode.Position;
 import io.batchgate.message.Message;
 import java.io.IOException;
 import java.io.Reader;
-import java.io.StringWriter;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -46,9 +46,7 @@ final class Yaml {
     static YamlNode.Mapping read(Home home, Path file) {
         String label = home.folder().relativize(file).toString();
         try (Reader reader = new YamlUnicodeReader(Files.newInputStream(file))) {
-            StringWriter text = new StringWriter();
-            reader.transferTo(text);
-            return parse(text.toString(), label);
+            return parse(CharStreams.toString(reader), label);
         } catch (CharacterCodingException e) {
             throw new SettingsException(Message.about(label, Message.of("config.not-utf-8")));
         } catch (IOException e) {

@@ -21,7 +21,7 @@ abstract class InterventionCommand extends HomeCommand {
 
     @Override
     public final Integer call() throws NameException {
-        Interventions interventions = new Interventions(settings().withoutSecrets(), reason.actor(terminal()), clock());
+        Interventions interventions = Interventions.of(settings().withoutSecrets(), reason.actor(terminal()), clock());
         out().printLines("", intervene(interventions));
         return ExitCode.SUCCESS;
     }

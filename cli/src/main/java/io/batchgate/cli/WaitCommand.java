@@ -46,7 +46,8 @@ final class WaitCommand extends HomeCommand {
         if (jobDate != null) {
             JobReport job = poll(
                     () -> queries.job(subject, jobDate), each -> each.state().isFinal(), timeout);
-            return report(JobOutput.line(job), job.state().isFinal(), job.isOver());
+            return report(
+                    JobOutput.line(job), job.state().isFinal(), job.state().isOver());
         }
         Receipt receipt = awaitReceipt(queries, FilePath.parse(subject), timeout);
         Message outcome = Message.about(Message.about(receipt.path(), receipt.state()), ReceiptText.note(receipt));

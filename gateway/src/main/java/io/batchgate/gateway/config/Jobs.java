@@ -2,6 +2,10 @@ package io.batchgate.gateway.config;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ListMultimap;
+import com.google.common.graph.Traverser;
 import io.batchgate.message.Message;
 import java.nio.file.Path;
 import java.time.LocalDate;
@@ -17,6 +21,7 @@ import java.util.stream.Stream;
 /** All jobs of a home, and how they follow the feeds and each other. */
 public final class Jobs {
     private final Map<String, Job> byId = new TreeMap<>();
+    private final ListMultimap<String, String> followers = ArrayListMultimap.create();
     private final Feeds feeds;
 
     private Jobs(Feeds feeds) {
@@ -33,6 +38,7 @@ public final class Jobs {
             }
             jobs.byId.put(id, Job.read(id, section));
         });
+        jobs.all().forEach(job -> job.after().forEach(id -> jobs.followers.put(id, job.id())));
         Set<String> acyclic = new HashSet<>();
         sections.keySet().forEach(id -> jobs.refuseCycles(List.of(id), acyclic, sections));
         return jobs;
@@ -59,6 +65,13 @@ public final class Jobs {
         return job == null
                 ? feeds.byId(id).filter(feed -> feed.schedule().has(date)).isPresent()
                 : job.calendar().has(date) && job.after().stream().anyMatch(each -> hasDate(each, date));
+    }
+
+    /** The jobs that follow any of these feeds and jobs, directly or not, nearest first. */
+    public List<String> followersOf(Collection<String> ids) {
+        List<String> direct =
+                ids.stream().flatMap(id -> followers.get(id).stream()).toList();
+        return ImmutableList.copyOf(Traverser.<String>forGraph(followers::get).breadthFirst(direct));
     }
 
     private void refuseCycles(List<String> chain, Set<String> acyclic, Map<String, Section> sections) {

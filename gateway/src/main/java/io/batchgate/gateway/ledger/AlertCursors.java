@@ -1,16 +1,15 @@
 package io.batchgate.gateway.ledger;
 
 import io.batchgate.message.Message;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.RowMapper;
 
 /** How far each webhook and mail recipient has got in the table of alerts. */
 public record AlertCursors(LedgerSql sql) {
+    private static final RowMapper<Route> ROW = RecordMapper.of(Route.class, "id, name, delivered_to, failures, fault");
 
     /**
      * One webhook or recipient.
@@ -23,7 +22,6 @@ public record AlertCursors(LedgerSql sql) {
             Message name,
             long deliveredTo,
             int failures,
-            Instant retry,
             @Nullable Message fault) {}
 
     /**
@@ -57,33 +55,19 @@ public record AlertCursors(LedgerSql sql) {
     }
 
     public void advance(String id, long deliveredTo) {
-        sql.update(
-                "update route set delivered_to = ?, failures = 0, fault = null where id = ? and delivered_to < ?",
-                deliveredTo,
-                id,
-                deliveredTo);
+        String update =
+                "update route set delivered_to = ?, failures = 0, fault = null where id = ? and delivered_to < ?";
+        sql.update(update, deliveredTo, id, deliveredTo);
     }
 
     public void fail(String id, Message fault) {
-        where("id = ?", id)
-                .forEach(route -> sql.update(
-                        "update route set failures = failures + 1, retry_at = ?, fault = ? where id = ?",
-                        sql.now().plus(BackOff.after(route.failures())),
-                        fault,
-                        id));
+        String update = "update route set failures = failures + 1, retry_at = ?, fault = ? where id = ?";
+        for (Route route : where("id = ?", id)) {
+            sql.update(update, sql.now().plus(BackOff.after(route.failures())), fault, id);
+        }
     }
 
     private List<Route> where(String condition, Object... values) {
-        return sql.list("select * from route where " + condition, AlertCursors::read, values);
-    }
-
-    private static Route read(ResultSet row, int index) throws SQLException {
-        return new Route(
-                row.getString("id"),
-                MessageColumn.read(row, "name"),
-                row.getLong("delivered_to"),
-                row.getInt("failures"),
-                Columns.instant(row, "retry_at"),
-                MessageColumn.optional(row, "fault"));
+        return sql.list("select * from route where " + condition, ROW, values);
     }
 }

@@ -1,12 +1,11 @@
 package io.batchgate.gateway.ledger;
 
+import io.batchgate.gateway.config.Feed;
 import io.batchgate.gateway.config.Feeds;
 import io.batchgate.gateway.ledger.model.Alert;
 import io.batchgate.message.Message;
 import io.batchgate.naming.FilePath;
 import io.batchgate.naming.Parts;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
@@ -15,9 +14,12 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.jdbc.core.RowMapper;
 
 /** The table of alerts. One is raised in the transaction that causes it, so it is raised once and never lost. */
 public record Alerts(LedgerSql sql) {
+    private static final RowMapper<Alert> ROW =
+            RecordMapper.of(Alert.class, "id, at, kind, subject, feed, business_date, path, message, outage, is_open");
     private static final Logger LOG = LoggerFactory.getLogger(Alerts.class);
 
     /** What an alert is about. A job has no path. */
@@ -40,13 +42,12 @@ public record Alerts(LedgerSql sql) {
 
         /** An extract's alerts are its file's, and so end when that is done. */
         public static About of(JobRun run, Feeds feeds) {
-            return feeds.byId(run.job())
-                    .map(feed -> of(
-                            feed.expectedPath(
-                                    run.date(),
-                                    feed.names().targets().iterator().next()),
-                            feed.id()))
-                    .orElse(ofJob(run.job(), run.date()));
+            Feed feed = feeds.byId(run.job()).orElse(null);
+            if (feed == null) {
+                return ofJob(run.job(), run.date());
+            }
+            String target = feed.names().targets().iterator().next();
+            return of(feed.expectedPath(run.date(), target), feed.id());
         }
 
         private static About of(Alert alert) {
@@ -116,20 +117,6 @@ public record Alerts(LedgerSql sql) {
     }
 
     private List<Alert> where(String condition, Object... values) {
-        return sql.list("select * from alert where " + condition, Alerts::read, values);
-    }
-
-    private static Alert read(ResultSet row, int index) throws SQLException {
-        return new Alert(
-                row.getLong("id"),
-                Columns.instant(row, "at"),
-                Alert.Kind.valueOf(row.getString("kind")),
-                row.getString("subject"),
-                row.getString("feed"),
-                Columns.date(row),
-                row.getString("path"),
-                MessageColumn.read(row, "message").withoutValues(),
-                row.getString("outage"),
-                row.getInt("is_open") == 1);
+        return sql.list("select * from alert where " + condition, ROW, values);
     }
 }

@@ -10,9 +10,12 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.RowMapper;
 
 /** The audit trail. Nothing changes or removes an entry. */
 public record Audit(LedgerSql sql) {
+    private static final RowMapper<AuditEntry> ROW =
+            RecordMapper.of(AuditEntry.class, "id, at, kind, who, address, about, message");
     private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Cs}]");
     private static final int LONGEST_NAME = 100;
     private static final int LONGEST_TEXT = 1000;
@@ -62,14 +65,7 @@ public record Audit(LedgerSql sql) {
                 where at >= ? and at <= ? and (at < ? or id < ?) and kind %s ?
                     and lower(who || ' ' || coalesce(address, '') || ' ' || coalesce(about, '') || ' ' || coalesce(search_text, message)) like lower(?) escape '!'
                 order by at desc, id desc limit ?""".formatted(kindTest),
-                (row, number) -> new AuditEntry(
-                        row.getLong("id"),
-                        Columns.instant(row, "at"),
-                        AuditEntry.Kind.valueOf(row.getString("kind")),
-                        row.getString("who"),
-                        row.getString("address"),
-                        row.getString("about"),
-                        MessageColumn.read(row, "message")),
+                ROW,
                 search.from(),
                 until,
                 until,

@@ -12,10 +12,8 @@ public record CollectedFiles(LedgerSql sql) {
     }
 
     public void record(String system, String name, String stamp) {
-        sql.update(
-                "insert into collected (system, name, stamp) values (?, ?, ?) on conflict (system, name) do update set stamp = excluded.stamp",
-                system,
-                name,
-                stamp);
+        String insert = "insert into collected (system, name, stamp) values (?, ?, ?)"
+                + " on conflict (system, name) do update set stamp = excluded.stamp";
+        sql.update(insert, system, name, stamp);
     }
 }

@@ -1,9 +1,10 @@
 package io.batchgate.gateway.ledger;
 
-import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.store.Blob;
+import io.batchgate.message.Message;
 import io.batchgate.naming.FilePath;
 import io.batchgate.naming.NameException;
+import io.batchgate.naming.Wrappers;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -20,6 +21,11 @@ final class Columns {
         return row.wasNull() ? null : value;
     }
 
+    static @Nullable Integer integer(ResultSet row, String column) throws SQLException {
+        int value = row.getInt(column);
+        return row.wasNull() ? null : value;
+    }
+
     static Instant instant(ResultSet row, String column) throws SQLException {
         return Instant.ofEpochMilli(row.getLong(column));
     }
@@ -29,21 +35,13 @@ final class Columns {
         return millis == null ? null : Instant.ofEpochMilli(millis);
     }
 
-    static LocalDate date(ResultSet row) throws SQLException {
-        return date(row.getString("business_date"));
-    }
-
     static LocalDate date(String text) {
         return LocalDate.parse(text, DateTimeFormatter.BASIC_ISO_DATE);
     }
 
-    static Step.Attempt attempt(ResultSet row) throws SQLException {
-        Long exitCode = number(row, "exit_code");
-        return new Step.Attempt(
-                instant(row, "started_at"),
-                instant(row, "ended_at"),
-                exitCode == null ? null : exitCode.intValue(),
-                MessageColumn.read(row, "output"));
+    static @Nullable Message message(ResultSet row, String column) throws SQLException {
+        String stored = row.getString(column);
+        return stored == null ? null : MessageColumn.decode(stored);
     }
 
     static @Nullable Blob blob(ResultSet row, String column) throws SQLException {
@@ -51,9 +49,15 @@ final class Columns {
         return name == null ? null : new Blob(name);
     }
 
-    static FilePath path(ResultSet row) throws SQLException {
+    /** Takes the column that says whether it is gzipped, which has {@code encrypted} beside it. */
+    static @Nullable Wrappers wrappers(ResultSet row, String column) throws SQLException {
+        Long gzipped = number(row, column);
+        return gzipped == null ? null : new Wrappers(gzipped == 1, row.getInt("encrypted") == 1);
+    }
+
+    static FilePath path(ResultSet row, String column) throws SQLException {
         try {
-            return FilePath.parse(row.getString("path"));
+            return FilePath.parse(row.getString(column));
         } catch (NameException e) {
             throw new SQLException("the ledger holds a path outside the scheme", e);
         }

@@ -1,11 +1,13 @@
 package io.batchgate.gateway.ledger;
 
+import com.google.common.collect.ImmutableMap;
 import io.batchgate.gateway.ledger.model.Contact;
-import java.util.HashMap;
 import java.util.Map;
+import org.springframework.jdbc.core.RowMapper;
 
 /** The last contact with each system and endpoint. */
 public record Contacts(LedgerSql sql) {
+    private static final RowMapper<Contact> ROW = RecordMapper.of(Contact.class, "at, address, fault");
 
     public record Party(String key) {
         public static Party system(String code) {
@@ -25,15 +27,8 @@ public record Contacts(LedgerSql sql) {
     }
 
     public Map<Party, Contact> all() {
-        Map<Party, Contact> all = new HashMap<>();
-        sql.client().sql("select * from contact").query(row -> {
-            all.put(
-                    new Party(row.getString("party")),
-                    new Contact(
-                            Columns.optionalInstant(row, "at"),
-                            row.getString("address"),
-                            MessageColumn.optional(row, "fault")));
-        });
-        return all;
+        RowMapper<Map.Entry<Party, Contact>> entry =
+                (row, number) -> Map.entry(new Party(row.getString("party")), ROW.mapRow(row, number));
+        return ImmutableMap.copyOf(sql.list("select * from contact", entry));
     }
 }

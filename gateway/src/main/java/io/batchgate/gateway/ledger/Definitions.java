@@ -18,11 +18,9 @@ public final class Definitions {
 
     public long keep(FeedDefinition definition) {
         String sha256 = Hashing.sha256().hashString(definition.text(), UTF_8).toString();
+        String insert = "insert into definition (sha256, content) values (?, ?) returning id";
         return sql.first("select id from definition where sha256 = ?", (row, number) -> row.getLong(1), sha256)
-                .orElseGet(() -> sql.number(
-                        "insert into definition (sha256, content) values (?, ?) returning id",
-                        sha256,
-                        definition.text()));
+                .orElseGet(() -> sql.number(insert, sha256, definition.text()));
     }
 
     public FeedDefinition of(Version version) {

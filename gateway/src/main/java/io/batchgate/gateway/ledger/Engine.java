@@ -37,6 +37,14 @@ interface Engine {
     /** They keep nothing open, so a command need not close them. */
     DataSources forCommand();
 
+    /** Runs a query for one number, outside any transaction. NULL counts as 0. */
+    default long number(String query) {
+        return JdbcClient.create(plain())
+                .sql(query)
+                .query((row, index) -> row.getLong(1))
+                .single();
+    }
+
     /** Begins a change, once every other has ended. */
     void lock(JdbcClient sql);
 

@@ -32,13 +32,7 @@ public record FileSummaries(LedgerSql sql) {
     }
 
     public List<FileSummary> of(FeedKey feed, String target, LocalDate date) {
-        return where(
-                TrackedFiles.OF_FEED + " and business_date = ?",
-                feed.description(),
-                feed.source(),
-                feed.frequency(),
-                target,
-                date);
+        return where(TrackedFiles.OF_FEED + " and business_date = ?", TrackedFiles.ofFeed(feed, target), date);
     }
 
     public List<FileSummary> stale(int limit) {
@@ -64,12 +58,8 @@ public record FileSummaries(LedgerSql sql) {
     /** Stores a fresh summary in the place of a stale one. */
     public void renew(FileSummary stale, FileSummary fresh) {
         Status status = requireNonNull(fresh.status());
-        sql.update(
-                "update file set status = ?, status_at = ?, arrived_at = ?, changed_at = null where id = ?",
-                status,
-                requireNonNull(fresh.since()),
-                fresh.arrived(),
-                fresh.fileId());
+        String update = "update file set status = ?, status_at = ?, arrived_at = ?, changed_at = null where id = ?";
+        sql.update(update, status, requireNonNull(fresh.since()), fresh.arrived(), fresh.fileId());
         if (status != stale.status()) {
             sql.update(
                     "update file set stuck_at = ? where id = ?",

@@ -3,6 +3,10 @@ package io.batchgate.gateway.ledger;
 import io.batchgate.gateway.ledger.model.Status;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +28,11 @@ public record FileSummary(
         @Nullable Instant changed,
         int batch,
         @Nullable String accepted) {
+
+    /** When the first data of these files came. */
+    public static Optional<Instant> firstArrival(List<FileSummary> files) {
+        return files.stream().map(FileSummary::arrived).filter(Objects::nonNull).min(Comparator.naturalOrder());
+    }
 
     public FileSummary with(Status newStatus, Instant newSince, @Nullable Instant newArrived) {
         return new FileSummary(

@@ -6,9 +6,11 @@ import java.time.Instant;
 import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.jdbc.core.RowMapper;
 
 /** What happened to each file, for people to read. It also goes to the log. Field values are left out. */
 public record History(LedgerSql sql) {
+    static final RowMapper<Event> EVENT = RecordMapper.of(Event.class, "at, message");
     private static final Logger LOG = LoggerFactory.getLogger(History.class);
 
     public record Event(Instant at, Message message) {}
@@ -21,10 +23,7 @@ public record History(LedgerSql sql) {
     }
 
     public List<Event> of(long fileId) {
-        return sql.list(
-                "select at, message from event where file_id = ? order by id",
-                (row, number) -> new Event(Columns.instant(row, "at"), MessageColumn.read(row, "message")),
-                fileId);
+        return sql.list("select at, message from event where file_id = ? order by id", EVENT, fileId);
     }
 
     /** When anything last happened to a file, or now if nothing has yet. */

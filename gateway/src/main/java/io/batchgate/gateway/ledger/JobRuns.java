@@ -5,18 +5,21 @@ import static java.util.Objects.requireNonNull;
 import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.message.Message;
 import io.batchgate.naming.Parts;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.RowMapper;
 
 /** The table of job runs, and which feeds and jobs have followers. */
 public record JobRuns(LedgerSql sql, TaskQueue tasks) {
+    private static final RowMapper<JobRun> ROW = RecordMapper.of(
+            JobRun.class,
+            "id, job, business_date, inputs, state, message, position, passed, failures, tries, released, due_at, worker, changed_at");
 
     /** Says which jobs follow each feed or job, so that a change can wake them with no settings at hand. */
     public void setFollowers(Map<Subject, List<String>> followers) {
@@ -43,19 +46,12 @@ public record JobRuns(LedgerSql sql, TaskQueue tasks) {
 
     /** Adds a pending run, in the place of any of this date that has not ended. */
     public long add(String job, LocalDate date, String inputs) {
-        sql.update(
-                "update job_run set state = 'SKIPPED', message = ?, due_at = null, stuck_at = null"
-                        + " where job = ? and business_date = ? and state in ('PENDING', 'RETRYING', 'HELD')",
-                Message.of("ledger.run-replaced"),
-                job,
-                date);
-        return sql.number(
-                "insert into job_run (job, business_date, inputs, state, due_at, changed_at) values (?, ?, ?, 'PENDING', ?, ?) returning id",
-                job,
-                date,
-                inputs,
-                sql.now(),
-                sql.now());
+        String update = "update job_run set state = 'SKIPPED', message = ?, due_at = null, stuck_at = null"
+                + " where job = ? and business_date = ? and state in ('PENDING', 'RETRYING', 'HELD')";
+        sql.update(update, Message.of("ledger.run-replaced"), job, date);
+        String insert = "insert into job_run (job, business_date, inputs, state, due_at, changed_at)"
+                + " values (?, ?, ?, 'PENDING', ?, ?) returning id";
+        return sql.number(insert, job, date, inputs, sql.now(), sql.now());
     }
 
     public JobRun get(long id) {
@@ -72,9 +68,10 @@ public record JobRuns(LedgerSql sql, TaskQueue tasks) {
                 .findFirst();
     }
 
-    /** A date's runs of all jobs, oldest first. */
-    public List<JobRun> on(LocalDate date) {
-        return where("business_date = ? order by id", date);
+    /** A date's latest run of each job. */
+    public Map<String, JobRun> latestOn(LocalDate date) {
+        return where("business_date = ? order by id", date).stream()
+                .collect(Collectors.toMap(JobRun::job, run -> run, (older, newer) -> newer));
     }
 
     public List<JobRun> newest(String job, int limit) {
@@ -111,12 +108,10 @@ public record JobRuns(LedgerSql sql, TaskQueue tasks) {
 
     /** The oldest date's run that waits for a worker, unless one of the job's is running. */
     public Optional<JobRun> next(String job) {
-        return where(
-                        "job = ? and due_at is not null and not exists (select 1 from job_run other where other.worker is not null and other.job = ?)"
-                                + " order by business_date, id limit 1",
-                        job,
-                        job)
-                .stream()
+        String waiting = """
+                job = ? and due_at is not null
+                and not exists (select 1 from job_run other where other.worker is not null and other.job = ?)""";
+        return where(waiting + " order by business_date, id limit 1", job, job).stream()
                 .findFirst()
                 .filter(run -> !requireNonNull(run.due()).isAfter(sql.now()));
     }
@@ -134,11 +129,8 @@ public record JobRuns(LedgerSql sql, TaskQueue tasks) {
 
     /** Leaves a run that is between two steps to the next worker. */
     public void putBack(JobRun run) {
-        sql.update(
-                "update job_run set state = 'PENDING', due_at = ?, worker = null where id = ? and worker = ?",
-                sql.now(),
-                run.id(),
-                requireNonNull(run.worker()));
+        String update = "update job_run set state = 'PENDING', due_at = ?, worker = null where id = ? and worker = ?";
+        sql.update(update, sql.now(), run.id(), requireNonNull(run.worker()));
     }
 
     public void setPassed(long id, String digest) {
@@ -154,12 +146,9 @@ public record JobRuns(LedgerSql sql, TaskQueue tasks) {
     /** Takes {@code counts} as whether the failure was the step's own, which its retries limit. */
     public void retry(JobRun run, Message message, boolean counts, Duration delay) {
         Instant due = sql.now().plus(delay);
-        sql.update(
-                "update job_run set state = 'RETRYING', message = ?, failures = failures + ?, tries = tries + 1, due_at = ?, worker = null where id = ?",
-                message,
-                counts,
-                due,
-                run.id());
+        String update = "update job_run set state = 'RETRYING', message = ?, failures = failures + ?,"
+                + " tries = tries + 1, due_at = ?, worker = null where id = ?";
+        sql.update(update, message, counts, due, run.id());
         if (run.tries() == 0) {
             setStuck(run.id(), sql.now().plus(FileSummaries.STUCK_AFTER));
         }
@@ -167,12 +156,9 @@ public record JobRuns(LedgerSql sql, TaskQueue tasks) {
     }
 
     public void end(long id, Step.State state, @Nullable Message message) {
-        sql.update(
-                "update job_run set state = ?, message = ?, changed_at = ?, due_at = null, worker = null where id = ?",
-                state,
-                message,
-                sql.now(),
-                id);
+        String update =
+                "update job_run set state = ?, message = ?, changed_at = ?, due_at = null, worker = null where id = ?";
+        sql.update(update, state, message, sql.now(), id);
         setStuck(id, state == Step.State.HELD ? sql.now().plus(FileSummaries.STUCK_AFTER) : null);
     }
 
@@ -185,21 +171,16 @@ public record JobRuns(LedgerSql sql, TaskQueue tasks) {
     }
 
     public void addAttempt(JobRun run, String step, Step.Attempt attempt) {
-        sql.update(
-                "insert into job_attempt (run_id, step, started_at, ended_at, exit_code, output) values (?, ?, ?, ?, ?, ?)",
-                run.id(),
-                step,
-                attempt.started(),
-                attempt.ended(),
-                attempt.exitCode(),
-                attempt.output());
+        String insert = "insert into job_attempt (run_id, step, started_at, ended_at, exit_code, output)"
+                + " values (?, ?, ?, ?, ?, ?)";
+        sql.update(insert, run.id(), step, attempt.started(), attempt.ended(), attempt.exitCode(), attempt.output());
     }
 
     /** Each attempt of a run, under its step's name. */
     public List<Map.Entry<String, Step.Attempt>> attempts(long id) {
         return sql.list(
                 "select * from job_attempt where run_id = ? order by id",
-                (row, number) -> Map.entry(row.getString("step"), Columns.attempt(row)),
+                (row, number) -> Map.entry(row.getString("step"), Steps.ATTEMPT.mapRow(row, number)),
                 id);
     }
 
@@ -208,24 +189,6 @@ public record JobRuns(LedgerSql sql, TaskQueue tasks) {
     }
 
     private List<JobRun> where(String condition, Object... values) {
-        return sql.list("select * from job_run where " + condition, JobRuns::read, values);
-    }
-
-    private static JobRun read(ResultSet row, int index) throws SQLException {
-        return new JobRun(
-                row.getLong("id"),
-                row.getString("job"),
-                Columns.date(row),
-                row.getString("inputs"),
-                Step.State.valueOf(row.getString("state")),
-                MessageColumn.optional(row, "message"),
-                row.getInt("position"),
-                row.getString("passed"),
-                row.getInt("failures"),
-                row.getInt("tries"),
-                row.getInt("released") == 1,
-                Columns.optionalInstant(row, "due_at"),
-                row.getString("worker"),
-                Columns.instant(row, "changed_at"));
+        return sql.list("select * from job_run where " + condition, ROW, values);
     }
 }

@@ -44,13 +44,13 @@ public final class Ledger implements AutoCloseable {
     private final TaskQueue tasks;
     private final RecurringTasks recurringTasks;
 
-    private record Access(TransactionTemplate transactions, JdbcClient sql, LedgerTransaction tx) {
+    private record Access(TransactionTemplate transactions, LedgerSql sql, LedgerTransaction tx) {
         static Access to(DataSource source, TaskQueue tasks, Clock clock) {
-            JdbcClient sql = JdbcClient.create(source);
+            LedgerSql sql = new LedgerSql(JdbcClient.create(source), clock);
             return new Access(
                     new TransactionTemplate(new DataSourceTransactionManager(source)),
                     sql,
-                    new LedgerTransaction(new LedgerSql(sql, clock), tasks));
+                    new LedgerTransaction(sql, tasks));
         }
     }
 
@@ -73,7 +73,7 @@ public final class Ledger implements AutoCloseable {
         LedgerFormat.migrate(engine);
         if (settings.isOutsideDataFolder()) {
             Ledger brief = new Ledger(engine, engine.forCommand(), clock);
-            FolderClaim claim = new FolderClaim(new LedgerSql(brief.writing.sql(), clock));
+            FolderClaim claim = new FolderClaim(brief.writing.sql());
             brief.change(tx -> claim.chooseId());
             brief.change(tx -> claim.mark(settings));
         }
@@ -134,7 +134,7 @@ public final class Ledger implements AutoCloseable {
             T result = retrying(
                     untouched::get,
                     () -> requireNonNull(writing.transactions().execute(status -> {
-                        engine.lock(writing.sql());
+                        engine.lock(writing.sql().client());
                         untouched.set(false);
                         return work.apply(writing.tx());
                     })));

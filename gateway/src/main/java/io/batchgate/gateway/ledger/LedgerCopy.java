@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.jdbc.core.JdbcTemplate;
 
 /** Copies a whole ledger as of one moment, to or from a SQLite file. What belongs to running gateways is left out. */
 public final class LedgerCopy {
@@ -31,12 +31,8 @@ public final class LedgerCopy {
         Engine source = Engine.of(from);
         SqliteEngine copy = new SqliteEngine(file);
         if (source instanceof SqliteEngine) {
-            JdbcClient.create(source.plain())
-                    .sql("vacuum into ?")
-                    .param(file.toString())
-                    .update();
-            RUNTIME_TABLES.forEach(table ->
-                    JdbcClient.create(copy.plain()).sql("delete from " + table).update());
+            new JdbcTemplate(source.plain()).update("vacuum into ?", file.toString());
+            RUNTIME_TABLES.forEach(table -> new JdbcTemplate(copy.plain()).update("delete from " + table));
         } else {
             LedgerFormat.migrate(copy);
             copy(source, copy);
@@ -55,22 +51,16 @@ public final class LedgerCopy {
     public static void requireEmpty(LedgerSettings settings) throws IOException {
         Engine engine = Engine.of(settings);
         LedgerFormat.migrate(engine);
-        long used = JdbcClient.create(engine.plain())
-                .sql(
-                        "select count(*) from (select 1 from folder_claim union all select 1 from audit union all select 1 from deadline_cursor limit 1) as used")
-                .query(Long.class)
-                .single();
+        long used = engine.number("select count(*) from (select 1 from folder_claim union all select 1 from audit"
+                + " union all select 1 from deadline_cursor limit 1) as used");
         if (used > 0) {
             throw new SettingsException(Message.of("ledger.in-use", engine.name()));
         }
     }
 
     private static List<String> tablesOf(Engine engine) {
-        return JdbcClient.create(engine.plain())
-                .sql(engine.tablesQuery())
-                .query((row, number) -> row.getString(1))
-                .list()
-                .stream()
+        List<String> all = new JdbcTemplate(engine.plain()).query(engine.tablesQuery(), (row, n) -> row.getString(1));
+        return all.stream()
                 .filter(table -> !RUNTIME_TABLES.contains(table) && !table.equals("flyway_schema_history"))
                 .toList();
     }
@@ -102,13 +92,8 @@ public final class LedgerCopy {
             return rows;
         } catch (SQLException e) {
             // The message of a failed batch quotes its row, which may hold a field's value.
-            throw new MessageIOException(
-                    Message.of(
-                            "ledger.copy-failed",
-                            source.name(),
-                            target.name(),
-                            Objects.requireNonNullElse(e.getNextException(), e)),
-                    e);
+            SQLException cause = Objects.requireNonNullElse(e.getNextException(), e);
+            throw new MessageIOException(Message.of("ledger.copy-failed", source.name(), target.name(), cause), e);
         }
     }
 

@@ -10,7 +10,6 @@ import java.io.UncheckedIOException;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
 import org.springframework.dao.DataAccessException;
-import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** The ledger's format, which is the number of its last migration. */
 final class LedgerFormat {
@@ -54,29 +53,20 @@ final class LedgerFormat {
     }
 
     private static int of(Engine engine) {
-        return engine.hasHistory()
-                ? number(engine, "select max(cast(version as integer)) from flyway_schema_history where success")
-                        .intValue()
-                : 0;
+        String newest = "select max(cast(version as integer)) from flyway_schema_history where success";
+        return engine.hasHistory() ? (int) engine.number(newest) : 0;
     }
 
     /** A gateway that crashed has left its row too, so only a heartbeat that goes on counts. */
     private static void requireNoOlderGateway(Engine engine) {
         int format = of(engine);
         String lastBeat = "select max(seen_at) from node";
-        long before = format == 0 || format >= CURRENT ? 0 : number(engine, lastBeat);
+        long before = format == 0 || format >= CURRENT ? 0 : engine.number(lastBeat);
         if (before != 0) {
             Uninterruptibles.sleepUninterruptibly(Nodes.HEARTBEAT.multipliedBy(2));
-            if (number(engine, lastBeat) > before && of(engine) < CURRENT) {
+            if (engine.number(lastBeat) > before && of(engine) < CURRENT) {
                 throw new SettingsException(Message.of("ledger.older-gateway-runs", engine.name()));
             }
         }
-    }
-
-    private static Long number(Engine engine, String query) {
-        return JdbcClient.create(engine.plain())
-                .sql(query)
-                .query((row, index) -> row.getLong(1))
-                .single();
     }
 }

@@ -10,6 +10,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.RowMapper;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -33,7 +34,12 @@ record LedgerSql(JdbcClient client, Clock clock) {
     }
 
     List<String> texts(String query, @Nullable Object... values) {
-        return list(query, (row, index) -> row.getString(1), values);
+        return column(query, Function.identity(), values);
+    }
+
+    /** The first column of each row, as the value that its text stands for. */
+    <T> List<T> column(String query, Function<String, T> parser, @Nullable Object... values) {
+        return list(query, (row, index) -> parser.apply(row.getString(1)), values);
     }
 
     /** For a query with exactly one row. */

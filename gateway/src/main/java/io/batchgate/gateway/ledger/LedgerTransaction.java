@@ -1,9 +1,5 @@
 package io.batchgate.gateway.ledger;
 
-import io.batchgate.gateway.store.Blob;
-import java.util.HashSet;
-import java.util.Set;
-
 /** The ledger's tables, for use inside a transaction. */
 public record LedgerTransaction(
         TrackedFiles files,
@@ -62,12 +58,5 @@ public record LedgerTransaction(
                 action.run();
             }
         });
-    }
-
-    /** Every stored file that the ledger names, of those whose names start this way. */
-    public Set<Blob> blobsStarting(String prefix) {
-        Set<Blob> blobs = new HashSet<>(uploads.blobsBetween(prefix, prefix + "~"));
-        blobs.addAll(versions.blobsBetween(prefix, prefix + "~"));
-        return blobs;
     }
 }

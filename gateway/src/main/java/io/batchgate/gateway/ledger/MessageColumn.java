@@ -3,11 +3,8 @@ package io.batchgate.gateway.ledger;
 import com.google.common.base.Preconditions;
 import io.batchgate.message.Message;
 import java.io.StringWriter;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.JsonParser;
@@ -33,10 +30,7 @@ final class MessageColumn {
 
     private MessageColumn() {}
 
-    static @Nullable String encode(@Nullable Message message) {
-        if (message == null) {
-            return null;
-        }
+    static String encode(Message message) {
         if (message instanceof Message.Text text && !text.text().contains(JSON)) {
             return text.text();
         }
@@ -45,15 +39,6 @@ final class MessageColumn {
             write(json, message);
         }
         return stored.toString();
-    }
-
-    static @Nullable Message optional(ResultSet row, String column) throws SQLException {
-        String stored = row.getString(column);
-        return stored == null ? null : decode(stored);
-    }
-
-    static Message read(ResultSet row, String column) throws SQLException {
-        return decode(row.getString(column));
     }
 
     static Message decode(String stored) {

@@ -8,9 +8,14 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.RowMapper;
 
 /** The gateways that are running, what they are moving, and the reloads that have been asked of them. */
 public record Nodes(LedgerSql sql) {
+    private static final RowMapper<Node> NODE = RecordMapper.of(Node.class, "id, host, started_at, seen_at");
+    private static final RowMapper<Reloads> RELOADS = RecordMapper.of(Reloads.class, "reloads_done, reload_fault");
+    private static final RowMapper<Transfer> TRANSFER =
+            RecordMapper.of(Transfer.class, "kind, party, name, started_at, bytes, total, rate, bandwidth");
     public static final Duration HEARTBEAT = Duration.ofSeconds(3);
     private static final Duration SILENCE_UNTIL_DEAD = HEARTBEAT.multipliedBy(5);
 
@@ -19,13 +24,9 @@ public record Nodes(LedgerSql sql) {
 
     /** Says that a gateway is alive. */
     public void beat(Node node) {
-        sql.update(
-                "insert into node (id, host, started_at, seen_at) values (?, ?, ?, ?)"
-                        + " on conflict (id) do update set seen_at = excluded.seen_at",
-                node.id(),
-                node.host(),
-                node.started(),
-                sql.now());
+        String insert = "insert into node (id, host, started_at, seen_at) values (?, ?, ?, ?)"
+                + " on conflict (id) do update set seen_at = excluded.seen_at";
+        sql.update(insert, node.id(), node.host(), node.started(), sql.now());
     }
 
     /** Says whether it was there, which one that has stopped is not. */
@@ -43,14 +44,7 @@ public record Nodes(LedgerSql sql) {
     }
 
     public List<Node> alive() {
-        return sql.list(
-                "select * from node where seen_at > ? order by started_at",
-                (row, number) -> new Node(
-                        row.getString("id"),
-                        row.getString("host"),
-                        Columns.instant(row, "started_at"),
-                        Columns.instant(row, "seen_at")),
-                deadBefore());
+        return sql.list("select * from node where seen_at > ? order by started_at", NODE, deadBefore());
     }
 
     /** Returns the number of this request. */
@@ -65,11 +59,7 @@ public record Nodes(LedgerSql sql) {
 
     /** Empty for a gateway that is gone. */
     public Optional<Reloads> reloads(String id) {
-        return sql.first(
-                "select * from node where id = ? and seen_at > ?",
-                (row, number) -> new Reloads(row.getLong("reloads_done"), MessageColumn.optional(row, "reload_fault")),
-                id,
-                deadBefore());
+        return sql.first("select * from node where id = ? and seen_at > ?", RELOADS, id, deadBefore());
     }
 
     public void answerReload(String id, long number, @Nullable Message fault) {
@@ -95,19 +85,8 @@ public record Nodes(LedgerSql sql) {
     }
 
     public List<Transfer> transfers() {
-        return sql.list(
-                "select transfer.* from transfer join node on node.id = node_id where seen_at > ?"
-                        + " order by transfer.started_at, name",
-                (row, number) -> new Transfer(
-                        Transfer.Kind.valueOf(row.getString("kind")),
-                        row.getString("party"),
-                        row.getString("name"),
-                        Columns.instant(row, "started_at"),
-                        row.getLong("bytes"),
-                        Columns.number(row, "total"),
-                        row.getLong("rate"),
-                        Columns.number(row, "bandwidth")),
-                deadBefore());
+        String query = "select transfer.* from transfer join node on node.id = node_id where seen_at > ?";
+        return sql.list(query + " order by transfer.started_at, name", TRANSFER, deadBefore());
     }
 
     private Instant deadBefore() {

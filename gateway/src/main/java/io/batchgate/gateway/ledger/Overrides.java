@@ -13,7 +13,7 @@ public record Overrides(LedgerSql sql) {
     }
 
     public Set<Subject> paused() {
-        return Set.copyOf(sql.list("select subject from pause", (row, number) -> new Subject(row.getString(1))));
+        return Set.copyOf(sql.column("select subject from pause", Subject::new));
     }
 
     public void pause(Subject subject) {
@@ -37,15 +37,11 @@ public record Overrides(LedgerSql sql) {
     }
 
     public Set<LocalDate> skipped(Subject subject) {
-        return Set.copyOf(sql.list(
-                "select business_date from skip where subject = ?", (row, number) -> Columns.date(row), subject));
+        return Set.copyOf(sql.column("select business_date from skip where subject = ?", Columns::date, subject));
     }
 
     public Set<Subject> skippedOn(LocalDate date) {
-        return Set.copyOf(sql.list(
-                "select subject from skip where business_date = ?",
-                (row, number) -> new Subject(row.getString(1)),
-                date));
+        return Set.copyOf(sql.column("select subject from skip where business_date = ?", Subject::new, date));
     }
 
     /** Keeps who did what to a feed or job, and why. */
@@ -55,8 +51,6 @@ public record Overrides(LedgerSql sql) {
 
     public List<History.Event> actions(Subject subject) {
         return sql.list(
-                "select at, message from operator_action where subject = ? order by id",
-                (row, number) -> new History.Event(Columns.instant(row, "at"), MessageColumn.read(row, "message")),
-                subject);
+                "select at, message from operator_action where subject = ? order by id", History.EVENT, subject);
     }
 }

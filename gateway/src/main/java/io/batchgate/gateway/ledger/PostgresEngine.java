@@ -1,7 +1,5 @@
 package io.batchgate.gateway.ledger;
 
-import static java.util.Objects.requireNonNull;
-
 import com.zaxxer.hikari.HikariDataSource;
 import io.batchgate.loader.spi.Database;
 import io.batchgate.message.Message;
@@ -10,13 +8,12 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Properties;
 import javax.sql.DataSource;
 import org.flywaydb.core.api.configuration.FluentConfiguration;
 import org.postgresql.Driver;
 import org.springframework.jdbc.core.simple.JdbcClient;
-import org.springframework.jdbc.datasource.AbstractDataSource;
+import org.springframework.jdbc.datasource.SimpleDriverDataSource;
 
 /** A ledger in the schema {@code batchgate} of a PostgreSQL database, for any number of gateways. */
 record PostgresEngine(Database database) implements Engine {
@@ -115,17 +112,12 @@ record PostgresEngine(Database database) implements Engine {
         return new Source(Connection.TRANSACTION_READ_COMMITTED, SILENCE_SECONDS);
     }
 
-    private final class Source extends AbstractDataSource {
+    private final class Source extends SimpleDriverDataSource {
         private final int isolation;
-        private final int silenceSeconds;
 
         Source(int isolation, int silenceSeconds) {
+            super(new Driver(), database.url());
             this.isolation = isolation;
-            this.silenceSeconds = silenceSeconds;
-        }
-
-        @Override
-        public Connection getConnection() throws SQLException {
             Properties properties = new Properties();
             properties.setProperty("ApplicationName", "batchgate ledger");
             properties.setProperty("connectTimeout", "10");
@@ -135,18 +127,15 @@ record PostgresEngine(Database database) implements Engine {
             properties.setProperty("reWriteBatchedInserts", "true");
             // The details of an error quote the row, which may hold a field's value.
             properties.setProperty("logServerErrorDetail", "false");
-            Optional.ofNullable(database.user()).ifPresent(user -> properties.setProperty("user", user));
-            Optional.ofNullable(database.password())
-                    .ifPresent(password -> properties.setProperty("password", password));
-            Connection connection = requireNonNull(new Driver().connect(database.url(), properties));
-            connection.setSchema(SCHEMA);
-            connection.setTransactionIsolation(isolation);
-            return NulReplacement.around(connection);
+            setConnectionProperties(properties);
+            setSchema(SCHEMA);
         }
 
         @Override
-        public Connection getConnection(String user, String password) throws SQLException {
-            return getConnection();
+        public Connection getConnection() throws SQLException {
+            Connection connection = getConnectionFromDriver(database.user(), database.password());
+            connection.setTransactionIsolation(isolation);
+            return NulReplacement.around(connection);
         }
 
         /** The pool sets one, and the driver has its own. */

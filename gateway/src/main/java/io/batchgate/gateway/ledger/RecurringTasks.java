@@ -18,7 +18,7 @@ import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.jdbc.core.JdbcTemplate;
 
 /**
  * Work that is repeated after a pause, on one gateway at a time. Each recurring has a thread of its own, apart from the
@@ -52,9 +52,7 @@ public final class RecurringTasks {
     /** Takes the tasks in force, inside a transaction. All that are idle become due, since their settings may differ. */
     public void set(List<RecurringTask> recurringTasks) {
         byName = Maps.uniqueIndex(recurringTasks, RecurringTask::name);
-        JdbcClient.create(source)
-                .sql("delete from " + TABLE + " where not picked")
-                .update();
+        new JdbcTemplate(source).update("delete from " + TABLE + " where not picked");
         SchedulerClient client =
                 SchedulerClient.Builder.create(source).tableName(TABLE).build();
         recurringTasks.forEach(recurring ->
@@ -63,7 +61,7 @@ public final class RecurringTasks {
 
     /** Frees the tasks that were running at a crash, for a gateway that knows itself to be the only one. */
     public void releaseAll() {
-        JdbcClient.create(source).sql("delete from " + TABLE).update();
+        new JdbcTemplate(source).update("delete from " + TABLE);
     }
 
     public void start() {
@@ -87,10 +85,7 @@ public final class RecurringTasks {
 
     /** Interrupts what is still running after a moment. */
     public void stop() {
-        Scheduler running = scheduler;
-        if (running != null) {
-            running.stop();
-        }
+        Optional.ofNullable(scheduler).ifPresent(Scheduler::stop);
     }
 
     private CompletionHandler<Void> run(String name) {

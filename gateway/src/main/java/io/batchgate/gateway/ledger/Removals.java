@@ -11,21 +11,18 @@ import org.jspecify.annotations.Nullable;
 /** What retention has taken from the store, or is about to. The versions themselves stay in the ledger. */
 public record Removals(LedgerSql sql) {
 
-    public record Candidate(long versionId, long fileId, Subject feed, Instant stored) {}
+    public record Candidate(long versionId, Subject feed, Instant stored) {}
 
     /** The versions that are still in the store and came before a time, oldest first and after the last one seen. */
     public List<Candidate> storedBefore(Instant time, @Nullable Candidate after, int limit) {
         return sql.list(
                 """
-                select version.id, file_id, source || '/' || description || '/' || frequency as subject, stored_at
+                select version.id, source || '/' || description || '/' || frequency as subject, stored_at
                 from version join file on file.id = file_id
                 where removal is null and stored_at < ? and (stored_at, version.id) > (?, ?)
                 order by stored_at, version.id limit ?""",
                 (row, number) -> new Candidate(
-                        row.getLong("id"),
-                        row.getLong("file_id"),
-                        new Subject(row.getString("subject")),
-                        Columns.instant(row, "stored_at")),
+                        row.getLong("id"), new Subject(row.getString("subject")), Columns.instant(row, "stored_at")),
                 time,
                 after == null ? -1 : after.stored(),
                 after == null ? 0 : after.versionId(),
@@ -47,17 +44,11 @@ public record Removals(LedgerSql sql) {
 
     /** Whether anything that has not been removed names this file. Copies and rechecks share theirs. */
     public boolean isInUse(Blob blob) {
-        return sql.client()
-                        .sql("""
-                select count(*) from (
-                    select 1 from version where content_blob = :blob and removal is null
-                    union all select 1 from version where rejects_blob = :blob and removal is null
-                    union all select 1 from upload where blob = :blob and not exists (
-                        select 1 from version where version.id = version_id and removal is not null)) as users""")
-                        .param("blob", blob.name())
-                        .query(Integer.class)
-                        .single()
-                > 0;
+        return sql.exists("""
+                (select 1 from version where content_blob = ? and removal is null
+                union all select 1 from version where rejects_blob = ? and removal is null
+                union all select 1 from upload where blob = ? and not exists (
+                    select 1 from version where version.id = version_id and removal is not null)) as users""", blob, blob, blob);
     }
 
     /** Gives a removed version, and its copies, the bytes of an upload with the same content. */
@@ -69,12 +60,8 @@ public record Removals(LedgerSql sql) {
                         + " where version_id in (select id from version where " + sharing + ")",
                 repeat.id(),
                 lost);
-        sql.update(
-                "update version set removal = null, stored_at = ?, content_blob = ?, rejects_blob = null, control_id = ? where "
-                        + sharing,
-                sql.now(),
-                content.blob(),
-                controlId,
-                lost);
+        String update = "update version set removal = null, stored_at = ?, content_blob = ?, rejects_blob = null,"
+                + " control_id = ? where " + sharing;
+        sql.update(update, sql.now(), content.blob(), controlId, lost);
     }
 }

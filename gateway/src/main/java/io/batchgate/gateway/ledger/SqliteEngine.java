@@ -67,11 +67,7 @@ record SqliteEngine(Path file) implements Engine {
         if (!Files.isReadable(file)) {
             throw new SettingsException(Message.of("ledger.unreadable", name()));
         }
-        return JdbcClient.create(plain())
-                        .sql("select count(*) from sqlite_master where name = 'flyway_schema_history'")
-                        .query(Integer.class)
-                        .single()
-                > 0;
+        return number("select count(*) from sqlite_master where name = 'flyway_schema_history'") > 0;
     }
 
     @Override

@@ -2,8 +2,6 @@ package io.batchgate.gateway.ledger;
 
 import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.message.Message;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -11,9 +9,16 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.RowMapper;
 
 /** The table of steps. Whatever makes a step due also wakes its pool, in the same transaction. */
 public record Steps(LedgerSql sql, TaskQueue tasks) {
+    static final RowMapper<Step.Attempt> ATTEMPT =
+            RecordMapper.of(Step.Attempt.class, "started_at, ended_at, exit_code, output");
+    private static final RowMapper<Step> ROW = RecordMapper.of(
+            Step.class,
+            "id, file_id, version_id, kind, name, pool, attempt_id, is_current, state, approval, message, row_count, failures, worker");
+
     /** A file's steps never overlap, so an old version's cannot overtake a new one's. */
     private static final String FREE = """
             not exists (select 1 from step other where other.worker is not null and (other.file_id + 0 = step.file_id or other.mutex = step.mutex))
@@ -50,7 +55,7 @@ public record Steps(LedgerSql sql, TaskQueue tasks) {
 
     /** Whether nothing that is running or paused keeps this step from starting. */
     public boolean isFree(Step step) {
-        return !where("id = ? and " + FREE, step.id()).isEmpty();
+        return sql.exists("step where id = ? and " + FREE, step.id());
     }
 
     /** The loads of a feed that wait for something other than a person's approval of a correction. */
@@ -80,8 +85,7 @@ public record Steps(LedgerSql sql, TaskQueue tasks) {
     }
 
     public boolean loadedSince(Subject feed, Instant time) {
-        return !where("subject = ? and kind = 'LOAD' and state = 'DONE' and ended_at >= ? limit 1", feed, time)
-                .isEmpty();
+        return sql.exists("step where subject = ? and kind = 'LOAD' and state = 'DONE' and ended_at >= ?", feed, time);
     }
 
     /** Whether a file of a later business date is loaded for this target, or on its way in. */
@@ -100,6 +104,15 @@ public record Steps(LedgerSql sql, TaskQueue tasks) {
         return where("file_id = ? order by id", fileId);
     }
 
+    public List<Step> inState(long fileId, Step.State state) {
+        return of(fileId).stream().filter(step -> step.state() == state).toList();
+    }
+
+    /** Whether no step of any of a file's versions is left to do. */
+    public boolean areOver(long fileId) {
+        return of(fileId).stream().allMatch(step -> step.state().isOver());
+    }
+
     /** The step that a worker of this pool would take next: newer business dates go first. */
     public Optional<Step> nextReady(String pool) {
         return where(READY, pool, sql.now()).stream().findFirst();
@@ -111,9 +124,8 @@ public record Steps(LedgerSql sql, TaskQueue tasks) {
 
     /** The attempt ids of the steps that are due or running. */
     public Set<String> attemptsUnderWay() {
-        return Set.copyOf(
-                sql.texts(
-                        "select attempt_id from step where due_at is not null union all select attempt_id from step where worker is not null"));
+        return Set.copyOf(sql.texts("select attempt_id from step where due_at is not null"
+                + " union all select attempt_id from step where worker is not null"));
     }
 
     public void makeDue(Step step) {
@@ -138,29 +150,19 @@ public record Steps(LedgerSql sql, TaskQueue tasks) {
 
     /** Leaves a step in a state from which it does not go on by itself. */
     public void end(long id, Step.State state, @Nullable Message message, @Nullable Long rows) {
-        sql.update(
-                "update step set state = ?, message = ?, row_count = ?, ended_at = ?, due_at = null, worker = null where id = ?",
-                state,
-                message,
-                rows,
-                sql.now(),
-                id);
+        String update = "update step set state = ?, message = ?, row_count = ?, ended_at = ?,"
+                + " due_at = null, worker = null where id = ?";
+        sql.update(update, state, message, rows, sql.now(), id);
         FileSummaries.touch(sql, "(select file_id from step where id = ?)", id);
     }
 
     public void addAttempt(long stepId, Step.Attempt attempt) {
-        sql.update(
-                "insert into attempt (step_id, started_at, ended_at, exit_code, output) values (?, ?, ?, ?, ?)",
-                stepId,
-                attempt.started(),
-                attempt.ended(),
-                attempt.exitCode(),
-                attempt.output());
+        String insert = "insert into attempt (step_id, started_at, ended_at, exit_code, output) values (?, ?, ?, ?, ?)";
+        sql.update(insert, stepId, attempt.started(), attempt.ended(), attempt.exitCode(), attempt.output());
     }
 
     public List<Step.Attempt> attempts(long stepId) {
-        return sql.list(
-                "select * from attempt where step_id = ? order by id", (row, number) -> Columns.attempt(row), stepId);
+        return sql.list("select * from attempt where step_id = ? order by id", ATTEMPT, stepId);
     }
 
     private void setDue(Step step, Instant due) {
@@ -168,24 +170,6 @@ public record Steps(LedgerSql sql, TaskQueue tasks) {
     }
 
     private List<Step> where(String condition, Object... values) {
-        return sql.list("select * from step where " + condition, Steps::read, values);
-    }
-
-    private static Step read(ResultSet row, int index) throws SQLException {
-        return new Step(
-                row.getLong("id"),
-                row.getLong("file_id"),
-                row.getLong("version_id"),
-                Step.Kind.valueOf(row.getString("kind")),
-                row.getString("name"),
-                row.getString("pool"),
-                row.getString("attempt_id"),
-                row.getInt("is_current") == 1,
-                Step.State.valueOf(row.getString("state")),
-                Step.Approval.valueOf(row.getString("approval")),
-                MessageColumn.optional(row, "message"),
-                Columns.number(row, "row_count"),
-                row.getInt("failures"),
-                row.getString("worker"));
+        return sql.list("select * from step where " + condition, ROW, values);
     }
 }

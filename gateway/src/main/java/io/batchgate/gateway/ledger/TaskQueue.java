@@ -69,7 +69,7 @@ public final class TaskQueue {
             new LinkedBlockingQueue<>(),
             new ThreadFactoryBuilder().setNameFormat("worker-%d").build());
     private static final ThreadLocal<Lease> LEASE = new ThreadLocal<>();
-    private final DataSource source;
+    private final LedgerSql sql;
     private final DataSource own;
     private final ConnectionStability stability;
     private final Clock clock;
@@ -100,7 +100,7 @@ public final class TaskQueue {
     /** Takes a source that joins the thread's change, and one for its own polling. */
     TaskQueue(DataSource source, DataSource own, ConnectionStability stability, Clock clock) {
         this.stability = stability;
-        this.source = source;
+        this.sql = new LedgerSql(JdbcClient.create(source), clock);
         this.own = own;
         this.clock = clock;
         this.client = Suppliers.memoize(
@@ -134,39 +134,27 @@ public final class TaskQueue {
     }
 
     private boolean update(Lease held, String assignment, Object value) {
-        return JdbcClient.create(source)
-                        .sql("update scheduled_tasks set " + assignment
-                                + " where task_name = ? and task_instance = ? and version = ?")
-                        .params(value, held.kind().name(), held.id(), held.version())
-                        .update()
-                > 0;
+        String statement = "update scheduled_tasks set " + assignment
+                + " where task_name = ? and task_instance = ? and version = ?";
+        return sql.update(statement, value, held.kind(), held.id(), held.version()) > 0;
     }
 
     void add(Kind kind, String subject, Instant due) {
         client.get()
                 .scheduleIfNotExists(
                         new TaskInstance<>(kind.name(), UUID.randomUUID().toString(), subject), due);
-        LedgerTransaction.afterCommit(() -> {
-            Scheduler running = scheduler;
-            if (running != null) {
-                running.triggerCheckForDueExecutions();
-            }
-        });
+        LedgerTransaction.afterCommit(
+                () -> Optional.ofNullable(scheduler).ifPresent(Scheduler::triggerCheckForDueExecutions));
     }
 
     List<String> subjects(Kind kind) {
-        return JdbcClient.create(source)
-                .sql("select task_data from scheduled_tasks where task_name = ?")
-                .param(kind.name())
-                .query((row, number) -> new String(row.getBytes(1), UTF_8))
-                .list();
+        String query = "select task_data from scheduled_tasks where task_name = ?";
+        return sql.list(query, (row, number) -> new String(row.getBytes(1), UTF_8), kind);
     }
 
     /** Frees the tasks that were running at a crash, for a gateway that knows itself to be the only one. */
     public void releaseAll() {
-        JdbcClient.create(source)
-                .sql("update scheduled_tasks set picked = false, picked_by = null, version = version + 1 where picked")
-                .update();
+        sql.update("update scheduled_tasks set picked = false, picked_by = null, version = version + 1 where picked");
     }
 
     /** Sets how many tasks run at once. */
@@ -205,10 +193,7 @@ public final class TaskQueue {
 
     /** Interrupts what is still running after a moment. */
     public void stop() {
-        Scheduler running = scheduler;
-        if (running != null) {
-            running.stop();
-        }
+        Optional.ofNullable(scheduler).ifPresent(Scheduler::stop);
     }
 
     static SchedulerBuilder tuned(SchedulerBuilder builder, Clock clock) {

@@ -9,7 +9,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param feed the feed's id when the file last came
  * @param notice what the receipt says until data next comes: that the file was withdrawn, or is being extracted
- * @param revision how often earlier files have changed an upsert table while this was its newest
  * @param receivingId the data upload that is open or interrupted
  * @param controlId the control file that no data is using
  * @param listedId the version that the target last saw in a listing
@@ -23,7 +22,6 @@ public record TrackedFile(
         String feed,
         @Nullable Message notice,
         boolean noticeFailed,
-        int revision,
         @Nullable Long receivingId,
         @Nullable Long controlId,
         @Nullable Long acceptedId,

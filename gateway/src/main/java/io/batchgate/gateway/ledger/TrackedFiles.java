@@ -4,19 +4,24 @@ import io.batchgate.message.Message;
 import io.batchgate.naming.FeedKey;
 import io.batchgate.naming.FilePath;
 import io.batchgate.naming.Folder;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.RowMapper;
 
 /** The table of paths. */
 public record TrackedFiles(LedgerSql sql) {
     private static final String COLUMNS =
-            "id, path, feed, notice, notice_failed, revision, receiving_id, control_id, accepted_id, listed_id, fetched_id, hidden_data_id, hidden_control_id";
+            "id, path, feed, notice, notice_failed, receiving_id, control_id, accepted_id, listed_id, fetched_id, hidden_data_id, hidden_control_id";
 
+    private static final RowMapper<TrackedFile> ROW = RecordMapper.of(TrackedFile.class, COLUMNS);
     static final String OF_FEED = "description = ? and source = ? and frequency = ? and target = ?";
+
+    /** The values for {@link #OF_FEED}. */
+    static Object[] ofFeed(FeedKey feed, String target) {
+        return new Object[] {feed.description(), feed.source(), feed.frequency(), target};
+    }
 
     /** The path's row, made if this is the first that the ledger hears of it. */
     public TrackedFile track(FilePath path, String feed) {
@@ -27,7 +32,7 @@ public record TrackedFiles(LedgerSql sql) {
                         values (?, ?, ?, ?, ?, ?, ?, ?, ?)
                         on conflict (path) do update set feed = excluded.feed
                         returning *""",
-                        TrackedFiles::read,
+                        ROW,
                         path,
                         folder.source(),
                         folder.date(),
@@ -54,12 +59,11 @@ public record TrackedFiles(LedgerSql sql) {
 
     /** All of a feed's files for one target. */
     public List<TrackedFile> of(FeedKey feed, String target) {
-        return where(OF_FEED, feed.description(), feed.source(), feed.frequency(), target);
+        return where(OF_FEED, ofFeed(feed, target));
     }
 
     public List<TrackedFile> of(FeedKey feed, String target, LocalDate date) {
-        return where(
-                OF_FEED + " and business_date = ?", feed.description(), feed.source(), feed.frequency(), target, date);
+        return where(OF_FEED + " and business_date = ?", ofFeed(feed, target), date);
     }
 
     public List<TrackedFile> in(Folder folder) {
@@ -69,10 +73,8 @@ public record TrackedFiles(LedgerSql sql) {
 
     /** The newest business date with a file, up to this one. */
     public Optional<LocalDate> newestDateUntil(LocalDate last) {
-        return sql.first(
-                "select business_date from file where business_date <= ? order by business_date desc limit 1",
-                (row, number) -> Columns.date(row),
-                last);
+        String newest = "select business_date from file where business_date <= ? order by business_date desc limit 1";
+        return sql.column(newest, Columns::date, last).stream().findFirst();
     }
 
     /** The sources that have sent to this target. */
@@ -91,12 +93,8 @@ public record TrackedFiles(LedgerSql sql) {
     }
 
     void setNotice(long id, @Nullable Message notice, boolean failed) {
-        sql.update(
-                "update file set notice = ?, notice_failed = ?, changed_at = ? where id = ?",
-                notice,
-                failed,
-                sql.now(),
-                id);
+        String update = "update file set notice = ?, notice_failed = ?, changed_at = ? where id = ?";
+        sql.update(update, notice, failed, sql.now(), id);
     }
 
     /** Notes, before a rebuild commits, that this file's jobs will be stale once it has. */
@@ -104,16 +102,13 @@ public record TrackedFiles(LedgerSql sql) {
         sql.update("update file set revision_due = 1 where id = ?", id);
     }
 
-    /** Counts the revisions that were expected of a feed's files, and returns those files. */
+    /**
+     * Counts the revisions that were expected of a feed's files, and returns those files. A revision is a change that an
+     * earlier file has made to an upsert table while this file was its newest.
+     */
     public List<TrackedFile> revise(FeedKey feed, String target) {
-        return sql.list(
-                "update file set revision = revision + 1, revision_due = 0 where revision_due = 1 and " + OF_FEED
-                        + " returning *",
-                TrackedFiles::read,
-                feed.description(),
-                feed.source(),
-                feed.frequency(),
-                target);
+        String update = "update file set revision = revision + 1, revision_due = 0 where revision_due = 1 and ";
+        return sql.list(update + OF_FEED + " returning *", ROW, ofFeed(feed, target));
     }
 
     void setReceiving(long id, @Nullable Long uploadId) {
@@ -121,11 +116,8 @@ public record TrackedFiles(LedgerSql sql) {
     }
 
     void clearControl(long id, long uploadId) {
-        sql.update(
-                "update file set control_id = null, changed_at = ? where id = ? and control_id = ?",
-                sql.now(),
-                id,
-                uploadId);
+        String update = "update file set control_id = null, changed_at = ? where id = ? and control_id = ?";
+        sql.update(update, sql.now(), id, uploadId);
     }
 
     void setControl(long id, long uploadId) {
@@ -168,23 +160,6 @@ public record TrackedFiles(LedgerSql sql) {
     }
 
     private List<TrackedFile> where(String condition, Object... values) {
-        return sql.list("select " + COLUMNS + " from file where " + condition, TrackedFiles::read, values);
-    }
-
-    private static TrackedFile read(ResultSet row, int number) throws SQLException {
-        return new TrackedFile(
-                row.getLong("id"),
-                Columns.path(row),
-                row.getString("feed"),
-                MessageColumn.optional(row, "notice"),
-                row.getInt("notice_failed") == 1,
-                row.getInt("revision"),
-                Columns.number(row, "receiving_id"),
-                Columns.number(row, "control_id"),
-                Columns.number(row, "accepted_id"),
-                Columns.number(row, "listed_id"),
-                Columns.number(row, "fetched_id"),
-                Columns.number(row, "hidden_data_id"),
-                Columns.number(row, "hidden_control_id"));
+        return sql.list("select " + COLUMNS + " from file where " + condition, ROW, values);
     }
 }

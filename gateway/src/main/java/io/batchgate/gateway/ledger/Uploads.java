@@ -5,18 +5,19 @@ import io.batchgate.gateway.store.StoredBlob;
 import io.batchgate.naming.FilePath;
 import io.batchgate.naming.UploadName;
 import io.batchgate.naming.Wrappers;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.RowMapper;
 
 /** The table of uploads. */
 public record Uploads(LedgerSql sql) {
-    private static final String COLUMNS = "id, system, folder, name, listed, kind, state, file_id, blob, bytes, sha256,"
-            + " intact_bytes, writer, modified_at, touched_at, version_id, gzipped, encrypted, draft_of";
+    private static final String MAPPED = "id, system, folder, name, listed, kind, state, file_id, version_id, gzipped,"
+            + " draft_of, blob, bytes, sha256, intact_bytes, writer, modified_at, touched_at";
+    private static final String COLUMNS = MAPPED + ", encrypted";
+    private static final RowMapper<Upload> ROW = RecordMapper.of(Upload.class, MAPPED);
     private static final String UNFINISHED = "listed = 1 and (state <> 'CLOSED' or kind = 'TEMPORARY')";
 
     /** Lists a new open upload. It has a file's id unless its name is temporary. */
@@ -26,7 +27,7 @@ public record Uploads(LedgerSql sql) {
                         insert into upload (system, folder, name, listed, kind, state, file_id, blob, bytes, writer, modified_at, touched_at,
                             gzipped, encrypted, draft_of)
                         values (?, ?, ?, 1, ?, 'OPEN', ?, ?, 0, ?, ?, ?, ?, ?, ?) returning\s""" + COLUMNS,
-                        Uploads::read,
+                        ROW,
                         system,
                         name.folder(),
                         name.name(),
@@ -63,13 +64,9 @@ public record Uploads(LedgerSql sql) {
     /** Gives a version unlisted uploads with the same bytes as another's. */
     void copyAll(long fromVersionId, long toVersionId, TrackedFile file) {
         String columns = "system, name, kind, state, blob, bytes, sha256, gzipped, encrypted, modified_at, touched_at";
-        sql.update(
-                "insert into upload (folder, listed, file_id, version_id, %1$s) select ?, 0, ?, ?, %1$s from upload where version_id = ? order by id"
-                        .formatted(columns),
-                file.path().folder(),
-                file.id(),
-                toVersionId,
-                fromVersionId);
+        String insert = "insert into upload (folder, listed, file_id, version_id, %1$s)"
+                + " select ?, 0, ?, ?, %1$s from upload where version_id = ? order by id";
+        sql.update(insert.formatted(columns), file.path().folder(), file.id(), toVersionId, fromVersionId);
     }
 
     /** The data that a version consists of. */
@@ -91,11 +88,8 @@ public record Uploads(LedgerSql sql) {
     }
 
     public byte[] content(long id) {
-        return sql.first(
-                        "select content from upload where id = ?",
-                        (row, number) -> Objects.requireNonNullElse(row.getBytes(1), new byte[0]),
-                        id)
-                .orElseThrow();
+        RowMapper<byte[]> content = (row, number) -> Objects.requireNonNullElse(row.getBytes(1), new byte[0]);
+        return sql.list("select content from upload where id = ?", content, id).get(0);
     }
 
     public Optional<Upload> listed(String system, String folder, String name) {
@@ -109,18 +103,13 @@ public record Uploads(LedgerSql sql) {
 
     /** The folders of one source in which a system has something listed. It steps through the index by folder. */
     public List<String> folders(String system, String source) {
-        return sql.client()
-                .sql("""
-                        with recursive found (name) as (
-                    select min(folder) from upload where listed = 1 and system = :system and folder > :source || '/'
+        return sql.texts("""
+                with recursive found (name) as (
+                    select min(folder) from upload where listed = 1 and system = ? and folder > ? || '/'
                     union all
-                    select (select min(folder) from upload where listed = 1 and system = :system and folder > found.name)
-                    from found where found.name like :source || '/%')
-                select name from found where name like :source || '/_%'""")
-                .param("system", system)
-                .param("source", source)
-                .query((row, number) -> row.getString(1))
-                .list();
+                    select (select min(folder) from upload where listed = 1 and system = ? and folder > found.name)
+                    from found where found.name like ? || '/%')
+                select name from found where name like ? || '/_%'""", system, source, system, source, source);
     }
 
     public List<Upload> listedOf(long fileId) {
@@ -161,34 +150,20 @@ public record Uploads(LedgerSql sql) {
     }
 
     void interrupt(long id, long bytes) {
-        set(
-                id,
-                "state = 'INTERRUPTED', bytes = ?, intact_bytes = null, writer = null, touched_at = ?",
-                bytes,
-                sql.now());
+        String assignments = "state = 'INTERRUPTED', bytes = ?, intact_bytes = null, writer = null, touched_at = ?";
+        set(id, assignments, bytes, sql.now());
     }
 
     public void close(long id, StoredBlob stored, Instant modified) {
-        set(
-                id,
-                "state = 'CLOSED', bytes = ?, sha256 = ?, intact_bytes = null, writer = null, modified_at = ?,"
-                        + " touched_at = ?",
-                stored.bytes(),
-                stored.sha256(),
-                modified,
-                sql.now());
+        String assignments = "state = 'CLOSED', bytes = ?, sha256 = ?, intact_bytes = null, writer = null,"
+                + " modified_at = ?, touched_at = ?";
+        set(id, assignments, stored.bytes(), stored.sha256(), modified, sql.now());
     }
 
     public void rename(long id, UploadName name, @Nullable Long fileId) {
-        sql.update(
-                "update upload set folder = ?, name = ?, kind = ?, touched_at = ?, file_id = ?, gzipped = ?, encrypted = ?, draft_of = ? where id = ?",
-                name.folder(),
-                name.name(),
-                kindOf(fileId),
-                sql.now(),
-                fileId,
-                parsed(name),
-                id);
+        String update = "update upload set folder = ?, name = ?, kind = ?, touched_at = ?, file_id = ?,"
+                + " gzipped = ?, encrypted = ?, draft_of = ? where id = ?";
+        sql.update(update, name.folder(), name.name(), kindOf(fileId), sql.now(), fileId, parsed(name), id);
     }
 
     public void setModified(long id, Instant modified) {
@@ -209,14 +184,6 @@ public record Uploads(LedgerSql sql) {
 
     public void forgetBlob(long id) {
         set(id, "blob = null");
-    }
-
-    List<Blob> blobsBetween(String first, String last) {
-        return sql.list(
-                "select blob from upload where blob between ? and ?",
-                (row, number) -> new Blob(row.getString(1)),
-                first,
-                last);
     }
 
     public List<Upload> unfinishedOf(String system) {
@@ -245,29 +212,6 @@ public record Uploads(LedgerSql sql) {
     }
 
     private List<Upload> where(String condition, Object... values) {
-        return sql.list("select " + COLUMNS + " from upload where " + condition, Uploads::read, values);
-    }
-
-    private static Upload read(ResultSet row, int number) throws SQLException {
-        Long gzipped = Columns.number(row, "gzipped");
-        return new Upload(
-                row.getLong("id"),
-                row.getString("system"),
-                row.getString("folder"),
-                row.getString("name"),
-                row.getInt("listed") == 1,
-                Upload.Kind.valueOf(row.getString("kind")),
-                Upload.State.valueOf(row.getString("state")),
-                Columns.number(row, "file_id"),
-                Columns.number(row, "version_id"),
-                gzipped == null ? null : new Wrappers(gzipped == 1, row.getInt("encrypted") == 1),
-                row.getString("draft_of"),
-                Columns.blob(row, "blob"),
-                row.getLong("bytes"),
-                row.getString("sha256"),
-                Columns.number(row, "intact_bytes"),
-                row.getString("writer"),
-                Columns.instant(row, "modified_at"),
-                Columns.instant(row, "touched_at"));
+        return sql.list("select " + COLUMNS + " from upload where " + condition, ROW, values);
     }
 }

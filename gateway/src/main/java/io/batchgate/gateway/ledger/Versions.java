@@ -6,7 +6,6 @@ import io.batchgate.gateway.store.StoredBlob;
 import io.batchgate.message.Message;
 import io.batchgate.validator.Drift;
 import io.batchgate.validator.problem.Problem;
-import io.batchgate.validator.problem.ProblemCode;
 import io.batchgate.validator.rows.RowCounts;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -14,9 +13,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.RowMapper;
 
 /** The table of versions, with their problems and drift. */
 public record Versions(LedgerSql sql) {
+    private static final RowMapper<Problem> PROBLEM =
+            RecordMapper.of(Problem.class, "code, line, column_name, message");
+    private static final RowMapper<Drift> DRIFT = RecordMapper.of(Drift.class, "kind, column_name, line, message");
 
     /** Adds a version that waits for its control file. */
     Version add(long fileId, long definitionId) {
@@ -31,11 +34,8 @@ public record Versions(LedgerSql sql) {
         String columns =
                 "definition_id, state, number, received_at, settled_at, content_blob, content_bytes, content_sha256,"
                         + " rows_read, rows_good, rows_bad, rows_blank, stripped, rejects_blob, stored_at";
-        long copyId = sql.number(
-                "insert into version (file_id, %1$s) select ?, %1$s from version where id = ? returning id"
-                        .formatted(columns),
-                fileId,
-                id);
+        String insert = "insert into version (file_id, %1$s) select ?, %1$s from version where id = ? returning id";
+        long copyId = sql.number(insert.formatted(columns), fileId, id);
         replaceProblems(copyId, problems(id));
         return copyId;
     }
@@ -64,25 +64,11 @@ public record Versions(LedgerSql sql) {
     }
 
     public List<Problem> problems(long id) {
-        return sql.list(
-                "select * from problem where version_id = ? order by position",
-                (row, number) -> new Problem(
-                        ProblemCode.valueOf(row.getString("code")),
-                        Columns.number(row, "line"),
-                        MessageColumn.optional(row, "column_name"),
-                        MessageColumn.read(row, "message")),
-                id);
+        return sql.list("select * from problem where version_id = ? order by position", PROBLEM, id);
     }
 
     public List<Drift> drift(long id) {
-        return sql.list(
-                "select * from drift where version_id = ? order by position",
-                (row, number) -> new Drift(
-                        Drift.Kind.valueOf(row.getString("kind")),
-                        MessageColumn.read(row, "column_name"),
-                        row.getLong("line"),
-                        MessageColumn.read(row, "message")),
-                id);
+        return sql.list("select * from drift where version_id = ? order by position", DRIFT, id);
     }
 
     void beginCheck(long id, @Nullable Long controlId, boolean controlFirst) {
@@ -150,14 +136,9 @@ public record Versions(LedgerSql sql) {
         sql.update("delete from drift where version_id = ?", id);
         int position = 0;
         for (Drift drift : found) {
-            sql.update(
-                    "insert into drift (version_id, position, kind, column_name, line, message) values (?, ?, ?, ?, ?, ?)",
-                    id,
-                    position++,
-                    drift.kind(),
-                    drift.column(),
-                    drift.line(),
-                    drift.message());
+            String insert = "insert into drift (version_id, position, kind, column_name, line, message)"
+                    + " values (?, ?, ?, ?, ?, ?)";
+            sql.update(insert, id, position++, drift.kind(), drift.column(), drift.line(), drift.message());
         }
     }
 
@@ -165,22 +146,10 @@ public record Versions(LedgerSql sql) {
         sql.update("delete from problem where version_id = ?", id);
         int position = 0;
         for (Problem problem : problems) {
-            sql.update(
-                    "insert into problem (version_id, position, code, line, column_name, message)"
-                            + " values (?, ?, ?, ?, ?, ?)",
-                    id,
-                    position++,
-                    problem.code(),
-                    problem.line(),
-                    problem.column(),
-                    problem.message());
+            String insert = "insert into problem (version_id, position, code, line, column_name, message)"
+                    + " values (?, ?, ?, ?, ?, ?)";
+            sql.update(insert, id, position++, problem.code(), problem.line(), problem.column(), problem.message());
         }
-    }
-
-    List<Blob> blobsBetween(String first, String last) {
-        return sql.list("""
-                        select content_blob from version where content_blob between ? and ?
-                        union all select rejects_blob from version where rejects_blob between ? and ?""", (row, number) -> new Blob(row.getString(1)), first, last, first, last);
     }
 
     private void set(long id, String assignments, @Nullable Object... values) {
@@ -192,7 +161,6 @@ public record Versions(LedgerSql sql) {
     }
 
     private static Version read(ResultSet row, int index) throws SQLException {
-        Long number = Columns.number(row, "number");
         Blob content = Columns.blob(row, "content_blob");
         Long read = Columns.number(row, "rows_read");
         return new Version(
@@ -202,8 +170,8 @@ public record Versions(LedgerSql sql) {
                 Columns.number(row, "control_id"),
                 row.getInt("control_first") == 1,
                 VersionState.valueOf(row.getString("state")),
-                number == null ? null : number.intValue(),
-                MessageColumn.optional(row, "message"),
+                Columns.integer(row, "number"),
+                Columns.message(row, "message"),
                 Columns.instant(row, "received_at"),
                 content == null
                         ? null

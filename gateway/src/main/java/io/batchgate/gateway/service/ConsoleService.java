@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.batchgate.gateway.config.Catalog;
 import io.batchgate.gateway.config.Settings;
+import io.batchgate.gateway.ledger.Ledger;
 import io.batchgate.gateway.ledger.model.Alert;
 import io.batchgate.gateway.ledger.model.AuditEntry;
 import io.batchgate.gateway.ledger.model.Receipt;
@@ -48,11 +49,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ConsoleService {
     private final GatewayContext context;
-    private final Users users;
+    private final Ledger ledger;
 
     public ConsoleService(GatewayContext context) {
         this.context = context;
-        this.users = new Users(context.ledger());
+        this.ledger = context.ledger();
     }
 
     public Settings settings() {
@@ -85,19 +86,14 @@ public final class ConsoleService {
 
     /** The file's rejects as JSON lines, for an operator. The download goes into the audit trail. */
     public Optional<InputStream> rejects(FilePath path, Actor actor) throws IOException {
-        Optional<Blob> rejects = context.ledger()
-                .read(tx -> tx.files().find(path).flatMap(new Receipts(tx, clock().getZone())::rejects));
+        Optional<Blob> rejects =
+                ledger.read(tx -> tx.files().find(path).flatMap(new Receipts(tx, clock().getZone())::rejects));
         if (rejects.isEmpty()) {
             return Optional.empty();
         }
-        context.ledger()
-                .change(tx -> tx.audit()
-                        .add(
-                                AuditEntry.Kind.DOWNLOAD,
-                                actor.name(),
-                                actor.address(),
-                                path.toString(),
-                                Message.of("service.audit-rejects")));
+        Message what = Message.of("service.audit-rejects");
+        ledger.change(
+                tx -> tx.audit().add(AuditEntry.Kind.DOWNLOAD, actor.name(), actor.address(), path.toString(), what));
         return Optional.of(context.store().blobs().open(rejects.get()));
     }
 
@@ -120,23 +116,21 @@ public final class ConsoleService {
 
     /** Those of all gateways on this ledger, as of a second ago, oldest first. */
     public List<Transfer> transfers() {
-        return context.ledger().read(tx -> tx.nodes().transfers());
+        return ledger.read(tx -> tx.nodes().transfers());
     }
 
     public Partners partners() {
-        return new PartnerReader(
-                        settings(), context.ledger().read(tx -> tx.contacts().all()), clock())
-                .read();
+        return new PartnerReader(settings(), ledger.read(tx -> tx.contacts().all()), clock()).read();
     }
 
     /** The newest alerts, newest first. */
     public List<Alert> alerts(int limit) {
-        return context.ledger().read(tx -> tx.alerts().newest(limit));
+        return ledger.read(tx -> tx.alerts().newest(limit));
     }
 
     /** One page of the audit trail. The time that it takes grows with the span that is searched. */
     public List<AuditEntry> audit(AuditEntry.Search search, int limit) {
-        return context.ledger().read(tx -> tx.audit().find(search, limit));
+        return ledger.read(tx -> tx.audit().find(search, limit));
     }
 
     /** Puts into the audit trail what the console alone knows of, such as a request that a role may not make. */
@@ -147,19 +141,18 @@ public final class ConsoleService {
     /** Throws if the ledger or the data folder cannot be reached. */
     public GatewayHealth health() throws IOException {
         long free = context.store().freeSpace();
-        return context.ledger()
-                .read(tx -> new GatewayHealth(
-                        free,
-                        settings().limits().minFreeSpace(),
-                        tx.nodes().alive(),
-                        tx.routes().failing().stream()
-                                .map(route -> new GatewayHealth.Route(route.name(), requireNonNull(route.fault())))
-                                .toList()));
+        return ledger.read(tx -> new GatewayHealth(
+                free,
+                settings().limits().minFreeSpace(),
+                tx.nodes().alive(),
+                tx.routes().failing().stream()
+                        .map(route -> new GatewayHealth.Route(route.name(), requireNonNull(route.fault())))
+                        .toList()));
     }
 
     /** Each one goes into the audit trail. */
     public Interventions interventions(Actor actor) {
-        return new Interventions(context.ledger(), Catalog.of(settings()), actor, clock());
+        return new Interventions(ledger, Catalog.of(settings()), actor, clock());
     }
 
     /**
@@ -167,24 +160,23 @@ public final class ConsoleService {
      * if they are wrong, and the old ones stay.
      */
     public Message reload(Actor actor) throws IOException, InterruptedException {
-        return Reload.ask(context.ledger(), actor);
+        return Reload.ask(ledger, actor);
     }
 
     public Users users() {
-        return users;
+        return new Users(ledger);
     }
 
     /** Checks passwords and tokens, backs off after failures, and writes both to the audit trail. */
     public SignIn signIn() {
-        return new SignIn(
-                context.ledger(), context.traffic().guard(), context.traffic().activityLog());
+        return new SignIn(ledger, context.traffic().guard(), context.traffic().activityLog());
     }
 
     private <T> T snapshot(Function<StatusSnapshot, T> work) {
-        return context.ledger().read(tx -> work.apply(StatusSnapshot.of(tx, Catalog.of(settings()), clock())));
+        return ledger.read(tx -> work.apply(StatusSnapshot.of(tx, Catalog.of(settings()), clock())));
     }
 
     private <T> T snapshotOfAll(Function<StatusSnapshot, T> work) {
-        return context.ledger().read(tx -> work.apply(StatusSnapshot.ofAll(tx, Catalog.of(settings()), clock())));
+        return ledger.read(tx -> work.apply(StatusSnapshot.ofAll(tx, Catalog.of(settings()), clock())));
     }
 }

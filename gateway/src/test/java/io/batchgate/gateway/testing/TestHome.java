@@ -85,7 +85,7 @@ public final class TestHome {
     }
 
     public Interventions operator() {
-        return new Interventions(new SettingsReader(home, Map.of()), TESTER, Clock.systemUTC());
+        return Interventions.of(new SettingsReader(home, Map.of()), TESTER, Clock.systemUTC());
     }
 
     public JobReport awaitJob(String id, int day, String state) {

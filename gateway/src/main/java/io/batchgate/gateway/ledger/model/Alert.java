@@ -31,6 +31,10 @@ public record Alert(
         Message message,
         @Nullable String outage,
         boolean open) {
+    public Alert {
+        message = message.withoutValues();
+    }
+
     /** The target of its file. Only for an alert that has a path. */
     public String target() {
         try {

@@ -118,13 +118,13 @@ public record Receipt(
     /** A receipt for a file of which nothing has come, or will if its date was skipped. */
     public static Receipt absent(FilePath path, String feed, boolean skipped) {
         return skipped
-                ? bare(path, feed, State.DONE, Message.of("ledger.date-skipped"))
-                : bare(path, feed, State.EXPECTED, null);
+                ? bare(path, feed, State.DONE, Message.of("ledger.date-skipped"), List.of())
+                : bare(path, feed, State.EXPECTED, null, List.of());
     }
 
     /** A receipt for a file of which no whole data has come. */
-    public static Receipt bare(FilePath path, String feed, State state, @Nullable Message message) {
-        return new Receipt(
-                path, feed, null, state, message, null, null, null, null, 0, List.of(), List.of(), List.of());
+    public static Receipt bare(
+            FilePath path, String feed, State state, @Nullable Message message, List<StepReport> steps) {
+        return new Receipt(path, feed, null, state, message, null, null, null, null, 0, List.of(), List.of(), steps);
     }
 }

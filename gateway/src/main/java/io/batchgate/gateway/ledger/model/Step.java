@@ -30,6 +30,10 @@ public record Step(
         @Nullable Long rows,
         int failures,
         @Nullable String worker) {
+    public Receipt.StepReport report(@Nullable Message shown) {
+        return new Receipt.StepReport(kind, name, state, rows, shown);
+    }
+
     public enum Kind implements Translatable {
         LOAD,
         RUN,

@@ -9,9 +9,11 @@ import io.batchgate.gateway.ledger.model.Receipt;
 import io.batchgate.gateway.ledger.model.Status;
 import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.message.Message;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The status of one file, and its cause, with no field value. It works inside a transaction. */
 public record FileStatus(LedgerTransaction tx, ZoneId zone) {
@@ -29,6 +31,13 @@ public record FileStatus(LedgerTransaction tx, ZoneId zone) {
                         .map(Version::received)
                         .findFirst()
                         .orElse(null));
+    }
+
+    /** The files that are unsettled by their summaries, and those that have changed since. */
+    public Stream<FileSummary> unsettled(Instant forgetBefore) {
+        return Stream.concat(
+                tx.summaries().unsettled(forgetBefore).stream(),
+                tx.summaries().stale(Integer.MAX_VALUE).stream().map(this::refresh));
     }
 
     /** What keeps a file from being done. */

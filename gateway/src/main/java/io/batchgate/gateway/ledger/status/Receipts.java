@@ -22,7 +22,6 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** Reads receipts off the ledger. They are never stored, so they cannot lag behind it. */
 public record Receipts(LedgerTransaction tx, ZoneId zone) {
@@ -45,7 +44,7 @@ public record Receipts(LedgerTransaction tx, ZoneId zone) {
             Message message = upload.state() == Upload.State.INTERRUPTED
                     ? Message.of("ledger.receipt-interrupted", upload.bytes())
                     : null;
-            return Receipt.bare(file.path(), file.feed(), Receipt.State.RECEIVING, message);
+            return Receipt.bare(file.path(), file.feed(), Receipt.State.RECEIVING, message, List.of());
         }
         if (file.notice() != null) {
             return withoutData(file, file.notice());
@@ -53,11 +52,8 @@ public record Receipts(LedgerTransaction tx, ZoneId zone) {
         List<Version> versions = tx.versions().of(file.id());
         Optional<Version> shown = shown(file, versions);
         if (awaitsData(file, shown)) {
-            return Receipt.bare(
-                    file.path(),
-                    file.feed(),
-                    Receipt.State.WAITING,
-                    Message.of("ledger.awaits-data", file.path().fileName()));
+            Message message = Message.of("ledger.awaits-data", file.path().fileName());
+            return Receipt.bare(file.path(), file.feed(), Receipt.State.WAITING, message, List.of());
         }
         return shown.filter(version -> version.state() != VersionState.WITHDRAWN)
                 .map(version -> of(file, version, versions))
@@ -178,20 +174,8 @@ public record Receipts(LedgerTransaction tx, ZoneId zone) {
                 .filter(step -> step.current() && step.kind() == Step.Kind.UNLOAD)
                 .toList();
         boolean failed = file.noticeFailed() || unloading.stream().anyMatch(step -> step.state() == Step.State.FAILED);
-        return new Receipt(
-                file.path(),
-                file.feed(),
-                null,
-                failed ? Receipt.State.FAILED : Receipt.State.EXPECTED,
-                notice,
-                null,
-                null,
-                null,
-                null,
-                0,
-                List.of(),
-                List.of(),
-                reports(file, unloading));
+        Receipt.State state = failed ? Receipt.State.FAILED : Receipt.State.EXPECTED;
+        return Receipt.bare(file.path(), file.feed(), state, notice, reports(file, unloading));
     }
 
     private static Receipt.State state(Version version, List<Step> steps) {
@@ -209,19 +193,13 @@ public record Receipts(LedgerTransaction tx, ZoneId zone) {
         };
     }
 
-    public static Receipt.StepReport report(Step step, @Nullable Message message) {
-        return new Receipt.StepReport(step.kind(), step.name(), step.state(), step.rows(), message);
+    private Receipt.StepReport report(TrackedFile file, Step step) {
+        boolean paused = step.state() == Step.State.PENDING
+                && tx.overrides().isPaused(Subject.of(file.path().feed()));
+        return step.report(paused ? Message.of("ledger.feed-paused") : step.message());
     }
 
     private List<Receipt.StepReport> reports(TrackedFile file, List<Step> steps) {
-        return steps.stream()
-                .map(step -> report(
-                        step,
-                        step.state() == Step.State.PENDING
-                                        && tx.overrides()
-                                                .isPaused(Subject.of(file.path().feed()))
-                                ? Message.of("ledger.feed-paused")
-                                : step.message()))
-                .toList();
+        return steps.stream().map(step -> report(file, step)).toList();
     }
 }

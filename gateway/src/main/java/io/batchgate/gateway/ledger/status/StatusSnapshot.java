@@ -26,17 +26,13 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
-import java.util.ArrayDeque;
 import java.util.Comparator;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.IntSummaryStatistics;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -159,9 +155,8 @@ public final class StatusSnapshot {
                 .summaryStatistics();
         return ((!accepted.isEmpty() && batches.getMax() <= batches.getCount()) || isSkipped(feed, date))
                 && files.stream()
-                        .allMatch(file -> file.status() == Status.DONE
-                                || tx.steps().of(file.fileId()).stream()
-                                        .allMatch(step -> step.state().isOver()));
+                        .allMatch(file ->
+                                file.status() == Status.DONE || tx.steps().areOver(file.fileId()));
     }
 
     /** What keeps these files of one target and date from being complete. */
@@ -255,18 +250,6 @@ public final class StatusSnapshot {
         return jobs().hasDate(job.id(), date) ? deadlines.due(Subject.ofJob(job.id()), job.policy(), date) : null;
     }
 
-    /** The jobs that follow a feed or job, directly or not. */
-    public List<String> followersOf(String id) {
-        Set<String> found = new LinkedHashSet<>();
-        for (Deque<String> open = new ArrayDeque<>(List.of(id)); !open.isEmpty(); ) {
-            String next = open.removeFirst();
-            jobs().all().stream()
-                    .filter(job -> job.after().contains(next) && found.add(job.id()))
-                    .forEach(job -> open.add(job.id()));
-        }
-        return List.copyOf(found);
-    }
-
     private Map<Subject, List<FileSummary>> filesOn(LocalDate date) {
         return files.computeIfAbsent(
                 date,
@@ -276,11 +259,8 @@ public final class StatusSnapshot {
     }
 
     public Optional<JobRun> latestRun(String id, LocalDate date) {
-        return Optional.ofNullable(runs.computeIfAbsent(
-                        date,
-                        unread -> tx.jobRuns().on(date).stream()
-                                .collect(Collectors.toMap(JobRun::job, Function.identity(), (older, newer) -> newer)))
-                .get(id));
+        return Optional.ofNullable(
+                runs.computeIfAbsent(date, tx.jobRuns()::latestOn).get(id));
     }
 
     public boolean isSkipped(Subject subject, LocalDate date) {

@@ -8,7 +8,7 @@ import io.batchgate.gateway.config.LedgerSettings;
 import io.batchgate.gateway.intake.UploadRemoval;
 import io.batchgate.gateway.ledger.Ledger;
 import io.batchgate.gateway.ledger.LedgerCopy;
-import io.batchgate.gateway.ledger.StoredFiles;
+import io.batchgate.gateway.ledger.StoredFiles.StoredFile;
 import io.batchgate.gateway.ledger.Upload;
 import io.batchgate.gateway.ledger.model.StoreReport;
 import io.batchgate.gateway.store.Blob;
@@ -78,7 +78,7 @@ public final class DataCopy {
 
     private StoreReport run(IOConsumer<Path> takeSnapshot) throws IOException {
         copyHostKeys();
-        Set<StoredFiles.StoredFile> failedBefore = Set.of();
+        Set<StoredFile> failedBefore = Set.of();
         for (int round = 0; round < MOST_ROUNDS; round++) {
             target.clearScratch("copy");
             LedgerSettings snapshot = LedgerSettings.inside(target.scratch());
@@ -86,7 +86,7 @@ public final class DataCopy {
             // A backup may be in an older format.
             Ledger.migrate(snapshot);
             Ledger ledger = Ledger.attach(snapshot, clock).orElseThrow();
-            Map<StoredFiles.StoredFile, Message> failed = copyFiles(ledger);
+            Map<StoredFile, Message> failed = copyFiles(ledger);
             if (failedBefore.containsAll(failed.keySet())) {
                 StoreReport report = finish(ledger, List.copyOf(failed.values()));
                 try (FileChannel channel = FileChannel.open(snapshot.file())) {
@@ -102,11 +102,10 @@ public final class DataCopy {
         throw new MessageIOException(Message.of("service.backup-too-busy"));
     }
 
-    private Map<StoredFiles.StoredFile, Message> copyFiles(Ledger snapshot) throws IOException {
-        Map<StoredFiles.StoredFile, Message> failed = new LinkedHashMap<>();
+    private Map<StoredFile, Message> copyFiles(Ledger snapshot) throws IOException {
+        Map<StoredFile, Message> failed = new LinkedHashMap<>();
         for (String day : snapshot.read(tx -> tx.storedFiles().days())) {
-            for (StoredFiles.StoredFile expected :
-                    snapshot.read(tx -> tx.storedFiles().starting(day + "/"))) {
+            for (StoredFile expected : snapshot.read(tx -> tx.storedFiles().starting(day + "/"))) {
                 long fingerprint = Hashing.sha256()
                         .hashString(expected.blob().name() + expected.sha256(), UTF_8)
                         .asLong();
@@ -119,7 +118,7 @@ public final class DataCopy {
     }
 
     /** Returns what is wrong with the original. A fault of the copy's disk is thrown. */
-    private Optional<Message> copy(StoredFiles.StoredFile expected) throws IOException {
+    private Optional<Message> copy(StoredFile expected) throws IOException {
         StoredBlob stored;
         try (InputStream content = source.open(expected.blob())) {
             stored = target.blobs().put(expected.blob(), content);
@@ -142,7 +141,7 @@ public final class DataCopy {
         LongSummaryStatistics kept = new LongSummaryStatistics();
         for (String day : target.blobs().days()) {
             Set<Blob> wanted = snapshot.read(tx -> tx.storedFiles().starting(day + "/")).stream()
-                    .map(StoredFiles.StoredFile::blob)
+                    .map(StoredFile::blob)
                     .collect(Collectors.toSet());
             for (Blob blob : target.blobs().blobsOf(day)) {
                 if (wanted.contains(blob)) {

@@ -26,13 +26,10 @@ import java.util.stream.Stream;
 record RestoreReview(LedgerTransaction tx, Catalog catalog, Actor actor) {
     /** Returns the ids of the feeds and jobs that it has paused. */
     List<String> pauseAll() {
-        Set<Subject> busy = Stream.concat(
-                        tx.summaries().unsettled(Instant.EPOCH).stream(),
-                        tx.summaries().stale(Integer.MAX_VALUE).stream()
-                                .map(new FileStatus(tx, ZoneOffset.UTC)::refresh))
+        Set<Subject> busy = new FileStatus(tx, ZoneOffset.UTC)
+                .unsettled(Instant.EPOCH)
                 .filter(file -> (file.status() != Status.DONE && file.status() != Status.REJECTED)
-                        || tx.steps().of(file.fileId()).stream()
-                                .anyMatch(step -> !step.state().isOver()))
+                        || !tx.steps().areOver(file.fileId()))
                 .map(FileSummary::subject)
                 .collect(Collectors.toSet());
         Set<String> unfinished = catalog.feeds().all().stream()
@@ -41,12 +38,7 @@ record RestoreReview(LedgerTransaction tx, Catalog catalog, Actor actor) {
                 .collect(Collectors.toCollection(TreeSet::new));
         tx.jobRuns().unsettled().forEach(run -> unfinished.add(run.job()));
         unfinished.addAll(tx.jobRuns().awaitingWorker());
-        for (int before = -1; before < unfinished.size(); ) {
-            before = unfinished.size();
-            catalog.jobs().all().stream()
-                    .filter(job -> job.after().stream().anyMatch(unfinished::contains))
-                    .forEach(job -> unfinished.add(job.id()));
-        }
+        unfinished.addAll(catalog.jobs().followersOf(unfinished));
         List<String> doubtful = unfinished.stream()
                 .filter(id -> calls(id).anyMatch(call -> !call.idempotent()))
                 .toList();

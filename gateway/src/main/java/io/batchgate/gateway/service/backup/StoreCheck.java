@@ -3,7 +3,7 @@ package io.batchgate.gateway.service.backup;
 import com.google.common.hash.Hashing;
 import com.google.common.hash.HashingInputStream;
 import io.batchgate.gateway.ledger.Ledger;
-import io.batchgate.gateway.ledger.StoredFiles;
+import io.batchgate.gateway.ledger.StoredFiles.StoredFile;
 import io.batchgate.gateway.ledger.model.StoreReport;
 import io.batchgate.gateway.store.Blob;
 import io.batchgate.gateway.store.BlobStore;
@@ -32,8 +32,7 @@ public record StoreCheck(Ledger ledger, BlobStore store) {
         List<String> unknown = new ArrayList<>();
         for (String day : days) {
             List<Blob> onDisk = store.blobsOf(day);
-            for (StoredFiles.StoredFile expected :
-                    ledger.read(tx -> tx.storedFiles().starting(day + "/"))) {
+            for (StoredFile expected : ledger.read(tx -> tx.storedFiles().starting(day + "/"))) {
                 try {
                     good.accept(check(expected, quick));
                 } catch (IOException e) {
@@ -45,7 +44,7 @@ public record StoreCheck(Ledger ledger, BlobStore store) {
                     }
                 }
             }
-            Set<Blob> known = ledger.read(tx -> tx.blobsStarting(day + "/"));
+            Set<Blob> known = ledger.read(tx -> tx.storedFiles().namesStarting(day + "/"));
             // A gateway may have deleted some since.
             Set<Blob> stillThere = Set.copyOf(store.blobsOf(day));
             onDisk.stream()
@@ -56,7 +55,7 @@ public record StoreCheck(Ledger ledger, BlobStore store) {
     }
 
     /** Throws unless a file of this size and digest is the one that the ledger means. */
-    static void require(StoredFiles.StoredFile expected, long bytes, @Nullable String sha256) throws IOException {
+    static void require(StoredFile expected, long bytes, @Nullable String sha256) throws IOException {
         if (expected.bytes() != null && expected.bytes() != bytes) {
             throw new MessageIOException(Message.of("service.wrong-size", bytes, expected.bytes()));
         }
@@ -65,7 +64,7 @@ public record StoreCheck(Ledger ledger, BlobStore store) {
         }
     }
 
-    static Message describe(StoredFiles.StoredFile expected, IOException fault) {
+    static Message describe(StoredFile expected, IOException fault) {
         return Message.about(
                 expected.name() + " (store/" + expected.blob().name() + ")",
                 fault instanceof NoSuchFileException
@@ -73,7 +72,7 @@ public record StoreCheck(Ledger ledger, BlobStore store) {
                         : fault instanceof FileSystemException ? fault.toString() : fault);
     }
 
-    private long check(StoredFiles.StoredFile expected, boolean quick) throws IOException {
+    private long check(StoredFile expected, boolean quick) throws IOException {
         long bytes = store.size(expected.blob());
         try (InputStream content = store.open(expected.blob())) {
             HashingInputStream hashed = new HashingInputStream(Hashing.sha256(), content);

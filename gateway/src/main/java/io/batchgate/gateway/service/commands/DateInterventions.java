@@ -60,10 +60,8 @@ record DateInterventions(LedgerTransaction tx, Catalog catalog, Actor actor, Clo
 
     Message skip(String id, LocalDate date) {
         Subject subject = subject(id);
-        if (catalog.jobs()
-                .byId(id)
-                .filter(job -> snapshot().status(job, date).state() == JobState.DONE)
-                .isPresent()) {
+        Optional<Job> job = catalog.jobs().byId(id);
+        if (job.isPresent() && snapshot().status(job.get(), date).state() == JobState.DONE) {
             throw new NothingToDoException(Message.of("service.already-done", id, Parts.format(date)));
         }
         tx.overrides().skip(subject, date);
@@ -77,8 +75,7 @@ record DateInterventions(LedgerTransaction tx, Catalog catalog, Actor actor, Clo
         // What a step still has to do for an accepted file is not skipped with its date.
         Set<String> unfinished = catalog.feeds().byId(id).stream()
                 .flatMap(feed -> files(feed, date))
-                .filter(file -> tx.steps().of(file.id()).stream()
-                        .anyMatch(step -> !step.state().isOver()))
+                .filter(file -> !tx.steps().areOver(file.id()))
                 .map(file -> file.path().toString())
                 .collect(Collectors.toSet());
         tx.alerts()
@@ -122,15 +119,11 @@ record DateInterventions(LedgerTransaction tx, Catalog catalog, Actor actor, Clo
                 Extractor.request(tx, feed, date);
             }
             // An extract with the same content is no new version, so steps that need a person start again too.
-            files(feed, date)
-                    .filter(file ->
-                            tx.steps().of(file.id()).stream().anyMatch(step -> step.state() == Step.State.FAILED))
-                    .forEach(this::rerun);
+            files(feed, date).filter(this::hasFailed).forEach(this::rerun);
             return listed ? Optional.empty() : Optional.of(Message.of("service.not-a-business-date"));
         }
         List<TrackedFile> files = files(feed, date)
-                .filter(file -> file.acceptedId() != null
-                        || tx.steps().of(file.id()).stream().anyMatch(step -> step.state() == Step.State.FAILED))
+                .filter(file -> file.acceptedId() != null || hasFailed(file))
                 .toList();
         if (files.stream()
                 .flatMap(file -> tx.steps().of(file.id()).stream())
@@ -144,6 +137,10 @@ record DateInterventions(LedgerTransaction tx, Catalog catalog, Actor actor, Clo
         return files.isEmpty() ? Optional.of(Message.of("service.nothing-accepted")) : Optional.empty();
     }
 
+    private boolean hasFailed(TrackedFile file) {
+        return !tx.steps().inState(file.id(), Step.State.FAILED).isEmpty();
+    }
+
     private boolean isRemoved(TrackedFile file) {
         return file.acceptedId() != null && tx.versions().get(file.acceptedId()).removed();
     }
@@ -151,20 +148,13 @@ record DateInterventions(LedgerTransaction tx, Catalog catalog, Actor actor, Clo
     private void rerun(TrackedFile file) {
         tx.history().add(file, actor.did(Message.of("service.rerun")));
         if (file.acceptedId() == null) {
-            tx.steps().of(file.id()).stream()
-                    .filter(step -> step.state() == Step.State.FAILED)
-                    .forEach(step -> StepSequence.reopen(tx, step));
+            tx.steps().inState(file.id(), Step.State.FAILED).forEach(step -> StepSequence.reopen(tx, step));
             return;
         }
         Target target = catalog.feeds().targetOf(file.path()).orElseThrow();
-        StepSequence.begin(
-                tx,
-                file,
-                file.acceptedId(),
-                StepPlans.of(
-                        target, catalog.deliveries().apply(file.path().folder().target())),
-                Step.Approval.RERUN,
-                step -> false);
+        List<Step.Plan> plans = StepPlans.of(
+                target, catalog.deliveries().apply(file.path().folder().target()));
+        StepSequence.begin(tx, file, file.acceptedId(), plans, Step.Approval.RERUN, step -> false);
     }
 
     private Optional<Message> rerun(Job job, LocalDate date, boolean listed) {

@@ -42,11 +42,8 @@ import org.apache.commons.io.file.PathUtils;
 import org.jspecify.annotations.Nullable;
 
 /** What commands do at a home's endpoints, with no gateway running. */
-public final class EndpointCommands {
+public record EndpointCommands(SettingsReader settings, Clock clock) {
     private static final Duration POLLING = Duration.ofMillis(200);
-
-    private final SettingsReader settings;
-    private final Clock clock;
 
     /** Hears how a send goes. */
     public interface SendListener {
@@ -62,9 +59,8 @@ public final class EndpointCommands {
     /** A remote receipt's state, and what it says besides. */
     public record RemoteState(FilePath path, String state, Message note, boolean isFinal) {}
 
-    public EndpointCommands(SettingsReader settings, Clock clock) {
-        this.settings = settings;
-        this.clock = clock.withZone(settings.timezone());
+    public EndpointCommands {
+        clock = clock.withZone(settings.timezone());
     }
 
     /**
@@ -100,13 +96,8 @@ public final class EndpointCommands {
                                 : Payload.pack(
                                         () -> Files.newInputStream(file), wrapping, scratch.resolve("payload"), clock);
                         listener.began(name.path(), payload.bytes());
-                        payload.send(
-                                endpoint,
-                                name.path().folder() + "/" + file.getFileName() + wrapping.endings(),
-                                "",
-                                0,
-                                throttle,
-                                listener::progress);
+                        String destination = name.path().folder() + "/" + file.getFileName() + wrapping.endings();
+                        payload.send(endpoint, destination, "", 0, throttle, listener::progress);
                         listener.sent(name.path());
                         sent.add(name.path());
                     }
@@ -165,13 +156,8 @@ public final class EndpointCommands {
                     .map(name -> Throttle.of(endpoints.apply(name).bandwidth(), local))
                     .reduce(Throttle.of(settings.get().bandwidth(), local), Throttle::and);
         }
-        return new SyncRun(
-                        source,
-                        destination,
-                        name -> endpoints.apply(name).endpoint(),
-                        new FolderSync.Options(delete, dryRun, throttle),
-                        clock)
-                .run(listener);
+        FolderSync.Options options = new FolderSync.Options(delete, dryRun, throttle);
+        return new SyncRun(source, destination, name -> endpoints.apply(name).endpoint(), options, clock).run(listener);
     }
 
     private static SyncSettings.Location location(String text, Function<String, EndpointConfig> endpoints) {

@@ -122,16 +122,10 @@ public final class FeedDrafts {
                         (one, other) -> Message.clauses(List.of(one, other)));
             }
         }
-        Draft draft = new Draft(
-                Layout.of(Format.builder().build(), columns),
-                List.of(Message.of("service.table-has-no-format")),
-                notes);
-        return unnamed(
-                table.toString(),
-                draft,
-                comment(Message.of(
-                        "service.how-to-load",
-                        "{ load: { database: " + Draft.scalar(database) + ", table: " + table + " } }")));
+        Layout layout = Layout.of(Format.builder().build(), columns);
+        Draft draft = new Draft(layout, List.of(Message.of("service.table-has-no-format")), notes);
+        String load = "{ load: { database: " + Draft.scalar(database) + ", table: " + table + " } }";
+        return unnamed(table.toString(), draft, comment(Message.of("service.how-to-load", load)));
     }
 
     /** A feed whose source and name no file's name has given. */
@@ -177,11 +171,8 @@ public final class FeedDrafts {
         Path path = file.toAbsolutePath().normalize();
         int count = path.getNameCount();
         try {
-            return Optional.of(DataName.parse(
-                            path.subpath(Math.max(0, count - 4), count).toString())
-                    .path()
-                    .folder()
-                    .target());
+            String relative = path.subpath(Math.max(0, count - 4), count).toString();
+            return Optional.of(DataName.parse(relative).path().folder().target());
         } catch (NameException e) {
             return Optional.empty();
         }

@@ -15,6 +15,7 @@ import io.batchgate.gateway.pipeline.steps.StepSequence;
 import io.batchgate.message.Message;
 import io.batchgate.naming.FilePath;
 import java.util.List;
+import java.util.Optional;
 
 /** What an operator does to one file. Each works inside a transaction, and returns a line that says what now follows. */
 record FileInterventions(LedgerTransaction tx, Catalog catalog, Actor actor) {
@@ -47,9 +48,7 @@ record FileInterventions(LedgerTransaction tx, Catalog catalog, Actor actor) {
 
     Message release(FilePath path) {
         TrackedFile file = file(path);
-        List<Step> held = tx.steps().of(file.id()).stream()
-                .filter(step -> step.state() == Step.State.HELD)
-                .toList();
+        List<Step> held = tx.steps().inState(file.id(), Step.State.HELD);
         if (held.isEmpty()) {
             throw new NothingToDoException(Message.of("service.no-held-step", path));
         }
@@ -84,13 +83,9 @@ record FileInterventions(LedgerTransaction tx, Catalog catalog, Actor actor) {
 
     private void withdraw(TrackedFile file) {
         tx.lifecycle().withdraw(file, actor.did(Message.of("service.withdrawn")));
-        List<Step.Plan> unload = catalog
-                .feeds()
-                .targetOf(file.path())
-                .map(Target::load)
-                .map(load -> StepPlans.onTable(Step.Kind.UNLOAD, load))
-                .stream()
-                .toList();
+        Optional<Target.LoadSettings> load =
+                catalog.feeds().targetOf(file.path()).map(Target::load);
+        List<Step.Plan> unload = load.isEmpty() ? List.of() : List.of(StepPlans.onTable(Step.Kind.UNLOAD, load.get()));
         StepSequence.begin(tx, file, requireNonNull(file.acceptedId()), unload, Step.Approval.NONE, step -> false);
     }
 

@@ -16,32 +16,14 @@ import java.util.function.Function;
  * What operators do to a home. It acts through the ledger, and a gateway takes it from there, now or when it next
  * starts. Each method returns a line that says what follows, or throws {@link NothingToDoException}.
  */
-public final class Interventions {
-    private final Ledger ledger;
-    private final Catalog catalog;
-    private final Actor actor;
-    private final Clock clock;
-
+public record Interventions(Ledger ledger, Catalog catalog, Actor actor, Clock clock) {
     private static final int MOST_YEARS = 10;
 
     /** For a command. */
-    public Interventions(SettingsReader settings, Actor actor, Clock clock) {
-        this(Catalog.read(settings), settings, actor, clock);
-    }
-
-    public Interventions(Ledger ledger, Catalog catalog, Actor actor, Clock clock) {
-        this.ledger = ledger;
-        this.catalog = catalog;
-        this.actor = actor;
-        this.clock = clock;
-    }
-
-    private Interventions(Catalog catalog, SettingsReader settings, Actor actor, Clock clock) {
-        this(
-                Ledger.attach(settings.ledger(), clock).orElseThrow(NothingToDoException::noLedger),
-                catalog,
-                actor,
-                clock);
+    public static Interventions of(SettingsReader settings, Actor actor, Clock clock) {
+        Catalog catalog = Catalog.read(settings);
+        Ledger ledger = Ledger.attach(settings.ledger(), clock).orElseThrow(NothingToDoException::noLedger);
+        return new Interventions(ledger, catalog, actor, clock);
     }
 
     /** Says by an IllegalArgumentException that the range is wrong. */

@@ -164,13 +164,9 @@ public final class LocalCheck implements Closeable {
         ByteSource control = controlFile == null ? null : MoreFiles.asByteSource(controlFile);
         Predicate<String> isOwnName =
                 named -> name.path().isCalled(named) || named.equalsIgnoreCase(String.valueOf(file.getFileName()));
-        return new FileCheck(
-                        new Submission(
-                                name, isOwnName, feed.definition(), measure(file), control, control == null, pgpKeys),
-                        limits,
-                        new Workspace(),
-                        clock)
-                .run(null);
+        Submission submission =
+                new Submission(name, isOwnName, feed.definition(), measure(file), control, control == null, pgpKeys);
+        return new FileCheck(submission, limits, new Workspace(), clock).run(null);
     }
 
     private Submission.Bytes measure(Path file) throws IOException {

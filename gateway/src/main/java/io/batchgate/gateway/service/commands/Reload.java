@@ -50,10 +50,9 @@ public final class Reload {
         if (answered == 0) {
             throw new MessageIOException(NONE_RUNNING);
         }
-        ledger.change(tx -> actor.audit(
-                tx,
-                null,
-                faults.isEmpty() ? Message.of("service.audit-reload") : Message.of("service.audit-reload-failed")));
+        Message outcome =
+                faults.isEmpty() ? Message.of("service.audit-reload") : Message.of("service.audit-reload-failed");
+        ledger.change(tx -> actor.audit(tx, null, outcome));
         if (!faults.isEmpty()) {
             throw new SettingsException(Message.lines(faults));
         }

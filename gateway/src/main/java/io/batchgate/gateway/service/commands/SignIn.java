@@ -13,10 +13,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Signs users in to the console. An unknown name and a wrong password get the same answer, in the same time. */
-public final class SignIn {
-    private final Ledger ledger;
-    private final LoginGuard guard;
-    private final ActivityLog activityLog;
+public record SignIn(Ledger ledger, LoginGuard guard, ActivityLog activityLog) {
 
     /**
      * How a login went.
@@ -25,12 +22,6 @@ public final class SignIn {
      * @param backOff if it is not zero, the password was not looked at, and none will be for this long
      */
     public record Answer(@Nullable User user, Duration backOff) {}
-
-    public SignIn(Ledger ledger, LoginGuard guard, ActivityLog activityLog) {
-        this.ledger = ledger;
-        this.guard = guard;
-        this.activityLog = activityLog;
-    }
 
     public Answer byPassword(String name, String password, String address) {
         Optional<Accounts.Credentials> known = ledger.read(tx -> tx.accounts().credentials(name));
@@ -42,12 +33,9 @@ public final class SignIn {
                 password);
         if (!verdict.passed()) {
             // What is no user's name may be a password, typed into the wrong field.
-            activityLog.note(
-                    AuditEntry.Kind.REFUSAL,
-                    known.isPresent() ? name : "?",
-                    address,
-                    null,
-                    Message.of("service.login-refused", verdict.reason()));
+            String who = known.isPresent() ? name : "?";
+            Message refusal = Message.of("service.login-refused", verdict.reason());
+            activityLog.note(AuditEntry.Kind.REFUSAL, who, address, null, refusal);
             return new Answer(null, verdict.backOff());
         }
         activityLog.note(AuditEntry.Kind.LOGIN, name, address, null, Message.of("service.login-console"));

@@ -3,8 +3,8 @@ package io.batchgate.gateway.service.commands;
 import io.batchgate.gateway.config.PasswordHash;
 import io.batchgate.gateway.config.SettingsReader;
 import io.batchgate.gateway.config.Token;
+import io.batchgate.gateway.ledger.Accounts;
 import io.batchgate.gateway.ledger.Ledger;
-import io.batchgate.gateway.ledger.LedgerTransaction;
 import io.batchgate.gateway.ledger.model.Role;
 import io.batchgate.gateway.ledger.model.User;
 import io.batchgate.message.InvalidValueException;
@@ -21,15 +21,9 @@ import java.util.regex.Pattern;
  * The console's logins. A change goes into the audit trail. A name or password that cannot be taken is an
  * IllegalArgumentException, and a change that does not fit a {@link NothingToDoException}.
  */
-public final class Users {
+public record Users(Ledger ledger) {
     public static final int SHORTEST_PASSWORD = 8;
     private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}][\\p{L}\\p{N}._@-]{0,63}");
-
-    private final Ledger ledger;
-
-    public Users(Ledger ledger) {
-        this.ledger = ledger;
-    }
 
     /** For a command. It makes the ledger if no gateway has yet. */
     public static Users of(SettingsReader settings, Clock clock) throws IOException {
@@ -59,47 +53,31 @@ public final class Users {
     }
 
     public void remove(String name, Actor actor) {
-        change(
-                name,
-                actor,
-                Message.of("service.user-removed"),
-                tx -> tx.accounts().remove(name));
+        change(name, actor, Message.of("service.user-removed"), accounts -> accounts.remove(name));
     }
 
     public void setPassword(String name, String password, Actor actor) {
         PasswordHash hash = hash(password);
-        change(
-                name,
-                actor,
-                Message.of("service.password-set"),
-                tx -> tx.accounts().setPassword(name, hash));
+        change(name, actor, Message.of("service.password-set"), accounts -> accounts.setPassword(name, hash));
     }
 
     /** An API token with the user's role, in the place of its earlier one. Only the hash is kept. */
     public String newToken(String name, Actor actor) {
         String token = Token.generate();
-        change(
-                name,
-                actor,
-                Message.of("service.token-made"),
-                tx -> tx.accounts().setToken(name, Token.hash(token)));
+        change(name, actor, Message.of("service.token-made"), accounts -> accounts.setToken(name, Token.hash(token)));
         return token;
     }
 
     public void revokeToken(String name, Actor actor) {
-        change(
-                name,
-                actor,
-                Message.of("service.token-revoked"),
-                tx -> tx.accounts().setToken(name, null));
+        change(name, actor, Message.of("service.token-revoked"), accounts -> accounts.setToken(name, null));
     }
 
-    private void change(String name, Actor actor, Message what, Consumer<LedgerTransaction> work) {
+    private void change(String name, Actor actor, Message what, Consumer<Accounts> work) {
         ledger.change(tx -> {
             if (tx.accounts().named(name).isEmpty()) {
                 throw new NothingToDoException(Message.of("service.no-such-user", Parts.quote(name)));
             }
-            work.accept(tx);
+            work.accept(tx.accounts());
             actor.audit(tx, name, what);
         });
     }

@@ -9,12 +9,11 @@ import io.batchgate.gateway.ledger.status.StatusSnapshot;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -43,26 +42,22 @@ public record BoardReader(StatusSnapshot snapshot) {
                 }
             }
         }
-        Map<String, Boolean> follows = new HashMap<>();
+        Set<String> followers = Set.copyOf(snapshot.jobs().followersOf(ofSystem));
         snapshot.jobs().all().stream()
-                .filter(job -> job.id().toLowerCase(Locale.ROOT).contains(text) && follows(job, ofSystem, follows))
+                .filter(job -> job.id().toLowerCase(Locale.ROOT).contains(text) && followers.contains(job.id()))
                 .forEach(job -> rows.add(() -> row(job, dates)));
 
-        List<Supplier<Board.Row>> kept = query.statuses().isEmpty()
-                ? rows
-                : rows.stream()
-                        .filter(row -> row.get().cells().stream()
-                                .anyMatch(
-                                        cell -> cell != null && query.statuses().contains(cell.status())))
-                        .toList();
+        Predicate<Board.Row> hasStatus = row -> row.cells().stream()
+                .anyMatch(cell -> cell != null && query.statuses().contains(cell.status()));
+        rows.removeIf(row -> !query.statuses().isEmpty() && !hasStatus.test(row.get()));
         return new Board(
                 dates,
-                kept.stream()
+                rows.stream()
                         .skip(Math.max(query.offset(), 0))
                         .limit(Math.max(query.limit(), 0))
                         .map(Supplier::get)
                         .toList(),
-                kept.size());
+                rows.size());
     }
 
     private LocalDate lastDate() {
@@ -75,20 +70,6 @@ public record BoardReader(StatusSnapshot snapshot) {
                 .newestDateUntil(LocalDate.now(snapshot.clock()))
                 .filter(tonight::isBefore)
                 .orElse(tonight);
-    }
-
-    private boolean follows(Job job, Set<String> feeds, Map<String, Boolean> known) {
-        Boolean follows = known.get(job.id());
-        if (follows == null) {
-            follows = job.after().stream()
-                    .anyMatch(id -> feeds.contains(id)
-                            || snapshot.jobs()
-                                    .byId(id)
-                                    .filter(earlier -> follows(earlier, feeds, known))
-                                    .isPresent());
-            known.put(job.id(), follows);
-        }
-        return follows;
     }
 
     /** A gap in a backfill shows too: once a file has come, every later date of the calendar is drawn. */

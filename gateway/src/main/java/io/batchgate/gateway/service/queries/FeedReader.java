@@ -17,7 +17,6 @@ import io.batchgate.validator.layout.Layout;
 import io.batchgate.validator.rows.RowCounts;
 import java.time.LocalDate;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -35,16 +34,11 @@ public record FeedReader(StatusSnapshot snapshot) {
         return new FeedDetails(
                 summary(feed),
                 feed.definition().formatYaml(),
-                layout == null
-                        ? List.of()
-                        : layout.columns().stream()
-                                .map(column -> new FeedDetails.ColumnLine(
-                                        column.name(), column.type().toString(), column.key(), column.required()))
-                                .toList(),
+                layout == null ? List.of() : layout.columns(),
                 feed.targets().entrySet().stream()
                         .map(target -> line(target.getKey(), target.getValue()))
                         .toList(),
-                snapshot.followersOf(feed.id()),
+                snapshot.jobs().followersOf(List.of(feed.id())),
                 days(feed),
                 FileReport.Event.of(
                         snapshot.tx().overrides().actions(Subject.of(feed.key())),
@@ -97,11 +91,7 @@ public record FeedReader(StatusSnapshot snapshot) {
                                 .flatMap(file -> rows(file).stream())
                                 .reduce(Long::sum)
                                 .orElse(null),
-                        came.stream()
-                                .map(FileSummary::arrived)
-                                .filter(Objects::nonNull)
-                                .min(Comparator.naturalOrder())
-                                .orElse(null)));
+                        FileSummary.firstArrival(came).orElse(null)));
             }
         }
         return days;

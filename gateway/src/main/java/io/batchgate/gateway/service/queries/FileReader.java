@@ -63,13 +63,8 @@ public record FileReader(StatusSnapshot snapshot, BlobStore blobs, Role role) {
         }
         ZoneId zone = snapshot.clock().getZone();
         Receipts receipts = new Receipts(tx, zone);
-        Receipt receipt = permitted(snapshot.deadlines()
-                .judge(
-                        receipts.of(
-                                path,
-                                feed.map(Feed::id)
-                                        .orElseGet(() -> file.orElseThrow().feed())),
-                        snapshot::feeds));
+        String feedId = feed.isPresent() ? feed.get().id() : file.orElseThrow().feed();
+        Receipt receipt = permitted(snapshot.deadlines().judge(receipts.of(path, feedId), snapshot::feeds));
         List<FileSummary> ofDate = snapshot.files(
                 path.feed(), path.folder().target(), path.folder().date());
         List<Version> versions = file.map(each -> tx.versions().of(each.id())).orElse(List.of());
@@ -79,9 +74,7 @@ public record FileReader(StatusSnapshot snapshot, BlobStore blobs, Role role) {
         return Optional.of(new FileDetails(
                 item,
                 receipt,
-                file.map(each -> FileReport.Event.of(tx.history().of(each.id()), zone))
-                        .map(this::permitted)
-                        .orElse(List.of()),
+                file.map(this::timeline).orElse(List.of()),
                 versions.stream()
                         .map(version -> line(file.orElseThrow(), version))
                         .toList(),
@@ -105,13 +98,14 @@ public record FileReader(StatusSnapshot snapshot, BlobStore blobs, Role role) {
     }
 
     /** Only the history of format 1 can hold a value. */
-    private List<FileReport.Event> permitted(List<FileReport.Event> events) {
-        return seesValues()
-                ? events
-                : events.stream()
-                        .map(event ->
-                                new FileReport.Event(event.at(), event.message().withoutValues()))
-                        .toList();
+    private List<FileReport.Event> timeline(TrackedFile file) {
+        return FileReport.Event.of(
+                        snapshot.tx().history().of(file.id()), snapshot.clock().getZone())
+                .stream()
+                .map(event -> seesValues()
+                        ? event
+                        : new FileReport.Event(event.at(), event.message().withoutValues()))
+                .toList();
     }
 
     private StatusItem item(FilePath path, Optional<Feed> feed, Receipt receipt, List<FileSummary> ofDate) {
@@ -152,15 +146,11 @@ public record FileReader(StatusSnapshot snapshot, BlobStore blobs, Role role) {
     }
 
     private FileDetails.StepLine line(Step step) {
-        Receipt.StepReport report = Receipts.report(step, step.message());
+        Receipt.StepReport report = step.report(step.message());
         return new FileDetails.StepLine(
                 snapshot.tx().versions().get(step.versionId()).number(),
                 step.current(),
-                report.kind(),
-                report.name(),
-                report.state(),
-                report.rows(),
-                (seesValues() ? report : report.withoutValues()).message(),
+                seesValues() ? report : report.withoutValues(),
                 snapshot.tx().steps().attempts(step.id()).stream()
                         .map(attempt -> FileReport.Attempt.of(
                                 step.name(), attempt, snapshot.clock().getZone()))
@@ -170,12 +160,8 @@ public record FileReader(StatusSnapshot snapshot, BlobStore blobs, Role role) {
 
     private List<FileDetails.ProblemLine> problems(Receipt receipt, Map<Long, String> texts) {
         return receipt.problems().stream()
-                .map(problem -> new FileDetails.ProblemLine(
-                        problem.code(),
-                        problem.line(),
-                        problem.column(),
-                        problem.message(),
-                        problem.line() == null ? null : texts.get(problem.line())))
+                .map(problem ->
+                        new FileDetails.ProblemLine(problem, problem.line() == null ? null : texts.get(problem.line())))
                 .toList();
     }
 

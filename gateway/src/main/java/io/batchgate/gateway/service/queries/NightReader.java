@@ -22,7 +22,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers the night's items, and whatever is left over from other dates. */
@@ -110,9 +109,8 @@ public record NightReader(StatusSnapshot snapshot) {
         LedgerTransaction tx = snapshot.tx();
         Instant forgotten = snapshot.now().minus(DeadlineMonitor.LOOK_BACK);
         Map<Subject, Feed> feeds = Maps.uniqueIndex(snapshot.feeds().all(), feed -> Subject.of(feed.key()));
-        Map<Place, List<FileSummary>> unsettled = Stream.concat(
-                        tx.summaries().unsettled(forgotten).stream(),
-                        tx.summaries().stale(Integer.MAX_VALUE).stream().map(snapshot.fileStatus()::refresh))
+        Map<Place, List<FileSummary>> unsettled = snapshot.fileStatus()
+                .unsettled(forgotten)
                 .filter(file -> feeds.containsKey(file.subject()))
                 .collect(Collectors.groupingBy(file ->
                         new Place(requireNonNull(feeds.get(file.subject())).id(), file.target(), file.date())));

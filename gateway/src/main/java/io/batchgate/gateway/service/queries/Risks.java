@@ -21,7 +21,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -64,14 +63,7 @@ final class Risks {
 
     Optional<Risk> of(StatusItem item, boolean ofTheNight) {
         return (ofTheNight ? reasonOf(item) : ownTrouble(item))
-                .map(reason -> new Risk(
-                        item,
-                        reason,
-                        snapshot.feeds()
-                                .byId(item.id())
-                                .map(Feed::policy)
-                                .orElseGet(() -> job(item).policy()),
-                        ofTheNight));
+                .map(reason -> new Risk(item, reason, policy(item), ofTheNight));
     }
 
     /** Adds what takes further queries, and so is only done for what is shown. */
@@ -85,7 +77,7 @@ final class Risks {
                 risk.ofTheNight() && item.since() == null ? usual(item) : null,
                 message(item),
                 item.job() ? snapshot.inputs(job(item), item.date()).awaited() : List.of(),
-                snapshot.followersOf(item.id()));
+                snapshot.jobs().followersOf(List.of(item.id())));
     }
 
     private Optional<Tonight.Reason> reasonOf(StatusItem item) {
@@ -144,25 +136,17 @@ final class Risks {
 
     /** The median of when the file came in the week before, moved to this date. */
     private @Nullable Instant usual(StatusItem item) {
-        Optional<Feed> feed = snapshot.feeds().byId(item.id());
-        if (feed.isEmpty()) {
+        if (item.job()) {
             return null;
         }
         List<Instant> times = new ArrayList<>();
         for (int back = 1; back <= DAYS_OF_HABIT; back++) {
             int days = back;
-            snapshot
-                    .files(
-                            feed.get().key(),
-                            requireNonNull(item.target()),
-                            item.date().minusDays(back))
-                    .stream()
-                    .map(FileSummary::arrived)
-                    .filter(Objects::nonNull)
-                    .min(Comparator.naturalOrder())
-                    .ifPresent(time -> times.add(time.atZone(snapshot.clock().getZone())
+            FileSummary.firstArrival(files(item, item.date().minusDays(days)))
+                    .map(time -> time.atZone(snapshot.clock().getZone())
                             .plusDays(days)
-                            .toInstant()));
+                            .toInstant())
+                    .ifPresent(times::add);
         }
         Collections.sort(times);
         return times.size() < FEWEST_FOR_HABIT ? null : times.get(times.size() / 2);
@@ -174,16 +158,25 @@ final class Risks {
             boolean started = item.status() != Status.EXPECTED && item.status() != Status.LATE;
             return started && status.message() != null ? status.message().withoutValues() : null;
         }
-        List<FileSummary> own = snapshot
-                .files(snapshot.feeds().byId(item.id()).orElseThrow().key(), requireNonNull(item.target()), item.date())
-                .stream()
+        List<FileSummary> own = files(item, item.date()).stream()
                 .filter(file -> file.path().equals(item.path()))
                 .toList();
         return own.isEmpty() ? null : snapshot.obstacle(own);
     }
 
+    private List<FileSummary> files(StatusItem item, LocalDate date) {
+        Feed feed = snapshot.feeds().byId(item.id()).orElseThrow();
+        return snapshot.files(feed.key(), requireNonNull(item.target()), date);
+    }
+
     private boolean isPast(@Nullable Instant time, Duration by) {
         return time != null && time.plus(by).isBefore(snapshot.now());
+    }
+
+    private ServicePolicy policy(StatusItem item) {
+        return item.job()
+                ? job(item).policy()
+                : snapshot.feeds().byId(item.id()).orElseThrow().policy();
     }
 
     private Job job(StatusItem item) {

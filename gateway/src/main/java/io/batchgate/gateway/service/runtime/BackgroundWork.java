@@ -3,7 +3,7 @@ package io.batchgate.gateway.service.runtime;
 import io.batchgate.gateway.config.Settings;
 import io.batchgate.gateway.intake.Intake;
 import io.batchgate.gateway.ledger.Ledger;
-import io.batchgate.gateway.ledger.RecurringTasks;
+import io.batchgate.gateway.ledger.RecurringTasks.RecurringTask;
 import io.batchgate.gateway.ledger.TaskQueue;
 import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.monitoring.alerts.AlertDispatch;
@@ -96,7 +96,7 @@ final class BackgroundWork implements Closeable {
                         .count();
         ledger.tasks().setWidth(CHECK_THREADS + pools.follow(settings) + (int) jobThreads);
         AlertDispatch alertDispatch = new AlertDispatch(settings, ledger, context.clock());
-        List<RecurringTasks.RecurringTask> recurringTasks = recurringTasks(settings);
+        List<RecurringTask> recurringTasks = recurringTasks(settings);
         recurringTasks.addAll(alertDispatch.recurringTasks());
         ledger.change(tx -> {
             jobs.register(tx);
@@ -127,30 +127,30 @@ final class BackgroundWork implements Closeable {
         warehouses.close();
     }
 
-    private List<RecurringTasks.RecurringTask> recurringTasks(Settings settings) {
+    private List<RecurringTask> recurringTasks(Settings settings) {
         Retention retention = new Retention(settings, context.settings(), ledger, context.store(), context.clock());
-        List<RecurringTasks.RecurringTask> recurringTasks = new ArrayList<>(List.of(
-                new RecurringTasks.RecurringTask("watch", Duration.ofSeconds(1), deadlineMonitor),
-                new RecurringTasks.RecurringTask("extracts", Duration.ofSeconds(10), extractor::requestDue),
-                new RecurringTasks.RecurringTask("retention", retention.pause(), retention),
-                new RecurringTasks.RecurringTask("tidy", Duration.ofHours(1), () -> {
+        List<RecurringTask> recurringTasks = new ArrayList<>(List.of(
+                new RecurringTask("watch", Duration.ofSeconds(1), deadlineMonitor),
+                new RecurringTask("extracts", Duration.ofSeconds(10), extractor::requestDue),
+                new RecurringTask("retention", retention.pause(), retention),
+                new RecurringTask("tidy", Duration.ofHours(1), () -> {
                     intake.expire();
                     outbox.tidy(ledger);
                 })));
         if (ledger.isShared()) {
-            recurringTasks.add(new RecurringTasks.RecurringTask(
-                    "takeover", Duration.ofSeconds(2), new Failover(context, warehouses)));
+            recurringTasks.add(
+                    new RecurringTask("takeover", Duration.ofSeconds(2), new Failover(context, ledger, warehouses)));
         }
         settings.systems().forEach((code, system) -> {
             if (system.collect() != null) {
-                recurringTasks.add(new RecurringTasks.RecurringTask(
+                recurringTasks.add(new RecurringTask(
                         "collect " + code,
                         system.collect().every(),
                         new Collector(system, settings, ledger, intake, context.traffic(), context.clock())));
             }
         });
         settings.syncs()
-                .forEach((name, sync) -> recurringTasks.add(new RecurringTasks.RecurringTask(
+                .forEach((name, sync) -> recurringTasks.add(new RecurringTask(
                         "sync " + name,
                         sync.every(),
                         SyncRun.scheduled(name, settings, context.traffic(), context.clock()))));

@@ -1,6 +1,7 @@
 package io.batchgate.gateway.service.runtime;
 
 import io.batchgate.gateway.config.DatabaseSettings;
+import io.batchgate.gateway.ledger.Ledger;
 import io.batchgate.gateway.ledger.TaskQueue;
 import io.batchgate.gateway.ledger.Upload;
 import io.batchgate.gateway.pipeline.loading.Warehouses;
@@ -20,7 +21,7 @@ import org.slf4j.LoggerFactory;
  * Settles what a gateway that has died or frozen left outside the task queue, which hands its tasks on by itself: its
  * locks in the warehouses, its open uploads and its work files.
  */
-record Failover(GatewayContext context, Warehouses warehouses) implements Runnable {
+record Failover(GatewayContext context, Ledger ledger, Warehouses warehouses) implements Runnable {
     private static final Logger LOG = LoggerFactory.getLogger(Failover.class);
     private static final Duration OVERLOOKED = Duration.ofSeconds(10);
 
@@ -28,14 +29,14 @@ record Failover(GatewayContext context, Warehouses warehouses) implements Runnab
     public void run() {
         try {
             Set<String> gone = new HashSet<>(context.store().scratchUsers());
-            List<Upload> open = context.ledger().read(tx -> tx.uploads().stillOpen());
+            List<Upload> open = ledger.read(tx -> tx.uploads().stillOpen());
             open.forEach(upload -> gone.add(upload.nodeId()));
-            gone.addAll(context.ledger().read(tx -> tx.nodes().silent()));
-            context.ledger().read(tx -> tx.nodes().alive()).forEach(node -> gone.remove(node.id()));
-            gone.remove(context.ledger().nodeId());
+            gone.addAll(ledger.read(tx -> tx.nodes().silent()));
+            ledger.read(tx -> tx.nodes().alive()).forEach(node -> gone.remove(node.id()));
+            gone.remove(ledger.nodeId());
             wakePools();
             for (String node : gone) {
-                if (context.ledger().isStable()) {
+                if (ledger.isStable()) {
                     settle(node, open);
                 }
             }
@@ -46,11 +47,10 @@ record Failover(GatewayContext context, Warehouses warehouses) implements Runnab
 
     /** The gateway that was to wake a pool, once it had a free place, may be gone. */
     private void wakePools() {
-        List<String> pools = context.ledger()
-                .read(tx ->
-                        tx.steps().poolsWaitingSince(context.clock().instant().minus(OVERLOOKED)));
+        List<String> pools = ledger.read(
+                tx -> tx.steps().poolsWaitingSince(context.clock().instant().minus(OVERLOOKED)));
         if (!pools.isEmpty()) {
-            context.ledger().change(tx -> pools.forEach(pool -> tx.tasks().add(TaskQueue.Kind.POOL, pool)));
+            ledger.change(tx -> pools.forEach(pool -> tx.tasks().add(TaskQueue.Kind.POOL, pool)));
         }
     }
 
@@ -71,7 +71,7 @@ record Failover(GatewayContext context, Warehouses warehouses) implements Runnab
             }
         }
         context.store().clearScratch(node);
-        if (evicted && context.ledger().write(tx -> tx.nodes().remove(node))) {
+        if (evicted && ledger.write(tx -> tx.nodes().remove(node))) {
             LOG.warn("A gateway has fallen silent, and its work has been taken over");
         }
     }

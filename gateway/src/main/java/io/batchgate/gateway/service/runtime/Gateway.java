@@ -155,7 +155,7 @@ public final class Gateway implements Closeable {
     }
 
     private Set<Blob> knownBlobs(String day) {
-        return context.ledger().read(tx -> tx.blobsStarting(day));
+        return context.ledger().read(tx -> tx.storedFiles().namesStarting(day));
     }
 
     private void windDown(Intake intake, BackgroundWork workers) {

@@ -120,19 +120,16 @@ final class Heartbeat implements Closeable {
     @SuppressWarnings("FutureReturnValueIgnored") // the work catches its own faults
     private void repeat(Duration pause, Runnable work) {
         AtomicBoolean failing = new AtomicBoolean();
-        threads.scheduleWithFixedDelay(
-                () -> {
-                    try {
-                        work.run();
-                        failing.set(false);
-                    } catch (RuntimeException e) {
-                        if (!failing.getAndSet(true)) {
-                            LOG.error("The gateway cannot keep its ledger up to date, and goes on trying", e);
-                        }
-                    }
-                },
-                pause.toMillis(),
-                pause.toMillis(),
-                TimeUnit.MILLISECONDS);
+        Runnable guarded = () -> {
+            try {
+                work.run();
+                failing.set(false);
+            } catch (RuntimeException e) {
+                if (!failing.getAndSet(true)) {
+                    LOG.error("The gateway cannot keep its ledger up to date, and goes on trying", e);
+                }
+            }
+        };
+        threads.scheduleWithFixedDelay(guarded, pause.toMillis(), pause.toMillis(), TimeUnit.MILLISECONDS);
     }
 }

@@ -1,0 +1,55 @@
+package io.batchgate.weeks.model;
+
+import io.batchgate.weeks.story.FileId;
+import io.batchgate.weeks.story.Row;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** What has happened to one path. A version is its rows, and no rows stand for no version. */
+final class FileHistory {
+    static final List<Row> NONE = List.of();
+
+    final FileId id;
+    List<Row> accepted = NONE;
+
+    /** The versions that the table may have while the newest one's step is not over. */
+    final Set<List<Row>> earlier = new LinkedHashSet<>(Set.of(NONE));
+
+    /** How often it was sent with new content, withdrawn or rerun. */
+    int changes;
+
+    boolean everWithdrawn;
+    boolean everReleased;
+
+    /** It is a correction that its feed must hold. */
+    boolean awaitsRelease;
+
+    /** It came again after a withdrawal, which its feed may hold as a correction. */
+    boolean mayAwaitRelease;
+
+    /** The ledger was restored since it last changed, so its step's state says nothing about the table. */
+    boolean predatesRestore;
+
+    /** The restored ledger does not know its last change. */
+    boolean forgotten;
+
+    FileHistory(FileId id) {
+        this.id = id;
+    }
+
+    boolean isAccepted() {
+        return !accepted.isEmpty();
+    }
+
+    /** With {@code mayHaveLoaded}, the version so far may have reached the table with nobody looking. */
+    void change(List<Row> version, boolean mayHaveLoaded) {
+        if (mayHaveLoaded && !awaitsRelease) {
+            earlier.add(accepted);
+        }
+        accepted = version;
+        changes++;
+        predatesRestore = false;
+        forgotten = false;
+    }
+}

@@ -1,0 +1,197 @@
+package io.batchgate.weeks.model;
+
+import io.batchgate.weeks.story.Event;
+import io.batchgate.weeks.story.Feed;
+import io.batchgate.weeks.story.FileId;
+import io.batchgate.weeks.story.Mode;
+import io.batchgate.weeks.story.Row;
+import io.batchgate.weeks.story.Story;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The independent model of one week. It is told what people do, and judges what the gateway then shows. */
+public final class Model {
+    private final Facts facts;
+    private final MemoCheck memos = new MemoCheck();
+    private List<Row> lastRows = List.of();
+
+    /** Each file's count of changes when the backup was made, or null with no backup to restore. */
+    private Map<FileId, Integer> backup;
+
+    /** False once a release has led to a table that the rules do not fix. */
+    private boolean exact = true;
+
+    public Model(Story story) {
+        facts = new Facts(story);
+    }
+
+    public boolean isExact() {
+        return exact;
+    }
+
+    /** Whether the feed exists, and the rules say what follows from more of its week. */
+    public boolean isOpen(String feed) {
+        return facts.feeds.containsKey(feed) && !facts.edited.contains(feed);
+    }
+
+    public boolean isPaused(String feed) {
+        return facts.paused.contains(feed);
+    }
+
+    /** Returns what kind of upload this is, or nothing if it is not to be made. */
+    public Optional<String> send(FileId id, List<Row> rows) {
+        if (facts.followsEdit(id) ? !facts.edited.contains(id.feed()) : !isOpen(id.feed())) {
+            return Optional.empty();
+        }
+        boolean late = facts.files.keySet().stream().anyMatch(other -> other.day() > id.day());
+        FileHistory file = facts.files.computeIfAbsent(id, FileHistory::new);
+        if (file.forgotten) {
+            // The restored ledger would take the version that it knows as a repeat.
+            if (!facts.sent.add(new Event.Send(id, rows))) {
+                return Optional.empty();
+            }
+        } else if (file.accepted.equals(rows)) {
+            return Optional.of("repeat");
+        }
+        facts.sent.add(new Event.Send(id, rows));
+        boolean corrects = file.isAccepted();
+        boolean holds = facts.feedOf(id).has(Feed.Trait.HOLDS_CORRECTIONS);
+        file.change(rows, !isPaused(id.feed()));
+        file.awaitsRelease = holds && corrects && !facts.restored;
+        file.mayAwaitRelease = holds && file.everWithdrawn;
+        if (facts.feedOf(id).mode() == Mode.DELETE) {
+            memos.deleteFileCame(rows);
+        }
+        return Optional.of(corrects ? "correction" : late ? "late file" : "file");
+    }
+
+    /** This and the like return false, and note nothing, if the event does not fit. */
+    public boolean withdraw(FileId id) {
+        FileHistory file = facts.files.get(id);
+        if (file == null || !isOpen(id.feed()) || !file.isAccepted() || file.forgotten || mayBeHeldCorrection(file)) {
+            return false;
+        }
+        file.change(FileHistory.NONE, !isPaused(id.feed()));
+        file.everWithdrawn = true;
+        return true;
+    }
+
+    public boolean rerun(String feed, int day) {
+        List<FileHistory> files = facts.filesOf(feed).stream().filter(file -> file.id.day() == day).toList();
+        if (!isOpen(feed)
+                || files.stream().noneMatch(FileHistory::isAccepted)
+                || files.stream().anyMatch(file -> file.forgotten || mayBeHeldCorrection(file))) {
+            return false;
+        }
+        files.stream().filter(FileHistory::isAccepted).forEach(file -> file.change(file.accepted, !isPaused(feed)));
+        return true;
+    }
+
+    public boolean skip(Event.Skip skip) {
+        return isOpen(skip.feed()) && facts.skips.add(skip);
+    }
+
+    public boolean pause(String feed) {
+        return isOpen(feed) && facts.paused.add(feed);
+    }
+
+    public boolean resume(String feed) {
+        return facts.paused.remove(feed);
+    }
+
+    public List<FileId> releasable(Observation seen) {
+        return facts.files.keySet().stream()
+                .filter(file -> seen.state(file) == StepState.HELD && !isPaused(file.feed()))
+                .toList();
+    }
+
+    public void release(FileId id) {
+        FileHistory file = facts.files.get(id);
+        exact &= !facts.restored && !facts.edited.contains(id.feed());
+        if (!file.awaitsRelease) {
+            file.everReleased = true;
+            facts.foreignRowsGivenUp = true;
+            memos.giveUp();
+            if (!file.mayAwaitRelease) {
+                facts.justReleased.add(id);
+            }
+        }
+        file.awaitsRelease = false;
+        file.mayAwaitRelease = false;
+    }
+
+    /** Only a feed that has rows in the table, and no unfinished step, is edited. */
+    public boolean edit(String feed, Observation seen) {
+        List<FileHistory> files = facts.filesOf(feed);
+        boolean fits = isOpen(feed)
+                && !isPaused(feed)
+                && !facts.restored
+                && !facts.feeds.get(feed).has(Feed.Trait.JOB)
+                && files.stream().allMatch(file -> seen.state(file.id).isOver())
+                && files.stream().anyMatch(FileHistory::isAccepted)
+                && seen.rows().stream().anyMatch(row -> row.get("branch").equals(facts.feeds.get(feed).branch()));
+        if (fits) {
+            facts.edited.add(feed);
+            backup = null;
+        }
+        return fits;
+    }
+
+    /** Takes the table as it is afterwards. */
+    public void memoFilled(String id, String memo, List<Row> rows) {
+        facts.hasHadForeignData = true;
+        memos.filled(id, memo);
+        lastRows = rows;
+    }
+
+    public boolean backUp() {
+        if (!facts.paused.isEmpty() || !facts.edited.isEmpty()) {
+            return false;
+        }
+        backup = new HashMap<>();
+        facts.files.forEach((id, file) -> backup.put(id, file.changes));
+        return true;
+    }
+
+    public boolean restore() {
+        if (backup == null || !facts.paused.isEmpty()) {
+            return false;
+        }
+        facts.restored = true;
+        for (FileHistory file : facts.files.values()) {
+            file.predatesRestore = true;
+            file.forgotten = backup.getOrDefault(file.id, 0) != file.changes;
+            file.awaitsRelease = false;
+        }
+        return true;
+    }
+
+    public List<Finding> judge(Observation seen) {
+        List<Finding> findings = new ArrayList<>();
+        for (FileHistory file : facts.files.values()) {
+            Observation.Step step = seen.step(file.id);
+            if (step.state() == StepState.FAILED) {
+                findings.add(new Finding(Finding.Kind.FAILED_STEP, file.id + ": " + step.message()));
+            } else if (step.state() == StepState.PENDING && !isPaused(file.id.feed()) && !file.forgotten) {
+                findings.add(new Finding(Finding.Kind.NEVER_QUIET, file.id + ": " + step.message()));
+            }
+        }
+        if (exact && findings.isEmpty()) {
+            findings.addAll(new TableCheck(facts, seen).check());
+            findings.addAll(memos.check(lastRows, seen.rows()));
+            findings.addAll(new JobCheck(facts).check(seen.readings()));
+        }
+        lastRows = seen.rows();
+        facts.justReleased.clear();
+        return findings;
+    }
+
+    private boolean mayBeHeldCorrection(FileHistory file) {
+        return file.awaitsRelease
+                || file.mayAwaitRelease
+                || (facts.restored && facts.feedOf(file.id).has(Feed.Trait.HOLDS_CORRECTIONS));
+    }
+}

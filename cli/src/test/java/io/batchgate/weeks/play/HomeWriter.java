@@ -1,0 +1,110 @@
+package io.batchgate.weeks.play;
+
+import io.batchgate.gateway.config.Home;
+import io.batchgate.gateway.config.SshKeys;
+import io.batchgate.weeks.story.Feed;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** Writes a week's settings. */
+final class HomeWriter {
+    private final Home home;
+    private final Map<String, Feed> feeds = new LinkedHashMap<>();
+    private int textLength = 8;
+
+    HomeWriter(Home home, List<Feed> first) {
+        this.home = home;
+        first.forEach(this::put);
+    }
+
+    void put(Feed feed) {
+        feeds.put(feed.id(), feed);
+    }
+
+    void remove(Feed feed) throws IOException {
+        feeds.remove(feed.id());
+        Files.delete(home.feeds().resolve(feed.id() + ".yaml"));
+    }
+
+    Feed feed(String id) {
+        return feeds.get(id);
+    }
+
+    void widen() {
+        textLength = 16;
+    }
+
+    Path key() {
+        return home.folder().resolve("key");
+    }
+
+    /** Each database gets its name, and a second one that ends in {@code -alias}. */
+    void write(Map<String, Site> databases, Table table) throws IOException {
+        StringBuilder yaml = new StringBuilder("""
+                timezone: UTC
+                sftp: { listen: "127.0.0.1:0" }
+                console: { listen: "127.0.0.1:0" }
+                limits: { stop-time: 1ms, min-free-space: 1MiB }
+                systems: { CBS: { keys: ['%s'] }, EDW: {} }
+                databases:
+                """.formatted(SshKeys.loginKey(key())));
+        for (Map.Entry<String, Site> database : databases.entrySet()) {
+            yaml.append("  %1$s: %2$s\n  %1$s-alias: %2$s\n".formatted(database.getKey(), database.getValue().settings()));
+            if (database.getValue().equals(table.site())) {
+                for (Feed feed : feeds.values()) {
+                    writeFeed(feed, database.getKey(), table.name());
+                }
+            }
+        }
+        Files.writeString(home.settingsFile(), yaml);
+    }
+
+    private void writeFeed(Feed feed, String database, String table) throws IOException {
+        String yaml = """
+                source: CBS
+                name: %s
+                control: none
+                batches: %s
+                corrections: %s
+                columns: [%s]
+                targets: { EDW: { load: { database: %s, table: %s, mode: %s%s } } }
+                """.formatted(
+                feed.id().toUpperCase(Locale.ROOT),
+                feed.has(Feed.Trait.BATCHES),
+                feed.has(Feed.Trait.HOLDS_CORRECTIONS) ? "hold" : "apply",
+                feed.columns().stream().map(name -> column(feed, name)).collect(Collectors.joining(", ")),
+                feed.has(Feed.Trait.ALIAS) ? database + "-alias" : database,
+                table,
+                feed.mode(),
+                feed.branch().isEmpty() ? "" : ", constants: { branch: '" + feed.branch() + "' }");
+        Files.writeString(Files.createDirectories(home.feeds()).resolve(feed.id() + ".yaml"), yaml);
+        if (feed.has(Feed.Trait.JOB)) {
+            writeJob(feed, database, table);
+        }
+    }
+
+    private String column(Feed feed, String name) {
+        String type = name.equals("amount") ? "decimal(18,2)" : "varchar(" + textLength + ")";
+        return "{ name: %s, type: '%s', key: %s }".formatted(name, type, feed.key().contains(name));
+    }
+
+    /** The job's first step gives a later load the time to overtake it. */
+    private void writeJob(Feed feed, String database, String table) throws IOException {
+        Files.writeString(
+                home.folder().resolve(feed.id() + ".sql"),
+                "insert into readings select '%s', :date, max(etl_date) from %s where coalesce(branch, '') = '%s';"
+                        .formatted(feed.id(), table, feed.branch()));
+        Files.writeString(Files.createDirectories(home.jobs()).resolve("after-" + feed.id() + ".yaml"), """
+                after: [%1$s]
+                steps:
+                  - { run: [sleep, '0.1'], idempotent: true }
+                  - { sql: { database: %2$s, file: %1$s.sql }, idempotent: true }
+                """.formatted(feed.id(), database));
+    }
+}

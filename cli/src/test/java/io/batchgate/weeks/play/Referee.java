@@ -1,0 +1,94 @@
+package io.batchgate.weeks.play;
+
+import io.batchgate.weeks.model.Finding;
+import io.batchgate.weeks.model.Model;
+import io.batchgate.weeks.model.Observation;
+import io.batchgate.weeks.model.StepState;
+import io.batchgate.weeks.story.Row;
+import io.batchgate.weeks.story.Story;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Waits until a week's gateway is quiet, and has the model judge what it shows. */
+final class Referee {
+    /** Ends a week. */
+    static final class FindingException extends Exception {
+        private static final long serialVersionUID = 1;
+        final transient Finding finding;
+
+        FindingException(Finding finding) {
+            super(finding.toString());
+            this.finding = finding;
+        }
+    }
+
+    private final Story story;
+    private final Model model;
+    private final Installation gateway;
+    private final Table table;
+    private final Set<Finding.Kind> ignored;
+    private final Tally tally;
+    private final Set<String> held = new HashSet<>();
+
+    /** Null once anything has happened since. */
+    private Observation last;
+
+    Referee(Story story, Model model, Installation gateway, Table table, Set<Finding.Kind> ignored, Tally tally) {
+        this.story = story;
+        this.model = model;
+        this.gateway = gateway;
+        this.table = table;
+        this.ignored = ignored;
+        this.tally = tally;
+    }
+
+    void somethingHappened() {
+        last = null;
+    }
+
+    boolean isUpToDate() {
+        return last != null;
+    }
+
+    void awaitChecks() throws Exception {
+        requireNone(Finding.Kind.NEVER_QUIET, gateway.awaitChecks());
+    }
+
+    Observation compare() throws Exception {
+        if (last == null) {
+            requireNone(Finding.Kind.NEVER_QUIET, gateway.awaitQuiet());
+            requireNone(Finding.Kind.FAILED_STEP, gateway.ledger().jobRuns("FAILED"));
+            last = new Observation(gateway.ledger().steps(), table.rows(), Table.hasJobs(story) ? table.readings() : List.of());
+            tally.saw(model.isExact() ? "table comparisons" : "looks at the steps alone", 1);
+            last.steps().forEach((path, step) -> {
+                if (step.state() != StepState.HELD) {
+                    held.remove(path);
+                } else if (held.add(path)) {
+                    tally.saw("holds", 1);
+                }
+            });
+            for (Finding finding : model.judge(last)) {
+                report(finding);
+            }
+        }
+        return last;
+    }
+
+    void finish() throws Exception {
+        tally.saw("job runs", compare().readings().size());
+        tally.saw("held job runs", gateway.ledger().jobRuns("HELD").size());
+    }
+
+    void report(Finding finding) throws FindingException {
+        if (!ignored.contains(finding.kind())) {
+            throw new FindingException(finding);
+        }
+    }
+
+    private static void requireNone(Finding.Kind kind, List<Row> rows) throws FindingException {
+        if (!rows.isEmpty()) {
+            throw new FindingException(new Finding(kind, rows.toString()));
+        }
+    }
+}

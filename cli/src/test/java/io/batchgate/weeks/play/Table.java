@@ -1,0 +1,85 @@
+package io.batchgate.weeks.play;
+
+import io.batchgate.weeks.model.Observation;
+import io.batchgate.weeks.story.Feed;
+import io.batchgate.weeks.story.Row;
+import io.batchgate.weeks.story.Story;
+import java.time.LocalDate;
+import java.util.List;
+
+/** The week's table, as its owner reads, fills and moves it. */
+final class Table {
+    private static final String COLUMNS = "id varchar(16), cur varchar(16), grp varchar(16), amount decimal(18,2),"
+            + " note varchar(16), branch text, memo varchar(16), etl_date date, etl_load_id bigint";
+
+    private Site site;
+    private String name = "account";
+    private boolean exists;
+
+    Table(Site site, Story story) throws Exception {
+        this.site = site;
+        if (story.ownersTable()) {
+            create(story.foreignRows());
+        }
+        if (hasJobs(story)) {
+            site.execute("create table readings (feed varchar(16), run_date date, newest date)");
+        }
+    }
+
+    static boolean hasJobs(Story story) {
+        return story.feeds().stream().anyMatch(feed -> feed.has(Feed.Trait.JOB));
+    }
+
+    Site site() {
+        return site;
+    }
+
+    String name() {
+        return name;
+    }
+
+    boolean exists() throws Exception {
+        exists = exists || !site.query("select 1 as found from information_schema.tables where table_name = '%s' and table_schema = %s"
+                .formatted(name, site.schema())).isEmpty();
+        return exists;
+    }
+
+    List<Row> rows() throws Exception {
+        return exists() ? site.query("select * from " + name) : List.of();
+    }
+
+    List<Observation.Reading> readings() throws Exception {
+        return site.query("select * from readings").stream()
+                .map(row -> new Observation.Reading(row.get("feed"), day(row.get("run_date")), day(row.get("newest"))))
+                .toList();
+    }
+
+    void fillMemo(String id, String memo) throws Exception {
+        site.execute("alter table " + name + " add column if not exists memo varchar(16)");
+        site.execute("update %s set memo = '%s' where id = '%s'".formatted(name, memo, id));
+    }
+
+    void rename() throws Exception {
+        site.execute("alter table %1$s rename to %1$s_new".formatted(name));
+        name += "_new";
+    }
+
+    void copyTo(Site other) throws Exception {
+        List<Row> rows = rows();
+        site = other;
+        create(rows);
+    }
+
+    private void create(List<Row> rows) throws Exception {
+        site.execute("create table " + name + " (" + COLUMNS + ")");
+        exists = true;
+        for (Row row : rows) {
+            site.execute("insert into %s (%s) values ('%s')"
+                    .formatted(name, String.join(", ", row.values().keySet()), String.join("', '", row.values().values())));
+        }
+    }
+
+    private static int day(String date) {
+        return date.isEmpty() ? 0 : LocalDate.parse(date).getDayOfMonth();
+    }
+}

@@ -1,0 +1,81 @@
+package io.batchgate.weeks.story;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+
+/** Makes up feeds that may share a table. */
+record FeedGenerator(Dice dice, Set<Feature> features) {
+    List<Feed> feeds() {
+        List<Feed> writers = writers();
+        List<Feed> feeds = new ArrayList<>(writers);
+        if (features.contains(Feature.UPDATE)) {
+            feeds.add(update("change1", false, writers));
+            if (features.contains(Feature.OTHER_KEYS) || dice.percent(20)) {
+                feeds.add(update("change2", features.contains(Feature.OTHER_KEYS), writers));
+            }
+        }
+        if (features.contains(Feature.DELETE)) {
+            List<String> key = List.of(sometimes(Feature.OTHER_KEYS, 40) ? "grp" : "id");
+            feeds.add(new Feed("close1", Mode.DELETE, key, key, branchAmong(writers), traits(Mode.DELETE)));
+        }
+        return feeds;
+    }
+
+    private List<Feed> writers() {
+        List<Mode> modes = Stream.of(Mode.APPEND, Mode.REPLACE, Mode.UPSERT)
+                .filter(mode -> features.contains(Feature.valueOf(mode.name())))
+                .toList();
+        Mode first = modes.isEmpty() ? Mode.UPSERT : dice.oneOf(modes);
+        if (features.contains(Feature.BRANCHES)) {
+            Mode second = modes.isEmpty() ? first : dice.oneOf(modes);
+            return List.of(writer("rows1", first, "001"), writer("rows2", second, "002"));
+        }
+        return first == Mode.APPEND && dice.percent(40)
+                ? List.of(writer("rows1", first, ""), writer("rows2", first, ""))
+                : List.of(writer("rows1", first, ""));
+    }
+
+    private Feed writer(String id, Mode mode, String branch) {
+        boolean twoColumns = features.contains(Feature.KEY_EDITS) || dice.percent(15);
+        List<String> key = twoColumns ? List.of("id", "cur") : List.of("id");
+        return new Feed(id, mode, List.of("id", "cur", "grp", "amount"), key, branch, traits(mode));
+    }
+
+    private Feed update(String id, boolean byGroup, List<Feed> writers) {
+        List<String> key = List.of(byGroup ? "grp" : "id");
+        List<String> columns = new ArrayList<>(key);
+        columns.addAll(dice.someOf(byGroup ? List.of("amount") : List.of("grp", "amount"), 2));
+        if (sometimes(Feature.EXTRA_COLUMNS, 70)) {
+            columns.add("note");
+        }
+        return new Feed(id, Mode.UPDATE, columns, key, branchAmong(writers), traits(Mode.UPDATE));
+    }
+
+    private String branchAmong(List<Feed> writers) {
+        return dice.percent(70) ? dice.oneOf(writers).branch() : "";
+    }
+
+    private Set<Feed.Trait> traits(Mode mode) {
+        Set<Feed.Trait> traits = new TreeSet<>();
+        if (mode != Mode.REPLACE && sometimes(Feature.BATCHES, 50)) {
+            traits.add(Feed.Trait.BATCHES);
+        }
+        if (sometimes(Feature.HELD_CORRECTIONS, 60)) {
+            traits.add(Feed.Trait.HOLDS_CORRECTIONS);
+        }
+        if (sometimes(Feature.ALIASES, 50)) {
+            traits.add(Feed.Trait.ALIAS);
+        }
+        if (mode.startsOver() && features.contains(Feature.JOBS)) {
+            traits.add(Feed.Trait.JOB);
+        }
+        return traits;
+    }
+
+    private boolean sometimes(Feature feature, int percent) {
+        return features.contains(feature) && dice.percent(percent);
+    }
+}

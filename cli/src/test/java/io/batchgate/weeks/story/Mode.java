@@ -1,0 +1,22 @@
+package io.batchgate.weeks.story;
+
+import java.util.Locale;
+
+/** How a feed's files change the table. */
+public enum Mode {
+    APPEND, REPLACE, UPSERT, UPDATE, DELETE;
+
+    public boolean writesRows() {
+        return this != UPDATE && this != DELETE;
+    }
+
+    /** Whether an ALL file takes the place of the feed's earlier files. */
+    public boolean startsOver() {
+        return this == REPLACE || this == UPSERT;
+    }
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

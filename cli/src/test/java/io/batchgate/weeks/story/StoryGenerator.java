@@ -1,0 +1,153 @@
+package io.batchgate.weeks.story;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+
+/** Makes up a week from a seed. Events get moments, counted in tenths of a day, and happen in that order. */
+public final class StoryGenerator {
+    private static final int START = FileGenerator.FIRST_DAY * 10;
+    private static final int END = Story.DAY_AFTER * 10 + 10;
+
+    private final Dice dice;
+    private final Set<Feature> features;
+    private final List<Feed> feeds;
+    private final FileGenerator files;
+    private final Map<Integer, List<Event>> moments = new TreeMap<>();
+
+    private StoryGenerator(long seed, Set<Feature> only) {
+        dice = new Dice(seed);
+        features = only.isEmpty() ? Feature.draw(dice) : only;
+        feeds = new FeedGenerator(dice, features).feeds();
+        files = new FileGenerator(dice, features.contains(Feature.FOREIGN_ROWS));
+    }
+
+    /** Takes exactly these features or, if there are none, those that the seed draws. */
+    public static Story story(long seed, Set<Feature> only) {
+        return new StoryGenerator(seed, only).story();
+    }
+
+    private Story story() {
+        for (int day = FileGenerator.FIRST_DAY; day <= FileGenerator.LAST_DAY; day++) {
+            for (Feed feed : feeds) {
+                addDay(feed, day);
+            }
+        }
+        addOperations();
+        addEdit();
+        for (int count = dice.between(3, 9); count > 0; count--) {
+            at(anyMoment(), new Event.Compare());
+        }
+        List<Row> foreign = features.contains(Feature.FOREIGN_ROWS)
+                ? Story.FOREIGN_IDS.stream().map(this::foreignRow).toList()
+                : List.of();
+        // A job may run for a skipped date before any load, and needs its table then.
+        boolean ownersTable = !foreign.isEmpty() || features.contains(Feature.JOBS) || dice.percent(25);
+        return new Story(features.contains(Feature.CALM), ownersTable, foreign, feeds, moments.values().stream().flatMap(List::stream).toList());
+    }
+
+    private void addDay(Feed feed, int day) {
+        List<FileId> due = files.filesOf(feed, day);
+        if (sometimes(Feature.SKIPS, due.isEmpty() && feed.mode().startsOver() ? 70 : 3)) {
+            at(after(day * 10), new Event.Skip(feed.id(), day));
+        }
+        for (FileId file : due) {
+            int onTime = day * 10 + (feed.mode().writesRows() ? 0 : feed.mode().ordinal());
+            int moment = sometimes(Feature.LATE_FILES, 25) ? after(onTime) : onTime;
+            Event first = new Event.Send(file, files.rows(feed));
+            at(moment, first);
+            if (sometimes(Feature.CORRECTIONS, 22)) {
+                at(after(moment), new Event.Send(file, files.rows(feed)));
+            }
+            if (sometimes(Feature.WITHDRAWALS, 15)) {
+                at(after(moment), new Event.Withdraw(file));
+            }
+            if (sometimes(Feature.REPEATS, 20)) {
+                at(after(moment), first);
+            }
+            if (sometimes(Feature.BAD_FILES, 15)) {
+                at(after(onTime), new Event.SendBad(file));
+            }
+            if (sometimes(Feature.RERUNS, 15)) {
+                at(after(moment), new Event.Rerun(feed.id(), day));
+            }
+        }
+    }
+
+    private void addOperations() {
+        String paused = dice.oneOf(feeds).id();
+        span(Feature.PAUSES, new Event.Pause(paused), new Event.Resume(paused));
+        span(Feature.OUTAGES, new Event.OutageBegins(), new Event.OutageEnds());
+        span(Feature.RESTORES, new Event.Backup(), new Event.Restore());
+        scatter(Feature.RELEASES, 3, () -> new Event.Release(dice.between(0, 9)));
+        scatter(Feature.FOREIGN_VALUES, 3, () -> new Event.FillMemo(dice.oneOf(FileGenerator.IDS), "m" + dice.between(100, 999)));
+        scatter(Feature.RESTARTS, 1, Event.Restart::new);
+        scatter(Feature.WIDENING, 1, Event.Widen::new);
+        scatter(Feature.RENAMES, 1, Event.RenameTable::new);
+        scatter(Feature.COPIES, 1, Event.CopyTable::new);
+        scatter(Feature.ALIASES, 1, Event.AddRival::new);
+    }
+
+    private void addEdit() {
+        Feed old = feeds.get(0);
+        List<Feed> edits = new ArrayList<>();
+        boolean alone = !old.branch().isEmpty() || feeds.stream().filter(feed -> feed.mode().writesRows()).count() == 1;
+        if (features.contains(Feature.MODE_EDITS) && alone && !old.has(Feed.Trait.BATCHES)) {
+            Mode mode = old.mode() == Mode.APPEND ? dice.oneOf(List.of(Mode.REPLACE, Mode.UPSERT)) : Mode.APPEND;
+            edits.add(new Feed(old.id(), mode, old.columns(), old.key(), old.branch(), old.traits()));
+        }
+        if (features.contains(Feature.KEY_EDITS) && old.mode() == Mode.UPSERT) {
+            edits.add(new Feed(old.id(), old.mode(), old.columns(), List.of("id"), old.branch(), old.traits()));
+        }
+        if (features.contains(Feature.CONSTANT_EDITS) && !old.branch().isEmpty()) {
+            edits.add(new Feed(old.id(), old.mode(), old.columns(), old.key(), "003", old.traits()));
+        }
+        if (!edits.isEmpty()) {
+            Feed edited = dice.oneOf(edits);
+            boolean all = edited.mode() == Mode.REPLACE || edited.mode() != old.mode();
+            FileId next = new FileId(old.id(), Story.DAY_AFTER, all, !all && old.has(Feed.Trait.BATCHES) ? 1 : 0);
+            int moment = dice.between(END - 15, END);
+            at(moment, new Event.Edit(edited));
+            at(moment, new Event.Send(next, files.rows(edited)));
+        }
+    }
+
+    private Row foreignRow(String id) {
+        Feed like = dice.oneOf(feeds.stream().filter(feed -> feed.mode().writesRows()).toList());
+        return files.row(like).with("id", id).with("branch", like.branch());
+    }
+
+    private void span(Feature feature, Event first, Event last) {
+        if (features.contains(feature)) {
+            int moment = dice.between(START, END - 20);
+            at(moment, first);
+            at(moment + dice.between(5, 25), last);
+        }
+    }
+
+    private void scatter(Feature feature, int most, Supplier<Event> event) {
+        for (int count = features.contains(feature) ? dice.between(1, most) : 0; count > 0; count--) {
+            at(anyMoment(), event.get());
+        }
+    }
+
+    private int anyMoment() {
+        return dice.between(START, END);
+    }
+
+    private int after(int moment) {
+        return dice.between(moment, END);
+    }
+
+    private void at(int moment, Event event) {
+        moments.computeIfAbsent(moment, key -> new ArrayList<>()).add(event);
+        
+    }
+
+    private boolean sometimes(Feature feature, int percent) {
+        return features.contains(feature) && dice.percent(percent);
+    }
+}

@@ -19,6 +19,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -55,7 +56,8 @@ final class MariaDbRace {
                 Warehouse warehouse = Warehouse.of(server.database())) {
             Race.Runner byLoader = () -> {
                 String path = "file" + loads.incrementAndGet();
-                Load load = new Load(path, "account", path, 1, "", LocalDate.EPOCH, TableName.parse("account"));
+                Load load = new Load(
+                        path, "account", path, 1, "", LocalDate.EPOCH, TableName.parse("account"), Map.of(), 0);
                 return emptying(server, () -> warehouse.loader().append(load, rows, () -> true));
             };
             String loadData = "load data local infile '" + file + "' into table account character set utf8mb4"

@@ -24,6 +24,7 @@ import java.sql.DriverManager;
 import java.sql.Statement;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -109,6 +110,6 @@ final class UpsertRace {
 
     private static Load load(int day) {
         String path = Rig.path(day);
-        return new Load(path, "account", path, 1, "", LocalDate.ofEpochDay(day), TABLE);
+        return new Load(path, "account", path, 1, "", LocalDate.ofEpochDay(day), TABLE, Map.of(), 0);
     }
 }

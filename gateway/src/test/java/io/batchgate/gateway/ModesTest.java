@@ -6,17 +6,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.batchgate.gateway.ledger.model.Receipt;
-import io.batchgate.gateway.testing.GatewayTest;
 import io.batchgate.gateway.testing.Samples;
+import io.batchgate.gateway.testing.TableTest;
 import io.batchgate.gateway.testing.Texts;
 import io.batchgate.naming.FilePath;
 import io.batchgate.validator.problem.ProblemCode;
-import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** The load modes, and what operators do about them, from the upload to the rows. */
-class ModesTest extends GatewayTest {
+class ModesTest extends TableTest {
     @Test
     void anUpsertTableFollowsGapsCorrectionsSkipsAndWithdrawals() throws Exception {
         start(feed("ACCOUNT", "upsert"));
@@ -46,7 +45,7 @@ class ModesTest extends GatewayTest {
     @Test
     void constantsReachEveryModeAndAFileThatIsLoadedWhileItIsChecked() throws Exception {
         String constants = ", constants: { branch: \"王's\", note: '' }";
-        home.feed("change", feed("CHANGE", "update, constants: { note: changed }"));
+        home.feed("change", feed("CHANGE", "update, constants: { branch: \"王's\" }"));
         home.feed(
                 "large",
                 Samples.LOADED.replace("ACCOUNT", "LARGE").replace("table: account", "table: large" + constants));
@@ -57,8 +56,8 @@ class ModesTest extends GatewayTest {
         done(path(10).replace("ACCOUNT", "LARGE"), "a|1\n");
         done(path(11).replace("ACCOUNT", "LARGE"), Samples.records(600_000));
 
-        assertThat(home.query("select id, branch, note from account order by id"))
-                .containsExactly("a|王's|", "b|王's|", "c|王's|changed");
+        assertThat(home.query("select id, balance, branch, note from account order by id"))
+                .containsExactly("a|1.00|王's|", "b|2.00|王's|", "c|4.00|王's|");
         assertThat(home.query("select count(*), branch, note from large group by 2, 3"))
                 .containsExactly("600001|王's|");
     }
@@ -94,7 +93,7 @@ class ModesTest extends GatewayTest {
     }
 
     @Test
-    void updatesAndDeletesApplyOnceAndAreNeverUndoneUnasked() throws Exception {
+    void updatesAndDeletesKeepTheirPlaceAfterLateAndCorrectedFiles() throws Exception {
         home.feed("update", feed("UPDATE", "update")).feed("delete", feed("DELETE", "delete"));
         start(feed("ACCOUNT", "append"));
         done(path(10), "a|1\nb|1\nc|1\n");
@@ -105,16 +104,11 @@ class ModesTest extends GatewayTest {
                 .contains("lacks 1 of");
         done(add(12).replace("ACCOUNT", "DELETE"), "b|\n");
 
-        String late = add(11).replace("ACCOUNT", "UPDATE");
-        source.drop(late, "c|3\n");
-        home.awaitStep(late, "held");
-        source.drop(path(10), "a|5\n");
-        home.awaitStep(path(10), "held");
-        assertThat(rows()).containsExactly("a|2.00", "c|1.00");
-
-        home.operator().release(FilePath.parse(late));
-        home.expect(late, DONE);
+        done(add(11).replace("ACCOUNT", "UPDATE"), "a|3\nc|3\n");
         assertThat(rows()).containsExactly("a|2.00", "c|3.00");
+
+        done(path(10), "a|5\nb|5\nd|5\n");
+        assertThat(rows()).containsExactly("a|2.00", "d|5.00");
     }
 
     @Test
@@ -183,25 +177,5 @@ class ModesTest extends GatewayTest {
         home.expect(add(12), DONE);
         done(add(13), "13|2\n");
         assertThat(rows()).containsExactly("12|1.00", "13|2.00", "a|1.00");
-    }
-
-    private Receipt done(String path, String data) throws IOException {
-        source.drop(path, data);
-        return home.expect(path, DONE);
-    }
-
-    private List<String> rows() throws Exception {
-        return home.query("select id, balance from account order by id");
-    }
-
-    private static String add(int day) {
-        return path(day).replace("ALL", "ADD");
-    }
-
-    private static String feed(String name, String mode) {
-        return Samples.LOADED
-                .replace("ACCOUNT", name)
-                .replace("varchar(8)", "varchar(8), key: true")
-                .replace("table: account", "table: account, mode: " + mode);
     }
 }

@@ -1,5 +1,7 @@
 package io.batchgate.gateway.config;
 
+import static java.util.Objects.requireNonNull;
+
 import io.batchgate.message.InvalidValueException;
 import io.batchgate.message.Message;
 import io.batchgate.naming.ExpectedNames;
@@ -91,6 +93,14 @@ public record Feed(
         Schedule schedule = new Schedule(key.frequency(), ServicePolicy.calendar(feed));
         Duration limit = keep.equals(Values.FOREVER) ? null : keep;
         return new Feed(id, names, definition, targets, schedule, ServicePolicy.read(feed), extract, limit);
+    }
+
+    public List<FeedLoad> loads() {
+        return targets.entrySet().stream()
+                .filter(target -> target.getValue().load() != null)
+                .map(target -> new FeedLoad(
+                        this, target.getKey(), requireNonNull(target.getValue().load())))
+                .toList();
     }
 
     public FeedKey key() {

@@ -1,14 +1,15 @@
 package io.batchgate.gateway.config;
 
-import static java.util.Objects.requireNonNull;
-
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
+import io.batchgate.loader.spi.TableName;
 import io.batchgate.naming.FeedKey;
 import io.batchgate.naming.FilePath;
 import io.batchgate.naming.SourceNames;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -21,18 +22,19 @@ public final class Feeds {
     private final Map<String, SourceNames> bySource = new HashMap<>();
 
     private final Map<String, Feed> byId = new HashMap<>();
-    private final Map<String, List<Feed>> amendingByTable = new HashMap<>();
+    private final ListMultimap<String, FeedLoad> byTable = ArrayListMultimap.create();
+    private final Set<String> amendedNames = new HashSet<>();
 
     Feeds(Map<FeedKey, Feed> byKey) {
         this.byKey = Collections.unmodifiableMap(byKey);
         for (Feed feed : byKey.values()) {
             byId.put(feed.id(), feed);
-            feed.targets().values().stream()
-                    .map(Target::load)
-                    .filter(load -> load != null && load.mode().amends())
-                    .forEach(load -> amendingByTable
-                            .computeIfAbsent(requireNonNull(load).tableKey(), none -> new ArrayList<>())
-                            .add(feed));
+            for (FeedLoad load : feed.loads()) {
+                byTable.put(load.settings().tableKey(), load);
+                if (load.rules().mode().amends()) {
+                    amendedNames.add(load.settings().table().table());
+                }
+            }
         }
         byKey.values().stream()
                 .map(Feed::names)
@@ -48,9 +50,20 @@ public final class Feeds {
         return Optional.ofNullable(byId.get(id));
     }
 
-    /** The feeds that update or delete rows of a table. */
-    public List<Feed> amending(String tableKey) {
-        return amendingByTable.getOrDefault(tableKey, List.of());
+    /** All loads of this one's table. */
+    public List<FeedLoad> sharingTable(Target.LoadSettings load) {
+        return Collections.unmodifiableList(byTable.get(load.tableKey()));
+    }
+
+    /** Whether a feed updates or deletes rows of a table with this name. Only a database knows all spellings of a table. */
+    public boolean mayAmend(TableName table) {
+        return amendedNames.contains(table.table());
+    }
+
+    public Optional<FeedLoad> loadOf(FilePath path) {
+        return of(path).flatMap(feed -> targetOf(path)
+                .map(Target::load)
+                .map(load -> new FeedLoad(feed, path.folder().target(), load)));
     }
 
     public Optional<Feed> of(FilePath path) {

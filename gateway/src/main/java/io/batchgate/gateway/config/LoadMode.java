@@ -12,7 +12,7 @@ public enum LoadMode implements Translatable {
     UPDATE,
     DELETE;
 
-    /** Whether the table is made from one feed's files alone, and so can be rebuilt from them. */
+    /** Whether the rows with a feed's constants are made from that feed's files alone, and so can be rebuilt from them. */
     public boolean ownsTable() {
         return this == REPLACE || this == UPSERT;
     }
@@ -30,6 +30,16 @@ public enum LoadMode implements Translatable {
     /** Whether it takes {@code ADD} files. */
     public boolean takesIncrements() {
         return this != REPLACE;
+    }
+
+    /** A business date's files are applied in the order of this number. */
+    public int phase() {
+        return this == DELETE ? 2 : this == UPDATE ? 1 : 0;
+    }
+
+    /** Whether it changes the values of rows that other feeds have written. */
+    public boolean overwritesOthers() {
+        return this == UPDATE;
     }
 
     public boolean needsKey() {

@@ -1,6 +1,8 @@
 package io.batchgate.gateway.config;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
 import io.batchgate.message.InvalidValueException;
 import io.batchgate.message.Language;
 import io.batchgate.message.Message;
@@ -10,7 +12,6 @@ import io.batchgate.transfer.pgp.OwnKeys;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.ZoneId;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -182,12 +183,12 @@ public final class SettingsReader {
     /** Reports the first error of every feed, so that one run shows all files that need work. */
     public Feeds feeds() {
         Map<FeedKey, Feed> feeds = new LinkedHashMap<>();
-        Map<String, TableUser> tables = new HashMap<>();
+        ListMultimap<String, FeedLoad> tables = ArrayListMultimap.create();
         Set<Message> errors = new LinkedHashSet<>();
         for (String id : feedFolder.ids()) {
             try {
                 Feed feed = readFeed(id);
-                feed.targets().forEach((code, target) -> claimTable(tables, id, code, target));
+                feed.loads().forEach(load -> claimTable(tables, load));
                 Feed duplicate = feeds.putIfAbsent(feed.key(), feed);
                 if (duplicate != null) {
                     Message clash = Message.of("config.duplicate-feed", duplicate.id(), id);
@@ -209,6 +210,16 @@ public final class SettingsReader {
 
     Set<String> databaseNames() {
         return root.get(GatewayKeys.DATABASES).names();
+    }
+
+    /** The first database with this one's URL. */
+    String firstNameOf(String database) {
+        Section all = root.get(GatewayKeys.DATABASES).section();
+        String url = DatabaseSettings.urlOf(all.unchecked(database));
+        return databaseNames().stream()
+                .filter(name -> url != null && url.equals(DatabaseSettings.urlOf(all.unchecked(name))))
+                .findFirst()
+                .orElse(database);
     }
 
     Set<String> feedFileNames() {
@@ -257,19 +268,25 @@ public final class SettingsReader {
         return files.isEmpty() ? Optional.empty() : Optional.of(pgp.at(GatewayKeys.SECRET_KEYS.name, read));
     }
 
-    private record TableUser(String feed, String target, LoadMode mode) {}
-
-    /** A table that is rebuilt from one feed's files would lose another's rows. */
-    private void claimTable(Map<String, TableUser> tables, String id, String code, Target target) {
-        Target.LoadSettings load = target.load();
-        if (load == null || load.mode().amends()) {
+    /** Rows that are rebuilt from one feed's files would lose another's. */
+    private void claimTable(ListMultimap<String, FeedLoad> tables, FeedLoad load) {
+        if (load.rules().mode().amends()) {
             return;
         }
-        TableUser other = tables.putIfAbsent(load.tableKey(), new TableUser(id, code, load.mode()));
-        if (other != null && (other.mode().ownsTable() || load.mode().ownsTable())) {
-            Message shared = Message.of("config.shared-table", load.tableKey(), other.feed(), other.target());
-            throw feedFolder.section(id).get(Feed.TARGETS).get(code).error(Target.LOAD, shared);
+        String table = load.settings().tableKey();
+        for (FeedLoad other : tables.get(table)) {
+            if ((other.rules().mode().ownsTable() || load.rules().mode().ownsTable())
+                    && other.rules().overlaps(load.rules())) {
+                Message shared =
+                        Message.of("config.shared-table", table, other.feed().id(), other.target());
+                throw feedFolder
+                        .section(load.feed().id())
+                        .get(Feed.TARGETS)
+                        .get(load.target())
+                        .error(Target.LOAD, shared);
+            }
         }
+        tables.put(table, load);
     }
 
     private Feed readFeed(String id) {

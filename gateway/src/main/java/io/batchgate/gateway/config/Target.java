@@ -30,16 +30,34 @@ public record Target(
             LOAD_KEYS.withDefault("mode", ValueType.choice(LoadMode.values()), "append");
     private static final Key<NamedValues<String>> CONSTANTS = LOAD_KEYS.map("constants", ValueType.TEXT);
 
+    private static final Key<List<String>> RECOMPUTED = LOAD_KEYS.list("recomputed", ValueType.text(Column::fold));
+
     static final SectionKeys KEYS = new SectionKeys("target", Call.KEYS);
     static final OptionalKey<Section> LOAD = KEYS.optional("load", ValueType.section(() -> LOAD_KEYS));
     static final OptionalKey<String> COPY_OF = KEYS.optional("copy-of", ValueType.TEXT);
 
-    public record LoadSettings(String database, TableName table, LoadMode mode, Map<String, String> constants) {
-        /** The same for both spellings of a table in the default schema. */
+    /**
+     * A target's load.
+     *
+     * @param databaseKey the same for all names of one database
+     * @param recomputed columns that something else fills again, and whose values a load may therefore destroy
+     */
+    public record LoadSettings(
+            String database, String databaseKey, TableName table, LoadRules rules, List<String> recomputed) {
+        public LoadMode mode() {
+            return rules.mode();
+        }
+
+        /** The same for all spellings of a table and its database. */
         public String tableKey() {
+            return databaseKey + "." + shortName();
+        }
+
+        /** The table's name, without the default schema. */
+        public String shortName() {
             boolean inDefault =
                     table.schema() == null || List.of("public", "main").contains(table.schema());
-            return database + "." + (inDefault ? table.table() : table.toString());
+            return inDefault ? table.table() : table.toString();
         }
     }
 
@@ -74,6 +92,12 @@ public record Target(
                 throw given.error(key, Message.of("config.duplicate-constant", Parts.quote(name)));
             }
         }
-        return new LoadSettings(load.get(DATABASE), load.get(TABLE), mode, constants);
+        String database = load.get(DATABASE);
+        return new LoadSettings(
+                database,
+                load.settings().firstNameOf(database),
+                load.get(TABLE),
+                new LoadRules(mode, constants),
+                load.get(RECOMPUTED));
     }
 }

@@ -1,15 +1,23 @@
 package io.batchgate.gateway.ledger;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Splitter;
 import io.batchgate.gateway.store.Blob;
 import io.batchgate.message.Message;
 import io.batchgate.naming.FilePath;
 import io.batchgate.naming.NameException;
 import io.batchgate.naming.Wrappers;
+import java.net.URLDecoder;
+import java.net.URLEncoder;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.format.DateTimeFormatter;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the ledger's columns into values. {@link LedgerSql} does the reverse. */
@@ -61,5 +69,23 @@ final class Columns {
         } catch (NameException e) {
             throw new SQLException("the ledger holds a path outside the scheme", e);
         }
+    }
+
+    /** A map as one text, in the form of a URL's query. */
+    static String encode(Map<?, ?> map) {
+        return map.entrySet().stream()
+                .map(each -> URLEncoder.encode(each.getKey().toString(), UTF_8) + "="
+                        + URLEncoder.encode(each.getValue().toString(), UTF_8))
+                .collect(Collectors.joining("&"));
+    }
+
+    static Map<String, String> decode(String text) {
+        Map<String, String> map = new LinkedHashMap<>();
+        Splitter.on('&')
+                .omitEmptyStrings()
+                .withKeyValueSeparator('=')
+                .split(text)
+                .forEach((key, value) -> map.put(URLDecoder.decode(key, UTF_8), URLDecoder.decode(value, UTF_8)));
+        return map;
     }
 }

@@ -24,8 +24,12 @@ public final class Definitions {
     }
 
     public FeedDefinition of(Version version) {
-        String text = sql.texts("select content from definition where id = ?", version.definitionId())
-                .get(0);
+        return get(version.definitionId());
+    }
+
+    public FeedDefinition get(long id) {
+        String text =
+                sql.texts("select content from definition where id = ?", id).get(0);
         return parsed.computeIfAbsent(text, FeedDefinition::parse);
     }
 }

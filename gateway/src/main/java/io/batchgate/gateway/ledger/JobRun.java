@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param passed a digest of the steps before it
  * @param failures of that step
  * @param tries of that step, those that met an outage included
- * @param released whether a person has let it go, so that it is not held again
+ * @param tableWaived whether it has been held for a table that shows a later date, so that a release lets it read that
  */
 public record JobRun(
         long id,
@@ -27,7 +27,7 @@ public record JobRun(
         String passed,
         int failures,
         int tries,
-        boolean released,
+        boolean tableWaived,
         @Nullable Instant due,
         @Nullable String worker,
         Instant changed) {}

@@ -19,7 +19,7 @@ import org.springframework.jdbc.core.RowMapper;
 public record JobRuns(LedgerSql sql, TaskQueue tasks) {
     private static final RowMapper<JobRun> ROW = RecordMapper.of(
             JobRun.class,
-            "id, job, business_date, inputs, state, message, position, passed, failures, tries, released, due_at, worker, changed_at");
+            "id, job, business_date, inputs, state, message, position, passed, failures, tries, table_waived, due_at, worker, changed_at");
 
     /** Says which jobs follow each feed or job, so that a change can wake them with no settings at hand. */
     public void setFollowers(Map<Subject, List<String>> followers) {
@@ -162,9 +162,36 @@ public record JobRuns(LedgerSql sql, TaskQueue tasks) {
         setStuck(id, state == Step.State.HELD ? sql.now().plus(FileSummaries.STUCK_AFTER) : null);
     }
 
+    /** Holds a run because its table shows a later date. */
+    public void holdForTable(JobRun run, Message message) {
+        end(run.id(), Step.State.HELD, message);
+        sql.update("update job_run set table_waived = 1 where id = ?", run.id());
+    }
+
+    /** Has a run that is ready try again in a moment. */
+    public void postpone(JobRun run, Duration delay) {
+        Instant due = sql.now().plus(delay);
+        sql.update("update job_run set due_at = ? where id = ?", due, run.id());
+        tasks.add(TaskQueue.Kind.JOB, " " + run.job(), due);
+    }
+
+    /** A job's runs that are on their way, from a business date on. */
+    public List<JobRun> underWay(String job, LocalDate first) {
+        return where("job = ? and business_date >= ? and state in ('PENDING', 'RUNNING', 'RETRYING')", job, first);
+    }
+
+    /** The dates at which a job is about to look. */
+    public List<LocalDate> datesToLookAt(String job) {
+        return tasks.subjects(TaskQueue.Kind.JOB).stream()
+                .map(subject -> subject.split(" ", 2))
+                .filter(parts -> !parts[0].isEmpty() && parts[1].equals(job))
+                .map(parts -> Columns.date(parts[0]))
+                .toList();
+    }
+
     public void release(JobRun run) {
         sql.update(
-                "update job_run set state = 'PENDING', message = null, released = 1, stuck_at = null, due_at = ? where id = ?",
+                "update job_run set state = 'PENDING', message = null, stuck_at = null, due_at = ? where id = ?",
                 sql.now(),
                 run.id());
         wake(run.job());

@@ -47,6 +47,18 @@ public record LedgerTransaction(
                 tasks);
     }
 
+    public LoadSteps loadSteps() {
+        return new LoadSteps(steps.sql());
+    }
+
+    public TableLoads tableLoads() {
+        return new TableLoads(steps.sql());
+    }
+
+    public TableWriters tableWriters() {
+        return new TableWriters(steps.sql());
+    }
+
     public FileLifecycle lifecycle() {
         return new FileLifecycle(this);
     }

@@ -4,7 +4,6 @@ import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.message.Message;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.LocalDate;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -60,7 +59,7 @@ public record Steps(LedgerSql sql, TaskQueue tasks) {
 
     /** The loads of a feed that wait for something other than a person's approval of a correction. */
     public List<Step> heldLoads(Subject feed) {
-        return where("subject = ? and kind = 'LOAD' and state = 'HELD' and approval <> 'AWAITED'", feed);
+        return where("subject = ? and kind in ('LOAD', 'UNLOAD') and state = 'HELD' and approval <> 'AWAITED'", feed);
     }
 
     /** Wakes the pools in which a feed has steps that are due. */
@@ -74,25 +73,6 @@ public record Steps(LedgerSql sql, TaskQueue tasks) {
     /** The pools in which a step has been due since before this time, with nothing in its way but a free worker. */
     public List<String> poolsWaitingSince(Instant time) {
         return sql.texts("select distinct pool from step where due_at is not null and due_at <= ? and " + FREE, time);
-    }
-
-    /** When any version of a file was last loaded. */
-    public Optional<Instant> lastLoaded(long fileId) {
-        return sql.first(
-                "select ended_at from step where file_id = ? and kind = 'LOAD' and state = 'DONE' order by ended_at desc limit 1",
-                (row, number) -> Columns.instant(row, "ended_at"),
-                fileId);
-    }
-
-    public boolean loadedSince(Subject feed, Instant time) {
-        return sql.exists("step where subject = ? and kind = 'LOAD' and state = 'DONE' and ended_at >= ?", feed, time);
-    }
-
-    /** Whether a file of a later business date is loaded for this target, or on its way in. */
-    public boolean hasLoadedAfter(Subject feed, String target, LocalDate date) {
-        return !where("""
-                        subject = ? and business_date > ? and kind = 'LOAD' and state in ('DONE', 'RUNNING')
-                        and exists (select 1 from file where file.id = step.file_id and target = ? and accepted_id is not null) limit 1""", feed, date, target).isEmpty();
     }
 
     public Step get(long id) {
@@ -134,7 +114,10 @@ public record Steps(LedgerSql sql, TaskQueue tasks) {
     }
 
     public void start(long id, String worker) {
-        sql.update("update step set state = 'RUNNING', due_at = null, worker = ? where id = ?", worker, id);
+        sql.update(
+                "update step set state = 'RUNNING', due_at = null, awaits_job = 0, worker = ? where id = ?",
+                worker,
+                id);
     }
 
     public void retry(Step step, Message message, Duration delay) {
@@ -151,7 +134,7 @@ public record Steps(LedgerSql sql, TaskQueue tasks) {
     /** Leaves a step in a state from which it does not go on by itself. */
     public void end(long id, Step.State state, @Nullable Message message, @Nullable Long rows) {
         String update = "update step set state = ?, message = ?, row_count = ?, ended_at = ?,"
-                + " due_at = null, worker = null where id = ?";
+                + " due_at = null, worker = null, awaits_job = 0 where id = ?";
         sql.update(update, state, message, rows, sql.now(), id);
         FileSummaries.touch(sql, "(select file_id from step where id = ?)", id);
     }

@@ -10,6 +10,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 
 /** DuckDB's tables. */
@@ -44,6 +45,14 @@ record DuckDbCatalog(Connection connection) implements TableCatalog {
         return String.join("", Sql.texts(connection, """
                 select coalesce(comment, '') from duckdb_tables()
                 where database_name = current_database() and lower(schema_name) = ? and lower(table_name) = ?""", table.schema(), table.name()));
+    }
+
+    @Override
+    public Map<String, String> defaults(TableLocation table) throws SQLException {
+        return Sql.pairs(connection, """
+                select lower(column_name), column_default from duckdb_columns()
+                where database_name = current_database() and lower(schema_name) = ? and lower(table_name) = ?
+                    and upper(column_default) <> 'NULL'""", table.schema(), table.name());
     }
 
     @Override

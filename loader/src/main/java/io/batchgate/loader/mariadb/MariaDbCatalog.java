@@ -13,6 +13,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
 
@@ -64,6 +65,14 @@ record MariaDbCatalog(Connection connection, MariaDbLocks locks, String currentS
     @Override
     public String comment(TableLocation table) throws SQLException {
         return String.join("", status("table_comment", table.schema(), table.storedName()));
+    }
+
+    /** {@code extra} names what makes a value, such as {@code auto_increment}. */
+    @Override
+    public Map<String, String> defaults(TableLocation table) throws SQLException {
+        return Sql.pairs(connection, """
+                select lower(column_name), if(extra in ('', 'INVISIBLE'), column_default, extra) from information_schema.columns
+                where table_schema = ? and table_name = ? and (extra not in ('', 'INVISIBLE') or column_default <> 'NULL')""", table.schema(), table.storedName());
     }
 
     /** CREATE and DROP of a temporary table commit nothing, but indexing it later would. */

@@ -89,6 +89,17 @@ record MariaDbDialect(ErrorClassifier errors) implements SqlDialect {
     }
 
     @Override
+    public String skipIds(String ids, long last, long past) {
+        return "insert ignore into " + ids + " values (" + past + ")";
+    }
+
+    /** Under the table's collation, so that its index serves, and then exactly. */
+    @Override
+    public List<String> sameText(String column) {
+        return List.of(column + " = ?", "cast(" + column + " as binary) = cast(? as binary)");
+    }
+
+    @Override
     public String addColumn(TableLocation table, String column, String type) {
         return "ALTER TABLE %s ADD COLUMN %s %s;".formatted(name(table), MariaDbQuoting.quoted(column), type);
     }

@@ -12,6 +12,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
@@ -76,6 +77,18 @@ final class PostgresCatalog implements TableCatalog {
     public String comment(TableLocation table) throws SQLException {
         String sql = "select coalesce(obj_description(cast(? as regclass), 'pg_class'), '')";
         return Sql.texts(connection, sql, table.sqlName()).get(0);
+    }
+
+    @Override
+    public Map<String, String> defaults(TableLocation table) throws SQLException {
+        return Sql.pairs(connection, """
+                select name, expression from (
+                    select a.attname as name, case when a.attidentity <> '' then 'identity'
+                        else coalesce(pg_get_expr(d.adbin, d.adrelid), t.typdefault) end as expression
+                    from pg_attribute a join pg_type t on t.oid = a.atttypid
+                        left join pg_attrdef d on d.adrelid = a.attrelid and d.adnum = a.attnum
+                    where a.attrelid = cast(? as regclass) and a.attnum > 0) columns
+                where expression not like 'NULL%'""", table.sqlName());
     }
 
     /** Uses the table again if it can, since each one that a transaction creates holds locks until its end. */

@@ -1,11 +1,14 @@
 package io.batchgate.loader.spi;
 
 import java.time.LocalDate;
+import java.util.Map;
 
 /**
  * One version of a file, on its way into one table.
  *
  * @param attemptId stays the same when the load is tried again, and is how it finds that it has committed before
+ * @param constants the columns of the rows that have one value throughout. They are part of every key.
+ * @param highestId the highest load id that the table's rows are known to have had, in any database; 0 if none is known
  */
 public record Load(
         String attemptId,
@@ -14,4 +17,6 @@ public record Load(
         int version,
         String sha256,
         LocalDate businessDate,
-        TableName table) {}
+        TableName table,
+        Map<String, String> constants,
+        long highestId) {}

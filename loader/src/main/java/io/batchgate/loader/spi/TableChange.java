@@ -1,21 +1,42 @@
 package io.batchgate.loader.spi;
 
+import io.batchgate.message.Message;
 import io.batchgate.validator.rows.RowSource;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.LongUnaryOperator;
 
 /**
- * One transaction on one table, under a lock that keeps out every other change of it. Readers see the table before it
- * or after it. Each load in it writes to {@code etl_load_log}, and is then listed in {@link #applied()}.
+ * One transaction on one table. Readers see the table before it or after it. Each load in it writes to
+ * {@code etl_load_log}, and all but an {@link #append} are then listed in {@link #applied()}.
  */
 public interface TableChange {
+    /** Stands for the load id of a row that has none. */
+    long NO_LOAD = 0;
+
+    /** A column under the name that messages may show, and how many rows have a value in it. */
+    record FilledColumn(Message name, long rows) {}
+
     /**
      * A file whose changes are in the table.
      *
      * @param rows how many rows the file had
      * @param missingKeys of an update or delete, how many of its keys the table lacked
      */
-    record Applied(String path, String sha256, String attemptId, long rows, long missingKeys) {}
+    record Applied(long loadId, String path, String sha256, String attemptId, long rows, long missingKeys) {}
+
+    /** An update or delete, and how many rows of each load it has changed or removed. */
+    record Amended(Applied file, Map<Long, Long> rowsByLoad) {}
+
+    /**
+     * How an update or delete is applied. It never reaches rows of a later business date.
+     *
+     * @param onlyNewRows whether it reaches only rows that this transaction has written
+     * @param missingKeys corrects the count of keys that no row has, since an earlier application may have removed them
+     */
+    record Reach(boolean onlyNewRows, LongUnaryOperator missingKeys) {}
 
     /**
      * What a caller does in the transaction, which commits if this returns. The work must catch no exception: it is
@@ -26,27 +47,49 @@ public interface TableChange {
         T run(TableChange table) throws WarehouseException, IOException;
     }
 
-    /** The files applied since the table was last emptied, in that order, each path once. None if it does not exist. */
+    boolean exists() throws WarehouseException;
+
+    /** The files that are listed for the table, in the order of their loads, each path once. None if it does not exist. */
     List<Applied> applied() throws WarehouseException;
 
-    /** Whether the table has rows that none of those files wrote, which emptying it would lose for good. */
-    boolean hasForeignRows() throws WarehouseException;
+    /** Those of these loads that are listed for any table, such as this one under an earlier name. */
+    List<Applied> appliedAnywhere(Set<Long> loadIds) throws WarehouseException;
 
-    /** Removes all rows, and all of {@link #applied()}. A missing table stays missing. */
-    void clear() throws WarehouseException;
+    /** A path's loads into any table of the database, oldest first. */
+    List<LoggedLoad> logged(String path) throws WarehouseException;
+
+    List<LoggedLoad> logged(Set<Long> loadIds) throws WarehouseException;
+
+    /** How many of these rows have each load id. */
+    Map<Long, Long> count(RowFilter rows) throws WarehouseException;
+
+    /** The other columns in which these rows have values that new rows would not get from the database. */
+    List<FilledColumn> filledBeyond(Set<String> columns, RowFilter rows) throws WarehouseException;
+
+    /** Returns how many rows there were. If that is as expected, it saves a second look for rows that a rule has kept. */
+    long remove(RowFilter rows, long expected) throws WarehouseException;
 
     /** Adds the rows, creating a missing table. */
+    Applied append(Load load, RowSource rows) throws WarehouseException, IOException;
+
+    /** Adds the rows, creating a missing table with an index on their key. */
     Applied insert(Load load, RowSource rows) throws WarehouseException, IOException;
 
     /** Puts the rows in the place of those with their keys, creating a missing table. */
     Applied merge(Load load, RowSource rows) throws WarehouseException, IOException;
 
-    /** Changes the rows of an existing table that have the file's keys. */
-    Applied update(Load load, RowSource rows) throws WarehouseException, IOException;
+    /** Changes the rows of an existing table that have the file's keys. They keep their date and load id. */
+    Amended update(Load load, RowSource rows, Reach reach) throws WarehouseException, IOException;
 
     /** Removes the rows of an existing table that have the file's keys. */
-    Applied delete(Load load, RowSource rows) throws WarehouseException, IOException;
+    Amended delete(Load load, RowSource rows, Reach reach) throws WarehouseException, IOException;
 
-    /** Takes a withdrawn file out of {@code etl_load_log} and {@link #applied()}, and leaves the rows as they are. */
-    void forget(String path) throws WarehouseException;
+    /** Whether a file has every key of an earlier one with the same columns. It changes nothing. */
+    boolean hasAllKeys(Load load, RowSource rows, RowSource earlier) throws WarehouseException, IOException;
+
+    /** Takes a path out of {@link #applied()}. */
+    void unlist(String path) throws WarehouseException;
+
+    /** Takes loads out of {@code etl_load_log}. */
+    void forget(Set<Long> loadIds) throws WarehouseException;
 }

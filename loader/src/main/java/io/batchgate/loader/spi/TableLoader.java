@@ -2,7 +2,7 @@ package io.batchgate.loader.spi;
 
 import io.batchgate.validator.rows.RowSource;
 import java.io.IOException;
-import java.util.OptionalLong;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 
 /**
@@ -15,14 +15,21 @@ public interface TableLoader {
      * that has already committed loads nothing.
      *
      * @param stillWanted asked once the load holds its lock, so that an old version never overtakes a new one
-     * @return how many rows were loaded, now or before; empty if the load was no longer wanted
+     * @return the load, made now or before; empty if the load was no longer wanted
      * @throws IOException if the rows could not be read
      */
-    OptionalLong append(Load load, RowSource rows, BooleanSupplier stillWanted) throws WarehouseException, IOException;
+    Optional<LoggedLoad> append(Load load, RowSource rows, BooleanSupplier stillWanted)
+            throws WarehouseException, IOException;
 
-    /** Takes the rows of all appended loads of a path out of a table and the log, if {@code stillWanted} under the lock. */
-    void remove(TableName table, String path, BooleanSupplier stillWanted) throws WarehouseException;
-
-    /** Does work on a table in one transaction. Work that is repeated after a failure sees what has committed. */
+    /**
+     * Does work on a table in one transaction, under a lock that keeps out every other load of it. Work that is repeated
+     * after a failure sees what has committed.
+     */
     <T> T change(TableName table, TableChange.Work<T> work) throws WarehouseException, IOException;
+
+    /**
+     * Like {@link #change}, for work that only appends or removes one path's rows. Other paths are appended meanwhile, and
+     * the work sees no file as {@link TableChange#applied}.
+     */
+    <T> T changePath(TableName table, String path, TableChange.Work<T> work) throws WarehouseException, IOException;
 }

@@ -4,6 +4,7 @@ import io.batchgate.loader.spi.TableChange;
 import io.batchgate.validator.layout.ColumnType;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Set;
 
 /** One table's part of {@code etl_table_files}, which lists the files whose changes are in the table now. The log keeps history. */
 record AppliedFiles(LoadConnection connection, TableLocation location, TableLocation table) {
@@ -22,30 +23,20 @@ record AppliedFiles(LoadConnection connection, TableLocation location, TableLoca
     }
 
     List<TableChange.Applied> list() throws SQLException {
-        String sql = "select path, sha256, attempt_id, row_count, missing_keys " + entries() + " order by load_id";
-        Sql.RowReader<TableChange.Applied> file = row -> new TableChange.Applied(
-                row.getString(1), row.getString(2), row.getString(3), row.getLong(4), row.getLong(5));
-        return Sql.list(connection.jdbc, sql, file, table.schema(), table.name());
+        return select(entries(), table.schema(), table.name());
     }
 
-    /** The id of the load that is applied for a path, if there is one. */
-    List<Long> loadIds(String path) throws SQLException {
-        String sql = "select load_id " + entries() + " and path = ?";
-        return Sql.list(connection.jdbc, sql, row -> row.getLong(1), table.schema(), table.name(), path);
+    /** These loads, whichever table they are listed for. */
+    List<TableChange.Applied> find(Set<Long> loadIds) throws SQLException {
+        return select("from " + location.sqlName() + " where " + Sql.in("load_id", loadIds));
     }
 
-    /** Whether a row has no load's id, or that of a load which is not in here. */
-    boolean missesRows() throws SQLException {
-        String sql = "select 1 from %s t where not exists (select 1 %s and load_id = t.etl_load_id) limit 1";
-        return Sql.hasRows(connection.jdbc, sql.formatted(table.sqlName(), entries()), table.schema(), table.name());
-    }
-
-    void put(long loadId, TableChange.Applied file) throws SQLException {
+    void put(TableChange.Applied file) throws SQLException {
         remove(file.path());
         connection.execute(
                 "insert into " + location.sqlName() + " (load_id, table_schema, table_name, path, sha256, attempt_id,"
                         + " row_count, missing_keys) values (?, ?, ?, ?, ?, ?, ?, ?)",
-                loadId,
+                file.loadId(),
                 table.schema(),
                 table.name(),
                 file.path(),
@@ -61,6 +52,14 @@ record AppliedFiles(LoadConnection connection, TableLocation location, TableLoca
 
     void clear() throws SQLException {
         connection.execute("delete " + entries(), table.schema(), table.name());
+    }
+
+    private List<TableChange.Applied> select(String from, Object... values) throws SQLException {
+        String query =
+                "select load_id, path, sha256, attempt_id, row_count, missing_keys " + from + " order by load_id";
+        Sql.RowReader<TableChange.Applied> file = row -> new TableChange.Applied(
+                row.getLong(1), row.getString(2), row.getString(3), row.getString(4), row.getLong(5), row.getLong(6));
+        return Sql.list(connection.jdbc, query, file, values);
     }
 
     private String entries() {

@@ -1,6 +1,10 @@
 package io.batchgate.loader.sql;
 
+import static java.util.Objects.requireNonNull;
+
 import io.batchgate.loader.spi.Load;
+import io.batchgate.loader.spi.LoggedLoad;
+import io.batchgate.loader.spi.RowFilter;
 import io.batchgate.loader.spi.TableChange;
 import io.batchgate.loader.spi.WarehouseException;
 import io.batchgate.message.Message;
@@ -9,39 +13,46 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Clock;
 import java.util.List;
-import java.util.OptionalLong;
+import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** A {@link TableChange} on any database. */
 final class ChangeTransaction implements TableChange {
-
+    private final LoadTables tables;
     private final LoadConnection connection;
     private final DisplayNames names;
     private final Clock clock;
     private final TableLocation table;
     private final LoadLog log;
-    private final AppliedFiles files;
+    private final @Nullable AppliedFiles files;
     private final TableDefinition definition;
     private final TableRows tableRows;
-
     /** What earlier tries of this change found that the table must hold. */
     private final List<RequiredColumns> pending;
 
     private boolean exists;
+    /** The ids of this transaction's loads run from the first to the last. Both are 0 until there is one. */
+    private long firstId;
 
+    private long lastId;
     /** Stays set if an operation fails, so that work which carries on regardless cannot commit half of that operation. */
     private boolean inOperation;
 
-    /** Waits for the table's lock. */
-    ChangeTransaction(LoadTables tables, List<RequiredColumns> pending, DisplayNames names, Clock clock)
-            throws SQLException, WarehouseException {
+    /** Takes tables whose lock is held, and no list of applied files for a change of one path. */
+    ChangeTransaction(
+            LoadTables tables,
+            @Nullable AppliedFiles files,
+            List<RequiredColumns> pending,
+            DisplayNames names,
+            Clock clock) {
+        this.tables = tables;
         this.names = names;
         this.connection = tables.connection();
         this.clock = clock;
         this.pending = pending;
-        this.files = tables.appliedFiles();
-        connection.lock(tables.rowsLock());
-        this.table = tables.locateAgain();
+        this.files = files;
+        this.table = tables.table();
         this.exists = table.exists();
         this.log = tables.log();
         this.definition = new TableDefinition(connection, table, names);
@@ -51,101 +62,152 @@ final class ChangeTransaction implements TableChange {
     <T> T run(Work<T> work) throws SQLException, WarehouseException, IOException {
         T result = work.run(this);
         requireNoFailure();
-        boolean loaded = exists
-                && !table.storedName().equals(table.name())
-                && !files.list().isEmpty();
+        boolean due = isHidden() && exists();
         connection.commit();
-        if (loaded) {
+        if (due) {
             connection.catalog().publish(table);
         }
         return result;
     }
 
+    /** A table that is kept from its readers counts once a load has gone into it. */
+    @Override
+    public boolean exists() throws WarehouseException {
+        return exists && (!isHidden() || lastId > 0 || !applied().isEmpty() || perform(tableRows::any));
+    }
+
     @Override
     public List<Applied> applied() throws WarehouseException {
-        return perform(() -> exists ? files.list() : List.<Applied>of());
+        return perform(() -> exists && files != null ? files.list() : List.<Applied>of());
     }
 
     @Override
-    public boolean hasForeignRows() throws WarehouseException {
-        return perform(() ->
-                exists && (definition.columns().containsKey("etl_load_id") ? files.missesRows() : tableRows.any()));
+    public List<Applied> appliedAnywhere(Set<Long> loadIds) throws WarehouseException {
+        return perform(() -> files == null ? List.<Applied>of() : files.find(loadIds));
     }
 
     @Override
-    public void clear() throws WarehouseException {
-        perform(() -> {
-            if (exists) {
-                tableRows.deleteAll();
-            }
-            files.clear();
-            return true;
-        });
+    public List<LoggedLoad> logged(String path) throws WarehouseException {
+        return perform(() -> log.entries(table, path));
+    }
+
+    @Override
+    public List<LoggedLoad> logged(Set<Long> loadIds) throws WarehouseException {
+        return perform(() -> log.entries(table, loadIds));
+    }
+
+    @Override
+    public Map<Long, Long> count(RowFilter rows) throws WarehouseException {
+        return perform(() -> exists ? new RowCensus(definition).byLoad(rows) : Map.<Long, Long>of());
+    }
+
+    @Override
+    public List<FilledColumn> filledBeyond(Set<String> columns, RowFilter rows) throws WarehouseException {
+        return perform(() -> exists ? new RowCensus(definition).filledBeyond(columns, rows) : List.<FilledColumn>of());
+    }
+
+    @Override
+    public long remove(RowFilter rows, long expected) throws WarehouseException {
+        return perform(() -> exists ? tableRows.delete(definition.conditions().of(rows), expected) : 0L);
+    }
+
+    @Override
+    public Applied append(Load load, RowSource rows) throws WarehouseException, IOException {
+        return perform(() -> add(load, rows, false));
     }
 
     @Override
     public Applied insert(Load load, RowSource rows) throws WarehouseException, IOException {
-        return perform(() -> {
-            RequiredColumns required = requiredBy(rows);
-            boolean created = createIfMissing(required);
-            List<TableColumn> columns = definition.match(required);
-            tableRows.deleteLoads(files.loadIds(load.path()), OptionalLong.empty());
-            long loadId = log.nextId();
-            long count = tableRows.insert(columns, load, loadId, rows);
-            indexIf(created, required);
-            return logLoad(load, loadId, count, 0);
-        });
+        return perform(() -> list(add(load, rows, true)));
     }
 
     @Override
     public Applied merge(Load load, RowSource rows) throws WarehouseException, IOException {
         return perform(() -> {
             RequiredColumns required = requiredBy(rows);
-            boolean created = createIfMissing(required);
+            boolean created = createIfMissing(required, required.keys());
             definition.match(required);
-            long loadId = log.nextId();
+            long loadId = nextId(load);
             StagedRows staged = StagedRows.stage(connection, table, load, loadId, rows);
             staged.merge(required.types().keySet());
-            indexIf(created, required);
-            return logLoad(load, loadId, staged.count(), 0);
+            indexIf(created, required.keys());
+            return list(logLoad(load, loadId, staged.count(), 0));
         });
     }
 
     @Override
-    public Applied update(Load load, RowSource rows) throws WarehouseException, IOException {
+    public Amended update(Load load, RowSource rows, Reach reach) throws WarehouseException, IOException {
         return perform(() -> {
             requireTable("update");
-
-            Set<String> present = definition.columns().keySet();
-            RequiredColumns required = requiredBy(rows)
-                    .only(name -> !RequiredColumns.AUDIT_COLUMNS.contains(name) || present.contains(name));
+            RequiredColumns required = requiredBy(rows).only(name -> !RequiredColumns.AUDIT_COLUMNS.contains(name));
             definition.match(required);
-            long loadId = log.nextId();
-            StagedRows staged = StagedRows.stage(connection, table, load, loadId, rows);
-            long missingKeys = staged.update(required.types().keySet());
-            return logLoad(load, loadId, staged.count(), missingKeys);
+            return amend(load, rows, reach, required.types().keySet());
         });
     }
 
     @Override
-    public Applied delete(Load load, RowSource rows) throws WarehouseException, IOException {
+    public Amended delete(Load load, RowSource rows, Reach reach) throws WarehouseException, IOException {
         return perform(() -> {
             requireTable("delete");
             RequiredColumns required = requiredBy(rows);
-            definition.match(required.only(required.keys()::contains));
-            long loadId = log.nextId();
-            StagedRows staged = StagedRows.stage(connection, table, load, loadId, rows);
-            return logLoad(load, loadId, staged.count(), staged.delete());
+            definition.match(required.only(
+                    name -> required.keys().contains(name) || load.constants().containsKey(name)));
+            return amend(load, rows, reach, null);
         });
     }
 
     @Override
-    public void forget(String path) throws WarehouseException {
+    public boolean hasAllKeys(Load load, RowSource rows, RowSource earlier) throws WarehouseException, IOException {
+        names.addLoad(rows.columns());
+        return perform(() -> StagedRows.stage(connection, table, load, 1, rows).haveAllKeysOf(load, earlier));
+    }
+
+    @Override
+    public void unlist(String path) throws WarehouseException {
         perform(() -> {
-            log.remove(LoadLog.ids(log.entries(table, path)));
-            files.remove(path);
+            if (files != null) {
+                files.remove(path);
+            }
             return true;
         });
+    }
+
+    @Override
+    public void forget(Set<Long> loadIds) throws WarehouseException {
+        perform(() -> {
+            log.remove(loadIds);
+            return true;
+        });
+    }
+
+    private Applied add(Load load, RowSource rows, boolean indexed)
+            throws SQLException, WarehouseException, IOException {
+        RequiredColumns required = requiredBy(rows);
+        List<String> keys = indexed ? required.keys() : List.of();
+        boolean created = createIfMissing(required, keys);
+        List<TableColumn> columns = definition.match(required);
+        long loadId = nextId(load);
+        long count = tableRows.insert(columns, load, loadId, rows);
+        indexIf(created, keys);
+        return logLoad(load, loadId, count, 0);
+    }
+
+    private Amended amend(Load load, RowSource rows, Reach reach, @Nullable Set<String> columns)
+            throws SQLException, WarehouseException, IOException {
+        RowConditions conditions = definition.conditions();
+        long loadId = nextId(load);
+        String reached = reach.onlyNewRows() ? conditions.loadId() + " between " + firstId + " and " + lastId : "1 = 1";
+        StagedRows staged = StagedRows.stage(connection, table, load, loadId, rows);
+        StagedRows.Matches matches =
+                staged.amend(columns, conditions.loadId(), conditions.upTo(load.businessDate()), reached);
+        long missingKeys = reach.missingKeys().applyAsLong(matches.missingKeys());
+        return new Amended(list(logLoad(load, loadId, staged.count(), missingKeys)), matches.rowsByLoad());
+    }
+
+    private long nextId(Load load) throws SQLException {
+        lastId = firstId == 0 ? log.nextId(load, definition, table.exists()) : log.nextId();
+        firstId = firstId == 0 ? lastId : firstId;
+        return lastId;
     }
 
     private RequiredColumns requiredBy(RowSource rows) throws WarehouseException {
@@ -153,24 +215,28 @@ final class ChangeTransaction implements TableChange {
         return RequiredColumns.of(rows);
     }
 
-    private boolean createIfMissing(RequiredColumns required) throws SQLException, WarehouseException {
+    private boolean createIfMissing(RequiredColumns required, List<String> keys)
+            throws SQLException, WarehouseException {
         if (exists) {
             return false;
         }
-        definition.create(required, required.keys());
+        definition.create(required, keys);
         for (RequiredColumns later : pending) {
             definition.evolve(later);
         }
-        // Any entries are those of a table that was dropped.
-        files.clear();
+        tables.clearAppliedFiles();
         exists = true;
         return true;
     }
 
-    private void indexIf(boolean created, RequiredColumns required) throws SQLException {
-        if (created && !required.keys().isEmpty()) {
-            connection.catalog().indexFirstRows(table, required.keys());
+    private void indexIf(boolean created, List<String> keys) throws SQLException {
+        if (created && !keys.isEmpty()) {
+            connection.catalog().indexFirstRows(table, keys);
         }
+    }
+
+    private boolean isHidden() {
+        return !table.storedName().equals(table.name());
     }
 
     private void requireTable(String mode) throws WarehouseException {
@@ -180,9 +246,12 @@ final class ChangeTransaction implements TableChange {
     }
 
     private Applied logLoad(Load load, long loadId, long rows, long missingKeys) throws SQLException {
-        Applied file = new Applied(load.path(), load.sha256(), load.attemptId(), rows, missingKeys);
         log.add(loadId, load, table, rows, clock.instant());
-        files.put(loadId, file);
+        return new Applied(loadId, load.path(), load.sha256(), load.attemptId(), rows, missingKeys);
+    }
+
+    private Applied list(Applied file) throws SQLException {
+        requireNonNull(files, "a change of one path only appends").put(file);
         return file;
     }
 

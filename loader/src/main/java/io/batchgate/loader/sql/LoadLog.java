@@ -1,6 +1,7 @@
 package io.batchgate.loader.sql;
 
 import io.batchgate.loader.spi.Load;
+import io.batchgate.loader.spi.LoggedLoad;
 import io.batchgate.loader.spi.TableName;
 import io.batchgate.validator.layout.ColumnType;
 import java.sql.SQLException;
@@ -13,7 +14,8 @@ import java.util.Set;
 record LoadLog(LoadConnection connection, TableLocation location) {
     static final TableName NAME = new TableName(null, TableName.LOAD_LOG);
 
-    record LoggedLoad(long loadId, String attemptId, String sha256, long rowCount) {}
+    /** An id that is further ahead than this is another program's, and will not be reached. */
+    private static final long MOST_SKIPPED_IDS = 10_000_000;
 
     /** The sequence outlives a dropped log, so that an id never comes to mean the rows of two loads. */
     void create() throws SQLException {
@@ -33,35 +35,37 @@ record LoadLog(LoadConnection connection, TableLocation location) {
         connection.executeAll(connection.dialect().createLog(location, sequence(), columns));
     }
 
-    /** The loads of a path into a table, however their feed spelled its name, oldest first. */
+    /** The loads of a path, oldest first. The path is the only condition, which lets DuckDB use the index too. */
     List<LoggedLoad> entries(TableLocation table, String path) throws SQLException {
-        record LogRow(String schema, String tableName, LoggedLoad entry) {}
-        Set<String> spellings = Set.of(table.name(), table.qualifiedName().toString());
-        // The path is the only condition, which lets DuckDB use the index too.
-        List<LogRow> rows = Sql.list(
-                connection.jdbc,
-                "select table_schema, table_name, load_id, attempt_id, sha256, row_count from " + location.sqlName()
-                        + " where path = ?",
-                row -> new LogRow(
-                        row.getString(1),
-                        row.getString(2),
-                        new LoggedLoad(row.getLong(3), row.getString(4), row.getString(5), row.getLong(6))),
-                path);
-        return rows.stream()
-                .filter(row -> row.schema().equals(table.schema()) && spellings.contains(row.tableName()))
-                .map(LogRow::entry)
-                .sorted(Comparator.comparingLong(LoggedLoad::loadId))
-                .toList();
+        return where(table, "path = ?", path);
     }
 
-    static List<Long> ids(List<LoggedLoad> entries) {
-        return entries.stream().map(LoggedLoad::loadId).toList();
+    List<LoggedLoad> entries(TableLocation table, Set<Long> loadIds) throws SQLException {
+        return where(table, Sql.in("load_id", loadIds));
     }
 
-    void remove(List<Long> loadIds) throws SQLException {
-        for (long loadId : loadIds) {
-            connection.execute("delete from " + location.sqlName() + " where load_id = ?", loadId);
+    void remove(Set<Long> loadIds) throws SQLException {
+        connection.execute("delete from " + location.sqlName() + " where " + Sql.in("load_id", loadIds));
+    }
+
+    /** An id that no row of the table has, even if the table was copied from a database whose ids had gone further. */
+    long nextId(Load load, TableDefinition target, boolean exists) throws SQLException {
+        long id = nextId();
+        if (id > load.highestId() && (load.highestId() > 0 || !exists || mentions(target.table()))) {
+            return id;
         }
+        long highest = load.highestId();
+        if (exists && target.conditions().hasLoadIds()) {
+            String query = "select coalesce(max(etl_load_id), 0) from %s where etl_load_id < %s";
+            highest = Math.max(
+                    highest,
+                    Sql.number(connection.jdbc, query.formatted(target.table().sqlName(), id + MOST_SKIPPED_IDS)));
+        }
+        if (highest < id) {
+            return id;
+        }
+        connection.execute(connection.dialect().skipIds(sequence(), id, highest + 1));
+        return nextId();
     }
 
     long nextId() throws SQLException {
@@ -84,6 +88,37 @@ record LoadLog(LoadConnection connection, TableLocation location) {
                 connection.dialect().instant(now),
                 load.attemptId(),
                 table.schema());
+    }
+
+    private boolean mentions(TableLocation table) throws SQLException {
+        String query =
+                "select 1 from " + location.sqlName() + " where table_schema = ? and table_name in (?, ?) limit 1";
+        return Sql.hasRows(
+                connection.jdbc,
+                query,
+                table.schema(),
+                table.name(),
+                table.qualifiedName().toString());
+    }
+
+    private List<LoggedLoad> where(TableLocation table, String condition, Object... values) throws SQLException {
+        // The log has a table's name as its feed spelled it.
+        Set<String> spellings = Set.of(table.name(), table.qualifiedName().toString());
+        String query = "select load_id, path, sha256, attempt_id, row_count, table_schema, table_name from "
+                + location.sqlName() + " where " + condition;
+        List<LoggedLoad> loads = Sql.list(
+                connection.jdbc,
+                query,
+                row -> new LoggedLoad(
+                        row.getLong(1),
+                        row.getString(2),
+                        row.getString(3),
+                        row.getString(4),
+                        row.getLong(5),
+                        row.getString(6).equals(table.schema()) && spellings.contains(row.getString(7))),
+                values);
+        loads.sort(Comparator.comparingLong(LoggedLoad::loadId));
+        return loads;
     }
 
     private String sequence() {

@@ -51,7 +51,7 @@ record LoadTables(LoadConnection connection, TableLocation table, LoadLog log) {
     }
 
     /** The record may not exist: a database that is only appended to has none. */
-    AppliedFiles findAppliedFiles() throws SQLException, WarehouseException {
+    private AppliedFiles findAppliedFiles() throws SQLException, WarehouseException {
         TableName name = new TableName(log.location().schema(), TableName.TABLE_FILES);
         return new AppliedFiles(connection, locate(name), table);
     }
@@ -64,8 +64,24 @@ record LoadTables(LoadConnection connection, TableLocation table, LoadLog log) {
         }
     }
 
-    /** The lock that appends share, and that whatever else changes the table holds alone. */
-    String rowsLock() {
+    /** Keeps out every other load of the table. */
+    LoadTables lockRows() throws SQLException, WarehouseException {
+        connection.lock(rowsLock());
+        return new LoadTables(connection, locateAgain(), log);
+    }
+
+    /** Keeps out all but appends of other paths. A table is created along with its first rows, so those wait for that. */
+    LoadTables lockPath(String path) throws SQLException, WarehouseException {
+        connection.lockShared(rowsLock());
+        connection.lock("path " + table.qualifiedName() + " " + path);
+        if (table.exists()) {
+            return this;
+        }
+        connection.lock("table " + table.qualifiedName());
+        return new LoadTables(connection, locateAgain(), log);
+    }
+
+    private String rowsLock() {
         return "rows " + table.qualifiedName();
     }
 

@@ -55,6 +55,17 @@ public interface PostgresStyleDialect extends SqlDialect {
         return Sql.number(connection, "select nextval(" + Sql.literal(ids) + ")");
     }
 
+    /** Drawing them needs no right beyond that of a load. */
+    @Override
+    default String skipIds(String ids, long last, long past) {
+        return "select max(nextval(%s)) from generate_series(%s, %s)".formatted(Sql.literal(ids), last + 1, past);
+    }
+
+    @Override
+    default List<String> sameText(String column) {
+        return List.of(column + " = ?");
+    }
+
     @Override
     default String addColumn(TableLocation table, String column, String type) {
         return "ALTER TABLE %s ADD COLUMN %s %s;".formatted(table.sqlName(), Sql.identifier(column), type);

@@ -8,6 +8,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Properties;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -47,6 +48,13 @@ public final class Sql {
         return properties;
     }
 
+    /** The condition that a column has one of these numbers. */
+    static String in(String column, Collection<Long> numbers) {
+        return numbers.isEmpty()
+                ? "1 = 0"
+                : numbers.stream().map(String::valueOf).collect(Collectors.joining(", ", column + " in (", ")"));
+    }
+
     public static String literal(String text) {
         return "'" + text.replace("'", "''") + "'";
     }
@@ -80,6 +88,13 @@ public final class Sql {
 
     public static List<String> texts(Connection connection, String sql, Object... parameters) throws SQLException {
         return list(connection, sql, row -> row.getString(1), parameters);
+    }
+
+    /** The second column of each row by the first. */
+    public static Map<String, String> pairs(Connection connection, String sql, Object... parameters)
+            throws SQLException {
+        return list(connection, sql, row -> Map.entry(row.getString(1), row.getString(2)), parameters).stream()
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 
     public static boolean hasRows(Connection connection, String sql, Object... parameters) throws SQLException {

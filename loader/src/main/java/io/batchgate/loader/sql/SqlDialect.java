@@ -38,6 +38,12 @@ public interface SqlDialect {
 
     long nextId(Connection connection, String ids) throws SQLException;
 
+    /** The statement after which the next id is greater than {@code past}, when {@code last} has just been given out. */
+    String skipIds(String ids, long last, long past);
+
+    /** The conditions that a column has exactly the text of a parameter. Each has one parameter. */
+    List<String> sameText(String column);
+
     String addColumn(TableLocation table, String column, String type);
 
     String changeType(Connection connection, TableLocation table, String column, String type) throws SQLException;

@@ -1,6 +1,7 @@
 package io.batchgate.loader.sql;
 
 import io.batchgate.loader.spi.Load;
+import io.batchgate.loader.spi.LoggedLoad;
 import io.batchgate.loader.spi.TableChange;
 import io.batchgate.loader.spi.TableLoader;
 import io.batchgate.loader.spi.TableName;
@@ -12,34 +13,39 @@ import java.sql.SQLException;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.OptionalLong;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 
 /** The loader of any SQL database. It runs a transaction again after the schema change that the transaction needed. */
 record SqlTableLoader(SqlWarehouse warehouse, Clock clock) implements TableLoader {
     @Override
-    public OptionalLong append(Load load, RowSource rows, BooleanSupplier stillWanted)
+    public Optional<LoggedLoad> append(Load load, RowSource rows, BooleanSupplier stillWanted)
             throws WarehouseException, IOException {
         DisplayNames names = new DisplayNames();
         names.addLoad(rows.columns());
-        Transaction<OptionalLong> append = (tables, pending) ->
+        Transaction<Optional<LoggedLoad>> append = (tables, pending) ->
                 new AppendTransaction(tables.withSchema()).append(load, rows, names, stillWanted, clock);
         return run(load.table(), names, append);
     }
 
     @Override
-    public void remove(TableName table, String path, BooleanSupplier stillWanted) throws WarehouseException {
-        try (LoadConnection connection = warehouse.connectForLoad()) {
-            new AppendTransaction(LoadTables.withLog(connection, table)).remove(path, stillWanted);
-        } catch (SQLException e) {
-            throw warehouse.dialect.errors().of(e);
-        }
+    public <T> T change(TableName table, TableChange.Work<T> work) throws WarehouseException, IOException {
+        DisplayNames names = new DisplayNames();
+        return run(table, names, (tables, pending) -> {
+            AppliedFiles files = tables.appliedFiles();
+            return new ChangeTransaction(tables.lockRows(), files, pending, names, clock).run(work);
+        });
     }
 
     @Override
-    public <T> T change(TableName table, TableChange.Work<T> work) throws WarehouseException, IOException {
+    public <T> T changePath(TableName table, String path, TableChange.Work<T> work)
+            throws WarehouseException, IOException {
         DisplayNames names = new DisplayNames();
-        return run(table, names, (tables, pending) -> new ChangeTransaction(tables, pending, names, clock).run(work));
+        return run(
+                table,
+                names,
+                (tables, pending) ->
+                        new ChangeTransaction(tables.lockPath(path), null, pending, names, clock).run(work));
     }
 
     private <T> T run(TableName table, DisplayNames names, Transaction<T> transaction)
@@ -70,8 +76,7 @@ record SqlTableLoader(SqlWarehouse warehouse, Clock clock) implements TableLoade
             LoadTables tables, List<RequiredColumns> pending, boolean create, DisplayNames names)
             throws SQLException, WarehouseException {
         LoadConnection connection = tables.connection();
-        connection.lock(tables.rowsLock());
-        TableLocation table = tables.locateAgain();
+        TableLocation table = tables.lockRows().table();
         if (create && !table.exists()) {
             // This goes first, since the new table cannot be undone.
             tables.clearAppliedFiles();

@@ -7,11 +7,21 @@ import io.batchgate.validator.rows.RowSource;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** A file's rows in a temporary table, and the set-based statements that take them into a table by key. */
+/**
+ * A file's rows in a temporary table, and the set-based statements that take them into a table by key.
+ *
+ * @param keys the file's key columns and its constants
+ */
 record StagedRows(
         LoadConnection connection, TableLocation table, TableLocation staging, List<String> keys, long count) {
+    /** What an update or delete has found: how many rows of each load, and how many keys that no row has. */
+    record Matches(Map<Long, Long> rowsByLoad, long missingKeys) {}
 
     static StagedRows stage(LoadConnection connection, TableLocation table, Load load, long loadId, RowSource rows)
             throws SQLException, WarehouseException, IOException {
@@ -22,59 +32,71 @@ record StagedRows(
         TableLocation staging = connection.catalog().staging(required.definition(connection), required.keys());
         long count =
                 new TableRows(connection, staging).insert(connection.catalog().columns(staging), load, loadId, rows);
-        connection.catalog().analyze(staging, required.keys());
+        List<String> keys = Stream.concat(required.keys().stream(), load.constants().keySet().stream())
+                .toList();
+        connection.catalog().analyze(staging, keys);
+        StagedRows staged = new StagedRows(connection, table, staging, keys, count);
         // Of two rows with one key, the database would pick either.
-        long repeated = Sql.number(
-                connection.jdbc,
-                "select count(*) from (select 1 as one from %s group by %s having count(*) > 1) repeated"
-                        .formatted(staging.sqlName(), Sql.identifiers(required.keys())));
+        long repeated = staged.keysHaving("count(*) > 1");
         if (repeated > 0) {
             throw new WarehouseException(Message.of("loader.keys-repeated", repeated));
         }
-        return new StagedRows(connection, table, staging, required.keys(), count);
+        return staged;
+    }
+
+    /** Whether these rows, which were staged under a positive id, have every key of other rows with the same columns. */
+    boolean haveAllKeysOf(Load load, RowSource others) throws SQLException, WarehouseException, IOException {
+        new TableRows(connection, staging).insert(connection.catalog().columns(staging), load, 0, others);
+        return keysHaving("max(etl_load_id) = 0") == 0;
     }
 
     /** Updates where it could delete and insert, so that the table's other columns keep their values. */
     void merge(Collection<String> columns) throws SQLException, WarehouseException {
-        long updated = assign(values(columns));
+        String sameKey = sameKey();
+        long updated = connection.execute(connection.dialect().update(table, staging, values(columns), sameKey));
         String names = Sql.identifiers(columns);
         long inserted = connection.execute(
-                "insert into %s (%s) select %s %s".formatted(table.sqlName(), names, names, unmatched()));
+                "insert into %s (%s) select %s %s".formatted(table.sqlName(), names, names, unmatched(sameKey)));
         requireAll(updated + inserted, count);
     }
 
-    /** Returns how many keys the table lacks. */
-    long update(Collection<String> columns) throws SQLException, WarehouseException {
-        long missing = missingKeys();
-        List<String> values = values(columns);
-        if (!values.isEmpty()) {
-            requireAll(assign(values), count - missing);
+    /**
+     * Sets these columns or, if there is no list, removes the rows.
+     *
+     * @param visible the rows of {@code t} that the file sees
+     * @param reached those of them that it changes now
+     */
+    Matches amend(@Nullable Collection<String> columns, String loadId, String visible, String reached)
+            throws SQLException, WarehouseException {
+        String sees = sameKey() + " and " + visible;
+        String changes = sees + " and " + reached;
+        long missing = Sql.number(connection.jdbc, "select count(*) " + unmatched(sees));
+        String query = "select %s, count(*) from %s t join %s s on %s group by 1"
+                .formatted(loadId, table.sqlName(), staging.sqlName(), changes);
+        Map<Long, Long> rowsByLoad = new HashMap<>();
+        Sql.list(connection.jdbc, query, row -> rowsByLoad.merge(row.getLong(1), row.getLong(2), Long::sum));
+        long matched = rowsByLoad.values().stream().mapToLong(Long::longValue).sum();
+        if (columns == null) {
+            requireAll(connection.execute(connection.dialect().delete(table, staging, changes)), matched);
+        } else if (!values(columns).isEmpty()) {
+            requireAll(
+                    connection.execute(connection.dialect().update(table, staging, values(columns), changes)), matched);
         }
-        return missing;
-    }
-
-    /** Returns how many keys the table lacks. */
-    long delete() throws SQLException, WarehouseException {
-        long missing = missingKeys();
-        requireAll(connection.execute(connection.dialect().delete(table, staging, sameKey())), count - missing);
-        return missing;
-    }
-
-    private long assign(List<String> columns) throws SQLException {
-        return connection.execute(connection.dialect().update(table, staging, columns, sameKey()));
+        return new Matches(rowsByLoad, missing);
     }
 
     private List<String> values(Collection<String> columns) {
         return columns.stream().filter(name -> !keys.contains(name)).toList();
     }
 
-    private long missingKeys() throws SQLException {
-        return Sql.number(connection.jdbc, "select count(*) " + unmatched());
+    private long keysHaving(String condition) throws SQLException {
+        String query = "select count(*) from (select 1 as one from %s group by %s having %s) found";
+        return Sql.number(connection.jdbc, query.formatted(staging.sqlName(), Sql.identifiers(keys), condition));
     }
 
-    private String unmatched() throws SQLException {
+    private String unmatched(String condition) {
         return "from %s s where not exists (select 1 from %s t where %s)"
-                .formatted(staging.sqlName(), table.sqlName(), sameKey());
+                .formatted(staging.sqlName(), table.sqlName(), condition);
     }
 
     private String sameKey() throws SQLException {

@@ -4,6 +4,7 @@ import io.batchgate.loader.spi.TableName;
 import io.batchgate.loader.spi.WarehouseException;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 
 /** A database's tables, as one {@link LoadConnection} sees them. */
 public interface TableCatalog {
@@ -12,6 +13,9 @@ public interface TableCatalog {
 
     /** Lists a table's columns in order. They then cannot change unnoticed until the transaction ends. */
     List<TableColumn> columns(TableLocation table) throws SQLException;
+
+    /** The expression of each column that the database fills by itself, by the column's name as {@link #columns} has it. */
+    Map<String, String> defaults(TableLocation table) throws SQLException;
 
     /** The table's comment, or an empty text. */
     String comment(TableLocation table) throws SQLException;

@@ -112,7 +112,7 @@ public record TableColumn(String name, Message declared, Storage storage, int si
         return needsSpareDigit ? size > wholeDigits(type) : size >= wholeDigits(type);
     }
 
-    private boolean isNumber() {
+    boolean isNumber() {
         return switch (storage) {
             case SMALLINT, INTEGER, BIGINT, DECIMAL -> true;
             case TEXT, DATE, TIMESTAMP, BOOLEAN, OTHER -> false;

@@ -69,6 +69,10 @@ record TableDefinition(LoadConnection connection, TableLocation table, DisplayNa
         }
     }
 
+    RowConditions conditions() throws SQLException {
+        return new RowConditions(connection.dialect(), columns());
+    }
+
     Map<String, TableColumn> columns() throws SQLException {
         List<TableColumn> columns = connection.catalog().columns(table);
         names.setTable(columns);

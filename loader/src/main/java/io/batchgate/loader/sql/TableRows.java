@@ -10,8 +10,6 @@ import io.batchgate.validator.rows.RowSource;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.OptionalLong;
-import java.util.stream.Collectors;
 
 /** A table's rows, which are added and removed with a check that the database did just that. */
 record TableRows(LoadConnection connection, TableLocation table) {
@@ -33,37 +31,19 @@ record TableRows(LoadConnection connection, TableLocation table) {
         return new WarehouseException(Message.of("loader.rows-dropped", table, taken, given));
     }
 
-    void deleteAll() throws SQLException, WarehouseException {
-        connection.execute("delete from " + table.sqlName());
-        requireNone("");
-    }
-
-    /** Takes {@code expected} as the count that shows all to be gone without a second look. */
-    void deleteLoads(List<Long> loadIds, OptionalLong expected) throws SQLException, WarehouseException {
-        if (loadIds.isEmpty()) {
-            return;
+    /** Returns how many rows there were. A rule that keeps them would double them, so it fails the load. */
+    long delete(RowConditions.Condition rows, long expected) throws SQLException, WarehouseException {
+        Object[] values = rows.values().toArray();
+        String from = " from " + table.sqlName() + " where " + rows.sql();
+        long deleted = connection.execute("delete" + from, values);
+        if (deleted != expected && Sql.hasRows(connection.jdbc, "select 1" + from + " limit 1", values)) {
+            throw new WarehouseException(Message.of("loader.rows-kept", table.qualifiedName()));
         }
-        String condition =
-                loadIds.stream().map(String::valueOf).collect(Collectors.joining(", ", " where etl_load_id in (", ")"));
-        long deleted = connection.execute("delete from " + table.sqlName() + condition);
-        // People may have removed rows, which does no harm. A rule that keeps them would double them.
-        if (!expected.equals(OptionalLong.of(deleted))) {
-            requireNone(condition);
-        }
+        return deleted;
     }
 
     boolean any() throws SQLException {
-        return any("");
-    }
-
-    private boolean any(String condition) throws SQLException {
-        return Sql.hasRows(connection.jdbc, "select 1 from " + table.sqlName() + condition + " limit 1");
-    }
-
-    private void requireNone(String condition) throws SQLException, WarehouseException {
-        if (any(condition)) {
-            throw new WarehouseException(Message.of("loader.rows-kept", table.qualifiedName()));
-        }
+        return Sql.hasRows(connection.jdbc, "select 1 from " + table.sqlName() + " limit 1");
     }
 
     private static <T> long send(RowSource rows, BulkWriter<T> writer) throws SQLException, IOException {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
 import io.batchgate.loader.spi.Load;
+import io.batchgate.loader.spi.LoggedLoad;
 import io.batchgate.loader.spi.Warehouse;
 import io.batchgate.loader.spi.WarehouseFactory;
 import io.batchgate.validator.rows.RowSource;
@@ -13,7 +14,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.OptionalLong;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
@@ -130,14 +131,15 @@ public interface LoadConformance extends WarehouseFixture {
                             })))
                     .contains("locked");
             assertThat(other.loader().append(load("t", "b", 1), accounts("y|1"), () -> true))
-                    .hasValue(1);
+                    .map(LoggedLoad::rows)
+                    .hasValue(1L);
         }
         assertThat(balances()).containsExactly("x|2.00", "y|1.00");
     }
 
     @Test
     default void gatewaysRacingOnAnEmptyDatabaseLoadEachFileOnce() throws Exception {
-        List<Callable<OptionalLong>> loads = new ArrayList<>();
+        List<Callable<Optional<LoggedLoad>>> loads = new ArrayList<>();
         for (int n = 0; n < 16; n++) {
             Load load = load("s.t" + n % 2, "path" + n / 2 % 2, 1 + n / 8);
             loads.add(() -> {
@@ -146,8 +148,8 @@ public interface LoadConformance extends WarehouseFixture {
                 }
             });
         }
-        for (Future<OptionalLong> result : threads().invokeAll(loads)) {
-            assertThat(result.get()).hasValue(1);
+        for (Future<Optional<LoggedLoad>> result : threads().invokeAll(loads)) {
+            assertThat(result.get()).map(LoggedLoad::rows).hasValue(1L);
         }
 
         assertThat(rows("select id from s.t0 union all select id from s.t1 order by 1"))

@@ -2,12 +2,18 @@ package io.batchgate.loader.conformance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.batchgate.loader.spi.Load;
+import io.batchgate.loader.spi.RowFilter;
 import io.batchgate.loader.spi.TableChange;
 import io.batchgate.loader.spi.TableName;
 import io.batchgate.loader.spi.Warehouse;
+import io.batchgate.loader.spi.WarehouseException;
+import io.batchgate.message.Language;
 import io.batchgate.validator.rows.RowSource;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
@@ -25,7 +31,7 @@ public interface ModeConformance extends WarehouseFixture {
         insert("a", keyed(ACCOUNT, "x|1", "y|1"));
 
         warehouse().loader().change(TABLE, table -> {
-            table.clear();
+            clear(table);
             table.insert(load("t", "b", 1), keyed(ACCOUNT, "x|2", "z|2"));
             table.merge(load("t", "c", 1), keyed(ACCOUNT, "x|3", "y|3"));
             return table.merge(load("t", "d", 1), keyed(ACCOUNT, "y|4"));
@@ -41,12 +47,11 @@ public interface ModeConformance extends WarehouseFixture {
         merge("a", keyed(ACCOUNT + " note:text", "x|1|kept", "y|1|same"));
 
         assertThat(merge("b", keyed(ACCOUNT, "x|2", "z|null")))
-                .isEqualTo(new TableChange.Applied("b", "sha1", "b#1", 2, 0));
+                .isEqualTo(new TableChange.Applied(2, "b", "sha1", "b#1", 2, 0));
 
         assertThat(rows("select id, balance, note, path from t join etl_load_log on load_id = etl_load_id order by 1"))
                 .containsExactly("x|2.00|kept|b", "y|1.00|same|a", "z|null|null|b");
-        assertThat(warehouse().loader().change(TABLE, TableChange::hasForeignRows))
-                .isFalse();
+        assertThat(rowsByLoad()).isEqualTo(Map.of(1L, 1L, 2L, 2L));
         merge("a", keyed(ACCOUNT));
         assertThat(paths()).containsExactly("b", "a");
     }
@@ -58,35 +63,38 @@ public interface ModeConformance extends WarehouseFixture {
 
         TableChange.Applied updated = warehouse()
                 .loader()
-                .change(TABLE, table -> table.update(load("t", "a", 1), keyed(ACCOUNT, "x|2", "q|2")));
+                .change(TABLE, table -> table.update(load("t", "a", 1), keyed(ACCOUNT, "x|2", "q|2"), EVERY_ROW))
+                .file();
         TableChange.Applied deleted = warehouse()
                 .loader()
                 .change(
                         TABLE,
                         table -> table.delete(
-                                load("t", "b", 1), keyed(ACCOUNT + " why:text", "y|0|a", "q|0|b", "r|0|c")));
+                                load("t", "b", 1), keyed(ACCOUNT + " why:text", "y|0|a", "q|0|b", "r|0|c"), EVERY_ROW))
+                .file();
 
         assertThat(List.of(updated.missingKeys(), deleted.missingKeys())).containsExactly(1L, 2L);
         assertThat(warehouse().loader().change(TABLE, TableChange::applied)).containsExactly(updated, deleted);
         assertThat(balances()).containsExactly("x|2.00", "x|2.00", "z|1.00");
-        assertThat(warehouse().loader().change(TABLE, TableChange::hasForeignRows))
-                .isTrue();
+        assertThat(rowsByLoad()).isEqualTo(Map.of(TableChange.NO_LOAD, 3L));
     }
 
     @Test
     default void missingTableStaysMissingUntilRowsAreAdded() throws Exception {
-        assertThat(permanentFailure(() ->
-                        warehouse().loader().change(TABLE, table -> table.update(load("t", "a", 1), keyed(ACCOUNT)))))
+        assertThat(permanentFailure(() -> warehouse()
+                        .loader()
+                        .change(TABLE, table -> table.update(load("t", "a", 1), keyed(ACCOUNT), EVERY_ROW))))
                 .contains("does not exist");
-        assertThat(permanentFailure(() ->
-                        warehouse().loader().change(TABLE, table -> table.delete(load("t", "a", 1), keyed(ACCOUNT)))))
+        assertThat(permanentFailure(() -> warehouse()
+                        .loader()
+                        .change(TABLE, table -> table.delete(load("t", "a", 1), keyed(ACCOUNT), EVERY_ROW))))
                 .contains("does not exist");
         TableName other = TableName.parse("fresh.t");
-        boolean foreign = warehouse().loader().change(other, table -> {
-            table.clear();
-            return table.hasForeignRows();
+        boolean exists = warehouse().loader().change(other, table -> {
+            clear(table);
+            return table.exists();
         });
-        assertThat(foreign).isFalse();
+        assertThat(exists).isFalse();
         assertThat(rows("select schema_name from information_schema.schemata")).doesNotContain("fresh");
 
         warehouse().loader().change(other, table -> table.merge(load("fresh.t", "a", 1), keyed(ACCOUNT, "x|1")));
@@ -98,7 +106,7 @@ public interface ModeConformance extends WarehouseFixture {
         insert("a", keyed(ACCOUNT, "x|1"));
 
         assertThat(permanentFailure(() -> warehouse().loader().change(TABLE, table -> {
-                    table.clear();
+                    clear(table);
                     return table.merge(load("t", "b", 1), keyed(ACCOUNT, "secret|1", "secret|2"));
                 })))
                 .contains("repeats 1")
@@ -122,27 +130,92 @@ public interface ModeConformance extends WarehouseFixture {
     }
 
     @Test
-    default void appendedAndForgottenRowsAreForeign() throws Exception {
+    default void appendedRowsAreNotListedAndAreRemovedByTheirIdsAndDate() throws Exception {
         insert("a", keyed(ACCOUNT, "x|1"));
         append("t", "b", 1, accounts("y|1"));
-        append("t", "b", 2, accounts("y|2"));
+        warehouse().loader().changePath(TABLE, "c", table -> table.append(load("t", "c", 1), accounts("z|1")));
         assertThat(paths()).containsExactly("a");
-        assertThat(warehouse().loader().change(TABLE, TableChange::hasForeignRows))
-                .isTrue();
 
-        warehouse().loader().remove(TABLE, "b", () -> false);
-        assertThat(balances()).hasSize(2);
-        warehouse().loader().remove(TABLE, "b", () -> true);
-        assertThat(warehouse().loader().change(TABLE, TableChange::hasForeignRows))
-                .isFalse();
-
-        boolean foreign = warehouse().loader().change(TABLE, table -> {
-            table.forget("a");
-            return table.hasForeignRows();
+        long removed = warehouse().loader().changePath(TABLE, "b", table -> {
+            Set<Long> ids = Set.of(table.logged("b").get(0).loadId());
+            assertThat(table.remove(RowFilter.loadedBy(ids, DAY.plusDays(1)), 0))
+                    .isZero();
+            table.forget(ids);
+            return table.remove(RowFilter.loadedBy(ids, DAY), 1);
         });
-        assertThat(foreign).isTrue();
-        assertThat(balances()).containsExactly("x|1.00");
-        assertThat(rows("select path from etl_load_log")).isEmpty();
+
+        assertThat(removed).isEqualTo(1);
+        assertThat(balances()).containsExactly("x|1.00", "z|1.00");
+        assertThat(rows("select path from etl_load_log order by 1")).containsExactly("a", "c");
+    }
+
+    @Test
+    default void anAmendmentKeepsStampsAndReachesOnlyItsConstantsAndEarlierDates() throws Exception {
+        String columns = ACCOUNT + " branch:text";
+        warehouse().loader().change(TABLE, table -> {
+            table.append(dated("a", 0, Map.of()), keyed(columns, "x|1|a", "x|1|A", "y|1|a"));
+            return table.append(dated("b", 2, Map.of()), keyed(columns, "x|1|a"));
+        });
+
+        TableChange.Amended updated = warehouse().loader().change(TABLE, table -> {
+            table.delete(dated("d", 1, Map.of("branch", "A")), keyed(columns, "y|0|A"), EVERY_ROW);
+            return table.update(dated("u", 1, Map.of("branch", "a")), keyed(columns, "x|5|a", "q|5|a"), EVERY_ROW);
+        });
+
+        assertThat(updated.rowsByLoad()).isEqualTo(Map.of(1L, 1L));
+        assertThat(updated.file().missingKeys()).isEqualTo(1);
+        assertThat(rows("select id, balance, branch, etl_load_id from t"))
+                .containsExactlyInAnyOrder("x|5.00|a|1", "x|1.00|A|1", "y|1.00|a|1", "x|1.00|a|2");
+        Map<Long, Long> ofBranch =
+                warehouse().loader().change(TABLE, table -> table.count(RowFilter.having(Map.of("branch", "A"))));
+        assertThat(ofBranch).isEqualTo(Map.of(1L, 1L));
+    }
+
+    @Test
+    default void anAmendmentCanBeLimitedToTheRowsOfItsTransaction() throws Exception {
+        append("t", "a", 1, accounts("x|1"));
+        warehouse().loader().change(TABLE, table -> {
+            table.append(load("t", "b", 1), accounts("x|2", "y|2"));
+            assertThat(table.hasAllKeys(load("t", "d", 1), keyed(ACCOUNT, "x|0", "y|0"), keyed(ACCOUNT, "y|1")))
+                    .isTrue();
+            assertThat(table.hasAllKeys(load("t", "d", 1), keyed(ACCOUNT, "x|0"), keyed(ACCOUNT, "y|1")))
+                    .isFalse();
+            return table.delete(
+                    load("t", "d", 1), keyed(ACCOUNT, "x|0"), new TableChange.Reach(true, missing -> missing));
+        });
+
+        assertThat(balances()).containsExactly("x|1.00", "y|2.00");
+    }
+
+    @Test
+    default void onlyValuesThatANewRowWouldNotGetCountAsFilled() throws Exception {
+        execute("""
+                create table t (id varchar(8), balance decimal(18,2), etl_date date, etl_load_id bigint, note varchar(8), unused integer,
+                    state varchar(8) default 'new', score integer default -1, seen timestamp default current_timestamp)""");
+        append("t", "a", 1, accounts("x|1", "y|1", "z|1"));
+        execute("update t set note = 'kept', state = case id when 'x' then 'old' else state end where id <> 'z'");
+
+        List<TableChange.FilledColumn> filled = warehouse()
+                .loader()
+                .change(TABLE, table -> table.filledBeyond(Set.of("id", "balance"), RowFilter.having(Map.of())));
+
+        assertThat(filled)
+                .map(column -> column.name().render(Language.ENGLISH) + " " + column.rows())
+                .containsExactly("note 2", "state 1");
+    }
+
+    @Test
+    default void aCopiedTableGetsNoIdThatItsRowsHave() throws Exception {
+        execute("create table t (id varchar(8), balance decimal(18,2), etl_date date, etl_load_id bigint)");
+        execute(
+                "insert into t values ('x', 1, '2019-06-20', 1), ('y', 1, '2019-06-20', 700), ('w', 1, '2019-06-20', 2019062000001)");
+
+        append("t", "a", 1, accounts("z|1"));
+        append("t", "a", 2, accounts("z|2"));
+
+        assertThat(balances()).containsExactly("w|1.00", "x|1.00", "y|1.00", "z|2.00");
+        assertThat(rows("select count(*) from etl_load_log where load_id between 701 and 799"))
+                .containsExactly("2");
     }
 
     @Test
@@ -152,7 +225,7 @@ public interface ModeConformance extends WarehouseFixture {
         warehouse().loader().change(TABLE, table -> {
             table.insert(load("t", "b", 1), keyed(columns, "x|1|", "y|1|"));
             table.merge(load("t", "c", 1), keyed(columns, "z|1|merged"));
-            return table.update(load("t", "d", 1), keyed(columns, "y|2|updated"));
+            return table.update(load("t", "d", 1), keyed(columns, "y|2|updated"), EVERY_ROW);
         });
 
         assertThat(rows("select id, branch from t order by 1")).containsExactly("w|王's", "x|", "y|updated", "z|merged");
@@ -166,7 +239,7 @@ public interface ModeConformance extends WarehouseFixture {
         }
 
         warehouse().loader().change(TABLE, table -> {
-            table.clear();
+            clear(table);
             table.insert(load("t", "a", 1), keyed(ACCOUNT, "x|1", "y|1"));
             table.merge(load("t", "b", 1), keyed(WIDER, "x|1.2345|n", "longer than 8|2|m"));
             for (int file = 0; file < 20; file++) {
@@ -215,6 +288,21 @@ public interface ModeConformance extends WarehouseFixture {
                     .contains("locked");
         }
         assertThat(paths()).isEmpty();
+    }
+
+    private static Load dated(String path, int daysLater, Map<String, String> constants) {
+        return new Load(path, "account", path, 1, "sha", DAY.plusDays(daysLater), TABLE, constants, 0);
+    }
+
+    private static void clear(TableChange table) throws WarehouseException {
+        table.remove(RowFilter.having(Map.of()), 0);
+        for (TableChange.Applied file : table.applied()) {
+            table.unlist(file.path());
+        }
+    }
+
+    private Map<Long, Long> rowsByLoad() throws Exception {
+        return warehouse().loader().change(TABLE, table -> table.count(RowFilter.having(Map.of())));
     }
 
     private void insert(String path, RowSource rows) throws Exception {

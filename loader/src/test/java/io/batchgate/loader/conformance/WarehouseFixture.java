@@ -7,6 +7,7 @@ import io.batchgate.loader.spi.Database;
 import io.batchgate.loader.spi.Load;
 import io.batchgate.loader.spi.QuerySink;
 import io.batchgate.loader.spi.Selection;
+import io.batchgate.loader.spi.TableChange;
 import io.batchgate.loader.spi.TableName;
 import io.batchgate.loader.spi.Warehouse;
 import io.batchgate.loader.spi.WarehouseException;
@@ -26,6 +27,7 @@ import java.time.Duration;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
@@ -38,6 +40,7 @@ public interface WarehouseFixture {
     String ACCOUNT = "id:varchar(8) balance:decimal(18,2)";
     TableName TABLE = TableName.parse("t");
     LocalDate DAY = LocalDate.of(2019, 6, 20);
+    TableChange.Reach EVERY_ROW = new TableChange.Reach(false, missing -> missing);
 
     Path folder();
 
@@ -54,7 +57,16 @@ public interface WarehouseFixture {
     }
 
     default Load load(String table, String path, int version) {
-        return new Load(path + "#" + version, "account", path, version, "sha" + version, DAY, TableName.parse(table));
+        return new Load(
+                path + "#" + version,
+                "account",
+                path,
+                version,
+                "sha" + version,
+                DAY,
+                TableName.parse(table),
+                Map.of(),
+                0);
     }
 
     default TextRows accounts(String... rows) {
@@ -65,7 +77,8 @@ public interface WarehouseFixture {
         return warehouse()
                 .loader()
                 .append(load(table, path, version), rows, () -> true)
-                .orElseThrow();
+                .orElseThrow()
+                .rows();
     }
 
     /** Runs statements as a person would, with a connection of their own. */

@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.batchgate.loader.conformance.WarehouseConformance;
 import io.batchgate.loader.spi.Database;
+import io.batchgate.loader.spi.LoggedLoad;
 import io.batchgate.loader.spi.Warehouse;
 import java.io.EOFException;
 import java.io.OutputStream;
@@ -103,7 +104,8 @@ class DuckDbWarehouseTest extends WarehouseConformance {
                 AutoCloseable held = holdOpen("t", "a", 2, accounts("x|2"))) {
             transientFailure(() -> other.loader().append(load("t", "a", 3), accounts("x|3"), () -> true));
             assertThat(other.loader().append(load("t", "b", 1), accounts("y|1"), () -> true))
-                    .hasValue(1);
+                    .map(LoggedLoad::rows)
+                    .hasValue(1L);
         }
     }
 

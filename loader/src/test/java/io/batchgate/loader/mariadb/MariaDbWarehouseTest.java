@@ -7,6 +7,7 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import io.batchgate.loader.conformance.TextRows;
 import io.batchgate.loader.conformance.WarehouseConformance;
 import io.batchgate.loader.spi.Database;
+import io.batchgate.loader.spi.LoggedLoad;
 import io.batchgate.loader.spi.WarehouseException;
 import io.batchgate.loader.testing.MariaDb;
 import java.math.BigDecimal;
@@ -15,7 +16,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
-import java.util.OptionalLong;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
@@ -87,7 +88,7 @@ class MariaDbWarehouseTest extends WarehouseConformance {
     @Test
     void aLoadCannotNameANewTableWhileTheLoadThatMadeItIsUnderWay() throws Exception {
         AtomicInteger asked = new AtomicInteger();
-        FutureTask<OptionalLong> other =
+        FutureTask<Optional<LoggedLoad>> other =
                 new FutureTask<>(() -> warehouse.loader().append(load("t", "b", 1), keyed(ACCOUNT, "b|2"), () -> true));
         warehouse.loader().append(load("t", "a", 1), keyed(ACCOUNT, "a|1"), () -> {
             if (asked.incrementAndGet() == 2) {
@@ -98,7 +99,7 @@ class MariaDbWarehouseTest extends WarehouseConformance {
             return true;
         });
 
-        assertThat(other.get(1, TimeUnit.MINUTES)).hasValue(1);
+        assertThat(other.get(1, TimeUnit.MINUTES)).map(LoggedLoad::rows).hasValue(1L);
         assertThat(balances()).containsExactlyInAnyOrder("a|1.00", "b|2.00");
     }
 
@@ -111,7 +112,8 @@ class MariaDbWarehouseTest extends WarehouseConformance {
         execute("rename table t to " + hidden);
 
         assertThat(warehouse.loader().append(load("t", "a", 1), keyed(ACCOUNT, "a|1"), () -> true))
-                .hasValue(1);
+                .map(LoggedLoad::rows)
+                .hasValue(1L);
 
         assertThat(balances()).containsExactly("a|1.00");
     }
@@ -170,8 +172,8 @@ class MariaDbWarehouseTest extends WarehouseConformance {
         warehouse.loader().change(TABLE, table -> {
             table.merge(load("t", "a", 1), keyed(ACCOUNT, "a|1", "b|1"));
             table.merge(load("t", "b", 1), keyed(ACCOUNT, "A|2", "a |3"));
-            table.update(load("t", "c", 1), keyed(ACCOUNT, "A|4"));
-            return table.delete(load("t", "d", 1), keyed(ACCOUNT, "B|0"));
+            table.update(load("t", "c", 1), keyed(ACCOUNT, "A|4"), EVERY_ROW);
+            return table.delete(load("t", "d", 1), keyed(ACCOUNT, "B|0"), EVERY_ROW);
         });
 
         assertThat(balances()).containsExactlyInAnyOrder("a|1.00", "b|1.00", "A|4.00", "a |3.00");

@@ -8,6 +8,7 @@ import io.batchgate.gateway.config.Target;
 import io.batchgate.gateway.ledger.FileSummary;
 import io.batchgate.gateway.ledger.JobRun;
 import io.batchgate.gateway.ledger.Subject;
+import io.batchgate.gateway.ledger.model.Step;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,6 +47,11 @@ public record JobInputs(List<String> awaited, String fingerprint) {
     /** Whether a run was for other inputs than these. */
     public boolean outdate(JobRun run) {
         return !run.inputs().equals(fingerprint);
+    }
+
+    /** Whether a job whose latest run is this one has to run again. */
+    public boolean needAnotherRun(JobRun latest) {
+        return latest.state() == Step.State.SKIPPED || outdate(latest);
     }
 
     /** A feed is done for a job when the files of its targets with a load are or, if none has one, those of all. */

@@ -1,7 +1,7 @@
 package io.batchgate.gateway.monitoring.retention;
 
+import io.batchgate.gateway.config.FeedTarget;
 import io.batchgate.gateway.config.Feeds;
-import io.batchgate.gateway.config.Target;
 import io.batchgate.gateway.ledger.LedgerTransaction;
 import io.batchgate.gateway.ledger.TrackedFile;
 import io.batchgate.gateway.ledger.Upload;
@@ -9,7 +9,6 @@ import io.batchgate.gateway.ledger.Version;
 import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.ledger.model.VersionState;
 import io.batchgate.naming.Extent;
-import io.batchgate.naming.FeedKey;
 import io.batchgate.naming.FilePath;
 import java.time.LocalDate;
 import java.util.Comparator;
@@ -22,8 +21,6 @@ final class NeededVersions {
     private final LedgerTransaction tx;
     private final Feeds feeds;
     private final Map<FeedTarget, LocalDate> bases = new HashMap<>();
-
-    private record FeedTarget(FeedKey feed, String target) {}
 
     NeededVersions(LedgerTransaction tx, Feeds feeds) {
         this.tx = tx;
@@ -46,14 +43,13 @@ final class NeededVersions {
                 && tx.uploads().get(file.receivingId()).state() == Upload.State.OPEN;
     }
 
-    /** A replace or upsert table is rebuilt from its newest full file, and all that follow it. */
+    /** A replace or upsert feed's rows are rebuilt from its newest full file, and all files that follow it in the table. */
     private boolean isUnderTable(FilePath path) {
-        FeedTarget key = new FeedTarget(path.feed(), path.folder().target());
-        return feeds.targetOf(path)
-                        .map(Target::load)
-                        .filter(load -> load.mode().ownsTable())
-                        .isPresent()
-                && !path.folder().date().isBefore(bases.computeIfAbsent(key, this::base));
+        return feeds.loadOf(path).stream()
+                .flatMap(own -> feeds.sharingTable(own.settings()).stream()
+                        .filter(load ->
+                                load.rules().mode().ownsTable() && load.rules().overlaps(own.rules())))
+                .anyMatch(owner -> !path.folder().date().isBefore(bases.computeIfAbsent(owner.key(), this::base)));
     }
 
     /** The date of the newest full file that has been loaded. */

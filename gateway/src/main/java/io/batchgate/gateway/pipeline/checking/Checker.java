@@ -71,7 +71,7 @@ public record Checker(
                 .feeds()
                 .targetOf(work.file().path())
                 .orElseThrow(() -> new MessageIOException(Message.of("pipeline.target-removed")));
-        try (EarlyLoad early = loads.earlyLoad(work.file(), version, target);
+        try (EarlyLoad early = loads.earlyLoad(work.file(), version);
                 StoreWorkspace workspace = new StoreWorkspace(
                         store, early, settings.get().languageOf(work.upload().system()))) {
             FileCheck.Result checked =

@@ -105,7 +105,11 @@ final class Settlement {
             return CheckResult.NONE;
         }
         tx.lifecycle().restore(accepted, version, requireNonNull(result.content()));
-        tx.steps().heldLoads(Subject.of(file.path().feed())).forEach(step -> StepSequence.reopen(tx, step));
+        settings.feeds().loadOf(file.path()).stream()
+                .flatMap(load -> settings.feeds().sharingTable(load.settings()).stream())
+                .map(load -> Subject.of(load.feed().key()))
+                .distinct()
+                .forEach(feed -> tx.steps().heldLoads(feed).forEach(step -> StepSequence.reopen(tx, step)));
         return new CheckResult(result.verdict(), result.content(), null);
     }
 

@@ -14,6 +14,7 @@ import io.batchgate.gateway.ledger.model.Alert;
 import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.ledger.status.JobInputs;
 import io.batchgate.gateway.ledger.status.StatusSnapshot;
+import io.batchgate.gateway.pipeline.loading.JobBarrier;
 import io.batchgate.gateway.pipeline.steps.Fence;
 import io.batchgate.gateway.pipeline.steps.Outcome;
 import io.batchgate.gateway.pipeline.steps.WorkQueue;
@@ -32,6 +33,7 @@ import org.slf4j.LoggerFactory;
 /** The runs of jobs, in one queue for each job: one date at a time, oldest first. */
 record JobQueue(Supplier<Settings> settings, JobSteps steps) implements WorkQueue<JobQueue.Work> {
     private static final Logger LOG = LoggerFactory.getLogger(JobQueue.class);
+    private static final Duration WHILE_LOADING = Duration.ofMillis(200);
 
     /** A run at one of its steps. It keeps the job as it was when the run started; null if the settings have lost it. */
     record Work(JobRun run, @Nullable Job job) {
@@ -57,7 +59,7 @@ record JobQueue(Supplier<Settings> settings, JobSteps steps) implements WorkQueu
         }
         List<JobRun> earlier = tx.jobRuns().of(job.id(), date);
         JobRun last = earlier.isEmpty() ? null : earlier.get(earlier.size() - 1);
-        if (last == null || last.state() == Step.State.SKIPPED || inputs.outdate(last)) {
+        if (last == null || inputs.needAnotherRun(last)) {
             long id = tx.jobRuns().add(job.id(), date, inputs.fingerprint());
             if (job.policy().holdsCorrections() && earlier.stream().anyMatch(run -> run.state() == Step.State.DONE)) {
                 tx.jobRuns().end(id, Step.State.HELD, Message.of("pipeline.job-correction-held"));
@@ -85,9 +87,14 @@ record JobQueue(Supplier<Settings> settings, JobSteps steps) implements WorkQueu
             addIfDue(tx, job, run.date());
             return Optional.empty();
         }
-        Optional<String> moved = run.released() ? Optional.empty() : tableMovedPast(tx, job, run.date());
+        JobBarrier barrier = new JobBarrier(snapshot(tx));
+        if (barrier.isBeingLoaded(job)) {
+            tx.jobRuns().postpone(run, WHILE_LOADING);
+            return Optional.empty();
+        }
+        Optional<String> moved = run.tableWaived() ? Optional.empty() : barrier.tableMovedPast(job, run.date());
         if (moved.isPresent()) {
-            tx.jobRuns().end(run.id(), Step.State.HELD, Message.of("pipeline.table-moved-past", moved.get()));
+            tx.jobRuns().holdForTable(run, Message.of("pipeline.table-moved-past", moved.get()));
             return Optional.empty();
         }
         if (!run.passed().equals(job.digestOfFirst(run.position()))) {
@@ -185,19 +192,11 @@ record JobQueue(Supplier<Settings> settings, JobSteps steps) implements WorkQueu
         return Optional.of(new Work(tx.jobRuns().get(run.id()), job));
     }
 
-    /** The table of a feed that the job follows, if it shows a later date than this one. */
-    private Optional<String> tableMovedPast(LedgerTransaction tx, Job job, LocalDate date) {
-        return job.after().stream()
-                .flatMap(id -> settings.get().feeds().byId(id).stream())
-                .flatMap(feed -> feed.targets().entrySet().stream()
-                        .filter(target -> target.getValue().load() != null
-                                && target.getValue().load().mode().ownsTable())
-                        .filter(target -> tx.steps().hasLoadedAfter(Subject.of(feed.key()), target.getKey(), date))
-                        .map(target -> requireNonNull(target.getValue().load()).tableKey()))
-                .findFirst();
+    private JobInputs inputs(LedgerTransaction tx, Job job, LocalDate date) {
+        return snapshot(tx).inputs(job, date);
     }
 
-    private JobInputs inputs(LedgerTransaction tx, Job job, LocalDate date) {
-        return StatusSnapshot.of(tx, Catalog.of(settings.get()), steps.clock()).inputs(job, date);
+    private StatusSnapshot snapshot(LedgerTransaction tx) {
+        return StatusSnapshot.of(tx, Catalog.of(settings.get()), steps.clock());
     }
 }

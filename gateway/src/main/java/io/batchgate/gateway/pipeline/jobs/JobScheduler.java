@@ -6,6 +6,7 @@ import io.batchgate.gateway.ledger.Ledger;
 import io.batchgate.gateway.ledger.LedgerTransaction;
 import io.batchgate.gateway.ledger.Subject;
 import io.batchgate.gateway.ledger.TaskQueue;
+import io.batchgate.gateway.pipeline.loading.LoadAction;
 import io.batchgate.gateway.pipeline.steps.WorkerLoop;
 import java.time.LocalDate;
 import java.time.format.DateTimeFormatter;
@@ -22,9 +23,11 @@ public final class JobScheduler implements TaskQueue.Handler {
     private final Supplier<Settings> settings;
     private final Ledger ledger;
     private final JobQueue queue;
+    private final LoadAction loads;
     private final WorkerLoop<JobQueue.Work> loop;
 
-    public JobScheduler(Supplier<Settings> settings, Ledger ledger, JobSteps steps) {
+    public JobScheduler(Supplier<Settings> settings, Ledger ledger, JobSteps steps, LoadAction loads) {
+        this.loads = loads;
         this.settings = settings;
         this.ledger = ledger;
         this.queue = new JobQueue(settings, steps);
@@ -64,5 +67,6 @@ public final class JobScheduler implements TaskQueue.Handler {
                     tx -> queue.addIfDue(tx, job.get(), LocalDate.parse(parts[0], DateTimeFormatter.BASIC_ISO_DATE)));
         }
         loop.run(parts[1], worker);
+        loads.resumeWaiting();
     }
 }

@@ -1,36 +1,132 @@
 package io.batchgate.gateway.pipeline.loading;
 
+import com.google.common.collect.Iterables;
+import io.batchgate.gateway.config.FeedLoad;
+import io.batchgate.gateway.config.FeedTarget;
+import io.batchgate.gateway.ledger.LoadStep;
+import io.batchgate.gateway.ledger.TableWriters;
 import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.pipeline.steps.Outcome;
-import io.batchgate.gateway.pipeline.steps.StepAction;
-import io.batchgate.loader.spi.TableChange;
 import io.batchgate.loader.spi.WarehouseException;
 import io.batchgate.message.Message;
-import io.batchgate.naming.Extent;
+import io.batchgate.validator.rows.RowSource;
 import java.io.IOException;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** The modes {@code update} and {@code delete}, which change other feeds' rows and cannot be undone. */
-record AmendStrategy(Operation operation) implements OrderedStrategy {
+/**
+ * The modes {@code update} and {@code delete}, which change other feeds' rows. Such a file is undone by loading again
+ * the files whose rows it has changed.
+ */
+final class AmendStrategy implements LoadStrategy {
     @Override
-    public Outcome perform(StepAction.Work work, Context context) throws WarehouseException, IOException {
-        return work.step().kind() == Step.Kind.UNLOAD && work.step().approval() != Step.Approval.RELEASED
-                ? Outcome.of(Step.State.HELD, Message.of("pipeline.cannot-undo"))
-                : OrderedStrategy.super.perform(work, context);
+    public LoadPlan plan(LoadStep step, Timeline timeline, LocalDate horizon) throws WarehouseException, IOException {
+        LoadPlan plan = new LoadPlan();
+        TimelineFile earlier = timeline.listed(step.path()::equals).stream()
+                .findFirst()
+                .or(() -> timeline.lastApplied(step.path(), step.id()))
+                .filter(file -> file.mode().amends())
+                .orElse(null);
+        TimelineFile wanted = step.kind() == Step.Kind.LOAD ? timeline.wanted(step) : null;
+        plan.shown = shownAfter(step, timeline);
+        if (wanted != null && earlier != null && earlier.loadId() > 0 && earlier.satisfies(wanted)) {
+            return plan;
+        }
+        Undo undo = new Undo(plan, timeline);
+        if (wanted != null && !findsNoRows(wanted, plan, timeline)) {
+            putInOrder(wanted, plan, undo, timeline);
+        }
+        plan.undoesEarlier = earlier != null
+                && !(plan.amendment != null && plan.stableKeys && overwrites(plan.amendment, earlier, timeline));
+        if (earlier != null && plan.undoesEarlier) {
+            undo.add(earlier);
+        }
+        return plan;
     }
 
-    @Override
-    public LoadPlan plan(Step step, LoadPlan.Facts facts, TableChange table, boolean amended) {
-        return LoadPlan.amending(facts);
+    private static @Nullable LocalDate shownAfter(LoadStep step, Timeline timeline) {
+        TableWriters.Writer writer = timeline.destination().writer();
+        Stream<LocalDate> dates = step.kind() == Step.Kind.LOAD
+                ? Stream.concat(
+                        Stream.of(step.path().folder().date()),
+                        Stream.ofNullable(writer == null ? null : writer.shown()))
+                : timeline.amendmentsFrom(Chain.FIRST_DATE).stream()
+                        .filter(file -> FeedTarget.of(file.path()).equals(FeedTarget.of(step.path()))
+                                && !file.path().equals(step.path()))
+                        .map(TimelineFile::date);
+        return dates.max(Comparator.naturalOrder()).orElse(null);
     }
 
-    @Override
-    public Operation operation(Extent extent) {
-        return operation;
+    /** Whether a later full file has replaced all rows that it could change, or those are still to come. */
+    private static boolean findsNoRows(TimelineFile file, LoadPlan plan, Timeline timeline) throws WarehouseException {
+        for (FeedLoad owner : timeline.owners()) {
+            List<TimelineFile> chain = timeline.chainOf(owner);
+            if (Chain.baseDate(chain).isAfter(file.date())
+                    && file.rules().isWithin(chain.get(0).rules())) {
+                plan.outcomes.put(file.path(), Outcome.of(Step.State.SKIPPED, Chain.followed(chain.get(0))));
+                plan.idle = file;
+            }
+        }
+        if (!timeline.table().exists()
+                && timeline.destination().sharingTable().stream()
+                        .anyMatch(load -> !load.rules().mode().amends())) {
+            plan.outcomes.put(file.path(), Outcome.done(0L).saying(Message.of("pipeline.table-to-come")));
+            plan.idle = file;
+        }
+        return plan.idle != null;
     }
 
-    /** An amendment is never made again, even if the table has since been rebuilt. */
-    @Override
-    public boolean replays() {
-        return false;
+    /** A file that comes late goes in under what follows it, where that gives the same rows as loading them again. */
+    private static void putInOrder(TimelineFile file, LoadPlan plan, Undo undo, Timeline timeline)
+            throws WarehouseException, IOException {
+        plan.amendment = file;
+        List<TimelineFile> later = timeline.amendmentsFrom(file.date()).stream()
+                .filter(other -> other.isAfter(file) && !other.path().equals(file.path()))
+                .toList();
+        List<TimelineFile> involved = new ArrayList<>(later);
+        involved.add(file);
+        timeline.owners()
+                .forEach(owner -> timeline.chainOf(owner).stream()
+                        .filter(other -> other.isAfter(file))
+                        .forEach(involved::add));
+        plan.stableKeys = timeline.columns().haveStableKeys(involved);
+        if (!plan.stableKeys) {
+            for (TimelineFile other : later) {
+                undo.add(other);
+            }
+        }
+        for (FeedLoad owner : timeline.owners()) {
+            List<TimelineFile> chain = timeline.chainOf(owner);
+            LocalDate base = Chain.baseDate(chain);
+            if (!chain.isEmpty()
+                    && !base.isAfter(file.date())
+                    && Iterables.getLast(chain).isAfter(file)
+                    && chain.get(0).rules().overlaps(file.rules())) {
+                List<TimelineFile> amendments = Stream.concat(timeline.amendmentsFrom(base).stream(), Stream.of(file))
+                        .toList();
+                if (!plan.stableKeys || !timeline.columns().mergesSetAll(chain, amendments)) {
+                    plan.rebuild(owner, chain, chain);
+                }
+            }
+        }
+    }
+
+    /** Whether a correction does all that its earlier version did, so that nothing has to be undone. */
+    private static boolean overwrites(TimelineFile file, TimelineFile earlier, Timeline timeline)
+            throws WarehouseException, IOException {
+        if (!earlier.isStored()
+                || !earlier.rules().equals(file.rules())
+                || earlier.knownStep().definitionId() != file.knownStep().definitionId()) {
+            return false;
+        }
+        LoadRoute.Input input = timeline.destination().route().of(file);
+        RowSource earlierRows = timeline.destination().route().of(earlier).rows();
+        return earlier.sha256().equals(file.sha256())
+                || (earlierRows.columns().equals(input.rows().columns())
+                        && timeline.table().hasAllKeys(input.load(), input.rows(), earlierRows));
     }
 }

@@ -1,67 +1,91 @@
 package io.batchgate.gateway.pipeline.loading;
 
-import io.batchgate.gateway.config.Feed;
-import io.batchgate.gateway.ledger.Subject;
-import io.batchgate.gateway.ledger.TrackedFile;
+import static java.util.Objects.requireNonNull;
+
+import io.batchgate.gateway.ledger.LedgerTransaction;
+import io.batchgate.gateway.ledger.LoadStep;
 import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.pipeline.steps.Outcome;
-import io.batchgate.gateway.pipeline.steps.StepAction;
+import io.batchgate.loader.spi.LoggedLoad;
+import io.batchgate.loader.spi.RowFilter;
+import io.batchgate.loader.spi.TableChange;
 import io.batchgate.loader.spi.WarehouseException;
 import io.batchgate.message.Message;
 import java.io.IOException;
+import java.time.LocalDate;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Optional;
-import java.util.OptionalLong;
-import java.util.function.Supplier;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The mode {@code append}: each file has rows of its own, which only its own correction replaces. */
 final class AppendStrategy implements LoadStrategy {
     @Override
-    public Outcome perform(StepAction.Work work, Context context) throws WarehouseException, IOException {
-        Supplier<Optional<Long>> accepted = () -> Optional.ofNullable(
-                context.ledger().read(tx -> tx.files().get(work.file().id())).acceptedId());
-        if (work.step().kind() == Step.Kind.UNLOAD) {
-            context.loader()
-                    .remove(
-                            context.destination().table(),
-                            work.file().path().toString(),
-                            () -> accepted.get().isEmpty());
-            return Outcome.done(null);
+    public LoadPlan plan(LoadStep step, Timeline timeline, LocalDate horizon) throws WarehouseException, IOException {
+        LoadPlan plan = new LoadPlan();
+        LoadPlan.Removal earlier = timeline.appended(step.path(), step.id());
+        TimelineFile present = earlier.file();
+        if (step.kind() == Step.Kind.LOAD) {
+            TimelineFile wanted = timeline.wanted(step);
+            if (present != null
+                    && present.loadId() > 0
+                    && present.satisfies(wanted)
+                    && timeline.table().exists()) {
+                plan.outcomes.put(
+                        step.path(),
+                        Outcome.done(earlier.rows()).then(tx -> recordIfNew(tx, present, timeline.destination())));
+                return plan;
+            }
+            plan.writes.add(wanted);
         }
-        if (work.step().approval() != Step.Approval.RELEASED && wouldUndoAmendments(work.file(), context)) {
-            return Outcome.of(Step.State.HELD, Message.of("pipeline.would-undo-amendments"));
+        plan.removals.put(step.path(), earlier);
+        List<TimelineFile> later = timeline.amendmentsFrom(step.path().folder().date());
+        plan.stableKeys = timeline.columns()
+                .haveStableKeys(
+                        Stream.concat(later.stream(), plan.writes.stream()).toList());
+        long untraced = earlier.rows() == 0 ? 0 : untracedRows(earlier, later, timeline);
+        if (untraced > 0) {
+            plan.risks.add(Message.of("pipeline.rows-untraced", untraced));
         }
-        LoadRoute.Input input =
-                context.route().of(new Loadable(work.file(), work.version(), work.definition(), work.step(), false));
-        OptionalLong loaded = context.loader()
-                .append(
-                        input.load(),
-                        input.rows(),
-                        () -> accepted.get().equals(Optional.of(work.version().id())));
-        return loaded.isPresent()
-                ? Outcome.done(loaded.getAsLong())
-                : Outcome.of(Step.State.SKIPPED, Message.of("pipeline.version-replaced"));
+        return plan;
     }
 
-    /** A correction that may be held does not go ahead. */
-    @Override
-    public boolean canLoadEarly(TrackedFile file, Context context) {
-        return file.acceptedId() == null
-                || (!context.feeds().of(file.path()).orElseThrow().policy().holdsCorrections()
-                        && amenders(context).isEmpty());
+    /** A load that was made during the check, or just before a crash, may not be in the ledger yet. */
+    private static void recordIfNew(LedgerTransaction tx, TimelineFile file, Destination destination) {
+        LoadStep step = file.step();
+        if (step != null
+                && tx.tableLoads().of(step.fileId()).stream().noneMatch(load -> load.loadId() == file.loadId())) {
+            tx.tableLoads()
+                    .add(step.fileId(), step.versionId(), destination.tableId(), file.loadId(), file.rules(), null);
+            destination.recordWriter(tx, step.versionId(), file.loadId());
+        }
     }
 
-    private static boolean wouldUndoAmendments(TrackedFile file, Context context) {
-        return !amenders(context).isEmpty()
-                && context.ledger()
-                        .read(tx -> tx.steps()
-                                .lastLoaded(file.id())
-                                .filter(loadedAt -> amenders(context).stream()
-                                        .anyMatch(feed -> tx.steps().loadedSince(Subject.of(feed.key()), loadedAt)))
-                                .isPresent());
-    }
-
-    private static List<Feed> amenders(Context context) {
-        return context.feeds().amending(context.destination().tableKey());
+    /**
+     * Loads under a ledger of format 1 left two kinds of rows that no id ties to their file: those in a table that was
+     * copied without its log, and those that an update gave its own id.
+     */
+    private static long untracedRows(LoadPlan.Removal earlier, List<TimelineFile> later, Timeline timeline)
+            throws WarehouseException {
+        TableChange table = timeline.table();
+        Map<Long, Long> rows = new HashMap<>();
+        if (earlier.loadIds().isEmpty()) {
+            rows.putAll(table.count(new RowFilter(
+                    requireNonNull(earlier.file()).rules().constants(),
+                    earlier.path().folder().date(),
+                    null)));
+            table.logged(rows.keySet()).stream().filter(LoggedLoad::here).forEach(load -> rows.remove(load.loadId()));
+        }
+        Set<Long> updates = later.stream()
+                .filter(file -> file.mode().overwritesOthers()
+                        && timeline.recordOf(file).isEmpty())
+                .map(TimelineFile::loadId)
+                .collect(Collectors.toSet());
+        if (!updates.isEmpty()) {
+            rows.putAll(table.count(new RowFilter(Map.of(), null, updates)));
+        }
+        return rows.values().stream().mapToLong(Long::longValue).sum();
     }
 }

@@ -30,17 +30,17 @@ public final class EarlyLoad implements AutoCloseable {
     private final String attemptId = UUID.randomUUID().toString();
     private final TrackedFile file;
     private final Version version;
-    private final LoadStrategy.Context context;
+    private final Destination destination;
     private final Ledger ledger;
     private final Pools pools;
     private @Nullable RowRelay relay;
     private int number;
 
-    EarlyLoad(TrackedFile file, Version version, LoadStrategy.Context context, Pools pools) {
+    EarlyLoad(TrackedFile file, Version version, Destination destination, Pools pools) {
         this.file = file;
         this.version = version;
-        this.context = context;
-        this.ledger = context.ledger();
+        this.destination = destination;
+        this.ledger = destination.ledger();
         this.pools = pools;
     }
 
@@ -53,7 +53,7 @@ public final class EarlyLoad implements AutoCloseable {
 
     public EarlyRows rowsOf(String sha256) {
         return (columns, added) -> {
-            String pool = StepPlans.loadPool(context.destination().database());
+            String pool = StepPlans.loadPool(destination.load().settings().database());
             number = ledger.read(tx -> tx.versions().nextNumber(version));
             // A new column would reach the table before the verdict, and loads that are waiting go first.
             if (!added.isEmpty()
@@ -99,8 +99,10 @@ public final class EarlyLoad implements AutoCloseable {
 
     private void load(String sha256, RowRelay rows, String pool) {
         try {
-            LoadRoute.Input input = context.route().of(attemptId, file, number, sha256, rows);
-            context.loader().append(input.load(), input.rows(), () -> isStillChecking() && rows.isOpen());
+            LoadRoute.Input input = destination
+                    .route()
+                    .of(attemptId, file.path(), file.feed(), destination.load().rules(), number, sha256, rows);
+            destination.loader().append(input.load(), input.rows(), () -> isStillWanted() && rows.isOpen());
         } catch (WarehouseException | IOException e) {
             LOG.debug("{}: the load is left to its step: {}", file.path(), e.getMessage());
         } finally {
@@ -109,7 +111,8 @@ public final class EarlyLoad implements AutoCloseable {
         }
     }
 
-    private boolean isStillChecking() {
-        return ledger.read(tx -> tx.versions().get(version.id())).state() == VersionState.CHECKING;
+    private boolean isStillWanted() {
+        return ledger.read(tx ->
+                tx.versions().get(version.id()).state() == VersionState.CHECKING && destination.isStillUnamended(tx));
     }
 }

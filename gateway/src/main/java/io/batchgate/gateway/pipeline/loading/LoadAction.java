@@ -1,50 +1,101 @@
 package io.batchgate.gateway.pipeline.loading;
 
+import io.batchgate.gateway.config.Catalog;
+import io.batchgate.gateway.config.FeedLoad;
+import io.batchgate.gateway.config.LoadRules;
 import io.batchgate.gateway.config.Settings;
 import io.batchgate.gateway.config.Target;
 import io.batchgate.gateway.ledger.Ledger;
+import io.batchgate.gateway.ledger.LedgerTransaction;
+import io.batchgate.gateway.ledger.LoadStep;
 import io.batchgate.gateway.ledger.TrackedFile;
 import io.batchgate.gateway.ledger.Version;
 import io.batchgate.gateway.ledger.model.Step;
+import io.batchgate.gateway.ledger.status.StatusSnapshot;
 import io.batchgate.gateway.pipeline.steps.Outcome;
 import io.batchgate.gateway.pipeline.steps.Pools;
 import io.batchgate.gateway.pipeline.steps.StepAction;
+import io.batchgate.gateway.pipeline.steps.StepSequence;
 import io.batchgate.gateway.store.Store;
 import io.batchgate.loader.spi.WarehouseException;
 import io.batchgate.message.Message;
+import io.batchgate.naming.Parts;
 import java.io.IOException;
+import java.time.Clock;
+import java.time.LocalDate;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Loads an accepted version into its target's table, or takes a withdrawn one back out, by its mode's strategy. */
-public record LoadAction(Supplier<Settings> settings, Ledger ledger, Store store, Warehouses warehouses, Pools pools)
+/** Loads an accepted version into its target's table, or takes a withdrawn one back out. */
+public record LoadAction(
+        Supplier<Settings> settings, Ledger ledger, Store store, Warehouses warehouses, Pools pools, Clock clock)
         implements StepAction {
     @Override
     public Outcome perform(Work work) throws IOException {
-        Target.LoadSettings destination = work.target().load();
-        if (destination == null) {
+        Settings now = settings.get();
+        FeedLoad load = now.feeds().loadOf(work.file().path()).orElse(null);
+        if (load == null) {
             return Outcome.of(Step.State.SKIPPED, Message.of("pipeline.load-removed"));
         }
         if (work.definition().layout() == null) {
             return Outcome.of(Step.State.FAILED, Message.of("pipeline.no-columns"));
         }
+        Step step = work.step();
+        Optional<JobBarrier.Reader> reader = load.rules().mode().isOrdered()
+                ? ledger.read(tx -> barrier(tx, now).firstReader(load))
+                : Optional.empty();
+        if (reader.isPresent()
+                && ledger.read(
+                        tx -> barrier(tx, now).mustWait(step.kind(), work.file().path(), reader.get()))) {
+            return Outcome.of(
+                            Step.State.PENDING,
+                            Message.of(
+                                    "pipeline.awaits-job",
+                                    reader.get().job(),
+                                    Parts.format(reader.get().date())))
+                    .then(tx -> tx.loadSteps().awaitJob(step.id()));
+        }
         try {
-            return LoadStrategy.of(destination.mode()).perform(work, context(destination));
+            Destination destination = destination(now, load);
+            Optional<Outcome> appended = step.kind() == Step.Kind.LOAD && isFirstAppend(work.file(), destination, 1)
+                    ? append(work, destination)
+                    : Optional.empty();
+            return appended.isPresent()
+                    ? appended.get()
+                    : new TableLoad(
+                                    step.id(),
+                                    work.file(),
+                                    destination,
+                                    reader.map(JobBarrier.Reader::date).orElse(LocalDate.MAX))
+                            .perform();
         } catch (WarehouseException e) {
             return Outcome.of(e);
         }
     }
 
     /** Null unless this version's rows may stream into its table while it is being checked. */
-    public @Nullable EarlyLoad earlyLoad(TrackedFile file, Version version, Target target) {
-        Target.LoadSettings destination = target.load();
-        if (destination == null) {
-            return null;
+    public @Nullable EarlyLoad earlyLoad(TrackedFile file, Version version) {
+        Settings now = settings.get();
+        return now.feeds()
+                .loadOf(file.path())
+                .map(load -> destination(now, load))
+                .filter(destination -> isFirstAppend(file, destination, 0))
+                .map(destination -> new EarlyLoad(file, version, destination, pools))
+                .orElse(null);
+    }
+
+    /** Reopens the loads that no longer have a job to wait for. */
+    public void resumeWaiting() {
+        if (!ledger.read(this::freed).isEmpty()) {
+            ledger.change(tx ->
+                    freed(tx).forEach(step -> StepSequence.reopen(tx, tx.steps().get(step.id()))));
         }
-        LoadStrategy.Context context = context(destination);
-        return LoadStrategy.of(destination.mode()).canLoadEarly(file, context)
-                ? new EarlyLoad(file, version, context, pools)
-                : null;
     }
 
     /** A load finds its own attempt id in the warehouse if it has committed before. */
@@ -53,12 +104,50 @@ public record LoadAction(Supplier<Settings> settings, Ledger ledger, Store store
         return true;
     }
 
-    private LoadStrategy.Context context(Target.LoadSettings destination) {
+    private List<LoadStep> freed(LedgerTransaction tx) {
         Settings now = settings.get();
-        return new LoadStrategy.Context(
-                now.feeds(),
-                ledger,
-                new LoadRoute(destination, store, now.limits()),
-                warehouses.named(destination.database()).loader());
+        JobBarrier barrier = barrier(tx, now);
+        Map<String, Optional<JobBarrier.Reader>> readers = new HashMap<>();
+        return tx.loadSteps().awaitingJob().stream()
+                .filter(step -> now.feeds()
+                        .loadOf(step.path())
+                        .flatMap(load ->
+                                readers.computeIfAbsent(load.settings().tableKey(), table -> barrier.firstReader(load)))
+                        .filter(reader -> barrier.mustWait(step.kind(), step.path(), reader))
+                        .isEmpty())
+                .toList();
+    }
+
+    /** Such a file, which most are, needs no plan: it has no earlier rows, and no other file depends on it. */
+    private boolean isFirstAppend(TrackedFile file, Destination destination, int ownSteps) {
+        return destination.appendsFreely() && ledger.read(tx -> tx.loadSteps().isFirst(file.id(), ownSteps));
+    }
+
+    /** Empty if it turns out, under the lock, to need a plan after all. */
+    private Optional<Outcome> append(Work work, Destination destination) throws WarehouseException, IOException {
+        TrackedFile file = work.file();
+        long versionId = work.version().id();
+        LoadRules rules = destination.load().rules();
+        LoadRoute.Input input = destination
+                .route()
+                .of(work.step().attemptId(), file.path(), file.feed(), rules, work.version(), work.definition());
+        BooleanSupplier stillWanted = () -> ledger.read(tx ->
+                Objects.equals(tx.files().get(file.id()).acceptedId(), versionId) && destination.isStillUnamended(tx));
+        return destination
+                .loader()
+                .append(input.load(), input.rows(), stillWanted)
+                .map(load -> Outcome.done(load.rows()).then(tx -> {
+                    tx.tableLoads().add(file.id(), versionId, destination.tableId(), load.loadId(), rules, null);
+                    destination.recordWriter(tx, versionId, load.loadId());
+                }));
+    }
+
+    private JobBarrier barrier(LedgerTransaction tx, Settings now) {
+        return new JobBarrier(StatusSnapshot.of(tx, Catalog.of(now), clock));
+    }
+
+    private Destination destination(Settings now, FeedLoad load) {
+        return Destination.of(
+                now, ledger, store, warehouses.named(load.settings().database()).loader(), load);
     }
 }

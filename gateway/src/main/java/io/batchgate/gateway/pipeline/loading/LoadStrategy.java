@@ -1,39 +1,21 @@
 package io.batchgate.gateway.pipeline.loading;
 
-import io.batchgate.gateway.config.Feeds;
 import io.batchgate.gateway.config.LoadMode;
-import io.batchgate.gateway.config.Target;
-import io.batchgate.gateway.ledger.Ledger;
-import io.batchgate.gateway.ledger.TrackedFile;
-import io.batchgate.gateway.pipeline.steps.Outcome;
-import io.batchgate.gateway.pipeline.steps.StepAction;
-import io.batchgate.loader.spi.TableChange;
-import io.batchgate.loader.spi.TableLoader;
+import io.batchgate.gateway.ledger.LoadStep;
 import io.batchgate.loader.spi.WarehouseException;
 import java.io.IOException;
+import java.time.LocalDate;
 
-/** What one mode does with a file that is loaded or withdrawn. */
+/** What one mode needs done to a table when one of its files is loaded or withdrawn. */
 interface LoadStrategy {
-    /** What a strategy works with. */
-    record Context(Feeds feeds, Ledger ledger, LoadRoute route, TableLoader loader) {
-        Target.LoadSettings destination() {
-            return route.destination();
-        }
-    }
-
     static LoadStrategy of(LoadMode mode) {
         return switch (mode) {
             case APPEND -> new AppendStrategy();
-            case REPLACE, UPSERT -> new RebuildStrategy(mode.takesIncrements());
-            case UPDATE -> new AmendStrategy(TableChange::update);
-            case DELETE -> new AmendStrategy(TableChange::delete);
+            case REPLACE, UPSERT -> new RebuildStrategy();
+            case UPDATE, DELETE -> new AmendStrategy();
         };
     }
 
-    Outcome perform(StepAction.Work work, Context context) throws WarehouseException, IOException;
-
-    /** Whether a file's rows may stream into the table while it is being checked. */
-    default boolean canLoadEarly(TrackedFile file, Context context) {
-        return false;
-    }
+    /** Changes nothing. Files of dates after {@code horizon} stay out for now, since a job is to read the table first. */
+    LoadPlan plan(LoadStep step, Timeline timeline, LocalDate horizon) throws WarehouseException, IOException;
 }

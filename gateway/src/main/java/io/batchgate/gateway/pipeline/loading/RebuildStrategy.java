@@ -1,29 +1,120 @@
 package io.batchgate.gateway.pipeline.loading;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
+import io.batchgate.gateway.config.FeedLoad;
+import io.batchgate.gateway.ledger.LoadStep;
+import io.batchgate.gateway.ledger.Subject;
 import io.batchgate.gateway.ledger.model.Step;
-import io.batchgate.loader.spi.TableChange;
+import io.batchgate.gateway.ledger.model.VersionState;
+import io.batchgate.gateway.pipeline.steps.Outcome;
 import io.batchgate.loader.spi.WarehouseException;
-import io.batchgate.naming.Extent;
+import io.batchgate.message.Message;
+import io.batchgate.naming.FilePath;
+import java.io.IOException;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/** The modes {@code replace} and {@code upsert}: the table is the newest full file, and any increments after it. */
-record RebuildStrategy(boolean takesIncrements) implements OrderedStrategy {
-    /** Looking for foreign rows reads the whole table, so it is done only if the plan depends on it. */
+/**
+ * The modes {@code replace} and {@code upsert}: a feed's rows are its {@link Chain}. Whichever of the feed's steps runs
+ * brings the whole chain up to date.
+ */
+final class RebuildStrategy implements LoadStrategy {
     @Override
-    public LoadPlan plan(Step step, LoadPlan.Facts facts, TableChange table, boolean amended)
-            throws WarehouseException {
-        boolean unloadsAnyway = step.kind() == Step.Kind.UNLOAD && step.approval() == Step.Approval.RELEASED;
-        LoadPlan plain = LoadPlan.rebuildable(facts, takesIncrements, false);
-        LoadPlan guarded = LoadPlan.rebuildable(facts, takesIncrements, true);
-        return unloadsAnyway || plain.equals(guarded) || !(amended || table.hasForeignRows()) ? plain : guarded;
+    public LoadPlan plan(LoadStep step, Timeline timeline, LocalDate horizon) throws WarehouseException, IOException {
+        FeedLoad owner = timeline.destination().load();
+        List<LoadStep> steps = timeline.read(tx -> tx.loadSteps().of(owner.key(), Chain.FIRST_DATE));
+        List<TimelineFile> before = timeline.chainOf(owner);
+        LoadPlan plan = new LoadPlan();
+        Map<FilePath, TimelineFile> inForce = new HashMap<>();
+        steps.stream()
+                .filter(each -> each.isInForce() && timeline.columns().layout(each.definitionId()) != null)
+                .forEach(each -> inForce.put(each.path(), timeline.wanted(each)));
+        plan.governed.addAll(inForce.values());
+
+        Chain.Gaps gaps = new Chain.Gaps(
+                owner.feed().schedule(),
+                timeline.read(
+                        tx -> tx.overrides().skipped(Subject.of(owner.feed().key()))),
+                steps.stream()
+                        .filter(each -> each.ignoresGaps() && inForce.containsKey(each.path()))
+                        .map(LoadStep::path)
+                        .collect(Collectors.toSet()));
+        Collection<TimelineFile> candidates = candidates(before, inForce, steps);
+        boolean takesIncrements = owner.rules().mode().takesIncrements();
+        Chain whole = Chain.of(candidates, takesIncrements, gaps);
+        // What the horizon keeps out is left to its own step, which then waits.
+        Map<FilePath, TimelineFile> present = Maps.uniqueIndex(before, TimelineFile::path);
+        List<TimelineFile> due = new ArrayList<>();
+        for (TimelineFile file : candidates) {
+            TimelineFile inTable = present.get(file.path());
+            if (!file.date().isAfter(horizon) || file.equals(inTable)) {
+                due.add(file);
+            } else {
+                Stream.ofNullable(inTable).forEach(due::add);
+                plan.outcomes.put(file.path(), Outcome.of(Step.State.PENDING, Message.of("pipeline.awaits-reader")));
+            }
+        }
+        Chain now = Chain.of(due, takesIncrements, gaps);
+        now.skipped().forEach((path, why) -> plan.outcomes.put(path, Outcome.of(Step.State.SKIPPED, why)));
+        whole.held().forEach((path, why) -> plan.outcomes.put(path, Outcome.of(Step.State.HELD, why)));
+        plan.shown =
+                now.files().isEmpty() ? null : Iterables.getLast(now.files()).date();
+        addWork(plan, before, now.files(), timeline);
+        return plan;
     }
 
-    @Override
-    public Operation operation(Extent extent) {
-        return extent == Extent.ALL ? TableChange::insert : TableChange::merge;
+    /** What the table has and the ledger does not, as after a restore, can be built on but not replayed. */
+    private static Collection<TimelineFile> candidates(
+            List<TimelineFile> before, Map<FilePath, TimelineFile> inForce, List<LoadStep> steps) {
+        Set<FilePath> withdrawn = steps.stream()
+                .filter(step -> step.versionState() == VersionState.WITHDRAWN)
+                .map(LoadStep::path)
+                .collect(Collectors.toSet());
+        Map<FilePath, TimelineFile> files = new HashMap<>(inForce);
+        for (TimelineFile present : before) {
+            TimelineFile wanted = inForce.get(present.path());
+            // A ledger from a backup does not know a later correction that the table has. That is never undone.
+            boolean stays = wanted == null
+                    ? !withdrawn.contains(present.path())
+                    : present.satisfies(wanted)
+                            || (present.step() == null && wanted.knownStep().state() == Step.State.DONE);
+            if (stays) {
+                files.put(present.path(), present);
+            }
+        }
+        return files.values();
     }
 
-    @Override
-    public boolean replays() {
-        return true;
+    private static void addWork(LoadPlan plan, List<TimelineFile> before, List<TimelineFile> after, Timeline timeline)
+            throws WarehouseException, IOException {
+        FeedLoad owner = timeline.destination().load();
+        boolean extended =
+                after.size() >= before.size() && after.subList(0, before.size()).equals(before);
+        List<TimelineFile> added = extended ? after.subList(before.size(), after.size()) : after;
+        boolean rebuilds = !extended
+                || added.stream().anyMatch(TimelineFile::isFull)
+                || timeline.destination().hasNewRules()
+                || timeline.hasMoved(owner);
+        if (!rebuilds && !added.isEmpty()) {
+            // Increments can go in under later updates and deletes, if those still find the same rows.
+            List<TimelineFile> later = timeline.amendmentsFrom(added.get(0).date());
+            rebuilds = !later.isEmpty()
+                    && !timeline.columns()
+                            .haveStableKeys(Stream.concat(added.stream(), later.stream())
+                                    .toList());
+        }
+        if (rebuilds) {
+            plan.rebuild(owner, before, after);
+        } else {
+            plan.writes.addAll(added);
+        }
     }
 }

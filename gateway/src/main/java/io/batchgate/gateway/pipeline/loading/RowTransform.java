@@ -1,6 +1,6 @@
 package io.batchgate.gateway.pipeline.loading;
 
-import io.batchgate.gateway.config.Target;
+import io.batchgate.gateway.config.LoadRules;
 import io.batchgate.loader.spi.WarehouseException;
 import io.batchgate.validator.rows.RowSource;
 import java.util.List;
@@ -11,7 +11,7 @@ interface RowTransform {
     RowSource apply(RowSource rows) throws WarehouseException;
 
     /** What the settings ask for, in the order in which it is done. */
-    static List<RowTransform> chainFor(Target.LoadSettings destination) {
-        return List.of(rows -> ConstantRows.of(destination.constants(), rows));
+    static List<RowTransform> chainFor(LoadRules rules) {
+        return List.of(rows -> ConstantRows.of(rules.constants(), rows));
     }
 }

@@ -1,9 +1,11 @@
 package io.batchgate.gateway.pipeline.steps;
 
+import io.batchgate.gateway.ledger.LedgerTransaction;
 import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.loader.spi.WarehouseException;
 import io.batchgate.message.Message;
 import java.io.IOException;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,23 +14,27 @@ import org.jspecify.annotations.Nullable;
  * @param message says what to do, and holds no secret
  * @param progressed whether a try that has to be repeated got further, so that the next need not wait
  * @param attempt what a job's command or script wrote
+ * @param effect what else changes in the ledger, along with the step
  */
 public record Outcome(
         Step.State state,
         @Nullable Message message,
         @Nullable Long rows,
         boolean progressed,
-        Step.@Nullable Attempt attempt) {
+        Step.@Nullable Attempt attempt,
+        Consumer<LedgerTransaction> effect) {
+    private static final Consumer<LedgerTransaction> NO_EFFECT = tx -> {};
+
     public static Outcome of(Step.State state, Message message) {
-        return new Outcome(state, message, null, false, null);
+        return new Outcome(state, message, null, false, null, NO_EFFECT);
     }
 
     public static Outcome done(@Nullable Long rows) {
-        return new Outcome(Step.State.DONE, null, rows, false, null);
+        return new Outcome(Step.State.DONE, null, rows, false, null, NO_EFFECT);
     }
 
     public static Outcome progressed(Message message) {
-        return new Outcome(Step.State.RETRYING, message, null, true, null);
+        return new Outcome(Step.State.RETRYING, message, null, true, null, NO_EFFECT);
     }
 
     public static Outcome of(WarehouseException failure) {
@@ -41,6 +47,14 @@ public record Outcome(
     }
 
     public Outcome with(Step.Attempt newAttempt) {
-        return new Outcome(state, message, rows, progressed, newAttempt);
+        return new Outcome(state, message, rows, progressed, newAttempt, effect);
+    }
+
+    public Outcome saying(Message newMessage) {
+        return new Outcome(state, newMessage, rows, progressed, attempt, effect);
+    }
+
+    public Outcome then(Consumer<LedgerTransaction> further) {
+        return new Outcome(state, message, rows, progressed, attempt, effect.andThen(further));
     }
 }

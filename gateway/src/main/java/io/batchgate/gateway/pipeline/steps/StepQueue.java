@@ -75,6 +75,7 @@ public record StepQueue(Supplier<Settings> settings, Ledger ledger, Pools pools,
         } else {
             tx.steps().end(step.id(), outcome.state(), outcome.message(), outcome.rows());
         }
+        outcome.effect().accept(tx);
         TrackedFile file = tx.files().get(step.fileId());
         Message event = new Receipt.StepReport(
                         step.kind(), step.name(), outcome.state(), outcome.rows(), outcome.message())
@@ -86,7 +87,10 @@ public record StepQueue(Supplier<Settings> settings, Ledger ledger, Pools pools,
         if (!retries || outcome.progressed() || !Objects.equals(outcome.message(), step.message())) {
             tx.history().add(file, event);
         }
-        StepSequence.advance(tx, step.fileId(), next -> false);
+        // A step that has chosen to wait is reopened by what it waits for.
+        if (outcome.state() != Step.State.PENDING || !tx.steps().get(step.id()).current()) {
+            StepSequence.advance(tx, step.fileId(), next -> false);
+        }
         return Optional.empty();
     }
 

@@ -45,6 +45,7 @@ final class BackgroundWork implements Closeable {
     private final Outbox outbox;
     private final Pools pools = new Pools();
     private final Warehouses warehouses;
+    private final LoadAction loads;
     private final Extractor extractor;
     private final JobScheduler jobs;
     private final WorkerLoop<Step> steps;
@@ -60,7 +61,7 @@ final class BackgroundWork implements Closeable {
         this.intake = context.intake();
         this.outbox = new Outbox(settings.get().ledger().data(), store, clock);
         this.warehouses = new Warehouses(settings, ledger);
-        LoadAction loads = new LoadAction(settings, ledger, store, warehouses, pools);
+        this.loads = new LoadAction(settings, ledger, store, warehouses, pools, clock);
         CallRunner caller = new CallRunner(settings.get().home(), store, clock);
         TriggerAction triggers = new TriggerAction(ledger, store, caller);
         this.steps = new WorkerLoop<>(
@@ -82,7 +83,7 @@ final class BackgroundWork implements Closeable {
                                 new DeliverAction(settings, ledger, clock, outbox, context.traffic()))));
         this.checker = new Checker(settings, ledger, store, loads, steps, clock);
         this.extractor = new Extractor(settings, ledger, store, intake, warehouses, clock);
-        this.jobs = new JobScheduler(settings, ledger, new JobSteps(caller, warehouses, extractor, clock));
+        this.jobs = new JobScheduler(settings, ledger, new JobSteps(caller, warehouses, extractor, clock), loads);
         this.deadlineMonitor = new DeadlineMonitor(settings, ledger, clock);
     }
 
@@ -130,7 +131,10 @@ final class BackgroundWork implements Closeable {
     private List<RecurringTask> recurringTasks(Settings settings) {
         Retention retention = new Retention(settings, context.settings(), ledger, context.store(), context.clock());
         List<RecurringTask> recurringTasks = new ArrayList<>(List.of(
-                new RecurringTask("watch", Duration.ofSeconds(1), deadlineMonitor),
+                new RecurringTask("watch", Duration.ofSeconds(1), () -> {
+                    loads.resumeWaiting();
+                    deadlineMonitor.run();
+                }),
                 new RecurringTask("extracts", Duration.ofSeconds(10), extractor::requestDue),
                 new RecurringTask("retention", retention.pause(), retention),
                 new RecurringTask("tidy", Duration.ofHours(1), () -> {

@@ -67,3 +67,48 @@ alter table deed rename to operator_action;
 alter table watch rename to deadline_cursor;
 delete from scheduled_chores;
 alter table scheduled_chores rename to recurring_tasks;
+
+-- One timeline for each table.
+-- what a load's message named when it was last held, which is all that a release approves
+alter table step add column held_for text not null default 'NOTHING';
+alter table step add column past_gap ${long} not null default 0;
+alter table step add column awaits_job ${long} not null default 0;
+update step set held_for = 'GAP' where kind = 'LOAD' and (approval = 'RELEASED' or state = 'HELD');
+create index step_awaiting_job on step (id) where awaits_job = 1;
+alter table job_run rename column released to table_waived;
+update job_run set table_waived = 1 where state = 'HELD' and message like '%has moved past%';
+
+-- One load of a version into a table. It may be written just before a commit that then fails.
+create table table_load (
+    id         ${id},
+    file_id    ${long} not null references file deferrable,
+    version_id ${long} not null references version deferrable,
+    table_id   text    not null,
+    load_id    ${long} not null,                  -- 0 for an update or delete that had no rows to work on
+    mode       text    not null,
+    constants  text    not null,
+    touched    text                               -- of an update or delete, rows by load id; null if not known
+) ${strict};
+create index table_load_by_file on table_load (file_id);
+create index table_load_by_load on table_load (load_id);
+
+-- How each feed and target last loaded its table. Format 1 did not keep the columns that may be null.
+create table table_writer (
+    subject    text    not null,
+    target     text    not null,
+    table_name text    not null,                  -- without schema and database
+    table_id   text,
+    mode       text,
+    constants  text,
+    version_id ${long} not null references version deferrable,  -- the newest that it has loaded
+    load_id    ${long} not null,                  -- the highest that its steps have been given
+    shown_date text,                              -- of its newest file in the table
+    primary key (subject, target)
+) ${strict};
+create index table_writer_by_name on table_writer (table_name);
+insert into table_writer (subject, target, table_name, mode, version_id, load_id, shown_date)
+select feed.subject, feed.target, '', case when newest.mutex is null then 'APPEND' end, newest.version_id, 0, feed.shown_date
+from (
+    select subject, target, max(step.id) as step_id, max(case when accepted_id is not null then step.business_date end) as shown_date
+    from step join file on file.id = file_id where kind = 'LOAD' and state = 'DONE' group by subject, target) feed
+join step newest on newest.id = feed.step_id;

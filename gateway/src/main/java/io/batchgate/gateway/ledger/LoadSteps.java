@@ -1,0 +1,76 @@
+package io.batchgate.gateway.ledger;
+
+import io.batchgate.gateway.config.FeedTarget;
+import io.batchgate.gateway.ledger.model.Step;
+import io.batchgate.naming.FilePath;
+import java.time.LocalDate;
+import java.util.List;
+import org.springframework.jdbc.core.RowMapper;
+
+/** The steps that load and unload, as the planning of a table sees them. */
+public record LoadSteps(LedgerSql sql) {
+    private static final RowMapper<LoadStep> ROW = RecordMapper.of(
+            LoadStep.class,
+            "id, file_id, path, kind, version_id, definition_id, content_sha256, version_state, removed, attempt_id, is_current, state, approval, held_for, past_gap, row_count, message");
+
+    /** From a business date on, oldest step first. */
+    public List<LoadStep> of(FeedTarget feed, LocalDate first) {
+        return where(
+                "subject = ? and step.business_date >= ? and target = ?",
+                Subject.of(feed.feed()),
+                first,
+                feed.target());
+    }
+
+    public List<LoadStep> of(long fileId) {
+        return where("step.file_id = ?", fileId);
+    }
+
+    public List<LoadStep> of(FilePath path) {
+        return where("step.file_id = (select id from file where path = ?)", path);
+    }
+
+    /** Whether a file has never been loaded, and has had no more than this many steps that load or unload. */
+    public boolean isFirst(long fileId, int steps) {
+        return sql.number("select count(*) from step where file_id = ? and kind in ('LOAD', 'UNLOAD')", fileId) <= steps
+                && !sql.exists("table_load where file_id = ?", fileId);
+    }
+
+    public List<LoadStep> awaitingJob() {
+        return where("awaits_job = 1");
+    }
+
+    public boolean isRunning(Subject feed) {
+        return sql.exists("step where worker is not null and subject || '' = ? and kind in ('LOAD', 'UNLOAD')", feed);
+    }
+
+    /** The business dates, from this one on, for which a feed has a step of any kind on its way. */
+    public List<LocalDate> datesUnderWay(Subject feed, LocalDate first) {
+        return sql.column(
+                "select distinct business_date from step where subject = ? and business_date >= ? and state in ('PENDING', 'RUNNING', 'RETRYING')",
+                Columns::date,
+                feed,
+                first);
+    }
+
+    /** Records what a step that has stopped is held for, and uses up its release. */
+    public void setHold(LoadStep step, boolean held, LoadStep.Hold hold) {
+        boolean heldAgain = held && step.approval() == Step.Approval.RELEASED;
+        String update = "update step set held_for = ?, past_gap = ?, approval = ? where id = ?";
+        sql.update(update, hold, step.ignoresGaps(), heldAgain ? Step.Approval.RERUN : step.approval(), step.id());
+    }
+
+    /** Marks a pending step that nothing makes due until a job has read its table. */
+    public void awaitJob(long id) {
+        sql.update("update step set awaits_job = 1 where id = ?", id);
+    }
+
+    private List<LoadStep> where(String condition, Object... values) {
+        return sql.list("""
+                select step.id, step.file_id, path, kind, version_id, definition_id, content_sha256, version.state as version_state,
+                    case when removal is null then 0 else 1 end as removed, attempt_id, is_current, step.state, approval, held_for,
+                    past_gap, row_count, step.message
+                from step join file on file.id = step.file_id join version on version.id = version_id
+                where kind in ('LOAD', 'UNLOAD') and\s""" + condition + " order by step.id", ROW, values);
+    }
+}

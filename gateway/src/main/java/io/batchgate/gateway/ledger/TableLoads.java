@@ -1,0 +1,94 @@
+package io.batchgate.gateway.ledger;
+
+import com.google.common.collect.Lists;
+import io.batchgate.gateway.config.FeedTarget;
+import io.batchgate.gateway.config.LoadMode;
+import io.batchgate.gateway.config.LoadRules;
+import io.batchgate.naming.FilePath;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.RowMapper;
+
+/**
+ * The table of loads: under which id and rules each version went into which table. The warehouse says what has
+ * committed. These rows explain that, and still do when a table has been renamed or copied without its log.
+ */
+public record TableLoads(LedgerSql sql) {
+    /**
+     * One load.
+     *
+     * @param tableId differs for another table name or database URL
+     * @param loadId 0 for an update or delete that had no rows to work on
+     */
+    public record Entry(long id, FilePath path, long versionId, String tableId, long loadId, LoadRules rules) {}
+
+    /** Takes {@code touched} as how many rows of each load an update or delete has changed; null if that is not known. */
+    public void add(
+            long fileId,
+            long versionId,
+            String tableId,
+            long loadId,
+            LoadRules rules,
+            @Nullable Map<Long, Long> touched) {
+        String insert =
+                "insert into table_load (file_id, version_id, table_id, load_id, mode, constants, touched) values (?, ?, ?, ?, ?, ?, ?)";
+        sql.update(
+                insert,
+                fileId,
+                versionId,
+                tableId,
+                loadId,
+                rules.mode(),
+                Columns.encode(rules.constants()),
+                touched == null ? null : Columns.encode(touched));
+    }
+
+    /** Oldest first. */
+    public List<Entry> of(long fileId) {
+        return where("file_id = ?", fileId);
+    }
+
+    /** The loads with these ids, in any database. */
+    public List<Entry> withIds(Collection<Long> loadIds) {
+        return Lists.partition(List.copyOf(loadIds), 500).stream()
+                .flatMap(some -> where(
+                        "load_id in (" + String.join(", ", Collections.nCopies(some.size(), "?")) + ")", some.toArray())
+                        .stream())
+                .toList();
+    }
+
+    /** 0 if there is none. */
+    public long highestId(FeedTarget feed) {
+        return sql.number(
+                "select coalesce(max(load_id), 0) from table_load join file on file.id = file_id where "
+                        + TrackedFiles.OF_FEED,
+                TrackedFiles.ofFeed(feed.feed(), feed.target()));
+    }
+
+    public Optional<Map<Long, Long>> touchedBy(Entry load) {
+        return sql.texts("select touched from table_load where id = ? and touched is not null", load.id()).stream()
+                .findFirst()
+                .map(text -> Columns.decode(text).entrySet().stream()
+                        .collect(Collectors.toMap(
+                                each -> Long.valueOf(each.getKey()), each -> Long.valueOf(each.getValue()))));
+    }
+
+    private List<Entry> where(String condition, Object... values) {
+        String query =
+                "select table_load.id, path, version_id, table_id, load_id, mode, constants from table_load join file on file.id = file_id where "
+                        + condition + " order by table_load.id";
+        RowMapper<Entry> entry = (row, number) -> new Entry(
+                row.getLong("id"),
+                Columns.path(row, "path"),
+                row.getLong("version_id"),
+                row.getString("table_id"),
+                row.getLong("load_id"),
+                new LoadRules(LoadMode.valueOf(row.getString("mode")), Columns.decode(row.getString("constants"))));
+        return sql.list(query, entry, values);
+    }
+}

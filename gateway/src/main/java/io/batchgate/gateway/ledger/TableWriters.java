@@ -1,0 +1,112 @@
+package io.batchgate.gateway.ledger;
+
+import io.batchgate.gateway.config.FeedTarget;
+import io.batchgate.gateway.config.LoadMode;
+import io.batchgate.gateway.config.LoadRules;
+import io.batchgate.loader.spi.TableName;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The table that says how each feed and target last loaded its table. */
+public record TableWriters(LedgerSql sql) {
+    /**
+     * One feed and target. What a ledger of format 1 did not keep is null.
+     *
+     * @param mode null for one that is not {@code append}
+     * @param versionId the newest version that it has loaded, which has the key in force
+     * @param loadId the highest that its steps have been given
+     * @param shown the business date of its newest file in the table; null if it has none there
+     */
+    public record Writer(
+            Subject subject,
+            String target,
+            @Nullable String tableId,
+            @Nullable LoadMode mode,
+            @Nullable Map<String, String> constants,
+            long versionId,
+            long loadId,
+            @Nullable LocalDate shown) {
+        public boolean is(FeedTarget feed) {
+            return subject.equals(Subject.of(feed.feed())) && target.equals(feed.target());
+        }
+
+        public boolean amends() {
+            return mode != null && mode.amends();
+        }
+
+        public boolean hadMode(LoadMode present) {
+            return mode == null ? present.isOrdered() : mode == present;
+        }
+
+        public boolean had(LoadRules present) {
+            return hadMode(present.mode()) && (constants == null || constants.equals(present.constants()));
+        }
+    }
+
+    public Optional<Writer> find(FeedTarget feed) {
+        return where("subject = ? and target = ?", Subject.of(feed.feed()), feed.target()).stream()
+                .findFirst();
+    }
+
+    /** Those of any table with this name, in any schema and database. */
+    public List<Writer> of(TableName table) {
+        return where("table_name = ?", table.table());
+    }
+
+    /** Those whose last load went into the same table as this one's. */
+    public List<Writer> sharingTable(Writer writer) {
+        return writer.tableId() == null ? List.of() : where("table_id = ?", writer.tableId());
+    }
+
+    /** Loads end in any order, so the ids only ever rise. */
+    public void put(FeedTarget feed, TableName table, String tableId, LoadRules rules, long versionId, long loadId) {
+        sql.update(
+                """
+                insert into table_writer (subject, target, table_name, table_id, mode, constants, version_id, load_id)
+                values (?, ?, ?, ?, ?, ?, ?, ?)
+                on conflict (subject, target) do update set table_name = excluded.table_name, table_id = excluded.table_id,
+                    mode = excluded.mode, constants = excluded.constants,
+                    version_id = case when excluded.version_id > table_writer.version_id then excluded.version_id else table_writer.version_id end,
+                    load_id = case when excluded.load_id > table_writer.load_id then excluded.load_id else table_writer.load_id end""",
+                Subject.of(feed.feed()),
+                feed.target(),
+                table.table(),
+                tableId,
+                rules.mode(),
+                Columns.encode(rules.constants()),
+                versionId,
+                loadId);
+    }
+
+    public void setShown(FeedTarget feed, @Nullable LocalDate date) {
+        sql.update(
+                "update table_writer set shown_date = ? where subject = ? and target = ?",
+                date,
+                Subject.of(feed.feed()),
+                feed.target());
+    }
+
+    private List<Writer> where(String condition, Object... values) {
+        return sql.list("select * from table_writer where " + condition, TableWriters::read, values);
+    }
+
+    private static Writer read(ResultSet row, int number) throws SQLException {
+        String mode = row.getString("mode");
+        String constants = row.getString("constants");
+        String shown = row.getString("shown_date");
+        return new Writer(
+                new Subject(row.getString("subject")),
+                row.getString("target"),
+                row.getString("table_id"),
+                mode == null ? null : LoadMode.valueOf(mode),
+                constants == null ? null : Columns.decode(constants),
+                row.getLong("version_id"),
+                row.getLong("load_id"),
+                shown == null ? null : Columns.date(shown));
+    }
+}

@@ -1,0 +1,101 @@
+package io.batchgate.gateway.pipeline.loading;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.hash.Hashing;
+import io.batchgate.gateway.config.FeedLoad;
+import io.batchgate.gateway.config.Feeds;
+import io.batchgate.gateway.config.Settings;
+import io.batchgate.gateway.ledger.Ledger;
+import io.batchgate.gateway.ledger.LedgerTransaction;
+import io.batchgate.gateway.ledger.TableWriters;
+import io.batchgate.gateway.store.Store;
+import io.batchgate.loader.spi.TableLoader;
+import io.batchgate.loader.spi.TableName;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A feed's table, with what the ledger knew of it when a load began.
+ *
+ * @param tableId differs for another table name or database URL
+ * @param writer how the feed last loaded; null if it never has
+ * @param amended whether any update or delete may follow a file of this table
+ */
+record Destination(
+        Feeds feeds,
+        Ledger ledger,
+        FeedLoad load,
+        String tableId,
+        TableWriters.@Nullable Writer writer,
+        boolean amended,
+        LoadRoute route,
+        TableLoader loader) {
+    static Destination of(Settings settings, Ledger ledger, Store store, TableLoader loader, FeedLoad load) {
+        // A new password does not make it another database, and must not be open to guessing from the ledger.
+        String url = requireNonNull(settings.databases().get(load.settings().database()))
+                .database()
+                .url()
+                .replaceAll("(?i)password=[^&;]*", "");
+        String tableId = Hashing.sha256()
+                .hashString(url + " " + load.settings().shortName(), UTF_8)
+                .toString()
+                .substring(0, 16);
+        TableName table = load.settings().table();
+        return ledger.read(tx -> {
+            List<TableWriters.Writer> others = tx.tableWriters().of(table);
+            TableWriters.Writer own = others.stream()
+                    .filter(each -> each.is(load.key()))
+                    .findFirst()
+                    .or(() -> tx.tableWriters().find(load.key()))
+                    .orElse(null);
+            Stream<TableWriters.Writer> former = own == null || tableId.equals(own.tableId())
+                    ? Stream.empty()
+                    : tx.tableWriters().sharingTable(own).stream();
+            long highestId = Stream.concat(former, others.stream().filter(each -> tableId.equals(each.tableId())))
+                    .mapToLong(TableWriters.Writer::loadId)
+                    .max()
+                    .orElse(0);
+            boolean amended =
+                    settings.feeds().mayAmend(table) || others.stream().anyMatch(TableWriters.Writer::amends);
+            return new Destination(
+                    settings.feeds(),
+                    ledger,
+                    load,
+                    tableId,
+                    own,
+                    amended,
+                    new LoadRoute(table, highestId, ledger, store, settings.limits()),
+                    loader);
+        });
+    }
+
+    TableName table() {
+        return load.settings().table();
+    }
+
+    List<FeedLoad> sharingTable() {
+        return feeds.sharingTable(load.settings());
+    }
+
+    boolean hasNewRules() {
+        return writer != null && !writer.had(load.rules());
+    }
+
+    /** Whether the feed's files neither depend on other files nor affect any, so that they can load side by side. */
+    boolean appendsFreely() {
+        return !load.rules().mode().isOrdered() && !amended && !hasNewRules();
+    }
+
+    /** Whether that still holds once a load has its lock. A reload may have brought an update feed meanwhile. */
+    boolean isStillUnamended(LedgerTransaction tx) {
+        return tx.tableWriters().of(table()).stream().noneMatch(TableWriters.Writer::amends);
+    }
+
+    /** Notes that the feed has loaded under its present settings. */
+    void recordWriter(LedgerTransaction tx, long versionId, long loadId) {
+        tx.tableWriters().put(load.key(), table(), tableId, load.rules(), versionId, loadId);
+    }
+}

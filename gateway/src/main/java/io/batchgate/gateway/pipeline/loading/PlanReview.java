@@ -1,0 +1,230 @@
+package io.batchgate.gateway.pipeline.loading;
+
+import io.batchgate.gateway.config.FeedTarget;
+import io.batchgate.gateway.config.LoadRules;
+import io.batchgate.gateway.ledger.LoadStep;
+import io.batchgate.gateway.ledger.TableLoads;
+import io.batchgate.gateway.ledger.TableWriters;
+import io.batchgate.gateway.ledger.model.Step;
+import io.batchgate.loader.spi.RowFilter;
+import io.batchgate.loader.spi.TableChange;
+import io.batchgate.loader.spi.WarehouseException;
+import io.batchgate.message.Message;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The search for whatever a plan would lose, before anything is changed. */
+final class PlanReview {
+    private final LoadStep step;
+    private final LoadPlan plan;
+    private final Timeline timeline;
+    private final Destination destination;
+    private final TableChange table;
+    /** The rows that each rebuild removes, by their load. */
+    private final Map<RowFilter, Map<Long, Long>> cleared = new LinkedHashMap<>();
+
+    PlanReview(LoadStep step, LoadPlan plan, Timeline timeline) {
+        this.step = step;
+        this.plan = plan;
+        this.timeline = timeline;
+        this.destination = timeline.destination();
+        this.table = timeline.table();
+    }
+
+    /** A file without which the rows of a {@code replace} or {@code upsert} feed cannot be made. No release helps there. */
+    Optional<Message> obstacle() {
+        // A file that falls behind a gap is needed again once that is filled.
+        Stream<TimelineFile> dropped = plan.rebuilds.values().stream()
+                .flatMap(rebuild -> rebuild.before().stream()
+                        .filter(file -> plan.outcomes.containsKey(file.path())
+                                && plan.outcomes.get(file.path()).state() == Step.State.HELD));
+        return Stream.concat(plan.writes.stream().filter(file -> file.mode().ownsTable()), dropped)
+                .filter(file -> !file.isStored())
+                .findFirst()
+                .map(file ->
+                        Message.of("pipeline.rebuild-lacks-file", file.path().fileName()));
+    }
+
+    /** What a person has to accept before these operations, with counts. */
+    List<Message> risks(List<LoadPlan.Operation> operations, List<TimelineFile> amendments)
+            throws WarehouseException, IOException {
+        List<Message> risks = new ArrayList<>();
+        changedSettings().ifPresent(risks::add);
+        risks.addAll(plan.risks);
+        for (LoadPlan.Rebuild rebuild : plan.rebuilds.values()) {
+            reviewRebuild(rebuild, amendments, risks);
+        }
+        for (LoadPlan.Removal removal : plan.removals.values()) {
+            List<TimelineFile> files = Stream.of(
+                            Stream.ofNullable(removal.file()),
+                            plan.writes.stream().filter(file -> file.path().equals(removal.path())),
+                            timeline.amendmentsFrom(removal.path().folder().date()).stream())
+                    .flatMap(Function.identity())
+                    .toList();
+            if (!removal.loadIds().isEmpty()) {
+                reviewValues(
+                        removal.filter(),
+                        files,
+                        destination
+                                .feeds()
+                                .loadOf(removal.path())
+                                .map(load -> load.settings().recomputed())
+                                .orElse(List.of()),
+                        risks);
+            }
+        }
+        for (LoadPlan.Operation operation : operations) {
+            TimelineFile file = operation.file();
+            if (!file.isStored()) {
+                risks.add(Message.of("pipeline.replay-lacks-file", file.path().fileName()));
+            } else if (wasTakenOut(file)) {
+                risks.add(Message.of("pipeline.file-taken-out", file.path().fileName()));
+            }
+        }
+        return risks;
+    }
+
+    /** The rows that the rebuilds remove, once {@link #risks} has counted them. */
+    Map<RowFilter, Map<Long, Long>> cleared() {
+        return cleared;
+    }
+
+    private Optional<Message> changedSettings() throws WarehouseException {
+        LoadRules present = destination.load().rules();
+        TableWriters.Writer writer = destination.writer();
+        Optional<LoadRules> own =
+                step.kind() == Step.Kind.LOAD && !present.mode().ownsTable()
+                        ? timeline.lastApplied(step.path(), step.id()).map(TimelineFile::rules)
+                        : Optional.empty();
+        if (writer == null
+                || (step.kind() == Step.Kind.UNLOAD && !present.mode().ownsTable())) {
+            return Optional.empty();
+        }
+        Map<String, String> constants = own.map(LoadRules::constants)
+                .filter(earlier -> !earlier.equals(present.constants()))
+                .orElse(Objects.requireNonNullElse(writer.constants(), present.constants()));
+        List<String> changed = new ArrayList<>();
+        if (!writer.hadMode(present.mode())
+                || own.filter(earlier -> earlier.mode() != present.mode()).isPresent()) {
+            changed.add("mode");
+        }
+        if (!constants.equals(present.constants())) {
+            changed.add("constants");
+        }
+        if (present.mode().needsKey() && hasNewKey(writer)) {
+            changed.add("key");
+        }
+        long rows = changed.isEmpty() ? 0 : sum(table.count(RowFilter.having(constants)));
+        return rows == 0
+                ? Optional.empty()
+                : Optional.of(Message.of("pipeline.settings-changed", Message.list(changed), rows));
+    }
+
+    private boolean hasNewKey(TableWriters.Writer writer) {
+        Set<String> earlier = timeline.columns()
+                .keys(timeline.read(tx -> tx.versions().get(writer.versionId())).definitionId());
+        return Stream.of(plan.writes.stream(), Stream.ofNullable(plan.amendment), Stream.ofNullable(plan.idle))
+                .flatMap(Function.identity())
+                .anyMatch(file -> writer.is(FeedTarget.of(file.path()))
+                        && file.knownStep().versionId() > writer.versionId()
+                        && !timeline.columns()
+                                .keys(file.knownStep().definitionId())
+                                .equals(earlier));
+    }
+
+    private void reviewRebuild(LoadPlan.Rebuild rebuild, List<TimelineFile> amendments, List<Message> risks)
+            throws WarehouseException, IOException {
+        LoadRules rules = rebuild.rules();
+        Set<Long> listed = rebuild.before().stream()
+                .map(TimelineFile::loadId)
+                .filter(id -> id > 0)
+                .collect(Collectors.toSet());
+        List<TimelineFile> applied = timeline.amendmentsFrom(Chain.baseDate(rebuild.before()));
+        Map<Long, Long> rows = table.count(RowFilter.having(rules.constants()));
+        List<RowFilter> filters = new ArrayList<>(List.of(RowFilter.having(rules.constants())));
+        cleared.put(filters.get(0), rows);
+        // The feed's own rows go too where an edit or an update has left them with other constants.
+        if (!rules.constants().isEmpty()
+                && (!applied.isEmpty()
+                        || rebuild.before().stream()
+                                .anyMatch(file -> !file.rules().equals(rules)))) {
+            RowFilter own = new RowFilter(Map.of(), null, listed);
+            Map<Long, Long> ownRows = table.count(own);
+            if (!rows.entrySet().containsAll(ownRows.entrySet())) {
+                filters.add(own);
+                cleared.put(own, ownRows);
+            }
+        }
+        Map<Long, Long> foreign = new HashMap<>(rows);
+        foreign.keySet().removeAll(listed);
+        // Under a ledger of format 1, an update gave its own id to the rows that it changed.
+        applied.stream()
+                .filter(file -> file.step() != null && file.loadId() > 0)
+                .forEach(file -> foreign.remove(file.loadId()));
+        if (!foreign.isEmpty()) {
+            Set<Long> unknown = Set.copyOf(foreign.keySet());
+            table.appliedAnywhere(unknown).stream()
+                    .filter(file -> FeedTarget.of(Timeline.parse(file.path()))
+                            .equals(rebuild.owner().key()))
+                    .forEach(file -> foreign.remove(file.loadId()));
+            timeline.read(tx -> tx.tableLoads().withIds(unknown)).stream()
+                    .filter(load -> load.rules().mode().ownsTable()
+                            && FeedTarget.of(load.path()).equals(rebuild.owner().key()))
+                    .forEach(load -> foreign.remove(load.loadId()));
+        }
+        if (!foreign.isEmpty()) {
+            risks.add(Message.of(
+                    "pipeline.loses-rows", sum(foreign), rebuild.owner().feed().id()));
+        }
+        List<TimelineFile> files = Stream.of(rebuild.before(), rebuild.after(), applied, amendments)
+                .flatMap(List::stream)
+                .toList();
+        for (RowFilter filter : filters) {
+            reviewValues(filter, files, rebuild.owner().settings().recomputed(), risks);
+        }
+    }
+
+    private void reviewValues(RowFilter rows, List<TimelineFile> files, List<String> recomputed, List<Message> risks)
+            throws WarehouseException, IOException {
+        Set<String> written = new HashSet<>(recomputed);
+        written.addAll(timeline.columns().writtenBy(files));
+        written.addAll(timeline.columns().writtenBy(timeline.listed(step.path()::equals)));
+        for (TableChange.FilledColumn column : table.filledBeyond(written, rows)) {
+            risks.add(Message.of("pipeline.loses-values", column.name(), column.rows()));
+        }
+    }
+
+    /** Only a withdrawal takes a file out of the log. Emptying or dropping the table does not. */
+    private boolean wasTakenOut(TimelineFile file) throws WarehouseException {
+        if (file.loadId() > 0
+                || file.knownStep().state() != Step.State.DONE
+                || timeline.entry(file.path()).isPresent()
+                || !table.exists()) {
+            return false;
+        }
+        TableLoads.Entry last = timeline.recordOf(file).orElse(null);
+        if ((last != null && (last.loadId() == 0 || !last.tableId().equals(destination.tableId())))
+                || !table.logged(file.path().toString()).isEmpty()) {
+            return false;
+        }
+        // If its rows are there, it is the log that was lost.
+        return last == null
+                || table.count(RowFilter.loadedBy(Set.of(last.loadId()), file.date()))
+                        .isEmpty();
+    }
+
+    private static long sum(Map<Long, Long> rows) {
+        return rows.values().stream().mapToLong(Long::longValue).sum();
+    }
+}

@@ -1,0 +1,221 @@
+package io.batchgate.gateway.pipeline.loading;
+
+import com.google.common.collect.Maps;
+import io.batchgate.gateway.config.FeedTarget;
+import io.batchgate.gateway.ledger.LedgerTransaction;
+import io.batchgate.gateway.ledger.LoadStep;
+import io.batchgate.gateway.ledger.model.Step;
+import io.batchgate.loader.spi.LoggedLoad;
+import io.batchgate.loader.spi.RowFilter;
+import io.batchgate.loader.spi.TableChange;
+import io.batchgate.loader.spi.WarehouseException;
+import io.batchgate.naming.FilePath;
+import java.io.IOException;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The carrying out of one plan, in the table's transaction. It leaves in the ledger what later plans need to know. */
+final class PlanRun {
+    private record Made(
+            TimelineFile file, long loadId, @Nullable Map<Long, Long> touched) {}
+
+    private final LoadStep step;
+    private final LoadPlan plan;
+    private final Timeline timeline;
+    private final TableChange table;
+    private final Set<Long> removedIds = new HashSet<>();
+    private final List<Made> made = new ArrayList<>();
+    private final Map<FilePath, TableChange.Applied> applied = new HashMap<>();
+    private long removedRows;
+
+    PlanRun(LoadStep step, LoadPlan plan, Timeline timeline) {
+        this.step = step;
+        this.plan = plan;
+        this.timeline = timeline;
+        this.table = timeline.table();
+    }
+
+    /** Takes {@code cleared} as the rows that the plan's rebuilds remove. */
+    void perform(Map<RowFilter, Map<Long, Long>> cleared, List<LoadPlan.Operation> operations)
+            throws WarehouseException, IOException {
+        for (Map.Entry<RowFilter, Map<Long, Long>> rows : cleared.entrySet()) {
+            table.remove(
+                    rows.getKey(),
+                    rows.getValue().values().stream().mapToLong(Long::longValue).sum());
+            removedIds.addAll(rows.getValue().keySet());
+        }
+        removedIds.remove(TableChange.NO_LOAD);
+        for (LoadPlan.Removal removal : plan.removals.values()) {
+            long rows = removal.loadIds().isEmpty() ? 0 : table.remove(removal.filter(), removal.rows());
+            removedRows = removal.path().equals(step.path()) ? rows : removedRows;
+            removedIds.addAll(removal.loadIds());
+        }
+        for (TimelineFile file : outdatedEntries()) {
+            table.unlist(file.path().toString());
+        }
+        if (step.kind() == Step.Kind.UNLOAD
+                && plan.governed.stream().noneMatch(file -> file.path().equals(step.path()))) {
+            forget();
+        }
+        for (LoadPlan.Operation operation : operations) {
+            apply(operation);
+        }
+        if (plan.idle != null) {
+            made.add(new Made(plan.idle, 0, Map.of()));
+        }
+    }
+
+    /** What this run has applied for a path, or else what the table had. */
+    Optional<TableChange.Applied> entry(FilePath path) {
+        return Optional.ofNullable(applied.get(path))
+                .or(() -> timeline.entry(path)
+                        .filter(entry -> step.kind() == Step.Kind.LOAD || !path.equals(step.path())));
+    }
+
+    /** The files of other steps that this run has applied again. */
+    List<TimelineFile> replayed() {
+        return made.stream()
+                .map(Made::file)
+                .filter(file -> file.mode().amends() && !file.path().equals(step.path()))
+                .toList();
+    }
+
+    boolean hasWritten() {
+        return !made.isEmpty();
+    }
+
+    long highestId() {
+        return made.stream().mapToLong(Made::loadId).max().orElse(0);
+    }
+
+    /** The newest version of the step's feed that has now been loaded. */
+    long newestVersion() {
+        return made.stream()
+                .map(Made::file)
+                .filter(file -> FeedTarget.of(file.path()).equals(FeedTarget.of(step.path())))
+                .mapToLong(file -> file.knownStep().versionId())
+                .max()
+                .orElse(0);
+    }
+
+    void record(LedgerTransaction tx) {
+        for (Made load : made) {
+            LoadStep of = load.file().knownStep();
+            tx.tableLoads()
+                    .add(
+                            of.fileId(),
+                            of.versionId(),
+                            timeline.destination().tableId(),
+                            load.loadId(),
+                            load.file().rules(),
+                            load.touched());
+        }
+    }
+
+    /** The listed files that no longer stand in the table as they are listed. */
+    private List<TimelineFile> outdatedEntries() {
+        Destination destination = timeline.destination();
+        List<TimelineFile> outdated = new ArrayList<>();
+        if (plan.undoesEarlier || plan.removals.containsKey(step.path())) {
+            outdated.addAll(timeline.listed(step.path()::equals));
+        }
+        if (destination.hasNewRules() && step.kind() == Step.Kind.LOAD) {
+            timeline
+                    .listed(path ->
+                            FeedTarget.of(path).equals(destination.load().key()))
+                    .stream()
+                    .filter(file -> file.mode().ownsTable())
+                    .forEach(outdated::add);
+        }
+        for (LoadPlan.Rebuild rebuild : plan.rebuilds.values()) {
+            LocalDate base = Chain.baseDate(rebuild.after());
+            timeline.listed(path -> true).stream()
+                    .filter(file -> file.mode().amends()
+                            ? file.date().isBefore(base) && file.rules().isWithin(rebuild.rules())
+                            : FeedTarget.of(file.path()).equals(rebuild.owner().key())
+                                    || file.rules().isWithin(rebuild.rules()))
+                    .forEach(outdated::add);
+        }
+        return outdated;
+    }
+
+    /** Under an earlier name of the table too, unless the rows are still there. */
+    private void forget() throws WarehouseException {
+        boolean hadRows = removedRows > 0 || !plan.rebuilds.isEmpty();
+        table.forget(table.logged(step.path().toString()).stream()
+                .filter(load -> load.here() || (hadRows && removedIds.contains(load.loadId())))
+                .map(LoggedLoad::loadId)
+                .collect(Collectors.toSet()));
+    }
+
+    private void apply(LoadPlan.Operation operation) throws WarehouseException, IOException {
+        TimelineFile file = operation.file();
+        if (!file.isStored()) {
+            // A person has accepted that it is left out. It stays listed, so that the next late file is held too.
+            return;
+        }
+        LoadRoute.Input input = timeline.destination().route().of(file);
+        Map<Long, Long> touched = file.mode().amends() ? stillTouched(file) : null;
+        TableChange.Applied result = switch (file.mode()) {
+            case APPEND -> table.append(input.load(), input.rows());
+            case REPLACE, UPSERT ->
+                file.isFull() ? table.insert(input.load(), input.rows()) : table.merge(input.load(), input.rows());
+            case UPDATE -> note(table.update(input.load(), input.rows(), reach(operation, touched)), touched);
+            case DELETE -> note(table.delete(input.load(), input.rows(), reach(operation, touched)), touched);
+        };
+        applied.put(file.path(), result);
+        made.add(new Made(file, result.loadId(), touched));
+    }
+
+    /** What an update or delete has changed before, of the rows that stay. Null if that is not known. */
+    private @Nullable Map<Long, Long> stillTouched(TimelineFile file) {
+        boolean own = file.equals(plan.amendment);
+        if ((own && plan.undoesEarlier)
+                || plan.rebuilds.values().stream()
+                        .anyMatch(rebuild -> file.rules().isWithin(rebuild.rules()))) {
+            return new HashMap<>();
+        }
+        Optional<TimelineFile> earlier = own
+                ? timeline.listed(file.path()::equals).stream()
+                        .findFirst()
+                        .or(() -> timeline.lastApplied(file.path(), step.id()))
+                : Optional.of(file);
+        Optional<Map<Long, Long>> touched = earlier.isPresent()
+                ? timeline.touchedBy(earlier.get())
+                : Optional.of(timeline.touchedBy(file).orElse(Map.of()));
+        return touched.map(rows -> new HashMap<>(Maps.filterKeys(rows, id -> !removedIds.contains(id))))
+                .orElse(null);
+    }
+
+    /** A key that an earlier application found is not missing, even if its row is gone by now. */
+    private TableChange.Reach reach(LoadPlan.Operation operation, @Nullable Map<Long, Long> touched) {
+        TimelineFile file = operation.file();
+        TableChange.Applied earlier = touched != null && touched.isEmpty()
+                ? null
+                : timeline.entry(file.path()).orElse(null);
+        return new TableChange.Reach(
+                operation.onlyNewRows(),
+                missing -> earlier == null
+                        ? missing
+                        : earlier.sha256().equals(file.sha256())
+                                ? Math.min(missing, earlier.missingKeys())
+                                : file.mode().overwritesOthers()
+                                        ? missing
+                                        : Math.max(0, missing - earlier.rows() + earlier.missingKeys()));
+    }
+
+    private static TableChange.Applied note(TableChange.Amended amended, @Nullable Map<Long, Long> touched) {
+        if (touched != null) {
+            amended.rowsByLoad().forEach((load, rows) -> touched.merge(load, rows, Math::max));
+        }
+        return amended.file();
+    }
+}

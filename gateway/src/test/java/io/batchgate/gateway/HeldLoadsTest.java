@@ -1,0 +1,137 @@
+package io.batchgate.gateway;
+
+import static io.batchgate.gateway.testing.Samples.path;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.batchgate.gateway.config.SettingsReader;
+import io.batchgate.gateway.ledger.model.Receipt;
+import io.batchgate.gateway.service.backup.Maintenance;
+import io.batchgate.gateway.testing.Samples;
+import io.batchgate.gateway.testing.TableTest;
+import io.batchgate.gateway.testing.TestHome;
+import io.batchgate.naming.FilePath;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.Map;
+import org.apache.commons.io.file.PathUtils;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Loads that would lose something wait for a person, and say what. */
+class HeldLoadsTest extends TableTest {
+    @ParameterizedTest
+    @ValueSource(strings = {"append", "replace", "upsert"})
+    void aColumnThatOthersFilledIsNotEmptiedUnasked(String mode) throws Exception {
+        start(feed("ACCOUNT", mode));
+        done(path(10), "a|1\nb|1\nc|1\n");
+        home.execute("alter table account add note text");
+        done(path(10), "a|2\nb|2\nc|2\n");
+        home.execute("update account set note = 'kept' where id <> 'c'");
+
+        assertThat(held(path(10), "a|3\n")).contains("the column note in 2 rows");
+        assertThat(home.query("select count(note) from account")).containsExactly("2");
+        release(path(10));
+        assertThat(rows()).containsExactly("a|3.00");
+
+        home.execute("update account set note = 'again'");
+        start(feed("ACCOUNT", mode + ", recomputed: [Note]"));
+        done(path(10), "a|4\n");
+    }
+
+    @Test
+    void aFullFileDoesNotRemoveRowsThatNoFileWrote() throws Exception {
+        start(feed("ACCOUNT", "replace"));
+        done(path(10), "a|1\n");
+        home.execute("insert into account (id) values ('x'), ('y')");
+
+        assertThat(held(path(11), "a|2\n")).contains("remove 2 rows");
+        release(path(11));
+        assertThat(rows()).containsExactly("a|2.00");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '>',
+            value = {
+                "append > replace > mode",
+                "upsert > append > mode",
+                "append > append, constants: { branch: x } > constants",
+                "replace, constants: { branch: x } > replace, constants: { branch: y } > constants"
+            })
+    void theFirstLoadAfterAnEditIsHeldAndTheNextIsNot(String before, String after, String setting) throws Exception {
+        start(feed("ACCOUNT", before));
+        done(path(10), "a|1\nb|1\n");
+        start(feed("ACCOUNT", after));
+
+        assertThat(held(path(11), "c|1\n")).contains("(" + setting + ")", "2 rows");
+        assertThat(rows()).containsExactly("a|1.00", "b|1.00");
+        release(path(11));
+        done(path(12), "d|1\n");
+        assertThat(rows()).hasSize(after.startsWith("append") ? 4 : 1);
+    }
+
+    @Test
+    void aNarrowerKeyDoesNotOverwriteSeveralRowsUnasked() throws Exception {
+        start(feed("ACCOUNT", "upsert").replace("2)\"", "2)\", key: true"));
+        done(path(10), "a|1\na|2\n");
+        start(feed("ACCOUNT", "upsert"));
+
+        assertThat(held(add(11), "a|3\n")).contains("(key)", "2 rows");
+        assertThat(rows()).containsExactly("a|1.00", "a|2.00");
+    }
+
+    @Test
+    void aReleasePastAGapAcceptsNoLoss() throws Exception {
+        start(feed("ACCOUNT", "upsert"));
+        done(path(10), "a|1\n");
+        home.execute("alter table account add note text");
+        home.execute("update account set note = 'kept'");
+        held(path(10), "a|2\n");
+        assertThat(held(add(12), "b|1\n")).contains("20190611");
+
+        home.operator().release(FilePath.parse(add(12)));
+        assertThat(heldMessage(add(12))).contains("the column note");
+        release(add(12));
+        home.expect(path(10), Receipt.State.DONE);
+        assertThat(rows()).containsExactly("a|2.00", "b|1.00");
+    }
+
+    @Test
+    void aFileThatWasWithdrawnAfterABackupDoesNotComeBackWithTheRestore() throws Exception {
+        start(feed("ACCOUNT", "upsert"));
+        done(path(10), "a|1\n");
+        done(add(11), "wrong|1\n");
+        Maintenance maintenance = new Maintenance(home.home(), Map.of(), TestHome.TESTER, Clock.systemUTC());
+        maintenance.backUp(folder.resolve("backup"));
+        withdraw(add(11));
+        gateway.close();
+        home.loseLedger();
+        home.write();
+        PathUtils.deleteDirectory(home.home().data());
+        maintenance.restore(folder.resolve("backup"));
+        start(feed("ACCOUNT", "upsert"));
+
+        assertThat(held(add(12), "b|1\n")).contains("ACCOUNT_20190611_ADD_D.txt would be loaded again");
+        assertThat(rows()).containsExactly("a|1.00");
+        withdraw(add(11));
+        home.operator().skip("account", Samples.date(11));
+        home.expect(add(12), Receipt.State.DONE);
+        assertThat(rows()).containsExactly("a|1.00", "b|1.00");
+    }
+
+    @Test
+    void twoNamesForOneUrlAreOneDatabase() throws Exception {
+        home.feed("account", feed("ACCOUNT", "replace"))
+                .feed("other", feed("OTHER", "append").replace("warehouse", "again"));
+        home.write();
+        Path settings = home.home().settingsFile();
+        Files.writeString(settings, Files.readString(settings).replaceFirst("warehouse: (\\{.*?})", "$0, again: $1"));
+
+        assertThatThrownBy(() -> new SettingsReader(home.home(), Map.of()).all())
+                .hasMessageContaining("the feed account also loads warehouse.account");
+    }
+}

@@ -1,0 +1,104 @@
+package io.batchgate.gateway;
+
+import static io.batchgate.gateway.testing.Samples.path;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.batchgate.gateway.ledger.model.Receipt;
+import io.batchgate.gateway.testing.Samples;
+import io.batchgate.gateway.testing.TableTest;
+import io.batchgate.gateway.testing.Texts;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** A job reads a replace or upsert table as of its own date. */
+class JobBarrierTest extends TableTest {
+    @BeforeEach
+    void addJob() throws Exception {
+        home.execute("create table totals (day date, total integer)");
+        Files.writeString(
+                home.home().folder().resolve("total.sql"),
+                "insert into totals select :date, sum(balance) from account;");
+    }
+
+    @Test
+    void laterLoadsWaitWhileTheJobRuns() throws Exception {
+        Path go = folder.resolve("go");
+        home.job(
+                "total",
+                job("account")
+                        .replace(
+                                "steps: [",
+                                "steps: [{ run: [sh, -c, 'until [ -e %s ]; do sleep 0.05; done'] }, ".formatted(go)));
+        home.feed("changes", feed("CHANGES", "update"));
+        start(feed("ACCOUNT", "replace"));
+        done(path(10), "a|10\n");
+        home.awaitJob("total", 10, "running");
+
+        source.drop(add("CHANGES", 11), "a|99\n");
+        source.drop(path(12), "a|12\n");
+        for (String path : List.of(add("CHANGES", 11), path(12))) {
+            home.awaitReceipt(
+                    path,
+                    receipt -> receipt.steps().stream()
+                            .anyMatch(step -> step.message() != null
+                                    && Texts.english(step.message())
+                                            .contains("the job total has read the table for 20190610")));
+        }
+        Files.createFile(go);
+
+        home.awaitJob("total", 12, "done");
+        assertThat(totals()).containsExactly("2019-06-10|10", "2019-06-12|12");
+    }
+
+    @Test
+    void datesThatComeTogetherAreEachShownToTheJob() throws Exception {
+        home.job("total", job("account"));
+        start(feed("ACCOUNT", "upsert"));
+        home.operator().pause("account");
+        source.drop(path(10), "a|10\n");
+        for (int day : List.of(12, 11)) {
+            source.drop(add(day), day + "|1\n");
+            home.expect(add(day), Receipt.State.ACCEPTED);
+        }
+        home.operator().resume("account");
+
+        home.awaitJob("total", 12, "done");
+        assertThat(totals()).containsExactly("2019-06-10|10", "2019-06-11|11", "2019-06-12|12");
+    }
+
+    @Test
+    void loadsDoNotWaitForAJobThatLacksAnotherInputAndTheJobIsThenHeld() throws Exception {
+        home.job("total", job("account, other")).feed("other", Samples.FETCHED.replace("ACCOUNT", "OTHER"));
+        start(feed("ACCOUNT", "replace"));
+        done(path(10), "a|10\n");
+        done(path(11), "a|11\n");
+        source.drop(path(10).replace("ACCOUNT", "OTHER"), "x|1\n");
+
+        home.awaitJob("total", 10, "held");
+        assertThat(totals()).isEmpty();
+    }
+
+    @Test
+    void aLateUpdateRunsTheJobAgainForTheDateThatTheTableShows() throws Exception {
+        home.job("total", job("account")).feed("changes", feed("CHANGES", "update"));
+        start(feed("ACCOUNT", "upsert"));
+        done(path(10), "a|10\n");
+        done(add(11), "b|1\n");
+        home.awaitJob("total", 11, "done");
+        done(add("CHANGES", 10), "a|20\n");
+
+        await().until(() -> totals().contains("2019-06-11|21"));
+    }
+
+    private static String job(String after) {
+        return "after: [" + after + "]\nsteps: [{ sql: { database: warehouse, file: total.sql } }]\n";
+    }
+
+    private List<String> totals() throws Exception {
+        return home.query("select day, total from totals order by 1, 2");
+    }
+}

@@ -1,0 +1,144 @@
+package io.batchgate.gateway;
+
+import static io.batchgate.gateway.testing.Samples.path;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.batchgate.gateway.testing.TableTest;
+import java.io.IOException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Feeds that share a table: late, corrected and withdrawn files, and what the table then holds. */
+class TimelineTest extends TableTest {
+    @ParameterizedTest
+    @ValueSource(strings = {"append", "upsert"})
+    void amendmentsThatComeFirstAreAppliedWhenTheRowsCome(String mode) throws Exception {
+        startAmended(mode);
+        done(add("CLOSED", 13), "b|\n");
+        done(add("CHANGES", 13), "a|13\n");
+        done(path(11), "a|11\nb|11\nc|11\n");
+        done(add("CLOSED", 14), "d|\n");
+        done(add(12), "d|12\ne|12\n");
+
+        assertThat(home.query("select id, balance, etl_date from account order by id"))
+                .containsExactly("a|13.00|2019-06-11", "c|11.00|2019-06-11", "e|12.00|2019-06-12");
+        assertThat(home.receipt(add("CLOSED", 14)).steps().get(0).message()).isNull();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"append", "upsert"})
+    void aCorrectedOrWithdrawnAmendmentIsUndone(String mode) throws Exception {
+        startAmended(mode);
+        done(path(10), "a|1\nb|1\nc|1\n");
+        done(add("CHANGES", 11), "a|11\nb|11\n");
+        done(add("CLOSED", 11), "c|\n");
+        done(add("CHANGES", 12), "b|12\nc|12\n");
+
+        done(add("CHANGES", 11), "b|7\n");
+        assertThat(rows()).containsExactly("a|1.00", "b|12.00");
+        withdraw(add("CLOSED", 11));
+        assertThat(rows()).containsExactly("a|1.00", "b|12.00", "c|12.00");
+        withdraw(add("CHANGES", 12));
+        assertThat(rows()).containsExactly("a|1.00", "b|7.00", "c|1.00");
+        withdraw(path(10));
+        assertThat(rows()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"append", "upsert"})
+    void aLateDeleteSparesARowThatALaterFileBroughtBack(String mode) throws Exception {
+        startAmended(mode);
+        done(path(10), "a|10\nb|10\n");
+        done(add(11), "a|11\n");
+        done(add("CLOSED", 10), "a|\nb|\n");
+
+        assertThat(rows()).containsExactly("a|11.00");
+    }
+
+    @Test
+    void aLateUpdateOfAColumnThatADeleteMatchesGivesTheResultOfTheRightOrder() throws Exception {
+        home.feed("changes", feed("CHANGES", "update"));
+        home.feed("closed", feed("CLOSED", "delete").replace(", key: true", "").replace("2)\"", "2)\", key: true"));
+        start(feed("ACCOUNT", "append"));
+        done(path(10), "a|0\nb|5\n");
+        done(add("CLOSED", 12), "|0\n");
+        done(add("CHANGES", 11), "a|9\nb|0\n");
+
+        assertThat(rows()).containsExactly("a|9.00");
+    }
+
+    @Test
+    void constantsKeepBranchesApartInEveryMode() throws Exception {
+        home.feed("two", feed("TWO", "replace, constants: { branch: '002' }"));
+        home.feed("changes", feed("CHANGES", "update, constants: { branch: '001' }"));
+        home.feed("closed", feed("CLOSED", "delete"));
+        start(feed("ACCOUNT", "upsert, constants: { branch: '001' }"));
+        done(path(10), "a|1\nb|1\n");
+        done(path(10).replace("ACCOUNT", "TWO"), "a|2\nb|2\nc|2\n");
+        done(add(11), "c|1\n");
+        done(add("CHANGES", 11), "a|9\n");
+        done(add("CLOSED", 11), "b|\n");
+        done(path(10).replace("ACCOUNT", "TWO"), "a|3\nb|3\n");
+
+        assertThat(home.query("select branch, id, balance from account order by 1, 2"))
+                .containsExactly("001|a|9.00", "001|c|1.00", "002|a|3.00");
+    }
+
+    @Test
+    void anAmendmentBeforeTheNewestFullFileCountsAgainOnceThatIsWithdrawn() throws Exception {
+        startAmended("replace");
+        done(path(10), "a|10\nb|10\n");
+        done(path(12), "a|12\nb|12\n");
+        assertThat(done(add("CLOSED", 11), "b|\n").steps().get(0).state()).hasToString("skipped");
+        assertThat(rows()).containsExactly("a|12.00", "b|12.00");
+
+        withdraw(path(12));
+        assertThat(rows()).containsExactly("a|10.00");
+    }
+
+    @Test
+    void rowsOfOthersTakeLateAndFullerFilesButAreNotRestored() throws Exception {
+        home.execute(
+                "create table account (id varchar(8), balance decimal(18,2)); insert into account values ('a', 1), ('b', 1), ('c', 1)");
+        start(feed("ACCOUNT", "update"));
+        done(add(12), "a|12\n");
+        done(add(11), "a|11\nb|11\n");
+        done(add(11), "a|7\nb|7\nc|7\n");
+        assertThat(rows()).containsExactly("a|12.00", "b|7.00", "c|7.00");
+
+        assertThat(held(add(11), "b|8\n")).contains("3 rows that the gateway cannot load again");
+        release(add(11));
+        assertThat(rows()).containsExactly("a|12.00", "b|8.00", "c|7.00");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"append", "upsert"})
+    void aTableGoesOnUnderANewNameOrAsACopyWithoutItsLog(String mode) throws Exception {
+        startAmended(mode);
+        done(path(10), "a|1\nb|1\n");
+        done(add(11), "c|1\n");
+        done(add("CLOSED", 11), "b|\n");
+
+        home.execute("alter table account rename to moved");
+        home.feed("changes", feed("CHANGES", "update").replace("account", "moved"))
+                .feed("closed", feed("CLOSED", "delete").replace("account", "moved"));
+        start(feed("ACCOUNT", mode).replace("account", "moved"));
+        done(add(11), "d|2\n");
+        assertThat(home.query("select id from moved order by 1")).containsExactly("a", "d");
+
+        home.execute(
+                "create table account as select * from moved; drop table etl_load_log; drop table etl_table_files; drop sequence etl_load_ids");
+        startAmended(mode);
+        done(add(12), "e|1\n");
+        done(add(12), "e|2\n");
+        withdraw(add("CLOSED", 11));
+        done(add(11), "f|3\n");
+        assertThat(rows()).containsExactly("a|1.00", "b|1.00", "e|2.00", "f|3.00");
+    }
+
+    private void startAmended(String mode) throws IOException {
+        home.feed("changes", feed("CHANGES", "update")).feed("closed", feed("CLOSED", "delete"));
+        start(feed("ACCOUNT", mode));
+    }
+}

@@ -1,0 +1,82 @@
+package io.batchgate.loader.sql;
+
+import io.batchgate.loader.spi.RowFilter;
+import io.batchgate.loader.spi.TableChange;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** The queries that count some rows of a table by their load, and the values in them that no file wrote. */
+record RowCensus(TableDefinition definition) {
+    /** A default that is the same for every row, as the databases print one. Any other gives a new value each time. */
+    private static final Pattern CONSTANT_DEFAULT =
+            Pattern.compile("(?is)\\(?-?[\\d.]+\\)?|true|false|'[^?]*'(::[\\w ()]+)?|cast\\('[^?]*' as [\\w (),]+\\)");
+
+    Map<Long, Long> byLoad(RowFilter filter) throws SQLException {
+        RowConditions conditions = definition.conditions();
+        Map<Long, Long> counts = new HashMap<>();
+        select(
+                conditions.loadId() + ", count(*)",
+                conditions.of(filter),
+                " group by 1",
+                row -> counts.merge(row.getLong(1), row.getLong(2), Long::sum));
+        return counts;
+    }
+
+    List<TableChange.FilledColumn> filledBeyond(Set<String> written, RowFilter filter) throws SQLException {
+        RowConditions conditions = definition.conditions();
+        Map<String, String> filled = filledConditions(conditions.columns(), written);
+        if (filled.isEmpty()) {
+            return List.of();
+        }
+        String counts = filled.values().stream()
+                .map("count(case when %s then 1 end)"::formatted)
+                .collect(Collectors.joining(", "));
+        Sql.RowReader<List<TableChange.FilledColumn>> columns = row -> {
+            List<TableChange.FilledColumn> all = new ArrayList<>();
+            for (String name : filled.keySet()) {
+                all.add(new TableChange.FilledColumn(definition.names().column(name), row.getLong(all.size() + 1)));
+            }
+            return all;
+        };
+        return select(counts, conditions.of(filter), "", columns).get(0).stream()
+                .filter(column -> column.rows() > 0)
+                .toList();
+    }
+
+    private <T> List<T> select(String what, RowConditions.Condition rows, String grouping, Sql.RowReader<T> reader)
+            throws SQLException {
+        String query = "select " + what + " from " + definition.table().sqlName() + " t where " + rows.sql() + grouping;
+        return Sql.list(
+                definition.connection().jdbc, query, reader, rows.values().toArray());
+    }
+
+    /** For each column that no file writes, the condition that a row has a value which a new row would not get. */
+    private Map<String, String> filledConditions(Map<String, TableColumn> columns, Set<String> written)
+            throws SQLException {
+        List<TableColumn> others = columns.values().stream()
+                .filter(column ->
+                        !written.contains(column.name()) && !RequiredColumns.AUDIT_COLUMNS.contains(column.name()))
+                .toList();
+        Map<String, String> defaults =
+                others.isEmpty() ? Map.of() : definition.connection().catalog().defaults(definition.table());
+        Map<String, String> conditions = new TreeMap<>();
+        for (TableColumn column : others) {
+            String name = Sql.identifier(column.name());
+            String usual = defaults.get(column.name());
+            if (usual == null) {
+                conditions.put(column.name(), name + " is not null");
+            } else if (column.storage() != TableColumn.Storage.OTHER
+                    && CONSTANT_DEFAULT.matcher(usual).matches()) {
+                conditions.put(column.name(), name + " <> " + usual);
+            }
+        }
+        return conditions;
+    }
+}

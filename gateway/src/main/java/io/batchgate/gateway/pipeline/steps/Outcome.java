@@ -23,18 +23,17 @@ public record Outcome(
         boolean progressed,
         Step.@Nullable Attempt attempt,
         Consumer<LedgerTransaction> effect) {
-    private static final Consumer<LedgerTransaction> NO_EFFECT = tx -> {};
 
     public static Outcome of(Step.State state, Message message) {
-        return new Outcome(state, message, null, false, null, NO_EFFECT);
+        return new Outcome(state, message, null, false, null, tx -> {});
     }
 
     public static Outcome done(@Nullable Long rows) {
-        return new Outcome(Step.State.DONE, null, rows, false, null, NO_EFFECT);
+        return new Outcome(Step.State.DONE, null, rows, false, null, tx -> {});
     }
 
     public static Outcome progressed(Message message) {
-        return new Outcome(Step.State.RETRYING, message, null, true, null, NO_EFFECT);
+        return new Outcome(Step.State.RETRYING, message, null, true, null, tx -> {});
     }
 
     public static Outcome of(WarehouseException failure) {

@@ -1,6 +1,5 @@
 package io.batchgate.gateway.pipeline.loading;
 
-import com.google.common.collect.Iterables;
 import io.batchgate.gateway.config.FeedLoad;
 import io.batchgate.gateway.config.FeedTarget;
 import io.batchgate.gateway.ledger.LoadStep;
@@ -104,7 +103,7 @@ final class AmendStrategy implements LoadStrategy {
             LocalDate base = Chain.baseDate(chain);
             if (!chain.isEmpty()
                     && !base.isAfter(file.date())
-                    && Iterables.getLast(chain).isAfter(file)
+                    && chain.get(chain.size() - 1).isAfter(file)
                     && chain.get(0).rules().overlaps(file.rules())) {
                 List<TimelineFile> amendments = Stream.concat(timeline.amendmentsFrom(base).stream(), Stream.of(file))
                         .toList();

@@ -1,6 +1,5 @@
 package io.batchgate.gateway.pipeline.loading;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import io.batchgate.gateway.config.FeedLoad;
 import io.batchgate.gateway.ledger.LoadStep;
@@ -15,6 +14,7 @@ import java.io.IOException;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -65,8 +65,10 @@ final class RebuildStrategy implements LoadStrategy {
         Chain now = Chain.of(due, takesIncrements, gaps);
         now.skipped().forEach((path, why) -> plan.outcomes.put(path, Outcome.of(Step.State.SKIPPED, why)));
         whole.held().forEach((path, why) -> plan.outcomes.put(path, Outcome.of(Step.State.HELD, why)));
-        plan.shown =
-                now.files().isEmpty() ? null : Iterables.getLast(now.files()).date();
+        plan.shown = now.files().stream()
+                .map(TimelineFile::date)
+                .max(Comparator.naturalOrder())
+                .orElse(null);
         addWork(plan, before, now.files(), timeline);
         return plan;
     }

@@ -25,6 +25,9 @@ final class FileHistory {
     /** It is a correction that its feed must hold. */
     boolean awaitsRelease;
 
+/** The version before the held correction. It stays in force, so it may still be loaded. */
+List<Row> inForce = NONE;
+
     /** It came again after a withdrawal, which its feed may hold as a correction. */
     boolean mayAwaitRelease;
 
@@ -47,7 +50,8 @@ final class FileHistory {
         if (mayHaveLoaded && !awaitsRelease) {
             earlier.add(accepted);
         }
-        accepted = version;
+        inForce = awaitsRelease ? inForce : accepted;
+accepted = version;
         changes++;
         predatesRestore = false;
         forgotten = false;

@@ -58,7 +58,8 @@ record TableCheck(Facts facts, Observation seen) {
             return List.of(FileHistory.NONE);
         }
         Set<List<Row>> versions = new LinkedHashSet<>(file.earlier);
-        boolean over = seen.state(file.id).isOver();
+        if (file.awaitsRelease) { versions.add(file.inForce); }
+boolean over = seen.state(file.id).isOver();
         if (file.predatesRestore || new Holds(facts, seen).isBehindUnloadedAll(file)) {
             if (!file.forgotten) {
                 versions.add(file.accepted);

@@ -2,7 +2,8 @@ package io.batchgate.weeks.story;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import java.util.SortedMap;
+import java.util.stream.Stream;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
@@ -16,7 +17,7 @@ public final class StoryGenerator {
     private final Set<Feature> features;
     private final List<Feed> feeds;
     private final FileGenerator files;
-    private final Map<Integer, List<Event>> moments = new TreeMap<>();
+    private final SortedMap<Integer, List<Event>> moments = new TreeMap<>();
 
     private StoryGenerator(long seed, Set<Feature> only) {
         dice = new Dice(seed);
@@ -81,7 +82,7 @@ public final class StoryGenerator {
         String paused = dice.oneOf(feeds).id();
         span(Feature.PAUSES, new Event.Pause(paused), new Event.Resume(paused));
         span(Feature.OUTAGES, new Event.OutageBegins(), new Event.OutageEnds());
-        span(Feature.RESTORES, new Event.Backup(), new Event.Restore());
+        addRestore();
         scatter(Feature.RELEASES, 3, () -> new Event.Release(dice.between(0, 9)));
         scatter(Feature.FOREIGN_VALUES, 3, () -> new Event.FillMemo(dice.oneOf(FileGenerator.IDS), "m" + dice.between(100, 999)));
         scatter(Feature.RESTARTS, 1, Event.Restart::new);
@@ -91,7 +92,18 @@ public final class StoryGenerator {
         scatter(Feature.ALIASES, 1, Event.AddRival::new);
     }
 
-    private void addEdit() {
+    /** What matters in a restore is what the ledger forgets, so a file from before the backup may be withdrawn. */
+ private void addRestore() {
+ if (!features.contains(Feature.RESTORES)) { return; }
+ int moment = dice.between(START, END - 20);
+ List<FileId> sent = moments.headMap(moment).values().stream().flatMap(List::stream)
+   .flatMap(event -> event instanceof Event.Send send ? Stream.of(send.file()) : Stream.empty()).toList();
+ at(moment, new Event.Backup());
+ if (!sent.isEmpty() && sometimes(Feature.WITHDRAWALS, 60)) { at(moment, new Event.Withdraw(dice.oneOf(sent))); }
+ at(moment + dice.between(0, 25), new Event.Restore());
+ }
+
+ private void addEdit() {
         Feed old = feeds.get(0);
         List<Feed> edits = new ArrayList<>();
         boolean alone = !old.branch().isEmpty() || feeds.stream().filter(feed -> feed.mode().writesRows()).count() == 1;

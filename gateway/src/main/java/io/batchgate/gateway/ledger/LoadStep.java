@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param sha256 of the version's content; null once the version has been refused
  * @param removed whether retention has taken the version from the store
  * @param pastGap whether an earlier release has let it past a gap
+ * @param wasDone whether it has ever been done, even if it has been reopened since
  */
 public record LoadStep(
         long id,
@@ -28,7 +29,7 @@ public record LoadStep(
         Step.State state,
         Step.Approval approval,
         Hold heldFor,
-        boolean pastGap,
+        boolean pastGap, boolean wasDone,
         @Nullable Long rows,
         @Nullable Message message) {
     /** What a held load has told the operator. A release approves only that. */

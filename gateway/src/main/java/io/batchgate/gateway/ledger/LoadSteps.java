@@ -11,7 +11,7 @@ import org.springframework.jdbc.core.RowMapper;
 public record LoadSteps(LedgerSql sql) {
     private static final RowMapper<LoadStep> ROW = RecordMapper.of(
             LoadStep.class,
-            "id, file_id, path, kind, version_id, definition_id, content_sha256, version_state, removed, attempt_id, is_current, state, approval, held_for, past_gap, row_count, message");
+            "id, file_id, path, kind, version_id, definition_id, content_sha256, version_state, removed, attempt_id, is_current, state, approval, held_for, past_gap, was_done, row_count, message");
 
     /** From a business date on, oldest step first. */
     public List<LoadStep> of(FeedTarget feed, LocalDate first) {
@@ -69,7 +69,7 @@ public record LoadSteps(LedgerSql sql) {
         return sql.list("""
                 select step.id, step.file_id, path, kind, version_id, definition_id, content_sha256, version.state as version_state,
                     case when removal is null then 0 else 1 end as removed, attempt_id, is_current, step.state, approval, held_for,
-                    past_gap, row_count, step.message
+                    past_gap, was_done, row_count, step.message
                 from step join file on file.id = step.file_id join version on version.id = version_id
                 where kind in ('LOAD', 'UNLOAD') and\s""" + condition + " order by step.id", ROW, values);
     }

@@ -139,7 +139,7 @@ class SettingsReaderTest {
         write(
                 "feeds/b.yaml",
                 Samples.LOADED.replace("ACCOUNT", "B").replace("table: account", "table: main.account, mode: replace"));
-        assertThatThrownBy(() -> read(ROOT).all()).hasMessageContaining("belongs to one feed and target");
+        assertThatThrownBy(() -> read(ROOT).all()).hasMessageContaining("needs its rows to itself");
     }
 
     @Test

@@ -87,7 +87,7 @@ final class RebuildStrategy implements LoadStrategy {
             boolean stays = wanted == null
                     ? !withdrawn.contains(present.path())
                     : present.satisfies(wanted)
-                            || (present.step() == null && wanted.knownStep().state() == Step.State.DONE);
+                            || (present.step() == null && wanted.knownStep().wasDone());
             if (stays) {
                 files.put(present.path(), present);
             }

@@ -223,7 +223,7 @@ final class Timeline {
         Optional<TableLoads.Entry> last = read(tx -> tx.tableLoads().of(step.fileId())).stream()
                 .filter(load -> load.versionId() == step.versionId())
                 .reduce((older, newer) -> newer);
-        boolean hadTurn = step.state() == Step.State.DONE
+        boolean hadTurn = step.wasDone()
                 || last.filter(load -> load.loadId() == 0).isPresent();
         return hadTurn && step.sha256() != null
                 ? Optional.of(TimelineFile.of(

@@ -73,6 +73,9 @@ alter table scheduled_chores rename to recurring_tasks;
 alter table step add column held_for text not null default 'NOTHING';
 alter table step add column past_gap ${long} not null default 0;
 alter table step add column awaits_job ${long} not null default 0;
+-- stays set when a step is reopened
+alter table step add column was_done ${long} not null default 0;
+update step set was_done = 1 where state = 'DONE' and kind = 'LOAD';
 update step set held_for = 'GAP' where kind = 'LOAD' and (approval = 'RELEASED' or state = 'HELD');
 create index step_awaiting_job on step (id) where awaits_job = 1;
 alter table job_run rename column released to table_waived;

@@ -15,7 +15,7 @@
       <h1>${feed.id()}@if(feed.paused()) <span class="chip paused">${page.say("paused")}</span>@endif</h1>
     </div>
     <div class="actions">
-      @for(ActionType type : List.of(ActionType.RERUN, ActionType.SKIP, feed.paused() ? ActionType.RESUME : ActionType.PAUSE))
+      @for(ActionType type : List.of(ActionType.RERUN, ActionType.SKIP, ActionType.UNSKIP, feed.paused() ? ActionType.RESUME : ActionType.PAUSE))
         @template.parts.action(page = page, type = type, link = Links.action(type, feed.id()))
       @endfor
     </div>

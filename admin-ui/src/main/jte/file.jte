@@ -1,4 +1,3 @@
-@import io.batchgate.admin.requests.ActionType
 @import io.batchgate.admin.view.Formats
 @import io.batchgate.admin.view.Links
 @import io.batchgate.admin.view.Page
@@ -22,7 +21,7 @@
     <div class="actions">
       @for(Action action : Action.values())
         @if(it.actions().contains(action))
-          @template.parts.action(page = page, type = ActionType.of(action), link = Links.action(ActionType.of(action), item))
+          @template.parts.offer(page = page, action = action, item = item, missingDate = it.missingDate())
         @endif
       @endfor
     </div>

@@ -22,11 +22,11 @@
     <div class="actions">
       @for(Action action : Action.values())
         @if(it.actions().contains(action))
-          @template.parts.action(page = page, type = ActionType.of(action), link = Links.action(ActionType.of(action), item))
+          @template.parts.offer(page = page, action = action, item = item)
         @endif
       @endfor
       !{ActionType pause = job.paused() ? ActionType.RESUME : ActionType.PAUSE;}
-      @template.parts.action(page = page, type = pause, link = Links.action(pause, item))
+      @template.parts.action(page = page, type = pause, link = Links.action(pause, item.id()))
     </div>
   </div>
   <div class="columns">

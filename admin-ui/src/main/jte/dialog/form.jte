@@ -5,6 +5,8 @@
 @import io.batchgate.admin.view.DialogForm.Field
 @import io.batchgate.gateway.service.commands.Users
 @import io.batchgate.gateway.ledger.model.Role
+@import io.batchgate.gateway.service.queries.ActionPreview
+@import io.batchgate.message.Message
 @param Page page
 @param DialogForm it
 !{Field first = it.fields().stream().filter(field -> field != Field.TO && (field != Field.DATE || it.date() == null)).findFirst().orElse(null);}
@@ -14,6 +16,21 @@
     <p><code class="strong">${it.subject()}</code></p>
   @endif
   <p class="dim">${page.say(it.key() + ".effect")}</p>
+  @if(!it.preview().lines().isEmpty())
+    <dl id="preview" class="facts">
+      @for(ActionPreview.Line line : it.preview().lines())
+        <dt>${line.target()}</dt>
+        <dd>
+          ${page.text(line.effect())}
+          <div class="dim">${line.steps().isEmpty() ? page.say("action.fetch-only") : page.text(Message.list(line.steps()))}</div>
+        </dd>
+      @endfor
+    </dl>
+  @endif
+  @if(it.preview().seen().version() != null)
+    <input type="hidden" name="version" value="${it.preview().seen().version()}">
+    <input type="hidden" name="stamp" value="${it.preview().seen().stamp()}">
+  @endif
   @for(Field field : it.fields())
     !{String name = WireFormat.of(field);}
     @if(field == Field.DATE || field == Field.TO)

@@ -4,6 +4,7 @@
 @import io.batchgate.admin.view.TonightSummary
 @import io.batchgate.admin.view.Page
 @import io.batchgate.gateway.ledger.model.StatusItem
+@import io.batchgate.gateway.service.queries.Action
 @import io.batchgate.gateway.service.queries.Tonight
 @import io.batchgate.gateway.config.ServicePolicy
 @param Page page
@@ -45,9 +46,13 @@
         </td>
         <td>@template.parts.due(page = page, item = item)</td>
         <td class="actions">
-          @for(ActionType type : TonightSummary.suggestedActions(item))
-            @template.parts.action(page = page, type = type, link = Links.action(type, item))
-          @endfor
+          @if(item.paused())
+            @template.parts.action(page = page, type = ActionType.RESUME, link = Links.action(ActionType.RESUME, item.id()))
+          @else
+            @for(Action action : TonightSummary.suggestedActions(concern))
+              @template.parts.offer(page = page, action = action, item = item, missingDate = concern.missingDate())
+            @endfor
+          @endif
         </td>
       </tr>
     @endfor

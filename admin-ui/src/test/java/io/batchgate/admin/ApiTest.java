@@ -83,6 +83,15 @@ class ApiTest extends ConsoleTest {
                         .asString())
                 .isEqualTo("admin");
 
+        assertThat(admin.send("POST", "/api/feeds/card/unskip", order).body()).contains("no longer skipped");
+        admin.send("POST", "/api/feeds/card/skip", order);
+        String account = "/api/files/" + fixture.path("account");
+        assertThat(admin.send("POST", account + "/withdraw", "{\"version\": 2}").status())
+                .isEqualTo(409);
+        assertThat(admin.send("POST", account + "/reject", "").body()).contains("neither a held file");
+        assertThat(admin.send("POST", account + "/rerun", "{\"version\": 1}").body())
+                .contains("pending again");
+
         admin.send("POST", "/api/jobs/totals/pause", "");
         assertThat(admin.get("/api/jobs").json().at("/0/paused").asBoolean()).isTrue();
         admin.send("POST", "/api/jobs/totals/resume", "");

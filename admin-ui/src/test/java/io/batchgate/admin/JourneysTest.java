@@ -4,11 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.batchgate.admin.requests.WireFormat;
 import io.batchgate.gateway.ledger.model.AuditEntry;
+import io.batchgate.gateway.ledger.model.Receipt;
+import io.batchgate.gateway.testing.Samples;
 import io.batchgate.gateway.testing.TestHome;
 import io.batchgate.message.Language;
 import io.batchgate.message.Message;
 import java.io.IOException;
 import java.util.List;
+import java.util.function.IntFunction;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -121,7 +124,7 @@ class JourneysTest extends ConsoleTest {
         browser.find("#dialog [name=reason]");
         fixture.home.operator().withdraw(WireFormat.path(fixture.path("account")));
         browser.press("sent twice", Keys.ENTER);
-        browser.expectText("#dialog [role=alert]", "has no accepted version");
+        browser.expectText("#dialog [role=alert]", "has changed since you opened this dialog");
         assertThat(browser.focused().getDomProperty("value")).isEqualTo("sent twice");
     }
 
@@ -176,6 +179,79 @@ class JourneysTest extends ConsoleTest {
 
     @Test
     @Order(8)
+    void aDialogNamesWhatItAffectsAndSparesANewerVersion() throws Exception {
+        fixture.feed("rate", "{ load: { database: warehouse, table: rate } }, CRM: { copy-of: EDW }");
+        fixture.gateway.reload();
+        String path = fixture.path("rate");
+        send(path, Samples.records(150), Receipt.State.DONE);
+        browser.open("/files/" + path);
+        browser.find("[data-ask*=withdraw]").click();
+        browser.expectText("#preview", "EDW\nversion 1 (150 rows) is withdrawn\nload warehouse.rate\nCRM\nversion 1");
+        send(path, Samples.records(200), Receipt.State.DONE);
+        browser.press("wrong rates", Keys.ENTER);
+        browser.expectText("#dialog [role=alert]", "the latest is version 2");
+        browser.press(Keys.ESCAPE);
+
+        browser.open("/files/" + path);
+        browser.find("[data-ask*=rerun]").click();
+        browser.expectText("#preview", "the steps of version 2 (200 rows) run again");
+        browser.expectCount("#preview dt", 1);
+        assertThat(fixture.home.query("select count(*) from rate")).containsExactly("200");
+    }
+
+    @Test
+    @Order(9)
+    void aHeldCorrectionIsRejectedFromTonight() throws Exception {
+        send(fixture.path("rate"), Samples.records(7), Receipt.State.HELD);
+        browser.open("/?lang=zh-CN");
+        browser.find(row("rate") + " [data-ask*=release]").click();
+        browser.expectText("#preview", "接受版本 3（7 行），以取代版本 2（200 行）");
+        browser.open("/?lang=en");
+        browser.expectText(row("rate"), "7 good rows, and version 2 has 200");
+        browser.find(row("rate") + " [data-ask*=reject]").click();
+        browser.expectText("#preview", "version 3 (7 rows) is rejected; version 2 (200 rows) stays in force");
+        browser.press("cut short", Keys.ENTER);
+        browser.expectText("#toast", "Version 2 stays in force");
+        browser.expectCount(row("rate"), 0);
+        assertThat(fixture.home.query("select count(*) from rate")).containsExactly("200");
+    }
+
+    @Test
+    @Order(10)
+    void aGapIsClosedBySkippingTheMissingDate() throws Exception {
+        fixture.home.feed("limit", """
+                source: CBS
+                name: ACCOUNT-LIMIT
+                columns: [{ name: id, type: text, key: true }]
+                targets: { EDW: { load: { database: warehouse, table: limits, mode: upsert } } }
+                """);
+        fixture.gateway.reload();
+        IntFunction<String> full = day -> Samples.path(day).replace("ACCOUNT", "ACCOUNT-LIMIT");
+        String add = full.apply(12).replace("_ALL_", "_ADD_");
+        send(full.apply(10), "a\n", Receipt.State.DONE);
+        send(add, "b\n", Receipt.State.ACCEPTED);
+        browser.open("/");
+        String skip = "tr[id='/files/" + add + "'] [data-ask*=skip]";
+        browser.expectText(skip, "Skip 2019-06-11");
+        browser.find(skip).click();
+        browser.expectText("#preview", "no file of 20190611 is accepted\nload warehouse.limits");
+        browser.press("holiday", Keys.ENTER);
+        fixture.home.expect(add, Receipt.State.DONE);
+
+        browser.open("/files/" + full.apply(11));
+        browser.find("[data-ask*=unskip]").click();
+        browser.find("#dialog [name=reason]");
+        browser.press("it will come", Keys.ENTER);
+        browser.expectText("#toast", "limit is no longer skipped for 20190611");
+    }
+
+    private void send(String path, String data, Receipt.State state) throws IOException {
+        fixture.gateway.login("CBS").drop(path, data);
+        fixture.home.expect(path, state);
+    }
+
+    @Test
+    @Order(11)
     void aPageSaysWhenItsSessionHasEnded() {
         browser.open("/board");
         fixture.consoleService().users().setPassword("admin", ConsoleFixture.PASSWORD, TestHome.TESTER);
@@ -185,7 +261,7 @@ class JourneysTest extends ConsoleTest {
     }
 
     @Test
-    @Order(9)
+    @Order(12)
     void aPageSaysWhenTheGatewayIsGone() {
         browser.signIn("operator");
         fixture.console.close();

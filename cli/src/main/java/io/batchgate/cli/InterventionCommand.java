@@ -1,6 +1,7 @@
 package io.batchgate.cli;
 
 import io.batchgate.gateway.service.commands.Interventions;
+import io.batchgate.gateway.service.commands.Precondition;
 import io.batchgate.message.InvalidValueException;
 import io.batchgate.message.Message;
 import io.batchgate.naming.FilePath;
@@ -31,8 +32,35 @@ abstract class InterventionCommand extends HomeCommand {
         String id;
     }
 
+    /** Its {@code --version} takes the place of the standard options, so it declares {@code --help} too. */
+    abstract static class OnVersion extends InterventionCommand {
+
+        @Option(names = "--version", paramLabel = "N", descriptionKey = "file-version")
+        @Nullable
+        Integer version;
+
+        @Option(
+                names = {"-h", "--help"},
+                usageHelp = true,
+                descriptionKey = "mixinStandardHelpOptions.help")
+        boolean help;
+
+        Precondition seen() {
+            return Precondition.ofVersion(version);
+        }
+    }
+
+    abstract static class OnFile extends OnVersion {
+
+        @Parameters(paramLabel = "PATH", descriptionKey = "path")
+        FilePath path;
+    }
+
     @Command(name = "rerun")
-    static final class Rerun extends OnFeedOrJob {
+    static final class Rerun extends InterventionCommand {
+
+        @Parameters(paramLabel = "ID|PATH", descriptionKey = "id-or-path")
+        private String id;
 
         @Option(names = "--date", paramLabel = "DATE")
         private @Nullable LocalDate date;
@@ -44,7 +72,13 @@ abstract class InterventionCommand extends HomeCommand {
         private @Nullable LocalDate to;
 
         @Override
-        Message intervene(Interventions interventions) {
+        Message intervene(Interventions interventions) throws NameException {
+            if (id.contains("/")) {
+                if (date != null || from != null || to != null) {
+                    throw new InvalidValueException(Message.of("cli.rerun.path-with-date"));
+                }
+                return interventions.rerun(FilePath.parse(id));
+            }
             if (date != null && from == null && to == null) {
                 return interventions.rerun(id, date, date);
             }
@@ -67,19 +101,29 @@ abstract class InterventionCommand extends HomeCommand {
         }
     }
 
-    @Command(name = "recheck")
-    static final class Recheck extends InterventionCommand {
-        @Parameters(paramLabel = "PATH", descriptionKey = "path")
-        private FilePath path;
+    @Command(name = "unskip")
+    static final class Unskip extends OnFeedOrJob {
+
+        @Option(names = "--date", required = true, paramLabel = "DATE")
+        private LocalDate date;
 
         @Override
         Message intervene(Interventions interventions) {
-            return interventions.recheck(path);
+            return interventions.unskip(id, date);
+        }
+    }
+
+    @Command(name = "recheck")
+    static final class Recheck extends OnFile {
+
+        @Override
+        Message intervene(Interventions interventions) {
+            return interventions.recheck(path, seen());
         }
     }
 
     @Command(name = "release")
-    static final class Release extends InterventionCommand {
+    static final class Release extends OnVersion {
         @Parameters(paramLabel = "PATH", descriptionKey = "path-or-job")
         private String subject;
 
@@ -88,18 +132,30 @@ abstract class InterventionCommand extends HomeCommand {
 
         @Override
         Message intervene(Interventions interventions) throws NameException {
-            return date == null ? interventions.release(FilePath.parse(subject)) : interventions.release(subject, date);
+            if (date != null && version != null) {
+                throw new InvalidValueException(Message.of("cli.release.version-of-job"));
+            }
+            return date == null
+                    ? interventions.release(FilePath.parse(subject), seen())
+                    : interventions.release(subject, date);
+        }
+    }
+
+    @Command(name = "reject")
+    static final class Reject extends OnFile {
+
+        @Override
+        Message intervene(Interventions interventions) {
+            return interventions.reject(path, seen());
         }
     }
 
     @Command(name = "withdraw")
-    static final class Withdraw extends InterventionCommand {
-        @Parameters(paramLabel = "PATH", descriptionKey = "path")
-        private FilePath path;
+    static final class Withdraw extends OnFile {
 
         @Override
         Message intervene(Interventions interventions) {
-            return interventions.withdraw(path);
+            return interventions.withdraw(path, seen());
         }
     }
 

@@ -51,7 +51,8 @@ final class Transactions {
     static String feed(Charset encoding, boolean loaded) {
         return "source: CBS\nname: ACCOUNT\nformat: { encoding: " + encoding + " }\ncolumns: ["
                 + columns("{ name: %s, type: '%s' }") + "]\ntargets: { EDW: "
-                + (loaded ? "{ load: { database: warehouse, table: account } }" : "{}") + " }\n";
+                + (loaded ? "{ load: { database: warehouse, table: account } }" : "{}") + " }\n"
+                + "expect: { shrink: any, repeats: allow }\n";
     }
 
     /** Writes a file, and beside it a control file with its MD5. */

@@ -6,9 +6,10 @@ import io.batchgate.gateway.ledger.model.User;
 import io.batchgate.gateway.service.commands.SignIn;
 import io.batchgate.gateway.testing.GatewayTest;
 import io.batchgate.gateway.testing.Samples;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
-/** The commands for users and for reloading. */
+/** The commands for users, for reloading, and for held files. */
 class OperatorCommandsTest extends GatewayTest {
     @Test
     void aUserCanBeAddedBeforeTheFirstStartAndManagedAfterIt() throws Exception {
@@ -51,6 +52,25 @@ class OperatorCommandsTest extends GatewayTest {
         assertThat(run("", "reload").err(2)).contains("broken.yaml");
         gateway.close();
         assertThat(run("", "reload").err(3)).contains("no gateway is running");
+    }
+
+    @Test
+    void anActionNamesItsFileAndVersion() throws Exception {
+        start(Samples.FETCHED);
+        source.drop(Samples.PATH, Samples.records(100));
+        source.drop(Samples.PATH, Samples.records(1));
+        assertThat(run("", "wait", Samples.PATH).out(1)).contains("held", "unexpected-size");
+        for (String command : List.of("release", "reject", "withdraw", "recheck")) {
+            assertThat(run("", command, Samples.PATH, "--version", "1").err(1)).contains("the latest is version 2");
+            assertThat(run("", command, "--help").out(0)).contains("--version=N");
+        }
+        assertThat(run("", "reject", Samples.PATH, "--version", "2").out(0)).contains("Version 1 stays in force");
+        assertThat(run("", "rerun", Samples.PATH).out(0)).contains("pending again");
+        run("", "rerun", Samples.PATH, "--date", "20190620").err(2);
+        run("", "release", "totals", "--date", "20190620", "--version", "1").err(2);
+        run("", "unskip", "account", "--date", "20190621").err(1);
+        run("", "skip", "account", "--date", "20190621").out(0);
+        assertThat(run("", "unskip", "account", "--date", "20190621").out(0)).contains("no longer skipped");
     }
 
     private Invocation run(String input, String... words) {

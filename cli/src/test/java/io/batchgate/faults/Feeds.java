@@ -40,6 +40,7 @@ final class Feeds {
                 source: %s
                 name: %s
                 max-bad-rows: %d
+                expect: { shrink: any, repeats: allow }
                 columns:
                   - { name: id, type: bigint, key: true }
                   - { name: serial, type: integer }

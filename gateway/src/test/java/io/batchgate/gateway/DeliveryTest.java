@@ -99,6 +99,16 @@ class DeliveryTest extends GatewayTest {
             home.expect(PATH, DONE);
             assertThat(far.login("EDW").get(PATH)).contains(records(3));
 
+            String empty = PATH.replace("_ALL_", "_ADD_");
+            source.drop(empty, records(3));
+            home.expect(empty, DONE);
+            source.drop(empty, "");
+            assertThat(Texts.english(
+                            home.awaitStep(empty, "retrying").steps().get(0).message()))
+                    .contains("the remote gateway holds the file", "unexpected-size");
+            farHome.operator().release(FilePath.parse(empty));
+            home.expect(empty, DONE);
+
             source.drop(PATH, "1|oops\n");
             assertThat(Texts.english(home.expect(PATH, Receipt.State.FAILED)
                             .steps()

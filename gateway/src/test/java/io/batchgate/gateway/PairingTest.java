@@ -107,7 +107,7 @@ class PairingTest extends GatewayTest {
     /** The long first check keeps the correction waiting, with the repeated control file, until newer data has come. */
     @Test
     void aCorrectionKeepsItsOwnControlFileWhenNewerDataOvertakesItsCheck() throws IOException {
-        start(FETCHED);
+        start(FETCHED + "expect: { shrink: any }");
         String large = records(1_000_000);
         String control = controlFor(large);
         source.put(PATH, large);
@@ -135,7 +135,7 @@ class PairingTest extends GatewayTest {
 
     @Test
     void uploadsSettleInTheOrderOfTheirAcknowledgement() throws IOException {
-        start(FETCHED);
+        start(FETCHED + "expect: { shrink: any }");
         List<String> contents = List.of(records(200_000), records(1), records(200_000), records(2));
         for (String content : contents) {
             source.drop(PATH, content);

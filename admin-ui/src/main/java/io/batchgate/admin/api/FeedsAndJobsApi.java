@@ -30,7 +30,7 @@ import org.springframework.web.bind.annotation.RestController;
 record FeedsAndJobsApi(ConsoleService service, OperatorActions actions) {
     @Schema(name = "DateOrder")
     record DateActionRequest(
-            @Schema(description = "For rerun, skip and release", example = "20190620") @Nullable
+            @Schema(description = "For rerun, skip, unskip and release", example = "20190620") @Nullable
             String date,
 
             @Schema(description = "The last date of a rerun", example = "20190630") @Nullable
@@ -50,11 +50,11 @@ record FeedsAndJobsApi(ConsoleService service, OperatorActions actions) {
         return service.feed(id).orElseThrow(() -> RequestException.noFeed(id));
     }
 
-    @Operation(summary = "Rerun or skip a feed's date, or pause or resume it (operator)")
+    @Operation(summary = "Rerun, skip or unskip a feed's date, or pause or resume it (operator)")
     @PostMapping("/feeds/{id}/{action}")
     ActionResult actOnFeed(
             @PathVariable String id,
-            @PathVariable @Parameter(schema = @Schema(allowableValues = {"rerun", "skip", "pause", "resume"}))
+            @PathVariable @Parameter(schema = @Schema(allowableValues = {"rerun", "skip", "unskip", "pause", "resume"}))
                     String action,
             @RequestBody @Nullable DateActionRequest request,
             SignedInUser principal) {
@@ -76,12 +76,16 @@ record FeedsAndJobsApi(ConsoleService service, OperatorActions actions) {
         return service.job(id, date, principal.role()).orElseThrow(() -> RequestException.noJob(id));
     }
 
-    @Operation(summary = "Rerun, skip or release a job's date, or pause or resume it (operator)")
+    @Operation(summary = "Rerun, skip, unskip or release a job's date, or pause or resume it (operator)")
     @PostMapping("/jobs/{id}/{action}")
     ActionResult actOnJob(
             @PathVariable String id,
             @PathVariable
-                    @Parameter(schema = @Schema(allowableValues = {"rerun", "skip", "release", "pause", "resume"}))
+                    @Parameter(
+                            schema =
+                                    @Schema(
+                                            allowableValues = {"rerun", "skip", "unskip", "release", "pause", "resume"
+                                            }))
                     String action,
             @RequestBody @Nullable DateActionRequest request,
             SignedInUser principal) {

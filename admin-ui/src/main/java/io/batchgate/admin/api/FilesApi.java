@@ -8,6 +8,7 @@ import io.batchgate.admin.requests.WireFormat;
 import io.batchgate.admin.security.SignedInUser;
 import io.batchgate.gateway.ledger.model.Receipt;
 import io.batchgate.gateway.service.ConsoleService;
+import io.batchgate.gateway.service.commands.Precondition;
 import io.batchgate.gateway.service.queries.FileDetails;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
@@ -30,7 +31,11 @@ import org.springframework.web.bind.annotation.RestController;
 @Tag(name = "Files")
 record FilesApi(ConsoleService service, OperatorActions actions) {
     @Schema(name = "FileOrder")
-    record FileActionRequest(@Nullable String reason) {}
+    record FileActionRequest(
+            @Schema(description = "The action is refused if this is no longer the latest version") @Nullable
+            Integer version,
+
+            @Nullable String reason) {}
 
     @Operation(summary = "A business date's receipts, expected files included; without a date, tonight's")
     @GetMapping("/files")
@@ -50,20 +55,23 @@ record FilesApi(ConsoleService service, OperatorActions actions) {
                 .orElseThrow(() -> RequestException.noFile(name));
     }
 
-    @Operation(summary = "Recheck, release or withdraw a file (operator)")
+    @Operation(summary = "Rerun, recheck, release, reject or withdraw a file (operator)")
     @PostMapping(FileAddress.PATTERN + "/{action}")
     ActionResult actOnFile(
             @PathVariable String source,
             @PathVariable String date,
             @PathVariable String target,
             @PathVariable String name,
-            @PathVariable @Parameter(schema = @Schema(allowableValues = {"recheck", "release", "withdraw"}))
+            @PathVariable
+                    @Parameter(
+                            schema = @Schema(allowableValues = {"rerun", "recheck", "release", "reject", "withdraw"}))
                     String action,
             @RequestBody @Nullable FileActionRequest body,
             SignedInUser principal) {
         return new ActionResult(actions.onFile(
                 WireFormat.constant(ActionType.class, action),
                 FileAddress.of(source, date, target, name),
+                Precondition.ofVersion(body == null ? null : body.version()),
                 principal.actor(body == null ? null : body.reason())));
     }
 }

@@ -8,7 +8,10 @@ import io.batchgate.admin.security.SignedInUser;
 import io.batchgate.admin.view.DialogForm;
 import io.batchgate.admin.view.DialogForm.Field;
 import io.batchgate.admin.view.Page;
+import io.batchgate.gateway.service.ConsoleService;
 import io.batchgate.gateway.service.commands.Actor;
+import io.batchgate.gateway.service.commands.Precondition;
+import io.batchgate.gateway.service.queries.ActionPreview;
 import io.batchgate.message.Message;
 import io.batchgate.naming.FilePath;
 import java.time.LocalDate;
@@ -24,7 +27,7 @@ import org.springframework.web.bind.annotation.RequestParam;
 
 /** Asks for an operator's reason, and then acts. */
 @Controller
-record ActionDialogs(OperatorActions actions) {
+record ActionDialogs(ConsoleService service, OperatorActions actions) {
     @GetMapping("/actions/{action}")
     ResponseEntity<String> ask(
             @PathVariable("action") ActionType type,
@@ -36,13 +39,16 @@ record ActionDialogs(OperatorActions actions) {
         if (path == null && type.takesDate()) {
             fields.add(Field.DATE);
         }
-        if (type == ActionType.RERUN) {
+        if (path == null && type == ActionType.RERUN) {
             fields.add(Field.TO);
         }
         fields.add(Field.REASON);
         String subject = path != null ? path.toString() : RequestException.required("id", id);
-        boolean destructive = type == ActionType.WITHDRAW || type == ActionType.SKIP;
-        return page.ask(new DialogForm("action." + WireFormat.of(type), subject, fields, date, destructive));
+        boolean destructive = type == ActionType.WITHDRAW || type == ActionType.REJECT || type == ActionType.SKIP;
+        ActionPreview preview = type.action()
+                .map(action -> path != null ? service.preview(action, path) : service.preview(action, subject, date))
+                .orElse(ActionPreview.NONE);
+        return page.ask(new DialogForm("action." + WireFormat.of(type), subject, preview, fields, date, destructive));
     }
 
     @PostMapping("/actions/{action}")
@@ -52,6 +58,8 @@ record ActionDialogs(OperatorActions actions) {
             @RequestParam @Nullable String id,
             @RequestParam @Nullable LocalDate date,
             @RequestParam @Nullable LocalDate to,
+            @RequestParam @Nullable Integer version,
+            @RequestParam @Nullable String stamp,
             @RequestParam String reason,
             SignedInUser principal,
             Page page) {
@@ -61,7 +69,7 @@ record ActionDialogs(OperatorActions actions) {
         Actor actor = principal.actor(reason.strip());
         return page.done(
                 path != null
-                        ? actions.onFile(type, path, actor)
+                        ? actions.onFile(type, path, new Precondition(version, stamp), actor)
                         : actions.onFeedOrJob(type, RequestException.required("id", id), date, to, actor));
     }
 }

@@ -7,6 +7,7 @@ import io.batchgate.gateway.ledger.model.Role;
 import io.batchgate.gateway.service.ConsoleService;
 import io.batchgate.gateway.service.commands.Actor;
 import io.batchgate.gateway.service.commands.Interventions;
+import io.batchgate.gateway.service.commands.Precondition;
 import io.batchgate.message.Message;
 import io.batchgate.naming.FilePath;
 import io.batchgate.naming.Parts;
@@ -19,16 +20,18 @@ import org.springframework.stereotype.Component;
 public record OperatorActions(ConsoleService service) {
     public static final int LONGEST_REASON = 500;
 
-    public Message onFile(ActionType type, FilePath path, Actor actor) {
+    public Message onFile(ActionType type, FilePath path, Precondition seen, Actor actor) {
         Interventions interventions = by(actor);
         if (service.file(path, Role.VIEWER).isEmpty()) {
             throw RequestException.noFile(path.fileName());
         }
         return switch (type) {
-            case RECHECK -> interventions.recheck(path);
-            case RELEASE -> interventions.release(path);
-            case WITHDRAW -> interventions.withdraw(path);
-            case RERUN, SKIP, PAUSE, RESUME ->
+            case RERUN -> interventions.rerun(path, seen);
+            case RECHECK -> interventions.recheck(path, seen);
+            case RELEASE -> interventions.release(path, seen);
+            case REJECT -> interventions.reject(path, seen);
+            case WITHDRAW -> interventions.withdraw(path, seen);
+            case SKIP, UNSKIP, PAUSE, RESUME ->
                 throw RequestException.badRequest(Message.of("console.error.not-for-files", WireFormat.of(type)));
         };
     }
@@ -52,10 +55,11 @@ public record OperatorActions(ConsoleService service) {
                 yield interventions.rerun(id, first, requireNonNullElse(to, first));
             }
             case SKIP -> interventions.skip(id, RequestException.required("date", date));
+            case UNSKIP -> interventions.unskip(id, RequestException.required("date", date));
             case RELEASE -> interventions.release(id, RequestException.required("date", date));
             case PAUSE -> interventions.pause(id);
             case RESUME -> interventions.resume(id);
-            case RECHECK, WITHDRAW ->
+            case RECHECK, REJECT, WITHDRAW ->
                 throw RequestException.badRequest(Message.of("console.error.only-for-files", WireFormat.of(type)));
         };
     }

@@ -1,5 +1,6 @@
 package io.batchgate.admin.view;
 
+import io.batchgate.gateway.service.queries.ActionPreview;
 import java.time.LocalDate;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 public record DialogForm(
         String key,
         String subject,
+        ActionPreview preview,
         List<Field> fields,
         @Nullable LocalDate date,
         boolean destructive) {
@@ -29,6 +31,6 @@ public record DialogForm(
     }
 
     public DialogForm(String key, String subject, boolean destructive, Field... fields) {
-        this(key, subject, List.of(fields), null, destructive);
+        this(key, subject, ActionPreview.NONE, List.of(fields), null, destructive);
     }
 }

@@ -7,10 +7,12 @@ import io.batchgate.admin.requests.WireFormat;
 import io.batchgate.gateway.ledger.model.Alert;
 import io.batchgate.gateway.ledger.model.Status;
 import io.batchgate.gateway.ledger.model.StatusItem;
+import io.batchgate.gateway.service.queries.Action;
 import io.batchgate.naming.Parts;
 import java.time.LocalDate;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.springframework.web.util.UriUtils;
 
 /** The addresses that pages link to. */
@@ -60,13 +62,14 @@ public final class Links {
         return "/actions/" + WireFormat.of(type) + "?id=" + escape(id);
     }
 
-    public static String action(ActionType type, StatusItem item) {
-        if (!type.takesDate()) {
-            return action(type, item.id());
+    /** A skip is for the {@code missingDate}, if there is one. */
+    public static String action(Action action, StatusItem item, @Nullable LocalDate missingDate) {
+        ActionType type = ActionType.of(action);
+        if (item.job() || action == Action.EXTRACT || action == Action.SKIP || action == Action.UNSKIP) {
+            LocalDate date = action == Action.SKIP && missingDate != null ? missingDate : item.date();
+            return action(type, item.id()) + "&date=" + Parts.format(date);
         }
-        return item.job() || type == ActionType.RERUN || type == ActionType.SKIP
-                ? action(type, item.id()) + "&date=" + Parts.format(item.date())
-                : "/actions/" + WireFormat.of(type) + "?path=" + item.path();
+        return "/actions/" + WireFormat.of(type) + "?path=" + item.path();
     }
 
     private static String escape(String text) {

@@ -26,7 +26,7 @@ public enum StatusColor {
 
     public static StatusColor of(Alert.Kind kind) {
         return switch (kind) {
-            case FAILED, REJECTED -> BAD;
+            case FAILED, REJECTED, HELD -> BAD;
             case LATE, STUCK -> WARN;
             case CORRECTED, DRIFT -> NEUTRAL;
             case RECOVERED -> GOOD;

@@ -1,9 +1,9 @@
 package io.batchgate.admin.view;
 
-import io.batchgate.admin.requests.ActionType;
 import io.batchgate.admin.requests.WireFormat;
 import io.batchgate.gateway.ledger.model.Status;
 import io.batchgate.gateway.ledger.model.StatusItem;
+import io.batchgate.gateway.service.queries.Action;
 import io.batchgate.gateway.service.queries.Tonight;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -95,17 +95,19 @@ public record TonightSummary(Tonight tonight, boolean chosen, boolean empty) {
     }
 
     /** The likely fixes, so that most concerns are settled without leaving the page. */
-    public static List<ActionType> suggestedActions(StatusItem item) {
-        if (item.paused()) {
-            return List.of(ActionType.RESUME);
-        }
-        return switch (item.status()) {
-            case FAILED -> item.job() ? List.of(ActionType.RERUN, ActionType.SKIP) : List.of(ActionType.RERUN);
-            case REJECTED -> List.of(ActionType.RECHECK, ActionType.SKIP);
-            case HELD -> List.of(ActionType.RELEASE);
+    public static List<Action> suggestedActions(Tonight.Concern concern) {
+        StatusItem item = concern.item();
+        List<Action> likely = switch (item.status()) {
+            case FAILED -> List.of(Action.RERUN, Action.EXTRACT, Action.SKIP);
+            case REJECTED -> List.of(Action.RECHECK, Action.SKIP);
+            case HELD ->
+                concern.missingDate() != null
+                        ? List.of(Action.SKIP, Action.RELEASE)
+                        : List.of(Action.RELEASE, Action.REJECT);
             // A job that has not begun is fixed through what it follows.
-            case LATE, EXPECTED, WAITING -> item.job() ? List.of() : List.of(ActionType.SKIP);
+            case LATE, EXPECTED, WAITING -> item.job() ? List.of() : List.of(Action.SKIP);
             default -> List.of();
         };
+        return likely.stream().filter(concern.actions()::contains).toList();
     }
 }

@@ -9,6 +9,7 @@ import io.batchgate.gateway.ledger.model.Role;
 import io.batchgate.gateway.ledger.model.Status;
 import io.batchgate.gateway.ledger.model.Transfer;
 import io.batchgate.gateway.ledger.model.VersionState;
+import io.batchgate.gateway.service.queries.Action;
 import io.batchgate.gateway.service.queries.Tonight;
 import io.batchgate.message.Language;
 import java.io.IOException;
@@ -71,6 +72,7 @@ class ConsoleBundleTest {
                 Role.values());
         constants.forEach(
                 (group, values) -> Stream.of(values).forEach(each -> keys.add(group + "." + WireFormat.of(each))));
+        Stream.of(Action.values()).forEach(action -> keys.add("action." + action));
         Stream.of(VersionState.values()).forEach(state -> keys.add("status." + state));
         EnumSet.complementOf(EnumSet.of(Tonight.Reason.STATUS))
                 .forEach(reason -> keys.add("reason." + WireFormat.of(reason)));

@@ -37,6 +37,7 @@ public record Feed(
         Map<String, Target> targets,
         Schedule schedule,
         ServicePolicy policy,
+        Expectations expect,
         @Nullable ExtractSettings extract,
         @Nullable Duration keep) {
     static final SectionKeys KEYS = new SectionKeys("feed", FeedDefinition.KEYS, ServicePolicy.KEYS);
@@ -52,6 +53,7 @@ public record Feed(
     static final Key<NamedValues<Section>> TARGETS =
             KEYS.required("targets", ValueType.mapOf(ValueType.section(() -> Target.KEYS)));
     static final OptionalKey<Section> EXTRACT = KEYS.optional("extract", ValueType.section(() -> ExtractSettings.KEYS));
+    private static final Key<Section> EXPECT = KEYS.section("expect", () -> Expectations.KEYS);
     private static final OptionalKey<Duration> KEEP = KEYS.optional("keep", ValueType.RETENTION);
 
     static Feed read(String id, Section feed, Duration defaultKeep) {
@@ -90,11 +92,20 @@ public record Feed(
         Duration keep = feed.getOrElse(KEEP, defaultKeep);
         Schedule schedule = new Schedule(key.frequency(), ServicePolicy.calendar(feed));
         Duration limit = keep.equals(Values.FOREVER) ? null : keep;
-        return new Feed(id, names, definition, targets, schedule, ServicePolicy.read(feed), extract, limit);
+        Expectations expect = Expectations.read(feed.get(EXPECT));
+        return new Feed(id, names, definition, targets, schedule, ServicePolicy.read(feed), expect, extract, limit);
     }
 
     public FeedKey key() {
         return names.feed();
+    }
+
+    /** The targets that are a {@code copy-of} this one. */
+    public List<String> copiesOf(String target) {
+        return targets.entrySet().stream()
+                .filter(other -> target.equals(other.getValue().copyOf()))
+                .map(Map.Entry::getKey)
+                .toList();
     }
 
     /** The path under which this date's file is expected for a target. A feed that takes both extents shows ALL. */

@@ -6,10 +6,13 @@ import io.batchgate.gateway.ledger.model.VersionState;
 import io.batchgate.gateway.store.StoredBlob;
 import io.batchgate.message.Message;
 import io.batchgate.validator.Drift;
+import io.batchgate.validator.Verdict;
+import io.batchgate.validator.problem.Problem;
 import io.batchgate.validator.rows.RowCounts;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,6 +59,7 @@ public record FileLifecycle(LedgerTransaction tx) {
     /** Makes a waiting version of data that has been closed under its final name. */
     public Version receive(TrackedFile file, Upload upload, FeedDefinition definition) {
         tx.files().setReceiving(file.id(), null);
+        tx.files().setDismissed(file.id(), false);
         clearNotice(file);
         Version version = tx.versions().add(file.id(), tx.definitions().keep(definition));
         tx.uploads().setVersion(upload.id(), version.id());
@@ -112,6 +116,7 @@ public record FileLifecycle(LedgerTransaction tx) {
                             tx.versions().get(file.acceptedId()).number()));
         }
         tx.versions().settle(version.id(), VersionState.ACCEPTED, number, false, result);
+        supersedeHeld(file);
         tx.files().setAccepted(file.id(), version.id());
         tx.history().add(file, accepted(number, result.verdict().rows()));
         List<Message> drift =
@@ -129,6 +134,64 @@ public record FileLifecycle(LedgerTransaction tx) {
         }
     }
 
+    /** Keeps a version that passed its check from its targets. The reason becomes its first problem. */
+    public void hold(TrackedFile file, Version version, CheckResult result, Problem reason) {
+        int number = tx.versions().nextNumber(version);
+        Verdict verdict = result.verdict();
+        List<Problem> problems =
+                Stream.concat(Stream.of(reason), verdict.problems().stream()).toList();
+        Verdict held = new Verdict(false, verdict.rows(), problems, verdict.stripped(), verdict.drift());
+        supersedeHeld(file);
+        tx.versions()
+                .settle(
+                        version.id(),
+                        VersionState.HELD,
+                        number,
+                        false,
+                        new CheckResult(held, result.content(), result.rejects()));
+        Message event = Message.of("ledger.held", number, reason.place(), reason.message());
+        tx.history().add(file, event);
+        alert(file, Alert.Kind.HELD, event);
+    }
+
+    /** Accepts a held version, with what its check found. */
+    public void release(TrackedFile file, Version held) {
+        List<Problem> problems =
+                tx.versions().problems(held.id()).stream().skip(1).toList();
+        Verdict verdict = new Verdict(
+                true, held.rows(), problems, held.stripped(), tx.versions().drift(held.id()));
+        accept(file, held, new CheckResult(verdict, held.content(), held.rejects()));
+        // It may have been held for longer than its feed keeps files, and its targets have yet to fetch it.
+        tx.versions().renew(held.id());
+        // Its load may be held next, for another reason.
+        tx.summaries().forgetStatus(file.id());
+    }
+
+    /** Rejects a held version for an operator. */
+    public void refuse(TrackedFile file, Version version, Message reason) {
+        tx.versions().transition(version.id(), VersionState.REFUSED);
+        explain(version.id(), reason);
+        // The receipt would take these for repeats of the version in force.
+        tx.versions().of(file.id()).stream()
+                .filter(later -> later.id() > version.id() && later.state() == VersionState.REPEATED)
+                .forEach(later -> tx.versions().transition(later.id(), VersionState.ABANDONED));
+        tx.history().add(file, reason);
+        wakeJobs(file);
+    }
+
+    /** Puts an earlier version back in force, or none, and refuses the corrections that were accepted after it. */
+    public void revert(TrackedFile file, @Nullable Version earlier, Message reason) {
+        long kept = earlier == null ? 0 : earlier.id();
+        tx.versions().of(file.id()).stream()
+                .filter(later -> later.id() > kept && later.state() == VersionState.ACCEPTED)
+                .forEach(later -> refuse(file, later, reason));
+        tx.files().setAccepted(file.id(), earlier == null ? null : earlier.id());
+        if (file.fetchedId() != null && file.fetchedId() > kept) {
+            // The target has the refused content, and needs the earlier one again.
+            tx.files().unhide(file.id());
+        }
+    }
+
     /** Gives another target's file a version with the same content, and returns that version's id. */
     public long acceptCopy(Version original, TrackedFile copy, String originalTarget) {
         long id = tx.versions().addCopy(original.id(), copy.id());
@@ -143,6 +206,13 @@ public record FileLifecycle(LedgerTransaction tx) {
     public void repeat(Version version) {
         tx.versions().settle(version.id(), VersionState.REPEATED, version.number(), false, CheckResult.NONE);
         record(version.fileId(), Message.of("ledger.repeated"));
+        supersedeHeld(tx.files().get(version.fileId()));
+    }
+
+    /** Settles a version that has the held version's content. That one stays held. */
+    public void repeatHeld(Version version) {
+        tx.versions().settle(version.id(), VersionState.REPEATED, version.number(), false, CheckResult.NONE);
+        record(version.fileId(), Message.of("ledger.repeated-held"));
     }
 
     /** Takes {@code mismatched} as whether another control file could still get it accepted. */
@@ -152,6 +222,8 @@ public record FileLifecycle(LedgerTransaction tx) {
         int number = tx.versions().nextNumber(version);
         tx.history().add(file, Message.of("ledger.rejected", number, cause));
         tx.versions().settle(version.id(), VersionState.REJECTED, number, mismatched, result);
+        supersedeHeld(file);
+        tx.files().setDismissed(file.id(), false);
         alert(file, Alert.Kind.REJECTED, Message.of("ledger.file-rejected", cause));
     }
 
@@ -185,7 +257,10 @@ public record FileLifecycle(LedgerTransaction tx) {
         tx.versions().of(file.id()).stream()
                 .filter(version -> VersionState.WITHDRAWN.predecessors().contains(version.state()))
                 .forEach(version -> tx.versions().transition(version.id(), VersionState.WITHDRAWN));
-        tx.files().setNotice(file.id(), notice, false);
+        // A notice would hide what becomes of an upload that is on its way.
+        if (tx.versions().of(file.id()).stream().noneMatch(Version::isArriving)) {
+            tx.files().setNotice(file.id(), notice, false);
+        }
         tx.files().setAccepted(file.id(), null);
         tx.history().add(file, notice);
     }
@@ -226,6 +301,19 @@ public record FileLifecycle(LedgerTransaction tx) {
     public void restore(Version expired, Version repeat, StoredBlob content) {
         tx.removals().restore(expired, tx.uploads().firstOf(repeat), repeat.controlId(), content);
         record(expired.fileId(), Message.of("ledger.restored", expired.number()));
+    }
+
+    private void supersedeHeld(TrackedFile file) {
+        tx.versions().held(file.id()).ifPresent(held -> {
+            tx.versions().transition(held.id(), VersionState.SUPERSEDED);
+            wakeJobs(file);
+        });
+    }
+
+    /** A held file keeps its date's jobs waiting. */
+    private void wakeJobs(TrackedFile file) {
+        tx.jobRuns()
+                .changed(Subject.of(file.path().feed()), file.path().folder().date());
     }
 
     private static Message accepted(int number, @Nullable RowCounts rows) {

@@ -51,6 +51,11 @@ public record FileSummaries(LedgerSql sql) {
         return where("stuck_at <= ? and changed_at is null", now);
     }
 
+    /** Has a stale summary's next status count as a new one, with its own time until it is stuck. */
+    void forgetStatus(long fileId) {
+        sql.update("update file set status = null where id = ? and changed_at is not null", fileId);
+    }
+
     public void stuckWasReported(long fileId) {
         sql.update("update file set stuck_at = null where id = ?", fileId);
     }

@@ -30,8 +30,12 @@ public record JobRuns(LedgerSql sql, TaskQueue tasks) {
 
     /** Has the jobs that follow a feed or job look at this date again. */
     public void changed(Subject subject, LocalDate date) {
-        sql.texts("select job from follower where subject = ?", subject)
-                .forEach(job -> tasks.add(TaskQueue.Kind.JOB, Parts.format(date) + " " + job));
+        sql.texts("select job from follower where subject = ?", subject).forEach(job -> review(job, date));
+    }
+
+    /** Has a job look at whether a run is due for this date. */
+    public void review(String job, LocalDate date) {
+        tasks.add(TaskQueue.Kind.JOB, Parts.format(date) + " " + job);
     }
 
     /** Whether the settings that were last registered have this job. */

@@ -49,6 +49,23 @@ public record Steps(LedgerSql sql, TaskQueue tasks) {
         sql.update("update step set is_current = 0 where file_id = ?", fileId);
     }
 
+    /** Skips a retired step that is not over, and remembers how it stood. */
+    public void supersede(long id, Message message) {
+        sql.update("update step set former_state = state, former_message = message where id = ?", id);
+        end(id, Step.State.SKIPPED, message, null);
+    }
+
+    /** Makes a retired step current again. One that was superseded goes on, unless it had needed a person. */
+    public void reinstate(long id) {
+        sql.update("""
+                update step set is_current = 1, former_state = null, former_message = null,
+                    state = case when former_state in ('FAILED', 'HELD') then former_state
+                        when former_state is not null then 'PENDING' else state end,
+                    message = case when former_state is null then message else former_message end
+                where id = ?""", id);
+        FileSummaries.touch(sql, "(select file_id from step where id = ?)", id);
+    }
+
     public void setApproval(long id, Step.Approval approval) {
         sql.update("update step set approval = ? where id = ?", approval, id);
     }

@@ -66,6 +66,18 @@ public record TrackedFiles(LedgerSql sql) {
         return where(OF_FEED + " and business_date = ?", ofFeed(feed, target), date);
     }
 
+    /** The accepted {@code ALL} file of the same feed and target with the latest business date before this path's. */
+    public Optional<TrackedFile> fullFileBefore(FilePath path) {
+        String condition = OF_FEED + " and business_date < ? and accepted_id is not null"
+                + " and substr(path, length(path) - 8, 3) = 'ALL' order by business_date desc limit 1";
+        return where(
+                        condition,
+                        ofFeed(path.feed(), path.folder().target()),
+                        path.folder().date())
+                .stream()
+                .findFirst();
+    }
+
     public List<TrackedFile> in(Folder folder) {
         return where(
                 "target = ? and source = ? and business_date = ?", folder.target(), folder.source(), folder.date());
@@ -109,6 +121,21 @@ public record TrackedFiles(LedgerSql sql) {
     public List<TrackedFile> revise(FeedKey feed, String target) {
         String update = "update file set revision = revision + 1, revision_due = 0 where revision_due = 1 and ";
         return sql.list(update + OF_FEED + " returning *", ROW, ofFeed(feed, target));
+    }
+
+    /** Whether its date was skipped after all that has come under its path, so that nobody waits for a fix. */
+    public boolean isDismissed(long id) {
+        return sql.exists("file where id = ? and dismissed = 1", id);
+    }
+
+    public void setDismissed(long id, boolean dismissed) {
+        sql.update("update file set dismissed = ? where id = ? and dismissed <> ?", dismissed, id, dismissed);
+    }
+
+    /** Shows the target a file again that it has deleted from its own view. */
+    void unhide(long id) {
+        set(id, "hidden_data_id", null);
+        set(id, "hidden_control_id", null);
     }
 
     void setReceiving(long id, @Nullable Long uploadId) {

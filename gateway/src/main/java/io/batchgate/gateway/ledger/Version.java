@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * {@link FileLifecycle} changes it.
  *
  * @param controlFirst whether its control file was there before the data
- * @param number given when it is first accepted or rejected
+ * @param number given when it is first accepted, held or rejected
  * @param message why it is not on its way, if there is more to say than its state
  * @param content the unwrapped bytes, once a check has got that far
  * @param rechecked whether it is to be read anew, even if it has the accepted content
@@ -41,9 +41,19 @@ public record Version(
 
     /** Whether a check has had the last word on it. */
     public boolean isSettled() {
-        return state == VersionState.ACCEPTED
-                || state == VersionState.REPEATED
-                || state == VersionState.WITHDRAWN
-                || (state == VersionState.REJECTED && !mismatched);
+        return switch (state) {
+            case WAITING, CHECKING, ABANDONED -> false;
+            case REJECTED -> !mismatched;
+            case ACCEPTED, HELD, SUPERSEDED, REFUSED, REPEATED, WITHDRAWN -> true;
+        };
+    }
+
+    /** Whether it waits for its control file, or is being checked. */
+    public boolean isArriving() {
+        return state == VersionState.WAITING || state == VersionState.CHECKING;
+    }
+
+    public boolean hasContent(String sha256) {
+        return content != null && content.sha256().equals(sha256);
     }
 }

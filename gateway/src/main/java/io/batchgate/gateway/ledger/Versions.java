@@ -4,6 +4,7 @@ import io.batchgate.gateway.ledger.model.VersionState;
 import io.batchgate.gateway.store.Blob;
 import io.batchgate.gateway.store.StoredBlob;
 import io.batchgate.message.Message;
+import io.batchgate.naming.FeedKey;
 import io.batchgate.validator.Drift;
 import io.batchgate.validator.problem.Problem;
 import io.batchgate.validator.rows.RowCounts;
@@ -57,6 +58,25 @@ public record Versions(LedgerSql sql) {
     public Optional<Version> of(Upload upload) {
         return where("id = (select version_id from upload where id = ?) and state <> 'ABANDONED'", upload.id()).stream()
                 .findFirst();
+    }
+
+    /** A file has at most one held version. */
+    public Optional<Version> held(long fileId) {
+        return where("file_id = ? and state = 'HELD'", fileId).stream().findFirst();
+    }
+
+    /** The versions with this content that were accepted for a feed's target, corrected ones included. */
+    public List<Version> acceptedWith(String sha256, FeedKey feed, String target) {
+        String ofFeed = "exists (select 1 from file where file.id = file_id and " + TrackedFiles.OF_FEED + ")";
+        return where(
+                ofFeed + " and content_sha256 = ? and state = 'ACCEPTED' order by id",
+                TrackedFiles.ofFeed(feed, target),
+                sha256);
+    }
+
+    /** Has retention count from now. */
+    void renew(long id) {
+        set(id, "stored_at = ?", sql.now());
     }
 
     void deleteAbandoned(long id) {

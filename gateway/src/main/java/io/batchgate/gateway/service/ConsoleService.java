@@ -18,6 +18,8 @@ import io.batchgate.gateway.service.commands.Interventions;
 import io.batchgate.gateway.service.commands.Reload;
 import io.batchgate.gateway.service.commands.SignIn;
 import io.batchgate.gateway.service.commands.Users;
+import io.batchgate.gateway.service.queries.Action;
+import io.batchgate.gateway.service.queries.ActionPreview;
 import io.batchgate.gateway.service.queries.Board;
 import io.batchgate.gateway.service.queries.BoardReader;
 import io.batchgate.gateway.service.queries.FeedDetails;
@@ -30,6 +32,7 @@ import io.batchgate.gateway.service.queries.JobReader;
 import io.batchgate.gateway.service.queries.NightReader;
 import io.batchgate.gateway.service.queries.PartnerReader;
 import io.batchgate.gateway.service.queries.Partners;
+import io.batchgate.gateway.service.queries.PreviewReader;
 import io.batchgate.gateway.service.queries.Tonight;
 import io.batchgate.gateway.store.Blob;
 import io.batchgate.message.Message;
@@ -95,6 +98,19 @@ public final class ConsoleService {
         ledger.change(
                 tx -> tx.audit().add(AuditEntry.Kind.DOWNLOAD, actor.name(), actor.address(), path.toString(), what));
         return Optional.of(context.store().blobs().open(rejects.get()));
+    }
+
+    /** What an action on a file would affect, for an operator. */
+    public ActionPreview preview(Action action, FilePath path) {
+        return snapshot(snapshot -> new PreviewReader(snapshot).ofFile(action, path));
+    }
+
+    /** The same for a feed's date. A job has no targets or rows to name. */
+    public ActionPreview preview(Action action, String id, @Nullable LocalDate date) {
+        return snapshot(snapshot -> snapshot.feeds()
+                .byId(id)
+                .map(feed -> new PreviewReader(snapshot).ofFeed(action, feed, date))
+                .orElse(ActionPreview.NONE));
     }
 
     public List<FeedDetails.Summary> feeds() {

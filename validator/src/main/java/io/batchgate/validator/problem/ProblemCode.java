@@ -4,7 +4,7 @@ import io.batchgate.message.Message;
 import io.batchgate.message.Translatable;
 import java.util.Locale;
 
-/** Why a name, file or row was refused. The codes are part of the receipt, so they never change. */
+/** Why a name, file or row was refused or held. The codes are part of the receipt, so they never change. */
 public enum ProblemCode implements Translatable {
     BAD_NAME,
     UNKNOWN_FEED,
@@ -24,7 +24,9 @@ public enum ProblemCode implements Translatable {
     DUPLICATE_KEY,
     EMPTY_FILE,
     UNTERMINATED,
-    TOO_LARGE;
+    TOO_LARGE,
+    UNEXPECTED_SIZE,
+    REPEATED_CONTENT;
 
     @Override
     public Message message() {

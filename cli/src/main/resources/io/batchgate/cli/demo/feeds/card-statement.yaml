@@ -1,5 +1,6 @@
 extends: _card
 name: CARD-STATEMENT
+expect: { shrink: 80% }    # a weekend is quiet, and the end of a month is busy
 frequency: M
 columns:
   - { name: statement_no, type: varchar(16), key: true }

@@ -1,5 +1,6 @@
 extends: _cbs
 name: GENERAL-LEDGER
+expect: { shrink: 80% }    # a weekend is quiet, and the end of a month is busy
 severity: critical
 columns:
   - { name: entry_no,  type: varchar(16), key: true }

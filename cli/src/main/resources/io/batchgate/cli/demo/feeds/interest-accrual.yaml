@@ -1,5 +1,6 @@
 extends: _cbs
 name: INTEREST-ACCRUAL
+expect: { shrink: 80% }    # a weekend is quiet, and the end of a month is busy
 frequency: M
 columns:
   - { name: accrual_no, type: varchar(16), key: true }

@@ -48,6 +48,7 @@ public record Alert(
         LATE,
         STUCK,
         REJECTED,
+        HELD,
         FAILED,
         CORRECTED,
         DRIFT,

@@ -39,13 +39,14 @@ public record Receipt(
         WAITING,
         CHECKING,
         REJECTED,
+        HELD,
         ACCEPTED,
         DONE,
         FAILED;
 
         /** Whether nothing more will happen without a person. */
         public boolean isFinal() {
-            return this == DONE || this == REJECTED || this == FAILED;
+            return this == DONE || this == REJECTED || this == HELD || this == FAILED;
         }
 
         @Override

@@ -9,20 +9,29 @@ public enum VersionState {
     CHECKING,
     REJECTED,
     ACCEPTED,
-    /** It has the accepted version's content, and so changed nothing. */
+    /** It passed its check, but is not what its feed expects, and waits for a person. */
+    HELD,
+    /** A later upload took its place while it was held. */
+    SUPERSEDED,
+    /** An operator rejected it while it was held, or while it was a correction whose steps were. */
+    REFUSED,
+    /** It has the content of the accepted or the held version, and so changed nothing. */
     REPEATED,
     /** An operator has taken the file back. */
     WITHDRAWN,
-    /** Its sender replaced or deleted it while it waited for its control file. */
+    /** Its sender replaced or deleted it while it waited for its control file, or it repeated a refused version. */
     ABANDONED;
 
     /** The states from which a version may enter this one. */
     public Set<VersionState> predecessors() {
         return switch (this) {
-            case WAITING, REJECTED, ACCEPTED, REPEATED -> Set.of(CHECKING);
+            case WAITING, REJECTED, HELD, REPEATED -> Set.of(CHECKING);
+            case ACCEPTED -> Set.of(CHECKING, HELD);
+            case SUPERSEDED -> Set.of(HELD);
+            case REFUSED -> Set.of(HELD, ACCEPTED);
             case CHECKING -> Set.of(WAITING, CHECKING, REJECTED);
             case WITHDRAWN -> Set.of(ACCEPTED, REPEATED);
-            case ABANDONED -> Set.of(WAITING);
+            case ABANDONED -> Set.of(WAITING, REPEATED);
         };
     }
 

@@ -4,11 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import io.batchgate.gateway.ledger.FileSummary;
 import io.batchgate.gateway.ledger.LedgerTransaction;
+import io.batchgate.gateway.ledger.TrackedFile;
 import io.batchgate.gateway.ledger.Version;
 import io.batchgate.gateway.ledger.model.Receipt;
 import io.batchgate.gateway.ledger.model.Status;
 import io.batchgate.gateway.ledger.model.Step;
+import io.batchgate.gateway.ledger.model.VersionState;
 import io.batchgate.message.Message;
+import io.batchgate.validator.problem.Problem;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
@@ -23,7 +26,7 @@ public record FileStatus(LedgerTransaction tx, ZoneId zone) {
             return summary;
         }
         Receipt receipt = receipt(summary.fileId());
-        Status status = statusOf(receipt, steps(summary.fileId(), receipt));
+        Status status = statusOf(summary.fileId(), receipt, steps(summary.fileId(), receipt));
         return summary.with(
                 status,
                 status == summary.status() ? requireNonNull(summary.since()) : summary.changed(),
@@ -44,8 +47,16 @@ public record FileStatus(LedgerTransaction tx, ZoneId zone) {
     public Message obstacle(long fileId) {
         Receipt receipt = receipt(fileId);
         List<Receipt.StepReport> steps = steps(fileId, receipt);
-        if (statusOf(receipt, steps) == Status.REJECTED) {
-            return Message.of("ledger.file-rejected", receipt.problems().get(0).place());
+        Status status = statusOf(fileId, receipt, steps);
+        if (status == Status.REJECTED) {
+            return receipt.message() != null
+                    ? receipt.message()
+                    : Message.of(
+                            "ledger.file-rejected", receipt.problems().get(0).place());
+        }
+        if (status == Status.HELD && receipt.state() == Receipt.State.HELD) {
+            Problem reason = receipt.problems().get(0).withoutValues();
+            return Message.of("ledger.held", receipt.version(), reason.place(), reason.message());
         }
         return steps.stream()
                 .filter(step -> !step.state().isOver())
@@ -76,15 +87,18 @@ public record FileStatus(LedgerTransaction tx, ZoneId zone) {
                 : receipt.steps();
     }
 
-    private static Status statusOf(Receipt receipt, List<Receipt.StepReport> steps) {
+    private Status statusOf(long fileId, Receipt receipt, List<Receipt.StepReport> steps) {
         if (steps.stream().anyMatch(step -> step.state() == Step.State.FAILED)) {
             return Status.FAILED;
         }
-        if (steps.stream().anyMatch(step -> step.state() == Step.State.HELD)) {
+        if (receipt.state() == Receipt.State.HELD || steps.stream().anyMatch(step -> step.state() == Step.State.HELD)) {
             return Status.HELD;
         }
         if (steps.stream().anyMatch(FileStatus::isRetrying)) {
             return Status.RETRYING;
+        }
+        if (receipt.state() == Receipt.State.REJECTED && hasRefusedCorrection(fileId)) {
+            return steps.stream().allMatch(step -> step.state().isOver()) ? Status.DONE : Status.ACCEPTED;
         }
         // An upload has a message once it is interrupted, and a check once the gateway has had a fault with it.
         boolean stalled = receipt.message() != null;
@@ -94,10 +108,21 @@ public record FileStatus(LedgerTransaction tx, ZoneId zone) {
             case WAITING -> Status.WAITING;
             case CHECKING -> stalled ? Status.RETRYING : Status.CHECKING;
             case REJECTED -> Status.REJECTED;
+            case HELD -> Status.HELD;
             case ACCEPTED -> Status.ACCEPTED;
             case FAILED -> Status.FAILED;
             case DONE -> receipt.version() == null ? Status.EXPECTED : Status.DONE;
         };
+    }
+
+    /** An operator who rejects a correction has chosen the earlier version, so nothing is left for a person to do. */
+    private boolean hasRefusedCorrection(long fileId) {
+        TrackedFile file = tx.files().get(fileId);
+        return file.acceptedId() != null
+                && new Receipts(tx, zone)
+                        .latest(file)
+                        .filter(version -> version.state() == VersionState.REFUSED)
+                        .isPresent();
     }
 
     /** A step that runs again keeps the message of its last try. */

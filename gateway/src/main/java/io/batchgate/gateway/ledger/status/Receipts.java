@@ -86,12 +86,37 @@ public record Receipts(LedgerTransaction tx, ZoneId zone) {
                 .map(Version::rejects);
     }
 
-    /** The version that a receipt describes: the latest, or the accepted one if the latest only repeats it. */
+    /** The version that a file's receipt describes, or did before a withdrawal or a new upload. */
+    public Optional<Version> latest(TrackedFile file) {
+        List<Version> versions = tx.versions().of(file.id());
+        // A withdrawn repeat has no number.
+        return shown(
+                file,
+                versions.stream()
+                        .filter(version -> version.state() != VersionState.WITHDRAWN || version.number() != null)
+                        .toList());
+    }
+
+    /** The number that the receipt gives a version. */
+    public int number(TrackedFile file, Version version) {
+        return number(file, version, tx.versions().of(file.id()));
+    }
+
+    /** The version that a receipt describes: the latest, or the held or accepted one if the latest only repeats it. */
     private Optional<Version> shown(TrackedFile file, List<Version> versions) {
-        if (versions.isEmpty()) {
+        Version latest = versions.stream()
+                .filter(version -> version.state() != VersionState.SUPERSEDED)
+                .reduce((older, newer) -> newer)
+                .orElse(null);
+        if (latest == null) {
             return Optional.empty();
         }
-        Version latest = versions.get(versions.size() - 1);
+        Optional<Version> held = versions.stream()
+                .filter(version -> version.state() == VersionState.HELD)
+                .findFirst();
+        if (latest.state() == VersionState.REPEATED && held.isPresent()) {
+            return held;
+        }
         if (file.acceptedId() == null) {
             return Optional.of(latest);
         }
@@ -128,7 +153,7 @@ public record Receipts(LedgerTransaction tx, ZoneId zone) {
         Upload upload = tx.uploads().firstOf(version);
         boolean plain = Wrappers.NONE.equals(upload.wrappers());
         StoredBlob content = version.content() == null && plain ? upload.stored() : version.content();
-        boolean judged = version.state() == VersionState.ACCEPTED || version.state() == VersionState.REJECTED;
+        boolean judged = !version.isArriving();
         List<Step> steps = tx.steps().of(file.id()).stream()
                 .filter(step -> step.current() && step.versionId() == version.id())
                 .toList();
@@ -182,14 +207,16 @@ public record Receipts(LedgerTransaction tx, ZoneId zone) {
         return switch (version.state()) {
             case WAITING -> Receipt.State.WAITING;
             case CHECKING -> Receipt.State.CHECKING;
-            case REJECTED -> Receipt.State.REJECTED;
+            case REJECTED, REFUSED -> Receipt.State.REJECTED;
+            case HELD -> Receipt.State.HELD;
             case ACCEPTED ->
                 steps.stream().anyMatch(step -> step.state() == Step.State.FAILED)
                         ? Receipt.State.FAILED
                         : steps.stream().allMatch(step -> step.state().isOver())
                                 ? Receipt.State.DONE
                                 : Receipt.State.ACCEPTED;
-            case REPEATED, WITHDRAWN, ABANDONED -> throw new IllegalStateException("no receipt describes " + version);
+            case REPEATED, SUPERSEDED, WITHDRAWN, ABANDONED ->
+                throw new IllegalStateException("no receipt describes " + version);
         };
     }
 

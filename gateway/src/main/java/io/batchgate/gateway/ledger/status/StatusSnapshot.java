@@ -153,7 +153,10 @@ public final class StatusSnapshot {
                 .mapToInt(FileSummary::batch)
                 .filter(batch -> batch > 0)
                 .summaryStatistics();
-        return ((!accepted.isEmpty() && batches.getMax() <= batches.getCount()) || isSkipped(feed, date))
+        boolean allThere = !accepted.isEmpty()
+                && batches.getMax() <= batches.getCount()
+                && files.stream().noneMatch(file -> file.accepted() == null && file.status() == Status.HELD);
+        return (allThere || isSkipped(feed, date))
                 && files.stream()
                         .allMatch(file ->
                                 file.status() == Status.DONE || tx.steps().areOver(file.fileId()));
@@ -171,7 +174,10 @@ public final class StatusSnapshot {
     /** The most urgent of these files, or what is missing. */
     public StatusItem item(Feed feed, String target, LocalDate date, List<FileSummary> came) {
         Subject subject = Subject.of(feed.key());
-        FileSummary worst = came.stream().min(MOST_URGENT).orElse(null);
+        boolean isSkipped = isSkipped(subject, date);
+        FileSummary worst = came.stream()
+                .min(isSkipped ? Comparator.comparing(this::isDismissed).thenComparing(MOST_URGENT) : MOST_URGENT)
+                .orElse(null);
         Status status = worst == null ? Status.EXPECTED : requireNonNull(worst.status());
         if (status == Status.DONE
                 && (came.size() > 1 || came.get(0).batch() > 0)
@@ -184,9 +190,7 @@ public final class StatusSnapshot {
                 && latestRun(feed.id(), date).map(JobStatus::stateOf).equals(Optional.of(JobState.RETRYING))) {
             status = Status.RETRYING;
         }
-        // Skipping a date is also how an operator gives up on what its sender never fixed.
-        if ((status == Status.EXPECTED || status == Status.REJECTED || status == Status.WAITING)
-                && isSkipped(subject, date)) {
+        if (isSkipped && (status == Status.EXPECTED || (worst != null && isDismissed(worst)))) {
             status = Status.SKIPPED;
         }
         Instant due = feed.schedule().has(date) ? deadlines.due(subject, feed.policy(), date) : null;
@@ -203,6 +207,12 @@ public final class StatusSnapshot {
                 due,
                 overdue,
                 isPaused(subject));
+    }
+
+    /** Skipping a date is also how an operator gives up on what its sender never fixed. What comes later counts again. */
+    private boolean isDismissed(FileSummary file) {
+        return (file.status() == Status.REJECTED || file.status() == Status.WAITING)
+                && tx.files().isDismissed(file.fileId());
     }
 
     public JobStatus status(Job job, LocalDate date) {

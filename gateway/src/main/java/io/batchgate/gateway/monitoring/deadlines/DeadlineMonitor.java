@@ -118,7 +118,11 @@ public record DeadlineMonitor(Supplier<Settings> settings, Ledger ledger, Clock 
 
         for (FileSummary file : tx.summaries().stuckBy(clock.instant())) {
             tx.summaries().stuckWasReported(file.fileId());
-            if (file.status() != Status.WAITING || !tx.overrides().isSkipped(file.subject(), file.date())) {
+            boolean dismissed = file.status() == Status.WAITING && tx.files().isDismissed(file.fileId());
+            // A held version has had an alert of its own.
+            boolean reported = file.status() == Status.HELD
+                    && tx.versions().held(file.fileId()).isPresent();
+            if (!dismissed && !reported) {
                 String outage = tx.steps().of(file.fileId()).stream()
                         .filter(step -> file.status() == Status.RETRYING
                                 && step.failures() > 0

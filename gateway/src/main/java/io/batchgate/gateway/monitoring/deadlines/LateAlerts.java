@@ -28,22 +28,38 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Looks once at each deadline that has passed, and names what blocks whatever is not done. It works inside a transaction. */
-record LateAlerts(StatusSnapshot snapshot) {
+public record LateAlerts(StatusSnapshot snapshot) {
     private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("HH:mm");
     private static final int MOST_NAMED = 10;
 
     void check(String id, Subject subject, ServicePolicy policy) {
         for (LocalDate date : snapshot.deadlines().unchecked(subject, policy, DeadlineMonitor.LOOK_BACK)) {
             snapshot.tx().deadlineCursors().setCheckedTo(subject, date);
-            if (snapshot.jobs().hasDate(id, date) && !snapshot.isSkipped(subject, date)) {
-                ZoneId zone = snapshot.clock().getZone();
-                ZonedDateTime due = requireNonNull(policy.due()).of(date, zone).atZone(zone);
-                snapshot.feeds().byId(id).ifPresent(feed -> checkFeed(feed, date, due));
-                snapshot.jobs()
-                        .byId(id)
-                        .filter(job -> !snapshot.status(job, date).state().isOver())
-                        .ifPresent(job -> raise(Alerts.About.ofJob(id, date), due, obstacle(job, date)));
-            }
+            checkDate(id, subject, policy, date);
+        }
+    }
+
+    /** Looks again at a date that is no longer skipped. */
+    public void checkAgain(String id, LocalDate date) {
+        Subject subject = Subject.of(snapshot.feeds(), id);
+        ServicePolicy policy = snapshot.feeds()
+                .byId(id)
+                .map(Feed::policy)
+                .orElseGet(() -> snapshot.catalog().job(id).policy());
+        if (snapshot.deadlines().hasPassed(snapshot.deadlines().due(subject, policy, date))) {
+            checkDate(id, subject, policy, date);
+        }
+    }
+
+    private void checkDate(String id, Subject subject, ServicePolicy policy, LocalDate date) {
+        if (snapshot.jobs().hasDate(id, date) && !snapshot.isSkipped(subject, date)) {
+            ZoneId zone = snapshot.clock().getZone();
+            ZonedDateTime due = requireNonNull(policy.due()).of(date, zone).atZone(zone);
+            snapshot.feeds().byId(id).ifPresent(feed -> checkFeed(feed, date, due));
+            snapshot.jobs()
+                    .byId(id)
+                    .filter(job -> !snapshot.status(job, date).state().isOver())
+                    .ifPresent(job -> raise(Alerts.About.ofJob(id, date), due, obstacle(job, date)));
         }
     }
 

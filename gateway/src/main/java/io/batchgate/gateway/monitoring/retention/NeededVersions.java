@@ -33,6 +33,7 @@ final class NeededVersions {
     boolean has(Version version) {
         TrackedFile file = tx.files().get(version.fileId());
         return version.state() == VersionState.WAITING
+                || version.state() == VersionState.HELD
                 || tx.versions().of(file.id()).stream().anyMatch(each -> each.state() == VersionState.CHECKING)
                 || isBeingWritten(file)
                 || tx.steps().of(file.id()).stream()

@@ -2,6 +2,7 @@ package io.batchgate.gateway.pipeline.checking;
 
 import static java.util.Objects.requireNonNull;
 
+import io.batchgate.gateway.config.Catalog;
 import io.batchgate.gateway.config.Feed;
 import io.batchgate.gateway.config.Settings;
 import io.batchgate.gateway.config.Target;
@@ -13,15 +14,18 @@ import io.batchgate.gateway.ledger.Subject;
 import io.batchgate.gateway.ledger.TrackedFile;
 import io.batchgate.gateway.ledger.Version;
 import io.batchgate.gateway.ledger.model.Step;
+import io.batchgate.gateway.ledger.status.Holds;
 import io.batchgate.gateway.pipeline.loading.EarlyLoad;
 import io.batchgate.gateway.pipeline.steps.FirstStep;
 import io.batchgate.gateway.pipeline.steps.StepPlans;
 import io.batchgate.gateway.pipeline.steps.StepSequence;
 import io.batchgate.gateway.store.Store;
 import io.batchgate.message.Message;
+import io.batchgate.validator.problem.Problem;
 import io.batchgate.validator.problem.ProblemCode;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -52,10 +56,14 @@ final class Settlement {
     CheckResult settle(CheckResult result, Target target, @Nullable EarlyLoad early, FirstStep first) {
         boolean passed = result.verdict().accepted();
         CheckResult kept = CheckResult.NONE;
-        if (passed && hasAcceptedContent(result)) {
+        boolean repeats = passed && hasAcceptedContent(result);
+        Optional<Problem> doubt = passed && !repeats ? doubt(result) : Optional.empty();
+        if (repeats) {
             discardEarlierResult();
             tx.lifecycle().repeat(version);
             kept = restoreIfRemoved(result);
+        } else if (doubt.isPresent()) {
+            kept = hold(result, doubt.get());
         } else if (passed) {
             kept = result;
             discardEarlierResult();
@@ -77,25 +85,38 @@ final class Settlement {
     /** The targets that are a {@code copy-of} this one get the version too. */
     private void beginSteps(Target target, @Nullable EarlyLoad early, FirstStep first) {
         Feed feed = settings.feeds().of(file.path()).orElseThrow();
-        String own = file.path().folder().target();
-        Step.Approval approval = file.acceptedId() != null && feed.policy().holdsCorrections()
-                ? Step.Approval.AWAITED
-                : Step.Approval.NONE;
-        List<Step.Plan> plans = plans(own, target).stream()
+        boolean held = feed.policy().holdsCorrections() || (version.rechecked() && new Holds(tx).awaitsApproval(file));
+        Step.Approval approval = file.acceptedId() != null && held ? Step.Approval.AWAITED : Step.Approval.NONE;
+        List<Step.Plan> plans = StepPlans.of(
+                        target, settings.system(file.path().folder().target()).deliver())
+                .stream()
                 .map(plan -> early == null ? plan : early.adopt(plan))
                 .toList();
         StepSequence.begin(tx, file, version.id(), plans, approval, step -> first.take(tx, step));
-        feed.targets().forEach((code, other) -> {
-            if (own.equals(other.copyOf())) {
-                TrackedFile copy = tx.files().track(file.path().withTarget(code), file.feed());
-                long copyId = tx.lifecycle().acceptCopy(tx.versions().get(version.id()), copy, own);
-                StepSequence.begin(tx, copy, copyId, plans(code, other), approval, step -> false);
-            }
-        });
+        new Acceptance(tx, Catalog.of(settings)).copy(file, version.id(), approval);
     }
 
-    private List<Step.Plan> plans(String system, Target target) {
-        return StepPlans.of(target, settings.system(system).deliver());
+    private Optional<Problem> doubt(CheckResult result) {
+        Feed feed = settings.feeds().of(file.path()).orElseThrow();
+        return new Plausibility(tx, feed.expect(), file)
+                .doubt(
+                        requireNonNull(result.content()).sha256(),
+                        result.verdict().rows());
+    }
+
+    /** The held content, read the same way, makes no new version and no second alert. */
+    private CheckResult hold(CheckResult result, Problem reason) {
+        discardEarlierResult();
+        String sha256 = requireNonNull(result.content()).sha256();
+        if (tx.versions()
+                .held(file.id())
+                .filter(held -> held.hasContent(sha256) && held.definitionId() == version.definitionId())
+                .isPresent()) {
+            tx.lifecycle().repeatHeld(version);
+            return CheckResult.NONE;
+        }
+        tx.lifecycle().hold(file, version, result, reason);
+        return result;
     }
 
     /** No step runs again for bytes that come back after retention, but a load that lacked them goes on. */

@@ -109,6 +109,9 @@ public record DeliverAction(
                 if (receipt.isRejected()) {
                     return Outcome.of(Step.State.FAILED, Message.of("pipeline.remote-rejected", receipt.note()));
                 }
+                if (receipt.isHeld()) {
+                    return Outcome.of(Step.State.RETRYING, Message.of("pipeline.remote-held", receipt.note()));
+                }
                 if (receipt.isAccepted()) {
                     return receipt.sha256().equals(work.content().sha256())
                             ? Outcome.done(null)

@@ -60,13 +60,17 @@ public record RemoteReceipt(String state, String sha256, Message note) {
         return state.equals("rejected");
     }
 
+    public boolean isHeld() {
+        return state.equals("held");
+    }
+
     /** Whether the file has passed the remote check, whatever became of its steps there. */
     public boolean isAccepted() {
         return List.of("accepted", "done", "failed").contains(state);
     }
 
     public boolean isFinal() {
-        return List.of("rejected", "done", "failed").contains(state);
+        return List.of("rejected", "held", "done", "failed").contains(state);
     }
 
     private static Message describe(JsonNode problem, @Nullable Layout layout) {

@@ -6,7 +6,9 @@ import io.batchgate.gateway.ledger.TrackedFile;
 import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.message.Message;
 import io.batchgate.naming.FilePath;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 
 /** Which of a file's steps is next. It works inside a transaction. */
@@ -44,6 +46,30 @@ public final class StepSequence {
         advance(tx, step.fileId(), next -> false);
     }
 
+    /** Has a load compare its table with the ledger again. One that is done does not repeat a rerun. */
+    public static void reviewLoad(LedgerTransaction tx, Step load) {
+        if (load.state() == Step.State.DONE && load.approval() == Step.Approval.RERUN) {
+            tx.steps().setApproval(load.id(), Step.Approval.NONE);
+        }
+        reopen(tx, load);
+    }
+
+    /** Gives a file back the steps of an earlier version, as they stood. No finished command or delivery runs again. */
+    public static void reinstate(LedgerTransaction tx, long fileId, long versionId) {
+        tx.steps().retireAll(fileId);
+        Map<Step.Kind, Step> latest = new EnumMap<>(Step.Kind.class);
+        tx.steps().of(fileId).stream()
+                .filter(step -> step.versionId() == versionId)
+                .forEach(step -> latest.put(step.kind(), step));
+        latest.values().forEach(step -> tx.steps().reinstate(step.id()));
+        Step load = latest.get(Step.Kind.LOAD);
+        if (load != null && load.state() != Step.State.RUNNING) {
+            reviewLoad(tx, load);
+        } else {
+            advance(tx, fileId, next -> false);
+        }
+    }
+
     /** Skips what is left of earlier steps, makes the next one due, and tells the jobs once there is none. */
     static void advance(LedgerTransaction tx, long fileId, Predicate<Step> takenAtOnce) {
         boolean blocked = false;
@@ -52,7 +78,7 @@ public final class StepSequence {
                 continue;
             }
             if (!step.current() && step.state() != Step.State.RUNNING) {
-                tx.steps().end(step.id(), Step.State.SKIPPED, Message.of("pipeline.step-replaced"), null);
+                tx.steps().supersede(step.id(), Message.of("pipeline.step-replaced"));
                 continue;
             }
             if (step.state() == Step.State.PENDING && step.approval() == Step.Approval.AWAITED) {

@@ -92,7 +92,9 @@ record TargetView(String system, Feeds feeds, Ledger ledger, BlobStore blobs) im
             boolean control = name.endsWith(CONTROL_SUFFIX);
             Long hidden = control ? file.hiddenControlId() : file.hiddenDataId();
             long seen = Stream.of(file.fetchedId(), file.listedId())
-                    .filter(version -> version != null && (hidden == null || hidden < version))
+                    // After a rejected correction, the version in force is older than the hidden one.
+                    .filter(version -> version != null
+                            && (hidden == null || hidden < version || version.equals(file.acceptedId())))
                     .findFirst()
                     .orElse(Objects.requireNonNullElse(hidden, file.acceptedId()));
             if (control) {

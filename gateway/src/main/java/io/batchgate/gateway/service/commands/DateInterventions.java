@@ -3,7 +3,6 @@ package io.batchgate.gateway.service.commands;
 import io.batchgate.gateway.config.Catalog;
 import io.batchgate.gateway.config.Feed;
 import io.batchgate.gateway.config.Job;
-import io.batchgate.gateway.config.Target;
 import io.batchgate.gateway.ledger.JobRun;
 import io.batchgate.gateway.ledger.LedgerTransaction;
 import io.batchgate.gateway.ledger.Subject;
@@ -13,7 +12,7 @@ import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.ledger.status.JobInputs;
 import io.batchgate.gateway.ledger.status.JobStatus;
 import io.batchgate.gateway.ledger.status.StatusSnapshot;
-import io.batchgate.gateway.pipeline.steps.StepPlans;
+import io.batchgate.gateway.monitoring.deadlines.LateAlerts;
 import io.batchgate.gateway.pipeline.steps.StepSequence;
 import io.batchgate.gateway.ports.extract.Extractor;
 import io.batchgate.message.Message;
@@ -21,6 +20,7 @@ import io.batchgate.naming.Parts;
 import java.time.Clock;
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -64,6 +64,10 @@ record DateInterventions(LedgerTransaction tx, Catalog catalog, Actor actor, Clo
         if (job.isPresent() && snapshot().status(job.get(), date).state() == JobState.DONE) {
             throw new NothingToDoException(Message.of("service.already-done", id, Parts.format(date)));
         }
+        // Its followers would start while it runs on.
+        if (job.isPresent() && tx.jobRuns().of(id, date).stream().anyMatch(run -> run.state() == Step.State.RUNNING)) {
+            throw new NothingToDoException(Message.of("service.job-running", id, Parts.format(date)));
+        }
         tx.overrides().skip(subject, date);
         tx.overrides().record(subject, actor.did(Message.of("service.skipped-date", Parts.format(date))));
         tx.jobRuns()
@@ -72,18 +76,61 @@ record DateInterventions(LedgerTransaction tx, Catalog catalog, Actor actor, Clo
                 .ifPresent(run ->
                         tx.jobRuns().end(run.id(), Step.State.SKIPPED, actor.did(Message.of("service.skipped"))));
         tx.jobRuns().changed(subject, date);
-        // What a step still has to do for an accepted file is not skipped with its date.
+        // Neither a held file nor what a step still has to do is skipped with its date.
         Set<String> unfinished = catalog.feeds().byId(id).stream()
                 .flatMap(feed -> files(feed, date))
-                .filter(file -> !tx.steps().areOver(file.id()))
+                .filter(file -> !tx.steps().areOver(file.id())
+                        || tx.versions().held(file.id()).isPresent())
                 .map(file -> file.path().toString())
                 .collect(Collectors.toSet());
         tx.alerts()
                 .recover(subject, date, alert -> !unfinished.contains(alert.path()), Message.of("ledger.date-skipped"));
         // Loads that wait behind this date look at their table again.
         tx.steps().heldLoads(subject).forEach(step -> StepSequence.reopen(tx, step));
-        catalog.feeds().byId(id).ifPresent(feed -> files(feed, date).forEach(tx.lifecycle()::clearNotice));
+        catalog.feeds()
+                .byId(id)
+                .ifPresent(feed -> files(feed, date).forEach(file -> {
+                    tx.lifecycle().clearNotice(file);
+                    tx.files().setDismissed(file.id(), true);
+                }));
         return Message.of("service.is-skipped", id, Parts.format(date));
+    }
+
+    Message unskip(String id, LocalDate date) {
+        Subject subject = subject(id);
+        if (!tx.overrides().isSkipped(subject, date)) {
+            throw new NothingToDoException(Message.of("service.not-skipped", id, Parts.format(date)));
+        }
+        tx.overrides().unskip(subject, date);
+        tx.overrides().record(subject, actor.did(Message.of("service.unskipped-date", Parts.format(date))));
+        tx.jobRuns().changed(subject, date);
+        Feed feed = catalog.feeds().byId(id).orElse(null);
+        if (feed == null) {
+            tx.jobRuns().review(id, date);
+        } else {
+            files(feed, date).forEach(file -> tx.files().setDismissed(file.id(), false));
+            tx.steps().heldLoads(subject).forEach(step -> StepSequence.reopen(tx, step));
+            // The gap counts again for the loads that went past it.
+            feed.targets().forEach((code, target) -> {
+                if (target.load() != null && target.load().mode().ownsTable()) {
+                    newestLoad(feed, code, date).ifPresent(load -> StepSequence.reviewLoad(tx, load));
+                }
+            });
+        }
+        new LateAlerts(snapshot()).checkAgain(id, date);
+        return Message.of("service.is-unskipped", id, Parts.format(date));
+    }
+
+    /** The date itself counts, since its skip may have stood for a missing batch. */
+    private Optional<Step> newestLoad(Feed feed, String target, LocalDate from) {
+        Comparator<TrackedFile> byDate =
+                Comparator.comparing(file -> file.path().folder().date());
+        return tx.files().of(feed.key(), target).stream()
+                .filter(file -> !file.path().folder().date().isBefore(from))
+                .sorted(byDate.thenComparing(file -> file.path().batch()).reversed())
+                .flatMap(file -> tx.steps().inState(file.id(), Step.State.DONE).stream())
+                .filter(step -> step.current() && step.kind() == Step.Kind.LOAD)
+                .findFirst();
     }
 
     Message release(String id, LocalDate date) {
@@ -122,18 +169,16 @@ record DateInterventions(LedgerTransaction tx, Catalog catalog, Actor actor, Clo
             files(feed, date).filter(this::hasFailed).forEach(this::rerun);
             return listed ? Optional.empty() : Optional.of(Message.of("service.not-a-business-date"));
         }
-        List<TrackedFile> files = files(feed, date)
-                .filter(file -> file.acceptedId() != null || hasFailed(file))
-                .toList();
-        if (files.stream()
-                .flatMap(file -> tx.steps().of(file.id()).stream())
-                .anyMatch(step -> step.current() && step.approval() == Step.Approval.AWAITED)) {
-            return Optional.of(Message.of("service.correction-held"));
+        FileInterventions each = new FileInterventions(tx, catalog, actor);
+        List<TrackedFile> files =
+                files(feed, date).filter(each::hasStepsToRerun).toList();
+        Optional<Message> obstacle = files.stream()
+                .flatMap(file -> each.obstacleToRerun(file).stream())
+                .findFirst();
+        if (obstacle.isPresent()) {
+            return obstacle;
         }
-        if (files.stream().anyMatch(this::isRemoved)) {
-            return Optional.of(Message.of("service.rerun-expired"));
-        }
-        files.forEach(this::rerun);
+        files.forEach(each::restart);
         return files.isEmpty() ? Optional.of(Message.of("service.nothing-accepted")) : Optional.empty();
     }
 
@@ -141,20 +186,8 @@ record DateInterventions(LedgerTransaction tx, Catalog catalog, Actor actor, Clo
         return !tx.steps().inState(file.id(), Step.State.FAILED).isEmpty();
     }
 
-    private boolean isRemoved(TrackedFile file) {
-        return file.acceptedId() != null && tx.versions().get(file.acceptedId()).removed();
-    }
-
     private void rerun(TrackedFile file) {
-        tx.history().add(file, actor.did(Message.of("service.rerun")));
-        if (file.acceptedId() == null) {
-            tx.steps().inState(file.id(), Step.State.FAILED).forEach(step -> StepSequence.reopen(tx, step));
-            return;
-        }
-        Target target = catalog.feeds().targetOf(file.path()).orElseThrow();
-        List<Step.Plan> plans = StepPlans.of(
-                target, catalog.deliveries().apply(file.path().folder().target()));
-        StepSequence.begin(tx, file, file.acceptedId(), plans, Step.Approval.RERUN, step -> false);
+        new FileInterventions(tx, catalog, actor).restart(file);
     }
 
     private Optional<Message> rerun(Job job, LocalDate date, boolean listed) {

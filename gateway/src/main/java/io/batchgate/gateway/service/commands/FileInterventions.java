@@ -9,35 +9,33 @@ import io.batchgate.gateway.ledger.LedgerTransaction;
 import io.batchgate.gateway.ledger.TrackedFile;
 import io.batchgate.gateway.ledger.Version;
 import io.batchgate.gateway.ledger.model.Step;
-import io.batchgate.gateway.ledger.model.VersionState;
+import io.batchgate.gateway.ledger.status.Holds;
+import io.batchgate.gateway.ledger.status.Receipts;
+import io.batchgate.gateway.pipeline.checking.Acceptance;
 import io.batchgate.gateway.pipeline.steps.StepPlans;
 import io.batchgate.gateway.pipeline.steps.StepSequence;
 import io.batchgate.message.Message;
 import io.batchgate.naming.FilePath;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** What an operator does to one file. Each works inside a transaction, and returns a line that says what now follows. */
 record FileInterventions(LedgerTransaction tx, Catalog catalog, Actor actor) {
-    Message recheck(FilePath path) {
-        TrackedFile file = file(path);
-        Feed feed = catalog.feeds()
-                .of(path)
-                .orElseThrow(() -> new NothingToDoException(Message.of("service.feed-removed", path)));
-        List<Version> versions = tx.versions().of(file.id());
-        if (versions.stream()
-                        .anyMatch(each -> each.state() == VersionState.CHECKING || each.state() == VersionState.WAITING)
-                || file.receivingId() != null) {
+
+    Message recheck(TrackedFile file) {
+        FilePath path = file.path();
+        Feed feed = feed(path);
+        if (tx.versions().of(file.id()).stream().anyMatch(Version::isArriving) || file.receivingId() != null) {
             throw new NothingToDoException(Message.of("service.still-arriving", path));
         }
-        Version last = versions.stream()
-                .filter(each -> each.number() != null || file.acceptedId() != null)
-                .reduce((older, newer) -> newer)
-                .map(each -> each.state() == VersionState.REPEATED
-                        ? tx.versions().get(requireNonNull(file.acceptedId()))
-                        : each)
+        Version last = new Receipts(tx, ZoneOffset.UTC)
+                .latest(file)
                 .orElseThrow(() -> new NothingToDoException(Message.of("service.no-data", path)));
-        refuseCopy(path);
+        catalog.feeds().targetOf(path).map(Target::copyOf).ifPresent(original -> {
+            throw new NothingToDoException(Message.of("service.is-copy", path.withTarget(original)));
+        });
         if (last.removed()) {
             throw new NothingToDoException(Message.about(path, Message.of("service.rerun-expired")));
         }
@@ -46,58 +44,153 @@ record FileInterventions(LedgerTransaction tx, Catalog catalog, Actor actor) {
         return Message.of("service.is-rechecked", path);
     }
 
-    Message release(FilePath path) {
-        TrackedFile file = file(path);
-        List<Step> held = tx.steps().inState(file.id(), Step.State.HELD);
-        if (held.isEmpty()) {
-            throw new NothingToDoException(Message.of("service.no-held-step", path));
+    Message release(TrackedFile file) {
+        Optional<Version> version = tx.versions().held(file.id());
+        List<Step> steps = tx.steps().inState(file.id(), Step.State.HELD);
+        if (version.isEmpty() && steps.isEmpty()) {
+            throw new NothingToDoException(Message.of("service.no-held-step", file.path()));
         }
         tx.history().add(file, actor.did(Message.of("service.released")));
-        // Letting a correction in is no approval to overrule whatever else may hold it.
-        held.forEach(step -> tx.steps()
-                .setApproval(
-                        step.id(),
-                        step.approval() == Step.Approval.AWAITED ? Step.Approval.NONE : Step.Approval.RELEASED));
-        held.forEach(step -> StepSequence.reopen(tx, step));
-        return Message.of("service.is-released", path);
-    }
-
-    Message withdraw(FilePath path) {
-        TrackedFile file = file(path);
-        if (file.acceptedId() == null) {
-            throw new NothingToDoException(Message.of("service.no-accepted-version", path));
+        if (version.isPresent()) {
+            accept(file, version.get());
+        } else {
+            // Letting a correction in is no approval to overrule whatever else may hold it.
+            steps.forEach(step -> tx.steps()
+                    .setApproval(
+                            step.id(),
+                            step.approval() == Step.Approval.AWAITED ? Step.Approval.NONE : Step.Approval.RELEASED));
+            steps.forEach(step -> StepSequence.reopen(tx, step));
         }
-        withdraw(file);
-        catalog.feeds()
-                .of(path)
-                .ifPresent(feed -> feed.names().copies().forEach((copy, original) -> {
-                    if (original.equals(path.folder().target())) {
-                        tx.files()
-                                .find(path.withTarget(copy))
-                                .filter(each -> each.acceptedId() != null)
-                                .ifPresent(this::withdraw);
-                    }
-                }));
-        return Message.of("service.is-withdrawn", path);
+        return Message.of("service.is-released", file.path());
     }
 
-    private void withdraw(TrackedFile file) {
-        tx.lifecycle().withdraw(file, actor.did(Message.of("service.withdrawn")));
-        Optional<Target.LoadSettings> load =
-                catalog.feeds().targetOf(file.path()).map(Target::load);
-        List<Step.Plan> unload = load.isEmpty() ? List.of() : List.of(StepPlans.onTable(Step.Kind.UNLOAD, load.get()));
-        StepSequence.begin(tx, file, requireNonNull(file.acceptedId()), unload, Step.Approval.NONE, step -> false);
+    /** A person has seen this version, so it does not wait a second time as a correction. */
+    private void accept(TrackedFile file, Version held) {
+        requireTarget(file.path());
+        requireNoCheck(file);
+        Acceptance acceptance = new Acceptance(tx, catalog);
+        tx.lifecycle().release(file, held);
+        begin(file, held.id(), acceptance.plans(file.path()), Step.Approval.NONE);
+        acceptance.copy(file, held.id(), Step.Approval.NONE);
     }
 
-    private void refuseCopy(FilePath path) {
-        catalog.feeds().targetOf(path).map(Target::copyOf).ifPresent(original -> {
-            throw new NothingToDoException(Message.of("service.is-copy", path.withTarget(original)));
+    Message reject(TrackedFile file) {
+        Holds holds = new Holds(tx);
+        if (!holds.canReject(file, catalog.feeds())) {
+            throw new NothingToDoException(Message.of("service.nothing-to-reject", file.path()));
+        }
+        requireNoCheck(file);
+        Optional<Version> held = tx.versions().held(file.id());
+        if (held.isPresent()) {
+            tx.lifecycle().refuse(file, held.get(), rejection(accepted(file).orElse(null)));
+        } else {
+            holds.reversals(file, catalog.feeds()).forEach(this::revert);
+        }
+        return accepted(tx.files().get(file.id()))
+                .map(kept -> Message.of("service.is-rejected-for", file.path(), kept.number()))
+                .orElse(Message.of("service.is-rejected", file.path()));
+    }
+
+    private void revert(Holds.Reversal reversal) {
+        TrackedFile file = reversal.file();
+        Version earlier = reversal.earlier();
+        boolean wasReleased = !new Holds(tx).awaitsApproval(file);
+        tx.lifecycle().revert(file, earlier, rejection(earlier));
+        if (earlier == null) {
+            begin(file, reversal.correction().id(), wasReleased ? unload(file) : List.of(), Step.Approval.NONE);
+        } else if (wasReleased) {
+            // Its target has had the correction, so the earlier version now corrects that.
+            begin(file, earlier.id(), new Acceptance(tx, catalog).plans(file.path()), Step.Approval.NONE);
+        } else {
+            StepSequence.reinstate(tx, file.id(), earlier.id());
+        }
+    }
+
+    private Message rejection(@Nullable Version kept) {
+        Message rejected = actor.did(Message.of("service.rejected"));
+        return kept == null
+                ? rejected
+                : Message.clauses(List.of(rejected, Message.of("service.stays-in-force", kept.number())));
+    }
+
+    Message withdraw(TrackedFile file) {
+        Holds holds = new Holds(tx);
+        if (holds.canReject(file, catalog.feeds())) {
+            throw new NothingToDoException(Message.of("service.reject-instead", file.path()));
+        }
+        if (file.acceptedId() == null) {
+            throw new NothingToDoException(Message.of("service.no-accepted-version", file.path()));
+        }
+        for (TrackedFile each : holds.withCopies(file, catalog.feeds())) {
+            tx.lifecycle().withdraw(each, actor.did(Message.of("service.withdrawn")));
+            begin(each, requireNonNull(each.acceptedId()), unload(each), Step.Approval.NONE);
+        }
+        return Message.of("service.is-withdrawn", file.path());
+    }
+
+    Message rerun(TrackedFile file) {
+        requireTarget(file.path());
+        if (!hasStepsToRerun(file)) {
+            throw new NothingToDoException(Message.of("service.no-accepted-version", file.path()));
+        }
+        obstacleToRerun(file).ifPresent(obstacle -> {
+            throw new NothingToDoException(Message.about(file.path(), obstacle));
         });
+        restart(file);
+        return Message.of("service.is-rerun", file.path());
     }
 
-    private TrackedFile file(FilePath path) {
-        return tx.files()
-                .find(path)
-                .orElseThrow(() -> new NothingToDoException(Message.of("service.nothing-arrived", path)));
+    boolean hasStepsToRerun(TrackedFile file) {
+        return file.acceptedId() != null
+                || !tx.steps().inState(file.id(), Step.State.FAILED).isEmpty();
+    }
+
+    Optional<Message> obstacleToRerun(TrackedFile file) {
+        return new Holds(tx).awaitsApproval(file)
+                ? Optional.of(Message.of("service.correction-held"))
+                : accepted(file).filter(Version::removed).map(removed -> Message.of("service.rerun-expired"));
+    }
+
+    /** Begins the accepted version's steps anew or, for a withdrawn file, its failed ones. */
+    void restart(TrackedFile file) {
+        tx.history().add(file, actor.did(Message.of("service.rerun")));
+        if (file.acceptedId() == null) {
+            tx.steps().inState(file.id(), Step.State.FAILED).forEach(step -> StepSequence.reopen(tx, step));
+        } else {
+            begin(file, file.acceptedId(), new Acceptance(tx, catalog).plans(file.path()), Step.Approval.RERUN);
+        }
+    }
+
+    private void begin(TrackedFile file, long versionId, List<Step.Plan> plans, Step.Approval approval) {
+        StepSequence.begin(tx, file, versionId, plans, approval, step -> false);
+    }
+
+    private List<Step.Plan> unload(TrackedFile file) {
+        return catalog.feeds().targetOf(file.path()).map(Target::load).stream()
+                .map(load -> StepPlans.onTable(Step.Kind.UNLOAD, load))
+                .toList();
+    }
+
+    private Optional<Version> accepted(TrackedFile file) {
+        return Optional.ofNullable(file.acceptedId()).map(tx.versions()::get);
+    }
+
+    /** A check that has begun compares its upload with the versions as they were. */
+    private void requireNoCheck(TrackedFile file) {
+        if (tx.lifecycle().firstChecking(file.id()).isPresent()) {
+            throw new NothingToDoException(Message.of("service.newer-being-checked", file.path()));
+        }
+    }
+
+    private void requireTarget(FilePath path) {
+        if (catalog.feeds().targetOf(path).isEmpty()) {
+            throw new NothingToDoException(Message.of("service.feed-removed", path));
+        }
+    }
+
+    private Feed feed(FilePath path) {
+        return catalog.feeds()
+                .of(path)
+                .orElseThrow(() -> new NothingToDoException(Message.of("service.feed-removed", path)));
     }
 }

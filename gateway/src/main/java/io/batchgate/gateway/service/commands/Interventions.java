@@ -4,12 +4,14 @@ import io.batchgate.gateway.config.Catalog;
 import io.batchgate.gateway.config.SettingsReader;
 import io.batchgate.gateway.ledger.Ledger;
 import io.batchgate.gateway.ledger.LedgerTransaction;
+import io.batchgate.gateway.ledger.TrackedFile;
 import io.batchgate.message.InvalidValueException;
 import io.batchgate.message.Message;
 import io.batchgate.naming.FilePath;
 import io.batchgate.naming.Parts;
 import java.time.Clock;
 import java.time.LocalDate;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 
 /**
@@ -41,6 +43,10 @@ public record Interventions(Ledger ledger, Catalog catalog, Actor actor, Clock c
         return onDates(id, Message.of("service.audit-skip", Parts.format(date)), dates -> dates.skip(id, date));
     }
 
+    public Message unskip(String id, LocalDate date) {
+        return onDates(id, Message.of("service.audit-unskip", Parts.format(date)), dates -> dates.unskip(id, date));
+    }
+
     public Message release(String job, LocalDate date) {
         return onDates(
                 job, Message.of("service.audit-release-date", Parts.format(date)), dates -> dates.release(job, date));
@@ -54,24 +60,62 @@ public record Interventions(Ledger ledger, Catalog catalog, Actor actor, Clock c
         return onDates(id, Message.of("service.audit-resume"), dates -> dates.resume(id));
     }
 
+    public Message rerun(FilePath path) {
+        return rerun(path, Precondition.NONE);
+    }
+
+    public Message rerun(FilePath path, Precondition seen) {
+        return onFile(path, seen, Message.of("service.audit-rerun-file"), FileInterventions::rerun);
+    }
+
     public Message recheck(FilePath path) {
-        return onFiles(path, Message.of("service.audit-recheck"), files -> files.recheck(path));
+        return recheck(path, Precondition.NONE);
+    }
+
+    public Message recheck(FilePath path, Precondition seen) {
+        return onFile(path, seen, Message.of("service.audit-recheck"), FileInterventions::recheck);
     }
 
     public Message release(FilePath path) {
-        return onFiles(path, Message.of("service.audit-release"), files -> files.release(path));
+        return release(path, Precondition.NONE);
+    }
+
+    public Message release(FilePath path, Precondition seen) {
+        return onFile(path, seen, Message.of("service.audit-release"), FileInterventions::release);
+    }
+
+    public Message reject(FilePath path) {
+        return reject(path, Precondition.NONE);
+    }
+
+    public Message reject(FilePath path, Precondition seen) {
+        return onFile(path, seen, Message.of("service.audit-reject"), FileInterventions::reject);
     }
 
     public Message withdraw(FilePath path) {
-        return onFiles(path, Message.of("service.audit-withdraw"), files -> files.withdraw(path));
+        return withdraw(path, Precondition.NONE);
+    }
+
+    public Message withdraw(FilePath path, Precondition seen) {
+        return onFile(path, seen, Message.of("service.audit-withdraw"), FileInterventions::withdraw);
     }
 
     private Message onDates(String id, Message what, Function<DateInterventions, Message> action) {
         return audited(id, what, tx -> action.apply(new DateInterventions(tx, catalog, actor, clock)));
     }
 
-    private Message onFiles(FilePath path, Message what, Function<FileInterventions, Message> action) {
-        return audited(path.toString(), what, tx -> action.apply(new FileInterventions(tx, catalog, actor)));
+    private Message onFile(
+            FilePath path,
+            Precondition seen,
+            Message what,
+            BiFunction<FileInterventions, TrackedFile, Message> action) {
+        return audited(path.toString(), what, tx -> {
+            TrackedFile file = tx.files()
+                    .find(path)
+                    .orElseThrow(() -> new NothingToDoException(Message.of("service.nothing-arrived", path)));
+            seen.require(tx, file);
+            return action.apply(new FileInterventions(tx, catalog, actor), file);
+        });
     }
 
     private Message audited(String about, Message what, Function<LedgerTransaction, Message> action) {

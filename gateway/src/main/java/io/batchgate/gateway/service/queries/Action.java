@@ -5,10 +5,14 @@ import java.util.Locale;
 /** What an operator can do to a file, or to a job's date. */
 public enum Action {
     RERUN,
+    /** A rerun of the feed's extract, for all of its targets. */
+    EXTRACT,
     RECHECK,
     RELEASE,
+    REJECT,
     WITHDRAW,
-    SKIP;
+    SKIP,
+    UNSKIP;
 
     @Override
     public String toString() {

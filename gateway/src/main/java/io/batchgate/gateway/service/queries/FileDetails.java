@@ -6,6 +6,7 @@ import io.batchgate.gateway.ledger.model.VersionState;
 import io.batchgate.validator.problem.Problem;
 import io.batchgate.validator.rows.RowCounts;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param steps of all versions, in order
  * @param siblings the other paths of this feed and date
  * @param actions those that fit its state; none for a viewer
+ * @param missingDate the business date whose missing file holds its load; a skip is for that date
  */
 public record FileDetails(
         StatusItem item,
@@ -28,7 +30,8 @@ public record FileDetails(
         boolean hasRejects,
         List<StepLine> steps,
         List<String> siblings,
-        Set<Action> actions) {
+        Set<Action> actions,
+        @Nullable LocalDate missingDate) {
 
     /**
      * One acknowledged upload.

@@ -11,10 +11,8 @@ import io.batchgate.gateway.ledger.Upload;
 import io.batchgate.gateway.ledger.Version;
 import io.batchgate.gateway.ledger.model.Receipt;
 import io.batchgate.gateway.ledger.model.Role;
-import io.batchgate.gateway.ledger.model.Status;
 import io.batchgate.gateway.ledger.model.StatusItem;
 import io.batchgate.gateway.ledger.model.Step;
-import io.batchgate.gateway.ledger.model.VersionState;
 import io.batchgate.gateway.ledger.status.Receipts;
 import io.batchgate.gateway.ledger.status.StatusSnapshot;
 import io.batchgate.gateway.store.Blob;
@@ -25,7 +23,6 @@ import io.batchgate.validator.Verdict;
 import java.io.IOException;
 import java.time.LocalDate;
 import java.time.ZoneId;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -71,6 +68,7 @@ public record FileReader(StatusSnapshot snapshot, BlobStore blobs, Role role) {
         List<Step> steps = file.map(each -> tx.steps().of(each.id())).orElse(List.of());
         Optional<Blob> rejects = file.flatMap(receipts::rejects).filter(blob -> seesValues());
         StatusItem item = item(path, feed, receipt, ofDate);
+        FileActions actions = new FileActions(snapshot);
         return Optional.of(new FileDetails(
                 item,
                 receipt,
@@ -86,7 +84,8 @@ public record FileReader(StatusSnapshot snapshot, BlobStore blobs, Role role) {
                         .filter(other -> !other.equals(path.toString()))
                         .sorted()
                         .toList(),
-                seesValues() && feed.isPresent() ? actions(feed.get(), item, file, versions, steps) : Set.of()));
+                seesValues() && feed.isPresent() ? actions.of(feed.get(), item, file) : Set.of(),
+                actions.missingDate(item, file)));
     }
 
     private boolean seesValues() {
@@ -185,40 +184,5 @@ public record FileReader(StatusSnapshot snapshot, BlobStore blobs, Role role) {
                     e.getClass().getSimpleName());
         }
         return texts;
-    }
-
-    private static Set<Action> actions(
-            Feed feed, StatusItem item, Optional<TrackedFile> file, List<Version> versions, List<Step> steps) {
-        Long acceptedId = file.map(TrackedFile::acceptedId).orElse(null);
-        boolean stored =
-                versions.stream().anyMatch(version -> Objects.equals(acceptedId, version.id()) && !version.removed());
-        boolean settled = !versions.isEmpty()
-                && file.orElseThrow().receivingId() == null
-                && !versions.get(versions.size() - 1).removed()
-                && versions.stream()
-                        .noneMatch(
-                                each -> each.state() == VersionState.WAITING || each.state() == VersionState.CHECKING);
-        Set<Action> actions = EnumSet.noneOf(Action.class);
-        if (feed.extract() != null
-                || item.status() == Status.FAILED
-                || (stored
-                        && steps.stream()
-                                .noneMatch(step -> step.current() && step.approval() == Step.Approval.AWAITED))) {
-            actions.add(Action.RERUN);
-        }
-        if (settled && !feed.names().copies().containsKey(item.target())) {
-            actions.add(Action.RECHECK);
-        }
-        if (steps.stream().anyMatch(step -> step.state() == Step.State.HELD)) {
-            actions.add(Action.RELEASE);
-        }
-        if (acceptedId != null) {
-            actions.add(Action.WITHDRAW);
-        }
-        if (EnumSet.of(Status.EXPECTED, Status.LATE, Status.REJECTED, Status.WAITING)
-                .contains(item.status())) {
-            actions.add(Action.SKIP);
-        }
-        return actions;
     }
 }

@@ -81,7 +81,7 @@ public record JobReader(StatusSnapshot snapshot) {
                         : attempts.get(attempts.size() - 1).ended());
     }
 
-    private Set<Action> actions(Job job, StatusItem item) {
+    Set<Action> actions(Job job, StatusItem item) {
         Set<Action> actions = EnumSet.noneOf(Action.class);
         if (item.status() != Status.RUNNING && snapshot.inputs(job, item.date()).areReady()) {
             actions.add(Action.RERUN);
@@ -89,8 +89,13 @@ public record JobReader(StatusSnapshot snapshot) {
         if (item.status() == Status.HELD) {
             actions.add(Action.RELEASE);
         }
-        if (!item.status().isOver()) {
+        if (!item.status().isOver()
+                && snapshot.tx().jobRuns().of(job.id(), item.date()).stream()
+                        .noneMatch(run -> run.state() == Step.State.RUNNING)) {
             actions.add(Action.SKIP);
+        }
+        if (snapshot.isSkipped(Subject.ofJob(job.id()), item.date())) {
+            actions.add(Action.UNSKIP);
         }
         return actions;
     }

@@ -6,6 +6,7 @@ import io.batchgate.gateway.config.Feed;
 import io.batchgate.gateway.config.Job;
 import io.batchgate.gateway.config.ServicePolicy;
 import io.batchgate.gateway.ledger.FileSummary;
+import io.batchgate.gateway.ledger.TrackedFile;
 import io.batchgate.gateway.ledger.model.Status;
 import io.batchgate.gateway.ledger.model.StatusItem;
 import io.batchgate.gateway.ledger.status.JobStatus;
@@ -69,6 +70,12 @@ final class Risks {
     /** Adds what takes further queries, and so is only done for what is shown. */
     Tonight.Concern explain(Risk risk) {
         StatusItem item = risk.item();
+        FileActions actions = new FileActions(snapshot);
+        Optional<TrackedFile> file = item.job()
+                ? Optional.empty()
+                : own(item).stream()
+                        .findFirst()
+                        .map(summary -> snapshot.tx().files().get(summary.fileId()));
         return new Tonight.Concern(
                 item,
                 risk.reason(),
@@ -77,7 +84,11 @@ final class Risks {
                 risk.ofTheNight() && item.since() == null ? usual(item) : null,
                 message(item),
                 item.job() ? snapshot.inputs(job(item), item.date()).awaited() : List.of(),
-                snapshot.jobs().followersOf(List.of(item.id())));
+                snapshot.jobs().followersOf(List.of(item.id())),
+                item.job()
+                        ? new JobReader(snapshot).actions(job(item), item)
+                        : actions.of(snapshot.feeds().byId(item.id()).orElseThrow(), item, file),
+                actions.missingDate(item, file));
     }
 
     private Optional<Tonight.Reason> reasonOf(StatusItem item) {
@@ -158,10 +169,14 @@ final class Risks {
             boolean started = item.status() != Status.EXPECTED && item.status() != Status.LATE;
             return started && status.message() != null ? status.message().withoutValues() : null;
         }
-        List<FileSummary> own = files(item, item.date()).stream()
+        List<FileSummary> own = own(item);
+        return own.isEmpty() ? null : snapshot.obstacle(own);
+    }
+
+    private List<FileSummary> own(StatusItem item) {
+        return files(item, item.date()).stream()
                 .filter(file -> file.path().equals(item.path()))
                 .toList();
-        return own.isEmpty() ? null : snapshot.obstacle(own);
     }
 
     private List<FileSummary> files(StatusItem item, LocalDate date) {

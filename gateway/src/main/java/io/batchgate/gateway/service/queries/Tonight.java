@@ -8,6 +8,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,6 +50,8 @@ public record Tonight(
      * @param message the cause, with no field value
      * @param waitsFor of a job, the feeds and jobs that are not done
      * @param blocks the jobs that follow it, directly or not
+     * @param actions those that fit its state
+     * @param missingDate the business date whose missing file holds its load
      */
     public record Concern(
             StatusItem item,
@@ -58,7 +61,9 @@ public record Tonight(
             @Nullable Instant usual,
             @Nullable Message message,
             List<String> waitsFor,
-            List<String> blocks) {}
+            List<String> blocks,
+            Set<Action> actions,
+            @Nullable LocalDate missingDate) {}
 
     /** Why an item is a concern. */
     public enum Reason {

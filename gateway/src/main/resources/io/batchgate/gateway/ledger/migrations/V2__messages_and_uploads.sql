@@ -67,3 +67,15 @@ alter table deed rename to operator_action;
 alter table watch rename to deadline_cursor;
 delete from scheduled_chores;
 alter table scheduled_chores rename to recurring_tasks;
+
+-- Held files, and what operators can take back.
+create index version_by_digest on version (content_sha256) where content_sha256 is not null;
+-- how a step stood when a newer one took its place; format 1 did not keep that, so a person decides
+alter table step add column former_state text;
+alter table step add column former_message text;
+update step set former_state = 'HELD', former_message = message where is_current = 0 and state = 'SKIPPED';
+-- its date was skipped after all that has come under its path
+alter table file add column dismissed ${long} not null default 0;
+update file set dismissed = 1 where exists (
+    select 1 from skip
+    where subject = source || '/' || description || '/' || frequency and skip.business_date = file.business_date);

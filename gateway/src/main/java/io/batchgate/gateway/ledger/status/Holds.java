@@ -1,0 +1,118 @@
+package io.batchgate.gateway.ledger.status;
+
+import static java.util.Objects.requireNonNull;
+
+import io.batchgate.gateway.config.Feeds;
+import io.batchgate.gateway.ledger.LedgerTransaction;
+import io.batchgate.gateway.ledger.TrackedFile;
+import io.batchgate.gateway.ledger.Version;
+import io.batchgate.gateway.ledger.model.Step;
+import io.batchgate.gateway.ledger.model.VersionState;
+import io.batchgate.message.Language;
+import io.batchgate.message.Message;
+import java.time.LocalDate;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What of a file waits for a person, and what counts meanwhile. It works inside a transaction. */
+public record Holds(LedgerTransaction tx) {
+
+    /** Whether its accepted version is a correction whose steps wait for {@code release}. */
+    public boolean awaitsApproval(TrackedFile file) {
+        return tx.steps().of(file.id()).stream()
+                .anyMatch(step -> step.current() && step.approval() == Step.Approval.AWAITED);
+    }
+
+    /** The accepted version or, while that awaits approval, the last one that did not have to wait or was released. */
+    public Optional<Version> approved(TrackedFile file) {
+        Set<Long> awaited = tx.steps().of(file.id()).stream()
+                .filter(step -> step.approval() == Step.Approval.AWAITED)
+                .map(Step::versionId)
+                .collect(Collectors.toSet());
+        return tx.versions().of(file.id()).stream()
+                .filter(version -> version.state() == VersionState.ACCEPTED && !awaited.contains(version.id()))
+                .reduce((older, newer) -> newer);
+    }
+
+    /** The file itself and those of its {@code copy-of} targets, as far as they have an accepted version. */
+    public List<TrackedFile> withCopies(TrackedFile file, Feeds feeds) {
+        Stream<TrackedFile> copies = feeds.of(file.path()).stream()
+                .flatMap(feed -> feed.copiesOf(file.path().folder().target()).stream())
+                .flatMap(target -> tx.files().find(file.path().withTarget(target)).stream());
+        return Stream.concat(Stream.of(file), copies)
+                .filter(each -> each.acceptedId() != null)
+                .toList();
+    }
+
+    /** Whether the file has a held version, or a correction that awaits approval for it or for one of its copies. */
+    public boolean canReject(TrackedFile file, Feeds feeds) {
+        return tx.versions().held(file.id()).isPresent()
+                || withCopies(file, feeds).stream().anyMatch(this::awaitsApproval);
+    }
+
+    /**
+     * What rejecting a held correction does to one target's file.
+     *
+     * @param earlier the version that is in force afterwards; null if the target had none
+     */
+    public record Reversal(
+            TrackedFile file, Version correction, @Nullable Version earlier) {}
+
+    /** Empty unless a correction awaits approval. A copy goes back with its original, even if it was released. */
+    public List<Reversal> reversals(TrackedFile file, Feeds feeds) {
+        List<TrackedFile> files = withCopies(file, feeds);
+        List<TrackedFile> awaiting = files.stream().filter(this::awaitsApproval).toList();
+        if (awaiting.isEmpty()) {
+            return List.of();
+        }
+        // A copy has its original's number.
+        int kept = awaiting.stream()
+                .flatMap(each -> approved(each).stream())
+                .mapToInt(Holds::number)
+                .max()
+                .orElse(number(accepted(awaiting.get(0))) - 1);
+        return files.stream()
+                .filter(each -> awaitsApproval(each) || number(accepted(each)) > kept)
+                .map(each -> new Reversal(
+                        each,
+                        accepted(each),
+                        (awaitsApproval(each) ? approved(each) : acceptedUpTo(each, kept)).orElse(null)))
+                .toList();
+    }
+
+    /** The business date whose missing file holds this file's load. */
+    public Optional<LocalDate> missingDate(TrackedFile file) {
+        return tx.steps().inState(file.id(), Step.State.HELD).stream()
+                .flatMap(step ->
+                        step.message() instanceof Message.Coded reason ? missingDate(reason).stream() : Stream.empty())
+                .findFirst();
+    }
+
+    private static Optional<LocalDate> missingDate(Message.Coded reason) {
+        Optional<Message> date = switch (reason.code()) {
+            case "pipeline.awaits-date" -> Optional.of(reason.arguments().get(0));
+            case "pipeline.awaits-batch" -> Optional.of(reason.arguments().get(1));
+            default -> Optional.empty();
+        };
+        return date.map(text -> LocalDate.parse(text.render(Language.ENGLISH), DateTimeFormatter.BASIC_ISO_DATE));
+    }
+
+    private Optional<Version> acceptedUpTo(TrackedFile file, int number) {
+        return tx.versions().of(file.id()).stream()
+                .filter(version -> version.state() == VersionState.ACCEPTED && number(version) <= number)
+                .reduce((older, newer) -> newer);
+    }
+
+    private Version accepted(TrackedFile file) {
+        return tx.versions().get(requireNonNull(file.acceptedId()));
+    }
+
+    private static int number(Version version) {
+        return requireNonNull(version.number());
+    }
+}

@@ -1,0 +1,78 @@
+package io.batchgate.gateway.service.queries;
+
+import io.batchgate.gateway.config.Feed;
+import io.batchgate.gateway.ledger.LedgerTransaction;
+import io.batchgate.gateway.ledger.Subject;
+import io.batchgate.gateway.ledger.TrackedFile;
+import io.batchgate.gateway.ledger.Version;
+import io.batchgate.gateway.ledger.model.Status;
+import io.batchgate.gateway.ledger.model.StatusItem;
+import io.batchgate.gateway.ledger.model.Step;
+import io.batchgate.gateway.ledger.status.Holds;
+import io.batchgate.gateway.ledger.status.Receipts;
+import io.batchgate.gateway.ledger.status.StatusSnapshot;
+import java.time.LocalDate;
+import java.util.EnumSet;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The actions that fit a file's state. Its page and the list of concerns offer the same ones. */
+record FileActions(StatusSnapshot snapshot) {
+
+    private static final Set<Status> MAY_NEVER_COME =
+            EnumSet.of(Status.EXPECTED, Status.LATE, Status.REJECTED, Status.WAITING);
+
+    /** Takes no {@code file} if nothing has come. */
+    Set<Action> of(Feed feed, StatusItem item, Optional<TrackedFile> file) {
+        Set<Action> actions = EnumSet.noneOf(Action.class);
+        file.ifPresent(each -> addForFile(feed, each, actions));
+        if (feed.extract() != null) {
+            actions.add(Action.EXTRACT);
+        }
+        if (MAY_NEVER_COME.contains(item.status()) || missingDate(item, file) != null) {
+            actions.add(Action.SKIP);
+        }
+        if (snapshot.isSkipped(Subject.of(feed.key()), item.date())) {
+            actions.add(Action.UNSKIP);
+        }
+        return actions;
+    }
+
+    /** The date that a skip is for, if a gap holds the file. */
+    @Nullable
+    LocalDate missingDate(StatusItem item, Optional<TrackedFile> file) {
+        return item.status() == Status.HELD
+                ? file.flatMap(new Holds(snapshot.tx())::missingDate).orElse(null)
+                : null;
+    }
+
+    private void addForFile(Feed feed, TrackedFile file, Set<Action> actions) {
+        LedgerTransaction tx = snapshot.tx();
+        Holds holds = new Holds(tx);
+        boolean stored = file.acceptedId() != null
+                && !tx.versions().get(file.acceptedId()).removed();
+        if ((stored && !holds.awaitsApproval(file))
+                || !tx.steps().inState(file.id(), Step.State.FAILED).isEmpty()) {
+            actions.add(Action.RERUN);
+        }
+        if (file.receivingId() == null
+                && tx.versions().of(file.id()).stream().noneMatch(Version::isArriving)
+                && new Receipts(tx, snapshot.clock().getZone())
+                        .latest(file)
+                        .filter(latest -> !latest.removed())
+                        .isPresent()
+                && !feed.names().copies().containsKey(file.path().folder().target())) {
+            actions.add(Action.RECHECK);
+        }
+        if (tx.versions().held(file.id()).isPresent()
+                || !tx.steps().inState(file.id(), Step.State.HELD).isEmpty()) {
+            actions.add(Action.RELEASE);
+        }
+        if (holds.canReject(file, snapshot.feeds())) {
+            actions.add(Action.REJECT);
+        } else if (file.acceptedId() != null) {
+            actions.add(Action.WITHDRAW);
+        }
+    }
+}

@@ -203,7 +203,7 @@ class JourneysTest extends ConsoleTest {
     @Order(9)
     void aHeldCorrectionIsRejectedFromTonight() throws Exception {
         send(fixture.path("rate"), Samples.records(7), Receipt.State.HELD);
-        browser.open("/?lang=zh-CN");
+        browser.open("/?lang=zh");
         browser.find(row("rate") + " [data-ask*=release]").click();
         browser.expectText("#preview", "接受版本 3（7 行），以取代版本 2（200 行）");
         browser.open("/?lang=en");

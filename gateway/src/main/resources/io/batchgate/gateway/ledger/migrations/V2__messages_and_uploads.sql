@@ -115,3 +115,15 @@ from (
     select subject, target, max(step.id) as step_id, max(case when accepted_id is not null then step.business_date end) as shown_date
     from step join file on file.id = file_id where kind = 'LOAD' and state = 'DONE' group by subject, target) feed
 join step newest on newest.id = feed.step_id;
+
+-- Held files, and what operators can take back.
+create index version_by_digest on version (content_sha256) where content_sha256 is not null;
+-- how a step stood when a newer one took its place; format 1 did not keep that, so a person decides
+alter table step add column former_state text;
+alter table step add column former_message text;
+update step set former_state = 'HELD', former_message = message where is_current = 0 and state = 'SKIPPED';
+-- its date was skipped after all that has come under its path
+alter table file add column dismissed ${long} not null default 0;
+update file set dismissed = 1 where exists (
+    select 1 from skip
+    where subject = source || '/' || description || '/' || frequency and skip.business_date = file.business_date);

@@ -73,6 +73,9 @@ alter table scheduled_chores rename to recurring_tasks;
 alter table step add column held_for text not null default 'NOTHING';
 alter table step add column past_gap ${long} not null default 0;
 alter table step add column awaits_job ${long} not null default 0;
+-- stays set when a step is reopened
+alter table step add column was_done ${long} not null default 0;
+update step set was_done = 1 where state = 'DONE' and kind = 'LOAD';
 update step set held_for = 'GAP' where kind = 'LOAD' and (approval = 'RELEASED' or state = 'HELD');
 create index step_awaiting_job on step (id) where awaits_job = 1;
 alter table job_run rename column released to table_waived;
@@ -112,3 +115,15 @@ from (
     select subject, target, max(step.id) as step_id, max(case when accepted_id is not null then step.business_date end) as shown_date
     from step join file on file.id = file_id where kind = 'LOAD' and state = 'DONE' group by subject, target) feed
 join step newest on newest.id = feed.step_id;
+
+-- Held files, and what operators can take back.
+create index version_by_digest on version (content_sha256) where content_sha256 is not null;
+-- how a step stood when a newer one took its place; format 1 did not keep that, so a person decides
+alter table step add column former_state text;
+alter table step add column former_message text;
+update step set former_state = 'HELD', former_message = message where is_current = 0 and state = 'SKIPPED';
+-- its date was skipped after all that has come under its path
+alter table file add column dismissed ${long} not null default 0;
+update file set dismissed = 1 where exists (
+    select 1 from skip
+    where subject = source || '/' || description || '/' || frequency and skip.business_date = file.business_date);

@@ -57,8 +57,8 @@
         <table>
           <thead><tr><th>${page.say("name")}</th><th>${page.say("column.type")}</th><th>${page.say("column.rule")}</th></tr></thead>
           <tbody>
-            @for(var column : it.columns())
-              <tr><td><code>${column.name()}</code></td><td><code>${column.type().toString()}</code></td><td class="dim">${column.key() ? page.say("column.key") : column.required() ? page.say("column.required") : ""}</td></tr>
+            @for(FeedDetails.ColumnLine column : it.columns())
+              <tr><td><code>${column.name()}</code></td><td><code>${column.type()}</code></td><td class="dim">${column.key() ? page.say("column.key") : column.required() ? page.say("column.required") : ""}</td></tr>
             @endfor
           </tbody>
         </table>

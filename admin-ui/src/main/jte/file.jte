@@ -77,11 +77,11 @@
         <tbody>
           @for(FileDetails.StepLine step : it.steps())
             <tr class="${step.current() ? null : "former"}">
-              <td>@template.parts.state(page = page, state = step.report().state())</td>
-              <td><span class="dim">${page.text(step.report().kind().message())}</span> ${step.report().name()}@if(!step.current()) <span class="dim">(${page.say("step.former")})</span>@endif</td>
+              <td>@template.parts.state(page = page, state = step.state())</td>
+              <td><span class="dim">${page.text(step.kind().message())}</span> ${step.name()}@if(!step.current()) <span class="dim">(${page.say("step.former")})</span>@endif</td>
               <td class="number">${show.count(step.version())}</td>
-              <td class="number">${show.count(step.report().rows())}</td>
-              <td class="wide">${page.text(step.report().message())}@template.parts.attempts(page = page, attempts = step.attempts())</td>
+              <td class="number">${show.count(step.rows())}</td>
+              <td class="wide">${page.text(step.message())}@template.parts.attempts(page = page, attempts = step.attempts())</td>
             </tr>
           @endfor
         </tbody>

@@ -15,12 +15,12 @@
   <table>
     <thead><tr><th class="number">${page.say("file.line")}</th><th>${page.say("file.code")}</th><th>${page.say("column")}</th><th class="wide">${page.say("message")}</th></tr></thead>
     <tbody>
-      @for(FileDetails.ProblemLine row : details.problems())
+      @for(FileDetails.ProblemLine problem : details.problems())
         <tr>
-          <td class="number">${page.show().count(row.problem().line())}</td>
-          <td><code>${page.text(row.problem().code().message())}</code></td>
-          <td>${page.text(row.problem().column())}</td>
-          <td class="wide">${page.text(row.problem().message())}@if(row.text() != null)<pre>${row.text()}</pre>@endif</td>
+          <td class="number">${page.show().count(problem.line())}</td>
+          <td><code>${page.text(problem.code().message())}</code></td>
+          <td>${page.text(problem.column())}</td>
+          <td class="wide">${page.text(problem.message())}@if(problem.text() != null)<pre>${problem.text()}</pre>@endif</td>
         </tr>
       @endfor
     </tbody>

@@ -42,6 +42,23 @@ class HeldLoadsTest extends TableTest {
         done(path(10), "a|4\n");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"append", "upsert"})
+    void aCorrectionThatIsHeldForALossCanBeRejected(String mode) throws Exception {
+        start(feed("ACCOUNT", mode));
+        done(path(10), "a|1\n");
+        home.execute("alter table account add note text");
+        home.execute("update account set note = 'kept'");
+        held(path(10), "a|2\n");
+
+        home.operator().reject(FilePath.parse(path(10)));
+        done(add(11), "b|1\n");
+
+        assertThat(home.query("select id, balance, note from account order by 1"))
+                .containsExactly("a|1.00|kept", "b|1.00|null");
+        assertThat(gateway.login("EDW").get(path(10))).contains("a|1\n");
+    }
+
     @Test
     void aFullFileDoesNotRemoveRowsThatNoFileWrote() throws Exception {
         start(feed("ACCOUNT", "replace"));

@@ -29,7 +29,8 @@ public record LoadStep(
         Step.State state,
         Step.Approval approval,
         Hold heldFor,
-        boolean pastGap, boolean wasDone,
+        boolean pastGap,
+        boolean wasDone,
         @Nullable Long rows,
         @Nullable Message message) {
     /** What a held load has told the operator. A release approves only that. */

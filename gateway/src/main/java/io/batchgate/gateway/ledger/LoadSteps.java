@@ -36,6 +36,14 @@ public record LoadSteps(LedgerSql sql) {
                 && !sql.exists("table_load where file_id = ?", fileId);
     }
 
+    /** Whether no load of this step's version has ever been done. */
+    public boolean wasNeverDone(LoadStep step) {
+        return !sql.exists(
+                "step where file_id = ? and version_id = ? and kind = 'LOAD' and was_done = 1",
+                step.fileId(),
+                step.versionId());
+    }
+
     public List<LoadStep> awaitingJob() {
         return where("awaits_job = 1");
     }

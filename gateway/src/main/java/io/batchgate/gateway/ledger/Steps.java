@@ -152,7 +152,7 @@ public record Steps(LedgerSql sql, TaskQueue tasks) {
     public void end(long id, Step.State state, @Nullable Message message, @Nullable Long rows) {
         String update = "update step set state = ?, message = ?, row_count = ?, ended_at = ?,"
                 + " due_at = null, worker = null, awaits_job = 0, was_done = was_done | ? where id = ?";
-sql.update(update, state, message, rows, sql.now(), state == Step.State.DONE, id);
+        sql.update(update, state, message, rows, sql.now(), state == Step.State.DONE, id);
         FileSummaries.touch(sql, "(select file_id from step where id = ?)", id);
     }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.batchgate.gateway.config.Feeds;
 import io.batchgate.gateway.ledger.LedgerTransaction;
+import io.batchgate.gateway.ledger.LoadStep;
 import io.batchgate.gateway.ledger.TrackedFile;
 import io.batchgate.gateway.ledger.Version;
 import io.batchgate.gateway.ledger.model.Step;
@@ -39,6 +40,17 @@ public record Holds(LedgerTransaction tx) {
                 .reduce((older, newer) -> newer);
     }
 
+    /** Whether its accepted version is a correction that is held: for approval, or for what its load would lose. */
+    public boolean hasHeldCorrection(TrackedFile file) {
+        return awaitsApproval(file)
+                || (before(file).isPresent()
+                        && tx.loadSteps().of(file.id()).stream()
+                                .anyMatch(step -> step.current()
+                                        && step.state() == Step.State.HELD
+                                        && step.heldFor() != LoadStep.Hold.GAP
+                                        && tx.loadSteps().wasNeverDone(step)));
+    }
+
     /** The file itself and those of its {@code copy-of} targets, as far as they have an accepted version. */
     public List<TrackedFile> withCopies(TrackedFile file, Feeds feeds) {
         Stream<TrackedFile> copies = feeds.of(file.path()).stream()
@@ -49,10 +61,10 @@ public record Holds(LedgerTransaction tx) {
                 .toList();
     }
 
-    /** Whether the file has a held version, or a correction that awaits approval for it or for one of its copies. */
+    /** Whether the file has a held version, or a held correction for itself or for one of its copies. */
     public boolean canReject(TrackedFile file, Feeds feeds) {
         return tx.versions().held(file.id()).isPresent()
-                || withCopies(file, feeds).stream().anyMatch(this::awaitsApproval);
+                || withCopies(file, feeds).stream().anyMatch(this::hasHeldCorrection);
     }
 
     /**
@@ -63,25 +75,26 @@ public record Holds(LedgerTransaction tx) {
     public record Reversal(
             TrackedFile file, Version correction, @Nullable Version earlier) {}
 
-    /** Empty unless a correction awaits approval. A copy goes back with its original, even if it was released. */
+    /** Empty unless a correction is held. A copy goes back with its original, even if it was released. */
     public List<Reversal> reversals(TrackedFile file, Feeds feeds) {
         List<TrackedFile> files = withCopies(file, feeds);
-        List<TrackedFile> awaiting = files.stream().filter(this::awaitsApproval).toList();
+        List<TrackedFile> awaiting =
+                files.stream().filter(this::hasHeldCorrection).toList();
         if (awaiting.isEmpty()) {
             return List.of();
         }
         // A copy has its original's number.
         int kept = awaiting.stream()
-                .flatMap(each -> approved(each).stream())
+                .flatMap(each -> before(each).stream())
                 .mapToInt(Holds::number)
                 .max()
                 .orElse(number(accepted(awaiting.get(0))) - 1);
         return files.stream()
-                .filter(each -> awaitsApproval(each) || number(accepted(each)) > kept)
+                .filter(each -> hasHeldCorrection(each) || number(accepted(each)) > kept)
                 .map(each -> new Reversal(
                         each,
                         accepted(each),
-                        (awaitsApproval(each) ? approved(each) : acceptedUpTo(each, kept)).orElse(null)))
+                        (hasHeldCorrection(each) ? before(each) : acceptedUpTo(each, kept)).orElse(null)))
                 .toList();
     }
 
@@ -100,6 +113,12 @@ public record Holds(LedgerTransaction tx) {
             default -> Optional.empty();
         };
         return date.map(text -> LocalDate.parse(text.render(Language.ENGLISH), DateTimeFormatter.BASIC_ISO_DATE));
+    }
+
+    private Optional<Version> before(TrackedFile file) {
+        return file.acceptedId() == null || awaitsApproval(file)
+                ? approved(file)
+                : acceptedUpTo(file, number(accepted(file)) - 1);
     }
 
     private Optional<Version> acceptedUpTo(TrackedFile file, int number) {

@@ -16,8 +16,7 @@ public record Acceptance(LedgerTransaction tx, Catalog catalog) {
     public List<Step.Plan> plans(FilePath path) {
         return catalog.feeds()
                 .targetOf(path)
-                .map(target -> StepPlans.of(
-                        target, catalog.deliveries().apply(path.folder().target())))
+                .map(target -> StepPlans.of(catalog, path.folder().target(), target))
                 .orElse(List.of());
     }
 

@@ -88,7 +88,7 @@ final class Settlement {
         boolean held = feed.policy().holdsCorrections() || (version.rechecked() && new Holds(tx).awaitsApproval(file));
         Step.Approval approval = file.acceptedId() != null && held ? Step.Approval.AWAITED : Step.Approval.NONE;
         List<Step.Plan> plans = StepPlans.of(
-                        target, settings.system(file.path().folder().target()).deliver())
+                        Catalog.of(settings), file.path().folder().target(), target)
                 .stream()
                 .map(plan -> early == null ? plan : early.adopt(plan))
                 .toList();

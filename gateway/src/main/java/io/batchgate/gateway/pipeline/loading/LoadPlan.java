@@ -3,6 +3,7 @@ package io.batchgate.gateway.pipeline.loading;
 import io.batchgate.gateway.config.FeedLoad;
 import io.batchgate.gateway.config.FeedTarget;
 import io.batchgate.gateway.config.LoadRules;
+import io.batchgate.gateway.ledger.LedgerTransaction;
 import io.batchgate.gateway.pipeline.steps.Outcome;
 import io.batchgate.loader.spi.RowFilter;
 import io.batchgate.message.Message;
@@ -19,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -49,6 +51,8 @@ final class LoadPlan {
     /** The files of the step's feed whose own steps follow this plan. */
     final List<TimelineFile> governed = new ArrayList<>();
 
+    /** Whether the ledger has since changed in a way that the step's own queue does not show. */
+    Predicate<LedgerTransaction> isOutdated = tx -> false;
     /** The step's own update or delete. */
     @Nullable
     TimelineFile amendment;

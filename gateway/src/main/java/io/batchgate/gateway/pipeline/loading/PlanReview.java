@@ -208,7 +208,8 @@ final class PlanReview {
     /** Only a withdrawal takes a file out of the log. Emptying or dropping the table does not. */
     private boolean wasTakenOut(TimelineFile file) throws WarehouseException {
         if (file.loadId() > 0
-                || !file.knownStep().wasDone() || timeline.entry(file.path()).isPresent()
+                || !file.knownStep().wasDone()
+                || timeline.entry(file.path()).isPresent()
                 || !table.exists()) {
             return false;
         }

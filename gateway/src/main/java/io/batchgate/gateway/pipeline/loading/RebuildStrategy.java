@@ -47,6 +47,9 @@ final class RebuildStrategy implements LoadStrategy {
                         .filter(each -> each.ignoresGaps() && inForce.containsKey(each.path()))
                         .map(LoadStep::path)
                         .collect(Collectors.toSet()));
+        // A skip reopens only the steps that are held by then.
+        plan.isOutdated =
+                tx -> !tx.overrides().skipped(Subject.of(owner.feed().key())).equals(gaps.skippedDates());
         Collection<TimelineFile> candidates = candidates(before, inForce, steps);
         boolean takesIncrements = owner.rules().mode().takesIncrements();
         Chain whole = Chain.of(candidates, takesIncrements, gaps);

@@ -234,6 +234,9 @@ record TableLoad(long stepId, TrackedFile file, Destination destination, LocalDa
     }
 
     private void reopenOutdated(LedgerTransaction tx, LoadPlan plan, Function<FilePath, Outcome> outcomes) {
+        if (plan.isOutdated.test(tx)) {
+            StepSequence.reviewLoad(tx, tx.steps().get(stepId));
+        }
         for (TimelineFile file : plan.governed) {
             Outcome due = outcomes.apply(file.path());
             LoadStep seen = file.knownStep();
@@ -242,7 +245,7 @@ record TableLoad(long stepId, TrackedFile file, Destination destination, LocalDa
                     && (!seen.state().isOver() || isOutdated(seen.state(), seen.message(), due))) {
                 Step step = tx.steps().get(seen.id());
                 if (step.current() && isOutdated(step.state(), step.message(), due)) {
-                    StepSequence.reopen(tx, step);
+                    StepSequence.reviewLoad(tx, step);
                 }
             }
         }

@@ -223,8 +223,8 @@ final class Timeline {
         Optional<TableLoads.Entry> last = read(tx -> tx.tableLoads().of(step.fileId())).stream()
                 .filter(load -> load.versionId() == step.versionId())
                 .reduce((older, newer) -> newer);
-        boolean hadTurn = step.wasDone()
-                || last.filter(load -> load.loadId() == 0).isPresent();
+        boolean hadTurn =
+                step.wasDone() || last.filter(load -> load.loadId() == 0).isPresent();
         return hadTurn && step.sha256() != null
                 ? Optional.of(TimelineFile.of(
                         step,

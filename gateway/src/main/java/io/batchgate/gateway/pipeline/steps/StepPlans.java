@@ -1,11 +1,12 @@
 package io.batchgate.gateway.pipeline.steps;
 
+import io.batchgate.gateway.config.Catalog;
+import io.batchgate.gateway.config.Feeds;
 import io.batchgate.gateway.config.SystemSettings;
 import io.batchgate.gateway.config.Target;
 import io.batchgate.gateway.ledger.model.Step;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Which steps the settings give a file, and in which pools. */
 public final class StepPlans {
@@ -13,10 +14,11 @@ public final class StepPlans {
 
     private StepPlans() {}
 
-    public static List<Step.Plan> of(Target target, SystemSettings.@Nullable Deliver deliver) {
+    public static List<Step.Plan> of(Catalog catalog, String system, Target target) {
+        SystemSettings.Deliver deliver = catalog.deliveries().apply(system);
         List<Step.Plan> plans = new ArrayList<>();
         if (target.load() != null) {
-            plans.add(onTable(Step.Kind.LOAD, target.load()));
+            plans.add(onTable(Step.Kind.LOAD, target.load(), catalog.feeds()));
         }
         if (target.run() != null) {
             plans.add(Step.Plan.of(Step.Kind.RUN, target.run().action().name(), TRIGGER_POOL, null));
@@ -30,13 +32,13 @@ public final class StepPlans {
         return plans;
     }
 
-    /** Appends run side by side. Every other mode would only wait for the table's lock, so its steps take turns. */
-    public static Step.Plan onTable(Step.Kind kind, Target.LoadSettings load) {
+    /** Appends run side by side, unless updates or deletes follow them. Other steps would only wait for the table's lock. */
+    public static Step.Plan onTable(Step.Kind kind, Target.LoadSettings load, Feeds feeds) {
         return Step.Plan.of(
                 kind,
                 load.database() + "." + load.table(),
                 loadPool(load.database()),
-                load.mode().isOrdered() ? load.tableKey() : null);
+                load.mode().isOrdered() || feeds.mayAmend(load.table()) ? load.tableKey() : null);
     }
 
     public static String loadPool(String database) {

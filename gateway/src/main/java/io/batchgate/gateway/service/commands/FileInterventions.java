@@ -94,7 +94,7 @@ record FileInterventions(LedgerTransaction tx, Catalog catalog, Actor actor) {
     private void revert(Holds.Reversal reversal) {
         TrackedFile file = reversal.file();
         Version earlier = reversal.earlier();
-        boolean wasReleased = !new Holds(tx).awaitsApproval(file);
+        boolean wasReleased = !new Holds(tx).hasHeldCorrection(file);
         tx.lifecycle().revert(file, earlier, rejection(earlier));
         if (earlier == null) {
             begin(file, reversal.correction().id(), wasReleased ? unload(file) : List.of(), Step.Approval.NONE);
@@ -167,7 +167,7 @@ record FileInterventions(LedgerTransaction tx, Catalog catalog, Actor actor) {
 
     private List<Step.Plan> unload(TrackedFile file) {
         return catalog.feeds().targetOf(file.path()).map(Target::load).stream()
-                .map(load -> StepPlans.onTable(Step.Kind.UNLOAD, load))
+                .map(load -> StepPlans.onTable(Step.Kind.UNLOAD, load, catalog.feeds()))
                 .toList();
     }
 

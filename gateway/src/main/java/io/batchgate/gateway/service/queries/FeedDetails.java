@@ -3,7 +3,6 @@ package io.batchgate.gateway.service.queries;
 import io.batchgate.gateway.config.ServicePolicy;
 import io.batchgate.gateway.ledger.model.StatusItem;
 import io.batchgate.message.Message;
-import io.batchgate.validator.layout.Column;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public record FeedDetails(
         Summary summary,
         @Nullable String reading,
-        List<Column> columns,
+        List<ColumnLine> columns,
         List<TargetLine> targets,
         List<String> followers,
         List<Day> days,
@@ -36,6 +35,8 @@ public record FeedDetails(
             @Nullable String owner,
             ServicePolicy.Severity severity,
             boolean paused) {}
+
+    public record ColumnLine(String name, String type, boolean key, boolean required) {}
 
     /** Has its steps in a few words each, such as "load warehouse.loan (upsert)". */
     public record TargetLine(String system, @Nullable String copyOf, List<Message> steps) {}

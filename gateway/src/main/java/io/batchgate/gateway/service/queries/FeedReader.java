@@ -34,7 +34,12 @@ public record FeedReader(StatusSnapshot snapshot) {
         return new FeedDetails(
                 summary(feed),
                 feed.definition().formatYaml(),
-                layout == null ? List.of() : layout.columns(),
+                layout == null
+                        ? List.of()
+                        : layout.columns().stream()
+                                .map(column -> new FeedDetails.ColumnLine(
+                                        column.name(), column.type().toString(), column.key(), column.required()))
+                                .toList(),
                 feed.targets().entrySet().stream()
                         .map(target -> line(target.getKey(), target.getValue()))
                         .toList(),
@@ -63,7 +68,7 @@ public record FeedReader(StatusSnapshot snapshot) {
         return new FeedDetails.TargetLine(
                 code,
                 target.copyOf(),
-                StepPlans.of(target, snapshot.catalog().deliveries().apply(code)).stream()
+                StepPlans.of(snapshot.catalog(), code, target).stream()
                         .map(plan -> plan.kind() == Step.Kind.LOAD
                                 ? Message.of(
                                         "service.load-step",

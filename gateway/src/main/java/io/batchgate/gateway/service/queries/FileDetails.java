@@ -2,8 +2,10 @@ package io.batchgate.gateway.service.queries;
 
 import io.batchgate.gateway.ledger.model.Receipt;
 import io.batchgate.gateway.ledger.model.StatusItem;
+import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.ledger.model.VersionState;
-import io.batchgate.validator.problem.Problem;
+import io.batchgate.message.Message;
+import io.batchgate.validator.problem.ProblemCode;
 import io.batchgate.validator.rows.RowCounts;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -53,9 +55,21 @@ public record FileDetails(
             @Nullable RowCounts rows) {}
 
     /** Has the offending record as {@code text}, cut to a length that a page can show. */
-    public record ProblemLine(Problem problem, @Nullable String text) {}
+    public record ProblemLine(
+            ProblemCode code,
+            @Nullable Long line,
+            @Nullable Message column,
+            Message message,
+            @Nullable String text) {}
 
     /** Is {@code current} until a newer version, a rerun or a withdrawal takes its place. */
     public record StepLine(
-            @Nullable Integer version, boolean current, Receipt.StepReport report, List<FileReport.Attempt> attempts) {}
+            @Nullable Integer version,
+            boolean current,
+            Step.Kind kind,
+            String name,
+            Step.State state,
+            @Nullable Long rows,
+            @Nullable Message message,
+            List<FileReport.Attempt> attempts) {}
 }

@@ -149,7 +149,11 @@ public record FileReader(StatusSnapshot snapshot, BlobStore blobs, Role role) {
         return new FileDetails.StepLine(
                 snapshot.tx().versions().get(step.versionId()).number(),
                 step.current(),
-                seesValues() ? report : report.withoutValues(),
+                report.kind(),
+                report.name(),
+                report.state(),
+                report.rows(),
+                (seesValues() ? report : report.withoutValues()).message(),
                 snapshot.tx().steps().attempts(step.id()).stream()
                         .map(attempt -> FileReport.Attempt.of(
                                 step.name(), attempt, snapshot.clock().getZone()))
@@ -159,8 +163,12 @@ public record FileReader(StatusSnapshot snapshot, BlobStore blobs, Role role) {
 
     private List<FileDetails.ProblemLine> problems(Receipt receipt, Map<Long, String> texts) {
         return receipt.problems().stream()
-                .map(problem ->
-                        new FileDetails.ProblemLine(problem, problem.line() == null ? null : texts.get(problem.line())))
+                .map(problem -> new FileDetails.ProblemLine(
+                        problem.code(),
+                        problem.line(),
+                        problem.column(),
+                        problem.message(),
+                        problem.line() == null ? null : texts.get(problem.line())))
                 .toList();
     }
 

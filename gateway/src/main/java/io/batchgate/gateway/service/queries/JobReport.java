@@ -43,6 +43,14 @@ public record JobReport(
                         .toList());
     }
 
+    public boolean isOver() {
+        return state.isOver();
+    }
+
+    public boolean isFinal() {
+        return state.isFinal();
+    }
+
     JobReport withoutValues() {
         return new JobReport(
                 job,

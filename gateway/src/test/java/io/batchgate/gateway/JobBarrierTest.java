@@ -8,6 +8,7 @@ import io.batchgate.gateway.ledger.model.Receipt;
 import io.batchgate.gateway.testing.Samples;
 import io.batchgate.gateway.testing.TableTest;
 import io.batchgate.gateway.testing.Texts;
+import io.batchgate.naming.FilePath;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -27,12 +28,7 @@ class JobBarrierTest extends TableTest {
     @Test
     void laterLoadsWaitWhileTheJobRuns() throws Exception {
         Path go = folder.resolve("go");
-        home.job(
-                "total",
-                job("account")
-                        .replace(
-                                "steps: [",
-                                "steps: [{ run: [sh, -c, 'until [ -e %s ]; do sleep 0.05; done'] }, ".formatted(go)));
+        home.job("total", jobThatWaitsFor(go));
         home.feed("changes", feed("CHANGES", "update"));
         start(feed("ACCOUNT", "replace"));
         done(path(10), "a|10\n");
@@ -40,18 +36,31 @@ class JobBarrierTest extends TableTest {
 
         source.drop(add("CHANGES", 11), "a|99\n");
         source.drop(path(12), "a|12\n");
-        for (String path : List.of(add("CHANGES", 11), path(12))) {
-            home.awaitReceipt(
-                    path,
-                    receipt -> receipt.steps().stream()
-                            .anyMatch(step -> step.message() != null
-                                    && Texts.english(step.message())
-                                            .contains("the job total has read the table for 20190610")));
-        }
+        awaitWaiting(add("CHANGES", 11));
+        awaitWaiting(path(12));
         Files.createFile(go);
 
         home.awaitJob("total", 12, "done");
         assertThat(totals()).containsExactly("2019-06-10|10", "2019-06-12|12");
+    }
+
+    @Test
+    void aWithdrawalDoesNotTakeTheTableBackWhileTheJobRuns() throws Exception {
+        Path go = folder.resolve("go");
+        start(feed("ACCOUNT", "replace"));
+        done(path(9), "a|9\n");
+        home.job("total", jobThatWaitsFor(go));
+        gateway.reload();
+        done(path(10), "a|10\n");
+        home.awaitJob("total", 10, "running");
+
+        home.operator().withdraw(FilePath.parse(path(10)));
+        awaitWaiting(path(10));
+        Files.createFile(go);
+
+        home.awaitStep(path(10), "done");
+        assertThat(totals()).containsExactly("2019-06-10|10");
+        assertThat(rows()).containsExactly("a|9.00");
     }
 
     @Test
@@ -92,6 +101,22 @@ class JobBarrierTest extends TableTest {
         done(add("CHANGES", 10), "a|20\n");
 
         await().until(() -> totals().contains("2019-06-11|21"));
+    }
+
+    private void awaitWaiting(String path) {
+        home.awaitReceipt(
+                path,
+                receipt -> receipt.steps().stream()
+                        .anyMatch(step -> step.message() != null
+                                && Texts.english(step.message())
+                                        .contains("the job total has read the table for 20190610")));
+    }
+
+    private static String jobThatWaitsFor(Path file) {
+        return job("account")
+                .replace(
+                        "steps: [",
+                        "steps: [{ run: [sh, -c, 'until [ -e %s ]; do sleep 0.05; done'] }, ".formatted(file));
     }
 
     private static String job(String after) {

@@ -44,6 +44,13 @@ public record LoadSteps(LedgerSql sql) {
                 step.versionId());
     }
 
+    /** Whether a feed has a withdrawal on its way, or a finished load that is being looked at again. */
+    public boolean mayTakeOut(Subject feed) {
+        return sql.exists(
+                "step where subject = ? and state in ('PENDING', 'RUNNING', 'RETRYING') and (kind = 'UNLOAD' or (kind = 'LOAD' and was_done = 1))",
+                feed);
+    }
+
     public List<LoadStep> awaitingJob() {
         return where("awaits_job = 1");
     }

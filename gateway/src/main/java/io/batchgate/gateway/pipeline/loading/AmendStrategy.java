@@ -25,11 +25,8 @@ final class AmendStrategy implements LoadStrategy {
     @Override
     public LoadPlan plan(LoadStep step, Timeline timeline, LocalDate horizon) throws WarehouseException, IOException {
         LoadPlan plan = new LoadPlan();
-        TimelineFile earlier = timeline.listed(step.path()::equals).stream()
-                .findFirst()
-                .or(() -> timeline.lastApplied(step.path(), step.id()))
-                .filter(file -> file.mode().amends())
-                .orElse(null);
+        TimelineFile earlier =
+                timeline.earlierOf(step).filter(file -> file.mode().amends()).orElse(null);
         TimelineFile wanted = step.kind() == Step.Kind.LOAD ? timeline.wanted(step) : null;
         plan.shown = shownAfter(step, timeline);
         if (wanted != null && earlier != null && earlier.loadId() > 0 && earlier.satisfies(wanted)) {

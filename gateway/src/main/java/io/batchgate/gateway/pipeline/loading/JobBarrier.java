@@ -77,10 +77,11 @@ public record JobBarrier(StatusSnapshot snapshot) {
                 .findFirst();
     }
 
-    /** Whether a step has to wait for a reader. A withdrawal would take the table back to an earlier date. */
-    boolean mustWait(Step.Kind kind, FilePath path, Reader reader) {
+    /** Whether a path's step has to wait for a reader: it is of a later date, or may take the table back to an earlier one. */
+    boolean mustWait(FilePath path, Reader reader) {
         return path.folder().date().isAfter(reader.date())
-                || (kind == Step.Kind.UNLOAD && isRunning(reader.job(), reader.date()));
+                || (isRunning(reader.job(), reader.date())
+                        && snapshot.tx().loadSteps().mayTakeOut(Subject.of(path.feed())));
     }
 
     private boolean isAboutToRun(Job job, LocalDate date, FeedLoad own) {

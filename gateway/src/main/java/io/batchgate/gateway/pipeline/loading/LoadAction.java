@@ -51,8 +51,7 @@ public record LoadAction(
                 ? ledger.read(tx -> barrier(tx, now).firstReader(load))
                 : Optional.empty();
         if (reader.isPresent()
-                && ledger.read(
-                        tx -> barrier(tx, now).mustWait(step.kind(), work.file().path(), reader.get()))) {
+                && ledger.read(tx -> barrier(tx, now).mustWait(work.file().path(), reader.get()))) {
             return Outcome.of(
                             Step.State.PENDING,
                             Message.of(
@@ -113,7 +112,7 @@ public record LoadAction(
                         .loadOf(step.path())
                         .flatMap(load ->
                                 readers.computeIfAbsent(load.settings().tableKey(), table -> barrier.firstReader(load)))
-                        .filter(reader -> barrier.mustWait(step.kind(), step.path(), reader))
+                        .filter(reader -> barrier.mustWait(step.path(), reader))
                         .isEmpty())
                 .toList();
     }

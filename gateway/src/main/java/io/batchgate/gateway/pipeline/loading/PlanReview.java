@@ -199,7 +199,8 @@ final class PlanReview {
             throws WarehouseException, IOException {
         Set<String> written = new HashSet<>(recomputed);
         written.addAll(timeline.columns().writtenBy(files));
-        written.addAll(timeline.columns().writtenBy(timeline.listed(step.path()::equals)));
+        written.addAll(
+                timeline.columns().writtenBy(timeline.earlierOf(step).stream().toList()));
         for (TableChange.FilledColumn column : table.filledBeyond(written, rows)) {
             risks.add(Message.of("pipeline.loses-values", column.name(), column.rows()));
         }

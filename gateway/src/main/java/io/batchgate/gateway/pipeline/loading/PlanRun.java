@@ -183,11 +183,7 @@ final class PlanRun {
                         .anyMatch(rebuild -> file.rules().isWithin(rebuild.rules()))) {
             return new HashMap<>();
         }
-        Optional<TimelineFile> earlier = own
-                ? timeline.listed(file.path()::equals).stream()
-                        .findFirst()
-                        .or(() -> timeline.lastApplied(file.path(), step.id()))
-                : Optional.of(file);
+        Optional<TimelineFile> earlier = own ? timeline.earlierOf(step) : Optional.of(file);
         Optional<Map<Long, Long>> touched = earlier.isPresent()
                 ? timeline.touchedBy(earlier.get())
                 : Optional.of(timeline.touchedBy(file).orElse(Map.of()));

@@ -152,6 +152,11 @@ final class Timeline {
                 .toList();
     }
 
+    /** What a step's path has in the table already, by the warehouse's list or else by the ledger. */
+    Optional<TimelineFile> earlierOf(LoadStep step) {
+        return listed(step.path()::equals).stream().findFirst().or(() -> lastApplied(step.path(), step.id()));
+    }
+
     /** What the ledger says that a path has last put into its table, other than by this step. */
     Optional<TimelineFile> lastApplied(FilePath path, long exceptStep) {
         Optional<TimelineFile> last = Optional.empty();

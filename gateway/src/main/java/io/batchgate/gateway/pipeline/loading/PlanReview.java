@@ -199,7 +199,8 @@ final class PlanReview {
             throws WarehouseException, IOException {
         Set<String> written = new HashSet<>(recomputed);
         written.addAll(timeline.columns().writtenBy(files));
-        written.addAll(timeline.columns().writtenBy(timeline.listed(step.path()::equals)));
+        written.addAll(
+                timeline.columns().writtenBy(timeline.earlierOf(step).stream().toList()));
         for (TableChange.FilledColumn column : table.filledBeyond(written, rows)) {
             risks.add(Message.of("pipeline.loses-values", column.name(), column.rows()));
         }
@@ -208,7 +209,8 @@ final class PlanReview {
     /** Only a withdrawal takes a file out of the log. Emptying or dropping the table does not. */
     private boolean wasTakenOut(TimelineFile file) throws WarehouseException {
         if (file.loadId() > 0
-                || !file.knownStep().wasDone() || timeline.entry(file.path()).isPresent()
+                || !file.knownStep().wasDone()
+                || timeline.entry(file.path()).isPresent()
                 || !table.exists()) {
             return false;
         }

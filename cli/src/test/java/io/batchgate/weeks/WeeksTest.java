@@ -99,8 +99,7 @@ class WeeksTest {
         }
 
         @Override
-        public String schema() {
-            return real.schema();
+        public Dialect dialect() { return real.dialect();
         }
 
         @Override

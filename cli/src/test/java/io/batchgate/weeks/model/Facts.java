@@ -21,7 +21,8 @@ final class Facts {
     final List<Row> foreignRows;
     final Set<Event.Send> sent = new HashSet<>();
     final Set<Event.Skip> skips = new HashSet<>();
-    final Set<String> paused = new HashSet<>();
+    final Set<Event.Skip> everSkipped = new HashSet<>();
+final Set<String> paused = new HashSet<>();
     final Set<String> edited = new HashSet<>();
 
     /** Those released past a gap, or for a loss, since the last comparison. */
@@ -52,7 +53,9 @@ final class Facts {
         return skips.contains(new Event.Skip(feed, day));
     }
 
-    boolean followsEdit(FileId file) {
+    boolean wasEverSkipped(String feed, int day) { return everSkipped.contains(new Event.Skip(feed, day)); }
+
+boolean followsEdit(FileId file) {
         return file.day() == Story.DAY_AFTER;
     }
 }

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 final class Gaps {
     enum Gap {
         NONE,
-        /** The docs allow either: a person has released a file past it, or it is unclear whether a batch is missing. */
+        /** The docs allow either: a file was released past it, its skip was taken back, or it is unclear whether a batch is missing. */
         POSSIBLE,
         CERTAIN
     }
@@ -33,7 +33,7 @@ final class Gaps {
             if (!file.id.all()) {
                 for (FileId missing : missingBefore(facts, feed, file.id, present)) {
                     boolean open = facts.restored
-                            || facts.isSkipped(feed.id(), missing.day())
+                            || facts.wasEverSkipped(feed.id(), missing.day())
                             || facts.filesOf(feed.id()).stream().anyMatch(later -> later.everReleased && missing.isBefore(later.id));
                     gap = gap == Gap.CERTAIN || !open ? Gap.CERTAIN : Gap.POSSIBLE;
                 }

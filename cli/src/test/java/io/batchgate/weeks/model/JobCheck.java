@@ -17,7 +17,7 @@ record JobCheck(Facts facts) {
 
     private boolean mustSeeOwnRows(Observation.Reading reading) {
         return !facts.restored
-                && !facts.isSkipped(reading.feed(), reading.day())
+                && !facts.wasEverSkipped(reading.feed(), reading.day())
                 && facts.feeds.values().stream().noneMatch(feed -> feed.mode() == Mode.DELETE)
                 && facts.filesOf(reading.feed()).stream().noneMatch(file -> file.everWithdrawn);
     }

@@ -70,10 +70,8 @@ public final class Model {
 
     /** This and the like return false, and note nothing, if the event does not fit. */
     public boolean withdraw(FileId id) {
-        FileHistory file = facts.files.get(id);
-        if (file == null || !isOpen(id.feed()) || !file.isAccepted() || file.forgotten || mayBeHeldCorrection(file)) {
-            return false;
-        }
+        if (!isSettled(id)) { return false; }
+FileHistory file = facts.files.get(id);
         file.change(FileHistory.NONE, !isPaused(id.feed()));
         file.everWithdrawn = true;
         return true;
@@ -86,13 +84,35 @@ public final class Model {
                 || files.stream().anyMatch(file -> file.forgotten || mayBeHeldCorrection(file))) {
             return false;
         }
-        files.stream().filter(FileHistory::isAccepted).forEach(file -> file.change(file.accepted, !isPaused(feed)));
+        files.forEach(file -> rerun(file.id));
         return true;
     }
 
     public boolean skip(Event.Skip skip) {
-        return isOpen(skip.feed()) && facts.skips.add(skip);
-    }
+        if (!isOpen(skip.feed())) { return false; } facts.everSkipped.add(skip); return facts.skips.add(skip); }
+
+public boolean unskip(String feed, int day) { return isOpen(feed) && !facts.restored && facts.skips.remove(new Event.Skip(feed, day)); }
+
+/** Whether the file is accepted, and a correction of it would be the only one that is held. */
+public boolean isSettled(FileId id) {
+ FileHistory file = facts.files.get(id);
+ return file != null && isOpen(id.feed()) && file.isAccepted() && !file.forgotten && !mayBeHeldCorrection(file);
+}
+
+public boolean reject(FileId id) {
+ FileHistory file = facts.files.get(id);
+ if (file == null || !isOpen(id.feed()) || !file.awaitsRelease || file.everWithdrawn) { return false; }
+ file.change(file.inForce, false);
+ file.awaitsRelease = false;
+ return true;
+}
+
+public boolean rerun(FileId id) {
+ if (!isSettled(id)) { return false; }
+ FileHistory file = facts.files.get(id);
+ file.change(file.accepted, !isPaused(id.feed()));
+ return true;
+}
 
     public boolean pause(String feed) {
         return isOpen(feed) && facts.paused.add(feed);

@@ -54,8 +54,7 @@ final class DuckDbSite implements Site {
     }
 
     @Override
-    public String schema() {
-        return "current_schema()";
+    public Dialect dialect() { return Dialect.STANDARD;
     }
 
     @Override

@@ -107,15 +107,16 @@ final class Installation implements AutoCloseable {
     private List<Row> await(Pending pending) throws SQLException, InterruptedException {
         Stopwatch waited = Stopwatch.createStarted();
         List<Row> work = pending.get();
-        while (!work.isEmpty() && waited.elapsed().compareTo(PATIENCE) < 0) {
+        int least = work.size();
+while (!work.isEmpty() && waited.elapsed().compareTo(PATIENCE) < 0) {
             if (work.stream().anyMatch(row -> row.get("state").equals("RETRYING"))) {
                 // Time runs faster through a back-off, but not so fast that heartbeats seem to stop.
                 clock.advance(POLLING.multipliedBy(4));
             }
             Thread.sleep(POLLING.toMillis());
             work = pending.get();
-        }
-        return work;
+ // A busy machine is slow, so only standing still uses up the patience. Retrying is no progress.
+ if (work.size() < least) { least = work.size(); waited.reset().start(); } } return work;
     }
 
     private Maintenance maintenance() {

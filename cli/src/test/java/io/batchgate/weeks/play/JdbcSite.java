@@ -16,15 +16,15 @@ import java.util.Objects;
 /** A database on a server. For outages, the gateway reaches it through a line that can be cut. */
 final class JdbcSite implements Site {
     private final Database database;
-    private final String schema;
+    private final Dialect dialect;
     private final Connection connection;
     private final Runnable afterwards;
     private final int port;
     private final FaultyProxy line;
 
-    JdbcSite(Database database, String schema, boolean outages, Runnable afterwards) throws IOException, SQLException {
+    JdbcSite(Database database, Dialect dialect, boolean outages, Runnable afterwards) throws IOException, SQLException {
         this.database = database;
-        this.schema = schema;
+        this.dialect = dialect;
         this.afterwards = afterwards;
         connection = DriverManager.getConnection(database.url(), database.user(), null);
         port = Integer.parseInt(database.url().replaceFirst(".*:(\\d+)/.*", "$1"));
@@ -64,8 +64,8 @@ final class JdbcSite implements Site {
     }
 
     @Override
-    public String schema() {
-        return schema;
+    public Dialect dialect() {
+        return dialect;
     }
 
     @Override

@@ -16,7 +16,7 @@ final class MariaDbServer implements Server {
     private final JdbcSite admin;
 
     MariaDbServer() throws IOException, SQLException {
-        admin = new JdbcSite(server.database(), "database()", false, () -> {});
+        admin = new JdbcSite(server.database(), Site.Dialect.MARIADB, false, () -> {});
         admin.execute("set global innodb_flush_log_at_trx_commit = 0, innodb_file_per_table = 0, max_connections = 500");
     }
 
@@ -24,7 +24,7 @@ final class MariaDbServer implements Server {
     public Site open(Path folder, String name, boolean outages) throws IOException, SQLException {
         String database = Optional.ofNullable(free.poll()).orElse("w" + UUID.randomUUID().toString().replace("-", ""));
         admin.execute("create or replace database " + database);
-        return new JdbcSite(server.database(database), "database()", outages, () -> free.add(database));
+        return new JdbcSite(server.database(database), Site.Dialect.MARIADB, outages, () -> free.add(database));
     }
 
     @Override

@@ -17,7 +17,7 @@ final class PostgresServer implements Server {
     @Override
     public Site open(Path folder, String name, boolean outages) throws IOException, SQLException {
         Database database = Optional.ofNullable(free.poll()).orElseGet(server::newDatabase);
-        JdbcSite site = new JdbcSite(database, "current_schema()", outages, () -> free.add(database));
+        JdbcSite site = new JdbcSite(database, Site.Dialect.STANDARD, outages, () -> free.add(database));
         site.execute("drop schema public cascade; create schema public");
         return site;
     }

@@ -6,6 +6,12 @@ import java.util.List;
 
 /** One database, as its owner uses it. */
 public interface Site extends Closeable {
+/** What differs in SQL: an expression for the current schema, and the type for text of any length. */
+record Dialect(String schema, String text) {
+static final Dialect STANDARD = new Dialect("current_schema()", "text");
+static final Dialect MARIADB = new Dialect("database()", "longtext");
+}
+
     /** Its entry under {@code databases}. */
     String settings();
 
@@ -13,8 +19,7 @@ public interface Site extends Closeable {
 
     List<Row> query(String sql) throws Exception;
 
-    /** An SQL expression for the schema that its tables are in. */
-    String schema();
+    Dialect dialect();
 
     /** Keeps the gateway out, or lets it in again. */
     void setReachable(boolean reachable) throws Exception;

@@ -10,7 +10,7 @@ import java.util.List;
 /** The week's table, as its owner reads, fills and moves it. */
 final class Table {
     private static final String COLUMNS = "id varchar(16), cur varchar(16), grp varchar(16), amount decimal(18,2),"
-            + " note varchar(16), branch text, memo varchar(16), etl_date date, etl_load_id bigint";
+            + " note varchar(16), branch %s, memo varchar(16), etl_date date, etl_load_id bigint";
 
     private Site site;
     private String name = "account";
@@ -40,7 +40,7 @@ final class Table {
 
     boolean exists() throws Exception {
         exists = exists || !site.query("select 1 as found from information_schema.tables where table_name = '%s' and table_schema = %s"
-                .formatted(name, site.schema())).isEmpty();
+                .formatted(name, site.dialect().schema())).isEmpty();
         return exists;
     }
 
@@ -71,7 +71,7 @@ final class Table {
     }
 
     private void create(List<Row> rows) throws Exception {
-        site.execute("create table " + name + " (" + COLUMNS + ")");
+        site.execute("create table " + name + " (" + COLUMNS.formatted(site.dialect().text()) + ")");
         exists = true;
         for (Row row : rows) {
             site.execute("insert into %s (%s) values ('%s')"

@@ -7,6 +7,7 @@ import io.batchgate.naming.FilePath;
 import io.batchgate.weeks.model.Finding;
 import io.batchgate.weeks.model.Model;
 import io.batchgate.weeks.model.Observation;
+import io.batchgate.weeks.model.StepState;
 import io.batchgate.weeks.story.Event;
 import io.batchgate.weeks.story.Feed;
 import io.batchgate.weeks.story.FileId;
@@ -70,7 +71,11 @@ final class Week implements AutoCloseable {
         } else if (event instanceof Event.Rerun rerun && model.rerun(rerun.feed(), rerun.day())) {
             LocalDate date = FileId.date(rerun.day());
             operator("rerun", rerun.feed() + " " + rerun.day()).rerun(rerun.feed(), date, date);
-        } else if (event instanceof Event.Resume resume && model.resume(resume.feed())) {
+        } else if (event instanceof Event.RerunFile rerun && model.rerun(rerun.file())) {
+ operator("rerun of a file", rerun.file()).rerun(FilePath.parse(rerun.file().path()));
+ } else if (event instanceof Event.Unskip unskip && model.unskip(unskip.feed(), unskip.day())) {
+ operator("unskip", unskip.feed() + " " + unskip.day()).unskip(unskip.feed(), FileId.date(unskip.day()));
+ } else if (event instanceof Event.Resume resume && model.resume(resume.feed())) {
             operator("resume", resume.feed()).resume(resume.feed());
         } else if (event instanceof Event.Restart) {
             note("restart", "");
@@ -108,7 +113,14 @@ final class Week implements AutoCloseable {
             quiet();
         } else if (event instanceof Event.Release release) {
             release(release.choice());
-        } else if (event instanceof Event.Pause pause) {
+        } else if (event instanceof Event.SendEmpty empty && model.isSettled(empty.file())) {
+ note("empty correction", empty.file());
+ gateway.send(empty.file(), "");
+ quiet();
+ operator("reject", empty.file()).reject(FilePath.parse(empty.file().path()));
+ } else if (event instanceof Event.Reject reject && quiet().state(reject.file()) == StepState.HELD && model.reject(reject.file())) {
+ operator("reject", reject.file()).reject(FilePath.parse(reject.file().path()));
+ } else if (event instanceof Event.Pause pause) {
             quiet();
             if (model.pause(pause.feed())) {
                 operator("pause", pause.feed()).pause(pause.feed());

@@ -15,7 +15,7 @@ public enum Feature {
     MODE_EDITS(8), KEY_EDITS(8), CONSTANT_EDITS(8), WIDENING(10), RENAMES(15), COPIES(15), ALIASES(15), JOBS(20),
     RESTORES(8),
     /** Things become quiet after each event, so that only an outage lets loads race. */
-    CALM(10);
+    CALM(10), REJECTS(60), UNSKIPS(30), EMPTY_CORRECTIONS(20);
 
     private final int percentOfWeeks;
 

@@ -53,7 +53,8 @@ public final class StoryGenerator {
     private void addDay(Feed feed, int day) {
         List<FileId> due = files.filesOf(feed, day);
         if (sometimes(Feature.SKIPS, due.isEmpty() && feed.mode().startsOver() ? 70 : 3)) {
-            at(after(day * 10), new Event.Skip(feed.id(), day));
+            int moment = after(day * 10); at(moment, new Event.Skip(feed.id(), day));
+ if (sometimes(Feature.UNSKIPS, 50)) { at(after(moment), new Event.Unskip(feed.id(), day)); }
         }
         for (FileId file : due) {
             int onTime = day * 10 + (feed.mode().writesRows() ? 0 : feed.mode().ordinal());
@@ -61,8 +62,9 @@ public final class StoryGenerator {
             Event first = new Event.Send(file, files.rows(feed));
             at(moment, first);
             if (sometimes(Feature.CORRECTIONS, 22)) {
-                at(after(moment), new Event.Send(file, files.rows(feed)));
-            }
+                int corrected = after(moment); at(corrected, new Event.Send(file, files.rows(feed)));
+ if (feed.has(Feed.Trait.HOLDS_CORRECTIONS) && sometimes(Feature.REJECTS, 50)) { at(after(corrected), new Event.Reject(file)); } }
+ if (!file.all() && sometimes(Feature.EMPTY_CORRECTIONS, 15)) { at(after(moment), new Event.SendEmpty(file)); }
             if (sometimes(Feature.WITHDRAWALS, 15)) {
                 at(after(moment), new Event.Withdraw(file));
             }
@@ -73,7 +75,7 @@ public final class StoryGenerator {
                 at(after(onTime), new Event.SendBad(file));
             }
             if (sometimes(Feature.RERUNS, 15)) {
-                at(after(moment), new Event.Rerun(feed.id(), day));
+                at(after(moment), dice.percent(50) ? new Event.Rerun(feed.id(), day) : new Event.RerunFile(file));
             }
         }
     }

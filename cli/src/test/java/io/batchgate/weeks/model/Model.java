@@ -68,16 +68,17 @@ public final class Model {
         return Optional.of(corrects ? "correction" : late ? "late file" : "file");
     }
 
-    /** This and the like return false, and note nothing, if the event does not fit. */
-    public boolean withdraw(FileId id) {
-        if (!isSettled(id)) { return false; }
+    /** A correction that is held for a loss has to be rejected instead. */
+public boolean mayRefuseWithdrawal(FileId id) { return facts.files.get(id).changes > 1 && (facts.hasHadForeignData || facts.restored); }
+
+public void withdraw(FileId id) {
 FileHistory file = facts.files.get(id);
         file.change(FileHistory.NONE, !isPaused(id.feed()));
         file.everWithdrawn = true;
-        return true;
     }
 
-    public boolean rerun(String feed, int day) {
+    /** This and the like return false, and note nothing, if the event does not fit. */
+public boolean rerun(String feed, int day) {
         List<FileHistory> files = facts.filesOf(feed).stream().filter(file -> file.id.day() == day).toList();
         if (!isOpen(feed)
                 || files.stream().noneMatch(FileHistory::isAccepted)

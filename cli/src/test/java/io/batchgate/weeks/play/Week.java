@@ -3,6 +3,7 @@ package io.batchgate.weeks.play;
 import io.batchgate.gateway.config.Home;
 import io.batchgate.gateway.config.SettingsException;
 import io.batchgate.gateway.service.commands.Interventions;
+import io.batchgate.gateway.service.commands.NothingToDoException;
 import io.batchgate.naming.FilePath;
 import io.batchgate.weeks.model.Finding;
 import io.batchgate.weeks.model.Model;
@@ -64,8 +65,7 @@ final class Week implements AutoCloseable {
         } else if (event instanceof Event.SendBad bad && model.isOpen(bad.file().feed())) {
             note("bad file", bad.file());
             gateway.send(bad.file(), "too|many|fields|for|any|feed\n");
-        } else if (event instanceof Event.Withdraw withdraw && model.withdraw(withdraw.file())) {
-            operator("withdrawal", withdraw.file()).withdraw(FilePath.parse(withdraw.file().path()));
+        } else if (event instanceof Event.Withdraw withdraw && model.isSettled(withdraw.file())) { withdraw(withdraw.file());
         } else if (event instanceof Event.Skip skip && model.skip(skip)) {
             operator("skip", skip.feed() + " " + skip.day()).skip(skip.feed(), FileId.date(skip.day()));
         } else if (event instanceof Event.Rerun rerun && model.rerun(rerun.feed(), rerun.day())) {
@@ -172,7 +172,18 @@ final class Week implements AutoCloseable {
         }
     }
 
-    private void release(int choice) throws Exception {
+    private void withdraw(FileId file) throws Exception {
+ try {
+ operator("withdrawal", file).withdraw(FilePath.parse(file.path()));
+ model.withdraw(file);
+ } catch (NothingToDoException e) {
+ if (!model.mayRefuseWithdrawal(file)) { throw e; }
+ lines.add("(refused)");
+ tally.saw("refused withdrawals", 1);
+ }
+ }
+
+ private void release(int choice) throws Exception {
         List<FileId> held = model.releasable(quiet());
         if (!held.isEmpty()) {
             FileId file = held.get(choice % held.size());

@@ -11,10 +11,14 @@ import java.io.InputStream;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The bulk path into MariaDB. Each batch is one LOAD DATA LOCAL, so the driver, which pulls bytes, needs no thread. */
-final class MariaDbBulkWriter implements BulkWriter<InputStream> {
+final class MariaDbBulkWriter implements BulkWriter<MariaDbBulkWriter.Encoded> {
     /** A sign, a zero, a point and 38 digits, which is more than any other value that is not text, and a tab. */
     private static final int MAX_FIELD_BYTES = 42;
 
@@ -25,7 +29,13 @@ final class MariaDbBulkWriter implements BulkWriter<InputStream> {
 
     private final org.mariadb.jdbc.Statement statement;
     private final String sql;
+    /** The table's name for each column that must have no NULL, by the column's number. */
+    private final Map<Integer, String> generated = new HashMap<>();
+
     private long stored;
+
+    /** Rows that are ready to send, or the column in which one of them has a NULL that the server would replace. */
+    record Encoded(InputStream rows, @Nullable String refusedColumn) {}
 
     MariaDbBulkWriter(Connection connection, BulkTarget target, List<Column> columns) throws SQLException {
         types = columns.stream().map(Column::type).toArray(ColumnType[]::new);
@@ -33,11 +43,23 @@ final class MariaDbBulkWriter implements BulkWriter<InputStream> {
         // The default format is tabs, line feeds and backslashes.
         sql = "load data local infile 'rows' into table " + target.table().sqlName() + " character set utf8mb4"
                 + target.sqlColumns();
+        List<String> generatedNames = GeneratedColumns.of(connection, target.table());
+        for (int column = 0; column < types.length; column++) {
+            String name = target.columns().get(column).name();
+            if (generatedNames.contains(name)) {
+                generated.put(column, name);
+            }
+        }
         statement = connection.createStatement().unwrap(org.mariadb.jdbc.Statement.class);
     }
 
     @Override
-    public InputStream encode(RowBatch batch) {
+    public Encoded encode(RowBatch batch) {
+        for (Map.Entry<Integer, String> column : generated.entrySet()) {
+            if (IntStream.range(0, batch.size()).anyMatch(row -> batch.isNull(column.getKey(), row))) {
+                return new Encoded(InputStream.nullInputStream(), column.getValue());
+            }
+        }
         LoadDataBuffer out = new LoadDataBuffer(maxBytes(batch));
         for (int row = 0; row < batch.size(); row++) {
             for (int column = 0; column < types.length; column++) {
@@ -51,13 +73,16 @@ final class MariaDbBulkWriter implements BulkWriter<InputStream> {
             }
             out.put(auditFields);
         }
-        return out.stream();
+        return new Encoded(out.stream(), null);
     }
 
     @Override
-    public void write(InputStream encoded) throws SQLException {
+    public void write(Encoded encoded) throws SQLException {
+        if (encoded.refusedColumn() != null) {
+            throw GeneratedColumns.nullRefused(encoded.refusedColumn());
+        }
         // Given a stream, the driver opens no file, whichever the server asks for.
-        statement.setLocalInfileInputStream(encoded);
+        statement.setLocalInfileInputStream(encoded.rows());
         stored += statement.executeLargeUpdate(sql);
         // LOCAL turns errors into warnings in any sql_mode, and skips or changes the row.
         SQLWarning warning = statement.getWarnings();

@@ -72,7 +72,8 @@ record MariaDbErrors(String database) implements ErrorClassifier {
             case 1064 -> Message.of("loader.syntax-error", database);
             case 1118 -> Message.of("loader.row-too-wide", database);
             case 1148, 3948, 4166 -> Message.of("loader.local-infile-disabled", database);
-            case 1264, 1265, 1292, 1365, 1366, 1406 -> Message.of("loader.value-error", database);
+            case 1260, 1264, 1265, 1292, 1365, 1366, 1406, 1411, 1441, 1916, 1918 ->
+                Message.of("loader.value-error", database);
             case 1399 -> Message.of("loader.implicit-commit", database);
             case 1451, 1452, 3819, 4025 -> Message.of("loader.row-violates-constraint", database);
             case 1526 -> Message.of("loader.partition-missing", database);

@@ -24,6 +24,7 @@ import java.util.Calendar;
 import java.util.GregorianCalendar;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +32,16 @@ import org.jspecify.annotations.Nullable;
 /** A script, extract or query on MariaDB or MySQL. {@code transaction} is the XA id, as an SQL literal. */
 record MariaDbJobConnection(Connection connection, String transaction) implements JobConnection {
     private static final int ROWS_PER_FETCH = 1000;
+
+    /** The server keeps only so many warnings, and notes must not crowd out one that matters. */
+    private static final String SETTINGS = MariaDbQuoting.SQL_MODE + ", sql_notes = 0, max_error_count = 65535";
+
+    /**
+     * Warnings that change no value: a duplicate under INSERT IGNORE, outdated syntax, no row for SELECT INTO, a statement
+     * that is unsafe to replicate, a script's own SIGNAL, and a sort by the start of long values.
+     */
+    private static final Set<Integer> HARMLESS = Set.of(1062, 1586, 1287, 1681, 1329, 1592, 1642, 4202);
+
     private static final Pattern READS = Pattern.compile("(?i)[\\s(]*(?:select|with|values|show|describe|explain)\\b");
 
     /** A read-only session still allows INTO OUTFILE. */
@@ -49,7 +60,7 @@ record MariaDbJobConnection(Connection connection, String transaction) implement
     /** In an XA transaction the server refuses whatever would commit half a script, inside a procedure too. */
     @Override
     public void begin() throws SQLException {
-        Sql.execute(connection, MariaDbQuoting.SQL_MODE);
+        Sql.execute(connection, SETTINGS);
         Sql.execute(connection, "xa start " + transaction);
     }
 
@@ -59,6 +70,20 @@ record MariaDbJobConnection(Connection connection, String transaction) implement
         Sql.execute(connection, "xa commit " + transaction + " one phase");
     }
 
+    /** Even in a strict mode, a bad cast or a division by zero is an error only where its result is stored. */
+    @Override
+    public void requireNoWarning() throws SQLException {
+        try (Statement statement = connection.createStatement();
+                ResultSet warnings = statement.executeQuery("show warnings")) {
+            while (warnings.next()) {
+                int code = warnings.getInt("Code");
+                if (!warnings.getString("Level").equals("Note") && !HARMLESS.contains(code)) {
+                    throw new SQLException(warnings.getString("Message"), "01000", code);
+                }
+            }
+        }
+    }
+
     /** Leaves the session able only to read. */
     @Override
     public void query(String sql, QuerySink sink) throws SQLException, WarehouseException, IOException {
@@ -66,9 +91,7 @@ record MariaDbJobConnection(Connection connection, String transaction) implement
         if (!READS.matcher(code).lookingAt() || WRITES.matcher(code).find()) {
             throw new WarehouseException(Message.of("loader.query-not-read-only"));
         }
-        Sql.execute(
-                connection,
-                MariaDbQuoting.SQL_MODE + ", net_write_timeout = 3600, sql_select_limit = 18446744073709551615");
+        Sql.execute(connection, SETTINGS + ", net_write_timeout = 3600, sql_select_limit = 18446744073709551615");
         Sql.execute(connection, "set session transaction isolation level repeatable read, read only");
         try (Statement statement = connection.createStatement()) {
             statement.setFetchSize(ROWS_PER_FETCH);

@@ -6,11 +6,13 @@ import io.batchgate.loader.sql.BulkWriter;
 import io.batchgate.loader.sql.LoadConnection;
 import io.batchgate.loader.sql.Sql;
 import io.batchgate.loader.sql.SqlDialect;
+import io.batchgate.loader.sql.TableLocation;
 import io.batchgate.message.Message;
 import io.batchgate.validator.layout.Column;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
 
 /** A load's connection to MariaDB or MySQL. */
@@ -53,6 +55,20 @@ final class MariaDbLoadConnection extends LoadConnection {
     @Override
     protected BulkWriter<?> bulkWriter(BulkTarget target, List<Column> columns) throws SQLException {
         return new MariaDbBulkWriter(jdbc, target, columns);
+    }
+
+    @Override
+    protected void requireUnchanged(TableLocation table, TableLocation staging, Collection<String> columns)
+            throws SQLException {
+        for (String column : GeneratedColumns.of(jdbc, table)) {
+            if (columns.contains(column)
+                    && Sql.hasRows(
+                            jdbc,
+                            "select 1 from %s where %s is null limit 1"
+                                    .formatted(staging.sqlName(), Sql.identifier(column)))) {
+                throw GeneratedColumns.nullRefused(column);
+            }
+        }
     }
 
     /** Locks outlive a commit. */

@@ -18,6 +18,9 @@ public interface JobConnection extends AutoCloseable {
 
     void commit() throws SQLException;
 
+    /** Throws if the last statement went on, with only a warning, where other databases fail. */
+    default void requireNoWarning() throws SQLException {}
+
     /** The names of the columns that a query gives. */
     default List<String> columnNames(String query) throws SQLException, WarehouseException, IOException {
         List<String> found = new ArrayList<>();
@@ -39,6 +42,7 @@ public interface JobConnection extends AutoCloseable {
     /** Runs an extract's query, which can change nothing, on one snapshot and in constant memory. */
     default void stream(String query, QuerySink sink) throws SQLException, WarehouseException, IOException {
         query(query, sink);
+        requireNoWarning();
         connection().rollback();
     }
 

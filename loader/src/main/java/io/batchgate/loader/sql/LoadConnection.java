@@ -4,6 +4,7 @@ import io.batchgate.validator.layout.Column;
 import io.batchgate.validator.layout.ColumnType;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Collection;
 import java.util.List;
 
 /** A load's connection, with its transaction and locks. It belongs to one thread. */
@@ -42,6 +43,10 @@ public abstract class LoadConnection implements AutoCloseable {
     protected abstract void lockShared(String name) throws SQLException;
 
     protected abstract BulkWriter<?> bulkWriter(BulkTarget target, List<Column> columns) throws SQLException;
+
+    /** Throws if the table would silently change a value in these columns of the staged rows. */
+    protected void requireUnchanged(TableLocation table, TableLocation staging, Collection<String> columns)
+            throws SQLException {}
 
     /** Returns once the transaction is on disk. If it throws, the transaction may have committed or not. */
     protected abstract void commit() throws SQLException;

@@ -66,6 +66,7 @@ final class ScriptRun {
             running.setFetchSize(ROWS_PER_FETCH);
             boolean hasRows = running.execute(statement.sql());
             long rows = hasRows ? drain(running, statement) : Math.max(0, running.getLargeUpdateCount());
+            database.requireNoWarning();
             checkTime(statement);
             return Message.of(
                     hasRows ? "loader.statement-returned" : "loader.statement-changed",

@@ -36,6 +36,7 @@ record StagedRows(
 
     /** Updates where it could delete and insert, so that the table's other columns keep their values. */
     void merge(Collection<String> columns) throws SQLException, WarehouseException {
+        connection.requireUnchanged(table, staging, columns);
         long updated = assign(values(columns));
         String names = Sql.identifiers(columns);
         long inserted = connection.execute(
@@ -45,6 +46,7 @@ record StagedRows(
 
     /** Returns how many keys the table lacks. */
     long update(Collection<String> columns) throws SQLException, WarehouseException {
+        connection.requireUnchanged(table, staging, columns);
         long missing = missingKeys();
         List<String> values = values(columns);
         if (!values.isEmpty()) {

@@ -23,6 +23,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -153,6 +154,47 @@ class MariaDbWarehouseTest extends WarehouseConformance {
         assertRefusedThenFixed(feedType, tableType, value);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"n int auto_increment unique", "n int as (length(id)) stored"})
+    void theServerPutsNoValueInThePlaceOfANull(String column) throws Exception {
+        execute("create table t (id varchar(8), " + column + ", etl_date date, etl_load_id bigint)");
+        execute("insert into t (id) values ('old')");
+        TextRows rows = keyed("id:varchar(8) n:integer", "new|null", "old|null");
+        for (Executable work : List.<Executable>of(
+                () -> append("t", "a", 1, rows),
+                () -> warehouse.loader().change(TABLE, table -> table.insert(load("t", "a", 1), rows)),
+                () -> warehouse.loader().change(TABLE, table -> table.merge(load("t", "a", 1), rows)),
+                () -> warehouse.loader().change(TABLE, table -> table.update(load("t", "a", 1), rows)))) {
+            assertThat(permanentFailure(work)).contains("cannot be null");
+        }
+        assertThat(rows("select id from t")).containsExactly("old");
+    }
+
+    @Test
+    void aTableNumbersItsRowsInAColumnThatTheFeedLacks() throws Exception {
+        execute(
+                "create table t (n int auto_increment primary key, id varchar(8), balance decimal(18,2), etl_date date, etl_load_id bigint)");
+        append("t", "a", 1, accounts("x|1"));
+        warehouse.loader().change(TABLE, table -> table.merge(load("t", "b", 1), keyed(ACCOUNT, "y|2")));
+
+        assertThat(balances()).containsExactlyInAnyOrder("x|1.00", "y|2.00");
+    }
+
+    @Test
+    void aWarningFailsAScriptOrExtractAndANoteDoesNot() throws Exception {
+        script("create table s (a varchar(9) primary key); insert into s values ('secret')");
+
+        for (String bad : List.of("cast(a as signed)", "cast(a as date)", "str_to_date(a, '%Y')", "1 / 0")) {
+            String query = "select " + bad + " as n from s";
+            assertThat(permanentFailure(() -> script("insert into s values ('1'); " + query)))
+                    .contains("Statement 2")
+                    .doesNotContain("secret");
+            assertThat(permanentFailure(() -> extract(null, query, null, "n"))).doesNotContain("secret");
+        }
+        script("drop temporary table if exists nothing; insert ignore into s values ('secret'), ('b')");
+        assertThat(rows("select a from s order by a")).containsExactly("b", "secret");
+    }
+
     @Test
     void tableWithoutTransactionsIsRefused() throws Exception {
         execute("create table t (id varchar(8)) engine = MyISAM");
@@ -231,7 +273,7 @@ class MariaDbWarehouseTest extends WarehouseConformance {
                 .contains("timeout");
     }
 
-    /** A cast that fails in a SELECT is only a warning here. */
+    /** A script here can have no DDL. */
     @Override
     @Test
     public void failureRollsBackAndShowsNoValue() throws Exception {

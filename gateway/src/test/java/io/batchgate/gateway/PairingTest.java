@@ -81,6 +81,26 @@ class PairingTest extends GatewayTest {
         assertThat(receipt.problems()).isEmpty();
     }
 
+    @ParameterizedTest
+    @CsvSource({"bytes=99,SIZE_MISMATCH", "rows=5,ROW_COUNT_MISMATCH", "sum.balance=9,TOTAL_MISMATCH"})
+    void anEmptyControlFileExcusesNoMismatch(String control, ProblemCode code) throws IOException {
+        start(FETCHED);
+        source.put(PATH + ".gz", Samples.gzip(records(2)));
+        source.put(PATH + ".gz.ok", control);
+        expectRejected(PATH, code);
+        source.put(PATH + ".gz.ok", "nonsense");
+        expectRejected(PATH, ProblemCode.BAD_CONTROL);
+        source.put(PATH + ".gz.ok", "");
+        expectRejected(PATH, code);
+        source.put(PATH, records(2));
+        source.put(CONTROL, "");
+        expectRejected(PATH, code);
+        assertThat(Texts.english(home.receipt(PATH).problems().get(0).message()))
+                .contains("an empty control file");
+        source.put(CONTROL, controlFor(records(2)));
+        home.expect(PATH, DONE);
+    }
+
     @Test
     void aControlFileIsUsedUpByTheDataThatMatchesIt() throws IOException {
         start(FETCHED);

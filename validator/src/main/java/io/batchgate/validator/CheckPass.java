@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.IORunnable;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +35,8 @@ final class CheckPass {
     private volatile EarlyRows.Taker taker;
     private List<Problem> stop = List.of();
     private ChunkParser.@Nullable Unterminated unterminated;
+    private Trailer.@Nullable Last possibleTrailer;
+    private Optional<Problem> trailer = Optional.empty();
     private long good;
     private long bad;
     private long blank;
@@ -73,6 +76,17 @@ final class CheckPass {
         return this;
     }
 
+    /** Comes after {@link #run}, since only the end of the file shows which record is its last. */
+    CheckPass findTrailer(Content content, int recordSize) throws IOException, UnreadableException {
+        if (possibleTrailer != null
+                && stop.isEmpty()
+                && !schema.layout().loadsTotalRow()
+                && totalRow.problem().isEmpty()) {
+            trailer = new Trailer(schema, possibleTrailer, good + bad - 1).problem(content, recordSize);
+        }
+        return this;
+    }
+
     private IORunnable prepare(ChunkParser parsed) {
         Runnable deliverRows = parsed.batch().size() == 0 ? () -> {} : taker.prepare(parsed.batch());
         return () -> accept(parsed, deliverRows);
@@ -96,6 +110,9 @@ final class CheckPass {
         }
         totals.forEach(total -> total.addGoodRows(parsed.batch()));
         totalRow.add(parsed.batch(), parsed.lastGoodLine());
+        if (parsed.batch().size() + parsed.bad() > 0) {
+            possibleTrailer = parsed.possibleTrailer();
+        }
         if (rejects != null && (wantsProblems() || !totals.isEmpty())) {
             parsed.visitBadRecords((record, line, repeatedLine) -> {
                 totals.forEach(total -> total.addBadRecord(parsed, record));
@@ -125,7 +142,7 @@ final class CheckPass {
         return bad > 0;
     }
 
-    Verdict verdict(ControlStatement control, boolean provenWhole, boolean needsRecords) {
+    Verdict verdict(ControlStatement control, boolean provenWhole, boolean full) {
         if (!stop.isEmpty()) {
             return Verdict.stopped(
                     Stream.concat(stop.stream(), rowProblems.stream()).toList());
@@ -138,7 +155,7 @@ final class CheckPass {
                     : Message.of("validator.file.last-record-unterminated", Hints.terminatorName(schema.format()));
             problems.add(new Problem(ProblemCode.UNTERMINATED, unterminated.line(), null, message));
         }
-        if (needsRecords && counts.read() == 0) {
+        if (full && counts.read() == 0 && !schema.layout().allowEmpty()) {
             problems.add(Problem.ofFile(ProblemCode.EMPTY_FILE, Message.of("validator.file.empty")));
         }
         if (!control.fitsRows(counts)) {
@@ -146,7 +163,13 @@ final class CheckPass {
         }
         totals.forEach(total -> total.mismatch().ifPresent(problems::add));
         totalRow.problem().ifPresent(problems::add);
-        boolean accepted = problems.isEmpty() && schema.layout().maxBadRows().allows(counts);
+        trailer.ifPresent(problems::add);
+        BadRowLimit limit = schema.layout().maxBadRows();
+        // A feed that takes no bad row rejects such a file already, and for the better reason.
+        if (full && good == 0 && bad > 0 && limit.amount().signum() > 0) {
+            problems.add(Problem.ofFile(ProblemCode.EMPTY_FILE, Message.of("validator.file.no-good-row", bad)));
+        }
+        boolean accepted = problems.isEmpty() && limit.allows(counts);
         problems.addAll(rowProblems);
         return new Verdict(accepted, counts, problems, stripped, drift());
     }

@@ -23,6 +23,7 @@ final class ChunkParser {
     private final Chunk chunk;
     private final @Nullable Duplicates known;
     private final long firstDataLine;
+    private final HeaderRepeats headerRepeats;
     private final FieldReader[] fields;
     private final int[] keyColumns;
     private final int[] cleansed;
@@ -39,6 +40,9 @@ final class ChunkParser {
     private int blank;
     private int stripped;
     private long lastGoodLine;
+    private long lastLine;
+    private int lastStart;
+    private boolean repeatsHeader;
     private @Nullable Unterminated unterminated;
 
     /** A last record that has no terminator. */
@@ -54,6 +58,7 @@ final class ChunkParser {
         this.chunk = chunk;
         this.known = known;
         this.firstDataLine = schema.firstLine();
+        this.headerRepeats = schema.repeats();
         this.fields = schema.fields().toArray(FieldReader[]::new);
         this.keyColumns = IntStream.range(0, schema.columns().size())
                 .filter(column -> collectsKeys && schema.columns().get(column).key())
@@ -107,16 +112,25 @@ final class ChunkParser {
             return;
         }
         boolean whole = hasItsFields(record);
+        boolean ofHeader = isOfHeader(line);
         stripped += whole ? prepareFields() : 0;
         if (whole ? hasNoValue() : isOnlySpaces()) {
             blank++;
-        } else if (whole && readRow(line) && !repeats) {
+            return;
+        }
+        lastLine = line;
+        lastStart = record.start();
+        if (whole && !ofHeader && readRow(line) && !repeats) {
             noteNewCodes(line);
             batch.keepRow();
             lastGoodLine = line;
         } else {
             badRecords.appendLong(((line - chunk.firstLine()) << 32) | record.start());
         }
+    }
+
+    private boolean isOfHeader(long line) {
+        return headerRepeats.includes(record, chunk.text(), line == firstDataLine);
     }
 
     /** Turns the record's fields from their spelling into values, and returns how many characters were stripped. */
@@ -196,12 +210,24 @@ final class ChunkParser {
                 duplicate += DUPLICATE_BYTES;
             }
             record.scan(chunk.text().array(), (int) place, chunk.limit());
+            repeatsHeader = isOfHeader(line);
             if (hasItsFields(record)) {
                 prepareFields();
             }
             visitor.visit(record, line, repeatedLine);
             chunk.text().setLength(textLength);
         }
+    }
+
+    /** Whether the bad record that is being visited is the header again, or a line of dashes. */
+    boolean repeatsHeader() {
+        return repeatsHeader;
+    }
+
+    /** The last record, if it could be a trailer. The chunk must have a record that is not blank. */
+    Trailer.@Nullable Last possibleTrailer() {
+        record.scan(chunk.text().array(), lastStart, chunk.limit());
+        return Trailer.Last.of(record, chunk.text(), lastLine, hasItsFields(record));
     }
 
     private boolean isDuplicate(int offset, long line) {

@@ -60,6 +60,9 @@ final class ControlTotal {
 
     /** A number counts as it was sent, even if its column cannot hold it. */
     void addBadRecord(ChunkParser parser, RecordScanner record) {
+        if (parser.repeatsHeader()) {
+            return;
+        }
         BigDecimal number = parser.hasItsFields(record) ? reader.number(parser.chunk(), record, field) : null;
         if (number == null) {
             unreadable++;

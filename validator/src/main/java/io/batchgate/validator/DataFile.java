@@ -29,7 +29,9 @@ public record DataFile(Content content, Layout layout, LocalDate businessDate, b
             throws IOException {
         try {
             Schema schema = HeaderReader.read(content, layout, businessDate, limits.recordSize());
-            return read(schema, control, rejects, early).verdict(control, provenWhole, full && !layout.allowEmpty());
+            return read(schema, control, rejects, early)
+                    .findTrailer(content, limits.recordSize())
+                    .verdict(control, provenWhole, full);
         } catch (UnreadableException e) {
             return Verdict.stopped(e.problems());
         }

@@ -35,6 +35,10 @@ final class Diagnosis {
 
     /** {@code repeatedLine} is the earlier line that has this record's key, or 0. */
     List<Problem> problems(long repeatedLine) {
+        if (parser.repeatsHeader()) {
+            return List.of(
+                    new Problem(ProblemCode.BAD_HEADER, line, null, Message.of("validator.record.repeats-header")));
+        }
         Optional<Problem> broken = brokenCharacter();
         if (broken.isPresent()) {
             return List.of(broken.get());

@@ -12,8 +12,8 @@ import java.util.stream.IntStream;
 final class FixedHeaderReader {
     private FixedHeaderReader() {}
 
-    /** Returns the line after the header. The schema is the one that the file would have with no header. */
-    static long firstDataLine(ChunkSplitter splitter, Schema schema) throws IOException, UnreadableException {
+    /** The schema that it takes is the one that the file would have with no header. */
+    static Schema read(ChunkSplitter splitter, Schema schema) throws IOException, UnreadableException {
         RecordScanner record = schema.newScanner();
         List<Column> columns = schema.fields().stream().map(FieldReader::column).toList();
         long firstTitle = 0;
@@ -25,6 +25,7 @@ final class FixedHeaderReader {
                 if (record.isBlank()) {
                     continue;
                 }
+                HeaderRepeats repeats = HeaderRepeats.of(record, columns.size(), chunk.text(), schema.format());
                 record.unescape(chunk.text());
                 Buffer text = chunk.text();
                 List<String> headings = IntStream.range(0, columns.size())
@@ -32,7 +33,7 @@ final class FixedHeaderReader {
                         .toList();
                 if (IntStream.range(0, columns.size())
                         .allMatch(field -> names(headings.get(field), columns.get(field)))) {
-                    return line + Math.max(1, record.lines());
+                    return schema.under(repeats, line + Math.max(1, record.lines()));
                 }
                 boolean couldBeData = record.fields() > 0
                         && headings.stream().filter(each -> !each.isEmpty()).count() > 1;
@@ -45,7 +46,7 @@ final class FixedHeaderReader {
         if (firstTitle > 0) {
             throw noHeader(firstTitle, columns);
         }
-        return 1;
+        return schema;
     }
 
     /** A heading is truncated where its column is narrow. */

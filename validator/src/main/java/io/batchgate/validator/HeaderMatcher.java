@@ -82,7 +82,7 @@ final class HeaderMatcher {
         if (!problems.isEmpty()) {
             throw new UnreadableException(problems);
         }
-        return Schema.of(layout, List.copyOf(sent.values()), header.nextLine());
+        return Schema.of(layout, List.copyOf(sent.values())).under(header.repeats(), header.nextLine());
     }
 
     /** A text column for a heading that the feed lacks; or null, with the reason added to the problems. */

@@ -28,7 +28,7 @@ final class HeaderReader {
     private boolean titlesHaveOneField = true;
     private Optional<Message> titleHint = Optional.empty();
 
-    record Candidate(long line, long nextLine, List<String> headings) {}
+    record Candidate(long line, long nextLine, List<String> headings, HeaderRepeats repeats) {}
 
     private HeaderReader(Layout layout, List<Column> expected) {
         this.expected = expected;
@@ -47,15 +47,14 @@ final class HeaderReader {
             throw new UnreadableException(ProblemCode.FIELD_COUNT, 1, Message.of("validator.file.no-columns-on-date"));
         }
         if (!layout.format().header()) {
-            return Schema.of(layout, expected, 1);
+            return Schema.of(layout, expected);
         }
         try (ChunkSplitter splitter =
                 new ChunkSplitter(content, layout.format(), recordSize, LongRecordLimiter.CHECKS)) {
             if (layout.format().fixed() == null) {
                 return new HeaderReader(layout, expected).find(splitter);
             }
-            long firstLine = FixedHeaderReader.firstDataLine(splitter, Schema.of(layout, expected, 1));
-            return Schema.of(layout, expected, firstLine);
+            return FixedHeaderReader.read(splitter, Schema.of(layout, expected));
         }
     }
 
@@ -88,11 +87,12 @@ final class HeaderReader {
             Message reason = Message.of("validator.header.too-many-fields", record.fields(), Layout.MAX_COLUMNS);
             throw badHeader(line, Hints.join(reason, Hints.terminator(sample(chunk), format)));
         }
+        HeaderRepeats repeats = HeaderRepeats.of(record, record.fields(), chunk.text(), format);
         record.unescape(chunk.text());
         List<String> headings = IntStream.range(0, record.fields())
                 .mapToObj(field -> record.field(chunk.text(), field).strip())
                 .toList();
-        Candidate row = new Candidate(line, line + Math.max(1, record.lines()), headings);
+        Candidate row = new Candidate(line, line + Math.max(1, record.lines()), headings, repeats);
         if (record.fault() == RecordScanner.QuoteFault.UNCLOSED || (record.fault() != null && isHeader(row))) {
             Message reason = Message.of("validator.header.unbalanced-quotes", record.faultyField() + 1);
             throw badHeader(line, Hints.join(reason, Hints.delimiter(sample(chunk), format, fields -> true)));
@@ -126,7 +126,7 @@ final class HeaderReader {
 
     private Schema withoutHeader() throws UnreadableException {
         if (firstTitle == null) {
-            return Schema.of(layout, expected, 1);
+            return Schema.of(layout, expected);
         }
         if (expected.isEmpty() && titlesHaveOneField && titleHint.isEmpty()) {
             return matcher.match(firstTitle);

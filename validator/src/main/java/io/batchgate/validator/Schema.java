@@ -19,9 +19,9 @@ import java.util.stream.IntStream;
  * @param fields in the order in which a record has them; a column without one is NULL
  * @param firstLine the first line after the header
  */
-record Schema(Layout layout, List<Column> columns, List<FieldReader> fields, long firstLine) {
+record Schema(Layout layout, List<Column> columns, List<FieldReader> fields, long firstLine, HeaderRepeats repeats) {
     /** {@code sent} holds the column of each field of a record. */
-    static Schema of(Layout layout, List<Column> sent, long firstLine) {
+    static Schema of(Layout layout, List<Column> sent) {
         Set<Column> all = new LinkedHashSet<>(layout.columns());
         all.addAll(sent);
         List<Column> columns = List.copyOf(all);
@@ -30,7 +30,13 @@ record Schema(Layout layout, List<Column> columns, List<FieldReader> fields, lon
         List<FieldReader> fields = sent.stream()
                 .map(column -> new FieldReader(column, requireNonNull(numbers.get(column)), layout))
                 .toList();
-        return new Schema(layout, columns, fields, firstLine);
+        return new Schema(layout, columns, fields, 1, HeaderRepeats.NONE);
+    }
+
+    /** The same columns below a header. */
+    Schema under(HeaderRepeats header, long firstDataLine) {
+        return new Schema(
+                layout, columns, fields, firstDataLine, layout.takesHeaderRepeats() ? HeaderRepeats.NONE : header);
     }
 
     Format format() {

@@ -38,6 +38,7 @@ final class Sample {
     private final FormatBuilder format = new FormatBuilder();
     private BadRowLimit maxBadRows = BadRowLimit.NONE;
     private boolean drifts;
+    private boolean loadsTotalRow;
     private LocalDate date = LocalDate.of(2019, 6, 20);
     private List<Column> columns =
             List.of(column("id", "varchar(32)"), column("holder", "text"), column("balance", "decimal(18,2)"));
@@ -164,6 +165,11 @@ final class Sample {
         return this;
     }
 
+    Sample loadingTotalRow() {
+        loadsTotalRow = true;
+        return this;
+    }
+
     Sample allowEmpty() {
         allowEmpty = true;
         return this;
@@ -191,7 +197,8 @@ final class Sample {
 
     DataFile file(Content content) {
         Format built = format.encoding(encoding).build();
-        Layout layout = new Layout(built, columns, allowEmpty, maxBadRows, drifts && built.header(), drifts, false);
+        Layout layout = new Layout(
+                built, columns, allowEmpty, maxBadRows, drifts && built.header(), drifts, loadsTotalRow, false);
         return new DataFile(content, layout, date, full, new ReadLimits(recordSize, scratch));
     }
 

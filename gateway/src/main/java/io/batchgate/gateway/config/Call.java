@@ -4,7 +4,7 @@ import io.batchgate.message.InvalidValueException;
 import io.batchgate.message.Message;
 import io.batchgate.transfer.http.HttpCall;
 import java.net.URI;
-import java.nio.file.Path;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -30,7 +30,7 @@ public record Call(Action action, Duration timeout, int retries, List<Integer> o
 
     static final SectionKeys SQL_KEYS = new SectionKeys("sql");
     private static final Key<String> DATABASE = SQL_KEYS.required("database", ValueType.DATABASE);
-    private static final Key<Path> SCRIPT = SQL_KEYS.required("file", ValueType.FILE);
+    private static final Key<LoadedFile> SCRIPT = SQL_KEYS.required("file", LoadedFile.type(StandardCharsets.UTF_8));
 
     /** The keys that a feed's target and a job's step share. */
     static final SectionKeys KEYS = new SectionKeys("call", OPTION_KEYS);
@@ -61,10 +61,10 @@ public record Call(Action action, Duration timeout, int retries, List<Integer> o
         }
     }
 
-    public record Sql(String database, Path file) implements Action {
+    public record Sql(String database, LoadedFile script) implements Action {
         @Override
         public String name() {
-            return database + " " + file.getFileName();
+            return database + " " + script.path().getFileName();
         }
     }
 

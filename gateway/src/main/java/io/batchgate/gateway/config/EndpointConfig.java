@@ -1,5 +1,6 @@
 package io.batchgate.gateway.config;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
 import io.batchgate.message.InvalidValueException;
@@ -7,11 +8,12 @@ import io.batchgate.message.Message;
 import io.batchgate.transfer.Bandwidth;
 import io.batchgate.transfer.endpoint.EndpointSettings;
 import java.net.URI;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,12 +25,12 @@ public record EndpointConfig(
         EndpointSettings endpoint, @Nullable Bandwidth bandwidth) {
     static final SectionKeys KEYS = new SectionKeys("endpoint");
     private static final Key<URI> URL = KEYS.required("url", ValueType.text(EndpointConfig::url));
-    private static final OptionalKey<Path> KEY = KEYS.optional("key", ValueType.FILE);
+    private static final OptionalKey<LoadedFile> KEY = KEYS.optional("key", LoadedFile.type(ISO_8859_1));
     private static final OptionalKey<String> HOST_KEY =
             KEYS.optional("host-key", ValueType.text(EndpointConfig::fingerprint));
     private static final OptionalKey<String> PASSWORD = KEYS.optional("password", ValueType.TEXT);
     private static final OptionalKey<String> TOKEN = KEYS.optional("token", ValueType.TEXT);
-    private static final OptionalKey<Path> CA = KEYS.optional("ca", ValueType.FILE);
+    private static final OptionalKey<LoadedFile> CA = KEYS.optional("ca", LoadedFile.type(ISO_8859_1));
     private static final Key<Optional<Bandwidth>> BANDWIDTH = BandwidthReader.declare(KEYS);
     private static final Key<Duration> TIMEOUT = KEYS.withDefault("timeout", ValueType.INTERVAL, "1m");
 
@@ -53,16 +55,20 @@ public record EndpointConfig(
         if (scheme.equals("sftp") && (url.getUserInfo() == null || !(section.has(KEY) || section.has(PASSWORD)))) {
             throw section.error(URL, Message.of("config.sftp-needs-login"));
         }
+        LoadedFile key = section.get(KEY);
+        LoadedFile ca = section.get(CA);
         return new EndpointConfig(
                 new EndpointSettings(
                         name,
                         url,
-                        section.get(KEY),
+                        key == null ? null : key.path(),
                         section.get(HOST_KEY),
                         section.get(PASSWORD),
                         scheme.equals("batchgate") ? section.require(TOKEN) : section.get(TOKEN),
-                        section.get(CA),
-                        section.get(TIMEOUT)),
+                        ca == null ? null : ca.path(),
+                        section.get(TIMEOUT),
+                        Stream.concat(Stream.ofNullable(key), Stream.ofNullable(ca))
+                                .collect(Collectors.toMap(LoadedFile::path, LoadedFile::text))),
                 section.get(BANDWIDTH).orElse(null));
     }
 

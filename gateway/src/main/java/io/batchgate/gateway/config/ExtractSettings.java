@@ -3,29 +3,42 @@ package io.batchgate.gateway.config;
 import io.batchgate.loader.spi.TableName;
 import io.batchgate.message.Message;
 import io.batchgate.naming.Extent;
+import io.batchgate.naming.Frequency;
 import io.batchgate.validator.layout.Layout;
+import java.time.Duration;
+import java.time.LocalTime;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Where a feed that is its own source takes its rows from.
  *
- * @param at when it runs by itself; null if only on request
- * @param sinceColumn if set, the files are {@code ADD} files of the rows whose value there falls in the period
+ * @param at when it runs by itself for a date, or for the last time if it has {@code every}; null if only on request
+ * @param sinceColumn if set, the files are {@code ADD} files of the rows that are new by their value there
+ * @param every how often it writes a batch during a business date
  */
 public record ExtractSettings(
         String database,
         @Nullable TableName table,
         @Nullable String query,
         @Nullable RelativeTime at,
-        @Nullable String sinceColumn) {
+        @Nullable String sinceColumn,
+        @Nullable Duration every) {
     static final SectionKeys KEYS = new SectionKeys("extract");
     private static final Key<String> DATABASE = KEYS.required("database", ValueType.DATABASE);
     private static final OptionalKey<TableName> TABLE = KEYS.optional("table", ValueType.text(TableName::parse));
     private static final OptionalKey<String> QUERY = KEYS.optional("query", ValueType.TEXT);
     private static final OptionalKey<RelativeTime> AT = KEYS.optional("at", ValueType.RELATIVE_TIME);
     private static final OptionalKey<String> SINCE_COLUMN = KEYS.optional("since-column", ValueType.TEXT);
+    private static final OptionalKey<Duration> EVERY = KEYS.optional("every", ValueType.INTERVAL);
 
-    static ExtractSettings read(Section feed, @Nullable Layout layout) {
+    private static final RelativeTime END_OF_DATE = new RelativeTime(1, LocalTime.MIDNIGHT);
+
+    /** Comments and quoted text, which are passed over, or else the date. */
+    private static final Pattern TOKEN = Pattern.compile(
+            "(?im)--.*|^\\s*#.*|/\\*(?s:.*?)\\*/|'[^']*'|\"[^\"]*\"|`[^`]*`|(?<!:)(:date)(?![\\p{L}\\p{N}_$])");
+
+    static ExtractSettings read(Section feed, Frequency frequency, @Nullable Layout layout) {
         Section extract = feed.require(Feed.EXTRACT);
         if (layout == null || layout.columns().isEmpty()) {
             throw feed.error(Feed.EXTRACT, Message.of("config.extract-needs-columns"));
@@ -33,15 +46,25 @@ public record ExtractSettings(
         if (extract.has(TABLE) == extract.has(QUERY)) {
             throw feed.error(Feed.EXTRACT, Message.of("config.table-or-query"));
         }
+        if (extract.has(EVERY) && (!extract.has(SINCE_COLUMN) || frequency != Frequency.D)) {
+            throw extract.error(EVERY, Message.of("config.every-needs-since-column"));
+        }
         return new ExtractSettings(
                 extract.get(DATABASE),
                 extract.get(TABLE),
                 extract.get(QUERY),
-                extract.get(AT),
-                extract.get(SINCE_COLUMN));
+                extract.has(EVERY) ? extract.getOrElse(AT, END_OF_DATE) : extract.get(AT),
+                extract.get(SINCE_COLUMN),
+                extract.get(EVERY));
     }
 
     public Extent extent() {
         return sinceColumn == null ? Extent.ALL : Extent.ADD;
+    }
+
+    /** If not, it gives the rows as they are now, whichever date it runs for. */
+    public boolean dependsOnDate() {
+        return sinceColumn != null
+                || (query != null && TOKEN.matcher(query).results().anyMatch(token -> token.group(1) != null));
     }
 }

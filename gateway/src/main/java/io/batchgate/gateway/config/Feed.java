@@ -59,7 +59,8 @@ public record Feed(
         FeedKey key = new FeedKey(feed.get(SOURCE), feed.get(NAME), feed.get(FREQUENCY));
         FeedDefinition definition = new FeedDefinition(feed);
         Map<String, Target> targets = readTargets(feed, definition);
-        ExtractSettings extract = feed.mentions(EXTRACT) ? ExtractSettings.read(feed, definition.layout()) : null;
+        ExtractSettings extract =
+                feed.mentions(EXTRACT) ? ExtractSettings.read(feed, key.frequency(), definition.layout()) : null;
         Extent extent =
                 !feed.has(EXTENT) && extract != null && extract.extent() == Extent.ADD ? Extent.ADD : feed.get(EXTENT);
         if (extract != null && extent != null && extent != extract.extent()) {
@@ -85,8 +86,8 @@ public record Feed(
             }
         });
         String suffix = control == null ? null : control.suffix();
-        ExpectedNames names =
-                new ExpectedNames(key, direct, copies, extent, feed.get(BATCHES), feed.get(DAYS_AHEAD), suffix);
+        boolean batches = feed.get(BATCHES) || (extract != null && extract.every() != null);
+        ExpectedNames names = new ExpectedNames(key, direct, copies, extent, batches, feed.get(DAYS_AHEAD), suffix);
         Duration keep = feed.getOrElse(KEEP, defaultKeep);
         Schedule schedule = new Schedule(key.frequency(), ServicePolicy.calendar(feed));
         Duration limit = keep.equals(Values.FOREVER) ? null : keep;

@@ -56,24 +56,37 @@ public final class FeedDefinition {
 
     private static final Pattern VALID_SUFFIX = Pattern.compile("(?i)(?!.*\\.(txt|gz|pgp|gpg)$)(\\.[a-z0-9_-]+)+");
 
+    /**
+     * The key in {@link #text()} that says by which rules records are told from data. A version keeps the rules of its
+     * check, so that it always gives the same rows. Text without the key is from release 0.1.0.
+     */
+    private static final String RULES = "rules";
+
     private final Section feed;
     private final @Nullable Layout layout;
     private final @Nullable ControlSyntax control;
     private final Supplier<String> text;
 
     FeedDefinition(Section feed) {
+        this(feed, false);
+    }
+
+    private FeedDefinition(Section feed, boolean firstRules) {
         this.feed = feed;
-        layout = feed.has(FORMAT) || feed.has(COLUMNS) ? readLayout(feed) : null;
+        layout = feed.has(FORMAT) || feed.has(COLUMNS) ? readLayout(feed, firstRules) : null;
         control = feed.get(CONTROL).orElse(null);
+        String rules = layout == null || firstRules ? "" : "\"" + RULES + "\": \"2\"\n";
         text = Suppliers.memoize(() -> new Dump(DumpSettings.builder()
-                        .setDefaultScalarStyle(ScalarStyle.DOUBLE_QUOTED)
-                        .build())
-                .dumpToString(feed.plain(KEYS.names())));
+                                .setDefaultScalarStyle(ScalarStyle.DOUBLE_QUOTED)
+                                .build())
+                        .dumpToString(feed.plain(KEYS.names()))
+                + rules);
     }
 
     /** Reads what {@link #text()} gave. */
     public static FeedDefinition parse(String text) {
-        return new FeedDefinition(Section.standalone(Yaml.parse(text, "ledger")));
+        Section stored = Section.standalone(Yaml.parse(text, "ledger"));
+        return new FeedDefinition(stored, !stored.names().contains(RULES));
     }
 
     /** Null for a feed that carries any bytes. */
@@ -101,7 +114,7 @@ public final class FeedDefinition {
         return keys.isEmpty() ? null : new Dump(style).dumpToString(keys);
     }
 
-    private static Layout readLayout(Section feed) {
+    private static Layout readLayout(Section feed, boolean firstRules) {
         Format format = LayoutReader.readFormat(feed.get(FORMAT));
         List<Column> columns =
                 feed.get(COLUMNS).stream().map(LayoutReader::readColumn).toList();
@@ -112,7 +125,8 @@ public final class FeedDefinition {
                 feed.get(MAX_BAD_ROWS),
                 feed.get(NEW_COLUMNS),
                 feed.get(NEW_CODES),
-                feed.get(TOTAL_ROW)));
+                feed.get(TOTAL_ROW),
+                firstRules));
     }
 
     private static Optional<ControlSyntax> readControl(Section control) {

@@ -3,23 +3,15 @@ package io.batchgate.gateway.config;
 import static java.util.Objects.requireNonNull;
 
 import io.batchgate.message.Message;
-import java.io.IOException;
-import java.nio.file.DirectoryStream;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The files in {@code feeds/}, and how they extend each other. */
 final class FeedFolder {
-    private static final Pattern YAML_FILE = Pattern.compile("([^.].*)\\.(?i:ya?ml)");
 
     private final SettingsReader settings;
     private final Map<String, Path> files;
@@ -27,26 +19,7 @@ final class FeedFolder {
 
     FeedFolder(SettingsReader settings) {
         this.settings = settings;
-        this.files = yamlFiles(settings.home().feeds());
-    }
-
-    /** A folder's YAML files by their names without the ending. A missing folder is an empty one. */
-    static Map<String, Path> yamlFiles(Path folder) {
-        Map<String, Path> files = new TreeMap<>();
-        try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder)) {
-            for (Path file : entries) {
-                Matcher name = YAML_FILE.matcher(file.getFileName().toString());
-                if (name.matches() && files.put(name.group(1), file) != null) {
-                    throw new SettingsException(
-                            Message.about(folder, Message.of("config.duplicate-file", name.group(1))));
-                }
-            }
-            return files;
-        } catch (NoSuchFileException e) {
-            return files;
-        } catch (IOException e) {
-            throw new SettingsException(Message.about(folder, Message.of("config.unreadable-folder", e.toString())));
-        }
+        this.files = YamlFolder.files(settings.home(), settings.home().feeds());
     }
 
     Set<String> fileNames() {

@@ -16,8 +16,8 @@ public final class SettingsFiles {
     /** Its YAML files, and every file in the home that a value in them names, such as a key or a script. They are relative. */
     public static Set<Path> of(Home home, Path data) {
         List<Path> yaml = new ArrayList<>(List.of(home.settingsFile()));
-        yaml.addAll(FeedFolder.yamlFiles(home.feeds()).values());
-        yaml.addAll(FeedFolder.yamlFiles(home.jobs()).values());
+        yaml.addAll(YamlFolder.files(home, home.feeds()).values());
+        yaml.addAll(YamlFolder.files(home, home.jobs()).values());
         Stream<Path> named = yaml.stream()
                 .flatMap(file -> texts(Yaml.read(home, file)))
                 .filter(text -> text.indexOf('\0') < 0)

@@ -48,7 +48,7 @@ public final class SettingsReader {
         this.root = section(Yaml.read(home, home.settingsFile())).check(GatewayKeys.KEYS);
         this.calendars = Suppliers.memoize(() -> Calendars.read(root.get(GatewayKeys.CALENDARS)));
         this.feedFolder = new FeedFolder(this);
-        this.jobFiles = Suppliers.memoize(() -> FeedFolder.yamlFiles(home.jobs()));
+        this.jobFiles = Suppliers.memoize(() -> YamlFolder.files(home, home.jobs()));
     }
 
     /**

@@ -92,9 +92,9 @@ public final class Pairing {
 
     /**
      * Has a version that newer data has overtaken checked again, if another control file came between the two. A
-     * quicker check would have left that one to it.
+     * quicker check would have left that one to it. An empty one counts only if the mismatch proves nothing about the data.
      */
-    public static boolean takeOwnControl(LedgerTransaction tx, Version mismatched) {
+    public static boolean takeOwnControl(LedgerTransaction tx, Version mismatched, boolean takesEmpty) {
         Upload data = tx.uploads().firstOf(mismatched);
         List<Upload> later = tx.uploads().after(data.id(), mismatched.fileId());
         if (mismatched.controlId() == null || later.stream().noneMatch(each -> each.kind() == Upload.Kind.DATA)) {
@@ -104,6 +104,7 @@ public final class Pairing {
         Optional<Long> own = later.stream()
                 .takeWhile(each -> each.kind() != Upload.Kind.DATA)
                 .filter(control -> control.id() > tried && fits(control.wrappers(), data.wrappers()))
+                .filter(control -> takesEmpty || control.kind() != Upload.Kind.MARKER)
                 .map(Upload::id)
                 .max(Long::compare);
         own.ifPresent(controlId -> tx.lifecycle().beginCheck(mismatched, controlId, false));

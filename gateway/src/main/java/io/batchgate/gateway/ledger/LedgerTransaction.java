@@ -19,6 +19,8 @@ public record LedgerTransaction(
         Accounts accounts,
         Contacts contacts,
         Nodes nodes,
+        Mismatches mismatches,
+        ExtractedFiles extracted,
         Removals removals,
         StoredFiles storedFiles,
         TaskQueue tasks) {
@@ -42,6 +44,8 @@ public record LedgerTransaction(
                 new Accounts(sql),
                 new Contacts(sql),
                 new Nodes(sql),
+                new Mismatches(sql),
+                new ExtractedFiles(sql),
                 new Removals(sql),
                 new StoredFiles(sql),
                 tasks);

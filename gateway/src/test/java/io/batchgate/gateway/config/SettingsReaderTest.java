@@ -219,6 +219,7 @@ class SettingsReaderTest {
             "new-columns": "add"
             "new-codes": "allow"
             "total-row": "load"
+            "rules": "2"
             """);
     }
 

@@ -40,8 +40,9 @@ record DuckDbJobConnection(DuckDbFile file, Connection connection) implements Jo
         List<ResultColumn> columns = columns(query);
         try (Statement statement = connection.createStatement()) {
             statement.execute("begin transaction read only");
-            statement.execute("create temporary table etl_extract as select row_number() over () as etl_position,"
-                    + " cast(columns(*) as varchar)" + from(query));
+            statement.execute(
+                    "create or replace temporary table etl_extract as select row_number() over () as etl_position,"
+                            + " cast(columns(*) as varchar)" + from(query));
             statement.execute("commit");
             sink.columns(ResultColumn.names(columns));
             long sent = 0;

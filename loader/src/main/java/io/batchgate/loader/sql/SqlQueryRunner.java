@@ -16,6 +16,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -31,17 +32,27 @@ record SqlQueryRunner(SqlWarehouse warehouse) implements QueryRunner {
             for (String name : selection.columns()) {
                 wanted.add(column(name, present, quoting));
             }
-            String query = "select " + String.join(", ", wanted) + from;
-            if (selection.sinceColumn() != null) {
-                String since = column(selection.sinceColumn(), present, quoting);
-                query += " where " + since + " >= " + ScriptStatement.constant(selection.first()) + " and " + since
-                        + " < " + ScriptStatement.constant(selection.date().plusDays(1));
+            String query = "select " + String.join(", ", wanted);
+            QuerySink rows = sink;
+            if (selection.period() == null) {
+                query += from;
+            } else {
+                PeriodFilter period = new PeriodFilter(
+                        selection.period(), column(selection.period().column(), present, quoting));
+                Optional<String> condition = period.condition(database, from);
+                if (condition.isEmpty()) {
+                    return;
+                }
+                query += ", " + period.column() + " as etl_since" + from + condition.get();
+                rows = period.around(sink);
             }
             // The same rows then give the same file, which is not a correction. A query keeps its own order.
             if (selection.table() != null) {
                 query += wanted.stream().map(quoting::asText).collect(Collectors.joining(", ", " order by ", ""));
             }
-            database.stream(query, sink);
+            database.stream(query, rows);
+        } catch (PeriodFilter.NotATimeException e) {
+            throw new WarehouseException(Message.of("loader.since-column-not-a-time"));
         } catch (SQLException e) {
             throw warehouse.dialect.errors().ofJob(e);
         }

@@ -51,7 +51,7 @@ public interface ScriptConformance extends WarehouseFixture {
                                      ('c', 1, '2019-06-21'), ('d', 1, '2019-06-19 23:59:59')""");
 
         assertThat(extract("s", null, "changed", "id", "amount"))
-                .containsExactly("[a, null]", "[b, 1234567890123456.78]");
+                .containsExactly("[a, null, 2019-06-20T00:00]", "[b, 1234567890123456.78, 2019-06-20T23:59:59.500]");
         assertThat(permanentFailure(() -> extract("s", null, null, "holder"))).contains("no column holder");
         assertThat(permanentFailure(() -> extract("nowhere", null, null, "id"))).contains("nowhere");
     }

@@ -24,6 +24,7 @@ import java.sql.Statement;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.LocalDate;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -155,7 +156,11 @@ public interface WarehouseFixture {
     default List<String> extract(String table, String query, String since, String... columns) throws Exception {
         List<String> rows = new ArrayList<>();
         TableName name = table == null ? null : TableName.parse(table);
-        warehouse().queries().extract(new Selection(name, query, List.of(columns), since, DAY, DAY), new QuerySink() {
+        Selection.Period period = since == null
+                ? null
+                : new Selection.Period(
+                        since, DAY.atStartOfDay(), DAY.plusDays(1).atStartOfDay(), ZoneId.of("Asia/Shanghai"));
+        warehouse().queries().extract(new Selection(name, query, List.of(columns), period, DAY), new QuerySink() {
             @Override
             public void columns(List<String> names) {}
 

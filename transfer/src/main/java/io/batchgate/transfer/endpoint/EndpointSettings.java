@@ -1,9 +1,15 @@
 package io.batchgate.transfer.endpoint;
 
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
 import java.net.URI;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param key our private SSH key, which {@code password} unlocks if it is encrypted
  * @param hostKey the SSH server's fingerprint, as {@code SHA256:...}
  * @param ca the certificates to trust, in the place of the system's
+ * @param contents what {@code key} and {@code ca} held when the settings were read, with a character for each byte
  */
 public record EndpointSettings(
         String name,
@@ -23,7 +30,20 @@ public record EndpointSettings(
         @Nullable String password,
         @Nullable String token,
         @Nullable Path ca,
-        Duration timeout) {
+        Duration timeout,
+        Map<Path, String> contents) {
+    /** Settings whose files are read for each connection. */
+    public EndpointSettings(
+            String name,
+            URI url,
+            @Nullable Path key,
+            @Nullable String hostKey,
+            @Nullable String password,
+            @Nullable String token,
+            @Nullable Path ca,
+            Duration timeout) {
+        this(name, url, key, hostKey, password, token, ca, timeout, Map.of());
+    }
 
     public enum Kind {
         SFTP,
@@ -37,6 +57,14 @@ public record EndpointSettings(
 
     public Kind kind() {
         return Kind.valueOf(url.getScheme().toUpperCase(Locale.ROOT));
+    }
+
+    /** Opens the {@code key} or {@code ca}. */
+    InputStream open(Path file) throws IOException {
+        String content = contents.get(file);
+        return content == null
+                ? Files.newInputStream(file)
+                : new ByteArrayInputStream(content.getBytes(StandardCharsets.ISO_8859_1));
     }
 
     /** The login name for SFTP and FTP. */

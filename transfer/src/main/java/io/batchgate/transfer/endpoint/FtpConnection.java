@@ -42,7 +42,7 @@ final class FtpConnection extends FTPSClient implements Closeable {
     }
 
     static FtpConnection open(EndpointSettings settings) throws IOException {
-        FtpConnection connection = new FtpConnection(settings, TlsTrust.context(settings.ca()));
+        FtpConnection connection = new FtpConnection(settings, TlsTrust.of(settings));
         try {
             connection.logIn();
             return connection;

@@ -4,7 +4,6 @@ import io.batchgate.message.Message;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyPair;
@@ -177,7 +176,7 @@ final class SshLogin {
         }
         List<KeyPair> keys = new ArrayList<>();
         Message advice = Message.of("transfer.sftp.unreadable-key", file);
-        try (InputStream text = Files.newInputStream(file)) {
+        try (InputStream text = settings.open(file)) {
             Iterable<KeyPair> found = SecurityUtils.loadKeyPairIdentities(
                     null, NamedResource.ofName(file.toString()), text, FilePasswordProvider.of(settings.password()));
             if (found != null) {

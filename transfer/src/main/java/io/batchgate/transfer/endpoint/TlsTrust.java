@@ -12,6 +12,7 @@ import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
+import org.apache.commons.io.function.IOFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Whose certificates a TLS client believes. */
@@ -23,9 +24,18 @@ public final class TlsTrust {
      * to each socket.
      */
     public static SSLContext context(@Nullable Path ca) throws IOException {
+        return context(ca, Files::newInputStream);
+    }
+
+    /** The same for an endpoint's {@code ca}. */
+    public static SSLContext of(EndpointSettings endpoint) throws IOException {
+        return context(endpoint.ca(), endpoint::open);
+    }
+
+    private static SSLContext context(@Nullable Path ca, IOFunction<Path, InputStream> files) throws IOException {
         try {
             TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-            trust.init(ca == null ? null : read(ca));
+            trust.init(ca == null ? null : read(ca, files));
             SSLContext context = SSLContext.getInstance("TLS");
             context.init(null, trust.getTrustManagers(), null);
             return context;
@@ -34,10 +44,11 @@ public final class TlsTrust {
         }
     }
 
-    private static KeyStore read(Path ca) throws IOException, GeneralSecurityException {
+    private static KeyStore read(Path ca, IOFunction<Path, InputStream> files)
+            throws IOException, GeneralSecurityException {
         KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
         store.load(null, null);
-        try (InputStream text = Files.newInputStream(ca)) {
+        try (InputStream text = files.apply(ca)) {
             for (Certificate certificate :
                     CertificateFactory.getInstance("X.509").generateCertificates(text)) {
                 store.setCertificateEntry(Integer.toString(store.size()), certificate);

@@ -41,7 +41,7 @@ final class WebClient implements Closeable {
         authorization = authorization(settings);
         errors = new EndpointErrors(settings);
         Timeout timeout = Timeout.of(settings.timeout());
-        client = ClientFactory.create(TlsTrust.context(settings.ca()), new DefaultRoutePlanner(null), timeout, timeout);
+        client = ClientFactory.create(TlsTrust.of(settings), new DefaultRoutePlanner(null), timeout, timeout);
     }
 
     EndpointErrors errors() {

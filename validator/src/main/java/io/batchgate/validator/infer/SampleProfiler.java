@@ -142,7 +142,7 @@ final class SampleProfiler {
                 false,
                 false,
                 false);
-        Layout layout = new Layout(format, columns, width == 0, BadRowLimit.NONE, false, false, false);
+        Layout layout = new Layout(format, columns, width == 0, BadRowLimit.NONE, false, false, false, false);
         return new Draft(layout, notes(layout), columnNotes);
     }
 

@@ -12,7 +12,8 @@ import java.util.Set;
  * @param allowEmpty whether a full file may have no records
  * @param addsColumns whether a heading that the feed lacks becomes a text column
  * @param allowsNewCodes whether a value outside a column's {@code values} is good
- * @param loadsTotalRow whether a last record that totals the others is data
+ * @param loadsTotalRow whether a last record that totals the others, or is a trailer, is data
+ * @param takesHeaderRepeats whether a repeated header is data, as it was to the checks of release 0.1.0
  */
 public record Layout(
         Format format,
@@ -21,7 +22,8 @@ public record Layout(
         BadRowLimit maxBadRows,
         boolean addsColumns,
         boolean allowsNewCodes,
-        boolean loadsTotalRow) {
+        boolean loadsTotalRow,
+        boolean takesHeaderRepeats) {
     /** More than any warehouse allows. It bounds what a header can make a reader allocate. */
     public static final int MAX_COLUMNS = 4096;
 
@@ -63,6 +65,6 @@ public record Layout(
 
     /** A layout that tolerates nothing. */
     public static Layout of(Format format, List<Column> columns) {
-        return new Layout(format, columns, false, BadRowLimit.NONE, false, false, false);
+        return new Layout(format, columns, false, BadRowLimit.NONE, false, false, false, false);
     }
 }

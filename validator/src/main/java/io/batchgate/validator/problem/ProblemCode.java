@@ -19,12 +19,18 @@ public enum ProblemCode implements Translatable {
     BAD_SIGNATURE,
     BAD_ENCODING,
     BAD_HEADER,
+    BAD_TRAILER,
     FIELD_COUNT,
     BAD_VALUE,
     DUPLICATE_KEY,
     EMPTY_FILE,
     UNTERMINATED,
     TOO_LARGE;
+
+    /** Whether it says that the data is not what its control file states. */
+    public boolean isMismatch() {
+        return this == SIZE_MISMATCH || this == DIGEST_MISMATCH || this == ROW_COUNT_MISMATCH || this == TOTAL_MISMATCH;
+    }
 
     @Override
     public Message message() {

@@ -32,6 +32,7 @@ import java.time.Clock;
 import java.util.List;
 import java.util.concurrent.FutureTask;
 import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.IOFunction;
 import org.apache.commons.io.input.BoundedInputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -90,18 +91,26 @@ public record FileCheck(Submission submission, Limits limits, Workspace workspac
             Thread hashing = new Thread(comparison, "digest");
             hashing.setDaemon(true);
             hashing.start();
-            result = inspect(control, accepted);
+            result = unwrapped(content -> inspect(content, control, accepted));
         } else {
             comparison.run();
         }
         List<Problem> mismatches = requireNonNull(Futures.getChecked(comparison, IOException.class));
         if (!mismatches.isEmpty()) {
-            return new Result(Verdict.stopped(mismatches), null);
+            return new Result(Verdict.stopped(mismatches), wrappedContent(result));
         }
-        return result == null ? inspect(control, accepted) : result;
+        return result == null ? unwrapped(content -> inspect(content, control, accepted)) : result;
     }
 
-    private Result inspect(ControlStatement control, @Nullable Known accepted) throws IOException {
+    /** The content of data that has mismatched, by which the same data is known again in other wrappers. */
+    private Submission.@Nullable Bytes wrappedContent(@Nullable Result inspected) throws IOException {
+        if (!submission.name().wrappers().isWrapped()) {
+            return null;
+        }
+        return (inspected == null ? unwrapped(content -> passed(content, null)) : inspected).content();
+    }
+
+    private Result unwrapped(IOFunction<Submission.Bytes, Result> inspection) throws IOException {
         Submission.Bytes upload = submission.upload();
         Submission.Bytes content;
         try {
@@ -117,12 +126,22 @@ public record FileCheck(Submission submission, Limits limits, Workspace workspac
         } catch (RefusedException e) {
             return refused(e.problem());
         }
+        return inspection.apply(content);
+    }
+
+    private Result inspect(Submission.Bytes content, ControlStatement control, @Nullable Known accepted)
+            throws IOException {
         if (accepted != null && accepted.sha256().equals(content.sha256())) {
             boolean settled =
                     accepted.rows() == null || (control.sums().isEmpty() && control.fitsRows(accepted.rows()));
-            return settled
-                    ? passed(content, accepted.rows())
-                    : read(content, accepted.definition(), control, true, EarlyRows.NONE);
+            Result compared = settled ? null : read(content, accepted.definition(), control, true, EarlyRows.NONE);
+            // Only the control file is in question. Newer rules do not take back what was accepted.
+            return compared != null
+                            && compared.verdict().problems().stream()
+                                    .map(Problem::code)
+                                    .anyMatch(code -> code.isMismatch() || code == ProblemCode.BAD_CONTROL)
+                    ? compared
+                    : passed(content, accepted.rows());
         }
         boolean whole = submission.takenAsWhole()
                 || control.provesWhole()

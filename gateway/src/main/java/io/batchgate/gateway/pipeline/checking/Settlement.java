@@ -20,19 +20,17 @@ import io.batchgate.gateway.pipeline.steps.StepSequence;
 import io.batchgate.gateway.store.Store;
 import io.batchgate.message.Message;
 import io.batchgate.validator.problem.ProblemCode;
-import java.util.EnumSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Decides what follows from the verdict of one check, and begins an accepted version's steps. It works inside a transaction. */
 final class Settlement {
-    private static final Set<ProblemCode> MISMATCHES = EnumSet.of(
-            ProblemCode.SIZE_MISMATCH,
-            ProblemCode.DIGEST_MISMATCH,
-            ProblemCode.ROW_COUNT_MISMATCH,
-            ProblemCode.TOTAL_MISMATCH);
+    private static final Set<ProblemCode> MISMATCHES =
+            Stream.of(ProblemCode.values()).filter(ProblemCode::isMismatch).collect(Collectors.toUnmodifiableSet());
 
     private final LedgerTransaction tx;
     private final Settings settings;
@@ -51,8 +49,18 @@ final class Settlement {
     /** Returns what the ledger kept of the result. */
     CheckResult settle(CheckResult result, Target target, @Nullable EarlyLoad early, FirstStep first) {
         boolean passed = result.verdict().accepted();
+        MismatchRule mismatch = new MismatchRule(tx, version, result);
+        Optional<Long> earlierControl =
+                passed && hasAcceptedContent(result) ? Optional.empty() : mismatch.earlierControl();
+        if (has(result, MISMATCHES) && !usedRepeatedControl()) {
+            mismatch.rememberMismatch();
+        } else if (passed && earlierControl.isEmpty()) {
+            mismatch.forgetMismatch();
+        }
         CheckResult kept = CheckResult.NONE;
-        if (passed && hasAcceptedContent(result)) {
+        if (earlierControl.isPresent()) {
+            tx.lifecycle().beginCheck(version, earlierControl.get(), false);
+        } else if (passed && hasAcceptedContent(result)) {
             discardEarlierResult();
             tx.lifecycle().repeat(version);
             kept = restoreIfRemoved(result);
@@ -61,14 +69,14 @@ final class Settlement {
             discardEarlierResult();
             tx.lifecycle().accept(file, version, result);
             beginSteps(target, early, first);
-        } else if (has(result, MISMATCHES) && Pairing.takeOwnControl(tx, version)) {
+        } else if (has(result, MISMATCHES) && Pairing.takeOwnControl(tx, version, usedRepeatedControl())) {
             tx.history().add(file, Message.of("pipeline.checked-again"));
         } else if (has(result, MISMATCHES) && usedRepeatedControl()) {
             Pairing.offerAgain(tx, version);
             tx.lifecycle().awaitOwnControl(version);
         } else {
             kept = result;
-            reject(result);
+            reject(mismatch.explained());
         }
         Pairing.checkEnded(tx, file.id());
         return kept;

@@ -11,7 +11,6 @@ import io.batchgate.loader.spi.WarehouseException;
 import io.batchgate.message.Message;
 import io.batchgate.naming.Parts;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -39,11 +38,11 @@ public record JobSteps(CallRunner caller, Warehouses warehouses, Extraction extr
     private Outcome execute(Call.Sql sql, LocalDate date, Duration timeout) {
         Instant started = clock.instant();
         try {
-            String script = Files.readString(sql.file()).replaceFirst("^\uFEFF", "");
-            Message output = warehouses.named(sql.database()).scripts().execute(script, date, timeout);
+            Message output = warehouses
+                    .named(sql.database())
+                    .scripts()
+                    .execute(sql.script().text(), date, timeout);
             return Outcome.done(null).with(new Step.Attempt(started, clock.instant(), 0, output));
-        } catch (IOException e) {
-            return Outcome.of(Step.State.FAILED, Message.of("pipeline.script-unreadable", e.toString()));
         } catch (WarehouseException e) {
             return e.isTransient()
                     ? Outcome.of(e)

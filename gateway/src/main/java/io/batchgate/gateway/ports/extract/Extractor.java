@@ -13,67 +13,45 @@ import io.batchgate.gateway.intake.Sender;
 import io.batchgate.gateway.intake.UploadHandle;
 import io.batchgate.gateway.intake.WriteMode;
 import io.batchgate.gateway.ledger.Ledger;
-import io.batchgate.gateway.ledger.LedgerTransaction;
 import io.batchgate.gateway.ledger.Subject;
 import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.pipeline.jobs.JobSteps;
 import io.batchgate.gateway.pipeline.loading.Warehouses;
 import io.batchgate.gateway.pipeline.steps.Outcome;
 import io.batchgate.gateway.store.Store;
-import io.batchgate.loader.spi.QuerySink;
-import io.batchgate.loader.spi.Selection;
 import io.batchgate.loader.spi.WarehouseException;
 import io.batchgate.message.Message;
+import io.batchgate.message.MessageIOException;
 import io.batchgate.naming.FilePath;
-import io.batchgate.validator.layout.Column;
-import io.batchgate.validator.write.RecordWriter;
 import io.batchgate.validator.write.UnwritableException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.LocalDate;
-import java.util.List;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /** Writes a feed's file from its database, and drops it for each target as its source would. */
 public record Extractor(
         Supplier<Settings> settings, Ledger ledger, Store store, Intake intake, Warehouses warehouses, Clock clock)
         implements JobSteps.Extraction {
+    private static final Duration LONGEST_PAUSE = Duration.ofSeconds(10);
 
-    /** Asks for an extract, inside a transaction. From then on the receipts speak of it. */
-    public static void request(LedgerTransaction tx, Feed feed, LocalDate date) {
-        tx.jobRuns().add(feed.id(), date, "");
-        tx.jobRuns().wake(feed.id());
-        announce(tx, feed, date, Message.of("ports.extracting"), false);
+    /** How often {@link #requestDue} should run. */
+    public static Duration pause(Settings settings) {
+        return settings.feeds().all().stream()
+                .flatMap(feed -> Stream.ofNullable(feed.extract()))
+                .flatMap(extract -> Stream.ofNullable(extract.every()))
+                .reduce(LONGEST_PAUSE, (one, other) -> one.compareTo(other) < 0 ? one : other);
     }
 
-    /**
-     * Asks for the extracts whose time has come. A missed increment is made up for. A missed full file is not, since the
-     * table no longer shows that date.
-     */
+    /** Asks for the extracts whose time has come. */
     public void requestDue() {
         for (Feed feed : settings.get().feeds().all()) {
-            ExtractSettings extract = feed.extract();
-            if (extract == null || extract.at() == null) {
-                continue;
-            }
-            LocalDate lastDay = extract.at().lastPassed(clock.instant(), clock.getZone());
-            LocalDate due = feed.schedule().before(lastDay.plusDays(1));
-            if (ledger.read(tx -> tx.jobRuns().latest(feed.id(), due)).isEmpty()) {
-                ledger.change(tx -> {
-                    LocalDate date = tx.jobRuns()
-                            .newestDate(feed.id())
-                            .filter(newest -> extract.sinceColumn() != null && newest.isBefore(due))
-                            .map(feed.schedule()::after)
-                            .orElse(due);
-                    for (; !date.isAfter(due); date = feed.schedule().after(date)) {
-                        if (!tx.overrides().isSkipped(Subject.of(feed.key()), date)) {
-                            request(tx, feed, date);
-                        }
-                    }
-                });
+            if (feed.extract() != null && ledger.read(tx -> new ExtractRequests(tx, feed, clock).hasWork())) {
+                ledger.change(tx -> new ExtractRequests(tx, feed, clock).requestDue());
             }
         }
     }
@@ -81,14 +59,26 @@ public record Extractor(
     @Override
     public Outcome extract(String id, LocalDate date) throws IOException {
         Feed feed = settings.get().feeds().byId(id).orElseThrow();
+        ExtractSettings extract = requireNonNull(feed.extract());
+        if (ledger.read(tx -> new ExtractRequests(tx, feed, clock).isOutdated(date))) {
+            return ledger.read(tx -> new ExtractPaths(tx, feed).areAllAccepted(date, 0))
+                    ? done(feed, date)
+                    : failed(feed, date, Outcome.of(Step.State.FAILED, Message.of("ports.extract-outdated")));
+        }
         store.requireSpace();
         Path file = Files.createTempFile(store.scratch(), "extract", null);
         try {
-            write(feed, date, file);
-            for (String target : feed.names().targets()) {
-                drop(file, feed.expectedPath(date, target));
+            ExtractWriter writer =
+                    new ExtractWriter(feed, warehouses.named(extract.database()).queries(), file);
+            if (extract.sinceColumn() == null) {
+                writer.writeAll(date);
+                drop(writer, date, 0);
+            } else {
+                for (Increments.Place place : ledger.read(tx -> new Increments(tx, feed, clock).toWrite(date))) {
+                    extractIncrement(writer, place);
+                }
             }
-            return Outcome.done(null);
+            return done(feed, date);
         } catch (WarehouseException e) {
             return failed(feed, date, Outcome.of(e));
         } catch (UnwritableException | RefusedException e) {
@@ -100,51 +90,69 @@ public record Extractor(
         }
     }
 
-    private void write(Feed feed, LocalDate date, Path file) throws WarehouseException, IOException {
-        ExtractSettings extract = requireNonNull(feed.extract());
-        try (RecordWriter records =
-                new RecordWriter(requireNonNull(feed.definition().layout()), date, Files.newOutputStream(file))) {
-            Selection selection = new Selection(
-                    extract.table(),
-                    extract.query(),
-                    records.columns().stream().map(Column::name).toList(),
-                    extract.sinceColumn(),
-                    feed.schedule().before(date).plusDays(1),
-                    date);
-            warehouses.named(extract.database()).queries().extract(selection, new QuerySink() {
-                @Override
-                public void columns(List<String> names) {}
-
-                @Override
-                public void row(List<@Nullable Object> values) throws IOException {
-                    records.write(values);
-                }
-            });
+    /** The ledger learns of the rows before any target does, so after a crash they go into this same file again. */
+    private void extractIncrement(ExtractWriter writer, Increments.Place place) throws WarehouseException, IOException {
+        Feed feed = writer.feed();
+        Subject subject = Subject.of(feed.key());
+        Increment increment = ledger.read(tx -> new Increments(tx, feed, clock).plan(place));
+        boolean dateIsOver = LocalDate.now(clock).isAfter(place.date());
+        WrittenRows.Summary written = writer.write(increment, ledger, store.scratch(), clock.instant());
+        // A batch with no rows is written only to show that its date had none.
+        if (place.batch() > 0
+                && written.file().high() == null
+                && increment.earlier() == null
+                && !(dateIsOver
+                        && ledger.read(
+                                tx -> tx.extracted().on(subject, place.date()).isEmpty()))) {
+            return;
+        }
+        boolean recorded = ledger.write(tx -> {
+            // Another gateway may have taken over while this one stood still.
+            boolean current = new Increments(tx, feed, clock).plan(place).equals(increment);
+            if (current) {
+                tx.extracted().put(subject, written.file(), increment.zone(), written.digests());
+            }
+            return current;
+        });
+        if (!recorded) {
+            throw new MessageIOException(Message.of("ports.extract-overtaken"));
+        }
+        drop(writer, place.date(), place.batch());
+        // Without digests no later file can tell which rows of the day are new, so this one has to take them.
+        if (dateIsOver || written.file().hasDigests()) {
+            ledger.change(tx -> tx.extracted().setUnfinished(subject, written.file(), false));
         }
     }
 
-    private void drop(Path file, FilePath path) throws IOException {
-        UploadHandle handle =
-                intake.open(Sender.onBehalfOf(path.folder().source()), path.toString(), WriteMode.REPLACE);
-        try (HashingInputStream content = new HashingInputStream(Hashing.sha256(), Files.newInputStream(file))) {
-            handle.append(content);
-            handle.vouch(content.hash().toString());
-            handle.finish();
-        } finally {
-            handle.abort();
+    private void drop(ExtractWriter written, LocalDate date, int batch) throws IOException {
+        for (FilePath path : ExtractPaths.of(written.feed(), date, batch)) {
+            UploadHandle handle =
+                    intake.open(Sender.onBehalfOf(path.folder().source()), path.toString(), WriteMode.REPLACE);
+            try (HashingInputStream content =
+                    new HashingInputStream(Hashing.sha256(), Files.newInputStream(written.file()))) {
+                handle.append(content);
+                handle.vouch(content.hash().toString());
+                handle.finish();
+            } finally {
+                handle.abort();
+            }
         }
+    }
+
+    private Outcome done(Feed feed, LocalDate date) {
+        ledger.change(tx -> new ExtractPaths(tx, feed).clearNotices(date));
+        return Outcome.done(null);
     }
 
     private Outcome failed(Feed feed, LocalDate date, Outcome outcome) {
         boolean failed = outcome.state() == Step.State.FAILED;
         Message notice = Message.of(failed ? "ports.extract-failed" : "ports.extract-retried", outcome.message());
-        ledger.change(tx -> announce(tx, feed, date, notice, failed));
+        ledger.change(tx -> {
+            int batch = requireNonNull(feed.extract()).every() == null
+                    ? 0
+                    : new Increments(tx, feed, clock).batchAtHand(date);
+            new ExtractPaths(tx, feed).announce(date, batch, notice, failed);
+        });
         return outcome;
-    }
-
-    private static void announce(LedgerTransaction tx, Feed feed, LocalDate date, Message message, boolean failed) {
-        for (String target : feed.names().targets()) {
-            tx.lifecycle().setNotice(tx.files().track(feed.expectedPath(date, target), feed.id()), message, failed);
-        }
     }
 }

@@ -15,7 +15,7 @@ import io.batchgate.gateway.ledger.status.JobStatus;
 import io.batchgate.gateway.ledger.status.StatusSnapshot;
 import io.batchgate.gateway.pipeline.steps.StepPlans;
 import io.batchgate.gateway.pipeline.steps.StepSequence;
-import io.batchgate.gateway.ports.extract.Extractor;
+import io.batchgate.gateway.ports.extract.ExtractRequests;
 import io.batchgate.message.Message;
 import io.batchgate.naming.Parts;
 import java.time.Clock;
@@ -37,7 +37,7 @@ record DateInterventions(LedgerTransaction tx, Catalog catalog, Actor actor, Clo
             boolean listed = first.equals(last) || catalog.jobs().hasDate(id, date);
             Optional<Feed> feed = catalog.feeds().byId(id);
             Optional<Message> obstacle = feed.isPresent()
-                    ? rerun(feed.get(), date, listed)
+                    ? rerun(feed.get(), date, last, listed)
                     : rerun(catalog.jobs().byId(id).orElseThrow(), date, listed);
             if (obstacle.isEmpty()) {
                 started++;
@@ -113,14 +113,15 @@ record DateInterventions(LedgerTransaction tx, Catalog catalog, Actor actor, Clo
         return Message.of("service.is-resumed", id);
     }
 
-    private Optional<Message> rerun(Feed feed, LocalDate date, boolean listed) {
-        if (feed.extract() != null) {
-            if (listed) {
-                Extractor.request(tx, feed, date);
-            }
+    private Optional<Message> rerun(Feed feed, LocalDate date, LocalDate last, boolean listed) {
+        ExtractRequests extracts = new ExtractRequests(tx, feed, clock);
+        if (feed.extract() != null && listed && extracts.rerun(date, last)) {
             // An extract with the same content is no new version, so steps that need a person start again too.
             files(feed, date).filter(this::hasFailed).forEach(this::rerun);
-            return listed ? Optional.empty() : Optional.of(Message.of("service.not-a-business-date"));
+            return Optional.empty();
+        }
+        if (feed.extract() != null && files(feed, date).allMatch(file -> file.acceptedId() == null)) {
+            return Optional.of(extracts.refusal(date));
         }
         List<TrackedFile> files = files(feed, date)
                 .filter(file -> file.acceptedId() != null || hasFailed(file))

@@ -131,7 +131,7 @@ final class BackgroundWork implements Closeable {
         Retention retention = new Retention(settings, context.settings(), ledger, context.store(), context.clock());
         List<RecurringTask> recurringTasks = new ArrayList<>(List.of(
                 new RecurringTask("watch", Duration.ofSeconds(1), deadlineMonitor),
-                new RecurringTask("extracts", Duration.ofSeconds(10), extractor::requestDue),
+                new RecurringTask("extracts", Extractor.pause(settings), extractor::requestDue),
                 new RecurringTask("retention", retention.pause(), retention),
                 new RecurringTask("tidy", Duration.ofHours(1), () -> {
                     intake.expire();

@@ -67,3 +67,43 @@ alter table deed rename to operator_action;
 alter table watch rename to deadline_cursor;
 delete from scheduled_chores;
 alter table scheduled_chores rename to recurring_tasks;
+
+-- Data that did not match its control file, so that an empty one cannot get it accepted.
+create table mismatch (
+    file_id       ${long} not null references file deferrable,
+    sha256        text    not null,               -- of the content or, if that is not known, of the upload
+    control_id    ${long} not null references upload deferrable,
+    definition_id ${long} not null references definition deferrable,
+    primary key (file_id, sha256)
+) ${keyed};
+insert into mismatch (file_id, sha256, control_id, definition_id)
+select version.file_id, coalesce(content_sha256, upload.sha256), max(control_id), max(definition_id)
+from version join upload on upload.version_id = version.id
+where version.state = 'REJECTED' and control_id is not null and upload.sha256 is not null
+    and exists (select 1 from problem where problem.version_id = version.id and code like '%MISMATCH')
+group by 1, 2;
+
+-- Which rows each file of an extract with a since-column holds. Their times are microseconds on the clocks of the zone.
+create table extracted_file (
+    id            ${id},
+    subject       text    not null,
+    business_date text    not null,
+    batch         ${long} not null,
+    zone          text    not null,
+    start_time    ${long} not null,               -- where its query began
+    resume_time   ${long} not null,               -- where the next file's begins
+    low_time      ${long},                        -- of its oldest row
+    high_time     ${long},                        -- of its newest row
+    identified_by text    not null,               -- the columns that the digests are of
+    row_digests   ${bytes},                       -- of the rows that another file's query may see too
+    unfinished    ${long} not null,               -- the next run writes it again
+    extracted_at  ${long} not null,
+    unique (subject, business_date, batch)
+) ${strict};
+create index extracted_file_by_time on extracted_file (subject, high_time);
+
+-- The last date for which the clock has asked for each extract.
+create table extract_cursor (
+    subject       text not null primary key,
+    business_date text not null
+) ${keyed};

@@ -1,0 +1,123 @@
+package io.batchgate.gateway.ledger;
+
+import java.time.Duration;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.RowMapper;
+
+/** What each feed's extract has written, and how far its schedule has come. */
+public record ExtractedFiles(LedgerSql sql) {
+    private static final String COLUMNS =
+            "business_date, batch, start_time, resume_time, low_time, high_time, identified_by";
+    private static final RowMapper<ExtractedFile> ROW =
+            RecordMapper.of(ExtractedFile.class, COLUMNS + ", has_digests, unfinished, extracted_at");
+
+    /** After this long, digests that only a rerun needs are dropped, unless there are few. */
+    private static final Duration DIGESTS_KEPT = Duration.ofDays(35);
+
+    private static final int FEW_DIGEST_BYTES = 4096;
+
+    /** In the order in which they were first written. */
+    public List<ExtractedFile> on(Subject feed, LocalDate date) {
+        return where(feed, "business_date = ? order by id", date);
+    }
+
+    /** The last file from the first of these dates until before the second. */
+    public Optional<ExtractedFile> lastBetween(Subject feed, LocalDate first, LocalDate end) {
+        return where(
+                        feed,
+                        "business_date >= ? and business_date < ? order by business_date desc, id desc limit 1",
+                        first,
+                        end)
+                .stream()
+                .findFirst();
+    }
+
+    public Optional<ExtractedFile> firstAfter(Subject feed, LocalDate date) {
+        return where(feed, "business_date > ? order by start_time limit 1", date).stream()
+                .findFirst();
+    }
+
+    /** The files that may have rows from the first of these times until before the second. */
+    public List<ExtractedFile> overlapping(Subject feed, long from, long until) {
+        return where(feed, "high_time >= ? and low_time < ? order by id", from, until);
+    }
+
+    /** The zone of all the feed's times, once it has any. */
+    public Optional<ZoneId> zone(Subject feed) {
+        return sql.column("select zone from extracted_file where subject = ? limit 1", ZoneId::of, feed).stream()
+                .findFirst();
+    }
+
+    public byte[] digests(Subject feed, ExtractedFile file) {
+        RowMapper<byte[]> digests = (row, number) -> Objects.requireNonNullElse(row.getBytes(1), new byte[0]);
+        String query = "select row_digests from extracted_file where subject = ? and business_date = ? and batch = ?";
+        return sql.list(query, digests, feed, file.date(), file.batch()).get(0);
+    }
+
+    public void put(Subject feed, ExtractedFile file, ZoneId zone, byte @Nullable [] digests) {
+        sql.update(
+                """
+                insert into extracted_file (subject, zone, %s, row_digests, unfinished, extracted_at)
+                values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+                on conflict (subject, business_date, batch) do update
+                set start_time = excluded.start_time, resume_time = excluded.resume_time, low_time = excluded.low_time,
+                    high_time = excluded.high_time, identified_by = excluded.identified_by, row_digests = excluded.row_digests,
+                    unfinished = excluded.unfinished, extracted_at = excluded.extracted_at""".formatted(COLUMNS),
+                feed,
+                zone.getId(),
+                file.date(),
+                file.batch(),
+                file.start(),
+                file.resume(),
+                file.low(),
+                file.high(),
+                file.identifiedBy(),
+                digests,
+                file.unfinished(),
+                file.extracted());
+        String update = "update extracted_file set row_digests = null where subject = ? and high_time < ?"
+                + " and extracted_at < ? and length(row_digests) > case when batch = 0 then ? else 0 end";
+        sql.update(update, feed, file.start(), sql.now().minus(DIGESTS_KEPT), FEW_DIGEST_BYTES);
+    }
+
+    public void setUnfinished(Subject feed, ExtractedFile file, boolean unfinished) {
+        String update =
+                "update extracted_file set unfinished = ? where subject = ? and business_date = ? and batch = ?";
+        sql.update(update, unfinished, feed, file.date(), file.batch());
+    }
+
+    /** The last date for which the clock has asked for the extract. */
+    public Optional<LocalDate> cursor(Subject feed) {
+        return sql.column("select business_date from extract_cursor where subject = ?", Columns::date, feed).stream()
+                .findFirst();
+    }
+
+    public void setCursor(Subject feed, LocalDate date) {
+        String upsert = "insert into extract_cursor (subject, business_date) values (?, ?)"
+                + " on conflict (subject) do update set business_date = excluded.business_date";
+        sql.update(upsert, feed, date);
+    }
+
+    /** The newest date before this one for which an extract has been asked for. */
+    public Optional<LocalDate> lastRunBefore(String id, LocalDate date) {
+        String query = "select business_date from job_run where job = ? and business_date < ? order by 1 desc limit 1";
+        return sql.column(query, Columns::date, id, date).stream().findFirst();
+    }
+
+    /** Whether an extract for a later date is done or on its way. */
+    public boolean hasRunAfter(String id, LocalDate date) {
+        return sql.exists(
+                "job_run where job = ? and business_date > ? and state not in ('FAILED', 'SKIPPED')", id, date);
+    }
+
+    private List<ExtractedFile> where(Subject feed, String condition, Object... values) {
+        String query = "select " + COLUMNS + ", case when row_digests is null then 0 else 1 end as has_digests,"
+                + " unfinished, extracted_at from extracted_file where subject = ? and " + condition;
+        return sql.list(query, ROW, feed, values);
+    }
+}

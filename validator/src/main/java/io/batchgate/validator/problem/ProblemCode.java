@@ -19,6 +19,7 @@ public enum ProblemCode implements Translatable {
     BAD_SIGNATURE,
     BAD_ENCODING,
     BAD_HEADER,
+    BAD_TRAILER,
     FIELD_COUNT,
     BAD_VALUE,
     DUPLICATE_KEY,
@@ -27,6 +28,11 @@ public enum ProblemCode implements Translatable {
     TOO_LARGE,
     UNEXPECTED_SIZE,
     REPEATED_CONTENT;
+
+    /** Whether it says that the data is not what its control file states. */
+    public boolean isMismatch() {
+        return this == SIZE_MISMATCH || this == DIGEST_MISMATCH || this == ROW_COUNT_MISMATCH || this == TOTAL_MISMATCH;
+    }
 
     @Override
     public Message message() {

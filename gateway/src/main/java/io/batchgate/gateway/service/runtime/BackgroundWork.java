@@ -135,7 +135,7 @@ final class BackgroundWork implements Closeable {
                     loads.resumeWaiting();
                     deadlineMonitor.run();
                 }),
-                new RecurringTask("extracts", Duration.ofSeconds(10), extractor::requestDue),
+                new RecurringTask("extracts", Extractor.pause(settings), extractor::requestDue),
                 new RecurringTask("retention", retention.pause(), retention),
                 new RecurringTask("tidy", Duration.ofHours(1), () -> {
                     intake.expire();

@@ -1,5 +1,7 @@
 package io.batchgate.weeks;
 
+import ch.qos.logback.classic.Level;
+import ch.qos.logback.classic.Logger;
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
@@ -18,12 +20,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.stream.LongStream;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import picocli.CommandLine;
-import ch.qos.logback.classic.Level;
-import ch.qos.logback.classic.Logger;
-import org.slf4j.LoggerFactory;
 
 @Command(
         name = "weeks",
@@ -42,10 +42,18 @@ public final class LongRun implements Callable<Integer> {
     @Option(names = "--threads", description = "Weeks at once. Default: 8.")
     private int threads = 8;
 
-    @Option(names = "--only", split = ",", paramLabel = "FEATURE", description = "Gives every week exactly these: ${COMPLETION-CANDIDATES}.")
+    @Option(
+            names = "--only",
+            split = ",",
+            paramLabel = "FEATURE",
+            description = "Gives every week exactly these: ${COMPLETION-CANDIDATES}.")
     private Set<Feature> only = Set.of();
 
-    @Option(names = "--ignore", split = ",", paramLabel = "FINDING", description = "Plays on after these: ${COMPLETION-CANDIDATES}.")
+    @Option(
+            names = "--ignore",
+            split = ",",
+            paramLabel = "FINDING",
+            description = "Plays on after these: ${COMPLETION-CANDIDATES}.")
     private Set<Finding.Kind> ignored = Set.of();
 
     @Option(names = "--shrink", description = "How many failures of each kind and database to shrink. Default: 1.")
@@ -53,7 +61,9 @@ public final class LongRun implements Callable<Integer> {
 
     public static void main(String[] arguments) {
         ((Logger) LoggerFactory.getLogger(Logger.ROOT_LOGGER_NAME)).setLevel(Level.ERROR);
-        System.exit(new CommandLine(new LongRun()).setCaseInsensitiveEnumValuesAllowed(true).execute(arguments));
+        System.exit(new CommandLine(new LongRun())
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .execute(arguments));
     }
 
     @Override
@@ -68,7 +78,9 @@ public final class LongRun implements Callable<Integer> {
                     .toList();
             findings += seeds.isEmpty() ? 0 : run(engine, seeds, tally);
         }
-        System.out.printf("%s%d weeks from seed %d, %d s, findings: %d%n", tally, count, seed, time.elapsed().toSeconds(), findings);
+        System.out.printf(
+                "%s%d weeks from seed %d, %d s, findings: %d%n",
+                tally, count, seed, time.elapsed().toSeconds(), findings);
         return findings == 0 ? 0 : 1;
     }
 
@@ -77,12 +89,18 @@ public final class LongRun implements Callable<Integer> {
         try (Weeks weeks = new Weeks(engine.start(), threads, ignored)) {
             Stopwatch time = Stopwatch.createStarted();
             Map<Long, Outcome> failures = weeks.failures(seeds, only, tally);
-            System.out.printf("%s: %d weeks, %d s, findings: %d%n", database, seeds.size(), time.elapsed().toSeconds(), failures.size());
-            failures.forEach((each, failure) -> System.out.println("  seed " + each + ": " + failure.finding().orElseThrow()));
+            System.out.printf(
+                    "%s: %d weeks, %d s, findings: %d%n",
+                    database, seeds.size(), time.elapsed().toSeconds(), failures.size());
+            failures.forEach((each, failure) -> System.out.println(
+                    "  seed " + each + ": " + failure.finding().orElseThrow()));
             Multiset<Finding.Kind> shrunk = HashMultiset.create();
             failures.entrySet().stream()
-                    .sorted(Comparator.comparingInt(failure -> failure.getValue().lines().size()))
-                    .filter(failure -> shrunk.add(failure.getValue().finding().orElseThrow().kind(), 1) < shrink)
+                    .sorted(Comparator.comparingInt(
+                            failure -> failure.getValue().lines().size()))
+                    .filter(failure -> shrunk.add(
+                                    failure.getValue().finding().orElseThrow().kind(), 1)
+                            < shrink)
                     .forEachOrdered(failure -> System.out.printf(
                             "--seed %d --count 1 --database %s shrinks to:%n%s",
                             failure.getKey(), database, weeks.shrink(failure.getValue(), Duration.ofMinutes(1))));

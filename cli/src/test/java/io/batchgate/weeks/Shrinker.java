@@ -48,12 +48,15 @@ final class Shrinker {
     private void exhaust(Function<Story, Stream<Story>> variants) {
         int at = 0;
         while (spent.elapsed().compareTo(limit) < 0) {
-            List<Story> tries = variants.apply(best.played()).skip(at).limit(width).toList();
+            List<Story> tries =
+                    variants.apply(best.played()).skip(at).limit(width).toList();
             if (tries.isEmpty()) {
                 return;
             }
             List<Outcome> outcomes = play.apply(tries);
-            int failed = (int) outcomes.stream().takeWhile(outcome -> !kind(outcome).equals(kind(best))).count();
+            int failed = (int) outcomes.stream()
+                    .takeWhile(outcome -> !kind(outcome).equals(kind(best)))
+                    .count();
             at += failed;
             if (failed < outcomes.size()) {
                 best = outcomes.get(failed);
@@ -72,32 +75,40 @@ final class Shrinker {
     }
 
     private static Stream<Story> withSimplerParts(Story story) {
-        Stream<Story> traits = changed(story.feeds(), feed -> feed.traits().stream()
-                        .filter(trait -> trait != Feed.Trait.BATCHES)
-                        .map(feed::without))
+        Stream<Story> traits = changed(
+                        story.feeds(),
+                        feed -> feed.traits().stream()
+                                .filter(trait -> trait != Feed.Trait.BATCHES)
+                                .map(feed::without))
                 .map(story::withFeeds);
-        Stream<Story> rows = changed(story.events(), event -> event instanceof Event.Send send && send.rows().size() > 1
-                        ? without(send.rows(), 1).map(fewer -> new Event.Send(send.file(), fewer))
-                        : Stream.empty())
+        Stream<Story> rows = changed(
+                        story.events(),
+                        event -> event instanceof Event.Send send && send.rows().size() > 1
+                                ? without(send.rows(), 1).map(fewer -> new Event.Send(send.file(), fewer))
+                                : Stream.empty())
                 .map(story::withEvents);
-        return Stream.of(without(story.foreignRows(), 1).map(story::withForeignRows), traits, rows).flatMap(Function.identity());
+        return Stream.of(without(story.foreignRows(), 1).map(story::withForeignRows), traits, rows)
+                .flatMap(Function.identity());
     }
 
     /** The list without each run of this length in turn. */
     private static <T> Stream<List<T>> without(List<T> list, int length) {
-        return IntStream.iterate(0, from -> from < list.size(), from -> from + length).mapToObj(from -> {
-            List<T> rest = new ArrayList<>(list);
-            rest.subList(from, Math.min(from + length, list.size())).clear();
-            return rest;
-        });
+        return IntStream.iterate(0, from -> from < list.size(), from -> from + length)
+                .mapToObj(from -> {
+                    List<T> rest = new ArrayList<>(list);
+                    rest.subList(from, Math.min(from + length, list.size())).clear();
+                    return rest;
+                });
     }
 
     /** The list with one element changed, in each way in turn. */
     private static <T> Stream<List<T>> changed(List<T> list, Function<T, Stream<T>> changes) {
-        return IntStream.range(0, list.size()).boxed().flatMap(at -> changes.apply(list.get(at)).map(element -> {
-            List<T> copy = new ArrayList<>(list);
-            copy.set(at, element);
-            return copy;
-        }));
+        return IntStream.range(0, list.size())
+                .boxed()
+                .flatMap(at -> changes.apply(list.get(at)).map(element -> {
+                    List<T> copy = new ArrayList<>(list);
+                    copy.set(at, element);
+                    return copy;
+                }));
     }
 }

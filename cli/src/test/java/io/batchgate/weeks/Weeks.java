@@ -2,7 +2,6 @@ package io.batchgate.weeks;
 
 import com.google.common.util.concurrent.Futures;
 import io.batchgate.weeks.model.Finding;
-import io.batchgate.weeks.play.Engine;
 import io.batchgate.weeks.play.Outcome;
 import io.batchgate.weeks.play.Player;
 import io.batchgate.weeks.play.Server;
@@ -10,8 +9,6 @@ import io.batchgate.weeks.play.Tally;
 import io.batchgate.weeks.story.Feature;
 import io.batchgate.weeks.story.Story;
 import io.batchgate.weeks.story.StoryGenerator;
-import java.io.IOException;
-import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +32,8 @@ final class Weeks implements AutoCloseable {
 
     /** Returns the weeks that found something, by seed. */
     Map<Long, Outcome> failures(List<Long> seeds, Set<Feature> only, Tally tally) {
-        List<Outcome> outcomes = play(seeds.stream().map(seed -> StoryGenerator.story(seed, only)).toList(), tally);
+        List<Outcome> outcomes = play(
+                seeds.stream().map(seed -> StoryGenerator.story(seed, only)).toList(), tally);
         Map<Long, Outcome> failures = new TreeMap<>();
         for (int at = 0; at < seeds.size(); at++) {
             if (outcomes.get(at).finding().isPresent()) {
@@ -56,7 +54,9 @@ final class Weeks implements AutoCloseable {
     }
 
     List<Outcome> play(List<Story> stories, Tally tally) {
-        List<Future<Outcome>> outcomes = stories.stream().map(story -> threads.submit(() -> player.play(story, tally))).toList();
+        List<Future<Outcome>> outcomes = stories.stream()
+                .map(story -> threads.submit(() -> player.play(story, tally)))
+                .toList();
         return outcomes.stream().map(Futures::getUnchecked).toList();
     }
 }

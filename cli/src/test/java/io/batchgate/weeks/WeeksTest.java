@@ -1,11 +1,9 @@
 package io.batchgate.weeks;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.lang.syntax.ArchRuleDefinition;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 import io.batchgate.weeks.model.Finding;
 import io.batchgate.weeks.play.Engine;
 import io.batchgate.weeks.play.Outcome;
@@ -26,6 +24,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** A few random weeks on each database, and the proof that they can fail. */
 class WeeksTest {
@@ -38,10 +39,12 @@ class WeeksTest {
         long first = 1 + (long) engine.ordinal() * WEEKS;
         Tally tally = new Tally();
         try (Weeks weeks = new Weeks(engine.start(), WEEKS, Set.of())) {
-            Map<Long, Outcome> failures = weeks.failures(LongStream.range(first, first + WEEKS).boxed().toList(), Set.of(), tally);
+            Map<Long, Outcome> failures = weeks.failures(
+                    LongStream.range(first, first + WEEKS).boxed().toList(), Set.of(), tally);
             assertThat(failures.entrySet().stream()
                             .findFirst()
-                            .map(failure -> "seed " + failure.getKey() + "\n" + weeks.shrink(failure.getValue(), Duration.ofSeconds(30))))
+                            .map(failure -> "seed " + failure.getKey() + "\n"
+                                    + weeks.shrink(failure.getValue(), Duration.ofSeconds(30))))
                     .isEmpty();
         }
         assertThat(tally.count("table comparisons")).isGreaterThan(WEEKS);
@@ -50,11 +53,21 @@ class WeeksTest {
     @Test
     void aWrongCentIsFoundAndShrunkToOneRow() throws Exception {
         Feed feed = new Feed("rows1", Mode.APPEND, List.of("id", "amount"), List.of("id"), "", Set.of());
-        Story story = new Story(false, true, List.of(), List.of(feed), List.of(send(10, "a", "b"), send(11, "b", "c"), new Event.Rerun("rows1", 10)));
-        String fault = "create trigger cent before insert on account for each row set new.amount = new.amount + (new.id = 'c') / 100";
+        Story story = new Story(
+                false,
+                true,
+                List.of(),
+                List.of(feed),
+                List.of(send(10, "a", "b"), send(11, "b", "c"), new Event.Rerun("rows1", 10)));
+        String fault =
+                "create trigger cent before insert on account for each row set new.amount = new.amount + (new.id = 'c') / 100";
         try (Server server = Engine.MARIADB.start();
-                Weeks weeks = new Weeks((folder, name, outages) -> new FaultySite(server.open(folder, name, outages), fault), 3, Set.of())) {
-            Outcome shrunk = weeks.shrink(weeks.play(List.of(story), new Tally()).get(0), Duration.ofMinutes(1));
+                Weeks weeks = new Weeks(
+                        (folder, name, outages) -> new FaultySite(server.open(folder, name, outages), fault),
+                        3,
+                        Set.of())) {
+            Outcome shrunk =
+                    weeks.shrink(weeks.play(List.of(story), new Tally()).get(0), Duration.ofMinutes(1));
 
             assertThat(shrunk.finding().map(Finding::kind)).contains(Finding.Kind.WRONG_TABLE);
             assertThat(shrunk.played().events()).containsExactly(send(11, "c"));
@@ -63,7 +76,9 @@ class WeeksTest {
 
     @Test
     void aSeedFixesItsStory() {
-        assertThat(StoryGenerator.story(7, Set.of())).isEqualTo(StoryGenerator.story(7, Set.of())).isNotEqualTo(StoryGenerator.story(8, Set.of()));
+        assertThat(StoryGenerator.story(7, Set.of()))
+                .isEqualTo(StoryGenerator.story(7, Set.of()))
+                .isNotEqualTo(StoryGenerator.story(8, Set.of()));
     }
 
     @Test
@@ -76,7 +91,9 @@ class WeeksTest {
     }
 
     private static Event send(int day, String... ids) {
-        List<Row> rows = Stream.of(ids).map(id -> Row.EMPTY.with("id", id).with("amount", "1.25")).toList();
+        List<Row> rows = Stream.of(ids)
+                .map(id -> Row.EMPTY.with("id", id).with("amount", "1.25"))
+                .toList();
         return new Event.Send(new FileId("rows1", day, false, 0), rows);
     }
 
@@ -99,7 +116,8 @@ class WeeksTest {
         }
 
         @Override
-        public Dialect dialect() { return real.dialect();
+        public Dialect dialect() {
+            return real.dialect();
         }
 
         @Override

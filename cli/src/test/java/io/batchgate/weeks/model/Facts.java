@@ -22,7 +22,7 @@ final class Facts {
     final Set<Event.Send> sent = new HashSet<>();
     final Set<Event.Skip> skips = new HashSet<>();
     final Set<Event.Skip> everSkipped = new HashSet<>();
-final Set<String> paused = new HashSet<>();
+    final Set<String> paused = new HashSet<>();
     final Set<String> edited = new HashSet<>();
 
     /** Those released past a gap, or for a loss, since the last comparison. */
@@ -46,16 +46,20 @@ final Set<String> paused = new HashSet<>();
     }
 
     List<FileHistory> filesOf(String feed) {
-        return files.values().stream().filter(file -> file.id.feed().equals(feed)).toList();
+        return files.values().stream()
+                .filter(file -> file.id.feed().equals(feed))
+                .toList();
     }
 
     boolean isSkipped(String feed, int day) {
         return skips.contains(new Event.Skip(feed, day));
     }
 
-    boolean wasEverSkipped(String feed, int day) { return everSkipped.contains(new Event.Skip(feed, day)); }
+    boolean wasEverSkipped(String feed, int day) {
+        return everSkipped.contains(new Event.Skip(feed, day));
+    }
 
-boolean followsEdit(FileId file) {
+    boolean followsEdit(FileId file) {
         return file.day() == Story.DAY_AFTER;
     }
 }

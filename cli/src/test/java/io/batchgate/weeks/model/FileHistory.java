@@ -25,8 +25,8 @@ final class FileHistory {
     /** It is a correction that its feed must hold. */
     boolean awaitsRelease;
 
-/** The version before the held correction. It stays in force, so it may still be loaded. */
-List<Row> inForce = NONE;
+    /** The version before the held correction. It stays in force, so it may still be loaded. */
+    List<Row> inForce = NONE;
 
     /** It came again after a withdrawal, which its feed may hold as a correction. */
     boolean mayAwaitRelease;
@@ -51,7 +51,7 @@ List<Row> inForce = NONE;
             earlier.add(accepted);
         }
         inForce = awaitsRelease ? inForce : accepted;
-accepted = version;
+        accepted = version;
         changes++;
         predatesRestore = false;
         forgotten = false;

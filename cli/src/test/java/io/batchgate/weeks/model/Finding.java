@@ -1,6 +1,5 @@
 package io.batchgate.weeks.model;
 
-
 /** Something that the gateway did and must not. */
 public record Finding(Kind kind, String detail) {
     public enum Kind {

@@ -26,7 +26,10 @@ final class Gaps {
         List<FileHistory> files = facts.filesOf(feed.id()).stream()
                 .filter(file -> !Timeline.isSuperseded(feed, file.id, versions))
                 .toList();
-        List<FileId> present = files.stream().map(file -> file.id).filter(id -> !versions.get(id).isEmpty()).toList();
+        List<FileId> present = files.stream()
+                .map(file -> file.id)
+                .filter(id -> !versions.get(id).isEmpty())
+                .toList();
         Map<FileId, Gap> gaps = new HashMap<>();
         for (FileHistory file : files) {
             Gap gap = Gap.NONE;
@@ -34,10 +37,12 @@ final class Gaps {
                 for (FileId missing : missingBefore(facts, feed, file.id, present)) {
                     boolean open = facts.restored
                             || facts.wasEverSkipped(feed.id(), missing.day())
-                            || facts.filesOf(feed.id()).stream().anyMatch(later -> later.everReleased && missing.isBefore(later.id));
+                            || facts.filesOf(feed.id()).stream()
+                                    .anyMatch(later -> later.everReleased && missing.isBefore(later.id));
                     gap = gap == Gap.CERTAIN || !open ? Gap.CERTAIN : Gap.POSSIBLE;
                 }
-                if (gap == Gap.NONE && files.stream().anyMatch(other -> other.id.isBefore(file.id) && isAwaited(other, present))) {
+                if (gap == Gap.NONE
+                        && files.stream().anyMatch(other -> other.id.isBefore(file.id) && isAwaited(other, present))) {
                     gap = Gap.POSSIBLE;
                 }
             }
@@ -53,7 +58,9 @@ final class Gaps {
 
     private static List<FileId> missingBefore(Facts facts, Feed feed, FileId file, List<FileId> present) {
         List<FileId> missing = new ArrayList<>();
-        int first = present.isEmpty() ? file.day() : Math.min(file.day(), present.get(0).day());
+        int first = present.isEmpty()
+                ? file.day()
+                : Math.min(file.day(), present.get(0).day());
         for (int day : IntStream.rangeClosed(first, file.day()).toArray()) {
             List<FileId> ofDay = Stream.concat(present.stream(), Stream.of(file))
                     .filter(each -> each.day() == day && !file.isBefore(each))

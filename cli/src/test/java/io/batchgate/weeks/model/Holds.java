@@ -25,11 +25,14 @@ record Holds(Facts facts, Observation seen) {
     }
 
     private boolean mustBeHeld(FileHistory file, Gaps.Gap gap) {
-        return file.awaitsRelease || facts.followsEdit(file.id) || (gap == Gaps.Gap.CERTAIN && !isBehindUnloadedAll(file));
+        return file.awaitsRelease
+                || facts.followsEdit(file.id)
+                || (gap == Gaps.Gap.CERTAIN && !isBehindUnloadedAll(file));
     }
 
     private boolean mayBeHeld(FileHistory file, Gaps.Gap gap) {
-        boolean pastGap = gap != Gaps.Gap.NONE && (!facts.justReleased.contains(file.id) || followsHeldCorrection(file));
+        boolean pastGap =
+                gap != Gaps.Gap.NONE && (!facts.justReleased.contains(file.id) || followsHeldCorrection(file));
         return pastGap
                 || file.awaitsRelease
                 || file.mayAwaitRelease
@@ -43,7 +46,8 @@ record Holds(Facts facts, Observation seen) {
         return facts.feedOf(file.id).mode().startsOver()
                 && seen.state(file.id) == StepState.SKIPPED
                 && facts.files.values().stream()
-                        .anyMatch(all -> Timeline.supersedes(all.id, file.id) && !seen.state(all.id).isOver());
+                        .anyMatch(all -> Timeline.supersedes(all.id, file.id)
+                                && !seen.state(all.id).isOver());
     }
 
     private boolean followsHeldCorrection(FileHistory file) {
@@ -59,6 +63,7 @@ record Holds(Facts facts, Observation seen) {
                 && !(file.id.all() && facts.feedOf(file.id).mode().startsOver())
                 && facts.files.keySet().stream()
                         .filter(other -> !other.equals(file.id))
-                        .allMatch(other -> order.compare(other, file.id) < 0 && seen.state(other).isOver());
+                        .allMatch(other -> order.compare(other, file.id) < 0
+                                && seen.state(other).isOver());
     }
 }

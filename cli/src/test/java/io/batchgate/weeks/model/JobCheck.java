@@ -11,7 +11,8 @@ record JobCheck(Facts facts) {
                         || (reading.newestDay() < reading.day() && mustSeeOwnRows(reading)))
                 .map(reading -> new Finding(
                         Finding.Kind.JOB_SAW_OTHER_DATE,
-                        "the job after %s for day %d saw day %d".formatted(reading.feed(), reading.day(), reading.newestDay())))
+                        "the job after %s for day %d saw day %d"
+                                .formatted(reading.feed(), reading.day(), reading.newestDay())))
                 .toList();
     }
 

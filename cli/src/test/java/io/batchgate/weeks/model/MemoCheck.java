@@ -31,13 +31,16 @@ final class MemoCheck {
         return memoById.entrySet().stream()
                 .filter(memo -> !deletesByGroup && !deletableIds.contains(memo.getKey()))
                 .filter(memo -> count(now, memo) < count(before, memo))
-                .map(memo -> new Finding(Finding.Kind.LOST_VALUE, "a row with the id " + memo.getKey() + " had the memo " + memo.getValue()))
+                .map(memo -> new Finding(
+                        Finding.Kind.LOST_VALUE,
+                        "a row with the id " + memo.getKey() + " had the memo " + memo.getValue()))
                 .toList();
     }
 
     private static long count(List<Row> rows, Map.Entry<String, String> memo) {
         return rows.stream()
-                .filter(row -> row.get("id").equals(memo.getKey()) && row.get("memo").equals(memo.getValue()))
+                .filter(row ->
+                        row.get("id").equals(memo.getKey()) && row.get("memo").equals(memo.getValue()))
                 .count();
     }
 }

@@ -69,17 +69,21 @@ public final class Model {
     }
 
     /** A correction that is held for a loss has to be rejected instead. */
-public boolean mayRefuseWithdrawal(FileId id) { return facts.files.get(id).changes > 1 && (facts.hasHadForeignData || facts.restored); }
+    public boolean mayRefuseWithdrawal(FileId id) {
+        return facts.files.get(id).changes > 1 && (facts.hasHadForeignData || facts.restored);
+    }
 
-public void withdraw(FileId id) {
-FileHistory file = facts.files.get(id);
+    public void withdraw(FileId id) {
+        FileHistory file = facts.files.get(id);
         file.change(FileHistory.NONE, !isPaused(id.feed()));
         file.everWithdrawn = true;
     }
 
     /** This and the like return false, and note nothing, if the event does not fit. */
-public boolean rerun(String feed, int day) {
-        List<FileHistory> files = facts.filesOf(feed).stream().filter(file -> file.id.day() == day).toList();
+    public boolean rerun(String feed, int day) {
+        List<FileHistory> files = facts.filesOf(feed).stream()
+                .filter(file -> file.id.day() == day)
+                .toList();
         if (!isOpen(feed)
                 || files.stream().noneMatch(FileHistory::isAccepted)
                 || files.stream().anyMatch(file -> file.forgotten || mayBeHeldCorrection(file))) {
@@ -90,30 +94,41 @@ public boolean rerun(String feed, int day) {
     }
 
     public boolean skip(Event.Skip skip) {
-        if (!isOpen(skip.feed())) { return false; } facts.everSkipped.add(skip); return facts.skips.add(skip); }
+        if (!isOpen(skip.feed())) {
+            return false;
+        }
+        facts.everSkipped.add(skip);
+        return facts.skips.add(skip);
+    }
 
-public boolean unskip(String feed, int day) { return isOpen(feed) && !facts.restored && facts.skips.remove(new Event.Skip(feed, day)); }
+    public boolean unskip(String feed, int day) {
+        return isOpen(feed) && !facts.restored && facts.skips.remove(new Event.Skip(feed, day));
+    }
 
-/** Whether the file is accepted, and a correction of it would be the only one that is held. */
-public boolean isSettled(FileId id) {
- FileHistory file = facts.files.get(id);
- return file != null && isOpen(id.feed()) && file.isAccepted() && !file.forgotten && !mayBeHeldCorrection(file);
-}
+    /** Whether the file is accepted, and a correction of it would be the only one that is held. */
+    public boolean isSettled(FileId id) {
+        FileHistory file = facts.files.get(id);
+        return file != null && isOpen(id.feed()) && file.isAccepted() && !file.forgotten && !mayBeHeldCorrection(file);
+    }
 
-public boolean reject(FileId id) {
- FileHistory file = facts.files.get(id);
- if (file == null || !isOpen(id.feed()) || !file.awaitsRelease || file.everWithdrawn) { return false; }
- file.change(file.inForce, false);
- file.awaitsRelease = false;
- return true;
-}
+    public boolean reject(FileId id) {
+        FileHistory file = facts.files.get(id);
+        if (file == null || !isOpen(id.feed()) || !file.awaitsRelease || file.everWithdrawn) {
+            return false;
+        }
+        file.change(file.inForce, false);
+        file.awaitsRelease = false;
+        return true;
+    }
 
-public boolean rerun(FileId id) {
- if (!isSettled(id)) { return false; }
- FileHistory file = facts.files.get(id);
- file.change(file.accepted, !isPaused(id.feed()));
- return true;
-}
+    public boolean rerun(FileId id) {
+        if (!isSettled(id)) {
+            return false;
+        }
+        FileHistory file = facts.files.get(id);
+        file.change(file.accepted, !isPaused(id.feed()));
+        return true;
+    }
 
     public boolean pause(String feed) {
         return isOpen(feed) && facts.paused.add(feed);
@@ -153,7 +168,9 @@ public boolean rerun(FileId id) {
                 && !facts.feeds.get(feed).has(Feed.Trait.JOB)
                 && files.stream().allMatch(file -> seen.state(file.id).isOver())
                 && files.stream().anyMatch(FileHistory::isAccepted)
-                && seen.rows().stream().anyMatch(row -> row.get("branch").equals(facts.feeds.get(feed).branch()));
+                && seen.rows().stream()
+                        .anyMatch(row ->
+                                row.get("branch").equals(facts.feeds.get(feed).branch()));
         if (fits) {
             facts.edited.add(feed);
             backup = null;

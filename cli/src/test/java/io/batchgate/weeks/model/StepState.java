@@ -1,9 +1,11 @@
 package io.batchgate.weeks.model;
 
-
 /** How a file's load or unload stands once things are quiet. */
 public enum StepState {
-    DONE, SKIPPED, HELD, FAILED,
+    DONE,
+    SKIPPED,
+    HELD,
+    FAILED,
     /** Its feed is paused. */
     PENDING;
 

@@ -34,14 +34,20 @@ record TableCheck(Facts facts, Observation seen) {
     /** Also narrows each file's earlier versions to those that the table can have. */
     List<Finding> check() {
         List<FileHistory> files = List.copyOf(facts.files.values());
-        List<Candidate> candidates = Lists.cartesianProduct(files.stream().map(this::possibleVersions).toList()).stream()
-                .flatMap(choice -> candidates(files, choice))
-                .toList();
+        List<Candidate> candidates =
+                Lists.cartesianProduct(
+                                files.stream().map(this::possibleVersions).toList())
+                        .stream()
+                        .flatMap(choice -> candidates(files, choice))
+                        .toList();
         Candidate best = Collections.min(
-                candidates, Comparator.comparingInt(Candidate::distance).thenComparingInt(each -> each.holds().size()));
+                candidates,
+                Comparator.comparingInt(Candidate::distance)
+                        .thenComparingInt(each -> each.holds().size()));
         List<Finding> findings = new ArrayList<>();
         if (best.distance() > 0) {
-            findings.add(new Finding(Finding.Kind.WRONG_TABLE, "it lacks " + best.missing() + " and should not have " + best.extra()));
+            findings.add(new Finding(
+                    Finding.Kind.WRONG_TABLE, "it lacks " + best.missing() + " and should not have " + best.extra()));
         }
         findings.addAll(best.holds());
         for (FileHistory file : files) {
@@ -58,8 +64,10 @@ record TableCheck(Facts facts, Observation seen) {
             return List.of(FileHistory.NONE);
         }
         Set<List<Row>> versions = new LinkedHashSet<>(file.earlier);
-        if (file.awaitsRelease) { versions.add(file.inForce); }
-boolean over = seen.state(file.id).isOver();
+        if (file.awaitsRelease) {
+            versions.add(file.inForce);
+        }
+        boolean over = seen.state(file.id).isOver();
         if (file.predatesRestore || new Holds(facts, seen).isBehindUnloadedAll(file)) {
             if (!file.forgotten) {
                 versions.add(file.accepted);
@@ -83,17 +91,20 @@ boolean over = seen.state(file.id).isOver();
                 .filter(feed -> feed.mode() == Mode.UPSERT)
                 .forEach(feed -> gaps.putAll(Gaps.of(facts, feed, versions)));
         List<FileId> doubtful = gaps.keySet().stream()
- .filter(file -> gaps.get(file) == Gaps.Gap.POSSIBLE && !seen.state(file).isOver())
- .sorted(FileId.ORDER).toList();
- // The files past a possible gap are out of the table from any one of them on, or not at all.
- return IntStream.rangeClosed(0, doubtful.size()).mapToObj(kept -> {
-   Map<FileId, List<Row>> inTable = new HashMap<>(versions);
-   inTable.replaceAll((file, rows) -> gaps.get(file) == Gaps.Gap.CERTAIN || doubtful.indexOf(file) >= kept ? FileHistory.NONE : rows);
-   return candidate(inTable, gaps);
- });
- }
+                .filter(file ->
+                        gaps.get(file) == Gaps.Gap.POSSIBLE && !seen.state(file).isOver())
+                .sorted(FileId.ORDER)
+                .toList();
+        // The files past a possible gap are out of the table from any one of them on, or not at all.
+        return IntStream.rangeClosed(0, doubtful.size()).mapToObj(kept -> {
+            Map<FileId, List<Row>> inTable = new HashMap<>(versions);
+            inTable.replaceAll((file, rows) ->
+                    gaps.get(file) == Gaps.Gap.CERTAIN || doubtful.indexOf(file) >= kept ? FileHistory.NONE : rows);
+            return candidate(inTable, gaps);
+        });
+    }
 
- private Candidate candidate(Map<FileId, List<Row>> versions, Map<FileId, Gaps.Gap> gaps) {
+    private Candidate candidate(Map<FileId, List<Row>> versions, Map<FileId, Gaps.Gap> gaps) {
         Multiset<Row> expected = comparable(Timeline.table(facts.foreignRows, facts.feeds, versions));
         Multiset<Row> actual = comparable(seen.rows());
         return new Candidate(

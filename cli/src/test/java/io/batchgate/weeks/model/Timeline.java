@@ -34,7 +34,9 @@ final class Timeline {
     /** Whether an ALL file of the same feed takes its place. */
     static boolean isSuperseded(Feed feed, FileId file, Map<FileId, List<Row>> files) {
         return feed.mode().startsOver()
-                && files.keySet().stream().anyMatch(other -> supersedes(other, file) && !files.get(other).isEmpty());
+                && files.keySet().stream()
+                        .anyMatch(other ->
+                                supersedes(other, file) && !files.get(other).isEmpty());
     }
 
     static boolean supersedes(FileId all, FileId file) {
@@ -46,10 +48,10 @@ final class Timeline {
     }
 
     private static void apply(Feed feed, FileId file, Row sent, List<Row> table) {
-        Predicate<Row> named = row ->
-                row.agrees(feed.key(), sent) && row.agrees(feed.constants().values().keySet(), feed.constants());
-        UnaryOperator<Row> write = row ->
-                row.with(feed.columns(), sent).with("etl_date", FileId.date(file.day()).toString());
+        Predicate<Row> named = row -> row.agrees(feed.key(), sent)
+                && row.agrees(feed.constants().values().keySet(), feed.constants());
+        UnaryOperator<Row> write = row -> row.with(feed.columns(), sent)
+                .with("etl_date", FileId.date(file.day()).toString());
         switch (feed.mode()) {
             case APPEND, REPLACE -> table.add(write.apply(feed.constants()));
             case UPSERT -> {

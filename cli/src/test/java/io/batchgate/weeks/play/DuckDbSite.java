@@ -54,7 +54,8 @@ final class DuckDbSite implements Site {
     }
 
     @Override
-    public Dialect dialect() { return Dialect.STANDARD;
+    public Dialect dialect() {
+        return Dialect.STANDARD;
     }
 
     @Override

@@ -5,7 +5,9 @@ import java.sql.SQLException;
 
 /** A kind of database. */
 public enum Engine {
-    DUCKDB, POSTGRESQL, MARIADB;
+    DUCKDB,
+    POSTGRESQL,
+    MARIADB;
 
     public Server start() throws IOException, SQLException {
         return switch (this) {

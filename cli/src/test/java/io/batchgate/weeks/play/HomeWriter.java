@@ -55,7 +55,8 @@ final class HomeWriter {
                 databases:
                 """.formatted(SshKeys.loginKey(key())));
         for (Map.Entry<String, Site> database : databases.entrySet()) {
-            yaml.append("  %1$s: %2$s\n  %1$s-alias: %2$s\n".formatted(database.getKey(), database.getValue().settings()));
+            yaml.append("  %1$s: %2$s\n  %1$s-alias: %2$s\n"
+                    .formatted(database.getKey(), database.getValue().settings()));
             if (database.getValue().equals(table.site())) {
                 for (Feed feed : feeds.values()) {
                     writeFeed(feed, database.getKey(), table.name());
@@ -75,14 +76,14 @@ final class HomeWriter {
                 columns: [%s]
                 targets: { EDW: { load: { database: %s, table: %s, mode: %s%s } } }
                 """.formatted(
-                feed.id().toUpperCase(Locale.ROOT),
-                feed.has(Feed.Trait.BATCHES),
-                feed.has(Feed.Trait.HOLDS_CORRECTIONS) ? "hold" : "apply",
-                feed.columns().stream().map(name -> column(feed, name)).collect(Collectors.joining(", ")),
-                feed.has(Feed.Trait.ALIAS) ? database + "-alias" : database,
-                table,
-                feed.mode(),
-                feed.branch().isEmpty() ? "" : ", constants: { branch: '" + feed.branch() + "' }");
+                        feed.id().toUpperCase(Locale.ROOT),
+                        feed.has(Feed.Trait.BATCHES),
+                        feed.has(Feed.Trait.HOLDS_CORRECTIONS) ? "hold" : "apply",
+                        feed.columns().stream().map(name -> column(feed, name)).collect(Collectors.joining(", ")),
+                        feed.has(Feed.Trait.ALIAS) ? database + "-alias" : database,
+                        table,
+                        feed.mode(),
+                        feed.branch().isEmpty() ? "" : ", constants: { branch: '" + feed.branch() + "' }");
         Files.writeString(Files.createDirectories(home.feeds()).resolve(feed.id() + ".yaml"), yaml);
         if (feed.has(Feed.Trait.JOB)) {
             writeJob(feed, database, table);
@@ -91,7 +92,8 @@ final class HomeWriter {
 
     private String column(Feed feed, String name) {
         String type = name.equals("amount") ? "decimal(18,2)" : "varchar(" + textLength + ")";
-        return "{ name: %s, type: '%s', key: %s }".formatted(name, type, feed.key().contains(name));
+        return "{ name: %s, type: '%s', key: %s }"
+                .formatted(name, type, feed.key().contains(name));
     }
 
     /** The job's first step gives a later load the time to overtake it. */
@@ -105,6 +107,7 @@ final class HomeWriter {
                 steps:
                   - { run: [sleep, '0.1'], idempotent: true }
                   - { sql: { database: %2$s, file: %1$s.sql }, idempotent: true }
-                """.formatted(feed.id(), database));
+                """.formatted(
+                        feed.id(), database));
     }
 }

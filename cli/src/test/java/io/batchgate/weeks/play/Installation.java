@@ -97,7 +97,9 @@ final class Installation implements AutoCloseable {
 
     @Override
     public void close() throws IOException, SQLException {
-        try (Gateway stopped = gateway; LedgerView closed = ledger; Client gone = sender) {
+        try (Gateway stopped = gateway;
+                LedgerView closed = ledger;
+                Client gone = sender) {
             gateway = null;
             ledger = null;
             sender = null;
@@ -108,15 +110,20 @@ final class Installation implements AutoCloseable {
         Stopwatch waited = Stopwatch.createStarted();
         List<Row> work = pending.get();
         int least = work.size();
-while (!work.isEmpty() && waited.elapsed().compareTo(PATIENCE) < 0) {
+        while (!work.isEmpty() && waited.elapsed().compareTo(PATIENCE) < 0) {
             if (work.stream().anyMatch(row -> row.get("state").equals("RETRYING"))) {
                 // Time runs faster through a back-off, but not so fast that heartbeats seem to stop.
                 clock.advance(POLLING.multipliedBy(4));
             }
             Thread.sleep(POLLING.toMillis());
             work = pending.get();
- // A busy machine is slow, so only standing still uses up the patience. Retrying is no progress.
- if (work.size() < least) { least = work.size(); waited.reset().start(); } } return work;
+            // A busy machine is slow, so only standing still uses up the patience. Retrying is no progress.
+            if (work.size() < least) {
+                least = work.size();
+                waited.reset().start();
+            }
+        }
+        return work;
     }
 
     private Maintenance maintenance() {

@@ -22,7 +22,8 @@ final class JdbcSite implements Site {
     private final int port;
     private final FaultyProxy line;
 
-    JdbcSite(Database database, Dialect dialect, boolean outages, Runnable afterwards) throws IOException, SQLException {
+    JdbcSite(Database database, Dialect dialect, boolean outages, Runnable afterwards)
+            throws IOException, SQLException {
         this.database = database;
         this.dialect = dialect;
         this.afterwards = afterwards;
@@ -51,7 +52,8 @@ final class JdbcSite implements Site {
 
     static List<Row> query(Connection connection, String sql) throws SQLException {
         List<Row> rows = new ArrayList<>();
-        try (Statement statement = connection.createStatement(); ResultSet result = statement.executeQuery(sql)) {
+        try (Statement statement = connection.createStatement();
+                ResultSet result = statement.executeQuery(sql)) {
             while (result.next()) {
                 Row row = Row.EMPTY;
                 for (int at = 1; at <= result.getMetaData().getColumnCount(); at++) {
@@ -75,7 +77,8 @@ final class JdbcSite implements Site {
 
     @Override
     public void close() throws IOException {
-        try (connection; line) {
+        try (connection;
+                line) {
             afterwards.run();
         } catch (SQLException e) {
             throw new IOException(e);

@@ -13,7 +13,8 @@ import java.util.Map;
 
 /** Reads a gateway's SQLite ledger. One query sees all work at one moment, which receipts read in turn would not. */
 final class LedgerView implements AutoCloseable {
-    private static final String CHECKS = "select 'a check' as what, state, '' as message from version where state = 'CHECKING'";
+    private static final String CHECKS =
+            "select 'a check' as what, state, '' as message from version where state = 'CHECKING'";
     private static final String WORK = CHECKS + """
              union all select path, state, step.message from step join file on file.id = file_id
               where state in ('RUNNING', 'RETRYING', 'PENDING') and is_current = 1
@@ -27,7 +28,8 @@ final class LedgerView implements AutoCloseable {
     private final Connection connection;
 
     LedgerView(Home home) throws SQLException {
-        connection = DriverManager.getConnection("jdbc:sqlite:" + home.data().resolve("ledger.db") + "?busy_timeout=30000");
+        connection =
+                DriverManager.getConnection("jdbc:sqlite:" + home.data().resolve("ledger.db") + "?busy_timeout=30000");
     }
 
     List<Row> checks() throws SQLException {
@@ -40,14 +42,17 @@ final class LedgerView implements AutoCloseable {
     }
 
     List<Row> jobRuns(String state) throws SQLException {
-        return JdbcSite.query(connection, "select job, business_date, message from job_run where state = '" + state + "'");
+        return JdbcSite.query(
+                connection, "select job, business_date, message from job_run where state = '" + state + "'");
     }
 
     Map<String, Observation.Step> steps() throws SQLException {
         Map<String, Observation.Step> steps = new HashMap<>();
-        String sql = "select path, state, step.message from step join file on file.id = file_id where is_current = 1 order by step.id";
+        String sql =
+                "select path, state, step.message from step join file on file.id = file_id where is_current = 1 order by step.id";
         for (Row row : JdbcSite.query(connection, sql)) {
-            StepState state = row.get("state").equals("RETRYING") ? StepState.PENDING : StepState.valueOf(row.get("state"));
+            StepState state =
+                    row.get("state").equals("RETRYING") ? StepState.PENDING : StepState.valueOf(row.get("state"));
             steps.put(row.get("path"), new Observation.Step(state, row.get("message")));
         }
         return steps;

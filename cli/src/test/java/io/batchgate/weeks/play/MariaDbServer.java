@@ -17,12 +17,14 @@ final class MariaDbServer implements Server {
 
     MariaDbServer() throws IOException, SQLException {
         admin = new JdbcSite(server.database(), Site.Dialect.MARIADB, false, () -> {});
-        admin.execute("set global innodb_flush_log_at_trx_commit = 0, innodb_file_per_table = 0, max_connections = 500");
+        admin.execute(
+                "set global innodb_flush_log_at_trx_commit = 0, innodb_file_per_table = 0, max_connections = 500");
     }
 
     @Override
     public Site open(Path folder, String name, boolean outages) throws IOException, SQLException {
-        String database = Optional.ofNullable(free.poll()).orElse("w" + UUID.randomUUID().toString().replace("-", ""));
+        String database = Optional.ofNullable(free.poll())
+                .orElse("w" + UUID.randomUUID().toString().replace("-", ""));
         admin.execute("create or replace database " + database);
         return new JdbcSite(server.database(database), Site.Dialect.MARIADB, outages, () -> free.add(database));
     }

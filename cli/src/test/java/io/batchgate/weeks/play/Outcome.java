@@ -18,7 +18,10 @@ public record Outcome(Story played, List<String> lines, Optional<Finding> findin
     @Override
     public String toString() {
         return Stream.of(
-                        Stream.of(played.ownersTable() ? "the owner's table, with " + played.foreignRows() : "no table yet"),
+                        Stream.of(
+                                played.ownersTable()
+                                        ? "the owner's table, with " + played.foreignRows()
+                                        : "no table yet"),
                         played.feeds().stream().map(feed -> "feed " + feed),
                         lines.stream(),
                         finding.stream().map(found -> "=> " + found))

@@ -30,13 +30,21 @@ public record Player(Server server, Set<Finding.Kind> ignored) {
         Path folder = Files.createTempDirectory("batchgate-week-");
         try (Site first = server.open(folder, "first", outages);
                 Site second = copies ? server.open(folder, "second", outages) : null;
-                Week week = new Week(story, folder, copies ? Map.of("first", first, "second", second) : Map.of("first", first), ignored, tally, lines)) {
+                Week week = new Week(
+                        story,
+                        folder,
+                        copies ? Map.of("first", first, "second", second) : Map.of("first", first),
+                        ignored,
+                        tally,
+                        lines)) {
             week.begin();
             for (Event event : story.events()) {
                 int before = lines.size();
                 played.add(event);
                 week.play(event);
-if (story.calm()) { week.play(new Event.Compare()); }
+                if (story.calm()) {
+                    week.play(new Event.Compare());
+                }
                 if (lines.size() == before) {
                     played.remove(played.size() - 1);
                 }

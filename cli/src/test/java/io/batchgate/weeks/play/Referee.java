@@ -59,7 +59,8 @@ final class Referee {
         if (last == null) {
             requireNone(Finding.Kind.NEVER_QUIET, gateway.awaitQuiet());
             requireNone(Finding.Kind.FAILED_STEP, gateway.ledger().jobRuns("FAILED"));
-            last = new Observation(gateway.ledger().steps(), table.rows(), Table.hasJobs(story) ? table.readings() : List.of());
+            last = new Observation(
+                    gateway.ledger().steps(), table.rows(), Table.hasJobs(story) ? table.readings() : List.of());
             tally.saw(model.isExact() ? "table comparisons" : "looks at the steps alone", 1);
             last.steps().forEach((path, step) -> {
                 if (step.state() != StepState.HELD) {

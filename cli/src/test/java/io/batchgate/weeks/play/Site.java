@@ -6,11 +6,11 @@ import java.util.List;
 
 /** One database, as its owner uses it. */
 public interface Site extends Closeable {
-/** What differs in SQL: an expression for the current schema, and the type for text of any length. */
-record Dialect(String schema, String text) {
-static final Dialect STANDARD = new Dialect("current_schema()", "text");
-static final Dialect MARIADB = new Dialect("database()", "longtext");
-}
+    /** What differs in SQL: an expression for the current schema, and the type for text of any length. */
+    record Dialect(String schema, String text) {
+        static final Dialect STANDARD = new Dialect("current_schema()", "text");
+        static final Dialect MARIADB = new Dialect("database()", "longtext");
+    }
 
     /** Its entry under {@code databases}. */
     String settings();

@@ -39,8 +39,11 @@ final class Table {
     }
 
     boolean exists() throws Exception {
-        exists = exists || !site.query("select 1 as found from information_schema.tables where table_name = '%s' and table_schema = %s"
-                .formatted(name, site.dialect().schema())).isEmpty();
+        exists = exists
+                || !site.query(
+                                "select 1 as found from information_schema.tables where table_name = '%s' and table_schema = %s"
+                                        .formatted(name, site.dialect().schema()))
+                        .isEmpty();
         return exists;
     }
 
@@ -71,11 +74,15 @@ final class Table {
     }
 
     private void create(List<Row> rows) throws Exception {
-        site.execute("create table " + name + " (" + COLUMNS.formatted(site.dialect().text()) + ")");
+        site.execute(
+                "create table " + name + " (" + COLUMNS.formatted(site.dialect().text()) + ")");
         exists = true;
         for (Row row : rows) {
             site.execute("insert into %s (%s) values ('%s')"
-                    .formatted(name, String.join(", ", row.values().keySet()), String.join("', '", row.values().values())));
+                    .formatted(
+                            name,
+                            String.join(", ", row.values().keySet()),
+                            String.join("', '", row.values().values())));
         }
     }
 

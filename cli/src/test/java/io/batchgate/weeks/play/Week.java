@@ -41,7 +41,14 @@ final class Week implements AutoCloseable {
     private boolean outage;
 
     /** It adds a line to {@code lines} for each event that it plays. */
-    Week(Story story, Path folder, Map<String, Site> databases, Set<Finding.Kind> ignored, Tally tally, List<String> lines) throws Exception {
+    Week(
+            Story story,
+            Path folder,
+            Map<String, Site> databases,
+            Set<Finding.Kind> ignored,
+            Tally tally,
+            List<String> lines)
+            throws Exception {
         this.story = story;
         this.databases = databases;
         this.tally = tally;
@@ -65,17 +72,19 @@ final class Week implements AutoCloseable {
         } else if (event instanceof Event.SendBad bad && model.isOpen(bad.file().feed())) {
             note("bad file", bad.file());
             gateway.send(bad.file(), "too|many|fields|for|any|feed\n");
-        } else if (event instanceof Event.Withdraw withdraw && model.isSettled(withdraw.file())) { withdraw(withdraw.file());
+        } else if (event instanceof Event.Withdraw withdraw && model.isSettled(withdraw.file())) {
+            withdraw(withdraw.file());
         } else if (event instanceof Event.Skip skip && model.skip(skip)) {
             operator("skip", skip.feed() + " " + skip.day()).skip(skip.feed(), FileId.date(skip.day()));
         } else if (event instanceof Event.Rerun rerun && model.rerun(rerun.feed(), rerun.day())) {
             LocalDate date = FileId.date(rerun.day());
             operator("rerun", rerun.feed() + " " + rerun.day()).rerun(rerun.feed(), date, date);
         } else if (event instanceof Event.RerunFile rerun && model.rerun(rerun.file())) {
- operator("rerun of a file", rerun.file()).rerun(FilePath.parse(rerun.file().path()));
- } else if (event instanceof Event.Unskip unskip && model.unskip(unskip.feed(), unskip.day())) {
- operator("unskip", unskip.feed() + " " + unskip.day()).unskip(unskip.feed(), FileId.date(unskip.day()));
- } else if (event instanceof Event.Resume resume && model.resume(resume.feed())) {
+            operator("rerun of a file", rerun.file())
+                    .rerun(FilePath.parse(rerun.file().path()));
+        } else if (event instanceof Event.Unskip unskip && model.unskip(unskip.feed(), unskip.day())) {
+            operator("unskip", unskip.feed() + " " + unskip.day()).unskip(unskip.feed(), FileId.date(unskip.day()));
+        } else if (event instanceof Event.Resume resume && model.resume(resume.feed())) {
             operator("resume", resume.feed()).resume(resume.feed());
         } else if (event instanceof Event.Restart) {
             note("restart", "");
@@ -114,13 +123,16 @@ final class Week implements AutoCloseable {
         } else if (event instanceof Event.Release release) {
             release(release.choice());
         } else if (event instanceof Event.SendEmpty empty && model.isSettled(empty.file())) {
- note("empty correction", empty.file());
- gateway.send(empty.file(), "");
- quiet();
- operator("reject", empty.file()).reject(FilePath.parse(empty.file().path()));
- } else if (event instanceof Event.Reject reject && quiet().state(reject.file()) == StepState.HELD && model.reject(reject.file())) {
- operator("reject", reject.file()).reject(FilePath.parse(reject.file().path()));
- } else if (event instanceof Event.Pause pause) {
+            note("empty correction", empty.file());
+            gateway.send(empty.file(), "");
+            quiet();
+            operator("reject", empty.file()).reject(FilePath.parse(empty.file().path()));
+        } else if (event instanceof Event.Reject reject
+                && quiet().state(reject.file()) == StepState.HELD
+                && model.reject(reject.file())) {
+            operator("reject", reject.file())
+                    .reject(FilePath.parse(reject.file().path()));
+        } else if (event instanceof Event.Pause pause) {
             quiet();
             if (model.pause(pause.feed())) {
                 operator("pause", pause.feed()).pause(pause.feed());
@@ -135,15 +147,20 @@ final class Week implements AutoCloseable {
             reload();
         } else if (event instanceof Event.AddRival) {
             addRival();
-        } else if (event instanceof Event.FillMemo fill && quiet().rows().stream().anyMatch(row -> row.get("id").equals(fill.id()))) {
+        } else if (event instanceof Event.FillMemo fill
+                && quiet().rows().stream().anyMatch(row -> row.get("id").equals(fill.id()))) {
             note("foreign value", "memo " + fill.memo() + " for the id " + fill.id());
             table.fillMemo(fill.id(), fill.memo());
             model.memoFilled(fill.id(), fill.memo(), table.rows());
-        } else if (event instanceof Event.RenameTable && movable && !quiet().rows().isEmpty()) {
+        } else if (event instanceof Event.RenameTable
+                && movable
+                && !quiet().rows().isEmpty()) {
             note("table renamed", "");
             table.rename();
             reload();
-        } else if (event instanceof Event.CopyTable && movable && !quiet().rows().isEmpty()) {
+        } else if (event instanceof Event.CopyTable
+                && movable
+                && !quiet().rows().isEmpty()) {
             note("table copied", "");
             table.copyTo(databases.get("second"));
             reload();
@@ -166,24 +183,27 @@ final class Week implements AutoCloseable {
         Optional<String> kind = model.send(send.file(), send.rows());
         if (kind.isPresent()) {
             List<String> columns = settings.feed(send.file().feed()).columns();
-            List<String> records = send.rows().stream().map(row -> row.line(columns)).toList();
+            List<String> records =
+                    send.rows().stream().map(row -> row.line(columns)).toList();
             note(kind.get(), send.file() + " " + records);
             gateway.send(send.file(), String.join("\n", records) + "\n");
         }
     }
 
     private void withdraw(FileId file) throws Exception {
- try {
- operator("withdrawal", file).withdraw(FilePath.parse(file.path()));
- model.withdraw(file);
- } catch (NothingToDoException e) {
- if (!model.mayRefuseWithdrawal(file)) { throw e; }
- lines.add("(refused)");
- tally.saw("refused withdrawals", 1);
- }
- }
+        try {
+            operator("withdrawal", file).withdraw(FilePath.parse(file.path()));
+            model.withdraw(file);
+        } catch (NothingToDoException e) {
+            if (!model.mayRefuseWithdrawal(file)) {
+                throw e;
+            }
+            lines.add("(refused)");
+            tally.saw("refused withdrawals", 1);
+        }
+    }
 
- private void release(int choice) throws Exception {
+    private void release(int choice) throws Exception {
         List<FileId> held = model.releasable(quiet());
         if (!held.isEmpty()) {
             FileId file = held.get(choice % held.size());
@@ -198,7 +218,8 @@ final class Week implements AutoCloseable {
         settings.put(RIVAL);
         try {
             reload();
-            referee.report(new Finding(Finding.Kind.UNSAFE_SETTINGS, "the rival's first file would wipe the others' rows"));
+            referee.report(
+                    new Finding(Finding.Kind.UNSAFE_SETTINGS, "the rival's first file would wipe the others' rows"));
         } catch (SettingsException expected) {
             tally.saw("refused settings", 1);
         }

@@ -1,10 +1,10 @@
 package io.batchgate.weeks.story;
 
-import java.util.SplittableRandom;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.SplittableRandom;
 
 /** Seeded choices. */
 final class Dice {

@@ -14,16 +14,16 @@ public sealed interface Event {
     record SendBad(FileId file) implements Event {}
 
     /** An empty correction, which the gateway must hold and an operator then rejects. */
-record SendEmpty(FileId file) implements Event {}
+    record SendEmpty(FileId file) implements Event {}
 
-/** Refuses a correction that its feed holds. */
-record Reject(FileId file) implements Event {}
+    /** Refuses a correction that its feed holds. */
+    record Reject(FileId file) implements Event {}
 
-record RerunFile(FileId file) implements Event {}
+    record RerunFile(FileId file) implements Event {}
 
-record Unskip(String feed, int day) implements Event {}
+    record Unskip(String feed, int day) implements Event {}
 
-record Withdraw(FileId file) implements Event {}
+    record Withdraw(FileId file) implements Event {}
 
     record Skip(String feed, int day) implements Event {}
 

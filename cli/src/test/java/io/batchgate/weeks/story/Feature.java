@@ -5,17 +5,45 @@ import java.util.Set;
 
 /** Something that a week may have. Each week takes only some, so that rare pairs meet with little else in the way. */
 public enum Feature {
-    APPEND(60), REPLACE(35), UPSERT(70), UPDATE(65), DELETE(55), BRANCHES(40),
+    APPEND(60),
+    REPLACE(35),
+    UPSERT(70),
+    UPDATE(65),
+    DELETE(55),
+    BRANCHES(40),
     /** Update and delete feeds whose key is a column that other files change. */
     OTHER_KEYS(40),
     /** Update feeds with a column that the other feeds lack. */
     EXTRA_COLUMNS(35),
-    BATCHES(20), LATE_FILES(80), CORRECTIONS(80), HELD_CORRECTIONS(15), REPEATS(30), BAD_FILES(20), WITHDRAWALS(60),
-    SKIPS(50), RERUNS(40), RELEASES(50), PAUSES(20), OUTAGES(25), RESTARTS(15), FOREIGN_ROWS(10), FOREIGN_VALUES(12),
-    MODE_EDITS(8), KEY_EDITS(8), CONSTANT_EDITS(8), WIDENING(10), RENAMES(15), COPIES(15), ALIASES(15), JOBS(20),
+    BATCHES(20),
+    LATE_FILES(80),
+    CORRECTIONS(80),
+    HELD_CORRECTIONS(15),
+    REPEATS(30),
+    BAD_FILES(20),
+    WITHDRAWALS(60),
+    SKIPS(50),
+    RERUNS(40),
+    RELEASES(50),
+    PAUSES(20),
+    OUTAGES(25),
+    RESTARTS(15),
+    FOREIGN_ROWS(10),
+    FOREIGN_VALUES(12),
+    MODE_EDITS(8),
+    KEY_EDITS(8),
+    CONSTANT_EDITS(8),
+    WIDENING(10),
+    RENAMES(15),
+    COPIES(15),
+    ALIASES(15),
+    JOBS(20),
     RESTORES(8),
     /** Things become quiet after each event, so that only an outage lets loads race. */
-    CALM(10), REJECTS(60), UNSKIPS(30), EMPTY_CORRECTIONS(20);
+    CALM(10),
+    REJECTS(60),
+    UNSKIPS(30),
+    EMPTY_CORRECTIONS(20);
 
     private final int percentOfWeeks;
 

@@ -34,8 +34,8 @@ final class FileGenerator {
         if (!dice.percent(percentOfDays)) {
             return files;
         }
-        boolean all = feed.mode() == Mode.REPLACE
-                || (feed.mode().writesRows() && dice.percent(day == FIRST_DAY ? 80 : 15));
+        boolean all =
+                feed.mode() == Mode.REPLACE || (feed.mode().writesRows() && dice.percent(day == FIRST_DAY ? 80 : 15));
         if (all) {
             files.add(new FileId(feed.id(), day, true, 0));
         }

@@ -4,7 +4,11 @@ import java.util.Locale;
 
 /** How a feed's files change the table. */
 public enum Mode {
-    APPEND, REPLACE, UPSERT, UPDATE, DELETE;
+    APPEND,
+    REPLACE,
+    UPSERT,
+    UPDATE,
+    DELETE;
 
     public boolean writesRows() {
         return this != UPDATE && this != DELETE;

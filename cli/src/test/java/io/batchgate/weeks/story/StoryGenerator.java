@@ -2,11 +2,11 @@ package io.batchgate.weeks.story;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.SortedMap;
-import java.util.stream.Stream;
 import java.util.Set;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Makes up a week from a seed. Events get moments, counted in tenths of a day, and happen in that order. */
 public final class StoryGenerator {
@@ -47,14 +47,22 @@ public final class StoryGenerator {
                 : List.of();
         // A job may run for a skipped date before any load, and needs its table then.
         boolean ownersTable = !foreign.isEmpty() || features.contains(Feature.JOBS) || dice.percent(25);
-        return new Story(features.contains(Feature.CALM), ownersTable, foreign, feeds, moments.values().stream().flatMap(List::stream).toList());
+        return new Story(
+                features.contains(Feature.CALM),
+                ownersTable,
+                foreign,
+                feeds,
+                moments.values().stream().flatMap(List::stream).toList());
     }
 
     private void addDay(Feed feed, int day) {
         List<FileId> due = files.filesOf(feed, day);
         if (sometimes(Feature.SKIPS, due.isEmpty() && feed.mode().startsOver() ? 70 : 3)) {
-            int moment = after(day * 10); at(moment, new Event.Skip(feed.id(), day));
- if (sometimes(Feature.UNSKIPS, 50)) { at(after(moment), new Event.Unskip(feed.id(), day)); }
+            int moment = after(day * 10);
+            at(moment, new Event.Skip(feed.id(), day));
+            if (sometimes(Feature.UNSKIPS, 50)) {
+                at(after(moment), new Event.Unskip(feed.id(), day));
+            }
         }
         for (FileId file : due) {
             int onTime = day * 10 + (feed.mode().writesRows() ? 0 : feed.mode().ordinal());
@@ -62,9 +70,15 @@ public final class StoryGenerator {
             Event first = new Event.Send(file, files.rows(feed));
             at(moment, first);
             if (sometimes(Feature.CORRECTIONS, 22)) {
-                int corrected = after(moment); at(corrected, new Event.Send(file, files.rows(feed)));
- if (feed.has(Feed.Trait.HOLDS_CORRECTIONS) && sometimes(Feature.REJECTS, 50)) { at(after(corrected), new Event.Reject(file)); } }
- if (!file.all() && sometimes(Feature.EMPTY_CORRECTIONS, 15)) { at(after(moment), new Event.SendEmpty(file)); }
+                int corrected = after(moment);
+                at(corrected, new Event.Send(file, files.rows(feed)));
+                if (feed.has(Feed.Trait.HOLDS_CORRECTIONS) && sometimes(Feature.REJECTS, 50)) {
+                    at(after(corrected), new Event.Reject(file));
+                }
+            }
+            if (!file.all() && sometimes(Feature.EMPTY_CORRECTIONS, 15)) {
+                at(after(moment), new Event.SendEmpty(file));
+            }
             if (sometimes(Feature.WITHDRAWALS, 15)) {
                 at(after(moment), new Event.Withdraw(file));
             }
@@ -86,7 +100,10 @@ public final class StoryGenerator {
         span(Feature.OUTAGES, new Event.OutageBegins(), new Event.OutageEnds());
         addRestore();
         scatter(Feature.RELEASES, 3, () -> new Event.Release(dice.between(0, 9)));
-        scatter(Feature.FOREIGN_VALUES, 3, () -> new Event.FillMemo(dice.oneOf(FileGenerator.IDS), "m" + dice.between(100, 999)));
+        scatter(
+                Feature.FOREIGN_VALUES,
+                3,
+                () -> new Event.FillMemo(dice.oneOf(FileGenerator.IDS), "m" + dice.between(100, 999)));
         scatter(Feature.RESTARTS, 1, Event.Restart::new);
         scatter(Feature.WIDENING, 1, Event.Widen::new);
         scatter(Feature.RENAMES, 1, Event.RenameTable::new);
@@ -95,20 +112,27 @@ public final class StoryGenerator {
     }
 
     /** What matters in a restore is what the ledger forgets, so a file from before the backup may be withdrawn. */
- private void addRestore() {
- if (!features.contains(Feature.RESTORES)) { return; }
- int moment = dice.between(START, END - 20);
- List<FileId> sent = moments.headMap(moment).values().stream().flatMap(List::stream)
-   .flatMap(event -> event instanceof Event.Send send ? Stream.of(send.file()) : Stream.empty()).toList();
- at(moment, new Event.Backup());
- if (!sent.isEmpty() && sometimes(Feature.WITHDRAWALS, 60)) { at(moment, new Event.Withdraw(dice.oneOf(sent))); }
- at(moment + dice.between(0, 25), new Event.Restore());
- }
+    private void addRestore() {
+        if (!features.contains(Feature.RESTORES)) {
+            return;
+        }
+        int moment = dice.between(START, END - 20);
+        List<FileId> sent = moments.headMap(moment).values().stream()
+                .flatMap(List::stream)
+                .flatMap(event -> event instanceof Event.Send send ? Stream.of(send.file()) : Stream.empty())
+                .toList();
+        at(moment, new Event.Backup());
+        if (!sent.isEmpty() && sometimes(Feature.WITHDRAWALS, 60)) {
+            at(moment, new Event.Withdraw(dice.oneOf(sent)));
+        }
+        at(moment + dice.between(0, 25), new Event.Restore());
+    }
 
- private void addEdit() {
+    private void addEdit() {
         Feed old = feeds.get(0);
         List<Feed> edits = new ArrayList<>();
-        boolean alone = !old.branch().isEmpty() || feeds.stream().filter(feed -> feed.mode().writesRows()).count() == 1;
+        boolean alone = !old.branch().isEmpty()
+                || feeds.stream().filter(feed -> feed.mode().writesRows()).count() == 1;
         if (features.contains(Feature.MODE_EDITS) && alone && !old.has(Feed.Trait.BATCHES)) {
             Mode mode = old.mode() == Mode.APPEND ? dice.oneOf(List.of(Mode.REPLACE, Mode.UPSERT)) : Mode.APPEND;
             edits.add(new Feed(old.id(), mode, old.columns(), old.key(), old.branch(), old.traits()));
@@ -130,7 +154,8 @@ public final class StoryGenerator {
     }
 
     private Row foreignRow(String id) {
-        Feed like = dice.oneOf(feeds.stream().filter(feed -> feed.mode().writesRows()).toList());
+        Feed like = dice.oneOf(
+                feeds.stream().filter(feed -> feed.mode().writesRows()).toList());
         return files.row(like).with("id", id).with("branch", like.branch());
     }
 
@@ -158,7 +183,6 @@ public final class StoryGenerator {
 
     private void at(int moment, Event event) {
         moments.computeIfAbsent(moment, key -> new ArrayList<>()).add(event);
-        
     }
 
     private boolean sometimes(Feature feature, int percent) {

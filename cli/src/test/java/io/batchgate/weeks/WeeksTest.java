@@ -26,7 +26,7 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** A few random weeks on each database, and the proof that they can fail. */
 class WeeksTest {
@@ -34,9 +34,8 @@ class WeeksTest {
     private static final String[] INDEPENDENT = {"io.batchgate.weeks.model", "io.batchgate.weeks.story"};
 
     @ParameterizedTest
-    @EnumSource
-    void everyTableIsWhatTheModelSays(Engine engine) throws Exception {
-        long first = 1 + (long) engine.ordinal() * WEEKS;
+    @CsvSource({"DUCKDB, 1", "POSTGRESQL, 9", "MARIADB, 17"})
+    void everyTableIsWhatTheModelSays(Engine engine, long first) throws Exception {
         Tally tally = new Tally();
         try (Weeks weeks = new Weeks(engine.start(), WEEKS, Set.of())) {
             Map<Long, Outcome> failures = weeks.failures(

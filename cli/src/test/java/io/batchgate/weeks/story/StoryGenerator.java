@@ -65,7 +65,7 @@ public final class StoryGenerator {
             }
         }
         for (FileId file : due) {
-            int onTime = day * 10 + (feed.mode().writesRows() ? 0 : feed.mode().ordinal());
+            int onTime = day * 10 + (feed.mode().writesRows() ? 0 : feed.mode() == Mode.UPDATE ? 3 : 4);
             int moment = sometimes(Feature.LATE_FILES, 25) ? after(onTime) : onTime;
             Event first = new Event.Send(file, files.rows(feed));
             at(moment, first);

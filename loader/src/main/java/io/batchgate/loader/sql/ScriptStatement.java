@@ -50,7 +50,7 @@ record ScriptStatement(int number, long line, String sql) {
         return statements;
     }
 
-    private static String constant(LocalDate date) {
+    static String constant(LocalDate date) {
         return "(cast('" + date + "' as date))";
     }
 

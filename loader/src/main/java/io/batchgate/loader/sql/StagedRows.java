@@ -52,7 +52,7 @@ record StagedRows(
 
     /** Updates where it could delete and insert, so that the table's other columns keep their values. */
     void merge(Collection<String> columns) throws SQLException, WarehouseException {
-connection.requireUnchanged(table, staging, columns);
+        connection.requireUnchanged(table, staging, columns);
         String sameKey = sameKey();
         long updated = connection.execute(connection.dialect().update(table, staging, values(columns), sameKey));
         String names = Sql.identifiers(columns);
@@ -80,7 +80,7 @@ connection.requireUnchanged(table, staging, columns);
         if (columns == null) {
             requireAll(connection.execute(connection.dialect().delete(table, staging, changes)), matched);
         } else if (!values(columns).isEmpty()) {
-connection.requireUnchanged(table, staging, columns);
+            connection.requireUnchanged(table, staging, columns);
             requireAll(
                     connection.execute(connection.dialect().update(table, staging, values(columns), changes)), matched);
         }

@@ -166,7 +166,7 @@ class MariaDbWarehouseTest extends WarehouseConformance {
                 () -> append("t", "a", 1, rows),
                 () -> warehouse.loader().change(TABLE, table -> table.insert(load("t", "a", 1), rows)),
                 () -> warehouse.loader().change(TABLE, table -> table.merge(load("t", "a", 1), rows)),
-                () -> warehouse.loader().change(TABLE, table -> table.update(load("t", "a", 1), rows)))) {
+                () -> warehouse.loader().change(TABLE, table -> table.update(load("t", "a", 1), rows, EVERY_ROW)))) {
             assertThat(permanentFailure(work)).contains("cannot be null");
         }
         assertThat(rows("select id from t")).containsExactly("old");

@@ -64,8 +64,8 @@ final class Settlement {
         boolean repeats = passed && hasAcceptedContent(result);
         Optional<Problem> doubt = passed && !repeats ? doubt(result) : Optional.empty();
         if (earlierControl.isPresent()) {
-tx.lifecycle().beginCheck(version, earlierControl.get(), false);
-} else if (repeats) {
+            tx.lifecycle().beginCheck(version, earlierControl.get(), false);
+        } else if (repeats) {
             discardEarlierResult();
             tx.lifecycle().repeat(version);
             kept = restoreIfRemoved(result);

@@ -114,9 +114,12 @@ final class AmendStrategy implements LoadStrategy {
     /** Whether a correction does all that its earlier version did, so that nothing has to be undone. */
     private static boolean overwrites(TimelineFile file, TimelineFile earlier, Timeline timeline)
             throws WarehouseException, IOException {
-        if (!earlier.isStored() || !earlier.rules().equals(file.rules())) { return false; }
+        if (!earlier.isStored() || !earlier.rules().equals(file.rules())) {
+            return false;
+        }
         LoadRoute.Input input = timeline.destination().route().of(file);
         RowSource earlierRows = timeline.destination().route().of(earlier).rows();
-        return earlierRows.columns().equals(input.rows().columns()) && timeline.table().hasAllKeys(input.load(), input.rows(), earlierRows);
+        return earlierRows.columns().equals(input.rows().columns())
+                && timeline.table().hasAllKeys(input.load(), input.rows(), earlierRows);
     }
 }

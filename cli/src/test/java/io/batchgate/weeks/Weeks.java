@@ -24,10 +24,15 @@ final class Weeks implements AutoCloseable {
     private final Player player;
     private final ExecutorService threads;
 
+    /** A run that is interrupted must not leave its database server behind. */
+    private final Thread atExit;
+
     Weeks(Server server, int threads, Set<Finding.Kind> ignored) {
         this.server = server;
         this.player = new Player(server, ignored);
         this.threads = Executors.newFixedThreadPool(threads);
+        this.atExit = new Thread(server::close);
+        Runtime.getRuntime().addShutdownHook(atExit);
     }
 
     /** Returns the weeks that found something, by seed. */
@@ -49,6 +54,7 @@ final class Weeks implements AutoCloseable {
 
     @Override
     public void close() {
+        Runtime.getRuntime().removeShutdownHook(atExit);
         threads.shutdownNow();
         server.close();
     }

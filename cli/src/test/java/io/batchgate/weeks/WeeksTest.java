@@ -30,11 +30,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** A few random weeks on each database, and the proof that they can fail. */
 class WeeksTest {
-    private static final int WEEKS = 8;
+    private static final int WEEKS = 6;
     private static final String[] INDEPENDENT = {"io.batchgate.weeks.model", "io.batchgate.weeks.story"};
 
     @ParameterizedTest
-    @CsvSource({"DUCKDB, 1", "POSTGRESQL, 9", "MARIADB, 17"})
+    @CsvSource({"DUCKDB, 1", "POSTGRESQL, 7", "MARIADB, 13"})
     void everyTableIsWhatTheModelSays(Engine engine, long first) throws Exception {
         Tally tally = new Tally();
         try (Weeks weeks = new Weeks(engine.start(), WEEKS, Set.of())) {

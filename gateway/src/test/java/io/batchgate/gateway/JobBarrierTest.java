@@ -9,6 +9,7 @@ import io.batchgate.gateway.testing.Samples;
 import io.batchgate.gateway.testing.TableTest;
 import io.batchgate.gateway.testing.Texts;
 import io.batchgate.naming.FilePath;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -67,16 +68,38 @@ class JobBarrierTest extends TableTest {
     void datesThatComeTogetherAreEachShownToTheJob() throws Exception {
         home.job("total", job("account"));
         start(feed("ACCOUNT", "upsert"));
-        home.operator().pause("account");
-        source.drop(path(10), "a|10\n");
-        for (int day : List.of(12, 11)) {
-            source.drop(add(day), day + "|1\n");
-            home.expect(add(day), Receipt.State.ACCEPTED);
-        }
-        home.operator().resume("account");
+        arriveTogether(path(10), add(12), add(11));
 
         home.awaitJob("total", 12, "done");
-        assertThat(totals()).containsExactly("2019-06-10|10", "2019-06-11|11", "2019-06-12|12");
+        assertThat(totals()).containsExactly("2019-06-10|1", "2019-06-11|2", "2019-06-12|3");
+    }
+
+    @Test
+    void aFilePastAGapIsNotDoneWhileANewerFullFileWaits() throws Exception {
+        home.job("total", job("account"));
+        start(feed("ACCOUNT", "upsert"));
+        done(add(11), "a|11\n");
+        home.awaitJob("total", 11, "done");
+        arriveTogether(add(14), path(16));
+
+        home.awaitJob("total", 16, "done");
+        home.awaitJob("total", 14, "held");
+        assertThat(totals()).containsExactly("2019-06-11|11", "2019-06-16|1");
+    }
+
+    @Test
+    void filesThatAreHeldForALossStayHeldAndStartNoJob() throws Exception {
+        home.job("total", job("account"));
+        home.execute(
+                "create table account (id text, balance decimal(18,2), etl_date date, etl_load_id bigint); insert into account (id) values ('x')");
+        start(feed("ACCOUNT", "replace"));
+        arriveTogether(path(13), path(15));
+        heldMessage(path(13));
+        heldMessage(path(15));
+
+        release(path(15));
+        home.awaitJob("total", 15, "done");
+        assertThat(totals()).containsExactly("2019-06-15|1");
     }
 
     @Test
@@ -101,6 +124,15 @@ class JobBarrierTest extends TableTest {
         done(add("CHANGES", 10), "a|20\n");
 
         await().until(() -> totals().contains("2019-06-11|21"));
+    }
+
+    private void arriveTogether(String... paths) throws IOException {
+        home.operator().pause("account");
+        for (String path : paths) {
+            source.drop(path, path.substring(10, 12) + "|1\n");
+            home.expect(path, Receipt.State.ACCEPTED);
+        }
+        home.operator().resume("account");
     }
 
     private void awaitWaiting(String path) {

@@ -25,9 +25,7 @@ record Holds(Facts facts, Observation seen) {
     }
 
     private boolean mustBeHeld(FileHistory file, Gaps.Gap gap) {
-        return file.awaitsRelease
-                || facts.followsEdit(file.id)
-                || (gap == Gaps.Gap.CERTAIN && !isBehindUnloadedAll(file));
+        return file.awaitsRelease || facts.followsEdit(file.id) || gap == Gaps.Gap.CERTAIN;
     }
 
     private boolean mayBeHeld(FileHistory file, Gaps.Gap gap) {
@@ -39,15 +37,6 @@ record Holds(Facts facts, Observation seen) {
                 || facts.followsEdit(file.id)
                 || facts.restored
                 || (facts.hasHadForeignData && !onlyAddsToTheEnd(file));
-    }
-
-    /** Such a file may be skipped although the table does not have the ALL file yet. */
-    boolean isBehindUnloadedAll(FileHistory file) {
-        return facts.feedOf(file.id).mode().startsOver()
-                && seen.state(file.id) == StepState.SKIPPED
-                && facts.files.values().stream()
-                        .anyMatch(all -> Timeline.supersedes(all.id, file.id)
-                                && !seen.state(all.id).isOver());
     }
 
     private boolean followsHeldCorrection(FileHistory file) {

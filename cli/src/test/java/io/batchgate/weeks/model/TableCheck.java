@@ -68,7 +68,7 @@ record TableCheck(Facts facts, Observation seen) {
             versions.add(file.inForce);
         }
         boolean over = seen.state(file.id).isOver();
-        if (file.predatesRestore || new Holds(facts, seen).isBehindUnloadedAll(file)) {
+        if (file.predatesRestore) {
             if (!file.forgotten) {
                 versions.add(file.accepted);
             }

@@ -53,7 +53,7 @@ public final class EarlyLoad implements AutoCloseable {
 
     public EarlyRows rowsOf(String sha256) {
         return (columns, added) -> {
-            String pool = StepPlans.loadPool(destination.load().settings().database());
+            String pool = StepPlans.loadPool(destination.load().settings());
             number = ledger.read(tx -> tx.versions().nextNumber(version));
             // A new column would reach the table before the verdict, and loads that are waiting go first.
             if (!added.isEmpty()

@@ -125,10 +125,7 @@ public record JobBarrier(StatusSnapshot snapshot) {
                 && open.stream()
                         .allMatch(step -> step.state() != Step.State.HELD
                                 && step.state() != Step.State.FAILED
-                                && (step.failures() == 0
-                                        || step.pool()
-                                                .equals(StepPlans.loadPool(
-                                                        own.settings().database()))));
+                                && (step.failures() == 0 || step.pool().equals(StepPlans.loadPool(own.settings()))));
     }
 
     private boolean isRunning(String job, LocalDate date) {

@@ -75,9 +75,7 @@ final class PlanRun {
 
     /** What this run has applied for a path, or else what the table had. */
     Optional<TableChange.Applied> entry(FilePath path) {
-        return Optional.ofNullable(applied.get(path))
-                .or(() -> timeline.entry(path)
-                        .filter(entry -> step.kind() == Step.Kind.LOAD || !path.equals(step.path())));
+        return Optional.ofNullable(applied.get(path)).or(() -> timeline.entry(path));
     }
 
     /** The files of other steps that this run has applied again. */

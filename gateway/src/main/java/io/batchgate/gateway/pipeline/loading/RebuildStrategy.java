@@ -67,7 +67,9 @@ final class RebuildStrategy implements LoadStrategy {
         }
         Chain now = Chain.of(due, takesIncrements, gaps);
         now.skipped().forEach((path, why) -> plan.outcomes.put(path, Outcome.of(Step.State.SKIPPED, why)));
-        whole.held().forEach((path, why) -> plan.outcomes.put(path, Outcome.of(Step.State.HELD, why)));
+        Stream.of(now, whole)
+                .forEach(chain ->
+                        chain.held().forEach((path, why) -> plan.outcomes.put(path, Outcome.of(Step.State.HELD, why))));
         plan.shown = now.files().stream()
                 .map(TimelineFile::date)
                 .max(Comparator.naturalOrder())

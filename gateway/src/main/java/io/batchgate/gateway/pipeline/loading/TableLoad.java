@@ -20,12 +20,12 @@ import io.batchgate.naming.FilePath;
 import java.io.IOException;
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.Function;
-import java.util.stream.Collectors;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -80,11 +80,18 @@ record TableLoad(long stepId, TrackedFile file, Destination destination, LocalDa
         PlanRun run = new PlanRun(step, plan, timeline);
         run.perform(review.cleared(), operations);
         recordBeforeCommit(step, plan, run, timeline);
-        Outcome own = outcome(step.path(), plan, run);
+        Outcome own = plan.outcomes.getOrDefault(step.path(), outcome(step, run.entry(step.path())));
         return own.then(tx -> {
-            recordHold(tx, step, own.state() == Step.State.HELD ? LoadStep.Hold.GAP : LoadStep.Hold.NOTHING, own);
+            recordHold(tx, step, LoadStep.Hold.GAP, own);
             recordAfterCommit(tx, step, plan, run);
-            reopenOutdated(tx, plan, path -> outcome(path, plan, run));
+            reviewIfOutdated(tx, plan);
+            for (TimelineFile file : plan.governed) {
+                Outcome due = plan.outcomes.getOrDefault(file.path(), Outcome.done(null));
+                LoadStep seen = file.knownStep();
+                if (!seen.state().isOver() || isOutdated(seen.state(), seen.message(), due)) {
+                    reopenIf(tx, seen, other -> isOutdated(other.state(), other.message(), due));
+                }
+            }
         });
     }
 
@@ -106,31 +113,42 @@ record TableLoad(long stepId, TrackedFile file, Destination destination, LocalDa
         return !earlier.ownsTable() ? earlier : present.ownsTable() ? present : LoadMode.APPEND;
     }
 
-    /** Holds every file that the plan would have put in. One that is past a gap goes on waiting for that. */
+    /**
+     * Holds every file that the plan would have put in, or replaced by a newer full file. One that is past a gap goes on
+     * waiting for that.
+     */
     private Outcome hold(LoadStep step, LoadPlan plan, Timeline timeline, Message why, LoadStep.Hold hold) {
         Outcome held = Outcome.of(Step.State.HELD, why);
-        Set<FilePath> waiting = plan.writes.stream()
-                .filter(each -> each.loadId() == 0
-                        && each.isStored()
-                        && (!each.knownStep().state().isOver()
-                                || timeline.entry(each.path()).isEmpty()))
-                .map(TimelineFile::path)
-                .collect(Collectors.toSet());
-        Function<FilePath, Outcome> outcomes =
-                path -> plan.outcomes.getOrDefault(path, waiting.contains(path) ? held : outcome(timeline.entry(path)));
-        boolean follows = step.kind() == Step.Kind.LOAD
-                && !plan.governed.isEmpty()
-                && !plan.writes.stream().anyMatch(each -> each.path().equals(step.path()) && each.loadId() == 0);
-        Outcome own = follows ? outcomes.apply(step.path()) : held;
+        Map<FilePath, Outcome> outcomes = new HashMap<>(plan.outcomes);
+        LocalDate base =
+                plan.governed.isEmpty() ? Chain.FIRST_DATE : Chain.baseDate(timeline.chainOf(destination.load()));
+        outcomes.replaceAll((path, due) ->
+                due.state() == Step.State.SKIPPED && !path.folder().date().isBefore(base) ? held : due);
+        plan.writes.stream().filter(each -> each.loadId() == 0).forEach(each -> outcomes.put(each.path(), held));
+        Outcome own = step.kind() == Step.Kind.UNLOAD || plan.governed.isEmpty()
+                ? held
+                : outcomes.getOrDefault(step.path(), outcome(step, timeline.entry(step.path())));
         return own.then(tx -> {
-            recordHold(
-                    tx,
-                    step,
-                    own.equals(held)
-                            ? hold
-                            : own.state() == Step.State.HELD ? LoadStep.Hold.GAP : LoadStep.Hold.NOTHING,
-                    own);
-            reopenOutdated(tx, plan, outcomes);
+            recordHold(tx, step, own.equals(held) ? hold : LoadStep.Hold.GAP, own);
+            reviewIfOutdated(tx, plan);
+            for (TimelineFile file : plan.governed) {
+                Outcome due = outcomes.get(file.path());
+                LoadStep seen = file.knownStep();
+                // Nothing has changed, so only a step that tells of the wrong cause, or of a file that is not there,
+                // looks again.
+                boolean misleads = due != null
+                        && due.state() == Step.State.HELD
+                        && (seen.state() == Step.State.DONE
+                                ? plan.writes.contains(file)
+                                        && timeline.entry(file.path()).isEmpty()
+                                : seen.state() == Step.State.HELD
+                                        && (due.equals(held)
+                                                ? seen.heldFor() == LoadStep.Hold.GAP
+                                                : !Objects.equals(due.message(), seen.message())));
+                if (misleads) {
+                    reopenIf(tx, seen, other -> other.state() == seen.state());
+                }
+            }
         });
     }
 
@@ -138,7 +156,8 @@ record TableLoad(long stepId, TrackedFile file, Destination destination, LocalDa
         if (outcome.state() == Step.State.PENDING) {
             tx.loadSteps().awaitJob(step.id());
         } else {
-            tx.loadSteps().setHold(step, outcome.state() == Step.State.HELD, hold);
+            boolean held = outcome.state() == Step.State.HELD;
+            tx.loadSteps().setHold(step, held, held ? hold : LoadStep.Hold.NOTHING);
         }
     }
 
@@ -208,7 +227,7 @@ record TableLoad(long stepId, TrackedFile file, Destination destination, LocalDa
         }
         for (TimelineFile file : run.replayed()) {
             Step other = tx.steps().get(file.knownStep().id());
-            Outcome due = outcome(run.entry(file.path()));
+            Outcome due = outcome(file.knownStep(), run.entry(file.path()));
             if (other.current() && other.state().isOver()) {
                 tx.steps().end(other.id(), Step.State.DONE, due.message(), due.rows());
             }
@@ -233,21 +252,17 @@ record TableLoad(long stepId, TrackedFile file, Destination destination, LocalDa
         }
     }
 
-    private void reopenOutdated(LedgerTransaction tx, LoadPlan plan, Function<FilePath, Outcome> outcomes) {
+    private void reviewIfOutdated(LedgerTransaction tx, LoadPlan plan) {
         if (plan.isOutdated.test(tx)) {
             StepSequence.reviewLoad(tx, tx.steps().get(stepId));
         }
-        for (TimelineFile file : plan.governed) {
-            Outcome due = outcomes.apply(file.path());
-            LoadStep seen = file.knownStep();
-            if (seen.id() != stepId
-                    && seen.current()
-                    && (!seen.state().isOver() || isOutdated(seen.state(), seen.message(), due))) {
-                Step step = tx.steps().get(seen.id());
-                if (step.current() && isOutdated(step.state(), step.message(), due)) {
-                    StepSequence.reviewLoad(tx, step);
-                }
-            }
+    }
+
+    /** Reads another step anew, since an operator may have acted on it meanwhile. */
+    private void reopenIf(LedgerTransaction tx, LoadStep seen, Predicate<Step> outdated) {
+        Step step = tx.steps().get(seen.id());
+        if (step.id() != stepId && step.current() && outdated.test(step)) {
+            StepSequence.reviewLoad(tx, step);
         }
     }
 
@@ -260,15 +275,16 @@ record TableLoad(long stepId, TrackedFile file, Destination destination, LocalDa
         };
     }
 
-    private static Outcome outcome(FilePath path, LoadPlan plan, PlanRun run) {
-        return plan.outcomes.getOrDefault(path, outcome(run.entry(path)));
-    }
-
-    private static Outcome outcome(Optional<TableChange.Applied> entry) {
-        return entry.map(applied -> applied.missingKeys() == 0
+    /** A load is done only if the table has its file. */
+    private static Outcome outcome(LoadStep step, Optional<TableChange.Applied> entry) {
+        if (step.kind() == Step.Kind.UNLOAD) {
+            return Outcome.done(null);
+        }
+        return entry.filter(applied -> applied.sha256().equals(step.sha256()) || step.wasDone())
+                .map(applied -> applied.missingKeys() == 0
                         ? Outcome.done(applied.rows())
                         : Outcome.done(applied.rows() - applied.missingKeys())
                                 .saying(Message.of("pipeline.keys-missing", applied.missingKeys(), applied.rows())))
-                .orElse(Outcome.done(null));
+                .orElse(Outcome.of(Step.State.SKIPPED, Message.of("pipeline.version-replaced")));
     }
 }

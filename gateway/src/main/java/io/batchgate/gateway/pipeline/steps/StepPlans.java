@@ -37,11 +37,16 @@ public final class StepPlans {
         return Step.Plan.of(
                 kind,
                 load.database() + "." + load.table(),
-                loadPool(load.database()),
+                loadPool(load),
                 load.mode().isOrdered() || feeds.mayAmend(load.table()) ? load.tableKey() : null);
     }
 
-    public static String loadPool(String database) {
+    /** All names of one database share a pool, since a step that ends wakes only its own. */
+    public static String loadPool(Target.LoadSettings load) {
+        return loadPool(load.databaseKey());
+    }
+
+    static String loadPool(String database) {
         return "load " + database;
     }
 

@@ -4,6 +4,7 @@ import static io.batchgate.gateway.testing.Samples.path;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.batchgate.gateway.config.LedgerSettings;
 import io.batchgate.gateway.config.SettingsReader;
 import io.batchgate.gateway.ledger.model.Receipt;
 import io.batchgate.gateway.service.backup.Maintenance;
@@ -13,6 +14,9 @@ import io.batchgate.gateway.testing.TestHome;
 import io.batchgate.naming.FilePath;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.Statement;
 import java.time.Clock;
 import java.util.Map;
 import org.apache.commons.io.file.PathUtils;
@@ -138,6 +142,30 @@ class HeldLoadsTest extends TableTest {
         home.operator().skip("account", Samples.date(11));
         home.expect(add(12), Receipt.State.DONE);
         assertThat(rows()).containsExactly("a|1.00", "b|1.00");
+    }
+
+    @Test
+    void aRowThatAnUpdateOfTheFirstReleaseStampedIsNotDoubled() throws Exception {
+        home.feed("changes", feed("CHANGES", "update"));
+        start(feed("ACCOUNT", "append"));
+        done(path(10), "a|1\nb|1\n");
+        done(add("CHANGES", 11), "a|5\n");
+        gateway.close();
+        home.execute(
+                "update account set etl_date = '2019-06-11', etl_load_id = (select max(load_id) from etl_load_log) where id = 'a'");
+        LedgerSettings ledger = home.write().ledger();
+        try (Connection connection = ledger.shared() == null
+                        ? DriverManager.getConnection("jdbc:sqlite:" + ledger.file())
+                        : DriverManager.getConnection(
+                                ledger.shared().url(), ledger.shared().user(), null);
+                Statement statement = connection.createStatement()) {
+            statement.execute("delete from table_load");
+        }
+        start(feed("ACCOUNT", "append"));
+        done(path(9), "z|1\n");
+
+        assertThat(held(path(10), "a|2\nb|2\n")).contains("1 row that may be earlier rows of");
+        assertThat(rows()).containsExactly("a|5.00", "b|1.00", "z|1.00");
     }
 
     @Test

@@ -103,6 +103,17 @@ class JobBarrierTest extends TableTest {
     }
 
     @Test
+    void anEmptyDeleteFileOfALaterDateDoesNotHoldTheJob() throws Exception {
+        home.job("total", job("account")).feed("closed", feed("CLOSED", "delete"));
+        start(feed("ACCOUNT", "replace"));
+        done(add("CLOSED", 11), "");
+        done(path(10), "a|10\n");
+
+        home.awaitJob("total", 10, "done");
+        assertThat(totals()).containsExactly("2019-06-10|10");
+    }
+
+    @Test
     void loadsDoNotWaitForAJobThatLacksAnotherInputAndTheJobIsThenHeld() throws Exception {
         home.job("total", job("account, other")).feed("other", Samples.FETCHED.replace("ACCOUNT", "OTHER"));
         start(feed("ACCOUNT", "replace"));

@@ -3,8 +3,12 @@ package io.batchgate.gateway;
 import static io.batchgate.gateway.testing.Samples.path;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.batchgate.gateway.testing.Samples;
 import io.batchgate.gateway.testing.TableTest;
+import io.batchgate.gateway.testing.Texts;
+import io.batchgate.naming.FilePath;
 import java.io.IOException;
+import java.nio.file.Files;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -120,10 +124,7 @@ class TimelineTest extends TableTest {
         done(add(11), "c|1\n");
         done(add("CLOSED", 11), "b|\n");
 
-        home.execute("alter table account rename to moved");
-        home.feed("changes", feed("CHANGES", "update").replace("account", "moved"))
-                .feed("closed", feed("CLOSED", "delete").replace("account", "moved"));
-        start(feed("ACCOUNT", mode).replace("account", "moved"));
+        rename("account", "moved", mode);
         done(add(11), "d|2\n");
         assertThat(home.query("select id from moved order by 1")).containsExactly("a", "d");
 
@@ -135,6 +136,58 @@ class TimelineTest extends TableTest {
         withdraw(add("CLOSED", 11));
         done(add(11), "f|3\n");
         assertThat(rows()).containsExactly("a|1.00", "b|1.00", "e|2.00", "f|3.00");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"append", "upsert"})
+    void aTableThatGetsItsOldNameBackKeepsWhatHappenedMeanwhile(String mode) throws Exception {
+        startAmended(mode);
+        done(path(10), "a|1\nb|1\nc|1\n");
+        done(add("CHANGES", 11), "a|5\n");
+        done(add("CLOSED", 11), "c|\n");
+        rename("account", "moved", mode);
+        withdraw(add("CLOSED", 11));
+        done(add("CHANGES", 11), "a|6\n");
+        rename("moved", "account", mode);
+
+        done(path(10), "a|2\nb|2\nc|2\n");
+        assertThat(rows()).containsExactly("a|6.00", "b|2.00", "c|2.00");
+    }
+
+    @Test
+    void theFilesOfARemovedFeedStayPartOfTheTable() throws Exception {
+        startAmended("replace");
+        done(path(10), "a|1\nb|1\n");
+        done(add("CLOSED", 11), "b|\n");
+        Files.delete(home.home().feeds().resolve("closed.yaml"));
+        gateway.reload();
+        done(path(12), "z|1\n");
+
+        withdraw(path(12));
+        assertThat(rows()).containsExactly("a|1.00");
+    }
+
+    @Test
+    void aWithdrawalThatCannotReachItsRowsFails() throws Exception {
+        start(Samples.LOADED);
+        done(path(10), "a|1\n");
+        start(Samples.FETCHED);
+        home.operator().withdraw(FilePath.parse(path(10)));
+        assertThat(Texts.english(
+                        home.awaitStep(path(10), "failed").steps().get(0).message()))
+                .contains("still in the table");
+
+        start(Samples.LOADED);
+        home.operator().rerun(FilePath.parse(path(10)));
+        home.awaitStep(path(10), "done");
+        assertThat(rows()).isEmpty();
+    }
+
+    private void rename(String from, String to, String mode) throws Exception {
+        home.execute("alter table " + from + " rename to " + to);
+        home.feed("changes", feed("CHANGES", "update").replace("account", to))
+                .feed("closed", feed("CLOSED", "delete").replace("account", to));
+        start(feed("ACCOUNT", mode).replace("account", to));
     }
 
     private void startAmended(String mode) throws IOException {

@@ -15,11 +15,11 @@ public record LoadSteps(LedgerSql sql) {
 
     /** From a business date on, oldest step first. */
     public List<LoadStep> of(FeedTarget feed, LocalDate first) {
-        return where(
-                "subject = ? and step.business_date >= ? and target = ?",
-                Subject.of(feed.feed()),
-                first,
-                feed.target());
+        return of(Subject.of(feed.feed()), feed.target(), first);
+    }
+
+    public List<LoadStep> of(Subject feed, String target, LocalDate first) {
+        return where("subject = ? and step.business_date >= ? and target = ?", feed, first, target);
     }
 
     public List<LoadStep> of(long fileId) {

@@ -1,16 +1,15 @@
 package io.batchgate.gateway.ledger;
 
 import com.google.common.collect.Lists;
-import io.batchgate.gateway.config.FeedTarget;
 import io.batchgate.gateway.config.LoadMode;
 import io.batchgate.gateway.config.LoadRules;
 import io.batchgate.naming.FilePath;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.RowMapper;
 
@@ -62,20 +61,18 @@ public record TableLoads(LedgerSql sql) {
                 .toList();
     }
 
-    /** 0 if there is none. */
-    public long highestId(FeedTarget feed) {
-        return sql.number(
-                "select coalesce(max(load_id), 0) from table_load join file on file.id = file_id where "
-                        + TrackedFiles.OF_FEED,
-                TrackedFiles.ofFeed(feed.feed(), feed.target()));
-    }
-
-    public Optional<Map<Long, Long>> touchedBy(Entry load) {
-        return sql.texts("select touched from table_load where id = ? and touched is not null", load.id()).stream()
-                .findFirst()
-                .map(text -> Columns.decode(text).entrySet().stream()
-                        .collect(Collectors.toMap(
-                                each -> Long.valueOf(each.getKey()), each -> Long.valueOf(each.getValue()))));
+    /** What this load of an update or delete has changed, and any later one of its version, such as under another table name. */
+    public Optional<Map<Long, Long>> touchedSince(Entry load) {
+        Map<Long, Long> touched = new HashMap<>();
+        String query =
+                "select coalesce(touched, 'unknown') from table_load where file_id = (select file_id from table_load where id = ?) and version_id = ? and id >= ?";
+        List<String> texts = sql.texts(query, load.id(), load.versionId(), load.id());
+        if (texts.contains("unknown")) {
+            return Optional.empty();
+        }
+        texts.forEach(text -> Columns.decode(text)
+                .forEach((id, rows) -> touched.merge(Long.valueOf(id), Long.valueOf(rows), Math::max)));
+        return Optional.of(touched);
     }
 
     private List<Entry> where(String condition, Object... values) {

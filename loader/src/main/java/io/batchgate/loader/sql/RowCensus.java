@@ -15,8 +15,8 @@ import java.util.stream.Collectors;
 /** The queries that count some rows of a table by their load, and the values in them that no file wrote. */
 record RowCensus(TableDefinition definition) {
     /** A default that is the same for every row, as the databases print one. Any other gives a new value each time. */
-    private static final Pattern CONSTANT_DEFAULT =
-            Pattern.compile("(?is)\\(?-?[\\d.]+\\)?|true|false|'[^?]*'(::[\\w ()]+)?|cast\\('[^?]*' as [\\w (),]+\\)");
+    private static final Pattern CONSTANT_DEFAULT = Pattern.compile(
+            "(?i)(?:cast)?\\(?(?:'(?:[^'?]|'')*+'|-?[\\d.]+|true|false)\\)?(?:(?:::| as )[\\w .\"\\[\\](),]+)?");
 
     Map<Long, Long> byLoad(RowFilter filter) throws SQLException {
         RowConditions conditions = definition.conditions();
@@ -72,9 +72,13 @@ record RowCensus(TableDefinition definition) {
             String usual = defaults.get(column.name());
             if (usual == null) {
                 conditions.put(column.name(), name + " is not null");
-            } else if (column.storage() != TableColumn.Storage.OTHER
-                    && CONSTANT_DEFAULT.matcher(usual).matches()) {
-                conditions.put(column.name(), name + " <> " + usual);
+            } else if (CONSTANT_DEFAULT.matcher(usual).matches()) {
+                // Some types have no equality. The CASE gives the default the column's type, and so its spelling.
+                Quoting quoting = definition.connection().dialect().quoting();
+                String asText = quoting.asText(name) + " <> "
+                        + quoting.asText("case when 1 = 0 then " + name + " else " + usual + " end");
+                conditions.put(
+                        column.name(), column.storage() == TableColumn.Storage.OTHER ? asText : name + " <> " + usual);
             }
         }
         return conditions;

@@ -191,9 +191,11 @@ public interface ModeConformance extends WarehouseFixture {
     default void onlyValuesThatANewRowWouldNotGetCountAsFilled() throws Exception {
         execute("""
                 create table t (id varchar(8), balance decimal(18,2), etl_date date, etl_load_id bigint, note varchar(8), unused integer,
-                    state varchar(8) default 'new', score integer default -1, seen timestamp default current_timestamp)""");
+                    state varchar(8) default 'new', score integer default -1, seen timestamp default current_timestamp,
+                    frozen char(2) default 'N', rate float default 0.1, tags json default '{}')""");
         append("t", "a", 1, accounts("x|1", "y|1", "z|1"));
         execute("update t set note = 'kept', state = case id when 'x' then 'old' else state end where id <> 'z'");
+        execute("update t set frozen = 'Y', rate = 7, tags = '[1]' where id = 'z'");
 
         List<TableChange.FilledColumn> filled = warehouse()
                 .loader()
@@ -201,7 +203,7 @@ public interface ModeConformance extends WarehouseFixture {
 
         assertThat(filled)
                 .map(column -> column.name().render(Language.ENGLISH) + " " + column.rows())
-                .containsExactly("note 2", "state 1");
+                .containsExactly("frozen 1", "note 2", "rate 1", "state 1", "tags 1");
     }
 
     @Test

@@ -1,5 +1,9 @@
 package io.batchgate.gateway.pipeline.loading;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Comparators;
+import com.google.common.collect.Lists;
 import io.batchgate.gateway.config.FeedLoad;
 import io.batchgate.gateway.config.FeedTarget;
 import io.batchgate.gateway.ledger.LoadStep;
@@ -12,7 +16,6 @@ import io.batchgate.validator.rows.RowSource;
 import java.io.IOException;
 import java.time.LocalDate;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -44,17 +47,30 @@ final class AmendStrategy implements LoadStrategy {
         return plan;
     }
 
+    /** An empty file changes nothing, so it does not move the table to its date. */
     private static @Nullable LocalDate shownAfter(LoadStep step, Timeline timeline) {
         TableWriters.Writer writer = timeline.destination().writer();
-        Stream<LocalDate> dates = step.kind() == Step.Kind.LOAD
-                ? Stream.concat(
-                        Stream.of(step.path().folder().date()),
-                        Stream.ofNullable(writer == null ? null : writer.shown()))
-                : timeline.amendmentsFrom(Chain.FIRST_DATE).stream()
-                        .filter(file -> FeedTarget.of(file.path()).equals(FeedTarget.of(step.path()))
-                                && !file.path().equals(step.path()))
-                        .map(TimelineFile::date);
-        return dates.max(Comparator.naturalOrder()).orElse(null);
+        if (step.kind() == Step.Kind.LOAD && hasRows(step, timeline)) {
+            LocalDate date = step.path().folder().date();
+            return writer == null || writer.shown() == null ? date : Comparators.max(date, writer.shown());
+        }
+        if (writer == null || !step.path().folder().date().equals(writer.shown())) {
+            return writer == null ? null : writer.shown();
+        }
+        return Lists.reverse(timeline.amendmentsFrom(Chain.FIRST_DATE)).stream()
+                .filter(file -> writer.is(FeedTarget.of(file.path()))
+                        && !file.path().equals(step.path())
+                        && (file.step() == null || hasRows(file.step(), timeline)))
+                .map(TimelineFile::date)
+                .findFirst()
+                .orElse(null);
+    }
+
+    private static boolean hasRows(LoadStep step, Timeline timeline) {
+        return requireNonNull(timeline.read(tx -> tx.versions().get(step.versionId()))
+                                .rows())
+                        .good()
+                > 0;
     }
 
     /** Whether a later full file has replaced all rows that it could change, or those are still to come. */

@@ -1,23 +1,13 @@
 package io.batchgate.gateway.pipeline.loading;
 
-import static java.util.Objects.requireNonNull;
-
 import io.batchgate.gateway.ledger.LedgerTransaction;
 import io.batchgate.gateway.ledger.LoadStep;
 import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.pipeline.steps.Outcome;
-import io.batchgate.loader.spi.LoggedLoad;
-import io.batchgate.loader.spi.RowFilter;
-import io.batchgate.loader.spi.TableChange;
 import io.batchgate.loader.spi.WarehouseException;
-import io.batchgate.message.Message;
 import java.io.IOException;
 import java.time.LocalDate;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The mode {@code append}: each file has rows of its own, which only its own correction replaces. */
@@ -45,10 +35,7 @@ final class AppendStrategy implements LoadStrategy {
         plan.stableKeys = timeline.columns()
                 .haveStableKeys(
                         Stream.concat(later.stream(), plan.writes.stream()).toList());
-        long untraced = earlier.rows() == 0 ? 0 : untracedRows(earlier, later, timeline);
-        if (untraced > 0) {
-            plan.risks.add(Message.of("pipeline.rows-untraced", untraced));
-        }
+
         return plan;
     }
 
@@ -61,31 +48,5 @@ final class AppendStrategy implements LoadStrategy {
                     .add(step.fileId(), step.versionId(), destination.tableId(), file.loadId(), file.rules(), null);
             destination.recordWriter(tx, step.versionId(), file.loadId());
         }
-    }
-
-    /**
-     * Loads under a ledger of format 1 left two kinds of rows that no id ties to their file: those in a table that was
-     * copied without its log, and those that an update gave its own id.
-     */
-    private static long untracedRows(LoadPlan.Removal earlier, List<TimelineFile> later, Timeline timeline)
-            throws WarehouseException {
-        TableChange table = timeline.table();
-        Map<Long, Long> rows = new HashMap<>();
-        if (earlier.loadIds().isEmpty()) {
-            rows.putAll(table.count(new RowFilter(
-                    requireNonNull(earlier.file()).rules().constants(),
-                    earlier.path().folder().date(),
-                    null)));
-            table.logged(rows.keySet()).stream().filter(LoggedLoad::here).forEach(load -> rows.remove(load.loadId()));
-        }
-        Set<Long> updates = later.stream()
-                .filter(file -> file.mode().overwritesOthers()
-                        && timeline.recordOf(file).isEmpty())
-                .map(TimelineFile::loadId)
-                .collect(Collectors.toSet());
-        if (!updates.isEmpty()) {
-            rows.putAll(table.count(new RowFilter(Map.of(), null, updates)));
-        }
-        return rows.values().stream().mapToLong(Long::longValue).sum();
     }
 }

@@ -41,7 +41,9 @@ public record LoadAction(
         Settings now = settings.get();
         FeedLoad load = now.feeds().loadOf(work.file().path()).orElse(null);
         if (load == null) {
-            return Outcome.of(Step.State.SKIPPED, Message.of("pipeline.load-removed"));
+            return work.step().kind() == Step.Kind.UNLOAD
+                    ? Outcome.of(Step.State.FAILED, Message.of("pipeline.rows-stay"))
+                    : Outcome.of(Step.State.SKIPPED, Message.of("pipeline.load-removed"));
         }
         if (work.definition().layout() == null) {
             return Outcome.of(Step.State.FAILED, Message.of("pipeline.no-columns"));

@@ -66,6 +66,11 @@ final class PlanReview {
             reviewRebuild(rebuild, amendments, risks);
         }
         for (LoadPlan.Removal removal : plan.removals.values()) {
+            long untraced = new UntracedRows(timeline).count(removal);
+            if (untraced > 0) {
+                risks.add(Message.of(
+                        "pipeline.rows-untraced", untraced, removal.path().fileName()));
+            }
             List<TimelineFile> files = Stream.of(
                             Stream.ofNullable(removal.file()),
                             plan.writes.stream().filter(file -> file.path().equals(removal.path())),
@@ -168,12 +173,17 @@ final class PlanReview {
         }
         Map<Long, Long> foreign = new HashMap<>(rows);
         foreign.keySet().removeAll(listed);
-        // Under a ledger of format 1, an update gave its own id to the rows that it changed.
-        applied.stream()
-                .filter(file -> file.step() != null && file.loadId() > 0)
-                .forEach(file -> foreign.remove(file.loadId()));
         if (!foreign.isEmpty()) {
             Set<Long> unknown = Set.copyOf(foreign.keySet());
+            // Under a ledger of format 1, an update gave its own id to the rows that it changed.
+            table.logged(unknown).stream()
+                    .filter(load -> load.here()
+                            && destination
+                                    .feeds()
+                                    .loadOf(Timeline.parse(load.path()))
+                                    .filter(other -> other.rules().mode().amends())
+                                    .isPresent())
+                    .forEach(load -> foreign.remove(load.loadId()));
             table.appliedAnywhere(unknown).stream()
                     .filter(file -> FeedTarget.of(Timeline.parse(file.path()))
                             .equals(rebuild.owner().key()))

@@ -1,5 +1,7 @@
 package io.batchgate.gateway.pipeline.loading;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import io.batchgate.gateway.config.FeedTarget;
 import io.batchgate.gateway.ledger.LedgerTransaction;
@@ -58,8 +60,9 @@ final class PlanRun {
             removedRows = removal.path().equals(step.path()) ? rows : removedRows;
             removedIds.addAll(removal.loadIds());
         }
-        for (TimelineFile file : outdatedEntries()) {
-            table.unlist(file.path().toString());
+        for (FilePath path :
+                Iterables.concat(timeline.stale(), Lists.transform(outdatedEntries(), TimelineFile::path))) {
+            table.unlist(path.toString());
         }
         if (step.kind() == Step.Kind.UNLOAD
                 && plan.governed.stream().noneMatch(file -> file.path().equals(step.path()))) {

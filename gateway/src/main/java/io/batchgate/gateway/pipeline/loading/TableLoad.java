@@ -218,7 +218,7 @@ record TableLoad(long stepId, TrackedFile file, Destination destination, LocalDa
 
     private void recordAfterCommit(LedgerTransaction tx, LoadStep step, LoadPlan plan, PlanRun run) {
         FeedLoad load = destination.load();
-        if (step.kind() == Step.Kind.LOAD || !plan.rebuilds.isEmpty()) {
+        if (step.kind() == Step.Kind.LOAD || !destination.hasNewRules() || plan.rebuilds.containsKey(load.key())) {
             destination.recordWriter(
                     tx, destination.writer() == null ? step.versionId() : run.newestVersion(), run.highestId());
         }

@@ -14,6 +14,7 @@ import io.batchgate.gateway.config.LoadRules;
 import io.batchgate.gateway.ledger.LedgerTransaction;
 import io.batchgate.gateway.ledger.LoadStep;
 import io.batchgate.gateway.ledger.TableLoads;
+import io.batchgate.gateway.ledger.TableWriters;
 import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.loader.spi.LoggedLoad;
 import io.batchgate.loader.spi.TableChange;
@@ -33,6 +34,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * The files that are in one table, read under its lock so that an old state never overtakes a new one. The warehouse
@@ -44,12 +46,27 @@ final class Timeline {
     private final FileColumns columns;
     private final Map<FilePath, TableChange.Applied> listed = new HashMap<>();
     private final Map<FilePath, TimelineFile> resolved = new HashMap<>();
+    private final Set<FilePath> stale = new HashSet<>();
 
     Timeline(Destination destination, TableChange table) throws WarehouseException {
         this.destination = destination;
         this.table = table;
         this.columns = new FileColumns(destination);
         table.applied().forEach(file -> listed.put(parse(file.path()), file));
+        for (FeedTarget feed :
+                listed.keySet().stream().map(FeedTarget::of).distinct().toList()) {
+            findStale(feed);
+        }
+        listed.keySet().removeAll(stale);
+    }
+
+    /** The paths that the warehouse lists from before the table had another name, and that count for nothing. */
+    Set<FilePath> stale() {
+        return stale;
+    }
+
+    boolean isAmendment(FilePath path) {
+        return presumedRules(path).mode().amends();
     }
 
     Destination destination() {
@@ -122,29 +139,18 @@ final class Timeline {
 
     /** Whether the warehouse does not list a feed's last loads, as after its table was renamed or copied. */
     boolean hasMoved(FeedLoad owner) {
-        long newest = listed.entrySet().stream()
-                .filter(file -> FeedTarget.of(file.getKey()).equals(owner.key()))
-                .mapToLong(file -> file.getValue().loadId())
-                .max()
-                .orElse(-1);
-        return read(tx -> tx.tableWriters()
-                .find(owner.key())
-                .filter(writer -> (newest < 0 && writer.shown() != null)
-                        || (!destination.tableId().equals(writer.tableId())
-                                && newest < tx.tableLoads().highestId(owner.key())))
-                .isPresent());
+        return listed.keySet().stream().noneMatch(path -> FeedTarget.of(path).equals(owner.key()))
+                && read(tx -> tx.tableWriters().find(owner.key()))
+                        .map(TableWriters.Writer::shown)
+                        .isPresent();
     }
 
     /** The updates and deletes that have had their turn, from a business date on and in order. */
     List<TimelineFile> amendmentsFrom(LocalDate first) {
         Map<FilePath, TimelineFile> files = new HashMap<>();
-        for (FeedLoad load : destination.sharingTable()) {
-            if (load.rules().mode().amends()) {
-                read(tx -> tx.loadSteps().of(load.key(), first)).stream()
-                        .filter(step -> step.isInForce() && !listed.containsKey(step.path()))
-                        .forEach(step -> applied(step).ifPresent(file -> files.put(file.path(), file)));
-            }
-        }
+        read(tx -> amendingSteps(tx, first)).stream()
+                .filter(step -> step.isInForce() && !listed.containsKey(step.path()))
+                .forEach(step -> applied(step).ifPresent(file -> files.put(file.path(), file)));
         listed(path -> !path.folder().date().isBefore(first)).forEach(file -> files.put(file.path(), file));
         return files.values().stream()
                 .filter(file -> file.mode().amends())
@@ -212,7 +218,7 @@ final class Timeline {
 
     /** How many rows of each load an update or delete has changed, if the ledger knows. */
     Optional<Map<Long, Long>> touchedBy(TimelineFile amendment) {
-        return recordOf(amendment).flatMap(load -> read(tx -> tx.tableLoads().touchedBy(load)));
+        return recordOf(amendment).flatMap(load -> read(tx -> tx.tableLoads().touchedSince(load)));
     }
 
     static FilePath parse(String logged) {
@@ -221,6 +227,39 @@ final class Timeline {
         } catch (NameException e) {
             throw new IllegalStateException("the warehouse names a file outside the scheme", e);
         }
+    }
+
+    /** A feed whose last load went elsewhere has left its list here behind, unless only the URL is spelled differently. */
+    private void findStale(FeedTarget feed) throws WarehouseException {
+        TableWriters.Writer writer = read(tx -> tx.tableWriters().find(feed)).orElse(null);
+        if (writer == null
+                || writer.tableId() == null
+                || destination.tableId().equals(writer.tableId())
+                || destination.sharingTable().stream()
+                        .noneMatch(load -> load.key().equals(feed))) {
+            return;
+        }
+        boolean loadedElsewhere = table.logged(Set.of(writer.loadId())).stream().noneMatch(LoggedLoad::here);
+        listed.forEach((path, file) -> {
+            if (FeedTarget.of(path).equals(feed)
+                    && file.loadId() <= writer.loadId()
+                    && (loadedElsewhere || lastApplied(path, 0).isEmpty())) {
+                stale.add(path);
+            }
+        });
+    }
+
+    /** Those of the feeds that the settings give this table, and of any that they no longer have. */
+    private List<LoadStep> amendingSteps(LedgerTransaction tx, LocalDate first) {
+        Stream<LoadStep> present = destination.sharingTable().stream()
+                .filter(load -> load.rules().mode().amends())
+                .flatMap(load -> tx.loadSteps().of(load.key(), first).stream());
+        Stream<LoadStep> former = tx.tableWriters().of(destination.table()).stream()
+                .filter(writer -> writer.amends()
+                        && destination.tableId().equals(writer.tableId())
+                        && destination.sharingTable().stream().noneMatch(load -> writer.is(load.key())))
+                .flatMap(writer -> tx.loadSteps().of(writer.subject(), writer.target(), first).stream());
+        return Stream.concat(present, former).toList();
     }
 
     /** A step that found no rows to work on has had its turn as soon as it says so, even if it has not ended. */

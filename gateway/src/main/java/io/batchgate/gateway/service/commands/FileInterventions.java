@@ -165,9 +165,17 @@ record FileInterventions(LedgerTransaction tx, Catalog catalog, Actor actor) {
         StepSequence.begin(tx, file, versionId, plans, approval, step -> false);
     }
 
+    /** If the settings have lost the file's load, the step fails and says so, since its rows are still there. */
     private List<Step.Plan> unload(TrackedFile file) {
-        return catalog.feeds().targetOf(file.path()).map(Target::load).stream()
-                .map(load -> StepPlans.onTable(Step.Kind.UNLOAD, load, catalog.feeds()))
+        return catalog
+                .feeds()
+                .loadOf(file.path())
+                .map(load -> StepPlans.onTable(Step.Kind.UNLOAD, load.settings(), catalog.feeds()))
+                .or(() -> tx.steps().inState(file.id(), Step.State.DONE).stream()
+                        .filter(step -> step.kind() == Step.Kind.LOAD)
+                        .reduce((older, newer) -> newer)
+                        .map(step -> Step.Plan.of(Step.Kind.UNLOAD, step.name(), step.pool(), null)))
+                .stream()
                 .toList();
     }
 

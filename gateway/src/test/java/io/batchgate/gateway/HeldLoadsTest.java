@@ -145,8 +145,8 @@ class HeldLoadsTest extends TableTest {
     }
 
     @Test
-    void aRowThatAnUpdateOfTheFirstReleaseStampedIsNotDoubled() throws Exception {
-        home.feed("changes", feed("CHANGES", "update"));
+    void aRowThatAnUpdateOfTheFirstReleaseStampedIsNeitherDoubledNorMissed() throws Exception {
+        home.feed("changes", feed("CHANGES", "update")).feed("closed", feed("CLOSED", "delete"));
         start(feed("ACCOUNT", "append"));
         done(path(10), "a|1\nb|1\n");
         done(add("CHANGES", 11), "a|5\n");
@@ -165,6 +165,7 @@ class HeldLoadsTest extends TableTest {
         done(path(9), "z|1\n");
 
         assertThat(held(path(10), "a|2\nb|2\n")).contains("1 row that may be earlier rows of");
+        assertThat(held(add("CLOSED", 10), "a|\n")).contains("cannot load again");
         assertThat(rows()).containsExactly("a|5.00", "b|1.00", "z|1.00");
     }
 

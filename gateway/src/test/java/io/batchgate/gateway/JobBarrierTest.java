@@ -114,6 +114,19 @@ class JobBarrierTest extends TableTest {
     }
 
     @Test
+    void aSmallFileDoesNotOvertakeAnEarlierOneThatIsStillBeingChecked() throws Exception {
+        home.job("total", job("account"));
+        Files.writeString(
+                home.home().folder().resolve("total.sql"), "insert into totals select :date, count(*) from account;");
+        start(feed("ACCOUNT", "replace") + "expect: { shrink: any }");
+        source.drop(path(10), Samples.records(300_000));
+        source.drop(path(11), "a|1\n");
+
+        home.awaitJob("total", 11, "done");
+        assertThat(totals()).containsExactly("2019-06-10|300000", "2019-06-11|1");
+    }
+
+    @Test
     void loadsDoNotWaitForAJobThatLacksAnotherInputAndTheJobIsThenHeld() throws Exception {
         home.job("total", job("account, other")).feed("other", Samples.FETCHED.replace("ACCOUNT", "OTHER"));
         start(feed("ACCOUNT", "replace"));

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -33,6 +34,7 @@ final class Trailer {
     private static final Pattern END_OF_FILE = Pattern.compile("(?i)\\W*(eof|end.of.file)\\W*");
     private static final Pattern WORD_BREAK = Pattern.compile("[\\s:=：]+|(?<=^\\p{L}{1,8})(?=\\d)");
     private static final Pattern NUMBER = Pattern.compile("[-+]?\\d{1,60}(\\.\\d{0,60})?");
+    private static final Pattern DATE = Pattern.compile("(19|20)\\d\\d[-/]?[01]\\d[-/]?[0-3]\\d");
     private static final int LONGEST = 16 << 10;
 
     private final Schema schema;
@@ -40,6 +42,9 @@ final class Trailer {
     private final long others;
     private final List<@Nullable BigDecimal> figures;
     private final BigDecimal[] sums;
+    /** The fields in which some record has a negative number. */
+    private final BitSet signed = new BitSet();
+
     private List<String> first = List.of();
     private List<String> previous = List.of();
 
@@ -96,7 +101,9 @@ final class Trailer {
                 .filter(field -> isSum(field) && !numbersTheRows(field))
                 .boxed()
                 .toList();
-        long filled = last.values().stream().filter(value -> !value.isEmpty()).count();
+        long filled = IntStream.range(0, figures.size())
+                .filter(field -> !last.values().get(field).isEmpty() && !isOddDate(field))
+                .count();
         if (WORD.matcher(last.mark()).matches()) {
             boolean bare = filled == 1
                     && (sums.length > 1
@@ -140,11 +147,19 @@ final class Trailer {
         return one != null && one.compareTo(other) == 0;
     }
 
-    /** A trailer may leave out the decimal point. */
+    /** A trailer may name the file's date, in a field where the rows have none. */
+    private boolean isOddDate(int field) {
+        return DATE.matcher(last.values().get(field)).matches()
+                && field < previous.size()
+                && !previous.get(field).isEmpty()
+                && !DATE.matcher(previous.get(field)).matches();
+    }
+
+    /** A trailer may leave out the decimal point. Zero is a sum only where debits and credits cancel out. */
     private boolean isSum(int field) {
         BigDecimal figure = figures.get(field);
         return figure != null
-                && (figure.signum() != 0 || others == 0)
+                && (figure.signum() != 0 || others == 0 || (signed.get(field) && sums[field].signum() == 0))
                 && Arrays.stream(sums)
                         .anyMatch(sum -> isEqual(figure, sum)
                                 || (figure.scale() == 0 && isEqual(figure, sum.movePointRight(sum.scale()))));
@@ -176,7 +191,9 @@ final class Trailer {
     private void add(List<String> values) {
         first = first.isEmpty() ? values : first;
         for (int field = 0; field < sums.length; field++) {
-            sums[field] = sums[field].add(Objects.requireNonNullElse(number(values.get(field)), BigDecimal.ZERO));
+            BigDecimal value = Objects.requireNonNullElse(number(values.get(field)), BigDecimal.ZERO);
+            sums[field] = sums[field].add(value);
+            signed.set(field, signed.get(field) || value.signum() < 0);
         }
     }
 

@@ -24,6 +24,7 @@ class NotDataTest {
                 "T|2|30.00",
                 "T|000003|3000",
                 "T|2|",
+                "T|20190620|2",
                 "TRAILER|x|30",
                 "TRL|2|",
                 "EOF||",
@@ -67,6 +68,11 @@ class NotDataTest {
                         .read()
                         .places())
                 .containsExactly("bad-trailer 200002");
+    }
+
+    @Test
+    void aBalancedJournalsTrailerHasTheSumZero() throws Exception {
+        assertThat(text("A1|a|10.00\nA2|b|-10.00\nT|2|0.00\n").read().places()).containsExactly("bad-trailer 3");
     }
 
     @Test

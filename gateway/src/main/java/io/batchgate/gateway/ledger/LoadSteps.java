@@ -59,12 +59,18 @@ public record LoadSteps(LedgerSql sql) {
         return sql.exists("step where worker is not null and subject || '' = ? and kind in ('LOAD', 'UNLOAD')", feed);
     }
 
-    /** The business dates, from this one on, for which a feed has a step of any kind on its way. */
-    public List<LocalDate> datesUnderWay(Subject feed, LocalDate first) {
+    /** The business dates, from this one on, for which a feed has a check or a step of any kind on its way. */
+    public List<LocalDate> datesUnderWay(FeedTarget feed, LocalDate first) {
+        String query =
+                "select business_date from step where subject = ? and business_date >= ? and state in ('PENDING', 'RUNNING', 'RETRYING')"
+                        + " union select business_date from file join version on file_id = file.id where "
+                        + TrackedFiles.OF_FEED + " and business_date >= ? and state = 'CHECKING'";
         return sql.column(
-                "select distinct business_date from step where subject = ? and business_date >= ? and state in ('PENDING', 'RUNNING', 'RETRYING')",
+                query,
                 Columns::date,
-                feed,
+                Subject.of(feed.feed()),
+                first,
+                TrackedFiles.ofFeed(feed.feed(), feed.target()),
                 first);
     }
 

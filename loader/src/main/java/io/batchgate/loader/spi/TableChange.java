@@ -47,6 +47,10 @@ public interface TableChange {
         T run(TableChange table) throws WarehouseException, IOException;
     }
 
+    static long total(Map<Long, Long> rowsByLoad) {
+        return rowsByLoad.values().stream().mapToLong(Long::longValue).sum();
+    }
+
     boolean exists() throws WarehouseException;
 
     /** The files that are listed for the table, in the order of their loads, each path once. None if it does not exist. */

@@ -1,6 +1,7 @@
 package io.batchgate.loader.sql;
 
 import io.batchgate.loader.spi.Load;
+import io.batchgate.loader.spi.TableChange;
 import io.batchgate.loader.spi.WarehouseException;
 import io.batchgate.message.Message;
 import io.batchgate.validator.rows.RowSource;
@@ -76,7 +77,7 @@ record StagedRows(
                 .formatted(loadId, table.sqlName(), staging.sqlName(), changes);
         Map<Long, Long> rowsByLoad = new HashMap<>();
         Sql.list(connection.jdbc, query, row -> rowsByLoad.merge(row.getLong(1), row.getLong(2), Long::sum));
-        long matched = rowsByLoad.values().stream().mapToLong(Long::longValue).sum();
+        long matched = TableChange.total(rowsByLoad);
         if (columns == null) {
             requireAll(connection.execute(connection.dialect().delete(table, staging, changes)), matched);
         } else if (!values(columns).isEmpty()) {

@@ -105,7 +105,11 @@ final class AmendStrategy implements LoadStrategy {
                 .forEach(owner -> timeline.chainOf(owner).stream()
                         .filter(other -> other.isAfter(file))
                         .forEach(involved::add));
-        plan.stableKeys = timeline.columns().haveStableKeys(involved);
+        // A later update from a ledger of format 1 has given its own date to rows that this file must reach.
+        plan.stableKeys = timeline.columns().haveStableKeys(involved)
+                && later.stream()
+                        .noneMatch(other -> other.mode().overwritesOthers()
+                                && timeline.history().touchedBy(other).isEmpty());
         if (!plan.stableKeys) {
             for (TimelineFile other : later) {
                 undo.add(other);

@@ -8,6 +8,7 @@ import io.batchgate.gateway.config.Job;
 import io.batchgate.gateway.ledger.JobRun;
 import io.batchgate.gateway.ledger.Subject;
 import io.batchgate.gateway.ledger.TableWriters;
+import io.batchgate.gateway.ledger.TrackedFile;
 import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.ledger.status.JobInputs;
 import io.batchgate.gateway.ledger.status.StatusSnapshot;
@@ -55,9 +56,7 @@ public record JobBarrier(StatusSnapshot snapshot) {
             List<String> jobs = snapshot.jobs().followersOf(List.of(load.feed().id()));
             if (!jobs.isEmpty() && !datedLoads(load).isEmpty()) {
                 LocalDate first = shown(load).orElse(Chain.FIRST_DATE);
-                List<LocalDate> loading = snapshot.tx()
-                        .loadSteps()
-                        .datesUnderWay(Subject.of(load.feed().key()), first);
+                List<LocalDate> loading = snapshot.tx().loadSteps().datesUnderWay(load.key(), first);
                 for (String job : jobs) {
                     Stream.of(
                                     Stream.of(first),
@@ -113,14 +112,23 @@ public record JobBarrier(StatusSnapshot snapshot) {
 
     /** Whether a feed's files of a date have come, and need only a worker. A load that retries in this database will work now. */
     private boolean isOnItsWay(Feed feed, LocalDate date, FeedLoad own) {
-        List<Step> open = feed.targets().keySet().stream()
+        List<TrackedFile> files = feed.targets().keySet().stream()
                 .filter(target -> feed.loads().isEmpty()
                         || requireNonNull(feed.targets().get(target)).load() != null)
                 .flatMap(target -> snapshot.tx().files().of(feed.key(), target, date).stream())
+                .toList();
+        // A check has a message once the gateway has had a fault with it.
+        boolean checking = files.stream()
+                .anyMatch(file -> snapshot.tx()
+                        .lifecycle()
+                        .firstChecking(file.id())
+                        .filter(version -> version.message() == null)
+                        .isPresent());
+        List<Step> open = files.stream()
                 .flatMap(file -> snapshot.tx().steps().of(file.id()).stream())
                 .filter(step -> step.current() && !step.state().isOver())
                 .toList();
-        return !open.isEmpty()
+        return (checking || !open.isEmpty())
                 && !snapshot.isPaused(Subject.of(feed.key()))
                 && open.stream()
                         .allMatch(step -> step.state() != Step.State.HELD

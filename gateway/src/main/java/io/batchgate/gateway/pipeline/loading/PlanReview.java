@@ -4,7 +4,6 @@ import io.batchgate.gateway.config.FeedTarget;
 import io.batchgate.gateway.config.LoadRules;
 import io.batchgate.gateway.ledger.LoadStep;
 import io.batchgate.gateway.ledger.TableLoads;
-import io.batchgate.gateway.ledger.TableWriters;
 import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.loader.spi.RowFilter;
 import io.batchgate.loader.spi.TableChange;
@@ -17,7 +16,6 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -60,7 +58,7 @@ final class PlanReview {
     List<Message> risks(List<LoadPlan.Operation> operations, List<TimelineFile> amendments)
             throws WarehouseException, IOException {
         List<Message> risks = new ArrayList<>();
-        changedSettings().ifPresent(risks::add);
+        new SettingsChange(step, plan, timeline).risk().ifPresent(risks::add);
         risks.addAll(plan.risks);
         for (LoadPlan.Rebuild rebuild : plan.rebuilds.values()) {
             reviewRebuild(rebuild, amendments, risks);
@@ -103,49 +101,6 @@ final class PlanReview {
     /** The rows that the rebuilds remove, once {@link #risks} has counted them. */
     Map<RowFilter, Map<Long, Long>> cleared() {
         return cleared;
-    }
-
-    private Optional<Message> changedSettings() throws WarehouseException {
-        LoadRules present = destination.load().rules();
-        TableWriters.Writer writer = destination.writer();
-        Optional<LoadRules> own =
-                step.kind() == Step.Kind.LOAD && !present.mode().ownsTable()
-                        ? timeline.lastApplied(step.path(), step.id()).map(TimelineFile::rules)
-                        : Optional.empty();
-        if (writer == null
-                || (step.kind() == Step.Kind.UNLOAD && !present.mode().ownsTable())) {
-            return Optional.empty();
-        }
-        Map<String, String> constants = own.map(LoadRules::constants)
-                .filter(earlier -> !earlier.equals(present.constants()))
-                .orElse(Objects.requireNonNullElse(writer.constants(), present.constants()));
-        List<String> changed = new ArrayList<>();
-        if (!writer.hadMode(present.mode())
-                || own.filter(earlier -> earlier.mode() != present.mode()).isPresent()) {
-            changed.add("mode");
-        }
-        if (!constants.equals(present.constants())) {
-            changed.add("constants");
-        }
-        if (present.mode().needsKey() && hasNewKey(writer)) {
-            changed.add("key");
-        }
-        long rows = changed.isEmpty() ? 0 : sum(table.count(RowFilter.having(constants)));
-        return rows == 0
-                ? Optional.empty()
-                : Optional.of(Message.of("pipeline.settings-changed", Message.list(changed), rows));
-    }
-
-    private boolean hasNewKey(TableWriters.Writer writer) {
-        Set<String> earlier = timeline.columns()
-                .keys(timeline.read(tx -> tx.versions().get(writer.versionId())).definitionId());
-        return Stream.of(plan.writes.stream(), Stream.ofNullable(plan.amendment), Stream.ofNullable(plan.idle))
-                .flatMap(Function.identity())
-                .anyMatch(file -> writer.is(FeedTarget.of(file.path()))
-                        && file.knownStep().versionId() > writer.versionId()
-                        && !timeline.columns()
-                                .keys(file.knownStep().definitionId())
-                                .equals(earlier));
     }
 
     private void reviewRebuild(LoadPlan.Rebuild rebuild, List<TimelineFile> amendments, List<Message> risks)
@@ -195,7 +150,9 @@ final class PlanReview {
         }
         if (!foreign.isEmpty()) {
             risks.add(Message.of(
-                    "pipeline.loses-rows", sum(foreign), rebuild.owner().feed().id()));
+                    "pipeline.loses-rows",
+                    TableChange.total(foreign),
+                    rebuild.owner().feed().id()));
         }
         List<TimelineFile> files = Stream.of(rebuild.before(), rebuild.after(), applied, amendments)
                 .flatMap(List::stream)
@@ -224,7 +181,7 @@ final class PlanReview {
                 || !table.exists()) {
             return false;
         }
-        TableLoads.Entry last = timeline.recordOf(file).orElse(null);
+        TableLoads.Entry last = timeline.history().recordOf(file).orElse(null);
         if ((last != null && (last.loadId() == 0 || !last.tableId().equals(destination.tableId())))
                 || !table.logged(file.path().toString()).isEmpty()) {
             return false;
@@ -233,9 +190,5 @@ final class PlanReview {
         return last == null
                 || table.count(RowFilter.loadedBy(Set.of(last.loadId()), file.date()))
                         .isEmpty();
-    }
-
-    private static long sum(Map<Long, Long> rows) {
-        return rows.values().stream().mapToLong(Long::longValue).sum();
     }
 }

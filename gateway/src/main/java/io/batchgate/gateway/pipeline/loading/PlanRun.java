@@ -49,9 +49,7 @@ final class PlanRun {
     void perform(Map<RowFilter, Map<Long, Long>> cleared, List<LoadPlan.Operation> operations)
             throws WarehouseException, IOException {
         for (Map.Entry<RowFilter, Map<Long, Long>> rows : cleared.entrySet()) {
-            table.remove(
-                    rows.getKey(),
-                    rows.getValue().values().stream().mapToLong(Long::longValue).sum());
+            table.remove(rows.getKey(), TableChange.total(rows.getValue()));
             removedIds.addAll(rows.getValue().keySet());
         }
         removedIds.remove(TableChange.NO_LOAD);
@@ -186,8 +184,8 @@ final class PlanRun {
         }
         Optional<TimelineFile> earlier = own ? timeline.earlierOf(step) : Optional.of(file);
         Optional<Map<Long, Long>> touched = earlier.isPresent()
-                ? timeline.touchedBy(earlier.get())
-                : Optional.of(timeline.touchedBy(file).orElse(Map.of()));
+                ? timeline.history().touchedBy(earlier.get())
+                : Optional.of(timeline.history().touchedBy(file).orElse(Map.of()));
         return touched.map(rows -> new HashMap<>(Maps.filterKeys(rows, id -> !removedIds.contains(id))))
                 .orElse(null);
     }

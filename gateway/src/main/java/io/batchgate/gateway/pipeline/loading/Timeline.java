@@ -6,11 +6,8 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multimaps;
-import io.batchgate.gateway.config.Feed;
 import io.batchgate.gateway.config.FeedLoad;
 import io.batchgate.gateway.config.FeedTarget;
-import io.batchgate.gateway.config.LoadMode;
-import io.batchgate.gateway.config.LoadRules;
 import io.batchgate.gateway.ledger.LedgerTransaction;
 import io.batchgate.gateway.ledger.LoadStep;
 import io.batchgate.gateway.ledger.TableLoads;
@@ -23,7 +20,6 @@ import io.batchgate.naming.FilePath;
 import io.batchgate.naming.NameException;
 import java.time.LocalDate;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -34,16 +30,16 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * The files that are in one table, read under its lock so that an old state never overtakes a new one. The warehouse
- * says what has committed. The ledger says what those files are, and stands in for a log that the table has left behind.
+ * says what has committed. The {@link LoadHistory} says what those files are, and stands in for a log that the table has left behind.
  */
 final class Timeline {
     private final Destination destination;
     private final TableChange table;
     private final FileColumns columns;
+    private final LoadHistory history;
     private final Map<FilePath, TableChange.Applied> listed = new HashMap<>();
     private final Map<FilePath, TimelineFile> resolved = new HashMap<>();
     private final Set<FilePath> stale = new HashSet<>();
@@ -52,6 +48,7 @@ final class Timeline {
         this.destination = destination;
         this.table = table;
         this.columns = new FileColumns(destination);
+        this.history = new LoadHistory(destination);
         table.applied().forEach(file -> listed.put(parse(file.path()), file));
         for (FeedTarget feed :
                 listed.keySet().stream().map(FeedTarget::of).distinct().toList()) {
@@ -65,16 +62,16 @@ final class Timeline {
         return stale;
     }
 
-    boolean isAmendment(FilePath path) {
-        return presumedRules(path).mode().amends();
-    }
-
     Destination destination() {
         return destination;
     }
 
     TableChange table() {
         return table;
+    }
+
+    LoadHistory history() {
+        return history;
     }
 
     FileColumns columns() {
@@ -148,9 +145,9 @@ final class Timeline {
     /** The updates and deletes that have had their turn, from a business date on and in order. */
     List<TimelineFile> amendmentsFrom(LocalDate first) {
         Map<FilePath, TimelineFile> files = new HashMap<>();
-        read(tx -> amendingSteps(tx, first)).stream()
+        read(tx -> history.amendingSteps(tx, first)).stream()
                 .filter(step -> step.isInForce() && !listed.containsKey(step.path()))
-                .forEach(step -> applied(step).ifPresent(file -> files.put(file.path(), file)));
+                .forEach(step -> history.applied(step).ifPresent(file -> files.put(file.path(), file)));
         listed(path -> !path.folder().date().isBefore(first)).forEach(file -> files.put(file.path(), file));
         return files.values().stream()
                 .filter(file -> file.mode().amends())
@@ -160,21 +157,7 @@ final class Timeline {
 
     /** What a step's path has in the table already, by the warehouse's list or else by the ledger. */
     Optional<TimelineFile> earlierOf(LoadStep step) {
-        return listed(step.path()::equals).stream().findFirst().or(() -> lastApplied(step.path(), step.id()));
-    }
-
-    /** What the ledger says that a path has last put into its table, other than by this step. */
-    Optional<TimelineFile> lastApplied(FilePath path, long exceptStep) {
-        Optional<TimelineFile> last = Optional.empty();
-        for (LoadStep step : read(tx -> tx.loadSteps().of(path))) {
-            if (step.kind() == Step.Kind.UNLOAD && step.state() == Step.State.DONE) {
-                last = Optional.empty();
-            } else if (step.kind() == Step.Kind.LOAD && step.id() != exceptStep) {
-                Optional<TimelineFile> earlier = last;
-                last = applied(step).or(() -> earlier);
-            }
-        }
-        return last;
+        return listed(step.path()::equals).stream().findFirst().or(() -> history.lastApplied(step.path(), step.id()));
     }
 
     /** An appended path's rows, under every id that they may have here. */
@@ -193,32 +176,15 @@ final class Timeline {
             return new LoadPlan.Removal(
                     path,
                     ids,
-                    describe(path, last.loadId(), last.sha256(), last.attemptId(), steps, recorded),
+                    history.describe(path, last.loadId(), last.sha256(), last.attemptId(), steps, recorded),
                     last.rows());
         }
-        TimelineFile file = lastApplied(path, exceptStep).orElse(null);
+        TimelineFile file = history.lastApplied(path, exceptStep).orElse(null);
         return new LoadPlan.Removal(
                 path,
                 ids,
                 file,
                 file == null ? 0 : Objects.requireNonNullElse(file.knownStep().rows(), 0L));
-    }
-
-    /** The ledger's record of the load by which a file is in the table, or else of its version's last load. */
-    Optional<TableLoads.Entry> recordOf(TimelineFile file) {
-        LoadStep step = file.step();
-        return step == null
-                ? Optional.empty()
-                : read(tx -> tx.tableLoads().of(step.fileId())).stream()
-                        .filter(load -> file.loadId() == 0
-                                ? load.versionId() == step.versionId()
-                                : load.loadId() == file.loadId())
-                        .reduce((older, newer) -> newer);
-    }
-
-    /** How many rows of each load an update or delete has changed, if the ledger knows. */
-    Optional<Map<Long, Long>> touchedBy(TimelineFile amendment) {
-        return recordOf(amendment).flatMap(load -> read(tx -> tx.tableLoads().touchedSince(load)));
     }
 
     static FilePath parse(String logged) {
@@ -243,38 +209,10 @@ final class Timeline {
         listed.forEach((path, file) -> {
             if (FeedTarget.of(path).equals(feed)
                     && file.loadId() <= writer.loadId()
-                    && (loadedElsewhere || lastApplied(path, 0).isEmpty())) {
+                    && (loadedElsewhere || history.lastApplied(path, 0).isEmpty())) {
                 stale.add(path);
             }
         });
-    }
-
-    /** Those of the feeds that the settings give this table, and of any that they no longer have. */
-    private List<LoadStep> amendingSteps(LedgerTransaction tx, LocalDate first) {
-        Stream<LoadStep> present = destination.sharingTable().stream()
-                .filter(load -> load.rules().mode().amends())
-                .flatMap(load -> tx.loadSteps().of(load.key(), first).stream());
-        Stream<LoadStep> former = tx.tableWriters().of(destination.table()).stream()
-                .filter(writer -> writer.amends()
-                        && destination.tableId().equals(writer.tableId())
-                        && destination.sharingTable().stream().noneMatch(load -> writer.is(load.key())))
-                .flatMap(writer -> tx.loadSteps().of(writer.subject(), writer.target(), first).stream());
-        return Stream.concat(present, former).toList();
-    }
-
-    /** A step that found no rows to work on has had its turn as soon as it says so, even if it has not ended. */
-    private Optional<TimelineFile> applied(LoadStep step) {
-        Optional<TableLoads.Entry> last = read(tx -> tx.tableLoads().of(step.fileId())).stream()
-                .filter(load -> load.versionId() == step.versionId())
-                .reduce((older, newer) -> newer);
-        boolean hadTurn =
-                step.wasDone() || last.filter(load -> load.loadId() == 0).isPresent();
-        return hadTurn && step.sha256() != null
-                ? Optional.of(TimelineFile.of(
-                        step,
-                        feedOf(step.path()),
-                        last.map(TableLoads.Entry::rules).orElseGet(() -> presumedRules(step.path()))))
-                : Optional.empty();
     }
 
     private void resolve(FeedTarget feed, List<FilePath> paths) {
@@ -290,50 +228,8 @@ final class Timeline {
             TableChange.Applied file = requireNonNull(listed.get(path));
             resolved.put(
                     path,
-                    describe(path, file.loadId(), file.sha256(), file.attemptId(), steps.get(path), loads.get(path)));
+                    history.describe(
+                            path, file.loadId(), file.sha256(), file.attemptId(), steps.get(path), loads.get(path)));
         }
-    }
-
-    private TimelineFile describe(
-            FilePath path,
-            long loadId,
-            String sha256,
-            String attemptId,
-            List<LoadStep> steps,
-            List<TableLoads.Entry> loads) {
-        LoadStep step = steps.stream()
-                .filter(each -> each.kind() == Step.Kind.LOAD && sha256.equals(each.sha256()))
-                .max(Comparator.comparing((LoadStep each) -> each.attemptId().equals(attemptId))
-                        .thenComparing(LoadStep::id))
-                .orElse(null);
-        Optional<LoadRules> rules = loads.stream()
-                .filter(load -> load.loadId() == loadId)
-                .map(TableLoads.Entry::rules)
-                .reduce((older, newer) -> newer);
-        // With no rules, nobody can say what applying it again would do.
-        boolean known = rules.isPresent() || destination.feeds().loadOf(path).isPresent();
-        return new TimelineFile(
-                path,
-                feedOf(path),
-                rules.orElseGet(() -> presumedRules(path)),
-                sha256,
-                attemptId,
-                loadId,
-                known ? step : null);
-    }
-
-    /** For a load that the ledger has no record of. A feed that is gone may have changed any row. */
-    private LoadRules presumedRules(FilePath path) {
-        LoadRules present =
-                destination.feeds().loadOf(path).map(FeedLoad::rules).orElse(new LoadRules(LoadMode.UPDATE, Map.of()));
-        return read(tx -> tx.tableWriters().find(FeedTarget.of(path)))
-                .map(writer -> new LoadRules(
-                        Objects.requireNonNullElse(writer.mode(), present.mode()),
-                        Objects.requireNonNullElse(writer.constants(), present.constants())))
-                .orElse(present);
-    }
-
-    private String feedOf(FilePath path) {
-        return destination.feeds().of(path).map(Feed::id).orElse(path.description());
     }
 }

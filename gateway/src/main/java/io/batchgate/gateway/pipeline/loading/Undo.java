@@ -4,8 +4,10 @@ import com.google.common.collect.HashMultimap;
 import com.google.common.collect.SetMultimap;
 import io.batchgate.gateway.config.FeedLoad;
 import io.batchgate.gateway.config.FeedTarget;
+import io.batchgate.gateway.config.LoadRules;
 import io.batchgate.gateway.ledger.model.VersionState;
 import io.batchgate.loader.spi.LoggedLoad;
+import io.batchgate.loader.spi.TableChange;
 import io.batchgate.loader.spi.WarehouseException;
 import io.batchgate.message.Message;
 import io.batchgate.naming.FilePath;
@@ -15,11 +17,12 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** The undoing of an update or delete: it adds to a plan that the files whose rows were changed are loaded again. */
 record Undo(LoadPlan plan, Timeline timeline) {
     void add(TimelineFile amendment) throws WarehouseException {
-        Optional<Map<Long, Long>> touched = timeline.touchedBy(amendment);
+        Optional<Map<Long, Long>> touched = timeline.history().touchedBy(amendment);
         long lost = touched.isPresent() ? reloadFilesOf(touched.get(), amendment) : reloadOwners(amendment);
         if (lost > 0) {
             plan.risks.add(Message.of("pipeline.cannot-undo", amendment.path().fileName(), lost));
@@ -48,7 +51,7 @@ record Undo(LoadPlan plan, Timeline timeline) {
                 lost.keySet().removeAll(ids.get(path));
             }
         }
-        return lost.values().stream().mapToLong(Long::longValue).sum();
+        return TableChange.total(lost);
     }
 
     /** With no record of what it changed, only rows that are wholly one feed's can be made right. */
@@ -71,13 +74,7 @@ record Undo(LoadPlan plan, Timeline timeline) {
         TimelineFile file = rows.file();
         for (FeedLoad owner : timeline.owners()) {
             List<TimelineFile> chain = timeline.chainOf(owner);
-            // Rows of another feed or mode are gone once such a feed has loaded in their place.
-            if (!chain.isEmpty()
-                    && (owner.key().equals(FeedTarget.of(path))
-                            ? file == null
-                                    || file.mode().ownsTable()
-                                    || file.rules().overlaps(chain.get(0).rules())
-                            : file != null && file.rules().isWithin(chain.get(0).rules()))) {
+            if (!chain.isEmpty() && isMadeBy(owner, chain.get(0).rules(), path, file)) {
                 rebuild(owner, amendment);
                 return true;
             }
@@ -90,6 +87,14 @@ record Undo(LoadPlan plan, Timeline timeline) {
             plan.writes.add(file);
         }
         return plan.removals.containsKey(path);
+    }
+
+    /** Whether a path's rows are a feed's to rebuild: its own, or those that it has loaded in the place of. */
+    private static boolean isMadeBy(FeedLoad owner, LoadRules rules, FilePath path, @Nullable TimelineFile file) {
+        if (!owner.key().equals(FeedTarget.of(path))) {
+            return file != null && file.rules().isWithin(rules);
+        }
+        return file == null || file.mode().ownsTable() || file.rules().overlaps(rules);
     }
 
     private void rebuild(FeedLoad owner, TimelineFile amendment) {

@@ -17,25 +17,22 @@ record UntracedRows(Timeline timeline) {
         TableChange table = timeline.table();
         boolean copied = removal.loadIds().isEmpty();
         if (file == null
-                || timeline.recordOf(file).isPresent()
+                || timeline.history().recordOf(file).isPresent()
                 || !(copied || timeline.destination().amended())
-                || sum(table.count(removal.filter())) >= removal.rows()) {
+                || TableChange.total(table.count(removal.filter())) >= removal.rows()) {
             return 0;
         }
         Map<Long, Long> rows = new HashMap<>(table.count(
                 new RowFilter(file.rules().constants(), timeline.destination().amended() ? null : file.date(), null)));
         Set<Long> ids = Set.copyOf(rows.keySet());
         table.logged(ids).stream()
-                .filter(load -> !timeline.isAmendment(Timeline.parse(load.path())) && (load.here() || !copied))
+                .filter(load ->
+                        !timeline.history().isAmendment(Timeline.parse(load.path())) && (load.here() || !copied))
                 .forEach(load -> rows.remove(load.loadId()));
         timeline.read(tx -> tx.tableLoads().withIds(ids)).stream()
                 .filter(load -> load.tableId().equals(timeline.destination().tableId()))
                 .forEach(load -> rows.remove(load.loadId()));
         rows.remove(TableChange.NO_LOAD);
-        return sum(rows);
-    }
-
-    private static long sum(Map<Long, Long> rows) {
-        return rows.values().stream().mapToLong(Long::longValue).sum();
+        return TableChange.total(rows);
     }
 }

@@ -1,0 +1,67 @@
+package io.batchgate.gateway.pipeline.loading;
+
+import io.batchgate.gateway.config.FeedTarget;
+import io.batchgate.gateway.config.LoadRules;
+import io.batchgate.gateway.ledger.LoadStep;
+import io.batchgate.gateway.ledger.TableWriters;
+import io.batchgate.gateway.ledger.model.Step;
+import io.batchgate.loader.spi.RowFilter;
+import io.batchgate.loader.spi.TableChange;
+import io.batchgate.loader.spi.WarehouseException;
+import io.batchgate.message.Message;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** The test for whether a load is the first since its feed's mode, constants or key changed, or corrects a file from before. */
+record SettingsChange(LoadStep step, LoadPlan plan, Timeline timeline) {
+    /** Empty if nothing has changed, or the table has no rows that it could harm. */
+    Optional<Message> risk() throws WarehouseException {
+        LoadRules present = timeline.destination().load().rules();
+        TableWriters.Writer writer = timeline.destination().writer();
+        boolean ownsTable = present.mode().ownsTable();
+        if (writer == null || (step.kind() == Step.Kind.UNLOAD && !ownsTable)) {
+            return Optional.empty();
+        }
+        LoadRules ofPath = ownsTable
+                ? present
+                : timeline.history()
+                        .lastApplied(step.path(), step.id())
+                        .map(TimelineFile::rules)
+                        .orElse(present);
+        Map<String, String> constants = ofPath.constants().equals(present.constants())
+                ? Objects.requireNonNullElse(writer.constants(), present.constants())
+                : ofPath.constants();
+        List<String> changed = new ArrayList<>();
+        if (!writer.hadMode(present.mode()) || ofPath.mode() != present.mode()) {
+            changed.add("mode");
+        }
+        if (!constants.equals(present.constants())) {
+            changed.add("constants");
+        }
+        if (present.mode().needsKey() && hasNewKey(writer)) {
+            changed.add("key");
+        }
+        long rows = changed.isEmpty() ? 0 : TableChange.total(timeline.table().count(RowFilter.having(constants)));
+        return rows == 0
+                ? Optional.empty()
+                : Optional.of(Message.of("pipeline.settings-changed", Message.list(changed), rows));
+    }
+
+    private boolean hasNewKey(TableWriters.Writer writer) {
+        Set<String> earlier = timeline.columns()
+                .keys(timeline.read(tx -> tx.versions().get(writer.versionId())).definitionId());
+        return Stream.of(plan.writes.stream(), Stream.ofNullable(plan.amendment), Stream.ofNullable(plan.idle))
+                .flatMap(Function.identity())
+                .anyMatch(file -> writer.is(FeedTarget.of(file.path()))
+                        && file.knownStep().versionId() > writer.versionId()
+                        && !timeline.columns()
+                                .keys(file.knownStep().definitionId())
+                                .equals(earlier));
+    }
+}

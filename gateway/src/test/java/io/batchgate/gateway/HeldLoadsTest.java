@@ -170,6 +170,18 @@ class HeldLoadsTest extends TableTest {
     }
 
     @Test
+    void aRenamedTableKeepsALaterFileThatANewLedgerDoesNotKnow() throws Exception {
+        start(feed("ACCOUNT", "replace"));
+        done(path(11), "a|11\n");
+        gateway.close();
+        home.execute("alter table account rename to moved");
+        home.loseLedger();
+        start(feed("ACCOUNT", "replace").replace("account", "moved"));
+
+        assertThat(held(path(10), "a|10\n")).contains("remove 1 row");
+    }
+
+    @Test
     void twoNamesForOneUrlAreOneDatabase() throws Exception {
         home.feed("account", feed("ACCOUNT", "replace"))
                 .feed("other", feed("OTHER", "append").replace("warehouse", "again"));

@@ -9,6 +9,7 @@ import io.batchgate.loader.spi.RowFilter;
 import io.batchgate.loader.spi.TableChange;
 import io.batchgate.loader.spi.WarehouseException;
 import io.batchgate.message.Message;
+import io.batchgate.naming.FilePath;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -140,8 +141,7 @@ final class PlanReview {
                                     .isPresent())
                     .forEach(load -> foreign.remove(load.loadId()));
             table.appliedAnywhere(unknown).stream()
-                    .filter(file -> FeedTarget.of(Timeline.parse(file.path()))
-                            .equals(rebuild.owner().key()))
+                    .filter(file -> isAccountedFor(Timeline.parse(file.path()), rebuild))
                     .forEach(file -> foreign.remove(file.loadId()));
             timeline.read(tx -> tx.tableLoads().withIds(unknown)).stream()
                     .filter(load -> load.rules().mode().ownsTable()
@@ -160,6 +160,13 @@ final class PlanReview {
         for (RowFilter filter : filters) {
             reviewValues(filter, files, rebuild.owner().settings().recomputed(), risks);
         }
+    }
+
+    /** A restored ledger may not know a later file, whose rows no rebuild would bring back. */
+    private boolean isAccountedFor(FilePath path, LoadPlan.Rebuild rebuild) {
+        return FeedTarget.of(path).equals(rebuild.owner().key())
+                && (!path.folder().date().isAfter(Chain.baseDate(rebuild.after()))
+                        || !timeline.read(tx -> tx.loadSteps().of(path)).isEmpty());
     }
 
     private void reviewValues(RowFilter rows, List<TimelineFile> files, List<String> recomputed, List<Message> risks)

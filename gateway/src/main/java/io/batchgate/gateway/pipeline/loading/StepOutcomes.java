@@ -16,10 +16,8 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 
-/** How a step ends once its plan has been carried out or held, and which other steps that makes look at the table again. */
+/** How a step ends once its plan has been carried out or held, and what that means for the table's other steps. */
 record StepOutcomes(LoadStep step, LoadPlan plan, Timeline timeline) {
     Outcome after(PlanRun run) {
         Outcome own = plan.outcomes.getOrDefault(step.path(), outcome(step, run.entry(step.path())));
@@ -28,8 +26,10 @@ record StepOutcomes(LoadStep step, LoadPlan plan, Timeline timeline) {
             for (TimelineFile file : plan.governed) {
                 Outcome due = plan.outcomes.getOrDefault(file.path(), Outcome.done(null));
                 LoadStep seen = file.knownStep();
-                if (!seen.state().isOver() || isOutdated(seen.state(), seen.message(), due)) {
-                    reopenIf(tx, seen, other -> isOutdated(other.state(), other.message(), due));
+                if (due.state() == Step.State.HELD) {
+                    markHeld(tx, seen, due, LoadStep.Hold.GAP);
+                } else if (seen.state() != Step.State.DONE && seen.state() != due.state()) {
+                    reopen(tx, seen);
                 }
             }
             for (TimelineFile file : run.replayed()) {
@@ -44,13 +44,19 @@ record StepOutcomes(LoadStep step, LoadPlan plan, Timeline timeline) {
     }
 
     /**
-     * Holds every file that the plan would have put in, or replaced by a newer full file. One that is past a gap goes on
+     * Holds every file that is not in the table, and that the plan would have put in or passed over. One past a gap goes on
      * waiting for that.
      */
     Outcome held(Message why, LoadStep.Hold hold) {
         Outcome held = Outcome.of(Step.State.HELD, why);
         Map<FilePath, Outcome> outcomes = new HashMap<>(plan.outcomes);
         LocalDate base = Chain.baseDate(timeline.chainOf(timeline.destination().load()));
+        plan.governed.stream()
+                .filter(file -> timeline.entry(file.path())
+                        .filter(entry -> entry.sha256().equals(file.sha256()))
+                        .isPresent())
+                .forEach(file -> outcomes.computeIfPresent(
+                        file.path(), (path, due) -> due.state() == Step.State.SKIPPED ? null : due));
         outcomes.replaceAll((path, due) ->
                 due.state() == Step.State.SKIPPED && !path.folder().date().isBefore(base) ? held : due);
         plan.writes.stream().filter(file -> file.loadId() == 0).forEach(file -> outcomes.put(file.path(), held));
@@ -61,24 +67,19 @@ record StepOutcomes(LoadStep step, LoadPlan plan, Timeline timeline) {
             end(tx, own, own.equals(held) ? hold : LoadStep.Hold.GAP);
             for (TimelineFile file : plan.governed) {
                 Outcome due = outcomes.get(file.path());
-                if (due != null && due.state() == Step.State.HELD && misleads(file, due, due.equals(held))) {
-                    reopenIf(
-                            tx,
-                            file.knownStep(),
-                            other -> other.state() == file.knownStep().state());
+                if (due != null && due.state() == Step.State.HELD && misleads(file, due.equals(held))) {
+                    markHeld(tx, file.knownStep(), due, due.equals(held) ? hold : LoadStep.Hold.GAP);
                 }
             }
         });
     }
 
-    /** A hold has changed nothing. So only a step that names the wrong cause, or a file that is not there, looks again. */
-    private boolean misleads(TimelineFile file, Outcome due, boolean heldByThisPlan) {
-        LoadStep other = file.knownStep();
-        return switch (other.state()) {
+    /** A hold has changed nothing. So only a step that may name the wrong cause, or a file that is not there, is corrected. */
+    private boolean misleads(TimelineFile file, boolean heldByThisPlan) {
+        return switch (file.knownStep().state()) {
             case DONE ->
                 plan.writes.contains(file) && timeline.entry(file.path()).isEmpty();
-            case HELD ->
-                heldByThisPlan ? other.heldFor() == LoadStep.Hold.GAP : !Objects.equals(due.message(), other.message());
+            case HELD -> !heldByThisPlan || file.knownStep().heldFor() == LoadStep.Hold.GAP;
             default -> false;
         };
     }
@@ -110,21 +111,33 @@ record StepOutcomes(LoadStep step, LoadPlan plan, Timeline timeline) {
         }
     }
 
-    /** Reads another step anew, since an operator may have acted on it meanwhile. */
-    private void reopenIf(LedgerTransaction tx, LoadStep seen, Predicate<Step> outdated) {
-        Step other = tx.steps().get(seen.id());
-        if (other.id() != step.id() && other.current() && outdated.test(other)) {
-            StepSequence.reviewLoad(tx, other);
+    /** Holds another step without running it. Two steps that plan for different dates could reopen each other for ever. */
+    private void markHeld(LedgerTransaction tx, LoadStep seen, Outcome due, LoadStep.Hold hold) {
+        if (seen.state() == Step.State.HELD && Objects.equals(seen.message(), due.message())) {
+            return;
         }
+        stopped(tx, seen).ifPresent(other -> {
+            tx.steps().end(other.id(), Step.State.HELD, due.message(), null);
+            tx.loadSteps().setHold(seen, true, hold);
+            tx.history()
+                    .add(
+                            tx.files().get(other.fileId()),
+                            tx.steps().get(other.id()).report(due.message()).describe());
+        });
     }
 
-    private static boolean isOutdated(Step.State state, @Nullable Message message, Outcome due) {
-        return switch (state) {
-            case HELD -> due.state() != Step.State.HELD || !Objects.equals(due.message(), message);
-            case DONE -> due.state() == Step.State.HELD;
-            case SKIPPED, FAILED -> due.state() != state;
-            default -> false;
-        };
+    private void reopen(LedgerTransaction tx, LoadStep seen) {
+        stopped(tx, seen).ifPresent(other -> StepSequence.reviewLoad(tx, other));
+    }
+
+    /** Reads another step anew, since an operator may have acted on it. One that is on its way looks for itself. */
+    private Optional<Step> stopped(LedgerTransaction tx, LoadStep seen) {
+        return Optional.of(tx.steps().get(seen.id()))
+                .filter(other -> other.id() != step.id()
+                        && other.current()
+                        && (other.state().isOver()
+                                || other.state() == Step.State.HELD
+                                || other.state() == Step.State.FAILED));
     }
 
     /** A load is done only if the table has its file, or a correction that a restored ledger does not know. */

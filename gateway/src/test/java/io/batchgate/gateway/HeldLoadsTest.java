@@ -159,7 +159,7 @@ class HeldLoadsTest extends TableTest {
                         : DriverManager.getConnection(
                                 ledger.shared().url(), ledger.shared().user(), null);
                 Statement statement = connection.createStatement()) {
-            statement.execute("delete from table_load");
+            statement.execute("delete from " + (ledger.shared() == null ? "" : "batchgate.") + "table_load");
         }
         start(feed("ACCOUNT", "append"));
         done(path(9), "z|1\n");

@@ -53,7 +53,7 @@ record CrashPoint(String name, Point point, Feed feed, int rows, String leaves) 
                     LOADED),
             new CrashPoint(
                     "the rows written, the warehouse not committed",
-                    new Point("PostgresLoadConnection.commit", "AppendTransaction.append"),
+                    new Point("PostgresLoadConnection.commit", "ChangeTransaction.run"),
                     Feeds.loaded("PAY", APPEND, "postgres"),
                     FEW,
                     ACCEPTED));

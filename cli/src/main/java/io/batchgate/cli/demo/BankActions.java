@@ -3,7 +3,7 @@ package io.batchgate.cli.demo;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Stopwatch;
-import io.batchgate.cli.demo.Timeline.Slot;
+import io.batchgate.cli.demo.DemoSchedule.Slot;
 import io.batchgate.gateway.ledger.model.Alert;
 import io.batchgate.gateway.ledger.model.Status;
 import io.batchgate.gateway.ledger.model.Transfer;

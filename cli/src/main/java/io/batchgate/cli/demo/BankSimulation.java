@@ -72,14 +72,14 @@ public final class BankSimulation {
     /** The simulation, played against one gateway. */
     public final class Playback implements Closeable {
         private final DemoClient client;
-        private final Timeline timeline;
+        private final DemoSchedule timeline;
         private final BankActions actions;
         private final Deque<DemoEvent> events;
 
         private Playback(Gateway gateway, DemoClient client) {
             this.client = client;
             this.actions = new BankActions(gateway.consoleService(), client, stopSignal);
-            this.timeline = new Timeline(gateway.settings().feeds(), zone, first, tonight);
+            this.timeline = new DemoSchedule(gateway.settings().feeds(), zone, first, tonight);
             new Incidents(timeline, first, tonight, opening).addAll();
             this.events = new ArrayDeque<>(timeline.events());
         }

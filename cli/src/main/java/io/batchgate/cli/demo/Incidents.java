@@ -1,6 +1,6 @@
 package io.batchgate.cli.demo;
 
-import io.batchgate.cli.demo.Timeline.Slot;
+import io.batchgate.cli.demo.DemoSchedule.Slot;
 import io.batchgate.gateway.ledger.model.Alert;
 import java.time.Duration;
 import java.time.Instant;
@@ -9,7 +9,7 @@ import java.time.LocalTime;
 import java.time.temporal.ChronoUnit;
 
 /** What goes wrong at the bank, and what is done about it. The console opens at {@code opening}. */
-record Incidents(Timeline timeline, LocalDate first, LocalDate tonight, Instant opening) {
+record Incidents(DemoSchedule timeline, LocalDate first, LocalDate tonight, Instant opening) {
     private static final Duration BETWEEN_LAST_FILES = Duration.ofMinutes(3);
 
     void addAll() {

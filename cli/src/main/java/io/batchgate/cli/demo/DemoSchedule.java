@@ -16,7 +16,7 @@ import java.util.Set;
 import java.util.SplittableRandom;
 
 /** The bank's routine of every night, with the exceptions and additions that it has been given. */
-final class Timeline {
+final class DemoSchedule {
     private static final int LATEST_START_SECONDS = 40 * 60;
 
     private final Feeds feeds;
@@ -32,7 +32,7 @@ final class Timeline {
     record Slot(String feed, LocalDate date) {}
 
     /** Takes the first and the last business date. */
-    Timeline(Feeds feeds, ZoneId zone, LocalDate first, LocalDate tonight) {
+    DemoSchedule(Feeds feeds, ZoneId zone, LocalDate first, LocalDate tonight) {
         this.feeds = feeds;
         this.zone = zone;
         this.first = first;

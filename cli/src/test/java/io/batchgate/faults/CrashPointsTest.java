@@ -50,11 +50,10 @@ class CrashPointsTest {
         List<Content> corrections = new ArrayList<>();
         for (CrashPoint point : points) {
             Content first = new Content(++serial, point.feed(), serial, 10, Content.Flaw.NONE);
-            // Only a path's first version loads while it is checked.
-            if (point.rows() != Content.LARGE) {
-                send(rig, first);
-            }
-            corrections.add(new Content(++serial, point.feed(), first.day(), point.rows(), Content.Flaw.NONE));
+            send(rig, first);
+            // Only a path's first version loads while it is checked, so a large file gets a date of its own.
+            int day = point.rows() == Content.LARGE ? ++serial : first.day();
+            corrections.add(new Content(++serial, point.feed(), day, point.rows(), Content.Flaw.NONE));
         }
         rig.awaitRest();
 

@@ -68,7 +68,8 @@ class CrashPointsTest {
                     .pollDelay(Duration.ZERO)
                     .atMost(Duration.ofMinutes(1))
                     .ignoreExceptionsInstanceOf(SQLException.class)
-                    .untilAsserted(() -> assertThat(stateOf(rig, correction)).matches(point.leaves()));
+                    .untilAsserted(
+                            () -> assertThat(stateOf(rig, point, correction)).matches(point.leaves()));
         }
         if (points.equals(CrashPoint.OF_UPLOADS)) {
             assertThat(sendings).as("no close has been acknowledged").noneMatch(Future::isDone);
@@ -94,12 +95,13 @@ class CrashPointsTest {
         return null;
     }
 
-    private static String stateOf(Rig rig, Content correction) throws SQLException {
+    private static String stateOf(Rig rig, CrashPoint point, Content correction) throws SQLException {
         List<String> versions = rig.servers.ledger.list(
                 "select v.state from version v join file f on f.id = v.file_id where f.path = '" + correction.path()
                         + "' order by v.id",
                 row -> row.getString(1));
-        String state = versions.size() < 2 ? "none" : versions.get(1);
+        int earlier = point.rows() == Content.LARGE ? 0 : 1;
+        String state = versions.size() <= earlier ? "none" : versions.get(earlier);
         String rows = "select count(*) from " + correction.feed().table() + " where serial = " + correction.serial();
         boolean loaded = rig.scene().warehouseOf(correction.feed()).count(rows) > 0;
         return state + (loaded ? ", loaded" : ", not loaded");

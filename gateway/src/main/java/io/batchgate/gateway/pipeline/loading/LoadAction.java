@@ -92,6 +92,8 @@ public record LoadAction(
         Settings now = settings.get();
         return now.feeds()
                 .loadOf(file.path())
+                // A destination reads all writers of its table, which is costly with many senders.
+                .filter(load -> !load.rules().mode().isOrdered())
                 .map(load -> destination(now, load))
                 .filter(destination -> isFirstAppend(file, version, destination, 0))
                 .map(destination -> new EarlyLoad(file, version, destination, pools))

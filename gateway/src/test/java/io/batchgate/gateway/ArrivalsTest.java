@@ -141,6 +141,11 @@ class ArrivalsTest extends GatewayTest {
         source.put(LIST, "ACCT_20190620_2.dat|15|1\nACCT_20190620_10.dat|4|1\nACCT_20190620_11.dat|4|1\n");
         awaitDone(PATH, "id|balance\nb|4\nc|5\nd|6\n");
         assertThat(home.query("select sum(balance) from account")).containsExactly("15.00");
+
+        source.put("in/ACCT_20190621_1.dat", "a|1\n");
+        source.put("in/ACCT_20190621_2.dat", "b|2\n");
+        Receipt unlisted = home.expect(PATH.replace("20190620", "20190621"), WAITING);
+        assertThat(english(unlisted.message())).startsWith("2 parts have arrived");
     }
 
     @Test

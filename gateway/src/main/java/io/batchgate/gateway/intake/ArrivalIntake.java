@@ -184,12 +184,14 @@ public final class ArrivalIntake {
                 ? waiting
                 : fresh.stream()
                         .findFirst()
-                        .map(data -> new State(
-                                null,
-                                data,
-                                Message.of(
-                                        "intake.awaits-control", data.upload().name(), matching.controlName(data))))
+                        .map(data -> new State(null, data, awaitedControl(matching, data, fresh.size())))
                         .orElse(State.IDLE);
+    }
+
+    private static Message awaitedControl(PieceMatching matching, PieceSet.Piece first, int pieces) {
+        return pieces > 1 && matching.feed().arrives().hasParts()
+                ? Message.of("intake.awaits-list", pieces, matching.controlName(first))
+                : Message.of("intake.awaits-control", first.upload().name(), matching.controlName(first));
     }
 
     /** The new ones as they came, and then the latest one if it has served before. */

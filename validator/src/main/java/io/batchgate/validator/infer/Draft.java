@@ -34,7 +34,8 @@ public record Draft(Layout layout, List<Message> notes, Map<String, Message> col
         notes.forEach(note -> yaml.append(comment(note, language)).append('\n'));
         yaml.append("format:\n");
         formatSettings().forEach(setting -> yaml.append("  ").append(setting).append('\n'));
-        yaml.append(layout.allowEmpty() ? "allow-empty: true\n" : "").append("columns:\n");
+        yaml.append(layout.allowEmpty() ? "allow-empty: true\n" : "");
+        yaml.append(layout.loadsTotalRow() ? "total-row: load\n" : "").append("columns:\n");
         for (Column column : layout.columns()) {
             Message note = columnNotes.get(column.name());
             yaml.append("  - ")

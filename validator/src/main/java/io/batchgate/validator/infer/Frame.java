@@ -7,9 +7,16 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Whether a feed's files begin with a header record, and end with a trailer record. */
-record Frame(boolean header, boolean trailer) {
-    static final Frame NONE = new Frame(false, false);
+/** Whether a feed's files begin with a header record, and what their last record is. */
+record Frame(boolean header, Last last) {
+    static final Frame NONE = new Frame(false, Last.ROW);
+
+    enum Last {
+        ROW,
+        TRAILER,
+        /** A row that a check takes for a trailer, unless the feed has {@code total-row: load}. */
+        ROW_LIKE_TRAILER
+    }
 
     private static final Pattern HEADER_MARK = Pattern.compile(
             "(?i)[\"*# ]*+(?:(?<word>hdr|header|bof|文件头|头记录)(?!\\p{L})|(?<letter>h|hd|fh|head)(?![\\p{L}_])|(?<digits>0{1,4}|01)(?![\\d.]))");
@@ -17,6 +24,10 @@ record Frame(boolean header, boolean trailer) {
             "(?i)\\W*+(?:(?<word>trailer|trlr?|tlr|footer|eof|end.of.file|(?:grand )?totals?|(?:rows?|records?).?count"
                     + "|文件尾|尾记录|记录数|总笔数|合计|总计)(?!\\p{L})|(?<letter>t|tr|tl|ft|z|e|end)(?![\\p{L}_])|(?<digits>9++)(?![\\d.]))");
     private static final Pattern DATE = Pattern.compile("(19|20)\\d\\d[-/.]?[01]\\d[-/.]?[0-3]\\d");
+
+    boolean trailer() {
+        return last == Last.TRAILER;
+    }
 
     /** Such as {@code H}, at the start of a record. */
     static Optional<String> headerMark(RawRecord record) {
@@ -73,12 +84,15 @@ record Frame(boolean header, boolean trailer) {
         boolean headerWithTrailer = differs ? mark.isPresent() || (dated && first.width() > 1) : letter && dated;
         List<Frame> frames = new ArrayList<>();
         if (trailer && (header || headerWithTrailer)) {
-            frames.add(new Frame(true, true));
+            frames.add(new Frame(true, Last.TRAILER));
         }
-        frames.add(new Frame(header, false));
+        frames.add(new Frame(header, Last.ROW));
         if (trailer && !header) {
             // Where the last record has the data's fields, it is data for as long as a check accepts it as such.
-            frames.add(new Frame(false, true));
+            frames.add(new Frame(false, Last.TRAILER));
+        }
+        if (trailer && last.width() == width) {
+            frames.add(new Frame(header, Last.ROW_LIKE_TRAILER));
         }
         return frames;
     }

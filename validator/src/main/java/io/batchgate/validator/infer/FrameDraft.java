@@ -21,13 +21,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Drafts the templates for the header records and the trailer records of samples whose data has been read. */
 final class FrameDraft {
+    /** Among fewer rows, some small number easily equals their count or a sum. */
+    private static final int MANY_ROWS = 10;
+
     private final TemplateDraft header;
     private final TemplateDraft trailer;
     private final List<SampleOutline> outlines;
+    private final List<Column> columns;
 
     /** Takes the format with its style of numbers. */
     FrameDraft(List<SampleOutline> outlines, Format format, List<Column> columns) throws IOException, SampleException {
         this.outlines = outlines;
+        this.columns = columns;
         this.header = new TemplateDraft(format);
         this.trailer = new TemplateDraft(format);
         for (SampleOutline outline : outlines) {
@@ -35,7 +40,7 @@ final class FrameDraft {
             RawRecord last = outline.trailerRecord();
             if (first != null) {
                 // A header's 1 or 2 is more often a version or a run's number than the count of so few rows.
-                Map<String, BigDecimal> figures = outline.rows() < 10 ? Map.of() : counts(outline);
+                Map<String, BigDecimal> figures = outline.rows() < MANY_ROWS ? Map.of() : counts(outline);
                 header.add(first, new TemplateDraft.Facts(outline.sample(), figures));
             }
             if (last != null) {
@@ -97,17 +102,34 @@ final class FrameDraft {
         boolean counts = template.contains("{rows}") || template.contains("{lines}");
         boolean saysCount =
                 template.contains("{rows}") && last.width() == 1 && last.text().matches("0\\d{3,}|.*\\p{L}.*[ :=：].*");
-        if (!(Frame.saysTrailer(last)
+        boolean looksLikeTrailer = Frame.saysTrailer(last)
                 || (marked
                         && (counts
                                 || template.contains("{sum.")
                                 || (first != null && Frame.headerMark(first).isPresent())))
                 || (counts && template.contains("{sum."))
-                || saysCount)) {
+                || saysCount;
+        if (!looksLikeTrailer || (last.width() == model.width() && !isBeyondChance(last, template))) {
             throw SampleException.at(last.line(), Message.of("validator.infer.unclear-trailer"))
                     .in(model.sample());
         }
         return RecordTemplate.parse("trailer-record", template);
+    }
+
+    /** Whether a last record that has the fields of a row agrees with the samples in more than a row does by chance. */
+    private boolean isBeyondChance(RawRecord last, String template) {
+        SampleOutline model = outlines.get(0);
+        boolean sums = template.contains("{sum.");
+        boolean hasFigure = sums || template.contains("{rows}") || template.contains("{lines}");
+        boolean sumsAmounts = columns.stream()
+                .anyMatch(column -> column.type().kind() == ColumnType.Kind.DECIMAL
+                        && template.contains("{sum." + column.name() + "}"));
+        boolean announced = Frame.saysTrailer(last) || model.headerRecord() != null;
+        if (!trailer.hasUnexplainedValue()) {
+            return announced || model.rows() > 1;
+        }
+        boolean manyAgree = model.rows() >= MANY_ROWS || outlines.size() > 1;
+        return (hasFigure && manyAgree) || (model.rows() > 1 && (sumsAmounts || (hasFigure && announced)));
     }
 
     List<Message> notes() {

@@ -31,6 +31,7 @@ final class SampleOutline {
     private @Nullable SampleException fault;
     private long rows;
     private final boolean endsLikeTrailer;
+    private final Frame frame;
 
     /** Takes the outline of another sample of the feed, which settles whether there is a header. */
     SampleOutline(
@@ -41,6 +42,7 @@ final class SampleOutline {
             @Nullable SampleOutline model,
             int recordSize) {
         this.sample = sample;
+        this.frame = frame;
         this.format = trial.format();
         this.recordSize = recordSize;
         this.width = model == null ? trial.width() : model.width;
@@ -183,6 +185,14 @@ final class SampleOutline {
 
     SampleFile sample() {
         return sample;
+    }
+
+    Frame frame() {
+        return frame;
+    }
+
+    int width() {
+        return width;
     }
 
     HeaderGuess guess() {

@@ -177,21 +177,33 @@ final class SampleProfiler {
                 numbers.style(),
                 false,
                 false,
-                false);
+                false,
+                RecordStyle.PLAIN);
         FrameDraft frame = new FrameDraft(outlines, format, columns);
         List<String> ignored = outlines.stream()
                 .flatMap(outline -> outline.ignored().stream())
                 .distinct()
                 .toList();
         RecordStyle style = new RecordStyle(
-                frame.header(), frame.trailer(), ignored, marks.records().escapes(), false, false);
+                frame.header(), frame.trailer(), ignored, marks.records().escapes(), false, false, false);
         boolean someAreEmpty = outlines.stream().anyMatch(outline -> outline.rows() == 0);
         Layout layout = new Layout(
-                format.with(style), columns, someAreEmpty, BadRowLimit.NONE, false, false, false, ReadingRules.CURRENT);
+                format.with(style),
+                columns,
+                someAreEmpty,
+                BadRowLimit.NONE,
+                false,
+                false,
+                loadsTotalRow(),
+                ReadingRules.CURRENT);
         List<Message> notes = new ArrayList<>(frame.notes());
 
         notes.addAll(notes(layout.format()));
         return new Draft(layout, notes, columnNotes);
+    }
+
+    private boolean loadsTotalRow() {
+        return outlines.get(0).frame().last() == Frame.Last.ROW_LIKE_TRAILER;
     }
 
     /** Deals with the spellings of NULL that a column has, and the format has not. */
@@ -225,7 +237,9 @@ final class SampleProfiler {
         if (!format.records().ignore().isEmpty()) {
             notes.add(Message.of("validator.infer.check-ignore"));
         }
-        if (outlines.stream().allMatch(SampleOutline::endsLikeTrailer)) {
+        if (loadsTotalRow()) {
+            notes.add(Message.of("validator.infer.row-like-trailer"));
+        } else if (outlines.stream().allMatch(SampleOutline::endsLikeTrailer)) {
             notes.add(Message.of("validator.infer.possible-trailer"));
         }
         return notes;

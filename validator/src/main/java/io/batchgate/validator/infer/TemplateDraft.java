@@ -134,6 +134,11 @@ final class TemplateDraft {
         return (template + (endsOpen ? ANYTHING : "")).replaceAll("(?<!\\\\)\\*( *+\\*)+", ANYTHING);
     }
 
+    /** Whether the record has a value besides its mark that no placeholder stands for. */
+    boolean hasUnexplainedValue() {
+        return words.stream().anyMatch(Set::isEmpty);
+    }
+
     /** Whether the record has a number that the template does not check. */
     boolean leavesNumberOpen() {
         return hasNumber;

@@ -28,6 +28,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class InferTest {
     private static final ReadLimits LIMITS = new ReadLimits(1 << 20, Path.of("."));
@@ -126,6 +127,22 @@ class InferTest {
         Draft draft = draft(sample);
         assertThat(draft.toYaml(ENGLISH)).contains(expected);
         assertThat(draft.layout().columns()).hasSize(columns);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "7|a|43|9.94\nt|1|7|5.07\n",
+                "a|1|5.00\nt|1|5.00\n",
+                "7|2|1.87|1\nb|2|3.48|x\nt|2|6.14|1\n",
+                "H|CBS|20190620\nA|x|10.00\nT|z|7.00\n",
+                "H|CBS|20190620\nA|x|10.00\nB|y|3.00\nTotal SA|z|7.00\n"
+            })
+    void keepsALastRowThatOnlyResemblesATrailer(String sample) throws Exception {
+        Draft draft = draft(sample);
+        assertThat(draft.layout().format().records().trailer()).isNull();
+        assertThat(draft.toYaml(ENGLISH)).contains("last record is read as data");
+        assertThat(draft.toYaml(ENGLISH).contains("\ntotal-row: load\n")).isEqualTo(!sample.startsWith("H"));
     }
 
     static Stream<Arguments> refusals() {

@@ -35,7 +35,7 @@ class ColumnKeysTest {
     @Test
     void aColumnsNullsGoWithEscapes() throws Exception {
         Sample sample = text("||\\N|-\n\\N|a|00000000|\\-\n")
-                .format(format -> format.records(new RecordStyle(null, null, List.of(), true, false, false)))
+                .format(format -> format.records(RecordStyle.ESCAPED))
                 .columns(
                         column("plain", "text"),
                         Sample.builder("empty", "text").nulls("").build(),

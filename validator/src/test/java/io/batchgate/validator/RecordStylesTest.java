@@ -32,8 +32,7 @@ class RecordStylesTest {
     private static final String HEADER = "H|CBS|20190620|run 7\n";
     private static final String BODY = "A1|a|10.00\nA2|b|20.00\n";
     private static final RecordStyle FRAMED = frames("H|{source}|{date}|*", "T|{rows}|{sum.balance}");
-    private static final RecordStyle ESCAPES = new RecordStyle(null, null, List.of(), true, false, false);
-    private static final RecordStyle UNTERMINATED = new RecordStyle(null, null, List.of(), false, true, false);
+    private static final RecordStyle UNTERMINATED = new RecordStyle(null, null, List.of(), false, true, false, false);
 
     @ParameterizedTest
     @ValueSource(
@@ -121,7 +120,7 @@ class RecordStylesTest {
     @ValueSource(strings = {"UTF-8", "IBM037"})
     void joinedFilesAreFoundInAnyChunkOfFixedWidth(String encoding) throws Exception {
         RecordStyle style = new RecordStyle(
-                null, RecordTemplate.parse("trailer-record", "99{source:3}"), List.of(), false, true, false);
+                null, RecordTemplate.parse("trailer-record", "99{source:3}"), List.of(), false, true, false, false);
         Sample.Outcome outcome = fixed(("01abc".repeat(30_000) + "99CBS").repeat(2), style, Format.Unit.BYTES)
                 .encoding(encoding)
                 .read();
@@ -173,8 +172,8 @@ class RecordStylesTest {
     void anEmptyEscapedRecordIsARowOfEmptyText() throws Exception {
         assertThat(texts("a|b\n|\n\n").read().rows()).containsExactly("a|b", "|");
         assertThat(texts("1\n\n").columns(column("n", "integer")).read().rows()).containsExactly("1");
-        RecordStyle style =
-                new RecordStyle(null, RecordTemplate.parse("trailer-record", "T{rows}"), List.of(), true, false, false);
+        RecordStyle style = new RecordStyle(
+                null, RecordTemplate.parse("trailer-record", "T{rows}"), List.of(), true, false, false, false);
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         DataFile empty = styled("", style).columns(column("note", "text")).file();
         try (RecordWriter writer = new RecordWriter(empty.layout(), empty.businessDate(), out)) {
@@ -204,7 +203,7 @@ class RecordStylesTest {
                 .contains("digits are missing")
                 .doesNotContain("short-records");
         Sample.Outcome padded = sample.format(
-                        format -> format.records(new RecordStyle(null, null, List.of(), false, false, true)))
+                        format -> format.records(new RecordStyle(null, null, List.of(), false, false, true, false)))
                 .read();
         assertThat(padded.rows()).containsExactly("1|123.45", "4|NULL", "5|NULL", "6|123.45");
         assertThat(padded.places()).containsExactly("bad-value 2 v", "bad-value 3 v");
@@ -389,7 +388,7 @@ class RecordStylesTest {
 
     @Test
     void shortRecordsArePaddedButNotLongOrCutOnes() throws Exception {
-        RecordStyle pads = new RecordStyle(null, null, List.of(), false, false, true);
+        RecordStyle pads = new RecordStyle(null, null, List.of(), false, false, true, false);
         Sample.Outcome outcome = fixed("01abc\r\n02b\r\n3\r\n04abcd\r\n05a", pads, Format.Unit.BYTES)
                 .unproven()
                 .read();
@@ -415,7 +414,7 @@ class RecordStylesTest {
 
     @Test
     void settingsThatContradictEachOtherAreErrors() {
-        RecordStyle both = new RecordStyle(null, null, List.of(), false, true, true);
+        RecordStyle both = new RecordStyle(null, null, List.of(), false, true, true, false);
 
         assertThatThrownBy(() -> Format.DEFAULT.with(UNTERMINATED)).hasMessageContaining("set fixed");
         assertThatThrownBy(() -> new FormatBuilder()
@@ -425,11 +424,13 @@ class RecordStylesTest {
                 .hasMessageContaining("remove short-records");
         assertThatThrownBy(() -> new FormatBuilder()
                         .fixed(Format.Unit.BYTES)
-                        .records(ESCAPES)
+                        .records(RecordStyle.ESCAPED)
                         .build())
                 .hasMessageContaining("no escapes");
-        assertThatThrownBy(() ->
-                        new FormatBuilder().delimiter("\\|").records(ESCAPES).build())
+        assertThatThrownBy(() -> new FormatBuilder()
+                        .delimiter("\\|")
+                        .records(RecordStyle.ESCAPED)
+                        .build())
                 .hasMessageContaining("must not have a backslash");
         assertThatThrownBy(() -> frames(null, null, "(")).hasMessageContaining("not a regular expression");
     }
@@ -441,6 +442,7 @@ class RecordStylesTest {
                 List.of(ignore),
                 false,
                 false,
+                false,
                 false);
     }
 
@@ -449,7 +451,7 @@ class RecordStylesTest {
     }
 
     private static Sample texts(String text) {
-        return styled(text, ESCAPES).columns(column("id", "text"), column("note", "text"));
+        return styled(text, RecordStyle.ESCAPED).columns(column("id", "text"), column("note", "text"));
     }
 
     private static Sample fixed(String text, RecordStyle style, Format.Unit unit) {

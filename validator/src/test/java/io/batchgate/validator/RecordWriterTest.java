@@ -143,6 +143,7 @@ class RecordWriterTest {
                         List.of(),
                         !fixed && random.nextBoolean(),
                         unterminated,
+                        false,
                         false))
                 .build();
         Layout layout = Layout.of(
@@ -249,7 +250,8 @@ class RecordWriterTest {
                 random.nextBoolean() ? List.of() : List.of("#.*"),
                 !fixed && random.nextBoolean(),
                 unterminated,
-                fixed && !unterminated && random.nextBoolean()));
+                fixed && !unterminated && random.nextBoolean(),
+                false));
         if (fixed) {
             boolean countsCharacters = charset.matches("UTF-16|ISO.*") || (charset.equals("x-IBM935") && !unterminated);
             format.fixed(countsCharacters ? Format.Unit.CHARACTERS : pick(random, Format.Unit.values()))

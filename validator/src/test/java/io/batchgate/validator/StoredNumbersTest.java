@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** COBOL's numbers. Files are given in hexadecimal, and a record begins with an id of one character. */
 class StoredNumbersTest {
-    private static final RecordStyle UNTERMINATED = new RecordStyle(null, null, List.of(), false, true, false);
+    private static final RecordStyle UNTERMINATED = new RecordStyle(null, null, List.of(), false, true, false, false);
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
@@ -155,7 +155,7 @@ class StoredNumbersTest {
         Column column = stored("decimal(7,2)", storage, 4).build();
         for (String template : List.of("T{sum.v:4}", "T{sum.v}")) {
             RecordStyle style = new RecordStyle(
-                    null, RecordTemplate.parse("trailer-record", template), List.of(), false, true, false);
+                    null, RecordTemplate.parse("trailer-record", template), List.of(), false, true, false, false);
             String rows = "f1" + first + "f2" + second + "e3";
 
             assertThat(file(rows + sum, "IBM037", style, column).read().places())
@@ -175,8 +175,10 @@ class StoredNumbersTest {
 
         assertThatThrownBy(sample.format(format -> format.fixed(Format.Unit.CHARACTERS))::file)
                 .hasMessageContaining("needs fixed: bytes");
-        assertThatThrownBy(sample.format(
-                        format -> format.records(new RecordStyle(null, null, List.of(), false, false, true)))::file)
+        assertThatThrownBy(
+                        sample.format(format ->
+                                format.records(new RecordStyle(null, null, List.of(), false, false, true, false)))
+                                ::file)
                 .hasMessageContaining("short-records");
     }
 

@@ -96,7 +96,8 @@ final class LayoutReader {
                         format.get(IGNORE),
                         format.get(ESCAPE),
                         unterminated,
-                        format.get(SHORT_RECORDS))));
+                        format.get(SHORT_RECORDS),
+                        false)));
     }
 
     private static @Nullable RecordTemplate template(String key, @Nullable String text) {

@@ -112,6 +112,6 @@ final class Backslashes {
     }
 
     static Format escaping(Format format) {
-        return format.with(new RecordStyle(null, null, List.of(), true, false, false));
+        return format.with(RecordStyle.ESCAPED);
     }
 }

@@ -72,36 +72,6 @@ public record Format(
         }
     }
 
-    /** A format whose records are plain lines of data. */
-    public Format(
-            Charset encoding,
-            String delimiter,
-            @Nullable String terminator,
-            @Nullable String quote,
-            boolean header,
-            boolean trailingDelimiter,
-            @Nullable Unit fixed,
-            List<String> nulls,
-            NumberStyle numbers,
-            boolean trim,
-            boolean halfWidth,
-            boolean stripsDamage) {
-        this(
-                encoding,
-                delimiter,
-                terminator,
-                quote,
-                header,
-                trailingDelimiter,
-                fixed,
-                nulls,
-                numbers,
-                trim,
-                halfWidth,
-                stripsDamage,
-                RecordStyle.PLAIN);
-    }
-
     /** A format with only its marks set: no header, no spellings of NULL, and no cleansing. */
     public static Format delimited(
             Charset encoding, String delimiter, @Nullable String terminator, @Nullable String quote) {
@@ -117,7 +87,8 @@ public record Format(
                 NumberStyle.PLAIN,
                 false,
                 false,
-                false);
+                false,
+                RecordStyle.PLAIN);
     }
 
     /** The same format with another style of records. */

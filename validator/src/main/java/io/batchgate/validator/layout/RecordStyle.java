@@ -27,21 +27,12 @@ public record RecordStyle(
         boolean unterminated,
         boolean padsShort,
         boolean holdsBytes) {
-    public static final RecordStyle PLAIN = new RecordStyle(null, null, List.of(), false, false, false);
+    public static final RecordStyle PLAIN = new RecordStyle(null, null, List.of(), false, false, false, false);
+    public static final RecordStyle ESCAPED = new RecordStyle(null, null, List.of(), true, false, false, false);
 
     public RecordStyle {
         ignore = List.copyOf(ignore);
         ignore.forEach(RecordStyle::checkExpression);
-    }
-
-    public RecordStyle(
-            @Nullable RecordTemplate header,
-            @Nullable RecordTemplate trailer,
-            List<String> ignore,
-            boolean escapes,
-            boolean unterminated,
-            boolean padsShort) {
-        this(header, trailer, ignore, escapes, unterminated, padsShort, false);
     }
 
     /** Whether records are found by their width in the bytes as sent, and not by a search for their terminator. */

@@ -31,6 +31,7 @@ class PartJoinerTest {
             List.of(),
             false,
             false,
+            false,
             false);
     private static final String FILE = "H|20190620|1\r\nid|名称\r\na|一\r\nb|二\r\nT|2\r\n";
 
@@ -68,8 +69,7 @@ class PartJoinerTest {
 
     private static byte[] join(Charset charset, byte[]... parts) throws IOException {
         Format format = new Format(
-                        charset, "|", null, null, true, false, null, List.of(), NumberStyle.PLAIN, false, false, false)
-                .with(FRAMED);
+                charset, "|", null, null, true, false, null, List.of(), NumberStyle.PLAIN, false, false, false, FRAMED);
         Layout layout = Layout.of(
                 format,
                 List.of(Column.of("id", ColumnType.parse("text")), Column.of("name", ColumnType.parse("text"))));

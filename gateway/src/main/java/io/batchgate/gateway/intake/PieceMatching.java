@@ -155,35 +155,21 @@ record PieceMatching(
     }
 
     private Result matchParts(PieceSet.Piece control, byte[] content) throws BadControlException {
-        Map<String, PieceSet.Piece> byName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-        data().forEach(part -> byName.put(part.upload().name(), part));
-        SortedMap<Long, PieceSet.Stated> listed = new TreeMap<>();
-        List<String> missing = new ArrayList<>();
-        for (Map.Entry<String, ControlStatement> line :
-                ControlStatement.parseList(content, syntax).entrySet()) {
-            PieceSet.Piece part = byName.remove(line.getKey());
-            if (part == null || !part.isClosed()) {
-                missing.add(line.getKey());
-            } else if (listed.put(part.name().part(), new PieceSet.Stated(part, line.getValue())) != null) {
-                throw new BadControlException(
-                        Message.of("intake.part-twice", part.name().part()));
-            }
+        PartList<PieceSet.Piece> list = PartList.of(ControlStatement.parseList(content, syntax), data(), part -> part.upload().name(), part -> part.name().part(), PieceSet.Piece::isClosed);
+if (!list.missing().isEmpty()) {
+            return control.isStale() ? Result.NOTHING : Result.awaiting(awaitedParts(list.missing()));
         }
-        if (!missing.isEmpty()) {
-            return control.isStale() ? Result.NOTHING : Result.awaiting(awaitedParts(missing));
-        }
-        for (PieceSet.Piece unlisted : byName.values()) {
+        for (PieceSet.Piece unlisted : list.unlisted()) {
             if (unlisted.isFresh() && (unlisted.turn() > control.turn() || !unlisted.isClosed() || control.isStale())) {
                 return Result.awaiting(
                         Message.of("intake.awaits-new-list", unlisted.upload().name()));
             }
             if (unlisted.isFresh()
                     || (unlisted.use() == Arrivals.Use.REFUSED && control.use() == Arrivals.Use.REFUSED)) {
-                throw new BadControlException(
-                        Message.of("intake.part-not-listed", unlisted.upload().name()));
+                throw PartList.notListed(unlisted.upload().name());
             }
         }
-        return judge(control, List.copyOf(listed.values()));
+        return judge(control, list.listed().stream().map(each -> new PieceSet.Stated(each.part(), each.statement())).toList());
     }
 
     /** A digest proves a piece whenever it came. Otherwise the order of arrival has to show that the two belong together. */

@@ -179,11 +179,7 @@ final class Assembly implements Closeable {
     }
 
     private Optional<Problem> compare(PieceSet.Stated stated) throws IOException {
-        Submission.Bytes bytes = bytesOf(stated.piece());
-        return stated.statement().compareUpload(bytes.size(), bytes.sha256(), bytes.content()).stream()
-                .findFirst()
-                .map(problem -> Problem.ofFile(
-                        problem.code(), Message.about(stated.piece().upload().name(), problem.message())));
+        return bytesOf(stated.piece()).mismatch(stated.statement(), stated.piece().upload().name());
     }
 
     private void join() throws IOException {
@@ -193,7 +189,7 @@ final class Assembly implements Closeable {
         try (BlobWriter writer = store.spool().create(newBlob())) {
             PartJoiner joiner = new PartJoiner(layout, settings.limits().fileSize(), writer.appender());
             for (PieceSet.Stated part : set.data()) {
-                unwrapping.read(bytesOf(part.piece()), part.piece().name().wrappers(), joiner::append);
+                unwrapping.read(bytesOf(part.piece()), part.piece().name().wrappers(), content -> joiner.append(part.piece().upload().name(), content));
             }
             StoredBlob whole = writer.finish();
             joiner.refuseSummary(
@@ -217,46 +213,16 @@ final class Assembly implements Closeable {
 
     private void unpack() throws IOException {
         PieceSet.Piece bundle = set.first();
-        Map<List<FilePath>, Handover.Made> members = new LinkedHashMap<>();
-        unwrapping.readBundle(bytesOf(bundle), bundle.upload().name(), this::reportLink, (typed, content) -> {
-            String name = Audit.sanitize(typed, 255);
-            List<FilePath> files;
-            try {
-                files = intake.admitMember(set.arrival(), typed);
-            } catch (RefusedException refusal) {
-                unexpected.add(Message.about(name, refusal.problem().message()));
-                return;
-            }
-            Handover.Made twin = members.get(files);
-            StoredBlob stored = twin == null ? keep(content) : twin.content();
-            Problem ambiguous = twin == null
-                    ? null
-                    : Problem.ofFile(ProblemCode.BAD_ARCHIVE, Message.of("pipeline.member-twice", name));
-            members.put(
-                    files,
-                    new Handover.Made(
-                            files,
-                            bundle.upload().name() + "/" + name,
-                            set.sentAs() + "/" + Wrappers.strip(name),
-                            stored,
-                            Wrappers.ofEndings(name),
-                            new ControlStatement(stored.bytes(), null, Map.of(), Map.of()),
-                            ambiguous));
-        });
-        made.addAll(members.values());
-    }
+        BundleContents<List<FilePath>, StoredBlob> contents = new BundleContents<>(name -> intake.admitMember(set.arrival(), name), this::keep);
+unwrapping.readBundle(bytesOf(bundle), bundle.upload().name(), contents);
+unexpected.addAll(contents.unexpected());
+for (BundleContents.Member<List<FilePath>, StoredBlob> member : contents.members()) {
+ made.add(new Handover.Made(member.file(), bundle.upload().name() + "/" + member.name(), set.sentAs() + "/" + Wrappers.strip(member.name()), member.content(), Wrappers.ofEndings(member.name()),
+   new ControlStatement(member.content().bytes(), null, Map.of(), Map.of()), member.problem()));
+}
+}
 
-    /** GNU tar packs a file with two names as a link under the second. */
-    private void reportLink(String name) {
-        try {
-            intake.admitMember(set.arrival(), name);
-            unexpected.add(Message.about(Audit.sanitize(name, 255), Message.of("pipeline.member-is-link")));
-        } catch (RefusedException e) {
-            // No feed misses it.
-        }
-    }
-
-    private List<FilePath> files() {
+private List<FilePath> files() {
         return settings.feeds().namesOf(set.arrival().source()).own().filesOf(set.arrival());
     }
 

@@ -1,5 +1,7 @@
 package io.batchgate.gateway.pipeline.checking;
 
+import com.google.common.io.ByteSource;
+import java.util.ArrayList;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.io.ByteStreams;
@@ -38,8 +40,15 @@ public final class PartJoiner {
     private byte[] tail = new byte[0];
     private long size;
 
-    /** Where the first part ends whose last line may be a total or a trailer; 0 if none does. */
-    private long afterSummary;
+    private byte[] firstStart = new byte[0];
+private long partStart;
+
+/** The parts whose last line may be a total or a trailer. */
+private final List<Suspect> suspects = new ArrayList<>();
+
+private String partName = "";
+
+private record Suspect(String name, long start, long end) {}
 
     /** Takes no layout for a feed that carries any bytes. */
     public PartJoiner(@Nullable Layout layout, long sizeLimit, OutputStream out) {
@@ -62,45 +71,51 @@ public final class PartJoiner {
     }
 
     /** Returns how many bytes the file now has. */
-    public long append(InputStream part) throws IOException {
+    public long append(String name, InputStream part) throws IOException {
         InputStream content = new BufferedInputStream(part);
         content.mark(LONGEST_HEADER);
         byte[] start = content.readNBytes(LONGEST_HEADER);
         content.reset();
         if (edges != null && start.length > 0) {
             edges.refuseTrailer(tail);
-            if (afterSummary == 0 && DataFile.mayBeSummary(edges.lastLine(tail))) {
-                afterSummary = size;
-            }
+            noteSummary(edges);
             int headers = edges.headersOf(start);
             byte[] separator = headers > 0 ? edges.missingTerminator(tail) : new byte[0];
             write(separator, separator.length);
-            content.skipNBytes(edges.markOf(start) + headers);
+            content.skipNBytes(edges.markOf(start) + headers); partStart = size;
         } else if (layout != null && start.length > 0) {
-            edges = new PartEdges(layout, start);
+            edges = new PartEdges(layout, start); firstStart = start;
         }
-        for (int count; (count = content.read(buffer)) >= 0; ) {
+        partName = start.length > 0 ? name : partName;
+for (int count; (count = content.read(buffer)) >= 0; ) {
             write(buffer, count);
         }
         return size;
     }
 
     /** Comes last. The joined file's check would take a part's own total for a row, since only a file's last record can be one. */
-    public void refuseSummary(Content joined, FilePath path, Limits limits, Path scratch) throws IOException {
-        if (layout == null || afterSummary == 0) {
-            return;
-        }
-        Optional<Problem> summary = DataFiles.of(
-                        () -> ByteStreams.limit(joined.open(), afterSummary), layout, path, limits, scratch)
-                .summaryAtEnd();
-        if (summary.isPresent()) {
-            throw new RefusedException(
-                    summary.get().code(),
-                    Message.of("pipeline.part-has-summary", summary.get().line()));
-        }
-    }
+    public void refuseSummary(Content content, FilePath path, Limits limits, Path scratch) throws IOException {
+ByteSource joined = new ByteSource() { @Override public InputStream openStream() throws IOException { return content.open(); } };
+ if (layout == null || edges == null || partStart == 0) { return; }
+ noteSummary(edges);
+ if (suspects.isEmpty()) { return; }
+ int headers = edges.lengthOfLines(firstStart, DataFiles.of(joined::openStream, layout, path, limits, scratch).linesBeforeData());
+ for (Suspect part : suspects) {
+  long from = Math.max(headers, part.start());
+  ByteSource alone = ByteSource.concat(joined.slice(0, headers), joined.slice(from, Math.max(0, part.end() - from)));
+  Optional<Problem> summary = DataFiles.of(alone::openStream, layout, path, limits, scratch).summaryAtEnd();
+  if (summary.isPresent()) {
+   throw new RefusedException(summary.get().code(), Message.about(part.name(), Message.of("pipeline.part-has-summary")));
+  }
+ }
+}
 
-    private void write(byte[] bytes, int count) throws IOException {
+private void noteSummary(PartEdges rules) {
+ String last = rules.lastLine(tail);
+ if (DataFile.mayBeSummary(last) && !rules.isTrailerRecord(last)) { suspects.add(new Suspect(partName, partStart, size)); }
+}
+
+private void write(byte[] bytes, int count) throws IOException {
         size += count;
         if (size > sizeLimit) {
             throw RefusedException.contentTooLarge(sizeLimit);

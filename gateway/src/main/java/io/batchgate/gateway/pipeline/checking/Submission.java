@@ -1,5 +1,10 @@
 package io.batchgate.gateway.pipeline.checking;
 
+import io.batchgate.message.Message;
+import io.batchgate.validator.control.ControlStatement;
+import io.batchgate.validator.problem.Problem;
+import java.io.IOException;
+import java.util.Optional;
 import com.google.common.io.ByteSource;
 import io.batchgate.gateway.config.FeedDefinition;
 import io.batchgate.gateway.config.PgpKeys;
@@ -29,7 +34,12 @@ public record Submission(
 
     /** Content with its size and SHA-256. */
     public record Bytes(Content content, long size, String sha256) {
-        public static Bytes of(BlobStore blobs, StoredBlob stored) {
+        /** The first way in which this piece differs from what a control file says of it. */
+public Optional<Problem> mismatch(ControlStatement statement, String name) throws IOException {
+ return statement.compareUpload(size, sha256, content).stream().findFirst().map(problem -> Problem.ofFile(problem.code(), Message.about(name, problem.message())));
+}
+
+public static Bytes of(BlobStore blobs, StoredBlob stored) {
             return new Bytes(() -> blobs.open(stored.blob()), stored.bytes(), stored.sha256());
         }
     }

@@ -49,11 +49,10 @@ public record Unwrapping(
         }
     }
 
-    /** Hands each member of a tar or zip to a visitor, and the name of each link to {@code links}. What that keeps counts only if this returns. */
-    public void readBundle(Submission.Bytes upload, String name, Consumer<String> links, Members.Visitor visitor)
-            throws IOException {
+    /** Adds each member of a tar or zip to {@code contents}. What that keeps counts only if this returns. */
+public void readBundle(Submission.Bytes upload, String name, BundleContents<?, ?> contents) throws IOException {
         Wrappers wrappers = Wrappers.ofEndings(name);
-        Members members = new Members(limits.fileSize(), links, visitor);
+        Members members = new Members(limits.fileSize(), contents::addLink, contents::add);
         if (wrappers.compression() == Wrappers.Compression.ZIP) {
             Submission.Bytes archive = decrypted(upload, wrappers);
             Zip.read(archive.content()::open, archive.size(), members);

@@ -1,5 +1,9 @@
 package io.batchgate.gateway.service.commands;
 
+import io.batchgate.gateway.intake.PartList;
+import io.batchgate.gateway.pipeline.checking.BundleContents;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Iterables;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -51,6 +55,8 @@ final class LocalAssembly {
     private final @Nullable PgpKeys pgpKeys;
     private final Unwrapping unwrapping;
 
+private record Destination(LocalArrival arrival, FilePath path) {}
+
     LocalAssembly(List<LocalArrival> arrivals, SettingsReader settings, Path scratch, Clock clock) {
         this.arrivals = arrivals;
         this.first = arrivals.get(0);
@@ -67,8 +73,7 @@ final class LocalAssembly {
         Optional<Path> control = first.control();
         if (!first.isBundle() && !first.arrives().hasParts()) {
             return List.of(file(
-                    first,
-                    first.values(),
+                    first, first.path(first.values()),
                     first.fileName(),
                     first.file(),
                     Wrappers.ofEndings(first.fileName()),
@@ -88,40 +93,31 @@ final class LocalAssembly {
         }
         Problem cause = problem;
         return arrivals.stream()
-                .map(each -> file(each, each.values(), each.fileName(), each.file(), Wrappers.NONE, null)
+                .map(each -> file(each, each.path(each.values()), each.fileName(), each.file(), Wrappers.NONE, null)
                         .rejected(cause))
                 .toList();
     }
 
     /** With no list, all parts in the folder are taken. */
     private LocalFile join(byte @Nullable [] list) throws IOException, NameException, BadControlException {
-        Map<String, ControlStatement> listed = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-        listed.putAll(list == null ? Map.of() : ControlStatement.parseList(list, syntax()));
-        Map<Path, NamePattern.Values> parts = first.beside(first.arrives().data());
-        List<ControlStatement> statements = new ArrayList<>();
-        Path joined = scratch.resolve("joined");
-        try (OutputStream out = Files.newOutputStream(joined)) {
-            PartJoiner joiner = new PartJoiner(first.feed().definition().layout(), limits.fileSize(), out);
-            for (Path part : parts.keySet().stream()
-                    .sorted(Comparator.comparingLong(
-                            each -> requireNonNull(parts.get(each)).part()))
-                    .toList()) {
-                String name = String.valueOf(part.getFileName());
-                ControlStatement statement = list == null ? ControlStatement.NOTHING : listed.remove(name);
-                if (statement == null) {
-                    throw new BadControlException(Message.of("intake.part-not-listed", name));
-                }
-                statements.add(statement);
-                unwrapping.read(proven(part, statement), Wrappers.ofEndings(name), joiner::append);
-            }
-            joiner.refuseSummary(() -> Files.newInputStream(joined), first.path(first.values()), limits, scratch);
-        }
-        if (!listed.isEmpty()) {
-            throw new BadControlException(Message.of("service.parts-missing", Message.list(listed.keySet())));
-        }
-        return file(
-                first,
-                first.values(),
+        Map<Path, NamePattern.Values> found = first.beside(first.arrives().data());
+PartList<Path> parts = PartList.of(
+  list == null ? Maps.toMap(Iterables.transform(found.keySet(), LocalAssembly::nameOf), name -> ControlStatement.NOTHING) : ControlStatement.parseList(list, syntax()),
+  List.copyOf(found.keySet()), LocalAssembly::nameOf, part -> requireNonNull(found.get(part)).part(), part -> true);
+if (!parts.missing().isEmpty()) { throw new BadControlException(Message.of("service.parts-missing", Message.list(parts.missing()))); }
+if (!parts.unlisted().isEmpty()) { throw PartList.notListed(nameOf(parts.unlisted().get(0))); }
+Path joined = scratch.resolve("joined");
+try (OutputStream out = Files.newOutputStream(joined)) {
+ PartJoiner joiner = new PartJoiner(first.feed().definition().layout(), limits.fileSize(), out);
+ for (PartList.Listed<Path> each : parts.listed()) {
+  String name = nameOf(each.part());
+  unwrapping.read(proven(each.part(), each.statement()), Wrappers.ofEndings(name), content -> joiner.append(name, content));
+ }
+ joiner.refuseSummary(() -> Files.newInputStream(joined), first.path(first.values()), limits, scratch);
+}
+List<ControlStatement> statements = parts.listed().stream().map(PartList.Listed::statement).toList();
+return file(
+                first, first.path(first.values()),
                 first.fileName(),
                 joined,
                 Wrappers.NONE,
@@ -137,53 +133,43 @@ final class LocalAssembly {
         ControlStatement statement = control == null
                 ? ControlStatement.NOTHING
                 : ControlStatement.parse(control, syntax(), name -> Wrappers.isSameName(first.fileName(), name));
-        Map<FilePath, LocalFile> members = new LinkedHashMap<>();
-        unwrapping.readBundle(proven(first.file(), statement), first.fileName(), link -> {}, (typed, content) -> {
-            String name = Audit.sanitize(typed, 255);
-            try {
-                for (LocalArrival arrival : arrivals) {
-                    Optional<NamePattern.Values> values = requireNonNull(
-                                    arrival.arrives().member())
-                            .matchInAnyWrappers(typed, arrival.feed().key().source());
-                    if (values.filter(own -> arrival.isSample()
-                                    || own.date() == null
-                                    || own.date().equals(arrival.date()))
-                            .isPresent()) {
-                        LocalFile member =
-                                file(arrival, values.get(), name, keep(content), Wrappers.ofEndings(name), null);
-                        members.merge(
-                                member.name().path(),
-                                member,
-                                (one, other) -> one.rejected(Problem.ofFile(
-                                        ProblemCode.BAD_ARCHIVE, Message.of("pipeline.member-twice", name))));
-                        return;
-                    }
-                }
-                unexpected.accept(Message.about(name, Message.of("naming.member-unknown")));
-            } catch (NameException e) {
-                unexpected.accept(Message.about(name, e.message()));
-            }
-        });
-        if (members.isEmpty()) {
+        BundleContents<Destination, Path> contents = new BundleContents<>(this::destinationOf, this::keep);
+unwrapping.readBundle(proven(first.file(), statement), first.fileName(), contents);
+contents.unexpected().forEach(unexpected);
+List<LocalFile> members = new ArrayList<>();
+for (BundleContents.Member<Destination, Path> member : contents.members()) {
+ LocalFile file = file(member.file().arrival(), member.file().path(), member.name(), member.content(), Wrappers.ofEndings(member.name()), null);
+ members.add(member.problem() == null ? file : file.rejected(member.problem()));
+}
+if (members.isEmpty()) {
             throw new RefusedException(ProblemCode.BAD_ARCHIVE, Message.of("intake.member-missing", first.fileName()));
         }
         arrivals.stream()
-                .filter(each -> members.values().stream()
+                .filter(each -> members.stream()
                         .noneMatch(
                                 member -> member.feed().id().equals(each.feed().id())))
                 .forEach(each -> unexpected.accept(
                         Message.about(each.feed().id(), Message.of("intake.member-missing", first.fileName()))));
-        return List.copyOf(members.values());
-    }
+        return members; }
+
+private Destination destinationOf(String member) throws RefusedException {
+ try {
+  for (LocalArrival arrival : arrivals) {
+   Optional<NamePattern.Values> values = requireNonNull(arrival.arrives().member()).matchInAnyWrappers(member, arrival.feed().key().source())
+     .filter(own -> arrival.isSample() || own.date() == null || own.date().equals(arrival.date()));
+   if (values.isPresent()) { return new Destination(arrival, arrival.path(values.get())); }
+  }
+ } catch (NameException e) { throw RefusedException.of(e); }
+ throw new RefusedException(ProblemCode.UNKNOWN_FEED, Message.of("naming.member-unknown"));
+}
 
     private LocalFile file(
             LocalArrival arrival,
-            NamePattern.Values values,
-            String label,
+            FilePath path, String label,
             Path content,
             Wrappers wrappers,
             @Nullable ByteSource control) {
-        FilePath path = arrival.path(values);
+        
         return new LocalFile(
                 label,
                 arrival.feed(),
@@ -196,18 +182,19 @@ final class LocalAssembly {
     }
 
     private Submission.Bytes proven(Path piece, ControlStatement statement) throws IOException {
-        String name = String.valueOf(piece.getFileName());
+        String name = nameOf(piece);
         if (Wrappers.ofEndings(name).encrypted() && pgpKeys == null) {
             throw RefusedException.encrypted(first.feed().key().source());
         }
         Submission.Bytes bytes = measure(piece);
-        for (Problem mismatch : statement.compareUpload(bytes.size(), bytes.sha256(), bytes.content())) {
-            throw new RefusedException(mismatch.code(), Message.about(name, mismatch.message()));
-        }
+        Optional<Problem> mismatch = bytes.mismatch(statement, name);
+if (mismatch.isPresent()) { throw new RefusedException(mismatch.get().code(), mismatch.get().message()); }
         return bytes;
     }
 
-    private ControlSyntax syntax() {
+    private static String nameOf(Path piece) { return String.valueOf(piece.getFileName()); }
+
+private ControlSyntax syntax() {
         return requireNonNull(first.feed().definition().control());
     }
 

@@ -39,7 +39,7 @@ record SampleJoiner(SampleSet scratch, @Nullable Charset encoding, ReadLimits li
                 PartJoiner joiner = new PartJoiner(layoutOf(first), sizeLimit, out);
                 for (Sample part : ofOneFile) {
                     try (InputStream content = part.content().open()) {
-                        joiner.append(content);
+                        joiner.append(first.name(), content);
                     }
                 }
             }

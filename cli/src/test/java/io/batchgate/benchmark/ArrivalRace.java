@@ -32,14 +32,20 @@ final class ArrivalRace {
     private ArrivalRace() {}
 
     static void parts(Rig rig) throws Exception {
-        Path file = Transactions.write(rig.folder(), ROWS_IN_A_GB, UTF_8);
+Path file = Transactions.write(rig.folder(), ROWS_IN_A_GB, UTF_8);
+parts(rig, file, "md5sum");
+parts(rig, file, "sha256sum");
+}
+
+private static void parts(Rig rig, Path file, String digest) throws Exception {
+String control = Run.successfully("", List.of("bash", "-euc", digest + " < $1", "digest", file.toString())).replace("-", "");
         Path parts = rig.folder();
         String list = Run.successfully(
                 "",
                 List.of(
                         "bash",
                         "-euc",
-                        "cd $1; split -d -n l/$2 $3 part; md5sum part*",
+                        "cd $1; split -d -n l/$2 $3 part; " + digest + " part*",
                         "split",
                         parts.toString(),
                         Integer.toString(PARTS),
@@ -50,7 +56,7 @@ final class ArrivalRace {
         AtomicInteger day = new AtomicInteger();
         try (Client client = Client.withKey(gateway.port(), gateway.login(), gateway.key())) {
             Race.rates(
-                    "Checking 1 GB in 20 parts",
+                    "Checking 1 GB in 20 parts, with " + digest,
                     "one file",
                     () -> {
                         String folder = Parts.format(LocalDate.ofEpochDay(day.incrementAndGet()));
@@ -64,7 +70,7 @@ final class ArrivalRace {
                         String path = Rig.path(day.incrementAndGet());
                         gateway.run("put " + file + " " + path);
                         return Race.time(() -> {
-                            client.put(path + ".ok", Files.readString(Path.of(file + ".ok")));
+                            client.put(path + ".ok", control);
                             awaitDone(client, path);
                         });
                     });

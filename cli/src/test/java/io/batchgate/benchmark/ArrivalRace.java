@@ -32,13 +32,14 @@ final class ArrivalRace {
     private ArrivalRace() {}
 
     static void parts(Rig rig) throws Exception {
-Path file = Transactions.write(rig.folder(), ROWS_IN_A_GB, UTF_8);
-parts(rig, file, "md5sum");
-parts(rig, file, "sha256sum");
-}
+        Path file = Transactions.write(rig.folder(), ROWS_IN_A_GB, UTF_8);
+        parts(rig, file, "md5sum");
+        parts(rig, file, "sha256sum");
+    }
 
-private static void parts(Rig rig, Path file, String digest) throws Exception {
-String control = Run.successfully("", List.of("bash", "-euc", digest + " < $1", "digest", file.toString())).replace("-", "");
+    private static void parts(Rig rig, Path file, String digest) throws Exception {
+        String control = Run.successfully("", List.of("bash", "-euc", digest + " < $1", "digest", file.toString()))
+                .replace("-", "");
         Path parts = rig.folder();
         String list = Run.successfully(
                 "",

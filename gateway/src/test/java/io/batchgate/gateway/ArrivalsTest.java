@@ -288,7 +288,10 @@ class ArrivalsTest extends GatewayTest {
             if (last.startsWith("T")) {
                 awaitDone(PATH, String.join("", parts.values()));
             } else {
-                expectRejected(PATH, ProblemCode.BAD_VALUE); } } }
+                expectRejected(PATH, ProblemCode.BAD_VALUE);
+            }
+        }
+    }
 
     private Receipt awaitDone(String path, String data) {
         return home.awaitReceipt(

@@ -77,12 +77,17 @@ public record DataFile(
     }
 
     /** How many lines stand before the first data record. It is 0 if they cannot be read. */
-public long linesBeforeData() throws IOException {
- try { return HeaderReader.read(content, layout, businessDate, limits.recordSize()).firstLine() - 1; }
- catch (UnreadableException | UndecidedMatchException e) { return 0; }
-}
+    public long linesBeforeData() throws IOException {
+        try {
+            return HeaderReader.read(content, layout, businessDate, limits.recordSize())
+                            .firstLine()
+                    - 1;
+        } catch (UnreadableException | UndecidedMatchException e) {
+            return 0;
+        }
+    }
 
-/** The problem with a last record that is plainly a total or a trailer, and that the feed does not describe. */
+    /** The problem with a last record that is plainly a total or a trailer, and that the feed does not describe. */
     public Optional<Problem> summaryAtEnd() throws IOException {
         try {
             Schema schema = HeaderReader.read(content, layout, businessDate, limits.recordSize());

@@ -29,9 +29,9 @@ final class TotalRow {
     private final long[] sums;
 
     /** Zero is a sum only where debits and credits cancel out, so these note whether any value was not zero. */
-private final long[] bits;
+    private final long[] bits;
 
-private long rows;
+    private long rows;
     private @Nullable Problem problem;
 
     TotalRow(Schema schema) {
@@ -40,7 +40,8 @@ private long rows;
                 .filter(column -> !schema.layout().loadsTotalRow()
                         && columns.get(column).type().isNumeric())
                 .toArray();
-        this.sums = new long[numeric.length]; this.bits = new long[numeric.length];
+        this.sums = new long[numeric.length];
+        this.bits = new long[numeric.length];
     }
 
     /** Adds the next good rows. {@code lastLine} is the line of the last of them. */
@@ -53,12 +54,20 @@ private long rows;
         problem = null;
         for (int index = 0; index < numeric.length; index++) {
             Cells cells = batch.cells(numeric[index]);
-            long sum = sums[index]; long any = bits[index];
+            long sum = sums[index];
+            long any = bits[index];
             for (int row = 0; row <= last; row++) {
-                sum += cells.value(row); any |= cells.value(row);
+                sum += cells.value(row);
+                any |= cells.value(row);
             }
-            sums[index] = sum; bits[index] = any;
-            if (problem == null && rows > 1 && any != 0 && !cells.isNull(last) && sum == 2 * cells.value(last) && saysTotal(batch, last)) {
+            sums[index] = sum;
+            bits[index] = any;
+            if (problem == null
+                    && rows > 1
+                    && any != 0
+                    && !cells.isNull(last)
+                    && sum == 2 * cells.value(last)
+                    && saysTotal(batch, last)) {
                 Message name = columns.get(numeric[index]).displayName();
                 problem = new Problem(
                         ProblemCode.BAD_VALUE, lastLine, name, Message.of("validator.record.total-row", name));

@@ -15,11 +15,8 @@ import io.batchgate.validator.control.BadControlException;
 import io.batchgate.validator.control.ControlStatement;
 import io.batchgate.validator.control.ControlSyntax;
 import io.batchgate.validator.control.DigestAlgorithm;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -155,8 +152,13 @@ record PieceMatching(
     }
 
     private Result matchParts(PieceSet.Piece control, byte[] content) throws BadControlException {
-        PartList<PieceSet.Piece> list = PartList.of(ControlStatement.parseList(content, syntax), data(), part -> part.upload().name(), part -> part.name().part(), PieceSet.Piece::isClosed);
-if (!list.missing().isEmpty()) {
+        PartList<PieceSet.Piece> list = PartList.of(
+                ControlStatement.parseList(content, syntax),
+                data(),
+                part -> part.upload().name(),
+                part -> part.name().part(),
+                PieceSet.Piece::isClosed);
+        if (!list.missing().isEmpty()) {
             return control.isStale() ? Result.NOTHING : Result.awaiting(awaitedParts(list.missing()));
         }
         for (PieceSet.Piece unlisted : list.unlisted()) {
@@ -169,7 +171,11 @@ if (!list.missing().isEmpty()) {
                 throw PartList.notListed(unlisted.upload().name());
             }
         }
-        return judge(control, list.listed().stream().map(each -> new PieceSet.Stated(each.part(), each.statement())).toList());
+        return judge(
+                control,
+                list.listed().stream()
+                        .map(each -> new PieceSet.Stated(each.part(), each.statement()))
+                        .toList());
     }
 
     /** A digest proves a piece whenever it came. Otherwise the order of arrival has to show that the two belong together. */

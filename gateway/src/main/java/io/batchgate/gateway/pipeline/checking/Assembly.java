@@ -8,8 +8,6 @@ import io.batchgate.gateway.config.Settings;
 import io.batchgate.gateway.intake.Handover;
 import io.batchgate.gateway.intake.Intake;
 import io.batchgate.gateway.intake.PieceSet;
-import io.batchgate.gateway.intake.RefusedException;
-import io.batchgate.gateway.ledger.Audit;
 import io.batchgate.gateway.ledger.Ledger;
 import io.batchgate.gateway.ledger.LedgerTransaction;
 import io.batchgate.gateway.ledger.Upload;
@@ -29,7 +27,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.time.Clock;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -179,7 +176,8 @@ final class Assembly implements Closeable {
     }
 
     private Optional<Problem> compare(PieceSet.Stated stated) throws IOException {
-        return bytesOf(stated.piece()).mismatch(stated.statement(), stated.piece().upload().name());
+        return bytesOf(stated.piece())
+                .mismatch(stated.statement(), stated.piece().upload().name());
     }
 
     private void join() throws IOException {
@@ -189,7 +187,10 @@ final class Assembly implements Closeable {
         try (BlobWriter writer = store.spool().create(newBlob())) {
             PartJoiner joiner = new PartJoiner(layout, settings.limits().fileSize(), writer.appender());
             for (PieceSet.Stated part : set.data()) {
-                unwrapping.read(bytesOf(part.piece()), part.piece().name().wrappers(), content -> joiner.append(part.piece().upload().name(), content));
+                unwrapping.read(
+                        bytesOf(part.piece()),
+                        part.piece().name().wrappers(),
+                        content -> joiner.append(part.piece().upload().name(), content));
             }
             StoredBlob whole = writer.finish();
             joiner.refuseSummary(
@@ -213,16 +214,23 @@ final class Assembly implements Closeable {
 
     private void unpack() throws IOException {
         PieceSet.Piece bundle = set.first();
-        BundleContents<List<FilePath>, StoredBlob> contents = new BundleContents<>(name -> intake.admitMember(set.arrival(), name), this::keep);
-unwrapping.readBundle(bytesOf(bundle), bundle.upload().name(), contents);
-unexpected.addAll(contents.unexpected());
-for (BundleContents.Member<List<FilePath>, StoredBlob> member : contents.members()) {
- made.add(new Handover.Made(member.file(), bundle.upload().name() + "/" + member.name(), set.sentAs() + "/" + Wrappers.strip(member.name()), member.content(), Wrappers.ofEndings(member.name()),
-   new ControlStatement(member.content().bytes(), null, Map.of(), Map.of()), member.problem()));
-}
-}
+        BundleContents<List<FilePath>, StoredBlob> contents =
+                new BundleContents<>(name -> intake.admitMember(set.arrival(), name), this::keep);
+        unwrapping.readBundle(bytesOf(bundle), bundle.upload().name(), contents);
+        unexpected.addAll(contents.unexpected());
+        for (BundleContents.Member<List<FilePath>, StoredBlob> member : contents.members()) {
+            made.add(new Handover.Made(
+                    member.file(),
+                    bundle.upload().name() + "/" + member.name(),
+                    set.sentAs() + "/" + Wrappers.strip(member.name()),
+                    member.content(),
+                    Wrappers.ofEndings(member.name()),
+                    new ControlStatement(member.content().bytes(), null, Map.of(), Map.of()),
+                    member.problem()));
+        }
+    }
 
-private List<FilePath> files() {
+    private List<FilePath> files() {
         return settings.feeds().namesOf(set.arrival().source()).own().filesOf(set.arrival());
     }
 

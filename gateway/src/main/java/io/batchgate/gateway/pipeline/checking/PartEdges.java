@@ -68,13 +68,15 @@ final class PartEdges {
     }
 
     /** The length of the first lines of a part. */
-int lengthOfLines(byte[] start, long lines) {
- int at = markOf(start);
- for (long line = 0; line < lines; line++) { at = endOfLine(start, at); }
- return at;
-}
+    int lengthOfLines(byte[] start, long lines) {
+        int at = markOf(start);
+        for (long line = 0; line < lines; line++) {
+            at = endOfLine(start, at);
+        }
+        return at;
+    }
 
-/** A part with a header begins a record, so the one before has ended its last. */
+    /** A part with a header begins a record, so the one before has ended its last. */
     byte[] missingTerminator(byte[] tail) {
         return tail.length >= terminator.length && has(tail, tail.length - terminator.length, terminator)
                 ? new byte[0]
@@ -88,9 +90,11 @@ int lengthOfLines(byte[] start, long lines) {
                         Splitter.on(format.terminatorOrLineFeed()).split(new String(tail, charset).stripTrailing())));
     }
 
-    boolean isTrailerRecord(String line) { return format.looksLikeTrailerRecord(line); }
+    boolean isTrailerRecord(String line) {
+        return format.looksLikeTrailerRecord(line);
+    }
 
-/** In the middle of the file, a trailer record could pass for a row. */
+    /** In the middle of the file, a trailer record could pass for a row. */
     void refuseTrailer(byte[] tail) throws RefusedException {
         if (isTrailerRecord(lastLine(tail))) {
             throw new RefusedException(ProblemCode.BAD_TRAILER, Message.of("pipeline.part-has-trailer"));

@@ -1,10 +1,8 @@
 package io.batchgate.gateway.pipeline.checking;
 
-import com.google.common.io.ByteSource;
-import java.util.ArrayList;
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.io.ByteStreams;
+import com.google.common.io.ByteSource;
 import com.google.common.primitives.Bytes;
 import io.batchgate.gateway.config.Limits;
 import io.batchgate.gateway.intake.RefusedException;
@@ -21,6 +19,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -41,14 +40,14 @@ public final class PartJoiner {
     private long size;
 
     private byte[] firstStart = new byte[0];
-private long partStart;
+    private long partStart;
 
-/** The parts whose last line may be a total or a trailer. */
-private final List<Suspect> suspects = new ArrayList<>();
+    /** The parts whose last line may be a total or a trailer. */
+    private final List<Suspect> suspects = new ArrayList<>();
 
-private String partName = "";
+    private String partName = "";
 
-private record Suspect(String name, long start, long end) {}
+    private record Suspect(String name, long start, long end) {}
 
     /** Takes no layout for a feed that carries any bytes. */
     public PartJoiner(@Nullable Layout layout, long sizeLimit, OutputStream out) {
@@ -82,12 +81,14 @@ private record Suspect(String name, long start, long end) {}
             int headers = edges.headersOf(start);
             byte[] separator = headers > 0 ? edges.missingTerminator(tail) : new byte[0];
             write(separator, separator.length);
-            content.skipNBytes(edges.markOf(start) + headers); partStart = size;
+            content.skipNBytes(edges.markOf(start) + headers);
+            partStart = size;
         } else if (layout != null && start.length > 0) {
-            edges = new PartEdges(layout, start); firstStart = start;
+            edges = new PartEdges(layout, start);
+            firstStart = start;
         }
         partName = start.length > 0 ? name : partName;
-for (int count; (count = content.read(buffer)) >= 0; ) {
+        for (int count; (count = content.read(buffer)) >= 0; ) {
             write(buffer, count);
         }
         return size;
@@ -95,27 +96,43 @@ for (int count; (count = content.read(buffer)) >= 0; ) {
 
     /** Comes last. The joined file's check would take a part's own total for a row, since only a file's last record can be one. */
     public void refuseSummary(Content content, FilePath path, Limits limits, Path scratch) throws IOException {
-ByteSource joined = new ByteSource() { @Override public InputStream openStream() throws IOException { return content.open(); } };
- if (layout == null || edges == null || partStart == 0) { return; }
- noteSummary(edges);
- if (suspects.isEmpty()) { return; }
- int headers = edges.lengthOfLines(firstStart, DataFiles.of(joined::openStream, layout, path, limits, scratch).linesBeforeData());
- for (Suspect part : suspects) {
-  long from = Math.max(headers, part.start());
-  ByteSource alone = ByteSource.concat(joined.slice(0, headers), joined.slice(from, Math.max(0, part.end() - from)));
-  Optional<Problem> summary = DataFiles.of(alone::openStream, layout, path, limits, scratch).summaryAtEnd();
-  if (summary.isPresent()) {
-   throw new RefusedException(summary.get().code(), Message.about(part.name(), Message.of("pipeline.part-has-summary")));
-  }
- }
-}
+        ByteSource joined = new ByteSource() {
+            @Override
+            public InputStream openStream() throws IOException {
+                return content.open();
+            }
+        };
+        if (layout == null || edges == null || partStart == 0) {
+            return;
+        }
+        noteSummary(edges);
+        if (suspects.isEmpty()) {
+            return;
+        }
+        int headers = edges.lengthOfLines(
+                firstStart,
+                DataFiles.of(joined::openStream, layout, path, limits, scratch).linesBeforeData());
+        for (Suspect part : suspects) {
+            long from = Math.max(headers, part.start());
+            ByteSource alone =
+                    ByteSource.concat(joined.slice(0, headers), joined.slice(from, Math.max(0, part.end() - from)));
+            Optional<Problem> summary = DataFiles.of(alone::openStream, layout, path, limits, scratch)
+                    .summaryAtEnd();
+            if (summary.isPresent()) {
+                throw new RefusedException(
+                        summary.get().code(), Message.about(part.name(), Message.of("pipeline.part-has-summary")));
+            }
+        }
+    }
 
-private void noteSummary(PartEdges rules) {
- String last = rules.lastLine(tail);
- if (DataFile.mayBeSummary(last) && !rules.isTrailerRecord(last)) { suspects.add(new Suspect(partName, partStart, size)); }
-}
+    private void noteSummary(PartEdges rules) {
+        String last = rules.lastLine(tail);
+        if (DataFile.mayBeSummary(last) && !rules.isTrailerRecord(last)) {
+            suspects.add(new Suspect(partName, partStart, size));
+        }
+    }
 
-private void write(byte[] bytes, int count) throws IOException {
+    private void write(byte[] bytes, int count) throws IOException {
         size += count;
         if (size > sizeLimit) {
             throw RefusedException.contentTooLarge(sizeLimit);

@@ -21,7 +21,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.time.Clock;
 import java.util.Locale;
-import java.util.function.Consumer;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.IOFunction;
 import org.apache.commons.io.input.BoundedInputStream;
@@ -50,7 +49,7 @@ public record Unwrapping(
     }
 
     /** Adds each member of a tar or zip to {@code contents}. What that keeps counts only if this returns. */
-public void readBundle(Submission.Bytes upload, String name, BundleContents<?, ?> contents) throws IOException {
+    public void readBundle(Submission.Bytes upload, String name, BundleContents<?, ?> contents) throws IOException {
         Wrappers wrappers = Wrappers.ofEndings(name);
         Members members = new Members(limits.fileSize(), contents::addLink, contents::add);
         if (wrappers.compression() == Wrappers.Compression.ZIP) {

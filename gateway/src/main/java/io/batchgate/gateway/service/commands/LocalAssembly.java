@@ -1,20 +1,19 @@
 package io.batchgate.gateway.service.commands;
 
-import io.batchgate.gateway.intake.PartList;
-import io.batchgate.gateway.pipeline.checking.BundleContents;
-import com.google.common.collect.Maps;
-import com.google.common.collect.Iterables;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
 import com.google.common.hash.Hashing;
 import com.google.common.io.ByteSource;
 import com.google.common.io.MoreFiles;
 import io.batchgate.gateway.config.Limits;
 import io.batchgate.gateway.config.PgpKeys;
 import io.batchgate.gateway.config.SettingsReader;
+import io.batchgate.gateway.intake.PartList;
 import io.batchgate.gateway.intake.RefusedException;
-import io.batchgate.gateway.ledger.Audit;
+import io.batchgate.gateway.pipeline.checking.BundleContents;
 import io.batchgate.gateway.pipeline.checking.PartJoiner;
 import io.batchgate.gateway.pipeline.checking.Submission;
 import io.batchgate.gateway.pipeline.checking.Unwrapping;
@@ -36,12 +35,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -55,7 +51,7 @@ final class LocalAssembly {
     private final @Nullable PgpKeys pgpKeys;
     private final Unwrapping unwrapping;
 
-private record Destination(LocalArrival arrival, FilePath path) {}
+    private record Destination(LocalArrival arrival, FilePath path) {}
 
     LocalAssembly(List<LocalArrival> arrivals, SettingsReader settings, Path scratch, Clock clock) {
         this.arrivals = arrivals;
@@ -73,7 +69,8 @@ private record Destination(LocalArrival arrival, FilePath path) {}
         Optional<Path> control = first.control();
         if (!first.isBundle() && !first.arrives().hasParts()) {
             return List.of(file(
-                    first, first.path(first.values()),
+                    first,
+                    first.path(first.values()),
                     first.fileName(),
                     first.file(),
                     Wrappers.ofEndings(first.fileName()),
@@ -101,23 +98,39 @@ private record Destination(LocalArrival arrival, FilePath path) {}
     /** With no list, all parts in the folder are taken. */
     private LocalFile join(byte @Nullable [] list) throws IOException, NameException, BadControlException {
         Map<Path, NamePattern.Values> found = first.beside(first.arrives().data());
-PartList<Path> parts = PartList.of(
-  list == null ? Maps.toMap(Iterables.transform(found.keySet(), LocalAssembly::nameOf), name -> ControlStatement.NOTHING) : ControlStatement.parseList(list, syntax()),
-  List.copyOf(found.keySet()), LocalAssembly::nameOf, part -> requireNonNull(found.get(part)).part(), part -> true);
-if (!parts.missing().isEmpty()) { throw new BadControlException(Message.of("service.parts-missing", Message.list(parts.missing()))); }
-if (!parts.unlisted().isEmpty()) { throw PartList.notListed(nameOf(parts.unlisted().get(0))); }
-Path joined = scratch.resolve("joined");
-try (OutputStream out = Files.newOutputStream(joined)) {
- PartJoiner joiner = new PartJoiner(first.feed().definition().layout(), limits.fileSize(), out);
- for (PartList.Listed<Path> each : parts.listed()) {
-  String name = nameOf(each.part());
-  unwrapping.read(proven(each.part(), each.statement()), Wrappers.ofEndings(name), content -> joiner.append(name, content));
- }
- joiner.refuseSummary(() -> Files.newInputStream(joined), first.path(first.values()), limits, scratch);
-}
-List<ControlStatement> statements = parts.listed().stream().map(PartList.Listed::statement).toList();
-return file(
-                first, first.path(first.values()),
+        PartList<Path> parts = PartList.of(
+                list == null
+                        ? Maps.toMap(
+                                Iterables.transform(found.keySet(), LocalAssembly::nameOf),
+                                name -> ControlStatement.NOTHING)
+                        : ControlStatement.parseList(list, syntax()),
+                List.copyOf(found.keySet()),
+                LocalAssembly::nameOf,
+                part -> requireNonNull(found.get(part)).part(),
+                part -> true);
+        if (!parts.missing().isEmpty()) {
+            throw new BadControlException(Message.of("service.parts-missing", Message.list(parts.missing())));
+        }
+        if (!parts.unlisted().isEmpty()) {
+            throw PartList.notListed(nameOf(parts.unlisted().get(0)));
+        }
+        Path joined = scratch.resolve("joined");
+        try (OutputStream out = Files.newOutputStream(joined)) {
+            PartJoiner joiner = new PartJoiner(first.feed().definition().layout(), limits.fileSize(), out);
+            for (PartList.Listed<Path> each : parts.listed()) {
+                String name = nameOf(each.part());
+                unwrapping.read(
+                        proven(each.part(), each.statement()),
+                        Wrappers.ofEndings(name),
+                        content -> joiner.append(name, content));
+            }
+            joiner.refuseSummary(() -> Files.newInputStream(joined), first.path(first.values()), limits, scratch);
+        }
+        List<ControlStatement> statements =
+                parts.listed().stream().map(PartList.Listed::statement).toList();
+        return file(
+                first,
+                first.path(first.values()),
                 first.fileName(),
                 joined,
                 Wrappers.NONE,
@@ -134,14 +147,20 @@ return file(
                 ? ControlStatement.NOTHING
                 : ControlStatement.parse(control, syntax(), name -> Wrappers.isSameName(first.fileName(), name));
         BundleContents<Destination, Path> contents = new BundleContents<>(this::destinationOf, this::keep);
-unwrapping.readBundle(proven(first.file(), statement), first.fileName(), contents);
-contents.unexpected().forEach(unexpected);
-List<LocalFile> members = new ArrayList<>();
-for (BundleContents.Member<Destination, Path> member : contents.members()) {
- LocalFile file = file(member.file().arrival(), member.file().path(), member.name(), member.content(), Wrappers.ofEndings(member.name()), null);
- members.add(member.problem() == null ? file : file.rejected(member.problem()));
-}
-if (members.isEmpty()) {
+        unwrapping.readBundle(proven(first.file(), statement), first.fileName(), contents);
+        contents.unexpected().forEach(unexpected);
+        List<LocalFile> members = new ArrayList<>();
+        for (BundleContents.Member<Destination, Path> member : contents.members()) {
+            LocalFile file = file(
+                    member.file().arrival(),
+                    member.file().path(),
+                    member.name(),
+                    member.content(),
+                    Wrappers.ofEndings(member.name()),
+                    null);
+            members.add(member.problem() == null ? file : file.rejected(member.problem()));
+        }
+        if (members.isEmpty()) {
             throw new RefusedException(ProblemCode.BAD_ARCHIVE, Message.of("intake.member-missing", first.fileName()));
         }
         arrivals.stream()
@@ -150,26 +169,36 @@ if (members.isEmpty()) {
                                 member -> member.feed().id().equals(each.feed().id())))
                 .forEach(each -> unexpected.accept(
                         Message.about(each.feed().id(), Message.of("intake.member-missing", first.fileName()))));
-        return members; }
+        return members;
+    }
 
-private Destination destinationOf(String member) throws RefusedException {
- try {
-  for (LocalArrival arrival : arrivals) {
-   Optional<NamePattern.Values> values = requireNonNull(arrival.arrives().member()).matchInAnyWrappers(member, arrival.feed().key().source())
-     .filter(own -> arrival.isSample() || own.date() == null || own.date().equals(arrival.date()));
-   if (values.isPresent()) { return new Destination(arrival, arrival.path(values.get())); }
-  }
- } catch (NameException e) { throw RefusedException.of(e); }
- throw new RefusedException(ProblemCode.UNKNOWN_FEED, Message.of("naming.member-unknown"));
-}
+    private Destination destinationOf(String member) throws RefusedException {
+        try {
+            for (LocalArrival arrival : arrivals) {
+                Optional<NamePattern.Values> values = requireNonNull(
+                                arrival.arrives().member())
+                        .matchInAnyWrappers(member, arrival.feed().key().source())
+                        .filter(own -> arrival.isSample()
+                                || own.date() == null
+                                || own.date().equals(arrival.date()));
+                if (values.isPresent()) {
+                    return new Destination(arrival, arrival.path(values.get()));
+                }
+            }
+        } catch (NameException e) {
+            throw RefusedException.of(e);
+        }
+        throw new RefusedException(ProblemCode.UNKNOWN_FEED, Message.of("naming.member-unknown"));
+    }
 
     private LocalFile file(
             LocalArrival arrival,
-            FilePath path, String label,
+            FilePath path,
+            String label,
             Path content,
             Wrappers wrappers,
             @Nullable ByteSource control) {
-        
+
         return new LocalFile(
                 label,
                 arrival.feed(),
@@ -188,13 +217,17 @@ private Destination destinationOf(String member) throws RefusedException {
         }
         Submission.Bytes bytes = measure(piece);
         Optional<Problem> mismatch = bytes.mismatch(statement, name);
-if (mismatch.isPresent()) { throw new RefusedException(mismatch.get().code(), mismatch.get().message()); }
+        if (mismatch.isPresent()) {
+            throw new RefusedException(mismatch.get().code(), mismatch.get().message());
+        }
         return bytes;
     }
 
-    private static String nameOf(Path piece) { return String.valueOf(piece.getFileName()); }
+    private static String nameOf(Path piece) {
+        return String.valueOf(piece.getFileName());
+    }
 
-private ControlSyntax syntax() {
+    private ControlSyntax syntax() {
         return requireNonNull(first.feed().definition().control());
     }
 

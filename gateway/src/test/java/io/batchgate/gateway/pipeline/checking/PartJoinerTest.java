@@ -1,14 +1,12 @@
 package io.batchgate.gateway.pipeline.checking;
 
-import io.batchgate.gateway.config.Limits;
-import io.batchgate.gateway.testing.Samples;
-import io.batchgate.naming.FilePath;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.batchgate.gateway.config.Limits;
+import io.batchgate.gateway.testing.Samples;
+import io.batchgate.naming.FilePath;
 import io.batchgate.validator.layout.Column;
 import io.batchgate.validator.layout.ColumnType;
 import io.batchgate.validator.layout.Format;
@@ -20,11 +18,13 @@ import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.charset.Charset;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -86,24 +86,45 @@ class PartJoinerTest {
         return joined.toByteArray();
     }
 
-
-@ParameterizedTest
-@CsvSource(textBlock = """
+    @ParameterizedTest
+    @CsvSource(textBlock = """
    a|0;合计|0,      c|1;d|2;合计|3, e|1,            part2
    a|5;b|-5;合计|0, c|1,            e|1,            part1
    a|1,             c|1,            e|1;f|2;合计|3, part3
    """)
-void anyPartsOwnTotalIsRefused(String first, String second, String third, String named, @TempDir Path scratch) throws Exception {
- Layout layout = Layout.of(new Format(UTF_8, "|", null, null, true, false, null, List.of(), NumberStyle.PLAIN, false, false, false, RecordStyle.PLAIN),
-   List.of(Column.of("id", ColumnType.parse("text")), Column.of("amount", ColumnType.parse("integer"))));
- ByteArrayOutputStream joined = new ByteArrayOutputStream();
- PartJoiner joiner = new PartJoiner(layout, 999, joined);
- int number = 0;
- for (String rows : List.of(first, second, third)) {
-  joiner.append("part" + ++number, new ByteArrayInputStream(("id|amount;" + rows + ";").replace(';', '\n').getBytes(UTF_8)));
- }
+    void anyPartsOwnTotalIsRefused(String first, String second, String third, String named, @TempDir Path scratch)
+            throws Exception {
+        Layout layout = Layout.of(
+                new Format(
+                        UTF_8,
+                        "|",
+                        null,
+                        null,
+                        true,
+                        false,
+                        null,
+                        List.of(),
+                        NumberStyle.PLAIN,
+                        false,
+                        false,
+                        false,
+                        RecordStyle.PLAIN),
+                List.of(Column.of("id", ColumnType.parse("text")), Column.of("amount", ColumnType.parse("integer"))));
+        ByteArrayOutputStream joined = new ByteArrayOutputStream();
+        PartJoiner joiner = new PartJoiner(layout, 999, joined);
+        int number = 0;
+        for (String rows : List.of(first, second, third)) {
+            joiner.append(
+                    "part" + ++number,
+                    new ByteArrayInputStream(
+                            ("id|amount;" + rows + ";").replace(';', '\n').getBytes(UTF_8)));
+        }
 
- assertThatThrownBy(() -> joiner.refuseSummary(() -> new ByteArrayInputStream(joined.toByteArray()), FilePath.parse(Samples.PATH), Limits.DEFAULT, scratch))
-   .hasMessageContainingAll(named, "its own total");
-}
+        assertThatThrownBy(() -> joiner.refuseSummary(
+                        () -> new ByteArrayInputStream(joined.toByteArray()),
+                        FilePath.parse(Samples.PATH),
+                        Limits.DEFAULT,
+                        scratch))
+                .hasMessageContainingAll(named, "its own total");
+    }
 }

@@ -16,7 +16,7 @@ public final class DuplicateFinder implements Closeable {
     private static final int PART_BITS = 6;
 
     private final ScratchFile scratch;
-    private final KeyTable table = new KeyTable();
+    private final KeyTable table = new KeyTable(KeyTable.USUAL_BYTES);
     private final Round first;
 
     public DuplicateFinder(Path scratchFolder) {
@@ -50,18 +50,15 @@ public final class DuplicateFinder implements Closeable {
 
         void add(Buffer entries, int entry) throws IOException {
             long hash = KeyEntries.hash(entries, entry, seed);
-            long firstLine = table.add(entries, entry, (int) hash);
-            if (firstLine == KeyTable.FULL) {
+            int known = table.find(entries, entry, (int) hash);
+            if (known != KeyTable.ABSENT) {
+                Duplicates.write(KeyEntries.line(entries, entry), KeyEntries.line(table.entries(), known), found);
+            } else if (!table.add(entries, entry, (int) hash)) {
                 while (parts.size() < 1 << PART_BITS) {
                     parts.add(new Spill(scratch));
                 }
                 Spill part = parts.get((int) (hash >>> (Long.SIZE - PART_BITS)));
-                for (int at = entry, end = KeyEntries.end(entries, entry); at < end; at += Long.BYTES) {
-                    part.write(entries.longAt(at));
-                }
-            } else if (firstLine != KeyTable.ADDED) {
-                found.write(KeyEntries.line(entries, entry));
-                found.write(firstLine);
+                KeyEntries.write(entries, entry, part);
             }
         }
 
@@ -74,18 +71,16 @@ public final class DuplicateFinder implements Closeable {
             while (!parts.isEmpty()) {
                 results.add(search(parts.remove(parts.size() - 1)));
             }
-            return Duplicates.merge(results, new Spill(scratch));
+            return KeyEntries.merge(results, new Spill(scratch));
         }
 
         private Spill search(Spill part) throws IOException {
             table.clear();
             Round round = new Round();
             Buffer entry = new Buffer();
-            while (part.hasNext()) {
+            for (Spill.Reader reader = part.drain(); reader.hasNext(); ) {
                 entry.setLength(0);
-                while (entry.length() < KeyEntries.HEAD || entry.length() < KeyEntries.end(entry, 0)) {
-                    entry.appendLong(part.read());
-                }
+                KeyEntries.read(reader, entry);
                 round.add(entry, 0);
             }
             return round.finish();

@@ -2,21 +2,17 @@ package io.batchgate.validator.keys;
 
 import io.batchgate.validator.text.Buffer;
 import java.io.IOException;
-import java.util.Comparator;
-import java.util.List;
-import java.util.PriorityQueue;
-import java.util.Queue;
 
 /** The lines that repeat an earlier line's key, in order. They can be read once. */
 public final class Duplicates {
     private static final long END = Long.MAX_VALUE;
 
-    private final Spill pairs;
+    private final Spill.Reader entries;
     private long line;
     private long firstLine;
 
-    Duplicates(Spill pairs) throws IOException {
-        this.pairs = pairs;
+    Duplicates(Spill entries) throws IOException {
+        this.entries = entries.drain();
         advance();
     }
 
@@ -32,24 +28,18 @@ public final class Duplicates {
         }
     }
 
-    static Spill merge(List<Spill> sources, Spill target) throws IOException {
-        Queue<Duplicates> heads = new PriorityQueue<>(Comparator.comparingLong(each -> each.line));
-        for (Spill source : sources) {
-            heads.add(new Duplicates(source));
-        }
-        for (Duplicates next = heads.remove(); !next.isEmpty(); next = heads.remove()) {
-            target.write(next.line);
-            target.write(next.firstLine);
-            next.advance();
-            heads.add(next);
-        }
-        return target;
+    /** Writes one as an entry, with the line that it repeats in place of a key. */
+    static void write(long line, long firstLine, Spill target) throws IOException {
+        target.write(line);
+        target.write(Long.BYTES);
+        target.write(firstLine);
     }
 
     private void advance() throws IOException {
-        if (pairs.hasNext()) {
-            line = pairs.read();
-            firstLine = pairs.read();
+        if (entries.hasNext()) {
+            line = entries.read();
+            entries.read();
+            firstLine = entries.read();
         } else {
             line = END;
         }

@@ -2,14 +2,20 @@ package io.batchgate.validator.keys;
 
 import io.batchgate.validator.text.Buffer;
 import io.batchgate.validator.text.Swar;
+import java.io.IOException;
 import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.PriorityQueue;
+import java.util.Queue;
 
 /**
- * How keys lie in a buffer. An entry is whole words: the line, the length of the key, and the key, padded with zeros.
- * No key may begin with another, so padding cannot make two equal.
+ * How keys lie in a buffer. An entry is whole words: the line, the lengths of the value and of the key, the key, and
+ * the value if there is one. Both are padded with zeros. No key or value may begin with another, so padding cannot make
+ * two equal.
  */
 public final class KeyEntries {
-    static final int HEAD = 2 * Long.BYTES;
+    private static final int HEAD = 2 * Long.BYTES;
 
     private KeyEntries() {}
 
@@ -20,33 +26,94 @@ public final class KeyEntries {
         return entries.length() - HEAD;
     }
 
+    /** Ends the key. The caller may then append a value. */
     public static void finish(Buffer entries, int entry) {
-        int padded = (entries.length() + 7) & ~7;
-        entries.appendLong(0);
-        entries.setLength(padded);
-        Swar.set(entries.array(), entry + Long.BYTES, padded - entry - HEAD);
+        pad(entries);
+        Swar.set(entries.array(), entry + Long.BYTES, entries.length() - keyStart(entry));
+    }
+
+    public static void finishValue(Buffer entries, int entry) {
+        pad(entries);
+        int start = valueStart(entries, entry);
+        Swar.set(entries.array(), entry + Long.BYTES, ((long) (entries.length() - start) << 32) | (start - keyStart(entry)));
+    }
+
+    public static int keyStart(int entry) {
+        return entry + HEAD;
+    }
+
+    public static int valueStart(Buffer entries, int entry) {
+        return keyStart(entry) + (int) entries.longAt(entry + Long.BYTES);
+    }
+
+    public static int end(Buffer entries, int entry) {
+        return keyStart(entry) + length(entries.longAt(entry + Long.BYTES));
+    }
+
+    /** Appends the next entry to a buffer. */
+    public static void read(Spill.Reader source, Buffer entries) throws IOException {
+        source.read(HEAD, entries);
+        source.read(length(entries.longAt(entries.length() - Long.BYTES)), entries);
+    }
+
+    static void write(Buffer entries, int entry, Spill target) throws IOException {
+        target.write(entries.array(), entry, end(entries, entry));
     }
 
     static long line(Buffer entries, int entry) {
         return entries.longAt(entry);
     }
 
-    static int end(Buffer entries, int entry) {
-        return entry + HEAD + (int) entries.longAt(entry + Long.BYTES);
+    static void setLine(Buffer entries, int entry, long line) {
+        Swar.set(entries.array(), entry, line);
     }
 
     static boolean sameKey(Buffer one, int entry, Buffer other, int otherEntry) {
         return Arrays.equals(
-                one.array(), entry + HEAD, end(one, entry), other.array(), otherEntry + HEAD, end(other, otherEntry));
+                one.array(), keyStart(entry), valueStart(one, entry), other.array(), keyStart(otherEntry), valueStart(other, otherEntry));
+    }
+
+    static boolean sameValue(Buffer one, int entry, Buffer other, int otherEntry) {
+        return Arrays.equals(
+                one.array(), valueStart(one, entry), end(one, entry), other.array(), valueStart(other, otherEntry), end(other, otherEntry));
     }
 
     static long hash(Buffer entries, int entry, long seed) {
-        long hash = seed;
-        for (int at = entry + HEAD, end = end(entries, entry); at < end; at += Long.BYTES) {
-            hash ^= entries.longAt(at);
-            hash = (hash ^ (hash >>> 32)) * 0x9E3779B97F4A7C15L;
-            hash = (hash ^ (hash >>> 29)) * 0xBF58476D1CE4E5B9L;
+        return Swar.hash(entries.array(), keyStart(entry), valueStart(entries, entry), seed);
+    }
+
+    /** Merges entries that are in the order of their lines. It never holds a whole entry, since those can be large. */
+    static Spill merge(List<Spill> sources, Spill target) throws IOException {
+        Queue<Head> heads = new PriorityQueue<>(Comparator.comparingLong(Head::line));
+        for (Spill source : sources) {
+            addHead(source.drain(), heads);
         }
-        return hash ^ (hash >>> 32);
+        while (!heads.isEmpty()) {
+            Head next = heads.remove();
+            long lengths = next.rest().read();
+            target.write(next.line());
+            target.write(lengths);
+            next.rest().copy(length(lengths), target);
+            addHead(next.rest(), heads);
+        }
+        return target;
+    }
+
+    private record Head(long line, Spill.Reader rest) {}
+
+    private static void addHead(Spill.Reader source, Queue<Head> heads) throws IOException {
+        if (source.hasNext()) {
+            heads.add(new Head(source.read(), source));
+        }
+    }
+
+    private static int length(long lengths) {
+        return (int) lengths + (int) (lengths >>> 32);
+    }
+
+    private static void pad(Buffer entries) {
+        int padded = (entries.length() + 7) & ~7;
+        entries.appendLong(0);
+        entries.setLength(padded);
     }
 }

@@ -1,7 +1,5 @@
 package io.batchgate.validator.keys;
 
-import static java.util.Objects.requireNonNull;
-
 import io.batchgate.message.Message;
 import io.batchgate.message.MessageIOException;
 import java.io.Closeable;
@@ -11,25 +9,52 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
-/** Blocks of bytes on disk. The file is made when first needed, and is gone once closed. */
-final class ScratchFile implements Closeable {
+/** Blocks of bytes on disk, for several threads. The file is made when first needed, and is gone once closed. */
+public final class ScratchFile implements Closeable {
     static final int BLOCK = 16 * 1024;
 
     private final Path folder;
-    private final Deque<Integer> freeBlocks = new ArrayDeque<>();
+    private final BitSet used = new BitSet();
+    private int firstFree;
     private @Nullable FileChannel channel;
-    private int blocks;
 
-    ScratchFile(Path folder) {
+    public ScratchFile(Path folder) {
         this.folder = folder;
     }
 
-    /** Stores a block, and returns its number. */
-    int put(byte[] block) throws IOException {
+    /** Returns the number of a block that was free. */
+    synchronized int allocate() {
+        int number = used.nextClearBit(firstFree);
+        used.set(number);
+        firstFree = number + 1;
+        return number;
+    }
+
+    synchronized void free(int number) {
+        used.clear(number);
+        firstFree = Math.min(firstFree, number);
+    }
+
+    void write(int number, byte[] block) throws IOException {
+        ByteBuffer bytes = ByteBuffer.wrap(block, 0, BLOCK);
+        while (bytes.hasRemaining()) {
+            channel().write(bytes, (long) number * BLOCK + bytes.position());
+        }
+    }
+
+    void read(int number, byte[] block) throws IOException {
+        ByteBuffer bytes = ByteBuffer.wrap(block, 0, BLOCK);
+        while (bytes.hasRemaining()) {
+            if (channel().read(bytes, (long) number * BLOCK + bytes.position()) < 0) {
+                throw new MessageIOException(Message.of("validator.file.scratch-truncated", folder));
+            }
+        }
+    }
+
+    private synchronized FileChannel channel() throws IOException {
         if (channel == null) {
             channel = FileChannel.open(
                     Files.createTempFile(folder, "keys-", ".tmp"),
@@ -37,27 +62,11 @@ final class ScratchFile implements Closeable {
                     StandardOpenOption.WRITE,
                     StandardOpenOption.DELETE_ON_CLOSE);
         }
-        int number = freeBlocks.isEmpty() ? blocks++ : freeBlocks.pop();
-        ByteBuffer bytes = ByteBuffer.wrap(block, 0, BLOCK);
-        while (bytes.hasRemaining()) {
-            channel.write(bytes, (long) number * BLOCK + bytes.position());
-        }
-        return number;
-    }
-
-    /** Reads a block, and frees its space for the next one. */
-    void take(int number, byte[] block) throws IOException {
-        ByteBuffer bytes = ByteBuffer.wrap(block, 0, BLOCK);
-        while (bytes.hasRemaining()) {
-            if (requireNonNull(channel).read(bytes, (long) number * BLOCK + bytes.position()) < 0) {
-                throw new MessageIOException(Message.of("validator.file.scratch-truncated", folder));
-            }
-        }
-        freeBlocks.push(number);
+        return channel;
     }
 
     @Override
-    public void close() throws IOException {
+    public synchronized void close() throws IOException {
         if (channel != null) {
             channel.close();
         }

@@ -67,6 +67,17 @@ public final class Swar {
         return count;
     }
 
+    /** A hash of the range, of which all bits are fit for use. */
+    public static long hash(byte[] bytes, int start, int end, long seed) {
+        long hash = seed;
+        for (int at = start; at < end; at += Long.BYTES) {
+            hash ^= get(bytes, at) << (Byte.SIZE * Math.max(0, at + Long.BYTES - end));
+            hash = (hash ^ (hash >>> 32)) * 0x9E3779B97F4A7C15L;
+            hash = (hash ^ (hash >>> 29)) * 0xBF58476D1CE4E5B9L;
+        }
+        return hash ^ (hash >>> 32);
+    }
+
     /** Whether the range begins with a mark, which is not empty. */
     public static boolean startsWith(byte[] bytes, int start, int end, byte[] mark) {
         return end - start >= mark.length

@@ -50,14 +50,14 @@ public final class Cells {
         nulls[row] = false;
     }
 
-    void set(int row, long high, long low) {
+    public void set(int row, long high, long low) {
         set(row, low);
         if (shape == Shape.WIDE) {
             highBits[row] = high;
         }
     }
 
-    void setText(int row, int start, int end) {
+    public void setText(int row, int start, int end) {
         set(row, ((long) start << 32) | (end - start));
     }
 

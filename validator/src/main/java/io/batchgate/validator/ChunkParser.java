@@ -4,9 +4,12 @@ import io.batchgate.validator.keys.Duplicates;
 import io.batchgate.validator.keys.KeyEntries;
 import io.batchgate.validator.layout.Column;
 import io.batchgate.validator.layout.Format;
+import io.batchgate.validator.layout.RowCondition;
+import io.batchgate.validator.rows.RowPredicate;
 import io.batchgate.validator.text.Buffer;
 import java.io.IOException;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +35,8 @@ final class ChunkParser {
     private final int[] keyColumns;
     private final int[] cleansed;
     private final int[] watched;
+    private final int[] deleteFlags;
+    private final RowPredicate marksDelete;
     private final Map<Column, NewCodes> newCodes = new LinkedHashMap<>();
     private final RecordScanner record;
     private final ColumnarBatch batch;
@@ -87,6 +92,13 @@ final class ChunkParser {
         this.watched = IntStream.range(0, fields.length)
                 .filter(field -> fields[field].watchesCodes())
                 .toArray();
+        List<RowCondition> deletes = schema.layout().deletes();
+        this.deleteFlags = IntStream.range(0, fields.length)
+                .filter(field -> deletes.stream()
+                        .anyMatch(each ->
+                                each.values().containsKey(fields[field].column().name())))
+                .toArray();
+        this.marksDelete = RowPredicate.anyOf(deletes, schema.columns());
         this.record = schema.newScanner();
         this.batch = new ColumnarBatch(schema, chunk.text());
     }
@@ -268,6 +280,25 @@ final class ChunkParser {
 
     /** Whether a field of the record at hand is good. It leaves the good rows as they are. */
     boolean readField(int field) {
+        return readValue(field) || isLeftOutOfDelete(field);
+    }
+
+    /** A row that deletes its key needs no other value. Its flags may stand after this field. */
+    private boolean isLeftOutOfDelete(int field) {
+        if (deleteFlags.length == 0
+                || fields[field].column().key()
+                || !fields[field].lacksValue(chunk, record, field)) {
+            return false;
+        }
+        for (int flag : deleteFlags) {
+            if (!readValue(flag)) {
+                return false;
+            }
+        }
+        return marksDelete.test(batch, batch.size());
+    }
+
+    private boolean readValue(int field) {
         FieldReader reader = fields[field];
         return reader.column().skip() || reader.read(chunk, record, field, batch.cells(reader.index()), batch.size());
     }

@@ -187,6 +187,12 @@ final class FieldReader {
                 && !(hasEmptyText && record.isQuoted(field));
     }
 
+    /** Whether the field is NULL, as it is or by its translation. */
+    boolean lacksValue(Chunk chunk, RecordScanner record, int field) {
+        byte[] result = translated(chunk, record, field);
+        return result == null ? value(chunk, record, field) == null : result.length == 0;
+    }
+
     /** The number that the field spells, whether or not it fits the column: 0 for NULL, and null if it is none. */
     @Nullable
     BigDecimal number(Chunk chunk, RecordScanner record, int field) {

@@ -130,7 +130,15 @@ class NotDataTest {
     void aFileThatTheFirstReleaseAcceptedKeepsItsRows() throws Exception {
         DataFile file = text("id,note\n--,----\nid,note\n").csv().columns().file();
         Layout first = new Layout(
-                file.layout().format(), List.of(), false, BadRowLimit.NONE, false, false, false, ReadingRules.FIRST);
+                file.layout().format(),
+                List.of(),
+                false,
+                BadRowLimit.NONE,
+                false,
+                false,
+                false,
+                ReadingRules.FIRST,
+                List.of());
         RowSource rows = new DataFile(file.content(), first, file.businessDate(), true, file.limits())
                 .goodRows(new RowCounts(2, 2, 0, 0));
         assertThat(PrintedRows.of(rows)).containsExactly("--|----", "id|note");

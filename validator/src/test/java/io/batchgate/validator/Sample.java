@@ -206,7 +206,15 @@ final class Sample {
     DataFile file(Content content) {
         Format built = format.encoding(encoding).build();
         Layout layout = new Layout(
-                built, columns, allowEmpty, maxBadRows, drifts && built.header(), drifts, loadsTotalRow, rules);
+                built,
+                columns,
+                allowEmpty,
+                maxBadRows,
+                drifts && built.header(),
+                drifts,
+                loadsTotalRow,
+                rules,
+                List.of());
         return new DataFile(content, layout, date, full, new ReadLimits(recordSize, scratch), "CBS");
     }
 

@@ -2,6 +2,7 @@ package io.batchgate.cli.demo;
 
 import io.batchgate.gateway.config.Feed;
 import io.batchgate.gateway.config.LoadMode;
+import io.batchgate.gateway.config.LoadSettings;
 import io.batchgate.gateway.config.Target;
 import io.batchgate.naming.Extent;
 import io.batchgate.naming.FilePath;
@@ -42,9 +43,12 @@ final class GeneratedFile {
                 .filter(each -> each.getValue().copyOf() == null)
                 .findFirst()
                 .orElseThrow();
-        Target.LoadSettings load = sentTo.getValue().load();
+
         this.target = sentTo.getKey();
-        this.mode = load == null ? LoadMode.APPEND : load.mode();
+        this.mode = sentTo.getValue().loads().stream()
+                .map(LoadSettings::mode)
+                .findFirst()
+                .orElse(LoadMode.APPEND);
         this.data = write(feed.definition().layout());
     }
 

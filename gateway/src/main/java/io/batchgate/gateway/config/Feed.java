@@ -1,7 +1,5 @@
 package io.batchgate.gateway.config;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import io.batchgate.message.InvalidValueException;
@@ -27,6 +25,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -73,8 +72,13 @@ public record Feed(
         feed.check(KEYS);
         List<String> sources = readSources(feed);
         FeedKey key = new FeedKey(sources.get(0), feed.get(NAME), feed.get(FREQUENCY));
-        FeedDefinition definition = new FeedDefinition(feed);
-        Map<String, Target> targets = readTargets(feed, definition, sources.size());
+        FeedDefinition plain = new FeedDefinition(feed);
+        Map<String, Target> targets = readTargets(feed, plain, sources.size());
+        FeedDefinition definition = plain.withDeletes(targets.values().stream()
+                .flatMap(target -> target.loads().stream())
+                .flatMap(load -> Stream.ofNullable(load.rules().deleteWhen()))
+                .distinct()
+                .toList());
         ExtractSettings extract =
                 feed.mentions(EXTRACT) ? ExtractSettings.read(feed, key.frequency(), definition.layout()) : null;
         Extent extent =
@@ -161,9 +165,8 @@ public record Feed(
 
     public List<FeedLoad> loads() {
         return targets.entrySet().stream()
-                .filter(target -> target.getValue().load() != null)
-                .map(target -> new FeedLoad(
-                        this, target.getKey(), requireNonNull(target.getValue().load())))
+                .flatMap(target ->
+                        target.getValue().loads().stream().map(load -> new FeedLoad(this, target.getKey(), load)))
                 .toList();
     }
 
@@ -193,10 +196,13 @@ public record Feed(
         }
         return Collections.unmodifiableMap(targets.readAll(code -> {
             Target target = Target.read(targets.get(code), definition.layout());
-            Target.LoadSettings load = target.load();
-            if (senders > 1 && load != null && load.mode().isOrdered() && load.senderColumn() == null) {
-                throw targets.get(code)
-                        .error(Target.LOAD, Message.of("config.senders-share-rows", load.mode(), Target.SOURCE));
+            for (LoadSettings load : target.loads()) {
+                if (senders > 1 && load.mode().isOrdered() && load.senderColumn() == null) {
+                    throw targets.get(code)
+                            .error(
+                                    Target.LOAD,
+                                    Message.of("config.senders-share-rows", load.mode(), LoadSettings.SOURCE));
+                }
             }
             Set<String> systems = feed.settings().systemNames();
             targets.parseName(code, text -> Values.oneOf(Message.of("config.kind.system"), systems, text));

@@ -3,6 +3,7 @@ package io.batchgate.gateway.config;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Maps;
 import io.batchgate.message.InvalidValueException;
 import io.batchgate.message.Message;
 import io.batchgate.naming.UploadName;
@@ -12,11 +13,13 @@ import io.batchgate.validator.layout.Column;
 import io.batchgate.validator.layout.Format;
 import io.batchgate.validator.layout.Layout;
 import io.batchgate.validator.layout.ReadingRules;
+import io.batchgate.validator.layout.RowCondition;
 import io.batchgate.validator.value.Translation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -64,18 +67,22 @@ public final class FeedDefinition {
     /** The key in {@link #text()} for the number of the {@link ReadingRules}. Text without it is from release 0.1.0. */
     private static final String RULES = "rules";
 
+    /** The key in {@link #text()} for what marks a delete, which the settings have under their targets. */
+    private static final Key<List<NamedValues<List<String>>>> DELETES =
+            new Key<>("deletes", ValueType.listOf(ColumnReferences.CONDITION), Message.from("deletes"), List.of());
+
     private final Section feed;
     private final @Nullable Layout layout;
     private final @Nullable ControlSyntax control;
     private final Supplier<String> text;
 
     FeedDefinition(Section feed) {
-        this(feed, ReadingRules.CURRENT);
+        this(feed, ReadingRules.CURRENT, List.of());
     }
 
-    private FeedDefinition(Section feed, ReadingRules rules) {
+    private FeedDefinition(Section feed, ReadingRules rules, List<RowCondition> deletes) {
         this.feed = feed;
-        layout = feed.has(FORMAT) || feed.has(COLUMNS) ? readLayout(feed, rules) : null;
+        layout = feed.has(FORMAT) || feed.has(COLUMNS) ? readLayout(feed, rules, deletes) : null;
         control = feed.get(CONTROL).orElse(null);
         String edition =
                 layout == null || rules == ReadingRules.FIRST ? "" : "\"" + RULES + "\": \"" + rules.number() + "\"\n";
@@ -90,7 +97,21 @@ public final class FeedDefinition {
     public static FeedDefinition parse(String text) {
         Section stored = Section.standalone(Yaml.parse(text, "ledger"));
         Object edition = stored.plain(List.of(RULES)).getOrDefault(RULES, ReadingRules.FIRST.number());
-        return new FeedDefinition(stored, ReadingRules.of(Integer.parseInt(edition.toString())));
+        return new FeedDefinition(
+                stored,
+                ReadingRules.of(Integer.parseInt(edition.toString())),
+                stored.get(DELETES).stream()
+                        .map(each -> new RowCondition(each.readAll(each::get)))
+                        .toList());
+    }
+
+    /** They matter to the reading only where a row that deletes its key may lack a required value. */
+    FeedDefinition withDeletes(List<RowCondition> deletes) {
+        return layout == null
+                        || deletes.isEmpty()
+                        || layout.columns().stream().noneMatch(column -> column.required() && !column.key())
+                ? this
+                : new FeedDefinition(feed, layout.rules(), deletes);
     }
 
     /** A translation's codes take the place of its file's name, since the file may change. */
@@ -107,6 +128,13 @@ public final class FeedDefinition {
             columns.add(column);
         }
         keys.replace(COLUMNS.name, columns);
+        if (layout != null && !layout.deletes().isEmpty()) {
+            keys.put(
+                    DELETES.name,
+                    layout.deletes().stream()
+                            .map(each -> new TreeMap<>(Maps.transformValues(each.values(), ArrayList::new)))
+                            .toList());
+        }
         return keys;
     }
 
@@ -140,7 +168,7 @@ public final class FeedDefinition {
         return keys.isEmpty() ? null : new Dump(style).dumpToString(keys);
     }
 
-    private static Layout readLayout(Section feed, ReadingRules rules) {
+    private static Layout readLayout(Section feed, ReadingRules rules, List<RowCondition> deletes) {
         Format format = LayoutReader.readFormat(feed.get(FORMAT), rules);
         List<Column> columns =
                 feed.get(COLUMNS).stream().map(LayoutReader::readColumn).toList();
@@ -152,7 +180,8 @@ public final class FeedDefinition {
                 feed.get(NEW_COLUMNS),
                 feed.get(NEW_CODES),
                 feed.get(TOTAL_ROW),
-                rules));
+                rules,
+                deletes));
     }
 
     private static Optional<ControlSyntax> readControl(Section control) {

@@ -39,7 +39,7 @@ public final class Feeds {
             for (FeedLoad load : feed.loads()) {
                 byTable.computeIfAbsent(load.settings().tableKey(), none -> new LoadIndex())
                         .add(load);
-                if (load.rules().mode().ownsTable()) {
+                if (load.rules().mode().showsOneDate()) {
                     rebuiltTables.add(load.settings().tableKey());
                 }
                 if (load.rules().mode().amends()) {
@@ -73,17 +73,17 @@ public final class Feeds {
     }
 
     /** All loads of this one's table. */
-    public List<FeedLoad> sharingTable(Target.LoadSettings load) {
+    public List<FeedLoad> sharingTable(LoadSettings load) {
         return requireNonNull(byTable.get(load.tableKey())).all();
     }
 
     /** The loads of this one's table that can have a row in common with it, itself included. */
-    public Stream<FeedLoad> sharingRows(Target.LoadSettings load) {
+    public Stream<FeedLoad> sharingRows(LoadSettings load) {
         return requireNonNull(byTable.get(load.tableKey())).overlapping(load.rules());
     }
 
     /** Whether a {@code replace} or {@code upsert} feed loads this one's table. */
-    public boolean isRebuilt(Target.LoadSettings load) {
+    public boolean isRebuilt(LoadSettings load) {
         return rebuiltTables.contains(load.tableKey());
     }
 
@@ -92,10 +92,15 @@ public final class Feeds {
         return amendedNames.contains(table.table());
     }
 
-    public Optional<FeedLoad> loadOf(FilePath path) {
-        return of(path).flatMap(feed -> targetOf(path)
-                .map(Target::load)
-                .map(load -> new FeedLoad(feed, path.folder().target(), load)));
+    public List<FeedLoad> loadsOf(FeedTarget key) {
+        return of(key.feed()).stream()
+                .flatMap(feed -> feed.loads().stream())
+                .filter(load -> load.target().equals(key.target()))
+                .toList();
+    }
+
+    public List<FeedLoad> loadsOf(FilePath path) {
+        return loadsOf(FeedTarget.of(path));
     }
 
     public Optional<Feed> of(FeedKey key) {

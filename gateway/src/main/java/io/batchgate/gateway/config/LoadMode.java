@@ -9,12 +9,27 @@ public enum LoadMode implements Translatable {
     APPEND,
     REPLACE,
     UPSERT,
+    HISTORY,
     UPDATE,
     DELETE;
 
     /** Whether the rows with a feed's constants are made from that feed's files alone, and so can be rebuilt from them. */
     public boolean ownsTable() {
+        return showsOneDate() || keepsHistory();
+    }
+
+    /** Whether a later date's rows take the place of an earlier one's. */
+    public boolean showsOneDate() {
         return this == REPLACE || this == UPSERT;
+    }
+
+    public boolean keepsHistory() {
+        return this == HISTORY;
+    }
+
+    /** Whether a row takes the place of the one with its key, or is added. */
+    public boolean mergesByKey() {
+        return this == UPSERT || this == HISTORY;
     }
 
     /** Whether it only alters rows that something else has loaded. */
@@ -43,7 +58,7 @@ public enum LoadMode implements Translatable {
     }
 
     public boolean needsKey() {
-        return this == UPSERT || amends();
+        return mergesByKey() || amends();
     }
 
     @Override

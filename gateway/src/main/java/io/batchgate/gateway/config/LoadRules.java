@@ -1,9 +1,14 @@
 package io.batchgate.gateway.config;
 
+import io.batchgate.validator.layout.RowCondition;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** What decides the effect of a file's rows on its table: the mode, and the constants that limit it to some rows. */
-public record LoadRules(LoadMode mode, Map<String, String> constants) {
+/** What decides the effect of a file's rows on its table: the mode, the constants that limit it to some rows, and what marks a delete. */
+public record LoadRules(
+        LoadMode mode,
+        Map<String, String> constants,
+        @Nullable RowCondition deleteWhen) {
     /** Whether one row can have the constants of both. */
     public boolean overlaps(LoadRules other) {
         return constants.entrySet().stream()

@@ -13,7 +13,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -196,7 +195,7 @@ public final class SettingsReader {
     public Feeds feeds() {
         Map<FeedKey, Feed> feeds = new LinkedHashMap<>();
         List<FeedGroup> groups = new ArrayList<>();
-        Map<String, Claims> tables = new HashMap<>();
+        TableClaims tables = new TableClaims();
         ListMultimap<String, Feed> withOwnNames = ArrayListMultimap.create();
         Set<Message> errors = new LinkedHashSet<>();
         for (String id : feedFolder.ids()) {
@@ -297,33 +296,14 @@ public final class SettingsReader {
         return files.isEmpty() ? Optional.empty() : Optional.of(pgp.at(GatewayKeys.SECRET_KEYS.name, read));
     }
 
-    /** The loads that write rows of one table, and those of them that rebuild their rows. */
-    private record Claims(LoadIndex all, LoadIndex owners) {}
-
-    /** Rows that are rebuilt from one feed's files would lose another's. */
-    private void claimTable(Map<String, Claims> tables, FeedLoad load) {
-        if (load.rules().mode().amends()) {
-            return;
-        }
-        String table = load.settings().tableKey();
-        Claims claims = tables.computeIfAbsent(table, none -> new Claims(new LoadIndex(), new LoadIndex()));
-        boolean owns = load.rules().mode().ownsTable();
-        (owns ? claims.all() : claims.owners())
-                .overlapping(load.rules())
-                .findFirst()
-                .ifPresent(other -> {
-                    Message shared = Message.of(
-                            "config.shared-table", table, other.feed().id(), other.target());
-                    throw feedFolder
-                            .section(load.feed().id())
-                            .get(Feed.TARGETS)
-                            .get(load.target())
-                            .error(Target.LOAD, shared);
-                });
-        claims.all().add(load);
-        if (owns) {
-            claims.owners().add(load);
-        }
+    private void claimTable(TableClaims tables, FeedLoad load) {
+        tables.claim(load).ifPresent(clash -> {
+            throw feedFolder
+                    .section(load.feed().id())
+                    .get(Feed.TARGETS)
+                    .get(load.target())
+                    .error(Target.LOAD, clash);
+        });
     }
 
     private FeedGroup readFeed(String id) {

@@ -50,6 +50,16 @@ sealed interface ValueType<T> {
         }
     }
 
+    /** A list, whose brackets may be left out around one item. */
+    record OneOrManyType<T>(ValueType<T> item) implements ValueType<List<T>> {
+        @Override
+        public List<T> read(Section parent, Key<?> key, YamlNode node) {
+            return node instanceof YamlNode.Sequence
+                    ? listOf(item).read(parent, key, node)
+                    : List.of(item.read(parent, key, node));
+        }
+    }
+
     record MapType<T>(ValueType<T> value) implements ValueType<NamedValues<T>> {
         @Override
         public NamedValues<T> read(Section parent, Key<?> key, YamlNode node) {
@@ -110,6 +120,10 @@ sealed interface ValueType<T> {
 
     static <T> ValueType<List<T>> listOf(ValueType<T> item) {
         return new ListType<>(item);
+    }
+
+    static <T> ValueType<List<T>> oneOrMany(ValueType<T> item) {
+        return new OneOrManyType<>(item);
     }
 
     static <T> ValueType<NamedValues<T>> mapOf(ValueType<T> value) {

@@ -3,7 +3,6 @@ package io.batchgate.gateway.intake;
 import io.batchgate.gateway.config.Feed;
 import io.batchgate.gateway.config.Settings;
 import io.batchgate.gateway.config.SystemSettings;
-import io.batchgate.gateway.config.Target;
 import io.batchgate.message.Message;
 import io.batchgate.naming.Arrival;
 import io.batchgate.naming.Extent;
@@ -144,12 +143,8 @@ record Admission(Supplier<Settings> settings, Clock clock) {
 
     void requireLoadableExtent(FilePath path) throws RefusedException {
         if (path.extent() == Extent.ADD
-                && settings.get()
-                        .feeds()
-                        .targetOf(path)
-                        .map(Target::load)
-                        .filter(load -> !load.mode().takesIncrements())
-                        .isPresent()) {
+                && settings.get().feeds().loadsOf(path).stream()
+                        .anyMatch(load -> !load.rules().mode().takesIncrements())) {
             throw new RefusedException(ProblemCode.UNKNOWN_FEED, Message.of("intake.only-full-files"));
         }
     }

@@ -3,11 +3,13 @@ package io.batchgate.gateway.ledger;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Splitter;
+import com.google.common.collect.Maps;
 import io.batchgate.gateway.store.Blob;
 import io.batchgate.message.Message;
 import io.batchgate.naming.FilePath;
 import io.batchgate.naming.NameException;
 import io.batchgate.naming.Wrappers;
+import io.batchgate.validator.layout.RowCondition;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.sql.ResultSet;
@@ -84,6 +86,19 @@ final class Columns {
                 .map(each -> URLEncoder.encode(each.getKey().toString(), UTF_8) + "="
                         + URLEncoder.encode(each.getValue().toString(), UTF_8))
                 .collect(Collectors.joining("&"));
+    }
+
+    static @Nullable String encodeCondition(@Nullable RowCondition condition) {
+        return condition == null
+                ? null
+                : encode(Maps.transformValues(condition.values(), values -> encode(Maps.toMap(values, value -> ""))));
+    }
+
+    static @Nullable RowCondition decodeCondition(@Nullable String text) {
+        return text == null
+                ? null
+                : new RowCondition(Maps.transformValues(
+                        decode(text), values -> List.copyOf(decode(values).keySet())));
     }
 
     static Map<String, String> decode(String text) {

@@ -51,6 +51,10 @@ public record LedgerTransaction(
                 tasks);
     }
 
+    public LoadSlots loadSlots() {
+        return new LoadSlots(steps.sql());
+    }
+
     public LoadSteps loadSteps() {
         return new LoadSteps(steps.sql());
     }

@@ -32,7 +32,8 @@ public record LoadStep(
         boolean pastGap,
         boolean wasDone,
         @Nullable Long rows,
-        @Nullable Message message) {
+        @Nullable Message message,
+        int slot) {
     /** What a held load has told the operator. A release approves only that. */
     public enum Hold {
         NOTHING,

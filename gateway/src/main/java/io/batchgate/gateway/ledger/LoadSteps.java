@@ -13,15 +13,19 @@ import org.springframework.jdbc.core.RowMapper;
 public record LoadSteps(LedgerSql sql) {
     private static final RowMapper<LoadStep> ROW = RecordMapper.of(
             LoadStep.class,
-            "id, file_id, path, kind, version_id, definition_id, content_sha256, version_state, removed, attempt_id, is_current, state, approval, held_for, past_gap, was_done, row_count, message");
+            "id, file_id, path, kind, version_id, definition_id, content_sha256, version_state, removed, attempt_id, is_current, state, approval, held_for, past_gap, was_done, row_count, message, slot");
 
     /** From a business date on, oldest step first. */
     public List<LoadStep> of(FeedTarget feed, LocalDate first) {
-        return of(Subject.of(feed.feed()), feed.target(), first);
+        return where(
+                "subject = ? and step.business_date >= ? and target = ?",
+                Subject.of(feed.feed()),
+                first,
+                feed.target());
     }
 
-    public List<LoadStep> of(Subject feed, String target, LocalDate first) {
-        return where("subject = ? and step.business_date >= ? and target = ?", feed, first, target);
+    public List<LoadStep> of(LoadKey load, LocalDate first) {
+        return where("subject = ? and target = ? and slot = ? and step.business_date >= ?", load.values(), first);
     }
 
     public List<LoadStep> of(long fileId) {
@@ -33,17 +37,22 @@ public record LoadSteps(LedgerSql sql) {
     }
 
     /** Whether a file has never been loaded, and has had no more than this many steps that load or unload. */
-    public boolean isFirst(long fileId, int steps) {
-        return sql.number("select count(*) from step where file_id = ? and kind in ('LOAD', 'UNLOAD')", fileId) <= steps
-                && !sql.exists("table_load where file_id = ?", fileId);
+    public boolean isFirst(long fileId, int slot, int steps) {
+        return sql.number(
+                                "select count(*) from step where file_id = ? and slot = ? and kind in ('LOAD', 'UNLOAD')",
+                                fileId,
+                                slot)
+                        <= steps
+                && !sql.exists("table_load where file_id = ? and slot = ?", fileId, slot);
     }
 
     /** Whether no load of this step's version has ever been done. */
     public boolean wasNeverDone(LoadStep step) {
         return !sql.exists(
-                "step where file_id = ? and version_id = ? and kind = 'LOAD' and was_done = 1",
+                "step where file_id = ? and version_id = ? and slot = ? and kind = 'LOAD' and was_done = 1",
                 step.fileId(),
-                step.versionId());
+                step.versionId(),
+                step.slot());
     }
 
     /** Whether a feed has a withdrawal on its way, or a finished load that is being looked at again. */
@@ -112,7 +121,7 @@ public record LoadSteps(LedgerSql sql) {
         return sql.list("""
                 select step.id, step.file_id, path, kind, version_id, definition_id, content_sha256, version.state as version_state,
                     case when removal is null then 0 else 1 end as removed, attempt_id, is_current, step.state, approval, held_for,
-                    past_gap, was_done, row_count, step.message
+                    past_gap, was_done, row_count, step.message, slot
                 from step join file on file.id = step.file_id join version on version.id = version_id
                 where kind in ('LOAD', 'UNLOAD') and\s""" + condition + " order by step.id", ROW, values);
     }

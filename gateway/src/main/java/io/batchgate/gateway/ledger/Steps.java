@@ -18,7 +18,7 @@ public record Steps(LedgerSql sql, TaskQueue tasks) {
             RecordMapper.of(Step.Attempt.class, "started_at, ended_at, exit_code, output");
     private static final RowMapper<Step> ROW = RecordMapper.of(
             Step.class,
-            "id, file_id, version_id, kind, name, pool, attempt_id, is_current, state, approval, message, row_count, failures, worker");
+            "id, file_id, version_id, kind, name, pool, attempt_id, is_current, state, approval, message, row_count, failures, worker, slot");
 
     /** A file's steps never overlap, so an old version's cannot overtake a new one's. */
     private static final String FREE = """
@@ -34,8 +34,8 @@ public record Steps(LedgerSql sql, TaskQueue tasks) {
     public void add(TrackedFile file, long versionId, Step.Plan plan, Step.Approval approval) {
         sql.update(
                 """
-                        insert into step (file_id, version_id, kind, name, pool, subject, business_date, attempt_id, approval, mutex, state)
-                        values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'PENDING')""",
+                        insert into step (file_id, version_id, kind, name, pool, subject, business_date, attempt_id, approval, mutex, slot, state)
+                values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'PENDING')""",
                 file.id(),
                 versionId,
                 plan.kind(),
@@ -45,7 +45,8 @@ public record Steps(LedgerSql sql, TaskQueue tasks) {
                 file.path().folder().date(),
                 plan.attemptId(),
                 approval,
-                plan.mutex());
+                plan.mutex(),
+                plan.slot());
         FileSummaries.touch(sql, "?", file.id());
     }
 

@@ -23,19 +23,29 @@ public record TableLoads(LedgerSql sql) {
      *
      * @param tableId differs for another table name or database URL
      * @param loadId 0 for an update or delete that had no rows to work on
+     * @param fingerprint of the table's rows just after the load of a full file; null if none was taken
      */
-    public record Entry(long id, FilePath path, long versionId, String tableId, long loadId, LoadRules rules) {}
+    public record Entry(
+            long id,
+            FilePath path,
+            int slot,
+            long versionId,
+            String tableId,
+            long loadId,
+            LoadRules rules,
+            @Nullable String fingerprint) {}
 
     /** Takes {@code touched} as how many rows of each load an update or delete has changed; null if that is not known. */
     public void add(
             long fileId,
+            int slot,
             long versionId,
             String tableId,
             long loadId,
             LoadRules rules,
             @Nullable Map<Long, Long> touched) {
         String insert =
-                "insert into table_load (file_id, version_id, table_id, load_id, mode, constants, touched) values (?, ?, ?, ?, ?, ?, ?)";
+                "insert into table_load (file_id, version_id, table_id, load_id, mode, constants, touched, slot, delete_when) values (?, ?, ?, ?, ?, ?, ?, ?, ?)";
         sql.update(
                 insert,
                 fileId,
@@ -44,12 +54,23 @@ public record TableLoads(LedgerSql sql) {
                 loadId,
                 rules.mode(),
                 Columns.encode(rules.constants()),
-                touched == null ? null : Columns.encode(touched));
+                touched == null ? null : Columns.encode(touched),
+                slot,
+                Columns.encodeCondition(rules.deleteWhen()));
+    }
+
+    public void setFingerprint(long fileId, int slot, long loadId, String fingerprint) {
+        sql.update(
+                "update table_load set fingerprint = ? where file_id = ? and slot = ? and load_id = ?",
+                fingerprint,
+                fileId,
+                slot,
+                loadId);
     }
 
     /** Oldest first. */
-    public List<Entry> of(long fileId) {
-        return where("file_id = ?", fileId);
+    public List<Entry> of(long fileId, int slot) {
+        return where("file_id = ? and slot = ?", fileId, slot);
     }
 
     /** The loads with these ids, in any database. */
@@ -65,8 +86,8 @@ public record TableLoads(LedgerSql sql) {
     public Optional<Map<Long, Long>> touchedSince(Entry load) {
         Map<Long, Long> touched = new HashMap<>();
         String query =
-                "select coalesce(touched, 'unknown') from table_load where file_id = (select file_id from table_load where id = ?) and version_id = ? and id >= ?";
-        List<String> texts = sql.texts(query, load.id(), load.versionId(), load.id());
+                "select coalesce(touched, 'unknown') from table_load where file_id = (select file_id from table_load where id = ?) and slot = ? and version_id = ? and id >= ?";
+        List<String> texts = sql.texts(query, load.id(), load.slot(), load.versionId(), load.id());
         if (texts.contains("unknown")) {
             return Optional.empty();
         }
@@ -77,15 +98,20 @@ public record TableLoads(LedgerSql sql) {
 
     private List<Entry> where(String condition, Object... values) {
         String query =
-                "select table_load.id, path, version_id, table_id, load_id, mode, constants from table_load join file on file.id = file_id where "
+                "select table_load.id, path, version_id, table_id, load_id, mode, constants, slot, delete_when, fingerprint from table_load join file on file.id = file_id where "
                         + condition + " order by table_load.id";
         RowMapper<Entry> entry = (row, number) -> new Entry(
                 row.getLong("id"),
                 Columns.path(row, "path"),
+                row.getInt("slot"),
                 row.getLong("version_id"),
                 row.getString("table_id"),
                 row.getLong("load_id"),
-                new LoadRules(LoadMode.valueOf(row.getString("mode")), Columns.decode(row.getString("constants"))));
+                new LoadRules(
+                        LoadMode.valueOf(row.getString("mode")),
+                        Columns.decode(row.getString("constants")),
+                        Columns.decodeCondition(row.getString("delete_when"))),
+                row.getString("fingerprint"));
         return sql.list(query, entry, values);
     }
 }

@@ -114,17 +114,23 @@ public record TrackedFiles(LedgerSql sql) {
     }
 
     /** Notes, before a rebuild commits, that this file's jobs will be stale once it has. */
-    public void expectRevision(long id) {
-        sql.update("update file set revision_due = 1 where id = ?", id);
+    public void expectRevision(long id, int slot) {
+        sql.update("update file set revision_due = revision_due | ? where id = ?", bit(slot), id);
     }
 
     /**
      * Counts the revisions that were expected of a feed's files, and returns those files. A revision is a change that an
-     * earlier file has made to an upsert table while this file was its newest.
+     * earlier file has made to what an upsert or history table shows for this file's date.
      */
-    public List<TrackedFile> revise(FeedKey feed, String target) {
-        String update = "update file set revision = revision + 1, revision_due = 0 where revision_due = 1 and ";
-        return sql.list(update + OF_FEED + " returning *", ROW, ofFeed(feed, target));
+    public List<TrackedFile> revise(FeedKey feed, String target, int slot) {
+        String update =
+                "update file set revision = revision + 1, revision_due = revision_due - %1$s where revision_due & %1$s > 0 and ";
+        return sql.list(update.formatted(bit(slot)) + OF_FEED + " returning *", ROW, ofFeed(feed, target));
+    }
+
+    /** Each of a target's loads expects its own revisions. */
+    private static long bit(int slot) {
+        return 1L << (slot % (Long.SIZE - 1));
     }
 
     /** Whether its date was skipped after all that has come under its path, so that nobody waits for a fix. */

@@ -2,8 +2,12 @@ package io.batchgate.loader.duckdb;
 
 import io.batchgate.loader.sql.ErrorClassifier;
 import io.batchgate.loader.sql.PostgresStyleDialect;
+import io.batchgate.loader.sql.Sql;
+import io.batchgate.loader.sql.TableLocation;
 import io.batchgate.validator.layout.ColumnType;
 import java.sql.Connection;
+import java.util.List;
+import java.util.Optional;
 
 /** DuckDB's SQL. */
 record DuckDbDialect(ErrorClassifier errors) implements PostgresStyleDialect {
@@ -21,5 +25,11 @@ record DuckDbDialect(ErrorClassifier errors) implements PostgresStyleDialect {
                 from duckdb_columns() c
                 where c.database_name = current_database() and lower(c.schema_name) = coalesce(%s, 'main') and lower(c.table_name) = %s
                 order by c.column_index""".formatted(schemaOrNull, table);
+    }
+
+    @Override
+    public Optional<String> checksum(Connection connection, TableLocation table, List<String> columns) {
+        // The hash of several values combines theirs too simply for a sum, so it is hashed again.
+        return Optional.of("sum(hash(hash(" + Sql.join(columns, name -> "t." + name, ", ") + ")))");
     }
 }

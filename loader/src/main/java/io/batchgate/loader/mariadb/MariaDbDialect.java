@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -157,8 +158,21 @@ record MariaDbDialect(ErrorClassifier errors) implements SqlDialect {
     }
 
     @Override
-    public String update(TableLocation table, TableLocation staging, List<String> columns, String condition) {
-        String assignments = Sql.join(columns, name -> "t." + name + " = s." + name, ", ");
+    public String sameValue(String column, ColumnType type) {
+        return (type.isText() ? "cast(t.%1$s as binary) <=> cast(s.%1$s as binary)" : "t.%1$s <=> s.%1$s")
+                .formatted(Sql.identifier(column));
+    }
+
+    /** QUOTE tells NULL from text, and keeps the values apart. */
+    @Override
+    public Optional<String> checksum(Connection connection, TableLocation table, List<String> columns) {
+        String row = Sql.join(columns, name -> "cast(quote(t." + name + ") as binary)", ", ");
+        return Optional.of("sum(cast(conv(left(md5(concat(" + row + ")), 15), 16, 10) as unsigned))");
+    }
+
+    @Override
+    public String update(TableLocation table, TableLocation staging, Map<String, String> values, String condition) {
+        String assignments = Sql.assignments("t.", values);
         return "update %s t join %s s on %s set %s"
                 .formatted(table.sqlName(), staging.sqlName(), condition, assignments);
     }

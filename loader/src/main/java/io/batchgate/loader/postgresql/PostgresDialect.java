@@ -2,9 +2,13 @@ package io.batchgate.loader.postgresql;
 
 import io.batchgate.loader.sql.ErrorClassifier;
 import io.batchgate.loader.sql.PostgresStyleDialect;
+import io.batchgate.loader.sql.Sql;
+import io.batchgate.loader.sql.TableLocation;
 import io.batchgate.validator.layout.ColumnType;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
 import org.postgresql.PGConnection;
 
 /** PostgreSQL's SQL. */
@@ -34,5 +38,17 @@ record PostgresDialect(ErrorClassifier errors) implements PostgresStyleDialect {
     /** Whether a varchar's length counts bytes. The driver knows that without a round trip. */
     static boolean countsBytes(Connection connection) throws SQLException {
         return "SQL_ASCII".equals(connection.unwrap(PGConnection.class).getParameterStatus("server_encoding"));
+    }
+
+    /** Any write gives a row the id of its transaction, which is much quicker to add up than values. A view has no such ids. */
+    @Override
+    public Optional<String> checksum(Connection connection, TableLocation table, List<String> columns)
+            throws SQLException {
+        return Sql.hasRows(
+                        connection,
+                        "select 1 from pg_class where oid = cast(? as regclass) and relkind in ('r', 'p')",
+                        table.sqlName())
+                ? Optional.of("sum(cast(cast(t.xmin as text) as bigint))")
+                : Optional.empty();
     }
 }

@@ -22,4 +22,7 @@ public record Load(
         TableName table,
         Map<String, String> constants,
         long highestId,
-        @Nullable String description) {}
+        @Nullable String description) {
+    /** The name of a boolean column that rows for a merge or a history may have. A row in which it is true deletes its key. */
+    public static final String DELETES = "etl$deletes";
+}

@@ -5,4 +5,5 @@ package io.batchgate.loader.spi;
  *
  * @param here whether it went into the table under its present name
  */
-public record LoggedLoad(long loadId, String path, String sha256, String attemptId, long rows, boolean here) {}
+public record LoggedLoad(
+        long loadId, String path, String sha256, String attemptId, long rows, boolean here, TableName table) {}

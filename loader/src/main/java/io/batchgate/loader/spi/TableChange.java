@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.LongUnaryOperator;
 
@@ -93,6 +94,20 @@ public interface TableChange {
 
     /** Puts the rows in the place of those with their keys, creating a missing table. */
     Applied merge(Load load, RowSource rows) throws WarehouseException, IOException;
+
+    /**
+     * Has the effect of removing the rows with the load's constants and inserting a file of {@code fileRows} rows, given only how
+     * that file differs from them. The table must have {@link #hasOnlyColumnsOf no other columns}.
+     */
+    Applied insertDifference(Load load, RowSource difference, long fileRows) throws WarehouseException, IOException;
+
+    /** Whether the table exists, and this load would write all of its columns. */
+    boolean hasOnlyColumnsOf(Load load, RowSource rows) throws WarehouseException;
+
+    /** A text that changes with any change of the rows that have these constants. It is empty if the database cannot tell. */
+    Optional<String> fingerprint(Map<String, String> constants) throws WarehouseException;
+
+    HistoryChange history(History columns, Map<String, String> constants);
 
     /** Changes the rows of an existing table that have the file's keys. They keep their date and load id. */
     Amended update(Load load, RowSource rows, Reach reach) throws WarehouseException, IOException;

@@ -52,6 +52,7 @@ record AppendTransaction(LoadTables unlocked) {
         tables.log().add(loadId, load, table, count, clock.instant());
         connection.commit();
         connection.catalog().publish(table);
-        return Optional.of(new LoggedLoad(loadId, load.path(), load.sha256(), load.attemptId(), count, true));
+        return Optional.of(new LoggedLoad(
+                loadId, load.path(), load.sha256(), load.attemptId(), count, true, table.qualifiedName()));
     }
 }

@@ -2,6 +2,8 @@ package io.batchgate.loader.sql;
 
 import static java.util.Objects.requireNonNull;
 
+import io.batchgate.loader.spi.History;
+import io.batchgate.loader.spi.HistoryChange;
 import io.batchgate.loader.spi.Load;
 import io.batchgate.loader.spi.LoggedLoad;
 import io.batchgate.loader.spi.RowFilter;
@@ -15,7 +17,9 @@ import java.time.Clock;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link TableChange} on any database. */
@@ -109,17 +113,20 @@ final class ChangeTransaction implements TableChange {
 
     @Override
     public Map<Long, Long> count(RowFilter rows) throws WarehouseException {
-        return perform(() -> exists ? new RowCensus(definition).byLoad(rows) : Map.<Long, Long>of());
+        return inspect(() -> new RowCensus(definition).byLoad(rows), Map.of());
     }
 
     @Override
     public List<FilledColumn> filledBeyond(Set<String> columns, RowFilter rows) throws WarehouseException {
-        return perform(() -> exists ? new RowCensus(definition).filledBeyond(columns, rows) : List.<FilledColumn>of());
+        return inspect(
+                () -> new RowCensus(definition)
+                        .filledBeyond(columns, definition.conditions().of(rows)),
+                List.of());
     }
 
     @Override
     public long remove(RowFilter rows, long expected) throws WarehouseException {
-        return perform(() -> exists ? tableRows.delete(definition.conditions().of(rows), expected) : 0L);
+        return inspect(() -> tableRows.delete(definition.conditions().of(rows), expected), 0L);
     }
 
     @Override
@@ -134,16 +141,43 @@ final class ChangeTransaction implements TableChange {
 
     @Override
     public Applied merge(Load load, RowSource rows) throws WarehouseException, IOException {
-        return perform(() -> {
-            RequiredColumns required = requiredBy(load, rows);
-            boolean created = createIfMissing(required, required.keys());
-            definition.match(required);
-            long loadId = nextId(load);
-            StagedRows staged = StagedRows.stage(connection, table, load, loadId, rows);
-            staged.merge(required.types().keySet());
-            indexIf(created, required.keys());
-            return list(logLoad(load, loadId, staged.count(), 0));
+        return writeStaged(load, rows, UnaryOperator.identity(), (staged, columns) -> {
+            staged.merge(columns.types().keySet());
+            return staged.count();
         });
+    }
+
+    @Override
+    public Applied insertDifference(Load load, RowSource difference, long fileRows)
+            throws WarehouseException, IOException {
+        return writeStaged(load, difference, UnaryOperator.identity(), (staged, columns) -> {
+            staged.replace(columns.types().keySet());
+            tableRows.attribute(definition.conditions().of(RowFilter.having(load.constants())), load, lastId);
+            return fileRows;
+        });
+    }
+
+    @Override
+    public boolean hasOnlyColumnsOf(Load load, RowSource rows) throws WarehouseException {
+        return inspect(
+                () -> requiredBy(load, rows)
+                        .types()
+                        .keySet()
+                        .containsAll(definition.columns().keySet()),
+                false);
+    }
+
+    @Override
+    public Optional<String> fingerprint(Map<String, String> constants) throws WarehouseException {
+        return inspect(
+                () -> new RowCensus(definition)
+                        .fingerprint(definition.conditions().of(RowFilter.having(constants))),
+                Optional.empty());
+    }
+
+    @Override
+    public HistoryChange history(History columns, Map<String, String> constants) {
+        return new HistoryTransaction(this, new PeriodRows(definition, columns, constants));
     }
 
     @Override
@@ -190,6 +224,32 @@ final class ChangeTransaction implements TableChange {
             log.remove(loadIds);
             return true;
         });
+    }
+
+    /** Takes a load's staged rows into the table, and returns how many rows its file had. */
+    @FunctionalInterface
+    interface StagedWrite {
+        long run(StagedRows staged, RequiredColumns columns) throws SQLException, WarehouseException;
+    }
+
+    /** {@code shape} gives the table's columns, with those of its index as the keys, from the load's. */
+    Applied writeStaged(Load load, RowSource rows, UnaryOperator<RequiredColumns> shape, StagedWrite write)
+            throws WarehouseException, IOException {
+        return perform(() -> {
+            RequiredColumns columns = requiredBy(load, rows).stored();
+            RequiredColumns required = shape.apply(columns);
+            boolean created = createIfMissing(required, required.keys());
+            definition.match(required);
+            long loadId = nextId(load);
+            long count = write.run(StagedRows.stage(connection, table, load, loadId, rows), columns);
+            indexIf(created, required.keys());
+            return list(logLoad(load, loadId, count, 0));
+        });
+    }
+
+    /** Works on the table, if it exists. */
+    <T> T inspect(Operation<T, RuntimeException> operation, T ifMissing) throws WarehouseException {
+        return perform(() -> exists ? operation.run() : ifMissing);
     }
 
     private Applied add(Load load, RowSource rows, boolean indexed)
@@ -286,7 +346,7 @@ final class ChangeTransaction implements TableChange {
     }
 
     @FunctionalInterface
-    private interface Operation<T, E extends Exception> {
+    interface Operation<T, E extends Exception> {
         T run() throws SQLException, WarehouseException, E;
     }
 }

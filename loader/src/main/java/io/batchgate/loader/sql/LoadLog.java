@@ -127,7 +127,10 @@ record LoadLog(LoadConnection connection, TableLocation location) {
                         row.getString(3),
                         row.getString(4),
                         row.getLong(5),
-                        row.getString(6).equals(table.schema()) && spellings.contains(row.getString(7))),
+                        row.getString(6).equals(table.schema()) && spellings.contains(row.getString(7)),
+                        new TableName(
+                                row.getString(6),
+                                row.getString(7).substring(row.getString(7).indexOf('.') + 1))),
                 values);
         loads.sort(Comparator.comparingLong(LoggedLoad::loadId));
         return loads;

@@ -6,6 +6,7 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The SQL that DuckDB has taken over from PostgreSQL. */
@@ -95,8 +96,13 @@ public interface PostgresStyleDialect extends SqlDialect {
     }
 
     @Override
-    default String update(TableLocation table, TableLocation staging, List<String> columns, String condition) {
-        String assignments = Sql.join(columns, name -> name + " = s." + name, ", ");
+    default String sameValue(String column, ColumnType type) {
+        return "t.%1$s is not distinct from s.%1$s".formatted(Sql.identifier(column));
+    }
+
+    @Override
+    default String update(TableLocation table, TableLocation staging, Map<String, String> values, String condition) {
+        String assignments = Sql.assignments("", values);
         return "update %s t set %s from %s s where %s"
                 .formatted(table.sqlName(), assignments, staging.sqlName(), condition);
     }

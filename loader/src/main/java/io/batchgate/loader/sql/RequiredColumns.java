@@ -2,6 +2,8 @@ package io.batchgate.loader.sql;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Maps;
+import io.batchgate.loader.spi.History;
 import io.batchgate.loader.spi.Load;
 import io.batchgate.loader.spi.WarehouseException;
 import io.batchgate.message.Message;
@@ -61,6 +63,20 @@ public record RequiredColumns(
         Map<String, ColumnType> kept = new LinkedHashMap<>(types);
         kept.keySet().removeIf(wanted.negate());
         return new RequiredColumns(kept, keys, added, comments, description);
+    }
+
+    /** Those that go into the table: all but the mark of a delete. */
+    RequiredColumns stored() {
+        return only(name -> !name.equals(Load.DELETES));
+    }
+
+    RequiredColumns withPeriod(History history) {
+        Map<String, ColumnType> all =
+                new LinkedHashMap<>(Maps.filterKeys(types, name -> !AUDIT_COLUMNS.contains(name)));
+        all.put(history.from(), ETL_DATE);
+        all.put(history.to(), ETL_DATE);
+        all.putAll(types);
+        return new RequiredColumns(all, keys, added, comments, description);
     }
 
     RequiredColumns withKeys(List<String> others) {

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
@@ -29,7 +30,7 @@ record RowCensus(TableDefinition definition) {
         return counts;
     }
 
-    List<TableChange.FilledColumn> filledBeyond(Set<String> written, RowFilter filter) throws SQLException {
+    List<TableChange.FilledColumn> filledBeyond(Set<String> written, RowConditions.Condition rows) throws SQLException {
         RowConditions conditions = definition.conditions();
         Map<String, String> filled = filledConditions(conditions.columns(), written);
         if (filled.isEmpty()) {
@@ -45,9 +46,27 @@ record RowCensus(TableDefinition definition) {
             }
             return all;
         };
-        return select(counts, conditions.of(filter), "", columns).get(0).stream()
+        return select(counts, rows, "", columns).get(0).stream()
                 .filter(column -> column.rows() > 0)
                 .toList();
+    }
+
+    long count(RowConditions.Condition rows) throws SQLException {
+        return select("count(*)", rows, "", row -> row.getLong(1)).get(0);
+    }
+
+    Optional<String> fingerprint(RowConditions.Condition rows) throws SQLException {
+        LoadConnection connection = definition.connection();
+        List<String> columns = definition.columns().keySet().stream().sorted().toList();
+        Optional<String> checksum = connection.dialect().checksum(connection.jdbc, definition.table(), columns);
+        return checksum.isEmpty()
+                ? Optional.empty()
+                : Optional.of(select(
+                                "count(*), " + checksum.get(),
+                                rows,
+                                "",
+                                row -> columns + " " + row.getLong(1) + " " + row.getString(2))
+                        .get(0));
     }
 
     private <T> List<T> select(String what, RowConditions.Condition rows, String grouping, Sql.RowReader<T> reader)

@@ -12,6 +12,10 @@ record RowConditions(SqlDialect dialect, Map<String, TableColumn> columns) {
     /** SQL with the values of its parameters. */
     record Condition(String sql, List<String> values) {
         static final Condition NONE = new Condition("1 = 0", List.of());
+
+        Condition and(String term) {
+            return new Condition(sql + " and " + term, values);
+        }
     }
 
     Condition of(RowFilter filter) {
@@ -53,7 +57,11 @@ record RowConditions(SqlDialect dialect, Map<String, TableColumn> columns) {
     }
 
     private boolean hasDates() {
-        return has("etl_date", column -> column.holds(RequiredColumns.ETL_DATE));
+        return hasDates("etl_date");
+    }
+
+    boolean hasDates(String name) {
+        return has(name, column -> column.holds(RequiredColumns.ETL_DATE));
     }
 
     private boolean has(String name, Predicate<TableColumn> fits) {

@@ -36,6 +36,13 @@ public final class Sql {
         return names.stream().map(Sql::identifier).map(term).collect(Collectors.joining(separator));
     }
 
+    /** The list after SET, from each column's expression. */
+    public static String assignments(String qualifier, Map<String, String> values) {
+        return values.entrySet().stream()
+                .map(each -> qualifier + identifier(each.getKey()) + " = " + each.getValue())
+                .collect(Collectors.joining(", "));
+    }
+
     /** The driver's properties that log in to a database. */
     public static Properties credentials(Database database) {
         Properties properties = new Properties();

@@ -5,6 +5,8 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,8 +59,14 @@ public interface SqlDialect {
     /** The condition that rows of {@code t} and {@code s} have exactly the same key. */
     String sameKey(Connection connection, TableLocation table, List<String> keys) throws SQLException;
 
-    /** Sets columns of {@code t} to those of {@code s}, and counts the rows that match. */
-    String update(TableLocation table, TableLocation staging, List<String> columns, String condition);
+    /** The condition that {@code t} and {@code s} have exactly the same value, or both NULL, in a column. */
+    String sameValue(String column, ColumnType type);
+
+    /** An aggregate over rows of {@code t} that changes when any of them does; empty if this table has none. */
+    Optional<String> checksum(Connection connection, TableLocation table, List<String> columns) throws SQLException;
+
+    /** Sets columns of {@code t} to expressions, and counts the rows that match. */
+    String update(TableLocation table, TableLocation staging, Map<String, String> values, String condition);
 
     String delete(TableLocation table, TableLocation staging, String condition);
 

@@ -1,5 +1,7 @@
 package io.batchgate.loader.sql;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
 import io.batchgate.loader.spi.Load;
 import io.batchgate.loader.spi.TableChange;
 import io.batchgate.loader.spi.WarehouseException;
@@ -20,7 +22,12 @@ import org.jspecify.annotations.Nullable;
  * @param keys the file's key columns and its constants
  */
 record StagedRows(
-        LoadConnection connection, TableLocation table, TableLocation staging, List<String> keys, long count) {
+        LoadConnection connection,
+        TableLocation table,
+        TableLocation staging,
+        List<String> keys,
+        long count,
+        boolean hasDeletes) {
     /** What an update or delete has found: how many rows of each load, and how many keys that no row has. */
     record Matches(Map<Long, Long> rowsByLoad, long missingKeys) {}
 
@@ -36,7 +43,8 @@ record StagedRows(
         List<String> keys = Stream.concat(required.keys().stream(), load.constants().keySet().stream())
                 .toList();
         connection.catalog().analyze(staging, keys);
-        StagedRows staged = new StagedRows(connection, table, staging, keys, count);
+        StagedRows staged = new StagedRows(
+                connection, table, staging, keys, count, required.types().containsKey(Load.DELETES));
         // Of two rows with one key, the database would pick either.
         long repeated = staged.keysHaving("count(*) > 1");
         if (repeated > 0) {
@@ -55,11 +63,37 @@ record StagedRows(
     void merge(Collection<String> columns) throws SQLException, WarehouseException {
         connection.requireUnchanged(table, staging, columns);
         String sameKey = sameKey();
+        long deletes = hasDeletes ? remove(sameKey + " and " + deletes()) : 0;
         long updated = connection.execute(connection.dialect().update(table, staging, values(columns), sameKey));
+        requireAll(deletes + updated + insert(columns, unmatched(sameKey)), count);
+    }
+
+    /** Deletes and inserts, as a full file would. An update might break a unique index on its way. */
+    void replace(Collection<String> columns) throws SQLException, WarehouseException {
+        connection.requireUnchanged(table, staging, columns);
+        requireAll(remove(sameKey()) + insert(columns, "from " + staging.sqlName() + " s"), count);
+    }
+
+    /** The condition that a row of {@code s} deletes its key. */
+    String deletes() {
+        return hasDeletes ? "s." + Sql.identifier(Load.DELETES) : "1 = 0";
+    }
+
+    /** Removes the table's rows that match, and then the staged deletes. Returns how many of those there were. */
+    private long remove(String condition) throws SQLException, WarehouseException {
+        connection.execute(connection.dialect().delete(table, staging, condition));
+        if (Sql.hasRows(
+                connection.jdbc,
+                "select 1 from %s t join %s s on %s limit 1"
+                        .formatted(table.sqlName(), staging.sqlName(), condition))) {
+            throw new WarehouseException(Message.of("loader.rows-kept", table.qualifiedName()));
+        }
+        return connection.execute("delete from %s where %s".formatted(staging.sqlName(), Sql.identifier(Load.DELETES)));
+    }
+
+    private long insert(Collection<String> columns, String from) throws SQLException {
         String names = Sql.identifiers(columns);
-        long inserted = connection.execute(
-                "insert into %s (%s) select %s %s".formatted(table.sqlName(), names, names, unmatched(sameKey)));
-        requireAll(updated + inserted, count);
+        return connection.execute("insert into %s (%s) select %s %s".formatted(table.sqlName(), names, names, from));
     }
 
     /**
@@ -88,8 +122,8 @@ record StagedRows(
         return new Matches(rowsByLoad, missing);
     }
 
-    private List<String> values(Collection<String> columns) {
-        return columns.stream().filter(name -> !keys.contains(name)).toList();
+    private Map<String, String> values(Collection<String> columns) {
+        return Maps.toMap(Iterables.filter(columns, name -> !keys.contains(name)), name -> "s." + Sql.identifier(name));
     }
 
     private long keysHaving(String condition) throws SQLException {
@@ -97,12 +131,12 @@ record StagedRows(
         return Sql.number(connection.jdbc, query.formatted(staging.sqlName(), Sql.identifiers(keys), condition));
     }
 
-    private String unmatched(String condition) {
+    String unmatched(String condition) {
         return "from %s s where not exists (select 1 from %s t where %s)"
                 .formatted(staging.sqlName(), table.sqlName(), condition);
     }
 
-    private String sameKey() throws SQLException {
+    String sameKey() throws SQLException {
         return connection.dialect().sameKey(connection.jdbc, table, keys);
     }
 

@@ -10,6 +10,7 @@ import io.batchgate.validator.rows.RowSource;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 
 /** A table's rows, which are added and removed with a check that the database did just that. */
 record TableRows(LoadConnection connection, TableLocation table) {
@@ -40,6 +41,21 @@ record TableRows(LoadConnection connection, TableLocation table) {
             throw new WarehouseException(Message.of("loader.rows-kept", table.qualifiedName()));
         }
         return deleted;
+    }
+
+    /** Gives rows the date and id of a load, as if it had written them. */
+    void attribute(RowConditions.Condition rows, Load load, long loadId) throws SQLException {
+        String values = Sql.assignments(
+                "",
+                Map.of(
+                        "etl_date",
+                        ScriptStatement.constant(load.businessDate()),
+                        "etl_load_id",
+                        Long.toString(loadId)));
+        connection.execute(
+                "update %s set %s where %s and etl_load_id <> %s"
+                        .formatted(table.sqlName(), values, rows.sql(), loadId),
+                rows.values().toArray());
     }
 
     boolean any() throws SQLException {

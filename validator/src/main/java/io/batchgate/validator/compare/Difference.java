@@ -79,7 +79,8 @@ public final class Difference implements Closeable {
      * rows come in the order of {@code after}. Then come the {@code D} rows, with the values and order of {@code before}.
      */
     public RowSource rows(String opColumn) {
-        List<Column> columns = Stream.concat(Stream.of(Column.of(opColumn, LETTER, true, false)), after.columns().stream())
+        List<Column> columns = Stream.concat(
+                        Stream.of(Column.of(opColumn, LETTER, true, false)), after.columns().stream())
                 .toList();
         return new RowSource() {
             @Override

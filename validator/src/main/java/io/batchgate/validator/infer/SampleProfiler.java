@@ -195,7 +195,8 @@ final class SampleProfiler {
                 false,
                 false,
                 loadsTotalRow(),
-                ReadingRules.CURRENT);
+                ReadingRules.CURRENT,
+                List.of());
         List<Message> notes = new ArrayList<>(frame.notes());
 
         notes.addAll(notes(layout.format()));

@@ -15,6 +15,7 @@ import java.util.Set;
  * @param addsColumns whether a heading that the feed lacks becomes a text column
  * @param allowsNewCodes whether a value outside a column's {@code values} is good
  * @param loadsTotalRow whether a last record that totals the others, or is a trailer, is data
+ * @param deletes what marks a row as the delete of its key. Such a row needs no other value.
  */
 public record Layout(
         Format format,
@@ -24,7 +25,8 @@ public record Layout(
         boolean addsColumns,
         boolean allowsNewCodes,
         boolean loadsTotalRow,
-        ReadingRules rules) {
+        ReadingRules rules,
+        List<RowCondition> deletes) {
     /** More than any warehouse allows. It bounds what a header can make a reader allocate. */
     public static final int MAX_COLUMNS = 4096;
 
@@ -92,7 +94,8 @@ public record Layout(
 
     /** A layout that tolerates nothing. */
     public static Layout of(Format format, List<Column> columns) {
-        return new Layout(format, columns, false, BadRowLimit.NONE, false, false, false, ReadingRules.CURRENT);
+        return new Layout(
+                format, columns, false, BadRowLimit.NONE, false, false, false, ReadingRules.CURRENT, List.of());
     }
 
     /** The columns that rows have: all fields but the fillers. */
@@ -101,6 +104,7 @@ public record Layout(
     }
 
     public Layout with(Format other) {
-        return new Layout(other, fields, allowEmpty, maxBadRows, addsColumns, allowsNewCodes, loadsTotalRow, rules);
+        return new Layout(
+                other, fields, allowEmpty, maxBadRows, addsColumns, allowsNewCodes, loadsTotalRow, rules, deletes);
     }
 }

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param attemptId is the same for every try, and differs after a rerun and in every other ledger
  * @param current false once newer steps of its file have taken its place
  * @param worker the task that runs it now
+ * @param slot which of its target's loads it belongs to
  */
 public record Step(
         long id,
@@ -29,7 +30,8 @@ public record Step(
         @Nullable Message message,
         @Nullable Long rows,
         int failures,
-        @Nullable String worker) {
+        @Nullable String worker,
+        int slot) {
     public Receipt.StepReport report(@Nullable Message shown) {
         return new Receipt.StepReport(kind, name, state, rows, shown);
     }
@@ -93,9 +95,9 @@ public record Step(
      * @param mutex steps with the same one run one at a time
      */
     public record Plan(
-            Kind kind, String name, String pool, @Nullable String mutex, String attemptId) {
-        public static Plan of(Kind kind, String name, String pool, @Nullable String mutex) {
-            return new Plan(kind, name, pool, mutex, UUID.randomUUID().toString());
+            Kind kind, String name, String pool, @Nullable String mutex, String attemptId, int slot) {
+        public static Plan of(Kind kind, String name, String pool, @Nullable String mutex, int slot) {
+            return new Plan(kind, name, pool, mutex, UUID.randomUUID().toString(), slot);
         }
     }
 

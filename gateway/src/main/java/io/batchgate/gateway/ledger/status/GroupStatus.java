@@ -3,7 +3,6 @@ package io.batchgate.gateway.ledger.status;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Lists;
 import com.google.common.hash.Hashing;
 import io.batchgate.gateway.config.Feed;
 import io.batchgate.gateway.config.FeedGroup;
@@ -34,7 +33,9 @@ public record GroupStatus(StatusSnapshot snapshot, FeedGroup group, LocalDate da
     /** The targets that a job waits for: those with a load or, if none has one, all. */
     public List<String> inputTargets() {
         List<FeedLoad> loads = group.first().loads();
-        return loads.isEmpty() ? List.copyOf(group.targets()) : Lists.transform(loads, FeedLoad::target);
+        return loads.isEmpty()
+                ? List.copyOf(group.targets())
+                : loads.stream().map(FeedLoad::target).distinct().toList();
     }
 
     /** Whether a sender has nothing left to send or to finish. One that was added later need not send this date. */

@@ -4,6 +4,7 @@ import io.batchgate.gateway.config.FeedTarget;
 import io.batchgate.gateway.config.Feeds;
 import io.batchgate.gateway.config.Target;
 import io.batchgate.gateway.ledger.LedgerTransaction;
+import io.batchgate.gateway.ledger.LoadKey;
 import io.batchgate.gateway.ledger.TrackedFile;
 import io.batchgate.gateway.ledger.Upload;
 import io.batchgate.gateway.ledger.Version;
@@ -21,7 +22,7 @@ import java.util.Objects;
 final class NeededVersions {
     private final LedgerTransaction tx;
     private final Feeds feeds;
-    private final Map<FeedTarget, LocalDate> bases = new HashMap<>();
+    private final Map<LoadKey, LocalDate> bases = new HashMap<>();
 
     NeededVersions(LedgerTransaction tx, Feeds feeds) {
         this.tx = tx;
@@ -45,22 +46,27 @@ final class NeededVersions {
                 && tx.uploads().get(file.receivingId()).state() == Upload.State.OPEN;
     }
 
-    /** A replace or upsert feed's rows are rebuilt from its newest full file, and all files that follow it in the table. */
+    /** A replace, upsert or history feed's current rows are rebuilt from its newest full file, and all files that follow it in the table. */
     private boolean isUnderTable(FilePath path) {
-        return feeds.loadOf(path).stream()
+        return feeds.loadsOf(path).stream()
                 .flatMap(own -> feeds.sharingRows(own.settings())
                         .filter(load -> load.rules().mode().ownsTable()))
-                .anyMatch(owner -> !path.folder().date().isBefore(bases.computeIfAbsent(owner.key(), this::base)));
+                .anyMatch(owner -> !path.folder()
+                        .date()
+                        .isBefore(bases.computeIfAbsent(
+                                tx.loadSlots().keyOf(owner), key -> base(owner.key(), key.slot()))));
     }
 
     /** The date of the newest full file that has been loaded. */
-    private LocalDate base(FeedTarget key) {
+    private LocalDate base(FeedTarget key, int slot) {
         return tx.files().of(key.feed(), key.target()).stream()
                 .filter(file -> file.path().extent() == Extent.ALL && file.acceptedId() != null)
                 .sorted(Comparator.comparing(file -> file.path().folder().date(), Comparator.reverseOrder()))
                 .filter(file -> tx.steps().of(file.id()).stream()
-                        .anyMatch(step ->
-                                step.current() && step.kind() == Step.Kind.LOAD && step.state() == Step.State.DONE))
+                        .anyMatch(step -> step.current()
+                                && step.kind() == Step.Kind.LOAD
+                                && step.slot() == slot
+                                && step.state() == Step.State.DONE))
                 .map(file -> file.path().folder().date())
                 .findFirst()
                 .orElse(LocalDate.MIN);

@@ -1,6 +1,7 @@
 package io.batchgate.gateway.pipeline.checking;
 
 import io.batchgate.gateway.config.Catalog;
+import io.batchgate.gateway.config.Target;
 import io.batchgate.gateway.ledger.LedgerTransaction;
 import io.batchgate.gateway.ledger.TrackedFile;
 import io.batchgate.gateway.ledger.model.Step;
@@ -14,10 +15,15 @@ public record Acceptance(LedgerTransaction tx, Catalog catalog) {
 
     /** The steps that the settings give a path. */
     public List<Step.Plan> plans(FilePath path) {
-        return catalog.feeds()
-                .targetOf(path)
-                .map(target -> StepPlans.of(catalog, path.folder().target(), target))
-                .orElse(List.of());
+        return catalog.feeds().targetOf(path).map(target -> plans(path, target)).orElse(List.of());
+    }
+
+    List<Step.Plan> plans(FilePath path, Target target) {
+        return StepPlans.of(
+                catalog,
+                path.folder().target(),
+                target,
+                tx.loadSlots().fix(catalog.feeds().loadsOf(path)));
     }
 
     /** Gives the version to the targets that are a {@code copy-of} its own, and begins their steps. */

@@ -17,7 +17,6 @@ import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.ledger.status.Holds;
 import io.batchgate.gateway.pipeline.loading.EarlyLoad;
 import io.batchgate.gateway.pipeline.steps.FirstStep;
-import io.batchgate.gateway.pipeline.steps.StepPlans;
 import io.batchgate.gateway.pipeline.steps.StepSequence;
 import io.batchgate.gateway.store.Store;
 import io.batchgate.message.Message;
@@ -92,11 +91,10 @@ final class Settlement {
         Feed feed = settings.feeds().of(file.path()).orElseThrow();
         boolean held = feed.policy().holdsCorrections() || (version.rechecked() && new Holds(tx).awaitsApproval(file));
         Step.Approval approval = file.acceptedId() != null && held ? Step.Approval.AWAITED : Step.Approval.NONE;
-        List<Step.Plan> plans = StepPlans.of(
-                        Catalog.of(settings), file.path().folder().target(), target)
-                .stream()
-                .map(plan -> early == null ? plan : early.adopt(plan))
-                .toList();
+        List<Step.Plan> plans = new Acceptance(tx, Catalog.of(settings))
+                .plans(file.path(), target).stream()
+                        .map(plan -> early == null ? plan : early.adopt(plan))
+                        .toList();
         StepSequence.begin(tx, file, version.id(), plans, approval, step -> first.take(tx, step));
         new Acceptance(tx, Catalog.of(settings)).copy(file, version.id(), approval);
     }
@@ -131,7 +129,7 @@ final class Settlement {
             return CheckResult.NONE;
         }
         tx.lifecycle().restore(accepted, version, requireNonNull(result.content()));
-        settings.feeds().loadOf(file.path()).stream()
+        settings.feeds().loadsOf(file.path()).stream()
                 .flatMap(load -> settings.feeds().sharingTable(load.settings()).stream())
                 .map(load -> Subject.of(load.feed().key()))
                 .distinct()

@@ -43,9 +43,17 @@ final class AppendStrategy implements LoadStrategy {
     private static void recordIfNew(LedgerTransaction tx, TimelineFile file, Destination destination) {
         LoadStep step = file.step();
         if (step != null
-                && tx.tableLoads().of(step.fileId()).stream().noneMatch(load -> load.loadId() == file.loadId())) {
+                && tx.tableLoads().of(step.fileId(), step.slot()).stream()
+                        .noneMatch(load -> load.loadId() == file.loadId())) {
             tx.tableLoads()
-                    .add(step.fileId(), step.versionId(), destination.tableId(), file.loadId(), file.rules(), null);
+                    .add(
+                            step.fileId(),
+                            step.slot(),
+                            step.versionId(),
+                            destination.tableId(),
+                            file.loadId(),
+                            file.rules(),
+                            null);
             destination.recordWriter(tx, step.versionId(), file.loadId());
         }
     }

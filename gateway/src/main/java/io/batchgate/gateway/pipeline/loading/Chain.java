@@ -1,5 +1,7 @@
 package io.batchgate.gateway.pipeline.loading;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Iterables;
 import io.batchgate.message.Message;
 import io.batchgate.naming.FilePath;
@@ -12,8 +14,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -87,6 +93,30 @@ record Chain(List<TimelineFile> files, Map<FilePath, Message> held, Map<FilePath
             }
         }
         return chain;
+    }
+
+    /** The files of a {@code history} feed: each full file, with the increments that follow it up to a gap. */
+    static Chain ofAllDates(Collection<TimelineFile> candidates, Gaps gaps) {
+        NavigableSet<LocalDate> starts = candidates.stream()
+                .filter(TimelineFile::isFull)
+                .map(TimelineFile::date)
+                .collect(Collectors.toCollection(TreeSet::new));
+        starts.add(FIRST_DATE);
+        Chain all = new Chain(new ArrayList<>(), new HashMap<>(), new HashMap<>());
+        candidates.stream()
+                .collect(Collectors.groupingBy(
+                        file -> requireNonNull(starts.floor(file.date())), TreeMap::new, Collectors.toList()))
+                .forEach((start, files) -> {
+                    Set<FilePath> released = files.stream()
+                            .map(TimelineFile::path)
+                            .filter(gaps.ignoredBefore()::contains)
+                            .collect(Collectors.toSet());
+                    Chain part = of(files, true, new Gaps(gaps.schedule(), gaps.skippedDates(), released));
+                    all.files.addAll(part.files);
+                    all.held.putAll(part.held);
+                    all.skipped.putAll(part.skipped);
+                });
+        return all;
     }
 
     /** The date before which no file has any effect on the rows of these files. */

@@ -7,24 +7,15 @@ import io.batchgate.message.Message;
 import io.batchgate.validator.layout.Column;
 import io.batchgate.validator.layout.ColumnType;
 import io.batchgate.validator.rows.RowBatch;
-import io.batchgate.validator.rows.RowSink;
 import io.batchgate.validator.rows.RowSource;
-import java.io.IOException;
+import io.batchgate.validator.rows.RowView;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
 /** A file's rows with a load's constants as text columns after their own. */
-final class ConstantRows implements RowSource {
-    private final RowSource rows;
-    private final List<Column> columns;
-    private final byte[][] values;
-
-    private ConstantRows(RowSource rows, List<Column> columns, byte[][] values) {
-        this.rows = rows;
-        this.columns = columns;
-        this.values = values;
-    }
+final class ConstantRows {
+    private ConstantRows() {}
 
     static RowSource of(Map<String, String> constants, RowSource rows) throws WarehouseException {
         if (constants.isEmpty()) {
@@ -39,32 +30,9 @@ final class ConstantRows implements RowSource {
             columns.add(Column.of(constant.getKey(), ColumnType.TEXT));
             values.add(constant.getValue().getBytes(UTF_8));
         }
-        return new ConstantRows(rows, List.copyOf(columns), values.toArray(byte[][]::new));
-    }
-
-    @Override
-    public List<Column> columns() {
-        return columns;
-    }
-
-    @Override
-    public List<Column> addedColumns() {
-        return rows.addedColumns();
-    }
-
-    @Override
-    public <T> long read(RowSink<T> sink) throws IOException {
-        return rows.read(new RowSink<T>() {
-            @Override
-            public T prepare(RowBatch batch) {
-                return sink.prepare(new Batch(batch, columns.size() - values.length, values));
-            }
-
-            @Override
-            public void accept(T prepared) throws IOException {
-                sink.accept(prepared);
-            }
-        });
+        byte[][] texts = values.toArray(byte[][]::new);
+        int own = rows.columns().size();
+        return new RowView(rows, List.copyOf(columns), batch -> new Batch(batch, own, texts));
     }
 
     private static final class Batch implements RowBatch {

@@ -9,6 +9,7 @@ import io.batchgate.gateway.config.Feeds;
 import io.batchgate.gateway.config.Settings;
 import io.batchgate.gateway.ledger.Ledger;
 import io.batchgate.gateway.ledger.LedgerTransaction;
+import io.batchgate.gateway.ledger.LoadKey;
 import io.batchgate.gateway.ledger.Restores;
 import io.batchgate.gateway.ledger.TableWriters;
 import io.batchgate.gateway.store.Store;
@@ -32,6 +33,7 @@ import org.jspecify.annotations.Nullable;
 record Destination(
         Feeds feeds,
         Ledger ledger,
+        TableRecords records,
         FeedLoad load,
         String tableId,
         TableWriters.@Nullable Writer writer,
@@ -51,12 +53,15 @@ record Destination(
                 .toString()
                 .substring(0, 16);
         TableName table = load.settings().table();
+        TableRecords records =
+                new TableRecords(settings.feeds(), ledger, load.settings().tableKey(), tableId);
+        LoadKey key = records.keyOf(load.key());
         return ledger.read(tx -> {
             List<TableWriters.Writer> others = tx.tableWriters().of(table);
             TableWriters.Writer own = others.stream()
-                    .filter(each -> each.is(load.key()))
+                    .filter(each -> each.key().equals(key))
                     .findFirst()
-                    .or(() -> tx.tableWriters().find(load.key()))
+                    .or(() -> tx.tableWriters().find(key))
                     .orElse(null);
             Stream<TableWriters.Writer> former = own == null || tableId.equals(own.tableId())
                     ? Stream.empty()
@@ -74,6 +79,7 @@ record Destination(
             return new Destination(
                     settings.feeds(),
                     ledger,
+                    records,
                     load,
                     tableId,
                     own,
@@ -83,6 +89,10 @@ record Destination(
                     new LoadRoute(table, highestId, settings.feeds(), ledger, store, settings.limits()),
                     loader);
         });
+    }
+
+    LoadKey key() {
+        return records.keyOf(load.key());
     }
 
     TableName table() {
@@ -119,6 +129,6 @@ record Destination(
 
     /** Notes that the feed has loaded under its present settings. */
     void recordWriter(LedgerTransaction tx, long versionId, long loadId) {
-        tx.tableWriters().put(load.key(), table(), tableId, load.rules(), versionId, loadId);
+        tx.tableWriters().put(key(), table(), tableId, load.rules(), versionId, loadId);
     }
 }

@@ -47,7 +47,8 @@ public final class EarlyLoad implements AutoCloseable {
     /** Gives the version's load step the attempt id by which it recognises this load as its own. */
     public Step.Plan adopt(Step.Plan plan) {
         return plan.kind() == Step.Kind.LOAD
-                ? new Step.Plan(plan.kind(), plan.name(), plan.pool(), plan.mutex(), attemptId)
+                        && plan.name().equals(destination.load().settings().name())
+                ? new Step.Plan(plan.kind(), plan.name(), plan.pool(), plan.mutex(), attemptId, plan.slot())
                 : plan;
     }
 

@@ -35,7 +35,7 @@ record ForgottenEvents(Timeline timeline) {
             return Optional.empty();
         }
         List<LoadStep> steps = timeline.read(tx -> tx.loadSteps().of(file.path()));
-        LoggedLoad last = Iterables.getLast(timeline.table().logged(file.path().toString()), null);
+        LoggedLoad last = Iterables.getLast(timeline.logged(file.path()), null);
         if (last != null) {
             return steps.stream().anyMatch(step -> last.sha256().equals(step.sha256()))
                     ? Optional.empty()
@@ -60,7 +60,7 @@ record ForgottenEvents(Timeline timeline) {
                 .filter(file ->
                         FeedTarget.of(file.getKey()).equals(rebuild.owner().key())
                                 || timeline.history().isAmendment(file.getKey()))
-                .filter(file -> timeline.read(tx -> tx.loadSteps().of(file.getKey())).stream()
+                .filter(file -> timeline.records().steps(file.getKey()).stream()
                         .noneMatch(step -> file.getValue().equals(step.sha256())))
                 .findFirst()
                 .map(file -> Message.of("pipeline.file-forgotten", file.getKey().fileName()));
@@ -85,10 +85,10 @@ record ForgottenEvents(Timeline timeline) {
         if (destination.restore() == null || destination.appendsFreely()) {
             return List.of();
         }
-        return timeline.read(tx -> destination.sharingTable().stream()
-                .flatMap(load -> tx.tableWriters().find(load.key()).stream())
+        return destination.sharingTable().stream()
+                .flatMap(load -> timeline.records().writer(load.key()).stream())
                 .filter(TableWriters.Writer::mayLackFiles)
-                .toList());
+                .toList();
     }
 
     /** Whether the ledger has forgotten every load of a table that may have had an update or delete, and lists none. */
@@ -97,8 +97,8 @@ record ForgottenEvents(Timeline timeline) {
         return destination.restore() != null
                 && destination.restore().mayHaveForgotten(date)
                 && destination.amended()
-                && timeline.read(tx -> destination.sharingTable().stream()
-                        .allMatch(load -> tx.tableWriters().find(load.key()).isEmpty()))
+                && destination.sharingTable().stream()
+                        .allMatch(load -> timeline.records().writer(load.key()).isEmpty())
                 && timeline.table().loggedFrom(Chain.FIRST_DATE).isEmpty()
                 && timeline.table().count(RowFilter.having(Map.of())).keySet().stream()
                         .anyMatch(id -> id != TableChange.NO_LOAD);
@@ -123,7 +123,7 @@ record ForgottenEvents(Timeline timeline) {
         if ((last != null
                         && (last.loadId() == 0
                                 || !last.tableId().equals(timeline.destination().tableId())))
-                || !table.logged(file.path().toString()).isEmpty()) {
+                || !timeline.logged(file.path()).isEmpty()) {
             return false;
         }
         // If its rows are there, it is the log that was lost.

@@ -1,5 +1,7 @@
 package io.batchgate.gateway.pipeline.loading;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.HashBasedTable;
 import com.google.common.collect.Table;
 import io.batchgate.gateway.config.Feed;
@@ -35,8 +37,8 @@ import java.util.stream.Stream;
 public final class JobBarrier {
     private final StatusSnapshot snapshot;
 
-    /** By feed id and target, the date that each sender shows. */
-    private final Table<String, String, Map<String, LocalDate>> shownDates = HashBasedTable.create();
+    /** By feed id and target, the date that each sender shows in each slot. */
+    private final Table<String, String, Table<String, Integer, LocalDate>> shownDates = HashBasedTable.create();
 
     public JobBarrier(StatusSnapshot snapshot) {
         this.snapshot = snapshot;
@@ -178,7 +180,7 @@ public final class JobBarrier {
                 .sharingRows(load.settings())
                 .filter(other -> other.rules().mode().isOrdered())
                 .toList();
-        return loads.stream().anyMatch(other -> other.rules().mode().ownsTable()) ? loads : List.of();
+        return loads.stream().anyMatch(other -> other.rules().mode().showsOneDate()) ? loads : List.of();
     }
 
     private Optional<LocalDate> shown(List<FeedLoad> dated) {
@@ -189,11 +191,20 @@ public final class JobBarrier {
         Feed feed = load.feed();
         TableWriters writers = snapshot.tx().tableWriters();
         if (!feed.hasManySenders()) {
-            return writers.find(load.key()).map(TableWriters.Writer::shown);
+            return writers.find(snapshot.tx().loadSlots().keyOf(load)).map(TableWriters.Writer::shown);
         }
-        return Optional.ofNullable(shownDates
+        Map<Integer, LocalDate> bySlot = shownDates
                 .row(feed.id())
                 .computeIfAbsent(load.target(), target -> writers.shown(feed.key(), target))
-                .get(feed.key().source()));
+                .row(feed.key().source());
+        // Finding a slot takes a query for each sender, so it is done only where there is a choice.
+        return bySlot.size() <= 1
+                        && requireNonNull(feed.targets().get(load.target()))
+                                        .loads()
+                                        .size()
+                                == 1
+                ? bySlot.values().stream().findAny()
+                : Optional.ofNullable(
+                        bySlot.get(snapshot.tx().loadSlots().keyOf(load).slot()));
     }
 }

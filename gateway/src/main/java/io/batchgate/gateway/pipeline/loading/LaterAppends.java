@@ -27,8 +27,8 @@ record LaterAppends(LoadPlan plan, Timeline timeline) {
             if (load.rules().mode().isOrdered()) {
                 continue;
             }
-            for (LoadStep step : timeline.read(
-                    tx -> tx.loadSteps().of(load.key(), first.date().plusDays(1)))) {
+            for (LoadStep step :
+                    timeline.records().steps(load.key(), first.date().plusDays(1))) {
                 if (step.isInForce() && !plan.removals.containsKey(step.path())) {
                     LoadPlan.Removal rows = timeline.appended(step.path(), 0);
                     TimelineFile file = rows.file();

@@ -19,6 +19,7 @@ import io.batchgate.gateway.pipeline.steps.StepSequence;
 import io.batchgate.gateway.store.Store;
 import io.batchgate.loader.spi.WarehouseException;
 import io.batchgate.message.Message;
+import io.batchgate.naming.FilePath;
 import io.batchgate.naming.Parts;
 import java.io.IOException;
 import java.time.Clock;
@@ -39,7 +40,9 @@ public record LoadAction(
     @Override
     public Outcome perform(Work work) throws IOException {
         Settings now = settings.get();
-        FeedLoad load = now.feeds().loadOf(work.file().path()).orElse(null);
+        FeedLoad load = ledger.read(
+                        tx -> loadOf(tx, now, work.file().path(), work.step().slot()))
+                .orElse(null);
         if (load == null) {
             return work.step().kind() == Step.Kind.UNLOAD
                     ? Outcome.of(Step.State.FAILED, Message.of("pipeline.rows-stay"))
@@ -90,8 +93,8 @@ public record LoadAction(
     /** Null unless this version's rows may stream into its table while it is being checked. */
     public @Nullable EarlyLoad earlyLoad(TrackedFile file, Version version) {
         Settings now = settings.get();
-        return now.feeds()
-                .loadOf(file.path())
+        return now.feeds().loadsOf(file.path()).stream()
+                .findFirst()
                 // A destination reads all writers of its table, which is costly with many senders.
                 .filter(load -> !load.rules().mode().isOrdered())
                 .map(load -> destination(now, load))
@@ -119,8 +122,7 @@ public record LoadAction(
         JobBarrier barrier = barrier(tx, now);
         Map<String, Optional<JobBarrier.Reader>> readers = new HashMap<>();
         return tx.loadSteps().awaitingJob().stream()
-                .filter(step -> now.feeds()
-                        .loadOf(step.path())
+                .filter(step -> loadOf(tx, now, step.path(), step.slot())
                         .flatMap(load ->
                                 readers.computeIfAbsent(load.settings().tableKey(), table -> barrier.firstReader(load)))
                         .filter(reader -> barrier.mustWait(step.path(), reader))
@@ -132,7 +134,8 @@ public record LoadAction(
     private boolean isFirstAppend(TrackedFile file, Version version, Destination destination, int ownSteps) {
         return destination.appendsFreely()
                 && !destination.mayHaveForgotten(file.path(), version.id())
-                && ledger.read(tx -> tx.loadSteps().isFirst(file.id(), ownSteps));
+                && ledger.read(tx ->
+                        tx.loadSteps().isFirst(file.id(), destination.key().slot(), ownSteps));
     }
 
     /** Empty if it turns out, under the lock, to need a plan after all. */
@@ -149,9 +152,21 @@ public record LoadAction(
                 .loader()
                 .append(input.load(), input.rows(), stillWanted)
                 .map(load -> Outcome.done(load.rows()).then(tx -> {
-                    tx.tableLoads().add(file.id(), versionId, destination.tableId(), load.loadId(), rules, null);
+                    tx.tableLoads()
+                            .add(
+                                    file.id(),
+                                    work.step().slot(),
+                                    versionId,
+                                    destination.tableId(),
+                                    load.loadId(),
+                                    rules,
+                                    null);
                     destination.recordWriter(tx, versionId, load.loadId());
                 }));
+    }
+
+    private static Optional<FeedLoad> loadOf(LedgerTransaction tx, Settings now, FilePath path, int slot) {
+        return Optional.ofNullable(tx.loadSlots().of(now.feeds().loadsOf(path)).get(slot));
     }
 
     private JobBarrier barrier(LedgerTransaction tx, Settings now) {

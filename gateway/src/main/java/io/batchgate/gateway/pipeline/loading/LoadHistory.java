@@ -39,7 +39,7 @@ final class LoadHistory {
     /** What the ledger says that a path has last put into its table, other than by this step. */
     Optional<TimelineFile> lastApplied(FilePath path, long exceptStep) {
         Optional<TimelineFile> last = Optional.empty();
-        for (LoadStep step : read(tx -> tx.loadSteps().of(path))) {
+        for (LoadStep step : destination.records().steps(path)) {
             if (step.kind() == Step.Kind.UNLOAD && step.state() == Step.State.DONE) {
                 last = Optional.empty();
             } else if (step.kind() == Step.Kind.LOAD && step.id() != exceptStep) {
@@ -55,7 +55,7 @@ final class LoadHistory {
         LoadStep step = file.step();
         return step == null
                 ? Optional.empty()
-                : read(tx -> tx.tableLoads().of(step.fileId())).stream()
+                : destination.records().loads(step).stream()
                         .filter(load -> file.loadId() == 0
                                 ? load.versionId() == step.versionId()
                                 : load.loadId() == file.loadId())
@@ -72,25 +72,26 @@ final class LoadHistory {
     }
 
     /** Those of the feeds that the settings give this table, and of any that they no longer have. */
-    List<LoadStep> amendingSteps(LedgerTransaction tx, LocalDate first) {
+    List<LoadStep> amendingSteps(LocalDate first) {
         List<FeedLoad> loads = destination.sharingTable();
         SetMultimap<Subject, String> configured = HashMultimap.create();
         loads.forEach(load -> configured.put(Subject.of(load.feed().key()), load.target()));
         Stream<LoadStep> present = loads.stream()
                 .filter(load -> load.rules().mode().amends())
-                .flatMap(load -> tx.loadSteps().of(load.key(), first).stream());
+                .flatMap(load -> destination.records().steps(load.key(), first).stream());
         Stream<LoadStep> former = amendingWriters.get().stream()
                 .filter(writer -> writer.amends()
                         && destination.tableId().equals(writer.tableId())
                         && !destination.unrelated().contains(writer.subject().source())
-                        && !configured.containsEntry(writer.subject(), writer.target()))
-                .flatMap(writer -> tx.loadSteps().of(writer.subject(), writer.target(), first).stream());
+                        && !configured.containsEntry(
+                                writer.subject(), writer.key().target()))
+                .flatMap(writer -> read(tx -> tx.loadSteps().of(writer.key(), first)).stream());
         return Stream.concat(present, former).toList();
     }
 
     /** A step that found no rows to work on has had its turn as soon as it says so, even if it has not ended. */
     Optional<TimelineFile> applied(LoadStep step) {
-        Optional<TableLoads.Entry> last = read(tx -> tx.tableLoads().of(step.fileId())).stream()
+        Optional<TableLoads.Entry> last = destination.records().loads(step).stream()
                 .filter(load -> load.versionId() == step.versionId())
                 .reduce((older, newer) -> newer);
         boolean hadTurn =
@@ -121,7 +122,7 @@ final class LoadHistory {
                 .map(TableLoads.Entry::rules)
                 .reduce((older, newer) -> newer);
         // With no rules, nobody can say what applying it again would do.
-        boolean known = rules.isPresent() || destination.feeds().loadOf(path).isPresent();
+        boolean known = rules.isPresent() || destination.records().loadOf(path).isPresent();
         return new TimelineFile(
                 path,
                 feedOf(path),
@@ -134,12 +135,18 @@ final class LoadHistory {
 
     /** For a load that the ledger has no record of. A feed that is gone may have changed any row. */
     private LoadRules presumedRules(FilePath path) {
-        LoadRules present =
-                destination.feeds().loadOf(path).map(FeedLoad::rules).orElse(new LoadRules(LoadMode.UPDATE, Map.of()));
-        return read(tx -> tx.tableWriters().find(FeedTarget.of(path)))
+        LoadRules present = destination
+                .records()
+                .loadOf(path)
+                .map(FeedLoad::rules)
+                .orElse(new LoadRules(LoadMode.UPDATE, Map.of(), null));
+        return destination
+                .records()
+                .writer(FeedTarget.of(path))
                 .map(writer -> new LoadRules(
                         Objects.requireNonNullElse(writer.mode(), present.mode()),
-                        Objects.requireNonNullElse(writer.constants(), present.constants())))
+                        Objects.requireNonNullElse(writer.constants(), present.constants()),
+                        writer.deleteWhen()))
                 .orElse(present);
     }
 

@@ -37,6 +37,9 @@ final class LoadPlan {
         }
     }
 
+    /** The undoing of a history table's changes from a business date on, and the listed files that lose their effect by it. */
+    record Rewind(LocalDate first, List<TimelineFile> files) {}
+
     /** A file to apply. An update or delete that the table has already is applied only to the rows that are new. */
     record Operation(TimelineFile file, boolean onlyNewRows) {}
 
@@ -53,6 +56,14 @@ final class LoadPlan {
 
     /** Whether the ledger has since changed in a way that the step's own queue does not show. */
     Predicate<LedgerTransaction> isOutdated = tx -> false;
+
+    @Nullable
+    Rewind rewind;
+
+    /** The last file of a history table, if the writes go on from it. */
+    @Nullable
+    TimelineFile baseline;
+
     /** The step's own update or delete. */
     @Nullable
     TimelineFile amendment;

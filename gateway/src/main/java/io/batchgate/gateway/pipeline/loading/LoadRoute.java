@@ -25,33 +25,58 @@ record LoadRoute(TableName table, long highestId, Feeds feeds, Ledger ledger, St
     record Input(Load load, RowSource rows) {}
 
     Input of(TimelineFile file) throws WarehouseException, IOException {
-        Version version = ledger.read(tx -> tx.versions().get(file.knownStep().versionId()));
+        return of(file, rowsOf(file));
+    }
+
+    /** Takes the file's rows, or their difference from another file's. */
+    Input of(TimelineFile file, RowSource rows) throws WarehouseException {
         return of(
                 file.attemptId(),
                 file.path(),
                 file.feed(),
                 file.rules(),
-                version,
-                ledger.read(tx -> tx.definitions().of(version)));
+                requireNonNull(versionOf(file).number()),
+                file.sha256(),
+                rows);
     }
 
     Input of(String attemptId, FilePath path, String feed, LoadRules rules, Version version, FeedDefinition definition)
             throws WarehouseException, IOException {
+        return of(
+                attemptId,
+                path,
+                feed,
+                rules,
+                requireNonNull(version.number()),
+                requireNonNull(version.content()).sha256(),
+                rowsOf(path, version, definition));
+    }
+
+    /** The good rows as the file has them. */
+    RowSource rowsOf(TimelineFile file) throws IOException {
+        Version version = versionOf(file);
+        return rowsOf(file.path(), version, ledger.read(tx -> tx.definitions().of(version)));
+    }
+
+    Version versionOf(TimelineFile file) {
+        return ledger.read(tx -> tx.versions().get(file.knownStep().versionId()));
+    }
+
+    private RowSource rowsOf(FilePath path, Version version, FeedDefinition definition) throws IOException {
         StoredBlob content = requireNonNull(version.content());
-        RowSource rows = DataFiles.of(
+        return DataFiles.of(
                         () -> store.blobs().open(content.blob()),
                         requireNonNull(definition.layout()),
                         path,
                         limits,
                         store.scratch())
                 .goodRows(requireNonNull(version.rows()));
-        return of(attemptId, path, feed, rules, requireNonNull(version.number()), content.sha256(), rows);
     }
 
     Input of(String attemptId, FilePath path, String feed, LoadRules rules, int number, String sha256, RowSource source)
             throws WarehouseException {
         RowSource rows = source;
-        for (RowTransform transform : RowTransform.chainFor(rules)) {
+        for (RowTransform transform : RowTransform.chainFor(rules, path.extent())) {
             rows = transform.apply(rows);
         }
         return new Input(

@@ -12,6 +12,7 @@ interface LoadStrategy {
         return switch (mode) {
             case APPEND -> new AppendStrategy();
             case REPLACE, UPSERT -> new RebuildStrategy();
+            case HISTORY -> new HistoryStrategy();
             case UPDATE, DELETE -> new AmendStrategy();
         };
     }

@@ -1,5 +1,6 @@
 package io.batchgate.gateway.pipeline.loading;
 
+import com.google.common.collect.Sets;
 import io.batchgate.gateway.config.FeedTarget;
 import io.batchgate.gateway.config.LoadRules;
 import io.batchgate.gateway.ledger.LoadStep;
@@ -40,13 +41,14 @@ final class PlanReview {
         this.table = timeline.table();
     }
 
-    /** A file without which the rows of a {@code replace} or {@code upsert} feed cannot be made. No release helps there. */
+    /** A file without which the rows of a {@code replace}, {@code upsert} or {@code history} feed cannot be made. No release helps there. */
     Optional<Message> obstacle() {
         // A file that falls behind a gap is needed again once that is filled.
-        Stream<TimelineFile> dropped = plan.rebuilds.values().stream()
-                .flatMap(rebuild -> rebuild.before().stream()
-                        .filter(file -> plan.outcomes.containsKey(file.path())
-                                && plan.outcomes.get(file.path()).state() == Step.State.HELD));
+        Stream<TimelineFile> dropped = Stream.concat(
+                        plan.rebuilds.values().stream().flatMap(rebuild -> rebuild.before().stream()),
+                        plan.rewind == null ? Stream.empty() : plan.rewind.files().stream())
+                .filter(file -> plan.outcomes.containsKey(file.path())
+                        && plan.outcomes.get(file.path()).state() == Step.State.HELD);
         return Stream.concat(plan.writes.stream().filter(file -> file.mode().ownsTable()), dropped)
                 .filter(file -> !file.isStored())
                 .findFirst()
@@ -66,6 +68,9 @@ final class PlanReview {
             forgotten.against(rebuild).ifPresent(risks::add);
             reviewRebuild(rebuild, amendments, risks);
         }
+        if (plan.rewind != null) {
+            reviewRewind(plan.rewind, risks);
+        }
         for (LoadPlan.Removal removal : plan.removals.values()) {
             long untraced = new UntracedRows(timeline).count(removal);
             if (untraced > 0) {
@@ -83,7 +88,7 @@ final class PlanReview {
                         removal.filter(),
                         files,
                         destination
-                                .feeds()
+                                .records()
                                 .loadOf(removal.path())
                                 .map(load -> load.settings().recomputed())
                                 .orElse(List.of()),
@@ -137,7 +142,7 @@ final class PlanReview {
             table.logged(unknown).stream()
                     .filter(load -> load.here()
                             && destination
-                                    .feeds()
+                                    .records()
                                     .loadOf(Timeline.parse(load.path()))
                                     .filter(other -> other.rules().mode().amends())
                                     .isPresent())
@@ -145,7 +150,7 @@ final class PlanReview {
             table.appliedAnywhere(unknown).stream()
                     .filter(file -> isAccountedFor(Timeline.parse(file.path()), rebuild))
                     .forEach(file -> foreign.remove(file.loadId()));
-            timeline.read(tx -> tx.tableLoads().withIds(unknown)).stream()
+            timeline.records().loadsWithIds(unknown).stream()
                     .filter(load -> load.rules().mode().ownsTable()
                             && FeedTarget.of(load.path()).equals(rebuild.owner().key()))
                     .forEach(load -> foreign.remove(load.loadId()));
@@ -168,17 +173,31 @@ final class PlanReview {
     private boolean isAccountedFor(FilePath path, LoadPlan.Rebuild rebuild) {
         return FeedTarget.of(path).equals(rebuild.owner().key())
                 && (!path.folder().date().isAfter(Chain.baseDate(rebuild.after()))
-                        || !timeline.read(tx -> tx.loadSteps().of(path)).isEmpty());
+                        || !timeline.records().steps(path).isEmpty());
+    }
+
+    private void reviewRewind(LoadPlan.Rewind rewind, List<Message> risks) throws WarehouseException, IOException {
+        Set<String> written = written(
+                List.copyOf(Sets.union(plan.writes, Set.copyOf(rewind.files()))),
+                destination.load().settings().recomputed());
+        addLosses(timeline.periods(destination.load().rules()).filledBeyond(written, rewind.first()), risks);
     }
 
     private void reviewValues(RowFilter rows, List<TimelineFile> files, List<String> recomputed, List<Message> risks)
+            throws WarehouseException, IOException {
+        addLosses(table.filledBeyond(written(files, recomputed), rows), risks);
+    }
+
+    private Set<String> written(List<TimelineFile> files, List<String> recomputed)
             throws WarehouseException, IOException {
         Set<String> written = new HashSet<>(recomputed);
         written.addAll(timeline.columns().writtenBy(files));
         written.addAll(
                 timeline.columns().writtenBy(timeline.earlierOf(step).stream().toList()));
-        for (TableChange.FilledColumn column : table.filledBeyond(written, rows)) {
-            risks.add(Message.of("pipeline.loses-values", column.name(), column.rows()));
-        }
+        return written;
+    }
+
+    private static void addLosses(List<TableChange.FilledColumn> columns, List<Message> risks) {
+        columns.forEach(column -> risks.add(Message.of("pipeline.loses-values", column.name(), column.rows())));
     }
 }

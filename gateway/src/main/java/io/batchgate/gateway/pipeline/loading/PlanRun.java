@@ -4,9 +4,11 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import io.batchgate.gateway.config.FeedTarget;
+import io.batchgate.gateway.config.LoadRules;
 import io.batchgate.gateway.ledger.LedgerTransaction;
 import io.batchgate.gateway.ledger.LoadStep;
 import io.batchgate.gateway.ledger.model.Step;
+import io.batchgate.loader.spi.HistoryChange;
 import io.batchgate.loader.spi.LoggedLoad;
 import io.batchgate.loader.spi.RowFilter;
 import io.batchgate.loader.spi.TableChange;
@@ -36,20 +38,31 @@ final class PlanRun {
     private final Set<Long> removedIds = new HashSet<>();
     private final List<Made> made = new ArrayList<>();
     private final Map<FilePath, TableChange.Applied> applied = new HashMap<>();
+    private final DifferenceLoad differences;
     private long removedRows;
+
+    /** Of the table after the last file. */
+    private @Nullable String fingerprint;
 
     PlanRun(LoadStep step, LoadPlan plan, Timeline timeline) {
         this.step = step;
         this.plan = plan;
         this.timeline = timeline;
         this.table = timeline.table();
+        this.differences = new DifferenceLoad(timeline);
     }
 
     /** Takes {@code cleared} as the rows that the plan's rebuilds remove. */
     void perform(Map<RowFilter, Map<Long, Long>> cleared, List<LoadPlan.Operation> operations)
             throws WarehouseException, IOException {
+        TableChange.Applied shortcut = differences.replace(plan, operations).orElse(null);
+        if (plan.rewind != null) {
+            rewind(plan.rewind);
+        }
         for (Map.Entry<RowFilter, Map<Long, Long>> rows : cleared.entrySet()) {
-            table.remove(rows.getKey(), TableChange.total(rows.getValue()));
+            if (shortcut == null) {
+                table.remove(rows.getKey(), TableChange.total(rows.getValue()));
+            }
             removedIds.addAll(rows.getValue().keySet());
         }
         removedIds.remove(TableChange.NO_LOAD);
@@ -60,14 +73,23 @@ final class PlanRun {
         }
         for (FilePath path :
                 Iterables.concat(timeline.stale(), Lists.transform(outdatedEntries(), TimelineFile::path))) {
-            table.unlist(path.toString());
+            if (shortcut == null || !path.toString().equals(shortcut.path())) {
+                table.unlist(path.toString());
+            }
         }
         if (step.kind() == Step.Kind.UNLOAD
                 && plan.governed.stream().noneMatch(file -> file.path().equals(step.path()))) {
             forget();
         }
-        for (LoadPlan.Operation operation : operations) {
+        if (shortcut != null) {
+            note(operations.get(0).file(), shortcut, null);
+        }
+        for (LoadPlan.Operation operation : Iterables.skip(operations, shortcut == null ? 0 : 1)) {
             apply(operation);
+        }
+        if (!made.isEmpty()) {
+            fingerprint =
+                    differences.fingerprintAfter(Iterables.getLast(made).file()).orElse(null);
         }
         if (plan.idle != null) {
             made.add(new Made(plan.idle, 0, Map.of()));
@@ -111,18 +133,37 @@ final class PlanRun {
             tx.tableLoads()
                     .add(
                             of.fileId(),
+                            of.slot(),
                             of.versionId(),
                             timeline.destination().tableId(),
                             load.loadId(),
                             load.file().rules(),
                             load.touched());
         }
+        if (fingerprint != null) {
+            Made last = Iterables.getLast(made);
+            tx.tableLoads()
+                    .setFingerprint(
+                            last.file().knownStep().fileId(),
+                            last.file().knownStep().slot(),
+                            last.loadId(),
+                            fingerprint);
+        }
+    }
+
+    /** Rows that were loaded under other constants go too. */
+    private void rewind(LoadPlan.Rewind rewind) throws WarehouseException {
+        Set<LoadRules> rules = new HashSet<>(Lists.transform(rewind.files(), TimelineFile::rules));
+        rules.add(timeline.destination().load().rules());
+        for (LoadRules each : rules) {
+            timeline.periods(each).rewind(rewind.first());
+        }
     }
 
     /** The listed files that no longer stand in the table as they are listed. */
     private List<TimelineFile> outdatedEntries() {
         Destination destination = timeline.destination();
-        List<TimelineFile> outdated = new ArrayList<>();
+        List<TimelineFile> outdated = new ArrayList<>(plan.rewind == null ? List.of() : plan.rewind.files());
         if (plan.undoesEarlier || plan.removals.containsKey(step.path())) {
             outdated.addAll(timeline.listed(step.path()::equals));
         }
@@ -149,7 +190,7 @@ final class PlanRun {
     /** Under an earlier name of the table too, unless the rows are still there. */
     private void forget() throws WarehouseException {
         boolean hadRows = removedRows > 0 || !plan.rebuilds.isEmpty();
-        table.forget(table.logged(step.path().toString()).stream()
+        table.forget(timeline.logged(step.path()).stream()
                 .filter(load -> load.here() || (hadRows && removedIds.contains(load.loadId())))
                 .map(LoggedLoad::loadId)
                 .collect(Collectors.toSet()));
@@ -167,11 +208,30 @@ final class PlanRun {
             case APPEND -> table.append(input.load(), input.rows());
             case REPLACE, UPSERT ->
                 file.isFull() ? table.insert(input.load(), input.rows()) : table.merge(input.load(), input.rows());
+            case HISTORY -> addToHistory(file, input);
             case UPDATE -> note(table.update(input.load(), input.rows(), reach(operation, touched)), touched);
             case DELETE -> note(table.delete(input.load(), input.rows(), reach(operation, touched)), touched);
         };
+        note(file, result, touched);
+    }
+
+    private void note(TimelineFile file, TableChange.Applied result, @Nullable Map<Long, Long> touched) {
         applied.put(file.path(), result);
         made.add(new Made(file, result.loadId(), touched));
+    }
+
+    private TableChange.Applied addToHistory(TimelineFile file, LoadRoute.Input input)
+            throws WarehouseException, IOException {
+        Optional<TableChange.Applied> cheaply = !made.isEmpty()
+                ? differences.follow(Iterables.getLast(made).file(), file)
+                : plan.baseline != null ? differences.followIfHeld(plan.baseline, file) : Optional.empty();
+        return cheaply.isPresent()
+                ? cheaply.get()
+                : timeline.periods(file.rules())
+                        .record(
+                                input.load(),
+                                input.rows(),
+                                file.isFull() ? HistoryChange.Scope.FULL : HistoryChange.Scope.INCREMENT);
     }
 
     /** What an update or delete has changed before, of the rows that stay. Null if that is not known. */

@@ -3,9 +3,7 @@ package io.batchgate.gateway.pipeline.loading;
 import com.google.common.collect.Maps;
 import io.batchgate.gateway.config.FeedLoad;
 import io.batchgate.gateway.ledger.LoadStep;
-import io.batchgate.gateway.ledger.Subject;
 import io.batchgate.gateway.ledger.model.Step;
-import io.batchgate.gateway.ledger.model.VersionState;
 import io.batchgate.gateway.pipeline.steps.Outcome;
 import io.batchgate.loader.spi.WarehouseException;
 import io.batchgate.message.Message;
@@ -15,11 +13,8 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -30,27 +25,11 @@ final class RebuildStrategy implements LoadStrategy {
     @Override
     public LoadPlan plan(LoadStep step, Timeline timeline, LocalDate horizon) throws WarehouseException, IOException {
         FeedLoad owner = timeline.destination().load();
-        List<LoadStep> steps = timeline.read(tx -> tx.loadSteps().of(owner.key(), Chain.FIRST_DATE));
         List<TimelineFile> before = timeline.chainOf(owner);
         LoadPlan plan = new LoadPlan();
-        Map<FilePath, TimelineFile> inForce = new HashMap<>();
-        steps.stream()
-                .filter(each -> each.isInForce() && timeline.columns().layout(each.definitionId()) != null)
-                .forEach(each -> inForce.put(each.path(), timeline.wanted(each)));
-        plan.governed.addAll(inForce.values());
-
-        Chain.Gaps gaps = new Chain.Gaps(
-                owner.feed().schedule(),
-                timeline.read(
-                        tx -> tx.overrides().skipped(Subject.of(owner.feed().key()))),
-                steps.stream()
-                        .filter(each -> each.ignoresGaps() && inForce.containsKey(each.path()))
-                        .map(LoadStep::path)
-                        .collect(Collectors.toSet()));
-        // A skip reopens only the steps that are held by then.
-        plan.isOutdated =
-                tx -> !tx.overrides().skipped(Subject.of(owner.feed().key())).equals(gaps.skippedDates());
-        Collection<TimelineFile> candidates = candidates(before, inForce, steps);
+        FeedFiles files = FeedFiles.governedBy(plan, timeline);
+        Chain.Gaps gaps = files.gaps();
+        Collection<TimelineFile> candidates = files.candidates(before);
         boolean takesIncrements = owner.rules().mode().takesIncrements();
         Chain whole = Chain.of(candidates, takesIncrements, gaps);
         // What the horizon keeps out is left to its own step, which then waits.
@@ -76,28 +55,6 @@ final class RebuildStrategy implements LoadStrategy {
                 .orElse(null);
         addWork(plan, before, now.files(), timeline);
         return plan;
-    }
-
-    /** What the table has and the ledger does not, as after a restore, can be built on but not replayed. */
-    private static Collection<TimelineFile> candidates(
-            List<TimelineFile> before, Map<FilePath, TimelineFile> inForce, List<LoadStep> steps) {
-        Set<FilePath> withdrawn = steps.stream()
-                .filter(step -> step.versionState() == VersionState.WITHDRAWN)
-                .map(LoadStep::path)
-                .collect(Collectors.toSet());
-        Map<FilePath, TimelineFile> files = new HashMap<>(inForce);
-        for (TimelineFile present : before) {
-            TimelineFile wanted = inForce.get(present.path());
-            // A ledger from a backup does not know a later correction that the table has. That is never undone.
-            boolean stays = wanted == null
-                    ? !withdrawn.contains(present.path())
-                    : present.satisfies(wanted)
-                            || (present.step() == null && wanted.knownStep().wasDone());
-            if (stays) {
-                files.put(present.path(), present);
-            }
-        }
-        return files.values();
     }
 
     private static void addWork(LoadPlan plan, List<TimelineFile> before, List<TimelineFile> after, Timeline timeline)

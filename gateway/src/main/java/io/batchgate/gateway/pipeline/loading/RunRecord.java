@@ -2,6 +2,7 @@ package io.batchgate.gateway.pipeline.loading;
 
 import com.google.common.collect.Iterables;
 import io.batchgate.gateway.config.FeedLoad;
+import io.batchgate.gateway.config.FeedTarget;
 import io.batchgate.gateway.config.LoadMode;
 import io.batchgate.gateway.ledger.LedgerTransaction;
 import io.batchgate.gateway.ledger.LoadStep;
@@ -10,6 +11,7 @@ import io.batchgate.gateway.ledger.TableWriters;
 import io.batchgate.gateway.ledger.TrackedFile;
 import io.batchgate.gateway.ledger.model.Step;
 import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -22,9 +24,11 @@ record RunRecord(LoadStep step, LoadMode mode, LoadPlan plan, PlanRun run, Timel
         }
         Destination destination = timeline.destination();
         TableWriters.Writer writer = destination.writer();
-        List<TimelineFile> revised = timeline.owners().stream()
-                .flatMap(owner -> revised(owner).stream())
-                .toList();
+        List<TimelineFile> revised = plan.rewind != null
+                ? rewritten()
+                : timeline.owners().stream()
+                        .flatMap(owner -> revised(owner).stream())
+                        .toList();
         destination.ledger().change(tx -> {
             run.record(tx);
             if (writer == null) {
@@ -32,12 +36,15 @@ record RunRecord(LoadStep step, LoadMode mode, LoadPlan plan, PlanRun run, Timel
             }
             if (plan.shown != null
                     && (writer == null || writer.shown() == null || plan.shown.isAfter(writer.shown()))) {
-                tx.tableWriters().setShown(destination.load().key(), plan.shown);
+                tx.tableWriters().setShown(destination.key(), plan.shown);
             }
             for (TimelineFile newest : revised) {
                 tx.files()
                         .expectRevision(
-                                tx.files().track(newest.path(), newest.feed()).id());
+                                tx.files().track(newest.path(), newest.feed()).id(),
+                                timeline.records()
+                                        .keyOf(FeedTarget.of(newest.path()))
+                                        .slot());
             }
         });
     }
@@ -47,14 +54,19 @@ record RunRecord(LoadStep step, LoadMode mode, LoadPlan plan, PlanRun run, Timel
         // A withdrawal is not the first load under new settings, unless it has rebuilt the feed's rows by them.
         if (step.kind() == Step.Kind.LOAD
                 || !timeline.destination().hasNewRules()
+                || plan.rewind != null
                 || plan.rebuilds.containsKey(load.key())) {
             recordWriter(tx);
         }
         if (mode == load.rules().mode()) {
-            tx.tableWriters().setShown(load.key(), plan.shown);
+            tx.tableWriters().setShown(timeline.destination().key(), plan.shown);
         }
         for (FeedLoad owner : timeline.owners()) {
-            for (TrackedFile newest : tx.files().revise(owner.feed().key(), owner.target())) {
+            for (TrackedFile newest : tx.files()
+                    .revise(
+                            owner.feed().key(),
+                            owner.target(),
+                            timeline.records().keyOf(owner.key()).slot())) {
                 tx.jobRuns()
                         .changed(
                                 Subject.of(owner.feed().key()),
@@ -89,6 +101,19 @@ record RunRecord(LoadStep step, LoadMode mode, LoadPlan plan, PlanRun run, Timel
                 .filter(newest -> amended
                         ? date.isBefore(newest.date()) && !date.isBefore(Chain.baseDate(before))
                         : !versionsBefore(newest, before).equals(versionsBefore(newest, after)));
+    }
+
+    /** The later files of a history table whose days have other periods now. The first full file is the last of them. */
+    private List<TimelineFile> rewritten() {
+        List<TimelineFile> stale = new ArrayList<>();
+        boolean differs = true;
+        for (TimelineFile file : plan.writes) {
+            if (differs && file.loadId() > 0) {
+                stale.add(file);
+            }
+            differs = file.loadId() == 0 || (differs && !file.isFull());
+        }
+        return stale;
     }
 
     /** A recheck can give the same bytes other values. */

@@ -18,7 +18,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** The test for whether a load is the first since its feed's mode, constants or key changed, or corrects a file from before. */
+/** The test for whether a load is the first since its feed's mode, constants, {@code delete-when} or key changed, or corrects a file from before. */
 record SettingsChange(LoadStep step, LoadPlan plan, Timeline timeline) {
     /** Empty if nothing has changed, or the table has no rows that it could harm. */
     Optional<Message> risk() throws WarehouseException {
@@ -43,6 +43,9 @@ record SettingsChange(LoadStep step, LoadPlan plan, Timeline timeline) {
         }
         if (!constants.equals(present.constants())) {
             changed.add("constants");
+        }
+        if (!Objects.equals(writer.deleteWhen(), present.deleteWhen())) {
+            changed.add("delete-when");
         }
         if (present.mode().needsKey() && hasNewKey(writer)) {
             changed.add("key");

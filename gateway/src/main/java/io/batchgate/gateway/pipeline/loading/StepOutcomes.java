@@ -103,9 +103,11 @@ record StepOutcomes(LoadStep step, LoadPlan plan, Timeline timeline) {
     /** What held a feed's steps may be gone with the rows, or may have been accepted just now. A chain governs its own loads. */
     private void reopenHeld(LedgerTransaction tx, FeedLoad load) {
         if (!plan.rebuilds.isEmpty()
+                || plan.rewind != null
                 || (load.key().equals(FeedTarget.of(step.path())) && step.isReleasedFor(LoadStep.Hold.LOSS))) {
             for (Step held : tx.steps().heldLoads(Subject.of(load.feed().key()))) {
                 if (held.id() != step.id()
+                        && held.slot() == timeline.records().keyOf(load.key()).slot()
                         && (held.kind() == Step.Kind.UNLOAD
                                 || !load.rules().mode().ownsTable())) {
                     StepSequence.reopen(tx, held);

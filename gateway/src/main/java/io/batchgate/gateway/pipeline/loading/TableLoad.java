@@ -51,6 +51,10 @@ record TableLoad(long stepId, TrackedFile file, Destination destination, LocalDa
             return Outcome.of(Step.State.SKIPPED, Message.of("pipeline.version-replaced"));
         }
         Timeline timeline = new Timeline(destination, table);
+        Optional<Outcome> catchUp = new CatchUp(step, timeline).outcome();
+        if (catchUp.isPresent()) {
+            return catchUp.get();
+        }
         LoadPlan plan = LoadStrategy.of(mode).plan(step, timeline, horizon);
         if (strictOrder) {
             new LaterAppends(plan, timeline).add();
@@ -96,8 +100,7 @@ record TableLoad(long stepId, TrackedFile file, Destination destination, LocalDa
         LoadMode present = destination.load().rules().mode();
         TableLoads.Entry last = step.kind() == Step.Kind.LOAD
                 ? null
-                : Iterables.getLast(
-                        destination.ledger().read(tx -> tx.tableLoads().of(file.id())), null);
+                : Iterables.getLast(destination.records().loads(step), null);
         LoadMode earlier = last == null ? present : last.rules().mode();
         return !earlier.ownsTable() ? earlier : present.ownsTable() ? present : LoadMode.APPEND;
     }

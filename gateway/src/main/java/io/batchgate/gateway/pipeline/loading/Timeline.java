@@ -9,11 +9,13 @@ import com.google.common.collect.Lists;
 import com.google.common.collect.Multimaps;
 import io.batchgate.gateway.config.FeedLoad;
 import io.batchgate.gateway.config.FeedTarget;
+import io.batchgate.gateway.config.LoadRules;
 import io.batchgate.gateway.ledger.LedgerTransaction;
 import io.batchgate.gateway.ledger.LoadStep;
 import io.batchgate.gateway.ledger.TableLoads;
 import io.batchgate.gateway.ledger.TableWriters;
 import io.batchgate.gateway.ledger.model.Step;
+import io.batchgate.loader.spi.HistoryChange;
 import io.batchgate.loader.spi.LoggedLoad;
 import io.batchgate.loader.spi.TableChange;
 import io.batchgate.loader.spi.WarehouseException;
@@ -85,6 +87,20 @@ final class Timeline {
         return columns;
     }
 
+    /** The periods that the loading feed has written by these rules. */
+    HistoryChange periods(LoadRules rules) {
+        return table.history(requireNonNull(destination.load().settings().history()), rules.constants());
+    }
+
+    TableRecords records() {
+        return destination.records();
+    }
+
+    /** A path's loads by the warehouse's log, under any name of this table, oldest first. */
+    List<LoggedLoad> logged(FilePath path) throws WarehouseException {
+        return records().own(path, table.logged(path.toString()));
+    }
+
     <T> T read(Function<LedgerTransaction, T> query) {
         return destination.ledger().read(query);
     }
@@ -128,7 +144,7 @@ final class Timeline {
                     .toList();
         }
         Map<FilePath, TimelineFile> loaded = new HashMap<>();
-        read(tx -> tx.loadSteps().of(owner.key(), Chain.FIRST_DATE)).stream()
+        records().steps(owner.key(), Chain.FIRST_DATE).stream()
                 .filter(step -> step.isInForce() && step.state() == Step.State.DONE)
                 .forEach(step -> loaded.put(
                         step.path(), TimelineFile.of(step, owner.feed().id(), owner.rules())));
@@ -145,15 +161,13 @@ final class Timeline {
     /** Whether the warehouse does not list a feed's last loads, as after its table was renamed or copied. */
     boolean hasMoved(FeedLoad owner) {
         return !pathsByFeed.containsKey(owner.key())
-                && read(tx -> tx.tableWriters().find(owner.key()))
-                        .map(TableWriters.Writer::shown)
-                        .isPresent();
+                && records().writer(owner.key()).map(TableWriters.Writer::shown).isPresent();
     }
 
     /** The updates and deletes that have had their turn, from a business date on and in order. */
     List<TimelineFile> amendmentsFrom(LocalDate first) {
         Map<FilePath, TimelineFile> files = new HashMap<>();
-        read(tx -> history.amendingSteps(tx, first)).stream()
+        history.amendingSteps(first).stream()
                 .filter(step -> step.isInForce() && !listed.containsKey(step.path()))
                 .forEach(step -> history.applied(step).ifPresent(file -> files.put(file.path(), file)));
         listed(path -> !path.folder().date().isBefore(first)).forEach(file -> files.put(file.path(), file));
@@ -170,14 +184,13 @@ final class Timeline {
 
     /** An appended path's rows, under every id that they may have here. */
     LoadPlan.Removal appended(FilePath path, long exceptStep) throws WarehouseException {
-        List<LoadStep> steps = read(tx -> tx.loadSteps().of(path));
-        List<TableLoads.Entry> recorded = steps.isEmpty()
-                ? List.of()
-                : read(tx -> tx.tableLoads().of(steps.get(0).fileId()));
+        List<LoadStep> steps = records().steps(path);
+        List<TableLoads.Entry> recorded =
+                steps.isEmpty() ? List.of() : records().loads(steps.get(0));
         Set<Long> ids = recorded.stream().map(TableLoads.Entry::loadId).collect(Collectors.toCollection(HashSet::new));
         // Another database may have given an id that this one has given to another file.
         table.logged(ids).stream().filter(LoggedLoad::here).forEach(load -> ids.remove(load.loadId()));
-        List<LoggedLoad> logged = table.logged(path.toString());
+        List<LoggedLoad> logged = logged(path);
         logged.forEach(load -> ids.add(load.loadId()));
         LoggedLoad last = Iterables.getLast(logged, null);
         if (last != null && last.here()) {
@@ -205,7 +218,7 @@ final class Timeline {
 
     /** A feed whose last load went elsewhere has left its list here behind, unless only the URL is spelled differently. */
     private void findStale(FeedTarget feed) throws WarehouseException {
-        TableWriters.Writer writer = read(tx -> tx.tableWriters().find(feed)).orElse(null);
+        TableWriters.Writer writer = records().writer(feed).orElse(null);
         if (writer == null
                 || writer.tableId() == null
                 || destination.tableId().equals(writer.tableId())
@@ -228,10 +241,9 @@ final class Timeline {
                 Collections.min(Lists.transform(paths, path -> path.folder().date()));
         List<Long> ids =
                 Lists.transform(paths, path -> requireNonNull(listed.get(path)).loadId());
-        ListMultimap<FilePath, LoadStep> steps =
-                read(tx -> Multimaps.index(tx.loadSteps().of(feed, first), LoadStep::path));
+        ListMultimap<FilePath, LoadStep> steps = Multimaps.index(records().steps(feed, first), LoadStep::path);
         ListMultimap<FilePath, TableLoads.Entry> loads =
-                read(tx -> Multimaps.index(tx.tableLoads().withIds(ids), TableLoads.Entry::path));
+                Multimaps.index(records().loadsWithIds(ids), TableLoads.Entry::path);
         for (FilePath path : paths) {
             TableChange.Applied file = requireNonNull(listed.get(path));
             resolved.put(

@@ -41,7 +41,7 @@ record Undo(LoadPlan plan, Timeline timeline) {
                 ids.put(path, load.loadId());
             }
         }
-        timeline.read(tx -> tx.tableLoads().withIds(touched.keySet())).stream()
+        timeline.records().loadsWithIds(touched.keySet()).stream()
                 .filter(load -> !load.rules().mode().amends()
                         && (load.tableId().equals(destination.tableId()) || loadsHere.test(load.path())))
                 .forEach(load -> ids.put(load.path(), load.loadId()));

@@ -56,9 +56,7 @@ record UntracedRows(Timeline timeline) {
         Map<Long, Long> rows = new HashMap<>(timeline.table().count(filter));
         Set<Long> ids = Set.copyOf(rows.keySet());
         timeline.table().logged(ids).stream().filter(byLog).forEach(load -> rows.remove(load.loadId()));
-        timeline.read(tx -> tx.tableLoads().withIds(ids)).stream()
-                .filter(byLedger)
-                .forEach(load -> rows.remove(load.loadId()));
+        timeline.records().loadsWithIds(ids).stream().filter(byLedger).forEach(load -> rows.remove(load.loadId()));
         rows.remove(TableChange.NO_LOAD);
         return TableChange.total(rows);
     }

@@ -1,12 +1,15 @@
 package io.batchgate.gateway.pipeline.steps;
 
 import io.batchgate.gateway.config.Catalog;
+import io.batchgate.gateway.config.FeedLoad;
 import io.batchgate.gateway.config.Feeds;
+import io.batchgate.gateway.config.LoadSettings;
 import io.batchgate.gateway.config.SystemSettings;
 import io.batchgate.gateway.config.Target;
 import io.batchgate.gateway.ledger.model.Step;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** Which steps the settings give a file, and in which pools. */
 public final class StepPlans {
@@ -14,35 +17,35 @@ public final class StepPlans {
 
     private StepPlans() {}
 
-    public static List<Step.Plan> of(Catalog catalog, String system, Target target) {
+    /** Takes the target's loads by their slots. */
+    public static List<Step.Plan> of(Catalog catalog, String system, Target target, Map<Integer, FeedLoad> loads) {
         SystemSettings.Deliver deliver = catalog.deliveries().apply(system);
         List<Step.Plan> plans = new ArrayList<>();
-        if (target.load() != null) {
-            plans.add(onTable(Step.Kind.LOAD, target.load(), catalog.feeds()));
-        }
+        loads.forEach((slot, load) -> plans.add(onTable(Step.Kind.LOAD, slot, load.settings(), catalog.feeds())));
         if (target.run() != null) {
-            plans.add(Step.Plan.of(Step.Kind.RUN, target.run().action().name(), TRIGGER_POOL, null));
+            plans.add(Step.Plan.of(Step.Kind.RUN, target.run().action().name(), TRIGGER_POOL, null, 0));
         }
         if (target.http() != null) {
-            plans.add(Step.Plan.of(Step.Kind.HTTP, target.http().action().name(), TRIGGER_POOL, null));
+            plans.add(Step.Plan.of(Step.Kind.HTTP, target.http().action().name(), TRIGGER_POOL, null, 0));
         }
         if (deliver != null) {
-            plans.add(Step.Plan.of(Step.Kind.DELIVER, deliver.endpoint(), deliveryPool(deliver.endpoint()), null));
+            plans.add(Step.Plan.of(Step.Kind.DELIVER, deliver.endpoint(), deliveryPool(deliver.endpoint()), null, 0));
         }
         return plans;
     }
 
     /** Appends run side by side, unless updates or deletes follow them. Other steps would only wait for the table's lock. */
-    public static Step.Plan onTable(Step.Kind kind, Target.LoadSettings load, Feeds feeds) {
+    public static Step.Plan onTable(Step.Kind kind, int slot, LoadSettings load, Feeds feeds) {
         return Step.Plan.of(
                 kind,
-                load.database() + "." + load.table(),
+                load.name(),
                 loadPool(load),
-                load.mode().isOrdered() || feeds.mayAmend(load.table()) ? load.tableKey() : null);
+                load.mode().isOrdered() || feeds.mayAmend(load.table()) ? load.tableKey() : null,
+                slot);
     }
 
     /** All names of one database share a pool, since a step that ends wakes only its own. */
-    public static String loadPool(Target.LoadSettings load) {
+    public static String loadPool(LoadSettings load) {
         return loadPool(load.databaseKey());
     }
 

@@ -6,7 +6,8 @@ import io.batchgate.gateway.ledger.TrackedFile;
 import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.message.Message;
 import io.batchgate.naming.FilePath;
-import java.util.EnumMap;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -29,13 +30,16 @@ public final class StepSequence {
             Predicate<Step> takenAtOnce) {
         tx.steps().retireAll(file.id());
         for (int index = 0; index < plans.size(); index++) {
-            // The others wait behind the first anyway.
+            // The others wait behind the first anyway. But another file's step may load this one, unless its load is
+            // marked.
+            boolean marked = index == 0 || plans.get(index).kind() == Step.Kind.LOAD;
+
             tx.steps()
                     .add(
                             file,
                             versionId,
                             plans.get(index),
-                            index > 0 && approval == Step.Approval.AWAITED ? Step.Approval.NONE : approval);
+                            !marked && approval == Step.Approval.AWAITED ? Step.Approval.NONE : approval);
         }
         advance(tx, file.id(), takenAtOnce);
     }
@@ -57,17 +61,23 @@ public final class StepSequence {
     /** Gives a file back the steps of an earlier version, as they stood. No finished command or delivery runs again. */
     public static void reinstate(LedgerTransaction tx, long fileId, long versionId) {
         tx.steps().retireAll(fileId);
-        Map<Step.Kind, Step> latest = new EnumMap<>(Step.Kind.class);
+        Map<Map.Entry<Step.Kind, Integer>, Step> latest = new HashMap<>();
         tx.steps().of(fileId).stream()
                 .filter(step -> step.versionId() == versionId)
-                .forEach(step -> latest.put(step.kind(), step));
+                .forEach(step -> latest.put(Map.entry(step.kind(), step.slot()), step));
         latest.values().forEach(step -> tx.steps().reinstate(step.id()));
-        Step load = latest.get(Step.Kind.LOAD);
-        if (load != null && load.state() != Step.State.RUNNING) {
-            reviewLoad(tx, load);
-        } else {
-            advance(tx, fileId, next -> false);
-        }
+        latest.values().stream()
+                .filter(step -> step.kind() == Step.Kind.LOAD && step.state() != Step.State.RUNNING)
+                .sorted(Comparator.comparing(Step::id))
+                .forEach(load -> reviewLoad(tx, load));
+        advance(tx, fileId, next -> false);
+    }
+
+    /** Gives a file's accepted version one more step, after those that it has. */
+    public static void append(
+            LedgerTransaction tx, TrackedFile file, long versionId, Step.Plan plan, Step.Approval approval) {
+        tx.steps().add(file, versionId, plan, approval);
+        advance(tx, file.id(), next -> false);
     }
 
     /** Skips what is left of earlier steps, makes the next one due, and tells the jobs once there is none. */

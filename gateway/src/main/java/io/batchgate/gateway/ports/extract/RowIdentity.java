@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import io.batchgate.gateway.config.Feed;
-import io.batchgate.gateway.config.Target;
 import io.batchgate.gateway.ledger.ExtractedFile;
 import io.batchgate.validator.layout.Column;
 import java.math.BigDecimal;
@@ -28,8 +27,8 @@ record RowIdentity(List<String> columns, List<String> names, boolean keyed, bool
                 .filter(column -> column.isSentOn(date))
                 .toList();
         boolean merged = feed.targets().values().stream()
-                .map(Target::load)
-                .allMatch(load -> load != null && load.mode().needsKey());
+                .allMatch(target -> !target.loads().isEmpty()
+                        && target.loads().stream().allMatch(load -> load.mode().needsKey()));
         boolean keyed = !merged && sent.stream().anyMatch(Column::key);
         return new RowIdentity(
                 sent.stream().map(Column::name).toList(),

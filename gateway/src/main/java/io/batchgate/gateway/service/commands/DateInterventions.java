@@ -2,6 +2,7 @@ package io.batchgate.gateway.service.commands;
 
 import io.batchgate.gateway.config.Catalog;
 import io.batchgate.gateway.config.Feed;
+import io.batchgate.gateway.config.FeedLoad;
 import io.batchgate.gateway.config.Job;
 import io.batchgate.gateway.ledger.JobRun;
 import io.batchgate.gateway.ledger.LedgerTransaction;
@@ -122,25 +123,24 @@ record DateInterventions(LedgerTransaction tx, Catalog catalog, Scope scope, Act
             files(feed, date).forEach(file -> tx.files().setDismissed(file.id(), false));
             tx.steps().heldLoads(subject).forEach(step -> StepSequence.reopen(tx, step));
             // The gap counts again for the loads that went past it.
-            feed.targets().forEach((code, target) -> {
-                if (target.load() != null && target.load().mode().ownsTable()) {
-                    newestLoad(feed, code, date).ifPresent(load -> StepSequence.reviewLoad(tx, load));
-                }
-            });
+            feed.loads().stream()
+                    .filter(load -> load.rules().mode().ownsTable())
+                    .forEach(load -> newestLoad(load, date).ifPresent(step -> StepSequence.reviewLoad(tx, step)));
         }
         new LateAlerts(snapshot()).checkAgain(id, date);
         return Message.of("service.is-unskipped", scope.name(), Parts.format(date));
     }
 
     /** The date itself counts, since its skip may have stood for a missing batch. */
-    private Optional<Step> newestLoad(Feed feed, String target, LocalDate from) {
+    private Optional<Step> newestLoad(FeedLoad load, LocalDate from) {
+        int slot = tx.loadSlots().keyOf(load).slot();
         Comparator<TrackedFile> byDate =
                 Comparator.comparing(file -> file.path().folder().date());
-        return tx.files().of(feed.key(), target).stream()
+        return tx.files().of(load.feed().key(), load.target()).stream()
                 .filter(file -> !file.path().folder().date().isBefore(from))
                 .sorted(byDate.thenComparing(file -> file.path().batch()).reversed())
                 .flatMap(file -> tx.steps().inState(file.id(), Step.State.DONE).stream())
-                .filter(step -> step.current() && step.kind() == Step.Kind.LOAD)
+                .filter(step -> step.current() && step.kind() == Step.Kind.LOAD && step.slot() == slot)
                 .findFirst();
     }
 

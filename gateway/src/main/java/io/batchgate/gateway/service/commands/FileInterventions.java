@@ -2,6 +2,7 @@ package io.batchgate.gateway.service.commands;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
 import io.batchgate.gateway.config.Catalog;
 import io.batchgate.gateway.config.Feed;
 import io.batchgate.gateway.config.Target;
@@ -20,7 +21,9 @@ import io.batchgate.gateway.pipeline.steps.StepSequence;
 import io.batchgate.message.Message;
 import io.batchgate.naming.FilePath;
 import java.time.ZoneOffset;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -195,18 +198,18 @@ record FileInterventions(LedgerTransaction tx, Catalog catalog, Actor actor) {
         StepSequence.begin(tx, file, versionId, plans, approval, step -> false);
     }
 
-    /** If the settings have lost the file's load, the step fails and says so, since its rows are still there. */
+    /** If the settings have lost one of the file's loads, its step fails and says so, since its rows are still there. */
     private List<Step.Plan> unload(TrackedFile file) {
-        return catalog
-                .feeds()
-                .loadOf(file.path())
-                .map(load -> StepPlans.onTable(Step.Kind.UNLOAD, load.settings(), catalog.feeds()))
-                .or(() -> tx.steps().inState(file.id(), Step.State.DONE).stream()
-                        .filter(step -> step.kind() == Step.Kind.LOAD)
-                        .reduce((older, newer) -> newer)
-                        .map(step -> Step.Plan.of(Step.Kind.UNLOAD, step.name(), step.pool(), null)))
-                .stream()
-                .toList();
+        Map<Integer, Step.Plan> plans = new LinkedHashMap<>();
+        tx.loadSlots()
+                .fix(catalog.feeds().loadsOf(file.path()))
+                .forEach((slot, load) ->
+                        plans.put(slot, StepPlans.onTable(Step.Kind.UNLOAD, slot, load.settings(), catalog.feeds())));
+        Lists.reverse(tx.steps().inState(file.id(), Step.State.DONE)).stream()
+                .filter(step -> step.kind() == Step.Kind.LOAD)
+                .forEach(step -> plans.putIfAbsent(
+                        step.slot(), Step.Plan.of(Step.Kind.UNLOAD, step.name(), step.pool(), null, step.slot())));
+        return List.copyOf(plans.values());
     }
 
     private Optional<Version> accepted(TrackedFile file) {

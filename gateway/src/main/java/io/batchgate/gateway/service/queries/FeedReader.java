@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Comparators;
 import io.batchgate.gateway.config.Feed;
 import io.batchgate.gateway.config.FeedGroup;
+import io.batchgate.gateway.config.FeedLoad;
+import io.batchgate.gateway.config.FeedTarget;
 import io.batchgate.gateway.config.Target;
 import io.batchgate.gateway.config.Values;
 import io.batchgate.gateway.ledger.FileSummary;
@@ -21,6 +23,7 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -53,7 +56,7 @@ public record FeedReader(StatusSnapshot snapshot) {
                                         column.comment()))
                                 .toList(),
                 feed.targets().entrySet().stream()
-                        .map(target -> line(target.getKey(), target.getValue()))
+                        .map(target -> line(feed, target.getKey(), target.getValue()))
                         .toList(),
                 snapshot.jobs().followersOf(List.of(feed.id())),
                 single.map(this::days).orElseGet(() -> days(group)),
@@ -82,17 +85,21 @@ public record FeedReader(StatusSnapshot snapshot) {
                         .orElseGet(() -> snapshot.isPaused(group)));
     }
 
-    private FeedDetails.TargetLine line(String code, Target target) {
+    private FeedDetails.TargetLine line(Feed feed, String code, Target target) {
+        Map<Integer, FeedLoad> loads =
+                snapshot.tx().loadSlots().of(snapshot.feeds().loadsOf(new FeedTarget(feed.key(), code)));
         return new FeedDetails.TargetLine(
                 code,
                 target.copyOf(),
-                StepPlans.of(snapshot.catalog(), code, target).stream()
+                StepPlans.of(snapshot.catalog(), code, target, loads).stream()
                         .map(plan -> plan.kind() == Step.Kind.LOAD
                                 ? Message.of(
                                         "service.load-step",
                                         plan.kind(),
                                         plan.name(),
-                                        requireNonNull(target.load()).mode())
+                                        requireNonNull(loads.get(plan.slot()))
+                                                .rules()
+                                                .mode())
                                 : Message.of("service.step", plan.kind(), plan.name()))
                         .toList());
     }

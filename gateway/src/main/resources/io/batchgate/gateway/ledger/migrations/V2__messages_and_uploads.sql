@@ -106,7 +106,8 @@ create table table_writer (
     version_id ${long} not null references version deferrable,  -- the newest that it has loaded
     load_id    ${long} not null,                  -- the highest that its steps have been given
     shown_date text,                              -- of its newest file in the table
-    primary key (subject, target)
+    slot       ${long} not null default 0,
+    primary key (subject, target, slot)
 ) ${strict};
 create index table_writer_by_name on table_writer (table_name);
 insert into table_writer (subject, target, table_name, mode, version_id, load_id, shown_date)
@@ -324,3 +325,23 @@ create table sender (
 -- The constants that all of a writer's updates and deletes have had; null if it has made none.
 alter table table_writer add column amended_within text;
 
+-- A target may have several loads. Each keeps its slot when the settings rename its table or change their order.
+create table load_slot (
+    subject text    not null,
+    target  text    not null,
+    slot    ${long} not null,
+    name    text    not null,                     -- database and table
+    mode    text,                                 -- format 1 did not keep it
+    in_use  ${long} not null,
+    primary key (subject, target, slot)
+) ${keyed};
+insert into load_slot (subject, target, slot, name, in_use)
+select feed.subject, feed.target, 0, newest.name, 1
+from (select subject, target, max(step.id) as step_id from step join file on file.id = file_id where kind = 'LOAD' group by subject, target) feed
+join step newest on newest.id = feed.step_id;
+alter table step add column slot ${long} not null default 0;
+alter table table_load add column slot ${long} not null default 0;
+alter table table_load add column delete_when text;
+alter table table_writer add column delete_when text;
+-- What the table's rows were like after the load of a full file, so that the next one can send only its difference.
+alter table table_load add column fingerprint text;

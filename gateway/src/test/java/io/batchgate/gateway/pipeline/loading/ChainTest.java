@@ -108,6 +108,7 @@ class ChainTest {
     private static TimelineFile file(int day, Extent extent, int batch) {
         FilePath path =
                 new FilePath(new Folder("CBS", Samples.date(day), "EDW"), "ACCOUNT", extent, Frequency.D, batch);
-        return new TimelineFile(path, "account", new LoadRules(LoadMode.UPSERT, Map.of()), "content", "", 0, null);
+        return new TimelineFile(
+                path, "account", new LoadRules(LoadMode.UPSERT, Map.of(), null), "content", "", 0, null);
     }
 }

@@ -50,6 +50,6 @@ class LoadPlanTest {
         FilePath path = new FilePath(
                 new Folder("CBS", Samples.date(day), "EDW"), mode.name() + branch, Extent.ADD, Frequency.D, 0);
         return new TimelineFile(
-                path, path.description(), new LoadRules(mode, Map.of("branch", branch)), "content", "", 0, null);
+                path, path.description(), new LoadRules(mode, Map.of("branch", branch), null), "content", "", 0, null);
     }
 }

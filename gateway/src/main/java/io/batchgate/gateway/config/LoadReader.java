@@ -1,0 +1,147 @@
+package io.batchgate.gateway.config;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
+import io.batchgate.loader.spi.History;
+import io.batchgate.loader.spi.TableName;
+import io.batchgate.message.InvalidValueException;
+import io.batchgate.message.Message;
+import io.batchgate.naming.Parts;
+import io.batchgate.validator.layout.Column;
+import io.batchgate.validator.layout.ColumnType;
+import io.batchgate.validator.layout.Layout;
+import io.batchgate.validator.layout.RowCondition;
+import java.time.LocalDate;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** The reading of the keys under {@code load}. */
+final class LoadReader {
+    /** After a dollar sign, it is a variable that a command does not have. */
+    private static final Pattern PLACEHOLDER = Pattern.compile("(?<!\\$)\\{[^{}]*}");
+
+    private static final ValueType<String> COLUMN_NAME =
+            ValueType.text(text -> Column.of(text, ColumnType.TEXT).name());
+    private static final LocalDate EARLIEST_OPEN = LocalDate.of(2099, 1, 1);
+
+    private static final SectionKeys HISTORY_KEYS = new SectionKeys("history");
+    private static final Key<String> FROM = HISTORY_KEYS.withDefault("from", COLUMN_NAME, "valid_from");
+    private static final Key<String> TO = HISTORY_KEYS.withDefault("to", COLUMN_NAME, "valid_to");
+    private static final Key<LocalDate> OPEN = HISTORY_KEYS.withDefault("open", ValueType.DATE, "9999-12-31");
+    private static final Key<List<String>> IGNORE = HISTORY_KEYS.list("ignore", ValueType.TEXT);
+
+    static final SectionKeys KEYS = new SectionKeys("load");
+    private static final Key<String> DATABASE = KEYS.required("database", ValueType.DATABASE);
+    private static final Key<TableName> TABLE = KEYS.required("table", ValueType.text(TableName::parse));
+    private static final Key<LoadMode> MODE = KEYS.withDefault("mode", ValueType.choice(LoadMode.values()), "append");
+    private static final Key<NamedValues<String>> CONSTANTS =
+            KEYS.map("constants", ValueType.text(LoadReader::constant));
+    private static final Key<List<String>> RECOMPUTED = KEYS.list("recomputed", ValueType.text(Column::fold));
+    private static final Key<Section> HISTORY = KEYS.section("history", () -> HISTORY_KEYS);
+    private static final OptionalKey<NamedValues<List<String>>> DELETE_WHEN =
+            KEYS.optional("delete-when", ColumnReferences.CONDITION);
+
+    private LoadReader() {}
+
+    static List<LoadSettings> read(List<Section> sections, Layout layout) {
+        Map<String, LoadSettings> loads = new LinkedHashMap<>();
+        for (Section section : sections) {
+            LoadSettings load = read(section, layout);
+            if (loads.put(load.tableKey(), load) != null) {
+                throw section.error(TABLE, Message.of("config.table-loaded-twice", load.name()));
+            }
+        }
+        return List.copyOf(loads.values());
+    }
+
+    private static LoadSettings read(Section load, Layout layout) {
+        LoadMode mode = load.get(MODE);
+        if (mode.needsKey() && layout.columns().stream().noneMatch(Column::key)) {
+            throw load.error(MODE, Message.of("config.mode-needs-key"));
+        }
+        if (load.has(HISTORY) && !mode.keepsHistory()) {
+            throw load.error(HISTORY, Message.of("config.history-needs-mode"));
+        }
+        Map<String, String> constants = constants(load.get(CONSTANTS), layout);
+        String database = load.get(DATABASE);
+        return new LoadSettings(
+                database,
+                load.settings().firstNameOf(database),
+                load.get(TABLE),
+                new LoadRules(mode, constants, load.mentions(DELETE_WHEN) ? deleteWhen(load, layout) : null),
+                mode.keepsHistory() ? history(load.get(HISTORY), layout, constants.keySet()) : null,
+                load.get(RECOMPUTED),
+                Iterables.getFirst(
+                        Maps.filterValues(constants, value -> value.contains(LoadSettings.SOURCE))
+                                .keySet(),
+                        null));
+    }
+
+    private static Map<String, String> constants(NamedValues<String> given, Layout layout) {
+        Map<String, String> constants = new LinkedHashMap<>();
+        for (String key : given.names()) {
+            String name = given.parseName(
+                    key, text -> Column.of(text, ColumnType.TEXT).name());
+            if (has(layout, name) || constants.put(name, given.get(key)) != null) {
+                throw given.error(key, Message.of("config.duplicate-constant", Parts.quote(name)));
+            }
+        }
+        return constants;
+    }
+
+    private static RowCondition deleteWhen(Section load, Layout layout) {
+        if (!load.get(MODE).mergesByKey()) {
+            throw load.error(DELETE_WHEN, Message.of("config.delete-when-needs-mode"));
+        }
+        RowCondition condition = ColumnReferences.condition(load.require(DELETE_WHEN), layout);
+        if (condition.values().isEmpty()) {
+            throw load.missing(DELETE_WHEN);
+        }
+        condition.values().keySet().forEach(name -> load.at(DELETE_WHEN.name, () -> valueColumn(layout, name)));
+        return condition;
+    }
+
+    private static History history(Section history, Layout layout, Set<String> constants) {
+        for (Key<String> key : List.of(FROM, TO)) {
+            String name = history.get(key);
+            if (has(layout, name)
+                    || constants.contains(name)
+                    || history.get(FROM).equals(history.get(TO))) {
+                throw history.error(key, Message.of("config.period-column-taken", Parts.quote(name)));
+            }
+        }
+        if (history.get(OPEN).isBefore(EARLIEST_OPEN)) {
+            throw history.error(OPEN, Message.of("config.open-too-early", EARLIEST_OPEN.toString()));
+        }
+        return new History(
+                history.get(FROM),
+                history.get(TO),
+                history.get(OPEN),
+                history.get(IGNORE).stream()
+                        .map(name -> history.at(IGNORE.name, () -> valueColumn(layout, name)))
+                        .toList());
+    }
+
+    private static String valueColumn(Layout layout, String name) {
+        Column column = ColumnReferences.column(layout, name);
+        if (column.key()) {
+            throw new InvalidValueException(Message.of("config.column-is-key", Parts.quote(name)));
+        }
+        return column.name();
+    }
+
+    private static boolean has(Layout layout, String name) {
+        return layout.columns().stream().anyMatch(column -> column.name().equals(name));
+    }
+
+    private static String constant(String text) {
+        if (PLACEHOLDER.matcher(text.replace(LoadSettings.SOURCE, "source")).find()) {
+            throw new InvalidValueException(
+                    Message.of("config.unknown-placeholder-in-constant", Parts.quote(text), LoadSettings.SOURCE));
+        }
+        return text;
+    }
+}

@@ -1,0 +1,174 @@
+package io.batchgate.loader.sql;
+
+import io.batchgate.loader.spi.History;
+import io.batchgate.loader.spi.RowFilter;
+import io.batchgate.loader.spi.WarehouseException;
+import java.sql.SQLException;
+import java.time.LocalDate;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** The statements on the periods of an existing history table, as far as they have some constants. */
+record PeriodRows(TableDefinition definition, History history, Map<String, String> constants) {
+    boolean any() throws SQLException {
+        RowConditions.Condition rows = all();
+        return Sql.hasRows(
+                connection().jdbc,
+                "select 1 from %s where %s limit 1".formatted(table().sqlName(), rows.sql()),
+                rows.values().toArray());
+    }
+
+    /** A row without dates, or with another mark of an open period, counts too. */
+    long countUnknown(LocalDate first, Set<LocalDate> knownDays) throws SQLException {
+        if (!hasPeriods()) {
+            return new RowCensus(definition).count(all());
+        }
+        RowConditions conditions = definition.conditions();
+        String unloaded = conditions.hasLoadIds() ? conditions.loadId() + " is null" : "1 = 0";
+        String begins = "%1$s is null or (%1$s >= %2$s and (%3$s or %4$s))"
+                .formatted(from(), day(first), notIn(from(), knownDays), unloaded);
+        String ends =
+                "%1$s is null or (%1$s <> %2$s and %3$s)".formatted(to(), day(history.open()), notIn(to(), knownDays));
+        return new RowCensus(definition).count(endingFrom(first).and("(" + begins + " or " + ends + ")"));
+    }
+
+    /** The rows that a rewind to this day removes. */
+    RowConditions.Condition beginningFrom(LocalDate first) throws SQLException {
+        return hasPeriods()
+                ? endingFrom(first).and("(%1$s is null or %1$s >= %2$s)".formatted(from(), day(first)))
+                : all();
+    }
+
+    RowConditions.Condition open() throws SQLException {
+        return hasPeriods() ? all().and(to() + " = " + day(history.open())) : RowConditions.Condition.NONE;
+    }
+
+    void rewind(LocalDate first) throws SQLException, WarehouseException {
+        new TableRows(connection(), table()).delete(beginningFrom(first), 0);
+        if (hasPeriods()) {
+            setEnd(
+                    history.open(),
+                    endingFrom(first).and("(%1$s is null or %1$s <> %2$s)".formatted(to(), day(history.open()))));
+        }
+    }
+
+    /** Undoes what earlier files of this day did to the staged keys. So only a day's last values count, and no period is empty. */
+    void rewindKeys(StagedRows staged, LocalDate date) throws SQLException {
+        connection()
+                .execute(connection()
+                        .dialect()
+                        .delete(
+                                table(),
+                                staged.staging(),
+                                "%s and t.%s = %s".formatted(isOpenFor(staged), from(), day(date))));
+        setEnd(history.open(), staged, "%s and t.%s = %s".formatted(staged.sameKey(), to(), day(date)));
+    }
+
+    /** Ends the open periods that the staged rows change or delete and, for a full file, those whose keys it lacks. Then it begins new ones. */
+    void record(StagedRows staged, RequiredColumns columns, LocalDate date, boolean full)
+            throws SQLException, WarehouseException {
+        Set<String> names = columns.types().keySet();
+        connection().requireUnchanged(table(), staged.staging(), names);
+        String unchanged = columns.types().entrySet().stream()
+                .filter(column -> isTracked(column.getKey(), staged))
+                .map(column -> " and " + connection().dialect().sameValue(column.getKey(), column.getValue()))
+                .collect(Collectors.joining("", "not (" + staged.deletes() + ")", ""));
+        if (full) {
+            setEnd(
+                    date,
+                    open().and("not exists (select 1 from %s s where %s and %s)"
+                            .formatted(staged.staging().sqlName(), staged.sameKey(), unchanged)));
+        } else {
+            setEnd(date, staged, "%s and not (%s)".formatted(isOpenFor(staged), unchanged));
+        }
+        connection()
+                .execute("insert into %1$s (%2$s, %3$s, %4$s) select %2$s, %5$s, %6$s %7$s and not (%8$s)"
+                        .formatted(
+                                table().sqlName(),
+                                Sql.identifiers(names),
+                                from(),
+                                to(),
+                                day(date),
+                                day(history.open()),
+                                staged.unmatched(isOpenFor(staged)),
+                                staged.deletes()));
+        // A trigger or rule may have dropped a change.
+        long missed = Sql.number(
+                connection().jdbc,
+                "select count(*) from %s s left join %s t on %s where (t.%s is null) <> (%s)"
+                        .formatted(
+                                staged.staging().sqlName(),
+                                table().sqlName(),
+                                isOpenFor(staged),
+                                to(),
+                                staged.deletes()));
+        if (missed > 0) {
+            throw TableRows.dropped(table().qualifiedName(), staged.count() - missed, staged.count());
+        }
+    }
+
+    private boolean isTracked(String column, StagedRows staged) {
+        return !staged.keys().contains(column)
+                && !history.ignored().contains(column)
+                && !RequiredColumns.AUDIT_COLUMNS.contains(column);
+    }
+
+    private String isOpenFor(StagedRows staged) throws SQLException {
+        return "%s and t.%s = %s".formatted(staged.sameKey(), to(), day(history.open()));
+    }
+
+    private void setEnd(LocalDate end, RowConditions.Condition rows) throws SQLException {
+        connection()
+                .execute(
+                        "update %s t set %s = %s where %s".formatted(table().sqlName(), to(), day(end), rows.sql()),
+                        rows.values().toArray());
+    }
+
+    private void setEnd(LocalDate end, StagedRows staged, String condition) throws SQLException {
+        connection()
+                .execute(connection()
+                        .dialect()
+                        .update(table(), staged.staging(), Map.of(history.to(), day(end)), condition));
+    }
+
+    /** Every statement begins with this or {@link #open}, so that an index on the end keeps it away from old periods. */
+    private RowConditions.Condition endingFrom(LocalDate first) throws SQLException {
+        return all().and("(%1$s is null or %1$s >= %2$s)".formatted(to(), day(first)));
+    }
+
+    private RowConditions.Condition all() throws SQLException {
+        return definition.conditions().of(RowFilter.having(constants));
+    }
+
+    private boolean hasPeriods() throws SQLException {
+        RowConditions conditions = definition.conditions();
+        return conditions.hasDates(history.from()) && conditions.hasDates(history.to());
+    }
+
+    private static String notIn(String column, Set<LocalDate> days) {
+        return days.isEmpty()
+                ? "1 = 1"
+                : days.stream().map(PeriodRows::day).collect(Collectors.joining(", ", column + " not in (", ")"));
+    }
+
+    private static String day(LocalDate date) {
+        return ScriptStatement.constant(date);
+    }
+
+    private String from() {
+        return Sql.identifier(history.from());
+    }
+
+    private String to() {
+        return Sql.identifier(history.to());
+    }
+
+    private LoadConnection connection() {
+        return definition.connection();
+    }
+
+    private TableLocation table() {
+        return definition.table();
+    }
+}

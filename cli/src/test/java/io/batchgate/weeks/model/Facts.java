@@ -1,5 +1,7 @@
 package io.batchgate.weeks.model;
 
+import java.util.EnumMap;
+import io.batchgate.weeks.story.TableId;
 import io.batchgate.weeks.story.Event;
 import io.batchgate.weeks.story.Feed;
 import io.batchgate.weeks.story.FileId;
@@ -14,11 +16,13 @@ import java.util.TreeMap;
 
 /** What senders, operators and the table's owner have done so far. */
 final class Facts {
-    /** As they were at the start. Files that come after an edit never reach the model's table. */
-    final Map<String, Feed> feeds = new LinkedHashMap<>();
+    final Map<TableId, TableFacts> tables = new EnumMap<>(TableId.class);
+
+    /** As they load the main table. */
+    final Map<String, Feed> feeds;
 
     final Map<FileId, FileHistory> files = new TreeMap<>(FileId.ORDER);
-    final List<Row> foreignRows;
+    
     final Set<Event.Send> sent = new HashSet<>();
     final Set<Event.Skip> skips = new HashSet<>();
     final Set<Event.Skip> everSkipped = new HashSet<>();
@@ -36,9 +40,21 @@ final class Facts {
     boolean restored;
 
     Facts(Story story) {
-        story.feeds().forEach(feed -> feeds.put(feed.id(), feed));
-        foreignRows = story.foreignRows();
-        hasHadForeignData = !foreignRows.isEmpty();
+        addTable(story, TableId.MAIN);
+        if (story.beginsWithSecondLoad()) {
+            addTable(story, TableId.EXTRA);
+        }
+        feeds = tables.get(TableId.MAIN).feeds;
+        hasHadForeignData = !story.foreignRows().isEmpty();
+    }
+
+    void addTable(Story story, TableId id) {
+        tables.put(id, new TableFacts(id, story.feeds(id), id == TableId.MAIN ? story.foreignRows() : List.of(), files.keySet()));
+        files.values().forEach(file -> file.earlier.replaceValues(id, Set.of(FileHistory.NONE)));
+    }
+
+    List<FileHistory> filesOf(TableFacts table) {
+        return files.values().stream().filter(file -> table.feeds.containsKey(file.id.feed())).toList();
     }
 
     Feed feedOf(FileId file) {

@@ -1,5 +1,8 @@
 package io.batchgate.weeks.model;
 
+import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.SetMultimap;
+import io.batchgate.weeks.story.TableId;
 import io.batchgate.weeks.story.FileId;
 import io.batchgate.weeks.story.Row;
 import java.util.LinkedHashSet;
@@ -13,8 +16,8 @@ final class FileHistory {
     final FileId id;
     List<Row> accepted = NONE;
 
-    /** The versions that the table may have while the newest one's step is not over. */
-    final Set<List<Row>> earlier = new LinkedHashSet<>(Set.of(NONE));
+    /** The versions that each table may have while the newest one's step is not over. */
+    final SetMultimap<TableId, List<Row>> earlier = LinkedHashMultimap.create();
 
     /** How often it was sent with new content, withdrawn or rerun. */
     int changes;
@@ -39,6 +42,7 @@ final class FileHistory {
 
     FileHistory(FileId id) {
         this.id = id;
+        mayHaveLoaded(NONE);
     }
 
     boolean isAccepted() {
@@ -48,7 +52,7 @@ final class FileHistory {
     /** With {@code mayHaveLoaded}, the version so far may have reached the table with nobody looking. */
     void change(List<Row> version, boolean mayHaveLoaded) {
         if (mayHaveLoaded && !awaitsRelease) {
-            earlier.add(accepted);
+            mayHaveLoaded(accepted);
         }
         inForce = awaitsRelease ? inForce : accepted;
         accepted = version;
@@ -56,4 +60,7 @@ final class FileHistory {
         predatesRestore = false;
         forgotten = false;
     }
+
+private void mayHaveLoaded(List<Row> version) {
+for (TableId table : TableId.values()) { earlier.put(table, version); } }
 }

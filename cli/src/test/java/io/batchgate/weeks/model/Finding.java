@@ -9,6 +9,7 @@ public record Finding(Kind kind, String detail) {
         NEEDLESS_HOLD,
         MISSING_HOLD,
         FAILED_STEP,
+        MISSING_STEP,
         NEVER_QUIET,
         JOB_SAW_OTHER_DATE,
         /** Settings that let one feed wipe another's rows were taken. */

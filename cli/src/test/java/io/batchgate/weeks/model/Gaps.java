@@ -1,5 +1,6 @@
 package io.batchgate.weeks.model;
 
+import java.util.stream.Collectors;
 import io.batchgate.weeks.story.Feed;
 import io.batchgate.weeks.story.FileId;
 import io.batchgate.weeks.story.Row;
@@ -10,7 +11,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Finds the ADD files of an upsert feed that lie past a missing date or batch. */
+/** Finds the ADD files of an upsert or history feed that lie past a missing date or batch. */
 final class Gaps {
     enum Gap {
         NONE,
@@ -23,9 +24,16 @@ final class Gaps {
 
     /** Takes the version that each file would have in the table if there were no gaps. */
     static Map<FileId, Gap> of(Facts facts, Feed feed, Map<FileId, List<Row>> versions) {
-        List<FileHistory> files = facts.filesOf(feed.id()).stream()
+        Map<FileId, Gap> gaps = new HashMap<>();
+        facts.filesOf(feed.id()).stream()
                 .filter(file -> !Timeline.isSuperseded(feed, file.id, versions))
-                .toList();
+                .collect(Collectors.groupingBy(file -> Timeline.baseDay(file.id, versions)))
+                .values()
+                .forEach(files -> gaps.putAll(upToNextFull(facts, feed, files, versions)));
+        return gaps;
+    }
+
+    private static Map<FileId, Gap> upToNextFull(Facts facts, Feed feed, List<FileHistory> files, Map<FileId, List<Row>> versions) {
         List<FileId> present = files.stream()
                 .map(file -> file.id)
                 .filter(id -> !versions.get(id).isEmpty())

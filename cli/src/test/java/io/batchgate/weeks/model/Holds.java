@@ -8,12 +8,12 @@ import java.util.List;
 import java.util.Map;
 
 /** Says which steps must be held, and which may be. */
-record Holds(Facts facts, Observation seen) {
+record Holds(Facts facts, TableFacts table, TableState seen) {
     List<Finding> check(Map<FileId, Gaps.Gap> gaps) {
         List<Finding> findings = new ArrayList<>();
-        for (FileHistory file : facts.files.values()) {
+        for (FileHistory file : facts.filesOf(table)) {
             Gaps.Gap gap = file.isAccepted() ? gaps.getOrDefault(file.id, Gaps.Gap.NONE) : Gaps.Gap.NONE;
-            Observation.Step step = seen.step(file.id);
+            TableState.Step step = seen.step(file.id);
             if (step.state() == StepState.HELD && !mayBeHeld(file, gap)) {
                 findings.add(new Finding(Finding.Kind.NEEDLESS_HOLD, file.id + ": " + step.message()));
             }

@@ -19,7 +19,7 @@ record JobCheck(Facts facts) {
     private boolean mustSeeOwnRows(Observation.Reading reading) {
         return !facts.restored
                 && !facts.wasEverSkipped(reading.feed(), reading.day())
-                && facts.feeds.values().stream().noneMatch(feed -> feed.mode() == Mode.DELETE)
+                && facts.feeds.values().stream().noneMatch(feed -> feed.mode() == Mode.DELETE || feed.hasDeleteFlag())
                 && facts.filesOf(reading.feed()).stream().noneMatch(file -> file.everWithdrawn);
     }
 }

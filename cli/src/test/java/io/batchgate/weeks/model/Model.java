@@ -1,5 +1,7 @@
 package io.batchgate.weeks.model;
 
+import java.util.Set;
+import io.batchgate.weeks.story.TableId;
 import io.batchgate.weeks.story.Event;
 import io.batchgate.weeks.story.Feed;
 import io.batchgate.weeks.story.FileId;
@@ -14,6 +16,7 @@ import java.util.Optional;
 
 /** The independent model of one week. It is told what people do, and judges what the gateway then shows. */
 public final class Model {
+    private final Story story;
     private final Facts facts;
     private final MemoCheck memos = new MemoCheck();
     private List<Row> lastRows = List.of();
@@ -25,7 +28,8 @@ public final class Model {
     private boolean exact = true;
 
     public Model(Story story) {
-        facts = new Facts(story);
+        this.story = story;
+facts = new Facts(story);
     }
 
     public boolean isExact() {
@@ -62,9 +66,8 @@ public final class Model {
         file.change(rows, !isPaused(id.feed()));
         file.awaitsRelease = holds && corrects && !facts.restored;
         file.mayAwaitRelease = holds && file.everWithdrawn;
-        if (facts.feedOf(id).mode() == Mode.DELETE) {
-            memos.deleteFileCame(rows);
-        }
+        Feed feed = facts.feedOf(id);
+        memos.deleteFileCame(rows.stream().filter(row -> feed.mode() == Mode.DELETE || feed.deletes(row)).toList());
         return Optional.of(corrects ? "correction" : late ? "late file" : "file");
     }
 
@@ -140,7 +143,7 @@ public final class Model {
 
     public List<FileId> releasable(Observation seen) {
         return facts.files.keySet().stream()
-                .filter(file -> seen.state(file) == StepState.HELD && !isPaused(file.feed()))
+                .filter(file -> seen.isHeld(file) && !isPaused(file.feed()))
                 .toList();
     }
 
@@ -166,14 +169,32 @@ public final class Model {
                 && !isPaused(feed)
                 && !facts.restored
                 && !facts.feeds.get(feed).has(Feed.Trait.JOB)
-                && files.stream().allMatch(file -> seen.state(file.id).isOver())
+                && files.stream().allMatch(file -> seen.isOver(file.id))
                 && files.stream().anyMatch(FileHistory::isAccepted)
-                && seen.rows().stream()
+                && seen.rows(TableId.MAIN).stream()
                         .anyMatch(row ->
                                 row.get("branch").equals(facts.feeds.get(feed).branch()));
         if (fits) {
             facts.edited.add(feed);
             backup = null;
+        }
+        return fits;
+    }
+
+    public boolean addLoad() {
+        if (story.secondLoad().isEmpty() || facts.restored) {
+            return false;
+        }
+        facts.addTable(story, TableId.EXTRA);
+        backup = null;
+        return true;
+    }
+
+    public boolean changeByHand(Event.ChangeByHand change, Observation seen) {
+        TableFacts table = facts.tables.get(change.table());
+        boolean fits = table != null && table.firstFeed().mode() == Mode.UPSERT && isOpen(table.firstFeed().id()) && !seen.rows(table.id).isEmpty();
+        if (fits) {
+            table.changedByHand.put(change.id(), Set.copyOf(facts.files.keySet()));
         }
         return fits;
     }
@@ -209,20 +230,13 @@ public final class Model {
 
     public List<Finding> judge(Observation seen) {
         List<Finding> findings = new ArrayList<>();
-        for (FileHistory file : facts.files.values()) {
-            Observation.Step step = seen.step(file.id);
-            if (step.state() == StepState.FAILED) {
-                findings.add(new Finding(Finding.Kind.FAILED_STEP, file.id + ": " + step.message()));
-            } else if (step.state() == StepState.PENDING && !isPaused(file.id.feed()) && !file.forgotten) {
-                findings.add(new Finding(Finding.Kind.NEVER_QUIET, file.id + ": " + step.message()));
-            }
-        }
+        facts.tables.forEach((id, table) -> findings.addAll(new StepCheck(facts, table, seen.tables().get(id)).check()));
         if (exact && findings.isEmpty()) {
-            findings.addAll(new TableCheck(facts, seen).check());
-            findings.addAll(memos.check(lastRows, seen.rows()));
+            facts.tables.forEach((id, table) -> findings.addAll(new TableCheck(facts, table, seen.tables().get(id)).check()));
+            findings.addAll(memos.check(lastRows, seen.rows(TableId.MAIN)));
             findings.addAll(new JobCheck(facts).check(seen.readings()));
         }
-        lastRows = seen.rows();
+        lastRows = seen.rows(TableId.MAIN);
         facts.justReleased.clear();
         return findings;
     }

@@ -7,7 +7,11 @@ public enum StepState {
     HELD,
     FAILED,
     /** Its feed is paused. */
-    PENDING;
+    PENDING,
+    /** It waits behind the held step of its file's other load. */
+    BLOCKED,
+    /** The ledger has no such step. */
+    ABSENT;
 
     boolean isOver() {
         return this == DONE || this == SKIPPED;

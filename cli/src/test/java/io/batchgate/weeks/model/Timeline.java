@@ -1,5 +1,6 @@
 package io.batchgate.weeks.model;
 
+import com.google.common.collect.Multimaps;
 import io.batchgate.weeks.story.Feed;
 import io.batchgate.weeks.story.FileId;
 import io.batchgate.weeks.story.Mode;
@@ -18,10 +19,19 @@ final class Timeline {
     /** Takes each file's rows. A file with none is not there. */
     static List<Row> table(List<Row> foreignRows, Map<String, Feed> feeds, Map<FileId, List<Row>> files) {
         List<Row> table = new ArrayList<>(foreignRows);
-        files.keySet().stream()
-                .filter(file -> !isSuperseded(feeds.get(file.feed()), file, files))
+        List<FileId> inOrder = files.keySet().stream()
+                .filter(file -> !files.get(file).isEmpty() && !isSuperseded(feeds.get(file.feed()), file, files))
                 .sorted(order(feeds))
-                .forEach(file -> files.get(file).forEach(row -> apply(feeds.get(file.feed()), file, row, table)));
+                .toList();
+        Multimaps.index(inOrder, file -> List.of(file.day(), file.feed())).asMap().values().forEach(ofDay -> {
+            FileId first = ofDay.iterator().next();
+            Feed feed = feeds.get(first.feed());
+            if (feed.mode() == Mode.HISTORY) {
+                Periods.addDay(feed, first.day(), List.copyOf(ofDay), files, table);
+            } else {
+                ofDay.forEach(file -> files.get(file).forEach(row -> apply(feed, file, row, table)));
+            }
+        });
         return table;
     }
 
@@ -31,15 +41,23 @@ final class Timeline {
                 .thenComparing(FileId.ORDER);
     }
 
-    /** Whether an ALL file of the same feed takes its place. */
+    /** Whether an ALL file of the same feed takes its place. In a history table, only one of its own date does. */
     static boolean isSuperseded(Feed feed, FileId file, Map<FileId, List<Row>> files) {
-        return feed.mode().startsOver()
-                && files.keySet().stream()
-                        .anyMatch(other ->
-                                supersedes(other, file) && !files.get(other).isEmpty());
+        return files.keySet().stream()
+                .filter(other -> feed.mode().startsOver() || (feed.mode() == Mode.HISTORY && other.day() == file.day()))
+                .anyMatch(other -> supersedes(other, file) && !files.get(other).isEmpty());
     }
 
-    static boolean supersedes(FileId all, FileId file) {
+    /** The day of the feed's last ALL file up to this file's day, or 0. */
+    static int baseDay(FileId file, Map<FileId, List<Row>> files) {
+        return files.keySet().stream()
+                .filter(all -> all.all() && all.feed().equals(file.feed()) && all.day() <= file.day() && !files.get(all).isEmpty())
+                .mapToInt(FileId::day)
+                .max()
+                .orElse(0);
+    }
+
+    private static boolean supersedes(FileId all, FileId file) {
         return all.all() && all.feed().equals(file.feed()) && all.day() >= file.day() && !all.equals(file);
     }
 
@@ -50,9 +68,8 @@ final class Timeline {
     private static void apply(Feed feed, FileId file, Row sent, List<Row> table) {
         Predicate<Row> named = row -> row.agrees(feed.key(), sent)
                 && row.agrees(feed.constants().values().keySet(), feed.constants());
-        UnaryOperator<Row> write = row -> row.with(feed.columns(), sent)
-                .with("etl_date", FileId.date(file.day()).toString());
-        switch (feed.mode()) {
+        UnaryOperator<Row> write = row -> row.with(feed.loadedColumns(), sent).with("etl_date", FileId.date(file.day()).toString());
+        switch (feed.deletes(sent) ? Mode.DELETE : feed.mode()) {
             case APPEND, REPLACE -> table.add(write.apply(feed.constants()));
             case UPSERT -> {
                 if (table.stream().noneMatch(named)) {
@@ -62,6 +79,7 @@ final class Timeline {
             }
             case UPDATE -> table.replaceAll(row -> named.test(row) ? row.with(feed.columns(), sent) : row);
             case DELETE -> table.removeIf(named);
+ case HISTORY -> throw new IllegalArgumentException("history goes by whole days");
         }
     }
 }

@@ -1,5 +1,10 @@
 package io.batchgate.weeks.play;
 
+import com.google.common.collect.HashBiMap;
+import java.util.ArrayList;
+import java.util.Optional;
+import io.batchgate.weeks.story.Mode;
+import io.batchgate.weeks.story.TableId;
 import io.batchgate.gateway.config.Home;
 import io.batchgate.gateway.config.SshKeys;
 import io.batchgate.weeks.story.Feed;
@@ -16,6 +21,8 @@ import java.util.stream.Collectors;
 final class HomeWriter {
     private final Home home;
     private final Map<String, Feed> feeds = new LinkedHashMap<>();
+    private Optional<Feed> secondLoad = Optional.empty();
+    private boolean reversed;
     private int textLength = 8;
 
     HomeWriter(Home home, List<Feed> first) {
@@ -36,6 +43,14 @@ final class HomeWriter {
         return feeds.get(id);
     }
 
+    void addLoad(Feed feed) {
+        secondLoad = Optional.of(feed);
+    }
+
+    void reorderLoads() {
+        reversed = !reversed;
+    }
+
     void widen() {
         textLength = 16;
     }
@@ -45,7 +60,7 @@ final class HomeWriter {
     }
 
     /** Each database gets its name, and a second one that ends in {@code -alias}. */
-    void write(Map<String, Site> databases, Table table) throws IOException {
+    void write(Map<String, Site> databases, Map<TableId, Table> tables) throws IOException {
         StringBuilder yaml = new StringBuilder("""
                 timezone: UTC
                 sftp: { listen: "127.0.0.1:0" }
@@ -57,16 +72,33 @@ final class HomeWriter {
         for (Map.Entry<String, Site> database : databases.entrySet()) {
             yaml.append("  %1$s: %2$s\n  %1$s-alias: %2$s\n"
                     .formatted(database.getKey(), database.getValue().settings()));
-            if (database.getValue().equals(table.site())) {
-                for (Feed feed : feeds.values()) {
-                    writeFeed(feed, database.getKey(), table.name());
-                }
+            }
+        Files.writeString(home.settingsFile(), yaml);
+        Map<Site, String> names = HashBiMap.create(databases).inverse();
+        Table main = tables.get(TableId.MAIN);
+        Table extra = tables.get(TableId.EXTRA);
+        for (Feed feed : feeds.values()) {
+            List<String> loads = new ArrayList<>(List.of(load(feed, names.get(main.site()), main.name())));
+            secondLoad.filter(second -> second.id().equals(feed.id()))
+                    .ifPresent(second -> loads.add(reversed ? 0 : 1, load(second, names.get(extra.site()), extra.name())));
+            writeFeed(feed, loads);
+            if (feed.has(Feed.Trait.JOB)) {
+                writeJob(feed, names.get(main.site()), main.name());
             }
         }
-        Files.writeString(home.settingsFile(), yaml);
     }
 
-    private void writeFeed(Feed feed, String database, String table) throws IOException {
+    private static String load(Feed feed, String database, String table) {
+        return "{ database: %s, table: %s, mode: %s%s%s%s }".formatted(
+                feed.has(Feed.Trait.ALIAS) ? database + "-alias" : database,
+                table,
+                feed.mode(),
+                feed.branch().isEmpty() ? "" : ", constants: { branch: '" + feed.branch() + "' }",
+                feed.hasDeleteFlag() ? ", delete-when: { " + Feed.FLAG + ": D }" : "",
+                feed.mode() == Mode.HISTORY && feed.has(Feed.Trait.IGNORES) ? ", history: { ignore: [" + Feed.IGNORED + "] }" : "");
+    }
+
+    private void writeFeed(Feed feed, List<String> loads) throws IOException {
         String yaml = """
                 source: CBS
                 name: %s
@@ -74,26 +106,18 @@ final class HomeWriter {
                 batches: %s
                 corrections: %s
                 columns: [%s]
-                targets: { EDW: { load: { database: %s, table: %s, mode: %s%s } } }
+                targets: { EDW: { load: %s } }
                 """.formatted(
                         feed.id().toUpperCase(Locale.ROOT),
                         feed.has(Feed.Trait.BATCHES),
                         feed.has(Feed.Trait.HOLDS_CORRECTIONS) ? "hold" : "apply",
-                        feed.columns().stream().map(name -> column(feed, name)).collect(Collectors.joining(", ")),
-                        feed.has(Feed.Trait.ALIAS) ? database + "-alias" : database,
-                        table,
-                        feed.mode(),
-                        feed.branch().isEmpty() ? "" : ", constants: { branch: '" + feed.branch() + "' }");
+                        feed.columns().stream().map(name -> column(feed, name)).collect(Collectors.joining(", ")), loads);
         Files.writeString(Files.createDirectories(home.feeds()).resolve(feed.id() + ".yaml"), yaml);
-        if (feed.has(Feed.Trait.JOB)) {
-            writeJob(feed, database, table);
-        }
     }
 
     private String column(Feed feed, String name) {
         String type = name.equals("amount") ? "decimal(18,2)" : "varchar(" + textLength + ")";
-        return "{ name: %s, type: '%s', key: %s }"
-                .formatted(name, type, feed.key().contains(name));
+        return "{ name: %s, type: '%s', key: %s%s }".formatted(name, type, feed.key().contains(name), name.equals("amount") && feed.has(Feed.Trait.REQUIRES_AMOUNT) ? ", required: true" : "");
     }
 
     /** The job's first step gives a later load the time to overtake it. */

@@ -1,5 +1,7 @@
 package io.batchgate.weeks.play;
 
+import io.batchgate.weeks.model.TableState;
+import io.batchgate.weeks.story.TableId;
 import io.batchgate.gateway.config.Home;
 import io.batchgate.weeks.model.Observation;
 import io.batchgate.weeks.model.StepState;
@@ -15,15 +17,18 @@ import java.util.Map;
 final class LedgerView implements AutoCloseable {
     private static final String CHECKS =
             "select 'a check' as what, state, '' as message from version where state = 'CHECKING'";
+    private static final String BLOCKED = """
+            (step.state = 'PENDING' and exists (select 1 from step other where other.file_id = step.file_id
+              and other.is_current = 1 and other.id < step.id and other.state in ('HELD', 'FAILED')))""";
     private static final String WORK = CHECKS + """
              union all select path, state, step.message from step join file on file.id = file_id
               where state in ('RUNNING', 'RETRYING', 'PENDING') and is_current = 1
-                and (state = 'RUNNING' or subject not in (select subject from pause))
+                and (state = 'RUNNING' or (subject not in (select subject from pause) and not %s))
              union all select path, state, step.message from step join file on file.id = file_id where state = 'RUNNING'
              union all select job || ' ' || business_date, state, message from job_run
               where state in ('RUNNING', 'RETRYING', 'PENDING')
              union all select 'a look at a job', 'PENDING', '' from scheduled_tasks where task_name = 'JOB'
-            """;
+            """.formatted(BLOCKED);
 
     private final Connection connection;
 
@@ -46,14 +51,15 @@ final class LedgerView implements AutoCloseable {
                 connection, "select job, business_date, message from job_run where state = '" + state + "'");
     }
 
-    Map<String, Observation.Step> steps() throws SQLException {
-        Map<String, Observation.Step> steps = new HashMap<>();
-        String sql =
-                "select path, state, step.message from step join file on file.id = file_id where is_current = 1 order by step.id";
+    /** A step has the name that its table had then, and a rename only adds to that. */
+    Map<String, TableState.Step> steps(TableId table) throws SQLException {
+        Map<String, TableState.Step> steps = new HashMap<>();
+        String sql = """
+                select path, case when %s then 'BLOCKED' when state = 'RETRYING' then 'PENDING' else state end as state, step.message
+                from step join file on file.id = file_id where is_current = 1 and name like '%%%s%%' order by step.id
+                """.formatted(BLOCKED, Table.firstName(table));
         for (Row row : JdbcSite.query(connection, sql)) {
-            StepState state =
-                    row.get("state").equals("RETRYING") ? StepState.PENDING : StepState.valueOf(row.get("state"));
-            steps.put(row.get("path"), new Observation.Step(state, row.get("message")));
+            steps.put(row.get("path"), new TableState.Step(StepState.valueOf(row.get("state")), row.get("message")));
         }
         return steps;
     }

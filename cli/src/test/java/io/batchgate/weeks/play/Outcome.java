@@ -23,7 +23,8 @@ public record Outcome(Story played, List<String> lines, Optional<Finding> findin
                                         ? "the owner's table, with " + played.foreignRows()
                                         : "no table yet"),
                         played.feeds().stream().map(feed -> "feed " + feed),
-                        lines.stream(),
+                        played.secondLoad().stream().map(mode -> "second load: " + mode),
+lines.stream(),
                         finding.stream().map(found -> "=> " + found))
                 .flatMap(Function.identity())
                 .collect(Collectors.joining("\n    ", "    ", "\n"));

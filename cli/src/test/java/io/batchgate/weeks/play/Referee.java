@@ -1,5 +1,9 @@
 package io.batchgate.weeks.play;
 
+import java.util.EnumMap;
+import java.util.Map;
+import io.batchgate.weeks.model.TableState;
+import io.batchgate.weeks.story.TableId;
 import io.batchgate.weeks.model.Finding;
 import io.batchgate.weeks.model.Model;
 import io.batchgate.weeks.model.Observation;
@@ -26,7 +30,7 @@ final class Referee {
     private final Story story;
     private final Model model;
     private final Installation gateway;
-    private final Table table;
+    private final Map<TableId, Table> tables;
     private final Set<Finding.Kind> ignored;
     private final Tally tally;
     private final Set<String> held = new HashSet<>();
@@ -34,11 +38,11 @@ final class Referee {
     /** Null once anything has happened since. */
     private Observation last;
 
-    Referee(Story story, Model model, Installation gateway, Table table, Set<Finding.Kind> ignored, Tally tally) {
+    Referee(Story story, Model model, Installation gateway, Map<TableId, Table> tables, Set<Finding.Kind> ignored, Tally tally) {
         this.story = story;
         this.model = model;
         this.gateway = gateway;
-        this.table = table;
+        this.tables = tables;
         this.ignored = ignored;
         this.tally = tally;
     }
@@ -59,16 +63,19 @@ final class Referee {
         if (last == null) {
             requireNone(Finding.Kind.NEVER_QUIET, gateway.awaitQuiet());
             requireNone(Finding.Kind.FAILED_STEP, gateway.ledger().jobRuns("FAILED"));
-            last = new Observation(
-                    gateway.ledger().steps(), table.rows(), Table.hasJobs(story) ? table.readings() : List.of());
+            Map<TableId, TableState> states = new EnumMap<>(TableId.class);
+            for (TableId id : TableId.values()) {
+                states.put(id, new TableState(gateway.ledger().steps(id), story.feeds(id).isEmpty() ? List.of() : tables.get(id).rows()));
+            }
+            last = new Observation(states, Table.hasJobs(story) ? tables.get(TableId.MAIN).readings() : List.of());
             tally.saw(model.isExact() ? "table comparisons" : "looks at the steps alone", 1);
-            last.steps().forEach((path, step) -> {
+            states.forEach((id, state) -> state.steps().forEach((path, step) -> {
                 if (step.state() != StepState.HELD) {
-                    held.remove(path);
-                } else if (held.add(path)) {
+                    held.remove(id + path);
+                } else if (held.add(id + path)) {
                     tally.saw("holds", 1);
                 }
-            });
+            }));
             for (Finding finding : model.judge(last)) {
                 report(finding);
             }

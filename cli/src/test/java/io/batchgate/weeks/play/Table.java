@@ -1,5 +1,7 @@
 package io.batchgate.weeks.play;
 
+import io.batchgate.weeks.story.Mode;
+import io.batchgate.weeks.story.TableId;
 import io.batchgate.weeks.model.Observation;
 import io.batchgate.weeks.story.Feed;
 import io.batchgate.weeks.story.Row;
@@ -7,23 +9,30 @@ import io.batchgate.weeks.story.Story;
 import java.time.LocalDate;
 import java.util.List;
 
-/** The week's table, as its owner reads, fills and moves it. */
+/** One of the week's tables, as its owner reads, fills and moves it. */
 final class Table {
     private static final String COLUMNS = "id varchar(16), cur varchar(16), grp varchar(16), amount decimal(18,2),"
-            + " note varchar(16), branch %s, memo varchar(16), etl_date date, etl_load_id bigint";
+            + " note varchar(16), op varchar(16), branch %s, memo varchar(16), etl_date date, etl_load_id bigint";
 
-    private Site site;
-    private String name = "account";
+    private final boolean hasPeriods;
+private Site site;
+ private String name;
     private boolean exists;
 
-    Table(Site site, Story story) throws Exception {
+    Table(TableId id, Site site, Story story) throws Exception {
         this.site = site;
-        if (story.ownersTable()) {
+        name = firstName(id);
+        hasPeriods = story.feeds(id).stream().anyMatch(feed -> feed.mode() == Mode.HISTORY);
+        if (id == TableId.MAIN && story.ownersTable()) {
             create(story.foreignRows());
         }
-        if (hasJobs(story)) {
+        if (id == TableId.MAIN && hasJobs(story)) {
             site.execute("create table readings (feed varchar(16), run_date date, newest date)");
         }
+    }
+
+    static String firstName(TableId id) {
+        return id == TableId.MAIN ? "account" : "extra";
     }
 
     static boolean hasJobs(Story story) {
@@ -62,6 +71,10 @@ final class Table {
         site.execute("update %s set memo = '%s' where id = '%s'".formatted(name, memo, id));
     }
 
+    void addCent(String id, String branch) throws Exception {
+        site.execute("update %s set amount = amount + 0.01 where id = '%s'%s".formatted(name, id, branch.isEmpty() ? "" : " and branch = '" + branch + "'"));
+    }
+
     void rename() throws Exception {
         site.execute("alter table %1$s rename to %1$s_new".formatted(name));
         name += "_new";
@@ -75,7 +88,7 @@ final class Table {
 
     private void create(List<Row> rows) throws Exception {
         site.execute(
-                "create table " + name + " (" + COLUMNS.formatted(site.dialect().text()) + ")");
+                "create table " + name + " (" + COLUMNS.formatted(site.dialect().text()) + (hasPeriods || rows.stream().anyMatch(row -> !row.get("valid_to").isEmpty()) ? ", valid_from date, valid_to date)" : ")"));
         exists = true;
         for (Row row : rows) {
             site.execute("insert into %s (%s) values ('%s')"

@@ -1,5 +1,7 @@
 package io.batchgate.weeks.play;
 
+import java.util.EnumMap;
+import io.batchgate.weeks.story.TableId;
 import io.batchgate.gateway.config.Home;
 import io.batchgate.gateway.config.SettingsException;
 import io.batchgate.gateway.service.commands.Interventions;
@@ -34,7 +36,8 @@ final class Week implements AutoCloseable {
     private final Tally tally;
     private final List<String> lines;
     private final Model model;
-    private final Table table;
+    private final Map<TableId, Table> tables = new EnumMap<>(TableId.class);
+ private final Table table;
     private final HomeWriter settings;
     private final Installation gateway;
     private final Referee referee;
@@ -55,14 +58,20 @@ final class Week implements AutoCloseable {
         this.lines = lines;
         Home home = new Home(Files.createDirectory(folder.resolve("home")));
         model = new Model(story);
-        table = new Table(databases.get("first"), story);
+        for (TableId id : TableId.values()) {
+            tables.put(id, new Table(id, databases.get("first"), story));
+        }
+        table = tables.get(TableId.MAIN);
         settings = new HomeWriter(home, story.feeds());
         gateway = new Installation(home, settings.key(), folder.resolve("backup"));
-        referee = new Referee(story, model, gateway, table, ignored, tally);
+        referee = new Referee(story, model, gateway, tables, ignored, tally);
     }
 
     void begin() throws Exception {
-        settings.write(databases, table);
+        if (story.beginsWithSecondLoad()) {
+            story.feeds(TableId.EXTRA).forEach(settings::addLoad);
+        }
+        settings.write(databases, tables);
         gateway.start();
     }
 
@@ -128,7 +137,7 @@ final class Week implements AutoCloseable {
             quiet();
             operator("reject", empty.file()).reject(FilePath.parse(empty.file().path()));
         } else if (event instanceof Event.Reject reject
-                && quiet().state(reject.file()) == StepState.HELD
+                && quiet().isHeld(reject.file())
                 && model.reject(reject.file())) {
             operator("reject", reject.file())
                     .reject(FilePath.parse(reject.file().path()));
@@ -148,19 +157,31 @@ final class Week implements AutoCloseable {
         } else if (event instanceof Event.AddRival) {
             addRival();
         } else if (event instanceof Event.FillMemo fill
-                && quiet().rows().stream().anyMatch(row -> row.get("id").equals(fill.id()))) {
+                && quiet().rows(TableId.MAIN).stream().anyMatch(row -> row.get("id").equals(fill.id()))) {
             note("foreign value", "memo " + fill.memo() + " for the id " + fill.id());
             table.fillMemo(fill.id(), fill.memo());
             model.memoFilled(fill.id(), fill.memo(), table.rows());
-        } else if (event instanceof Event.RenameTable
-                && movable
-                && !quiet().rows().isEmpty()) {
-            note("table renamed", "");
-            table.rename();
+        } else if (event instanceof Event.ChangeByHand change && model.changeByHand(change, quiet())) {
+            note("change by hand", change.table() + " " + change.id());
+            tables.get(change.table()).addCent(change.id(), story.feeds().get(0).branch());
+        } else if (event instanceof Event.AddLoad) {
+            quiet();
+            if (model.addLoad()) {
+                note("load added", "");
+                story.feeds(TableId.EXTRA).forEach(settings::addLoad);
+                reload();
+            }
+        } else if (event instanceof Event.ReorderLoads && story.secondLoad().isPresent()) {
+            note("loads reordered", "");
+            settings.reorderLoads();
+            reload();
+        } else if (event instanceof Event.RenameTable rename && movable && !quiet().rows(rename.table()).isEmpty()) {
+            note("table renamed", rename.table());
+            tables.get(rename.table()).rename();
             reload();
         } else if (event instanceof Event.CopyTable
                 && movable
-                && !quiet().rows().isEmpty()) {
+                && !quiet().rows(TableId.MAIN).isEmpty()) {
             note("table copied", "");
             table.copyTo(databases.get("second"));
             reload();
@@ -232,7 +253,7 @@ final class Week implements AutoCloseable {
     }
 
     private void reload() throws IOException, InterruptedException {
-        settings.write(databases, table);
+        settings.write(databases, tables);
         gateway.reload();
     }
 

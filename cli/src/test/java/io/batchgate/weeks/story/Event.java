@@ -48,7 +48,15 @@ public sealed interface Event {
     /** The table's owner fills a column that no feed has. */
     record FillMemo(String id, String memo) implements Event {}
 
-    record RenameTable() implements Event {}
+    /** Changes an amount in an upsert table, which the next full file must put right. */
+    record ChangeByHand(TableId table, String id) implements Event {}
+
+    /** The feed has only its first load until then. */
+    record AddLoad() implements Event {}
+
+    record ReorderLoads() implements Event {}
+
+    record RenameTable(TableId table) implements Event {}
 
     /** Copies the table, and no log, to another database, which the feeds load from then on. */
     record CopyTable() implements Event {}

@@ -8,6 +8,7 @@ public enum Feature {
     APPEND(60),
     REPLACE(35),
     UPSERT(70),
+    HISTORY(70),
     UPDATE(65),
     DELETE(55),
     BRANCHES(40),
@@ -43,7 +44,17 @@ public enum Feature {
     CALM(10),
     REJECTS(60),
     UNSKIPS(30),
-    EMPTY_CORRECTIONS(20);
+    EMPTY_CORRECTIONS(20),
+    IGNORED_COLUMNS(40),
+    FLAGGED_DELETES(35),
+    SECOND_LOADS(30),
+    /** The second load is added while the feed runs. */
+    ADDED_LOADS(35),
+    /** Most rows are like the key's last one, or the one before. */
+    SMALL_CHANGES(50),
+    /** Most days have a full file. */
+    FULL_FILES(25),
+    HAND_CHANGES(25);
 
     private final int percentOfWeeks;
 

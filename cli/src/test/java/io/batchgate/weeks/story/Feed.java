@@ -6,18 +6,27 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /**
- * A feed's settings. All feeds of a week load one table.
+ * A feed's settings. A feed with two loads has one of these for each table.
  *
  * @param branch its constant, or empty
  */
 public record Feed(String id, Mode mode, List<String> columns, List<String> key, String branch, Set<Trait> traits) {
+    /** The column whose value {@code D} deletes a key, in a mode that merges. */
+    public static final String FLAG = "op";
+
+    /** The column of {@link Trait#IGNORES}. */
+    public static final String IGNORED = "grp";
+
     public enum Trait {
         BATCHES,
         HOLDS_CORRECTIONS,
         /** It calls the database by a second name. */
         ALIAS,
         /** A job follows it. */
-        JOB
+        JOB,
+        /** A change in one column alone makes no new period. */
+        IGNORES,
+        REQUIRES_AMOUNT
     }
 
     public boolean has(Trait trait) {
@@ -26,6 +35,22 @@ public record Feed(String id, Mode mode, List<String> columns, List<String> key,
 
     public Row constants() {
         return Row.EMPTY.with("branch", branch);
+    }
+
+    public boolean hasDeleteFlag() {
+        return mode.merges() && columns.contains(FLAG);
+    }
+
+    public boolean deletes(Row row) {
+        return hasDeleteFlag() && row.get(FLAG).equals("D");
+    }
+
+    public List<String> loadedColumns() {
+        return columns.stream().filter(column -> !(hasDeleteFlag() && column.equals(FLAG))).toList();
+    }
+
+    public Feed inMode(Mode other) {
+        return new Feed(id, other, columns, key, branch, traits);
     }
 
     public Feed without(Trait trait) {

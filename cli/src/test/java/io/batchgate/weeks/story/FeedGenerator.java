@@ -1,5 +1,6 @@
 package io.batchgate.weeks.story;
 
+import java.util.Optional;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -10,6 +11,9 @@ import java.util.stream.Stream;
 record FeedGenerator(Dice dice, Set<Feature> features) {
     List<Feed> feeds() {
         List<Feed> writers = writers();
+        if (writers.get(0).mode() == Mode.HISTORY) {
+            return writers;
+        }
         List<Feed> feeds = new ArrayList<>(writers);
         if (features.contains(Feature.UPDATE)) {
             feeds.add(update("change1", false, writers));
@@ -24,13 +28,21 @@ record FeedGenerator(Dice dice, Set<Feature> features) {
         return feeds;
     }
 
+    /** A feed with increments has no replace load. */
+    Optional<Mode> secondLoad() {
+        return features.contains(Feature.SECOND_LOADS)
+                ? Optional.of(dice.oneOf(List.of(Mode.APPEND, Mode.UPSERT, Mode.HISTORY, Mode.HISTORY)))
+                : Optional.empty();
+    }
+
     private List<Feed> writers() {
-        List<Mode> modes = Stream.of(Mode.APPEND, Mode.REPLACE, Mode.UPSERT)
+        List<Mode> modes = Stream.of(Mode.APPEND, Mode.REPLACE, Mode.UPSERT, Mode.HISTORY)
                 .filter(mode -> features.contains(Feature.valueOf(mode.name())))
                 .toList();
         Mode first = modes.isEmpty() ? Mode.UPSERT : dice.oneOf(modes);
         if (features.contains(Feature.BRANCHES)) {
-            Mode second = modes.isEmpty() ? first : dice.oneOf(modes);
+            List<Mode> others = modes.stream().filter(mode -> (mode == Mode.HISTORY) == (first == Mode.HISTORY)).toList();
+            Mode second = others.isEmpty() ? first : dice.oneOf(others);
             return List.of(writer("rows1", first, "001"), writer("rows2", second, "002"));
         }
         return first == Mode.APPEND && dice.percent(40)
@@ -41,7 +53,18 @@ record FeedGenerator(Dice dice, Set<Feature> features) {
     private Feed writer(String id, Mode mode, String branch) {
         boolean twoColumns = features.contains(Feature.KEY_EDITS) || dice.percent(15);
         List<String> key = twoColumns ? List.of("id", "cur") : List.of("id");
-        return new Feed(id, mode, List.of("id", "cur", "grp", "amount"), key, branch, traits(mode));
+        List<String> columns = new ArrayList<>(List.of("id", "cur", "grp", "amount"));
+        Set<Feed.Trait> traits = traits(mode);
+        if (features.contains(Feature.FLAGGED_DELETES) && (mode.merges() || features.contains(Feature.SECOND_LOADS))) {
+            columns.add(dice.between(0, columns.size()), Feed.FLAG);
+        }
+        if (features.contains(Feature.IGNORED_COLUMNS)) {
+            traits.add(Feed.Trait.IGNORES);
+        }
+        if (sometimes(Feature.FLAGGED_DELETES, 50)) {
+            traits.add(Feed.Trait.REQUIRES_AMOUNT);
+        }
+        return new Feed(id, mode, columns, key, branch, traits);
     }
 
     private Feed update(String id, boolean byGroup, List<Feed> writers) {

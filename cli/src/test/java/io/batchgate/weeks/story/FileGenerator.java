@@ -1,5 +1,9 @@
 package io.batchgate.weeks.story;
 
+import java.util.LinkedList;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -12,21 +16,27 @@ final class FileGenerator {
     private static final List<String> GROUPS = List.of("g1", "g2", "g3");
 
     private final Dice dice;
+    private final Set<Feature> features;
+
+    /** By feed and id, the rows that it has had, newest first. */
+    private final Map<List<String>, LinkedList<Row>> recent = new HashMap<>();
+
     private final List<String> amendedIds = new ArrayList<>(IDS);
 
     /** No two amounts or notes are the same, so a wrong value shows which file it came from. */
     private int serial;
 
-    FileGenerator(Dice dice, boolean foreignRows) {
+    FileGenerator(Dice dice, Set<Feature> features) {
         this.dice = dice;
-        if (foreignRows) {
+        this.features = features;
+        if (features.contains(Feature.FOREIGN_ROWS)) {
             amendedIds.addAll(Story.FOREIGN_IDS);
         }
     }
 
     List<FileId> filesOf(Feed feed, int day) {
         int percentOfDays = switch (feed.mode()) {
-            case UPSERT -> 88;
+            case UPSERT, HISTORY -> 88;
             case APPEND, REPLACE -> 55;
             case UPDATE, DELETE -> 35;
         };
@@ -34,8 +44,8 @@ final class FileGenerator {
         if (!dice.percent(percentOfDays)) {
             return files;
         }
-        boolean all =
-                feed.mode() == Mode.REPLACE || (feed.mode().writesRows() && dice.percent(day == FIRST_DAY ? 80 : 15));
+        int percentFull = day == FIRST_DAY || features.contains(Feature.FULL_FILES) ? 80 : 15;
+        boolean all = feed.mode() == Mode.REPLACE || (feed.mode().writesRows() && dice.percent(percentFull));
         if (all) {
             files.add(new FileId(feed.id(), day, true, 0));
         }
@@ -47,7 +57,43 @@ final class FileGenerator {
         return files;
     }
 
-    List<Row> rows(Feed feed) {
+    List<Row> rows(Feed feed, FileId file) {
+        List<Row> rows = feed.mode().writesRows() && features.contains(Feature.SMALL_CHANGES)
+                ? similarRows(feed, file.all())
+                : newRows(feed);
+        return rows.stream().map(row -> feed.columns().contains(Feed.FLAG) ? flag(feed, row, file.all()) : row).toList();
+    }
+
+    private Row flag(Feed feed, Row row, boolean all) {
+        if (!dice.percent(all ? 8 : 25)) {
+            return row.with(Feed.FLAG, dice.percent(95) ? "U" : "");
+        }
+        boolean keyOnly = feed.hasDeleteFlag() && dice.percent(70);
+        return (keyOnly ? Row.EMPTY.with(feed.key(), row) : row).with(Feed.FLAG, "D");
+    }
+
+    private List<Row> similarRows(Feed feed, boolean all) {
+        List<String> ids = new ArrayList<>(all ? IDS : dice.someOf(IDS, 4));
+        if (all && dice.percent(30)) {
+            ids.remove(dice.oneOf(IDS));
+        }
+        return ids.stream().map(id -> similarRow(feed, id, all ? 18 : 70)).toList();
+    }
+
+    private Row similarRow(Feed feed, String id, int percentChanged) {
+        LinkedList<Row> rows = recent.computeIfAbsent(List.of(feed.id(), id), key -> new LinkedList<>());
+        Row fresh = row(feed).with("id", id);
+        if (rows.isEmpty()) {
+            rows.addFirst(fresh);
+        } else if (dice.percent(percentChanged)) {
+            rows.addFirst(rows.size() > 1 && dice.percent(35)
+                    ? rows.get(1)
+                    : rows.getFirst().with(dice.someOf(List.of("cur", "grp", "amount"), 2), fresh));
+        }
+        return rows.getFirst();
+    }
+
+    private List<Row> newRows(Feed feed) {
         String first = feed.key().get(0);
         List<String> keys = first.equals("grp") ? GROUPS : feed.mode().writesRows() ? IDS : amendedIds;
         return dice.someOf(keys, feed.mode() == Mode.DELETE ? 2 : 4).stream()

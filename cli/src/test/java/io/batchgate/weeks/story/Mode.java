@@ -7,6 +7,7 @@ public enum Mode {
     APPEND,
     REPLACE,
     UPSERT,
+    HISTORY,
     UPDATE,
     DELETE;
 
@@ -17,6 +18,11 @@ public enum Mode {
     /** Whether an ALL file takes the place of the feed's earlier files. */
     public boolean startsOver() {
         return this == REPLACE || this == UPSERT;
+    }
+
+    /** Whether its ADD files change rows by key, and so wait for a gap. */
+    public boolean merges() {
+        return this == UPSERT || this == HISTORY;
     }
 
     @Override

@@ -1,6 +1,7 @@
 package io.batchgate.weeks.story;
 
 import java.util.List;
+import java.util.Optional;
 
 /**
  * One week: a table, its feeds, and what happens to them.
@@ -8,23 +9,41 @@ import java.util.List;
  * @param calm whether things become quiet after each event
  * @param ownersTable whether the table is there before the first load
  * @param foreignRows what its owner has put in it by then
+ * @param secondLoad the mode in which the first feed loads a further table
  */
-public record Story(boolean calm, boolean ownersTable, List<Row> foreignRows, List<Feed> feeds, List<Event> events) {
+public record Story(boolean calm, boolean ownersTable, List<Row> foreignRows, List<Feed> feeds, Optional<Mode> secondLoad, List<Event> events) {
     /** The ids of foreign rows. Only update and delete files name them. */
     public static final List<String> FOREIGN_IDS = List.of("x", "y");
 
     /** The day after the week. Only a feed that has been edited sends for it. */
     public static final int DAY_AFTER = 17;
 
+    /** The end of a period that still stands. */
+    public static final String OPEN = "9999-12-31";
+
+    /** The feeds as they load one table. */
+    public List<Feed> feeds(TableId table) {
+        return table == TableId.MAIN ? feeds : secondLoad.map(feeds.get(0)::inMode).stream().toList();
+    }
+
+    public boolean beginsWithSecondLoad() {
+        return secondLoad.isPresent() && !events.contains(new Event.AddLoad());
+    }
+
     public Story withEvents(List<Event> others) {
-        return new Story(calm, ownersTable, foreignRows, feeds, others);
+        return new Story(calm, ownersTable, foreignRows, feeds, secondLoad, others);
     }
 
     public Story withFeeds(List<Feed> others) {
-        return new Story(calm, ownersTable, foreignRows, others, events);
+        boolean sameFirst = others.get(0).id().equals(feeds.get(0).id());
+        return new Story(calm, ownersTable, foreignRows, others, secondLoad.filter(mode -> sameFirst), events);
     }
 
     public Story withForeignRows(List<Row> others) {
-        return new Story(calm, ownersTable, others, feeds, events);
+        return new Story(calm, ownersTable, others, feeds, secondLoad, events);
+    }
+
+    public Story withoutSecondLoad() {
+        return new Story(calm, ownersTable, foreignRows, feeds, Optional.empty(), events);
     }
 }

@@ -1,5 +1,6 @@
 package io.batchgate.weeks.story;
 
+import java.util.Optional;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -16,6 +17,7 @@ public final class StoryGenerator {
     private final Dice dice;
     private final Set<Feature> features;
     private final List<Feed> feeds;
+    private final Optional<Mode> secondLoad;
     private final FileGenerator files;
     private final SortedMap<Integer, List<Event>> moments = new TreeMap<>();
 
@@ -23,7 +25,8 @@ public final class StoryGenerator {
         dice = new Dice(seed);
         features = only.isEmpty() ? Feature.draw(dice) : only;
         feeds = new FeedGenerator(dice, features).feeds();
-        files = new FileGenerator(dice, features.contains(Feature.FOREIGN_ROWS));
+        secondLoad = new FeedGenerator(dice, features).secondLoad();
+        files = new FileGenerator(dice, features);
     }
 
     /** Takes exactly these features or, if there are none, those that the seed draws. */
@@ -34,11 +37,15 @@ public final class StoryGenerator {
     private Story story() {
         for (int day = FileGenerator.FIRST_DAY; day <= FileGenerator.LAST_DAY; day++) {
             for (Feed feed : feeds) {
-                addDay(feed, day);
+                addDay(strictest(feed), day);
             }
         }
         addOperations();
-        addEdit();
+        if (secondLoad.isPresent()) {
+ addLoadEdits();
+} else {
+ addEdit();
+}
         for (int count = dice.between(3, 9); count > 0; count--) {
             at(anyMoment(), new Event.Compare());
         }
@@ -50,14 +57,19 @@ public final class StoryGenerator {
         return new Story(
                 features.contains(Feature.CALM),
                 ownersTable,
-                foreign,
-                feeds,
+                foreign, feeds, secondLoad,
                 moments.values().stream().flatMap(List::stream).toList());
+    }
+
+    /** Of a feed's loads, the one that asks most of its files. */
+    private Feed strictest(Feed feed) {
+        boolean yields = feed.equals(feeds.get(0)) && feed.mode() == Mode.APPEND;
+        return secondLoad.filter(mode -> yields).map(feed::inMode).orElse(feed);
     }
 
     private void addDay(Feed feed, int day) {
         List<FileId> due = files.filesOf(feed, day);
-        if (sometimes(Feature.SKIPS, due.isEmpty() && feed.mode().startsOver() ? 70 : 3)) {
+        if (sometimes(Feature.SKIPS, due.isEmpty() && (feed.mode().startsOver() || feed.mode().merges()) ? 70 : 3)) {
             int moment = after(day * 10);
             at(moment, new Event.Skip(feed.id(), day));
             if (sometimes(Feature.UNSKIPS, 50)) {
@@ -67,11 +79,11 @@ public final class StoryGenerator {
         for (FileId file : due) {
             int onTime = day * 10 + (feed.mode().writesRows() ? 0 : feed.mode() == Mode.UPDATE ? 3 : 4);
             int moment = sometimes(Feature.LATE_FILES, 25) ? after(onTime) : onTime;
-            Event first = new Event.Send(file, files.rows(feed));
+            Event first = new Event.Send(file, files.rows(feed, file));
             at(moment, first);
             if (sometimes(Feature.CORRECTIONS, 22)) {
                 int corrected = after(moment);
-                at(corrected, new Event.Send(file, files.rows(feed)));
+                at(corrected, new Event.Send(file, files.rows(feed, file)));
                 if (feed.has(Feed.Trait.HOLDS_CORRECTIONS) && sometimes(Feature.REJECTS, 50)) {
                     at(after(corrected), new Event.Reject(file));
                 }
@@ -106,9 +118,26 @@ public final class StoryGenerator {
                 () -> new Event.FillMemo(dice.oneOf(FileGenerator.IDS), "m" + dice.between(100, 999)));
         scatter(Feature.RESTARTS, 1, Event.Restart::new);
         scatter(Feature.WIDENING, 1, Event.Widen::new);
-        scatter(Feature.RENAMES, 1, Event.RenameTable::new);
+        scatter(Feature.RENAMES, secondLoad.isPresent() ? 2 : 1, () -> new Event.RenameTable(anyTable()));
+        scatter(Feature.HAND_CHANGES, 3, () -> new Event.ChangeByHand(anyTable(), dice.oneOf(FileGenerator.IDS)));
         scatter(Feature.COPIES, 1, Event.CopyTable::new);
         scatter(Feature.ALIASES, 1, Event.AddRival::new);
+    }
+
+    private void addLoadEdits() {
+        if (features.contains(Feature.ADDED_LOADS)) {
+            at(dice.between(START, END - 20), new Event.AddLoad());
+        }
+        if (dice.percent(50)) {
+            at(START - 1, new Event.ReorderLoads());
+        }
+        if (dice.percent(40)) {
+            at(anyMoment(), new Event.ReorderLoads());
+        }
+    }
+
+    private TableId anyTable() {
+        return secondLoad.isPresent() && dice.percent(50) ? TableId.EXTRA : TableId.MAIN;
     }
 
     /** What matters in a restore is what the ledger forgets, so a file from before the backup may be withdrawn. */
@@ -135,9 +164,12 @@ public final class StoryGenerator {
                 || feeds.stream().filter(feed -> feed.mode().writesRows()).count() == 1;
         if (features.contains(Feature.MODE_EDITS) && alone && !old.has(Feed.Trait.BATCHES)) {
             Mode mode = old.mode() == Mode.APPEND ? dice.oneOf(List.of(Mode.REPLACE, Mode.UPSERT)) : Mode.APPEND;
-            edits.add(new Feed(old.id(), mode, old.columns(), old.key(), old.branch(), old.traits()));
+            edits.add(old.inMode(mode));
+            if (feeds.size() == 1 && features.contains(Feature.HISTORY)) {
+                edits.add(old.inMode(old.mode() == Mode.HISTORY ? Mode.UPSERT : Mode.HISTORY));
+            }
         }
-        if (features.contains(Feature.KEY_EDITS) && old.mode() == Mode.UPSERT) {
+        if (features.contains(Feature.KEY_EDITS) && old.mode().merges()) {
             edits.add(new Feed(old.id(), old.mode(), old.columns(), List.of("id"), old.branch(), old.traits()));
         }
         if (features.contains(Feature.CONSTANT_EDITS) && !old.branch().isEmpty()) {
@@ -149,14 +181,15 @@ public final class StoryGenerator {
             FileId next = new FileId(old.id(), Story.DAY_AFTER, all, !all && old.has(Feed.Trait.BATCHES) ? 1 : 0);
             int moment = dice.between(END - 15, END);
             at(moment, new Event.Edit(edited));
-            at(moment, new Event.Send(next, files.rows(edited)));
+            at(moment, new Event.Send(next, files.rows(edited, next)));
         }
     }
 
     private Row foreignRow(String id) {
         Feed like = dice.oneOf(
                 feeds.stream().filter(feed -> feed.mode().writesRows()).toList());
-        return files.row(like).with("id", id).with("branch", like.branch());
+        Row row = files.row(like).with("id", id).with("branch", like.branch());
+        return like.mode() == Mode.HISTORY ? row.with("valid_from", FileId.date(1).toString()).with("valid_to", Story.OPEN) : row;
     }
 
     private void span(Feature feature, Event first, Event last) {

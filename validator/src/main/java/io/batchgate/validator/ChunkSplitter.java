@@ -10,7 +10,6 @@ import io.batchgate.validator.text.Buffer;
 import io.batchgate.validator.text.Transcoder;
 import io.batchgate.validator.text.TranscodingStream;
 import io.batchgate.validator.text.Utf8;
-import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.Charset;
@@ -24,10 +23,8 @@ import org.jspecify.annotations.Nullable;
  * Splits a file into chunks at record ends. Where those can be found in the bytes as sent, decoding is left to whoever
  * takes a chunk; otherwise the file is decoded here.
  */
-final class ChunkSplitter implements Closeable {
+final class ChunkSplitter implements ChunkSource {
     private static final int MIN_SIZE = 16 * 1024;
-    private static final int MAX_SIZE = 128 * 1024;
-    private static final int LINES_PER_CHUNK = 4096;
 
     /** With a trailer, the last chunk holds at least this much of the file, so that no other has to look for it. */
     private static final int TAIL = 32 * 1024;
@@ -66,20 +63,21 @@ final class ChunkSplitter implements Closeable {
         this.sent = content.open();
     }
 
-    Chunk newChunk() {
+    @Override
+    public Chunk newChunk() {
         boolean hasByteWidths = format.fixed() == Format.Unit.BYTES;
         boolean decodes =
                 splitsSentBytes && !hasByteWidths && !format.encoding().equals(UTF_8);
         return new Chunk(decodes ? Transcoder.of(format.encoding()) : null, hasByteWidths);
     }
 
-    /** Whether a long record has made the latest chunk much larger than others. If so, let go of it before the next. */
-    boolean isOversized() {
+    @Override
+    public boolean isOversized() {
         return oversized;
     }
 
-    /** Fills the chunk with the next records, or returns false after the last. */
-    boolean next(Chunk chunk) throws IOException, UnreadableException {
+    @Override
+    public boolean next(Chunk chunk) throws IOException, UnreadableException {
         if (ended) {
             return false;
         }
@@ -99,7 +97,7 @@ final class ChunkSplitter implements Closeable {
                 throw tooLarge(bytes);
             }
             int wanted = Math.min(most - bytes.length(), Math.max(size, bytes.length() / 4));
-            if (!oversized && bytes.length() + wanted > 2 * MAX_SIZE) {
+            if (!oversized && bytes.length() + wanted > OVERSIZE) {
                 limiter.acquire();
                 oversized = true;
             }

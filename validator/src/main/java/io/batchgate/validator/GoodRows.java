@@ -42,10 +42,19 @@ record GoodRows(Content content, Schema schema, ReadLimits limits, RowCounts che
     }
 
     private <T> long read(RowSink<T> sink, @Nullable Duplicates duplicates) throws IOException {
+        try (ChunkSplitter splitter = schema.newSplitter(content, limits.recordSize(), LongRecordLimiter.LOADS)) {
+            RowCounts found = parse(splitter, sink, duplicates);
+            requireUnchanged(found.good(), found.bad());
+            return found.good();
+        }
+    }
+
+    /** Hands on the good rows of some of this file's chunks, and counts the good and the bad. */
+    <T> RowCounts parse(ChunkSource chunks, RowSink<T> sink, @Nullable Duplicates duplicates) throws IOException {
         AtomicLong good = new AtomicLong();
         AtomicLong bad = new AtomicLong();
-        try (ChunkSplitter splitter = schema.newSplitter(content, limits.recordSize(), LongRecordLimiter.LOADS)) {
-            Pipeline.run(splitter, chunk -> new ChunkParser(schema, chunk, false, duplicates), parsed -> {
+        try {
+            Pipeline.run(chunks, chunk -> new ChunkParser(schema, chunk, false, duplicates), parsed -> {
                 good.addAndGet(parsed.batch().size());
                 bad.addAndGet(parsed.bad());
                 return prepare(sink, parsed.batch());
@@ -53,11 +62,14 @@ record GoodRows(Content content, Schema schema, ReadLimits limits, RowCounts che
         } catch (UnreadableException e) {
             throw changed(e);
         }
-        if (good.get() != checked.good() || bad.get() != checked.bad()) {
+        return new RowCounts(good.get() + bad.get(), good.get(), bad.get(), 0);
+    }
+
+    void requireUnchanged(long good, long bad) throws IOException {
+        if (good != checked.good() || bad != checked.bad()) {
             throw new MessageIOException(
-                    Message.of("validator.file.rows-changed", checked.good(), checked.bad(), good.get(), bad.get()));
+                    Message.of("validator.file.rows-changed", checked.good(), checked.bad(), good, bad));
         }
-        return good.get();
     }
 
     static IOException changed(UnreadableException cause) {

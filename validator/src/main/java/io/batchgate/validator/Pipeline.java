@@ -33,7 +33,7 @@ final class Pipeline {
         return thread;
     });
 
-    private final ChunkSplitter splitter;
+    private final ChunkSource source;
     private final Function<Chunk, ChunkParser> parsers;
     private final Function<ChunkParser, IORunnable> stage;
     private final Queue<ParseTask> tasks = new ArrayDeque<>();
@@ -41,8 +41,8 @@ final class Pipeline {
     private int borrowed;
 
     private Pipeline(
-            ChunkSplitter splitter, Function<Chunk, ChunkParser> parsers, Function<ChunkParser, IORunnable> stage) {
-        this.splitter = splitter;
+            ChunkSource source, Function<Chunk, ChunkParser> parsers, Function<ChunkParser, IORunnable> stage) {
+        this.source = source;
         this.parsers = parsers;
         this.stage = stage;
     }
@@ -53,9 +53,9 @@ final class Pipeline {
      * @param stage runs on any thread. What it returns runs on the caller's thread, in order.
      */
     static void run(
-            ChunkSplitter splitter, Function<Chunk, ChunkParser> parsers, Function<ChunkParser, IORunnable> stage)
+            ChunkSource source, Function<Chunk, ChunkParser> parsers, Function<ChunkParser, IORunnable> stage)
             throws IOException, UnreadableException {
-        Pipeline pipeline = new Pipeline(splitter, parsers, stage);
+        Pipeline pipeline = new Pipeline(source, parsers, stage);
         try {
             pipeline.readAll();
         } catch (UnreadableException e) {
@@ -85,8 +85,8 @@ final class Pipeline {
 
     /** Reads a chunk, and returns whether more follow. */
     private boolean startNext() throws IOException, UnreadableException {
-        ChunkParser parser = idle.isEmpty() ? parsers.apply(splitter.newChunk()) : idle.pop();
-        if (!splitter.next(parser.chunk())) {
+        ChunkParser parser = idle.isEmpty() ? parsers.apply(source.newChunk()) : idle.pop();
+        if (!source.next(parser.chunk())) {
             return false;
         }
         parser.loadDuplicates();
@@ -95,7 +95,7 @@ final class Pipeline {
         if (parser.chunk().isLast()) {
             return false;
         }
-        if (splitter.isOversized()) {
+        if (source.isOversized()) {
             acceptAll();
             idle.remove(parser);
         } else {

@@ -63,34 +63,70 @@ final class RecordEnds {
 
     /** Takes bytes that begin with a record, and returns where the last whole one ends, or 0. */
     int skipWholeRecords(byte[] bytes, int length) {
+        return skip(bytes, 0, length, true);
+    }
+
+    /** The same from a later record on, for a caller that has no use for {@link #lines}. */
+    int lastEnd(byte[] bytes, int start, int limit) {
+        return skip(bytes, start, limit, false);
+    }
+
+    /** Whether a record's own bytes show where it ends, whatever follows. Only then may {@link #firstEnd} be asked. */
+    static boolean areSelfEvident(Format format) {
+        return format.records().unterminated() || !format.records().holdsBytes();
+    }
+
+    /** Takes a range of whole records, and returns where the first one ends. */
+    int firstEnd(byte[] bytes, int start, int limit) {
         if (format.records().unterminated()) {
-            return skipByWidth(bytes, length);
+            return format.fixed() == Format.Unit.BYTES ? start + recordWidth : Utf8.skip(bytes, start, limit, recordWidth);
+        }
+        if (terminator.length == 1) {
+            int at = Swar.indexOf(bytes, start, limit, terminator[0]);
+            while (format.records().escapes() && at >= 0 && isEscaped(bytes, at)) {
+                at = Swar.indexOf(bytes, at + 1, limit, terminator[0]);
+            }
+            if (at >= 0 && !hasQuote(bytes, start, at)) {
+                return at + 1;
+            }
+        }
+        scanner.scan(bytes, start, limit);
+        return scanner.next();
+    }
+
+    private int skip(byte[] bytes, int start, int length, boolean counts) {
+        if (format.records().unterminated()) {
+            return skipByWidth(bytes, start, length);
         }
         if (byteLines != null) {
-            return skipByteLines(byteLines, bytes, length);
+            return skipByteLines(byteLines, bytes, start, length);
         }
-        if (terminator.length == 1 && (quote.length == 0 || Swar.indexOf(bytes, 0, length, quote[0]) < 0)) {
+        if (terminator.length == 1 && !hasQuote(bytes, start, length)) {
             int end = lineStart(bytes, length);
-            while (format.records().escapes() && end > 0 && isEscaped(bytes, end - 1)) {
+            while (format.records().escapes() && end > start && isEscaped(bytes, end - 1)) {
                 end = lineStart(bytes, end - 1);
             }
-            lines += Swar.count(bytes, 0, end, terminator[0]);
+            lines += counts ? Swar.count(bytes, start, end, terminator[0]) : 0;
             return end;
         }
-        int end = 0;
-        for (scanner.scan(bytes, 0, length); scanner.isTerminated(); scanner.scan(bytes, end, length)) {
+        int end = start;
+        for (scanner.scan(bytes, start, length); scanner.isTerminated(); scanner.scan(bytes, end, length)) {
             lines += scanner.lines();
             end = scanner.next();
         }
         return end;
     }
 
-    private int skipByWidth(byte[] bytes, int length) {
+    private boolean hasQuote(byte[] bytes, int start, int end) {
+        return quote.length > 0 && Swar.indexOf(bytes, start, end, quote[0]) >= 0;
+    }
+
+    private int skipByWidth(byte[] bytes, int start, int length) {
         if (format.fixed() == Format.Unit.BYTES) {
-            lines += length / recordWidth;
-            return length - length % recordWidth;
+            lines += (length - start) / recordWidth;
+            return length - (length - start) % recordWidth;
         }
-        int end = 0;
+        int end = start;
         // A record that reaches the limit may lack part of its last character.
         for (int next; (next = Utf8.skip(bytes, end, length, recordWidth)) < length; end = next) {
             lines++;
@@ -98,8 +134,8 @@ final class RecordEnds {
         return end;
     }
 
-    private int skipByteLines(ByteLines finder, byte[] bytes, int length) {
-        int start = 0;
+    private int skipByteLines(ByteLines finder, byte[] bytes, int from, int length) {
+        int start = from;
         while (start + finder.lookahead() <= length) {
             int end = finder.end(bytes, start, length);
             if (end == length) {

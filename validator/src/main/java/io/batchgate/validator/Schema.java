@@ -63,6 +63,19 @@ record Schema(
         return layout.format();
     }
 
+    /** Whether a record of the data means the same in both files. */
+    boolean readsLike(Schema other) {
+        // A ChineseCharset equals the JDK's charset of its name, but has other characters.
+        return layout.equals(other.layout)
+                && format().encoding().getClass() == other.format().encoding().getClass()
+                && columns.equals(other.columns)
+                && sent().equals(other.sent());
+    }
+
+    private List<Column> sent() {
+        return fields.stream().map(FieldReader::column).toList();
+    }
+
     boolean hasKey() {
         return columns.stream().anyMatch(Column::key);
     }

@@ -64,12 +64,12 @@ final class ChangeBatch implements RowBatch {
 
     @Override
     public long value(int column, int row) {
-        return cells[column - 1].value(row);
+        return column == 0 ? 0 : cells[column - 1].value(row);
     }
 
     @Override
     public long highBits(int column, int row) {
-        return cells[column - 1].highBits(row);
+        return column == 0 ? 0 : cells[column - 1].highBits(row);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.batchgate.validator.compare;
 
+import io.batchgate.validator.UnmatchedRows;
 import io.batchgate.validator.keys.ChangeFinder;
 import io.batchgate.validator.keys.ScratchFile;
 import io.batchgate.validator.keys.Spill;
@@ -34,8 +35,7 @@ public final class Difference implements Closeable {
         this.after = after;
         this.codec = new RowCodec(after.columns());
         ChangeFinder finder = new ChangeFinder(scratch, tableBytes);
-        before.read(new Encoder(codec, finder::addOld));
-        after.read(new Encoder(codec, finder::addNew));
+        UnmatchedRows.read(before, new Encoder(codec, finder::addOld), after, new Encoder(codec, finder::addNew), scratch);
         this.changes = finder.finish();
     }
 

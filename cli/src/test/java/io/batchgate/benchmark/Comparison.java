@@ -94,7 +94,8 @@ public final class Comparison {
             for (long place = 0; place < rows; place++) {
                 long id = place * stride % rows;
                 if (id % 1000 != (changed ? 301 : 702)) {
-                    out.write(id + "|B" + id % 997 + "|" + id % 99_991 + (changed && id % 125 == 0 ? ".75\n" : ".25\n"));
+                    out.write(
+                            id + "|B" + id % 997 + "|" + id % 99_991 + (changed && id % 125 == 0 ? ".75\n" : ".25\n"));
                 }
             }
         }

@@ -52,8 +52,7 @@ final class Pipeline {
      *
      * @param stage runs on any thread. What it returns runs on the caller's thread, in order.
      */
-    static void run(
-            ChunkSource source, Function<Chunk, ChunkParser> parsers, Function<ChunkParser, IORunnable> stage)
+    static void run(ChunkSource source, Function<Chunk, ChunkParser> parsers, Function<ChunkParser, IORunnable> stage)
             throws IOException, UnreadableException {
         Pipeline pipeline = new Pipeline(source, parsers, stage);
         try {

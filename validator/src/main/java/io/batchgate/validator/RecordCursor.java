@@ -70,7 +70,12 @@ final class RecordCursor implements Closeable {
     boolean skipSame(RecordCursor other) {
         int most = Math.min(records.length() - position, other.records.length() - other.position);
         int same = Arrays.mismatch(
-                records.array(), position, position + most, other.records.array(), other.position, other.position + most);
+                records.array(),
+                position,
+                position + most,
+                other.records.array(),
+                other.position,
+                other.position + most);
         same = same < 0 ? most : same;
         // Where a chunk ends, so does a record.
         int length = position + same == records.length() || other.position + same == other.records.length()

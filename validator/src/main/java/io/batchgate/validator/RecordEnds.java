@@ -79,7 +79,9 @@ final class RecordEnds {
     /** Takes a range of whole records, and returns where the first one ends. */
     int firstEnd(byte[] bytes, int start, int limit) {
         if (format.records().unterminated()) {
-            return format.fixed() == Format.Unit.BYTES ? start + recordWidth : Utf8.skip(bytes, start, limit, recordWidth);
+            return format.fixed() == Format.Unit.BYTES
+                    ? start + recordWidth
+                    : Utf8.skip(bytes, start, limit, recordWidth);
         }
         if (terminator.length == 1) {
             int at = Swar.indexOf(bytes, start, limit, terminator[0]);

@@ -1,6 +1,5 @@
 package io.batchgate.validator;
 
-import static io.batchgate.validator.Sample.builder;
 import static io.batchgate.validator.Sample.column;
 import static io.batchgate.validator.Sample.key;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -46,12 +45,15 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Comparisons of files, checked against maps of their printed rows. The key is always the first column. */
 class DifferenceTest {
     private static final int ROWS = 2500;
-    private static final String PAD = "x".repeat(30);
+
+    /** Makes files of several chunks, since records are not paired in the first or the last. */
+    private static final String PAD = "x".repeat(200);
+
     private static final Column[] PLAIN = {key("id", "bigint"), column("a", "text"), column("b", "text")};
     private static final Column[] FIXED = {
-        builder("id", "bigint").key(true).width(8).build(),
-        builder("a", "text").width(4).build(),
-        builder("b", "text").width(30).build()
+        Sample.builder("id", "bigint").key(true).width(8).build(),
+        Sample.builder("a", "text").width(4).build(),
+        Sample.builder("b", "text").width(PAD.length()).build()
     };
 
     @TempDir
@@ -64,10 +66,11 @@ class DifferenceTest {
     }
 
     /** {@code matches} says whether records can be paired without parsing. */
-    private record Style(
-            String name, boolean matches, Function<String, Sample> sample, Function<Row, String> record) {
+    private record Style(String name, boolean matches, Function<String, Sample> sample, Function<Row, String> record) {
         RowSource of(List<Row> rows, Path scratch) throws IOException {
-            return good(sample.apply(rows.stream().map(record).collect(Collectors.joining())).scratch(scratch).file());
+            return good(sample.apply(rows.stream().map(record).collect(Collectors.joining()))
+                    .scratch(scratch)
+                    .file());
         }
 
         @Override
@@ -87,43 +90,89 @@ class DifferenceTest {
                         true,
                         text -> plain(text).encoding("ISO-2022-JP"),
                         row -> row.id() + "|" + row.pick("王", "本", "") + "|" + PAD + "\n"),
-                new Style("long terminator", true, text -> plain(text).terminator("@@\n"), plain.andThen(text -> text + "\n@@\n")),
+                new Style(
+                        "long terminator",
+                        true,
+                        text -> plain(text).terminator("@@\n"),
+                        plain.andThen(text -> text + "\n@@\n")),
                 new Style(
                         "quoted lines that look like records",
                         true,
                         text -> plain("id,a,b\n" + text).csv(),
-                        row -> row.id() + "," + row.pick("\"p\n1,2,3\nq\"", "\"p\n1,2,3\nr\"", "\"\"", "", "s", "\"s\"") + "," + PAD + row.pick("\n", "\n", "\r\n", "\n")),
+                        row -> row.id() + "," + row.pick("\"p\n1,2,3\nq\"", "\"p\n1,2,3\nr\"", "\"\"", "", "s", "\"s\"")
+                                + "," + PAD + row.pick("\n", "\n", "\r\n", "\n")),
                 new Style(
                         "escapes beside characters that end like a backslash",
                         true,
                         text -> plain(text).encoding("GBK").format(format -> format.records(RecordStyle.ESCAPED)),
-                        row -> row.id() + "|" + PAD + "|" + row.pick("p\\\nq", "p\\\nr", "\\N", "", "乗", "\\\\") + "\n"),
+                        row -> row.id() + "|" + PAD + "|" + row.pick("p\\\nq", "p\\\nr", "\\N", "", "乗", "\\\\")
+                                + "\n"),
                 new Style(
                         "frames, ignored and blank lines",
                         true,
-                        text -> plain("H|CBS\nid|a|b\n" + text + "T|" + text.lines().filter(line -> line.endsWith(PAD)).count() + "\n\n").header().format(format -> format.records(new RecordStyle(
-                                RecordTemplate.parse("header-record", "H|{source}"), RecordTemplate.parse("trailer-record", "T|{rows}"), List.of("#.*"), false, false, false, false))),
+                        text -> plain("H|CBS\nid|a|b\n" + text + "T|"
+                                        + text.lines()
+                                                .filter(line -> line.endsWith(PAD))
+                                                .count() + "\n\n")
+                                .header()
+                                .format(format -> format.records(new RecordStyle(
+                                        RecordTemplate.parse("header-record", "H|{source}"),
+                                        RecordTemplate.parse("trailer-record", "T|{rows}"),
+                                        List.of("#.*"),
+                                        false,
+                                        false,
+                                        false,
+                                        false))),
                         row -> plain.apply(row) + "\n" + (row.id() % 9 == 0 ? row.pick("\n", "# note\n", "") : "")),
-                new Style("fixed lines", true, text -> fixed(text, Format.Unit.BYTES, false), fixed.andThen(text -> text + "\n")),
-                new Style("fixed bytes", true, text -> fixed(text, Format.Unit.BYTES, true).encoding("IBM037"), fixed),
-                new Style("fixed characters", true, text -> fixed(text, Format.Unit.CHARACTERS, true), fixed.andThen(text -> text.replace('a', '王'))),
+                new Style(
+                        "fixed lines",
+                        true,
+                        text -> fixed(text, Format.Unit.BYTES, false),
+                        fixed.andThen(text -> text + "\n")),
+                new Style(
+                        "fixed bytes",
+                        true,
+                        text -> fixed(text, Format.Unit.BYTES, true).encoding("IBM037"),
+                        fixed),
+                new Style(
+                        "fixed characters",
+                        true,
+                        text -> fixed(text, Format.Unit.CHARACTERS, true),
+                        fixed.andThen(text -> text.replace('a', '王'))),
                 new Style(
                         "binary fields in lines",
                         false,
-                        text -> fixed(text, Format.Unit.BYTES, false).columns(FIXED[0], builder("a", "integer").width(4).storage(Storage.BINARY).build(), FIXED[2]),
+                        text -> fixed(text, Format.Unit.BYTES, false)
+                                .columns(
+                                        FIXED[0],
+                                        Sample.builder("a", "integer")
+                                                .width(4)
+                                                .storage(Storage.BINARY)
+                                                .build(),
+                                        FIXED[2]),
                         row -> (10_000_000 + row.id()) + row.pick("\0\0\n\n", "\0\0\n\0") + PAD + "\n"),
                 new Style(
                         "bad rows and repeated keys",
                         false,
                         text -> plain(text).maxBadRows("100%"),
-                        row -> (row.id() % 50 == 0 ? row.pick("7", "x", "-1") : row.id()) + "|" + row.version() + "|" + PAD + "\n"),
+                        row -> (row.id() % 50 == 0 ? row.pick("7", "x", "-1") : row.id()) + "|" + row.version() + "|"
+                                + PAD + "\n"),
                 new Style(
                         "every type",
                         true,
-                        text -> Sample.text(text).nulls("?").columns(
-                                key("id", "varchar(9)"), column("t", "text"), column("i", "integer"), column("l", "bigint"),
-                                column("n", "decimal(18,2)"), column("w", "decimal(38,0)"), column("d", "date"),
-                                column("s", "timestamp"), column("z", "timestamptz"), column("b", "boolean")),
+                        text -> Sample.text(text)
+                                .nulls("?")
+                                .columns(
+                                        key("id", "varchar(9)"),
+                                        column("t", "text"),
+                                        column("i", "integer"),
+                                        column("l", "bigint"),
+                                        column("n", "decimal(18,2)"),
+                                        column("w", "decimal(38,0)"),
+                                        column("d", "date"),
+                                        column("s", "timestamp"),
+                                        column("z", "timestamptz"),
+                                        column("b", "boolean")),
                         DifferenceTest::everyType));
     }
 
@@ -138,7 +187,7 @@ class DifferenceTest {
 
         assertLikeModel(before, after);
         assertLikeModel(after, before);
-        assertThat(unmatched(before, after) < ROWS * 3 / 2).isEqualTo(style.matches());
+        assertThat(unmatched(before, after) < ROWS * 5 / 4).isEqualTo(style.matches());
 
         Collections.shuffle(edited, random);
         assertLikeModel(before, style.of(edited, scratch));
@@ -154,7 +203,8 @@ class DifferenceTest {
         IntStream.range(0, 1000).forEach(each -> edited.remove(each * 100));
 
         // A run costs three times its length, and the chunks at the ends are always parsed.
-        assertThat(unmatched(style.of(rows, scratch), style.of(edited, scratch))).isBetween(26_000L, 100_000L);
+        assertThat(unmatched(style.of(rows, scratch), style.of(edited, scratch)))
+                .isBetween(26_000L, 100_000L);
     }
 
     @Test
@@ -162,8 +212,10 @@ class DifferenceTest {
         Function<String, Sample> sample = text -> Sample.text(text)
                 .format(format -> format.records(RecordStyle.ESCAPED))
                 .columns(key("id", "decimal(9,2)"), key("part", "text"), column("a", "text"), column("b", "text"));
-        RowSource before = good(sample.apply("1|k|x|y\n2|k|\\N|y\n3|k|xy|z\n4|k|gone|\\N\n").file());
-        RowSource after = good(sample.apply("4|l|new|y\r\n3|k|x|yz\r\n2|k||y\r\n1.00|k|x|y\r\n").file());
+        RowSource before = good(
+                sample.apply("1|k|x|y\n2|k|\\N|y\n3|k|xy|z\n4|k|gone|\\N\n").file());
+        RowSource after = good(sample.apply("4|l|new|y\r\n3|k|x|yz\r\n2|k||y\r\n1.00|k|x|y\r\n")
+                .file());
 
         try (Difference difference = Difference.between(before, after, scratch)) {
             assertThat(difference.rows("op").columns().get(0).type()).hasToString("varchar(1)");
@@ -175,23 +227,34 @@ class DifferenceTest {
     @Test
     void sameBytesCanBeOtherRows() throws IOException {
         String records = lines(id -> id + "|p|" + PAD);
-        assertLikeModel(good(plain("id|a|b\n" + records).header().file()), good(plain("id|b|a\n" + records).header().file()));
-        assertLikeModel(good(plain(records).file()), good(plain(records).nulls("p").file()));
+        assertLikeModel(
+                good(plain("id|a|b\n" + records).header().file()),
+                good(plain("id|b|a\n" + records).header().file()));
+        assertLikeModel(
+                good(plain(records).file()), good(plain(records).nulls("p").file()));
 
-        Sample dated = Sample.text(records).columns(
-                PLAIN[0],
-                builder("a", "text").until(LocalDate.of(2019, 6, 20)).build(),
-                builder("c", "text").since(LocalDate.of(2019, 6, 21)).build(),
-                PLAIN[2]);
-        assertLikeModel(good(dated.on("2019-06-20").file()), good(dated.on("2019-06-21").file()));
+        Sample dated = Sample.text(records)
+                .columns(
+                        PLAIN[0],
+                        Sample.builder("a", "text")
+                                .until(LocalDate.of(2019, 6, 20))
+                                .build(),
+                        Sample.builder("c", "text")
+                                .since(LocalDate.of(2019, 6, 21))
+                                .build(),
+                        PLAIN[2]);
+        assertLikeModel(
+                good(dated.on("2019-06-20").file()), good(dated.on("2019-06-21").file()));
     }
 
     @Test
     void takesEmptyFilesLongRecordsAndManyColumns() throws IOException {
         RowSource empty = good(plain("").allowEmpty().file());
         String large = "y".repeat((4 << 20) - 20);
-        RowSource before = good(plain(lines(id -> id + "|" + (id == 1000 ? large + "|p" : PAD + "|"))).file());
-        RowSource after = good(plain(lines(id -> id + "|" + (id == 1000 ? large + "|q" : PAD + "|"))).file());
+        RowSource before = good(plain(lines(id -> id + "|" + (id == 1000 ? large + "|p" : PAD + "|")))
+                .file());
+        RowSource after = good(plain(lines(id -> id + "|" + (id == 1000 ? large + "|q" : PAD + "|")))
+                .file());
         assertLikeModel(before, after);
         assertLikeModel(empty, after);
         assertLikeModel(before, empty);
@@ -203,7 +266,9 @@ class DifferenceTest {
         Function<Integer, String> text = last -> IntStream.range(0, 12)
                 .mapToObj(id -> id + "|1".repeat(3998) + "|" + id * last + "\n")
                 .collect(Collectors.joining());
-        assertLikeModel(good(Sample.text(text.apply(1)).columns(many).file()), good(Sample.text(text.apply(2)).columns(many).file()));
+        assertLikeModel(
+                good(Sample.text(text.apply(1)).columns(many).file()),
+                good(Sample.text(text.apply(2)).columns(many).file()));
     }
 
     @Test
@@ -211,12 +276,16 @@ class DifferenceTest {
         String text = lines(id -> id + "|p|" + PAD);
         AtomicReference<String> stored = new AtomicReference<>(text);
         RowSource whole = good(plain(text).file());
-        RowSource changing = good(plain("").file(() -> new ByteArrayInputStream(requireNonNull(stored.get()).getBytes(UTF_8))));
+        RowSource changing = good(plain("")
+                .file(() ->
+                        new ByteArrayInputStream(requireNonNull(stored.get()).getBytes(UTF_8))));
 
         for (String damaged : List.of(text.replace("\n1200|p|" + PAD, ""), text.replace("\n1200|", "\nx|"))) {
             stored.set(damaged);
-            assertThatThrownBy(() -> SmallTables.between(whole, changing, scratch)).isInstanceOf(IOException.class);
-            assertThatThrownBy(() -> SmallTables.between(changing, whole, scratch)).isInstanceOf(IOException.class);
+            assertThatThrownBy(() -> SmallTables.between(whole, changing, scratch))
+                    .isInstanceOf(IOException.class);
+            assertThatThrownBy(() -> SmallTables.between(changing, whole, scratch))
+                    .isInstanceOf(IOException.class);
         }
         assertThat(scratch).isEmptyDirectory();
     }
@@ -234,14 +303,20 @@ class DifferenceTest {
     @Test
     void needsTheSameColumnsAndAKey() {
         List<Column> columns = List.of(key("id", "bigint"), column("a", "text"));
-        assertThat(Difference.canCompare(columns, List.of(key("id", "bigint"), builder("a", "text").comment("new").build()))).isTrue();
+        assertThat(Difference.canCompare(
+                        columns,
+                        List.of(
+                                key("id", "bigint"),
+                                Sample.builder("a", "text").comment("new").build())))
+                .isTrue();
         assertThat(List.of(
                         List.of(key("id", "bigint")),
                         List.of(key("id", "bigint"), column("b", "text")),
                         List.of(key("id", "integer"), column("a", "text")),
                         List.of(key("id", "bigint"), key("a", "text"))))
                 .noneMatch(other -> Difference.canCompare(columns, other));
-        assertThat(Difference.canCompare(columns.subList(1, 2), columns.subList(1, 2))).isFalse();
+        assertThat(Difference.canCompare(columns.subList(1, 2), columns.subList(1, 2)))
+                .isFalse();
     }
 
     /** Compares as files, and as views, which are parsed in full. */
@@ -316,7 +391,9 @@ class DifferenceTest {
             {"", "true", "false"}
         };
         return IntStream.range(0, values.length)
-                .mapToObj(column -> new Row(row.id() / values.length, column == row.id() % values.length ? row.version() : 0).pick(values[column]))
+                .mapToObj(column -> new Row(
+                                row.id() / values.length, column == row.id() % values.length ? row.version() : 0)
+                        .pick(values[column]))
                 .collect(Collectors.joining("|", "k" + row.id() + "|", "\n"));
     }
 
@@ -334,7 +411,9 @@ class DifferenceTest {
 
     private static Sample fixed(String text, Format.Unit unit, boolean unterminated) {
         RecordStyle style = new RecordStyle(null, null, List.of(), false, unterminated, false, false);
-        return Sample.text(text).columns(FIXED).format(format -> format.fixed(unit).records(style));
+        return Sample.text(text)
+                .columns(FIXED)
+                .format(format -> format.fixed(unit).records(style));
     }
 
     private static RowSource good(DataFile file) throws IOException {

@@ -35,7 +35,8 @@ public final class Difference implements Closeable {
         this.after = after;
         this.codec = new RowCodec(after.columns());
         ChangeFinder finder = new ChangeFinder(scratch, tableBytes);
-        UnmatchedRows.read(before, new Encoder(codec, finder::addOld), after, new Encoder(codec, finder::addNew), scratch);
+        UnmatchedRows.read(
+                before, new Encoder(codec, finder::addOld), after, new Encoder(codec, finder::addNew), scratch);
         this.changes = finder.finish();
     }
 
@@ -79,7 +80,8 @@ public final class Difference implements Closeable {
      * rows come in the order of {@code after}. Then come the {@code D} rows, with the values and order of {@code before}.
      */
     public RowSource rows(String opColumn) {
-        List<Column> columns = Stream.concat(Stream.of(Column.of(opColumn, LETTER, true, false)), after.columns().stream())
+        List<Column> columns = Stream.concat(
+                        Stream.of(Column.of(opColumn, LETTER, true, false)), after.columns().stream())
                 .toList();
         return new RowSource() {
             @Override

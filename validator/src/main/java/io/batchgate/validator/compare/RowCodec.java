@@ -22,8 +22,12 @@ final class RowCodec {
 
     RowCodec(List<Column> columns) {
         this.shapes = columns.stream().map(column -> column.type().shape()).toArray(Cells.Shape[]::new);
-        this.keys = IntStream.range(0, shapes.length).filter(column -> columns.get(column).key()).toArray();
-        this.others = IntStream.range(0, shapes.length).filter(column -> !columns.get(column).key()).toArray();
+        this.keys = IntStream.range(0, shapes.length)
+                .filter(column -> columns.get(column).key())
+                .toArray();
+        this.others = IntStream.range(0, shapes.length)
+                .filter(column -> !columns.get(column).key())
+                .toArray();
     }
 
     int columns() {

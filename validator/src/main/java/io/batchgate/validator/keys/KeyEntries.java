@@ -35,7 +35,10 @@ public final class KeyEntries {
     public static void finishValue(Buffer entries, int entry) {
         pad(entries);
         int start = valueStart(entries, entry);
-        Swar.set(entries.array(), entry + Long.BYTES, ((long) (entries.length() - start) << 32) | (start - keyStart(entry)));
+        Swar.set(
+                entries.array(),
+                entry + Long.BYTES,
+                ((long) (entries.length() - start) << 32) | (start - keyStart(entry)));
     }
 
     public static int keyStart(int entry) {
@@ -70,12 +73,22 @@ public final class KeyEntries {
 
     static boolean sameKey(Buffer one, int entry, Buffer other, int otherEntry) {
         return Arrays.equals(
-                one.array(), keyStart(entry), valueStart(one, entry), other.array(), keyStart(otherEntry), valueStart(other, otherEntry));
+                one.array(),
+                keyStart(entry),
+                valueStart(one, entry),
+                other.array(),
+                keyStart(otherEntry),
+                valueStart(other, otherEntry));
     }
 
     static boolean sameValue(Buffer one, int entry, Buffer other, int otherEntry) {
         return Arrays.equals(
-                one.array(), valueStart(one, entry), end(one, entry), other.array(), valueStart(other, otherEntry), end(other, otherEntry));
+                one.array(),
+                valueStart(one, entry),
+                end(one, entry),
+                other.array(),
+                valueStart(other, otherEntry),
+                end(other, otherEntry));
     }
 
     static long hash(Buffer entries, int entry, long seed) {

@@ -1,6 +1,5 @@
 package io.batchgate.loader.sql;
 
-import com.google.common.collect.Sets;
 import io.batchgate.loader.spi.History;
 import io.batchgate.loader.spi.HistoryChange;
 import io.batchgate.loader.spi.Load;
@@ -9,6 +8,7 @@ import io.batchgate.loader.spi.WarehouseException;
 import io.batchgate.validator.rows.RowSource;
 import java.io.IOException;
 import java.time.LocalDate;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -28,8 +28,9 @@ record HistoryTransaction(ChangeTransaction change, PeriodRows periods) implemen
 
     @Override
     public List<TableChange.FilledColumn> filledBeyond(Set<String> columns, LocalDate first) throws WarehouseException {
-        Set<String> written = Sets.union(
-                columns, Set.of(periods.history().from(), periods.history().to()));
+        Set<String> written = new HashSet<>(columns);
+        written.add(periods.history().from());
+        written.add(periods.history().to());
         return change.inspect(
                 () -> new RowCensus(periods.definition()).filledBeyond(written, periods.beginningFrom(first)),
                 List.of());

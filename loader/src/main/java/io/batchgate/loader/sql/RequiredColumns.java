@@ -2,7 +2,6 @@ package io.batchgate.loader.sql;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Maps;
 import io.batchgate.loader.spi.History;
 import io.batchgate.loader.spi.Load;
 import io.batchgate.loader.spi.WarehouseException;
@@ -71,8 +70,8 @@ public record RequiredColumns(
     }
 
     RequiredColumns withPeriod(History history) {
-        Map<String, ColumnType> all =
-                new LinkedHashMap<>(Maps.filterKeys(types, name -> !AUDIT_COLUMNS.contains(name)));
+        Map<String, ColumnType> all = new LinkedHashMap<>(types);
+        all.keySet().removeAll(AUDIT_COLUMNS);
         all.put(history.from(), ETL_DATE);
         all.put(history.to(), ETL_DATE);
         all.putAll(types);

@@ -1,7 +1,5 @@
 package io.batchgate.loader.sql;
 
-import com.google.common.collect.Iterables;
-import com.google.common.collect.Maps;
 import io.batchgate.loader.spi.Load;
 import io.batchgate.loader.spi.TableChange;
 import io.batchgate.loader.spi.WarehouseException;
@@ -11,8 +9,10 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -123,7 +123,10 @@ record StagedRows(
     }
 
     private Map<String, String> values(Collection<String> columns) {
-        return Maps.toMap(Iterables.filter(columns, name -> !keys.contains(name)), name -> "s." + Sql.identifier(name));
+        return columns.stream()
+                .filter(name -> !keys.contains(name))
+                .collect(Collectors.toMap(
+                        name -> name, name -> "s." + Sql.identifier(name), (one, same) -> one, LinkedHashMap::new));
     }
 
     private long keysHaving(String condition) throws SQLException {

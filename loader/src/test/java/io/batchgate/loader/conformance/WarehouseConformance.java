@@ -7,7 +7,8 @@ package io.batchgate.loader.conformance;
 public abstract class WarehouseConformance extends EmptyWarehouse
         implements LoadConformance,
                 ValueConformance,
-                ModeConformance, HistoryConformance,
+                ModeConformance,
+                HistoryConformance,
                 QueryConformance,
                 ScriptConformance,
                 MaskingConformance {}

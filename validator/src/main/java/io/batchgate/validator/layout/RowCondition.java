@@ -1,13 +1,14 @@
 package io.batchgate.validator.layout;
 
-import com.google.common.collect.ImmutableMap;
-import com.google.common.collect.Maps;
 import io.batchgate.message.Message;
 import io.batchgate.validator.problem.Wording;
 import io.batchgate.validator.value.CodeListDecoder;
 import io.batchgate.validator.value.ValueDecoder;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.TreeSet;
 
 /**
  * A test of a row: each of these columns has one of its values. Values are spelled as in settings, and compared as typed, so
@@ -15,8 +16,9 @@ import java.util.Map;
  */
 public record RowCondition(Map<String, List<String>> values) {
     public RowCondition {
-        values = ImmutableMap.copyOf(Maps.transformValues(
-                values, each -> each.stream().distinct().sorted().toList()));
+        Map<String, List<String>> sorted = new TreeMap<>();
+        values.forEach((column, each) -> sorted.put(column, List.copyOf(new TreeSet<>(each))));
+        values = Collections.unmodifiableMap(sorted);
     }
 
     /** Throws an IllegalArgumentException if the column cannot have this value. */

@@ -2,7 +2,6 @@ package io.batchgate.validator.rows;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.collect.Lists;
 import io.batchgate.validator.layout.Column;
 import io.batchgate.validator.layout.RowCondition;
 import io.batchgate.validator.text.Buffer;
@@ -32,7 +31,7 @@ public interface RowPredicate {
     }
 
     static RowPredicate of(RowCondition condition, List<Column> columns) {
-        List<String> names = Lists.transform(columns, Column::name);
+        List<String> names = columns.stream().map(Column::name).toList();
         RowPredicate all = NONE.negate();
         for (Map.Entry<String, List<String>> term : condition.values().entrySet()) {
             int column = names.indexOf(term.getKey());

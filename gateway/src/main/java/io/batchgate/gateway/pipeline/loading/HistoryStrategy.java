@@ -1,6 +1,5 @@
 package io.batchgate.gateway.pipeline.loading;
 
-import com.google.common.collect.Iterables;
 import io.batchgate.gateway.config.FeedLoad;
 import io.batchgate.gateway.config.FeedTarget;
 import io.batchgate.gateway.ledger.LoadStep;
@@ -37,15 +36,16 @@ final class HistoryStrategy implements LoadStrategy {
         Chain chain = Chain.ofAllDates(files.candidates(before.isEmpty() ? unknown(listed) : before), files.gaps());
         chain.skipped().forEach((path, why) -> plan.outcomes.put(path, Outcome.of(Step.State.SKIPPED, why)));
         chain.held().forEach((path, why) -> plan.outcomes.put(path, Outcome.of(Step.State.HELD, why)));
-        plan.shown = chain.files().isEmpty()
-                ? null
-                : Iterables.getLast(chain.files()).date();
+        plan.shown = chain.files().stream()
+                .map(TimelineFile::date)
+                .max(Comparator.naturalOrder())
+                .orElse(null);
         List<TimelineFile> past = past(chain.files(), before, hasRows);
         if (!hasRows && !past.isEmpty()) {
             plan.risks.add(Message.of(
                     "pipeline.history-lacks-files",
                     past.get(0).path().fileName(),
-                    Parts.format(Iterables.getLast(past).date())));
+                    Parts.format(past.get(past.size() - 1).date())));
         }
         List<TimelineFile> after =
                 chain.files().subList(past.size(), chain.files().size());

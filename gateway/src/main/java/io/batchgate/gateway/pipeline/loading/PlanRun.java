@@ -88,8 +88,7 @@ final class PlanRun {
             apply(operation);
         }
         if (!made.isEmpty()) {
-            fingerprint =
-                    differences.fingerprintAfter(Iterables.getLast(made).file()).orElse(null);
+            fingerprint = differences.fingerprintAfter(lastMade().file()).orElse(null);
         }
         if (plan.idle != null) {
             made.add(new Made(plan.idle, 0, Map.of()));
@@ -141,7 +140,7 @@ final class PlanRun {
                             load.touched());
         }
         if (fingerprint != null) {
-            Made last = Iterables.getLast(made);
+            Made last = lastMade();
             tx.tableLoads()
                     .setFingerprint(
                             last.file().knownStep().fileId(),
@@ -215,6 +214,10 @@ final class PlanRun {
         note(file, result, touched);
     }
 
+    private Made lastMade() {
+        return made.get(made.size() - 1);
+    }
+
     private void note(TimelineFile file, TableChange.Applied result, @Nullable Map<Long, Long> touched) {
         applied.put(file.path(), result);
         made.add(new Made(file, result.loadId(), touched));
@@ -223,7 +226,7 @@ final class PlanRun {
     private TableChange.Applied addToHistory(TimelineFile file, LoadRoute.Input input)
             throws WarehouseException, IOException {
         Optional<TableChange.Applied> cheaply = !made.isEmpty()
-                ? differences.follow(Iterables.getLast(made).file(), file)
+                ? differences.follow(lastMade().file(), file)
                 : plan.baseline != null ? differences.followIfHeld(plan.baseline, file) : Optional.empty();
         return cheaply.isPresent()
                 ? cheaply.get()

@@ -1,6 +1,5 @@
 package io.batchgate.gateway.pipeline.loading;
 
-import com.google.common.collect.Iterables;
 import io.batchgate.gateway.config.FeedLoad;
 import io.batchgate.gateway.config.FeedTarget;
 import io.batchgate.gateway.config.Feeds;
@@ -135,6 +134,6 @@ final class TableRecords {
                 .filter(writer -> tableId.equals(writer.tableId()))
                 .map(writer -> writer.key().slot())
                 .findFirst()
-                .orElse(all.size() > 1 ? NO_SLOT : Iterables.getFirst(all, 0));
+                .orElse(all.size() > 1 ? NO_SLOT : all.stream().findAny().orElse(0));
     }
 }

@@ -59,6 +59,9 @@ public final class LongRun implements Callable<Integer> {
     @Option(names = "--shrink", description = "How many failures of each kind and database to shrink. Default: 1.")
     private int shrink = 1;
 
+    @Option(names = "--shrink-time", description = "How long to shrink each. Default: PT1M.")
+    private Duration shrinkTime = Duration.ofMinutes(1);
+
     public static void main(String[] arguments) {
         ((Logger) LoggerFactory.getLogger(Logger.ROOT_LOGGER_NAME)).setLevel(Level.ERROR);
         System.exit(new CommandLine(new LongRun())
@@ -103,7 +106,7 @@ public final class LongRun implements Callable<Integer> {
                             < shrink)
                     .forEachOrdered(failure -> System.out.printf(
                             "--seed %d --count 1 --database %s shrinks to:%n%s",
-                            failure.getKey(), database, weeks.shrink(failure.getValue(), Duration.ofMinutes(1))));
+                            failure.getKey(), database, weeks.shrink(failure.getValue(), shrinkTime)));
             return failures.size();
         }
     }

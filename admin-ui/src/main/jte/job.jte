@@ -4,6 +4,8 @@
 @import io.batchgate.gateway.service.queries.Action
 @import io.batchgate.gateway.ledger.model.StatusItem
 @import io.batchgate.gateway.service.queries.JobDetails
+@import io.batchgate.gateway.service.queries.JobReport
+@import java.util.List
 @param Page page
 @param JobDetails it
 !{JobDetails.Summary job = it.summary(); StatusItem item = it.item();}
@@ -15,7 +17,7 @@
       <h1>${job.id()} @template.parts.status(page = page, item = item)</h1>
     </div>
     <nav class="dates">
-      <a class="button" href="${Links.job(job.id(), item.date().minusDays(1))}" aria-label="${page.say("earlier")}">‹</a>
+      <a class="button" href="${Links.job(job.id(), it.periodStart().minusDays(1))}" aria-label="${page.say("earlier")}">‹</a>
       <b>${item.date().toString()} ${page.show().weekday(item.date())}</b>
       <a class="button" href="${Links.job(job.id(), item.date().plusDays(1))}" aria-label="${page.say("later")}">›</a>
     </nav>
@@ -37,6 +39,18 @@
         @if(item.due() != null)
           <dt>${page.say("due")}</dt><dd>@template.parts.due(page = page, item = item) <span class="dim">(${job.due()})</span></dd>
         @endif
+        @if(it.periodStart().isBefore(item.date()))
+          <dt>${page.say("job.period")}</dt><dd>${it.periodStart().toString()} – ${item.date().toString()}</dd>
+        @endif
+        @for(JobReport.MissingDates missing : it.report().missing())
+          @if(!missing.dates().equals(List.of(item.date())))
+            <dt>${page.say("job.missing")}</dt><dd>${page.say("job.missing-dates", missing.input(), missing.dates().size())}</dd>
+          @endif
+        @endfor
+        @template.parts.fact(label = page.say("job.at"), value = job.at())
+        @if(job.inOrder())
+          <dt>${page.say("job.order")}</dt><dd>${page.say("job.in-order")}</dd>
+        @endif
         @template.parts.fact(label = page.say("steps"), value = String.join(" · ", job.steps()))
         @template.parts.fact(label = page.say("owner"), value = job.owner())
         @template.parts.fact(label = page.say("severity"), value = page.text(job.severity().message()))
@@ -45,7 +59,7 @@
     <section id="inputs" class="card">
       <h2>${page.say("job.after")}</h2>
       @if(it.inputs().isEmpty())
-        <p class="note dim">${page.say("job.no-inputs")}</p>
+        <p class="note dim">@if(job.after().isEmpty())${page.say("job.clock-only")}@else${page.say("job.no-inputs")}@endif</p>
       @endif
       <table>
         <tbody>
@@ -53,6 +67,7 @@
             <tr id="${Links.of(input)}" data-row>
               <td>@template.parts.status(page = page, item = input)</td>
               <td class="wide">@template.parts.subject(page = page, item = input)</td>
+              <td>${input.date().equals(item.date()) && it.periodStart().equals(item.date()) ? "" : input.date().toString()}</td>
               <td class="dim">${page.show().time(input.since())}</td>
             </tr>
           @endfor

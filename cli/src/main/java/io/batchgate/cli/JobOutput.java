@@ -29,5 +29,14 @@ final class JobOutput {
                 .writeStringProperty("state", job.state().toString())
                 .writeNumberProperty("runs", job.runs());
         Json.optional(json, "message", job.message(), language);
+        if (!job.missing().isEmpty()) {
+            json.writeArrayPropertyStart("missing");
+            for (JobReport.MissingDates missing : job.missing()) {
+                json.writeStartObject().writeStringProperty("input", missing.input()).writeArrayPropertyStart("dates");
+                missing.dates().forEach(date -> json.writeString(Parts.format(date)));
+                json.writeEndArray().writeEndObject();
+            }
+            json.writeEndArray();
+        }
     }
 }

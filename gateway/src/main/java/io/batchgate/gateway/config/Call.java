@@ -75,6 +75,14 @@ public record Call(Action action, Duration timeout, int retries, List<Integer> o
         }
     }
 
+    /** A query that must return no rows. */
+    public record Assert(String database, LoadedFile query) implements Action {
+        @Override
+        public String name() {
+            return database + " " + query.path().getFileName();
+        }
+    }
+
     /** Writing a feed's file from its database. */
     public record Extract(String feed, String database) implements Action {
         @Override
@@ -126,6 +134,12 @@ public record Call(Action action, Duration timeout, int retries, List<Integer> o
         return of(new Sql(sql.get(DATABASE), sql.get(SCRIPT)), step);
     }
 
+    /** It changes nothing, so it can always be repeated. */
+    static Call assertion(Section sql, Section step) {
+        return new Call(
+                new Assert(sql.get(DATABASE), sql.get(SCRIPT)), step.get(TIMEOUT), step.get(RETRIES), step.get(OK_EXIT), true);
+    }
+
     private static String method(String text) {
         return Values.oneOf(Message.of("config.kind.method"), METHODS, text.toUpperCase(Locale.ROOT));
     }
@@ -135,7 +149,7 @@ public record Call(Action action, Duration timeout, int retries, List<Integer> o
             // A command that has no use for it is reading the settings without the gateway's environment.
             return text;
         }
-        URI url = Values.url(text.replaceAll("\\{[a-z]+}", "x"));
+        URI url = Values.url(text.replaceAll("\\{[a-z-]+}", "x"));
         if (!text.matches("https?://[^/?#{]+([/?].*)?") || url.getHost() == null || url.getUserInfo() != null) {
             throw new InvalidValueException(Message.of("config.invalid-call-url"));
         }

@@ -212,7 +212,7 @@ public record Feed(
         }
     }
 
-    private static Frequency frequency(String text) {
+    static Frequency frequency(String text) {
         return Frequency.parse(text).orElseThrow(() -> Values.expected(Message.of("config.form.frequency"), text));
     }
 

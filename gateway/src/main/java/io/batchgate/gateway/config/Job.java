@@ -1,5 +1,9 @@
 package io.batchgate.gateway.config;
 
+import io.batchgate.naming.Frequency;
+import io.batchgate.naming.Schedule;
+import java.time.LocalDate;
+import org.jspecify.annotations.Nullable;
 import io.batchgate.message.Message;
 import io.batchgate.naming.BusinessCalendar;
 import java.time.Duration;
@@ -8,26 +12,60 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Work that runs once for each business date, when the feeds and jobs that it follows are done.
+ * Work that runs once for each business date or period, when the feeds and jobs that it follows are done.
  *
  * @param id the name of its settings file
+ * @param inOrder whether each date waits for the one before
+ * @param at the time before which a date does not start
  */
-public record Job(String id, List<String> after, List<Call> steps, BusinessCalendar calendar, ServicePolicy policy) {
+public record Job(String id, List<String> after, List<Call> steps, Schedule schedule, boolean inOrder, @Nullable RelativeTime at, ServicePolicy policy) {
     private static final SectionKeys STEP_KEYS = new SectionKeys("step", Call.KEYS);
     private static final OptionalKey<Section> SQL = STEP_KEYS.optional("sql", ValueType.section(() -> Call.SQL_KEYS));
 
+    private static final OptionalKey<Section> ASSERT = STEP_KEYS.optional("assert", ValueType.section(() -> Call.SQL_KEYS));
+
     static final SectionKeys KEYS = new SectionKeys("job", ServicePolicy.KEYS);
-    static final Key<List<String>> AFTER = KEYS.required(
+    static final OptionalKey<List<String>> AFTER = KEYS.optional(
             "after",
             ValueType.listOf(ValueType.nameOf(Message.of("config.kind.feed-or-job"), SettingsReader::feedAndJobIds)));
+    private static final Key<Frequency> FREQUENCY = KEYS.withDefault("frequency", ValueType.text(Feed::frequency), "D");
+    private static final Key<Boolean> IN_ORDER = KEYS.flag("in-order");
+    private static final OptionalKey<RelativeTime> AT = KEYS.optional("at", ValueType.RELATIVE_TIME);
     private static final Key<List<Section>> STEPS =
             KEYS.required("steps", ValueType.listOf(ValueType.section(() -> STEP_KEYS)));
 
     static Job read(String id, Section job) {
         job.check(KEYS);
-        List<String> after = job.get(AFTER);
+        RelativeTime at = job.get(AT);
+        List<String> after = at == null ? job.require(AFTER) : job.getOrElse(AFTER, List.of());
         List<Call> steps = job.get(STEPS).stream().map(Job::readStep).toList();
-        return new Job(id, after, steps, ServicePolicy.calendar(job), ServicePolicy.read(job));
+        Schedule schedule = new Schedule(job.get(FREQUENCY), ServicePolicy.calendar(job));
+        return new Job(id, after, steps, schedule, job.get(IN_ORDER), at, ServicePolicy.read(job));
+    }
+
+    /** Whether one run covers more than a day. */
+    public boolean isPeriodic() {
+        return schedule.frequency() != Frequency.D;
+    }
+
+    /** Whether the clock alone starts it. */
+    public boolean isClockOnly() {
+        return at != null && after.isEmpty();
+    }
+
+    public LocalDate periodStart(LocalDate date) {
+        return schedule.frequency().startOf(date);
+    }
+
+    /** The date of the run that covers this day. */
+    public LocalDate periodEnd(LocalDate day) {
+        return schedule.frequency().endOf(day);
+    }
+
+    /** The days that this date's run covers, newest first. */
+    public Stream<LocalDate> period(LocalDate date) {
+        LocalDate start = periodStart(date);
+        return Stream.iterate(date, day -> !day.isBefore(start), day -> day.minusDays(1));
     }
 
     /**
@@ -49,16 +87,19 @@ public record Job(String id, List<String> after, List<Call> steps, BusinessCalen
     /** A feed's extract runs as a job under the feed's id, which follows nothing. */
     static Job extracting(Feed feed, ExtractSettings extract) {
         Call call = new Call(new Call.Extract(feed.id(), extract.database()), Duration.ZERO, 0, List.of(0), true);
-        return new Job(feed.id(), List.of(), List.of(call), feed.schedule().calendar(), feed.policy());
+        return new Job(feed.id(), List.of(), List.of(call), new Schedule(Frequency.D, feed.schedule().calendar()), false, null, feed.policy());
     }
 
     private static Call readStep(Section step) {
-        if (Stream.of(SQL, Call.RUN, Call.HTTP).filter(step::mentions).count() != 1) {
+        if (Stream.of(SQL, ASSERT, Call.RUN, Call.HTTP).filter(step::mentions).count() != 1) {
             throw step.error(Message.of("config.one-action"));
         }
         Call.refuseEnvWithoutRun(step);
         if (step.mentions(SQL)) {
             return Call.sql(step.require(SQL), step);
+        }
+        if (step.mentions(ASSERT)) {
+            return Call.assertion(step.require(ASSERT), step);
         }
         return step.mentions(Call.RUN) ? Call.run(step) : Call.http(step);
     }

@@ -1,5 +1,6 @@
 package io.batchgate.gateway.config;
 
+import java.util.function.BiPredicate;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ArrayListMultimap;
@@ -58,14 +59,27 @@ public final class Jobs {
                 feeds.extracting(id).map(feed -> Job.extracting(feed, requireNonNull(feed.extract()))));
     }
 
-    /** Whether a feed or job has this business date. A job has those of its calendar that anything it follows has. */
+    /** Whether a feed or job has this business date. A job has those of its schedule for which anything it follows has a date. */
     public boolean hasDate(String id, LocalDate date) {
         Job job = byId.get(id);
         return job == null
                 ? feeds.byId(id)
                         .filter(feed -> feed.first().schedule().has(date))
                         .isPresent()
-                : job.calendar().has(date) && job.after().stream().anyMatch(each -> hasDate(each, date));
+                : job.schedule().has(date) && hasInput(job, date, this::hasDate);
+    }
+
+    /** Whether a period needs this date of a feed or job: it has the date, and neither it nor all its inputs begin later. */
+    public boolean isNeeded(String id, LocalDate date) {
+        Job job = byId.get(id);
+        return job == null
+                ? hasDate(id, date) && !feeds.byId(id).orElseThrow().policy().beginsAfter(date)
+                : job.schedule().has(date) && !job.policy().beginsAfter(date) && hasInput(job, date, this::isNeeded);
+    }
+
+    private static boolean hasInput(Job job, LocalDate date, BiPredicate<String, LocalDate> counts) {
+        return job.after().isEmpty()
+                || job.period(date).anyMatch(day -> job.after().stream().anyMatch(id -> counts.test(id, day)));
     }
 
     /** The jobs that follow any of these feeds and jobs, directly or not, nearest first. */

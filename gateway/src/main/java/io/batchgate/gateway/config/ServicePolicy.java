@@ -74,6 +74,11 @@ public record ServicePolicy(
         return section.getOrElse(CALENDAR, BusinessCalendar.EVERY_DAY);
     }
 
+    /** Whether {@code since} is set, and later than this date. */
+    public boolean beginsAfter(LocalDate date) {
+        return since != null && since.isAfter(date);
+    }
+
     /** Where the owner is mailed. An owner such as a team's name has no address. */
     public List<String> ownerAddresses() {
         return owner != null && owner.contains("@") ? AlertRoute.addresses(owner) : List.of();

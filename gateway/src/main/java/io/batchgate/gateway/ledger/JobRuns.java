@@ -1,5 +1,6 @@
 package io.batchgate.gateway.ledger;
 
+import io.batchgate.gateway.config.Job;
 import static java.util.Objects.requireNonNull;
 
 import io.batchgate.gateway.ledger.model.Step;
@@ -21,6 +22,13 @@ public record JobRuns(LedgerSql sql, TaskQueue tasks) {
     private static final RowMapper<JobRun> ROW = RecordMapper.of(
             JobRun.class,
             "id, job, business_date, inputs, state, message, position, passed, failures, tries, table_waived, due_at, worker, changed_at");
+    private static final String UNSETTLED = """
+            state <> 'DONE' and state <> 'SKIPPED' and not exists (select 1 from job_run newer
+                where newer.job = job_run.job and newer.business_date = job_run.business_date and newer.id > job_run.id)""";
+
+    public DeferredRuns deferred() {
+        return new DeferredRuns(sql);
+    }
 
     /** Says which jobs follow each feed or job, so that a change can wake them with no settings at hand. */
     public void setFollowers(Map<Subject, List<String>> followers) {
@@ -61,6 +69,38 @@ public record JobRuns(LedgerSql sql, TaskQueue tasks) {
                 insert, job, date, inputs, sql.now(), sql.now(), sql.now().plus(StuckTimers.STUCK_AFTER));
     }
 
+    /** Adds a job's run in the same way. If the job runs in order, this outdates the runs of its later dates. */
+    public long add(Job job, LocalDate date, String inputs) {
+        long id = add(job.id(), date, inputs);
+        if (job.inOrder() && !job.policy().beginsAfter(date)) {
+            sql.update("update job_run set in_order = 1 where id = ?", id);
+        }
+        return id;
+    }
+
+    /** The id of the newest run in order of an earlier date, or 0. One that was given up before any step does not count. */
+    public long newestInOrderBefore(String job, LocalDate date) {
+        return sql.number(
+                "select coalesce(max(id), 0) from job_run where job = ? and business_date < ? and in_order = 1"
+                        + " and (state <> 'SKIPPED' or position > 0)",
+                job, date);
+    }
+
+    /** The first earlier date whose latest run is in order, and not over. */
+    public Optional<LocalDate> firstUnsettledBefore(String job, LocalDate date) {
+        return where("job = ? and business_date < ? and in_order = 1 and " + UNSETTLED + " order by business_date limit 1", job, date)
+                .stream().map(JobRun::date).findFirst();
+    }
+
+    /** The later dates that have a run. */
+    public List<LocalDate> datesAfter(String job, LocalDate date) {
+        return sql.column("select distinct business_date from job_run where job = ? and business_date > ? order by 1", Columns::date, job, date);
+    }
+
+    public boolean hasRunBefore(String job, LocalDate date) {
+        return sql.exists("job_run where job = ? and business_date < ?", job, date);
+    }
+
     public JobRun get(long id) {
         return where("id = ?", id).get(0);
     }
@@ -87,9 +127,7 @@ public record JobRuns(LedgerSql sql, TaskQueue tasks) {
 
     /** The runs that are not over, and are their date's latest. */
     public List<JobRun> unsettled() {
-        return where("""
-        state <> 'DONE' and state <> 'SKIPPED' and not exists (select 1 from job_run newer
-            where newer.job = job_run.job and newer.business_date = job_run.business_date and newer.id > job_run.id)""");
+        return where(UNSETTLED);
     }
 
     /** The jobs that have been woken, and may be about to start a run. */

@@ -60,6 +60,13 @@ record PostgresJobConnection(PostgresSession session) implements JobConnection {
         JobConnection.super.stream(query, sink);
     }
 
+    @Override
+    public void sample(String query, int limit, int seconds, QuerySink sink)
+            throws SQLException, WarehouseException, IOException {
+        Sql.execute(connection(), "set local statement_timeout = " + seconds * 1000);
+stream(query, sink);
+    }
+
     /** Runs in a read-only transaction that is never committed. */
     @Override
     public void query(String sql, QuerySink sink) throws SQLException, IOException {

@@ -56,6 +56,10 @@ public interface JobConnection extends AutoCloseable {
         rollback();
     }
 
+    /** Runs a query as {@link #stream} does, for so many seconds at most. Rows past the limit may be left out. */
+    void sample(String query, int limit, int seconds, QuerySink sink)
+            throws SQLException, WarehouseException, IOException;
+
     /** Undoes whatever is not committed. */
     @Override
     default void close() {

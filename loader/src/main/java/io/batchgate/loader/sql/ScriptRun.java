@@ -25,17 +25,16 @@ final class ScriptRun {
         this.timeout = timeout;
     }
 
-    static Message execute(SqlWarehouse warehouse, String script, LocalDate date, Duration timeout)
+    static Message execute(SqlWarehouse warehouse, List<ScriptStatement> statements, Duration timeout)
             throws WarehouseException {
         try (JobConnection database = warehouse.connectForJob()) {
-            return new ScriptRun(database, warehouse.dialect, timeout).runAll(script, date);
+            return new ScriptRun(database, warehouse.dialect, timeout).runAll(statements);
         } catch (SQLException e) {
             throw warehouse.dialect.errors().ofJob(e);
         }
     }
 
-    private Message runAll(String script, LocalDate date) throws SQLException, WarehouseException {
-        List<ScriptStatement> statements = ScriptStatement.split(script, dialect.quoting(), date);
+    private Message runAll(List<ScriptStatement> statements) throws SQLException, WarehouseException {
         if (statements.isEmpty()) {
             throw new WarehouseException(Message.of("loader.script-empty"));
         }

@@ -43,7 +43,7 @@ public abstract class SqlWarehouse implements Warehouse {
 
     @Override
     public ScriptRunner scripts() {
-        return (script, date, timeout) -> ScriptRun.execute(this, script, date, timeout);
+        return new SqlScriptRunner(this);
     }
 
     @Override

@@ -1,5 +1,8 @@
 package io.batchgate.loader.conformance;
 
+import io.batchgate.loader.spi.ScriptRunner;
+import java.time.LocalDate;
+import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
@@ -20,6 +23,29 @@ public interface ScriptConformance extends WarehouseFixture {
 
         assertThat(report).endsWith("Statement 2 (line 3): 2 rows changed");
         assertThat(rows("select * from s order by 1")).containsExactly("2019-01-02|';:date", "2019-06-20|;:date?");
+    }
+
+    @Test
+    default void anAssertionGivesItsFirstRowsAndChangesNothing() throws Exception {
+        script("create sequence numbers; create table s (a integer); insert into s values (1), (2), (3)");
+        ScriptRunner scripts = warehouse().scripts();
+        LocalDate start = DAY.withDayOfMonth(1);
+        Duration minute = Duration.ofMinutes(1);
+
+        assertThat(scripts.firstRows("select a, :period_start as p, :date as d from s order by a; -- all", start, DAY, 2, minute))
+                .hasToString("FirstRows[columns=[a, p, d], rows=[[1, 2019-06-01, 2019-06-20], [2, 2019-06-01, 2019-06-20]], hasMore=true]");
+        assertThat(scripts.firstRows("select a from s", start, DAY, 3, minute).hasMore()).isFalse();
+        for (String change : List.of(
+                "delete from s returning a",
+                "select 1; delete from s",
+                "with gone as (delete from s returning a) select * from gone",
+                "select nextval('numbers')",
+                "-- nothing")) {
+            permanentFailure(() -> scripts.firstRows(change, start, DAY, 2, minute));
+        }
+        assertThat(rows("select count(*) from s")).containsExactly("3");
+        String endless = "with recursive r(n) as (select 1 union all select 1 - n from r) select max(n) from r";
+        assertThat(permanentFailure(() -> scripts.firstRows(endless, start, DAY, 2, Duration.ofMillis(300)))).contains("timeout");
     }
 
     @Test

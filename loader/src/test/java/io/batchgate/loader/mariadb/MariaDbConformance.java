@@ -1,5 +1,7 @@
 package io.batchgate.loader.mariadb;
 
+import io.batchgate.loader.spi.ScriptRunner;
+import java.time.LocalDate;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -207,6 +209,25 @@ abstract class MariaDbConformance extends WarehouseConformance implements Watchd
         }
         script("drop temporary table if exists nothing; insert ignore into s values ('secret'), ('b')");
         assertThat(rows("select a from s order by a")).containsExactly("b", "secret");
+    }
+
+    @Test
+@Override
+public void anAssertionGivesItsFirstRowsAndChangesNothing() throws Exception {
+        script("create table s (a integer); insert into s values (1), (2), (3)");
+        
+        ScriptRunner scripts = warehouse.scripts();
+        LocalDate start = DAY.withDayOfMonth(1);
+        Duration minute = Duration.ofMinutes(1);
+
+        assertThat(scripts.firstRows("select a, :period_start as p from s order by a;", start, DAY, 2, minute))
+                .hasToString("FirstRows[columns=[a, p], rows=[[1, 2019-06-01], [2, 2019-06-01]], hasMore=true]");
+        for (String bad : List.of("delete from s returning a", "select 1; delete from s", "select a from s where a / 0 > 1")) {
+            permanentFailure(() -> scripts.firstRows(bad, start, DAY, 2, minute));
+        }
+        assertThat(rows("select count(*) from s")).containsExactly("3");
+        assertThat(permanentFailure(() -> scripts.firstRows("select 1 from s where sleep(60)", start, DAY, 2, Duration.ofMillis(300))))
+                .contains("timeout");
     }
 
     @Test

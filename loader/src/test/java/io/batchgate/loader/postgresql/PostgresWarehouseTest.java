@@ -259,4 +259,17 @@ class PostgresWarehouseTest extends WarehouseConformance implements WatchdogConf
         assertThat(script("select 1 where '{\"a\": 1}'::jsonb ? 'a' and :date is not null"))
                 .endsWith("1 row returned");
     }
+
+
+    @Test
+    void aDoBlockGetsItsDatesAndAFunctionDoesNot() throws Exception {
+        script("""
+                create table s (d date, note text);
+                create function f() returns text language sql as $$ select ':date' $$;
+                /* first */ DO language plpgsql $body$
+                declare day date := :period_start; -- it's :date
+                begin insert into s values (day, f()), (:date + 1, $$:date;$$), ('2019-01-02'::date, ':date'); end$body$""");
+
+        assertThat(rows("select * from s order by 1")).containsExactly("2019-01-02|:date", "2019-06-20|:date", "2019-06-21|:date;");
+    }
 }

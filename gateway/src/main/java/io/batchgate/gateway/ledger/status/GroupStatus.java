@@ -53,6 +53,18 @@ public record GroupStatus(StatusSnapshot snapshot, FeedGroup group, LocalDate da
                         || !accepted().isEmpty());
     }
 
+    /** Whether jobs can read a date that nobody has to send: whatever has come all the same is complete. */
+    boolean isSettled() {
+        return missing(inputTargets())
+                .flatMap(sender -> inputTargets().stream().map(target -> files(sender, target)))
+                .allMatch(files -> snapshot.areThroughSteps(files)
+                        && files.stream().noneMatch(file -> file.accepted() != null || file.status() == Status.HELD));
+    }
+
+    boolean hasAccepted() {
+        return !accepted().isEmpty();
+    }
+
     /** The senders that are not complete for these targets. */
     public Stream<Feed> missing(Collection<String> targets) {
         return group.senders().stream().filter(sender -> !isComplete(sender, targets));

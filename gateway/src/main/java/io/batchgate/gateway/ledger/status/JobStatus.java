@@ -1,5 +1,6 @@
 package io.batchgate.gateway.ledger.status;
 
+import io.batchgate.naming.Parts;
 import io.batchgate.gateway.config.Job;
 import io.batchgate.gateway.ledger.JobRun;
 import io.batchgate.gateway.ledger.Subject;
@@ -26,7 +27,11 @@ public record JobStatus(
             return new JobStatus(JobState.SKIPPED, Message.of("ledger.date-skipped"), run);
         }
         if (run == null && !snapshot.jobs().hasDate(job.id(), date)) {
-            return new JobStatus(JobState.SKIPPED, Message.of("ledger.not-a-job-date"), null);
+            return new JobStatus(JobState.SKIPPED, notItsDate(job, date), null);
+        }
+        if (run != null && run.state().isOver() && !job.periodEnd(date).equals(date)) {
+            // It is from before an edit of the job's frequency.
+            return new JobStatus(run.state() == Step.State.DONE ? JobState.DONE : JobState.SKIPPED, run.message(), run);
         }
         JobInputs inputs = snapshot.inputs(job, date);
         boolean late = snapshot.deadlines().hasPassed(snapshot.due(job, date));
@@ -36,7 +41,9 @@ public record JobStatus(
             return new JobStatus(
                     late ? JobState.LATE : JobState.WAITING,
                     inputs.areReady()
-                            ? Message.of("ledger.inputs-done")
+                            ? inputs.describeTime(snapshot.clock().getZone())
+ .map(time -> Message.of("ledger.awaits-time", time))
+ .orElse(Message.of("ledger.inputs-done"))
                             : awaiting(inputs.describeAwaited(snapshot, date)),
                     run);
         }
@@ -52,6 +59,11 @@ public record JobStatus(
                 .map(Stall::describe)
                 .orElse(run.message());
         return new JobStatus(stateOf(run), message, run);
+    }
+
+    public static Message notItsDate(Job job, LocalDate date) {
+        LocalDate end = job.periodEnd(date);
+        return end.equals(date) ? Message.of("ledger.not-a-job-date") : Message.of("ledger.not-period-end", Parts.format(end));
     }
 
     public static Message awaiting(Collection<?> inputs) {

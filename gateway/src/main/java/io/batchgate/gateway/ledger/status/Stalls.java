@@ -209,6 +209,10 @@ public final class Stalls {
                     ? Optional.empty()
                     : ofOwn(step);
         }
+        if (step.message() instanceof Message.Coded wait && wait.code().equals("pipeline.awaits-job-time")) {
+            // It waits by plan, and gets another message once the time has come.
+            return Optional.empty();
+        }
         if (step.message() instanceof Message.Coded wait && wait.code().equals("pipeline.awaits-job")) {
             String job = wait.arguments().get(0).toString();
             return hasMoved(ProgressLog.job(job)) || tx.overrides().isPaused(Subject.ofJob(job))

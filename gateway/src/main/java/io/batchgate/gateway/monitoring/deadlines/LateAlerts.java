@@ -1,5 +1,6 @@
 package io.batchgate.gateway.monitoring.deadlines;
 
+import io.batchgate.naming.Parts;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
@@ -159,22 +160,27 @@ public record LateAlerts(StatusSnapshot snapshot) {
 
     /** Follows the jobs that only wait themselves, down to what they wait for. */
     private void findCauses(Job job, LocalDate date, List<Message> causes, Set<String> seen) {
-        for (String id : snapshot.inputs(job, date).awaited()) {
+        snapshot.inputs(job, date).missingDates().forEach((id, dates) -> {
             if (!seen.add(id)) {
-                continue;
+                return;
             }
+            // The first date that is missing stands for the others.
+            LocalDate first = dates.get(0);
+            Message name = first.equals(date) ? Message.from(id)
+                    : dates.size() == 1 ? Message.from(id + " " + Parts.format(first))
+                    : Message.of("monitoring.first-missing-date", id, Parts.format(first), dates.size());
             snapshot.feeds()
                     .byId(id)
-                    .flatMap(feed -> obstacle(feed, date))
-                    .ifPresent(cause -> causes.add(Message.of("monitoring.input-with-cause", id, cause)));
+                    .flatMap(feed -> obstacle(feed, first))
+                    .ifPresent(cause -> causes.add(Message.of("monitoring.input-with-cause", name, cause)));
             snapshot.jobs().byId(id).ifPresent(earlier -> {
                 causes.add(
-                        snapshot.inputs(earlier, date).areReady()
-                                ? Message.of("monitoring.input-with-cause", id, ownObstacle(earlier, date))
-                                : Message.from(id));
-                findCauses(earlier, date, causes, seen);
+                        snapshot.inputs(earlier, first).areReady()
+                                ? Message.of("monitoring.input-with-cause", name, ownObstacle(earlier, first))
+                                : name);
+                findCauses(earlier, first, causes, seen);
             });
-        }
+        });
     }
 
     private Message ownObstacle(Job job, LocalDate date) {
@@ -183,7 +189,9 @@ public record LateAlerts(StatusSnapshot snapshot) {
         }
         JobStatus status = snapshot.status(job, date);
         return status.state() == JobState.WAITING || status.state() == JobState.LATE
-                ? Message.of("monitoring.job-not-started")
+                ? snapshot.inputs(job, date).describeTime(snapshot.clock().getZone())
+ .map(time -> Message.of("ledger.awaits-time", time))
+ .orElse(Message.of("monitoring.job-not-started"))
                 : describe(status.state(), status.message());
     }
 

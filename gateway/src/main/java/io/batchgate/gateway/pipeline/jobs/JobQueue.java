@@ -1,5 +1,9 @@
 package io.batchgate.gateway.pipeline.jobs;
 
+import com.google.common.collect.Iterables;
+import io.batchgate.gateway.ledger.DeferredRuns;
+import io.batchgate.gateway.ledger.status.JobOrder;
+import com.google.common.collect.Streams;
 import static java.util.Objects.requireNonNull;
 
 import io.batchgate.gateway.config.Call;
@@ -52,21 +56,60 @@ record JobQueue(Supplier<Settings> settings, JobSteps steps, RunningWork running
         }
     }
 
-    void addIfDue(LedgerTransaction tx, Job job, LocalDate date) {
-        JobInputs inputs = inputs(tx, job, date);
-        if (!settings.get().jobs().hasDate(job.id(), date)
-                || !inputs.areReady()
-                || tx.overrides().isSkipped(Subject.ofJob(job.id()), date)) {
-            return;
+    /** Adds the runs that are due after a change on this day. */
+    void review(LedgerTransaction tx, Job job, LocalDate day) {
+        new JobOrder(snapshot(tx), job).affectedBy(day).toList().forEach(date -> addIfDue(tx, job, date));
+        if (job.inOrder()) {
+            // The dates between may be done already, as when a held correction is given up.
+            for (LocalDate date : tx.jobRuns().deferred().dates(job.id(), DeferredRuns.Reason.ORDER)) {
+                if (date.isAfter(day) && addIfDue(tx, job, date)) {
+                    break;
+                }
+            }
+        }
+    }
+
+    /** Returns whether the date has got a run, or is to get one once an earlier date is done. */
+    private boolean addIfDue(LedgerTransaction tx, Job job, LocalDate date) {
+        StatusSnapshot snapshot = snapshot(tx);
+        DeferredRuns deferred = tx.jobRuns().deferred();
+        if (job.inOrder()) {
+            deferred.remove(job.id(), DeferredRuns.Reason.ORDER, date);
+        }
+        // Most changes come before their period's end, which the newest day shows at little cost.
+        if (!snapshot.jobs().hasDate(job.id(), date)
+                || tx.overrides().isSkipped(Subject.ofJob(job.id()), date)
+                || (job.isPeriodic() && JobInputs.findMissing(snapshot, job, date).findFirst().isPresent())) {
+            return false;
+        }
+        JobInputs inputs = snapshot.inputs(job, date);
+        if (!List.of(job.id()).containsAll(inputs.awaited())) {
+            return false;
         }
         List<JobRun> earlier = tx.jobRuns().of(job.id(), date);
         JobRun last = earlier.isEmpty() ? null : earlier.get(earlier.size() - 1);
-        if (last == null || inputs.needAnotherRun(last)) {
-            long id = tx.jobRuns().add(job.id(), date, inputs.fingerprint());
-            if (job.policy().holdsCorrections() && earlier.stream().anyMatch(run -> run.state() == Step.State.DONE)) {
-                tx.jobRuns().end(id, Step.State.HELD, Message.of("pipeline.job-correction-held"));
-            }
+        if (last != null && !inputs.needAnotherRun(last)) {
+            return false;
         }
+        if (inputs.notBefore() != null) {
+            deferred.add(job.id(), DeferredRuns.Reason.TIME, date);
+            return false;
+        }
+        if (!inputs.areReady()) {
+            deferred.add(job.id(), DeferredRuns.Reason.ORDER, date);
+            return true;
+        }
+        long id = tx.jobRuns().add(job, date, inputs.fingerprint());
+        if (job.policy().holdsCorrections() && isCorrection(inputs, earlier)) {
+            tx.jobRuns().end(id, Step.State.HELD, Message.of("pipeline.job-correction-held"));
+        }
+        return true;
+    }
+
+    /** A run that only follows an earlier date's, or an early run of its own, corrects nothing. */
+    private static boolean isCorrection(JobInputs inputs, List<JobRun> earlier) {
+        return earlier.stream().anyMatch(run -> run.state() == Step.State.DONE)
+                && !(Iterables.getLast(earlier).state() == Step.State.DONE && inputs.haveVersionsOf(Iterables.getLast(earlier)));
     }
 
     /** It reads the settings each time, so that a reload reaches the next date of a long backfill. */
@@ -84,7 +127,9 @@ record JobQueue(Supplier<Settings> settings, JobSteps steps, RunningWork running
         JobRun run = ready.run();
         Job job = requireNonNull(ready.job());
         JobInputs inputs = inputs(tx, job, run.date());
-        if (!inputs.areReady() || inputs.outdate(run)) {
+        // The clock may have been set back, or the job's time edited.
+        boolean tooEarly = run.position() == 0 && inputs.notBefore() != null && !run.inputs().equals(inputs.fingerprint());
+        if (!inputs.areReady() || inputs.outdate(run) || tooEarly) {
             tx.jobRuns().end(run.id(), Step.State.SKIPPED, Message.of("pipeline.inputs-changed"));
             addIfDue(tx, job, run.date());
             return Optional.empty();

@@ -1,5 +1,10 @@
 package io.batchgate.gateway.pipeline.jobs;
 
+import io.batchgate.gateway.config.Jobs;
+import io.batchgate.gateway.ledger.DeferredRuns;
+import java.time.Clock;
+import java.util.HashSet;
+import com.google.common.collect.Iterables;
 import io.batchgate.gateway.config.Job;
 import io.batchgate.gateway.config.Settings;
 import io.batchgate.gateway.ledger.Ledger;
@@ -24,10 +29,12 @@ public final class JobScheduler implements TaskQueue.Handler {
     private final Ledger ledger;
     private final JobQueue queue;
     private final LoadAction loads;
+private final Clock clock;
     private final WorkerLoop<JobQueue.Work> loop;
 
     public JobScheduler(Supplier<Settings> settings, Ledger ledger, JobSteps steps, LoadAction loads) {
         this.loads = loads;
+this.clock = steps.clock();
         this.settings = settings;
         this.ledger = ledger;
         this.queue = new JobQueue(settings, steps, ledger.runningWork());
@@ -39,7 +46,12 @@ public final class JobScheduler implements TaskQueue.Handler {
         Settings now = settings.get();
         Map<Subject, List<String>> followers = new HashMap<>();
         for (Job job : now.jobs().all()) {
-            for (String id : Set.copyOf(job.after())) {
+            Set<String> followed = new HashSet<>(job.after());
+            // A job follows itself to go on to its next date, and so that the ledger knows one that follows nothing.
+            if (job.inOrder() || job.isClockOnly()) {
+                followed.add(job.id());
+            }
+            for (String id : followed) {
                 for (Subject subject : Subject.allOf(now.feeds(), id)) {
                     followers
                             .computeIfAbsent(subject, none -> new ArrayList<>())
@@ -48,6 +60,28 @@ public final class JobScheduler implements TaskQueue.Handler {
             }
         }
         tx.jobRuns().setFollowers(followers);
+        DeferredRuns deferred = tx.jobRuns().deferred();
+        for (String id : deferred.jobs()) {
+            Job job = now.jobs().byId(id).orElse(null);
+            if (job == null) {
+                deferred.removeAll(id);
+                continue;
+            }
+            // An edit may have ended the wait.
+            List<LocalDate> dates = deferred.dates(id, DeferredRuns.Reason.ORDER);
+            for (LocalDate date : job.inOrder() ? Iterables.limit(dates, 1) : dates) {
+                deferred.remove(id, DeferredRuns.Reason.ORDER, date);
+                tx.jobRuns().review(id, date);
+            }
+        }
+    }
+
+    /** Has the jobs look at the dates whose time has come. */
+    public void followClock() {
+        Jobs jobs = settings.get().jobs();
+        if (!jobs.all().isEmpty() && ledger.read(tx -> new JobClock(tx, jobs, queue, clock).hasWork())) {
+            ledger.change(tx -> new JobClock(tx, jobs, queue, clock).advance());
+        }
     }
 
     @Override
@@ -66,7 +100,7 @@ public final class JobScheduler implements TaskQueue.Handler {
         }
         if (job.isPresent() && !parts[0].isEmpty()) {
             ledger.change(
-                    tx -> queue.addIfDue(tx, job.get(), LocalDate.parse(parts[0], DateTimeFormatter.BASIC_ISO_DATE)));
+                    tx -> queue.review(tx, job.get(), LocalDate.parse(parts[0], DateTimeFormatter.BASIC_ISO_DATE)));
         }
         loop.run(parts[1], worker);
         loads.resumeWaiting();

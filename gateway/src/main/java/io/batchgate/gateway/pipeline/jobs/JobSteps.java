@@ -1,5 +1,14 @@
 package io.batchgate.gateway.pipeline.jobs;
 
+import com.google.common.base.CharMatcher;
+import io.batchgate.loader.spi.ScriptRunner;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Objects;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import io.batchgate.gateway.config.Call;
 import io.batchgate.gateway.config.Job;
 import io.batchgate.gateway.ledger.model.Step;
@@ -19,6 +28,14 @@ import java.util.Map;
 
 /** Does one step of a job. A failure that its own retries limit is {@code FAILED}, and an outage is {@code RETRYING}. */
 public record JobSteps(CallRunner caller, Warehouses warehouses, Extraction extraction, Clock clock) {
+    private static final int MOST_ROWS = 100;
+    private static final int LONGEST_VALUE = 200;
+
+    @FunctionalInterface
+    private interface DatabaseStep {
+        Outcome run(Instant started) throws WarehouseException;
+    }
+
     /** Writes a feed's file for a date. */
     @FunctionalInterface
     public interface Extraction {
@@ -29,20 +46,57 @@ public record JobSteps(CallRunner caller, Warehouses warehouses, Extraction extr
         if (call.action() instanceof Call.Extract extract) {
             return extraction.extract(extract.feed(), date);
         }
+        LocalDate start = job.periodStart(date);
         if (call.action() instanceof Call.Sql sql) {
-            return execute(sql, date, call.timeout());
+            return attempt(started -> {
+                Message output = scripts(sql.database()).execute(sql.script().text(), start, date, call.timeout());
+                return Outcome.done(null).with(new Step.Attempt(started, clock.instant(), 0, output));
+            });
         }
-        return caller.call(call, new Placeholders(Map.of("date", Parts.format(date), "job", job.id())));
+        if (call.action() instanceof Call.Assert assertion) {
+            return attempt(started -> judge(
+                    scripts(assertion.database()).firstRows(assertion.query().text(), start, date, MOST_ROWS, call.timeout()),
+                    started));
+        }
+        return caller.call(
+                call,
+                new Placeholders(Map.of("date", Parts.format(date), "period-start", Parts.format(start), "job", job.id())));
     }
 
-    private Outcome execute(Call.Sql sql, LocalDate date, Duration timeout) {
+    /** The rows are only in the attempt's output. The run's own message goes to viewers, alerts and the log. */
+    private Outcome judge(ScriptRunner.FirstRows found, Instant started) {
+        if (found.rows().isEmpty()) {
+            return Outcome.done(null).with(new Step.Attempt(started, clock.instant(), 0, Message.of("pipeline.assertion-holds")));
+        }
+        Message failure = found.hasMore()
+                ? Message.of("pipeline.assertion-fails-more", MOST_ROWS)
+                : Message.of("pipeline.assertion-fails", found.rows().size());
+        String table = Stream.concat(Stream.of(line(found.columns())), found.rows().stream().map(JobSteps::line))
+                .collect(Collectors.joining("\n"));
+        Message output = Message.lines(List.of(failure, Message.sensitive(table)));
+        return Outcome.of(Step.State.FAILED, failure).with(new Step.Attempt(started, clock.instant(), 1, output));
+    }
+
+    private static String line(List<? extends @Nullable Object> values) {
+        StringJoiner line = new StringJoiner(" | ");
+        for (Object value : values) {
+            String text = value instanceof BigDecimal number ? number.toPlainString() : Objects.toString(value, "NULL");
+            if (text.codePointCount(0, text.length()) > LONGEST_VALUE) {
+                text = text.substring(0, text.offsetByCodePoints(0, LONGEST_VALUE)) + "...";
+            }
+            line.add(CharMatcher.javaIsoControl().replaceFrom(text, ' '));
+        }
+        return line.toString();
+    }
+
+    private ScriptRunner scripts(String database) {
+        return warehouses.named(database).scripts();
+    }
+
+    private Outcome attempt(DatabaseStep step) {
         Instant started = clock.instant();
         try {
-            Message output = warehouses
-                    .named(sql.database())
-                    .scripts()
-                    .execute(sql.script().text(), date, timeout);
-            return Outcome.done(null).with(new Step.Attempt(started, clock.instant(), 0, output));
+            return step.run(started);
         } catch (WarehouseException e) {
             return e.isTransient()
                     ? Outcome.of(e)

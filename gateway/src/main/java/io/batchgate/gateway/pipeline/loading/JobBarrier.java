@@ -1,5 +1,10 @@
 package io.batchgate.gateway.pipeline.loading;
 
+import io.batchgate.gateway.ledger.DeferredRuns;
+import io.batchgate.gateway.ledger.JobRuns;
+import io.batchgate.gateway.ledger.status.JobOrder;
+import io.batchgate.message.Message;
+import io.batchgate.naming.Parts;
 import com.google.common.collect.HashBasedTable;
 import com.google.common.collect.Table;
 import io.batchgate.gateway.config.Feed;
@@ -42,7 +47,7 @@ public final class JobBarrier {
         this.snapshot = snapshot;
     }
 
-    /** A job that is to read a table as of a date. */
+    /** A job that is to read a table as of a date, which is the last day of its period. */
     record Reader(String job, LocalDate date) {}
 
     /** The table of a feed that the job follows, if it shows a later date than this one. */
@@ -81,16 +86,17 @@ public final class JobBarrier {
             if (!shown.isEmpty()) {
                 LocalDate first = shown.first();
                 List<LocalDate> loading = snapshot.tx().loadSteps().datesUnderWay(feed.key());
-                for (String job : jobs) {
+                for (String id : jobs) {
+                    Job job = snapshot.jobs().runnable(id).orElseThrow();
                     Stream.of(
                                     shown.stream(),
                                     loading.stream(),
-                                    snapshot.tx().jobRuns().underWay(job, first).stream()
-                                            .map(JobRun::date),
-                                    snapshot.tx().jobRuns().datesToLookAt(job).stream())
+                                    snapshot.tx().jobRuns().underWay(id, first).stream().map(JobRun::date),
+                                    datesToLookAt(job))
                             .flatMap(Function.identity())
+                            .map(job::periodEnd)
                             .filter(date -> !date.isBefore(first))
-                            .forEach(date -> readers.add(new Reader(job, date)));
+                            .forEach(date -> readers.add(new Reader(id, date)));
                 }
             }
         }
@@ -107,31 +113,63 @@ public final class JobBarrier {
                         && snapshot.tx().loadSteps().mayTakeOut(Subject.of(path.feed())));
     }
 
-    private boolean isAboutToRun(Job job, LocalDate date, FeedLoad own) {
+    /** What a load that waits for this reader says. */
+    Message describe(Reader reader) {
+        Job job = snapshot.jobs().runnable(reader.job()).orElseThrow();
+        String date = Parts.format(reader.date());
+        return awaitedTime(job, reader.date())
+                .map(time -> Message.of("pipeline.awaits-job-time", job.id(), date, time))
+                .orElse(Message.of("pipeline.awaits-job", job.id(), date));
+    }
+
+    /** It follows a job that runs in order back to the date that is next. That may be far, so it does not recurse. */
+    private boolean isAboutToRun(Job job, LocalDate last, FeedLoad own) {
         Subject subject = Subject.ofJob(job.id());
-        if (isRunning(job.id(), date)) {
-            return true;
+        LocalDate date = last;
+        while (!isRunning(job.id(), date)) {
+            if (!snapshot.jobs().hasDate(job.id(), date)
+                    || snapshot.isPaused(subject)
+                    || snapshot.isSkipped(subject, date)
+                    || !JobInputs.findMissing(snapshot, job, date).allMatch(input -> isOnItsWay(input, own))) {
+                return false;
+            }
+            JobInputs inputs = snapshot.inputs(job, date);
+            List<LocalDate> earlier = inputs.missingDates().get(job.id());
+            if (earlier == null) {
+                // A job that was added later is ready for past dates, and still does not run for them.
+                return !inputs.areReady()
+                        || runs(job.id(), date).findAny().isPresent()
+                        || (datesToLookAt(job).anyMatch(date::equals)
+                                && snapshot.latestRun(job.id(), date).map(inputs::needAnotherRun).orElse(true));
+            }
+            date = earlier.get(0);
         }
-        if (!snapshot.jobs().hasDate(job.id(), date)
-                || snapshot.isPaused(subject)
-                || snapshot.isSkipped(subject, date)) {
-            return false;
-        }
-        JobInputs inputs = snapshot.inputs(job, date);
-        if (!inputs.areReady()) {
-            return inputs.awaited().stream()
-                    .allMatch(id -> snapshot.feeds()
-                            .byId(id)
-                            .map(feed -> isOnItsWay(feed, date, own))
-                            .orElseGet(
-                                    () -> isAboutToRun(snapshot.jobs().byId(id).orElseThrow(), date, own)));
-        }
-        // A job that was added later is ready for past dates, and still does not run for them.
-        return runs(job.id(), date).findAny().isPresent()
-                || (snapshot.tx().jobRuns().datesToLookAt(job.id()).contains(date)
-                        && snapshot.latestRun(job.id(), date)
-                                .map(inputs::needAnotherRun)
-                                .orElse(true));
+        return true;
+    }
+
+    /** The dates at which a job is about to look, or will look at its time. */
+    private Stream<LocalDate> datesToLookAt(Job job) {
+        JobRuns runs = snapshot.tx().jobRuns();
+        return Stream.concat(
+                runs.datesToLookAt(job.id()).stream().distinct().flatMap(new JobOrder(snapshot, job)::affectedBy),
+                job.at() == null ? Stream.empty() : runs.deferred().dates(job.id(), DeferredRuns.Reason.TIME).stream());
+    }
+
+    /** A job that waits for its time is a missing input. If it reads the table too, it is a reader itself. */
+    private boolean isOnItsWay(JobInputs.Input input, FeedLoad own) {
+        return snapshot.feeds()
+                .byId(input.id())
+                .map(feed -> isOnItsWay(feed, input.date(), own))
+                .orElseGet(() -> {
+                    Job job = snapshot.jobs().byId(input.id()).orElseThrow();
+                    return awaitedTime(job, input.date()).isEmpty() && isAboutToRun(job, input.date(), own);
+                });
+    }
+
+    private Optional<String> awaitedTime(Job job, LocalDate date) {
+        return job.at() == null || runs(job.id(), date).findAny().isPresent()
+                ? Optional.empty()
+                : snapshot.inputs(job, date).describeTime(snapshot.clock().getZone());
     }
 
     /** Whether a feed's files of a date have all come, and need only a worker. A load that retries in this database will work now. */

@@ -56,10 +56,7 @@ public record LoadAction(
                 && ledger.read(tx -> barrier(tx, now).mustWait(work.file().path(), reader.get()))) {
             return Outcome.of(
                             Step.State.PENDING,
-                            Message.of(
-                                    "pipeline.awaits-job",
-                                    reader.get().job(),
-                                    Parts.format(reader.get().date())))
+                            ledger.read(tx -> barrier(tx, now).describe(reader.get())))
                     .then(tx -> tx.loadSteps().awaitJob(step.id()));
         }
         try {
@@ -100,7 +97,7 @@ public record LoadAction(
                 .orElse(null);
     }
 
-    /** Reopens the loads that no longer have a job to wait for. */
+    /** Reopens the loads that no longer wait for what their message says. */
     public void resumeWaiting() {
         if (!ledger.read(this::freed).isEmpty()) {
             ledger.change(tx ->
@@ -123,7 +120,8 @@ public record LoadAction(
                         .loadOf(step.path())
                         .flatMap(load ->
                                 readers.computeIfAbsent(load.settings().tableKey(), table -> barrier.firstReader(load)))
-                        .filter(reader -> barrier.mustWait(step.path(), reader))
+                        .filter(reader -> barrier.mustWait(step.path(), reader)
+&& barrier.describe(reader).equals(step.message()))
                         .isEmpty())
                 .toList();
     }

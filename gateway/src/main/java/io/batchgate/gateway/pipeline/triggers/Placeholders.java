@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 
 /** Fills <code>{name}</code> into a command or request. What is filled in is never read again, and no shell sees it. */
 public record Placeholders(Map<String, String> values) {
-    private static final Pattern PLACEHOLDER = Pattern.compile("\\{([a-z]+)}");
+    private static final Pattern PLACEHOLDER = Pattern.compile("\\{([a-z-]+)}");
 
     String fill(String text) {
         return fill(text, UnaryOperator.identity());

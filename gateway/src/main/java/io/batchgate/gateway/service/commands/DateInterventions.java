@@ -1,5 +1,6 @@
 package io.batchgate.gateway.service.commands;
 
+import io.batchgate.gateway.ledger.DeferredRuns;
 import io.batchgate.gateway.config.Catalog;
 import io.batchgate.gateway.config.Feed;
 import io.batchgate.gateway.config.Job;
@@ -38,7 +39,7 @@ record DateInterventions(LedgerTransaction tx, Catalog catalog, Scope scope, Act
             boolean listed = first.equals(last) || catalog.jobs().hasDate(id, date);
             Optional<Message> obstacle = !scope.senders().isEmpty()
                     ? rerunFeed(date, last, listed)
-                    : rerun(catalog.jobs().byId(id).orElseThrow(), date, listed);
+                    : rerun(catalog.jobs().byId(id).orElseThrow(), date, listed, started > 0);
             if (obstacle.isEmpty()) {
                 started++;
                 record(Message.of("service.rerun-for", Parts.format(date)));
@@ -76,6 +77,10 @@ record DateInterventions(LedgerTransaction tx, Catalog catalog, Scope scope, Act
                 .ifPresent(run ->
                         tx.jobRuns().end(run.id(), Step.State.SKIPPED, actor.did(Message.of("service.skipped"))));
         wakeFollowers(date);
+        if (job.filter(Job::inOrder).isPresent()) {
+            // The later dates that this one's run had outdated may count as done again.
+            tx.jobRuns().datesAfter(id, date).forEach(this::wakeFollowers);
+        }
         // Neither a held file nor what a step still has to do is skipped with its date.
         Set<String> unfinished = files(date)
                 .filter(file -> !tx.steps().areOver(file.id())
@@ -201,13 +206,22 @@ record DateInterventions(LedgerTransaction tx, Catalog catalog, Scope scope, Act
         new FileInterventions(tx, catalog, actor).restart(file);
     }
 
-    private Optional<Message> rerun(Job job, LocalDate date, boolean listed) {
+    /** Takes whether an earlier date has been started. In a job that runs in order, this date then follows by itself. */
+    private Optional<Message> rerun(Job job, LocalDate date, boolean listed, boolean followsEarlier) {
+        if (!catalog.jobs().hasDate(job.id(), date) && (job.isPeriodic() || !listed)) {
+            return Optional.of(JobStatus.notItsDate(job, date));
+        }
         JobInputs inputs = snapshot().inputs(job, date);
-        if (!listed || !inputs.areReady()) {
+        if (!inputs.areReady() && !(followsEarlier && inputs.awaited().equals(List.of(job.id())))) {
             return Optional.of(JobStatus.awaiting(inputs.describeAwaited(snapshot(), date)));
         }
         tx.overrides().unskip(Subject.ofJob(job.id()), date);
-        tx.jobRuns().add(job.id(), date, inputs.fingerprint());
+        if (inputs.areReady()) {
+            tx.jobRuns().add(job, date, inputs.fingerprint());
+        }
+        if (inputs.notBefore() != null && (inputs.clockOnly() || !inputs.areReady())) {
+            tx.jobRuns().deferred().add(job.id(), DeferredRuns.Reason.TIME, date);
+        }
         tx.jobRuns().wake(job.id());
         return Optional.empty();
     }

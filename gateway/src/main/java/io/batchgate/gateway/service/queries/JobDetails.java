@@ -1,5 +1,6 @@
 package io.batchgate.gateway.service.queries;
 
+import io.batchgate.naming.Frequency;
 import io.batchgate.gateway.config.ServicePolicy;
 import io.batchgate.gateway.ledger.model.StatusItem;
 import io.batchgate.gateway.ledger.model.Step;
@@ -13,13 +14,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * A job on one business date, and its recent runs. For a viewer, the attempts have no output.
  *
- * @param inputs what it follows on this date, with one item for each of a feed's targets
+ * @param inputs what it follows on this date, with one item for each of a feed's targets. For a period, these are the
+ *     first dates that are missing, or else the last date.
+ * @param periodStart the first day that the run covers
  * @param runs the newest 60, newest first
  * @param actions those that fit its state; none for a viewer
  */
 public record JobDetails(
         Summary summary,
         StatusItem item,
+LocalDate periodStart,
         JobReport report,
         List<StatusItem> inputs,
         List<Run> runs,
@@ -30,6 +34,9 @@ public record JobDetails(
             String id,
             List<String> after,
             List<String> steps,
+Frequency frequency,
+boolean inOrder,
+@Nullable String at,
             @Nullable String due,
             @Nullable String owner,
             ServicePolicy.Severity severity,

@@ -20,29 +20,38 @@ import org.jspecify.annotations.Nullable;
 /** Reads jobs for the console. */
 public record JobReader(StatusSnapshot snapshot) {
     private static final int MOST_RUNS = 60;
-    private static final int LONGEST_PERIOD_DAYS = 366;
+    private static final int MOST_MISSING = 31;
+private static final int LONGEST_PERIOD_DAYS = 366;
 
     public List<JobDetails.Summary> all() {
         return snapshot.jobs().all().stream().map(this::summary).toList();
     }
 
     public JobDetails read(Job job, @Nullable LocalDate chosen, Role role) {
-        LocalDate date = chosen == null ? latestDate(job) : chosen;
+        LocalDate day = chosen == null ? latestDate(job) : chosen;
+        LocalDate date = snapshot.latestRun(job.id(), day).isPresent() ? day : job.periodEnd(day);
         StatusItem item = snapshot.item(job, date);
         JobReport report = JobReport.of(snapshot, job, date);
         boolean operates = role.includes(Role.OPERATOR);
         return new JobDetails(
-                summary(job),
-                item,
+                summary(job), item, job.periodStart(date),
                 operates ? report : report.withoutValues(),
-                job.after().stream()
-                        .filter(id -> snapshot.jobs().hasDate(id, date))
-                        .flatMap(id -> snapshot.items(id, date))
-                        .toList(),
+                inputs(job, date),
                 snapshot.tx().jobRuns().newest(job.id(), MOST_RUNS).stream()
                         .map(run -> line(run, operates))
                         .toList(),
                 operates && snapshot.jobs().hasDate(job.id(), date) ? actions(job, item) : Set.of());
+    }
+
+    private List<StatusItem> inputs(Job job, LocalDate date) {
+        Map<String, List<LocalDate>> missing = snapshot.inputs(job, date).missingDates();
+        return Stream.concat(job.after().stream(), missing.keySet().stream())
+                .distinct()
+                .flatMap(id -> (missing.containsKey(id)
+                                ? missing.get(id).stream().limit(MOST_MISSING)
+                                : job.period(date).filter(day -> snapshot.jobs().hasDate(id, day)).limit(1))
+                        .flatMap(day -> snapshot.items(id, day)))
+                .toList();
     }
 
     private JobDetails.Summary summary(Job job) {
@@ -50,6 +59,7 @@ public record JobReader(StatusSnapshot snapshot) {
                 job.id(),
                 job.after(),
                 job.steps().stream().map(step -> step.action().name()).toList(),
+job.schedule().frequency(), job.inOrder(), Objects.toString(job.at(), null),
                 Objects.toString(job.policy().due(), null),
                 job.policy().owner(),
                 job.policy().severity(),

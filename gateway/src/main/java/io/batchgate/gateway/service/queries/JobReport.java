@@ -1,5 +1,6 @@
 package io.batchgate.gateway.service.queries;
 
+import java.util.ArrayList;
 import io.batchgate.gateway.config.Job;
 import io.batchgate.gateway.ledger.JobRun;
 import io.batchgate.gateway.ledger.LedgerTransaction;
@@ -14,25 +15,33 @@ import java.time.ZoneId;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** How a job stands for one business date, and how that came about. */
+/**
+ * How a job stands for one business date, and how that came about.
+ *
+ * @param missing what the job still waits for, by input
+ */
 public record JobReport(
         String job,
         LocalDate date,
         JobState state,
         @Nullable Message message,
-        int runs,
+        List<MissingDates> missing,
+int runs,
         List<FileReport.Event> history,
         List<FileReport.Attempt> attempts) {
+    /** The dates of a feed or job that are not done, oldest first. */
+    public record MissingDates(String input, List<LocalDate> dates) {}
+
     static JobReport of(StatusSnapshot snapshot, Job job, LocalDate date) {
         LedgerTransaction tx = snapshot.tx();
         ZoneId zone = snapshot.clock().getZone();
         JobStatus status = snapshot.status(job, date);
         List<JobRun> runs = tx.jobRuns().of(job.id(), date);
-        return new JobReport(
-                job.id(),
-                date,
-                status.state(),
-                status.message(),
+        List<MissingDates> missing = new ArrayList<>();
+        if (!status.state().isOver()) {
+            snapshot.inputs(job, date).missingDates().forEach((input, dates) -> missing.add(new MissingDates(input, dates)));
+        }
+        return new JobReport(job.id(), date, status.state(), status.message(), missing,
                 (int) runs.stream()
                         .filter(run -> run.state() != Step.State.SKIPPED)
                         .count(),
@@ -57,6 +66,7 @@ public record JobReport(
                 date,
                 state,
                 message == null ? null : message.withoutValues(),
+missing,
                 runs,
                 history,
                 attempts.stream().map(FileReport.Attempt::withoutOutput).toList());

@@ -195,15 +195,17 @@ final class Risks {
 
     /** What a job follows may have no deadline of its own, and still be the reason why the job misses its. */
     private boolean isBlocked(Job job, LocalDate date, Set<String> seen) {
+        Map<String, List<LocalDate>> missing = snapshot.inputs(job, date).missingDates();
+        // Of a period, the first date that is missing is the one that is furthest behind.
         return job.after().stream()
                 .filter(seen::add)
-                .filter(id -> snapshot.jobs().hasDate(id, date))
-                .flatMap(id -> snapshot.items(id, date))
+                .filter(id -> job.isPeriodic() ? missing.containsKey(id) : snapshot.jobs().hasDate(id, date))
+                .flatMap(id -> snapshot.items(id, missing.getOrDefault(id, List.of(date)).get(0)))
                 .flatMap(input -> parts(input).stream())
                 .filter(input -> !input.status().isOver())
                 .anyMatch(input -> reasonOf(input).isPresent()
                         || (input.job()
-                                ? isBlocked(job(input), date, seen)
+                                ? isBlocked(job(input), input.date(), seen)
                                 : input.status() == Status.EXPECTED && isPast(usual(input), MARGIN)));
     }
 

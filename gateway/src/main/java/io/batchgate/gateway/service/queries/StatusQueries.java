@@ -119,7 +119,8 @@ public final class StatusQueries {
                                 job.id(),
                                 date,
                                 JobState.WAITING,
-                                JobStatus.awaiting(job.after()),
+                                job.after().isEmpty() ? null : JobStatus.awaiting(job.after()),
+List.of(),
                                 0,
                                 List.of(),
                                 List.of()))

@@ -154,6 +154,7 @@ final class BackgroundWork implements Closeable {
         List<RecurringTask> recurringTasks = new ArrayList<>(List.of(
                 new RecurringTask("watch", Duration.ofSeconds(1), () -> {
                     checker.resumeDeferred();
+                    jobs.followClock();
                     loads.resumeWaiting();
                     deadlineMonitor.run();
                     stuckAlerts.run();

@@ -324,3 +324,14 @@ create table sender (
 -- The constants that all of a writer's updates and deletes have had; null if it has made none.
 alter table table_writer add column amended_within text;
 
+
+-- Whether a run is of a job with "in-order", so that it outdates the runs of later dates.
+alter table job_run add column in_order ${long} not null default 0;
+
+-- The dates for which a job gets no run yet, because it waits for its time or for an earlier date.
+create table deferred_run (
+    job           text not null,
+    reason        text not null,
+    business_date text not null,
+    primary key (job, reason, business_date)
+) ${keyed};

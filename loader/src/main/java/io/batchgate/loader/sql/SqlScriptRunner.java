@@ -1,0 +1,81 @@
+package io.batchgate.loader.sql;
+
+import io.batchgate.loader.spi.QuerySink;
+import io.batchgate.loader.spi.ScriptRunner;
+import io.batchgate.loader.spi.WarehouseException;
+import io.batchgate.message.Message;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import com.google.common.base.Stopwatch;
+
+/** The scripts and assertions of any SQL database. */
+record SqlScriptRunner(SqlWarehouse warehouse) implements ScriptRunner {
+    @Override
+    public Message execute(String script, LocalDate periodStart, LocalDate date, Duration timeout)
+            throws WarehouseException {
+        return ScriptRun.execute(warehouse, split(script, periodStart, date), timeout);
+    }
+
+    @Override
+    public FirstRows firstRows(String query, LocalDate periodStart, LocalDate date, int limit, Duration timeout)
+            throws WarehouseException {
+        List<ScriptStatement> statements = split(query, periodStart, date);
+        if (statements.size() != 1) {
+            throw new WarehouseException(Message.of("loader.query-not-read-only"));
+        }
+        LimitedSink sink = new LimitedSink(limit);
+        Stopwatch running = Stopwatch.createUnstarted();
+        try (JobConnection database = warehouse.connectForJob()) {
+            running.start();
+            int seconds = (int) Math.min(Integer.MAX_VALUE / 1000, timeout.toSeconds() + 1);
+            database.sample(statements.get(0).sql(), limit + 1, seconds, sink);
+        } catch (IOException full) {
+            return new FirstRows(sink.columns, sink.rows, true);
+        } catch (SQLException e) {
+            // A frozen server outlasts the timeout too, but is worth another try.
+            if (UnresponsiveException.reasonOf(e) != null || running.elapsed().compareTo(timeout) <= 0) {
+                throw warehouse.dialect.errors().ofJob(e);
+            }
+        }
+        // MySQL ends some queries at the timeout with no error.
+        if (running.elapsed().compareTo(timeout) > 0) {
+            throw new WarehouseException(Message.of("loader.query-timeout"));
+        }
+        return new FirstRows(sink.columns, sink.rows, false);
+    }
+
+    private List<ScriptStatement> split(String script, LocalDate periodStart, LocalDate date) {
+        return ScriptStatement.split(
+                script, warehouse.dialect.quoting(), Map.of(":period_start", periodStart, ":date", date));
+    }
+
+    /** A sink that ends its query, by throwing, at the first row past its limit. */
+    private static final class LimitedSink implements QuerySink {
+        private final int limit;
+        private final List<String> columns = new ArrayList<>();
+        private final List<List<@Nullable Object>> rows = new ArrayList<>();
+
+        LimitedSink(int limit) {
+            this.limit = limit;
+        }
+
+        @Override
+        public void columns(List<String> names) {
+            columns.addAll(names);
+        }
+
+        @Override
+        public void row(List<@Nullable Object> values) throws IOException {
+            if (rows.size() == limit) {
+                throw new IOException("more than " + limit + " rows");
+            }
+            rows.add(values);
+        }
+    }
+}

@@ -32,7 +32,6 @@ public enum Frequency {
         };
     }
 
-
     /** The first day of the period that this day lies in. */
     public LocalDate startOf(LocalDate date) {
         return switch (this) {

@@ -37,8 +37,8 @@ public record Interventions(Ledger ledger, Catalog catalog, Actor actor, Clock c
     public static Interventions of(SettingsReader settings, Actor actor, Clock clock) {
         Catalog catalog = Catalog.read(settings);
         Ledger ledger = Ledger.attach(settings.ledger(), clock).orElseThrow(NothingToDoException::noLedger);
-        return new Interventions(ledger, catalog, actor, clock);
-    }
+        return new Interventions(ledger, catalog, actor, clock.withZone(settings.timezone()));
+}
 
     /** Says by an IllegalArgumentException that the range is wrong. */
     public Message rerun(String id, LocalDate first, LocalDate last) {

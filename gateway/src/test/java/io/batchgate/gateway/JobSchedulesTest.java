@@ -1,15 +1,21 @@
 package io.batchgate.gateway;
 
-import io.batchgate.gateway.service.commands.Interventions;
-import io.batchgate.gateway.testing.TestHome;
+import static io.batchgate.gateway.testing.Samples.date;
+import static io.batchgate.gateway.testing.Samples.path;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import io.batchgate.gateway.ledger.model.JobState;
 import io.batchgate.gateway.ledger.model.Receipt;
+import io.batchgate.gateway.ledger.model.Role;
+import io.batchgate.gateway.service.commands.Interventions;
 import io.batchgate.gateway.service.queries.Board;
 import io.batchgate.gateway.service.queries.FileReport;
 import io.batchgate.gateway.service.queries.JobDetails;
 import io.batchgate.gateway.service.queries.JobReport;
 import io.batchgate.gateway.testing.Samples;
 import io.batchgate.gateway.testing.TableTest;
+import io.batchgate.gateway.testing.TestHome;
 import io.batchgate.gateway.testing.Texts;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -18,12 +24,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
-import static io.batchgate.gateway.testing.Samples.date;
-import static io.batchgate.gateway.testing.Samples.path;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
-
-import io.batchgate.gateway.ledger.model.Role;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -90,8 +90,13 @@ class JobSchedulesTest extends TableTest {
         }
         home.operator().resume("account");
         home.expect(add(14), Receipt.State.DONE);
-        home.awaitReceipt(add(17), receipt -> String.valueOf(receipt.steps().get(0).message()).contains("not start before 2019-06-17 05:00"));
-        await().untilAsserted(() -> assertThat(Texts.english(page("week", 16, Role.VIEWER).report().message())).isEqualTo("the job waits for its time, 2019-06-17 05:00"));
+        home.awaitReceipt(
+                add(17),
+                receipt ->
+                        String.valueOf(receipt.steps().get(0).message()).contains("not start before 2019-06-17 05:00"));
+        await().untilAsserted(() -> assertThat(
+                        Texts.english(page("week", 16, Role.VIEWER).report().message()))
+                .isEqualTo("the job waits for its time, 2019-06-17 05:00"));
 
         gateway.clock().set("2019-06-17T05:00");
         home.expect(add(17), Receipt.State.DONE);
@@ -100,7 +105,8 @@ class JobSchedulesTest extends TableTest {
 
     @Test
     void datesRunInOrderAndAgainAfterAnEarlierOne() throws Exception {
-        total("select :date, (select sum(balance) from account where etl_date = :date) + coalesce((select max(total) from totals where day < :date), 0)");
+        total(
+                "select :date, (select sum(balance) from account where etl_date = :date) + coalesce((select max(total) from totals where day < :date), 0)");
         script("limit.sql", "select 1 from account where balance < 0 and etl_date = :date");
         home.job("running", """
                 after: [account]
@@ -162,7 +168,7 @@ class JobSchedulesTest extends TableTest {
         home.job("clock", "at: T+1 05:00\ncalendar: weekdays\n" + TOTAL);
         start(Samples.LOADED);
         Interventions.of(home.write(), TestHome.TESTER, gateway.clock()).rerun("clock", date(13), date(13));
-awaitTotals("2019-06-13|0");
+        awaitTotals("2019-06-13|0");
         gateway.clock().set("2019-06-14T05:00");
         awaitTotals("2019-06-13|0", "2019-06-13|1");
 
@@ -178,7 +184,11 @@ awaitTotals("2019-06-13|0");
         assertThat(page("clock", 17, Role.VIEWER).report().state()).isEqualTo(JobState.DONE);
         gateway.clock().set("2019-06-18T06:00");
         awaitTotals("2019-06-13|0", "2019-06-13|1", "2019-06-14|2", "2019-06-17|3", "2019-06-18|4");
-        assertThat(gateway.consoleService().board(new Board.Query(date(18), 1, null, Set.of(), "", null, 0, 10)).rows()).extracting(Board.Row::id).contains("clock");
+        assertThat(gateway.consoleService()
+                        .board(new Board.Query(date(18), 1, null, Set.of(), "", null, 0, 10))
+                        .rows())
+                .extracting(Board.Row::id)
+                .contains("clock");
     }
 
     private void total(String select) throws IOException {
@@ -191,7 +201,8 @@ awaitTotals("2019-06-13|0");
 
     private void awaitTotals(String... rows) {
         await().atMost(Duration.ofMinutes(1))
-                .untilAsserted(() -> assertThat(home.query("select day, total from totals order by 1, 2")).containsExactly(rows));
+                .untilAsserted(() -> assertThat(home.query("select day, total from totals order by 1, 2"))
+                        .containsExactly(rows));
     }
 
     private String waiting(String job, int day) {

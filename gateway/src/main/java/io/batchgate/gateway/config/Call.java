@@ -137,7 +137,11 @@ public record Call(Action action, Duration timeout, int retries, List<Integer> o
     /** It changes nothing, so it can always be repeated. */
     static Call assertion(Section sql, Section step) {
         return new Call(
-                new Assert(sql.get(DATABASE), sql.get(SCRIPT)), step.get(TIMEOUT), step.get(RETRIES), step.get(OK_EXIT), true);
+                new Assert(sql.get(DATABASE), sql.get(SCRIPT)),
+                step.get(TIMEOUT),
+                step.get(RETRIES),
+                step.get(OK_EXIT),
+                true);
     }
 
     private static String method(String text) {

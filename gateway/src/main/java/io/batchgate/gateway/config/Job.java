@@ -1,15 +1,14 @@
 package io.batchgate.gateway.config;
 
+import io.batchgate.message.Message;
 import io.batchgate.naming.Frequency;
 import io.batchgate.naming.Schedule;
-import java.time.LocalDate;
-import org.jspecify.annotations.Nullable;
-import io.batchgate.message.Message;
-import io.batchgate.naming.BusinessCalendar;
 import java.time.Duration;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Work that runs once for each business date or period, when the feeds and jobs that it follows are done.
@@ -18,11 +17,19 @@ import java.util.stream.Stream;
  * @param inOrder whether each date waits for the one before
  * @param at the time before which a date does not start
  */
-public record Job(String id, List<String> after, List<Call> steps, Schedule schedule, boolean inOrder, @Nullable RelativeTime at, ServicePolicy policy) {
+public record Job(
+        String id,
+        List<String> after,
+        List<Call> steps,
+        Schedule schedule,
+        boolean inOrder,
+        @Nullable RelativeTime at,
+        ServicePolicy policy) {
     private static final SectionKeys STEP_KEYS = new SectionKeys("step", Call.KEYS);
     private static final OptionalKey<Section> SQL = STEP_KEYS.optional("sql", ValueType.section(() -> Call.SQL_KEYS));
 
-    private static final OptionalKey<Section> ASSERT = STEP_KEYS.optional("assert", ValueType.section(() -> Call.SQL_KEYS));
+    private static final OptionalKey<Section> ASSERT =
+            STEP_KEYS.optional("assert", ValueType.section(() -> Call.SQL_KEYS));
 
     static final SectionKeys KEYS = new SectionKeys("job", ServicePolicy.KEYS);
     static final OptionalKey<List<String>> AFTER = KEYS.optional(
@@ -87,7 +94,14 @@ public record Job(String id, List<String> after, List<Call> steps, Schedule sche
     /** A feed's extract runs as a job under the feed's id, which follows nothing. */
     static Job extracting(Feed feed, ExtractSettings extract) {
         Call call = new Call(new Call.Extract(feed.id(), extract.database()), Duration.ZERO, 0, List.of(0), true);
-        return new Job(feed.id(), List.of(), List.of(call), new Schedule(Frequency.D, feed.schedule().calendar()), false, null, feed.policy());
+        return new Job(
+                feed.id(),
+                List.of(),
+                List.of(call),
+                new Schedule(Frequency.D, feed.schedule().calendar()),
+                false,
+                null,
+                feed.policy());
     }
 
     private static Call readStep(Section step) {

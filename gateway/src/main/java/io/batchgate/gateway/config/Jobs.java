@@ -1,6 +1,5 @@
 package io.batchgate.gateway.config;
 
-import java.util.function.BiPredicate;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ArrayListMultimap;
@@ -17,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BiPredicate;
 import java.util.stream.Stream;
 
 /** All jobs of a home, and how they follow the feeds and each other. */

@@ -2,6 +2,7 @@ package io.batchgate.gateway.ledger;
 
 import java.time.LocalDate;
 import java.util.List;
+
 /** The table of dates that a job has to look at again, although none of its inputs may change. */
 public record DeferredRuns(LedgerSql sql) {
     public enum Reason {
@@ -14,7 +15,9 @@ public record DeferredRuns(LedgerSql sql) {
     public void add(String job, Reason reason, LocalDate date) {
         sql.update(
                 "insert into deferred_run (job, reason, business_date) values (?, ?, ?) on conflict do nothing",
-                job, reason, date);
+                job,
+                reason,
+                date);
     }
 
     public void remove(String job, Reason reason, LocalDate date) {
@@ -28,7 +31,10 @@ public record DeferredRuns(LedgerSql sql) {
     /** Oldest first. */
     public List<LocalDate> dates(String job, Reason reason) {
         return sql.column(
-                "select business_date from deferred_run where job = ? and reason = ? order by 1", Columns::date, job, reason);
+                "select business_date from deferred_run where job = ? and reason = ? order by 1",
+                Columns::date,
+                job,
+                reason);
     }
 
     public List<String> jobs() {

@@ -1,8 +1,8 @@
 package io.batchgate.gateway.ledger;
 
-import io.batchgate.gateway.config.Job;
 import static java.util.Objects.requireNonNull;
 
+import io.batchgate.gateway.config.Job;
 import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.message.Message;
 import io.batchgate.naming.Parts;
@@ -83,18 +83,29 @@ public record JobRuns(LedgerSql sql, TaskQueue tasks) {
         return sql.number(
                 "select coalesce(max(id), 0) from job_run where job = ? and business_date < ? and in_order = 1"
                         + " and (state <> 'SKIPPED' or position > 0)",
-                job, date);
+                job,
+                date);
     }
 
     /** The first earlier date whose latest run is in order, and not over. */
     public Optional<LocalDate> firstUnsettledBefore(String job, LocalDate date) {
-        return where("job = ? and business_date < ? and in_order = 1 and " + UNSETTLED + " order by business_date limit 1", job, date)
-                .stream().map(JobRun::date).findFirst();
+        return where(
+                        "job = ? and business_date < ? and in_order = 1 and " + UNSETTLED
+                                + " order by business_date limit 1",
+                        job,
+                        date)
+                .stream()
+                .map(JobRun::date)
+                .findFirst();
     }
 
     /** The later dates that have a run. */
     public List<LocalDate> datesAfter(String job, LocalDate date) {
-        return sql.column("select distinct business_date from job_run where job = ? and business_date > ? order by 1", Columns::date, job, date);
+        return sql.column(
+                "select distinct business_date from job_run where job = ? and business_date > ? order by 1",
+                Columns::date,
+                job,
+                date);
     }
 
     public boolean hasRunBefore(String job, LocalDate date) {

@@ -62,13 +62,13 @@ record DuckDbJobConnection(DuckDbFile file, Connection connection) implements Jo
     }
 
     @Override
-    public void sample(String query, int limit, int seconds, QuerySink sink)
-            throws SQLException, IOException {
+    public void sample(String query, int limit, int seconds, QuerySink sink) throws SQLException, IOException {
         try (Statement statement = connection.createStatement()) {
             statement.execute("begin transaction read only");
             List<ResultColumn> columns = columns(query);
             statement.setQueryTimeout(seconds);
-            try (ResultSet rows = statement.executeQuery("select " + asText(columns) + from(query) + " limit " + limit)) {
+            try (ResultSet rows =
+                    statement.executeQuery("select " + asText(columns) + from(query) + " limit " + limit)) {
                 sink.columns(ResultColumn.names(columns));
                 ResultColumn.send(rows, columns, sink);
             }

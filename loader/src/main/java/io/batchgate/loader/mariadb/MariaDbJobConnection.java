@@ -128,8 +128,11 @@ record MariaDbJobConnection(Connection connection, String transaction) implement
     @Override
     public void sample(String query, int limit, int seconds, QuerySink sink)
             throws SQLException, WarehouseException, IOException {
-        setIfAllowed(MariaDbDialect.isMariaDb(connection) ? "max_statement_time = " + seconds : "max_execution_time = " + seconds * 1000);
-stream(query, sink);
+        setIfAllowed(
+                MariaDbDialect.isMariaDb(connection)
+                        ? "max_statement_time = " + seconds
+                        : "max_execution_time = " + seconds * 1000);
+        stream(query, sink);
     }
 
     /** Preparing the query shows which table each column comes from, and does not run it. */

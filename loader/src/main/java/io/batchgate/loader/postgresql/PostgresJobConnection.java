@@ -64,7 +64,7 @@ record PostgresJobConnection(PostgresSession session) implements JobConnection {
     public void sample(String query, int limit, int seconds, QuerySink sink)
             throws SQLException, WarehouseException, IOException {
         Sql.execute(connection(), "set local statement_timeout = " + seconds * 1000);
-stream(query, sink);
+        stream(query, sink);
     }
 
     /** Runs in a read-only transaction that is never committed. */

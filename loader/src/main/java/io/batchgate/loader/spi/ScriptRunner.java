@@ -1,10 +1,10 @@
 package io.batchgate.loader.spi;
 
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import io.batchgate.message.Message;
 import java.time.Duration;
 import java.time.LocalDate;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The runner of jobs' SQL scripts. */
 public interface ScriptRunner {

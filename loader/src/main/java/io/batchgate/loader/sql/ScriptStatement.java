@@ -1,10 +1,10 @@
 package io.batchgate.loader.sql;
 
-import java.util.Locale;
-import java.util.Map;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 

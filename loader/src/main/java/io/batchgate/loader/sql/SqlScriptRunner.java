@@ -1,5 +1,6 @@
 package io.batchgate.loader.sql;
 
+import com.google.common.base.Stopwatch;
 import io.batchgate.loader.spi.QuerySink;
 import io.batchgate.loader.spi.ScriptRunner;
 import io.batchgate.loader.spi.WarehouseException;
@@ -12,7 +13,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import com.google.common.base.Stopwatch;
 
 /** The scripts and assertions of any SQL database. */
 record SqlScriptRunner(SqlWarehouse warehouse) implements ScriptRunner {

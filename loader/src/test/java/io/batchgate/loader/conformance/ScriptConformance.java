@@ -1,11 +1,11 @@
 package io.batchgate.loader.conformance;
 
-import io.batchgate.loader.spi.ScriptRunner;
-import java.time.LocalDate;
-import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.batchgate.loader.spi.ScriptRunner;
 import java.time.Duration;
+import java.time.LocalDate;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -32,9 +32,12 @@ public interface ScriptConformance extends WarehouseFixture {
         LocalDate start = DAY.withDayOfMonth(1);
         Duration minute = Duration.ofMinutes(1);
 
-        assertThat(scripts.firstRows("select a, :period_start as p, :date as d from s order by a; -- all", start, DAY, 2, minute))
-                .hasToString("FirstRows[columns=[a, p, d], rows=[[1, 2019-06-01, 2019-06-20], [2, 2019-06-01, 2019-06-20]], hasMore=true]");
-        assertThat(scripts.firstRows("select a from s", start, DAY, 3, minute).hasMore()).isFalse();
+        assertThat(scripts.firstRows(
+                        "select a, :period_start as p, :date as d from s order by a; -- all", start, DAY, 2, minute))
+                .hasToString(
+                        "FirstRows[columns=[a, p, d], rows=[[1, 2019-06-01, 2019-06-20], [2, 2019-06-01, 2019-06-20]], hasMore=true]");
+        assertThat(scripts.firstRows("select a from s", start, DAY, 3, minute).hasMore())
+                .isFalse();
         for (String change : List.of(
                 "delete from s returning a",
                 "select 1; delete from s",
@@ -45,7 +48,8 @@ public interface ScriptConformance extends WarehouseFixture {
         }
         assertThat(rows("select count(*) from s")).containsExactly("3");
         String endless = "with recursive r(n) as (select 1 union all select 1 - n from r) select max(n) from r";
-        assertThat(permanentFailure(() -> scripts.firstRows(endless, start, DAY, 2, Duration.ofMillis(300)))).contains("timeout");
+        assertThat(permanentFailure(() -> scripts.firstRows(endless, start, DAY, 2, Duration.ofMillis(300))))
+                .contains("timeout");
     }
 
     @Test

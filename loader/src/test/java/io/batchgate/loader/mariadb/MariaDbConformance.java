@@ -1,7 +1,5 @@
 package io.batchgate.loader.mariadb;
 
-import io.batchgate.loader.spi.ScriptRunner;
-import java.time.LocalDate;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,6 +9,7 @@ import io.batchgate.loader.conformance.WarehouseConformance;
 import io.batchgate.loader.conformance.WatchdogConformance;
 import io.batchgate.loader.spi.Database;
 import io.batchgate.loader.spi.LoggedLoad;
+import io.batchgate.loader.spi.ScriptRunner;
 import io.batchgate.loader.spi.Warehouse;
 import io.batchgate.loader.spi.WarehouseException;
 import io.batchgate.loader.testing.MariaDb;
@@ -20,6 +19,7 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -212,21 +212,23 @@ abstract class MariaDbConformance extends WarehouseConformance implements Watchd
     }
 
     @Test
-@Override
-public void anAssertionGivesItsFirstRowsAndChangesNothing() throws Exception {
+    @Override
+    public void anAssertionGivesItsFirstRowsAndChangesNothing() throws Exception {
         script("create table s (a integer); insert into s values (1), (2), (3)");
-        
+
         ScriptRunner scripts = warehouse.scripts();
         LocalDate start = DAY.withDayOfMonth(1);
         Duration minute = Duration.ofMinutes(1);
 
         assertThat(scripts.firstRows("select a, :period_start as p from s order by a;", start, DAY, 2, minute))
                 .hasToString("FirstRows[columns=[a, p], rows=[[1, 2019-06-01], [2, 2019-06-01]], hasMore=true]");
-        for (String bad : List.of("delete from s returning a", "select 1; delete from s", "select a from s where a / 0 > 1")) {
+        for (String bad :
+                List.of("delete from s returning a", "select 1; delete from s", "select a from s where a / 0 > 1")) {
             permanentFailure(() -> scripts.firstRows(bad, start, DAY, 2, minute));
         }
         assertThat(rows("select count(*) from s")).containsExactly("3");
-        assertThat(permanentFailure(() -> scripts.firstRows("select 1 from s where sleep(60)", start, DAY, 2, Duration.ofMillis(300))))
+        assertThat(permanentFailure(() ->
+                        scripts.firstRows("select 1 from s where sleep(60)", start, DAY, 2, Duration.ofMillis(300))))
                 .contains("timeout");
     }
 

@@ -260,7 +260,6 @@ class PostgresWarehouseTest extends WarehouseConformance implements WatchdogConf
                 .endsWith("1 row returned");
     }
 
-
     @Test
     void aDoBlockGetsItsDatesAndAFunctionDoesNot() throws Exception {
         script("""
@@ -270,6 +269,7 @@ class PostgresWarehouseTest extends WarehouseConformance implements WatchdogConf
                 declare day date := :period_start; -- it's :date
                 begin insert into s values (day, f()), (:date + 1, $$:date;$$), ('2019-01-02'::date, ':date'); end$body$""");
 
-        assertThat(rows("select * from s order by 1")).containsExactly("2019-01-02|:date", "2019-06-20|:date", "2019-06-21|:date;");
+        assertThat(rows("select * from s order by 1"))
+                .containsExactly("2019-01-02|:date", "2019-06-20|:date", "2019-06-21|:date;");
     }
 }

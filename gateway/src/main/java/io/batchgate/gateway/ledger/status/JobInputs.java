@@ -1,6 +1,12 @@
 package io.batchgate.gateway.ledger.status;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.hash.Hashing;
+import io.batchgate.gateway.config.Job;
 import io.batchgate.gateway.ledger.JobRun;
+import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.message.Message;
 import io.batchgate.naming.Parts;
 import java.time.Instant;
@@ -17,12 +23,6 @@ import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import io.batchgate.gateway.ledger.model.Step;
-import io.batchgate.gateway.config.Job;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
-import com.google.common.hash.Hashing;
 
 /**
  * All that a job's run for one date waits for: its inputs on each day of its period, its own earlier date, and its time.
@@ -33,12 +33,13 @@ import com.google.common.hash.Hashing;
  * @param clockOnly whether the job follows nothing, so that a run before its time cannot take the place of the one at it
  * @param newestEarlierRun for a job that runs in order, the id of the newest run of an earlier date; otherwise 0
  */
-public record JobInputs(List<Input> missing, String versions, @Nullable Instant notBefore, boolean clockOnly, long newestEarlierRun) {
+public record JobInputs(
+        List<Input> missing, String versions, @Nullable Instant notBefore, boolean clockOnly, long newestEarlierRun) {
     private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm");
 
     private static final String EARLY = " early";
 
-/** One date of a feed or job. */
+    /** One date of a feed or job. */
     public record Input(String id, LocalDate date) {}
 
     /** An input and, if it is done, what identifies its content. That is empty if it has none. */
@@ -60,12 +61,17 @@ public record JobInputs(List<Input> missing, String versions, @Nullable Instant 
         });
         new JobOrder(snapshot, job).awaited(date).ifPresent(earlier -> missing.add(new Input(job.id(), earlier)));
         missing.sort(Comparator.comparing(Input::date));
-        Instant time = job.at() == null ? null : job.at().of(date, snapshot.clock().getZone());
+        Instant time =
+                job.at() == null ? null : job.at().of(date, snapshot.clock().getZone());
         return new JobInputs(
                 missing,
-                job.isPeriodic() ? Hashing.sha256().hashString(versions.toString(), UTF_8).toString() : versions.toString(),
+                job.isPeriodic()
+                        ? Hashing.sha256()
+                                .hashString(versions.toString(), UTF_8)
+                                .toString()
+                        : versions.toString(),
                 snapshot.deadlines().hasPassed(time) ? null : time,
-job.isClockOnly(),
+                job.isClockOnly(),
                 job.inOrder() ? snapshot.tx().jobRuns().newestInOrderBefore(job.id(), date) : 0);
     }
 
@@ -82,7 +88,8 @@ job.isClockOnly(),
     /** The missing dates of each of those. */
     public Map<String, List<LocalDate>> missingDates() {
         return missing.stream()
-                .collect(Collectors.groupingBy(Input::id, LinkedHashMap::new, Collectors.mapping(Input::date, Collectors.toList())));
+                .collect(Collectors.groupingBy(
+                        Input::id, LinkedHashMap::new, Collectors.mapping(Input::date, Collectors.toList())));
     }
 
     /** Whether nothing is missing. The job's time may still have to come. */
@@ -130,7 +137,8 @@ job.isClockOnly(),
             Optional<Message> detail = dates.equals(List.of(date))
                     ? senders
                     : Optional.of(Message.about(describe(dates), senders.orElse(null)));
-            awaited.add(detail.map(text -> Message.of("monitoring.input-with-cause", id, text)).orElse(Message.from(id)));
+            awaited.add(detail.map(text -> Message.of("monitoring.input-with-cause", id, text))
+                    .orElse(Message.from(id)));
         });
         return awaited;
     }
@@ -164,7 +172,8 @@ job.isClockOnly(),
 
     /** A file that has come is in the period's table, even if its date is a holiday or before {@code since}. */
     private static Optional<String> doneAs(StatusSnapshot snapshot, Job job, GroupStatus feed) {
-        boolean needed = !job.isPeriodic() || snapshot.jobs().isNeeded(feed.group().id(), feed.date());
+        boolean needed =
+                !job.isPeriodic() || snapshot.jobs().isNeeded(feed.group().id(), feed.date());
         if (!(needed ? feed.isDone() : feed.isSettled())) {
             return Optional.empty();
         }

@@ -1,14 +1,15 @@
 package io.batchgate.gateway.ledger.status;
 
+import io.batchgate.gateway.config.Job;
 import io.batchgate.gateway.ledger.FileSummary;
 import io.batchgate.gateway.ledger.JobRun;
 import io.batchgate.gateway.ledger.JobRuns;
+import io.batchgate.gateway.ledger.Subject;
+import io.batchgate.gateway.ledger.model.Step;
 import java.time.LocalDate;
 import java.util.Optional;
 import java.util.stream.Stream;
-import io.batchgate.gateway.ledger.model.Step;
-import io.batchgate.gateway.ledger.Subject;
-import io.batchgate.gateway.config.Job;
+
 /**
  * The order among the dates of a job with {@code in-order}. A run is outdated once an earlier date has a newer one, so a
  * date has to look only at the one before it, however long the job's history is.
@@ -29,7 +30,10 @@ public record JobOrder(StatusSnapshot snapshot, Job job) {
         }
         return neighbour(date, -1)
                 .filter(previous -> !isDone(previous))
-                .map(previous -> snapshot.tx().jobRuns().firstUnsettledBefore(job.id(), date).orElse(previous));
+                .map(previous -> snapshot.tx()
+                        .jobRuns()
+                        .firstUnsettledBefore(job.id(), date)
+                        .orElse(previous));
     }
 
     /** The nearest date before or after this one that is not skipped. */
@@ -37,12 +41,10 @@ public record JobOrder(StatusSnapshot snapshot, Job job) {
         return Stream.iterate(date.plusDays(step), day -> day.plusDays(step))
                 .limit(FARTHEST_DAYS)
                 .takeWhile(day -> !job.policy().beginsAfter(day))
-.filter(day -> snapshot.jobs().hasDate(job.id(), day))
+                .filter(day -> snapshot.jobs().hasDate(job.id(), day))
                 .filter(day -> !snapshot.isSkipped(Subject.ofJob(job.id()), day))
                 .findFirst();
     }
-
-    
 
     /** An input that was added to the job later, and never had this date, does not undo it. */
     private boolean isDone(LocalDate date) {
@@ -65,14 +67,16 @@ public record JobOrder(StatusSnapshot snapshot, Job job) {
     }
 
     private boolean isUnderWay(JobInputs.Input input) {
-        return !snapshot.areThroughSteps(files(input).filter(file -> file.accepted() != null).toList());
+        return !snapshot.areThroughSteps(
+                files(input).filter(file -> file.accepted() != null).toList());
     }
 
     private Stream<FileSummary> files(JobInputs.Input input) {
         return snapshot.feeds().byId(input.id()).stream().flatMap(feed -> {
             GroupStatus status = snapshot.group(feed, input.date());
             return feed.senders().stream()
-                    .flatMap(sender -> status.inputTargets().stream().flatMap(target -> status.files(sender, target).stream()));
+                    .flatMap(sender ->
+                            status.inputTargets().stream().flatMap(target -> status.files(sender, target).stream()));
         });
     }
 }

@@ -1,6 +1,5 @@
 package io.batchgate.gateway.ledger.status;
 
-import io.batchgate.naming.Parts;
 import io.batchgate.gateway.config.Job;
 import io.batchgate.gateway.ledger.JobRun;
 import io.batchgate.gateway.ledger.Subject;
@@ -8,6 +7,7 @@ import io.batchgate.gateway.ledger.model.JobState;
 import io.batchgate.gateway.ledger.model.Stall;
 import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.message.Message;
+import io.batchgate.naming.Parts;
 import java.time.LocalDate;
 import java.util.Collection;
 import org.jspecify.annotations.Nullable;
@@ -42,8 +42,8 @@ public record JobStatus(
                     late ? JobState.LATE : JobState.WAITING,
                     inputs.areReady()
                             ? inputs.describeTime(snapshot.clock().getZone())
- .map(time -> Message.of("ledger.awaits-time", time))
- .orElse(Message.of("ledger.inputs-done"))
+                                    .map(time -> Message.of("ledger.awaits-time", time))
+                                    .orElse(Message.of("ledger.inputs-done"))
                             : awaiting(inputs.describeAwaited(snapshot, date)),
                     run);
         }
@@ -63,7 +63,9 @@ public record JobStatus(
 
     public static Message notItsDate(Job job, LocalDate date) {
         LocalDate end = job.periodEnd(date);
-        return end.equals(date) ? Message.of("ledger.not-a-job-date") : Message.of("ledger.not-period-end", Parts.format(end));
+        return end.equals(date)
+                ? Message.of("ledger.not-a-job-date")
+                : Message.of("ledger.not-period-end", Parts.format(end));
     }
 
     public static Message awaiting(Collection<?> inputs) {

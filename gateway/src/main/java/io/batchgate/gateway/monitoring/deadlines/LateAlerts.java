@@ -1,6 +1,5 @@
 package io.batchgate.gateway.monitoring.deadlines;
 
-import io.batchgate.naming.Parts;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
@@ -20,6 +19,7 @@ import io.batchgate.gateway.ledger.status.StatusSnapshot;
 import io.batchgate.message.Message;
 import io.batchgate.message.Translatable;
 import io.batchgate.naming.FilePath;
+import io.batchgate.naming.Parts;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
@@ -166,9 +166,11 @@ public record LateAlerts(StatusSnapshot snapshot) {
             }
             // The first date that is missing stands for the others.
             LocalDate first = dates.get(0);
-            Message name = first.equals(date) ? Message.from(id)
-                    : dates.size() == 1 ? Message.from(id + " " + Parts.format(first))
-                    : Message.of("monitoring.first-missing-date", id, Parts.format(first), dates.size());
+            Message name = first.equals(date)
+                    ? Message.from(id)
+                    : dates.size() == 1
+                            ? Message.from(id + " " + Parts.format(first))
+                            : Message.of("monitoring.first-missing-date", id, Parts.format(first), dates.size());
             snapshot.feeds()
                     .byId(id)
                     .flatMap(feed -> obstacle(feed, first))
@@ -189,9 +191,10 @@ public record LateAlerts(StatusSnapshot snapshot) {
         }
         JobStatus status = snapshot.status(job, date);
         return status.state() == JobState.WAITING || status.state() == JobState.LATE
-                ? snapshot.inputs(job, date).describeTime(snapshot.clock().getZone())
- .map(time -> Message.of("ledger.awaits-time", time))
- .orElse(Message.of("monitoring.job-not-started"))
+                ? snapshot.inputs(job, date)
+                        .describeTime(snapshot.clock().getZone())
+                        .map(time -> Message.of("ledger.awaits-time", time))
+                        .orElse(Message.of("monitoring.job-not-started"))
                 : describe(status.state(), status.message());
     }
 

@@ -1,21 +1,22 @@
 package io.batchgate.gateway.pipeline.jobs;
 
+import static io.batchgate.gateway.ledger.DeferredRuns.Reason.TIME;
+import static java.util.Objects.requireNonNull;
+
+import io.batchgate.gateway.config.Job;
 import io.batchgate.gateway.config.Jobs;
 import io.batchgate.gateway.ledger.DeferredRuns;
 import io.batchgate.gateway.ledger.LedgerTransaction;
+import io.batchgate.gateway.ledger.Subject;
 import io.batchgate.gateway.ledger.status.Deadlines;
 import java.time.Clock;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.Stream;
-import java.util.SortedSet;
-import io.batchgate.gateway.ledger.Subject;
-import io.batchgate.gateway.config.Job;
-import static java.util.Objects.requireNonNull;
-import static io.batchgate.gateway.ledger.DeferredRuns.Reason.TIME;
 
 /**
  * What starts the dates that wait for a job's {@code at}. The ledger keeps dates and not times, so an edit of the time or
@@ -42,7 +43,8 @@ record JobClock(LedgerTransaction tx, Jobs jobs, JobQueue queue, Clock clock) {
         DeferredRuns deferred = tx.jobRuns().deferred();
         LocalDate last = lastDue(job);
         List<LocalDate> waiting = deferred.dates(job.id(), TIME);
-        List<LocalDate> due = waiting.stream().filter(date -> !date.isAfter(last)).toList();
+        List<LocalDate> due =
+                waiting.stream().filter(date -> !date.isAfter(last)).toList();
         due.forEach(date -> deferred.remove(job.id(), TIME, date));
         SortedSet<LocalDate> dates = new TreeSet<>(due);
         if (job.isClockOnly()) {
@@ -63,7 +65,11 @@ record JobClock(LedgerTransaction tx, Jobs jobs, JobQueue queue, Clock clock) {
     private List<LocalDate> unstarted(Job job, List<LocalDate> waiting, LocalDate last) {
         int delay = requireNonNull(job.at()).days();
         LocalDate since = job.policy().since();
-        LocalDate begun = since != null ? since : new Deadlines(tx, clock).since(Subject.ofJob(job.id()), job.policy()).minusDays(delay);
+        LocalDate begun = since != null
+                ? since
+                : new Deadlines(tx, clock)
+                        .since(Subject.ofJob(job.id()), job.policy())
+                        .minusDays(delay);
         LocalDate from = waiting.isEmpty()
                 ? Objects.requireNonNullElse(since, LocalDate.now(clock).minusDays(delay))
                 : waiting.get(0);

@@ -1,16 +1,14 @@
 package io.batchgate.gateway.pipeline.jobs;
 
-import com.google.common.collect.Iterables;
-import io.batchgate.gateway.ledger.DeferredRuns;
-import io.batchgate.gateway.ledger.status.JobOrder;
-import com.google.common.collect.Streams;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Streams;
 import io.batchgate.gateway.config.Call;
 import io.batchgate.gateway.config.Catalog;
 import io.batchgate.gateway.config.Job;
 import io.batchgate.gateway.config.Settings;
 import io.batchgate.gateway.ledger.Alerts;
+import io.batchgate.gateway.ledger.DeferredRuns;
 import io.batchgate.gateway.ledger.JobRun;
 import io.batchgate.gateway.ledger.LedgerTransaction;
 import io.batchgate.gateway.ledger.ProgressLog;
@@ -19,6 +17,7 @@ import io.batchgate.gateway.ledger.Subject;
 import io.batchgate.gateway.ledger.model.Alert;
 import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.ledger.status.JobInputs;
+import io.batchgate.gateway.ledger.status.JobOrder;
 import io.batchgate.gateway.ledger.status.StatusSnapshot;
 import io.batchgate.gateway.pipeline.loading.JobBarrier;
 import io.batchgate.gateway.pipeline.steps.Fence;
@@ -79,7 +78,10 @@ record JobQueue(Supplier<Settings> settings, JobSteps steps, RunningWork running
         // Most changes come before their period's end, which the newest day shows at little cost.
         if (!snapshot.jobs().hasDate(job.id(), date)
                 || tx.overrides().isSkipped(Subject.ofJob(job.id()), date)
-                || (job.isPeriodic() && JobInputs.findMissing(snapshot, job, date).findFirst().isPresent())) {
+                || (job.isPeriodic()
+                        && JobInputs.findMissing(snapshot, job, date)
+                                .findFirst()
+                                .isPresent())) {
             return false;
         }
         JobInputs inputs = snapshot.inputs(job, date);
@@ -109,7 +111,9 @@ record JobQueue(Supplier<Settings> settings, JobSteps steps, RunningWork running
     /** A run that only follows an earlier date's, or an early run of its own, corrects nothing. */
     private static boolean isCorrection(JobInputs inputs, List<JobRun> earlier) {
         return earlier.stream().anyMatch(run -> run.state() == Step.State.DONE)
-                && !(Iterables.getLast(earlier).state() == Step.State.DONE && inputs.haveVersionsOf(Iterables.getLast(earlier)));
+                && Streams.findLast(earlier.stream())
+                        .filter(last -> last.state() == Step.State.DONE && inputs.haveVersionsOf(last))
+                        .isEmpty();
     }
 
     /** It reads the settings each time, so that a reload reaches the next date of a long backfill. */
@@ -128,7 +132,9 @@ record JobQueue(Supplier<Settings> settings, JobSteps steps, RunningWork running
         Job job = requireNonNull(ready.job());
         JobInputs inputs = inputs(tx, job, run.date());
         // The clock may have been set back, or the job's time edited.
-        boolean tooEarly = run.position() == 0 && inputs.notBefore() != null && !run.inputs().equals(inputs.fingerprint());
+        boolean tooEarly = run.position() == 0
+                && inputs.notBefore() != null
+                && !run.inputs().equals(inputs.fingerprint());
         if (!inputs.areReady() || inputs.outdate(run) || tooEarly) {
             tx.jobRuns().end(run.id(), Step.State.SKIPPED, Message.of("pipeline.inputs-changed"));
             addIfDue(tx, job, run.date());

@@ -1,22 +1,22 @@
 package io.batchgate.gateway.pipeline.jobs;
 
-import io.batchgate.gateway.config.Jobs;
-import io.batchgate.gateway.ledger.DeferredRuns;
-import java.time.Clock;
-import java.util.HashSet;
 import com.google.common.collect.Iterables;
 import io.batchgate.gateway.config.Job;
+import io.batchgate.gateway.config.Jobs;
 import io.batchgate.gateway.config.Settings;
+import io.batchgate.gateway.ledger.DeferredRuns;
 import io.batchgate.gateway.ledger.Ledger;
 import io.batchgate.gateway.ledger.LedgerTransaction;
 import io.batchgate.gateway.ledger.Subject;
 import io.batchgate.gateway.ledger.TaskQueue;
 import io.batchgate.gateway.pipeline.loading.LoadAction;
 import io.batchgate.gateway.pipeline.steps.WorkerLoop;
+import java.time.Clock;
 import java.time.LocalDate;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -29,12 +29,12 @@ public final class JobScheduler implements TaskQueue.Handler {
     private final Ledger ledger;
     private final JobQueue queue;
     private final LoadAction loads;
-private final Clock clock;
+    private final Clock clock;
     private final WorkerLoop<JobQueue.Work> loop;
 
     public JobScheduler(Supplier<Settings> settings, Ledger ledger, JobSteps steps, LoadAction loads) {
         this.loads = loads;
-this.clock = steps.clock();
+        this.clock = steps.clock();
         this.settings = settings;
         this.ledger = ledger;
         this.queue = new JobQueue(settings, steps, ledger.runningWork());

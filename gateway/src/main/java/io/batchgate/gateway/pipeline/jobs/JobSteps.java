@@ -1,14 +1,6 @@
 package io.batchgate.gateway.pipeline.jobs;
 
 import com.google.common.base.CharMatcher;
-import io.batchgate.loader.spi.ScriptRunner;
-import java.math.BigDecimal;
-import java.util.List;
-import java.util.Objects;
-import java.util.StringJoiner;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import io.batchgate.gateway.config.Call;
 import io.batchgate.gateway.config.Job;
 import io.batchgate.gateway.ledger.model.Step;
@@ -16,15 +8,22 @@ import io.batchgate.gateway.pipeline.loading.Warehouses;
 import io.batchgate.gateway.pipeline.steps.Outcome;
 import io.batchgate.gateway.pipeline.triggers.CallRunner;
 import io.batchgate.gateway.pipeline.triggers.Placeholders;
+import io.batchgate.loader.spi.ScriptRunner;
 import io.batchgate.loader.spi.WarehouseException;
 import io.batchgate.message.Message;
 import io.batchgate.naming.Parts;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.time.Clock;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Does one step of a job. A failure that its own retries limit is {@code FAILED}, and an outage is {@code RETRYING}. */
 public record JobSteps(CallRunner caller, Warehouses warehouses, Extraction extraction, Clock clock) {
@@ -55,23 +54,27 @@ public record JobSteps(CallRunner caller, Warehouses warehouses, Extraction extr
         }
         if (call.action() instanceof Call.Assert assertion) {
             return attempt(started -> judge(
-                    scripts(assertion.database()).firstRows(assertion.query().text(), start, date, MOST_ROWS, call.timeout()),
+                    scripts(assertion.database())
+                            .firstRows(assertion.query().text(), start, date, MOST_ROWS, call.timeout()),
                     started));
         }
         return caller.call(
                 call,
-                new Placeholders(Map.of("date", Parts.format(date), "period-start", Parts.format(start), "job", job.id())));
+                new Placeholders(
+                        Map.of("date", Parts.format(date), "period-start", Parts.format(start), "job", job.id())));
     }
 
     /** The rows are only in the attempt's output. The run's own message goes to viewers, alerts and the log. */
     private Outcome judge(ScriptRunner.FirstRows found, Instant started) {
         if (found.rows().isEmpty()) {
-            return Outcome.done(null).with(new Step.Attempt(started, clock.instant(), 0, Message.of("pipeline.assertion-holds")));
+            return Outcome.done(null)
+                    .with(new Step.Attempt(started, clock.instant(), 0, Message.of("pipeline.assertion-holds")));
         }
         Message failure = found.hasMore()
                 ? Message.of("pipeline.assertion-fails-more", MOST_ROWS)
                 : Message.of("pipeline.assertion-fails", found.rows().size());
-        String table = Stream.concat(Stream.of(line(found.columns())), found.rows().stream().map(JobSteps::line))
+        String table = Stream.concat(
+                        Stream.of(line(found.columns())), found.rows().stream().map(JobSteps::line))
                 .collect(Collectors.joining("\n"));
         Message output = Message.lines(List.of(failure, Message.sensitive(table)));
         return Outcome.of(Step.State.FAILED, failure).with(new Step.Attempt(started, clock.instant(), 1, output));

@@ -2,29 +2,27 @@ package io.batchgate.gateway.pipeline.loading;
 
 import static java.util.Objects.requireNonNull;
 
-import io.batchgate.gateway.ledger.DeferredRuns;
-import io.batchgate.gateway.ledger.JobRuns;
-import io.batchgate.gateway.ledger.status.JobOrder;
-import io.batchgate.message.Message;
-import io.batchgate.naming.Parts;
-
-
 import com.google.common.collect.HashBasedTable;
 import com.google.common.collect.Table;
 import io.batchgate.gateway.config.Feed;
 import io.batchgate.gateway.config.FeedGroup;
 import io.batchgate.gateway.config.FeedLoad;
 import io.batchgate.gateway.config.Job;
+import io.batchgate.gateway.ledger.DeferredRuns;
 import io.batchgate.gateway.ledger.JobRun;
+import io.batchgate.gateway.ledger.JobRuns;
 import io.batchgate.gateway.ledger.LoadSteps;
 import io.batchgate.gateway.ledger.Subject;
 import io.batchgate.gateway.ledger.TableWriters;
 import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.ledger.status.GroupStatus;
 import io.batchgate.gateway.ledger.status.JobInputs;
+import io.batchgate.gateway.ledger.status.JobOrder;
 import io.batchgate.gateway.ledger.status.StatusSnapshot;
 import io.batchgate.gateway.pipeline.steps.StepPlans;
+import io.batchgate.message.Message;
 import io.batchgate.naming.FilePath;
+import io.batchgate.naming.Parts;
 import java.time.LocalDate;
 import java.util.Comparator;
 import java.util.List;
@@ -95,7 +93,8 @@ public final class JobBarrier {
                     Stream.of(
                                     shown.stream(),
                                     loading.stream(),
-                                    snapshot.tx().jobRuns().underWay(id, first).stream().map(JobRun::date),
+                                    snapshot.tx().jobRuns().underWay(id, first).stream()
+                                            .map(JobRun::date),
                                     datesToLookAt(job))
                             .flatMap(Function.identity())
                             .map(job::periodEnd)
@@ -144,7 +143,9 @@ public final class JobBarrier {
                 return !inputs.areReady()
                         || runs(job.id(), date).findAny().isPresent()
                         || (datesToLookAt(job).anyMatch(date::equals)
-                                && snapshot.latestRun(job.id(), date).map(inputs::needAnotherRun).orElse(true));
+                                && snapshot.latestRun(job.id(), date)
+                                        .map(inputs::needAnotherRun)
+                                        .orElse(true));
             }
             date = earlier.get(0);
         }

@@ -20,7 +20,6 @@ import io.batchgate.gateway.store.Store;
 import io.batchgate.loader.spi.WarehouseException;
 import io.batchgate.message.Message;
 import io.batchgate.naming.FilePath;
-import io.batchgate.naming.Parts;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.LocalDate;
@@ -123,7 +122,7 @@ public record LoadAction(
                         .flatMap(load ->
                                 readers.computeIfAbsent(load.settings().tableKey(), table -> barrier.firstReader(load)))
                         .filter(reader -> barrier.mustWait(step.path(), reader)
-&& barrier.describe(reader).equals(step.message()))
+                                && barrier.describe(reader).equals(step.message()))
                         .isEmpty())
                 .toList();
     }

@@ -38,7 +38,7 @@ record RestoreReview(LedgerTransaction tx, Catalog catalog, Actor actor) {
                 .collect(Collectors.toCollection(TreeSet::new));
         tx.jobRuns().unsettled().forEach(run -> unfinished.add(run.job()));
         unfinished.addAll(tx.jobRuns().awaitingWorker());
-unfinished.addAll(tx.jobRuns().deferred().jobs());
+        unfinished.addAll(tx.jobRuns().deferred().jobs());
         unfinished.addAll(catalog.jobs().followersOf(unfinished));
         List<String> doubtful = unfinished.stream()
                 .filter(id -> calls(id).anyMatch(call -> !call.idempotent()))

@@ -1,10 +1,10 @@
 package io.batchgate.gateway.service.commands;
 
-import io.batchgate.gateway.ledger.DeferredRuns;
 import io.batchgate.gateway.config.Catalog;
 import io.batchgate.gateway.config.Feed;
 import io.batchgate.gateway.config.FeedLoad;
 import io.batchgate.gateway.config.Job;
+import io.batchgate.gateway.ledger.DeferredRuns;
 import io.batchgate.gateway.ledger.JobRun;
 import io.batchgate.gateway.ledger.LedgerTransaction;
 import io.batchgate.gateway.ledger.Subject;

@@ -38,7 +38,7 @@ public record Interventions(Ledger ledger, Catalog catalog, Actor actor, Clock c
         Catalog catalog = Catalog.read(settings);
         Ledger ledger = Ledger.attach(settings.ledger(), clock).orElseThrow(NothingToDoException::noLedger);
         return new Interventions(ledger, catalog, actor, clock.withZone(settings.timezone()));
-}
+    }
 
     /** Says by an IllegalArgumentException that the range is wrong. */
     public Message rerun(String id, LocalDate first, LocalDate last) {

@@ -60,7 +60,8 @@ public record BoardReader(StatusSnapshot snapshot) {
         }
         Set<String> followers = Set.copyOf(snapshot.jobs().followersOf(ofSystem));
         snapshot.jobs().all().stream()
-                .filter(job -> job.id().toLowerCase(Locale.ROOT).contains(text) && ((query.system() == null && query.feed() == null) || followers.contains(job.id())))
+                .filter(job -> job.id().toLowerCase(Locale.ROOT).contains(text)
+                        && ((query.system() == null && query.feed() == null) || followers.contains(job.id())))
                 .forEach(job -> rows.add(() -> row(job, dates)));
 
         Predicate<Board.Row> hasStatus = row -> row.cells().stream()

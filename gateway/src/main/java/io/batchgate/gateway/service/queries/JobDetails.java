@@ -1,10 +1,10 @@
 package io.batchgate.gateway.service.queries;
 
-import io.batchgate.naming.Frequency;
 import io.batchgate.gateway.config.ServicePolicy;
 import io.batchgate.gateway.ledger.model.StatusItem;
 import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.message.Message;
+import io.batchgate.naming.Frequency;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 public record JobDetails(
         Summary summary,
         StatusItem item,
-LocalDate periodStart,
+        LocalDate periodStart,
         JobReport report,
         List<StatusItem> inputs,
         List<Run> runs,
@@ -34,9 +34,9 @@ LocalDate periodStart,
             String id,
             List<String> after,
             List<String> steps,
-Frequency frequency,
-boolean inOrder,
-@Nullable String at,
+            Frequency frequency,
+            boolean inOrder,
+            @Nullable String at,
             @Nullable String due,
             @Nullable String owner,
             ServicePolicy.Severity severity,

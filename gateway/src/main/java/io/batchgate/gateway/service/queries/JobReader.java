@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 public record JobReader(StatusSnapshot snapshot) {
     private static final int MOST_RUNS = 60;
     private static final int MOST_MISSING = 31;
-private static final int LONGEST_PERIOD_DAYS = 366;
+    private static final int LONGEST_PERIOD_DAYS = 366;
 
     public List<JobDetails.Summary> all() {
         return snapshot.jobs().all().stream().map(this::summary).toList();
@@ -34,7 +34,9 @@ private static final int LONGEST_PERIOD_DAYS = 366;
         JobReport report = JobReport.of(snapshot, job, date);
         boolean operates = role.includes(Role.OPERATOR);
         return new JobDetails(
-                summary(job), item, job.periodStart(date),
+                summary(job),
+                item,
+                job.periodStart(date),
                 operates ? report : report.withoutValues(),
                 inputs(job, date),
                 snapshot.tx().jobRuns().newest(job.id(), MOST_RUNS).stream()
@@ -49,7 +51,9 @@ private static final int LONGEST_PERIOD_DAYS = 366;
                 .distinct()
                 .flatMap(id -> (missing.containsKey(id)
                                 ? missing.get(id).stream().limit(MOST_MISSING)
-                                : job.period(date).filter(day -> snapshot.jobs().hasDate(id, day)).limit(1))
+                                : job.period(date)
+                                        .filter(day -> snapshot.jobs().hasDate(id, day))
+                                        .limit(1))
                         .flatMap(day -> snapshot.items(id, day)))
                 .toList();
     }
@@ -59,7 +63,9 @@ private static final int LONGEST_PERIOD_DAYS = 366;
                 job.id(),
                 job.after(),
                 job.steps().stream().map(step -> step.action().name()).toList(),
-job.schedule().frequency(), job.inOrder(), Objects.toString(job.at(), null),
+                job.schedule().frequency(),
+                job.inOrder(),
+                Objects.toString(job.at(), null),
                 Objects.toString(job.policy().due(), null),
                 job.policy().owner(),
                 job.policy().severity(),

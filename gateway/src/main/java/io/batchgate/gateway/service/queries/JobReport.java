@@ -1,6 +1,5 @@
 package io.batchgate.gateway.service.queries;
 
-import java.util.ArrayList;
 import io.batchgate.gateway.config.Job;
 import io.batchgate.gateway.ledger.JobRun;
 import io.batchgate.gateway.ledger.LedgerTransaction;
@@ -12,6 +11,7 @@ import io.batchgate.gateway.ledger.status.StatusSnapshot;
 import io.batchgate.message.Message;
 import java.time.LocalDate;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +26,7 @@ public record JobReport(
         JobState state,
         @Nullable Message message,
         List<MissingDates> missing,
-int runs,
+        int runs,
         List<FileReport.Event> history,
         List<FileReport.Attempt> attempts) {
     /** The dates of a feed or job that are not done, oldest first. */
@@ -39,9 +39,16 @@ int runs,
         List<JobRun> runs = tx.jobRuns().of(job.id(), date);
         List<MissingDates> missing = new ArrayList<>();
         if (!status.state().isOver()) {
-            snapshot.inputs(job, date).missingDates().forEach((input, dates) -> missing.add(new MissingDates(input, dates)));
+            snapshot.inputs(job, date)
+                    .missingDates()
+                    .forEach((input, dates) -> missing.add(new MissingDates(input, dates)));
         }
-        return new JobReport(job.id(), date, status.state(), status.message(), missing,
+        return new JobReport(
+                job.id(),
+                date,
+                status.state(),
+                status.message(),
+                missing,
                 (int) runs.stream()
                         .filter(run -> run.state() != Step.State.SKIPPED)
                         .count(),
@@ -66,7 +73,7 @@ int runs,
                 date,
                 state,
                 message == null ? null : message.withoutValues(),
-missing,
+                missing,
                 runs,
                 history,
                 attempts.stream().map(FileReport.Attempt::withoutOutput).toList());

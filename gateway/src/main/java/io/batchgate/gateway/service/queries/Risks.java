@@ -199,8 +199,11 @@ final class Risks {
         // Of a period, the first date that is missing is the one that is furthest behind.
         return job.after().stream()
                 .filter(seen::add)
-                .filter(id -> job.isPeriodic() ? missing.containsKey(id) : snapshot.jobs().hasDate(id, date))
-                .flatMap(id -> snapshot.items(id, missing.getOrDefault(id, List.of(date)).get(0)))
+                .filter(id -> job.isPeriodic()
+                        ? missing.containsKey(id)
+                        : snapshot.jobs().hasDate(id, date))
+                .flatMap(id -> snapshot.items(
+                        id, missing.getOrDefault(id, List.of(date)).get(0)))
                 .flatMap(input -> parts(input).stream())
                 .filter(input -> !input.status().isOver())
                 .anyMatch(input -> reasonOf(input).isPresent()

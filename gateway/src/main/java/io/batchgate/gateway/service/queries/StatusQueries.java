@@ -120,7 +120,7 @@ public final class StatusQueries {
                                 date,
                                 JobState.WAITING,
                                 job.after().isEmpty() ? null : JobStatus.awaiting(job.after()),
-List.of(),
+                                List.of(),
                                 0,
                                 List.of(),
                                 List.of()))

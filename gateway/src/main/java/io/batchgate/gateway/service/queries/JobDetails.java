@@ -4,7 +4,6 @@ import io.batchgate.gateway.config.ServicePolicy;
 import io.batchgate.gateway.ledger.model.StatusItem;
 import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.message.Message;
-import io.batchgate.naming.Frequency;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
@@ -34,7 +33,7 @@ public record JobDetails(
             String id,
             List<String> after,
             List<String> steps,
-            Frequency frequency,
+            String frequency,
             boolean inOrder,
             @Nullable String at,
             @Nullable String due,

@@ -63,7 +63,7 @@ public record JobReader(StatusSnapshot snapshot) {
                 job.id(),
                 job.after(),
                 job.steps().stream().map(step -> step.action().name()).toList(),
-                job.schedule().frequency(),
+                job.schedule().frequency().name(),
                 job.inOrder(),
                 Objects.toString(job.at(), null),
                 Objects.toString(job.policy().due(), null),

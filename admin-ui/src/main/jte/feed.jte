@@ -46,7 +46,7 @@
         @template.parts.fact(label = page.say("severity"), value = page.text(feed.severity().message()))
         @for(FeedDetails.TargetLine target : it.targets())
           <dt>→ ${target.system()}</dt>
-          <dd>${target.steps().isEmpty() ? page.say("feed.fetches") : String.join(" · ", target.steps().stream().map(page::text).toList())}@if(target.copyOf() != null) <span class="dim">${page.say("feed.copy", target.copyOf())}</span>@endif</dd>
+          <dd>${target.steps().isEmpty() ? page.say("feed.fetches") : String.join(" · ", target.steps().stream().map(page::text).toList())}@if(target.derivation() != null) <span class="dim">${page.say("feed.derived", target.copyOf(), String.join("; ", target.derivation()))}</span>@elseif(target.copyOf() != null) <span class="dim">${page.say("feed.copy", target.copyOf())}</span>@endif</dd>
         @endfor
         @if(!it.followers().isEmpty())
           <dt>${page.say("feed.followers")}</dt>

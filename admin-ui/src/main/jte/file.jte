@@ -48,6 +48,9 @@
         @if(receipt.sha256() != null)
           <dt>SHA-256</dt><dd><code>${receipt.sha256()}</code></dd>
         @endif
+        @if(it.derivedFrom() != null)
+          <dt>${page.say("file.derived-from")}</dt><dd><a href="${Links.file(it.derivedFrom())}"><code>${it.derivedFrom()}</code></a></dd>
+        @endif
         @if(!it.siblings().isEmpty())
           <dt>${page.say("file.siblings")}</dt>
           <dd>

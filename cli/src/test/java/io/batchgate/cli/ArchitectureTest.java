@@ -42,7 +42,7 @@ class ArchitectureTest {
 
     @Test
     void aFileGoesThroughThePipelineInOneDirection() {
-        lowestFirst("io.batchgate.gateway.pipeline.", "steps", "loading triggers delivery", "checking jobs");
+        lowestFirst("io.batchgate.gateway.pipeline.", "steps", "loading deriving triggers delivery", "checking jobs");
     }
 
     @Test

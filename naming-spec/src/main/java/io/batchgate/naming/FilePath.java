@@ -29,6 +29,11 @@ public record FilePath(Folder folder, String description, Extent extent, Frequen
         return new FilePath(new Folder(folder.source(), folder.date(), target), description, extent, frequency, batch);
     }
 
+    /** The file of the same date with this extent, and no batch number. */
+    public FilePath withExtent(Extent other) {
+        return new FilePath(folder, description, other, frequency, 0);
+    }
+
     /** Every name that the file's data can be uploaded under. */
     public List<String> uploadNames() {
         String name = fileName();

@@ -5,6 +5,8 @@ language: @LANGUAGE@
 sftp: { listen: "127.0.0.1:0" }
 console: { listen: "127.0.0.1:0" }
 
+mask-key: only-for-the-demo              # a real one comes from the environment
+
 systems:
   CBS:  { keys: ["@KEY_CBS@"] }          # core banking
   TRS:  { keys: ["@KEY_TRS@"] }          # treasury
@@ -13,6 +15,7 @@ systems:
   PAY:  { keys: ["@KEY_PAY@"] }          # payments
   RISK: { keys: ["@KEY_RISK@"] }         # fetches its files
   EDW:  {}                               # the warehouse
+  SUB:  {}                               # a subsidiary, which gets masked copies
   HQ:   { deliver: { endpoint: head-office } }
 
 endpoints:

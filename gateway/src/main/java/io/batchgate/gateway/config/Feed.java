@@ -1,5 +1,6 @@
 package io.batchgate.gateway.config;
 
+import static java.util.Objects.requireNonNull;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import io.batchgate.message.InvalidValueException;
@@ -75,8 +76,7 @@ public record Feed(
         FeedDefinition plain = new FeedDefinition(feed);
         Map<String, Target> targets = readTargets(feed, plain, sources.size());
         FeedDefinition definition = plain.withDeletes(targets.values().stream()
-                .flatMap(target -> target.loads().stream())
-                .flatMap(load -> Stream.ofNullable(load.rules().deleteWhen()))
+                .flatMap(Target::deletes)
                 .distinct()
                 .toList());
         ExtractSettings extract =
@@ -97,6 +97,9 @@ public record Feed(
                 direct.add(code);
             } else {
                 copies.put(code, target.copyOf());
+            }
+            if (target.getsChanges() && extent == Extent.ADD) {
+                throw feed.get(TARGETS).get(code).error(Derivation.CHANGES_ONLY, Message.of("config.changes-need-full-files"));
             }
         });
         copies.forEach((code, original) -> {
@@ -184,7 +187,7 @@ public record Feed(
 
     /** The path under which this date's file is expected for a target. A feed that takes both extents shows ALL. */
     public FilePath expectedPath(LocalDate date, String target) {
-        Extent extent = Objects.requireNonNullElse(names.extent(), Extent.ALL);
+        Extent extent = targets.containsKey(target) && targets.get(target).getsChanges() ? Extent.ADD : Objects.requireNonNullElse(names.extent(), Extent.ALL);
         return new FilePath(
                 new Folder(key().source(), date, target), key().description(), extent, key().frequency(), 0);
     }
@@ -195,7 +198,7 @@ public record Feed(
             throw feed.missing(TARGETS);
         }
         return Collections.unmodifiableMap(targets.readAll(code -> {
-            Target target = Target.read(targets.get(code), definition.layout());
+            Target target = Target.read(targets.get(code), definition);
             for (LoadSettings load : target.loads()) {
                 if (senders > 1 && load.mode().isOrdered() && load.senderColumn() == null) {
                     throw targets.get(code)
@@ -224,5 +227,11 @@ public record Feed(
 
     static Extent extent(String text) {
         return Extent.parse(text).orElseThrow(() -> Values.expected(Message.of("config.form.extent"), text));
+    }
+
+    /** The path under which a {@code copy-of} target gets this file. */
+    public FilePath pathOfCopy(FilePath original, String target) {
+        FilePath path = original.withTarget(target);
+        return requireNonNull(targets.get(target)).getsChanges() ? path.withExtent(Extent.ADD) : path;
     }
 }

@@ -114,9 +114,17 @@ public final class FeedDefinition {
                 : new FeedDefinition(feed, layout.rules(), deletes);
     }
 
+    /** Takes keys as plain strings, lists and maps. Their errors are reported at the position. */
+    static FeedDefinition of(Map<String, Object> keys, YamlNode.Position position) {
+        return new FeedDefinition(Section.standalone((YamlNode.Mapping) YamlNode.of(keys, position)));
+    }
+
+    Map<String, Object> formatKeys() {
+        return feed.get(FORMAT).plain(LayoutReader.FORMAT_KEYS.names());
+    }
+
     /** A translation's codes take the place of its file's name, since the file may change. */
-    private Map<String, Object> storedKeys() {
-        Map<String, Object> keys = feed.plain(KEYS.names());
+    List<Map<String, Object>> columnKeys() {
         List<Section> sections = feed.get(COLUMNS);
         List<Map<String, Object>> columns = new ArrayList<>();
         for (int index = 0; index < sections.size(); index++) {
@@ -127,7 +135,12 @@ public final class FeedDefinition {
                     LayoutReader.TRANSLATE.name, (name, written) -> translation == null ? null : translation.entries());
             columns.add(column);
         }
-        keys.replace(COLUMNS.name, columns);
+        return columns;
+    }
+
+    private Map<String, Object> storedKeys() {
+        Map<String, Object> keys = feed.plain(KEYS.names());
+        keys.replace(COLUMNS.name, columnKeys());
         if (layout != null && !layout.deletes().isEmpty()) {
             keys.put(
                     DELETES.name,

@@ -116,6 +116,11 @@ public final class Feeds {
         return of(path).map(feed -> feed.targets().get(path.folder().target()));
     }
 
+    /** Whether this file's target may not see all that the source sends. */
+    public boolean restricts(FilePath path) {
+        return targetOf(path).filter(Target::isRestricted).isPresent();
+    }
+
     public SourceNames namesOf(String system) {
         SourceNames names = bySource.get(system);
         return names == null ? new SourceNames(system, List.of()) : names;

@@ -36,7 +36,7 @@ final class LoadReader {
     static final SectionKeys KEYS = new SectionKeys("load");
     private static final Key<String> DATABASE = KEYS.required("database", ValueType.DATABASE);
     private static final Key<TableName> TABLE = KEYS.required("table", ValueType.text(TableName::parse));
-    private static final Key<LoadMode> MODE = KEYS.withDefault("mode", ValueType.choice(LoadMode.values()), "append");
+    static final Key<LoadMode> MODE = KEYS.withDefault("mode", ValueType.choice(LoadMode.values()), "append");
     private static final Key<NamedValues<String>> CONSTANTS =
             KEYS.map("constants", ValueType.text(LoadReader::constant));
     private static final Key<List<String>> RECOMPUTED = KEYS.list("recomputed", ValueType.text(Column::fold));

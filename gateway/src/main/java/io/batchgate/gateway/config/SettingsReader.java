@@ -132,6 +132,7 @@ public final class SettingsReader {
                         .map(route -> AlertRouteReader.read(route, language()))
                         .toList(),
                 ownKeys.get().orElse(null),
+ root.get(GatewayKeys.MASK_KEY),
                 feeds,
                 jobs(feeds));
     }
@@ -234,6 +235,10 @@ public final class SettingsReader {
     Section section(YamlNode.Mapping mapping) {
         SettingsFiles.texts(mapping).forEach(environment::noteReferences);
         return new Section(mapping, environment, this);
+    }
+
+    boolean hasMaskKey() {
+        return root.has(GatewayKeys.MASK_KEY);
     }
 
     Set<String> databaseNames() {

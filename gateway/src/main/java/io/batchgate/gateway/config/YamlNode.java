@@ -9,13 +9,18 @@ import java.util.Map;
 sealed interface YamlNode {
     Position position();
 
-    /** The node for a key's default value. */
+    /** The node for plain strings, lists and maps, such as a key's default value. */
     static YamlNode of(Object value, Position position) {
         if (value instanceof List<?> items) {
             return new Sequence(
                     position, items.stream().map(item -> of(item, position)).toList());
         }
-        return value instanceof Map ? new Mapping(position, Map.of()) : new Scalar(position, value.toString());
+        if (value instanceof Map<?, ?> entries) {
+            Map<String, Property> properties = new LinkedHashMap<>();
+            entries.forEach((key, each) -> properties.put(key.toString(), new Property(position, of(each, position))));
+            return new Mapping(position, properties);
+        }
+        return new Scalar(position, value.toString());
     }
 
     record Position(String file, int line) {

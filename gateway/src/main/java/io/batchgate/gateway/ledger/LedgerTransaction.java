@@ -55,6 +55,10 @@ public record LedgerTransaction(
         return new LoadSlots(steps.sql());
     }
 
+    public Derivations derivations() {
+        return new Derivations(steps.sql());
+    }
+
     public LoadSteps loadSteps() {
         return new LoadSteps(steps.sql());
     }

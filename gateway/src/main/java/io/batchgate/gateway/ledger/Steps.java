@@ -54,6 +54,15 @@ public record Steps(LedgerSql sql, TaskQueue tasks) {
         sql.update("update step set is_current = 0 where file_id = ?", fileId);
     }
 
+    public void retire(long id) {
+        sql.update("update step set is_current = 0 where id = ?", id);
+    }
+
+    /** The step that has yet to make a derived file's next version. */
+    public Optional<Step> derivingOf(long fileId) {
+        return where("file_id = ? and kind = 'DERIVE' and is_current = 1 and state not in ('DONE', 'SKIPPED')", fileId).stream().findFirst();
+    }
+
     /** Skips a retired step that is not over, and remembers how it stood. */
     public void supersede(long id, Message message) {
         sql.update("update step set former_state = state, former_message = message where id = ?", id);

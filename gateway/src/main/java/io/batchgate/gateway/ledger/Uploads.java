@@ -104,6 +104,16 @@ public record Uploads(LedgerSql sql) {
         sql.update(insert.formatted(columns), file.path().folder(), file.id(), toVersionId, fromVersionId);
     }
 
+    /** Gives a derived version its content as an unlisted upload, in the name of the original's sender. */
+    void addDerived(long versionId, TrackedFile file, String system, StoredBlob content) {
+        sql.update(
+                """
+                insert into upload (system, folder, name, listed, kind, state, file_id, version_id, blob, bytes, sha256,
+                    modified_at, touched_at, compression, encrypted)
+                values (?, ?, ?, 0, 'DATA', 'CLOSED', ?, ?, ?, ?, ?, ?, ?, 0, 0)""",
+                system, file.path().folder(), file.path().fileName(), file.id(), versionId, content.blob(), content.bytes(), content.sha256(), sql.now(), sql.now());
+    }
+
     /** The data that a version consists of. */
     public List<Upload> of(Version version) {
         return where("version_id = ? order by id", version.id());

@@ -1,5 +1,7 @@
 package io.batchgate.gateway.ledger;
 
+import io.batchgate.gateway.config.Feeds;
+import io.batchgate.naming.FilePath;
 import io.batchgate.gateway.ledger.model.VersionState;
 import io.batchgate.gateway.store.Blob;
 import io.batchgate.gateway.store.StoredBlob;
@@ -19,6 +21,8 @@ import org.jspecify.annotations.Nullable;
  * @param rechecked whether it is to be read anew, even if it has the accepted content
  * @param mismatched whether another control file could still get it accepted
  * @param removed whether retention has taken its files from the store
+ * @param originId the version that it was copied or derived from, if the ledger knows
+ * @param restricted whether it was derived with {@code drop}, {@code mask} or {@code where}
  */
 public record Version(
         long id,
@@ -37,7 +41,7 @@ public record Version(
         @Nullable Blob rejects,
         boolean rechecked,
         boolean mismatched,
-        boolean removed) {
+        boolean removed, @Nullable Long originId, boolean derived, boolean restricted) {
 
     /** Whether a check has had the last word on it. */
     public boolean isSettled() {
@@ -51,6 +55,11 @@ public record Version(
     /** Whether it waits for its control file, or is being checked. */
     public boolean isArriving() {
         return state == VersionState.WAITING || state == VersionState.CHECKING;
+    }
+
+    /** Whether the target of its path may get it. A copy from before values were hidden still has them. */
+    public boolean isAllowed(FilePath path, Feeds feeds) {
+        return restricted || !feeds.restricts(path);
     }
 
     public boolean hasContent(String sha256) {

@@ -1,5 +1,6 @@
 package io.batchgate.gateway.ledger;
 
+import static java.util.Objects.requireNonNull;
 import com.google.common.collect.ImmutableMap;
 import io.batchgate.gateway.ledger.model.VersionState;
 import io.batchgate.gateway.store.Blob;
@@ -37,12 +38,18 @@ public record Versions(LedgerSql sql) {
     /** Gives another file an accepted version's content and result, and returns the new version's id. */
     long addCopy(long id, long fileId) {
         String columns =
-                "definition_id, state, number, received_at, settled_at, content_blob, content_bytes, content_sha256,"
+                "definition_id, state, received_at, settled_at, content_blob, content_bytes, content_sha256,"
                         + " rows_read, rows_good, rows_bad, rows_blank, rows_ignored, stripped, rejects_blob, stored_at";
-        String insert = "insert into version (file_id, %1$s) select ?, %1$s from version where id = ? returning id";
-        long copyId = sql.number(insert.formatted(columns), fileId, id);
+        String insert = "insert into version (file_id, number, origin_id, %1$s) select ?, ?, id, %1$s from version where id = ? returning id";
+        // A file that was once derived has counted its own versions.
+        int number = Math.max(requireNonNull(get(id).number()), firstFreeNumber(fileId));
+        long copyId = sql.number(insert.formatted(columns), fileId, number, id);
         replaceProblems(copyId, problems(id));
         return copyId;
+    }
+
+    public void setDerivedFrom(long id, long originId, boolean restricted) {
+        set(id, "origin_id = ?, derived = 1, restricted = ?", originId, restricted);
     }
 
     public Version get(long id) {
@@ -162,10 +169,11 @@ public record Versions(LedgerSql sql) {
 
     /** The number that a version has, or would get now. */
     public int nextNumber(Version version) {
-        return version.number() != null
-                ? version.number()
-                : (int) sql.number(
-                        "select coalesce(max(number), 0) + 1 from version where file_id = ?", version.fileId());
+        return version.number() != null ? version.number() : firstFreeNumber(version.fileId());
+    }
+
+    private int firstFreeNumber(long fileId) {
+        return (int) sql.number("select coalesce(max(number), 0) + 1 from version where file_id = ?", fileId);
     }
 
     /** Records how a check ended, in the place of what an earlier check of this version found. */
@@ -275,6 +283,6 @@ public record Versions(LedgerSql sql) {
                 Columns.blob(row, "rejects_blob"),
                 row.getInt("rechecked") == 1,
                 row.getInt("mismatched") == 1,
-                row.getString("removal") != null);
+                row.getString("removal") != null, Columns.number(row, "origin_id"), row.getInt("derived") == 1, row.getInt("restricted") == 1);
     }
 }

@@ -103,6 +103,10 @@ public record Layout(
         return fields.stream().filter(column -> !column.skip()).toList();
     }
 
+    public Layout withFields(List<Column> others) {
+        return new Layout(format, others, allowEmpty, maxBadRows, addsColumns, allowsNewCodes, loadsTotalRow, rules, deletes);
+    }
+
     public Layout with(Format other) {
         return new Layout(
                 other, fields, allowEmpty, maxBadRows, addsColumns, allowsNewCodes, loadsTotalRow, rules, deletes);

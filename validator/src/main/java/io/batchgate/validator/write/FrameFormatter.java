@@ -52,6 +52,11 @@ final class FrameFormatter {
         }
     }
 
+    /** For a format that states no sum. */
+    void addRows(int count) {
+        rows += count;
+    }
+
     /** The record, without its terminator. */
     List<Piece> fill(RecordTemplate template, Message name) throws UnwritableException {
         List<Piece> pieces = new ArrayList<>();

@@ -1,5 +1,8 @@
 package io.batchgate.validator.write;
 
+import io.batchgate.validator.rows.RowValues;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import io.batchgate.validator.rows.RowBatch;
 import io.batchgate.message.Message;
 import io.batchgate.validator.layout.Column;
 import io.batchgate.validator.layout.Format;
@@ -41,6 +44,7 @@ public final class RecordWriter implements Closeable {
     private final LinePatterns ignored;
     private final RecordOutput out;
     private final String ending;
+    private final @Nullable PlainRecords plain;
 
     private boolean started;
     private long rows;
@@ -73,6 +77,7 @@ public final class RecordWriter implements Closeable {
                 .map(column -> new ValueFormatter(column, layout))
                 .toList();
         this.framing = format.fixed() == null ? new DelimitedFraming(format, sent) : new FixedFraming(format, sent);
+        this.plain = PlainRecords.suits(format, sent) ? new PlainRecords(format, columns, formatters) : null;
         this.probe = charset.newEncoder();
         this.frames = new FrameFormatter(format, sent, source, businessDate);
         this.ignored = new LinePatterns(format.records().ignore());
@@ -118,6 +123,32 @@ public final class RecordWriter implements Closeable {
             frames.add(values);
         } catch (UnwritableFieldException e) {
             throw e.inRow(rows);
+        }
+    }
+
+    /** Writes a batch that has the types of {@link #columns()}, each at its number in {@code positions}. */
+    public void write(RowBatch batch, int[] positions) throws IOException {
+        int row = 0;
+        while (row < batch.size()) {
+            int end = row;
+            while (plain != null && end < batch.size() && plain.add(batch, positions, end)) {
+                end++;
+            }
+            String records = plain == null ? "" : plain.take();
+            if (end > row && (charset.equals(UTF_8) || roundTrips(records))) {
+                out.write(List.of(Piece.of(records)));
+                started = true;
+                rows += end - row;
+                frames.addRows(end - row);
+                row = end;
+            }
+            for (; row <= end && row < batch.size(); row++) {
+                List<@Nullable Object> values = new ArrayList<>(positions.length);
+                for (int index = 0; index < positions.length; index++) {
+                    values.add(RowValues.of(batch, columns.get(index).type(), positions[index], row));
+                }
+                write(values);
+            }
         }
     }
 

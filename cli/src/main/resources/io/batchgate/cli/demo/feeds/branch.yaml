@@ -7,4 +7,7 @@ columns:
   - { name: city,      type: varchar(20), values: [上海, 北京, 深圳, 杭州, 成都] }
   - { name: manager,   type: varchar(60) }
 targets:
-  EDW: { load: { database: warehouse, table: branch, mode: replace } }
+  EDW:
+    load:
+      - { database: warehouse, table: branch, mode: replace }
+      - { database: warehouse, table: branch_history, mode: history }

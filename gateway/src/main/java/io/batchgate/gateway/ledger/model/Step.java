@@ -42,7 +42,9 @@ public record Step(
         HTTP,
         DELIVER,
         /** Takes a withdrawn version's rows back out. */
-        UNLOAD;
+        UNLOAD,
+        /** Writes a derived file. Its version is the original's, and the file's other steps begin once it is done. */
+        DERIVE;
 
         @Override
         public Message message() {

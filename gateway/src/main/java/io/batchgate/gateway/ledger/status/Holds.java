@@ -1,5 +1,7 @@
 package io.batchgate.gateway.ledger.status;
 
+import io.batchgate.gateway.config.Target;
+import io.batchgate.naming.Extent;
 import static java.util.Objects.requireNonNull;
 
 import io.batchgate.gateway.config.Feeds;
@@ -55,7 +57,8 @@ public record Holds(LedgerTransaction tx) {
     public List<TrackedFile> withCopies(TrackedFile file, Feeds feeds) {
         Stream<TrackedFile> copies = feeds.of(file.path()).stream()
                 .flatMap(feed -> feed.copiesOf(file.path().folder().target()).stream())
-                .flatMap(target -> tx.files().find(file.path().withTarget(target)).stream());
+                .flatMap(target -> tx.files().of(file.path().feed(), target, file.path().folder().date()).stream())
+                .filter(copy -> copy.acceptedId() != null && isCopy(copy, file));
         return Stream.concat(Stream.of(file), copies)
                 .filter(each -> each.acceptedId() != null)
                 .toList();
@@ -64,7 +67,29 @@ public record Holds(LedgerTransaction tx) {
     /** Whether the file has a held version, or a held correction for itself or for one of its copies. */
     public boolean canReject(TrackedFile file, Feeds feeds) {
         return tx.versions().held(file.id()).isPresent()
-                || withCopies(file, feeds).stream().anyMatch(this::hasHeldCorrection);
+                || withCopies(file, feeds).stream().anyMatch(each -> holdsCorrectionOf(each, file));
+    }
+
+    /** Whether its accepted version was derived anew from an original that had not changed. */
+    public boolean isRenewal(TrackedFile file) {
+        Version accepted = accepted(file);
+        return accepted.derived() && before(file).filter(earlier -> number(earlier) == number(accepted)).isPresent();
+    }
+
+    /** Changes must follow on from each other, so only their original can be rejected or withdrawn. */
+    public boolean followsOriginal(TrackedFile file, Feeds feeds) {
+        return file.path().extent() == Extent.ADD && feeds.targetOf(file.path()).filter(Target::getsChanges).isPresent();
+    }
+
+    private boolean holdsCorrectionOf(TrackedFile copy, TrackedFile original) {
+        return hasHeldCorrection(copy) && (copy.id() == original.id() || !isRenewal(copy));
+    }
+
+    private boolean isCopy(TrackedFile copy, TrackedFile original) {
+        Long originId = accepted(copy).originId();
+        return originId == null
+                ? copy.path().withTarget(original.path().folder().target()).equals(original.path())
+                : tx.versions().get(originId).fileId() == original.id();
     }
 
     /**
@@ -79,18 +104,19 @@ public record Holds(LedgerTransaction tx) {
     public List<Reversal> reversals(TrackedFile file, Feeds feeds) {
         List<TrackedFile> files = withCopies(file, feeds);
         List<TrackedFile> awaiting =
-                files.stream().filter(this::hasHeldCorrection).toList();
+                files.stream().filter(each -> holdsCorrectionOf(each, file)).toList();
         if (awaiting.isEmpty()) {
             return List.of();
         }
-        // A copy has its original's number.
+        
         int kept = awaiting.stream()
                 .flatMap(each -> before(each).stream())
-                .mapToInt(Holds::number)
+                .mapToInt(this::number)
                 .max()
                 .orElse(number(accepted(awaiting.get(0))) - 1);
         return files.stream()
-                .filter(each -> hasHeldCorrection(each) || number(accepted(each)) > kept)
+                // Any other derived file is made again from the earlier version.
+                .filter(each -> awaiting.contains(each) || (!accepted(each).derived() && number(accepted(each)) > kept))
                 .map(each -> new Reversal(
                         each,
                         accepted(each),
@@ -108,7 +134,7 @@ public record Holds(LedgerTransaction tx) {
 
     private static Optional<LocalDate> missingDate(Message.Coded reason) {
         Optional<Message> date = switch (reason.code()) {
-            case "pipeline.awaits-date" -> Optional.of(reason.arguments().get(0));
+            case "pipeline.awaits-date", "pipeline.changes-await-date" -> Optional.of(reason.arguments().get(0));
             case "pipeline.awaits-batch" -> Optional.of(reason.arguments().get(1));
             default -> Optional.empty();
         };
@@ -118,7 +144,9 @@ public record Holds(LedgerTransaction tx) {
     private Optional<Version> before(TrackedFile file) {
         return file.acceptedId() == null || awaitsApproval(file)
                 ? approved(file)
-                : acceptedUpTo(file, number(accepted(file)) - 1);
+                : tx.versions().of(file.id()).stream()
+                        .filter(version -> version.state() == VersionState.ACCEPTED && version.id() < accepted(file).id())
+                        .reduce((older, newer) -> newer);
     }
 
     private Optional<Version> acceptedUpTo(TrackedFile file, int number) {
@@ -131,7 +159,8 @@ public record Holds(LedgerTransaction tx) {
         return tx.versions().get(requireNonNull(file.acceptedId()));
     }
 
-    private static int number(Version version) {
-        return requireNonNull(version.number());
+    /** A copy counts by its original's number. */
+    private int number(Version version) {
+        return requireNonNull((version.originId() == null ? version : tx.versions().get(version.originId())).number());
     }
 }

@@ -56,6 +56,10 @@ public record Receipts(LedgerTransaction tx, ZoneId zone) {
                     : null;
             return Receipt.bare(file.path(), file.feed(), Receipt.State.RECEIVING, message, List.of());
         }
+        Optional<Step> deriving = tx.steps().derivingOf(file.id());
+        if (deriving.isPresent()) {
+            return whileDeriving(file, deriving.get());
+        }
         if (file.notice() != null) {
             return withoutData(file, file.notice());
         }
@@ -201,6 +205,15 @@ public record Receipts(LedgerTransaction tx, ZoneId zone) {
     private Message awaitedControl(Version version, Upload upload) {
         ControlSyntax control = requireNonNull(tx.definitions().of(version).control());
         return Message.of("ledger.awaits-control", upload.name() + control.suffix());
+    }
+
+    /** It says nothing of the original, whose size, digest and problems are not the target's to see. */
+    private Receipt whileDeriving(TrackedFile file, Step deriving) {
+        List<Receipt.StepReport> steps = currentSteps(file);
+        Receipt.State state = steps.stream().anyMatch(step -> step.state() == Step.State.FAILED)
+                ? Receipt.State.FAILED
+                : deriving.state() == Step.State.HELD ? Receipt.State.WAITING : Receipt.State.CHECKING;
+        return Receipt.bare(file.path(), file.feed(), state, state == Receipt.State.CHECKING ? null : deriving.message(), steps);
     }
 
     /** For a file that was withdrawn, or whose extract has not come yet. */

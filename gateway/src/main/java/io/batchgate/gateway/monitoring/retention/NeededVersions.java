@@ -78,7 +78,8 @@ final class NeededVersions {
         return Objects.equals(file.acceptedId(), version.id())
                 && feeds.targetOf(file.path()).filter(Target::mustFetch).isPresent()
                 && tx.steps().of(file.id()).stream().noneMatch(step -> step.versionId() == version.id())
-                && !tx.fetches().isWaived(version.id())
+                && version.isAllowed(file.path(), feeds)
+ && !tx.fetches().isWaived(version.id())
                 && !tx.fetches().isWhole(version);
     }
 }

@@ -1,5 +1,8 @@
 package io.batchgate.gateway.monitoring.retention;
 
+import io.batchgate.gateway.config.Catalog;
+import io.batchgate.gateway.pipeline.deriving.DerivedFiles;
+import io.batchgate.gateway.ledger.TrackedFile;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Comparators;
@@ -123,7 +126,7 @@ public record Retention(Settings settings, Supplier<Settings> inForce, Ledger le
         for (Removals.Candidate each : expired) {
             tx.versions()
                     .find(each.versionId())
-                    .filter(version -> !needs.has(version))
+                    .filter(version -> !needs.has(version) && !isNeededForDeriving(tx, version))
                     .ifPresent(version -> {
                         if (needs.awaitsFetch(version)) {
                             review.unfetched().add(version);
@@ -133,6 +136,12 @@ public record Retention(Settings settings, Supplier<Settings> inForce, Ledger le
                     });
         }
         return review;
+    }
+
+    private boolean isNeededForDeriving(LedgerTransaction tx, Version version) {
+        TrackedFile file = tx.files().get(version.fileId());
+        Duration keep = settings.feeds().of(file.path()).map(Feed::keep).orElse(Duration.ZERO);
+        return new DerivedFiles(tx, Catalog.of(settings)).needs(file, version, next -> next.received().plus(keep).isAfter(clock.instant()));
     }
 
     private void deleteDecided() {

@@ -1,5 +1,8 @@
 package io.batchgate.gateway.pipeline.checking;
 
+import static java.util.Objects.requireNonNull;
+import io.batchgate.gateway.pipeline.deriving.DerivedFiles;
+import io.batchgate.gateway.config.Feed;
 import io.batchgate.gateway.config.Catalog;
 import io.batchgate.gateway.config.Target;
 import io.batchgate.gateway.ledger.LedgerTransaction;
@@ -19,20 +22,18 @@ public record Acceptance(LedgerTransaction tx, Catalog catalog) {
     }
 
     List<Step.Plan> plans(FilePath path, Target target) {
-        return StepPlans.of(
-                catalog,
-                path.folder().target(),
-                target,
-                tx.loadSlots().fix(catalog.feeds().loadsOf(path)));
+        return StepPlans.of(tx, catalog, path, target);
     }
 
-    /** Gives the version to the targets that are a {@code copy-of} its own, and begins their steps. */
+    /** Gives the version to the targets that are a {@code copy-of} its own, and begins their steps or their deriving. */
     public void copy(TrackedFile file, long versionId, Step.Approval approval) {
-        String own = file.path().folder().target();
-        for (String target : catalog.feeds().of(file.path()).orElseThrow().copiesOf(own)) {
-            TrackedFile copy = tx.files().track(file.path().withTarget(target), file.feed());
-            long copyId = tx.lifecycle().acceptCopy(tx.versions().get(versionId), copy, own);
-            StepSequence.begin(tx, copy, copyId, plans(copy.path()), approval, step -> false);
+        Feed feed = catalog.feeds().of(file.path()).orElseThrow();
+        DerivedFiles copies = new DerivedFiles(tx, catalog);
+        for (String target : feed.copiesOf(file.path().folder().target())) {
+            if (requireNonNull(feed.targets().get(target)).derivation() == null) {
+                copies.copy(file, versionId, target, approval);
+            }
         }
+        copies.review(file.path(), approval);
     }
 }

@@ -1,5 +1,6 @@
 package io.batchgate.gateway.pipeline.checking;
 
+import io.batchgate.gateway.pipeline.deriving.DerivedFiles;
 import static java.util.Objects.requireNonNull;
 
 import io.batchgate.gateway.config.Catalog;
@@ -134,6 +135,7 @@ final class Settlement {
                 .map(load -> Subject.of(load.feed().key()))
                 .distinct()
                 .forEach(feed -> tx.steps().heldLoads(feed).forEach(step -> StepSequence.reopen(tx, step)));
+        new DerivedFiles(tx, Catalog.of(settings)).resume(file.path());
         return new CheckResult(result.verdict(), result.content(), null);
     }
 

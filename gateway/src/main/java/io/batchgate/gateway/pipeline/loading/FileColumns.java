@@ -113,8 +113,7 @@ final class FileColumns {
                 ? layout(file.step().definitionId())
                 : destination
                         .feeds()
-                        .of(file.path())
-                        .map(feed -> feed.definition().layout())
+                        .targetOf(file.path()).map(Target::layout)
                         .orElse(null);
     }
 

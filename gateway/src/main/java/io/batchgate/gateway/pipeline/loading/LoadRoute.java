@@ -30,6 +30,10 @@ record LoadRoute(TableName table, long highestId, Feeds feeds, Ledger ledger, St
 
     /** Takes the file's rows, or their difference from another file's. */
     Input of(TimelineFile file, RowSource rows) throws WarehouseException {
+        // Another file's step may rebuild the table from this one.
+        if (!versionOf(file).isAllowed(file.path(), feeds)) {
+            throw new WarehouseException(Message.of("pipeline.copy-not-allowed", file.path()));
+        }
         return of(
                 file.attemptId(),
                 file.path(),

@@ -1,5 +1,10 @@
 package io.batchgate.gateway.pipeline.steps;
 
+import com.google.common.collect.Lists;
+import java.util.LinkedHashMap;
+import io.batchgate.gateway.ledger.TrackedFile;
+import io.batchgate.naming.FilePath;
+import io.batchgate.gateway.ledger.LedgerTransaction;
 import io.batchgate.gateway.config.Catalog;
 import io.batchgate.gateway.config.FeedLoad;
 import io.batchgate.gateway.config.Feeds;
@@ -14,6 +19,7 @@ import java.util.Map;
 /** Which steps the settings give a file, and in which pools. */
 public final class StepPlans {
     static final String TRIGGER_POOL = "trigger";
+    static final String DERIVE_POOL = "derive";
 
     private StepPlans() {}
 
@@ -32,6 +38,27 @@ public final class StepPlans {
             plans.add(Step.Plan.of(Step.Kind.DELIVER, deliver.endpoint(), deliveryPool(deliver.endpoint()), null, 0));
         }
         return plans;
+    }
+
+    /** The steps that the settings give a path. */
+    public static List<Step.Plan> of(LedgerTransaction tx, Catalog catalog, FilePath path, Target target) {
+        return of(catalog, path.folder().target(), target, tx.loadSlots().fix(catalog.feeds().loadsOf(path)));
+    }
+
+    public static Step.Plan deriving(String originalTarget) {
+        return Step.Plan.of(Step.Kind.DERIVE, originalTarget, DERIVE_POOL, null, 0);
+    }
+
+    /** If the settings have lost one of the file's loads, its step fails and says so, since its rows are still there. */
+    public static List<Step.Plan> unloading(LedgerTransaction tx, Feeds feeds, TrackedFile file) {
+        Map<Integer, Step.Plan> plans = new LinkedHashMap<>();
+        tx.loadSlots()
+                .fix(feeds.loadsOf(file.path()))
+                .forEach((slot, load) -> plans.put(slot, onTable(Step.Kind.UNLOAD, slot, load.settings(), feeds)));
+        Lists.reverse(tx.steps().inState(file.id(), Step.State.DONE)).stream()
+                .filter(step -> step.kind() == Step.Kind.LOAD)
+                .forEach(step -> plans.putIfAbsent(step.slot(), Step.Plan.of(Step.Kind.UNLOAD, step.name(), step.pool(), null, step.slot())));
+        return List.copyOf(plans.values());
     }
 
     /** Appends run side by side, unless updates or deletes follow them. Other steps would only wait for the table's lock. */

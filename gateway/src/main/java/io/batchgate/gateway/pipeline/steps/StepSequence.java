@@ -81,7 +81,7 @@ public final class StepSequence {
     }
 
     /** Skips what is left of earlier steps, makes the next one due, and tells the jobs once there is none. */
-    static void advance(LedgerTransaction tx, long fileId, Predicate<Step> takenAtOnce) {
+    public static void advance(LedgerTransaction tx, long fileId, Predicate<Step> takenAtOnce) {
         boolean blocked = false;
         for (Step step : tx.steps().of(fileId)) {
             if (step.state().isOver()) {

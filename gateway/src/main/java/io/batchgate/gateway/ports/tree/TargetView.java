@@ -122,7 +122,7 @@ record TargetView(String system, Feeds feeds, Ledger ledger, BlobStore blobs) im
             return Stream.empty();
         }
         Version version = tx.versions().get(file.acceptedId());
-        if (version.removed()) {
+        if (version.removed() || !isAllowed(tx, file, version)) {
             return Stream.empty();
         }
         StoredBlob content = requireNonNull(version.content());
@@ -140,6 +140,13 @@ record TargetView(String system, Feeds feeds, Ledger ledger, BlobStore blobs) im
             entries.add(Entry.ofBytes(name + CONTROL_SUFFIX, control(version, content), version.received()));
         }
         return entries.build();
+    }
+
+    /** Taking a target out of its feed does not bring back the copies from before its masks. */
+    private boolean isAllowed(LedgerTransaction tx, TrackedFile file, Version version) {
+        return feeds.targetOf(file.path()).isPresent()
+                ? version.isAllowed(file.path(), feeds)
+                : version.restricted() || !tx.derivations().wereRestricted(file.path());
     }
 
     private SeekableByteChannel fetch(TrackedFile file, Version version) throws IOException {

@@ -1,5 +1,6 @@
 package io.batchgate.gateway.service.commands;
 
+import io.batchgate.gateway.pipeline.deriving.DerivedFiles;
 import io.batchgate.gateway.config.Catalog;
 import io.batchgate.gateway.config.Feed;
 import io.batchgate.gateway.config.FeedLoad;
@@ -93,8 +94,9 @@ record DateInterventions(LedgerTransaction tx, Catalog catalog, Scope scope, Act
             // Loads that wait behind this date look at their table again.
             tx.steps().heldLoads(subject).forEach(step -> StepSequence.reopen(tx, step));
         }
+        scope.senders().forEach(feed -> new DerivedFiles(tx, catalog).reviewAfter(feed, date));
         files(date).forEach(file -> {
-            tx.lifecycle().clearNotice(file);
+ tx.lifecycle().clearNotice(file);
             tx.files().setDismissed(file.id(), true);
         });
         new LateAlerts(snapshot())
@@ -122,6 +124,7 @@ record DateInterventions(LedgerTransaction tx, Catalog catalog, Scope scope, Act
             }
             files(feed, date).forEach(file -> tx.files().setDismissed(file.id(), false));
             tx.steps().heldLoads(subject).forEach(step -> StepSequence.reopen(tx, step));
+            new DerivedFiles(tx, catalog).reviewAfter(feed, date);
             // The gap counts again for the loads that went past it.
             feed.loads().stream()
                     .filter(load -> load.rules().mode().ownsTable())
@@ -170,17 +173,20 @@ record DateInterventions(LedgerTransaction tx, Catalog catalog, Scope scope, Act
     }
 
     private Optional<Message> rerunFeed(LocalDate date, LocalDate last, boolean listed) {
-        // A feed with an extract has no other sender.
+        DerivedFiles derived = new DerivedFiles(tx, catalog);
+ scope.senders().forEach(sender -> derived.trackMissing(sender, date));
+ // A feed with an extract has no other sender.
         Feed feed = scope.senders().get(0);
         ExtractRequests extracts = new ExtractRequests(tx, feed, clock);
         if (feed.extract() != null && listed && extracts.rerun(date, last)) {
             // An extract with the same content is no new version, so steps that need a person start again too.
-            files(feed, date).filter(this::hasFailed).forEach(this::rerun);
+            files(feed, date).filter(file -> hasFailed(file) || derived.canRemake(file)).forEach(this::rerun);
             return Optional.empty();
         }
         if (feed.extract() != null && files(feed, date).allMatch(file -> file.acceptedId() == null)) {
             return Optional.of(extracts.refusal(date));
         }
+        
         FileInterventions each = new FileInterventions(tx, catalog, actor);
         List<TrackedFile> files = files(date).filter(each::hasStepsToRerun).toList();
         Optional<Message> obstacle = files.stream()

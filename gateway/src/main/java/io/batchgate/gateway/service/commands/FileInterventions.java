@@ -1,5 +1,6 @@
 package io.batchgate.gateway.service.commands;
 
+import io.batchgate.gateway.pipeline.deriving.DerivedFiles;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
@@ -39,8 +40,8 @@ record FileInterventions(LedgerTransaction tx, Catalog catalog, Actor actor) {
         Version last = new Receipts(tx, ZoneOffset.UTC)
                 .latest(file)
                 .orElseThrow(() -> new NothingToDoException(Message.of("service.no-data", path)));
-        catalog.feeds().targetOf(path).map(Target::copyOf).ifPresent(original -> {
-            throw new NothingToDoException(Message.of("service.is-copy", path.withTarget(original)));
+        catalog.feeds().targetOf(path).filter(target -> target.copyOf() != null).ifPresent(target -> {
+            throw new NothingToDoException(Message.of("service.is-copy", target.originalOf(path)));
         });
         if (last.removed()) {
             throw new NothingToDoException(Message.about(path, Message.of("service.rerun-expired")));
@@ -74,6 +75,9 @@ record FileInterventions(LedgerTransaction tx, Catalog catalog, Actor actor) {
                             step.id(),
                             step.approval() == Step.Approval.AWAITED ? Step.Approval.NONE : Step.Approval.RELEASED));
             steps.forEach(step -> StepSequence.reopen(tx, step));
+            if (steps.stream().anyMatch(step -> step.approval() == Step.Approval.AWAITED)) {
+                derivedFiles().releaseNext(file);
+            }
         }
         return Message.of("service.is-released", file.path());
     }
@@ -102,6 +106,7 @@ record FileInterventions(LedgerTransaction tx, Catalog catalog, Actor actor) {
     }
 
     Message reject(TrackedFile file) {
+ requireIndependent(file);
         Holds holds = new Holds(tx);
         if (!holds.canReject(file, catalog.feeds())) {
             throw new NothingToDoException(Message.of("service.nothing-to-reject", file.path()));
@@ -112,6 +117,7 @@ record FileInterventions(LedgerTransaction tx, Catalog catalog, Actor actor) {
             tx.lifecycle().refuse(file, held.get(), rejection(accepted(file).orElse(null)));
         } else {
             holds.reversals(file, catalog.feeds()).forEach(this::revert);
+ derivedFiles().review(file.path(), Step.Approval.NONE);
         }
         return accepted(tx.files().get(file.id()))
                 .map(kept -> Message.of("service.is-rejected-for", file.path(), kept.number()))
@@ -141,6 +147,7 @@ record FileInterventions(LedgerTransaction tx, Catalog catalog, Actor actor) {
     }
 
     Message withdraw(TrackedFile file) {
+ requireIndependent(file);
         if (tx.lifecycle().firstChecking(file.id()).isPresent()) {
             tx.lifecycle().withdrawChecks(file, actor.did(Message.of("service.check-withdrawn")));
             return accepted(file)
@@ -158,7 +165,8 @@ record FileInterventions(LedgerTransaction tx, Catalog catalog, Actor actor) {
             tx.lifecycle().withdraw(each, actor.did(Message.of("service.withdrawn")));
             begin(each, requireNonNull(each.acceptedId()), unload(each), Step.Approval.NONE);
         }
-        return Message.of("service.is-withdrawn", file.path());
+        derivedFiles().review(file.path(), Step.Approval.NONE);
+ return Message.of("service.is-withdrawn", file.path());
     }
 
     Message rerun(TrackedFile file) {
@@ -174,20 +182,23 @@ record FileInterventions(LedgerTransaction tx, Catalog catalog, Actor actor) {
     }
 
     boolean hasStepsToRerun(TrackedFile file) {
-        return file.acceptedId() != null
-                || !tx.steps().inState(file.id(), Step.State.FAILED).isEmpty();
+        return file.acceptedId() != null || derivedFiles().canRemake(file) || !tx.steps().inState(file.id(), Step.State.FAILED).isEmpty();
     }
 
     Optional<Message> obstacleToRerun(TrackedFile file) {
         return new Holds(tx).awaitsApproval(file)
                 ? Optional.of(Message.of("service.correction-held"))
-                : accepted(file).filter(Version::removed).map(removed -> Message.of("service.rerun-expired"));
+                : accepted(file).filter(version -> version.removed() && !derivedFiles().canRemake(file)).map(removed -> Message.of("service.rerun-expired"));
     }
 
-    /** Begins the accepted version's steps anew or, for a withdrawn file, its failed ones. */
+    /** Begins the accepted version's steps anew or, for a withdrawn file, its failed ones. A derived file is made again first. */
     void restart(TrackedFile file) {
         tx.history().add(file, actor.did(Message.of("service.rerun")));
-        if (file.acceptedId() == null) {
+        boolean remakes = derivedFiles().canRemake(file);
+        if (remakes) {
+            derivedFiles().remake(file, Step.Approval.RERUN);
+        }
+        if (remakes ||  tx.steps().derivingOf(file.id()).isPresent() || file.acceptedId() == null) {
             tx.steps().inState(file.id(), Step.State.FAILED).forEach(step -> StepSequence.reopen(tx, step));
         } else {
             begin(file, file.acceptedId(), new Acceptance(tx, catalog).plans(file.path()), Step.Approval.RERUN);
@@ -198,18 +209,19 @@ record FileInterventions(LedgerTransaction tx, Catalog catalog, Actor actor) {
         StepSequence.begin(tx, file, versionId, plans, approval, step -> false);
     }
 
-    /** If the settings have lost one of the file's loads, its step fails and says so, since its rows are still there. */
     private List<Step.Plan> unload(TrackedFile file) {
-        Map<Integer, Step.Plan> plans = new LinkedHashMap<>();
-        tx.loadSlots()
-                .fix(catalog.feeds().loadsOf(file.path()))
-                .forEach((slot, load) ->
-                        plans.put(slot, StepPlans.onTable(Step.Kind.UNLOAD, slot, load.settings(), catalog.feeds())));
-        Lists.reverse(tx.steps().inState(file.id(), Step.State.DONE)).stream()
-                .filter(step -> step.kind() == Step.Kind.LOAD)
-                .forEach(step -> plans.putIfAbsent(
-                        step.slot(), Step.Plan.of(Step.Kind.UNLOAD, step.name(), step.pool(), null, step.slot())));
-        return List.copyOf(plans.values());
+        return StepPlans.unloading(tx, catalog.feeds(), file);
+    }
+
+    private DerivedFiles derivedFiles() {
+        return new DerivedFiles(tx, catalog);
+    }
+
+    private void requireIndependent(TrackedFile file) {
+        if (new Holds(tx).followsOriginal(file, catalog.feeds())) {
+            FilePath original = catalog.feeds().targetOf(file.path()).orElseThrow().originalOf(file.path());
+            throw new NothingToDoException(Message.of("service.follows-original", original));
+        }
     }
 
     private Optional<Version> accepted(TrackedFile file) {

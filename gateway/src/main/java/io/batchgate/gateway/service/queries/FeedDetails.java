@@ -50,8 +50,8 @@ public record FeedDetails(
             boolean required,
             @Nullable String comment) {}
 
-    /** Has its steps in a few words each, such as "load warehouse.loan (upsert)". */
-    public record TargetLine(String system, @Nullable String copyOf, List<Message> steps) {}
+    /** Has its steps in a few words each, such as "load warehouse.loan (upsert)". Its {@code derivation} is null unless its files are derived. */
+    public record TargetLine(String system, @Nullable String copyOf, @Nullable List<String> derivation, List<Message> steps) {}
 
     /**
      * One business date.

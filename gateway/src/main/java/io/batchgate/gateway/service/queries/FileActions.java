@@ -1,5 +1,6 @@
 package io.batchgate.gateway.service.queries;
 
+import io.batchgate.gateway.pipeline.deriving.DerivedFiles;
 import io.batchgate.gateway.config.Feed;
 import io.batchgate.gateway.ledger.LedgerTransaction;
 import io.batchgate.gateway.ledger.Subject;
@@ -52,7 +53,7 @@ record FileActions(StatusSnapshot snapshot) {
         Holds holds = new Holds(tx);
         boolean stored = file.acceptedId() != null
                 && !tx.versions().get(file.acceptedId()).removed();
-        if ((stored && !holds.awaitsApproval(file))
+        if (((stored || new DerivedFiles(tx, snapshot.catalog()).canRemake(file)) && !holds.awaitsApproval(file))
                 || !tx.steps().inState(file.id(), Step.State.FAILED).isEmpty()) {
             actions.add(Action.RERUN);
         }
@@ -69,7 +70,10 @@ record FileActions(StatusSnapshot snapshot) {
                 || !tx.steps().inState(file.id(), Step.State.HELD).isEmpty()) {
             actions.add(Action.RELEASE);
         }
-        if (tx.lifecycle().firstChecking(file.id()).isPresent()) {
+        if (holds.followsOriginal(file, snapshot.feeds())) {
+ return;
+ }
+ if (tx.lifecycle().firstChecking(file.id()).isPresent()) {
             actions.add(Action.WITHDRAW);
         } else if (holds.canReject(file, snapshot.feeds())) {
             actions.add(Action.REJECT);

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param siblings the other paths of this feed and date
  * @param actions those that fit its state; none for a viewer
  * @param missingDate the business date whose missing file holds its load; a skip is for that date
+ * @param derivedFrom the path of the original, if its target gets derived files
  */
 public record FileDetails(
         StatusItem item,
@@ -33,7 +34,7 @@ public record FileDetails(
         List<StepLine> steps,
         List<String> siblings,
         Set<Action> actions,
-        @Nullable LocalDate missingDate) {
+        @Nullable LocalDate missingDate, @Nullable String derivedFrom) {
 
     /**
      * One acknowledged upload.

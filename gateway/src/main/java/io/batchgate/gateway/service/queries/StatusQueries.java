@@ -133,11 +133,10 @@ public final class StatusQueries {
             return known.get();
         }
         Feeds feeds = catalog.get().feeds();
-        String sentTo =
-                feeds.targetOf(path).map(Target::copyOf).orElse(path.folder().target());
+        FilePath sent = feeds.targetOf(path).map(target -> target.originalOf(path)).orElse(path);
         // A scheduler may start to wait for a file long before its date.
         feeds.namesOf(path.folder().source())
-                .admit(path.withTarget(sentTo).toString(), path.folder().date());
+                .admit(sent.toString(), path.folder().date());
         return new FileReport(receipt(path, feeds.of(path).orElseThrow().id()), List.of(), List.of());
     }
 

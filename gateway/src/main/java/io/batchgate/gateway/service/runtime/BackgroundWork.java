@@ -1,5 +1,8 @@
 package io.batchgate.gateway.service.runtime;
 
+import io.batchgate.gateway.pipeline.deriving.DeriveAction;
+import io.batchgate.gateway.pipeline.deriving.RestrictionGuard;
+import io.batchgate.gateway.pipeline.steps.StepAction;
 import com.google.common.collect.Lists;
 import io.batchgate.gateway.config.Settings;
 import io.batchgate.gateway.intake.Intake;
@@ -72,7 +75,7 @@ final class BackgroundWork implements Closeable {
         this.loads = new LoadAction(settings, ledger, store, warehouses, pools, clock);
         this.commands = new CommandRunner(settings, clock);
         CallRunner caller = new CallRunner(commands, clock);
-        TriggerAction triggers = new TriggerAction(ledger, store, caller);
+        StepAction triggers = new RestrictionGuard(settings, ledger, new TriggerAction(ledger, store, caller));
         this.steps = new WorkerLoop<>(
                 ledger,
                 new StepQueue(
@@ -80,8 +83,7 @@ final class BackgroundWork implements Closeable {
                         ledger,
                         pools,
                         Map.of(
-                                Step.Kind.LOAD,
-                                loads,
+                                Step.Kind.DERIVE, new DeriveAction(settings, ledger, store), Step.Kind.LOAD, new RestrictionGuard(settings, ledger, loads),
                                 Step.Kind.UNLOAD,
                                 loads,
                                 Step.Kind.RUN,
@@ -89,7 +91,7 @@ final class BackgroundWork implements Closeable {
                                 Step.Kind.HTTP,
                                 triggers,
                                 Step.Kind.DELIVER,
-                                new DeliverAction(settings, ledger, clock, outbox, context.traffic()))));
+                                new RestrictionGuard(settings, ledger, new DeliverAction(settings, ledger, clock, outbox, context.traffic())))));
         this.checker = new Checker(settings, ledger, store, loads, steps, clock);
         this.extractor = new Extractor(settings, ledger, store, intake, warehouses, clock);
         this.jobs = new JobScheduler(settings, ledger, new JobSteps(caller, warehouses, extractor, clock), loads);

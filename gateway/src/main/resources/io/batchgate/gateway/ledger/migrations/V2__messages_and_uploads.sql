@@ -345,3 +345,20 @@ alter table table_load add column delete_when text;
 alter table table_writer add column delete_when text;
 -- What the table's rows were like after the load of a full file, so that the next one can send only its difference.
 alter table table_load add column fingerprint text;
+
+-- A copy-of target's files may be derived. A step of the kind DERIVE names the original's version, which is another file's.
+alter table version add column origin_id ${long};                     -- the version that it was copied or derived from
+alter table version add column derived ${long} not null default 0;
+alter table version add column restricted ${long} not null default 0; -- it was derived with drop, mask or where
+-- What each derived file is to be made of.
+create table derivation (
+    file_id      ${long} not null references file deferrable,
+    origin_id    ${long} not null,
+    base_id      ${long},                         -- the full file with which changes-only compares
+    awaited_date text,                            -- a date between the two that is neither there nor skipped
+    approval     text    not null,                -- for the steps of the new version
+    recipe       text,                            -- how it was made; null until it has been
+    base_recipe  text,
+    held_for     text    not null default 'NOTHING',
+    primary key (file_id)
+) ${keyed};

@@ -1,0 +1,89 @@
+package io.batchgate.gateway.ledger;
+
+import org.jspecify.annotations.Nullable;
+import io.batchgate.naming.FilePath;
+import java.util.Optional;
+import java.time.LocalDate;
+import io.batchgate.gateway.ledger.model.Step;
+import org.springframework.jdbc.core.RowMapper;
+/** The table of what each derived file is to be made of. */
+public record Derivations(LedgerSql sql) {
+    private static final RowMapper<Entry> ROW = (row, number) -> new Entry(
+            new Inputs(
+                    row.getLong("origin_id"),
+                    Columns.number(row, "base_id"),
+                    Optional.ofNullable(row.getString("awaited_date")).map(Columns::date).orElse(null)),
+            Step.Approval.valueOf(row.getString("approval")),
+            Hold.valueOf(row.getString("held_for")), row.getString("recipe"),
+            row.getString("base_recipe"));
+
+    /** What a held step has told the operator. */
+    public enum Hold {
+        NOTHING,
+        GAP,
+        NO_BASE,
+        NEW_COLUMN
+    }
+
+    /**
+     * The versions that a derived file is made of.
+     *
+     * @param baseId the full file with which {@code changes-only} compares; null for the first date
+     * @param awaitedDate a date between the two that is neither there nor skipped
+     */
+    public record Inputs(long originId, @Nullable Long baseId, @Nullable LocalDate awaitedDate) {}
+
+    /**
+     * The latest request for one file.
+     *
+     * @param approval for the steps of the new version
+     * @param recipe how the file was made; null until it has been
+     * @param baseRecipe how the target was taken to have got its base
+     */
+    public record Entry(Inputs inputs, Step.Approval approval, Hold heldFor, @Nullable String recipe, @Nullable String baseRecipe) {
+        public boolean isMade() {
+            return recipe != null;
+        }
+    }
+
+    public Optional<Entry> of(long fileId) {
+        return sql.first("select * from derivation where file_id = ?", ROW, fileId);
+    }
+
+    public void request(long fileId, Inputs inputs, Step.Approval approval) {
+        forget(fileId);
+        sql.update(
+                "insert into derivation (file_id, origin_id, base_id, awaited_date, approval) values (?, ?, ?, ?, ?)",
+                fileId, inputs.originId(), inputs.baseId(), inputs.awaitedDate(), approval);
+    }
+
+    public void setMade(long fileId, String recipe, @Nullable String baseRecipe) {
+        sql.update("update derivation set recipe = ?, base_recipe = ? where file_id = ?", recipe, baseRecipe, fileId);
+    }
+
+    public void setApproval(long fileId, Step.Approval approval) {
+        sql.update("update derivation set approval = ? where file_id = ?", approval, fileId);
+    }
+
+    public void setHold(long fileId, Hold hold) {
+        sql.update("update derivation set held_for = ? where file_id = ?", hold, fileId);
+    }
+
+    public void forget(long fileId) {
+        sql.update("delete from derivation where file_id = ?", fileId);
+    }
+
+    /** The recipe of the newest file that has been made for this path's feed and target. */
+    public Optional<String> newestRecipe(FilePath path) {
+        String query = "select recipe from file join derivation on file_id = file.id where " + TrackedFiles.OF_FEED
+                + " and recipe is not null order by business_date desc, batch desc limit 1";
+        return sql.texts(query, TrackedFiles.ofFeed(path.feed(), path.folder().target())).stream().findFirst();
+    }
+
+    /** Whether values have ever been hidden from this path's target, in its feed. */
+    public boolean wereRestricted(FilePath path) {
+        return sql.exists(
+                "file join version on file_id = file.id where restricted = 1 and " + TrackedFiles.OF_FEED,
+                TrackedFiles.ofFeed(path.feed(), path.folder().target()));
+    }
+}

@@ -1,5 +1,6 @@
 package io.batchgate.gateway;
 
+import java.time.LocalDate;
 import static io.batchgate.gateway.testing.Samples.path;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -67,6 +68,40 @@ class HistoryTest extends TableTest {
         start(loading(UPSERT, HISTORY.replace("his,", "past,")));
         send(add(11), "1|a|U\n");
         assertThat(home.query("select id, day(valid_to) from past order by 1")).containsExactly("a|31", "b|12");
+    }
+
+    @Test
+    void aLoadThatWasAddedGoesFurtherBackWhenItMustAndSparesAHeldCorrection() throws Exception {
+        start(loading(UPSERT) + "corrections: hold\n");
+        send(path(10), "1|a|I\n");
+        send(add(11), "1|b|I\n");
+        send(path(12), "2|a|I\n");
+        held(add(11), "9|b|I\n");
+        start(loading(UPSERT, HISTORY) + "corrections: hold\n");
+        send(add(13), "3|a|U\n");
+        assertThat(periods()).containsExactly("a|2|12|13", "a|3|13|31");
+
+        home.operator().skip("account", LocalDate.of(2019, 6, 12));
+        home.operator().withdraw(FilePath.parse(path(12)));
+
+        await().untilAsserted(() -> assertThat(periods()).containsExactly("a|1|10|13", "a|3|13|31", "b|1|11|31"));
+        home.operator().release(FilePath.parse(add(11)));
+        await().untilAsserted(() -> assertThat(periods()).endsWith("b|9|11|31"));
+    }
+
+    @Test
+    void aWithdrawalReachesARenamedTableEvenIfAnotherStepRunsFirst() throws Exception {
+        start(loading(HISTORY.replace("his,", "past,")));
+        send(path(10), "1|a|I\n");
+        send(path(11), "1|a|I\n1|b|I\n");
+        home.execute("alter table past rename to his");
+        start(loading(HISTORY));
+        home.operator().pause("account");
+        home.operator().rerun(FilePath.parse(path(11)));
+        home.operator().withdraw(FilePath.parse(path(10)));
+        home.operator().resume("account");
+
+        await().untilAsserted(() -> assertThat(periods()).containsExactly("a|1|11|31", "b|1|11|31"));
     }
 
     @Test

@@ -1,5 +1,6 @@
 package io.batchgate.gateway.pipeline.loading;
 
+import java.util.Comparator;
 import io.batchgate.gateway.config.FeedLoad;
 import io.batchgate.gateway.ledger.LoadStep;
 import io.batchgate.gateway.ledger.Subject;
@@ -28,7 +29,8 @@ record FeedFiles(List<LoadStep> steps, Map<FilePath, TimelineFile> inForce, Chai
         Map<FilePath, TimelineFile> inForce = new HashMap<>();
         steps.stream()
                 .filter(each -> each.isInForce() && timeline.columns().layout(each.definitionId()) != null)
-                .forEach(each -> inForce.put(each.path(), timeline.wanted(each)));
+                .sorted(Comparator.comparingLong(LoadStep::versionId))
+.forEach(each -> inForce.put(each.path(), timeline.wanted(each)));
         plan.governed.addAll(inForce.values());
         Subject subject = Subject.of(owner.feed().key());
         // A file that is released past a gap is so for all of its target's loads.

@@ -1,5 +1,6 @@
 package io.batchgate.gateway.pipeline.loading;
 
+import java.util.Set;
 import io.batchgate.gateway.config.FeedLoad;
 import io.batchgate.gateway.config.FeedTarget;
 import io.batchgate.gateway.ledger.LoadStep;
@@ -54,10 +55,8 @@ final class HistoryStrategy implements LoadStrategy {
         while (same < Math.min(before.size(), after.size()) && before.get(same).equals(after.get(same))) {
             same++;
         }
-        // With no list, the rows of a withdrawn file may be there all the same.
-        Stream<LocalDate> unloaded = before.isEmpty() && step.kind() == Step.Kind.UNLOAD
-                ? Stream.of(step.path().folder().date())
-                : Stream.empty();
+        // With no list, the rows of a withdrawn file may be there all the same. Its own step may come too late to see that.
+        Stream<LocalDate> unloaded = before.isEmpty() ? awaitingUnload(step, files.steps()) : Stream.empty();
         LocalDate first = Stream.concat(
                         unloaded,
                         Stream.concat(before.stream().skip(same), after.stream().skip(same))
@@ -96,6 +95,14 @@ final class HistoryStrategy implements LoadStrategy {
                         .toList());
         plan.writes.addAll(again);
         return plan;
+    }
+
+    private static Stream<LocalDate> awaitingUnload(LoadStep own, List<LoadStep> steps) {
+        Set<FilePath> loaded = steps.stream().filter(LoadStep::wasDone).map(LoadStep::path).collect(Collectors.toSet());
+        return steps.stream()
+                .filter(step -> step.kind() == Step.Kind.UNLOAD)
+                .filter(step -> step.id() == own.id() || (step.current() && !step.state().isOver() && loaded.contains(step.path())))
+                .map(step -> step.path().folder().date());
     }
 
     /** The listed files that a restored ledger has forgotten. No replay may leave them out. */

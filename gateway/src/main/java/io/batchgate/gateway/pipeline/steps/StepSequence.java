@@ -1,5 +1,6 @@
 package io.batchgate.gateway.pipeline.steps;
 
+import com.google.common.collect.Iterables;
 import io.batchgate.gateway.ledger.LedgerTransaction;
 import io.batchgate.gateway.ledger.Subject;
 import io.batchgate.gateway.ledger.TrackedFile;
@@ -77,6 +78,13 @@ public final class StepSequence {
     public static void append(
             LedgerTransaction tx, TrackedFile file, long versionId, Step.Plan plan, Step.Approval approval) {
         tx.steps().add(file, versionId, plan, approval);
+        advance(tx, file.id(), next -> false);
+    }
+
+    /** Gives an earlier version one more step, which runs only if that version is reinstated. */
+    public static void appendRetired(LedgerTransaction tx, TrackedFile file, long versionId, Step.Plan plan) {
+        tx.steps().add(file, versionId, plan, Step.Approval.NONE);
+        tx.steps().retire(Iterables.getLast(tx.steps().of(file.id())).id());
         advance(tx, file.id(), next -> false);
     }
 

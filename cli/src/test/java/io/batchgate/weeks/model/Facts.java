@@ -37,7 +37,9 @@ final class Facts {
     /** A release has allowed the gateway to change or remove the foreign rows. */
     boolean foreignRowsGivenUp;
 
-    boolean restored;
+    boolean hasBeenChangedByHand;
+
+ boolean restored;
 
     Facts(Story story) {
         addTable(story, TableId.MAIN);

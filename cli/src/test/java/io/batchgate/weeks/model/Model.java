@@ -194,7 +194,8 @@ facts = new Facts(story);
         TableFacts table = facts.tables.get(change.table());
         boolean fits = table != null && table.firstFeed().mode() == Mode.UPSERT && isOpen(table.firstFeed().id()) && !seen.rows(table.id).isEmpty();
         if (fits) {
-            table.changedByHand.put(change.id(), Set.copyOf(facts.files.keySet()));
+            facts.hasBeenChangedByHand = true;
+table.changedByHand.put(change.id(), Set.copyOf(facts.files.keySet()));
         }
         return fits;
     }
@@ -235,6 +236,10 @@ facts = new Facts(story);
             facts.tables.forEach((id, table) -> findings.addAll(new TableCheck(facts, table, seen.tables().get(id)).check()));
             findings.addAll(memos.check(lastRows, seen.rows(TableId.MAIN)));
             findings.addAll(new JobCheck(facts).check(seen.readings()));
+            findings.addAll(new TotalCheck(story, facts, seen).check());
+            facts.feeds.values().stream()
+                    .filter(feed -> feed.has(Feed.Trait.CHANGES_ONLY))
+                    .forEach(feed -> findings.addAll(new ChangesCheck(facts, feed, seen.changes()).check()));
         }
         lastRows = seen.rows(TableId.MAIN);
         facts.justReleased.clear();

@@ -1,5 +1,7 @@
 package io.batchgate.weeks.play;
 
+import io.batchgate.weeks.story.FileId;
+import io.batchgate.weeks.story.Story;
 import com.google.common.collect.HashBiMap;
 import java.util.ArrayList;
 import java.util.Optional;
@@ -19,6 +21,8 @@ import java.util.stream.Collectors;
 
 /** Writes a week's settings. */
 final class HomeWriter {
+    private static final String DAY_BEFORE = "coalesce((select total from totals where job = 'RUNNING_TOTAL' and run_date < :date order by run_date desc limit 1), 0)";
+
     private final Home home;
     private final Map<String, Feed> feeds = new LinkedHashMap<>();
     private Optional<Feed> secondLoad = Optional.empty();
@@ -66,7 +70,7 @@ final class HomeWriter {
                 sftp: { listen: "127.0.0.1:0" }
                 console: { listen: "127.0.0.1:0" }
                 limits: { stop-time: 1ms, min-free-space: 1MiB }
-                systems: { CBS: { keys: ['%s'] }, EDW: {} }
+                systems: { CBS: { keys: ['%1$s'] }, EDW: {}, RISK: { keys: ['%1$s'] } }
                 databases:
                 """.formatted(SshKeys.loginKey(key())));
         for (Map.Entry<String, Site> database : databases.entrySet()) {
@@ -84,6 +88,12 @@ final class HomeWriter {
             writeFeed(feed, loads);
             if (feed.has(Feed.Trait.JOB)) {
                 writeJob(feed, names.get(main.site()), main.name());
+            }
+            if (feed.has(Feed.Trait.WEEKLY_TOTAL)) {
+                writeTotal(Feed.Trait.WEEKLY_TOTAL, "frequency: W", "0", main.name());
+            }
+            if (feed.has(Feed.Trait.RUNNING_TOTAL)) {
+                writeTotal(Feed.Trait.RUNNING_TOTAL, "in-order: true\nsince: " + FileId.date(Story.FIRST_DAY), DAY_BEFORE, main.name());
             }
         }
     }
@@ -106,13 +116,17 @@ final class HomeWriter {
                 batches: %s
                 corrections: %s
                 columns: [%s]
-                targets: { EDW: { load: %s } }
+                targets: { EDW: { load: %s }%s }
                 """.formatted(
                         feed.id().toUpperCase(Locale.ROOT),
                         feed.has(Feed.Trait.BATCHES),
                         feed.has(Feed.Trait.HOLDS_CORRECTIONS) ? "hold" : "apply",
-                        feed.columns().stream().map(name -> column(feed, name)).collect(Collectors.joining(", ")), loads);
+                        feed.columns().stream().map(name -> column(feed, name)).collect(Collectors.joining(", ")), loads, feed.has(Feed.Trait.CHANGES_ONLY) ? derivedTarget(feed) : "");
         Files.writeString(Files.createDirectories(home.feeds()).resolve(feed.id() + ".yaml"), yaml);
+    }
+
+    private static String derivedTarget(Feed feed) {
+        return ", RISK: { copy-of: EDW, changes-only: chg%s%s }".formatted(feed.has(Feed.Trait.WHERE) ? ", where: { cur: CNY }" : "", feed.has(Feed.Trait.DROP) ? ", drop: [grp]" : "");
     }
 
     private String column(Feed feed, String name) {
@@ -133,5 +147,23 @@ final class HomeWriter {
                   - { sql: { database: %2$s, file: %1$s.sql }, idempotent: true }
                 """.formatted(
                         feed.id(), database));
+    }
+
+static String idOf(Feed.Trait job) {
+        return job.name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    /** The job adds its period's amounts to {@code start}. */
+    private void writeTotal(Feed.Trait job, String keys, String start, String table) throws IOException {
+        Files.writeString(home.folder().resolve(idOf(job) + ".sql"), """
+                delete from totals where job = '%1$s' and run_date = :date;
+                insert into totals select '%1$s', :date, %2$s + coalesce(sum(amount), 0) from %3$s
+                where etl_date between :period_start and :date;
+                """.formatted(job, start, table));
+        Files.writeString(Files.createDirectories(home.jobs()).resolve(idOf(job) + ".yaml"), """
+                after: %s
+                %s
+                steps: [{ sql: { database: first, file: %s.sql }, idempotent: true }]
+                """.formatted(feeds.keySet(), keys, idOf(job)));
     }
 }

@@ -1,5 +1,9 @@
 package io.batchgate.weeks.play;
 
+import io.batchgate.gateway.ledger.model.JobState;
+import io.batchgate.gateway.ledger.model.Role;
+import java.util.HashMap;
+import io.batchgate.weeks.story.Story;
 import com.google.common.base.Stopwatch;
 import io.batchgate.gateway.config.Home;
 import io.batchgate.gateway.config.SettingsReader;
@@ -57,6 +61,22 @@ final class Installation implements AutoCloseable {
 
     void send(FileId file, String content) throws IOException {
         sender.put(file.path(), content);
+    }
+
+    /** The lines of each day's file, as the changes-only target fetches them. */
+    Map<Integer, List<String>> fetchChanges(String feed) throws IOException {
+        Map<Integer, List<String>> files = new HashMap<>();
+        try (Client target = Client.withKey(gateway.sftpPort(), "RISK", key)) {
+            for (int day = Story.FIRST_DAY; day <= Story.LAST_DAY; day++) {
+                FileId file = new FileId(feed, day, true, 0);
+                target.get(file.derivedPath()).ifPresent(text -> files.put(file.day(), text.lines().toList()));
+            }
+        }
+        return files;
+    }
+
+    boolean isDone(String job, int day) {
+        return gateway.consoleService().job(job, FileId.date(day), Role.OPERATOR).orElseThrow().report().state() == JobState.DONE;
     }
 
     Interventions operator() {

@@ -1,5 +1,8 @@
 package io.batchgate.weeks.play;
 
+import java.io.IOException;
+import java.util.ArrayList;
+import io.batchgate.weeks.story.Feed;
 import java.util.EnumMap;
 import java.util.Map;
 import io.batchgate.weeks.model.TableState;
@@ -67,7 +70,9 @@ final class Referee {
             for (TableId id : TableId.values()) {
                 states.put(id, new TableState(gateway.ledger().steps(id), story.feeds(id).isEmpty() ? List.of() : tables.get(id).rows()));
             }
-            last = new Observation(states, Table.hasJobs(story) ? tables.get(TableId.MAIN).readings() : List.of());
+            last = new Observation(states, story.hasJobs() ? tables.get(TableId.MAIN).readings() : List.of(), totals(), changes());
+tally.saw("totals", last.totals().size());
+tally.saw("changes-only files", last.changes().size());
             tally.saw(model.isExact() ? "table comparisons" : "looks at the steps alone", 1);
             states.forEach((id, state) -> state.steps().forEach((path, step) -> {
                 if (step.state() != StepState.HELD) {
@@ -92,6 +97,23 @@ final class Referee {
         if (!ignored.contains(finding.kind())) {
             throw new FindingException(finding);
         }
+    }
+
+    private List<Observation.Total> totals() throws Exception {
+        List<Observation.Total> totals = new ArrayList<>();
+        for (Feed.Trait job : List.of(Feed.Trait.WEEKLY_TOTAL, Feed.Trait.RUNNING_TOTAL)) {
+            int first = job == Feed.Trait.WEEKLY_TOTAL ? Story.LAST_DAY : Story.FIRST_DAY;
+            for (int day = first; day <= Story.LAST_DAY; day++) {
+                if (story.has(job) && gateway.isDone(HomeWriter.idOf(job), day)) {
+                    totals.add(tables.get(TableId.MAIN).total(job, day));
+                }
+            }
+        }
+        return totals;
+    }
+
+    private Map<Integer, List<String>> changes() throws IOException {
+        return story.has(Feed.Trait.CHANGES_ONLY) ? gateway.fetchChanges(story.feeds().get(0).id()) : Map.of();
     }
 
     private static void requireNone(Finding.Kind kind, List<Row> rows) throws FindingException {

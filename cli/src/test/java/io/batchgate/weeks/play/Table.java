@@ -1,5 +1,6 @@
 package io.batchgate.weeks.play;
 
+import io.batchgate.weeks.story.FileId;
 import io.batchgate.weeks.story.Mode;
 import io.batchgate.weeks.story.TableId;
 import io.batchgate.weeks.model.Observation;
@@ -26,8 +27,9 @@ private Site site;
         if (id == TableId.MAIN && story.ownersTable()) {
             create(story.foreignRows());
         }
-        if (id == TableId.MAIN && hasJobs(story)) {
+        if (id == TableId.MAIN && story.hasJobs()) {
             site.execute("create table readings (feed varchar(16), run_date date, newest date)");
+ site.execute("create table totals (job varchar(16), run_date date, total decimal(18,2))");
         }
     }
 
@@ -35,9 +37,7 @@ private Site site;
         return id == TableId.MAIN ? "account" : "extra";
     }
 
-    static boolean hasJobs(Story story) {
-        return story.feeds().stream().anyMatch(feed -> feed.has(Feed.Trait.JOB));
-    }
+    
 
     Site site() {
         return site;
@@ -64,6 +64,11 @@ private Site site;
         return site.query("select * from readings").stream()
                 .map(row -> new Observation.Reading(row.get("feed"), day(row.get("run_date")), day(row.get("newest"))))
                 .toList();
+    }
+
+    Observation.Total total(Feed.Trait job, int day) throws Exception {
+        List<Row> rows = site.query("select total from totals where job = '%s' and run_date = '%s'".formatted(job, FileId.date(day)));
+        return new Observation.Total(job, day, rows.isEmpty() ? "" : rows.get(0).get("total"));
     }
 
     void fillMemo(String id, String memo) throws Exception {

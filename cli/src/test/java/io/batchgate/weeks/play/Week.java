@@ -126,7 +126,7 @@ final class Week implements AutoCloseable {
 
     private void playWhenQuiet(Event event) throws Exception {
         // A job's script names the table and its database.
-        boolean movable = !Table.hasJobs(story);
+        boolean movable = !story.hasJobs();
         if (event instanceof Event.Compare) {
             quiet();
         } else if (event instanceof Event.Release release) {

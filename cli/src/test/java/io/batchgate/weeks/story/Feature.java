@@ -54,7 +54,10 @@ public enum Feature {
     SMALL_CHANGES(50),
     /** Most days have a full file. */
     FULL_FILES(25),
-    HAND_CHANGES(25);
+    HAND_CHANGES(25),
+    /** A weekly job and, where the table keeps all dates, a job that runs in order. */
+    TOTALS(15),
+    CHANGES_ONLY(15);
 
     private final int percentOfWeeks;
 

@@ -1,5 +1,6 @@
 package io.batchgate.weeks.story;
 
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -26,7 +27,17 @@ public record Feed(String id, Mode mode, List<String> columns, List<String> key,
         JOB,
         /** A change in one column alone makes no new period. */
         IGNORES,
-        REQUIRES_AMOUNT
+        REQUIRES_AMOUNT,
+        /** A job after all feeds adds up the week. */
+        WEEKLY_TOTAL,
+        /** A job after all feeds adds each day to the total of the day before. */
+        RUNNING_TOTAL,
+        /** A further target gets only the changes of its full files. */
+        CHANGES_ONLY,
+        /** That target gets only the rows in CNY. */
+        WHERE,
+        /** That target does not get the group. */
+        DROP
     }
 
     public boolean has(Trait trait) {
@@ -47,6 +58,16 @@ public record Feed(String id, Mode mode, List<String> columns, List<String> key,
 
     public List<String> loadedColumns() {
         return columns.stream().filter(column -> !(hasDeleteFlag() && column.equals(FLAG))).toList();
+    }
+
+    public List<String> derivedColumns() {
+        return columns.stream().filter(column -> !(has(Trait.DROP) && column.equals("grp"))).toList();
+    }
+
+    public Feed with(Collection<Trait> more) {
+        Set<Trait> all = new TreeSet<>(traits);
+        all.addAll(more);
+        return new Feed(id, mode, columns, key, branch, all);
     }
 
     public Feed inMode(Mode other) {

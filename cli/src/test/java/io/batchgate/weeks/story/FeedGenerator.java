@@ -9,8 +9,24 @@ import java.util.stream.Stream;
 
 /** Makes up feeds that may share a table. */
 record FeedGenerator(Dice dice, Set<Feature> features) {
-    List<Feed> feeds() {
-        List<Feed> writers = writers();
+    List<Feed> feeds(Optional<Mode> secondLoad) {
+        List<Feed> feeds = new ArrayList<>(feeds(writers()));
+        List<Feed.Trait> traits = new ArrayList<>();
+        if (features.contains(Feature.TOTALS)) {
+            traits.add(Feed.Trait.WEEKLY_TOTAL);
+            if (Stream.concat(feeds.stream().map(Feed::mode), secondLoad.stream()).allMatch(mode -> mode == Mode.APPEND || mode == Mode.HISTORY)) {
+                traits.add(Feed.Trait.RUNNING_TOTAL);
+            }
+        }
+        if (features.contains(Feature.CHANGES_ONLY)) {
+            traits.add(Feed.Trait.CHANGES_ONLY);
+            Stream.of(Feed.Trait.WHERE, Feed.Trait.DROP).filter(trait -> dice.percent(40)).forEach(traits::add);
+        }
+        feeds.set(0, feeds.get(0).with(traits));
+        return feeds;
+    }
+
+    private List<Feed> feeds(List<Feed> writers) {
         if (writers.get(0).mode() == Mode.HISTORY) {
             return writers;
         }
@@ -61,7 +77,8 @@ record FeedGenerator(Dice dice, Set<Feature> features) {
         if (features.contains(Feature.IGNORED_COLUMNS)) {
             traits.add(Feed.Trait.IGNORES);
         }
-        if (sometimes(Feature.FLAGGED_DELETES, 50)) {
+        // Until a load with delete-when is there, a row with only its key would be a bad one.
+        if (sometimes(Feature.FLAGGED_DELETES, 50) && (mode.merges() || !features.contains(Feature.ADDED_LOADS))) {
             traits.add(Feed.Trait.REQUIRES_AMOUNT);
         }
         return new Feed(id, mode, columns, key, branch, traits);

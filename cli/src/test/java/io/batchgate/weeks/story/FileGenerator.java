@@ -10,8 +10,7 @@ import java.util.stream.IntStream;
 
 /** Makes up a week's files. They draw on few keys, so that they keep meeting each other's rows. */
 final class FileGenerator {
-    static final int FIRST_DAY = 10;
-    static final int LAST_DAY = Story.DAY_AFTER - 1;
+    
     static final List<String> IDS = List.of("a", "b", "c", "d", "e");
     private static final List<String> GROUPS = List.of("g1", "g2", "g3");
 
@@ -44,12 +43,13 @@ final class FileGenerator {
         if (!dice.percent(percentOfDays)) {
             return files;
         }
-        int percentFull = day == FIRST_DAY || features.contains(Feature.FULL_FILES) ? 80 : 15;
-        boolean all = feed.mode() == Mode.REPLACE || (feed.mode().writesRows() && dice.percent(percentFull));
+        int percentFull = day == Story.FIRST_DAY || features.contains(Feature.FULL_FILES) ? 80 : 15;
+        boolean onlyFull = feed.mode() == Mode.REPLACE || feed.has(Feed.Trait.CHANGES_ONLY);
+boolean all = onlyFull || (feed.mode().writesRows() && dice.percent(percentFull));
         if (all) {
             files.add(new FileId(feed.id(), day, true, 0));
         }
-        if (!all || (feed.mode() != Mode.REPLACE && dice.percent(10))) {
+        if (!all || (!onlyFull && dice.percent(10))) {
             boolean numbered = feed.has(Feed.Trait.BATCHES);
             IntStream.rangeClosed(numbered ? 1 : 0, numbered ? dice.between(1, 2) : 0)
                     .forEach(batch -> files.add(new FileId(feed.id(), day, false, batch)));

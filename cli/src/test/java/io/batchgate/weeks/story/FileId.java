@@ -28,6 +28,11 @@ public record FileId(String feed, int day, boolean all, int batch) {
                 .formatted(day, feed.toUpperCase(Locale.ROOT), all ? "ALL" : "ADD", batch == 0 ? "" : "_00" + batch);
     }
 
+    /** The path of the file with its changes. */
+    public String derivedPath() {
+        return path().replace("/EDW/", "/RISK/").replace("_ALL_", "_ADD_");
+    }
+
     @Override
     public String toString() {
         return feed + " " + day + (all ? " ALL" : " ADD") + (batch == 0 ? "" : " #" + batch);

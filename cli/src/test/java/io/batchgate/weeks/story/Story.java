@@ -15,8 +15,13 @@ public record Story(boolean calm, boolean ownersTable, List<Row> foreignRows, Li
     /** The ids of foreign rows. Only update and delete files name them. */
     public static final List<String> FOREIGN_IDS = List.of("x", "y");
 
-    /** The day after the week. Only a feed that has been edited sends for it. */
-    public static final int DAY_AFTER = 17;
+    /** A Monday. */
+ public static final int FIRST_DAY = 10;
+
+ public static final int LAST_DAY = 16;
+
+/** The day after the week. Only a feed that has been edited sends for it. */
+    public static final int DAY_AFTER = LAST_DAY + 1;
 
     /** The end of a period that still stands. */
     public static final String OPEN = "9999-12-31";
@@ -24,6 +29,14 @@ public record Story(boolean calm, boolean ownersTable, List<Row> foreignRows, Li
     /** The feeds as they load one table. */
     public List<Feed> feeds(TableId table) {
         return table == TableId.MAIN ? feeds : secondLoad.map(feeds.get(0)::inMode).stream().toList();
+    }
+
+    public boolean has(Feed.Trait trait) {
+        return feeds.stream().anyMatch(feed -> feed.has(trait));
+    }
+
+    public boolean hasJobs() {
+        return has(Feed.Trait.JOB) || has(Feed.Trait.WEEKLY_TOTAL) || has(Feed.Trait.RUNNING_TOTAL);
     }
 
     public boolean beginsWithSecondLoad() {

@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 
 /** Makes up a week from a seed. Events get moments, counted in tenths of a day, and happen in that order. */
 public final class StoryGenerator {
-    private static final int START = FileGenerator.FIRST_DAY * 10;
+    private static final int START = Story.FIRST_DAY * 10;
     private static final int END = Story.DAY_AFTER * 10 + 10;
 
     private final Dice dice;
@@ -24,8 +24,9 @@ public final class StoryGenerator {
     private StoryGenerator(long seed, Set<Feature> only) {
         dice = new Dice(seed);
         features = only.isEmpty() ? Feature.draw(dice) : only;
-        feeds = new FeedGenerator(dice, features).feeds();
-        secondLoad = new FeedGenerator(dice, features).secondLoad();
+        FeedGenerator settings = new FeedGenerator(dice, features);
+secondLoad = settings.secondLoad();
+feeds = settings.feeds(secondLoad);
         files = new FileGenerator(dice, features);
     }
 
@@ -35,7 +36,7 @@ public final class StoryGenerator {
     }
 
     private Story story() {
-        for (int day = FileGenerator.FIRST_DAY; day <= FileGenerator.LAST_DAY; day++) {
+        for (int day = Story.FIRST_DAY; day <= Story.LAST_DAY; day++) {
             for (Feed feed : feeds) {
                 addDay(strictest(feed), day);
             }
@@ -43,8 +44,7 @@ public final class StoryGenerator {
         addOperations();
         if (secondLoad.isPresent()) {
  addLoadEdits();
-} else {
- addEdit();
+} else if (!features.contains(Feature.TOTALS) && !features.contains(Feature.CHANGES_ONLY)) { addEdit();
 }
         for (int count = dice.between(3, 9); count > 0; count--) {
             at(anyMoment(), new Event.Compare());
@@ -53,7 +53,7 @@ public final class StoryGenerator {
                 ? Story.FOREIGN_IDS.stream().map(this::foreignRow).toList()
                 : List.of();
         // A job may run for a skipped date before any load, and needs its table then.
-        boolean ownersTable = !foreign.isEmpty() || features.contains(Feature.JOBS) || dice.percent(25);
+        boolean ownersTable = !foreign.isEmpty() || features.contains(Feature.JOBS) || features.contains(Feature.TOTALS) || dice.percent(25);
         return new Story(
                 features.contains(Feature.CALM),
                 ownersTable,
@@ -69,7 +69,10 @@ public final class StoryGenerator {
 
     private void addDay(Feed feed, int day) {
         List<FileId> due = files.filesOf(feed, day);
-        if (sometimes(Feature.SKIPS, due.isEmpty() && (feed.mode().startsOver() || feed.mode().merges()) ? 70 : 3)) {
+        boolean awaited = feed.mode().startsOver() || feed.mode().merges() || feed.has(Feed.Trait.CHANGES_ONLY);
+        if (due.isEmpty() && features.contains(Feature.TOTALS)) {
+            at(day * 10 + dice.between(0, 9), new Event.Skip(feed.id(), day));
+        } else if (sometimes(Feature.SKIPS, due.isEmpty() && awaited ? 70 : 3)) {
             int moment = after(day * 10);
             at(moment, new Event.Skip(feed.id(), day));
             if (sometimes(Feature.UNSKIPS, 50)) {
@@ -92,7 +95,11 @@ public final class StoryGenerator {
                 at(after(moment), new Event.SendEmpty(file));
             }
             if (sometimes(Feature.WITHDRAWALS, 15)) {
-                at(after(moment), new Event.Withdraw(file));
+                int withdrawn = after(moment);
+                at(withdrawn, new Event.Withdraw(file));
+                if (sometimes(Feature.TOTALS, 80) || sometimes(Feature.CHANGES_ONLY, 50)) {
+                    at(after(withdrawn), new Event.Skip(feed.id(), day));
+                }
             }
             if (sometimes(Feature.REPEATS, 20)) {
                 at(after(moment), first);

@@ -99,7 +99,7 @@ public final class Comparison {
                 }
             }
         }
-        long good = rows - rows / 1000;
+        int good = rows - rows / 1000;
         ReadLimits limits = new ReadLimits(4 << 20, file.resolveSibling("."));
         return new DataFile(() -> Files.newInputStream(file), LAYOUT, LocalDate.EPOCH, true, limits)
                 .goodRows(new RowCounts(good, good, 0, 0));

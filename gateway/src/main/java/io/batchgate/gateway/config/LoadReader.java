@@ -2,7 +2,7 @@ package io.batchgate.gateway.config;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
-import io.batchgate.loader.spi.History;
+import io.batchgate.loader.spi.HistoryColumns;
 import io.batchgate.loader.spi.TableName;
 import io.batchgate.message.InvalidValueException;
 import io.batchgate.message.Message;
@@ -104,7 +104,7 @@ final class LoadReader {
         return condition;
     }
 
-    private static History history(Section history, Layout layout, Set<String> constants) {
+    private static HistoryColumns history(Section history, Layout layout, Set<String> constants) {
         for (Key<String> key : List.of(FROM, TO)) {
             String name = history.get(key);
             if (has(layout, name)
@@ -116,7 +116,7 @@ final class LoadReader {
         if (history.get(OPEN).isBefore(EARLIEST_OPEN)) {
             throw history.error(OPEN, Message.of("config.open-too-early", EARLIEST_OPEN.toString()));
         }
-        return new History(
+        return new HistoryColumns(
                 history.get(FROM),
                 history.get(TO),
                 history.get(OPEN),

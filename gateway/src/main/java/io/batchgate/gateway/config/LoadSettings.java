@@ -2,7 +2,7 @@ package io.batchgate.gateway.config;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
-import io.batchgate.loader.spi.History;
+import io.batchgate.loader.spi.HistoryColumns;
 import io.batchgate.loader.spi.TableName;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +21,7 @@ public record LoadSettings(
         String databaseKey,
         TableName table,
         LoadRules rules,
-        @Nullable History history,
+        @Nullable HistoryColumns history,
         List<String> recomputed,
         @Nullable String senderColumn) {
     /** In a constant, it stands for the sender's code. */

@@ -107,7 +107,7 @@ public interface TableChange {
     /** A text that changes with any change of the rows that have these constants. It is empty if the database cannot tell. */
     Optional<String> fingerprint(Map<String, String> constants) throws WarehouseException;
 
-    HistoryChange history(History columns, Map<String, String> constants);
+    HistoryChange history(HistoryColumns columns, Map<String, String> constants);
 
     /** Changes the rows of an existing table that have the file's keys. They keep their date and load id. */
     Amended update(Load load, RowSource rows, Reach reach) throws WarehouseException, IOException;

@@ -2,7 +2,7 @@ package io.batchgate.loader.sql;
 
 import static java.util.Objects.requireNonNull;
 
-import io.batchgate.loader.spi.History;
+import io.batchgate.loader.spi.HistoryColumns;
 import io.batchgate.loader.spi.HistoryChange;
 import io.batchgate.loader.spi.Load;
 import io.batchgate.loader.spi.LoggedLoad;
@@ -176,7 +176,7 @@ final class ChangeTransaction implements TableChange {
     }
 
     @Override
-    public HistoryChange history(History columns, Map<String, String> constants) {
+    public HistoryChange history(HistoryColumns columns, Map<String, String> constants) {
         return new HistoryTransaction(this, new PeriodRows(definition, columns, constants));
     }
 

@@ -1,6 +1,6 @@
 package io.batchgate.loader.sql;
 
-import io.batchgate.loader.spi.History;
+import io.batchgate.loader.spi.HistoryColumns;
 import io.batchgate.loader.spi.HistoryChange;
 import io.batchgate.loader.spi.Load;
 import io.batchgate.loader.spi.TableChange;
@@ -73,7 +73,7 @@ record HistoryTransaction(ChangeTransaction change, PeriodRows periods) implemen
 
     private TableChange.Applied write(Load load, RowSource rows, ChangeTransaction.StagedWrite write)
             throws WarehouseException, IOException {
-        History history = periods.history();
+        HistoryColumns history = periods.history();
         return change.writeStaged(
                 load,
                 rows,

@@ -1,6 +1,6 @@
 package io.batchgate.loader.sql;
 
-import io.batchgate.loader.spi.History;
+import io.batchgate.loader.spi.HistoryColumns;
 import io.batchgate.loader.spi.RowFilter;
 import io.batchgate.loader.spi.WarehouseException;
 import java.sql.SQLException;
@@ -10,7 +10,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** The statements on the periods of an existing history table, as far as they have some constants. */
-record PeriodRows(TableDefinition definition, History history, Map<String, String> constants) {
+record PeriodRows(TableDefinition definition, HistoryColumns history, Map<String, String> constants) {
     boolean any() throws SQLException {
         RowConditions.Condition rows = all();
         return Sql.hasRows(

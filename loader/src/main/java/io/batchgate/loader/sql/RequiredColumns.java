@@ -2,7 +2,7 @@ package io.batchgate.loader.sql;
 
 import static java.util.Objects.requireNonNull;
 
-import io.batchgate.loader.spi.History;
+import io.batchgate.loader.spi.HistoryColumns;
 import io.batchgate.loader.spi.Load;
 import io.batchgate.loader.spi.WarehouseException;
 import io.batchgate.message.Message;
@@ -69,7 +69,7 @@ public record RequiredColumns(
         return only(name -> !name.equals(Load.DELETES));
     }
 
-    RequiredColumns withPeriod(History history) {
+    RequiredColumns withPeriod(HistoryColumns history) {
         Map<String, ColumnType> all = new LinkedHashMap<>(types);
         all.keySet().removeAll(AUDIT_COLUMNS);
         all.put(history.from(), ETL_DATE);

@@ -2,7 +2,7 @@ package io.batchgate.loader.conformance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.batchgate.loader.spi.History;
+import io.batchgate.loader.spi.HistoryColumns;
 import io.batchgate.loader.spi.HistoryChange;
 import io.batchgate.loader.spi.Load;
 import io.batchgate.validator.rows.RowSource;
@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 
 /** Periods, deletes among a file's rows, and loads of a difference, on every database. */
 public interface HistoryConformance extends WarehouseFixture {
-    History PERIODS = new History("valid_from", "valid_to", LocalDate.of(9999, 12, 31), List.of("seen"));
+    HistoryColumns PERIODS = new HistoryColumns("valid_from", "valid_to", LocalDate.of(9999, 12, 31), List.of("seen"));
     String NOTED = "id:varchar(8) note:text seen:integer";
     String CHANGES = NOTED + " " + Load.DELETES + ":boolean";
 

@@ -9,4 +9,4 @@ import java.util.List;
  * @param open the {@code to} day of a period that has not ended
  * @param ignored the columns in which a change alone begins no period
  */
-public record History(String from, String to, LocalDate open, List<String> ignored) {}
+public record HistoryColumns(String from, String to, LocalDate open, List<String> ignored) {}

@@ -1,5 +1,7 @@
 package io.batchgate.gateway.config;
 
+import static java.util.Objects.requireNonNull;
+
 import io.batchgate.loader.spi.TableName;
 import io.batchgate.message.Message;
 import io.batchgate.naming.Extent;
@@ -10,20 +12,25 @@ import io.batchgate.validator.problem.Wording;
 import io.batchgate.validator.value.Translation;
 import java.time.Duration;
 import java.time.LocalTime;
+import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Where a feed that is its own source takes its rows from.
  *
+ * @param databaseKey the same for all names of one database
+ * @param after the feeds and jobs that it follows
  * @param at when it runs by itself for a date, or for the last time if it has {@code every}; null if only on request
  * @param sinceColumn if set, the files are {@code ADD} files of the rows that are new by their value there
  * @param every how often it writes a batch during a business date
  */
 public record ExtractSettings(
         String database,
+        String databaseKey,
         @Nullable TableName table,
         @Nullable String query,
+        List<String> after,
         @Nullable RelativeTime at,
         @Nullable String sinceColumn,
         @Nullable Duration every) {
@@ -31,6 +38,8 @@ public record ExtractSettings(
     private static final Key<String> DATABASE = KEYS.required("database", ValueType.DATABASE);
     private static final OptionalKey<TableName> TABLE = KEYS.optional("table", ValueType.text(TableName::parse));
     private static final OptionalKey<String> QUERY = KEYS.optional("query", ValueType.TEXT);
+    private static final Key<List<String>> AFTER =
+            KEYS.list("after", ValueType.nameOf(Message.of("config.kind.feed-or-job"), SettingsReader::feedAndJobIds));
     private static final OptionalKey<RelativeTime> AT = KEYS.optional("at", ValueType.RELATIVE_TIME);
     private static final OptionalKey<String> SINCE_COLUMN = KEYS.optional("since-column", ValueType.TEXT);
     private static final OptionalKey<Duration> EVERY = KEYS.optional("every", ValueType.INTERVAL);
@@ -43,7 +52,7 @@ public record ExtractSettings(
 
     static ExtractSettings read(Section feed, Frequency frequency, @Nullable Layout layout) {
         Section extract = feed.require(Feed.EXTRACT);
-        if (layout == null || layout.columns().isEmpty()) {
+        if (layout == null) {
             throw feed.error(Feed.EXTRACT, Message.of("config.extract-needs-columns"));
         }
         for (Column column : layout.columns()) {
@@ -57,8 +66,10 @@ public record ExtractSettings(
         }
         return new ExtractSettings(
                 extract.get(DATABASE),
+                extract.settings().firstNameOf(extract.get(DATABASE)),
                 extract.get(TABLE),
                 extract.get(QUERY),
+                extract.get(AFTER),
                 extract.has(EVERY) ? extract.getOrElse(AT, END_OF_DATE) : extract.get(AT),
                 extract.get(SINCE_COLUMN),
                 extract.get(EVERY));
@@ -76,6 +87,23 @@ public record ExtractSettings(
                 }
             });
         }
+    }
+
+    public boolean isInDatabaseOf(Target.LoadSettings load) {
+        return databaseKey.equals(load.databaseKey());
+    }
+
+    /** Whether a load's table is the extract's, or its name is a word of the query. */
+    public boolean mayRead(Target.LoadSettings load) {
+        if (!isInDatabaseOf(load)) {
+            return false;
+        }
+        if (table != null) {
+            return table.table().equals(load.table().table())
+                    && (table.schema() == null || load.table().schema() == null || table.equals(load.table()));
+        }
+        String word = "(?iU)(?<!\\w)" + Pattern.quote(load.table().table()) + "(?!\\w)";
+        return Pattern.compile(word).matcher(requireNonNull(query)).find();
     }
 
     public Extent extent() {

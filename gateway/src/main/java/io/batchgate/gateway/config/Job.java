@@ -46,10 +46,11 @@ public record Job(String id, List<String> after, List<Call> steps, BusinessCalen
                         .collect(Collectors.joining("\n")));
     }
 
-    /** A feed's extract runs as a job under the feed's id, which follows nothing. */
+    /** A feed's extract runs as a job under the feed's id. */
     static Job extracting(Feed feed, ExtractSettings extract) {
         Call call = new Call(new Call.Extract(feed.id(), extract.database()), Duration.ZERO, 0, List.of(0), true);
-        return new Job(feed.id(), List.of(), List.of(call), feed.schedule().calendar(), feed.policy());
+        return new Job(
+                feed.id(), extract.after(), List.of(call), feed.schedule().calendar(), feed.policy());
     }
 
     private static Call readStep(Section step) {

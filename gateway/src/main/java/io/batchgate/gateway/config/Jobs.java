@@ -16,7 +16,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** All jobs of a home, and how they follow the feeds and each other. */
 public final class Jobs {
@@ -38,14 +40,26 @@ public final class Jobs {
             }
             jobs.byId.put(id, Job.read(id, section));
         });
-        jobs.all().forEach(job -> job.after().forEach(id -> jobs.followers.put(id, job.id())));
+        jobs.allRunnable().forEach(job -> job.after().forEach(id -> jobs.followers.put(id, job.id())));
         Set<String> acyclic = new HashSet<>();
-        sections.keySet().forEach(id -> jobs.refuseCycles(List.of(id), acyclic, sections));
+        jobs.allRunnable()
+                .forEach(job -> jobs.refuseCycles(
+                        List.of(job.id()),
+                        acyclic,
+                        (id, cycle) -> sections.containsKey(id)
+                                ? sections.get(id).error(Job.AFTER, cycle)
+                                : settings.feedSection(id).error(Feed.EXTRACT, cycle)));
         return jobs;
     }
 
     public Collection<Job> all() {
         return byId.values();
+    }
+
+    /** The jobs, and those that run extracts. */
+    public List<Job> allRunnable() {
+        return Stream.concat(all().stream(), feeds.groups().stream().flatMap(feed -> runnable(feed.id()).stream()))
+                .toList();
     }
 
     public Optional<Job> byId(String id) {
@@ -63,30 +77,39 @@ public final class Jobs {
         Job job = byId.get(id);
         return job == null
                 ? feeds.byId(id)
-                        .filter(feed -> feed.first().schedule().has(date))
+                        .filter(feed -> feed.first().schedule().has(date)
+                                && canStart(feed.first().extract(), date))
                         .isPresent()
                 : job.calendar().has(date) && job.after().stream().anyMatch(each -> hasDate(each, date));
     }
 
-    /** The jobs that follow any of these feeds and jobs, directly or not, nearest first. */
+    /** The jobs and extracts that follow any of these feeds and jobs, directly or not, nearest first. */
     public List<String> followersOf(Collection<String> ids) {
         List<String> direct =
                 ids.stream().flatMap(id -> followers.get(id).stream()).toList();
         return ImmutableList.copyOf(Traverser.<String>forGraph(followers::get).breadthFirst(direct));
     }
 
-    private void refuseCycles(List<String> chain, Set<String> acyclic, Map<String, Section> sections) {
+    /** An extract that only its inputs start has none of the dates that they all lack. */
+    private boolean canStart(@Nullable ExtractSettings extract, LocalDate date) {
+        return extract == null
+                || extract.after().isEmpty()
+                || extract.at() != null
+                || extract.after().stream().anyMatch(each -> hasDate(each, date));
+    }
+
+    private void refuseCycles(
+            List<String> chain, Set<String> acyclic, BiFunction<String, Message, SettingsException> error) {
         String last = chain.get(chain.size() - 1);
         if (acyclic.contains(last)) {
             return;
         }
-        for (String next : byId(last).map(Job::after).orElse(List.of())) {
+        for (String next : runnable(last).map(Job::after).orElse(List.of())) {
             List<String> longer = Stream.concat(chain.stream(), Stream.of(next)).toList();
             if (chain.contains(next)) {
-                throw requireNonNull(sections.get(last))
-                        .error(Job.AFTER, Message.of("config.job-cycle", String.join(" -> ", longer)));
+                throw error.apply(last, Message.of("config.job-cycle", String.join(" -> ", longer)));
             }
-            refuseCycles(longer, acyclic, sections);
+            refuseCycles(longer, acyclic, error);
         }
         acyclic.add(last);
     }

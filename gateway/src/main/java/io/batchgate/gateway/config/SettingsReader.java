@@ -251,6 +251,10 @@ public final class SettingsReader {
                 .orElse(database);
     }
 
+    Section feedSection(String id) {
+        return feedFolder.section(id);
+    }
+
     Set<String> feedFileNames() {
         return feedFolder.fileNames();
     }

@@ -27,6 +27,9 @@ public record ExtractedFiles(LedgerSql sql) {
 
     private static final String ONE_FILE = "subject = ? and business_date = ? and batch = ?";
 
+    /** A column of an extract's table or query, with its type in the database's words. */
+    public record SourceColumn(String name, String type) {}
+
     /** In the order in which they were first written. */
     public List<ExtractedFile> on(Subject feed, LocalDate date) {
         return where(feed, "business_date = ? order by id", date);
@@ -116,6 +119,27 @@ public record ExtractedFiles(LedgerSql sql) {
         sql.update(update, unfinished, feed, file.date(), file.batch());
     }
 
+    /** The columns of the feed's table or query at its last run; none before the first. */
+    public List<SourceColumn> columns(Subject feed) {
+        return sql.list(
+                "select name, type from extract_column where subject = ? order by position",
+                (row, number) -> new SourceColumn(row.getString("name"), row.getString("type")),
+                feed);
+    }
+
+    public void setColumns(Subject feed, List<SourceColumn> columns) {
+        sql.update("delete from extract_column where subject = ?", feed);
+        for (int position = 0; position < columns.size(); position++) {
+            String insert = "insert into extract_column (subject, position, name, type) values (?, ?, ?, ?)";
+            sql.update(
+                    insert,
+                    feed,
+                    position,
+                    columns.get(position).name(),
+                    columns.get(position).type());
+        }
+    }
+
     /** The last date for which the clock has asked for the extract. */
     public Optional<LocalDate> cursor(Subject feed) {
         return sql.column("select business_date from extract_cursor where subject = ?", Columns::date, feed).stream()
@@ -138,6 +162,14 @@ public record ExtractedFiles(LedgerSql sql) {
     public boolean hasRunAfter(String id, LocalDate date) {
         return sql.exists(
                 "job_run where job = ? and business_date > ? and state not in ('FAILED', 'SKIPPED')", id, date);
+    }
+
+    /** Whether a job has begun its work for a later date. */
+    public boolean hasBegunAfter(String job, LocalDate date) {
+        return sql.exists(
+                "job_run where job = ? and business_date > ? and (state in ('RUNNING', 'DONE', 'FAILED') or position > 0 or tries > 0)",
+                job,
+                date);
     }
 
     private List<ExtractedFile> where(Subject feed, String condition, Object... values) {

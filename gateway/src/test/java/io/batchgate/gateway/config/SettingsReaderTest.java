@@ -136,7 +136,7 @@ class SettingsReaderTest {
         write("jobs/one.yaml", "after: [two]\nsteps: [{ run: [x] }]");
         write("jobs/two.yaml", "after: [one]\nsteps: [{ run: [x] }]");
         assertThatThrownBy(() -> read(ROOT).all())
-                .hasMessageContaining("jobs/two.yaml:1: these jobs follow each other in a cycle");
+                .hasMessageContaining("jobs/two.yaml:1: these jobs or extracts follow each other in a cycle");
         write("feeds/a.yaml", Samples.LOADED);
         write(
                 "feeds/b.yaml",

@@ -47,7 +47,7 @@ record DuckDbJobConnection(DuckDbFile file, Connection connection) implements Jo
                     "create or replace temporary table etl_extract as select row_number() over () as etl_position, "
                             + asText(columns) + from(query));
             statement.execute("commit");
-            sink.columns(ResultColumn.names(columns));
+            ResultColumn.announce(columns, sink);
             long sent = 0;
             long page;
             do {
@@ -67,9 +67,15 @@ record DuckDbJobConnection(DuckDbFile file, Connection connection) implements Jo
         List<ResultColumn> columns = columns(query);
         try (Statement statement = connection.createStatement();
                 ResultSet rows = statement.executeQuery("select " + asText(columns) + from(query))) {
-            sink.columns(ResultColumn.names(columns));
+            ResultColumn.announce(columns, sink);
             ResultColumn.send(rows, columns, sink);
         }
+    }
+
+    /** The text of a list or structure does not always show where a member ends, or which type it has. */
+    @Override
+    public boolean isExact(String type) {
+        return !type.matches("(?s).*]|(struct|map|union|variant)\\b.*");
     }
 
     @Override

@@ -147,6 +147,12 @@ record MariaDbJobConnection(Connection connection, String transaction) implement
         return found;
     }
 
+    /** The server rounds a float to six digits, and sends bytes as they are. */
+    @Override
+    public boolean isExact(String type) {
+        return !type.matches("float.*|bit|vector|geom.*|.*(blob|binary|point|linestring|polygon)");
+    }
+
     private void setIfAllowed(String assignment) throws SQLException {
         try {
             Sql.execute(connection, "set " + assignment);
@@ -159,7 +165,7 @@ record MariaDbJobConnection(Connection connection, String transaction) implement
 
     private static void send(ResultSet rows, QuerySink sink) throws SQLException, IOException {
         List<ResultColumn> columns = ResultColumn.of(rows.getMetaData());
-        sink.columns(ResultColumn.names(columns));
+        ResultColumn.announce(columns, sink);
         // The driver takes even a timestamp's text through a calendar. This one skips no hour and no day.
         GregorianCalendar calendar = GregorianCalendar.from(Instant.EPOCH.atZone(ZoneOffset.UTC));
         while (rows.next()) {

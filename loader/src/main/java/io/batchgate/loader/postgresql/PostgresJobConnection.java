@@ -71,7 +71,7 @@ record PostgresJobConnection(PostgresSession session) implements JobConnection {
                 try (ResultSet rows = statement.executeQuery("fetch " + ROWS_PER_FETCH + " from result")) {
                     if (columns == null) {
                         columns = ResultColumn.of(rows.getMetaData());
-                        sink.columns(ResultColumn.names(columns));
+                        ResultColumn.announce(columns, sink);
                     }
                     fetched = ResultColumn.send(rows, columns, sink);
                 }

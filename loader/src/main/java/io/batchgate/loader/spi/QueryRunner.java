@@ -11,6 +11,9 @@ public interface QueryRunner {
     /** Streams rows from one snapshot, in constant memory, with values as {@link QuerySink} describes them. */
     void extract(Selection selection, QuerySink sink) throws WarehouseException, IOException;
 
+    /** All columns that the selection's table or query has now, in their order, without those that every load adds. */
+    List<SelectedColumn> columns(Selection selection) throws WarehouseException, IOException;
+
     /** Runs a query that can change nothing. */
     void query(String sql, Duration lockWait, QuerySink sink) throws WarehouseException, IOException;
 

@@ -41,6 +41,11 @@ public interface JobConnection extends AutoCloseable {
         return found;
     }
 
+    /** Whether the values of a type, as {@link QuerySink#types} spells it, can be had again from their text. */
+    default boolean isExact(String type) {
+        return true;
+    }
+
     /** The columns of a query, in lower case, that hold instants in UTC but whose values do not say so. */
     default Set<String> utcColumns(String query) throws SQLException {
         return Set.of();

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.batchgate.loader.spi.DescribedColumn;
 import io.batchgate.loader.spi.QueryRunner;
 import io.batchgate.loader.spi.QuerySink;
+import io.batchgate.loader.spi.SelectedColumn;
 import io.batchgate.loader.spi.Selection;
 import io.batchgate.loader.spi.TableName;
 import io.batchgate.loader.spi.WarehouseException;
@@ -40,7 +41,7 @@ record SqlQueryRunner(SqlWarehouse warehouse) implements QueryRunner {
             List<String> wanted = new ArrayList<>();
             for (String name : selection.columns()) {
                 String column = column(name, present, quoting);
-                wanted.add(inUtc.contains(name) ? "concat(" + column + ", 'Z')" : column);
+                wanted.add(inUtc.contains(Column.fold(name)) ? "concat(" + column + ", 'Z')" : column);
             }
             String query = "select " + String.join(", ", wanted);
             QuerySink rows = sink;
@@ -61,6 +62,37 @@ record SqlQueryRunner(SqlWarehouse warehouse) implements QueryRunner {
             }
             database.stream(query, rows);
         });
+    }
+
+    @Override
+    public List<SelectedColumn> columns(Selection selection) throws WarehouseException, IOException {
+        List<SelectedColumn> columns = new ArrayList<>();
+        read(selection, (database, from, present, inUtc) -> {
+            List<String> declared = new ArrayList<>();
+            database.stream("select *" + from + " limit 0", new QuerySink() {
+                @Override
+                public void columns(List<String> names) {}
+
+                @Override
+                public void types(List<String> types) {
+                    declared.addAll(types);
+                }
+
+                @Override
+                public void row(List<@Nullable Object> values) {}
+            });
+            for (int index = 0; index < Math.min(present.size(), declared.size()); index++) {
+                String name = present.get(index);
+                String type = inUtc.contains(Column.fold(name)) ? "timestamptz" : declared.get(index);
+                SelectedColumn.Form form = type.matches("timestamptz(\\(\\d\\))?|timestamp with time zone")
+                        ? SelectedColumn.Form.INSTANT
+                        : database.isExact(type) ? SelectedColumn.Form.EXACT : SelectedColumn.Form.INEXACT;
+                if (!RequiredColumns.AUDIT_COLUMNS.contains(Column.fold(name))) {
+                    columns.add(new SelectedColumn(name, type, form));
+                }
+            }
+        });
+        return columns;
     }
 
     @Override

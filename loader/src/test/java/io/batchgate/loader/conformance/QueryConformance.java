@@ -2,6 +2,8 @@ package io.batchgate.loader.conformance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.batchgate.loader.spi.SelectedColumn;
+import io.batchgate.loader.spi.Selection;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -64,6 +66,17 @@ public interface QueryConformance extends WarehouseFixture {
 
         assertThat(file).doesNotExist();
         assertThat(balances()).containsExactly("x|1.00");
+    }
+
+    @Test
+    default void aSelectionsColumnsHaveTheirSizes() throws Exception {
+        execute("create table t (id integer, balance decimal(18,2), seen timestamptz, etl_date date)");
+        List<SelectedColumn> columns = warehouse().queries().columns(new Selection(TABLE, null, List.of(), null, DAY));
+        assertThat(columns).extracting(SelectedColumn::name).containsExactly("id", "balance", "seen");
+        assertThat(columns.get(1).type()).endsWith("(18,2)");
+        assertThat(columns)
+                .extracting(SelectedColumn::form)
+                .containsExactly(SelectedColumn.Form.EXACT, SelectedColumn.Form.EXACT, SelectedColumn.Form.INSTANT);
     }
 
     @Test

@@ -9,6 +9,8 @@ import io.batchgate.loader.conformance.WarehouseConformance;
 import io.batchgate.loader.conformance.WatchdogConformance;
 import io.batchgate.loader.spi.Database;
 import io.batchgate.loader.spi.LoggedLoad;
+import io.batchgate.loader.spi.SelectedColumn;
+import io.batchgate.loader.spi.Selection;
 import io.batchgate.loader.spi.Warehouse;
 import io.batchgate.loader.spi.WarehouseException;
 import io.batchgate.loader.testing.MariaDb;
@@ -207,6 +209,32 @@ abstract class MariaDbConformance extends WarehouseConformance implements Watchd
         }
         script("drop temporary table if exists nothing; insert ignore into s values ('secret'), ('b')");
         assertThat(rows("select a from s order by a")).containsExactly("b", "secret");
+    }
+
+    @Test
+    @Override
+    public void aSelectionsColumnsHaveTheirSizes() throws Exception {
+        execute(
+                database(),
+                "create table t (code varchar(8), balance decimal(18,2), big bigint unsigned, note text, doc json, born year,"
+                        + " span time(3), seen datetime(6) comment '" + MariaDbColumn.UTC_MARK + "', etl_date date,"
+                        + " f float, b blob, v varbinary(4), flags bit(3), one bit(1), place point)");
+        execute("insert into t (big, born, span) values (18446744073709551615, 2019, '-100:00:00.125')");
+        List<SelectedColumn> columns = warehouse().queries().columns(new Selection(TABLE, null, List.of(), null, DAY));
+        assertThat(columns).extracting(SelectedColumn::type).startsWith("varchar(8)", "decimal(18,2)");
+        assertThat(columns)
+                .filteredOn(column -> column.form() != SelectedColumn.Form.EXACT)
+                .extracting(column -> column.name() + " " + column.form())
+                .containsExactly(
+                        "seen INSTANT",
+                        "f INEXACT",
+                        "b INEXACT",
+                        "v INEXACT",
+                        "flags INEXACT",
+                        "one INEXACT",
+                        "place INEXACT");
+        assertThat(extract("t", null, null, "big", "born", "span"))
+                .containsExactly("[18446744073709551615, 2019, -100:00:00.125]");
     }
 
     @Test

@@ -211,7 +211,9 @@ public final class Stalls {
         }
         if (step.message() instanceof Message.Coded wait && wait.code().equals("pipeline.awaits-job")) {
             String job = wait.arguments().get(0).toString();
-            return hasMoved(ProgressLog.job(job)) || tx.overrides().isPaused(Subject.ofJob(job))
+            return hasMoved(ProgressLog.job(job))
+                            || tx.overrides()
+                                    .isPaused(Subject.ofRun(catalog.get().feeds(), job))
                     ? Optional.empty()
                     : Optional.of(new Stall(Stall.Kind.SILENT, step.report(wait).describe(), ProgressLog.job(job)));
         }

@@ -243,10 +243,12 @@ public final class StatusSnapshot {
             // A batch is missing.
             status = Status.WAITING;
         }
-        if (status == Status.EXPECTED
-                && feed.extract() != null
-                && latestRun(feed.id(), date).map(JobStatus::stateOf).equals(Optional.of(JobState.RETRYING))) {
-            status = Status.RETRYING;
+        if (status == Status.EXPECTED && feed.extract() != null) {
+            status = switch (latestRun(feed.id(), date).map(JobStatus::stateOf).orElse(JobState.WAITING)) {
+                case RETRYING -> Status.RETRYING;
+                case HELD -> Status.HELD;
+                default -> status;
+            };
         }
         if (isSkipped && (status == Status.EXPECTED || (worst != null && isDismissed(worst)))) {
             status = Status.SKIPPED;

@@ -13,6 +13,7 @@ import io.batchgate.gateway.ledger.FileSummary;
 import io.batchgate.gateway.ledger.Subject;
 import io.batchgate.gateway.ledger.model.Alert;
 import io.batchgate.gateway.ledger.model.JobState;
+import io.batchgate.gateway.ledger.status.ExtractInputs;
 import io.batchgate.gateway.ledger.status.GroupStatus;
 import io.batchgate.gateway.ledger.status.JobStatus;
 import io.batchgate.gateway.ledger.status.StatusSnapshot;
@@ -123,7 +124,16 @@ public record LateAlerts(StatusSnapshot snapshot) {
         GroupStatus status = snapshot.group(group, date);
         return group.hasManySenders()
                 ? Optional.of(status.describeMissing(status.inputTargets()))
-                : incomplete(group.first(), date).values().stream().findFirst().map(snapshot::obstacle);
+                : incomplete(group.first(), date).values().stream()
+                        .findFirst()
+                        .map(files -> obstacle(group.first(), date, files));
+    }
+
+    private Message obstacle(Feed feed, LocalDate date, List<FileSummary> files) {
+        return new ExtractInputs(snapshot)
+                .obstacle(feed, date)
+                .filter(cause -> files.isEmpty())
+                .orElseGet(() -> snapshot.obstacle(files));
     }
 
     private void checkFeed(Feed feed, LocalDate date, ZonedDateTime due) {
@@ -131,7 +141,7 @@ public record LateAlerts(StatusSnapshot snapshot) {
             FilePath path = files.size() == 1
                     ? snapshot.tx().files().get(files.get(0).fileId()).path()
                     : feed.expectedPath(date, target);
-            raise(Alerts.About.of(path, feed.id()), due, snapshot.obstacle(files));
+            raise(Alerts.About.of(path, feed.id()), due, obstacle(feed, date, files));
         });
     }
 

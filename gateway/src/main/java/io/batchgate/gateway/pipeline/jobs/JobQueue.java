@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.batchgate.gateway.config.Call;
 import io.batchgate.gateway.config.Catalog;
+import io.batchgate.gateway.config.Feed;
 import io.batchgate.gateway.config.Job;
 import io.batchgate.gateway.config.Settings;
 import io.batchgate.gateway.ledger.Alerts;
@@ -53,6 +54,11 @@ record JobQueue(Supplier<Settings> settings, JobSteps steps, RunningWork running
     }
 
     void addIfDue(LedgerTransaction tx, Job job, LocalDate date) {
+        Optional<Feed> extracted = settings.get().feeds().extracting(job.id());
+        if (extracted.isPresent()) {
+            steps.extraction().addIfDue(tx, extracted.get(), date);
+            return;
+        }
         JobInputs inputs = inputs(tx, job, date);
         if (!settings.get().jobs().hasDate(job.id(), date)
                 || !inputs.areReady()
@@ -95,8 +101,7 @@ record JobQueue(Supplier<Settings> settings, JobSteps steps, RunningWork running
             return Optional.empty();
         }
         Optional<String> moved = run.tableWaived() ? Optional.empty() : barrier.tableMovedPast(job, run.date());
-        if (moved.isPresent()) {
-            tx.jobRuns().holdForTable(run, Message.of("pipeline.table-moved-past", moved.get()));
+        if (moved.isPresent() && holdForTable(tx, run, moved.get())) {
             return Optional.empty();
         }
         if (!run.passed().equals(job.digestOfFirst(run.position()))) {
@@ -178,6 +183,15 @@ record JobQueue(Supplier<Settings> settings, JobSteps steps, RunningWork running
     @Override
     public boolean isRepeatable(Work work) {
         return work.call().filter(Call::idempotent).isPresent();
+    }
+
+    private boolean holdForTable(LedgerTransaction tx, JobRun run, String table) {
+        Optional<Feed> extracted = settings.get().feeds().extracting(run.job());
+        if (extracted.isPresent()) {
+            return steps.extraction().holdForTable(tx, extracted.get(), run, table);
+        }
+        tx.jobRuns().holdForTable(run, Message.of("pipeline.table-moved-past", table));
+        return true;
     }
 
     private Optional<Work> advance(LedgerTransaction tx, Work work) {

@@ -38,7 +38,7 @@ public final class JobScheduler implements TaskQueue.Handler {
     public void register(LedgerTransaction tx) {
         Settings now = settings.get();
         Map<Subject, List<String>> followers = new HashMap<>();
-        for (Job job : now.jobs().all()) {
+        for (Job job : now.jobs().allRunnable()) {
             for (String id : Set.copyOf(job.after())) {
                 for (Subject subject : Subject.allOf(now.feeds(), id)) {
                     followers

@@ -1,7 +1,10 @@
 package io.batchgate.gateway.pipeline.jobs;
 
 import io.batchgate.gateway.config.Call;
+import io.batchgate.gateway.config.Feed;
 import io.batchgate.gateway.config.Job;
+import io.batchgate.gateway.ledger.JobRun;
+import io.batchgate.gateway.ledger.LedgerTransaction;
 import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.pipeline.loading.Warehouses;
 import io.batchgate.gateway.pipeline.steps.Outcome;
@@ -19,10 +22,16 @@ import java.util.Map;
 
 /** Does one step of a job. A failure that its own retries limit is {@code FAILED}, and an outage is {@code RETRYING}. */
 public record JobSteps(CallRunner caller, Warehouses warehouses, Extraction extraction, Clock clock) {
-    /** Writes a feed's file for a date. */
-    @FunctionalInterface
+    /** What is particular to the job that runs a feed's extract. */
     public interface Extraction {
+        /** Writes the feed's file for a date. */
         Outcome extract(String feed, LocalDate date) throws IOException;
+
+        /** Adds a run if the date's inputs call for one. */
+        void addIfDue(LedgerTransaction tx, Feed feed, LocalDate date);
+
+        /** Holds a run whose table shows a later date. Returns false if the run is to start, and judge that itself. */
+        boolean holdForTable(LedgerTransaction tx, Feed feed, JobRun run, String table);
     }
 
     Outcome perform(Job job, Call call, LocalDate date) throws IOException {

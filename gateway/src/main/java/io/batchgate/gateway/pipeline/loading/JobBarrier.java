@@ -2,6 +2,7 @@ package io.batchgate.gateway.pipeline.loading;
 
 import com.google.common.collect.HashBasedTable;
 import com.google.common.collect.Table;
+import io.batchgate.gateway.config.ExtractSource;
 import io.batchgate.gateway.config.Feed;
 import io.batchgate.gateway.config.FeedGroup;
 import io.batchgate.gateway.config.FeedLoad;
@@ -11,6 +12,7 @@ import io.batchgate.gateway.ledger.LoadSteps;
 import io.batchgate.gateway.ledger.Subject;
 import io.batchgate.gateway.ledger.TableWriters;
 import io.batchgate.gateway.ledger.model.Step;
+import io.batchgate.gateway.ledger.status.ExtractInputs;
 import io.batchgate.gateway.ledger.status.GroupStatus;
 import io.batchgate.gateway.ledger.status.JobInputs;
 import io.batchgate.gateway.ledger.status.StatusSnapshot;
@@ -51,6 +53,11 @@ public final class JobBarrier {
                 .filter(load -> shown(datedLoads(load)).filter(date::isBefore).isPresent())
                 .map(load -> load.settings().tableKey())
                 .findFirst();
+    }
+
+    /** Whether a load's rows show one date, and not all that have come. */
+    public boolean showsOneDate(FeedLoad load) {
+        return !datedLoads(load).isEmpty();
     }
 
     /** Whether a load is at work on such a table, so that nobody knows which date it is about to show. */
@@ -96,7 +103,7 @@ public final class JobBarrier {
         }
         return readers.stream()
                 .filter(reader ->
-                        isAboutToRun(snapshot.jobs().byId(reader.job()).orElseThrow(), reader.date(), own))
+                        isAboutToRun(snapshot.jobs().runnable(reader.job()).orElseThrow(), reader.date(), own))
                 .findFirst();
     }
 
@@ -108,7 +115,7 @@ public final class JobBarrier {
     }
 
     private boolean isAboutToRun(Job job, LocalDate date, FeedLoad own) {
-        Subject subject = Subject.ofJob(job.id());
+        Subject subject = Subject.ofRun(snapshot.feeds(), job.id());
         if (isRunning(job.id(), date)) {
             return true;
         }
@@ -128,6 +135,7 @@ public final class JobBarrier {
         }
         // A job that was added later is ready for past dates, and still does not run for them.
         return runs(job.id(), date).findAny().isPresent()
+                || new ExtractInputs(snapshot).awaitsItsTime(job.id(), date, own)
                 || (snapshot.tx().jobRuns().datesToLookAt(job.id()).contains(date)
                         && snapshot.latestRun(job.id(), date)
                                 .map(inputs::needAnotherRun)
@@ -163,6 +171,10 @@ public final class JobBarrier {
     }
 
     private Stream<FeedLoad> followedLoads(Job job) {
+        Optional<Feed> extracted = snapshot.feeds().extracting(job.id());
+        if (extracted.isPresent()) {
+            return new ExtractSource(snapshot.catalog(), extracted.get()).loads().stream();
+        }
         return job.after().stream()
                 .flatMap(id -> snapshot.feeds().byId(id).stream())
                 .flatMap(group -> group.senders().stream())

@@ -2,29 +2,41 @@ package io.batchgate.gateway.ports.extract;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
+import io.batchgate.gateway.config.Catalog;
 import io.batchgate.gateway.config.ExtractSettings;
 import io.batchgate.gateway.config.Feed;
-import io.batchgate.gateway.config.RelativeTime;
+import io.batchgate.gateway.ledger.Alerts;
+import io.batchgate.gateway.ledger.JobRun;
 import io.batchgate.gateway.ledger.LedgerTransaction;
 import io.batchgate.gateway.ledger.Subject;
+import io.batchgate.gateway.ledger.model.Alert;
+import io.batchgate.gateway.ledger.model.Step;
+import io.batchgate.gateway.ledger.status.ExtractInputs;
+import io.batchgate.gateway.ledger.status.JobInputs;
+import io.batchgate.gateway.ledger.status.JobStatus;
+import io.batchgate.gateway.ledger.status.StatusSnapshot;
 import io.batchgate.message.Message;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
-/** The rules on which dates a feed's extract is asked for, by the clock or by an operator. It works inside a transaction. */
-public record ExtractRequests(LedgerTransaction tx, Feed feed, Clock clock) {
+/** The rules on which dates a feed's extract is asked for, by the clock, its inputs or an operator. It works inside a transaction. */
+public record ExtractRequests(LedgerTransaction tx, Catalog catalog, Feed feed, Clock clock) {
     /**
      * Asks for a date again, unless its rows can no longer be had. Then the caller goes on with its stored files.
      *
      * @param last the last date that the operator asks for
      */
     public boolean rerun(LocalDate date, LocalDate last) {
+        if (!inputs(date).areReady()) {
+            return false;
+        }
         boolean laterAskedFor =
-                dueTime() == null && !feed.schedule().after(date).isAfter(last);
+                rule().dueTime() == null && !feed.schedule().after(date).isAfter(last);
         if (settings().sinceColumn() != null) {
             if (!feed.schedule().has(date) || !new Increments(tx, feed, clock).reopen(date)) {
                 return false;
@@ -43,13 +55,16 @@ public record ExtractRequests(LedgerTransaction tx, Feed feed, Clock clock) {
             next = feed.schedule().after(next);
         }
         if (!tx.extracted().on(subject(), next).isEmpty()) {
-            tx.jobRuns().add(feed.id(), next, "");
+            tx.jobRuns().add(feed.id(), next, inputs(next).fingerprint());
             tx.jobRuns().wake(feed.id());
         }
     }
 
     /** Why {@link #rerun} has not asked for a date. */
     public Message refusal(LocalDate date) {
+        if (!inputs(date).areReady() && !isOutdated(date)) {
+            return JobStatus.awaiting(inputs(date).describeAwaited(snapshot(), date));
+        }
         return feed.schedule().has(date)
                 ? Message.of("ports.extract-outdated")
                 : Message.of("service.not-a-business-date");
@@ -57,19 +72,46 @@ public record ExtractRequests(LedgerTransaction tx, Feed feed, Clock clock) {
 
     /** Whether running now would file a later date's rows under this one. */
     boolean isOutdated(LocalDate date) {
-        if (settings().dependsOnDate()) {
-            return false;
+        return rule().isOutdated(date);
+    }
+
+    /** Asks for a date whose inputs are done, or have been corrected since its last run. */
+    void followInputs(LocalDate date) {
+        if (!catalog.jobs().hasDate(feed.id(), date) || isSkipped(date)) {
+            return;
         }
-        RelativeTime time = dueTime();
-        if (time != null && lastDue(time).isAfter(date)) {
-            return true;
+        JobInputs inputs = inputs(date);
+        Optional<JobRun> latest = tx.jobRuns().latest(feed.id(), date).filter(run -> run.state() != Step.State.SKIPPED);
+        if (latest.isEmpty() && (!inputs.areReady() || new ExtractInputs(snapshot()).isBeforeItsTime(feed, date))) {
+            // A run that was given up has left word that it is on its way.
+            new ExtractPaths(tx, feed).clearNotices(date);
+        } else if (inputs.areReady() && latest.map(inputs::outdate).orElse(true)) {
+            if (settings().sinceColumn() != null && !new Increments(tx, feed, clock).reopen(date)) {
+                reportUncorrected(date);
+            }
+            request(date);
         }
-        return settings().at() == null
-                && (tx.extracted().hasRunAfter(feed.id(), date)
-                        || feed.names().targets().stream()
-                                .flatMap(target -> tx.files().of(feed.key(), target).stream())
-                                .anyMatch(file -> file.acceptedId() != null
-                                        && file.path().folder().date().isAfter(date)));
+    }
+
+    /** Whether the date's latest run is for other inputs than the last one that was done. */
+    boolean isCorrection(LocalDate date) {
+        List<JobRun> runs = Lists.reverse(tx.jobRuns().of(feed.id(), date));
+        return runs.stream()
+                .filter(run -> run.state() == Step.State.DONE)
+                .findFirst()
+                .filter(done -> !done.inputs().equals(runs.get(0).inputs()))
+                .isPresent();
+    }
+
+    /** Tells that a date's files stay as they are, though its inputs have changed. */
+    void reportUncorrected(LocalDate date) {
+        Message message = Message.of("ports.extract-not-corrected");
+        new ExtractPaths(tx, feed).files(date).forEach(file -> tx.history().add(file, message));
+        tx.alerts()
+                .raise(
+                        Alert.Kind.CORRECTED,
+                        Alerts.About.of(ExtractPaths.of(feed, date, 0).get(0), feed.id()),
+                        message);
     }
 
     /** Whether {@link #requestDue} has anything to do. */
@@ -77,13 +119,13 @@ public record ExtractRequests(LedgerTransaction tx, Feed feed, Clock clock) {
         return unscheduledDate().isPresent() || dateOfDueBatch().isPresent();
     }
 
-    /** A missed increment is made up for. A missed full file is not, since the table no longer shows that date. */
+    /** A missed increment is made up for. A missed full file is not, since the table no longer shows that date, unless loads wait for it. */
     void requestDue() {
         unscheduledDate().ifPresent(due -> {
             for (LocalDate date = firstToRequest(due);
                     !date.isAfter(due);
                     date = feed.schedule().after(date)) {
-                if (!isSkipped(date) && !hasRunInTime(date)) {
+                if (!isSkipped(date) && !hasRunInTime(date) && inputs(date).areReady()) {
                     if (settings().sinceColumn() != null && settings().every() == null) {
                         new Increments(tx, feed, clock).reopen(date);
                     }
@@ -97,14 +139,14 @@ public record ExtractRequests(LedgerTransaction tx, Feed feed, Clock clock) {
 
     private Optional<LocalDate> unscheduledDate() {
         return Optional.ofNullable(settings().at())
-                .map(this::lastDue)
+                .map(rule()::lastDue)
                 .filter(due ->
                         tx.extracted().cursor(subject()).map(due::isAfter).orElse(true));
     }
 
     private LocalDate firstToRequest(LocalDate due) {
         Optional<LocalDate> cursor = tx.extracted().cursor(subject());
-        if (settings().sinceColumn() == null
+        if ((settings().sinceColumn() == null && settings().after().isEmpty())
                 || (cursor.isEmpty() && tx.jobRuns().latest(feed.id(), due).isPresent())) {
             return due;
         }
@@ -126,7 +168,10 @@ public record ExtractRequests(LedgerTransaction tx, Feed feed, Clock clock) {
     private Optional<LocalDate> dateOfDueBatch() {
         Duration every = settings().every();
         LocalDate today = LocalDate.now(clock);
-        if (every == null || !feed.schedule().has(today) || isSkipped(today)) {
+        if (every == null
+                || !feed.schedule().has(today)
+                || isSkipped(today)
+                || !inputs(today).areReady()) {
             return Optional.empty();
         }
         boolean due = tx.jobRuns()
@@ -142,21 +187,23 @@ public record ExtractRequests(LedgerTransaction tx, Feed feed, Clock clock) {
 
     /** From then on the receipts speak of it, unless it is a batch, which may come to nothing. */
     private void request(LocalDate date) {
-        tx.jobRuns().add(feed.id(), date, "");
+        tx.jobRuns().add(feed.id(), date, inputs(date).fingerprint());
         tx.jobRuns().wake(feed.id());
         if (settings().every() == null) {
             new ExtractPaths(tx, feed).announce(date, 0, Message.of("ports.extracting"), false);
         }
     }
 
-    /** With no time of its own, an extract is due by its feed's deadline. */
-    private @Nullable RelativeTime dueTime() {
-        return settings().at() == null ? feed.policy().due() : settings().at();
+    private JobInputs inputs(LocalDate date) {
+        return new ExtractInputs(snapshot()).of(feed, date);
     }
 
-    private LocalDate lastDue(RelativeTime time) {
-        return feed.schedule()
-                .before(time.lastPassed(clock.instant(), clock.getZone()).plusDays(1));
+    private SnapshotRule rule() {
+        return new SnapshotRule(snapshot(), feed);
+    }
+
+    private StatusSnapshot snapshot() {
+        return StatusSnapshot.of(tx, catalog, clock);
     }
 
     private boolean isSkipped(LocalDate date) {

@@ -11,6 +11,7 @@ import io.batchgate.loader.spi.Selection;
 import io.batchgate.loader.spi.WarehouseException;
 import io.batchgate.transfer.WorkProgress;
 import io.batchgate.validator.layout.Column;
+import io.batchgate.validator.layout.Layout;
 import io.batchgate.validator.write.RecordWriter;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -25,7 +26,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the rows of a feed's table or query into a scratch file. */
-record ExtractWriter(Feed feed, QueryRunner database, Path file) {
+record ExtractWriter(Feed feed, Layout layout, QueryRunner database, Path file) {
     @FunctionalInterface
     private interface RowFilter {
         boolean keeps(List<@Nullable Object> values) throws IOException;
@@ -38,7 +39,7 @@ record ExtractWriter(Feed feed, QueryRunner database, Path file) {
     /** Writes the rows of an increment that no other file holds. */
     WrittenRows.Summary write(Increment increment, Ledger ledger, Path scratch, Instant now)
             throws WarehouseException, IOException {
-        RowIdentity identity = RowIdentity.of(feed, increment.date());
+        RowIdentity identity = RowIdentity.of(feed, layout.columns(), increment.date());
         List<Integer> positions = identity.positions(identity.names());
         Selection.Period period = new Selection.Period(
                 requireNonNull(settings().sinceColumn()),
@@ -70,8 +71,7 @@ record ExtractWriter(Feed feed, QueryRunner database, Path file) {
     private void write(LocalDate date, Selection.@Nullable Period period, RowFilter filter)
             throws WarehouseException, IOException {
         try (OutputStream out = Files.newOutputStream(file);
-                RecordWriter records = new RecordWriter(
-                        requireNonNull(feed.definition().layout()), feed.key().source(), date, out, file.getParent())) {
+                RecordWriter records = new RecordWriter(layout, feed.key().source(), date, out, file.getParent())) {
             List<String> columns = records.columns().stream().map(Column::name).toList();
             WorkProgress progress = WorkProgress.current();
             database.extract(

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.hash.Hashing;
 import com.google.common.hash.HashingInputStream;
+import io.batchgate.gateway.config.Catalog;
 import io.batchgate.gateway.config.ExtractSettings;
 import io.batchgate.gateway.config.Feed;
 import io.batchgate.gateway.config.Settings;
@@ -12,17 +13,23 @@ import io.batchgate.gateway.intake.RefusedException;
 import io.batchgate.gateway.intake.Sender;
 import io.batchgate.gateway.intake.UploadHandle;
 import io.batchgate.gateway.intake.WriteMode;
+import io.batchgate.gateway.ledger.Alerts;
+import io.batchgate.gateway.ledger.JobRun;
 import io.batchgate.gateway.ledger.Ledger;
+import io.batchgate.gateway.ledger.LedgerTransaction;
 import io.batchgate.gateway.ledger.Subject;
+import io.batchgate.gateway.ledger.model.Alert;
 import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.pipeline.jobs.JobSteps;
 import io.batchgate.gateway.pipeline.loading.Warehouses;
 import io.batchgate.gateway.pipeline.steps.Outcome;
 import io.batchgate.gateway.store.Store;
+import io.batchgate.loader.spi.QueryRunner;
 import io.batchgate.loader.spi.WarehouseException;
 import io.batchgate.message.Message;
 import io.batchgate.message.MessageIOException;
 import io.batchgate.naming.FilePath;
+import io.batchgate.naming.Parts;
 import io.batchgate.validator.write.UnwritableException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -50,8 +57,8 @@ public record Extractor(
     /** Asks for the extracts whose time has come. */
     public void requestDue() {
         for (Feed feed : settings.get().feeds().all()) {
-            if (feed.extract() != null && ledger.read(tx -> new ExtractRequests(tx, feed, clock).hasWork())) {
-                ledger.change(tx -> new ExtractRequests(tx, feed, clock).requestDue());
+            if (feed.extract() != null && ledger.read(tx -> requests(tx, feed).hasWork())) {
+                ledger.change(tx -> requests(tx, feed).requestDue());
             }
         }
     }
@@ -60,25 +67,30 @@ public record Extractor(
     public Outcome extract(String id, LocalDate date) throws IOException {
         Feed feed = settings.get().feeds().extracting(id).orElseThrow();
         ExtractSettings extract = requireNonNull(feed.extract());
-        if (ledger.read(tx -> new ExtractRequests(tx, feed, clock).isOutdated(date))) {
-            return ledger.read(tx -> new ExtractPaths(tx, feed).areAllAccepted(date, 0))
-                    ? done(feed, date)
-                    : failed(feed, date, Outcome.of(Step.State.FAILED, Message.of("ports.extract-outdated")));
+        if (isOutdated(feed, date)) {
+            return outdated(feed, date);
         }
         store.requireSpace();
         Path file = Files.createTempFile(store.scratch(), "extract", null);
         try {
-            ExtractWriter writer =
-                    new ExtractWriter(feed, warehouses.named(extract.database()).queries(), file);
+            QueryRunner database = warehouses.named(extract.database()).queries();
+            SourceColumns source = SourceColumns.read(settings.get().feeds(), feed, database, date);
+            ledger.change(tx -> source.record(
+                    tx, ExtractPaths.of(feed, date, batchAtHand(tx, feed, date)).get(0)));
+            ExtractWriter writer = new ExtractWriter(feed, source.layout(), database, file);
             if (extract.sinceColumn() == null) {
                 writer.writeAll(date);
+                // An input's later date may have reached the source before the query began.
+                if (!extract.after().isEmpty() && isOutdated(feed, date)) {
+                    return outdated(feed, date);
+                }
                 drop(writer, date, 0);
             } else {
                 ledger.change(tx -> new Increments(tx, feed, clock).handOnSkippedRows(date));
                 for (Increments.Place place : ledger.read(tx -> new Increments(tx, feed, clock).toWrite(date))) {
                     extractIncrement(writer, place);
                 }
-                new MissingRows(ledger, feed, writer.database(), clock).check(date);
+                new MissingRows(ledger, Catalog.of(settings.get()), feed, database, clock).check(date);
             }
             return done(feed, date);
         } catch (WarehouseException e) {
@@ -90,6 +102,29 @@ public record Extractor(
         } finally {
             Files.deleteIfExists(file);
         }
+    }
+
+    @Override
+    public void addIfDue(LedgerTransaction tx, Feed feed, LocalDate date) {
+        requests(tx, feed).followInputs(date);
+    }
+
+    /** No release could let a snapshot go on, so it is not held. */
+    @Override
+    public boolean holdForTable(LedgerTransaction tx, Feed feed, JobRun run, String table) {
+        if (!requireNonNull(feed.extract()).dependsOnDate()) {
+            return false;
+        }
+        Message message = Message.of("ports.extract-held", table, feed.id(), Parts.format(run.date()));
+        int batch = batchAtHand(tx, feed, run.date());
+        tx.jobRuns().holdForTable(run, message);
+        new ExtractPaths(tx, feed).announce(run.date(), batch, message, false);
+        tx.alerts()
+                .raise(
+                        Alert.Kind.HELD,
+                        Alerts.About.of(ExtractPaths.of(feed, run.date(), batch).get(0), feed.id()),
+                        message);
+        return true;
     }
 
     /** The ledger learns of the rows before any target does, so after a crash they go into this same file again. */
@@ -145,6 +180,31 @@ public record Extractor(
         }
     }
 
+    private boolean isOutdated(Feed feed, LocalDate date) {
+        return ledger.read(tx -> requests(tx, feed).isOutdated(date));
+    }
+
+    /** A stored file stands for its date. */
+    private Outcome outdated(Feed feed, LocalDate date) {
+        if (!ledger.read(tx -> new ExtractPaths(tx, feed).areAllAccepted(date, 0))) {
+            return failed(feed, date, Outcome.of(Step.State.FAILED, Message.of("ports.extract-outdated")));
+        }
+        ledger.change(tx -> {
+            if (requests(tx, feed).isCorrection(date)) {
+                requests(tx, feed).reportUncorrected(date);
+            }
+        });
+        return done(feed, date);
+    }
+
+    private ExtractRequests requests(LedgerTransaction tx, Feed feed) {
+        return new ExtractRequests(tx, Catalog.of(settings.get()), feed, clock);
+    }
+
+    private int batchAtHand(LedgerTransaction tx, Feed feed, LocalDate date) {
+        return requireNonNull(feed.extract()).every() == null ? 0 : new Increments(tx, feed, clock).batchAtHand(date);
+    }
+
     private Outcome done(Feed feed, LocalDate date) {
         ledger.change(tx -> new ExtractPaths(tx, feed).clearNotices(date));
         return Outcome.done(null);
@@ -153,12 +213,7 @@ public record Extractor(
     private Outcome failed(Feed feed, LocalDate date, Outcome outcome) {
         boolean failed = outcome.state() == Step.State.FAILED;
         Message notice = Message.of(failed ? "ports.extract-failed" : "ports.extract-retried", outcome.message());
-        ledger.change(tx -> {
-            int batch = requireNonNull(feed.extract()).every() == null
-                    ? 0
-                    : new Increments(tx, feed, clock).batchAtHand(date);
-            new ExtractPaths(tx, feed).announce(date, batch, notice, failed);
-        });
+        ledger.change(tx -> new ExtractPaths(tx, feed).announce(date, batchAtHand(tx, feed, date), notice, failed));
         return outcome;
     }
 }

@@ -172,7 +172,7 @@ record Increments(LedgerTransaction tx, Feed feed, Clock clock) {
     }
 
     boolean canRepeat(ExtractedFile file) {
-        RowIdentity identity = RowIdentity.of(feed, file.date());
+        RowIdentity identity = RowIdentity.of(tx, feed, file.date());
         return file.low() == null
                 || file.high() == null
                 || tx.extracted().overlapping(subject(), file.low(), file.high() + 1).stream()

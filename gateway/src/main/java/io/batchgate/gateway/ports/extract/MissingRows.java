@@ -3,6 +3,7 @@ package io.batchgate.gateway.ports.extract;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
+import io.batchgate.gateway.config.Catalog;
 import io.batchgate.gateway.config.ExtractSettings;
 import io.batchgate.gateway.config.Feed;
 import io.batchgate.gateway.ledger.Alerts;
@@ -25,7 +26,7 @@ import java.util.List;
  * The search, after a run of an extract with a {@code since-column}, for rows that no file has and no later query will see.
  * It has their date written again, or raises an alert where that could take rows from a target.
  */
-record MissingRows(Ledger ledger, Feed feed, QueryRunner database, Clock clock) {
+record MissingRows(Ledger ledger, Catalog catalog, Feed feed, QueryRunner database, Clock clock) {
     void check(LocalDate date) throws WarehouseException, IOException {
         long withoutTime = database.countWithoutTime(selection(date, Increment.micros(date.atStartOfDay())));
         ledger.change(tx -> reportWithoutTime(tx, date, withoutTime));
@@ -90,7 +91,7 @@ record MissingRows(Ledger ledger, Feed feed, QueryRunner database, Clock clock) 
             new ExtractPaths(tx, feed)
                     .files(date)
                     .forEach(file -> tx.history().add(file, Message.of("ports.extract-renewed", cause)));
-            new ExtractRequests(tx, feed, clock).rerun(date, date);
+            new ExtractRequests(tx, catalog, feed, clock).rerun(date, date);
         }
     }
 

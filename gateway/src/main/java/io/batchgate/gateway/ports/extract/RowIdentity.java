@@ -7,6 +7,8 @@ import com.google.common.hash.Hashing;
 import io.batchgate.gateway.config.Feed;
 import io.batchgate.gateway.config.Target;
 import io.batchgate.gateway.ledger.ExtractedFile;
+import io.batchgate.gateway.ledger.LedgerTransaction;
+import io.batchgate.gateway.ledger.Subject;
 import io.batchgate.validator.layout.Column;
 import java.math.BigDecimal;
 import java.time.LocalDate;
@@ -23,10 +25,23 @@ import org.jspecify.annotations.Nullable;
  * @param resendsChanges whether every target merges rows by key, so that a row whose values have changed can go again
  */
 record RowIdentity(List<String> columns, List<String> names, boolean keyed, boolean resendsChanges) {
-    static RowIdentity of(Feed feed, LocalDate date) {
-        List<Column> sent = requireNonNull(feed.definition().layout()).columns().stream()
-                .filter(column -> column.isSentOn(date))
+    /** A feed that lists no columns has those of its last run. */
+    static RowIdentity of(LedgerTransaction tx, Feed feed, LocalDate date) {
+        List<Column> listed = requireNonNull(feed.definition().layout()).columns();
+        if (!listed.isEmpty()) {
+            return of(feed, listed, date);
+        }
+        List<String> columns = tx.extracted().columns(Subject.of(feed.key())).stream()
+                .map(column -> Column.fold(column.name()))
                 .toList();
+        String since = requireNonNull(requireNonNull(feed.extract()).sinceColumn());
+        return new RowIdentity(
+                columns, Stream.concat(Stream.of(since), columns.stream()).toList(), false, false);
+    }
+
+    static RowIdentity of(Feed feed, List<Column> columns, LocalDate date) {
+        List<Column> sent =
+                columns.stream().filter(column -> column.isSentOn(date)).toList();
         boolean merged = feed.targets().values().stream()
                 .map(Target::load)
                 .allMatch(load -> load != null && load.mode().needsKey());

@@ -98,7 +98,7 @@ record DateInterventions(LedgerTransaction tx, Catalog catalog, Scope scope, Act
         });
         new LateAlerts(snapshot())
                 .recoverSenders(alert -> alert.feed().equals(id) && alert.date().equals(date));
-        catalog.feeds().extracting(id).ifPresent(feed -> new ExtractRequests(tx, feed, clock).afterSkip(date));
+        catalog.feeds().extracting(id).ifPresent(feed -> new ExtractRequests(tx, catalog, feed, clock).afterSkip(date));
         return Message.of("service.is-skipped", scope.name(), Parts.format(date));
     }
 
@@ -111,7 +111,7 @@ record DateInterventions(LedgerTransaction tx, Catalog catalog, Scope scope, Act
         scope.subjects().forEach(subject -> tx.overrides().unskip(subject, date));
         record(Message.of("service.unskipped-date", Parts.format(date)));
         wakeFollowers(date);
-        if (scope.senders().isEmpty()) {
+        if (scope.senders().isEmpty() || tx.jobRuns().isFollower(id)) {
             tx.jobRuns().review(id, date);
         }
         for (Feed feed : scope.senders()) {
@@ -172,7 +172,7 @@ record DateInterventions(LedgerTransaction tx, Catalog catalog, Scope scope, Act
     private Optional<Message> rerunFeed(LocalDate date, LocalDate last, boolean listed) {
         // A feed with an extract has no other sender.
         Feed feed = scope.senders().get(0);
-        ExtractRequests extracts = new ExtractRequests(tx, feed, clock);
+        ExtractRequests extracts = new ExtractRequests(tx, catalog, feed, clock);
         if (feed.extract() != null && listed && extracts.rerun(date, last)) {
             // An extract with the same content is no new version, so steps that need a person start again too.
             files(feed, date).filter(this::hasFailed).forEach(this::rerun);

@@ -55,7 +55,9 @@ public record FeedReader(StatusSnapshot snapshot) {
                 feed.targets().entrySet().stream()
                         .map(target -> line(target.getKey(), target.getValue()))
                         .toList(),
-                snapshot.jobs().followersOf(List.of(feed.id())),
+                snapshot.jobs().followersOf(List.of(feed.id())).stream()
+                        .filter(follower -> snapshot.jobs().byId(follower).isPresent())
+                        .toList(),
                 single.map(this::days).orElseGet(() -> days(group)),
                 FileReport.Event.of(
                         group.hasManySenders()

@@ -10,6 +10,7 @@ import io.batchgate.gateway.ledger.TrackedFile;
 import io.batchgate.gateway.ledger.model.Stall;
 import io.batchgate.gateway.ledger.model.Status;
 import io.batchgate.gateway.ledger.model.StatusItem;
+import io.batchgate.gateway.ledger.status.ExtractInputs;
 import io.batchgate.gateway.ledger.status.GroupStatus;
 import io.batchgate.gateway.ledger.status.JobStatus;
 import io.batchgate.gateway.ledger.status.StatusSnapshot;
@@ -238,7 +239,9 @@ final class Risks {
             return started && status.message() != null ? status.message().withoutValues() : null;
         }
         List<FileSummary> own = own(item);
-        return own.isEmpty() ? null : snapshot.obstacle(own);
+        return own.isEmpty()
+                ? new ExtractInputs(snapshot).obstacle(feed(item), item.date()).orElse(null)
+                : snapshot.obstacle(own);
     }
 
     private List<FileSummary> own(StatusItem item) {

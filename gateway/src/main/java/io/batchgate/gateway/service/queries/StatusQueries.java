@@ -19,6 +19,7 @@ import io.batchgate.gateway.ledger.TrackedFile;
 import io.batchgate.gateway.ledger.model.JobState;
 import io.batchgate.gateway.ledger.model.Receipt;
 import io.batchgate.gateway.ledger.status.Deadlines;
+import io.batchgate.gateway.ledger.status.ExtractInputs;
 import io.batchgate.gateway.ledger.status.JobStatus;
 import io.batchgate.gateway.ledger.status.Receipts;
 import io.batchgate.gateway.ledger.status.Stalls;
@@ -68,9 +69,13 @@ public final class StatusQueries {
         // With many feeds, reading them takes as long as reading the ledger, so the two go side by side.
         CompletableFuture<Catalog> reading = CompletableFuture.supplyAsync(catalog);
         Supplier<Feeds> feeds = () -> result(reading).feeds();
-        return read(tx -> Optional.of(DateReceipts.of(tx, date, feeds, clock).stream()
-                        .map(new Stalls(tx, catalog, clock)::explain)
-                        .toList()))
+        return read(tx -> {
+                    List<Receipt> receipts = DateReceipts.of(tx, date, feeds, clock);
+                    return Optional.of(receipts.stream()
+                            .map(new Stalls(tx, catalog, clock)::explain)
+                            .map(new ExtractInputs(StatusSnapshot.of(tx, result(reading), clock))::explain)
+                            .toList());
+                })
                 .orElseGet(() -> DateReceipts.complete(List.of(), Set.of(), date, feeds.get(), new Deadlines(clock)));
     }
 
@@ -175,7 +180,11 @@ public final class StatusQueries {
     }
 
     private Receipt judge(LedgerTransaction tx, Receipt receipt) {
-        return new Stalls(tx, catalog, clock).explain(judge(new Deadlines(tx, clock), receipt));
+        Receipt judged = new Stalls(tx, catalog, clock).explain(judge(new Deadlines(tx, clock), receipt));
+        // The settings are read only if they are needed.
+        return ExtractInputs.isUnexplained(judged)
+                ? new ExtractInputs(StatusSnapshot.of(tx, catalog.get(), clock)).explain(judged)
+                : judged;
     }
 
     private Receipt judge(Deadlines deadlines, Receipt receipt) {

@@ -324,3 +324,12 @@ create table sender (
 -- The constants that all of a writer's updates and deletes have had; null if it has made none.
 alter table table_writer add column amended_within text;
 
+
+-- The columns that the table or query of each extract had at its last run, so that a change is told once.
+create table extract_column (
+    subject  text    not null,
+    position integer not null,
+    name     text    not null,
+    type     text    not null,
+    primary key (subject, position)
+) ${keyed};

@@ -89,12 +89,12 @@ public record ExtractSettings(
         }
     }
 
-    public boolean isInDatabaseOf(Target.LoadSettings load) {
+    public boolean isInDatabaseOf(LoadSettings load) {
         return databaseKey.equals(load.databaseKey());
     }
 
     /** Whether a load's table is the extract's, or its name is a word of the query. */
-    public boolean mayRead(Target.LoadSettings load) {
+    public boolean mayRead(LoadSettings load) {
         if (!isInDatabaseOf(load)) {
             return false;
         }

@@ -91,17 +91,12 @@ public record Job(
                         .collect(Collectors.joining("\n")));
     }
 
-    /** A feed's extract runs as a job under the feed's id, which follows nothing. */
+    /** A feed's extract runs as a job under the feed's id. */
     static Job extracting(Feed feed, ExtractSettings extract) {
         Call call = new Call(new Call.Extract(feed.id(), extract.database()), Duration.ZERO, 0, List.of(0), true);
-        return new Job(
-                feed.id(),
-                List.of(),
-                List.of(call),
-                new Schedule(Frequency.D, feed.schedule().calendar()),
-                false,
-                null,
-                feed.policy());
+        // Only inputs have a period. The time stays with the extract, whose clock also writes batches.
+        Schedule schedule = extract.after().isEmpty() ? new Schedule(Frequency.D, feed.schedule().calendar()) : feed.schedule();
+        return new Job(feed.id(), extract.after(), List.of(call), schedule, false, null, feed.policy());
     }
 
     private static Call readStep(Section step) {

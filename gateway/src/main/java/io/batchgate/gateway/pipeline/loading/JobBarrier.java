@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.HashBasedTable;
 import com.google.common.collect.Table;
+import io.batchgate.gateway.config.ExtractSource;
 import io.batchgate.gateway.config.Feed;
 import io.batchgate.gateway.config.FeedGroup;
 import io.batchgate.gateway.config.FeedLoad;
@@ -15,6 +16,7 @@ import io.batchgate.gateway.ledger.LoadSteps;
 import io.batchgate.gateway.ledger.Subject;
 import io.batchgate.gateway.ledger.TableWriters;
 import io.batchgate.gateway.ledger.model.Step;
+import io.batchgate.gateway.ledger.status.ExtractInputs;
 import io.batchgate.gateway.ledger.status.GroupStatus;
 import io.batchgate.gateway.ledger.status.JobInputs;
 import io.batchgate.gateway.ledger.status.JobOrder;
@@ -58,6 +60,11 @@ public final class JobBarrier {
                 .filter(load -> shown(datedLoads(load)).filter(date::isBefore).isPresent())
                 .map(load -> load.settings().tableKey())
                 .findFirst();
+    }
+
+    /** Whether a load's rows show one date, and not all that have come. */
+    public boolean showsOneDate(FeedLoad load) {
+        return !datedLoads(load).isEmpty();
     }
 
     /** Whether a load is at work on such a table, so that nobody knows which date it is about to show. */
@@ -105,7 +112,7 @@ public final class JobBarrier {
         }
         return readers.stream()
                 .filter(reader ->
-                        isAboutToRun(snapshot.jobs().byId(reader.job()).orElseThrow(), reader.date(), own))
+                        isAboutToRun(snapshot.jobs().runnable(reader.job()).orElseThrow(), reader.date(), own))
                 .findFirst();
     }
 
@@ -120,14 +127,14 @@ public final class JobBarrier {
     Message describe(Reader reader) {
         Job job = snapshot.jobs().runnable(reader.job()).orElseThrow();
         String date = Parts.format(reader.date());
-        return awaitedTime(job, reader.date())
+        return awaitedTime(job, reader.date()).or(() -> snapshot.feeds().extracting(job.id()).flatMap(feed -> new ExtractInputs(snapshot).describeTime(feed, reader.date())))
                 .map(time -> Message.of("pipeline.awaits-job-time", job.id(), date, time))
                 .orElse(Message.of("pipeline.awaits-job", job.id(), date));
     }
 
     /** It follows a job that runs in order back to the date that is next. That may be far, so it does not recurse. */
     private boolean isAboutToRun(Job job, LocalDate last, FeedLoad own) {
-        Subject subject = Subject.ofJob(job.id());
+        Subject subject = Subject.ofRun(snapshot.feeds(), job.id());
         LocalDate date = last;
         while (!isRunning(job.id(), date)) {
             if (!snapshot.jobs().hasDate(job.id(), date)
@@ -141,8 +148,7 @@ public final class JobBarrier {
             if (earlier == null) {
                 // A job that was added later is ready for past dates, and still does not run for them.
                 return !inputs.areReady()
-                        || runs(job.id(), date).findAny().isPresent()
-                        || (datesToLookAt(job).anyMatch(date::equals)
+                        || runs(job.id(), date).findAny().isPresent() || new ExtractInputs(snapshot).awaitsItsTime(job.id(), date, own) || (datesToLookAt(job).anyMatch(date::equals)
                                 && snapshot.latestRun(job.id(), date)
                                         .map(inputs::needAnotherRun)
                                         .orElse(true));
@@ -206,6 +212,10 @@ public final class JobBarrier {
     }
 
     private Stream<FeedLoad> followedLoads(Job job) {
+        Optional<Feed> extracted = snapshot.feeds().extracting(job.id());
+        if (extracted.isPresent()) {
+            return new ExtractSource(snapshot.catalog(), extracted.get()).loads().stream();
+        }
         return job.after().stream()
                 .flatMap(id -> snapshot.feeds().byId(id).stream())
                 .flatMap(group -> group.senders().stream())

@@ -357,3 +357,12 @@ alter table table_load add column delete_when text;
 alter table table_writer add column delete_when text;
 -- What the table's rows were like after the load of a full file, so that the next one can send only its difference.
 alter table table_load add column fingerprint text;
+
+-- The columns that the table or query of each extract had at its last run, so that a change is told once.
+create table extract_column (
+    subject  text    not null,
+    position integer not null,
+    name     text    not null,
+    type     text    not null,
+    primary key (subject, position)
+) ${keyed};

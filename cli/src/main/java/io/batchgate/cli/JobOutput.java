@@ -32,7 +32,9 @@ final class JobOutput {
         if (!job.missing().isEmpty()) {
             json.writeArrayPropertyStart("missing");
             for (JobReport.MissingDates missing : job.missing()) {
-                json.writeStartObject().writeStringProperty("input", missing.input()).writeArrayPropertyStart("dates");
+                json.writeStartObject()
+                        .writeStringProperty("input", missing.input())
+                        .writeArrayPropertyStart("dates");
                 missing.dates().forEach(date -> json.writeString(Parts.format(date)));
                 json.writeEndArray().writeEndObject();
             }

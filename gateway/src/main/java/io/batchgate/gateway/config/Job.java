@@ -95,7 +95,9 @@ public record Job(
     static Job extracting(Feed feed, ExtractSettings extract) {
         Call call = new Call(new Call.Extract(feed.id(), extract.database()), Duration.ZERO, 0, List.of(0), true);
         // Only inputs have a period. The time stays with the extract, whose clock also writes batches.
-        Schedule schedule = extract.after().isEmpty() ? new Schedule(Frequency.D, feed.schedule().calendar()) : feed.schedule();
+        Schedule schedule = extract.after().isEmpty()
+                ? new Schedule(Frequency.D, feed.schedule().calendar())
+                : feed.schedule();
         return new Job(feed.id(), extract.after(), List.of(call), schedule, false, null, feed.policy());
     }
 

@@ -16,10 +16,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.BiPredicate;
 import java.util.function.BiFunction;
+import java.util.function.BiPredicate;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** All jobs of a home, and how they follow the feeds and each other. */
 public final class Jobs {
@@ -78,8 +77,7 @@ public final class Jobs {
         Job job = byId.get(id);
         return job == null
                 ? feeds.byId(id)
-                        .filter(feed -> feed.first().schedule().has(date)
-                                && canStart(feed.first(), date))
+                        .filter(feed -> feed.first().schedule().has(date) && canStart(feed.first(), date))
                         .isPresent()
                 : job.schedule().has(date) && hasInput(job, date, this::hasDate);
     }

@@ -70,8 +70,10 @@ class SectionKeysTest {
         if (type instanceof ValueType.ListType<?> list) {
             return keysIn(list.item());
         }
-        if (type instanceof ValueType.OneOrManyType<?> list) { return keysIn(list.item()); }
-if (type instanceof ValueType.MapType<?> map) {
+        if (type instanceof ValueType.OneOrManyType<?> list) {
+            return keysIn(list.item());
+        }
+        if (type instanceof ValueType.MapType<?> map) {
             return keysIn(map.value());
         }
         return type instanceof ValueType.UnionType<?, ?> union ? keysIn(union.longForm()) : Stream.empty();

@@ -1,6 +1,5 @@
 package io.batchgate.loader.sql;
 
-import com.google.common.base.Stopwatch;
 import io.batchgate.loader.spi.QuerySink;
 import io.batchgate.loader.spi.ScriptRunner;
 import io.batchgate.loader.spi.WarehouseException;
@@ -30,24 +29,28 @@ record SqlScriptRunner(SqlWarehouse warehouse) implements ScriptRunner {
             throw new WarehouseException(Message.of("loader.query-not-read-only"));
         }
         LimitedSink sink = new LimitedSink(limit);
-        Stopwatch running = Stopwatch.createUnstarted();
+        long start = System.nanoTime();
         try (JobConnection database = warehouse.connectForJob()) {
-            running.start();
+            start = System.nanoTime();
             int seconds = (int) Math.min(Integer.MAX_VALUE / 1000, timeout.toSeconds() + 1);
             database.sample(statements.get(0).sql(), limit + 1, seconds, sink);
         } catch (IOException full) {
             return new FirstRows(sink.columns, sink.rows, true);
         } catch (SQLException e) {
             // A frozen server outlasts the timeout too, but is worth another try.
-            if (UnresponsiveException.reasonOf(e) != null || running.elapsed().compareTo(timeout) <= 0) {
+            if (UnresponsiveException.reasonOf(e) != null || !hasPassed(timeout, start)) {
                 throw warehouse.dialect.errors().ofJob(e);
             }
         }
         // MySQL ends some queries at the timeout with no error.
-        if (running.elapsed().compareTo(timeout) > 0) {
+        if (hasPassed(timeout, start)) {
             throw new WarehouseException(Message.of("loader.query-timeout"));
         }
         return new FirstRows(sink.columns, sink.rows, false);
+    }
+
+    private static boolean hasPassed(Duration timeout, long start) {
+        return Duration.ofNanos(System.nanoTime() - start).compareTo(timeout) > 0;
     }
 
     private List<ScriptStatement> split(String script, LocalDate periodStart, LocalDate date) {

@@ -9,7 +9,6 @@ import io.batchgate.gateway.config.RelativeTime;
 import io.batchgate.gateway.ledger.Subject;
 import io.batchgate.gateway.ledger.model.Receipt;
 import io.batchgate.message.Message;
-import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;

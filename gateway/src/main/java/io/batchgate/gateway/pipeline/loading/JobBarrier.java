@@ -127,7 +127,10 @@ public final class JobBarrier {
     Message describe(Reader reader) {
         Job job = snapshot.jobs().runnable(reader.job()).orElseThrow();
         String date = Parts.format(reader.date());
-        return awaitedTime(job, reader.date()).or(() -> snapshot.feeds().extracting(job.id()).flatMap(feed -> new ExtractInputs(snapshot).describeTime(feed, reader.date())))
+        return awaitedTime(job, reader.date())
+                .or(() -> snapshot.feeds()
+                        .extracting(job.id())
+                        .flatMap(feed -> new ExtractInputs(snapshot).describeTime(feed, reader.date())))
                 .map(time -> Message.of("pipeline.awaits-job-time", job.id(), date, time))
                 .orElse(Message.of("pipeline.awaits-job", job.id(), date));
     }
@@ -148,7 +151,9 @@ public final class JobBarrier {
             if (earlier == null) {
                 // A job that was added later is ready for past dates, and still does not run for them.
                 return !inputs.areReady()
-                        || runs(job.id(), date).findAny().isPresent() || new ExtractInputs(snapshot).awaitsItsTime(job.id(), date, own) || (datesToLookAt(job).anyMatch(date::equals)
+                        || runs(job.id(), date).findAny().isPresent()
+                        || new ExtractInputs(snapshot).awaitsItsTime(job.id(), date, own)
+                        || (datesToLookAt(job).anyMatch(date::equals)
                                 && snapshot.latestRun(job.id(), date)
                                         .map(inputs::needAnotherRun)
                                         .orElse(true));

@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
 import java.util.function.BiPredicate;
 import java.util.stream.Stream;
 
@@ -39,14 +40,26 @@ public final class Jobs {
             }
             jobs.byId.put(id, Job.read(id, section));
         });
-        jobs.all().forEach(job -> job.after().forEach(id -> jobs.followers.put(id, job.id())));
+        jobs.allRunnable().forEach(job -> job.after().forEach(id -> jobs.followers.put(id, job.id())));
         Set<String> acyclic = new HashSet<>();
-        sections.keySet().forEach(id -> jobs.refuseCycles(List.of(id), acyclic, sections));
+        jobs.allRunnable()
+                .forEach(job -> jobs.refuseCycles(
+                        List.of(job.id()),
+                        acyclic,
+                        (id, cycle) -> sections.containsKey(id)
+                                ? sections.get(id).error(Job.AFTER, cycle)
+                                : settings.feedSection(id).error(Feed.EXTRACT, cycle)));
         return jobs;
     }
 
     public Collection<Job> all() {
         return byId.values();
+    }
+
+    /** The jobs, and those that run extracts. */
+    public List<Job> allRunnable() {
+        return Stream.concat(all().stream(), feeds.groups().stream().flatMap(feed -> runnable(feed.id()).stream()))
+                .toList();
     }
 
     public Optional<Job> byId(String id) {
@@ -64,7 +77,7 @@ public final class Jobs {
         Job job = byId.get(id);
         return job == null
                 ? feeds.byId(id)
-                        .filter(feed -> feed.first().schedule().has(date))
+                        .filter(feed -> feed.first().schedule().has(date) && canStart(feed.first(), date))
                         .isPresent()
                 : job.schedule().has(date) && hasInput(job, date, this::hasDate);
     }
@@ -82,25 +95,31 @@ public final class Jobs {
                 || job.period(date).anyMatch(day -> job.after().stream().anyMatch(id -> counts.test(id, day)));
     }
 
-    /** The jobs that follow any of these feeds and jobs, directly or not, nearest first. */
+    /** The jobs and extracts that follow any of these feeds and jobs, directly or not, nearest first. */
     public List<String> followersOf(Collection<String> ids) {
         List<String> direct =
                 ids.stream().flatMap(id -> followers.get(id).stream()).toList();
         return ImmutableList.copyOf(Traverser.<String>forGraph(followers::get).breadthFirst(direct));
     }
 
-    private void refuseCycles(List<String> chain, Set<String> acyclic, Map<String, Section> sections) {
+    /** An extract that only its inputs start has none of the dates that they all lack. */
+    private boolean canStart(Feed feed, LocalDate date) {
+        ExtractSettings extract = feed.extract();
+        return extract == null || extract.at() != null || hasInput(Job.extracting(feed, extract), date, this::hasDate);
+    }
+
+    private void refuseCycles(
+            List<String> chain, Set<String> acyclic, BiFunction<String, Message, SettingsException> error) {
         String last = chain.get(chain.size() - 1);
         if (acyclic.contains(last)) {
             return;
         }
-        for (String next : byId(last).map(Job::after).orElse(List.of())) {
+        for (String next : runnable(last).map(Job::after).orElse(List.of())) {
             List<String> longer = Stream.concat(chain.stream(), Stream.of(next)).toList();
             if (chain.contains(next)) {
-                throw requireNonNull(sections.get(last))
-                        .error(Job.AFTER, Message.of("config.job-cycle", String.join(" -> ", longer)));
+                throw error.apply(last, Message.of("config.job-cycle", String.join(" -> ", longer)));
             }
-            refuseCycles(longer, acyclic, sections);
+            refuseCycles(longer, acyclic, error);
         }
         acyclic.add(last);
     }

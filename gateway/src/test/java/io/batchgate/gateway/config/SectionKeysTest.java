@@ -70,6 +70,9 @@ class SectionKeysTest {
         if (type instanceof ValueType.ListType<?> list) {
             return keysIn(list.item());
         }
+        if (type instanceof ValueType.OneOrManyType<?> list) {
+            return keysIn(list.item());
+        }
         if (type instanceof ValueType.MapType<?> map) {
             return keysIn(map.value());
         }

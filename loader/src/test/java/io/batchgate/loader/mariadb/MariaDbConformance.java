@@ -10,6 +10,8 @@ import io.batchgate.loader.conformance.WatchdogConformance;
 import io.batchgate.loader.spi.Database;
 import io.batchgate.loader.spi.LoggedLoad;
 import io.batchgate.loader.spi.ScriptRunner;
+import io.batchgate.loader.spi.SelectedColumn;
+import io.batchgate.loader.spi.Selection;
 import io.batchgate.loader.spi.Warehouse;
 import io.batchgate.loader.spi.WarehouseException;
 import io.batchgate.loader.testing.MariaDb;
@@ -230,6 +232,32 @@ abstract class MariaDbConformance extends WarehouseConformance implements Watchd
         assertThat(permanentFailure(() ->
                         scripts.firstRows("select 1 from s where sleep(60)", start, DAY, 2, Duration.ofMillis(300))))
                 .contains("timeout");
+    }
+
+    @Test
+    @Override
+    public void aSelectionsColumnsHaveTheirSizes() throws Exception {
+        execute(
+                database(),
+                "create table t (code varchar(8), balance decimal(18,2), big bigint unsigned, note text, doc json, born year,"
+                        + " span time(3), seen datetime(6) comment '" + MariaDbColumn.UTC_MARK + "', etl_date date,"
+                        + " f float, b blob, v varbinary(4), flags bit(3), one bit(1), place point)");
+        execute("insert into t (big, born, span) values (18446744073709551615, 2019, '-100:00:00.125')");
+        List<SelectedColumn> columns = warehouse().queries().columns(new Selection(TABLE, null, List.of(), null, DAY));
+        assertThat(columns).extracting(SelectedColumn::type).startsWith("varchar(8)", "decimal(18,2)");
+        assertThat(columns)
+                .filteredOn(column -> column.form() != SelectedColumn.Form.EXACT)
+                .extracting(column -> column.name() + " " + column.form())
+                .containsExactly(
+                        "seen INSTANT",
+                        "f INEXACT",
+                        "b INEXACT",
+                        "v INEXACT",
+                        "flags INEXACT",
+                        "one INEXACT",
+                        "place INEXACT");
+        assertThat(extract("t", null, null, "big", "born", "span"))
+                .containsExactly("[18446744073709551615, 2019, -100:00:00.125]");
     }
 
     @Test

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Streams;
 import io.batchgate.gateway.config.Call;
 import io.batchgate.gateway.config.Catalog;
+import io.batchgate.gateway.config.Feed;
 import io.batchgate.gateway.config.Job;
 import io.batchgate.gateway.config.Settings;
 import io.batchgate.gateway.ledger.Alerts;
@@ -70,6 +71,11 @@ record JobQueue(Supplier<Settings> settings, JobSteps steps, RunningWork running
 
     /** Returns whether the date has got a run, or is to get one once an earlier date is done. */
     private boolean addIfDue(LedgerTransaction tx, Job job, LocalDate date) {
+        Optional<Feed> extracted = settings.get().feeds().extracting(job.id());
+        if (extracted.isPresent()) {
+            steps.extraction().addIfDue(tx, extracted.get(), date);
+            return false;
+        }
         StatusSnapshot snapshot = snapshot(tx);
         DeferredRuns deferred = tx.jobRuns().deferred();
         if (job.inOrder()) {
@@ -146,8 +152,7 @@ record JobQueue(Supplier<Settings> settings, JobSteps steps, RunningWork running
             return Optional.empty();
         }
         Optional<String> moved = run.tableWaived() ? Optional.empty() : barrier.tableMovedPast(job, run.date());
-        if (moved.isPresent()) {
-            tx.jobRuns().holdForTable(run, Message.of("pipeline.table-moved-past", moved.get()));
+        if (moved.isPresent() && holdForTable(tx, run, moved.get())) {
             return Optional.empty();
         }
         if (!run.passed().equals(job.digestOfFirst(run.position()))) {
@@ -229,6 +234,15 @@ record JobQueue(Supplier<Settings> settings, JobSteps steps, RunningWork running
     @Override
     public boolean isRepeatable(Work work) {
         return work.call().filter(Call::idempotent).isPresent();
+    }
+
+    private boolean holdForTable(LedgerTransaction tx, JobRun run, String table) {
+        Optional<Feed> extracted = settings.get().feeds().extracting(run.job());
+        if (extracted.isPresent()) {
+            return steps.extraction().holdForTable(tx, extracted.get(), run, table);
+        }
+        tx.jobRuns().holdForTable(run, Message.of("pipeline.table-moved-past", table));
+        return true;
     }
 
     private Optional<Work> advance(LedgerTransaction tx, Work work) {

@@ -45,7 +45,7 @@ public final class JobScheduler implements TaskQueue.Handler {
     public void register(LedgerTransaction tx) {
         Settings now = settings.get();
         Map<Subject, List<String>> followers = new HashMap<>();
-        for (Job job : now.jobs().all()) {
+        for (Job job : now.jobs().allRunnable()) {
             Set<String> followed = new HashSet<>(job.after());
             // A job follows itself to go on to its next date, and so that the ledger knows one that follows nothing.
             if (job.inOrder() || job.isClockOnly()) {

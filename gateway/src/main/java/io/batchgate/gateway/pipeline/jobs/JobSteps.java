@@ -2,7 +2,10 @@ package io.batchgate.gateway.pipeline.jobs;
 
 import com.google.common.base.CharMatcher;
 import io.batchgate.gateway.config.Call;
+import io.batchgate.gateway.config.Feed;
 import io.batchgate.gateway.config.Job;
+import io.batchgate.gateway.ledger.JobRun;
+import io.batchgate.gateway.ledger.LedgerTransaction;
 import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.pipeline.loading.Warehouses;
 import io.batchgate.gateway.pipeline.steps.Outcome;
@@ -35,10 +38,16 @@ public record JobSteps(CallRunner caller, Warehouses warehouses, Extraction extr
         Outcome run(Instant started) throws WarehouseException;
     }
 
-    /** Writes a feed's file for a date. */
-    @FunctionalInterface
+    /** What is particular to the job that runs a feed's extract. */
     public interface Extraction {
+        /** Writes the feed's file for a date. */
         Outcome extract(String feed, LocalDate date) throws IOException;
+
+        /** Adds a run if the date's inputs call for one. */
+        void addIfDue(LedgerTransaction tx, Feed feed, LocalDate date);
+
+        /** Holds a run whose table shows a later date. Returns false if the run is to start, and judge that itself. */
+        boolean holdForTable(LedgerTransaction tx, Feed feed, JobRun run, String table);
     }
 
     Outcome perform(Job job, Call call, LocalDate date) throws IOException {

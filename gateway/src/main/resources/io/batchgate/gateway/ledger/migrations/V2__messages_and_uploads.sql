@@ -358,6 +358,15 @@ alter table table_writer add column delete_when text;
 -- What the table's rows were like after the load of a full file, so that the next one can send only its difference.
 alter table table_load add column fingerprint text;
 
+-- The columns that the table or query of each extract had at its last run, so that a change is told once.
+create table extract_column (
+    subject  text    not null,
+    position integer not null,
+    name     text    not null,
+    type     text    not null,
+    primary key (subject, position)
+) ${keyed};
+
 -- A copy-of target's files may be derived. A step of the kind DERIVE names the original's version, which is another file's.
 alter table version add column origin_id ${long};                     -- the version that it was copied or derived from
 alter table version add column derived ${long} not null default 0;
@@ -371,6 +380,7 @@ create table derivation (
     approval     text    not null,                -- for the steps of the new version
     recipe       text,                            -- how it was made; null until it has been
     base_recipe  text,
+    kept_recipe  text,                            -- of the version in force, if that has the same inputs
     held_for     text    not null default 'NOTHING',
     primary key (file_id)
 ) ${keyed};

@@ -15,7 +15,7 @@ public record Derivations(LedgerSql sql) {
                     Optional.ofNullable(row.getString("awaited_date")).map(Columns::date).orElse(null)),
             Step.Approval.valueOf(row.getString("approval")),
             Hold.valueOf(row.getString("held_for")), row.getString("recipe"),
-            row.getString("base_recipe"));
+            row.getString("base_recipe"), row.getString("kept_recipe"));
 
     /** What a held step has told the operator. */
     public enum Hold {
@@ -39,9 +39,10 @@ public record Derivations(LedgerSql sql) {
      * @param approval for the steps of the new version
      * @param recipe how the file was made; null until it has been
      * @param baseRecipe how the target was taken to have got its base
+     * @param keptRecipe of the version in force when this was asked for, if that follows from the same versions
      */
-    public record Entry(Inputs inputs, Step.Approval approval, Hold heldFor, @Nullable String recipe, @Nullable String baseRecipe) {
-        public boolean isMade() {
+    public record Entry(Inputs inputs, Step.Approval approval, Hold heldFor, @Nullable String recipe, @Nullable String baseRecipe, @Nullable String keptRecipe) {
+ public boolean isMade() {
             return recipe != null;
         }
     }
@@ -50,11 +51,11 @@ public record Derivations(LedgerSql sql) {
         return sql.first("select * from derivation where file_id = ?", ROW, fileId);
     }
 
-    public void request(long fileId, Inputs inputs, Step.Approval approval) {
+    public void request(long fileId, Inputs inputs, Step.Approval approval, @Nullable String keptRecipe) {
         forget(fileId);
         sql.update(
-                "insert into derivation (file_id, origin_id, base_id, awaited_date, approval) values (?, ?, ?, ?, ?)",
-                fileId, inputs.originId(), inputs.baseId(), inputs.awaitedDate(), approval);
+                "insert into derivation (file_id, origin_id, base_id, awaited_date, approval, kept_recipe) values (?, ?, ?, ?, ?, ?)",
+                fileId, inputs.originId(), inputs.baseId(), inputs.awaitedDate(), approval, keptRecipe);
     }
 
     public void setMade(long fileId, String recipe, @Nullable String baseRecipe) {

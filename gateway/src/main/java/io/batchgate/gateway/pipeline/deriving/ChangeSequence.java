@@ -49,6 +49,15 @@ record ChangeSequence(LedgerTransaction tx, Feeds feeds, Feed feed, String targe
                 .map(Derivations.Entry::recipe);
     }
 
+    /** Whether the target got an original before values were hidden from it, and is not about to get it anew. */
+    boolean isHidden(FilePath original) {
+        Optional<TrackedFile> changes = changesOf(original);
+        return changes.flatMap(file -> tx.steps().derivingOf(file.id())).isEmpty()
+                && changes.or(() -> wholeOf(original))
+                        .filter(file -> file.acceptedId() != null && !tx.versions().get(file.acceptedId()).isAllowed(file.path(), feeds))
+                        .isPresent();
+    }
+
     private Optional<TrackedFile> find(FilePath from, Function<FilePath, Optional<TrackedFile>> step) {
         Optional<TrackedFile> found = step.apply(from);
         while (found.isPresent() && !includes(found.get().path())) {
@@ -57,14 +66,8 @@ record ChangeSequence(LedgerTransaction tx, Feeds feeds, Feed feed, String targe
         return found;
     }
 
-    /** Changes since a copy with hidden rows would name those rows again. */
     private boolean includes(FilePath original) {
-        return changesOf(original)
-                .or(() -> wholeOf(original))
-                .filter(file -> file.acceptedId() == null
-                        || tx.steps().derivingOf(file.id()).isPresent()
-                        || tx.versions().get(file.acceptedId()).isAllowed(file.path(), feeds))
-                .isPresent();
+        return changesOf(original).or(() -> wholeOf(original)).isPresent();
     }
 
     private Optional<LocalDate> missingBetween(FilePath earlier, FilePath later) {

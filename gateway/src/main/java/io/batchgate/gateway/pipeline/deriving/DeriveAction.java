@@ -41,8 +41,9 @@ public record DeriveAction(Supplier<Settings> settings, Ledger ledger, Store sto
      *
      * @param recipe null for a plain copy, and for a file that is still to be made
      * @param wasWhole whether the target got it as a whole file
-     */
-    private record Base(Original original, @Nullable String recipe, boolean wasWhole) {}
+ * @param isHidden whether the target may no longer get that file
+ */
+    private record Base(Original original, @Nullable String recipe, boolean wasWhole, boolean isHidden) {}
 
     private record Result(DerivedContent content, Recipe recipe, @Nullable Recipe baseRecipe) {}
 
@@ -61,20 +62,29 @@ public record DeriveAction(Supplier<Settings> settings, Ledger ledger, Store sto
         try {
             Result result = derive(work, now, derivation, entry.inputs(), original);
             return Outcome.done(result.content().rows()).then(tx -> {
-                if (!settle(tx, work, derivation, original, result)) {
-                    LedgerTransaction.afterCommit(() -> store.discard(result.content().stored().blob()));
+                settle(tx, work, derivation, original, result);
+                Blob blob = result.content().stored().blob();
+                if (!tx.removals().isInUse(blob)) {
+                    LedgerTransaction.afterCommit(() -> store.discard(blob));
                 }
             });
         } catch (UnderivableException e) {
-            return e.outcome().then(tx -> {
-                if (isCurrent(tx, work)) {
-                    tx.derivations().setHold(work.file().id(), e.hold());
-                    tx.steps().setApproval(work.step().id(), Step.Approval.NONE);
-                }
-            });
+            return stop(work, e);
         } catch (UnwritableException | LayoutException | SettingsException e) {
-            return Outcome.of(Step.State.FAILED, Message.of("pipeline.derive-unwritable", e));
+            return stop(work, UnderivableException.failed(Message.of("pipeline.derive-unwritable", e)));
         }
+    }
+
+    private Outcome stop(Work work, UnderivableException cause) {
+        return cause.outcome().then(tx -> {
+            if (isCurrent(tx, work)) {
+                tx.derivations().setHold(work.file().id(), cause.hold());
+                tx.steps().setApproval(work.step().id(), Step.Approval.NONE);
+                if (work.target().getsChanges() && cause.hold() != Hold.GAP) {
+                    new DerivedFiles(tx, Catalog.of(settings.get())).withdrawIfOutdated(tx.files().get(work.file().id()));
+                }
+            }
+        });
     }
 
     /** Nobody sees what an interrupted try has written. */
@@ -110,43 +120,50 @@ public record DeriveAction(Supplier<Settings> settings, Ledger ledger, Store sto
         Original previous = base.original();
         Recipe known = base.recipe() == null ? null : Recipe.parse(base.recipe());
         if (previous.version().removed() || previous.definition().layout() == null) {
-            if (!isReleased(work, Hold.NO_BASE)) {
-                throw UnderivableException.held(Hold.NO_BASE, Message.of("pipeline.changes-lack-base", previous.path()));
-            }
-            return inserts(rows, path, known);
+            Optional<DerivedContent> kept = ledger.read(tx -> keptContent(tx, work.file(), rows));
+            return kept.isPresent() ? new Result(kept.get(), rows.recipe(), known) : restart(work, rows, known, Message.of("pipeline.changes-lack-base", previous.path()));
+        }
+        String date = Parts.format(previous.path().folder().date());
+        // Deletes would name the rows that the target may not see.
+        if (base.isHidden() && !derivation.where().values().isEmpty()) {
+            return restart(work, rows, known, Message.of("pipeline.changes-name-hidden-rows", date));
         }
         RowSource sent = rowsOf(previous, now);
         Recipe then = known != null ? known : base.wasWhole() ? Recipe.whole(sent.columns()) : new DerivedRows(derivation, now.maskKey(), previous.definition(), sent).recipe();
         EarlierRows earlier = rows.earlier(sent, then);
         if (!earlier.keepsKey()) {
-            if (!isReleased(work, Hold.NO_BASE)) {
-                throw UnderivableException.held(Hold.NO_BASE, Message.of("pipeline.changes-other-key", Parts.format(previous.path().folder().date())));
-            }
-            return inserts(rows, path, then);
+            return restart(work, rows, then, Message.of("pipeline.changes-other-key", date));
         }
-        try (Difference difference = rows.changesSince(earlier, base.wasWhole(), store.scratch())) {
+        try (Difference difference = rows.changesSince(earlier, base.wasWhole() || base.isHidden(), store.scratch())) {
             return new Result(DerivedContent.write(rows.definition(), rows.changes(difference), path, store), rows.recipe(), then);
         }
+    }
+
+    /** Changes that cannot follow on from the previous date begin anew, once a person has agreed. */
+    private Result restart(Work work, DerivedRows rows, @Nullable Recipe baseRecipe, Message reason) throws IOException, UnderivableException {
+        if (!isReleased(work, Hold.NO_BASE)) {
+            throw UnderivableException.held(Hold.NO_BASE, reason);
+        }
+        return inserts(rows, work.file().path(), baseRecipe);
     }
 
     private Result inserts(DerivedRows rows, FilePath path, @Nullable Recipe baseRecipe) throws IOException, UnderivableException {
         return new Result(DerivedContent.write(rows.definition(), rows.allAsInserts(), path, store), rows.recipe(), baseRecipe);
     }
 
-    /** Returns whether a version has taken the content. */
-    private boolean settle(LedgerTransaction tx, Work work, Derivation used, Original original, Result result) {
+    private void settle(LedgerTransaction tx, Work work, Derivation used, Original original, Result result) {
         Settings now = settings.get();
         if (!isCurrent(tx, work)) {
-            return false;
+            return;
         }
         if (!used.isSame(derivationOf(now, work.file(), original))) {
             startAnew(tx, work, original);
-            return false;
+            return;
         }
         TrackedFile file = tx.files().get(work.file().id());
         Derivations.Entry entry = tx.derivations().of(file.id()).orElseThrow();
         DerivedFiles files = new DerivedFiles(tx, Catalog.of(now));
-        boolean taken = files.accept(file, entry, result.content(), used.restricts());
+        files.accept(file, entry, result.content(), used.restricts());
         tx.derivations().setMade(file.id(), result.recipe().text(), result.baseRecipe() == null ? null : result.baseRecipe().text());
         // The dates before and after may have assumed other settings than were in force.
         files.review(
@@ -154,7 +171,7 @@ public record DeriveAction(Supplier<Settings> settings, Ledger ledger, Store sto
                 file.path().folder().target(),
                 original.path(),
                 entry.approval() == Step.Approval.AWAITED ? Step.Approval.AWAITED : Step.Approval.NONE);
-        return taken;
+        
     }
 
     /** For a step whose target has been edited since it was asked for. */
@@ -209,10 +226,20 @@ public record DeriveAction(Supplier<Settings> settings, Ledger ledger, Store sto
                 .goodRows(requireNonNull(original.version().rows()));
     }
 
+    /** The content in force, if deriving would give it again. */
+    private static Optional<DerivedContent> keptContent(LedgerTransaction tx, TrackedFile file, DerivedRows rows) {
+        return tx.derivations().of(file.id())
+                .filter(entry -> rows.recipe().text().equals(entry.keptRecipe()))
+                .map(entry -> file.acceptedId())
+                .map(tx.versions()::get)
+                .filter(version -> !version.removed() && tx.definitions().of(version).text().equals(rows.definition().text()))
+                .map(version -> new DerivedContent(rows.definition(), requireNonNull(version.content()), requireNonNull(version.rows()).good()));
+    }
+
     private static Base base(LedgerTransaction tx, Settings now, FilePath path, long versionId) {
         Original original = original(tx, versionId);
         ChangeSequence sequence = new ChangeSequence(tx, now.feeds(), now.feeds().of(path).orElseThrow(), path.folder().target());
-        return new Base(original, sequence.recipeOf(original.path()).orElse(null), sequence.changesOf(original.path()).isEmpty());
+        return new Base(original, sequence.recipeOf(original.path()).orElse(null), sequence.changesOf(original.path()).isEmpty(), sequence.isHidden(original.path()));
     }
 
     private static Original original(LedgerTransaction tx, long versionId) {

@@ -20,7 +20,7 @@ import io.batchgate.naming.FilePath;
 import io.batchgate.validator.rows.RowSource;
 import io.batchgate.gateway.store.StoredBlob;
 import io.batchgate.gateway.config.FeedDefinition;
-/** A derived file in the store, which no version has yet. */
+/** A derived file in the store. */
 record DerivedContent(FeedDefinition definition, StoredBlob stored, long rows) {
     /** Returns once it is durable. If it throws, it leaves nothing in the store. */
     static DerivedContent write(FeedDefinition definition, RowSource rows, FilePath path, Store store) throws IOException {

@@ -1,5 +1,6 @@
 package io.batchgate.gateway.pipeline.deriving;
 
+import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
 import io.batchgate.gateway.pipeline.steps.StepPlans;
 import io.batchgate.naming.Extent;
@@ -111,8 +112,8 @@ public record DerivedFiles(LedgerTransaction tx, Catalog catalog) {
                         || isBase(feed, target, original, mayBeCorrected));
     }
 
-    /** Settles a file that a step has written. Returns whether a version has taken the content. */
-    boolean accept(TrackedFile file, Derivations.Entry entry, DerivedContent content, boolean restricted) {
+    /** Settles a file that a step has written. */
+    void accept(TrackedFile file, Derivations.Entry entry, DerivedContent content, boolean restricted) {
         long originId = entry.inputs().originId();
         boolean reruns = entry.approval() == Step.Approval.RERUN;
         long definitionId = tx.definitions().keep(content.definition());
@@ -130,7 +131,7 @@ public record DerivedFiles(LedgerTransaction tx, Catalog catalog) {
         if (same == null) {
             long id = tx.lifecycle().acceptDerived(file, tx.versions().get(originId), content.definition(), content.stored(), content.rows(), restricted);
             beginSteps(file, id, entry.approval());
-            return true;
+            return;
         }
         if (!Objects.equals(file.acceptedId(), same.id())) {
             tx.lifecycle().revert(file, same, Message.of("pipeline.correction-taken-back", same.number()));
@@ -141,8 +142,7 @@ public record DerivedFiles(LedgerTransaction tx, Catalog catalog) {
             beginSteps(file, same.id(), Step.Approval.RERUN);
         } else {
             StepSequence.reinstate(tx, file.id(), same.id());
-        }
-        return false;
+ }
     }
 
     /** Gives a {@code copy-of} target that is not derived the original as it is. */
@@ -150,6 +150,18 @@ public record DerivedFiles(LedgerTransaction tx, Catalog catalog) {
         TrackedFile copy = tx.files().track(original.path().withTarget(target), original.feed());
         tx.derivations().forget(copy.id());
         beginSteps(copy, tx.lifecycle().acceptCopy(tx.versions().get(versionId), copy, original.path().folder().target()), approval);
+    }
+
+    /**
+     * Withdraws changes that no longer follow on, and whose renewal has stopped. The target then sees a gap, where it would
+     * have got a wrong table. They stay if nothing could make them again, or while their correction is not released.
+     */
+    void withdrawIfOutdated(TrackedFile file) {
+        Derivations.Entry entry = tx.derivations().of(file.id()).orElseThrow();
+        if (file.acceptedId() != null && entry.keptRecipe() == null && entry.approval() != Step.Approval.AWAITED && storedOriginal(file).isPresent()) {
+            withdraw(file, Message.of("pipeline.changes-outdated"));
+            addStep(file, entry.inputs(), entry.approval(), null);
+        }
     }
 
     /** Gives up a file that is still to be made. */
@@ -215,6 +227,11 @@ public record DerivedFiles(LedgerTransaction tx, Catalog catalog) {
         Step.Approval approval = earlier.filter(entry -> entry.inputs().originId() == inputs.originId())
                 .map(entry -> stillOwed(file, entry, wanted))
                 .orElse(wanted);
+        String keptRecipe = earlier.filter(entry -> entry.inputs().originId() == inputs.originId()
+                        && Objects.equals(entry.inputs().baseId(), inputs.baseId())
+                        && !hasOtherBase(feed, target, entry))
+                .map(entry -> entry.isMade() ? entry.recipe() : entry.keptRecipe())
+                .orElse(null);
         if (getsChanges(feed, target)) {
             sequence(feed, target).wholeOf(original.path()).ifPresent(whole -> withdraw(whole, Message.of("pipeline.replaced-by-changes")));
         }
@@ -229,8 +246,13 @@ public record DerivedFiles(LedgerTransaction tx, Catalog catalog) {
             // The rows of a withdrawn version still have to leave their tables.
             tx.steps().derivingOf(file.id()).ifPresent(step -> tx.steps().retire(step.id()));
         }
-        tx.derivations().request(file.id(), inputs, approval);
-        StepSequence.append(tx, file, inputs.originId(), StepPlans.deriving(original.path().folder().target()), Step.Approval.NONE);
+        addStep(file, inputs, approval, keptRecipe);
+    }
+
+    private void addStep(TrackedFile file, Derivations.Inputs inputs, Step.Approval approval, @Nullable String keptRecipe) {
+        FilePath original = tx.files().get(tx.versions().get(inputs.originId()).fileId()).path();
+        tx.derivations().request(file.id(), inputs, approval, keptRecipe);
+        StepSequence.append(tx, file, inputs.originId(), StepPlans.deriving(original.folder().target()), Step.Approval.NONE);
     }
 
     /** Deriving the same original again neither releases a held correction nor forgets a rerun. */

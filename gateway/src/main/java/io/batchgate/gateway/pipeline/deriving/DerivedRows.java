@@ -44,7 +44,8 @@ final class DerivedRows {
                 .filter(name -> !derivation.passes(name) || !(listed.isEmpty() || layout.addsColumns() || listed.contains(name)))
                 .toList();
         this.recipe = Recipe.of(derivation, key, RowView.drop(rows, hidden).columns());
-        this.unmasked = RowView.drop(recipe.filter(rows), hidden);
+        // Rows that are no view of others are compared faster.
+        this.unmasked = hidden.isEmpty() ? recipe.filter(rows) : RowView.drop(recipe.filter(rows), hidden);
     }
 
     /** A column that a setting names and the file lacks may be there under another name. */

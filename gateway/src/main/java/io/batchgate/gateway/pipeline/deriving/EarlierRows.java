@@ -1,5 +1,6 @@
 package io.batchgate.gateway.pipeline.deriving;
 
+import java.util.stream.IntStream;
 import java.util.stream.Collectors;
 import java.util.function.IntUnaryOperator;
 import io.batchgate.validator.rows.BatchView;
@@ -61,6 +62,9 @@ final class EarlierRows {
 
     /** A column that the target lacked is NULL. */
     RowSource rows() {
+        if (rows.columns().equals(columns) && IntStream.of(positions).noneMatch(position -> position == ABSENT)) {
+            return rows;
+        }
         return new RowView(rows, columns, batch -> new BatchView(batch, batch.size(), IntUnaryOperator.identity(), column -> Math.max(0, positions[column])) {
             @Override
             public boolean isNull(int column, int row) {

@@ -1,5 +1,6 @@
 package io.batchgate.gateway.pipeline.loading;
 
+import io.batchgate.gateway.config.Target;
 import com.google.common.collect.Sets;
 import io.batchgate.loader.spi.WarehouseException;
 import io.batchgate.validator.layout.Column;

@@ -1,5 +1,6 @@
 package io.batchgate.gateway.pipeline.loading;
 
+import io.batchgate.message.Message;
 import static java.util.Objects.requireNonNull;
 
 import io.batchgate.gateway.config.Feed;

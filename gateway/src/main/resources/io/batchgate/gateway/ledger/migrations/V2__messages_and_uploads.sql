@@ -359,6 +359,7 @@ create table derivation (
     approval     text    not null,                -- for the steps of the new version
     recipe       text,                            -- how it was made; null until it has been
     base_recipe  text,
+    kept_recipe  text,                            -- of the version in force, if that has the same inputs
     held_for     text    not null default 'NOTHING',
     primary key (file_id)
 ) ${keyed};

@@ -113,11 +113,12 @@ class DerivedFilesTest extends GatewayTest {
         send(12, "c|1\n");
         expect(changes(13), "I|a|2\n");
 
-        // The next date must not be loaded over changes that could not be renewed.
+        // Changes that cannot be renewed leave the table at the last date that is right.
         send(12, "a|2\nc|1\nd|张\n");
         home.awaitReceipt(changes(12), receipt -> receipt.state() == Receipt.State.FAILED);
         assertThat(target.get(changes(12))).isEmpty();
-        home.awaitStep(changes(13), "held");
+        home.awaitReceipt(changes(13), receipt -> receipt.state() == Receipt.State.FAILED);
+        assertThat(table()).containsExactly("a|1", "b|1");
         send(12, "c|1\n");
         expect(changes(13), "I|a|2\n");
         settled(changes(12));

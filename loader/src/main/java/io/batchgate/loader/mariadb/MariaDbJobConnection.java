@@ -125,6 +125,16 @@ record MariaDbJobConnection(Connection connection, String transaction) implement
         }
     }
 
+    @Override
+    public void sample(String query, int limit, int seconds, QuerySink sink)
+            throws SQLException, WarehouseException, IOException {
+        setIfAllowed(
+                MariaDbDialect.isMariaDb(connection)
+                        ? "max_statement_time = " + seconds
+                        : "max_execution_time = " + seconds * 1000);
+        stream(query, sink);
+    }
+
     /** Preparing the query shows which table each column comes from, and does not run it. */
     @Override
     public Set<String> utcColumns(String query) throws SQLException {
@@ -147,6 +157,12 @@ record MariaDbJobConnection(Connection connection, String transaction) implement
         return found;
     }
 
+    /** The server rounds a float to six digits, and sends bytes as they are. */
+    @Override
+    public boolean isExact(String type) {
+        return !type.matches("float.*|bit|vector|geom.*|.*(blob|binary|point|linestring|polygon)");
+    }
+
     private void setIfAllowed(String assignment) throws SQLException {
         try {
             Sql.execute(connection, "set " + assignment);
@@ -159,7 +175,7 @@ record MariaDbJobConnection(Connection connection, String transaction) implement
 
     private static void send(ResultSet rows, QuerySink sink) throws SQLException, IOException {
         List<ResultColumn> columns = ResultColumn.of(rows.getMetaData());
-        sink.columns(ResultColumn.names(columns));
+        ResultColumn.announce(columns, sink);
         // The driver takes even a timestamp's text through a calendar. This one skips no hour and no day.
         GregorianCalendar calendar = GregorianCalendar.from(Instant.EPOCH.atZone(ZoneOffset.UTC));
         while (rows.next()) {

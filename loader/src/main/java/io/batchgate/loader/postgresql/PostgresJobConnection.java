@@ -60,6 +60,13 @@ record PostgresJobConnection(PostgresSession session) implements JobConnection {
         JobConnection.super.stream(query, sink);
     }
 
+    @Override
+    public void sample(String query, int limit, int seconds, QuerySink sink)
+            throws SQLException, WarehouseException, IOException {
+        Sql.execute(connection(), "set local statement_timeout = " + seconds * 1000);
+        stream(query, sink);
+    }
+
     /** Runs in a read-only transaction that is never committed. */
     @Override
     public void query(String sql, QuerySink sink) throws SQLException, IOException {
@@ -71,7 +78,7 @@ record PostgresJobConnection(PostgresSession session) implements JobConnection {
                 try (ResultSet rows = statement.executeQuery("fetch " + ROWS_PER_FETCH + " from result")) {
                     if (columns == null) {
                         columns = ResultColumn.of(rows.getMetaData());
-                        sink.columns(ResultColumn.names(columns));
+                        ResultColumn.announce(columns, sink);
                     }
                     fetched = ResultColumn.send(rows, columns, sink);
                 }

@@ -2,8 +2,7 @@ package io.batchgate.loader.sql;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Maps;
-import io.batchgate.loader.spi.History;
+import io.batchgate.loader.spi.HistoryColumns;
 import io.batchgate.loader.spi.Load;
 import io.batchgate.loader.spi.WarehouseException;
 import io.batchgate.message.Message;
@@ -70,9 +69,9 @@ public record RequiredColumns(
         return only(name -> !name.equals(Load.DELETES));
     }
 
-    RequiredColumns withPeriod(History history) {
-        Map<String, ColumnType> all =
-                new LinkedHashMap<>(Maps.filterKeys(types, name -> !AUDIT_COLUMNS.contains(name)));
+    RequiredColumns withPeriod(HistoryColumns history) {
+        Map<String, ColumnType> all = new LinkedHashMap<>(types);
+        all.keySet().removeAll(AUDIT_COLUMNS);
         all.put(history.from(), ETL_DATE);
         all.put(history.to(), ETL_DATE);
         all.putAll(types);

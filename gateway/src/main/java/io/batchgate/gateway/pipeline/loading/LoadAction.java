@@ -20,7 +20,6 @@ import io.batchgate.gateway.store.Store;
 import io.batchgate.loader.spi.WarehouseException;
 import io.batchgate.message.Message;
 import io.batchgate.naming.FilePath;
-import io.batchgate.naming.Parts;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.LocalDate;
@@ -59,10 +58,7 @@ public record LoadAction(
                 && ledger.read(tx -> barrier(tx, now).mustWait(work.file().path(), reader.get()))) {
             return Outcome.of(
                             Step.State.PENDING,
-                            Message.of(
-                                    "pipeline.awaits-job",
-                                    reader.get().job(),
-                                    Parts.format(reader.get().date())))
+                            ledger.read(tx -> barrier(tx, now).describe(reader.get())))
                     .then(tx -> tx.loadSteps().awaitJob(step.id()));
         }
         try {
@@ -104,7 +100,7 @@ public record LoadAction(
                 .orElse(null);
     }
 
-    /** Reopens the loads that no longer have a job to wait for. */
+    /** Reopens the loads that no longer wait for what their message says. */
     public void resumeWaiting() {
         if (!ledger.read(this::freed).isEmpty()) {
             ledger.change(tx ->
@@ -126,7 +122,8 @@ public record LoadAction(
                 .filter(step -> loadOf(tx, now, step.path(), step.slot())
                         .flatMap(load ->
                                 readers.computeIfAbsent(load.settings().tableKey(), table -> barrier.firstReader(load)))
-                        .filter(reader -> barrier.mustWait(step.path(), reader))
+                        .filter(reader -> barrier.mustWait(step.path(), reader)
+                                && barrier.describe(reader).equals(step.message()))
                         .isEmpty())
                 .toList();
     }

@@ -5,6 +5,7 @@ import io.batchgate.gateway.config.Catalog;
 import io.batchgate.gateway.config.Feed;
 import io.batchgate.gateway.config.FeedLoad;
 import io.batchgate.gateway.config.Job;
+import io.batchgate.gateway.ledger.DeferredRuns;
 import io.batchgate.gateway.ledger.JobRun;
 import io.batchgate.gateway.ledger.LedgerTransaction;
 import io.batchgate.gateway.ledger.Subject;
@@ -40,7 +41,7 @@ record DateInterventions(LedgerTransaction tx, Catalog catalog, Scope scope, Act
             boolean listed = first.equals(last) || catalog.jobs().hasDate(id, date);
             Optional<Message> obstacle = !scope.senders().isEmpty()
                     ? rerunFeed(date, last, listed)
-                    : rerun(catalog.jobs().byId(id).orElseThrow(), date, listed);
+                    : rerun(catalog.jobs().byId(id).orElseThrow(), date, listed, started > 0);
             if (obstacle.isEmpty()) {
                 started++;
                 record(Message.of("service.rerun-for", Parts.format(date)));
@@ -78,6 +79,10 @@ record DateInterventions(LedgerTransaction tx, Catalog catalog, Scope scope, Act
                 .ifPresent(run ->
                         tx.jobRuns().end(run.id(), Step.State.SKIPPED, actor.did(Message.of("service.skipped"))));
         wakeFollowers(date);
+        if (job.filter(Job::inOrder).isPresent()) {
+            // The later dates that this one's run had outdated may count as done again.
+            tx.jobRuns().datesAfter(id, date).forEach(this::wakeFollowers);
+        }
         // Neither a held file nor what a step still has to do is skipped with its date.
         Set<String> unfinished = files(date)
                 .filter(file -> !tx.steps().areOver(file.id())
@@ -101,7 +106,7 @@ record DateInterventions(LedgerTransaction tx, Catalog catalog, Scope scope, Act
         });
         new LateAlerts(snapshot())
                 .recoverSenders(alert -> alert.feed().equals(id) && alert.date().equals(date));
-        catalog.feeds().extracting(id).ifPresent(feed -> new ExtractRequests(tx, feed, clock).afterSkip(date));
+        catalog.feeds().extracting(id).ifPresent(feed -> new ExtractRequests(tx, catalog, feed, clock).afterSkip(date));
         return Message.of("service.is-skipped", scope.name(), Parts.format(date));
     }
 
@@ -114,7 +119,7 @@ record DateInterventions(LedgerTransaction tx, Catalog catalog, Scope scope, Act
         scope.subjects().forEach(subject -> tx.overrides().unskip(subject, date));
         record(Message.of("service.unskipped-date", Parts.format(date)));
         wakeFollowers(date);
-        if (scope.senders().isEmpty()) {
+        if (scope.senders().isEmpty() || tx.jobRuns().isFollower(id)) {
             tx.jobRuns().review(id, date);
         }
         for (Feed feed : scope.senders()) {
@@ -177,7 +182,7 @@ record DateInterventions(LedgerTransaction tx, Catalog catalog, Scope scope, Act
  scope.senders().forEach(sender -> derived.trackMissing(sender, date));
  // A feed with an extract has no other sender.
         Feed feed = scope.senders().get(0);
-        ExtractRequests extracts = new ExtractRequests(tx, feed, clock);
+        ExtractRequests extracts = new ExtractRequests(tx, catalog, feed, clock);
         if (feed.extract() != null && listed && extracts.rerun(date, last)) {
             // An extract with the same content is no new version, so steps that need a person start again too.
             files(feed, date).filter(file -> hasFailed(file) || derived.canRemake(file)).forEach(this::rerun);
@@ -207,13 +212,22 @@ record DateInterventions(LedgerTransaction tx, Catalog catalog, Scope scope, Act
         new FileInterventions(tx, catalog, actor).restart(file);
     }
 
-    private Optional<Message> rerun(Job job, LocalDate date, boolean listed) {
+    /** Takes whether an earlier date has been started. In a job that runs in order, this date then follows by itself. */
+    private Optional<Message> rerun(Job job, LocalDate date, boolean listed, boolean followsEarlier) {
+        if (!catalog.jobs().hasDate(job.id(), date) && (job.isPeriodic() || !listed)) {
+            return Optional.of(JobStatus.notItsDate(job, date));
+        }
         JobInputs inputs = snapshot().inputs(job, date);
-        if (!listed || !inputs.areReady()) {
+        if (!inputs.areReady() && !(followsEarlier && inputs.awaited().equals(List.of(job.id())))) {
             return Optional.of(JobStatus.awaiting(inputs.describeAwaited(snapshot(), date)));
         }
         tx.overrides().unskip(Subject.ofJob(job.id()), date);
-        tx.jobRuns().add(job.id(), date, inputs.fingerprint());
+        if (inputs.areReady()) {
+            tx.jobRuns().add(job, date, inputs.fingerprint());
+        }
+        if (inputs.notBefore() != null && (inputs.clockOnly() || !inputs.areReady())) {
+            tx.jobRuns().deferred().add(job.id(), DeferredRuns.Reason.TIME, date);
+        }
         tx.jobRuns().wake(job.id());
         return Optional.empty();
     }

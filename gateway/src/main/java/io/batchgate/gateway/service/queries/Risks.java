@@ -10,6 +10,7 @@ import io.batchgate.gateway.ledger.TrackedFile;
 import io.batchgate.gateway.ledger.model.Stall;
 import io.batchgate.gateway.ledger.model.Status;
 import io.batchgate.gateway.ledger.model.StatusItem;
+import io.batchgate.gateway.ledger.status.ExtractInputs;
 import io.batchgate.gateway.ledger.status.GroupStatus;
 import io.batchgate.gateway.ledger.status.JobStatus;
 import io.batchgate.gateway.ledger.status.StatusSnapshot;
@@ -195,15 +196,20 @@ final class Risks {
 
     /** What a job follows may have no deadline of its own, and still be the reason why the job misses its. */
     private boolean isBlocked(Job job, LocalDate date, Set<String> seen) {
+        Map<String, List<LocalDate>> missing = snapshot.inputs(job, date).missingDates();
+        // Of a period, the first date that is missing is the one that is furthest behind.
         return job.after().stream()
                 .filter(seen::add)
-                .filter(id -> snapshot.jobs().hasDate(id, date))
-                .flatMap(id -> snapshot.items(id, date))
+                .filter(id -> job.isPeriodic()
+                        ? missing.containsKey(id)
+                        : snapshot.jobs().hasDate(id, date))
+                .flatMap(id -> snapshot.items(
+                        id, missing.getOrDefault(id, List.of(date)).get(0)))
                 .flatMap(input -> parts(input).stream())
                 .filter(input -> !input.status().isOver())
                 .anyMatch(input -> reasonOf(input).isPresent()
                         || (input.job()
-                                ? isBlocked(job(input), date, seen)
+                                ? isBlocked(job(input), input.date(), seen)
                                 : input.status() == Status.EXPECTED && isPast(usual(input), MARGIN)));
     }
 
@@ -238,7 +244,9 @@ final class Risks {
             return started && status.message() != null ? status.message().withoutValues() : null;
         }
         List<FileSummary> own = own(item);
-        return own.isEmpty() ? null : snapshot.obstacle(own);
+        return own.isEmpty()
+                ? new ExtractInputs(snapshot).obstacle(feed(item), item.date()).orElse(null)
+                : snapshot.obstacle(own);
     }
 
     private List<FileSummary> own(StatusItem item) {

@@ -325,6 +325,18 @@ create table sender (
 -- The constants that all of a writer's updates and deletes have had; null if it has made none.
 alter table table_writer add column amended_within text;
 
+
+-- Whether a run is of a job with "in-order", so that it outdates the runs of later dates.
+alter table job_run add column in_order ${long} not null default 0;
+
+-- The dates for which a job gets no run yet, because it waits for its time or for an earlier date.
+create table deferred_run (
+    job           text not null,
+    reason        text not null,
+    business_date text not null,
+    primary key (job, reason, business_date)
+) ${keyed};
+
 -- A target may have several loads. Each keeps its slot when the settings rename its table or change their order.
 create table load_slot (
     subject text    not null,
@@ -345,6 +357,15 @@ alter table table_load add column delete_when text;
 alter table table_writer add column delete_when text;
 -- What the table's rows were like after the load of a full file, so that the next one can send only its difference.
 alter table table_load add column fingerprint text;
+
+-- The columns that the table or query of each extract had at its last run, so that a change is told once.
+create table extract_column (
+    subject  text    not null,
+    position integer not null,
+    name     text    not null,
+    type     text    not null,
+    primary key (subject, position)
+) ${keyed};
 
 -- A copy-of target's files may be derived. A step of the kind DERIVE names the original's version, which is another file's.
 alter table version add column origin_id ${long};                     -- the version that it was copied or derived from

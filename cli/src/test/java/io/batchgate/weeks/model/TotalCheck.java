@@ -22,6 +22,10 @@ record TotalCheck(Story story, Facts facts, Observation seen) {
         }
         for (Observation.Total total : seen.totals()) {
             String expected = sumUpTo(total.day()).toPlainString();
+            if (total.job() == Feed.Trait.RUNNING_TOTAL && !allDays(total.day() - 1, (feed, day) -> !isTakenBack(feed, day))) {
+                // Later dates stay done until that date has run again.
+                continue;
+            }
             if (!allDays(total.day(), (feed, day) -> facts.isSkipped(feed, day) || filesOf(feed, day).anyMatch(FileHistory::isAccepted))) {
                 findings.add(new Finding(Finding.Kind.WRONG_JOB_STATE, total + " is done, but lacks a date"));
             } else if (!total.amount().equals(expected) && !facts.hasBeenChangedByHand) {
@@ -44,6 +48,10 @@ record TotalCheck(Story story, Facts facts, Observation seen) {
                 .filter(row -> !LocalDate.parse(row.get("etl_date")).isAfter(FileId.date(day)))
                 .map(row -> new BigDecimal(row.get("amount")))
                 .reduce(new BigDecimal("0.00"), BigDecimal::add);
+    }
+
+    private boolean isTakenBack(String feed, int day) {
+        return !isComplete(feed, day) && (facts.wasEverSkipped(feed, day) || filesOf(feed, day).findAny().isPresent());
     }
 
     private boolean isComplete(String feed, int day) {

@@ -1,39 +1,49 @@
 package io.batchgate.validator;
 
-import java.util.HexFormat;
-import io.batchgate.validator.write.UnwritableException;
-import io.batchgate.validator.rows.RowValues;
-import java.util.ArrayList;
-import java.util.stream.IntStream;
-import io.batchgate.validator.rows.RowBatch;
-import io.batchgate.validator.rows.RowSink;
-import io.batchgate.validator.write.RecordWriter;
-import java.io.ByteArrayOutputStream;
-import java.io.ByteArrayInputStream;
-import io.batchgate.validator.rows.RowCounts;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.stream.Collectors;
-import java.nio.charset.Charset;
-import io.batchgate.validator.layout.Format;
-import io.batchgate.validator.layout.ColumnType;
-import java.util.stream.Stream;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.io.TempDir;
-import io.batchgate.validator.layout.Layout;
-import io.batchgate.validator.rows.RowSource;
-import java.util.Random;
-import java.io.IOException;
-import java.nio.file.Path;
-import io.batchgate.validator.layout.Column;
-import java.util.List;
-import java.time.LocalDate;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.batchgate.validator.layout.Column;
+import io.batchgate.validator.layout.ColumnType;
+import io.batchgate.validator.layout.Format;
+import io.batchgate.validator.layout.Layout;
+import io.batchgate.validator.rows.RowBatch;
+import io.batchgate.validator.rows.RowCounts;
+import io.batchgate.validator.rows.RowSink;
+import io.batchgate.validator.rows.RowSource;
+import io.batchgate.validator.rows.RowValues;
+import io.batchgate.validator.write.RecordWriter;
+import io.batchgate.validator.write.UnwritableException;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** A batch is written exactly as its rows would be one by one. */
 class BatchWritingTest {
     private static final LocalDate DATE = LocalDate.of(2019, 6, 20);
-    private static final List<Column> COLUMNS = Stream.of("varchar(3)", "text", "bigint", "decimal(18,2)", "decimal(38,30)", "date", "timestamp", "timestamptz", "boolean")
+    private static final List<Column> COLUMNS = Stream.of(
+                    "varchar(3)",
+                    "text",
+                    "bigint",
+                    "decimal(18,2)",
+                    "decimal(38,30)",
+                    "date",
+                    "timestamp",
+                    "timestamptz",
+                    "boolean")
             .map(type -> Column.of(type, ColumnType.parse(type)))
             .toList();
     private static final List<List<String>> VALUES = List.of(
@@ -51,7 +61,9 @@ class BatchWritingTest {
     private Path scratch;
 
     @ParameterizedTest
-    @CsvSource(delimiter = ' ', value = {"UTF-8 | none", "UTF-8 , \"", "GBK | \"", "GB18030 ， \"", "UTF-16 - \"", "UTF-8 || none"})
+    @CsvSource(
+            delimiter = ' ',
+            value = {"UTF-8 | none", "UTF-8 , \"", "GBK | \"", "GB18030 ， \"", "UTF-16 - \"", "UTF-8 || none"})
     void givesTheSameBytesOrTheSameRefusal(String encoding, String delimiter, String quote) throws IOException {
         Layout layout = Layout.of(
                 Format.delimited(Charset.forName(encoding), delimiter, null, quote.equals("none") ? null : quote),
@@ -74,7 +86,12 @@ class BatchWritingTest {
                 .limit(3)
                 .collect(Collectors.joining());
         Layout layout = Layout.of(Format.delimited(UTF_8, "\t", null, null), COLUMNS);
-        return new DataFile(() -> new ByteArrayInputStream(text.getBytes(UTF_8)), layout, DATE, true, new ReadLimits(1 << 16, scratch))
+        return new DataFile(
+                        () -> new ByteArrayInputStream(text.getBytes(UTF_8)),
+                        layout,
+                        DATE,
+                        true,
+                        new ReadLimits(1 << 16, scratch))
                 .goodRows(new RowCounts(3, 3, 0, 0));
     }
 

@@ -2,8 +2,8 @@ package io.batchgate.loader.sql;
 
 import static java.util.Objects.requireNonNull;
 
-import io.batchgate.loader.spi.HistoryColumns;
 import io.batchgate.loader.spi.HistoryChange;
+import io.batchgate.loader.spi.HistoryColumns;
 import io.batchgate.loader.spi.Load;
 import io.batchgate.loader.spi.LoggedLoad;
 import io.batchgate.loader.spi.RowFilter;

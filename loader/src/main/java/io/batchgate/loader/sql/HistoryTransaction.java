@@ -1,7 +1,7 @@
 package io.batchgate.loader.sql;
 
-import io.batchgate.loader.spi.HistoryColumns;
 import io.batchgate.loader.spi.HistoryChange;
+import io.batchgate.loader.spi.HistoryColumns;
 import io.batchgate.loader.spi.Load;
 import io.batchgate.loader.spi.TableChange;
 import io.batchgate.loader.spi.WarehouseException;

@@ -2,8 +2,8 @@ package io.batchgate.loader.conformance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.batchgate.loader.spi.HistoryColumns;
 import io.batchgate.loader.spi.HistoryChange;
+import io.batchgate.loader.spi.HistoryColumns;
 import io.batchgate.loader.spi.Load;
 import io.batchgate.validator.rows.RowSource;
 import java.time.LocalDate;

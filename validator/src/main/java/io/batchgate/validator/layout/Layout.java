@@ -104,7 +104,8 @@ public record Layout(
     }
 
     public Layout withFields(List<Column> others) {
-        return new Layout(format, others, allowEmpty, maxBadRows, addsColumns, allowsNewCodes, loadsTotalRow, rules, deletes);
+        return new Layout(
+                format, others, allowEmpty, maxBadRows, addsColumns, allowsNewCodes, loadsTotalRow, rules, deletes);
     }
 
     public Layout with(Format other) {

@@ -1,19 +1,21 @@
 package io.batchgate.validator.write;
 
-import java.util.Arrays;
-import io.batchgate.validator.text.Cleansing;
-import io.batchgate.validator.rows.RowValues;
-import io.batchgate.validator.layout.RecordStyle;
-import java.util.Objects;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.ArrayList;
-import java.time.LocalDate;
-import io.batchgate.validator.rows.RowBatch;
+
 import io.batchgate.validator.layout.Column;
-import io.batchgate.validator.layout.Format;
 import io.batchgate.validator.layout.ColumnType;
-import java.util.List;
+import io.batchgate.validator.layout.Format;
+import io.batchgate.validator.layout.RecordStyle;
+import io.batchgate.validator.rows.RowBatch;
+import io.batchgate.validator.rows.RowValues;
 import io.batchgate.validator.text.Buffer;
+import io.batchgate.validator.text.Cleansing;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+
 /**
  * Delimited records whose fields need no quote or escape, gathered as UTF-8 straight from a batch. It declines any row
  * that needs a closer look, so it gives the same text as {@link DelimitedFraming}.
@@ -31,23 +33,31 @@ final class PlainRecords {
     private final List<Field> fields = new ArrayList<>();
 
     /** It is {@code direct} if nothing but its type decides how it is spelled. */
-    private record Field(ColumnType type, ValueFormatter formatter, boolean direct, boolean trims, List<byte[]> nulls) {}
+    private record Field(
+            ColumnType type, ValueFormatter formatter, boolean direct, boolean trims, List<byte[]> nulls) {}
 
     PlainRecords(Format format, List<Column> columns, List<ValueFormatter> formatters) {
         this.delimiter = format.delimiter().getBytes(UTF_8);
-        this.ending = ((format.trailingDelimiter() ? format.delimiter() : "") + format.terminatorOrLineFeed()).getBytes(UTF_8);
+        this.ending = ((format.trailingDelimiter() ? format.delimiter() : "") + format.terminatorOrLineFeed())
+                .getBytes(UTF_8);
         this.decimalMark = format.numbers().decimalMark().getBytes(UTF_8);
-        String marks = format.delimiter() + format.terminatorOrLineFeed() + Objects.requireNonNullElse(format.quote(), "") + "\r\n";
+        String marks = format.delimiter() + format.terminatorOrLineFeed()
+                + Objects.requireNonNullElse(format.quote(), "") + "\r\n";
         marks.codePoints().forEach(mark -> isMark[Character.toString(mark).getBytes(UTF_8)[0] & 0xFF] = true);
         for (int index = 0; index < columns.size(); index++) {
             Column column = columns.get(index);
             fields.add(new Field(
                     column.type(),
                     formatters.get(index),
-                    column.translation() == null && column.storage() == null && column.pattern() == null
-                            && !(column.type().isText() && Objects.requireNonNullElse(column.halfWidth(), format.halfWidth())),
+                    column.translation() == null
+                            && column.storage() == null
+                            && column.pattern() == null
+                            && !(column.type().isText()
+                                    && Objects.requireNonNullElse(column.halfWidth(), format.halfWidth())),
                     Objects.requireNonNullElse(column.trim(), format.trim()),
-                    column.nullsIn(format).stream().map(spelling -> spelling.getBytes(UTF_8)).toList()));
+                    column.nullsIn(format).stream()
+                            .map(spelling -> spelling.getBytes(UTF_8))
+                            .toList()));
         }
     }
 
@@ -102,7 +112,8 @@ final class PlainRecords {
                 return spellText(field, batch.utf8(column), start, start + batch.textLength(column, row));
             }
             long value = batch.value(column, row);
-            if (type.isNumeric() && (type.size() < DIGITS_IN_A_LONG || batch.highBits(column, row) == value >> (Long.SIZE - 1))) {
+            if (type.isNumeric()
+                    && (type.size() < DIGITS_IN_A_LONG || batch.highBits(column, row) == value >> (Long.SIZE - 1))) {
                 spellNumber(value, type.scale());
                 return true;
             }
@@ -130,7 +141,9 @@ final class PlainRecords {
         }
         return to > from
                 && (field.type().size() == 0 || characters <= field.type().size())
-                && !(field.trims() && (Cleansing.trimmedStart(text.array(), from, to) > from || Cleansing.trimmedEnd(text.array(), from, to) < to));
+                && !(field.trims()
+                        && (Cleansing.trimmedStart(text.array(), from, to) > from
+                                || Cleansing.trimmedEnd(text.array(), from, to) < to));
     }
 
     private void spellNumber(long unscaled, int scale) {

@@ -1,13 +1,14 @@
 package io.batchgate.validator.write;
 
-import io.batchgate.validator.rows.RowValues;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import io.batchgate.validator.rows.RowBatch;
+
 import io.batchgate.message.Message;
 import io.batchgate.validator.layout.Column;
 import io.batchgate.validator.layout.Format;
 import io.batchgate.validator.layout.Layout;
 import io.batchgate.validator.layout.RecordTemplate;
+import io.batchgate.validator.rows.RowBatch;
+import io.batchgate.validator.rows.RowValues;
 import io.batchgate.validator.text.BoundedPattern;
 import io.batchgate.validator.text.LinePatterns;
 import java.io.Closeable;

@@ -113,6 +113,13 @@ class DerivedFilesTest extends GatewayTest {
         send(12, "c|1\n");
         expect(changes(13), "I|a|2\n");
 
+        // The first date's changes no longer follow on from a date that comes before it, past a gap.
+        send(8, "a|1\n");
+        expect(changes(8), "I|a|1\n");
+        assertThat(target.get(changes(10))).isEmpty();
+        home.operator().skip("account", date(9));
+        expect(changes(10), "I|b|1\n");
+
         // Changes that cannot be renewed leave the table at the last date that is right.
         send(12, "a|2\nc|1\nd|张\n");
         home.awaitReceipt(changes(12), receipt -> receipt.state() == Receipt.State.FAILED);

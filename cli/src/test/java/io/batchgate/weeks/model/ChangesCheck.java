@@ -24,14 +24,16 @@ record ChangesCheck(Facts facts, Feed feed, Map<Integer, List<String>> fetched) 
         Map<String, String> applied = new HashMap<>();
         boolean begun = false;
         boolean mayWait = false;
-        boolean mustWait = false;
+        boolean waits = false;
+boolean mustWait = false;
         boolean unbroken = true;
         for (int day = Story.FIRST_DAY; day <= Story.LAST_DAY; day++) {
             FileHistory file = facts.files.get(new FileId(feed.id(), day, true, 0));
             List<String> lines = fetched.get(day);
             if (file == null || !file.isAccepted()) {
                 mayWait |= (begun || file != null) && !facts.isSkipped(feed.id(), day);
-                mustWait |= begun && !facts.wasEverSkipped(feed.id(), day);
+                waits |= begun && !facts.isSkipped(feed.id(), day);
+mustWait |= begun && !facts.wasEverSkipped(feed.id(), day);
                 if (lines != null) {
                     findings.add(wrong(day, "has no full file, but " + lines));
                 }
@@ -44,6 +46,9 @@ record ChangesCheck(Facts facts, Feed feed, Map<Integer, List<String>> fetched) 
                 if (!mayWait) {
                     findings.add(wrong(day, "has no file"));
                 }
+            } else if (waits && feed.has(Feed.Trait.HOLDS_CORRECTIONS)) {
+                // A correction that is not released leaves the earlier changes in place.
+                unbroken = false;
             } else if (!HashMultiset.create(lines).equals(HashMultiset.create(expected))) {
                 findings.add(wrong(day, "has " + lines + " and should have " + expected));
             } else if (mustWait) {
@@ -53,6 +58,7 @@ record ChangesCheck(Facts facts, Feed feed, Map<Integer, List<String>> fetched) 
             }
             previous = now;
             begun = true;
+waits = false;
             mustWait = false;
         }
         return findings;

@@ -240,6 +240,8 @@ public record DerivedFiles(LedgerTransaction tx, Catalog catalog) {
                 && earlier.map(entry -> entry.inputs().baseId()).map(tx.versions()::get).filter(base -> base.state() == VersionState.WITHDRAWN).isPresent();
         if (file.acceptedId() != null && lostBase) {
             withdraw(file, Message.of("pipeline.base-withdrawn"));
+        } else if (file.acceptedId() != null && approval != Step.Approval.AWAITED && earlier.filter(entry -> inputs.awaitsToReplace(entry.inputs())).isPresent()) {
+            withdraw(file, Message.of("pipeline.changes-outdated"));
         } else if (file.acceptedId() != null) {
             tx.steps().retireAll(file.id());
         } else {

@@ -77,16 +77,20 @@ class HistoryTest extends TableTest {
         send(add(11), "1|b|I\n");
         send(path(12), "2|a|I\n");
         held(add(11), "9|b|I\n");
-        start(loading(UPSERT, HISTORY) + "corrections: hold\n");
-        send(add(13), "3|a|U\n");
+        start(loading(UPSERT, HISTORY) + "corrections: hold\n"); send(add(13), "3|a|U\n");
         assertThat(periods()).containsExactly("a|2|12|13", "a|3|13|31");
 
         home.operator().skip("account", LocalDate.of(2019, 6, 12));
         home.operator().withdraw(FilePath.parse(path(12)));
 
         await().untilAsserted(() -> assertThat(periods()).containsExactly("a|1|10|13", "a|3|13|31", "b|1|11|31"));
+        home.expect(add(13), Receipt.State.DONE);
+        gateway.close();
+        home.execute("alter table his rename to past");
+        start(loading(UPSERT, HISTORY.replace("his,", "past,")) + "corrections: hold\n");
+        send(add(14), "3|a|U\n");
         home.operator().release(FilePath.parse(add(11)));
-        await().untilAsserted(() -> assertThat(periods()).endsWith("b|9|11|31"));
+        await().untilAsserted(() -> assertThat(home.query("select balance from past where id = 'b'")).containsExactly("9"));
     }
 
     @Test

@@ -55,8 +55,9 @@ final class HistoryStrategy implements LoadStrategy {
         while (same < Math.min(before.size(), after.size()) && before.get(same).equals(after.get(same))) {
             same++;
         }
+        Set<FilePath> everLoaded = before.isEmpty() ? everLoaded(files.steps(), timeline) : Set.of();
         // With no list, the rows of a withdrawn file may be there all the same. Its own step may come too late to see that.
-        Stream<LocalDate> unloaded = before.isEmpty() ? awaitingUnload(step, files.steps()) : Stream.empty();
+        Stream<LocalDate> unloaded = before.isEmpty() ? awaitingUnload(step, files.steps(), everLoaded) : Stream.empty();
         LocalDate first = Stream.concat(
                         unloaded,
                         Stream.concat(before.stream().skip(same), after.stream().skip(same))
@@ -69,7 +70,7 @@ final class HistoryStrategy implements LoadStrategy {
         Stream<FilePath> known = before.isEmpty()
                 ? Stream.concat(
                         listed.stream().map(TimelineFile::path),
-                        files.steps().stream().filter(LoadStep::wasDone).map(LoadStep::path))
+                        everLoaded.stream())
                 : before.stream().map(TimelineFile::path);
         long unknown = periods.countUnknown(
                 first,
@@ -97,8 +98,15 @@ final class HistoryStrategy implements LoadStrategy {
         return plan;
     }
 
-    private static Stream<LocalDate> awaitingUnload(LoadStep own, List<LoadStep> steps) {
-        Set<FilePath> loaded = steps.stream().filter(LoadStep::wasDone).map(LoadStep::path).collect(Collectors.toSet());
+    /** Another file's step may have loaded a file whose own step has never run. */
+    private static Set<FilePath> everLoaded(List<LoadStep> steps, Timeline timeline) {
+        return steps.stream()
+                .filter(step -> step.wasDone() || !timeline.records().loads(step).isEmpty())
+                .map(LoadStep::path)
+                .collect(Collectors.toSet());
+    }
+
+    private static Stream<LocalDate> awaitingUnload(LoadStep own, List<LoadStep> steps, Set<FilePath> loaded) {
         return steps.stream()
                 .filter(step -> step.kind() == Step.Kind.UNLOAD)
                 .filter(step -> step.id() == own.id() || (step.current() && !step.state().isOver() && loaded.contains(step.path())))

@@ -1,24 +1,5 @@
 package io.batchgate.gateway;
 
-import io.batchgate.gateway.ledger.model.Step;
-import java.time.Duration;
-import java.time.Clock;
-import java.util.Map;
-import io.batchgate.gateway.testing.TestHome;
-import io.batchgate.gateway.service.backup.Maintenance;
-import io.batchgate.gateway.testing.Texts;
-import io.batchgate.naming.FilePath;
-import io.batchgate.transfer.endpoint.Endpoints;
-import io.batchgate.transfer.endpoint.Endpoint;
-import io.batchgate.gateway.ledger.model.Receipt;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import io.batchgate.gateway.testing.TestCertificate;
-import org.junit.jupiter.api.Test;
-import java.util.List;
-import java.io.IOException;
-import io.batchgate.gateway.testing.Client;
-import io.batchgate.gateway.testing.GatewayTest;
 import static io.batchgate.gateway.testing.Samples.date;
 import static io.batchgate.gateway.testing.Samples.path;
 import static io.batchgate.gateway.testing.Samples.sha256;
@@ -26,11 +7,32 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import io.batchgate.gateway.ledger.model.Receipt;
+import io.batchgate.gateway.ledger.model.Step;
+import io.batchgate.gateway.service.backup.Maintenance;
+import io.batchgate.gateway.testing.Client;
+import io.batchgate.gateway.testing.GatewayTest;
+import io.batchgate.gateway.testing.TestCertificate;
+import io.batchgate.gateway.testing.TestHome;
+import io.batchgate.gateway.testing.Texts;
+import io.batchgate.naming.FilePath;
+import io.batchgate.transfer.endpoint.Endpoint;
+import io.batchgate.transfer.endpoint.Endpoints;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
 /** Derived files, as their target CRM sees them. */
 class DerivedFilesTest extends GatewayTest {
     private static final String MASK = "mask: { holder: 'keep(1,0)' }";
     private static final String LOAD = "load: { database: warehouse, table: seen, mode: upsert }";
-    private static final String CHANGES = "changes-only: op, load: { database: warehouse, table: seen, mode: upsert, delete-when: { op: D } }";
+    private static final String CHANGES =
+            "changes-only: op, load: { database: warehouse, table: seen, mode: upsert, delete-when: { op: D } }";
 
     private Client target;
 
@@ -40,7 +42,8 @@ class DerivedFilesTest extends GatewayTest {
         Path inbox = Files.createDirectory(folder.resolve("inbox"));
         Path seen = folder.resolve("seen");
         String steps = LOAD + ", run: [cp, '-f', '{file}', '" + seen + "']";
-        home.with(tls.settings()).endpoint("inbox", "url: '" + inbox.toUri() + "'")
+        home.with(tls.settings())
+                .endpoint("inbox", "url: '" + inbox.toUri() + "'")
                 .system("CRM", "deliver: { endpoint: inbox }, token-hash: '" + sha256("token") + "'");
         begin("max-bad-rows: 1", steps);
         send(9, "a|Alice\n");
@@ -55,16 +58,30 @@ class DerivedFilesTest extends GatewayTest {
         assertThat(target.get(copy(10))).isEmpty();
         home.operator().resume("account");
         String masked = "a|A****\nb|B****\n";
-        Receipt receipt = home.awaitReceipt(copy(10), each -> each.state() == Receipt.State.DONE && each.version() == 2);
+        Receipt receipt =
+                home.awaitReceipt(copy(10), each -> each.state() == Receipt.State.DONE && each.version() == 2);
         assertThat(receipt.sha256()).isEqualTo(sha256(masked));
         assertThat(receipt.problems()).isEmpty();
         assertThat(target.get(copy(10))).contains(masked);
-        assertThat(target.get(copy(10) + ".ok")).contains("bytes=16\nrows=2\nsha256=" + sha256(masked) + "\nversion=2\n");
-        assertThat(List.of(seen, inbox.resolve(copy(10)))).allSatisfy(file -> assertThat(file).hasContent(masked));
+        assertThat(target.get(copy(10) + ".ok"))
+                .contains("bytes=16\nrows=2\nsha256=" + sha256(masked) + "\nversion=2\n");
+        assertThat(List.of(seen, inbox.resolve(copy(10))))
+                .allSatisfy(file -> assertThat(file).hasContent(masked));
         assertThat(table()).containsExactly("a|A****", "b|B****");
-        try (Endpoint https = Endpoints.open(home.endpoint("gate", "url: 'batchgate://127.0.0.1:%d', token: token, ca: '%s'".formatted(gateway.httpsPort(), tls.certificate())).write().endpoint("gate").endpoint())) {
+        try (Endpoint https = Endpoints.open(home.endpoint(
+                        "gate",
+                        "url: 'batchgate://127.0.0.1:%d', token: token, ca: '%s'"
+                                .formatted(gateway.httpsPort(), tls.certificate()))
+                .write()
+                .endpoint("gate")
+                .endpoint())) {
             assertThat(https.read(copy(10), 0)).hasContent(masked);
-            for (String hidden : List.of(copy(9), path(10), "receipts/" + path(10) + ".json", "receipts/" + path(10) + ".rejects", "receipts/" + copy(10) + ".rejects")) {
+            for (String hidden : List.of(
+                    copy(9),
+                    path(10),
+                    "receipts/" + path(10) + ".json",
+                    "receipts/" + path(10) + ".rejects",
+                    "receipts/" + copy(10) + ".rejects")) {
                 assertThat(target.get(hidden)).isEmpty();
                 assertThatThrownBy(() -> https.read(hidden, 0)).isInstanceOf(IOException.class);
             }
@@ -72,7 +89,9 @@ class DerivedFilesTest extends GatewayTest {
 
         // Going back to the earlier date would load its plain copy.
         home.operator().withdraw(FilePath.parse(path(10)));
-        assertThat(Texts.english(home.awaitStep(copy(10), "failed").steps().get(0).message())).contains(copy(9), "rerun");
+        assertThat(Texts.english(
+                        home.awaitStep(copy(10), "failed").steps().get(0).message()))
+                .contains(copy(9), "rerun");
         assertThat(target.get(copy(10))).isEmpty();
         home.operator().rerun(FilePath.parse(copy(9)));
         expect(copy(9), "a|A****\n");
@@ -82,7 +101,10 @@ class DerivedFilesTest extends GatewayTest {
         assertThat(target.get(copy(9))).contains("a|A****\n");
         home.operator().rerun("account", date(9), date(9));
         expect(copy(9), "a|Al***\n");
-        assertThat(new Maintenance(home.home(), Map.of(), TestHome.TESTER, Clock.systemUTC()).verify(false).faults()).isEmpty();
+        assertThat(new Maintenance(home.home(), Map.of(), TestHome.TESTER, Clock.systemUTC())
+                        .verify(false)
+                        .faults())
+                .isEmpty();
     }
 
     @Test
@@ -91,7 +113,8 @@ class DerivedFilesTest extends GatewayTest {
         send(11, "a|1\nb|1\n");
         expect(changes(11), "I|a|1\nI|b|1\n");
         send(13, "a|2\nc|1\n");
-        assertThat(Texts.english(home.expect(changes(13), Receipt.State.WAITING).message())).contains("20190612");
+        assertThat(Texts.english(home.expect(changes(13), Receipt.State.WAITING).message()))
+                .contains("20190612");
         home.operator().skip("account", date(12));
         expect(changes(13), "U|a|2\nI|c|1\nD|b|1\n");
         send(10, "a|1\nb|1\n");
@@ -105,7 +128,8 @@ class DerivedFilesTest extends GatewayTest {
         expect(changes(12), "U|a|2\nD|b|1\n");
         assertThat(table()).containsExactly("a|2", "c|1");
 
-        assertThatThrownBy(() -> home.operator().withdraw(FilePath.parse(changes(12)))).hasMessageContaining(path(12));
+        assertThatThrownBy(() -> home.operator().withdraw(FilePath.parse(changes(12))))
+                .hasMessageContaining(path(12));
         home.operator().withdraw(FilePath.parse(path(12)));
         assertThat(target.get(changes(12))).isEmpty();
         assertThat(target.get(changes(13))).isEmpty();
@@ -143,7 +167,8 @@ class DerivedFilesTest extends GatewayTest {
 
         edit("  - { name: city, type: text, key: true }", "changes-only: op");
         send(13, "b|Bobby|Xian\n");
-        assertThat(Texts.english(home.expect(changes(13), Receipt.State.WAITING).message())).contains("the key");
+        assertThat(Texts.english(home.expect(changes(13), Receipt.State.WAITING).message()))
+                .contains("the key");
         home.operator().release(FilePath.parse(changes(13)));
         expect(changes(13), "I|b|Bobby|Xian\n");
     }
@@ -181,7 +206,9 @@ class DerivedFilesTest extends GatewayTest {
     private void correct(String data) throws IOException {
         send(10, data);
         for (int day : List.of(10, 11)) {
-            home.awaitReceipt(changes(day), receipt -> receipt.steps().stream().anyMatch(step -> step.state() == Step.State.HELD));
+            home.awaitReceipt(
+                    changes(day),
+                    receipt -> receipt.steps().stream().anyMatch(step -> step.state() == Step.State.HELD));
         }
     }
 
@@ -217,7 +244,10 @@ class DerivedFilesTest extends GatewayTest {
     }
 
     private void expect(String path, String content) throws IOException {
-        home.awaitReceipt(path, receipt -> receipt.state() == Receipt.State.DONE && sha256(content).equals(receipt.sha256()));
+        home.awaitReceipt(
+                path,
+                receipt ->
+                        receipt.state() == Receipt.State.DONE && sha256(content).equals(receipt.sha256()));
         assertThat(target.get(path)).contains(content);
     }
 

@@ -1,32 +1,37 @@
 package io.batchgate.gateway.config;
 
 import com.google.common.base.Joiner;
-
-import io.batchgate.naming.Parts;
-import java.util.stream.Stream;
 import com.google.common.collect.ImmutableMap;
-import java.util.Collection;
-import java.util.Collections;
 import io.batchgate.message.Message;
-import java.util.stream.Collectors;
-import java.util.TreeMap;
-import java.util.TreeSet;
+import io.batchgate.naming.Parts;
 import io.batchgate.validator.layout.Column;
 import io.batchgate.validator.layout.ColumnType;
-import org.jspecify.annotations.Nullable;
 import io.batchgate.validator.layout.Layout;
 import io.batchgate.validator.layout.RowCondition;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.List;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** The settings by which a {@code copy-of} target gets files of its own, in the place of the source's bytes. */
 public final class Derivation {
     static final SectionKeys KEYS = new SectionKeys("derivation");
     private static final OptionalKey<List<String>> DROP = KEYS.optional("drop", ValueType.listOf(ValueType.TEXT));
-    private static final OptionalKey<NamedValues<Mask>> MASK = KEYS.optional("mask", ValueType.mapOf(ValueType.text(Mask::parse)));
-    private static final OptionalKey<NamedValues<List<String>>> WHERE = KEYS.optional("where", ColumnReferences.CONDITION);
-    private static final OptionalKey<Section> FORMAT = KEYS.optional("format", ValueType.section(() -> LayoutReader.FORMAT_KEYS));
-    static final OptionalKey<String> CHANGES_ONLY = KEYS.optional("changes-only", ValueType.text(text -> Column.of(text, ColumnType.TEXT).name()));
+    private static final OptionalKey<NamedValues<Mask>> MASK =
+            KEYS.optional("mask", ValueType.mapOf(ValueType.text(Mask::parse)));
+    private static final OptionalKey<NamedValues<List<String>>> WHERE =
+            KEYS.optional("where", ColumnReferences.CONDITION);
+    private static final OptionalKey<Section> FORMAT =
+            KEYS.optional("format", ValueType.section(() -> LayoutReader.FORMAT_KEYS));
+    static final OptionalKey<String> CHANGES_ONLY = KEYS.optional(
+            "changes-only",
+            ValueType.text(text -> Column.of(text, ColumnType.TEXT).name()));
 
     private final YamlNode.Position position;
     private final Set<String> known;
@@ -40,12 +45,17 @@ public final class Derivation {
         position = target.position(firstKey.name);
         known = layout.columns().stream().map(Column::name).collect(Collectors.toSet());
         if (target.mentions(DROP)) {
-            target.require(DROP).forEach(name -> drop.add(target.at(DROP.name, () -> ColumnReferences.column(layout, name).name())));
+            target.require(DROP)
+                    .forEach(name -> drop.add(target.at(
+                            DROP.name,
+                            () -> ColumnReferences.column(layout, name).name())));
         }
         if (target.mentions(MASK)) {
             readMasks(filled(target, MASK), layout, target.settings().hasMaskKey());
         }
-        where = target.mentions(WHERE) ? ColumnReferences.condition(filled(target, WHERE), layout) : new RowCondition(Map.of());
+        where = target.mentions(WHERE)
+                ? ColumnReferences.condition(filled(target, WHERE), layout)
+                : new RowCondition(Map.of());
         format = target.mentions(FORMAT) ? target.require(FORMAT).plain(LayoutReader.FORMAT_KEYS.names()) : Map.of();
         changesOnly = target.mentions(CHANGES_ONLY) ? target.require(CHANGES_ONLY) : null;
         if (changesOnly != null && !keepsKey(layout)) {
@@ -94,14 +104,18 @@ public final class Derivation {
 
     /** Whether the layout has a key that still tells the target's rows apart. */
     public boolean keepsKey(Layout layout) {
-        List<String> keys = layout.columns().stream().filter(Column::key).map(Column::name).toList();
+        List<String> keys =
+                layout.columns().stream().filter(Column::key).map(Column::name).toList();
         return !keys.isEmpty()
-                && keys.stream().allMatch(name -> passes(name) && (!masks.containsKey(name) || masks.get(name).kind() == Mask.Kind.HASH));
+                && keys.stream()
+                        .allMatch(name -> passes(name)
+                                && (!masks.containsKey(name) || masks.get(name).kind() == Mask.Kind.HASH));
     }
 
     /** Whether this setting means the same for a row as it is sent and as the target gets it. */
     boolean leavesUnchanged(RowCondition condition) {
-        return condition.values().keySet().stream().noneMatch(name -> masks.containsKey(name) || name.equals(changesOnly));
+        return condition.values().keySet().stream()
+                .noneMatch(name -> masks.containsKey(name) || name.equals(changesOnly));
     }
 
     public Set<String> drop() {
@@ -129,7 +143,10 @@ public final class Derivation {
 
     /** Whether the other makes the same files. */
     public boolean isSame(@Nullable Derivation other) {
-        return other != null && known.equals(other.known) && describe().equals(other.describe()) && where.equals(other.where);
+        return other != null
+                && known.equals(other.known)
+                && describe().equals(other.describe())
+                && where.equals(other.where);
     }
 
     /** One line for each key, such as "drop: phone". The values under {@code where} are field values, and are left out. */
@@ -148,9 +165,12 @@ public final class Derivation {
 
     private void readMasks(NamedValues<Mask> given, Layout layout, boolean hasKey) {
         // Inside braces, YAML ends a value at its comma, and takes the rest for a key.
-        given.names().stream().filter(name -> name.matches("\\d+\\)")).findFirst().ifPresent(name -> {
-            throw given.error(name, Message.of("config.unquoted-mask"));
-        });
+        given.names().stream()
+                .filter(name -> name.matches("\\d+\\)"))
+                .findFirst()
+                .ifPresent(name -> {
+                    throw given.error(name, Message.of("config.unquoted-mask"));
+                });
         for (String name : given.names()) {
             Column column = given.parseName(name, text -> ColumnReferences.column(layout, text));
             Mask mask = given.get(name);

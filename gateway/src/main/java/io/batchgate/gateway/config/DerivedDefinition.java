@@ -1,18 +1,20 @@
 package io.batchgate.gateway.config;
 
-import io.batchgate.validator.problem.Wording;
-import io.batchgate.naming.Parts;
-import io.batchgate.validator.value.Translation;
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.ImmutableMap;
+import io.batchgate.message.InvalidValueException;
+import io.batchgate.message.Message;
+import io.batchgate.naming.Parts;
+import io.batchgate.validator.layout.Column;
+import io.batchgate.validator.layout.Layout;
+import io.batchgate.validator.problem.Wording;
+import io.batchgate.validator.value.Translation;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
-import io.batchgate.message.Message;
-import io.batchgate.message.InvalidValueException;
-import static java.util.Objects.requireNonNull;
-import io.batchgate.validator.layout.Column;
-import java.util.Map;
-import io.batchgate.validator.layout.Layout;
 import java.util.List;
+import java.util.Map;
+
 /** Works out the definition of a derived file, by editing the keys of its original's. */
 final class DerivedDefinition {
     private static final List<String> SPELLING = List.of("pattern", "base-year", "storage", "translate", "nulls");
@@ -26,7 +28,8 @@ final class DerivedDefinition {
         this.derivation = derivation;
         this.source = source;
         this.layout = requireNonNull(source.layout());
-        this.leavesFixedWidths = layout.format().fixed() != null && derivation.format().containsKey("delimiter");
+        this.leavesFixedWidths =
+                layout.format().fixed() != null && derivation.format().containsKey("delimiter");
     }
 
     FeedDefinition build(YamlNode.Position position) {
@@ -41,7 +44,9 @@ final class DerivedDefinition {
 
     private Map<String, Object> keys() {
         Map<String, Object> format = format();
-        boolean hasHeader = derivation.format().containsKey("header") ? "true".equalsIgnoreCase(String.valueOf(format.get("header"))) : layout.format().header();
+        boolean hasHeader = derivation.format().containsKey("header")
+                ? "true".equalsIgnoreCase(String.valueOf(format.get("header")))
+                : layout.format().header();
         Map<String, Object> keys = new LinkedHashMap<>();
         keys.put("format", format);
         keys.put("columns", columns(format.containsKey("fixed")));
@@ -69,13 +74,15 @@ final class DerivedDefinition {
     }
 
     private List<Map<String, Object>> columns(boolean fixed) {
-        if (!layout.fields().isEmpty() && layout.columns().stream().noneMatch(column -> derivation.passes(column.name()))) {
+        if (!layout.fields().isEmpty()
+                && layout.columns().stream().noneMatch(column -> derivation.passes(column.name()))) {
             throw new InvalidValueException(Message.of("config.drops-all-columns"));
         }
         List<Map<String, Object>> columns = new ArrayList<>();
         String change = derivation.changesOnly();
         if (change != null) {
-            Map<String, Object> keys = new LinkedHashMap<>(ImmutableMap.of("name", change, "type", "varchar(1)", "required", "true", "values", List.of("I", "U", "D")));
+            Map<String, Object> keys = new LinkedHashMap<>(ImmutableMap.of(
+                    "name", change, "type", "varchar(1)", "required", "true", "values", List.of("I", "U", "D")));
             if (fixed) {
                 keys.put("width", "1");
             }
@@ -103,7 +110,8 @@ final class DerivedDefinition {
             keys.remove("required");
         }
         if (leavesFixedWidths) {
-            keys.keySet().removeAll(column.isBytes() ? List.of("width", "storage", "nulls") : List.of("width", "storage"));
+            keys.keySet()
+                    .removeAll(column.isBytes() ? List.of("width", "storage", "nulls") : List.of("width", "storage"));
         }
         Mask mask = derivation.masks().get(column.name());
         if (mask == null) {
@@ -126,7 +134,8 @@ final class DerivedDefinition {
         if (translation != null) {
             translation.reversed(column.decoder()).forEach((result, codes) -> {
                 if (!result.isEmpty() && codes.size() > 1) {
-                    throw new InvalidValueException(Message.of("config.derived-translation", Parts.quote(column.name()), Wording.list(codes)));
+                    throw new InvalidValueException(
+                            Message.of("config.derived-translation", Parts.quote(column.name()), Wording.list(codes)));
                 }
             });
         }

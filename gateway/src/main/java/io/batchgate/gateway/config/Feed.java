@@ -1,6 +1,7 @@
 package io.batchgate.gateway.config;
 
 import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import io.batchgate.message.InvalidValueException;
@@ -26,7 +27,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -75,10 +75,8 @@ public record Feed(
         FeedKey key = new FeedKey(sources.get(0), feed.get(NAME), feed.get(FREQUENCY));
         FeedDefinition plain = new FeedDefinition(feed);
         Map<String, Target> targets = readTargets(feed, plain, sources.size());
-        FeedDefinition definition = plain.withDeletes(targets.values().stream()
-                .flatMap(Target::deletes)
-                .distinct()
-                .toList());
+        FeedDefinition definition = plain.withDeletes(
+                targets.values().stream().flatMap(Target::deletes).distinct().toList());
         ExtractSettings extract =
                 feed.mentions(EXTRACT) ? ExtractSettings.read(feed, key.frequency(), definition.layout()) : null;
         Extent extent =
@@ -99,7 +97,9 @@ public record Feed(
                 copies.put(code, target.copyOf());
             }
             if (target.getsChanges() && extent == Extent.ADD) {
-                throw feed.get(TARGETS).get(code).error(Derivation.CHANGES_ONLY, Message.of("config.changes-need-full-files"));
+                throw feed.get(TARGETS)
+                        .get(code)
+                        .error(Derivation.CHANGES_ONLY, Message.of("config.changes-need-full-files"));
             }
         });
         copies.forEach((code, original) -> {
@@ -187,7 +187,9 @@ public record Feed(
 
     /** The path under which this date's file is expected for a target. A feed that takes both extents shows ALL. */
     public FilePath expectedPath(LocalDate date, String target) {
-        Extent extent = targets.containsKey(target) && targets.get(target).getsChanges() ? Extent.ADD : Objects.requireNonNullElse(names.extent(), Extent.ALL);
+        Extent extent = targets.containsKey(target) && targets.get(target).getsChanges()
+                ? Extent.ADD
+                : Objects.requireNonNullElse(names.extent(), Extent.ALL);
         return new FilePath(
                 new Folder(key().source(), date, target), key().description(), extent, key().frequency(), 0);
     }

@@ -1,10 +1,11 @@
 package io.batchgate.gateway.config;
 
-import java.util.Locale;
 import io.batchgate.message.Message;
+import io.batchgate.validator.layout.ColumnType;
+import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import io.batchgate.validator.layout.ColumnType;
+
 /**
  * How a column's values are hidden from a target.
  *
@@ -36,6 +37,8 @@ public record Mask(Kind kind, int first, int last) {
 
     @Override
     public String toString() {
-        return kind == Kind.KEEP ? "keep(" + first + "," + last + ")" : kind.name().toLowerCase(Locale.ROOT);
+        return kind == Kind.KEEP
+                ? "keep(" + first + "," + last + ")"
+                : kind.name().toLowerCase(Locale.ROOT);
     }
 }

@@ -1,10 +1,11 @@
 package io.batchgate.gateway.config;
 
-import java.util.HexFormat;
-import java.security.GeneralSecurityException;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import io.batchgate.message.Message;
+
 import io.batchgate.message.InvalidValueException;
+import io.batchgate.message.Message;
+import java.security.GeneralSecurityException;
+import java.util.HexFormat;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 

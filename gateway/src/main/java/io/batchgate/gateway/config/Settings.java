@@ -36,7 +36,7 @@ public record Settings(
         LedgerSettings ledger,
         List<AlertRoute> alerts,
         @Nullable OwnKeys ownKeys,
- @Nullable MaskKey maskKey,
+        @Nullable MaskKey maskKey,
         Feeds feeds,
         Jobs jobs) {
 

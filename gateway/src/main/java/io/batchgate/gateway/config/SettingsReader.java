@@ -132,7 +132,7 @@ public final class SettingsReader {
                         .map(route -> AlertRouteReader.read(route, language()))
                         .toList(),
                 ownKeys.get().orElse(null),
- root.get(GatewayKeys.MASK_KEY),
+                root.get(GatewayKeys.MASK_KEY),
                 feeds,
                 jobs(feeds));
     }

@@ -1,15 +1,15 @@
 package io.batchgate.gateway.config;
 
-import io.batchgate.naming.Extent;
-import io.batchgate.validator.layout.Column;
-import io.batchgate.validator.layout.RowCondition;
-import java.util.stream.Stream;
-import io.batchgate.naming.FilePath;
 import static java.util.Objects.requireNonNull;
 
 import io.batchgate.message.Message;
+import io.batchgate.naming.Extent;
+import io.batchgate.naming.FilePath;
+import io.batchgate.validator.layout.Column;
 import io.batchgate.validator.layout.Layout;
+import io.batchgate.validator.layout.RowCondition;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,7 +25,9 @@ public record Target(
         @Nullable Call run,
         @Nullable Call http,
         @Nullable String copyOf,
-        boolean mustFetch, @Nullable Derivation derivation, @Nullable Layout layout) {
+        boolean mustFetch,
+        @Nullable Derivation derivation,
+        @Nullable Layout layout) {
 
     static final SectionKeys KEYS = new SectionKeys("target", Derivation.KEYS, Call.KEYS);
     static final OptionalKey<List<Section>> LOAD =
@@ -37,7 +39,8 @@ public record Target(
         Derivation derivation = Derivation.read(target, feed.layout());
         Layout layout = (derivation == null ? feed : derivation.definitionFor(feed)).layout();
         if (derivation != null && !requireNonNull(layout).format().encoding().canEncode()) {
-            throw target.error(Message.of("config.derived-encoding", layout.format().encoding()));
+            throw target.error(
+                    Message.of("config.derived-encoding", layout.format().encoding()));
         }
         for (Key<?> option : Call.OPTION_KEYS.all()) {
             if (target.has(option) && !target.has(Call.RUN) && !target.has(Call.HTTP)) {
@@ -56,7 +59,9 @@ public record Target(
                 target.mentions(Call.RUN) ? Call.run(target) : null,
                 target.mentions(Call.HTTP) ? Call.http(target) : null,
                 target.get(COPY_OF),
-                target.get(MUST_FETCH), derivation, layout);
+                target.get(MUST_FETCH),
+                derivation,
+                layout);
     }
 
     private static void checkMode(Section load, Derivation derivation, Layout original) {
@@ -65,7 +70,8 @@ public record Target(
             throw load.error(LoadReader.MODE, Message.of("config.mode-needs-visible-key", mode));
         }
         if (derivation.changesOnly() != null && mode.ownsTable() && !mode.takesIncrements()) {
-            throw load.error(LoadReader.MODE, Message.of("config.changes-need-increments", mode, derivation.changesOnly()));
+            throw load.error(
+                    LoadReader.MODE, Message.of("config.changes-need-increments", mode, derivation.changesOnly()));
         }
     }
 
@@ -93,6 +99,13 @@ public record Target(
 
     /** With the sender's code in its constants. */
     Target forSource(String source) {
-        return new Target(loads.stream().map(load -> load.forSource(source)).toList(), run, http, copyOf, mustFetch, derivation, layout);
+        return new Target(
+                loads.stream().map(load -> load.forSource(source)).toList(),
+                run,
+                http,
+                copyOf,
+                mustFetch,
+                derivation,
+                layout);
     }
 }

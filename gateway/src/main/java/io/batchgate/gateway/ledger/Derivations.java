@@ -1,21 +1,26 @@
 package io.batchgate.gateway.ledger;
 
-import org.jspecify.annotations.Nullable;
-import io.batchgate.naming.FilePath;
-import java.util.Optional;
-import java.time.LocalDate;
 import io.batchgate.gateway.ledger.model.Step;
+import io.batchgate.naming.FilePath;
+import java.time.LocalDate;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.RowMapper;
+
 /** The table of what each derived file is to be made of. */
 public record Derivations(LedgerSql sql) {
     private static final RowMapper<Entry> ROW = (row, number) -> new Entry(
             new Inputs(
                     row.getLong("origin_id"),
                     Columns.number(row, "base_id"),
-                    Optional.ofNullable(row.getString("awaited_date")).map(Columns::date).orElse(null)),
+                    Optional.ofNullable(row.getString("awaited_date"))
+                            .map(Columns::date)
+                            .orElse(null)),
             Step.Approval.valueOf(row.getString("approval")),
-            Hold.valueOf(row.getString("held_for")), row.getString("recipe"),
-            row.getString("base_recipe"), row.getString("kept_recipe"));
+            Hold.valueOf(row.getString("held_for")),
+            row.getString("recipe"),
+            row.getString("base_recipe"),
+            row.getString("kept_recipe"));
 
     /** What a held step has told the operator. */
     public enum Hold {
@@ -31,7 +36,8 @@ public record Derivations(LedgerSql sql) {
      * @param baseId the full file with which {@code changes-only} compares; null for the first date
      * @param awaitedDate a date between the two that is neither there nor skipped
      */
-    public record Inputs(long originId, @Nullable Long baseId, @Nullable LocalDate awaitedDate) {}
+    public record Inputs(
+            long originId, @Nullable Long baseId, @Nullable LocalDate awaitedDate) {}
 
     /**
      * The latest request for one file.
@@ -41,8 +47,14 @@ public record Derivations(LedgerSql sql) {
      * @param baseRecipe how the target was taken to have got its base
      * @param keptRecipe of the version in force when this was asked for, if that follows from the same versions
      */
-    public record Entry(Inputs inputs, Step.Approval approval, Hold heldFor, @Nullable String recipe, @Nullable String baseRecipe, @Nullable String keptRecipe) {
- public boolean isMade() {
+    public record Entry(
+            Inputs inputs,
+            Step.Approval approval,
+            Hold heldFor,
+            @Nullable String recipe,
+            @Nullable String baseRecipe,
+            @Nullable String keptRecipe) {
+        public boolean isMade() {
             return recipe != null;
         }
     }
@@ -55,7 +67,12 @@ public record Derivations(LedgerSql sql) {
         forget(fileId);
         sql.update(
                 "insert into derivation (file_id, origin_id, base_id, awaited_date, approval, kept_recipe) values (?, ?, ?, ?, ?, ?)",
-                fileId, inputs.originId(), inputs.baseId(), inputs.awaitedDate(), approval, keptRecipe);
+                fileId,
+                inputs.originId(),
+                inputs.baseId(),
+                inputs.awaitedDate(),
+                approval,
+                keptRecipe);
     }
 
     public void setMade(long fileId, String recipe, @Nullable String baseRecipe) {
@@ -78,7 +95,8 @@ public record Derivations(LedgerSql sql) {
     public Optional<String> newestRecipe(FilePath path) {
         String query = "select recipe from file join derivation on file_id = file.id where " + TrackedFiles.OF_FEED
                 + " and recipe is not null order by business_date desc, batch desc limit 1";
-        return sql.texts(query, TrackedFiles.ofFeed(path.feed(), path.folder().target())).stream().findFirst();
+        return sql.texts(query, TrackedFiles.ofFeed(path.feed(), path.folder().target())).stream()
+                .findFirst();
     }
 
     /** Whether values have ever been hidden from this path's target, in its feed. */

@@ -234,17 +234,32 @@ public record FileLifecycle(LedgerTransaction tx) {
     }
 
     /** Gives a file a version with content of its own, and returns that version's id. It has nothing of the original's check. */
-    public long acceptDerived(TrackedFile file, Version original, FeedDefinition definition, StoredBlob content, long rows, boolean restricted) {
+    public long acceptDerived(
+            TrackedFile file,
+            Version original,
+            FeedDefinition definition,
+            StoredBlob content,
+            long rows,
+            boolean restricted) {
         Version version = tx.versions().add(file.id(), tx.definitions().keep(definition));
         int number = tx.versions().nextNumber(version);
-        tx.uploads().addDerived(version.id(), file, tx.uploads().firstOf(original).system(), content);
+        tx.uploads()
+                .addDerived(version.id(), file, tx.uploads().firstOf(original).system(), content);
         tx.versions().setDerivedFrom(version.id(), original.id(), restricted);
         tx.versions().beginCheck(version.id(), null, false);
         Verdict verdict = Verdict.passed(new RowCounts(rows, rows, 0, 0));
-        tx.versions().settle(version.id(), VersionState.ACCEPTED, number, false, new CheckResult(verdict, content, null));
+        tx.versions()
+                .settle(version.id(), VersionState.ACCEPTED, number, false, new CheckResult(verdict, content, null));
         tx.files().setAccepted(file.id(), version.id());
         clearNotice(file);
-        tx.history().add(file, Message.of("ledger.derived", number, original.number(), tx.files().get(original.fileId()).path()));
+        tx.history()
+                .add(
+                        file,
+                        Message.of(
+                                "ledger.derived",
+                                number,
+                                original.number(),
+                                tx.files().get(original.fileId()).path()));
         return version.id();
     }
 

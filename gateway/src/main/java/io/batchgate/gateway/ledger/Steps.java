@@ -60,7 +60,9 @@ public record Steps(LedgerSql sql, TaskQueue tasks) {
 
     /** The step that has yet to make a derived file's next version. */
     public Optional<Step> derivingOf(long fileId) {
-        return where("file_id = ? and kind = 'DERIVE' and is_current = 1 and state not in ('DONE', 'SKIPPED')", fileId).stream().findFirst();
+        return where("file_id = ? and kind = 'DERIVE' and is_current = 1 and state not in ('DONE', 'SKIPPED')", fileId)
+                .stream()
+                .findFirst();
     }
 
     /** Skips a retired step that is not over, and remembers how it stood. */

@@ -84,8 +84,14 @@ public record TrackedFiles(LedgerSql sql) {
 
     /** The same, with the earliest business date after this path's. */
     public Optional<TrackedFile> fullFileAfter(FilePath path) {
-        String condition = OF_FEED + " and business_date > ? and accepted_id is not null and " + IS_FULL + " order by business_date limit 1";
-        return where(condition, ofFeed(path.feed(), path.folder().target()), path.folder().date()).stream().findFirst();
+        String condition = OF_FEED + " and business_date > ? and accepted_id is not null and " + IS_FULL
+                + " order by business_date limit 1";
+        return where(
+                        condition,
+                        ofFeed(path.feed(), path.folder().target()),
+                        path.folder().date())
+                .stream()
+                .findFirst();
     }
 
     public List<TrackedFile> in(Folder folder) {

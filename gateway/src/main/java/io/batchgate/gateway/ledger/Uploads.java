@@ -111,7 +111,16 @@ public record Uploads(LedgerSql sql) {
                 insert into upload (system, folder, name, listed, kind, state, file_id, version_id, blob, bytes, sha256,
                     modified_at, touched_at, compression, encrypted)
                 values (?, ?, ?, 0, 'DATA', 'CLOSED', ?, ?, ?, ?, ?, ?, ?, 0, 0)""",
-                system, file.path().folder(), file.path().fileName(), file.id(), versionId, content.blob(), content.bytes(), content.sha256(), sql.now(), sql.now());
+                system,
+                file.path().folder(),
+                file.path().fileName(),
+                file.id(),
+                versionId,
+                content.blob(),
+                content.bytes(),
+                content.sha256(),
+                sql.now(),
+                sql.now());
     }
 
     /** The data that a version consists of. */

@@ -1,11 +1,11 @@
 package io.batchgate.gateway.ledger;
 
 import io.batchgate.gateway.config.Feeds;
-import io.batchgate.naming.FilePath;
 import io.batchgate.gateway.ledger.model.VersionState;
 import io.batchgate.gateway.store.Blob;
 import io.batchgate.gateway.store.StoredBlob;
 import io.batchgate.message.Message;
+import io.batchgate.naming.FilePath;
 import io.batchgate.validator.rows.RowCounts;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -41,7 +41,10 @@ public record Version(
         @Nullable Blob rejects,
         boolean rechecked,
         boolean mismatched,
-        boolean removed, @Nullable Long originId, boolean derived, boolean restricted) {
+        boolean removed,
+        @Nullable Long originId,
+        boolean derived,
+        boolean restricted) {
 
     /** Whether a check has had the last word on it. */
     public boolean isSettled() {

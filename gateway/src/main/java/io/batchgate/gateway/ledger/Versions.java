@@ -1,6 +1,7 @@
 package io.batchgate.gateway.ledger;
 
 import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.ImmutableMap;
 import io.batchgate.gateway.ledger.model.VersionState;
 import io.batchgate.gateway.store.Blob;
@@ -37,10 +38,10 @@ public record Versions(LedgerSql sql) {
 
     /** Gives another file an accepted version's content and result, and returns the new version's id. */
     long addCopy(long id, long fileId) {
-        String columns =
-                "definition_id, state, received_at, settled_at, content_blob, content_bytes, content_sha256,"
-                        + " rows_read, rows_good, rows_bad, rows_blank, rows_ignored, stripped, rejects_blob, stored_at";
-        String insert = "insert into version (file_id, number, origin_id, %1$s) select ?, ?, id, %1$s from version where id = ? returning id";
+        String columns = "definition_id, state, received_at, settled_at, content_blob, content_bytes, content_sha256,"
+                + " rows_read, rows_good, rows_bad, rows_blank, rows_ignored, stripped, rejects_blob, stored_at";
+        String insert =
+                "insert into version (file_id, number, origin_id, %1$s) select ?, ?, id, %1$s from version where id = ? returning id";
         // A file that was once derived has counted its own versions.
         int number = Math.max(requireNonNull(get(id).number()), firstFreeNumber(fileId));
         long copyId = sql.number(insert.formatted(columns), fileId, number, id);
@@ -283,6 +284,9 @@ public record Versions(LedgerSql sql) {
                 Columns.blob(row, "rejects_blob"),
                 row.getInt("rechecked") == 1,
                 row.getInt("mismatched") == 1,
-                row.getString("removal") != null, Columns.number(row, "origin_id"), row.getInt("derived") == 1, row.getInt("restricted") == 1);
+                row.getString("removal") != null,
+                Columns.number(row, "origin_id"),
+                row.getInt("derived") == 1,
+                row.getInt("restricted") == 1);
     }
 }

@@ -1,10 +1,9 @@
 package io.batchgate.gateway.ledger.status;
 
-import io.batchgate.gateway.config.Target;
-import io.batchgate.naming.Extent;
 import static java.util.Objects.requireNonNull;
 
 import io.batchgate.gateway.config.Feeds;
+import io.batchgate.gateway.config.Target;
 import io.batchgate.gateway.ledger.LedgerTransaction;
 import io.batchgate.gateway.ledger.LoadStep;
 import io.batchgate.gateway.ledger.TrackedFile;
@@ -13,6 +12,7 @@ import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.ledger.model.VersionState;
 import io.batchgate.message.Language;
 import io.batchgate.message.Message;
+import io.batchgate.naming.Extent;
 import java.time.LocalDate;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
@@ -57,7 +57,10 @@ public record Holds(LedgerTransaction tx) {
     public List<TrackedFile> withCopies(TrackedFile file, Feeds feeds) {
         Stream<TrackedFile> copies = feeds.of(file.path()).stream()
                 .flatMap(feed -> feed.copiesOf(file.path().folder().target()).stream())
-                .flatMap(target -> tx.files().of(file.path().feed(), target, file.path().folder().date()).stream())
+                .flatMap(target -> tx
+                        .files()
+                        .of(file.path().feed(), target, file.path().folder().date())
+                        .stream())
                 .filter(copy -> copy.acceptedId() != null && isCopy(copy, file));
         return Stream.concat(Stream.of(file), copies)
                 .filter(each -> each.acceptedId() != null)
@@ -73,12 +76,16 @@ public record Holds(LedgerTransaction tx) {
     /** Whether its accepted version was derived anew from an original that had not changed. */
     public boolean isRenewal(TrackedFile file) {
         Version accepted = accepted(file);
-        return accepted.derived() && before(file).filter(earlier -> number(earlier) == number(accepted)).isPresent();
+        return accepted.derived()
+                && before(file)
+                        .filter(earlier -> number(earlier) == number(accepted))
+                        .isPresent();
     }
 
     /** Changes must follow on from each other, so only their original can be rejected or withdrawn. */
     public boolean followsOriginal(TrackedFile file, Feeds feeds) {
-        return file.path().extent() == Extent.ADD && feeds.targetOf(file.path()).filter(Target::getsChanges).isPresent();
+        return file.path().extent() == Extent.ADD
+                && feeds.targetOf(file.path()).filter(Target::getsChanges).isPresent();
     }
 
     private boolean holdsCorrectionOf(TrackedFile copy, TrackedFile original) {
@@ -108,7 +115,7 @@ public record Holds(LedgerTransaction tx) {
         if (awaiting.isEmpty()) {
             return List.of();
         }
-        
+
         int kept = awaiting.stream()
                 .flatMap(each -> before(each).stream())
                 .mapToInt(this::number)
@@ -134,7 +141,8 @@ public record Holds(LedgerTransaction tx) {
 
     private static Optional<LocalDate> missingDate(Message.Coded reason) {
         Optional<Message> date = switch (reason.code()) {
-            case "pipeline.awaits-date", "pipeline.changes-await-date" -> Optional.of(reason.arguments().get(0));
+            case "pipeline.awaits-date", "pipeline.changes-await-date" ->
+                Optional.of(reason.arguments().get(0));
             case "pipeline.awaits-batch" -> Optional.of(reason.arguments().get(1));
             default -> Optional.empty();
         };
@@ -145,7 +153,8 @@ public record Holds(LedgerTransaction tx) {
         return file.acceptedId() == null || awaitsApproval(file)
                 ? approved(file)
                 : tx.versions().of(file.id()).stream()
-                        .filter(version -> version.state() == VersionState.ACCEPTED && version.id() < accepted(file).id())
+                        .filter(version -> version.state() == VersionState.ACCEPTED
+                                && version.id() < accepted(file).id())
                         .reduce((older, newer) -> newer);
     }
 
@@ -161,6 +170,7 @@ public record Holds(LedgerTransaction tx) {
 
     /** A copy counts by its original's number. */
     private int number(Version version) {
-        return requireNonNull((version.originId() == null ? version : tx.versions().get(version.originId())).number());
+        return requireNonNull(
+                (version.originId() == null ? version : tx.versions().get(version.originId())).number());
     }
 }

@@ -213,7 +213,8 @@ public record Receipts(LedgerTransaction tx, ZoneId zone) {
         Receipt.State state = steps.stream().anyMatch(step -> step.state() == Step.State.FAILED)
                 ? Receipt.State.FAILED
                 : deriving.state() == Step.State.HELD ? Receipt.State.WAITING : Receipt.State.CHECKING;
-        return Receipt.bare(file.path(), file.feed(), state, state == Receipt.State.CHECKING ? null : deriving.message(), steps);
+        return Receipt.bare(
+                file.path(), file.feed(), state, state == Receipt.State.CHECKING ? null : deriving.message(), steps);
     }
 
     /** For a file that was withdrawn, or whose extract has not come yet. */

@@ -246,7 +246,7 @@ public final class Stalls {
                     switch (step.kind()) {
                         case LOAD, UNLOAD -> Message.of("ledger.stall.load", step.kind(), step.name());
                         case DERIVE -> Message.of("ledger.stall.derive");
- case DELIVER -> Message.of("ledger.stall.delivery", step.name());
+                        case DELIVER -> Message.of("ledger.stall.delivery", step.name());
                         case RUN, HTTP -> Message.of("ledger.stall.call", step.kind(), step.name());
                     },
                     outage));

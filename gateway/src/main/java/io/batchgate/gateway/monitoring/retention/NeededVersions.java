@@ -79,7 +79,7 @@ final class NeededVersions {
                 && feeds.targetOf(file.path()).filter(Target::mustFetch).isPresent()
                 && tx.steps().of(file.id()).stream().noneMatch(step -> step.versionId() == version.id())
                 && version.isAllowed(file.path(), feeds)
- && !tx.fetches().isWaived(version.id())
+                && !tx.fetches().isWaived(version.id())
                 && !tx.fetches().isWhole(version);
     }
 }

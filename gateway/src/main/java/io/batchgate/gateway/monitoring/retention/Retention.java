@@ -1,12 +1,10 @@
 package io.batchgate.gateway.monitoring.retention;
 
-import io.batchgate.gateway.config.Catalog;
-import io.batchgate.gateway.pipeline.deriving.DerivedFiles;
-import io.batchgate.gateway.ledger.TrackedFile;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Comparators;
 import com.google.common.collect.Maps;
+import io.batchgate.gateway.config.Catalog;
 import io.batchgate.gateway.config.Feed;
 import io.batchgate.gateway.config.Settings;
 import io.batchgate.gateway.intake.UploadRemoval;
@@ -15,8 +13,10 @@ import io.batchgate.gateway.ledger.Ledger;
 import io.batchgate.gateway.ledger.LedgerTransaction;
 import io.batchgate.gateway.ledger.Removals;
 import io.batchgate.gateway.ledger.Subject;
+import io.batchgate.gateway.ledger.TrackedFile;
 import io.batchgate.gateway.ledger.Upload;
 import io.batchgate.gateway.ledger.Version;
+import io.batchgate.gateway.pipeline.deriving.DerivedFiles;
 import io.batchgate.gateway.store.Blob;
 import io.batchgate.gateway.store.Store;
 import java.time.Clock;
@@ -141,7 +141,8 @@ public record Retention(Settings settings, Supplier<Settings> inForce, Ledger le
     private boolean isNeededForDeriving(LedgerTransaction tx, Version version) {
         TrackedFile file = tx.files().get(version.fileId());
         Duration keep = settings.feeds().of(file.path()).map(Feed::keep).orElse(Duration.ZERO);
-        return new DerivedFiles(tx, Catalog.of(settings)).needs(file, version, next -> next.received().plus(keep).isAfter(clock.instant()));
+        return new DerivedFiles(tx, Catalog.of(settings))
+                .needs(file, version, next -> next.received().plus(keep).isAfter(clock.instant()));
     }
 
     private void deleteDecided() {

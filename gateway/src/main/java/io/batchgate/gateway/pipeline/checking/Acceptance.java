@@ -1,15 +1,15 @@
 package io.batchgate.gateway.pipeline.checking;
 
 import static java.util.Objects.requireNonNull;
-import io.batchgate.gateway.pipeline.deriving.DerivedFiles;
-import io.batchgate.gateway.config.Feed;
+
 import io.batchgate.gateway.config.Catalog;
+import io.batchgate.gateway.config.Feed;
 import io.batchgate.gateway.config.Target;
 import io.batchgate.gateway.ledger.LedgerTransaction;
 import io.batchgate.gateway.ledger.TrackedFile;
 import io.batchgate.gateway.ledger.model.Step;
+import io.batchgate.gateway.pipeline.deriving.DerivedFiles;
 import io.batchgate.gateway.pipeline.steps.StepPlans;
-import io.batchgate.gateway.pipeline.steps.StepSequence;
 import io.batchgate.naming.FilePath;
 import java.util.List;
 

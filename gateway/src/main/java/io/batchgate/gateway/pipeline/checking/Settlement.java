@@ -1,6 +1,5 @@
 package io.batchgate.gateway.pipeline.checking;
 
-import io.batchgate.gateway.pipeline.deriving.DerivedFiles;
 import static java.util.Objects.requireNonNull;
 
 import io.batchgate.gateway.config.Catalog;
@@ -16,6 +15,7 @@ import io.batchgate.gateway.ledger.TrackedFile;
 import io.batchgate.gateway.ledger.Version;
 import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.ledger.status.Holds;
+import io.batchgate.gateway.pipeline.deriving.DerivedFiles;
 import io.batchgate.gateway.pipeline.loading.EarlyLoad;
 import io.batchgate.gateway.pipeline.steps.FirstStep;
 import io.batchgate.gateway.pipeline.steps.StepSequence;

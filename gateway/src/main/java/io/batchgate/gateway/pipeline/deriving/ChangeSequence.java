@@ -1,17 +1,19 @@
 package io.batchgate.gateway.pipeline.deriving;
 
-import io.batchgate.gateway.ledger.Subject;
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
-import java.time.LocalDate;
-import java.util.function.Function;
-import java.util.Optional;
-import io.batchgate.naming.FilePath;
-import io.batchgate.gateway.ledger.Derivations;
-import io.batchgate.gateway.ledger.TrackedFile;
+
 import io.batchgate.gateway.config.Feed;
 import io.batchgate.gateway.config.Feeds;
+import io.batchgate.gateway.ledger.Derivations;
 import io.batchgate.gateway.ledger.LedgerTransaction;
+import io.batchgate.gateway.ledger.Subject;
+import io.batchgate.gateway.ledger.TrackedFile;
+import io.batchgate.naming.FilePath;
+import java.time.LocalDate;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
 /**
  * The full files that a {@code changes-only} target has got, or is to get, in the order of their dates. Those from before
  * the target was added are no part of it. It works inside a transaction.
@@ -23,7 +25,8 @@ record ChangeSequence(LedgerTransaction tx, Feeds feeds, Feed feed, String targe
         return new Derivations.Inputs(
                 requireNonNull(original.acceptedId()),
                 base.map(TrackedFile::acceptedId).orElse(null),
-                base.flatMap(earlier -> missingBetween(earlier.path(), original.path())).orElse(null));
+                base.flatMap(earlier -> missingBetween(earlier.path(), original.path()))
+                        .orElse(null));
     }
 
     /** The original whose changes follow those of this path's date. */
@@ -33,7 +36,9 @@ record ChangeSequence(LedgerTransaction tx, Feeds feeds, Feed feed, String targe
 
     /** The target's file of changes for an original, if that has been asked for. */
     Optional<TrackedFile> changesOf(FilePath original) {
-        return tx.files().find(feed.pathOfCopy(original, target)).filter(file -> tx.derivations().of(file.id()).isPresent());
+        return tx.files()
+                .find(feed.pathOfCopy(original, target))
+                .filter(file -> tx.derivations().of(file.id()).isPresent());
     }
 
     /** The whole file that the target got for an original, before it had {@code changes-only}. */
@@ -54,7 +59,8 @@ record ChangeSequence(LedgerTransaction tx, Feeds feeds, Feed feed, String targe
         Optional<TrackedFile> changes = changesOf(original);
         return changes.flatMap(file -> tx.steps().derivingOf(file.id())).isEmpty()
                 && changes.or(() -> wholeOf(original))
-                        .filter(file -> file.acceptedId() != null && !tx.versions().get(file.acceptedId()).isAllowed(file.path(), feeds))
+                        .filter(file -> file.acceptedId() != null
+                                && !tx.versions().get(file.acceptedId()).isAllowed(file.path(), feeds))
                         .isPresent();
     }
 
@@ -72,9 +78,15 @@ record ChangeSequence(LedgerTransaction tx, Feeds feeds, Feed feed, String targe
 
     private Optional<LocalDate> missingBetween(FilePath earlier, FilePath later) {
         String sentTo = later.folder().target();
-        return Stream.iterate(feed.schedule().after(earlier.folder().date()), later.folder().date()::isAfter, feed.schedule()::after)
+        return Stream.iterate(
+                        feed.schedule().after(earlier.folder().date()),
+                        later.folder().date()::isAfter,
+                        feed.schedule()::after)
                 .filter(date -> !tx.overrides().isSkipped(Subject.of(feed.key()), date))
-                .filter(date -> tx.files().find(feed.expectedPath(date, sentTo)).map(TrackedFile::acceptedId).isEmpty())
+                .filter(date -> tx.files()
+                        .find(feed.expectedPath(date, sentTo))
+                        .map(TrackedFile::acceptedId)
+                        .isEmpty())
                 .findFirst();
     }
 }

@@ -1,28 +1,30 @@
 package io.batchgate.gateway.pipeline.deriving;
 
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
-import io.batchgate.gateway.pipeline.steps.StepPlans;
-import io.batchgate.naming.Extent;
+
+import io.batchgate.gateway.config.Catalog;
+import io.batchgate.gateway.config.Feed;
+import io.batchgate.gateway.config.Target;
+import io.batchgate.gateway.ledger.Derivations;
+import io.batchgate.gateway.ledger.LedgerTransaction;
+import io.batchgate.gateway.ledger.TrackedFile;
+import io.batchgate.gateway.ledger.Version;
+import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.ledger.model.VersionState;
+import io.batchgate.gateway.ledger.status.Holds;
+import io.batchgate.gateway.pipeline.steps.StepPlans;
 import io.batchgate.gateway.pipeline.steps.StepSequence;
+import io.batchgate.message.Message;
+import io.batchgate.naming.Extent;
+import io.batchgate.naming.FilePath;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Objects;
-import io.batchgate.gateway.ledger.status.Holds;
-import io.batchgate.gateway.config.Target;
-import java.util.stream.Stream;
 import java.util.Optional;
-import io.batchgate.message.Message;
-import io.batchgate.gateway.ledger.Derivations;
 import java.util.function.Predicate;
-import io.batchgate.gateway.ledger.Version;
-import io.batchgate.gateway.ledger.TrackedFile;
-import java.time.LocalDate;
-import io.batchgate.gateway.config.Feed;
-import io.batchgate.gateway.ledger.model.Step;
-import io.batchgate.naming.FilePath;
-import io.batchgate.gateway.config.Catalog;
-import io.batchgate.gateway.ledger.LedgerTransaction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Keeps derived files in step with their originals. Whatever changes an original calls {@link #review}, which compares what
  * each derived file should be made of with what it was, and gives it a step if that differs. It works inside a transaction.
@@ -34,14 +36,22 @@ public record DerivedFiles(LedgerTransaction tx, Catalog catalog) {
      * @param approval for the steps of the versions that result
      */
     public void review(FilePath original, Step.Approval approval) {
-        catalog.feeds().of(original).ifPresent(feed -> derivedTargets(feed, original).forEach(target -> review(feed, target, original, approval)));
+        catalog.feeds()
+                .of(original)
+                .ifPresent(feed ->
+                        derivedTargets(feed, original).forEach(target -> review(feed, target, original, approval)));
     }
 
     /** After an original has come back to the store. A target that was added since does not get it by that. */
     public void resume(FilePath original) {
-        catalog.feeds().of(original).ifPresent(feed -> derivedTargets(feed, original)
-                .filter(target -> tx.files().find(feed.pathOfCopy(original, target)).flatMap(file -> tx.derivations().of(file.id())).isPresent())
-                .forEach(target -> review(feed, target, original, Step.Approval.NONE)));
+        catalog.feeds()
+                .of(original)
+                .ifPresent(feed -> derivedTargets(feed, original)
+                        .filter(target -> tx.files()
+                                .find(feed.pathOfCopy(original, target))
+                                .flatMap(file -> tx.derivations().of(file.id()))
+                                .isPresent())
+                        .forEach(target -> review(feed, target, original, Step.Approval.NONE)));
     }
 
     /** After a date was skipped, or no longer is. */
@@ -57,13 +67,16 @@ public record DerivedFiles(LedgerTransaction tx, Catalog catalog) {
         feed.names().targets().stream()
                 .flatMap(sentTo -> tx.files().of(feed.key(), sentTo, date).stream())
                 .filter(original -> original.acceptedId() != null)
-                .forEach(original -> derivedTargets(feed, original.path()).forEach(target -> tx.files().track(feed.pathOfCopy(original.path(), target), feed.id())));
+                .forEach(original -> derivedTargets(feed, original.path())
+                        .forEach(target -> tx.files().track(feed.pathOfCopy(original.path(), target), feed.id())));
     }
 
     /** Whether a file can be derived again. One that a person has withdrawn stays so. */
     public boolean canRemake(TrackedFile file) {
         return storedOriginal(file).isPresent()
-                && (file.acceptedId() != null || tx.steps().derivingOf(file.id()).isPresent() || tx.versions().of(file.id()).isEmpty());
+                && (file.acceptedId() != null
+                        || tx.steps().derivingOf(file.id()).isPresent()
+                        || tx.versions().of(file.id()).isEmpty());
     }
 
     /** Has a file derived again, by the settings as they are then. */
@@ -82,21 +95,28 @@ public record DerivedFiles(LedgerTransaction tx, Catalog catalog) {
         if (target.isEmpty()) {
             return;
         }
-        ChangeSequence sequence = sequence(catalog.feeds().of(file.path()).orElseThrow(), file.path().folder().target());
-        sequence.after(target.get().originalOf(file.path())).flatMap(next -> sequence.changesOf(next.path())).ifPresent(next -> {
-            Holds holds = new Holds(tx);
-            Derivations.Entry entry = tx.derivations().of(next.id()).orElseThrow();
-            boolean hasOwnCorrection = holds.approved(next)
-                    .filter(approved -> Objects.equals(approved.originId(), entry.inputs().originId()))
-                    .isEmpty();
-            if (entry.approval() == Step.Approval.AWAITED && !hasOwnCorrection) {
-                tx.derivations().setApproval(next.id(), Step.Approval.NONE);
-                List<Step> awaiting = tx.steps().of(next.id()).stream().filter(step -> step.current() && step.approval() == Step.Approval.AWAITED).toList();
-                awaiting.forEach(step -> tx.steps().setApproval(step.id(), Step.Approval.NONE));
-                awaiting.forEach(step -> StepSequence.reopen(tx, step));
-                releaseNext(next);
-            }
-        });
+        ChangeSequence sequence = sequence(
+                catalog.feeds().of(file.path()).orElseThrow(),
+                file.path().folder().target());
+        sequence.after(target.get().originalOf(file.path()))
+                .flatMap(next -> sequence.changesOf(next.path()))
+                .ifPresent(next -> {
+                    Holds holds = new Holds(tx);
+                    Derivations.Entry entry = tx.derivations().of(next.id()).orElseThrow();
+                    boolean hasOwnCorrection = holds.approved(next)
+                            .filter(approved -> Objects.equals(
+                                    approved.originId(), entry.inputs().originId()))
+                            .isEmpty();
+                    if (entry.approval() == Step.Approval.AWAITED && !hasOwnCorrection) {
+                        tx.derivations().setApproval(next.id(), Step.Approval.NONE);
+                        List<Step> awaiting = tx.steps().of(next.id()).stream()
+                                .filter(step -> step.current() && step.approval() == Step.Approval.AWAITED)
+                                .toList();
+                        awaiting.forEach(step -> tx.steps().setApproval(step.id(), Step.Approval.NONE));
+                        awaiting.forEach(step -> StepSequence.reopen(tx, step));
+                        releaseNext(next);
+                    }
+                });
     }
 
     /**
@@ -108,8 +128,9 @@ public record DerivedFiles(LedgerTransaction tx, Catalog catalog) {
         Feed feed = catalog.feeds().of(original.path()).orElse(null);
         return feed != null
                 && Objects.equals(original.acceptedId(), version.id())
-                && derivedTargets(feed, original.path()).anyMatch(target -> isBeingDerived(feed, target, original)
-                        || isBase(feed, target, original, mayBeCorrected));
+                && derivedTargets(feed, original.path())
+                        .anyMatch(target -> isBeingDerived(feed, target, original)
+                                || isBase(feed, target, original, mayBeCorrected));
     }
 
     /** Settles a file that a step has written. */
@@ -123,13 +144,28 @@ public record DerivedFiles(LedgerTransaction tx, Catalog catalog) {
                 && version.hasContent(content.stored().sha256())
                 && !(version.removed() && reruns);
         // After a reject, the receipt speaks of the refused version until there is a newer one.
-        boolean showsRefusal = tx.versions().of(file.id()).stream().reduce((older, newer) -> newer).filter(latest -> latest.state() == VersionState.REFUSED).isPresent();
-        Version same = Optional.ofNullable(file.acceptedId()).map(tx.versions()::get).filter(isSame)
+        boolean showsRefusal = tx.versions().of(file.id()).stream()
+                .reduce((older, newer) -> newer)
+                .filter(latest -> latest.state() == VersionState.REFUSED)
+                .isPresent();
+        Version same = Optional.ofNullable(file.acceptedId())
+                .map(tx.versions()::get)
+                .filter(isSame)
                 .filter(version -> !showsRefusal || Objects.equals(version.originId(), originId))
-                .or(() -> new Holds(tx).approved(file).filter(isSame).filter(version -> Objects.equals(version.originId(), originId)))
+                .or(() -> new Holds(tx)
+                        .approved(file)
+                        .filter(isSame)
+                        .filter(version -> Objects.equals(version.originId(), originId)))
                 .orElse(null);
         if (same == null) {
-            long id = tx.lifecycle().acceptDerived(file, tx.versions().get(originId), content.definition(), content.stored(), content.rows(), restricted);
+            long id = tx.lifecycle()
+                    .acceptDerived(
+                            file,
+                            tx.versions().get(originId),
+                            content.definition(),
+                            content.stored(),
+                            content.rows(),
+                            restricted);
             beginSteps(file, id, entry.approval());
             return;
         }
@@ -142,14 +178,21 @@ public record DerivedFiles(LedgerTransaction tx, Catalog catalog) {
             beginSteps(file, same.id(), Step.Approval.RERUN);
         } else {
             StepSequence.reinstate(tx, file.id(), same.id());
- }
+        }
     }
 
     /** Gives a {@code copy-of} target that is not derived the original as it is. */
     public void copy(TrackedFile original, long versionId, String target, Step.Approval approval) {
         TrackedFile copy = tx.files().track(original.path().withTarget(target), original.feed());
         tx.derivations().forget(copy.id());
-        beginSteps(copy, tx.lifecycle().acceptCopy(tx.versions().get(versionId), copy, original.path().folder().target()), approval);
+        beginSteps(
+                copy,
+                tx.lifecycle()
+                        .acceptCopy(
+                                tx.versions().get(versionId),
+                                copy,
+                                original.path().folder().target()),
+                approval);
     }
 
     /**
@@ -158,7 +201,10 @@ public record DerivedFiles(LedgerTransaction tx, Catalog catalog) {
      */
     void withdrawIfOutdated(TrackedFile file) {
         Derivations.Entry entry = tx.derivations().of(file.id()).orElseThrow();
-        if (file.acceptedId() != null && entry.keptRecipe() == null && entry.approval() != Step.Approval.AWAITED && storedOriginal(file).isPresent()) {
+        if (file.acceptedId() != null
+                && entry.keptRecipe() == null
+                && entry.approval() != Step.Approval.AWAITED
+                && storedOriginal(file).isPresent()) {
             withdraw(file, Message.of("pipeline.changes-outdated"));
             addStep(file, entry.inputs(), entry.approval(), null);
         }
@@ -177,7 +223,9 @@ public record DerivedFiles(LedgerTransaction tx, Catalog catalog) {
         Optional<TrackedFile> original = tx.files().find(path).filter(file -> file.acceptedId() != null);
         if (getsChanges(feed, target) && path.extent() != Extent.ALL) {
             TrackedFile file = tx.files().track(feed.pathOfCopy(path, target), feed.id());
-            if (original.isPresent() && file.acceptedId() == null && tx.derivations().of(file.id()).isEmpty()) {
+            if (original.isPresent()
+                    && file.acceptedId() == null
+                    && tx.derivations().of(file.id()).isEmpty()) {
                 tx.lifecycle().setNotice(file, Message.of("pipeline.changes-need-full-file"), false);
             }
             return;
@@ -207,7 +255,10 @@ public record DerivedFiles(LedgerTransaction tx, Catalog catalog) {
             request(feed, target, original, inputs, approval);
         } else if (inputs.awaitedDate() == null) {
             // What it lacked may have been sent again, or its base derived anew.
-            tx.steps().derivingOf(file.id()).filter(step -> step.state() == Step.State.HELD).ifPresent(step -> StepSequence.reopen(tx, step));
+            tx.steps()
+                    .derivingOf(file.id())
+                    .filter(step -> step.state() == Step.State.HELD)
+                    .ifPresent(step -> StepSequence.reopen(tx, step));
         }
     }
 
@@ -216,12 +267,16 @@ public record DerivedFiles(LedgerTransaction tx, Catalog catalog) {
         Long baseId = entry.inputs().baseId();
         return baseId != null
                 && entry.isMade()
-                && sequence(feed, target).recipeOf(tx.files().get(tx.versions().get(baseId).fileId()).path())
+                && sequence(feed, target)
+                        .recipeOf(tx.files()
+                                .get(tx.versions().get(baseId).fileId())
+                                .path())
                         .filter(recipe -> !recipe.equals(entry.baseRecipe()))
                         .isPresent();
     }
 
-    private void request(Feed feed, String target, TrackedFile original, Derivations.Inputs inputs, Step.Approval wanted) {
+    private void request(
+            Feed feed, String target, TrackedFile original, Derivations.Inputs inputs, Step.Approval wanted) {
         TrackedFile file = tx.files().track(feed.pathOfCopy(original.path(), target), feed.id());
         Optional<Derivations.Entry> earlier = tx.derivations().of(file.id());
         Step.Approval approval = earlier.filter(entry -> entry.inputs().originId() == inputs.originId())
@@ -233,11 +288,16 @@ public record DerivedFiles(LedgerTransaction tx, Catalog catalog) {
                 .map(entry -> entry.isMade() ? entry.recipe() : entry.keptRecipe())
                 .orElse(null);
         if (getsChanges(feed, target)) {
-            sequence(feed, target).wholeOf(original.path()).ifPresent(whole -> withdraw(whole, Message.of("pipeline.replaced-by-changes")));
+            sequence(feed, target)
+                    .wholeOf(original.path())
+                    .ifPresent(whole -> withdraw(whole, Message.of("pipeline.replaced-by-changes")));
         }
         // Changes since a withdrawn file must not stay on offer for as long as its date is waited for.
         boolean lostBase = inputs.awaitedDate() != null
-                && earlier.map(entry -> entry.inputs().baseId()).map(tx.versions()::get).filter(base -> base.state() == VersionState.WITHDRAWN).isPresent();
+                && earlier.map(entry -> entry.inputs().baseId())
+                        .map(tx.versions()::get)
+                        .filter(base -> base.state() == VersionState.WITHDRAWN)
+                        .isPresent();
         if (file.acceptedId() != null && lostBase) {
             withdraw(file, Message.of("pipeline.base-withdrawn"));
         } else if (file.acceptedId() != null) {
@@ -249,10 +309,17 @@ public record DerivedFiles(LedgerTransaction tx, Catalog catalog) {
         addStep(file, inputs, approval, keptRecipe);
     }
 
-    private void addStep(TrackedFile file, Derivations.Inputs inputs, Step.Approval approval, @Nullable String keptRecipe) {
-        FilePath original = tx.files().get(tx.versions().get(inputs.originId()).fileId()).path();
+    private void addStep(
+            TrackedFile file, Derivations.Inputs inputs, Step.Approval approval, @Nullable String keptRecipe) {
+        FilePath original =
+                tx.files().get(tx.versions().get(inputs.originId()).fileId()).path();
         tx.derivations().request(file.id(), inputs, approval, keptRecipe);
-        StepSequence.append(tx, file, inputs.originId(), StepPlans.deriving(original.folder().target()), Step.Approval.NONE);
+        StepSequence.append(
+                tx,
+                file,
+                inputs.originId(),
+                StepPlans.deriving(original.folder().target()),
+                Step.Approval.NONE);
     }
 
     /** Deriving the same original again neither releases a held correction nor forgets a rerun. */
@@ -266,12 +333,19 @@ public record DerivedFiles(LedgerTransaction tx, Catalog catalog) {
     private void withdraw(TrackedFile file, Message notice) {
         tx.lifecycle().withdraw(file, notice);
         tx.derivations().forget(file.id());
-        StepSequence.begin(tx, file, requireNonNull(file.acceptedId()), StepPlans.unloading(tx, catalog.feeds(), file), Step.Approval.NONE, step -> false);
+        StepSequence.begin(
+                tx,
+                file,
+                requireNonNull(file.acceptedId()),
+                StepPlans.unloading(tx, catalog.feeds(), file),
+                Step.Approval.NONE,
+                step -> false);
     }
 
     private void beginSteps(TrackedFile file, long versionId, Step.Approval approval) {
         Target target = catalog.feeds().targetOf(file.path()).orElseThrow();
-        StepSequence.begin(tx, file, versionId, StepPlans.of(tx, catalog, file.path(), target), approval, step -> false);
+        StepSequence.begin(
+                tx, file, versionId, StepPlans.of(tx, catalog, file.path(), target), approval, step -> false);
     }
 
     private Derivations.Inputs inputsOf(Feed feed, String target, TrackedFile original) {
@@ -281,22 +355,33 @@ public record DerivedFiles(LedgerTransaction tx, Catalog catalog) {
     }
 
     private Optional<TrackedFile> storedOriginal(TrackedFile file) {
-        return catalog.feeds().targetOf(file.path())
+        return catalog.feeds()
+                .targetOf(file.path())
                 .filter(target -> target.derivation() != null)
                 .flatMap(target -> tx.files().find(target.originalOf(file.path())))
-                .filter(original -> original.acceptedId() != null && !tx.versions().get(original.acceptedId()).removed());
+                .filter(original -> original.acceptedId() != null
+                        && !tx.versions().get(original.acceptedId()).removed());
     }
 
     private boolean isBeingDerived(Feed feed, String target, TrackedFile original) {
-        return tx.files().find(feed.pathOfCopy(original.path(), target)).flatMap(file -> tx.steps().derivingOf(file.id())).isPresent();
+        return tx.files()
+                .find(feed.pathOfCopy(original.path(), target))
+                .flatMap(file -> tx.steps().derivingOf(file.id()))
+                .isPresent();
     }
 
     private boolean isBase(Feed feed, String target, TrackedFile original, Predicate<Version> mayBeCorrected) {
         return getsChanges(feed, target)
                 && original.path().extent() == Extent.ALL
-                && sequence(feed, target).after(original.path())
-                        .map(next -> isBeingDerived(feed, target, next) || mayBeCorrected.test(tx.versions().get(requireNonNull(next.acceptedId()))))
-                        .orElseGet(() -> tx.files().fullFileAfter(original.path()).isEmpty() || sequence(feed, target).changesOf(original.path()).isPresent());
+                && sequence(feed, target)
+                        .after(original.path())
+                        .map(next -> isBeingDerived(feed, target, next)
+                                || mayBeCorrected.test(tx.versions().get(requireNonNull(next.acceptedId()))))
+                        .orElseGet(
+                                () -> tx.files().fullFileAfter(original.path()).isEmpty()
+                                        || sequence(feed, target)
+                                                .changesOf(original.path())
+                                                .isPresent());
     }
 
     private ChangeSequence sequence(Feed feed, String target) {
@@ -304,7 +389,8 @@ public record DerivedFiles(LedgerTransaction tx, Catalog catalog) {
     }
 
     private static Stream<String> derivedTargets(Feed feed, FilePath original) {
-        return feed.copiesOf(original.folder().target()).stream().filter(target -> requireNonNull(feed.targets().get(target)).derivation() != null);
+        return feed.copiesOf(original.folder().target()).stream()
+                .filter(target -> requireNonNull(feed.targets().get(target)).derivation() != null);
     }
 
     private static boolean getsChanges(Feed feed, String target) {

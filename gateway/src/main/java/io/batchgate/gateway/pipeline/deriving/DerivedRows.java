@@ -1,28 +1,30 @@
 package io.batchgate.gateway.pipeline.deriving;
 
-import java.util.function.IntUnaryOperator;
-import io.batchgate.validator.rows.BatchView;
-import java.util.stream.Stream;
-import io.batchgate.validator.text.Buffer;
-import io.batchgate.validator.rows.RowPredicate;
-import io.batchgate.gateway.ledger.Derivations;
-import io.batchgate.message.Message;
-import io.batchgate.validator.layout.Column;
-import java.util.TreeSet;
-import java.util.Set;
-import io.batchgate.validator.rows.RowView;
-import java.util.List;
 import static java.util.Objects.requireNonNull;
-import io.batchgate.validator.layout.Layout;
-import org.jspecify.annotations.Nullable;
-import java.io.IOException;
-import io.batchgate.validator.compare.Difference;
-import java.nio.file.Path;
-import java.time.LocalDate;
-import io.batchgate.validator.rows.RowSource;
+
+import io.batchgate.gateway.config.Derivation;
 import io.batchgate.gateway.config.FeedDefinition;
 import io.batchgate.gateway.config.MaskKey;
-import io.batchgate.gateway.config.Derivation;
+import io.batchgate.gateway.ledger.Derivations;
+import io.batchgate.message.Message;
+import io.batchgate.validator.compare.Difference;
+import io.batchgate.validator.layout.Column;
+import io.batchgate.validator.layout.Layout;
+import io.batchgate.validator.rows.BatchView;
+import io.batchgate.validator.rows.RowPredicate;
+import io.batchgate.validator.rows.RowSource;
+import io.batchgate.validator.rows.RowView;
+import io.batchgate.validator.text.Buffer;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** One original's rows, as a target's settings let them through. */
 final class DerivedRows {
     /** A column that differs between two files in every row. */
@@ -41,7 +43,8 @@ final class DerivedRows {
         Layout layout = requireNonNull(definition.layout());
         List<String> listed = Recipe.names(layout.columns());
         List<String> hidden = Recipe.names(rows.columns()).stream()
-                .filter(name -> !derivation.passes(name) || !(listed.isEmpty() || layout.addsColumns() || listed.contains(name)))
+                .filter(name -> !derivation.passes(name)
+                        || !(listed.isEmpty() || layout.addsColumns() || listed.contains(name)))
                 .toList();
         this.recipe = Recipe.of(derivation, key, RowView.drop(rows, hidden).columns());
         // Rows that are no view of others are compared faster.
@@ -55,7 +58,10 @@ final class DerivedRows {
             missing.addAll(derivation.drop());
             missing.addAll(derivation.masks().keySet());
         }
-        rows.columns().stream().filter(column -> column.isSentOn(date)).map(Column::name).forEach(missing::remove);
+        rows.columns().stream()
+                .filter(column -> column.isSentOn(date))
+                .map(Column::name)
+                .forEach(missing::remove);
         if (!missing.isEmpty() && !rows.columns().isEmpty()) {
             throw UnderivableException.failed(Message.of("pipeline.derive-lacks-column", Message.list(missing)));
         }
@@ -64,11 +70,13 @@ final class DerivedRows {
     /** Where only a header names the columns, nobody has decided whether the target may see a new one. */
     void requireNoNewColumn(Recipe earlier) throws UnderivableException {
         List<Message> added = unmasked.columns().stream()
-                .filter(column -> !earlier.columns().contains(column.name()) && !derivation.masks().containsKey(column.name()))
+                .filter(column -> !earlier.columns().contains(column.name())
+                        && !derivation.masks().containsKey(column.name()))
                 .map(Column::displayName)
                 .toList();
         if (derivation.takesColumnsFromHeader() && derivation.hidesColumns() && !added.isEmpty()) {
-            throw UnderivableException.held(Derivations.Hold.NEW_COLUMN, Message.of("pipeline.derive-new-column", Message.list(added)));
+            throw UnderivableException.held(
+                    Derivations.Hold.NEW_COLUMN, Message.of("pipeline.derive-new-column", Message.list(added)));
         }
     }
 
@@ -89,10 +97,14 @@ final class DerivedRows {
     }
 
     /** Masked values are compared, so that a change does not tell the target more than the values would. */
-    Difference changesSince(EarlierRows earlier, boolean renewsAll, Path scratch) throws IOException, UnderivableException {
+    Difference changesSince(EarlierRows earlier, boolean renewsAll, Path scratch)
+            throws IOException, UnderivableException {
         RowSource before = MaskedBatch.apply(earlier.rows(), derivation.masks(), key);
         return renewsAll || !earlier.isExact()
-                ? Difference.between(RowView.flag(before, RENEWED, RowPredicate.NONE), RowView.flag(all(), RENEWED, RowPredicate.NONE.negate()), scratch)
+                ? Difference.between(
+                        RowView.flag(before, RENEWED, RowPredicate.NONE),
+                        RowView.flag(all(), RENEWED, RowPredicate.NONE.negate()),
+                        scratch)
                 : Difference.between(before, all(), scratch);
     }
 
@@ -105,7 +117,9 @@ final class DerivedRows {
         RowSource rows = all();
         Column change = requireNonNull(definition.layout()).columns().get(0);
         byte[] letter = Buffer.of("I").array();
-        return new RowView(rows, Stream.concat(Stream.of(change), rows.columns().stream()).toList(),
+        return new RowView(
+                rows,
+                Stream.concat(Stream.of(change), rows.columns().stream()).toList(),
                 batch -> new BatchView(batch, batch.size(), IntUnaryOperator.identity(), column -> column - 1) {
                     @Override
                     public boolean isNull(int column, int row) {

@@ -1,16 +1,17 @@
 package io.batchgate.gateway.pipeline.deriving;
 
-import java.util.stream.IntStream;
-import java.util.stream.Collectors;
-import java.util.function.IntUnaryOperator;
+import io.batchgate.validator.layout.Column;
+import io.batchgate.validator.layout.ColumnType;
 import io.batchgate.validator.rows.BatchView;
+import io.batchgate.validator.rows.RowSource;
 import io.batchgate.validator.rows.RowView;
 import io.batchgate.validator.value.Cells;
-import io.batchgate.validator.layout.ColumnType;
-import java.util.Set;
-import io.batchgate.validator.layout.Column;
 import java.util.List;
-import io.batchgate.validator.rows.RowSource;
+import java.util.Set;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
 /** The rows that a target has from the previous date, with the columns that it gets now, so that the two can be compared. */
 final class EarlierRows {
     private static final int ABSENT = -1;
@@ -65,17 +66,27 @@ final class EarlierRows {
         if (rows.columns().equals(columns) && IntStream.of(positions).noneMatch(position -> position == ABSENT)) {
             return rows;
         }
-        return new RowView(rows, columns, batch -> new BatchView(batch, batch.size(), IntUnaryOperator.identity(), column -> Math.max(0, positions[column])) {
-            @Override
-            public boolean isNull(int column, int row) {
-                return positions[column] == ABSENT || super.isNull(column, row);
-            }
+        return new RowView(
+                rows,
+                columns,
+                batch ->
+                        new BatchView(
+                                batch,
+                                batch.size(),
+                                IntUnaryOperator.identity(),
+                                column -> Math.max(0, positions[column])) {
+                            @Override
+                            public boolean isNull(int column, int row) {
+                                return positions[column] == ABSENT || super.isNull(column, row);
+                            }
 
-            @Override
-            public long highBits(int column, int row) {
-                return isWide[column] ? super.highBits(column, row) : value(column, row) >> (Long.SIZE - 1);
-            }
-        });
+                            @Override
+                            public long highBits(int column, int row) {
+                                return isWide[column]
+                                        ? super.highBits(column, row)
+                                        : value(column, row) >> (Long.SIZE - 1);
+                            }
+                        });
     }
 
     private static Set<String> keysOf(List<Column> columns) {

@@ -1,28 +1,29 @@
 package io.batchgate.gateway.pipeline.deriving;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.time.format.DateTimeFormatter;
-import java.time.LocalDateTime;
-import java.math.BigDecimal;
+import static java.util.Objects.requireNonNull;
+
+import io.batchgate.gateway.config.Mask;
+import io.batchgate.gateway.config.MaskKey;
+import io.batchgate.message.Message;
+import io.batchgate.validator.layout.Column;
+import io.batchgate.validator.layout.ColumnType;
+import io.batchgate.validator.rows.BatchView;
+import io.batchgate.validator.rows.RowBatch;
+import io.batchgate.validator.rows.RowSource;
 import io.batchgate.validator.rows.RowValues;
 import io.batchgate.validator.rows.RowView;
-import io.batchgate.message.Message;
-import java.util.ArrayList;
-import static java.util.Objects.requireNonNull;
-import org.jspecify.annotations.Nullable;
-import io.batchgate.validator.layout.ColumnType;
-import java.util.Map;
-import io.batchgate.validator.rows.RowSource;
-import io.batchgate.gateway.config.MaskKey;
-import io.batchgate.validator.layout.Column;
-import java.util.List;
-import io.batchgate.validator.rows.RowBatch;
-import io.batchgate.gateway.config.Mask;
 import io.batchgate.validator.text.Buffer;
+import java.math.BigDecimal;
+import java.time.LocalDateTime;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
 import java.util.HexFormat;
-import io.batchgate.validator.rows.BatchView;
+import java.util.List;
+import java.util.Map;
 import javax.crypto.Mac;
 import javax.crypto.ShortBufferException;
+import org.jspecify.annotations.Nullable;
 
 /** A batch whose masked columns have their hidden values. */
 final class MaskedBatch extends BatchView {
@@ -58,7 +59,8 @@ final class MaskedBatch extends BatchView {
     }
 
     /** The rows with these masks, by column. */
-    static RowSource apply(RowSource rows, Map<String, Mask> byName, @Nullable MaskKey key) throws UnderivableException {
+    static RowSource apply(RowSource rows, Map<String, Mask> byName, @Nullable MaskKey key)
+            throws UnderivableException {
         List<Column> columns = rows.columns();
         List<Column> masked = new ArrayList<>(columns);
         @Nullable Mask[] masks = new Mask[columns.size()];
@@ -68,11 +70,15 @@ final class MaskedBatch extends BatchView {
             masks[index] = mask;
             if (mask != null && mask.kind() == Mask.Kind.HASH) {
                 masked.set(index, Column.of(column.name(), Mask.HASH_TYPE, column.required(), column.key()));
-            } else if (mask != null && mask.kind() == Mask.Kind.KEEP && !column.type().isText()) {
+            } else if (mask != null
+                    && mask.kind() == Mask.Kind.KEEP
+                    && !column.type().isText()) {
                 throw UnderivableException.failed(Message.of("pipeline.keep-needs-text", column.displayName()));
             }
         }
-        return byName.isEmpty() ? rows : new RowView(rows, masked, batch -> new MaskedBatch(batch, columns, masks, key));
+        return byName.isEmpty()
+                ? rows
+                : new RowView(rows, masked, batch -> new MaskedBatch(batch, columns, masks, key));
     }
 
     @Override
@@ -93,7 +99,9 @@ final class MaskedBatch extends BatchView {
 
     @Override
     public int textLength(int column, int row) {
-        return bounds[column].length == 0 ? super.textLength(column, row) : bounds[column][row + 1] - bounds[column][row];
+        return bounds[column].length == 0
+                ? super.textLength(column, row)
+                : bounds[column][row + 1] - bounds[column][row];
     }
 
     private void keep(Mask mask, byte[] value, int start, int end) {
@@ -125,7 +133,9 @@ final class MaskedBatch extends BatchView {
             Object value = requireNonNull(RowValues.of(batch, type, column, row));
             String spelled = value instanceof BigDecimal number
                     ? number.toPlainString()
-                    : value instanceof LocalDateTime time ? DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time) : value.toString();
+                    : value instanceof LocalDateTime time
+                            ? DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time)
+                            : value.toString();
             mac.update(spelled.getBytes(UTF_8));
         }
         int start = text.length();

@@ -1,19 +1,20 @@
 package io.batchgate.gateway.pipeline.deriving;
 
-import java.util.Objects;
-import io.batchgate.validator.rows.RowPredicate;
-import io.batchgate.validator.layout.RowCondition;
-import io.batchgate.validator.rows.RowView;
 import static java.util.Objects.requireNonNull;
-import io.batchgate.gateway.config.Mask;
-import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
-import io.batchgate.validator.rows.RowSource;
-import io.batchgate.validator.layout.Column;
-import io.batchgate.gateway.config.MaskKey;
+
 import io.batchgate.gateway.config.Derivation;
+import io.batchgate.gateway.config.Mask;
+import io.batchgate.gateway.config.MaskKey;
+import io.batchgate.validator.layout.Column;
+import io.batchgate.validator.layout.RowCondition;
+import io.batchgate.validator.rows.RowPredicate;
+import io.batchgate.validator.rows.RowSource;
+import io.batchgate.validator.rows.RowView;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
@@ -25,7 +26,13 @@ import tools.jackson.databind.json.JsonMapper;
 record Recipe(Map<String, List<String>> where, List<String> columns, Map<String, String> masks) {
     static Recipe of(Derivation derivation, @Nullable MaskKey key, List<Column> columns) {
         Map<String, String> masks = new TreeMap<>();
-        derivation.masks().forEach((name, mask) -> masks.put(name, mask.kind() == Mask.Kind.HASH ? mask + " " + requireNonNull(key).id() : mask.toString()));
+        derivation
+                .masks()
+                .forEach((name, mask) -> masks.put(
+                        name,
+                        mask.kind() == Mask.Kind.HASH
+                                ? mask + " " + requireNonNull(key).id()
+                                : mask.toString()));
         return new Recipe(new TreeMap<>(derivation.where().values()), names(columns), masks);
     }
 

@@ -1,18 +1,19 @@
 package io.batchgate.gateway.pipeline.deriving;
 
 import io.batchgate.gateway.config.Catalog;
-import io.batchgate.message.MessageIOException;
-import io.batchgate.gateway.pipeline.steps.Fence;
-import io.batchgate.message.Message;
-import io.batchgate.gateway.ledger.LedgerTransaction;
-import io.batchgate.gateway.config.Target;
-import io.batchgate.gateway.ledger.model.Step;
-import java.io.IOException;
-import io.batchgate.gateway.pipeline.steps.Outcome;
-import io.batchgate.gateway.ledger.Ledger;
 import io.batchgate.gateway.config.Settings;
-import java.util.function.Supplier;
+import io.batchgate.gateway.config.Target;
+import io.batchgate.gateway.ledger.Ledger;
+import io.batchgate.gateway.ledger.LedgerTransaction;
+import io.batchgate.gateway.ledger.model.Step;
+import io.batchgate.gateway.pipeline.steps.Fence;
+import io.batchgate.gateway.pipeline.steps.Outcome;
 import io.batchgate.gateway.pipeline.steps.StepAction;
+import io.batchgate.message.Message;
+import io.batchgate.message.MessageIOException;
+import java.io.IOException;
+import java.util.function.Supplier;
+
 /** Keeps a step from handing on a copy that was made before its target got {@code drop}, {@code mask} or {@code where}. */
 public record RestrictionGuard(Supplier<Settings> settings, Ledger ledger, StepAction action) implements StepAction {
     @Override
@@ -25,16 +26,18 @@ public record RestrictionGuard(Supplier<Settings> settings, Ledger ledger, StepA
                     throw new MessageIOException(refusal(work));
                 }
             };
-            return action.perform(new Work(work.step(), work.file(), work.version(), work.definition(), work.target(), fence));
+            return action.perform(
+                    new Work(work.step(), work.file(), work.version(), work.definition(), work.target(), fence));
         }
         if (!ledger.read(tx -> files(tx).canRemake(work.file()))) {
             return Outcome.of(Step.State.FAILED, refusal(work));
         }
-        return Outcome.of(Step.State.SKIPPED, Message.of("pipeline.derivation-changed")).then(tx -> {
-            if (tx.steps().get(work.step().id()).current()) {
-                files(tx).remake(tx.files().get(work.file().id()), Step.Approval.NONE);
-            }
-        });
+        return Outcome.of(Step.State.SKIPPED, Message.of("pipeline.derivation-changed"))
+                .then(tx -> {
+                    if (tx.steps().get(work.step().id()).current()) {
+                        files(tx).remake(tx.files().get(work.file().id()), Step.Approval.NONE);
+                    }
+                });
     }
 
     @Override

@@ -1,10 +1,11 @@
 package io.batchgate.gateway.pipeline.deriving;
 
-import io.batchgate.gateway.pipeline.steps.Outcome;
-import io.batchgate.message.Message;
 import io.batchgate.gateway.ledger.Derivations;
 import io.batchgate.gateway.ledger.model.Step;
+import io.batchgate.gateway.pipeline.steps.Outcome;
+import io.batchgate.message.Message;
 import io.batchgate.message.MessageException;
+
 /** Why a file cannot be derived until a person acts. The message has no field value. */
 final class UnderivableException extends MessageException {
     private final Step.State state;
@@ -13,7 +14,7 @@ final class UnderivableException extends MessageException {
     private UnderivableException(Step.State state, Derivations.Hold hold, Message message) {
         super(message);
         this.state = state;
- this.hold = hold;
+        this.hold = hold;
     }
 
     static UnderivableException failed(Message message) {
@@ -25,10 +26,10 @@ final class UnderivableException extends MessageException {
     }
 
     Derivations.Hold hold() {
- return hold;
- }
+        return hold;
+    }
 
- Outcome outcome() {
+    Outcome outcome() {
         return Outcome.of(state, message());
     }
 }

@@ -1,7 +1,7 @@
 package io.batchgate.gateway.pipeline.loading;
 
-import io.batchgate.gateway.config.Target;
 import com.google.common.collect.Sets;
+import io.batchgate.gateway.config.Target;
 import io.batchgate.loader.spi.WarehouseException;
 import io.batchgate.validator.layout.Column;
 import io.batchgate.validator.layout.Layout;
@@ -112,10 +112,7 @@ final class FileColumns {
     private @Nullable Layout layoutOf(TimelineFile file) {
         return file.step() != null
                 ? layout(file.step().definitionId())
-                : destination
-                        .feeds()
-                        .targetOf(file.path()).map(Target::layout)
-                        .orElse(null);
+                : destination.feeds().targetOf(file.path()).map(Target::layout).orElse(null);
     }
 
     private static Set<String> names(Stream<Column> columns) {

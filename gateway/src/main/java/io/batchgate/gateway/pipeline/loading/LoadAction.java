@@ -90,8 +90,8 @@ public record LoadAction(
     public @Nullable EarlyLoad earlyLoad(TrackedFile file, Version version) {
         Settings now = settings.get();
         return now.feeds().loadsOf(file.path()).stream()
- .findFirst()
- .filter(load -> !now.feeds().restricts(file.path()))
+                .findFirst()
+                .filter(load -> !now.feeds().restricts(file.path()))
                 // A destination reads all writers of its table, which is costly with many senders.
                 .filter(load -> !load.rules().mode().isOrdered())
                 .map(load -> destination(now, load))

@@ -1,6 +1,5 @@
 package io.batchgate.gateway.pipeline.loading;
 
-import io.batchgate.message.Message;
 import static java.util.Objects.requireNonNull;
 
 import io.batchgate.gateway.config.Feed;
@@ -16,6 +15,7 @@ import io.batchgate.gateway.store.StoredBlob;
 import io.batchgate.loader.spi.Load;
 import io.batchgate.loader.spi.TableName;
 import io.batchgate.loader.spi.WarehouseException;
+import io.batchgate.message.Message;
 import io.batchgate.naming.FilePath;
 import io.batchgate.validator.rows.RowSource;
 import java.io.IOException;

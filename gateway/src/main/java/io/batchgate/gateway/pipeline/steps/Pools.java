@@ -20,7 +20,8 @@ public final class Pools {
 
     /** Takes the pools of these settings, and returns how many steps can run at once in all. */
     public synchronized int follow(Settings settings) {
-        slots = new HashMap<>(Map.of(StepPlans.TRIGGER_POOL, COMMANDS_AT_ONCE, StepPlans.DERIVE_POOL, DERIVATIONS_AT_ONCE));
+        slots = new HashMap<>(
+                Map.of(StepPlans.TRIGGER_POOL, COMMANDS_AT_ONCE, StepPlans.DERIVE_POOL, DERIVATIONS_AT_ONCE));
         settings.databases().forEach((name, database) -> slots.put(StepPlans.loadPool(name), database.maxLoads()));
         settings.endpoints().keySet().forEach(name -> slots.put(StepPlans.deliveryPool(name), DELIVERIES_AT_ONCE));
         return slots.values().stream().mapToInt(Integer::intValue).sum();

@@ -1,18 +1,18 @@
 package io.batchgate.gateway.pipeline.steps;
 
 import com.google.common.collect.Lists;
-import java.util.LinkedHashMap;
-import io.batchgate.gateway.ledger.TrackedFile;
-import io.batchgate.naming.FilePath;
-import io.batchgate.gateway.ledger.LedgerTransaction;
 import io.batchgate.gateway.config.Catalog;
 import io.batchgate.gateway.config.FeedLoad;
 import io.batchgate.gateway.config.Feeds;
 import io.batchgate.gateway.config.LoadSettings;
 import io.batchgate.gateway.config.SystemSettings;
 import io.batchgate.gateway.config.Target;
+import io.batchgate.gateway.ledger.LedgerTransaction;
+import io.batchgate.gateway.ledger.TrackedFile;
 import io.batchgate.gateway.ledger.model.Step;
+import io.batchgate.naming.FilePath;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -42,7 +42,11 @@ public final class StepPlans {
 
     /** The steps that the settings give a path. */
     public static List<Step.Plan> of(LedgerTransaction tx, Catalog catalog, FilePath path, Target target) {
-        return of(catalog, path.folder().target(), target, tx.loadSlots().fix(catalog.feeds().loadsOf(path)));
+        return of(
+                catalog,
+                path.folder().target(),
+                target,
+                tx.loadSlots().fix(catalog.feeds().loadsOf(path)));
     }
 
     public static Step.Plan deriving(String originalTarget) {
@@ -57,7 +61,8 @@ public final class StepPlans {
                 .forEach((slot, load) -> plans.put(slot, onTable(Step.Kind.UNLOAD, slot, load.settings(), feeds)));
         Lists.reverse(tx.steps().inState(file.id(), Step.State.DONE)).stream()
                 .filter(step -> step.kind() == Step.Kind.LOAD)
-                .forEach(step -> plans.putIfAbsent(step.slot(), Step.Plan.of(Step.Kind.UNLOAD, step.name(), step.pool(), null, step.slot())));
+                .forEach(step -> plans.putIfAbsent(
+                        step.slot(), Step.Plan.of(Step.Kind.UNLOAD, step.name(), step.pool(), null, step.slot())));
         return List.copyOf(plans.values());
     }
 

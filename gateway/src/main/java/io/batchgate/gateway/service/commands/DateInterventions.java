@@ -1,6 +1,5 @@
 package io.batchgate.gateway.service.commands;
 
-import io.batchgate.gateway.pipeline.deriving.DerivedFiles;
 import io.batchgate.gateway.config.Catalog;
 import io.batchgate.gateway.config.Feed;
 import io.batchgate.gateway.config.FeedLoad;
@@ -17,6 +16,7 @@ import io.batchgate.gateway.ledger.status.JobInputs;
 import io.batchgate.gateway.ledger.status.JobStatus;
 import io.batchgate.gateway.ledger.status.StatusSnapshot;
 import io.batchgate.gateway.monitoring.deadlines.LateAlerts;
+import io.batchgate.gateway.pipeline.deriving.DerivedFiles;
 import io.batchgate.gateway.pipeline.steps.StepSequence;
 import io.batchgate.gateway.ports.extract.ExtractRequests;
 import io.batchgate.message.Message;
@@ -101,7 +101,7 @@ record DateInterventions(LedgerTransaction tx, Catalog catalog, Scope scope, Act
         }
         scope.senders().forEach(feed -> new DerivedFiles(tx, catalog).reviewAfter(feed, date));
         files(date).forEach(file -> {
- tx.lifecycle().clearNotice(file);
+            tx.lifecycle().clearNotice(file);
             tx.files().setDismissed(file.id(), true);
         });
         new LateAlerts(snapshot())
@@ -179,19 +179,21 @@ record DateInterventions(LedgerTransaction tx, Catalog catalog, Scope scope, Act
 
     private Optional<Message> rerunFeed(LocalDate date, LocalDate last, boolean listed) {
         DerivedFiles derived = new DerivedFiles(tx, catalog);
- scope.senders().forEach(sender -> derived.trackMissing(sender, date));
- // A feed with an extract has no other sender.
+        scope.senders().forEach(sender -> derived.trackMissing(sender, date));
+        // A feed with an extract has no other sender.
         Feed feed = scope.senders().get(0);
         ExtractRequests extracts = new ExtractRequests(tx, catalog, feed, clock);
         if (feed.extract() != null && listed && extracts.rerun(date, last)) {
             // An extract with the same content is no new version, so steps that need a person start again too.
-            files(feed, date).filter(file -> hasFailed(file) || derived.canRemake(file)).forEach(this::rerun);
+            files(feed, date)
+                    .filter(file -> hasFailed(file) || derived.canRemake(file))
+                    .forEach(this::rerun);
             return Optional.empty();
         }
         if (feed.extract() != null && files(feed, date).allMatch(file -> file.acceptedId() == null)) {
             return Optional.of(extracts.refusal(date));
         }
-        
+
         FileInterventions each = new FileInterventions(tx, catalog, actor);
         List<TrackedFile> files = files(date).filter(each::hasStepsToRerun).toList();
         Optional<Message> obstacle = files.stream()

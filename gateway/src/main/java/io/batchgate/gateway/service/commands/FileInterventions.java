@@ -1,12 +1,9 @@
 package io.batchgate.gateway.service.commands;
 
-import io.batchgate.gateway.pipeline.deriving.DerivedFiles;
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Lists;
 import io.batchgate.gateway.config.Catalog;
 import io.batchgate.gateway.config.Feed;
-import io.batchgate.gateway.config.Target;
 import io.batchgate.gateway.ledger.LedgerTransaction;
 import io.batchgate.gateway.ledger.Subject;
 import io.batchgate.gateway.ledger.TrackedFile;
@@ -17,14 +14,13 @@ import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.ledger.status.Holds;
 import io.batchgate.gateway.ledger.status.Receipts;
 import io.batchgate.gateway.pipeline.checking.Acceptance;
+import io.batchgate.gateway.pipeline.deriving.DerivedFiles;
 import io.batchgate.gateway.pipeline.steps.StepPlans;
 import io.batchgate.gateway.pipeline.steps.StepSequence;
 import io.batchgate.message.Message;
 import io.batchgate.naming.FilePath;
 import java.time.ZoneOffset;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -106,7 +102,7 @@ record FileInterventions(LedgerTransaction tx, Catalog catalog, Actor actor) {
     }
 
     Message reject(TrackedFile file) {
- requireIndependent(file);
+        requireIndependent(file);
         Holds holds = new Holds(tx);
         if (!holds.canReject(file, catalog.feeds())) {
             throw new NothingToDoException(Message.of("service.nothing-to-reject", file.path()));
@@ -117,7 +113,7 @@ record FileInterventions(LedgerTransaction tx, Catalog catalog, Actor actor) {
             tx.lifecycle().refuse(file, held.get(), rejection(accepted(file).orElse(null)));
         } else {
             holds.reversals(file, catalog.feeds()).forEach(this::revert);
- derivedFiles().review(file.path(), Step.Approval.NONE);
+            derivedFiles().review(file.path(), Step.Approval.NONE);
         }
         return accepted(tx.files().get(file.id()))
                 .map(kept -> Message.of("service.is-rejected-for", file.path(), kept.number()))
@@ -147,7 +143,7 @@ record FileInterventions(LedgerTransaction tx, Catalog catalog, Actor actor) {
     }
 
     Message withdraw(TrackedFile file) {
- requireIndependent(file);
+        requireIndependent(file);
         if (tx.lifecycle().firstChecking(file.id()).isPresent()) {
             tx.lifecycle().withdrawChecks(file, actor.did(Message.of("service.check-withdrawn")));
             return accepted(file)
@@ -166,7 +162,7 @@ record FileInterventions(LedgerTransaction tx, Catalog catalog, Actor actor) {
             begin(each, requireNonNull(each.acceptedId()), unload(each), Step.Approval.NONE);
         }
         derivedFiles().review(file.path(), Step.Approval.NONE);
- return Message.of("service.is-withdrawn", file.path());
+        return Message.of("service.is-withdrawn", file.path());
     }
 
     Message rerun(TrackedFile file) {
@@ -182,13 +178,17 @@ record FileInterventions(LedgerTransaction tx, Catalog catalog, Actor actor) {
     }
 
     boolean hasStepsToRerun(TrackedFile file) {
-        return file.acceptedId() != null || derivedFiles().canRemake(file) || !tx.steps().inState(file.id(), Step.State.FAILED).isEmpty();
+        return file.acceptedId() != null
+                || derivedFiles().canRemake(file)
+                || !tx.steps().inState(file.id(), Step.State.FAILED).isEmpty();
     }
 
     Optional<Message> obstacleToRerun(TrackedFile file) {
         return new Holds(tx).awaitsApproval(file)
                 ? Optional.of(Message.of("service.correction-held"))
-                : accepted(file).filter(version -> version.removed() && !derivedFiles().canRemake(file)).map(removed -> Message.of("service.rerun-expired"));
+                : accepted(file)
+                        .filter(version -> version.removed() && !derivedFiles().canRemake(file))
+                        .map(removed -> Message.of("service.rerun-expired"));
     }
 
     /** Begins the accepted version's steps anew or, for a withdrawn file, its failed ones. A derived file is made again first. */
@@ -198,7 +198,7 @@ record FileInterventions(LedgerTransaction tx, Catalog catalog, Actor actor) {
         if (remakes) {
             derivedFiles().remake(file, Step.Approval.RERUN);
         }
-        if (remakes ||  tx.steps().derivingOf(file.id()).isPresent() || file.acceptedId() == null) {
+        if (remakes || tx.steps().derivingOf(file.id()).isPresent() || file.acceptedId() == null) {
             tx.steps().inState(file.id(), Step.State.FAILED).forEach(step -> StepSequence.reopen(tx, step));
         } else {
             begin(file, file.acceptedId(), new Acceptance(tx, catalog).plans(file.path()), Step.Approval.RERUN);
@@ -219,7 +219,8 @@ record FileInterventions(LedgerTransaction tx, Catalog catalog, Actor actor) {
 
     private void requireIndependent(TrackedFile file) {
         if (new Holds(tx).followsOriginal(file, catalog.feeds())) {
-            FilePath original = catalog.feeds().targetOf(file.path()).orElseThrow().originalOf(file.path());
+            FilePath original =
+                    catalog.feeds().targetOf(file.path()).orElseThrow().originalOf(file.path());
             throw new NothingToDoException(Message.of("service.follows-original", original));
         }
     }

@@ -51,7 +51,11 @@ public record FeedDetails(
             @Nullable String comment) {}
 
     /** Has its steps in a few words each, such as "load warehouse.loan (upsert)". Its {@code derivation} is null unless its files are derived. */
-    public record TargetLine(String system, @Nullable String copyOf, @Nullable List<String> derivation, List<Message> steps) {}
+    public record TargetLine(
+            String system,
+            @Nullable String copyOf,
+            @Nullable List<String> derivation,
+            List<Message> steps) {}
 
     /**
      * One business date.

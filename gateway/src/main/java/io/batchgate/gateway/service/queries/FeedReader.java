@@ -93,7 +93,7 @@ public record FeedReader(StatusSnapshot snapshot) {
         return new FeedDetails.TargetLine(
                 code,
                 target.copyOf(),
- target.derivation() == null ? null : target.derivation().describe(),
+                target.derivation() == null ? null : target.derivation().describe(),
                 StepPlans.of(snapshot.catalog(), code, target, loads).stream()
                         .map(plan -> plan.kind() == Step.Kind.LOAD
                                 ? Message.of(

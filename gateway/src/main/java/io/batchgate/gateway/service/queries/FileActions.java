@@ -1,6 +1,5 @@
 package io.batchgate.gateway.service.queries;
 
-import io.batchgate.gateway.pipeline.deriving.DerivedFiles;
 import io.batchgate.gateway.config.Feed;
 import io.batchgate.gateway.ledger.LedgerTransaction;
 import io.batchgate.gateway.ledger.Subject;
@@ -12,6 +11,7 @@ import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.ledger.status.Holds;
 import io.batchgate.gateway.ledger.status.Receipts;
 import io.batchgate.gateway.ledger.status.StatusSnapshot;
+import io.batchgate.gateway.pipeline.deriving.DerivedFiles;
 import java.time.LocalDate;
 import java.util.EnumSet;
 import java.util.Optional;
@@ -71,9 +71,9 @@ record FileActions(StatusSnapshot snapshot) {
             actions.add(Action.RELEASE);
         }
         if (holds.followsOriginal(file, snapshot.feeds())) {
- return;
- }
- if (tx.lifecycle().firstChecking(file.id()).isPresent()) {
+            return;
+        }
+        if (tx.lifecycle().firstChecking(file.id()).isPresent()) {
             actions.add(Action.WITHDRAW);
         } else if (holds.canReject(file, snapshot.feeds())) {
             actions.add(Action.REJECT);

@@ -34,7 +34,8 @@ public record FileDetails(
         List<StepLine> steps,
         List<String> siblings,
         Set<Action> actions,
-        @Nullable LocalDate missingDate, @Nullable String derivedFrom) {
+        @Nullable LocalDate missingDate,
+        @Nullable String derivedFrom) {
 
     /**
      * One acknowledged upload.

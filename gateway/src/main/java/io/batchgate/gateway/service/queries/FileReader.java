@@ -86,7 +86,11 @@ public record FileReader(StatusSnapshot snapshot, BlobStore blobs, Role role) {
                         .toList(),
                 seesValues() && feed.isPresent() ? actions.of(feed.get(), item, file) : Set.of(),
                 actions.missingDate(item, file),
- snapshot.feeds().targetOf(path).filter(target -> target.derivation() != null).map(target -> target.originalOf(path).toString()).orElse(null)));
+                snapshot.feeds()
+                        .targetOf(path)
+                        .filter(target -> target.derivation() != null)
+                        .map(target -> target.originalOf(path).toString())
+                        .orElse(null)));
     }
 
     private boolean seesValues() {
@@ -150,7 +154,9 @@ public record FileReader(StatusSnapshot snapshot, BlobStore blobs, Role role) {
     private FileDetails.StepLine line(Step step) {
         Receipt.StepReport report = step.report(step.message());
         return new FileDetails.StepLine(
-                step.kind() == Step.Kind.DERIVE ? null : snapshot.tx().versions().get(step.versionId()).number(),
+                step.kind() == Step.Kind.DERIVE
+                        ? null
+                        : snapshot.tx().versions().get(step.versionId()).number(),
                 step.current(),
                 report.kind(),
                 report.name(),

@@ -178,7 +178,8 @@ public record PreviewReader(StatusSnapshot snapshot) {
         return Stream.concat(
                 Stream.of(path),
                 snapshot.feeds().of(path).stream()
-                        .flatMap(feed -> feed.copiesOf(path.folder().target()).stream().map(target -> feed.pathOfCopy(path, target))));
+                        .flatMap(feed -> feed.copiesOf(path.folder().target()).stream()
+                                .map(target -> feed.pathOfCopy(path, target))));
     }
 
     private Optional<Version> accepted(TrackedFile file) {

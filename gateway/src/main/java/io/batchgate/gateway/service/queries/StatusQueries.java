@@ -12,7 +12,6 @@ import io.batchgate.gateway.config.Job;
 import io.batchgate.gateway.config.Jobs;
 import io.batchgate.gateway.config.SettingsException;
 import io.batchgate.gateway.config.SettingsReader;
-import io.batchgate.gateway.config.Target;
 import io.batchgate.gateway.ledger.Ledger;
 import io.batchgate.gateway.ledger.LedgerTransaction;
 import io.batchgate.gateway.ledger.TrackedFile;
@@ -139,7 +138,8 @@ public final class StatusQueries {
             return known.get();
         }
         Feeds feeds = catalog.get().feeds();
-        FilePath sent = feeds.targetOf(path).map(target -> target.originalOf(path)).orElse(path);
+        FilePath sent =
+                feeds.targetOf(path).map(target -> target.originalOf(path)).orElse(path);
         // A scheduler may start to wait for a file long before its date.
         feeds.namesOf(path.folder().source())
                 .admit(sent.toString(), path.folder().date());

@@ -1,8 +1,5 @@
 package io.batchgate.gateway.service.runtime;
 
-import io.batchgate.gateway.pipeline.deriving.DeriveAction;
-import io.batchgate.gateway.pipeline.deriving.RestrictionGuard;
-import io.batchgate.gateway.pipeline.steps.StepAction;
 import com.google.common.collect.Lists;
 import io.batchgate.gateway.config.Settings;
 import io.batchgate.gateway.intake.Intake;
@@ -19,11 +16,14 @@ import io.batchgate.gateway.pipeline.checking.Assembler;
 import io.batchgate.gateway.pipeline.checking.Checker;
 import io.batchgate.gateway.pipeline.delivery.DeliverAction;
 import io.batchgate.gateway.pipeline.delivery.Outbox;
+import io.batchgate.gateway.pipeline.deriving.DeriveAction;
+import io.batchgate.gateway.pipeline.deriving.RestrictionGuard;
 import io.batchgate.gateway.pipeline.jobs.JobScheduler;
 import io.batchgate.gateway.pipeline.jobs.JobSteps;
 import io.batchgate.gateway.pipeline.loading.LoadAction;
 import io.batchgate.gateway.pipeline.loading.Warehouses;
 import io.batchgate.gateway.pipeline.steps.Pools;
+import io.batchgate.gateway.pipeline.steps.StepAction;
 import io.batchgate.gateway.pipeline.steps.StepQueue;
 import io.batchgate.gateway.pipeline.steps.WorkerLoop;
 import io.batchgate.gateway.pipeline.triggers.CallRunner;
@@ -83,7 +83,10 @@ final class BackgroundWork implements Closeable {
                         ledger,
                         pools,
                         Map.of(
-                                Step.Kind.DERIVE, new DeriveAction(settings, ledger, store), Step.Kind.LOAD, new RestrictionGuard(settings, ledger, loads),
+                                Step.Kind.DERIVE,
+                                new DeriveAction(settings, ledger, store),
+                                Step.Kind.LOAD,
+                                new RestrictionGuard(settings, ledger, loads),
                                 Step.Kind.UNLOAD,
                                 loads,
                                 Step.Kind.RUN,
@@ -91,7 +94,10 @@ final class BackgroundWork implements Closeable {
                                 Step.Kind.HTTP,
                                 triggers,
                                 Step.Kind.DELIVER,
-                                new RestrictionGuard(settings, ledger, new DeliverAction(settings, ledger, clock, outbox, context.traffic())))));
+                                new RestrictionGuard(
+                                        settings,
+                                        ledger,
+                                        new DeliverAction(settings, ledger, clock, outbox, context.traffic())))));
         this.checker = new Checker(settings, ledger, store, loads, steps, clock);
         this.extractor = new Extractor(settings, ledger, store, intake, warehouses, clock);
         this.jobs = new JobScheduler(settings, ledger, new JobSteps(caller, warehouses, extractor, clock), loads);

@@ -1,35 +1,36 @@
 package io.batchgate.gateway.pipeline.deriving;
 
-import io.batchgate.validator.rows.EarlyRows;
-import io.batchgate.validator.problem.RejectSink;
-import io.batchgate.validator.control.ControlStatement;
-import io.batchgate.validator.Verdict;
-import java.io.ByteArrayInputStream;
-import io.batchgate.gateway.pipeline.DataFiles;
-import io.batchgate.validator.DataFile;
-import java.nio.file.Files;
-import java.time.Clock;
-import io.batchgate.gateway.store.Store;
-import io.batchgate.gateway.config.Derivation;
-import io.batchgate.gateway.testing.Samples;
-import io.batchgate.naming.FilePath;
-import io.batchgate.gateway.config.Feed;
-import io.batchgate.gateway.testing.TestHome;
-import io.batchgate.gateway.config.SettingsException;
-import io.batchgate.gateway.testing.Texts;
-import io.batchgate.validator.write.UnwritableException;
-import com.google.common.hash.Hashing;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import io.batchgate.validator.rows.RowSource;
-import io.batchgate.gateway.config.FeedDefinition;
-import java.io.IOException;
-import io.batchgate.gateway.config.Settings;
-import java.nio.file.Path;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.google.common.hash.Hashing;
+import io.batchgate.gateway.config.Derivation;
+import io.batchgate.gateway.config.Feed;
+import io.batchgate.gateway.config.FeedDefinition;
+import io.batchgate.gateway.config.Settings;
+import io.batchgate.gateway.config.SettingsException;
+import io.batchgate.gateway.pipeline.DataFiles;
+import io.batchgate.gateway.store.Store;
+import io.batchgate.gateway.testing.Samples;
+import io.batchgate.gateway.testing.TestHome;
+import io.batchgate.gateway.testing.Texts;
+import io.batchgate.naming.FilePath;
+import io.batchgate.validator.DataFile;
+import io.batchgate.validator.Verdict;
+import io.batchgate.validator.control.ControlStatement;
+import io.batchgate.validator.problem.RejectSink;
+import io.batchgate.validator.rows.EarlyRows;
+import io.batchgate.validator.rows.RowSource;
+import io.batchgate.validator.write.UnwritableException;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** From a feed's settings and an original's bytes to a derived file's. */
@@ -55,35 +56,57 @@ class DerivedContentTest {
 
     @Test
     void masksCountCharactersAndLeaveNull() throws Exception {
-        assertThat(derive(PEOPLE, "mask: { holder: 'keep(1,1)', sex: 'keep(0,0)', amount: blank }", "01|欧阳𠮷三|1|5\n02|张三||6\n"))
+        assertThat(derive(
+                        PEOPLE,
+                        "mask: { holder: 'keep(1,1)', sex: 'keep(0,0)', amount: blank }",
+                        "01|欧阳𠮷三|1|5\n02|张三||6\n"))
                 .isEqualTo("1|欧**三|*|\n2|**||\n");
-        assertThat(derive(PEOPLE, "mask: { id: hash, sex: hash }, drop: [holder], where: { amount: [5, 7] }", "01|a||5.00\n02|b|2|6\n"))
+        assertThat(derive(
+                        PEOPLE,
+                        "mask: { id: hash, sex: hash }, drop: [holder], where: { amount: [5, 7] }",
+                        "01|a||5.00\n02|b|2|6\n"))
                 .isEqualTo(Hashing.hmacSha256("secret".getBytes(UTF_8)).hashString("1", UTF_8) + "||5.00\n");
     }
 
     @Test
     void theFormatFollowsTheFeedButForItsOwnKeys() throws Exception {
-        assertThat(derive(PEOPLE, "format: { delimiter: ',', header: true }", "01|a,b|2|5\n")).isEqualTo("id,holder,sex,amount\n1,\"a,b\",2,5.00\n");
+        assertThat(derive(PEOPLE, "format: { delimiter: ',', header: true }", "01|a,b|2|5\n"))
+                .isEqualTo("id,holder,sex,amount\n1,\"a,b\",2,5.00\n");
         String sent = "H002\nabc   zz00125\nxyz   zz00200\nT00000325\n";
-        assertThat(derive(FIXED, "mask: { holder: 'keep(1,0)' }, where: { holder: abc }", sent).lines().map(String::stripTrailing))
+        assertThat(derive(FIXED, "mask: { holder: 'keep(1,0)' }, where: { holder: abc }", sent)
+                        .lines()
+                        .map(String::stripTrailing))
                 .containsExactly("H001", "a**     00125", "T00000125");
-        assertThat(derive(FIXED, "format: { delimiter: '|', header-record: none, trailer-record: none }", sent)).isEqualTo("abc|1.25\nxyz|2.00\n");
-        assertThat(derive(FIXED, "mask: { holder: hash }", sent).lines().skip(1).findFirst().orElseThrow()).matches("\\p{XDigit}{64}  00125");
+        assertThat(derive(FIXED, "format: { delimiter: '|', header-record: none, trailer-record: none }", sent))
+                .isEqualTo("abc|1.25\nxyz|2.00\n");
+        assertThat(derive(FIXED, "mask: { holder: hash }", sent)
+                        .lines()
+                        .skip(1)
+                        .findFirst()
+                        .orElseThrow())
+                .matches("\\p{XDigit}{64}  00125");
     }
 
     @Test
     void aColumnThatTheFeedDoesNotListIsHiddenWithTheOthers() throws Exception {
         String feed = HEADED + "new-columns: add\ncolumns: [{ name: id, type: text }, { name: phone, type: text }]\n";
-        assertThat(derive(feed, "drop: [phone]", "id|mobile|phone\n1|138|139\n")).isEqualTo("id\n1\n");
-        assertThat(derive(feed, "where: { id: 1 }", "id|mobile|phone\n1|138|139\n")).isEqualTo("id|phone|mobile\n1|139|138\n");
+        assertThat(derive(feed, "drop: [phone]", "id|mobile|phone\n1|138|139\n"))
+                .isEqualTo("id\n1\n");
+        assertThat(derive(feed, "where: { id: 1 }", "id|mobile|phone\n1|138|139\n"))
+                .isEqualTo("id|phone|mobile\n1|139|138\n");
         assertThat(derive(HEADED, "drop: [phone]", "id|PHONE\n1|139\n")).isEqualTo("id\n1\n");
-        assertThatThrownBy(() -> derive(HEADED, "drop: [phone]", "id|mobile\n1|139\n")).hasMessageContaining("lacks the column phone");
+        assertThatThrownBy(() -> derive(HEADED, "drop: [phone]", "id|mobile\n1|139\n"))
+                .hasMessageContaining("lacks the column phone");
     }
 
     @Test
     void aValueThatTheFormatCannotHoldIsNotNamed() {
         assertThatThrownBy(() -> derive(PEOPLE, "format: { encoding: US-ASCII }", "01|a|1|5\n02|张三|1|5\n"))
-                .isInstanceOfSatisfying(UnwritableException.class, e -> assertThat(Texts.english(e.message())).contains("2", "holder").doesNotContain("张"));
+                .isInstanceOfSatisfying(
+                        UnwritableException.class,
+                        e -> assertThat(Texts.english(e.message()))
+                                .contains("2", "holder")
+                                .doesNotContain("张"));
     }
 
     @ParameterizedTest
@@ -107,13 +130,21 @@ class DerivedContentTest {
             drop: [sex] }, CBS: { drop: [sex]              | 'copy-of'
             """)
     void wrongSettingsAreRefused(String keys, String hint) {
-        assertThatThrownBy(() -> settings(PEOPLE, keys)).isInstanceOf(SettingsException.class).hasMessageContaining("account.yaml:").hasMessageContaining(hint);
+        assertThatThrownBy(() -> settings(PEOPLE, keys))
+                .isInstanceOf(SettingsException.class)
+                .hasMessageContaining("account.yaml:")
+                .hasMessageContaining(hint);
     }
 
     private Settings settings(String feed, String keys) throws IOException {
-        return new TestHome(folder).with("mask-key: secret")
-                .feed("account", "source: CBS\nname: ACCOUNT\n" + feed + "targets: { EDW: {}, CRM: { copy-of: EDW, " + keys + " } }\n")
-                .write().all();
+        return new TestHome(folder)
+                .with("mask-key: secret")
+                .feed(
+                        "account",
+                        "source: CBS\nname: ACCOUNT\n" + feed + "targets: { EDW: {}, CRM: { copy-of: EDW, " + keys
+                                + " } }\n")
+                .write()
+                .all();
     }
 
     /** Also shows that the result is a good file by its own definition. */
@@ -127,13 +158,19 @@ class DerivedContentTest {
         DerivedRows rows = new DerivedRows(derivation, settings.maskKey(), feed.definition(), original);
         Store store = new Store(folder.resolve("store"), "test", () -> 0, Clock.systemUTC());
         DerivedContent content = DerivedContent.write(rows.definition(), rows.all(), path, store);
-        byte[] bytes = Files.readAllBytes(store.blobs().materialize(content.stored().blob()));
+        byte[] bytes =
+                Files.readAllBytes(store.blobs().materialize(content.stored().blob()));
         read(bytes, FeedDefinition.parse(content.definition().text()), settings);
         return new String(bytes, UTF_8);
     }
 
     private RowSource read(byte[] bytes, FeedDefinition definition, Settings settings) throws Exception {
-        DataFile file = DataFiles.of(() -> new ByteArrayInputStream(bytes), definition.layout(), FilePath.parse(Samples.PATH), settings.limits(), folder);
+        DataFile file = DataFiles.of(
+                () -> new ByteArrayInputStream(bytes),
+                definition.layout(),
+                FilePath.parse(Samples.PATH),
+                settings.limits(),
+                folder);
         Verdict verdict = file.check(ControlStatement.NOTHING, true, RejectSink.NONE, EarlyRows.NONE);
         assertThat(verdict.problems()).isEmpty();
         return file.goodRows(verdict.rows());

@@ -9,3 +9,4 @@ columns:
   - { name: balance,    type: "decimal(18,2)", required: true }
 targets:
   EDW: { load: { database: warehouse, table: deposit_account, mode: upsert } }
+  SUB: { copy-of: EDW, drop: [branch_no], mask: { account_no: hash, holder: "keep(1,0)" }, where: { currency: HKD } }

@@ -9,4 +9,3 @@ columns:
   - { name: matures,   type: date }
 targets:
   EDW: { load: { database: warehouse, table: loan, mode: replace } }
-  SUB: { copy-of: EDW, drop: [matures], mask: { loan_no: hash, borrower: "keep(1,0)" }, where: { currency: HKD } }

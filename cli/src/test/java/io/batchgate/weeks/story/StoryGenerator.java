@@ -125,7 +125,10 @@ feeds = settings.feeds(secondLoad);
                 () -> new Event.FillMemo(dice.oneOf(FileGenerator.IDS), "m" + dice.between(100, 999)));
         scatter(Feature.RESTARTS, 1, Event.Restart::new);
         scatter(Feature.WIDENING, 1, Event.Widen::new);
-        scatter(Feature.RENAMES, secondLoad.isPresent() ? 2 : 1, () -> new Event.RenameTable(anyTable()));
+        // Of two loads in one mode that both have new names, only their order could say which was which.
+        if (!secondLoad.equals(Optional.of(feeds.get(0).mode()))) {
+            scatter(Feature.RENAMES, secondLoad.isPresent() ? 2 : 1, () -> new Event.RenameTable(anyTable()));
+        }
         scatter(Feature.HAND_CHANGES, 3, () -> new Event.ChangeByHand(anyTable(), dice.oneOf(FileGenerator.IDS)));
         scatter(Feature.COPIES, 1, Event.CopyTable::new);
         scatter(Feature.ALIASES, 1, Event.AddRival::new);

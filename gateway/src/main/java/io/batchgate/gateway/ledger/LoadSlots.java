@@ -20,10 +20,9 @@ import org.jspecify.annotations.Nullable;
 public record LoadSlots(LedgerSql sql) {
     private record Slot(int number, String name, @Nullable String mode, boolean inUse) {}
 
-    /** In this order: the same table, another table in the same mode, and a load that was and is the only one. */
+    /** In this order: the same table, its name in another database, another table in the same mode, and a load that was and is the only one. */
     private enum Match {
-        NAME,
-        MODE,
+        NAME, TABLE, MODE,
         ALONE
     }
 
@@ -85,7 +84,8 @@ public record LoadSlots(LedgerSql sql) {
                 Optional<Slot> found = free.stream()
                         .filter(slot -> switch (match) {
                             case NAME -> slot.name().equals(load.name());
-                            case MODE ->
+                            case TABLE -> slot.inUse() && slot.name().endsWith("." + load.table()) && load.mode().name().equals(slot.mode());
+case MODE ->
                                 slot.inUse()
                                         && (slot.mode() == null
                                                 ? !load.mode().keepsHistory()

@@ -109,6 +109,18 @@ class HistoryTest extends TableTest {
     }
 
     @Test
+    void aMovedTableIsNotTakenForAnAddedLoadInTheSameMode() throws Exception {
+        start(loading("{ database: warehouse, table: ods.account }"));
+        send(add(10), "1|a|I\n");
+        home.execute("create table account as select * from ods.account");
+        start(loading("{ database: warehouse, table: added }", "{ database: warehouse, table: account }"));
+
+        send(add(10), "2|a|I\n");
+
+        assertThat(rows()).containsExactly("a|2");
+    }
+
+    @Test
     void aTableWithHistoryIsContinuedAndItsPastIsNotUndoneUnasked() throws Exception {
         start(loading(HISTORY));
         home.execute(

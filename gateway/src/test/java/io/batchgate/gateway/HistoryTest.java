@@ -1,6 +1,5 @@
 package io.batchgate.gateway;
 
-import java.time.LocalDate;
 import static io.batchgate.gateway.testing.Samples.path;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -13,6 +12,7 @@ import io.batchgate.naming.FilePath;
 import io.batchgate.validator.problem.ProblemCode;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.LocalDate;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -77,7 +77,8 @@ class HistoryTest extends TableTest {
         send(add(11), "1|b|I\n");
         send(path(12), "2|a|I\n");
         held(add(11), "9|b|I\n");
-        start(loading(UPSERT, HISTORY) + "corrections: hold\n"); send(add(13), "3|a|U\n");
+        start(loading(UPSERT, HISTORY) + "corrections: hold\n");
+        send(add(13), "3|a|U\n");
         assertThat(periods()).containsExactly("a|2|12|13", "a|3|13|31");
 
         home.operator().skip("account", LocalDate.of(2019, 6, 12));
@@ -90,7 +91,8 @@ class HistoryTest extends TableTest {
         start(loading(UPSERT, HISTORY.replace("his,", "past,")) + "corrections: hold\n");
         send(add(14), "3|a|U\n");
         home.operator().release(FilePath.parse(add(11)));
-        await().untilAsserted(() -> assertThat(home.query("select balance from past where id = 'b'")).containsExactly("9"));
+        await().untilAsserted(() -> assertThat(home.query("select balance from past where id = 'b'"))
+                .containsExactly("9"));
     }
 
     @Test

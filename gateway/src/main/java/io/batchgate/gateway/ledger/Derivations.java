@@ -1,13 +1,9 @@
 package io.batchgate.gateway.ledger;
 
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
-import io.batchgate.naming.FilePath;
-import java.util.Optional;
-import java.time.LocalDate;
 import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.naming.FilePath;
 import java.time.LocalDate;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.RowMapper;
@@ -41,7 +37,8 @@ public record Derivations(LedgerSql sql) {
      * @param baseId the full file with which {@code changes-only} compares; null for the first date
      * @param awaitedDate a date between the two that is neither there nor skipped
      */
-    public record Inputs(long originId, @Nullable Long baseId, @Nullable LocalDate awaitedDate) {
+    public record Inputs(
+            long originId, @Nullable Long baseId, @Nullable LocalDate awaitedDate) {
         /** Whether a file that was made of the others is outdated, and a missing date keeps it from being renewed. */
         public boolean awaitsToReplace(Inputs others) {
             return awaitedDate != null && (originId != others.originId || !Objects.equals(baseId, others.baseId));

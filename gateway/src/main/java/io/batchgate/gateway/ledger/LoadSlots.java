@@ -22,7 +22,9 @@ public record LoadSlots(LedgerSql sql) {
 
     /** In this order: the same table, its name in another database, another table in the same mode, and a load that was and is the only one. */
     private enum Match {
-        NAME, TABLE, MODE,
+        NAME,
+        TABLE,
+        MODE,
         ALONE
     }
 
@@ -84,8 +86,11 @@ public record LoadSlots(LedgerSql sql) {
                 Optional<Slot> found = free.stream()
                         .filter(slot -> switch (match) {
                             case NAME -> slot.name().equals(load.name());
-                            case TABLE -> slot.inUse() && slot.name().endsWith("." + load.table()) && load.mode().name().equals(slot.mode());
-case MODE ->
+                            case TABLE ->
+                                slot.inUse()
+                                        && slot.name().endsWith("." + load.table())
+                                        && load.mode().name().equals(slot.mode());
+                            case MODE ->
                                 slot.inUse()
                                         && (slot.mode() == null
                                                 ? !load.mode().keepsHistory()

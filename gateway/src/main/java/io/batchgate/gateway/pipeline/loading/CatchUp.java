@@ -1,12 +1,12 @@
 package io.batchgate.gateway.pipeline.loading;
 
-import io.batchgate.gateway.ledger.TableLoads;
-import io.batchgate.gateway.config.FeedTarget;
 import static java.util.Objects.requireNonNull;
 
 import io.batchgate.gateway.config.FeedLoad;
+import io.batchgate.gateway.config.FeedTarget;
 import io.batchgate.gateway.ledger.LedgerTransaction;
 import io.batchgate.gateway.ledger.LoadStep;
+import io.batchgate.gateway.ledger.TableLoads;
 import io.batchgate.gateway.ledger.TrackedFile;
 import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.ledger.status.Holds;
@@ -51,7 +51,9 @@ record CatchUp(LoadStep step, Timeline timeline) {
     }
 
     private boolean hasOtherRows(FeedLoad load) throws WarehouseException {
-        Set<Long> ids = timeline.table().count(RowFilter.having(load.rules().constants())).keySet();
+        Set<Long> ids = timeline.table()
+                .count(RowFilter.having(load.rules().constants()))
+                .keySet();
         return !timeline.records().loadsWithIds(ids).stream()
                 .filter(entry -> FeedTarget.of(entry.path()).equals(load.key()))
                 .map(TableLoads.Entry::loadId)
@@ -67,7 +69,8 @@ record CatchUp(LoadStep step, Timeline timeline) {
                 .toList();
         LocalDate base = files.stream()
                 .map(TrackedFile::path)
-                .filter(path -> path.extent() == Extent.ALL && !path.folder().date().isAfter(start))
+                .filter(path ->
+                        path.extent() == Extent.ALL && !path.folder().date().isAfter(start))
                 .map(path -> path.folder().date())
                 .max(Comparator.naturalOrder())
                 .orElse(Chain.FIRST_DATE);

@@ -1,12 +1,12 @@
 package io.batchgate.gateway.pipeline.loading;
 
-import java.util.Comparator;
 import io.batchgate.gateway.config.FeedLoad;
 import io.batchgate.gateway.ledger.LoadStep;
 import io.batchgate.gateway.ledger.Subject;
 import io.batchgate.gateway.ledger.model.VersionState;
 import io.batchgate.naming.FilePath;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +30,7 @@ record FeedFiles(List<LoadStep> steps, Map<FilePath, TimelineFile> inForce, Chai
         steps.stream()
                 .filter(each -> each.isInForce() && timeline.columns().layout(each.definitionId()) != null)
                 .sorted(Comparator.comparingLong(LoadStep::versionId))
-.forEach(each -> inForce.put(each.path(), timeline.wanted(each)));
+                .forEach(each -> inForce.put(each.path(), timeline.wanted(each)));
         plan.governed.addAll(inForce.values());
         Subject subject = Subject.of(owner.feed().key());
         // A file that is released past a gap is so for all of its target's loads.

@@ -1,6 +1,5 @@
 package io.batchgate.gateway.pipeline.loading;
 
-import java.util.Set;
 import io.batchgate.gateway.config.FeedLoad;
 import io.batchgate.gateway.config.FeedTarget;
 import io.batchgate.gateway.ledger.LoadStep;
@@ -14,6 +13,7 @@ import io.batchgate.naming.Parts;
 import java.time.LocalDate;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -56,8 +56,10 @@ final class HistoryStrategy implements LoadStrategy {
             same++;
         }
         Set<FilePath> everLoaded = before.isEmpty() ? everLoaded(files.steps(), timeline) : Set.of();
-        // With no list, the rows of a withdrawn file may be there all the same. Its own step may come too late to see that.
-        Stream<LocalDate> unloaded = before.isEmpty() ? awaitingUnload(step, files.steps(), everLoaded) : Stream.empty();
+        // With no list, the rows of a withdrawn file may be there all the same. Its own step may come too late to see
+        // that.
+        Stream<LocalDate> unloaded =
+                before.isEmpty() ? awaitingUnload(step, files.steps(), everLoaded) : Stream.empty();
         LocalDate first = Stream.concat(
                         unloaded,
                         Stream.concat(before.stream().skip(same), after.stream().skip(same))
@@ -68,9 +70,7 @@ final class HistoryStrategy implements LoadStrategy {
             return plan;
         }
         Stream<FilePath> known = before.isEmpty()
-                ? Stream.concat(
-                        listed.stream().map(TimelineFile::path),
-                        everLoaded.stream())
+                ? Stream.concat(listed.stream().map(TimelineFile::path), everLoaded.stream())
                 : before.stream().map(TimelineFile::path);
         long unknown = periods.countUnknown(
                 first,
@@ -101,7 +101,8 @@ final class HistoryStrategy implements LoadStrategy {
     /** Another file's step may have loaded a file whose own step has never run. */
     private static Set<FilePath> everLoaded(List<LoadStep> steps, Timeline timeline) {
         return steps.stream()
-                .filter(step -> step.wasDone() || !timeline.records().loads(step).isEmpty())
+                .filter(step ->
+                        step.wasDone() || !timeline.records().loads(step).isEmpty())
                 .map(LoadStep::path)
                 .collect(Collectors.toSet());
     }
@@ -109,7 +110,8 @@ final class HistoryStrategy implements LoadStrategy {
     private static Stream<LocalDate> awaitingUnload(LoadStep own, List<LoadStep> steps, Set<FilePath> loaded) {
         return steps.stream()
                 .filter(step -> step.kind() == Step.Kind.UNLOAD)
-                .filter(step -> step.id() == own.id() || (step.current() && !step.state().isOver() && loaded.contains(step.path())))
+                .filter(step -> step.id() == own.id()
+                        || (step.current() && !step.state().isOver() && loaded.contains(step.path())))
                 .map(step -> step.path().folder().date());
     }
 

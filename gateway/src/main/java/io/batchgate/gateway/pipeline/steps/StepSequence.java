@@ -1,6 +1,5 @@
 package io.batchgate.gateway.pipeline.steps;
 
-import com.google.common.collect.Iterables;
 import io.batchgate.gateway.ledger.LedgerTransaction;
 import io.batchgate.gateway.ledger.Subject;
 import io.batchgate.gateway.ledger.TrackedFile;
@@ -84,7 +83,8 @@ public final class StepSequence {
     /** Gives an earlier version one more step, which runs only if that version is reinstated. */
     public static void appendRetired(LedgerTransaction tx, TrackedFile file, long versionId, Step.Plan plan) {
         tx.steps().add(file, versionId, plan, Step.Approval.NONE);
-        tx.steps().retire(Iterables.getLast(tx.steps().of(file.id())).id());
+        List<Step> steps = tx.steps().of(file.id());
+        tx.steps().retire(steps.get(steps.size() - 1).id());
         advance(tx, file.id(), next -> false);
     }
 

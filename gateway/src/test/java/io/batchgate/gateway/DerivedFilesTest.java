@@ -203,6 +203,28 @@ class DerivedFilesTest extends GatewayTest {
         expect(changes(12), "U|b|2\nD|a|1\n");
     }
 
+    @Test
+    void changesThatDoNotFollowOnAreNotLoaded() throws Exception {
+        begin("corrections: hold", CHANGES);
+        send(10, "a|1\n");
+        settled(changes(10));
+        send(11, "a|1\nb|1\n");
+        settled(changes(11));
+        send(12, "a|1\nb|2\n");
+        settled(changes(12));
+        send(11, "a|1\nb|3\n");
+        home.awaitStep(changes(11), "held");
+        correct("c|1\n");
+
+        home.operator().release(FilePath.parse(changes(10)));
+        home.awaitStep(changes(12), "held");
+        assertThat(table()).containsExactly("c|1");
+
+        home.operator().release(FilePath.parse(changes(11)));
+        settled(changes(12));
+        assertThat(table()).containsExactly("a|1", "b|2");
+    }
+
     private void correct(String data) throws IOException {
         send(10, data);
         for (int day : List.of(10, 11)) {

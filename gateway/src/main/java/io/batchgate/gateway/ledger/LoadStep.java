@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param removed whether retention has taken the version from the store
  * @param pastGap whether an earlier release has let it past a gap
  * @param wasDone whether it has ever been done, even if it has been reopened since
+ * @param originId the version from which its own was copied or derived
+ * @param baseIds for a file of changes, the versions since which it has the changes, each between spaces
  */
 public record LoadStep(
         long id,
@@ -33,7 +35,9 @@ public record LoadStep(
         boolean wasDone,
         @Nullable Long rows,
         @Nullable Message message,
-        int slot) {
+        int slot,
+        @Nullable Long originId,
+        @Nullable String baseIds) {
     /** What a held load has told the operator. A release approves only that. */
     public enum Hold {
         NOTHING,
@@ -43,6 +47,11 @@ public record LoadStep(
 
     public boolean isReleasedFor(Hold hold) {
         return approval == Step.Approval.RELEASED && heldFor == hold;
+    }
+
+    /** False for changes that were made against another full file than the one that an earlier step's file stands for. */
+    public boolean followsOn(LoadStep earlier) {
+        return baseIds == null || earlier.originId == null || baseIds.contains(" " + earlier.originId + " ");
     }
 
     /** Whether no gap before its file counts. */

@@ -13,7 +13,7 @@ import org.springframework.jdbc.core.RowMapper;
 public record LoadSteps(LedgerSql sql) {
     private static final RowMapper<LoadStep> ROW = RecordMapper.of(
             LoadStep.class,
-            "id, file_id, path, kind, version_id, definition_id, content_sha256, version_state, removed, attempt_id, is_current, state, approval, held_for, past_gap, was_done, row_count, message, slot");
+            "id, file_id, path, kind, version_id, definition_id, content_sha256, version_state, removed, attempt_id, is_current, state, approval, held_for, past_gap, was_done, row_count, message, slot, origin_id, base_ids");
 
     /** From a business date on, oldest step first. */
     public List<LoadStep> of(FeedTarget feed, LocalDate first) {
@@ -60,6 +60,14 @@ public record LoadSteps(LedgerSql sql) {
         return sql.exists(
                 "step where subject = ? and state in ('PENDING', 'RUNNING', 'RETRYING') and (kind = 'UNLOAD' or (kind = 'LOAD' and was_done = 1))",
                 feed);
+    }
+
+    /** Whether a file that a target has is being derived anew. */
+    public boolean isBeingRenewed(FeedTarget feed) {
+        return sql.exists(
+                "step join file on file.id = file_id where subject = ? and state in ('PENDING', 'RUNNING', 'RETRYING') and kind = 'DERIVE' and target = ? and accepted_id is not null",
+                Subject.of(feed.feed()),
+                feed.target());
     }
 
     public List<LoadStep> awaitingJob() {
@@ -121,7 +129,7 @@ public record LoadSteps(LedgerSql sql) {
         return sql.list("""
                 select step.id, step.file_id, path, kind, version_id, definition_id, content_sha256, version.state as version_state,
                     case when removal is null then 0 else 1 end as removed, attempt_id, is_current, step.state, approval, held_for,
-                    past_gap, was_done, row_count, step.message, slot
+                    past_gap, was_done, row_count, step.message, slot, origin_id, base_ids
                 from step join file on file.id = step.file_id join version on version.id = version_id
                 where kind in ('LOAD', 'UNLOAD') and\s""" + condition + " order by step.id", ROW, values);
     }

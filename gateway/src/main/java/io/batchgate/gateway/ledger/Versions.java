@@ -53,6 +53,11 @@ public record Versions(LedgerSql sql) {
         set(id, "origin_id = ?, derived = 1, restricted = ?", originId, restricted);
     }
 
+    /** Notes that a file of changes has those since this full file. The same content may have them since several. */
+    public void addBase(long id, @Nullable Long baseId) {
+        set(id, "base_ids = coalesce(base_ids, ' ') || ?", baseId == null ? "" : baseId + " ");
+    }
+
     public Version get(long id) {
         return where("id = ?", id).get(0);
     }

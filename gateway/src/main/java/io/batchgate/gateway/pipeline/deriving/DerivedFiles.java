@@ -166,6 +166,7 @@ public record DerivedFiles(LedgerTransaction tx, Catalog catalog) {
                             content.stored(),
                             content.rows(),
                             restricted);
+            noteBase(file, id, entry);
             beginSteps(file, id, entry.approval());
             return;
         }
@@ -173,6 +174,7 @@ public record DerivedFiles(LedgerTransaction tx, Catalog catalog) {
             tx.lifecycle().revert(file, same, Message.of("pipeline.correction-taken-back", same.number()));
         }
         tx.versions().setDerivedFrom(same.id(), originId, restricted);
+        noteBase(file, same.id(), entry);
         tx.history().add(file, Message.of("pipeline.derived-unchanged", same.number()));
         if (reruns) {
             beginSteps(file, same.id(), Step.Approval.RERUN);
@@ -328,6 +330,12 @@ public record DerivedFiles(LedgerTransaction tx, Catalog catalog) {
             return new Holds(tx).awaitsApproval(file) ? Step.Approval.AWAITED : wanted;
         }
         return entry.approval() == Step.Approval.AWAITED || wanted == Step.Approval.NONE ? entry.approval() : wanted;
+    }
+
+    private void noteBase(TrackedFile file, long versionId, Derivations.Entry entry) {
+        if (catalog.feeds().targetOf(file.path()).filter(Target::getsChanges).isPresent()) {
+            tx.versions().addBase(versionId, entry.inputs().baseId());
+        }
     }
 
     private void withdraw(TrackedFile file, Message notice) {

@@ -55,6 +55,12 @@ record Chain(List<TimelineFile> files, Map<FilePath, Message> held, Map<FilePath
                     }
                 }
             }
+            if (previous != null
+                    && previous.step() != null
+                    && file.step() != null
+                    && !file.step().followsOn(previous.step())) {
+                return Message.of("pipeline.changes-do-not-follow", file.path().fileName());
+            }
             int nextBatch = previous != null && previous.date().equals(file.date())
                     ? previous.path().batch() + 1
                     : 1;

@@ -50,6 +50,12 @@ public record LoadAction(
         if (work.definition().layout() == null) {
             return Outcome.of(Step.State.FAILED, Message.of("pipeline.no-columns"));
         }
+        // A correction renews two files of changes, which are only right together.
+        if (work.target().getsChanges()
+                && load.rules().mode().ownsTable()
+                && ledger.read(tx -> tx.loadSteps().isBeingRenewed(load.key()))) {
+            return Outcome.of(Step.State.RETRYING, Message.of("pipeline.awaits-renewal"));
+        }
         Step step = work.step();
         Optional<JobBarrier.Reader> reader = load.rules().mode().isOrdered()
                 ? ledger.read(tx -> barrier(tx, now).firstReader(load))

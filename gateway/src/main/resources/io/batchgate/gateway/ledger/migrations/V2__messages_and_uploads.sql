@@ -368,6 +368,7 @@ create table extract_column (
 ) ${keyed};
 
 -- A copy-of target's files may be derived. A step of the kind DERIVE names the original's version, which is another file's.
+alter table version add column base_ids text;                         -- of changes: each full file since which they are the changes
 alter table version add column origin_id ${long};                     -- the version that it was copied or derived from
 alter table version add column derived ${long} not null default 0;
 alter table version add column restricted ${long} not null default 0; -- it was derived with drop, mask or where

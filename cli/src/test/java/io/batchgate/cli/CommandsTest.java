@@ -38,6 +38,7 @@ class CommandsTest extends GatewayTest {
     void initWritesAHomeThatAcceptsItsOwnSample() throws IOException {
         assertThat(run("init").out(0)).contains("sftp -P 2222", "CBS@127.0.0.1");
         assertThat(run("check-config").out(0)).contains("feeds: 1");
+        assertThat(run("check-config", "--databases").out(0)).contains("will create the table", "0 differences");
         try (Stream<Path> samples = Files.list(home.home().folder().resolve("samples"))) {
             assertThat(run("check", samples.sorted().findFirst().orElseThrow().toString())
                             .out(0))

@@ -1,5 +1,6 @@
 package io.batchgate.gateway.config;
 
+import io.batchgate.loader.spi.TableOptions;
 import static java.util.Objects.requireNonNull;
 
 import io.batchgate.loader.spi.TableName;
@@ -75,6 +76,10 @@ public final class Feeds {
     /** All loads of this one's table. */
     public List<FeedLoad> sharingTable(LoadSettings load) {
         return requireNonNull(byTable.get(load.tableKey())).all();
+    }
+
+    public TableOptions optionsOf(LoadSettings load) {
+        return new TableOptions(load.rules().audit(), requireNonNull(byTable.get(load.tableKey())).lookalikes());
     }
 
     /** The loads of this one's table that can have a row in common with it, itself included. */

@@ -1,5 +1,10 @@
 package io.batchgate.gateway.config;
 
+import com.google.common.collect.ImmutableSetMultimap;
+import com.google.common.collect.Multimaps;
+import io.batchgate.loader.spi.TableOptions;
+import com.google.common.collect.HashMultimap;
+import com.google.common.collect.SetMultimap;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import java.util.ArrayList;
@@ -19,6 +24,11 @@ final class LoadIndex {
     private final List<FeedLoad> all = new ArrayList<>();
     private final Map<Set<String>, Family> families = new LinkedHashMap<>();
 
+    /** By a column and a normal form, the constants that have it. */
+    private final SetMultimap<Map.Entry<String, String>, String> spellings = HashMultimap.create();
+
+    private final SetMultimap<String, String> lookalikes = HashMultimap.create();
+
     void add(FeedLoad load) {
         Map<String, String> constants = load.rules().constants();
         Family family = families.computeIfAbsent(
@@ -26,6 +36,17 @@ final class LoadIndex {
         all.add(load);
         family.all().add(load);
         constants.forEach((name, value) -> family.byConstant().put(Map.entry(name, value), load));
+        constants.forEach((name, value) -> {
+            Set<String> same = spellings.get(Map.entry(name, TableOptions.normalForm(value)));
+            if (same.add(value) && same.size() > 1) {
+                lookalikes.putAll(name, same);
+            }
+        });
+    }
+
+    /** See {@link TableOptions#lookalikes}. */
+    Map<String, Set<String>> lookalikes() {
+        return Multimaps.asMap(ImmutableSetMultimap.copyOf(lookalikes));
     }
 
     List<FeedLoad> all() {

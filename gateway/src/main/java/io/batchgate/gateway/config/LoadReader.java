@@ -24,7 +24,7 @@ final class LoadReader {
     private static final Pattern PLACEHOLDER = Pattern.compile("(?<!\\$)\\{[^{}]*}");
 
     private static final ValueType<String> COLUMN_NAME =
-            ValueType.text(text -> Column.of(text, ColumnType.TEXT).name());
+            ValueType.text(TableColumnsReader::name);
     private static final LocalDate EARLIEST_OPEN = LocalDate.of(2099, 1, 1);
 
     private static final SectionKeys HISTORY_KEYS = new SectionKeys("history");
@@ -33,7 +33,7 @@ final class LoadReader {
     private static final Key<LocalDate> OPEN = HISTORY_KEYS.withDefault("open", ValueType.DATE, "9999-12-31");
     private static final Key<List<String>> IGNORE = HISTORY_KEYS.list("ignore", ValueType.TEXT);
 
-    static final SectionKeys KEYS = new SectionKeys("load");
+    static final SectionKeys KEYS = new SectionKeys("load", TableColumnsReader.KEYS);
     private static final Key<String> DATABASE = KEYS.required("database", ValueType.DATABASE);
     private static final Key<TableName> TABLE = KEYS.required("table", ValueType.text(TableName::parse));
     private static final Key<LoadMode> MODE = KEYS.withDefault("mode", ValueType.choice(LoadMode.values()), "append");
@@ -65,14 +65,18 @@ final class LoadReader {
         if (load.has(HISTORY) && !mode.keepsHistory()) {
             throw load.error(HISTORY, Message.of("config.history-needs-mode"));
         }
-        Map<String, String> constants = constants(load.get(CONSTANTS), layout);
+        RowCondition deleteWhen = load.mentions(DELETE_WHEN) ? deleteWhen(load, layout) : null;
+        TableColumnsReader columns = new TableColumnsReader(load, layout, deleteWhen == null ? Set.of() : deleteWhen.values().keySet());
+        NamedValues<String> given = load.get(CONSTANTS);
+        Map<String, String> constants = new LinkedHashMap<>();
+        given.names().forEach(key -> constants.put(given.parseName(key, columns::take), given.get(key)));
         String database = load.get(DATABASE);
         return new LoadSettings(
                 database,
                 load.settings().firstNameOf(database),
                 load.get(TABLE),
-                new LoadRules(mode, constants, load.mentions(DELETE_WHEN) ? deleteWhen(load, layout) : null),
-                mode.keepsHistory() ? history(load.get(HISTORY), layout, constants.keySet()) : null,
+                new LoadRules(mode, constants, deleteWhen, columns.identifying(mode)), columns.renamed(), columns.columns(),
+                mode.keepsHistory() ? history(load.get(HISTORY), layout, columns) : null,
                 load.get(RECOMPUTED),
                 Iterables.getFirst(
                         Maps.filterValues(constants, value -> value.contains(LoadSettings.SOURCE))
@@ -80,17 +84,7 @@ final class LoadReader {
                         null));
     }
 
-    private static Map<String, String> constants(NamedValues<String> given, Layout layout) {
-        Map<String, String> constants = new LinkedHashMap<>();
-        for (String key : given.names()) {
-            String name = given.parseName(
-                    key, text -> Column.of(text, ColumnType.TEXT).name());
-            if (has(layout, name) || constants.put(name, given.get(key)) != null) {
-                throw given.error(key, Message.of("config.duplicate-constant", Parts.quote(name)));
-            }
-        }
-        return constants;
-    }
+    
 
     private static RowCondition deleteWhen(Section load, Layout layout) {
         if (!load.get(MODE).mergesByKey()) {
@@ -104,11 +98,10 @@ final class LoadReader {
         return condition;
     }
 
-    private static History history(Section history, Layout layout, Set<String> constants) {
+    private static History history(Section history, Layout layout, TableColumnsReader columns) {
         for (Key<String> key : List.of(FROM, TO)) {
             String name = history.get(key);
-            if (has(layout, name)
-                    || constants.contains(name)
+            if (columns.isTaken(name)
                     || history.get(FROM).equals(history.get(TO))) {
                 throw history.error(key, Message.of("config.period-column-taken", Parts.quote(name)));
             }
@@ -121,8 +114,7 @@ final class LoadReader {
                 history.get(TO),
                 history.get(OPEN),
                 history.get(IGNORE).stream()
-                        .map(name -> history.at(IGNORE.name, () -> valueColumn(layout, name)))
-                        .toList());
+                        .map(name -> history.at(IGNORE.name, () -> valueColumn(layout, name))).map(columns::tableName).toList());
     }
 
     private static String valueColumn(Layout layout, String name) {
@@ -133,9 +125,7 @@ final class LoadReader {
         return column.name();
     }
 
-    private static boolean has(Layout layout, String name) {
-        return layout.columns().stream().anyMatch(column -> column.name().equals(name));
-    }
+    
 
     private static String constant(String text) {
         if (PLACEHOLDER.matcher(text.replace(LoadSettings.SOURCE, "source")).find()) {

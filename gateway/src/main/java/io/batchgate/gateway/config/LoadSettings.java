@@ -1,5 +1,6 @@
 package io.batchgate.gateway.config;
 
+import io.batchgate.validator.layout.Column;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import io.batchgate.loader.spi.History;
@@ -12,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  * One load of a target.
  *
  * @param databaseKey the same for all names of one database
+ * @param renamed the table's name for each of the feed's columns that has another one
+ * @param columns those that every file brings to the table, under its names; empty if only a header tells
  * @param history null unless the mode keeps one
  * @param recomputed columns that something else fills again, and whose values a load may therefore destroy
  * @param senderColumn a constant that has another value for each sender; null if there is none
@@ -20,8 +23,7 @@ public record LoadSettings(
         String database,
         String databaseKey,
         TableName table,
-        LoadRules rules,
-        @Nullable History history,
+        LoadRules rules, Map<String, String> renamed, List<Column> columns, @Nullable History history,
         List<String> recomputed,
         @Nullable String senderColumn) {
     /** In a constant, it stands for the sender's code. */
@@ -58,7 +60,7 @@ public record LoadSettings(
                 database,
                 databaseKey,
                 table,
-                new LoadRules(mode(), constants, rules.deleteWhen()),
+                new LoadRules(mode(), constants, rules.deleteWhen(), rules.columns()), renamed, columns,
                 history,
                 recomputed,
                 senderColumn);

@@ -1,5 +1,9 @@
 package io.batchgate.gateway.ledger;
 
+import com.google.common.base.Strings;
+import io.batchgate.loader.spi.AuditColumns;
+import java.util.HashMap;
+import io.batchgate.gateway.config.IdentifyingColumns;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Splitter;
@@ -99,6 +103,24 @@ final class Columns {
                 ? null
                 : new RowCondition(Maps.transformValues(
                         decode(text), values -> List.copyOf(decode(values).keySet())));
+    }
+
+    /** No column of a feed has the usual name of the date or the load id, so all can share a map. */
+    static @Nullable String encodeIdentifying(IdentifyingColumns columns) {
+        Map<String, String> names = new HashMap<>(columns.mappedKeys());
+        names.put(AuditColumns.DATE, Strings.nullToEmpty(columns.audit().date()));
+        names.put(AuditColumns.LOAD_ID, Strings.nullToEmpty(columns.audit().loadId()));
+        return columns.equals(IdentifyingColumns.DEFAULT) ? null : encode(names);
+    }
+
+    static IdentifyingColumns decodeIdentifying(@Nullable String text) {
+        if (text == null) {
+            return IdentifyingColumns.DEFAULT;
+        }
+        Map<String, String> names = decode(text);
+        AuditColumns audit = new AuditColumns(
+                Strings.emptyToNull(names.remove(AuditColumns.DATE)), Strings.emptyToNull(names.remove(AuditColumns.LOAD_ID)));
+        return new IdentifyingColumns(audit, names);
     }
 
     static Map<String, String> decode(String text) {

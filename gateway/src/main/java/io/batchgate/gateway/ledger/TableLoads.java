@@ -24,6 +24,7 @@ public record TableLoads(LedgerSql sql) {
      * @param tableId differs for another table name or database URL
      * @param loadId 0 for an update or delete that had no rows to work on
      * @param fingerprint of the table's rows just after the load of a full file; null if none was taken
+     * @param ownRows in a table without load ids, how many of the rows with its constants came from files; null if not counted
      */
     public record Entry(
             long id,
@@ -33,7 +34,7 @@ public record TableLoads(LedgerSql sql) {
             String tableId,
             long loadId,
             LoadRules rules,
-            @Nullable String fingerprint) {}
+            @Nullable String fingerprint, @Nullable Long ownRows) {}
 
     /** Takes {@code touched} as how many rows of each load an update or delete has changed; null if that is not known. */
     public void add(
@@ -45,7 +46,7 @@ public record TableLoads(LedgerSql sql) {
             LoadRules rules,
             @Nullable Map<Long, Long> touched) {
         String insert =
-                "insert into table_load (file_id, version_id, table_id, load_id, mode, constants, touched, slot, delete_when) values (?, ?, ?, ?, ?, ?, ?, ?, ?)";
+                "insert into table_load (file_id, version_id, table_id, load_id, mode, constants, touched, slot, delete_when, identifying) values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
         sql.update(
                 insert,
                 fileId,
@@ -56,7 +57,7 @@ public record TableLoads(LedgerSql sql) {
                 Columns.encode(rules.constants()),
                 touched == null ? null : Columns.encode(touched),
                 slot,
-                Columns.encodeCondition(rules.deleteWhen()));
+                Columns.encodeCondition(rules.deleteWhen()), Columns.encodeIdentifying(rules.columns()));
     }
 
     public void setFingerprint(long fileId, int slot, long loadId, String fingerprint) {
@@ -66,6 +67,10 @@ public record TableLoads(LedgerSql sql) {
                 fileId,
                 slot,
                 loadId);
+    }
+
+    public void setOwnRows(long fileId, int slot, long loadId, long rows) {
+        sql.update("update table_load set own_rows = ? where file_id = ? and slot = ? and load_id = ?", rows, fileId, slot, loadId);
     }
 
     /** Oldest first. */
@@ -98,7 +103,7 @@ public record TableLoads(LedgerSql sql) {
 
     private List<Entry> where(String condition, Object... values) {
         String query =
-                "select table_load.id, path, version_id, table_id, load_id, mode, constants, slot, delete_when, fingerprint from table_load join file on file.id = file_id where "
+                "select table_load.id, path, version_id, table_id, load_id, mode, constants, slot, delete_when, identifying, fingerprint, own_rows from table_load join file on file.id = file_id where "
                         + condition + " order by table_load.id";
         RowMapper<Entry> entry = (row, number) -> new Entry(
                 row.getLong("id"),
@@ -110,8 +115,7 @@ public record TableLoads(LedgerSql sql) {
                 new LoadRules(
                         LoadMode.valueOf(row.getString("mode")),
                         Columns.decode(row.getString("constants")),
-                        Columns.decodeCondition(row.getString("delete_when"))),
-                row.getString("fingerprint"));
+                        Columns.decodeCondition(row.getString("delete_when")), Columns.decodeIdentifying(row.getString("identifying"))), row.getString("fingerprint"), Columns.number(row, "own_rows"));
         return sql.list(query, entry, values);
     }
 }

@@ -1,5 +1,7 @@
 package io.batchgate.gateway.ledger;
 
+import io.batchgate.gateway.config.LoadSettings;
+import io.batchgate.gateway.config.IdentifyingColumns;
 import com.google.common.collect.HashBasedTable;
 import com.google.common.collect.Table;
 import com.google.common.collect.Tables;
@@ -39,8 +41,7 @@ public record TableWriters(LedgerSql sql) {
             @Nullable String tableId,
             @Nullable LoadMode mode,
             @Nullable Map<String, String> constants,
-            @Nullable RowCondition deleteWhen,
-            long versionId,
+            @Nullable RowCondition deleteWhen, IdentifyingColumns columns, Map<String, String> renamed, long versionId,
             long loadId,
             @Nullable LocalDate shown,
             @Nullable Map<String, String> amendedWithin,
@@ -65,7 +66,7 @@ public record TableWriters(LedgerSql sql) {
         public boolean had(LoadRules present) {
             return hadMode(present.mode())
                     && (constants == null || constants.equals(present.constants()))
-                    && Objects.equals(deleteWhen, present.deleteWhen());
+                    && Objects.equals(deleteWhen, present.deleteWhen()) && columns.equals(present.columns());
         }
     }
 
@@ -88,21 +89,22 @@ public record TableWriters(LedgerSql sql) {
     }
 
     /** Loads end in any order, so the ids only ever rise. After a restore, a feed that seems new may have loaded before. */
-    public void put(LoadKey load, TableName table, String tableId, LoadRules rules, long versionId, long loadId) {
+    public void put(LoadKey load, LoadSettings settings, String tableId, long versionId, long loadId) {
+LoadRules rules = settings.rules();
         sql.update(
                 """
-                insert into table_writer (subject, target, slot, table_name, table_id, mode, constants, delete_when, version_id, load_id, may_lack_files)
-                values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, (select count(*) from last_restore))
+                insert into table_writer (subject, target, slot, table_name, table_id, mode, constants, delete_when, identifying, renamed,
+                    version_id, load_id, may_lack_files)
+                values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, (select count(*) from last_restore))
                 on conflict (subject, target, slot) do update set table_name = excluded.table_name, table_id = excluded.table_id,
                     mode = excluded.mode, constants = excluded.constants, delete_when = excluded.delete_when,
+                    identifying = excluded.identifying, renamed = excluded.renamed,
                     version_id = case when excluded.version_id > table_writer.version_id then excluded.version_id else table_writer.version_id end,
                     load_id = case when excluded.load_id > table_writer.load_id then excluded.load_id else table_writer.load_id end""",
-                load.values(),
-                table.table(),
-                tableId,
+                load.values(), settings.table().table(), tableId,
                 rules.mode(),
                 Columns.encode(rules.constants()),
-                Columns.encodeCondition(rules.deleteWhen()),
+                Columns.encodeCondition(rules.deleteWhen()), Columns.encodeIdentifying(rules.columns()), Columns.encode(settings.renamed()),
                 versionId,
                 loadId);
         if (rules.mode().amends()) {
@@ -169,7 +171,7 @@ public record TableWriters(LedgerSql sql) {
                 row.getString("table_id"),
                 mode == null ? null : LoadMode.valueOf(mode),
                 constants == null ? null : Columns.decode(constants),
-                Columns.decodeCondition(row.getString("delete_when")),
+                Columns.decodeCondition(row.getString("delete_when")), Columns.decodeIdentifying(row.getString("identifying")), Columns.decode(row.getString("renamed")),
                 row.getLong("version_id"),
                 row.getLong("load_id"),
                 shown == null ? null : Columns.date(shown),

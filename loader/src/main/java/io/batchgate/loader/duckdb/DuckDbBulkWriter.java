@@ -1,5 +1,6 @@
 package io.batchgate.loader.duckdb;
 
+import java.util.stream.Collectors;
 import io.batchgate.loader.sql.BulkTarget;
 import io.batchgate.loader.sql.BulkWriter;
 import io.batchgate.loader.sql.Sql;
@@ -90,8 +91,10 @@ final class DuckDbBulkWriter implements BulkWriter<ParquetPages> {
         }
         String table = target.table().sqlName() + target.sqlColumns();
         String source = Sql.literal(full.path().toString());
-        String sql = "insert into %s select *, date '%s', %s from read_parquet(%s, hive_partitioning = false)";
-        stored += Sql.execute(connection, sql.formatted(table, target.businessDate(), target.loadId(), source));
+        // DuckDB casts each text to the type of its column.
+        String fixed = target.fixed().stream().map(value -> ", " + Sql.literal(value.text())).collect(Collectors.joining());
+        String sql = "insert into %s select *%s from read_parquet(%s, hive_partitioning = false)";
+        stored += Sql.execute(connection, sql.formatted(table, fixed, source));
         close();
     }
 }

@@ -1,5 +1,9 @@
 package io.batchgate.loader.duckdb;
 
+import io.batchgate.loader.sql.Sql;
+import org.duckdb.DuckDBDriver;
+import java.util.Properties;
+import io.batchgate.loader.sql.CheckConnection;
 import io.batchgate.loader.duckdb.DuckDbFile.AccessMode;
 import io.batchgate.loader.spi.Database;
 import io.batchgate.loader.spi.WarehouseException;
@@ -31,6 +35,22 @@ final class DuckDbWarehouse extends SqlWarehouse {
     protected LoadConnection connectForLoad() throws SQLException, WarehouseException {
         DuckDbFile file = writableFile();
         return new DuckDbLoadConnection(file, connect(file, AccessMode.WRITE, lockWait), dialect, lockWait).open();
+    }
+
+    /** An empty database in memory stands in for a file that the first load will create. */
+    @Override
+    protected CheckConnection connectForCheck() throws SQLException, WarehouseException {
+        if (!Files.exists(path)) {
+            Connection empty = new DuckDBDriver().connect(DuckDbFactory.SCHEME + options, new Properties());
+            return new DuckDbCheckConnection(empty, dialect, path, () -> Sql.discard(empty));
+        }
+        try {
+            DuckDbFile file = DuckDbFile.at(path);
+            Connection connection = connect(file, AccessMode.READ, lockWait);
+            return new DuckDbCheckConnection(connection, dialect, path, () -> file.release(connection, true));
+        } catch (IOException e) {
+            throw DuckDbErrors.ofFile(e);
+        }
     }
 
     @Override

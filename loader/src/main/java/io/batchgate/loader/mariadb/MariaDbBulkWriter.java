@@ -1,5 +1,6 @@
 package io.batchgate.loader.mariadb;
 
+import java.util.stream.Collectors;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.batchgate.loader.sql.BulkTarget;
@@ -24,8 +25,8 @@ final class MariaDbBulkWriter implements BulkWriter<MariaDbBulkWriter.Encoded> {
 
     private final ColumnType[] types;
 
-    /** The business date and the load's id, which end every row. */
-    private final byte[] auditFields;
+    /** The fixed values, each after a tab, and the end of the row. */
+    private final byte[] fixedFields;
 
     private final org.mariadb.jdbc.Statement statement;
     private final String sql;
@@ -39,7 +40,10 @@ final class MariaDbBulkWriter implements BulkWriter<MariaDbBulkWriter.Encoded> {
 
     MariaDbBulkWriter(Connection connection, BulkTarget target, List<Column> columns) throws SQLException {
         types = columns.stream().map(Column::type).toArray(ColumnType[]::new);
-        auditFields = (target.businessDate() + "\t" + target.loadId() + "\n").getBytes(UTF_8);
+        fixedFields = target.fixed().stream()
+                .map(value -> "\t" + value.text().replace("\\", "\\\\").replace("\t", "\\t").replace("\n", "\\n"))
+                .collect(Collectors.joining("", "", "\n"))
+                .getBytes(UTF_8);
         // The default format is tabs, line feeds and backslashes.
         sql = "load data local infile 'rows' into table " + target.table().sqlName() + " character set utf8mb4"
                 + target.sqlColumns();
@@ -69,9 +73,11 @@ final class MariaDbBulkWriter implements BulkWriter<MariaDbBulkWriter.Encoded> {
                 } else {
                     encodeValue(out, batch, column, row);
                 }
-                out.put('\t');
-            }
-            out.put(auditFields);
+                if (column < types.length - 1) {
+out.put('\t');
+}
+}
+            out.put(fixedFields);
         }
         return new Encoded(out.stream(), null);
     }
@@ -117,7 +123,7 @@ final class MariaDbBulkWriter implements BulkWriter<MariaDbBulkWriter.Encoded> {
     }
 
     private int maxBytes(RowBatch batch) {
-        long bytes = (long) batch.size() * auditFields.length;
+        long bytes = (long) batch.size() * fixedFields.length;
         for (int column = 0; column < types.length; column++) {
             if (types[column].isText()) {
                 for (int row = 0; row < batch.size(); row++) {

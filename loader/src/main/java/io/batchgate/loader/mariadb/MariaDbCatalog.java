@@ -1,5 +1,7 @@
 package io.batchgate.loader.mariadb;
 
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.batchgate.loader.spi.TableName;
@@ -17,10 +19,15 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
 
-/** The tables of MariaDB or MySQL. */
-record MariaDbCatalog(Connection connection, MariaDbLocks locks, String currentSchema) implements TableCatalog {
+/**
+ * The tables of MariaDB or MySQL.
+ *
+ * @param locks null for a look that no write follows
+ */
+record MariaDbCatalog(Connection connection, @Nullable MariaDbLocks locks, String currentSchema) implements TableCatalog {
     private static final String FIND_SCHEMA = "select 1 from information_schema.schemata where schema_name = ?";
-    private static final String STAGING = "etl$staging";
+    private static final String FIND_TABLES = "select table_name from information_schema.tables where table_schema = ?";
+private static final String STAGING = "etl$staging";
 
     /** CREATE TABLE commits, so a table has such a name until its first load has too. */
     private static final String HIDDEN = "etl$new$";
@@ -33,8 +40,16 @@ record MariaDbCatalog(Connection connection, MariaDbLocks locks, String currentS
             List<String> engines = status("engine", schema, name.table());
             String stored = name.table();
             if (engines.isEmpty() && !name.isReserved()) {
+                // Settings have names in lower case, and most servers tell that from upper case.
+                schema = spelling(schema, Sql.texts(connection, "select schema_name from information_schema.schemata"));
+                stored = spelling(stored, Sql.texts(connection, FIND_TABLES, schema));
+                engines = status("engine", schema, stored);
+            }
+            if (engines.isEmpty() && !name.isReserved()) {
                 // Whoever works on the hidden table holds this until it has its name.
-                locks.lock("new " + schema + "." + stored);
+                if (locks != null) {
+locks.lock("new " + schema + "." + stored);
+}
                 if (status("engine", schema, stored).isEmpty()) {
                     UUID hash = UUID.nameUUIDFromBytes(stored.getBytes(UTF_8));
                     stored = HIDDEN + hash.toString().replace("-", "");
@@ -56,7 +71,9 @@ record MariaDbCatalog(Connection connection, MariaDbLocks locks, String currentS
     @Override
     public List<TableColumn> columns(TableLocation table) throws SQLException {
         // Takes the metadata lock, which keeps ALTER out until the transaction ends.
-        Sql.texts(connection, "select 1 from " + table.sqlName() + " limit 0 for update");
+        if (locks != null) {
+Sql.texts(connection, "select 1 from " + table.sqlName() + " limit 0 for update");
+}
         return MariaDbColumn.of(connection, table).stream()
                 .map(MariaDbColumn::asTableColumn)
                 .toList();
@@ -96,11 +113,23 @@ record MariaDbCatalog(Connection connection, MariaDbLocks locks, String currentS
 
     @Override
     public void publish(TableLocation table) throws SQLException {
-        if (!table.storedName().equals(table.name())
+        if (table.isHidden()
                 && !status("engine", table.schema(), table.storedName()).isEmpty()) {
             String published = table.sqlSchema() + "." + Sql.identifier(table.name());
             Sql.execute(connection, "rename table " + table.sqlName() + " to " + published);
         }
+    }
+
+    /** The name itself, unless it is present only in another letter case. */
+    private static String spelling(String name, List<String> present) throws WarehouseException {
+        List<String> others = present.stream().filter(each -> each.toLowerCase(Locale.ROOT).equals(name)).sorted().toList();
+        if (others.isEmpty() || others.contains(name)) {
+            return name;
+        }
+        if (others.size() > 1) {
+            throw new WarehouseException(Message.of("loader.name-ambiguous", name, Message.list(others)));
+        }
+        return others.get(0);
     }
 
     private List<String> status(String column, String schema, String table) throws SQLException {

@@ -1,5 +1,7 @@
 package io.batchgate.loader.mariadb;
 
+import com.google.common.collect.Lists;
+import io.batchgate.loader.sql.TableColumn;
 import io.batchgate.loader.sql.ErrorClassifier;
 import io.batchgate.loader.sql.Quoting;
 import io.batchgate.loader.sql.Sql;
@@ -125,9 +127,7 @@ record MariaDbDialect(ErrorClassifier errors) implements SqlDialect {
     @Override
     public String changeType(Connection connection, TableLocation table, String column, String type)
             throws SQLException {
-        List<String> create = Sql.list(connection, "show create table " + table.sqlName(), row -> row.getString(2));
-        Matcher old = Pattern.compile("(?im)^  " + Pattern.quote(Sql.identifier(column)) + " (" + TYPE + ")(.*?),?$")
-                .matcher(create.get(0));
+        Matcher old = definition(connection, table, column);
         String definition = type;
         if (old.find()) {
             // The comment that marks a column as UTC is part of its type.
@@ -138,9 +138,23 @@ record MariaDbDialect(ErrorClassifier errors) implements SqlDialect {
         return "ALTER TABLE %s MODIFY %s %s;".formatted(name(table), MariaDbQuoting.quoted(column), definition);
     }
 
+    @Override
+    public String dropNotNull(Connection connection, TableLocation table, String column) throws SQLException {
+        Matcher old = definition(connection, table, column);
+        String definition = old.find() ? old.group(1) + old.group(2).replaceFirst(" NOT NULL", " NULL") : "NULL";
+        return "ALTER TABLE %s MODIFY %s %s;".formatted(name(table), MariaDbQuoting.quoted(column), definition);
+    }
+
+    /** Finds a column's type, and what follows it, in the table's definition. */
+    private static Matcher definition(Connection connection, TableLocation table, String column) throws SQLException {
+        List<String> create = Sql.list(connection, "show create table " + table.sqlName(), row -> row.getString(2));
+        return Pattern.compile("(?im)^  " + Pattern.quote(Sql.identifier(column)) + " (" + TYPE + ")(.*?),?$")
+                .matcher(create.get(0));
+    }
+
     /** Compares text under the table's collation, so that its index serves, and then exactly. */
     @Override
-    public String sameKey(Connection connection, TableLocation table, List<String> keys) throws SQLException {
+    public String sameKey(Connection connection, TableLocation table, List<TableColumn> keys) throws SQLException {
         String exact = exactCollation(connection);
         Map<String, String> inexact = new HashMap<>();
         for (MariaDbColumn column : MariaDbColumn.of(connection, table)) {
@@ -148,9 +162,7 @@ record MariaDbDialect(ErrorClassifier errors) implements SqlDialect {
                 inexact.put(Sql.identifier(column.name()), column.collation());
             }
         }
-        return Sql.join(
-                keys,
-                key -> inexact.containsKey(key)
+        return Sql.join(Lists.transform(keys, TableColumn::name), key -> inexact.containsKey(key)
                         ? "t.%1$s = s.%1$s collate %2$s and t.%1$s collate %3$s = s.%1$s"
                                 .formatted(key, inexact.get(key), exact)
                         : "t." + key + " = s." + key,

@@ -30,8 +30,12 @@ final class MariaDbLoadConnection extends LoadConnection {
         this.locks = locks;
     }
 
-    static LoadConnection prepare(Connection jdbc, SqlDialect dialect, Duration lockWait)
-            throws SQLException, WarehouseException {
+    static LoadConnection prepare(Connection jdbc, SqlDialect dialect, Duration lockWait) throws SQLException, WarehouseException {
+        return new MariaDbLoadConnection(jdbc, dialect, new MariaDbLocks(jdbc, lockWait), configure(jdbc, lockWait));
+    }
+
+    /** Gives a session the settings of a load, and returns its schema. */
+    static String configure(Connection jdbc, Duration lockWait) throws SQLException, WarehouseException {
         if (!MariaDbDialect.isMariaDb(jdbc) && !Sql.hasRows(jdbc, "show collation like 'utf8mb4_0900_bin'")) {
             throw new WarehouseException(Message.of("loader.mysql-lacks-collation"));
         }
@@ -42,7 +46,7 @@ final class MariaDbLoadConnection extends LoadConnection {
         if (schema.isEmpty()) {
             throw new WarehouseException(Message.of("loader.mariadb-url-lacks-database"));
         }
-        return new MariaDbLoadConnection(jdbc, dialect, new MariaDbLocks(jdbc, lockWait), schema);
+        return schema;
     }
 
     @Override

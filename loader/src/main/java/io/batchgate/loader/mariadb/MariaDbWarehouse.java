@@ -1,5 +1,6 @@
 package io.batchgate.loader.mariadb;
 
+import io.batchgate.loader.sql.CheckConnection;
 import io.batchgate.loader.spi.Database;
 import io.batchgate.loader.spi.WarehouseException;
 import io.batchgate.loader.sql.JobConnection;
@@ -38,6 +39,17 @@ final class MariaDbWarehouse extends SqlWarehouse {
                 Sql.execute(connection, "set wait_timeout = 20, net_read_timeout = 20");
             }
             return MariaDbLoadConnection.prepare(connection, dialect, lockWait);
+        } catch (SQLException | WarehouseException e) {
+            Sql.discard(connection);
+            throw e;
+        }
+    }
+
+    @Override
+    protected CheckConnection connectForCheck() throws SQLException, WarehouseException {
+        Connection connection = connect(false);
+        try {
+            return new MariaDbCheckConnection(connection, dialect, MariaDbLoadConnection.configure(connection, lockWait));
         } catch (SQLException | WarehouseException e) {
             Sql.discard(connection);
             throw e;

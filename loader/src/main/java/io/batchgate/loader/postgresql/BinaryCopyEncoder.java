@@ -1,5 +1,8 @@
 package io.batchgate.loader.postgresql;
 
+import java.math.BigInteger;
+import java.io.ByteArrayOutputStream;
+import io.batchgate.loader.sql.FixedValue;
 import io.batchgate.loader.sql.BulkTarget;
 import io.batchgate.loader.sql.RequiredColumns;
 import io.batchgate.loader.sql.TableColumn;
@@ -44,10 +47,11 @@ final class BinaryCopyEncoder {
     private final int[] scales;
     private final short fieldCount;
 
-    /** The business date and the load's id, which end every row. */
-    private final byte[] auditFields;
+    /** The fixed values, which end every row. */
+    private final byte[] fixedFields;
 
-    BinaryCopyEncoder(List<Column> columns, BulkTarget target) {
+    @SuppressWarnings("ByteBufferBackingArray") // Each buffer wraps a whole array.
+BinaryCopyEncoder(List<Column> columns, BulkTarget target) {
         int count = columns.size();
         wireTypes = new WireType[count];
         scales = new int[count];
@@ -58,14 +62,28 @@ final class BinaryCopyEncoder {
         }
         fieldCount = (short) target.columns().size();
 
-        byte[] bytes = new byte[2 * (Integer.BYTES + NumericWriter.MAX_BYTES)];
-        ByteBuffer out = ByteBuffer.wrap(bytes);
-        NumericWriter numerics = new NumericWriter();
-        WireType date = wireType(RequiredColumns.ETL_DATE, target.columns().get(count));
-        WireType loadId = wireType(RequiredColumns.ETL_LOAD_ID, target.columns().get(count + 1));
-        writeValue(out, date, target.businessDate().toEpochDay(), 0, numerics);
-        writeValue(out, loadId, target.loadId(), 0, numerics);
-        auditFields = Arrays.copyOf(bytes, out.position());
+        ByteArrayOutputStream fields = new ByteArrayOutputStream();
+        for (int index = 0; index < target.fixed().size(); index++) {
+            ByteBuffer field = encode(target.fixed().get(index), target.columns().get(count + index));
+            fields.writeBytes(Arrays.copyOf(field.array(), field.position()));
+        }
+        fixedFields = fields.toByteArray();
+    }
+
+    private static ByteBuffer encode(FixedValue value, TableColumn column) {
+        byte[] text = value.text().getBytes(StandardCharsets.UTF_8);
+        ByteBuffer out = ByteBuffer.allocate(Integer.BYTES + Math.max(text.length, NumericWriter.MAX_BYTES));
+        WireType wireType = wireType(value.type(), column);
+        if (wireType == WireType.TEXT) {
+            return out.putInt(text.length).put(text);
+        }
+        BigInteger number = value.unscaled();
+        if (wireType == WireType.WIDE_NUMERIC) {
+            new NumericWriter().write(out, number.shiftRight(Long.SIZE).longValue(), number.longValue(), value.type().scale());
+        } else {
+            writeValue(out, wireType, number.longValue(), value.type().scale(), new NumericWriter());
+        }
+        return out;
     }
 
     static ByteBuffer header() {
@@ -106,7 +124,7 @@ final class BinaryCopyEncoder {
                 writeValue(out, wireType, batch.value(column, row), scales[column], numerics);
             }
         }
-        out.put(auditFields);
+        out.put(fixedFields);
     }
 
     private static void writeValue(ByteBuffer out, WireType wireType, long value, int scale, NumericWriter numerics) {
@@ -124,7 +142,7 @@ final class BinaryCopyEncoder {
     }
 
     private int maxBytes(RowBatch batch) {
-        long bytes = (long) batch.size() * (Short.BYTES + auditFields.length + Integer.BYTES * wireTypes.length);
+        long bytes = (long) batch.size() * (Short.BYTES + fixedFields.length + Integer.BYTES * wireTypes.length);
         for (int column = 0; column < wireTypes.length; column++) {
             WireType wireType = wireTypes[column];
             for (int row = 0; row < batch.size(); row++) {
@@ -138,7 +156,7 @@ final class BinaryCopyEncoder {
 
     private static WireType wireType(ColumnType type, TableColumn column) {
         return switch (column.storage()) {
-            case TEXT -> WireType.TEXT;
+            case TEXT, CHAR -> WireType.TEXT;
             case BOOLEAN -> WireType.BOOLEAN;
             case SMALLINT -> WireType.SMALLINT;
             case INTEGER -> WireType.INTEGER;

@@ -29,16 +29,18 @@ final class PostgresCatalog implements TableCatalog {
             from pg_namespace n where n.nspname = %s""";
 
     private static final String DESCRIBE = """
-            lock table only %s in row exclusive mode;
             select a.attname, case t.typtype when 'd' then format_type(t.typbasetype, t.typtypmod)
                                              else format_type(a.atttypid, a.atttypmod) end
             from pg_attribute a join pg_type t on t.oid = a.atttypid
             where a.attrelid = cast(%s as regclass) and a.attnum > 0 and not a.attisdropped order by a.attnum""";
 
     private final Connection connection;
+private final boolean locks;
     private @Nullable String stagingColumns;
 
-    PostgresCatalog(Connection connection) {
+    /** Takes {@code locks} as false for a look that no write follows. */
+PostgresCatalog(Connection connection, boolean locks) {
+this.locks = locks;
         this.connection = connection;
     }
 
@@ -120,7 +122,8 @@ final class PostgresCatalog implements TableCatalog {
     @Override
     public List<TableColumn> columns(TableLocation table) throws SQLException {
         boolean countsBytes = PostgresDialect.countsBytes(connection);
-        return Sql.list(connection, DESCRIBE.formatted(table.sqlName(), literal(table.sqlName())), row -> {
+        String lock = locks ? "lock table only " + table.sqlName() + " in row exclusive mode; " : "";
+return Sql.list(connection, lock + DESCRIBE.formatted(literal(table.sqlName())), row -> {
             TableColumn column = TableColumn.parse(row.getString(1), row.getString(2));
             return countsBytes ? column.countingBytes() : column;
         });

@@ -41,7 +41,7 @@ final class PostgresLoadConnection extends LoadConnection {
     /** Takes {@code pool} as where the connection goes if it is fit for another load. */
     PostgresLoadConnection(
             PostgresSession session, SqlDialect dialect, Duration lockWait, Consumer<PostgresSession> pool) {
-        super(session.jdbc, dialect, new PostgresCatalog(session.jdbc));
+        super(session.jdbc, dialect, new PostgresCatalog(session.jdbc, true));
         this.session = session;
         this.lockWait = lockWait;
         this.pool = pool;

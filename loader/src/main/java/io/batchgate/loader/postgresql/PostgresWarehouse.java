@@ -1,5 +1,6 @@
 package io.batchgate.loader.postgresql;
 
+import io.batchgate.loader.sql.CheckConnection;
 import io.batchgate.loader.spi.Database;
 import io.batchgate.loader.spi.WarehouseException;
 import io.batchgate.loader.sql.IdleTimer;
@@ -45,6 +46,19 @@ final class PostgresWarehouse extends SqlWarehouse {
             }
         }
         return begin(connect());
+    }
+
+    @Override
+    protected CheckConnection connectForCheck() throws SQLException, WarehouseException {
+        PostgresSession session = connect();
+        try {
+            session.borrow();
+            Sql.execute(session.jdbc, "select set_config('lock_timeout', ?, true)", Math.max(1, lockWait.toMillis()) + "ms");
+            return new PostgresCheckConnection(session.jdbc, dialect);
+        } catch (SQLException e) {
+            Sql.discard(session.jdbc);
+            throw e;
+        }
     }
 
     @Override

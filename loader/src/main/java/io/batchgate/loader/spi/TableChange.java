@@ -29,8 +29,12 @@ public interface TableChange {
      */
     record Applied(long loadId, String path, String sha256, String attemptId, long rows, long missingKeys) {}
 
-    /** An update or delete, and how many rows of each load it has changed or removed. */
-    record Amended(Applied file, Map<Long, Long> rowsByLoad) {}
+    /**
+     * An update or delete, and how many rows of each load it has changed or removed.
+     *
+     * @param rowsByDate the same rows by their business date, if they have that and the table has no load ids
+     */
+    record Amended(Applied file, Map<Long, Long> rowsByLoad, Map<LocalDate, Long> rowsByDate) {}
 
     /**
      * How an update or delete is applied. It never reaches rows of a later business date.
@@ -79,6 +83,9 @@ public interface TableChange {
 
     /** How many of these rows have each load id. */
     Map<Long, Long> count(RowFilter rows) throws WarehouseException;
+
+    /** How many of these rows have each business date. Those with none are left out. */
+    Map<LocalDate, Long> countByDate(RowFilter rows) throws WarehouseException;
 
     /** The other columns in which these rows have values that new rows would not get from the database. */
     List<FilledColumn> filledBeyond(Set<String> columns, RowFilter rows) throws WarehouseException;

@@ -1,5 +1,6 @@
 package io.batchgate.loader.spi;
 
+import java.util.List;
 import io.batchgate.validator.rows.RowSource;
 import java.io.IOException;
 import java.util.Optional;
@@ -10,12 +11,26 @@ import java.util.function.BooleanSupplier;
  * after any failure, both are there or neither is. So a call can always be repeated, and no file is loaded twice.
  */
 public interface TableLoader {
+    /** The same loader, for a table that does not have the {@link TableOptions#DEFAULT usual options}. */
+    TableLoader with(TableOptions options);
+
+    /**
+     * Compares a table, the user's rights and the server's settings with what a load needs. It changes nothing, and keeps no load waiting for long.
+     *
+     * @throws WarehouseException if the database gives no connection
+     */
+    List<CheckFinding> check(PlannedLoad load) throws WarehouseException;
+
+/** Only connects as {@link #check} does, for a database that has no loads. */
+void requireConnection() throws WarehouseException;
+
     /**
      * Replaces all earlier loads of a table and path with a file's rows, and writes to {@code etl_load_log}. An attempt
      * that has already committed loads nothing.
      *
      * @param stillWanted asked once the load holds its lock, so that an old version never overtakes a new one
-     * @return the load, made now or before; empty if the load was no longer wanted
+     * @return the load, made now or before; empty if the load was no longer wanted, or if a table without load ids
+     *     has rows of its date and constants, which may be anybody's
      * @throws IOException if the rows could not be read
      */
     Optional<LoggedLoad> append(Load load, RowSource rows, BooleanSupplier stillWanted)

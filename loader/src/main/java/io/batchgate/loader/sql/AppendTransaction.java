@@ -1,5 +1,7 @@
 package io.batchgate.loader.sql;
 
+import java.util.Map;
+import io.batchgate.loader.spi.TableOptions;
 import io.batchgate.loader.spi.Load;
 import io.batchgate.loader.spi.LoggedLoad;
 import io.batchgate.loader.spi.RowFilter;
@@ -15,7 +17,7 @@ import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 
 /** The steps that append a file exactly once, on any database. */
-record AppendTransaction(LoadTables unlocked) {
+record AppendTransaction(LoadTables unlocked, TableOptions options) {
     Optional<LoggedLoad> append(Load load, RowSource rows, DisplayNames names, BooleanSupplier stillWanted, Clock clock)
             throws SQLException, WarehouseException, IOException {
         LoadTables tables = unlocked.lockPath(load.path());
@@ -33,22 +35,28 @@ record AppendTransaction(LoadTables unlocked) {
                 return Optional.of(entry);
             }
         }
-        RequiredColumns required = RequiredColumns.of(load, rows);
-        TableDefinition definition = new TableDefinition(connection, table, names);
+        RequiredColumns required = RequiredColumns.of(load, rows, options.audit());
+names.addLoad(rows.columns(), required);
+        TableDefinition definition = new TableDefinition(connection, table, names, options);
         TableRows tableRows = new TableRows(connection, table);
         if (!table.exists()) {
             definition.create(required, List.of());
             tables.clearAppliedFiles();
         }
-        List<TableColumn> columns = definition.match(required);
-        if (table.exists() && !earlier.isEmpty()) {
+        Map<String, TableColumn> columns = definition.match(required);
+        if (table.exists() && options.audit().loadId() == null) {
+            RowFilter ofDate = new RowFilter(load.constants(), load.businessDate(), null);
+            if (!earlier.isEmpty() || new RowCensus(definition).count(definition.conditions().of(ofDate)) > 0) {
+                return Optional.empty();
+            }
+        } else if (table.exists() && !earlier.isEmpty()) {
             Set<Long> ids = earlier.stream().map(LoggedLoad::loadId).collect(Collectors.toSet());
             tableRows.delete(
                     definition.conditions().of(RowFilter.loadedBy(ids, load.businessDate())),
                     earlier.get(earlier.size() - 1).rows());
         }
         long loadId = tables.log().nextId(load, definition, table.exists());
-        long count = tableRows.insert(columns, load, loadId, rows);
+        long count = tableRows.insert(columns, LoadRows.of(load, loadId, rows, options.audit(), columns));
         tables.log().add(loadId, load, table, count, clock.instant());
         connection.commit();
         connection.catalog().publish(table);

@@ -1,5 +1,10 @@
 package io.batchgate.loader.sql;
 
+import com.google.common.collect.Maps;
+import com.google.common.collect.HashMultimap;
+import io.batchgate.loader.spi.TableOptions;
+import com.google.common.collect.SetMultimap;
+import io.batchgate.loader.spi.AuditColumns;
 import static java.util.Objects.requireNonNull;
 
 import io.batchgate.loader.spi.History;
@@ -33,6 +38,10 @@ final class ChangeTransaction implements TableChange {
     private final @Nullable AppliedFiles files;
     private final TableDefinition definition;
     private final TableRows tableRows;
+    private final AuditColumns audit;
+
+    /** By their constants, the business dates of the rows that this transaction has written. */
+    private final SetMultimap<Map<String, String>, LocalDate> written = HashMultimap.create();
     /** What earlier tries of this change found that the table must hold. */
     private final List<RequiredColumns> pending;
 
@@ -49,8 +58,8 @@ final class ChangeTransaction implements TableChange {
             LoadTables tables,
             @Nullable AppliedFiles files,
             List<RequiredColumns> pending,
-            DisplayNames names,
-            Clock clock) {
+            DisplayNames names, Clock clock, TableOptions options) {
+this.audit = options.audit();
         this.tables = tables;
         this.names = names;
         this.connection = tables.connection();
@@ -60,14 +69,14 @@ final class ChangeTransaction implements TableChange {
         this.table = tables.table();
         this.exists = table.exists();
         this.log = tables.log();
-        this.definition = new TableDefinition(connection, table, names);
+        this.definition = new TableDefinition(connection, table, names, options);
         this.tableRows = new TableRows(connection, table);
     }
 
     <T> T run(Work<T> work) throws SQLException, WarehouseException, IOException {
         T result = work.run(this);
         requireNoFailure();
-        boolean due = isHidden() && exists();
+        boolean due = table.isHidden() && exists();
         connection.commit();
         if (due) {
             connection.catalog().publish(table);
@@ -78,7 +87,7 @@ final class ChangeTransaction implements TableChange {
     /** A table that is kept from its readers counts once a load has gone into it. */
     @Override
     public boolean exists() throws WarehouseException {
-        return exists && (!isHidden() || lastId > 0 || !applied().isEmpty() || perform(tableRows::any));
+        return exists && (!table.isHidden() || lastId > 0 || !applied().isEmpty() || perform(tableRows::any));
     }
 
     @Override
@@ -117,6 +126,11 @@ final class ChangeTransaction implements TableChange {
     }
 
     @Override
+    public Map<LocalDate, Long> countByDate(RowFilter rows) throws WarehouseException {
+        return inspect(() -> new RowCensus(definition).byDate(rows), Map.of());
+    }
+
+    @Override
     public List<FilledColumn> filledBeyond(Set<String> columns, RowFilter rows) throws WarehouseException {
         return inspect(
                 () -> new RowCensus(definition)
@@ -152,7 +166,10 @@ final class ChangeTransaction implements TableChange {
             throws WarehouseException, IOException {
         return writeStaged(load, difference, UnaryOperator.identity(), (staged, columns) -> {
             staged.replace(columns.types().keySet());
-            tableRows.attribute(definition.conditions().of(RowFilter.having(load.constants())), load, lastId);
+            RowConditions conditions = definition.conditions();
+            tableRows.attribute(
+                    conditions.of(RowFilter.having(load.constants())),
+                    LoadRows.of(load, lastId, difference, audit, Maps.filterKeys(conditions.columns(), audit.names()::contains)).fixed());
             return fileRows;
         });
     }
@@ -184,10 +201,8 @@ final class ChangeTransaction implements TableChange {
     public Amended update(Load load, RowSource rows, Reach reach) throws WarehouseException, IOException {
         return perform(() -> {
             requireTable("update");
-            RequiredColumns required =
-                    requiredBy(load, rows).only(name -> !RequiredColumns.AUDIT_COLUMNS.contains(name));
-            definition.match(required);
-            return amend(load, rows, reach, required.types().keySet());
+            Map<String, TableColumn> matched = definition.match(requiredBy(load, rows).forUpdate());
+            return amend(load, rows, reach, matched, matched.keySet());
         });
     }
 
@@ -195,17 +210,14 @@ final class ChangeTransaction implements TableChange {
     public Amended delete(Load load, RowSource rows, Reach reach) throws WarehouseException, IOException {
         return perform(() -> {
             requireTable("delete");
-            RequiredColumns required = requiredBy(load, rows);
-            definition.match(required.only(
-                    name -> required.keys().contains(name) || load.constants().containsKey(name)));
-            return amend(load, rows, reach, null);
+            return amend(load, rows, reach, definition.match(requiredBy(load, rows).forDelete()), null);
         });
     }
 
     @Override
     public boolean hasAllKeys(Load load, RowSource rows, RowSource earlier) throws WarehouseException, IOException {
         names.addLoad(rows.columns());
-        return perform(() -> StagedRows.stage(connection, table, load, 1, rows).haveAllKeysOf(load, earlier));
+        return perform(() -> StagedRows.haveAllKeys(connection, table, load, rows, earlier));
     }
 
     @Override
@@ -239,9 +251,10 @@ final class ChangeTransaction implements TableChange {
             RequiredColumns columns = requiredBy(load, rows).stored();
             RequiredColumns required = shape.apply(columns);
             boolean created = createIfMissing(required, required.keys());
-            definition.match(required);
+            Map<String, TableColumn> matched = definition.match(required);
             long loadId = nextId(load);
-            long count = write.run(StagedRows.stage(connection, table, load, loadId, rows), columns);
+            written.put(load.constants(), load.businessDate());
+            long count = write.run(stage(load, loadId, rows, matched), columns);
             indexIf(created, required.keys());
             return list(logLoad(load, loadId, count, 0));
         });
@@ -257,23 +270,32 @@ final class ChangeTransaction implements TableChange {
         RequiredColumns required = requiredBy(load, rows);
         List<String> keys = indexed ? required.keys() : List.of();
         boolean created = createIfMissing(required, keys);
-        List<TableColumn> columns = definition.match(required);
+        Map<String, TableColumn> columns = definition.match(required);
         long loadId = nextId(load);
-        long count = tableRows.insert(columns, load, loadId, rows);
+        written.put(load.constants(), load.businessDate());
+long count = tableRows.insert(columns, LoadRows.of(load, loadId, rows, audit, columns));
         indexIf(created, keys);
         return logLoad(load, loadId, count, 0);
     }
 
-    private Amended amend(Load load, RowSource rows, Reach reach, @Nullable Set<String> columns)
+    private Amended amend(Load load, RowSource rows, Reach reach, Map<String, TableColumn> matched, @Nullable Set<String> columns)
             throws SQLException, WarehouseException, IOException {
         RowConditions conditions = definition.conditions();
         long loadId = nextId(load);
-        String reached = reach.onlyNewRows() ? conditions.loadId() + " between " + firstId + " and " + lastId : "1 = 1";
-        StagedRows staged = StagedRows.stage(connection, table, load, loadId, rows);
+        String newRows = audit.loadId() == null
+                ? conditions.onAny(written.get(load.constants()))
+                : conditions.loadId() + " between " + firstId + " and " + lastId;
+        String reached = reach.onlyNewRows() ? newRows : "1 = 1";
+        StagedRows staged = stage(load, loadId, rows, matched);
         StagedRows.Matches matches =
-                staged.amend(columns, conditions.loadId(), conditions.upTo(load.businessDate()), reached);
+                staged.amend(columns, conditions.origin(), conditions.upTo(load.businessDate()), reached);
         long missingKeys = reach.missingKeys().applyAsLong(matches.missingKeys());
-        return new Amended(list(logLoad(load, loadId, staged.count(), missingKeys)), matches.rowsByLoad());
+        return new Amended(list(logLoad(load, loadId, staged.count(), missingKeys)), matches.rowsByLoad(), matches.rowsByDate());
+    }
+
+    private StagedRows stage(Load load, long loadId, RowSource rows, Map<String, TableColumn> matched)
+            throws SQLException, WarehouseException, IOException {
+        return StagedRows.stage(connection, table, LoadRows.of(load, loadId, rows, audit, matched), matched);
     }
 
     private long nextId(Load load) throws SQLException {
@@ -283,8 +305,9 @@ final class ChangeTransaction implements TableChange {
     }
 
     private RequiredColumns requiredBy(Load load, RowSource rows) throws WarehouseException {
-        names.addLoad(rows.columns());
-        return RequiredColumns.of(load, rows);
+        RequiredColumns required = RequiredColumns.of(load, rows, audit);
+names.addLoad(rows.columns(), required);
+return required;
     }
 
     private boolean createIfMissing(RequiredColumns required, List<String> keys)
@@ -307,9 +330,7 @@ final class ChangeTransaction implements TableChange {
         }
     }
 
-    private boolean isHidden() {
-        return !table.storedName().equals(table.name());
-    }
+    
 
     private void requireTable(String mode) throws WarehouseException {
         if (!exists) {

@@ -18,8 +18,15 @@ public final class DisplayNames {
 
     void addLoad(List<Column> columns) {
         columns.forEach(column -> ofLoads.put(column.name(), column.displayName()));
-        RequiredColumns.AUDIT_COLUMNS.forEach(name -> ofLoads.put(name, Message.from(name)));
+        
         anyFromHeader |= columns.stream().anyMatch(column -> column.headerPosition() != null);
+    }
+
+    /** Takes all columns that a load needs, of which its settings name those that its rows lack. */
+    void addLoad(List<Column> columns, RequiredColumns required) {
+        addLoad(columns);
+        required.types().keySet().forEach(name -> ofLoads.putIfAbsent(name, Message.from(name)));
+        required.audit().names().forEach(name -> ofLoads.put(name, Message.from(name)));
     }
 
     void setTable(List<TableColumn> columns) {

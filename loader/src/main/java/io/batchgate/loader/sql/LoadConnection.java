@@ -8,15 +8,9 @@ import java.util.Collection;
 import java.util.List;
 
 /** A load's connection, with its transaction and locks. It belongs to one thread. */
-public abstract class LoadConnection implements AutoCloseable {
-    protected final Connection jdbc;
-    private final SqlDialect dialect;
-    private final TableCatalog catalog;
-
+public abstract class LoadConnection extends CatalogConnection {
     protected LoadConnection(Connection jdbc, SqlDialect dialect, TableCatalog catalog) {
-        this.jdbc = jdbc;
-        this.dialect = dialect;
-        this.catalog = catalog;
+        super(jdbc, dialect, catalog);
     }
 
     /** Begins the first transaction, and closes the connection if that fails. */
@@ -51,21 +45,7 @@ public abstract class LoadConnection implements AutoCloseable {
     /** Returns once the transaction is on disk. If it throws, the transaction may have committed or not. */
     protected abstract void commit() throws SQLException;
 
-    /** Undoes whatever is not committed. */
-    @Override
-    public abstract void close();
-
-    SqlDialect dialect() {
-        return dialect;
-    }
-
-    TableCatalog catalog() {
-        return catalog;
-    }
-
-    String typeName(ColumnType type) throws SQLException {
-        return dialect.typeName(jdbc, type);
-    }
+    
 
     long execute(String sql, Object... parameters) throws SQLException {
         return Sql.execute(jdbc, sql, parameters);

@@ -53,7 +53,7 @@ record LoadLog(LoadConnection connection, TableLocation location) {
                 condition,
                 table.schema(),
                 table.name(),
-                table.qualifiedName().toString());
+                table.spelledInFull());
     }
 
     void remove(Set<Long> loadIds) throws SQLException {
@@ -68,10 +68,10 @@ record LoadLog(LoadConnection connection, TableLocation location) {
         }
         long highest = load.highestId();
         if (exists && target.conditions().hasLoadIds()) {
-            String query = "select coalesce(max(etl_load_id), 0) from %s where etl_load_id < %s";
+            String query = "select coalesce(max(%1$s), 0) from %2$s t where %1$s < %3$s";
             highest = Math.max(
                     highest,
-                    Sql.number(connection.jdbc, query.formatted(target.table().sqlName(), id + MOST_SKIPPED_IDS)));
+                    Sql.number(connection.jdbc, query.formatted(target.conditions().loadId(), target.table().sqlName(), id + MOST_SKIPPED_IDS)));
         }
         if (highest < id) {
             return id;
@@ -110,12 +110,12 @@ record LoadLog(LoadConnection connection, TableLocation location) {
                 query,
                 table.schema(),
                 table.name(),
-                table.qualifiedName().toString());
+                table.spelledInFull());
     }
 
     private List<LoggedLoad> where(TableLocation table, String condition, Object... values) throws SQLException {
         // The log has a table's name as its feed spelled it.
-        Set<String> spellings = Set.of(table.name(), table.qualifiedName().toString());
+        Set<String> spellings = Set.of(table.name(), table.spelledInFull());
         String query = "select load_id, path, sha256, attempt_id, row_count, table_schema, table_name from "
                 + location.sqlName() + " where " + condition;
         List<LoggedLoad> loads = Sql.list(

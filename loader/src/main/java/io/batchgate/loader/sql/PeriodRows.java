@@ -27,21 +27,21 @@ record PeriodRows(TableDefinition definition, History history, Map<String, Strin
         RowConditions conditions = definition.conditions();
         String unloaded = conditions.hasLoadIds() ? conditions.loadId() + " is null" : "1 = 0";
         String begins = "%1$s is null or (%1$s >= %2$s and (%3$s or %4$s))"
-                .formatted(from(), day(first), notIn(from(), knownDays), unloaded);
+                .formatted(from(), start(first), notIn(history.from(), knownDays), unloaded);
         String ends =
-                "%1$s is null or (%1$s <> %2$s and %3$s)".formatted(to(), day(history.open()), notIn(to(), knownDays));
+                "%1$s is null or (%1$s <> %2$s and %3$s)".formatted(to(), end(history.open()), notIn(history.to(), knownDays));
         return new RowCensus(definition).count(endingFrom(first).and("(" + begins + " or " + ends + ")"));
     }
 
     /** The rows that a rewind to this day removes. */
     RowConditions.Condition beginningFrom(LocalDate first) throws SQLException {
         return hasPeriods()
-                ? endingFrom(first).and("(%1$s is null or %1$s >= %2$s)".formatted(from(), day(first)))
+                ? endingFrom(first).and("(%1$s is null or %1$s >= %2$s)".formatted(from(), start(first)))
                 : all();
     }
 
     RowConditions.Condition open() throws SQLException {
-        return hasPeriods() ? all().and(to() + " = " + day(history.open())) : RowConditions.Condition.NONE;
+        return hasPeriods() ? all().and(to() + " = " + end(history.open())) : RowConditions.Condition.NONE;
     }
 
     void rewind(LocalDate first) throws SQLException, WarehouseException {
@@ -49,7 +49,7 @@ record PeriodRows(TableDefinition definition, History history, Map<String, Strin
         if (hasPeriods()) {
             setEnd(
                     history.open(),
-                    endingFrom(first).and("(%1$s is null or %1$s <> %2$s)".formatted(to(), day(history.open()))));
+                    endingFrom(first).and("(%1$s is null or %1$s <> %2$s)".formatted(to(), end(history.open()))));
         }
     }
 
@@ -61,8 +61,8 @@ record PeriodRows(TableDefinition definition, History history, Map<String, Strin
                         .delete(
                                 table(),
                                 staged.staging(),
-                                "%s and t.%s = %s".formatted(isOpenFor(staged), from(), day(date))));
-        setEnd(history.open(), staged, "%s and t.%s = %s".formatted(staged.sameKey(), to(), day(date)));
+                                "%s and t.%s = %s".formatted(isOpenFor(staged), from(), start(date))));
+        setEnd(history.open(), staged, "%s and t.%s = %s".formatted(staged.sameKey(), to(), end(date)));
     }
 
     /** Ends the open periods that the staged rows change or delete and, for a full file, those whose keys it lacks. Then it begins new ones. */
@@ -89,8 +89,7 @@ record PeriodRows(TableDefinition definition, History history, Map<String, Strin
                                 Sql.identifiers(names),
                                 from(),
                                 to(),
-                                day(date),
-                                day(history.open()),
+                                start(date), end(history.open()),
                                 staged.unmatched(isOpenFor(staged)),
                                 staged.deletes()));
         // A trigger or rule may have dropped a change.
@@ -111,17 +110,17 @@ record PeriodRows(TableDefinition definition, History history, Map<String, Strin
     private boolean isTracked(String column, StagedRows staged) {
         return !staged.keys().contains(column)
                 && !history.ignored().contains(column)
-                && !RequiredColumns.AUDIT_COLUMNS.contains(column);
+                && !definition.options().audit().names().contains(column);
     }
 
     private String isOpenFor(StagedRows staged) throws SQLException {
-        return "%s and t.%s = %s".formatted(staged.sameKey(), to(), day(history.open()));
+        return "%s and t.%s = %s".formatted(staged.sameKey(), to(), end(history.open()));
     }
 
     private void setEnd(LocalDate end, RowConditions.Condition rows) throws SQLException {
         connection()
                 .execute(
-                        "update %s t set %s = %s where %s".formatted(table().sqlName(), to(), day(end), rows.sql()),
+                        "update %s t set %s = %s where %s".formatted(table().sqlName(), to(), end(end), rows.sql()),
                         rows.values().toArray());
     }
 
@@ -129,12 +128,12 @@ record PeriodRows(TableDefinition definition, History history, Map<String, Strin
         connection()
                 .execute(connection()
                         .dialect()
-                        .update(table(), staged.staging(), Map.of(history.to(), day(end)), condition));
+                        .update(table(), staged.staging(), Map.of(history.to(), end(end)), condition));
     }
 
     /** Every statement begins with this or {@link #open}, so that an index on the end keeps it away from old periods. */
     private RowConditions.Condition endingFrom(LocalDate first) throws SQLException {
-        return all().and("(%1$s is null or %1$s >= %2$s)".formatted(to(), day(first)));
+        return all().and("(%1$s is null or %1$s >= %2$s)".formatted(to(), end(first)));
     }
 
     private RowConditions.Condition all() throws SQLException {
@@ -146,14 +145,22 @@ record PeriodRows(TableDefinition definition, History history, Map<String, Strin
         return conditions.hasDates(history.from()) && conditions.hasDates(history.to());
     }
 
-    private static String notIn(String column, Set<LocalDate> days) {
+    private String notIn(String column, Set<LocalDate> days) throws SQLException {
+        RowConditions conditions = definition.conditions();
         return days.isEmpty()
                 ? "1 = 1"
-                : days.stream().map(PeriodRows::day).collect(Collectors.joining(", ", column + " not in (", ")"));
+                : days.stream()
+                        .map(date -> conditions.day(column, date))
+                        .collect(Collectors.joining(", ", Sql.identifier(column) + " not in (", ")"));
     }
 
-    private static String day(LocalDate date) {
-        return ScriptStatement.constant(date);
+    /** A day, as the column of a period's start has it. */
+    private String start(LocalDate date) throws SQLException {
+        return definition.conditions().day(history.from(), date);
+    }
+
+    private String end(LocalDate date) throws SQLException {
+        return definition.conditions().day(history.to(), date);
     }
 
     private String from() {

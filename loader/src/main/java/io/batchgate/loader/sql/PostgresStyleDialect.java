@@ -1,5 +1,6 @@
 package io.batchgate.loader.sql;
 
+import java.util.stream.Collectors;
 import io.batchgate.validator.layout.ColumnType;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -90,9 +91,17 @@ public interface PostgresStyleDialect extends SqlDialect {
                 .formatted(table.sqlName(), Sql.identifier(column), type);
     }
 
+    /** Compared as other text, a {@code char(n)} could not use its index. */
     @Override
-    default String sameKey(Connection connection, TableLocation table, List<String> keys) {
-        return Sql.join(keys, key -> "t." + key + " = s." + key, " and ");
+    default String sameKey(Connection connection, TableLocation table, List<TableColumn> keys) {
+        return keys.stream()
+                .map(key -> (key.isPadded() ? "t.%1$s = cast(s.%1$s as bpchar)" : "t.%1$s = s.%1$s").formatted(Sql.identifier(key.name())))
+                .collect(Collectors.joining(" and "));
+    }
+
+    @Override
+    default String dropNotNull(Connection connection, TableLocation table, String column) {
+        return "ALTER TABLE %s ALTER COLUMN %s DROP NOT NULL;".formatted(table.sqlName(), Sql.identifier(column));
     }
 
     @Override

@@ -1,68 +1,86 @@
 package io.batchgate.loader.sql;
 
 import static java.util.Objects.requireNonNull;
-
-import com.google.common.collect.Maps;
-import io.batchgate.loader.spi.History;
-import io.batchgate.loader.spi.Load;
-import io.batchgate.loader.spi.WarehouseException;
-import io.batchgate.message.Message;
-import io.batchgate.validator.layout.Column;
-import io.batchgate.validator.layout.ColumnType;
-import io.batchgate.validator.rows.RowSource;
-import java.sql.SQLException;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.StringJoiner;
-import java.util.function.Predicate;
+import com.google.common.collect.Sets;
 import java.util.stream.Collectors;
+import io.batchgate.message.Message;
+import java.util.LinkedHashMap;
 import org.jspecify.annotations.Nullable;
-
+import java.sql.SQLException;
+import io.batchgate.loader.spi.History;
+import java.util.function.Predicate;
+import io.batchgate.validator.layout.Column;
+import io.batchgate.loader.spi.WarehouseException;
+import io.batchgate.validator.rows.RowSource;
+import io.batchgate.loader.spi.Load;
+import io.batchgate.loader.spi.AuditColumns;
+import java.util.Set;
+import java.util.List;
+import io.batchgate.validator.layout.ColumnType;
+import java.util.Map;
 /**
  * The columns that a load needs its table to have.
  *
- * @param types in the order of the rows' columns
+ * @param types in the order of the rows' columns. Those of constants and days are what the gateway would create.
  * @param added those that the feed wants added to any table, whoever made it
  * @param comments by column, for those that have one
  * @param description the table's comment
+ * @param days those that get business dates
  */
 public record RequiredColumns(
         Map<String, ColumnType> types,
         List<String> keys,
         Set<String> added,
         Map<String, String> comments,
-        @Nullable String description) {
-    public static final ColumnType ETL_DATE = new ColumnType(ColumnType.Kind.DATE, 0, 0);
-    public static final ColumnType ETL_LOAD_ID = new ColumnType(ColumnType.Kind.BIGINT, 0, 0);
-    static final Set<String> AUDIT_COLUMNS = Set.of("etl_date", "etl_load_id");
+        @Nullable String description,
+        Map<String, String> constants,
+        Set<String> days,
+        AuditColumns audit) {
+    static final ColumnType ETL_DATE = new ColumnType(ColumnType.Kind.DATE, 0, 0);
+    static final ColumnType ETL_LOAD_ID = new ColumnType(ColumnType.Kind.BIGINT, 0, 0);
 
-    static RequiredColumns of(Load load, RowSource rows) throws WarehouseException {
+    static RequiredColumns of(Load load, RowSource rows, AuditColumns audit) throws WarehouseException {
+        return of(rows.columns(), rows.addedColumns(), load.constants(), load.description(), audit);
+    }
+
+    static RequiredColumns of(
+            List<Column> columns,
+            List<Column> added,
+            Map<String, String> constants,
+            @Nullable String description,
+            AuditColumns audit)
+            throws WarehouseException {
         Map<String, ColumnType> types = new LinkedHashMap<>();
         Map<String, String> comments = new LinkedHashMap<>();
-        for (Column column : rows.columns()) {
+        for (Column column : columns) {
             if (column.comment() != null) {
                 comments.put(column.name(), column.comment());
+            }
+            if (constants.containsKey(column.name()) || audit.names().contains(column.name())) {
+                throw new WarehouseException(Message.of("loader.column-taken", column.name()));
             }
             if (types.put(column.name(), column.type()) != null) {
                 throw new WarehouseException(Message.of("loader.column-repeated", column.displayName()));
             }
         }
-        types.put("etl_date", ETL_DATE);
-        types.put("etl_load_id", ETL_LOAD_ID);
+        constants.keySet().forEach(name -> types.put(name, ColumnType.TEXT));
+        audit.names().forEach(name -> types.put(name, name.equals(audit.date()) ? ETL_DATE : ETL_LOAD_ID));
         return new RequiredColumns(
                 types,
-                rows.columns().stream().filter(Column::key).map(Column::name).toList(),
-                rows.addedColumns().stream().map(Column::name).collect(Collectors.toSet()),
+                columns.stream().filter(Column::key).map(Column::name).toList(),
+                added.stream().map(Column::name).collect(Collectors.toSet()),
                 comments,
-                load.description());
+                description,
+                constants,
+                audit.date() == null ? Set.of() : Set.of(audit.date()),
+                audit);
     }
 
     RequiredColumns only(Predicate<String> wanted) {
         Map<String, ColumnType> kept = new LinkedHashMap<>(types);
         kept.keySet().removeIf(wanted.negate());
-        return new RequiredColumns(kept, keys, added, comments, description);
+        return new RequiredColumns(kept, keys, added, comments, description, constants, days, audit);
     }
 
     /** Those that go into the table: all but the mark of a delete. */
@@ -70,26 +88,35 @@ public record RequiredColumns(
         return only(name -> !name.equals(Load.DELETES));
     }
 
+    /** An updated row keeps its date and load id. */
+    RequiredColumns forUpdate() {
+        return only(name -> !audit.names().contains(name));
+    }
+
+    RequiredColumns forDelete() {
+        return only(name -> keys.contains(name) || constants.containsKey(name));
+    }
+
     RequiredColumns withPeriod(History history) {
-        Map<String, ColumnType> all =
-                new LinkedHashMap<>(Maps.filterKeys(types, name -> !AUDIT_COLUMNS.contains(name)));
+        Map<String, ColumnType> all = new LinkedHashMap<>(forUpdate().types);
         all.put(history.from(), ETL_DATE);
         all.put(history.to(), ETL_DATE);
         all.putAll(types);
-        return new RequiredColumns(all, keys, added, comments, description);
+        Set<String> allDays = Sets.union(days, Set.of(history.from(), history.to()));
+        return new RequiredColumns(all, keys, added, comments, description, constants, allDays, audit);
     }
 
     RequiredColumns withKeys(List<String> others) {
-        return new RequiredColumns(types, others, added, comments, description);
+        return new RequiredColumns(types, others, added, comments, description, constants, days, audit);
     }
 
     /** What follows a column's name where it is created. */
-    String declaration(LoadConnection connection, String name) throws SQLException {
+    String declaration(CatalogConnection connection, String name) throws SQLException {
         return connection.dialect().declaration(connection.jdbc, requireNonNull(types.get(name)), comments.get(name));
     }
 
     /** The columns as CREATE TABLE lists them, without the brackets. */
-    String definition(LoadConnection connection) throws SQLException {
+    String definition(CatalogConnection connection) throws SQLException {
         StringJoiner definition = new StringJoiner(", ");
         for (String name : types.keySet()) {
             definition.add(Sql.identifier(name) + " " + declaration(connection, name));

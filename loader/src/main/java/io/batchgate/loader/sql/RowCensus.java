@@ -1,5 +1,8 @@
 package io.batchgate.loader.sql;
 
+import io.batchgate.loader.spi.AuditColumns;
+import org.jspecify.annotations.Nullable;
+import java.time.LocalDate;
 import io.batchgate.loader.spi.RowFilter;
 import io.batchgate.loader.spi.TableChange;
 import java.sql.SQLException;
@@ -28,6 +31,20 @@ record RowCensus(TableDefinition definition) {
                 " group by 1",
                 row -> counts.merge(row.getLong(1), row.getLong(2), Long::sum));
         return counts;
+    }
+
+    Map<LocalDate, Long> byDate(RowFilter filter) throws SQLException {
+        RowConditions conditions = definition.conditions();
+        Map<LocalDate, Long> counts = new HashMap<>();
+        select(conditions.date() + ", count(*)", conditions.of(filter), " group by 1", row -> countDay(counts, row.getString(1), row.getLong(2)));
+        return counts;
+    }
+
+    /** Adds rows to the count of their day, and returns whether they have one. */
+    static boolean countDay(Map<LocalDate, Long> counts, @Nullable String day, long rows) {
+        Optional<LocalDate> date = FixedValue.parseDay(day);
+        date.ifPresent(known -> counts.merge(known, rows, Long::sum));
+        return date.isPresent();
     }
 
     List<TableChange.FilledColumn> filledBeyond(Set<String> written, RowConditions.Condition rows) throws SQLException {
@@ -81,7 +98,8 @@ record RowCensus(TableDefinition definition) {
             throws SQLException {
         List<TableColumn> others = columns.values().stream()
                 .filter(column ->
-                        !written.contains(column.name()) && !RequiredColumns.AUDIT_COLUMNS.contains(column.name()))
+                        !written.contains(column.name()) && !definition.options().audit().names().contains(column.name())
+&& !AuditColumns.DEFAULT.names().contains(column.name()))
                 .toList();
         Map<String, String> defaults =
                 others.isEmpty() ? Map.of() : definition.connection().catalog().defaults(definition.table());

@@ -1,14 +1,22 @@
 package io.batchgate.loader.sql;
 
-import io.batchgate.loader.spi.RowFilter;
-import java.time.LocalDate;
+import io.batchgate.loader.spi.TableChange;
+import static java.util.Objects.requireNonNull;
+import java.util.stream.Collectors;
+import java.util.Optional;
 import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
 import java.util.function.Predicate;
-
+import java.util.Set;
+import java.time.LocalDate;
+import io.batchgate.loader.spi.RowFilter;
+import java.util.List;
+import io.batchgate.loader.spi.AuditColumns;
+import java.util.Map;
 /** The conditions that pick rows of one table, which may lack any column that they ask for. */
-record RowConditions(SqlDialect dialect, Map<String, TableColumn> columns) {
+record RowConditions(SqlDialect dialect, Map<String, TableColumn> columns, AuditColumns audit) {
+    private static final String ALL = "1 = 1";
+    private static final String NULL = "nullif(1, 1)";
+
     /** SQL with the values of its parameters. */
     record Condition(String sql, List<String> values) {
         static final Condition NONE = new Condition("1 = 0", List.of());
@@ -19,49 +27,105 @@ record RowConditions(SqlDialect dialect, Map<String, TableColumn> columns) {
     }
 
     Condition of(RowFilter filter) {
-        List<String> terms = new ArrayList<>(List.of("1 = 1"));
+        RowConditions by = filter.audit() == null ? this : new RowConditions(dialect, columns, filter.audit());
+        List<String> terms = new ArrayList<>(List.of(ALL));
         List<String> values = new ArrayList<>();
         for (Map.Entry<String, String> constant : filter.constants().entrySet()) {
-            if (!has(constant.getKey(), column -> column.storage() == TableColumn.Storage.TEXT)) {
+            String name = Sql.identifier(constant.getKey());
+            FixedValue value = Optional.ofNullable(columns.get(constant.getKey()))
+                    .flatMap(column -> FixedValue.constant(column, constant.getValue()))
+                    .orElse(null);
+            if (value == null) {
                 return Condition.NONE;
             }
-            for (String term : dialect.sameText(Sql.identifier(constant.getKey()))) {
-                terms.add(term);
-                values.add(constant.getValue());
+            if (value.type().isText()) {
+                for (String term : dialect.sameText(name)) {
+                    terms.add(term);
+                    values.add(value.text());
+                }
+            } else {
+                terms.add(name + " = " + value.sql());
             }
         }
         if (filter.date() != null) {
-            terms.add(hasDates() ? "etl_date = " + ScriptStatement.constant(filter.date()) : Condition.NONE.sql());
+            terms.add(by.on("", filter.date()));
         }
         if (filter.loadIds() != null) {
-            terms.add(hasLoadIds() ? Sql.in("etl_load_id", filter.loadIds()) : Condition.NONE.sql());
+            terms.add(by.loadedBy(filter.loadIds()));
+        }
+        if (filter.excepted() != null) {
+            Condition others = of(filter.excepted());
+            terms.add("(" + others.sql() + ") is not true");
+            values.addAll(others.values());
         }
         return new Condition(String.join(" and ", terms), values);
     }
 
     /** The rows of {@code t} that no file of a later date has written. */
     String upTo(LocalDate date) {
-        return hasDates() && hasLoadIds()
-                ? "(t.etl_load_id is null or t.etl_date is null or t.etl_date <= " + ScriptStatement.constant(date)
-                        + ")"
-                : "1 = 1";
+        String name = audit.date();
+        if (name == null || !hasDates(name) || (audit.loadId() != null && !hasLoadIds())) {
+            return ALL;
+        }
+        return "(%1$st.%2$s is null or t.%2$s < %3$s)"
+                .formatted(hasLoadIds() ? loadId() + " is null or " : "", Sql.identifier(name), day(name, date.plusDays(1)));
+    }
+
+    /** The rows of {@code t} that have one of these business dates. */
+    String onAny(Set<LocalDate> dates) {
+        return dates.isEmpty()
+                ? Condition.NONE.sql()
+                : dates.stream().map(date -> on("t.", date)).collect(Collectors.joining(" or ", "(", ")"));
     }
 
     /** The load id of a row of {@code t}. */
     String loadId() {
-        return hasLoadIds() ? "t.etl_load_id" : "nullif(1, 1)";
+        return hasLoadIds() ? "t." + Sql.identifier(requireNonNull(audit.loadId())) : NULL;
+    }
+
+    /** The business date of a row of {@code t}, for {@link FixedValue#parseDay}. */
+    String date() {
+        String name = audit.date();
+        return name != null && hasDates(name) ? "t." + Sql.identifier(name) : NULL;
+    }
+
+    /** What tells the file of a row of {@code t}: its load id, and its date if the settings name no load id. */
+    String origin() {
+        return loadId() + ", " + (audit.loadId() == null ? date() : NULL);
+    }
+
+    /** A day as a literal for a column that {@link #hasDates}. */
+    String day(String column, LocalDate date) {
+        return FixedValue.day(requireNonNull(columns.get(column)), date).sql();
     }
 
     boolean hasLoadIds() {
-        return has("etl_load_id", TableColumn::isNumber);
-    }
-
-    private boolean hasDates() {
-        return hasDates("etl_date");
+        return audit.loadId() != null && has(audit.loadId(), TableColumn::isNumber);
     }
 
     boolean hasDates(String name) {
-        return has(name, column -> column.holds(RequiredColumns.ETL_DATE));
+        return has(name, TableColumn::holdsDays);
+    }
+
+    private String on(String qualifier, LocalDate date) {
+        String name = audit.date();
+        if (name == null || !hasDates(name)) {
+            return name == null ? ALL : Condition.NONE.sql();
+        }
+        String column = qualifier + Sql.identifier(name);
+        // Another program's rows may have a time of day.
+        return has(name, each -> each.storage() == TableColumn.Storage.TIMESTAMP)
+                ? "%1$s >= %2$s and %1$s < %3$s".formatted(column, day(name, date), day(name, date.plusDays(1)))
+                : column + " = " + day(name, date);
+    }
+
+    private String loadedBy(Set<Long> loadIds) {
+        boolean orNone = loadIds.contains(TableChange.NO_LOAD);
+        if (!hasLoadIds()) {
+            return orNone ? ALL : Condition.NONE.sql();
+        }
+        String column = Sql.identifier(requireNonNull(audit.loadId()));
+        return orNone ? "(%s is null or %s)".formatted(column, Sql.in(column, loadIds)) : Sql.in(column, loadIds);
     }
 
     private boolean has(String name, Predicate<TableColumn> fits) {

@@ -52,12 +52,15 @@ public interface SqlDialect {
     /** The conditions that a column has exactly the text of a parameter. Each has one parameter. */
     List<String> sameText(String column);
 
-    String addColumn(TableLocation table, String column, String type);
+    /** The statement that lets a column be NULL. */
+String dropNotNull(Connection connection, TableLocation table, String column) throws SQLException;
+
+String addColumn(TableLocation table, String column, String type);
 
     String changeType(Connection connection, TableLocation table, String column, String type) throws SQLException;
 
     /** The condition that rows of {@code t} and {@code s} have exactly the same key. */
-    String sameKey(Connection connection, TableLocation table, List<String> keys) throws SQLException;
+    String sameKey(Connection connection, TableLocation table, List<TableColumn> keys) throws SQLException;
 
     /** The condition that {@code t} and {@code s} have exactly the same value, or both NULL, in a column. */
     String sameValue(String column, ColumnType type);

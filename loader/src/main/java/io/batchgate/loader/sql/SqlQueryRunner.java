@@ -1,5 +1,6 @@
 package io.batchgate.loader.sql;
 
+import io.batchgate.loader.spi.AuditColumns;
 import static java.util.Objects.requireNonNull;
 
 import io.batchgate.loader.spi.DescribedColumn;
@@ -107,7 +108,7 @@ record SqlQueryRunner(SqlWarehouse warehouse) implements QueryRunner {
         query(dialect.describeTable(schema, Sql.literal(table.table())), lockWait, eachRow(values -> {
             String name = String.valueOf(values.get(0));
             String declared = String.valueOf(values.get(1));
-            if (!RequiredColumns.AUDIT_COLUMNS.contains(Column.fold(name))) {
+            if (!AuditColumns.DEFAULT.names().contains(Column.fold(name))) {
                 String standard = dialect.standardType(declared);
                 columns.add(FeedTypes.describe(name, declared, standard, isTrue(values.get(2)), isTrue(values.get(3))));
             }

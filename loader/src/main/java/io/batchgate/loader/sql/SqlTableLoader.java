@@ -1,5 +1,8 @@
 package io.batchgate.loader.sql;
 
+import io.batchgate.loader.spi.CheckFinding;
+import io.batchgate.loader.spi.PlannedLoad;
+import io.batchgate.loader.spi.TableOptions;
 import io.batchgate.loader.spi.Load;
 import io.batchgate.loader.spi.LoggedLoad;
 import io.batchgate.loader.spi.TableChange;
@@ -17,14 +20,37 @@ import java.util.Optional;
 import java.util.function.BooleanSupplier;
 
 /** The loader of any SQL database. It runs a transaction again after the schema change that the transaction needed. */
-record SqlTableLoader(SqlWarehouse warehouse, Clock clock) implements TableLoader {
+record SqlTableLoader(SqlWarehouse warehouse, Clock clock, TableOptions options) implements TableLoader {
+    @Override
+    public TableLoader with(TableOptions others) {
+        return new SqlTableLoader(warehouse, clock, others);
+    }
+
+    @Override
+    public void requireConnection() throws WarehouseException {
+        try {
+            warehouse.connectForCheck().close();
+        } catch (SQLException e) {
+            throw warehouse.dialect.errors().of(e);
+        }
+    }
+
+    @Override
+    public List<CheckFinding> check(PlannedLoad load) throws WarehouseException {
+        try (CheckConnection connection = warehouse.connectForCheck()) {
+            return new LoadCheck(connection, load, options).findings();
+        } catch (SQLException e) {
+            throw warehouse.dialect.errors().of(e);
+        }
+    }
+
     @Override
     public Optional<LoggedLoad> append(Load load, RowSource rows, BooleanSupplier stillWanted)
             throws WarehouseException, IOException {
         DisplayNames names = new DisplayNames();
         names.addLoad(rows.columns());
         Transaction<Optional<LoggedLoad>> append = (tables, pending) ->
-                new AppendTransaction(tables.withSchema()).append(load, rows, names, stillWanted, clock);
+                new AppendTransaction(tables.withSchema(), options).append(load, rows, names, stillWanted, clock);
         return run(load.table(), names, append);
     }
 
@@ -33,7 +59,7 @@ record SqlTableLoader(SqlWarehouse warehouse, Clock clock) implements TableLoade
         DisplayNames names = new DisplayNames();
         return run(table, names, (tables, pending) -> {
             AppliedFiles files = tables.appliedFiles();
-            return new ChangeTransaction(tables.lockRows(), files, pending, names, clock).run(work);
+            return new ChangeTransaction(tables.lockRows(), files, pending, names, clock, options).run(work);
         });
     }
 
@@ -45,7 +71,7 @@ record SqlTableLoader(SqlWarehouse warehouse, Clock clock) implements TableLoade
                 table,
                 names,
                 (tables, pending) ->
-                        new ChangeTransaction(tables.lockPath(path), null, pending, names, clock).run(work));
+                        new ChangeTransaction(tables.lockPath(path), null, pending, names, clock, options).run(work));
     }
 
     @Override
@@ -81,7 +107,7 @@ record SqlTableLoader(SqlWarehouse warehouse, Clock clock) implements TableLoade
     }
 
     /** Starts with no lock, so that two appends which both need a schema change cannot wait for each other. */
-    private static LoadTables changeSchema(
+    private LoadTables changeSchema(
             LoadTables tables, List<RequiredColumns> pending, boolean create, DisplayNames names)
             throws SQLException, WarehouseException {
         LoadConnection connection = tables.connection();
@@ -91,12 +117,12 @@ record SqlTableLoader(SqlWarehouse warehouse, Clock clock) implements TableLoade
             tables.clearAppliedFiles();
             connection.commit();
             RequiredColumns last = pending.get(pending.size() - 1);
-            new TableDefinition(connection, table, names).createNow(last, last.keys());
+            new TableDefinition(connection, table, names, options).createNow(last, last.keys());
             table = tables.locateAgain();
         }
         if (table.exists()) {
             for (RequiredColumns required : pending) {
-                new TableDefinition(connection, table, names).evolve(required);
+                new TableDefinition(connection, table, names, options).evolve(required);
             }
         }
         connection.commit();

@@ -1,5 +1,6 @@
 package io.batchgate.loader.sql;
 
+import io.batchgate.loader.spi.TableOptions;
 import io.batchgate.loader.spi.Database;
 import io.batchgate.loader.spi.QueryRunner;
 import io.batchgate.loader.spi.ScriptRunner;
@@ -28,6 +29,8 @@ public abstract class SqlWarehouse implements Warehouse {
     /** Gives a connection for one load, with its transaction begun. */
     protected abstract LoadConnection connectForLoad() throws SQLException, WarehouseException;
 
+    protected abstract CheckConnection connectForCheck() throws SQLException, WarehouseException;
+
     /** Gives a connection for one script or extract. */
     protected abstract JobConnection connectForJob() throws WarehouseException;
 
@@ -38,7 +41,7 @@ public abstract class SqlWarehouse implements Warehouse {
 
     @Override
     public TableLoader loader() {
-        return new SqlTableLoader(this, clock);
+        return new SqlTableLoader(this, clock, TableOptions.DEFAULT);
     }
 
     @Override

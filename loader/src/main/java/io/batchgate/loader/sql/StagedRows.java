@@ -1,5 +1,11 @@
 package io.batchgate.loader.sql;
 
+import static java.util.Objects.requireNonNull;
+import com.google.common.collect.Lists;
+import io.batchgate.validator.layout.ColumnType;
+import java.util.StringJoiner;
+import io.batchgate.validator.layout.Column;
+import java.time.LocalDate;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import io.batchgate.loader.spi.Load;
@@ -20,31 +26,40 @@ import org.jspecify.annotations.Nullable;
  * A file's rows in a temporary table, and the set-based statements that take them into a table by key.
  *
  * @param keys the file's key columns and its constants
+ * @param sameKey the condition that rows of {@code t} and {@code s} have the same key
  */
 record StagedRows(
         LoadConnection connection,
         TableLocation table,
         TableLocation staging,
-        List<String> keys,
-        long count,
-        boolean hasDeletes) {
-    /** What an update or delete has found: how many rows of each load, and how many keys that no row has. */
-    record Matches(Map<Long, Long> rowsByLoad, long missingKeys) {}
+        List<String> keys, String sameKey, long count, boolean hasDeletes) {
+    /** The column that tells two files apart in {@link #haveAllKeys}. */
+    private static final String IS_NEW = "etl$new";
 
-    static StagedRows stage(LoadConnection connection, TableLocation table, Load load, long loadId, RowSource rows)
+    /** What an update or delete has found: as in {@link TableChange.Amended}, and how many keys that no row has. */
+    record Matches(Map<Long, Long> rowsByLoad, Map<LocalDate, Long> rowsByDate, long missingKeys) {}
+
+    /** Takes the table's columns that the rows write or match. */
+    static StagedRows stage(LoadConnection connection, TableLocation table, LoadRows rows, Map<String, TableColumn> matched)
             throws SQLException, WarehouseException, IOException {
-        RequiredColumns required = RequiredColumns.of(load, rows);
-        if (required.keys().isEmpty()) {
-            throw new WarehouseException(Message.of("loader.feed-has-no-key", load.feed()));
+        List<String> ownKeys = rows.source().columns().stream().filter(Column::key).map(Column::name).toList();
+        if (ownKeys.isEmpty()) {
+            throw new WarehouseException(Message.of("loader.feed-has-no-key", rows.load().feed()));
         }
-        TableLocation staging = connection.catalog().staging(required.definition(connection), required.keys());
-        long count =
-                new TableRows(connection, staging).insert(connection.catalog().columns(staging), load, loadId, rows);
-        List<String> keys = Stream.concat(required.keys().stream(), load.constants().keySet().stream())
+        StringJoiner definition = new StringJoiner(", ");
+        for (Map.Entry<String, ColumnType> column : rows.types().entrySet()) {
+            definition.add(Sql.identifier(column.getKey()) + " " + connection.typeName(column.getValue()));
+        }
+        TableLocation staging = connection.catalog().staging(definition.toString(), ownKeys);
+        long count = fill(connection, staging, rows);
+        List<String> keys = Stream.concat(
+                        ownKeys.stream(), rows.load().constants().keySet().stream().filter(matched::containsKey))
                 .toList();
         connection.catalog().analyze(staging, keys);
-        StagedRows staged = new StagedRows(
-                connection, table, staging, keys, count, required.types().containsKey(Load.DELETES));
+        String sameKey = matched.isEmpty()
+                ? RowConditions.Condition.NONE.sql()
+                : connection.dialect().sameKey(connection.jdbc, table, Lists.transform(keys, key -> requireNonNull(matched.get(key))));
+        StagedRows staged = new StagedRows(connection, table, staging, keys, sameKey, count, rows.types().containsKey(Load.DELETES));
         // Of two rows with one key, the database would pick either.
         long repeated = staged.keysHaving("count(*) > 1");
         if (repeated > 0) {
@@ -53,16 +68,24 @@ record StagedRows(
         return staged;
     }
 
-    /** Whether these rows, which were staged under a positive id, have every key of other rows with the same columns. */
-    boolean haveAllKeysOf(Load load, RowSource others) throws SQLException, WarehouseException, IOException {
-        new TableRows(connection, staging).insert(connection.catalog().columns(staging), load, 0, others);
-        return keysHaving("max(etl_load_id) = 0") == 0;
+    /** Whether rows have every key of earlier ones with the same columns. */
+    static boolean haveAllKeys(LoadConnection connection, TableLocation table, Load load, RowSource rows, RowSource earlier)
+            throws SQLException, WarehouseException, IOException {
+        StagedRows staged = stage(connection, table, new LoadRows(load, rows, Map.of(IS_NEW, FixedValue.of(1)), List.of()), Map.of());
+        fill(connection, staged.staging, new LoadRows(load, earlier, Map.of(IS_NEW, FixedValue.of(0)), List.of()));
+        return staged.keysHaving("max(" + Sql.identifier(IS_NEW) + ") = 0") == 0;
+    }
+
+    private static long fill(LoadConnection connection, TableLocation staging, LoadRows rows)
+            throws SQLException, WarehouseException, IOException {
+        return new TableRows(connection, staging)
+                .insert(Maps.uniqueIndex(connection.catalog().columns(staging), TableColumn::name), rows);
     }
 
     /** Updates where it could delete and insert, so that the table's other columns keep their values. */
     void merge(Collection<String> columns) throws SQLException, WarehouseException {
         connection.requireUnchanged(table, staging, columns);
-        String sameKey = sameKey();
+        
         long deletes = hasDeletes ? remove(sameKey + " and " + deletes()) : 0;
         long updated = connection.execute(connection.dialect().update(table, staging, values(columns), sameKey));
         requireAll(deletes + updated + insert(columns, unmatched(sameKey)), count);
@@ -99,18 +122,22 @@ record StagedRows(
     /**
      * Sets these columns or, if there is no list, removes the rows.
      *
+     * @param origin see {@link RowConditions#origin}
      * @param visible the rows of {@code t} that the file sees
      * @param reached those of them that it changes now
      */
-    Matches amend(@Nullable Collection<String> columns, String loadId, String visible, String reached)
+    Matches amend(@Nullable Collection<String> columns, String origin, String visible, String reached)
             throws SQLException, WarehouseException {
         String sees = sameKey() + " and " + visible;
         String changes = sees + " and " + reached;
         long missing = Sql.number(connection.jdbc, "select count(*) " + unmatched(sees));
-        String query = "select %s, count(*) from %s t join %s s on %s group by 1"
-                .formatted(loadId, table.sqlName(), staging.sqlName(), changes);
+        String query = "select %s, count(*) from %s t join %s s on %s group by 1, 2".formatted(origin, table.sqlName(), staging.sqlName(), changes);
         Map<Long, Long> rowsByLoad = new HashMap<>();
-        Sql.list(connection.jdbc, query, row -> rowsByLoad.merge(row.getLong(1), row.getLong(2), Long::sum));
+        Map<LocalDate, Long> rowsByDate = new HashMap<>();
+        Sql.list(connection.jdbc, query, row -> {
+            rowsByLoad.merge(row.getLong(1), row.getLong(3), Long::sum);
+            return RowCensus.countDay(rowsByDate, row.getString(2), row.getLong(3));
+        });
         long matched = TableChange.total(rowsByLoad);
         if (columns == null) {
             requireAll(connection.execute(connection.dialect().delete(table, staging, changes)), matched);
@@ -119,7 +146,7 @@ record StagedRows(
             requireAll(
                     connection.execute(connection.dialect().update(table, staging, values(columns), changes)), matched);
         }
-        return new Matches(rowsByLoad, missing);
+        return new Matches(rowsByLoad, rowsByDate, missing);
     }
 
     private Map<String, String> values(Collection<String> columns) {
@@ -136,9 +163,7 @@ record StagedRows(
                 .formatted(staging.sqlName(), table.sqlName(), condition);
     }
 
-    String sameKey() throws SQLException {
-        return connection.dialect().sameKey(connection.jdbc, table, keys);
-    }
+    
 
     /** More is fine, since a table may have several rows for a key. */
     private void requireAll(long changed, long expected) throws WarehouseException {

@@ -14,6 +14,8 @@ import java.util.regex.Pattern;
  * @param scale a number's digits after the point
  */
 public record TableColumn(String name, Message declared, Storage storage, int size, int scale) {
+    static final int DAY_DIGITS = 8;
+
     private static final int UNLIMITED = Integer.MAX_VALUE;
     private static final int MICROSECOND_DIGITS = 6;
     private static final int INTEGER_DIGITS = 10;
@@ -23,15 +25,15 @@ public record TableColumn(String name, Message declared, Storage storage, int si
 
     public enum Storage {
         TEXT,
-        SMALLINT,
-        INTEGER,
+/** Text that is filled up with spaces, so that it loses those at its own end. */
+CHAR, SMALLINT, INTEGER,
         BIGINT,
         DECIMAL,
         DATE,
         TIMESTAMP,
         TIMESTAMPTZ,
         BOOLEAN,
-        /** Changes values, or is not known to keep them: floats round, char(n) pads, a session's zone shifts. */
+        /** Changes values, or is not known to keep them: floats round, and a session's zone shifts. */
         OTHER
     }
 
@@ -44,7 +46,8 @@ public record TableColumn(String name, Message declared, Storage storage, int si
         int scale = limited && arguments.group(2) != null ? Integer.parseInt(arguments.group(2)) : 0;
         return switch (arguments.replaceFirst("").toLowerCase(Locale.ROOT)) {
             case "text", "varchar", "character varying" -> new TableColumn(name, declared, Storage.TEXT, size, 0);
-            case "smallint" -> new TableColumn(name, declared, Storage.SMALLINT, 5, 0);
+            case "character", "bpchar" -> new TableColumn(name, declared, Storage.CHAR, size, 0);
+case "smallint" -> new TableColumn(name, declared, Storage.SMALLINT, 5, 0);
             case "integer" -> new TableColumn(name, declared, Storage.INTEGER, INTEGER_DIGITS, 0);
             case "bigint" -> new TableColumn(name, declared, Storage.BIGINT, BIGINT_DIGITS, 0);
             case "hugeint" -> new TableColumn(name, declared, Storage.DECIMAL, MAX_PRECISION, 0);
@@ -63,7 +66,7 @@ public record TableColumn(String name, Message declared, Storage storage, int si
 
     /** The same column where a length counts bytes, of which a character takes up to four. */
     public TableColumn countingBytes() {
-        return storage == Storage.TEXT && size != UNLIMITED
+        return isText() && size != UNLIMITED
                 ? new TableColumn(name, Message.of("loader.type-in-bytes", declared), storage, size / 4, 0)
                 : this;
     }
@@ -72,7 +75,7 @@ public record TableColumn(String name, Message declared, Storage storage, int si
     boolean holds(ColumnType type) {
         return switch (type.kind()) {
             case TEXT -> storage == Storage.TEXT && size == UNLIMITED;
-            case VARCHAR -> storage == Storage.TEXT && size >= type.size();
+            case VARCHAR -> isText() && size >= type.size();
             case INTEGER, BIGINT, DECIMAL -> holdsNumber(type);
             case DATE -> storage == Storage.DATE || storage == Storage.TIMESTAMP;
             case TIMESTAMP -> storage == Storage.TIMESTAMP && size >= MICROSECOND_DIGITS;
@@ -93,7 +96,7 @@ public record TableColumn(String name, Message declared, Storage storage, int si
 
     /** A type that holds the feed's values and, where possible, those that this column holds already. */
     ColumnType widenedFor(ColumnType type) {
-        if (type.kind() == ColumnType.Kind.VARCHAR && storage != Storage.TEXT) {
+        if (type.kind() == ColumnType.Kind.VARCHAR && !isText()) {
             return new ColumnType(ColumnType.Kind.TEXT, 0, 0);
         }
         boolean decimalsMeet = (type.kind() == ColumnType.Kind.DECIMAL && isNumber())
@@ -115,10 +118,27 @@ public record TableColumn(String name, Message declared, Storage storage, int si
         return needsSpareDigit ? size > wholeDigits(type) : size >= wholeDigits(type);
     }
 
+    /** Whether it can have business dates: as dates, or as yyyyMMdd in text or a whole number. */
+    boolean holdsDays() {
+        return holds(RequiredColumns.ETL_DATE) || (spellsDays() && size >= DAY_DIGITS);
+    }
+
+    boolean spellsDays() {
+        return isText() || (isNumber() && (scale == 0 || scale == UNLIMITED));
+    }
+
+    boolean isText() {
+        return storage == Storage.TEXT || isPadded();
+    }
+
+    public boolean isPadded() {
+        return storage == Storage.CHAR;
+    }
+
     boolean isNumber() {
         return switch (storage) {
             case SMALLINT, INTEGER, BIGINT, DECIMAL -> true;
-            case TEXT, DATE, TIMESTAMP, TIMESTAMPTZ, BOOLEAN, OTHER -> false;
+            case TEXT, CHAR, DATE, TIMESTAMP, TIMESTAMPTZ, BOOLEAN, OTHER -> false;
         };
     }
 

@@ -1,5 +1,9 @@
 package io.batchgate.loader.sql;
 
+import com.google.common.collect.Maps;
+import io.batchgate.loader.spi.TableOptions;
+import io.batchgate.loader.sql.TableComparison.Mismatch;
+
 import static java.util.Objects.requireNonNull;
 
 import io.batchgate.loader.spi.WarehouseException;
@@ -14,22 +18,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** A table's columns, which are created, compared with a feed's, and added to or widened. */
-record TableDefinition(LoadConnection connection, TableLocation table, DisplayNames names) {
-    /**
-     * The comment that marks a table as the gateway's, so the mark goes with the table when that is dropped, dumped or
-     * restored. Existing tables have it, so it is never reworded or translated.
-     */
-    private static final String MARK = "Created by Batchgate, which adds and widens columns as its feed does.";
-
-    /** Who may fix a mismatch. */
-    private enum Fixer {
-        GATEWAY,
-        /** The gateway if it created the table, and otherwise a person. */
-        CREATOR,
-        PERSON
-    }
-
-    private record Mismatch(String column, Message description, String fix, Fixer fixer) {}
+record TableDefinition(LoadConnection connection, TableLocation table, DisplayNames names, TableOptions options) {
 
     /** Creates the table in the transaction of its first rows, so that nobody sees it empty, if the database can. */
     void create(RequiredColumns required, List<String> keys) throws SQLException {
@@ -43,7 +32,7 @@ record TableDefinition(LoadConnection connection, TableLocation table, DisplayNa
     }
 
     void createNow(RequiredColumns required, List<String> keys) throws SQLException {
-        String comment = required.description() == null ? MARK : required.description() + "\n" + MARK;
+        String comment = (required.description() == null ? "" : required.description() + "\n") + TableComparison.MARK;
         connection.executeAll(connection.dialect().createTable(table, required.definition(connection), keys, comment));
         for (String column : required.types().keySet()) {
             comment(required, column);
@@ -63,15 +52,13 @@ record TableDefinition(LoadConnection connection, TableLocation table, DisplayNa
      * @throws SchemaChangeException if the gateway has to alter the table first
      * @throws WarehouseException if a person has to, with the statements that do it
      */
-    List<TableColumn> match(RequiredColumns required) throws SQLException, WarehouseException {
+    Map<String, TableColumn> match(RequiredColumns required) throws SQLException, WarehouseException {
         Map<String, TableColumn> present = columns();
         if (!fixableMismatches(required, present).isEmpty()) {
             throw new SchemaChangeException(required, false);
         }
-        return required.types().keySet().stream()
-                .map(name -> requireNonNull(present.get(name)))
-                .toList();
-    }
+        return Maps.toMap(required.types().keySet(), name -> requireNonNull(present.get(name)));
+}
 
     /** Adds and widens columns. Nothing else may be loading the table, and nothing may be written yet. */
     void evolve(RequiredColumns required) throws SQLException, WarehouseException {
@@ -85,7 +72,7 @@ record TableDefinition(LoadConnection connection, TableLocation table, DisplayNa
     }
 
     RowConditions conditions() throws SQLException {
-        return new RowConditions(connection.dialect(), columns());
+        return new RowConditions(connection.dialect(), columns(), options.audit());
     }
 
     Map<String, TableColumn> columns() throws SQLException {
@@ -96,30 +83,9 @@ record TableDefinition(LoadConnection connection, TableLocation table, DisplayNa
 
     private List<Mismatch> fixableMismatches(RequiredColumns required, Map<String, TableColumn> present)
             throws SQLException, WarehouseException {
-        SqlDialect dialect = connection.dialect();
-        List<Mismatch> mismatches = new ArrayList<>();
-        for (Map.Entry<String, ColumnType> entry : required.types().entrySet()) {
-            String name = entry.getKey();
-            ColumnType type = entry.getValue();
-            TableColumn column = present.get(name);
-            if (column == null) {
-                mismatches.add(new Mismatch(
-                        name,
-                        Message.of("loader.column-missing", names.column(name)),
-                        dialect.addColumn(table, name, required.declaration(connection, name)),
-                        required.added().contains(name) ? Fixer.GATEWAY : Fixer.CREATOR));
-            } else if (!column.holds(type)) {
-                mismatches.add(new Mismatch(
-                        name,
-                        Message.of("loader.column-lossy", names.column(name), column.declared(), type),
-                        dialect.changeType(connection.jdbc, table, name, connection.typeName(column.widenedFor(type))),
-                        column.isNarrowerThan(type) ? Fixer.CREATOR : Fixer.PERSON));
-            }
-        }
-        Set<Fixer> fixers = mismatches.stream().map(Mismatch::fixer).collect(Collectors.toSet());
-        if (fixers.contains(Fixer.PERSON)
-                || (fixers.contains(Fixer.CREATOR)
-                        && !connection.catalog().comment(table).contains(MARK))) {
+        TableComparison comparison = new TableComparison(connection, table, present, names, options);
+        List<Mismatch> mismatches = comparison.mismatches(required);
+        if (comparison.needPerson(mismatches)) {
             Message descriptions = Message.clauses(
                     mismatches.stream().map(Mismatch::description).toList());
             String sql = mismatches.stream().map(Mismatch::fix).collect(Collectors.joining(" "));

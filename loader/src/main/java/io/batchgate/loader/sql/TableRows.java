@@ -1,5 +1,10 @@
 package io.batchgate.loader.sql;
 
+import org.apache.commons.io.function.IORunnable;
+import java.util.stream.Collectors;
+import com.google.common.collect.Maps;
+import static java.util.Objects.requireNonNull;
+import io.batchgate.validator.layout.Column;
 import io.batchgate.loader.spi.Load;
 import io.batchgate.loader.spi.TableName;
 import io.batchgate.loader.spi.WarehouseException;
@@ -15,14 +20,16 @@ import java.util.Map;
 /** A table's rows, which are added and removed with a check that the database did just that. */
 record TableRows(LoadConnection connection, TableLocation table) {
     /** Returns how many rows there were. */
-    long insert(List<TableColumn> columns, Load load, long loadId, RowSource rows)
-            throws SQLException, WarehouseException, IOException {
-        BulkTarget target = new BulkTarget(table, columns, load.businessDate(), loadId);
-        try (BulkWriter<?> writer = connection.bulkWriter(target, rows.columns())) {
+    long insert(Map<String, TableColumn> columns, LoadRows rows) throws SQLException, WarehouseException, IOException {
+        BulkTarget target = new BulkTarget(
+                table,
+                rows.types().keySet().stream().map(name -> requireNonNull(columns.get(name))).toList(),
+                List.copyOf(rows.fixed().values()));
+        try (BulkWriter<?> writer = connection.bulkWriter(target, rows.source().columns())) {
             long read = send(rows, writer);
             long stored = writer.finish();
             if (stored != read) {
-                throw dropped(load.table(), stored, read);
+                throw dropped(rows.load().table(), stored, read);
             }
             return stored;
         }
@@ -44,17 +51,17 @@ record TableRows(LoadConnection connection, TableLocation table) {
     }
 
     /** Gives rows the date and id of a load, as if it had written them. */
-    void attribute(RowConditions.Condition rows, Load load, long loadId) throws SQLException {
-        String values = Sql.assignments(
-                "",
-                Map.of(
-                        "etl_date",
-                        ScriptStatement.constant(load.businessDate()),
-                        "etl_load_id",
-                        Long.toString(loadId)));
+    void attribute(RowConditions.Condition rows, Map<String, FixedValue> audit) throws SQLException {
+        if (audit.isEmpty()) {
+            return;
+        }
+        Map<String, String> values = Maps.transformValues(audit, FixedValue::sql);
+        String others = values.entrySet().stream()
+                .map(value -> "%1$s is null or %1$s <> %2$s".formatted(Sql.identifier(value.getKey()), value.getValue()))
+                .collect(Collectors.joining(" or "));
         connection.execute(
-                "update %s set %s where %s and etl_load_id <> %s"
-                        .formatted(table.sqlName(), values, rows.sql(), loadId),
+                "update %s set %s where %s and (%s)"
+                        .formatted(table.sqlName(), Sql.assignments("", values), rows.sql(), others),
                 rows.values().toArray());
     }
 
@@ -62,25 +69,43 @@ record TableRows(LoadConnection connection, TableLocation table) {
         return Sql.hasRows(connection.jdbc, "select 1 from " + table.sqlName() + " limit 1");
     }
 
-    private static <T> long send(RowSource rows, BulkWriter<T> writer) throws SQLException, IOException {
+    private static <T> long send(LoadRows rows, BulkWriter<T> writer) throws SQLException, WarehouseException, IOException {
         try {
-            return rows.read(new RowSink<T>() {
+            return rows.source().read(new RowSink<IORunnable>() {
                 @Override
-                public T prepare(RowBatch batch) {
-                    return writer.encode(batch);
+                public IORunnable prepare(RowBatch batch) {
+                    Column changed = rows.losingSpaces(batch);
+                    T encoded = writer.encode(batch);
+                    return () -> {
+                        if (changed != null) {
+                            throw new PaddingException(changed);
+                        }
+                        try {
+                            writer.write(encoded);
+                        } catch (SQLException e) {
+                            throw new WriteException(e);
+                        }
+                    };
                 }
 
                 @Override
-                public void accept(T encoded) throws WriteException {
-                    try {
-                        writer.write(encoded);
-                    } catch (SQLException e) {
-                        throw new WriteException(e);
-                    }
+                public void accept(IORunnable write) throws IOException {
+                    write.run();
                 }
             });
         } catch (WriteException e) {
             throw e.failure;
+        } catch (PaddingException e) {
+            throw new WarehouseException(Message.of("loader.trailing-space", e.column.displayName()));
+        }
+    }
+
+    /** A value that a {@code char(n)} would change, on its way through a row source. */
+    private static final class PaddingException extends IOException {
+        private final transient Column column;
+
+        PaddingException(Column column) {
+            this.column = column;
         }
     }
 

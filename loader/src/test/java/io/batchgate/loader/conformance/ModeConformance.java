@@ -158,8 +158,8 @@ public interface ModeConformance extends WarehouseFixture {
         });
 
         TableChange.Amended updated = warehouse().loader().change(TABLE, table -> {
-            table.delete(dated("d", 1, Map.of("branch", "A")), keyed(columns, "y|0|A"), EVERY_ROW);
-            return table.update(dated("u", 1, Map.of("branch", "a")), keyed(columns, "x|5|a", "q|5|a"), EVERY_ROW);
+            table.delete(dated("d", 1, Map.of("branch", "A")), keyed(ACCOUNT, "y|0"), EVERY_ROW);
+            return table.update(dated("u", 1, Map.of("branch", "a")), keyed(ACCOUNT, "x|5", "q|5"), EVERY_ROW);
         });
 
         assertThat(updated.rowsByLoad()).isEqualTo(Map.of(1L, 1L));

@@ -7,7 +7,7 @@ package io.batchgate.loader.conformance;
 public abstract class WarehouseConformance extends EmptyWarehouse
         implements LoadConformance,
                 ValueConformance,
-                ModeConformance, HistoryConformance,
+                ModeConformance, ExistingTableConformance, HistoryConformance,
                 QueryConformance,
                 ScriptConformance,
                 MaskingConformance {}

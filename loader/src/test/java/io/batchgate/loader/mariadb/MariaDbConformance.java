@@ -1,5 +1,7 @@
 package io.batchgate.loader.mariadb;
 
+import io.batchgate.loader.spi.TableName;
+import io.batchgate.loader.spi.PlannedLoad;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -320,5 +322,39 @@ abstract class MariaDbConformance extends WarehouseConformance implements Watchd
         assertThat(permanentFailure(() -> script("delete from s; create table u (n int)")))
                 .contains("would commit");
         assertThat(rows("select a from s")).containsExactly("secret");
+    }
+
+    @Test
+    void theChecksGrantsAreEnoughForALoad() throws Exception {
+        execute("create user grantee");
+        execute("grant show view on " + defaultSchema() + ".* to grantee");
+        assertGrantsSuffice(new Database("ods", database.url(), "grantee", null));
+    }
+
+    @Test
+    void theCheckFindsWhatTheServerWouldRefuse() throws Exception {
+        execute("create table t (id varchar(8)) engine = MyISAM");
+        execute("set global local_infile = 0");
+        try {
+            assertThat(differences(warehouse.loader(), PlannedLoad.Kind.APPEND)).asString().contains("local_infile", "ENGINE = InnoDB");
+        } finally {
+            execute("set global local_infile = 1");
+        }
+    }
+
+    @Test
+    void namesInUpperCaseAreFound() throws Exception {
+        execute("create schema BANK");
+        execute("create table BANK.T_CUST (ID char(8) primary key, BALANCE decimal(18,2), ETL_DATE date, ETL_LOAD_ID bigint)");
+
+        append("bank.t_cust", "a", 1, accounts("x|1"));
+        append("bank.t_cust", "a", 2, accounts("x|2"));
+        warehouse.loader().change(TableName.parse("bank.t_cust"), table -> {
+            assertThat(table.logged("a")).hasSize(2).allMatch(LoggedLoad::here);
+            return table.merge(load("bank.t_cust", "b", 1), keyed(ACCOUNT, "y|3"));
+        });
+
+        assertThat(rows("select id, balance from BANK.T_CUST order by 1")).containsExactly("x|2.00", "y|3.00");
+        assertThat(rows("show tables from BANK")).containsExactly("T_CUST");
     }
 }

@@ -259,4 +259,10 @@ class PostgresWarehouseTest extends WarehouseConformance implements WatchdogConf
         assertThat(script("select 1 where '{\"a\": 1}'::jsonb ? 'a' and :date is not null"))
                 .endsWith("1 row returned");
     }
+
+    @Test
+    void theChecksGrantsAreEnoughForALoad() throws Exception {
+        execute("create role grantee login; revoke temporary on database " + rows("select current_database()").get(0) + " from public");
+        assertGrantsSuffice(new Database("ods", database.url(), "grantee", null));
+    }
 }

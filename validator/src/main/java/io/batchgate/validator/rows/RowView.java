@@ -1,5 +1,6 @@
 package io.batchgate.validator.rows;
 
+import java.util.Map;
 import io.batchgate.validator.layout.Column;
 import io.batchgate.validator.layout.ColumnType;
 import java.io.IOException;
@@ -40,6 +41,17 @@ public record RowView(RowSource source, List<Column> columns, UnaryOperator<RowB
                 source,
                 IntStream.of(kept).mapToObj(all::get).toList(),
                 batch -> new BatchView(batch, batch.size(), IntUnaryOperator.identity(), column -> kept[column]));
+    }
+
+    /** The rows with other names for some columns. Such a column does not count as added, since the new name is the table's. */
+    public static RowSource rename(RowSource source, Map<String, String> names) {
+        List<Column> columns = source.columns().stream()
+                .map(column -> {
+                    String name = names.get(column.name());
+                    return name == null ? column : column.renamed(name);
+                })
+                .toList();
+        return new RowView(source, columns, UnaryOperator.identity());
     }
 
     /** The rows with a last, boolean column that has the result of a test. */

@@ -1,5 +1,6 @@
 package io.batchgate.gateway.pipeline.loading;
 
+import io.batchgate.loader.spi.AuditColumns;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -86,8 +87,7 @@ record Destination(
                     amended,
                     unrelated,
                     tx.restores().last().orElse(null),
-                    new LoadRoute(table, highestId, settings.feeds(), ledger, store, settings.limits()),
-                    loader);
+                    new LoadRoute(table, highestId, records, settings.feeds(), ledger, store, settings.limits()), loader.with(settings.feeds().optionsOf(load.settings())));
         });
     }
 
@@ -113,6 +113,11 @@ record Destination(
                         || restore.mayHaveForgotten(path.folder().date()));
     }
 
+    /** The same for all loads of the table. */
+    AuditColumns audit() {
+        return load.rules().audit();
+    }
+
     boolean hasNewRules() {
         return writer != null && !writer.had(load.rules());
     }
@@ -129,6 +134,6 @@ record Destination(
 
     /** Notes that the feed has loaded under its present settings. */
     void recordWriter(LedgerTransaction tx, long versionId, long loadId) {
-        tx.tableWriters().put(key(), table(), tableId, load.rules(), versionId, loadId);
+        tx.tableWriters().put(key(), load.settings(), tableId, versionId, loadId);
     }
 }

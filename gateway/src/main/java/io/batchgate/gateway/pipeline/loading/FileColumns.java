@@ -47,11 +47,11 @@ final class FileColumns {
     Set<String> of(TimelineFile file) throws WarehouseException, IOException {
         Layout layout = layoutOf(file);
         if (layout != null && (layout.columns().isEmpty() || layout.addsColumns()) && file.isStored()) {
-            return names(destination.route().of(file).rows().columns().stream());
+            return Sets.union(names(destination.route().of(file).rows().columns().stream()), file.rules().constants().keySet());
         }
         Stream<Column> declared = layout == null ? Stream.empty() : layout.columns().stream();
         return Sets.union(
-                names(declared.filter(column -> column.isSentOn(file.date()))),
+                tableNames(file, declared.filter(column -> column.isSentOn(file.date()))),
                 file.rules().constants().keySet());
     }
 
@@ -71,6 +71,10 @@ final class FileColumns {
      * same rows whenever it is applied.
      */
     boolean haveStableKeys(Collection<TimelineFile> files) throws WarehouseException, IOException {
+        // With no date, nothing would keep an update or delete away from the rows of later files.
+        if (destination.audit().date() == null && files.stream().anyMatch(file -> file.mode().ownsTable())) {
+            return false;
+        }
         Set<String> updated = new HashSet<>();
         Set<String> merged = new HashSet<>();
         Set<String> amendedBy = new HashSet<>();
@@ -103,8 +107,7 @@ final class FileColumns {
     private Set<String> matchedBy(TimelineFile file) {
         Layout layout = file.mode().needsKey() ? layoutOf(file) : null;
         return Sets.union(
-                layout == null ? Set.of() : names(layout.columns().stream().filter(Column::key)),
-                file.rules().constants().keySet());
+                layout == null ? Set.of() : tableNames(file, layout.columns().stream().filter(Column::key)), file.rules().constants().keySet());
     }
 
     /** For a file that the ledger does not know, its feed's present layout is the best guess. */
@@ -116,6 +119,11 @@ final class FileColumns {
                         .of(file.path())
                         .map(feed -> feed.definition().layout())
                         .orElse(null);
+    }
+
+    private Set<String> tableNames(TimelineFile file, Stream<Column> columns) {
+        Map<String, String> renamed = destination.records().renamed(file.path());
+        return columns.map(column -> renamed.getOrDefault(column.name(), column.name())).collect(Collectors.toSet());
     }
 
     private static Set<String> names(Stream<Column> columns) {

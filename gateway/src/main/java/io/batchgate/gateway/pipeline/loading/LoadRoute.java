@@ -20,7 +20,7 @@ import io.batchgate.validator.rows.RowSource;
 import java.io.IOException;
 
 /** The one route from a file's rows to a table, whether they come from the store or from a check that is under way. */
-record LoadRoute(TableName table, long highestId, Feeds feeds, Ledger ledger, Store store, Limits limits) {
+record LoadRoute(TableName table, long highestId, TableRecords records, Feeds feeds, Ledger ledger, Store store, Limits limits) {
     /** What a warehouse takes. */
     record Input(Load load, RowSource rows) {}
 
@@ -76,7 +76,7 @@ record LoadRoute(TableName table, long highestId, Feeds feeds, Ledger ledger, St
     Input of(String attemptId, FilePath path, String feed, LoadRules rules, int number, String sha256, RowSource source)
             throws WarehouseException {
         RowSource rows = source;
-        for (RowTransform transform : RowTransform.chainFor(rules, path.extent())) {
+        for (RowTransform transform : RowTransform.chainFor(rules, records.renamed(path), path.extent())) {
             rows = transform.apply(rows);
         }
         return new Input(

@@ -1,5 +1,7 @@
 package io.batchgate.gateway.pipeline.loading;
 
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Sets;
 import io.batchgate.gateway.config.FeedTarget;
 import io.batchgate.gateway.config.LoadRules;
@@ -32,6 +34,9 @@ final class PlanReview {
     private final TableChange table;
     /** The rows that each rebuild removes, by their load. */
     private final Map<RowFilter, Map<Long, Long>> cleared = new LinkedHashMap<>();
+
+    /** Where the rows of each of the plan's removals are. */
+    private final ListMultimap<FilePath, RowFilter> removed = ArrayListMultimap.create();
 
     PlanReview(LoadStep step, LoadPlan plan, Timeline timeline) {
         this.step = step;
@@ -72,20 +77,16 @@ final class PlanReview {
             reviewRewind(plan.rewind, risks);
         }
         for (LoadPlan.Removal removal : plan.removals.values()) {
-            long untraced = new UntracedRows(timeline).count(removal);
-            if (untraced > 0) {
-                risks.add(Message.of(
-                        "pipeline.rows-untraced", untraced, removal.path().fileName()));
-            }
+            AppendedRows rows = AppendedRows.of(removal, plan, timeline);
+            risks.addAll(rows.risks());
+            removed.putAll(removal.path(), rows.filters());
             List<TimelineFile> files = Stream.of(
                             Stream.ofNullable(removal.file()),
                             plan.writes.stream().filter(file -> file.path().equals(removal.path())),
                             timeline.amendmentsFrom(removal.path().folder().date()).stream())
                     .flatMap(Function.identity())
                     .toList();
-            if (!removal.loadIds().isEmpty()) {
-                reviewValues(
-                        removal.filter(),
+            for (RowFilter filter : rows.filters()) { reviewValues(filter,
                         files,
                         destination
                                 .records()
@@ -111,6 +112,11 @@ final class PlanReview {
         return cleared;
     }
 
+    /** The same for the appended rows that it removes. */
+    ListMultimap<FilePath, RowFilter> removed() {
+        return removed;
+    }
+
     private void reviewRebuild(LoadPlan.Rebuild rebuild, List<TimelineFile> amendments, List<Message> risks)
             throws WarehouseException, IOException {
         LoadRules rules = rebuild.rules();
@@ -134,6 +140,19 @@ final class PlanReview {
                 cleared.put(own, ownRows);
             }
         }
+        long foreign = destination.audit().loadId() == null
+                ? new RowsWithoutIds(timeline).foreign(rebuild, TableChange.total(rows))
+                : foreignByIds(rebuild, rows, listed);
+        if (foreign > 0) {
+            risks.add(Message.of("pipeline.loses-rows", foreign, rebuild.owner().feed().id()));
+        }
+        List<TimelineFile> files = Stream.of(rebuild.before(), rebuild.after(), applied, amendments).flatMap(List::stream).toList();
+        for (RowFilter filter : filters) {
+            reviewValues(filter, files, rebuild.owner().settings().recomputed(), risks);
+        }
+    }
+
+    private long foreignByIds(LoadPlan.Rebuild rebuild, Map<Long, Long> rows, Set<Long> listed) throws WarehouseException {
         Map<Long, Long> foreign = new HashMap<>(rows);
         foreign.keySet().removeAll(listed);
         if (!foreign.isEmpty()) {
@@ -155,19 +174,8 @@ final class PlanReview {
                             && FeedTarget.of(load.path()).equals(rebuild.owner().key()))
                     .forEach(load -> foreign.remove(load.loadId()));
         }
-        if (!foreign.isEmpty()) {
-            risks.add(Message.of(
-                    "pipeline.loses-rows",
-                    TableChange.total(foreign),
-                    rebuild.owner().feed().id()));
-        }
-        List<TimelineFile> files = Stream.of(rebuild.before(), rebuild.after(), applied, amendments)
-                .flatMap(List::stream)
-                .toList();
-        for (RowFilter filter : filters) {
-            reviewValues(filter, files, rebuild.owner().settings().recomputed(), risks);
-        }
-    }
+        return TableChange.total(foreign);
+}
 
     /** A restored ledger may not know a later file, whose rows no rebuild would bring back. */
     private boolean isAccountedFor(FilePath path, LoadPlan.Rebuild rebuild) {
@@ -192,6 +200,7 @@ final class PlanReview {
             throws WarehouseException, IOException {
         Set<String> written = new HashSet<>(recomputed);
         written.addAll(timeline.columns().writtenBy(files));
+files.forEach(file -> written.addAll(file.rules().audit().names()));
         written.addAll(
                 timeline.columns().writtenBy(timeline.earlierOf(step).stream().toList()));
         return written;

@@ -1,5 +1,9 @@
 package io.batchgate.gateway.pipeline.loading;
 
+import java.util.Comparator;
+import java.util.Collections;
+import io.batchgate.gateway.config.FeedLoad;
+import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
@@ -44,6 +48,9 @@ final class PlanRun {
     /** Of the table after the last file. */
     private @Nullable String fingerprint;
 
+/** See {@link RowsWithoutIds#own}. */
+private @Nullable Long ownRows;
+
     PlanRun(LoadStep step, LoadPlan plan, Timeline timeline) {
         this.step = step;
         this.plan = plan;
@@ -52,8 +59,17 @@ final class PlanRun {
         this.differences = new DifferenceLoad(timeline);
     }
 
-    /** Takes {@code cleared} as the rows that the plan's rebuilds remove. */
-    void perform(Map<RowFilter, Map<Long, Long>> cleared, List<LoadPlan.Operation> operations)
+    /** Takes {@code cleared} as the rows that the plan's rebuilds remove, and {@code removed} as those of its removals. */
+    void perform(Map<RowFilter, Map<Long, Long>> cleared, ListMultimap<FilePath, RowFilter> removed, List<LoadPlan.Operation> operations)
+            throws WarehouseException, IOException {
+        RowsWithoutIds unmarked = new RowsWithoutIds(timeline);
+        FeedLoad counted = operations.isEmpty() ? null : unmarked.countedOwner().orElse(null);
+        long foreign = counted == null || plan.rebuilds.containsKey(counted.key()) ? 0 : unmarked.count(counted) - unmarked.own(counted);
+        write(cleared, removed, operations);
+        ownRows = counted == null || made.isEmpty() ? null : unmarked.count(counted) - Math.max(0, foreign);
+    }
+
+    private void write(Map<RowFilter, Map<Long, Long>> cleared, ListMultimap<FilePath, RowFilter> removed, List<LoadPlan.Operation> operations)
             throws WarehouseException, IOException {
         TableChange.Applied shortcut = differences.replace(plan, operations).orElse(null);
         if (plan.rewind != null) {
@@ -67,7 +83,10 @@ final class PlanRun {
         }
         removedIds.remove(TableChange.NO_LOAD);
         for (LoadPlan.Removal removal : plan.removals.values()) {
-            long rows = removal.loadIds().isEmpty() ? 0 : table.remove(removal.filter(), removal.rows());
+            long rows = 0;
+for (RowFilter filter : removed.get(removal.path())) {
+rows += table.remove(filter, removal.rows());
+}
             removedRows = removal.path().equals(step.path()) ? rows : removedRows;
             removedIds.addAll(removal.loadIds());
         }
@@ -140,6 +159,10 @@ final class PlanRun {
                             load.file().rules(),
                             load.touched());
         }
+        if (ownRows != null) {
+            Made last = Collections.max(made, Comparator.comparingLong(Made::loadId));
+            tx.tableLoads().setOwnRows(last.file().knownStep().fileId(), last.file().knownStep().slot(), last.loadId(), ownRows);
+        }
         if (fingerprint != null) {
             Made last = Iterables.getLast(made);
             tx.tableLoads()
@@ -209,8 +232,8 @@ final class PlanRun {
             case REPLACE, UPSERT ->
                 file.isFull() ? table.insert(input.load(), input.rows()) : table.merge(input.load(), input.rows());
             case HISTORY -> addToHistory(file, input);
-            case UPDATE -> note(table.update(input.load(), input.rows(), reach(operation, touched)), touched);
-            case DELETE -> note(table.delete(input.load(), input.rows(), reach(operation, touched)), touched);
+            case UPDATE -> noteChanged(file, table.update(input.load(), input.rows(), reach(operation, touched)), touched);
+            case DELETE -> noteChanged(file, table.delete(input.load(), input.rows(), reach(operation, touched)), touched);
         };
         note(file, result, touched);
     }
@@ -267,9 +290,11 @@ final class PlanRun {
                                         : Math.max(0, missing - earlier.rows() + earlier.missingKeys()));
     }
 
-    private static TableChange.Applied note(TableChange.Amended amended, @Nullable Map<Long, Long> touched) {
+    private TableChange.Applied noteChanged(TimelineFile file, TableChange.Amended amended, @Nullable Map<Long, Long> touched) throws WarehouseException {
         if (touched != null) {
-            amended.rowsByLoad().forEach((load, rows) -> touched.merge(load, rows, Math::max));
+            Map<TimelineFile, Long> written = new HashMap<>();
+            made.forEach(load -> written.put(load.file(), load.loadId()));
+            new RowsWithoutIds(timeline).byLoad(file, amended, written).forEach((load, rows) -> touched.merge(load, rows, Math::max));
         }
         return amended.file();
     }

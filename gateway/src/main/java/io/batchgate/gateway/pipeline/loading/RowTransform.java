@@ -22,10 +22,10 @@ interface RowTransform {
     RowSource apply(RowSource rows) throws WarehouseException;
 
     /** What the settings ask for, in the order in which it is done. */
-    static List<RowTransform> chainFor(LoadRules rules, Extent extent) {
+    static List<RowTransform> chainFor(LoadRules rules, Map<String, String> renamed, Extent extent) {
         return List.of(
                 rows -> withDeletes(rows, rules.deleteWhen(), extent),
-                rows -> ConstantRows.of(rules.constants(), rows));
+                rows -> renamed.isEmpty() ? rows : RowView.rename(rows, renamed));
     }
 
     /** A full file deletes a key by lacking it. Other rows get the one mark that the loader knows. */

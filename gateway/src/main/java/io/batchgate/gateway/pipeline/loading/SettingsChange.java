@@ -18,7 +18,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** The test for whether a load is the first since its feed's mode, constants, {@code delete-when} or key changed, or corrects a file from before. */
+/** The test for whether a load is the first since its feed's mode, constants, {@code delete-when}, key or identifying columns changed, or corrects a file from before. */
 record SettingsChange(LoadStep step, LoadPlan plan, Timeline timeline) {
     /** Empty if nothing has changed, or the table has no rows that it could harm. */
     Optional<Message> risk() throws WarehouseException {
@@ -46,6 +46,15 @@ record SettingsChange(LoadStep step, LoadPlan plan, Timeline timeline) {
         }
         if (!Objects.equals(writer.deleteWhen(), present.deleteWhen())) {
             changed.add("delete-when");
+        }
+        if (!Objects.equals(writer.columns().audit().date(), present.audit().date())) {
+            changed.add("date-column");
+        }
+        if (!Objects.equals(writer.columns().audit().loadId(), present.audit().loadId())) {
+            changed.add("load-id-column");
+        }
+        if (!writer.columns().mappedKeys().equals(present.columns().mappedKeys())) {
+            changed.add("map");
         }
         if (present.mode().needsKey() && hasNewKey(writer)) {
             changed.add("key");

@@ -80,7 +80,7 @@ record TableLoad(long stepId, TrackedFile file, Destination destination, LocalDa
         }
         List<TableWriters.Writer> resolved = new ForgottenEvents(timeline).resolved();
         PlanRun run = new PlanRun(step, plan, timeline);
-        run.perform(review.cleared(), operations);
+        run.perform(review.cleared(), review.removed(), operations);
         RunRecord record = new RunRecord(step, mode, plan, run, timeline);
         record.beforeCommit();
         return outcomes.after(run)

@@ -54,6 +54,14 @@ final class TableRecords {
         return Optional.ofNullable(slotOf(FeedTarget.of(path)).load());
     }
 
+    /** The table's names for a path's columns. They are the present ones for every file, since its columns may have been renamed. */
+    Map<String, String> renamed(FilePath path) {
+        return loadOf(path)
+                .map(load -> load.settings().renamed())
+                .or(() -> writer(FeedTarget.of(path)).map(TableWriters.Writer::renamed))
+                .orElse(Map.of());
+    }
+
     /** From a business date on, oldest step first. */
     List<LoadStep> steps(FeedTarget feed, LocalDate first) {
         LoadKey key = keyOf(feed);

@@ -345,3 +345,11 @@ alter table table_load add column delete_when text;
 alter table table_writer add column delete_when text;
 -- What the table's rows were like after the load of a full file, so that the next one can send only its difference.
 alter table table_load add column fingerprint text;
+
+-- The table's columns for the business date, the load id and the keys; null where they have the usual names.
+alter table table_load add column identifying text;
+alter table table_writer add column identifying text;
+-- The table's names for the feed's columns, by which its files are applied again once the settings no longer have the feed.
+alter table table_writer add column renamed text not null default '';
+-- In a table without load ids, how many of the rows with the load's constants came from files, just after the load.
+alter table table_load add column own_rows ${long};

@@ -1,0 +1,15 @@
+package io.batchgate.loader.spi;
+
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import java.util.List;
+/** The columns in which a table's rows have their business date and the id of their load. Each is null if the table has none. */
+public record AuditColumns(@Nullable String date, @Nullable String loadId) {
+    public static final String DATE = "etl_date";
+    public static final String LOAD_ID = "etl_load_id";
+    public static final AuditColumns DEFAULT = new AuditColumns(DATE, LOAD_ID);
+
+    public List<String> names() {
+        return Stream.concat(Stream.ofNullable(date), Stream.ofNullable(loadId)).toList();
+    }
+}

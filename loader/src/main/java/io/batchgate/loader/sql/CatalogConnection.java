@@ -1,0 +1,33 @@
+package io.batchgate.loader.sql;
+
+import java.sql.SQLException;
+import io.batchgate.validator.layout.ColumnType;
+import java.sql.Connection;
+/** A connection, with the SQL and the tables of its database. It belongs to one thread. */
+public abstract class CatalogConnection implements AutoCloseable {
+    protected final Connection jdbc;
+    private final SqlDialect dialect;
+    private final TableCatalog catalog;
+
+    protected CatalogConnection(Connection jdbc, SqlDialect dialect, TableCatalog catalog) {
+        this.jdbc = jdbc;
+        this.dialect = dialect;
+        this.catalog = catalog;
+    }
+
+    /** Undoes whatever is not committed. */
+    @Override
+    public abstract void close();
+
+    SqlDialect dialect() {
+        return dialect;
+    }
+
+    TableCatalog catalog() {
+        return catalog;
+    }
+
+    String typeName(ColumnType type) throws SQLException {
+        return dialect.typeName(jdbc, type);
+    }
+}

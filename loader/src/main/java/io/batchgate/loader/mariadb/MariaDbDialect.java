@@ -1,6 +1,5 @@
 package io.batchgate.loader.mariadb;
 
-import com.google.common.collect.Lists;
 import io.batchgate.loader.sql.TableColumn;
 import io.batchgate.loader.sql.ErrorClassifier;
 import io.batchgate.loader.sql.Quoting;
@@ -162,7 +161,7 @@ record MariaDbDialect(ErrorClassifier errors) implements SqlDialect {
                 inexact.put(Sql.identifier(column.name()), column.collation());
             }
         }
-        return Sql.join(Lists.transform(keys, TableColumn::name), key -> inexact.containsKey(key)
+        return Sql.join(keys.stream().map(TableColumn::name).toList(), key -> inexact.containsKey(key)
                         ? "t.%1$s = s.%1$s collate %2$s and t.%1$s collate %3$s = s.%1$s"
                                 .formatted(key, inexact.get(key), exact)
                         : "t." + key + " = s." + key,

@@ -1,9 +1,6 @@
 package io.batchgate.loader.sql;
 
-import com.google.common.collect.Maps;
-import com.google.common.collect.HashMultimap;
 import io.batchgate.loader.spi.TableOptions;
-import com.google.common.collect.SetMultimap;
 import io.batchgate.loader.spi.AuditColumns;
 import static java.util.Objects.requireNonNull;
 
@@ -40,16 +37,12 @@ final class ChangeTransaction implements TableChange {
     private final TableRows tableRows;
     private final AuditColumns audit;
 
-    /** By their constants, the business dates of the rows that this transaction has written. */
-    private final SetMultimap<Map<String, String>, LocalDate> written = HashMultimap.create();
+    private final TransactionLoads loads;
     /** What earlier tries of this change found that the table must hold. */
     private final List<RequiredColumns> pending;
 
     private boolean exists;
-    /** The ids of this transaction's loads run from the first to the last. Both are 0 until there is one. */
-    private long firstId;
-
-    private long lastId;
+    
     /** Stays set if an operation fails, so that work which carries on regardless cannot commit half of that operation. */
     private boolean inOperation;
 
@@ -70,7 +63,8 @@ this.audit = options.audit();
         this.exists = table.exists();
         this.log = tables.log();
         this.definition = new TableDefinition(connection, table, names, options);
-        this.tableRows = new TableRows(connection, table);
+        this.loads = new TransactionLoads(log, definition);
+this.tableRows = new TableRows(connection, table);
     }
 
     <T> T run(Work<T> work) throws SQLException, WarehouseException, IOException {
@@ -87,7 +81,7 @@ this.audit = options.audit();
     /** A table that is kept from its readers counts once a load has gone into it. */
     @Override
     public boolean exists() throws WarehouseException {
-        return exists && (!table.isHidden() || lastId > 0 || !applied().isEmpty() || perform(tableRows::any));
+        return exists && (!table.isHidden() || loads.lastId() > 0 || !applied().isEmpty() || perform(tableRows::any));
     }
 
     @Override
@@ -166,10 +160,9 @@ this.audit = options.audit();
             throws WarehouseException, IOException {
         return writeStaged(load, difference, UnaryOperator.identity(), (staged, columns) -> {
             staged.replace(columns.types().keySet());
-            RowConditions conditions = definition.conditions();
             tableRows.attribute(
-                    conditions.of(RowFilter.having(load.constants())),
-                    LoadRows.of(load, lastId, difference, audit, Maps.filterKeys(conditions.columns(), audit.names()::contains)).fixed());
+                    definition.conditions().of(RowFilter.having(load.constants())),
+                    LoadRows.of(load, loads.lastId(), difference, audit, definition.match(columns.only(audit.names()::contains))).fixed());
             return fileRows;
         });
     }
@@ -252,8 +245,7 @@ this.audit = options.audit();
             RequiredColumns required = shape.apply(columns);
             boolean created = createIfMissing(required, required.keys());
             Map<String, TableColumn> matched = definition.match(required);
-            long loadId = nextId(load);
-            written.put(load.constants(), load.businessDate());
+            long loadId = loads.beginWriting(load);
             long count = write.run(stage(load, loadId, rows, matched), columns);
             indexIf(created, required.keys());
             return list(logLoad(load, loadId, count, 0));
@@ -271,8 +263,7 @@ this.audit = options.audit();
         List<String> keys = indexed ? required.keys() : List.of();
         boolean created = createIfMissing(required, keys);
         Map<String, TableColumn> columns = definition.match(required);
-        long loadId = nextId(load);
-        written.put(load.constants(), load.businessDate());
+        long loadId = loads.beginWriting(load);
 long count = tableRows.insert(columns, LoadRows.of(load, loadId, rows, audit, columns));
         indexIf(created, keys);
         return logLoad(load, loadId, count, 0);
@@ -281,11 +272,8 @@ long count = tableRows.insert(columns, LoadRows.of(load, loadId, rows, audit, co
     private Amended amend(Load load, RowSource rows, Reach reach, Map<String, TableColumn> matched, @Nullable Set<String> columns)
             throws SQLException, WarehouseException, IOException {
         RowConditions conditions = definition.conditions();
-        long loadId = nextId(load);
-        String newRows = audit.loadId() == null
-                ? conditions.onAny(written.get(load.constants()))
-                : conditions.loadId() + " between " + firstId + " and " + lastId;
-        String reached = reach.onlyNewRows() ? newRows : "1 = 1";
+        long loadId = loads.begin(load);
+        String reached = reach.onlyNewRows() ? loads.newRows(conditions, load.constants()) : "1 = 1";
         StagedRows staged = stage(load, loadId, rows, matched);
         StagedRows.Matches matches =
                 staged.amend(columns, conditions.origin(), conditions.upTo(load.businessDate()), reached);
@@ -298,11 +286,7 @@ long count = tableRows.insert(columns, LoadRows.of(load, loadId, rows, audit, co
         return StagedRows.stage(connection, table, LoadRows.of(load, loadId, rows, audit, matched), matched);
     }
 
-    private long nextId(Load load) throws SQLException {
-        lastId = firstId == 0 ? log.nextId(load, definition, table.exists()) : log.nextId();
-        firstId = firstId == 0 ? lastId : firstId;
-        return lastId;
-    }
+    
 
     private RequiredColumns requiredBy(Load load, RowSource rows) throws WarehouseException {
         RequiredColumns required = RequiredColumns.of(load, rows, audit);

@@ -3,8 +3,6 @@ package io.batchgate.loader.sql;
 import io.batchgate.loader.spi.CheckFinding;
 import java.util.stream.Collectors;
 import io.batchgate.validator.layout.Column;
-import com.google.common.collect.Iterables;
-import com.google.common.collect.Maps;
 import java.util.Locale;
 import java.util.EnumSet;
 import java.util.ArrayList;
@@ -99,9 +97,9 @@ final class LoadCheck {
         names.addLoad(load.columns(), required);
         List<TableColumn> columns = connection.catalog().columns(table);
         names.setTable(columns);
-        TableComparison comparison = new TableComparison(connection, table, Maps.uniqueIndex(columns, TableColumn::name), names, options);
+        TableComparison comparison = new TableComparison(connection, table, TableColumn.byName(columns), names, options);
         Set<Mismatch> mismatches = new LinkedHashSet<>(comparison.mismatches(required));
-        for (Map<String, String> constants : Iterables.skip(load.constants(), 1)) {
+        for (Map<String, String> constants : load.constants()) {
             mismatches.addAll(comparison.mismatches(required(constants).only(constants::containsKey)));
         }
         boolean needPerson = comparison.needPerson(List.copyOf(mismatches));
@@ -128,7 +126,7 @@ final class LoadCheck {
                 row -> new Constraints(row.getString(1), row.getBoolean(3), row.getBoolean(4)));
         Set<String> filledByDatabase = connection.catalog().defaults(table).keySet().stream().map(Column::fold).collect(Collectors.toSet());
         Set<String> optional = load.columns().stream().filter(column -> !column.required()).map(Column::name).collect(Collectors.toSet());
-        for (Constraints column : Iterables.filter(columns, Constraints::notNull)) {
+        for (Constraints column : columns.stream().filter(Constraints::notNull).toList()) {
             String name = Column.fold(column.name());
             if (optional.contains(name)) {
                 findings.add(CheckFinding.note(Message.of("loader.check.may-be-null", name)));

@@ -1,8 +1,8 @@
 package io.batchgate.loader.sql;
 
+import java.util.HashSet;
 import static java.util.Objects.requireNonNull;
 import java.util.StringJoiner;
-import com.google.common.collect.Sets;
 import java.util.stream.Collectors;
 import io.batchgate.message.Message;
 import java.util.LinkedHashMap;
@@ -102,7 +102,8 @@ public record RequiredColumns(
         all.put(history.from(), ETL_DATE);
         all.put(history.to(), ETL_DATE);
         all.putAll(types);
-        Set<String> allDays = Sets.union(days, Set.of(history.from(), history.to()));
+        Set<String> allDays = new HashSet<>(days);
+allDays.addAll(List.of(history.from(), history.to()));
         return new RequiredColumns(all, keys, added, comments, description, constants, allDays, audit);
     }
 

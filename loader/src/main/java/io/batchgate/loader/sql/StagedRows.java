@@ -1,13 +1,10 @@
 package io.batchgate.loader.sql;
 
 import static java.util.Objects.requireNonNull;
-import com.google.common.collect.Lists;
 import io.batchgate.validator.layout.ColumnType;
 import java.util.StringJoiner;
 import io.batchgate.validator.layout.Column;
 import java.time.LocalDate;
-import com.google.common.collect.Iterables;
-import com.google.common.collect.Maps;
 import io.batchgate.loader.spi.Load;
 import io.batchgate.loader.spi.TableChange;
 import io.batchgate.loader.spi.WarehouseException;
@@ -17,8 +14,10 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -58,7 +57,7 @@ record StagedRows(
         connection.catalog().analyze(staging, keys);
         String sameKey = matched.isEmpty()
                 ? RowConditions.Condition.NONE.sql()
-                : connection.dialect().sameKey(connection.jdbc, table, Lists.transform(keys, key -> requireNonNull(matched.get(key))));
+                : connection.dialect().sameKey(connection.jdbc, table, keys.stream().map(key -> requireNonNull(matched.get(key))).toList());
         StagedRows staged = new StagedRows(connection, table, staging, keys, sameKey, count, rows.types().containsKey(Load.DELETES));
         // Of two rows with one key, the database would pick either.
         long repeated = staged.keysHaving("count(*) > 1");
@@ -79,7 +78,7 @@ record StagedRows(
     private static long fill(LoadConnection connection, TableLocation staging, LoadRows rows)
             throws SQLException, WarehouseException, IOException {
         return new TableRows(connection, staging)
-                .insert(Maps.uniqueIndex(connection.catalog().columns(staging), TableColumn::name), rows);
+                .insert(TableColumn.byName(connection.catalog().columns(staging)), rows);
     }
 
     /** Updates where it could delete and insert, so that the table's other columns keep their values. */
@@ -150,7 +149,10 @@ record StagedRows(
     }
 
     private Map<String, String> values(Collection<String> columns) {
-        return Maps.toMap(Iterables.filter(columns, name -> !keys.contains(name)), name -> "s." + Sql.identifier(name));
+        return columns.stream()
+                .filter(name -> !keys.contains(name))
+                .collect(Collectors.toMap(
+                        name -> name, name -> "s." + Sql.identifier(name), (one, same) -> one, LinkedHashMap::new));
     }
 
     private long keysHaving(String condition) throws SQLException {

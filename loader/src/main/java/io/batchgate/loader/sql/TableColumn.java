@@ -1,5 +1,9 @@
 package io.batchgate.loader.sql;
 
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.Map;
+import java.util.List;
 import io.batchgate.message.Message;
 import io.batchgate.validator.layout.ColumnType;
 import java.util.Locale;
@@ -62,6 +66,10 @@ case "smallint" -> new TableColumn(name, declared, Storage.SMALLINT, 5, 0);
             case "boolean" -> new TableColumn(name, declared, Storage.BOOLEAN, 0, 0);
             default -> new TableColumn(name, declared, Storage.OTHER, 0, 0);
         };
+    }
+
+    static Map<String, TableColumn> byName(List<TableColumn> columns) {
+        return columns.stream().collect(Collectors.toMap(TableColumn::name, Function.identity()));
     }
 
     /** The same column where a length counts bytes, of which a character takes up to four. */

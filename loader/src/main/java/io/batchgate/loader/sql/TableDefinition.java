@@ -1,6 +1,6 @@
 package io.batchgate.loader.sql;
 
-import com.google.common.collect.Maps;
+import java.util.LinkedHashMap;
 import io.batchgate.loader.spi.TableOptions;
 import io.batchgate.loader.sql.TableComparison.Mismatch;
 
@@ -57,7 +57,9 @@ record TableDefinition(LoadConnection connection, TableLocation table, DisplayNa
         if (!fixableMismatches(required, present).isEmpty()) {
             throw new SchemaChangeException(required, false);
         }
-        return Maps.toMap(required.types().keySet(), name -> requireNonNull(present.get(name)));
+        Map<String, TableColumn> matched = new LinkedHashMap<>();
+required.types().keySet().forEach(name -> matched.put(name, requireNonNull(present.get(name))));
+return matched;
 }
 
     /** Adds and widens columns. Nothing else may be loading the table, and nothing may be written yet. */
@@ -78,7 +80,7 @@ record TableDefinition(LoadConnection connection, TableLocation table, DisplayNa
     Map<String, TableColumn> columns() throws SQLException {
         List<TableColumn> columns = connection.catalog().columns(table);
         names.setTable(columns);
-        return columns.stream().collect(Collectors.toMap(TableColumn::name, Function.identity()));
+        return TableColumn.byName(columns);
     }
 
     private List<Mismatch> fixableMismatches(RequiredColumns required, Map<String, TableColumn> present)

@@ -1,8 +1,8 @@
 package io.batchgate.loader.sql;
 
+import java.util.LinkedHashMap;
 import org.apache.commons.io.function.IORunnable;
 import java.util.stream.Collectors;
-import com.google.common.collect.Maps;
 import static java.util.Objects.requireNonNull;
 import io.batchgate.validator.layout.Column;
 import io.batchgate.loader.spi.Load;
@@ -55,7 +55,8 @@ record TableRows(LoadConnection connection, TableLocation table) {
         if (audit.isEmpty()) {
             return;
         }
-        Map<String, String> values = Maps.transformValues(audit, FixedValue::sql);
+        Map<String, String> values = new LinkedHashMap<>();
+audit.forEach((name, value) -> values.put(name, value.sql()));
         String others = values.entrySet().stream()
                 .map(value -> "%1$s is null or %1$s <> %2$s".formatted(Sql.identifier(value.getKey()), value.getValue()))
                 .collect(Collectors.joining(" or "));

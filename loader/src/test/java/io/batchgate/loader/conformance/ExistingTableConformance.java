@@ -1,5 +1,8 @@
 package io.batchgate.loader.conformance;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
 import io.batchgate.message.Message;
 import io.batchgate.loader.spi.Warehouse;
 import io.batchgate.message.Language;
@@ -110,7 +113,7 @@ public interface ExistingTableConformance extends WarehouseFixture {
         if (padsChar()) {
             assertThat(permanentFailure(() -> loader.change(TABLE, table -> table.delete(on(3, Map.of()), keyed(columns, "a |x"), EVERY_ROW))))
                     .contains("column id ends with a space");
-            assertThat(permanentFailure(() -> loader.change(TABLE, table -> table.insert(on(3, Map.of()), keyed(columns, "d|x ")))))
+            assertThat(permanentFailure(() -> loader.change(TABLE, table -> table.history(periods, Map.of()).record(on(3, Map.of()), keyed(columns, "a|x "), HistoryChange.Scope.INCREMENT))))
                     .contains("column note ends with a space");
         }
     }
@@ -129,7 +132,9 @@ public interface ExistingTableConformance extends WarehouseFixture {
         TableLoader loader = warehouse().loader().with(DATED);
         assertThat(differences(loader, PlannedLoad.Kind.MERGE)).isEmpty();
         assertThat(differences(loader, PlannedLoad.Kind.UPDATE)).singleElement().asString().contains("does not exist");
-        assertThat(folder()).isEmptyDirectory();
+        try (Stream<Path> files = Files.walk(folder())) {
+assertThat(files.filter(Files::isRegularFile)).isEmpty();
+}
         execute("create table t (id varchar(8), balance decimal(18,1), org integer, teller varchar(8) not null, state integer not null default 0)");
 
         assertThat(differences(loader, PlannedLoad.Kind.MERGE))

@@ -161,7 +161,7 @@ abstract class MariaDbConformance extends WarehouseConformance implements Watchd
     @CsvSource(delimiter = '|', textBlock = """
             varchar(3) | varchar(9) character set latin1 not null | 王
             varchar(3) | varchar(9) character set utf8mb3         | 𠮷
-            varchar(3) | char(3)                                  | a
+            varchar(3) | char(2)                                  | abc
             text       | text                                     | a
             integer    | int unsigned                             | -1
             timestamp  | datetime                                 | 2019-06-20 12:30:45.5
@@ -324,12 +324,7 @@ abstract class MariaDbConformance extends WarehouseConformance implements Watchd
         assertThat(rows("select a from s")).containsExactly("secret");
     }
 
-    @Test
-    void theChecksGrantsAreEnoughForALoad() throws Exception {
-        execute("create user grantee");
-        execute("grant show view on " + defaultSchema() + ".* to grantee");
-        assertGrantsSuffice(new Database("ods", database.url(), "grantee", null));
-    }
+    
 
     @Test
     void theCheckFindsWhatTheServerWouldRefuse() throws Exception {

@@ -73,7 +73,7 @@ class PostgresWarehouseTest extends WarehouseConformance implements WatchdogConf
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            varchar(3)   | char(3)       | a
+            varchar(3)   | char(2)       | abc
             varchar(3)   | varchar(2)    | abc
             text         | varchar(100)  | abc
             decimal(9,2) | tenths        | 1.25

@@ -47,6 +47,23 @@ public final class MariaDb implements AutoCloseable {
         }
     }
 
+    /** A server that checks rights, with root as its only account. */
+    public static MariaDb startWithAccounts() throws IOException {
+        Path program = Programs.require("mariadbd", "/usr/sbin");
+        Path folder = Files.createTempDirectory("batchgate-mariadb-");
+        output(
+                Programs.require("mariadb-install-db", "/usr/bin").toString(),
+                "--no-defaults",
+                "--auth-root-authentication-method=normal",
+                "--skip-test-db",
+                "--tmpdir=" + folder,
+                "--datadir=" + folder.resolve("data"));
+        Files.createDirectories(folder.resolve("data/warehouse"));
+        MariaDb mariaDb = new MariaDb(program, folder, Postgres.freePort(), List.of());
+        mariaDb.launch();
+        return mariaDb;
+    }
+
     /** Skips the test if MySQL is not installed, even in CI, since many systems have no package of it. */
     public static MariaDb startMySql() throws IOException {
         Path program = findMySql();

@@ -62,11 +62,11 @@ private @Nullable Long ownRows;
     /** Takes {@code cleared} as the rows that the plan's rebuilds remove, and {@code removed} as those of its removals. */
     void perform(Map<RowFilter, Map<Long, Long>> cleared, ListMultimap<FilePath, RowFilter> removed, List<LoadPlan.Operation> operations)
             throws WarehouseException, IOException {
-        RowsWithoutIds unmarked = new RowsWithoutIds(timeline);
-        FeedLoad counted = operations.isEmpty() ? null : unmarked.countedOwner().orElse(null);
-        long foreign = counted == null || plan.rebuilds.containsKey(counted.key()) ? 0 : unmarked.count(counted) - unmarked.own(counted);
+        RowsWithoutIds withoutIds = new RowsWithoutIds(timeline);
+        FeedLoad counted = operations.isEmpty() ? null : withoutIds.countedOwner().orElse(null);
+        long foreign = counted == null || plan.rebuilds.containsKey(counted.key()) ? 0 : withoutIds.count(counted) - withoutIds.own(counted);
         write(cleared, removed, operations);
-        ownRows = counted == null || made.isEmpty() ? null : unmarked.count(counted) - Math.max(0, foreign);
+        ownRows = counted == null || made.isEmpty() ? null : withoutIds.count(counted) - Math.max(0, foreign);
     }
 
     private void write(Map<RowFilter, Map<Long, Long>> cleared, ListMultimap<FilePath, RowFilter> removed, List<LoadPlan.Operation> operations)
@@ -107,8 +107,7 @@ rows += table.remove(filter, removal.rows());
             apply(operation);
         }
         if (!made.isEmpty()) {
-            fingerprint =
-                    differences.fingerprintAfter(Iterables.getLast(made).file()).orElse(null);
+            fingerprint = differences.fingerprintAfter(lastMade().file()).orElse(null);
         }
         if (plan.idle != null) {
             made.add(new Made(plan.idle, 0, Map.of()));
@@ -164,7 +163,7 @@ rows += table.remove(filter, removal.rows());
             tx.tableLoads().setOwnRows(last.file().knownStep().fileId(), last.file().knownStep().slot(), last.loadId(), ownRows);
         }
         if (fingerprint != null) {
-            Made last = Iterables.getLast(made);
+            Made last = lastMade();
             tx.tableLoads()
                     .setFingerprint(
                             last.file().knownStep().fileId(),
@@ -226,16 +225,21 @@ rows += table.remove(filter, removal.rows());
             return;
         }
         LoadRoute.Input input = timeline.destination().route().of(file);
-        Map<Long, Long> touched = file.mode().amends() ? stillTouched(file) : null;
-        TableChange.Applied result = switch (file.mode()) {
-            case APPEND -> table.append(input.load(), input.rows());
-            case REPLACE, UPSERT ->
-                file.isFull() ? table.insert(input.load(), input.rows()) : table.merge(input.load(), input.rows());
-            case HISTORY -> addToHistory(file, input);
-            case UPDATE -> noteChanged(file, table.update(input.load(), input.rows(), reach(operation, touched)), touched);
-            case DELETE -> noteChanged(file, table.delete(input.load(), input.rows(), reach(operation, touched)), touched);
-        };
-        note(file, result, touched);
+        switch (file.mode()) {
+            case APPEND -> note(file, table.append(input.load(), input.rows()), null);
+            case REPLACE, UPSERT -> note(file, file.isFull() ? table.insert(input.load(), input.rows()) : table.merge(input.load(), input.rows()), null);
+            case HISTORY -> note(file, addToHistory(file, input), null);
+            case UPDATE, DELETE -> {
+                Map<TimelineFile, Long> written = new HashMap<>();
+                made.forEach(load -> written.put(load.file(), load.loadId()));
+                AmendmentRun.Result result = new AmendmentRun(step, plan, timeline, removedIds).apply(operation, input, written);
+                note(file, result.applied(), result.touched());
+            }
+        }
+    }
+
+    private Made lastMade() {
+        return made.get(made.size() - 1);
     }
 
     private void note(TimelineFile file, TableChange.Applied result, @Nullable Map<Long, Long> touched) {
@@ -246,7 +250,7 @@ rows += table.remove(filter, removal.rows());
     private TableChange.Applied addToHistory(TimelineFile file, LoadRoute.Input input)
             throws WarehouseException, IOException {
         Optional<TableChange.Applied> cheaply = !made.isEmpty()
-                ? differences.follow(Iterables.getLast(made).file(), file)
+                ? differences.follow(lastMade().file(), file)
                 : plan.baseline != null ? differences.followIfHeld(plan.baseline, file) : Optional.empty();
         return cheaply.isPresent()
                 ? cheaply.get()
@@ -255,47 +259,5 @@ rows += table.remove(filter, removal.rows());
                                 input.load(),
                                 input.rows(),
                                 file.isFull() ? HistoryChange.Scope.FULL : HistoryChange.Scope.INCREMENT);
-    }
-
-    /** What an update or delete has changed before, of the rows that stay. Null if that is not known. */
-    private @Nullable Map<Long, Long> stillTouched(TimelineFile file) {
-        boolean own = file.equals(plan.amendment);
-        if ((own && plan.undoesEarlier)
-                || plan.rebuilds.values().stream()
-                        .anyMatch(rebuild -> file.rules().isWithin(rebuild.rules()))) {
-            return new HashMap<>();
-        }
-        Optional<TimelineFile> earlier = own ? timeline.earlierOf(step) : Optional.of(file);
-        Optional<Map<Long, Long>> touched = earlier.isPresent()
-                ? timeline.history().touchedBy(earlier.get())
-                : Optional.of(timeline.history().touchedBy(file).orElse(Map.of()));
-        return touched.map(rows -> new HashMap<>(Maps.filterKeys(rows, id -> !removedIds.contains(id))))
-                .orElse(null);
-    }
-
-    /** A key that an earlier application found is not missing, even if its row is gone by now. */
-    private TableChange.Reach reach(LoadPlan.Operation operation, @Nullable Map<Long, Long> touched) {
-        TimelineFile file = operation.file();
-        TableChange.Applied earlier = touched != null && touched.isEmpty()
-                ? null
-                : timeline.entry(file.path()).orElse(null);
-        return new TableChange.Reach(
-                operation.onlyNewRows(),
-                missing -> earlier == null
-                        ? missing
-                        : earlier.sha256().equals(file.sha256())
-                                ? Math.min(missing, earlier.missingKeys())
-                                : file.mode().overwritesOthers()
-                                        ? missing
-                                        : Math.max(0, missing - earlier.rows() + earlier.missingKeys()));
-    }
-
-    private TableChange.Applied noteChanged(TimelineFile file, TableChange.Amended amended, @Nullable Map<Long, Long> touched) throws WarehouseException {
-        if (touched != null) {
-            Map<TimelineFile, Long> written = new HashMap<>();
-            made.forEach(load -> written.put(load.file(), load.loadId()));
-            new RowsWithoutIds(timeline).byLoad(file, amended, written).forEach((load, rows) -> touched.merge(load, rows, Math::max));
-        }
-        return amended.file();
     }
 }

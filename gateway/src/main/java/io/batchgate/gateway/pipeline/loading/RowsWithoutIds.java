@@ -52,7 +52,9 @@ record RowsWithoutIds(Timeline timeline) {
 
     /** Of the {@code total} rows that a rebuild removes, those that are too many, or that have the date of no file. */
     long foreign(LoadPlan.Rebuild rebuild, long total) throws WarehouseException {
-        long surplus = Math.min(total, total - own(rebuild.owner()));
+        long own = own(rebuild.owner());
+        // Under another name, the table is the feed's own only if it has just as many rows.
+        long surplus = timeline.hasMoved(rebuild.owner()) && total != own ? total : Math.min(total, total - own);
         if (timeline.destination().audit().date() == null) {
             return surplus;
         }
@@ -105,7 +107,7 @@ record RowsWithoutIds(Timeline timeline) {
         }
         Set<FilePath> paths = dates.isEmpty()
                 ? Set.of()
-                : timeline.records().steps(writer.key(), Comparators.max(Chain.FIRST_DATE, Collections.min(dates))).stream()
+                : timeline.records().steps(writer.key(), Collections.min(dates)).stream()
                         .map(LoadStep::path)
                         .filter(path -> dates.contains(path.folder().date()))
                         .collect(Collectors.toSet());

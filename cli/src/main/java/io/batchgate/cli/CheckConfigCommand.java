@@ -1,11 +1,11 @@
 package io.batchgate.cli;
 
-import io.batchgate.loader.spi.CheckFinding;
-import picocli.CommandLine.Option;
-import io.batchgate.gateway.pipeline.loading.DatabaseCheck;
 import io.batchgate.gateway.config.Settings;
+import io.batchgate.gateway.pipeline.loading.DatabaseCheck;
+import io.batchgate.loader.spi.CheckFinding;
 import io.batchgate.message.Message;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
 @Command(name = "check-config")
 final class CheckConfigCommand extends HomeCommand {
@@ -34,16 +34,24 @@ final class CheckConfigCommand extends HomeCommand {
 
     /** Each statement has a line to itself, so that it can be copied. */
     private void print(DatabaseCheck.Result result) {
-        long found = result.findings().stream().filter(CheckFinding::isDifference).count();
+        long found =
+                result.findings().stream().filter(CheckFinding::isDifference).count();
         differences += (int) found;
         if (result.feed() == null) {
             out().println(Message.of("cli.database-unchecked", result.name()));
         } else {
             compared++;
-            out().println(found == 0 ? Message.of("cli.table-fits", result.name(), result.feed()) : Message.of("cli.table-differs", result.name(), result.feed()));
+            out().println(
+                            found == 0
+                                    ? Message.of("cli.table-fits", result.name(), result.feed())
+                                    : Message.of("cli.table-differs", result.name(), result.feed()));
         }
         for (CheckFinding finding : result.findings()) {
-            out().printLines("  ", finding.isDifference() ? finding.description() : Message.of("cli.finding-note", finding.description()));
+            out().printLines(
+                            "  ",
+                            finding.isDifference()
+                                    ? finding.description()
+                                    : Message.of("cli.finding-note", finding.description()));
             finding.statements().forEach(statement -> out().printLines("    ", statement));
         }
     }

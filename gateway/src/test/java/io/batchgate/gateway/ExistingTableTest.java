@@ -1,18 +1,20 @@
 package io.batchgate.gateway;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static io.batchgate.gateway.testing.Samples.path;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.batchgate.gateway.config.SettingsException;
 import io.batchgate.gateway.config.SettingsReader;
-import java.util.ArrayList;
 import io.batchgate.gateway.pipeline.loading.DatabaseCheck;
-import static io.batchgate.gateway.testing.Samples.path;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-import java.util.List;
-import java.io.IOException;
 import io.batchgate.gateway.testing.TableTest;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 /** Tables with names of their own, and with no load id or no date: what the gateway promises there, holds and refuses. */
 class ExistingTableTest extends TableTest {
     private static final String DATED = ", date-column: data_dt, load-id-column: none";
@@ -91,7 +93,10 @@ class ExistingTableTest extends TableTest {
 
     @Test
     void historyFollowsTheMapAndTheCheckKnowsItsColumns() throws Exception {
-        start(feed("ACCOUNT", "history" + BARE + ", map: { no: id, amount: balance }, delete-when: { op: D }, history: { ignore: [balance] }")
+        start(feed(
+                        "ACCOUNT",
+                        "history" + BARE
+                                + ", map: { no: id, amount: balance }, delete-when: { op: D }, history: { ignore: [balance] }")
                 .replace("columns:", "columns:\n  - { name: op, type: text }"));
         done(path(10), "I|a|1\nI|b|1\nI|c|1\n");
         done(path(11), "I|a|2\nI|b|1\nI|c|1\n");
@@ -99,7 +104,8 @@ class ExistingTableTest extends TableTest {
         done(path(11), "I|a|2\nI|b|1\n");
 
         assertThat(home.query("select * from account order by no"))
-                .containsExactly("a|1.00|2019-06-10|9999-12-31", "b|1.00|2019-06-10|2019-06-12", "c|1.00|2019-06-10|2019-06-11");
+                .containsExactly(
+                        "a|1.00|2019-06-10|9999-12-31", "b|1.00|2019-06-10|2019-06-12", "c|1.00|2019-06-10|2019-06-11");
         List<DatabaseCheck.Result> results = new ArrayList<>();
         new DatabaseCheck(home.write().all()).run(results::add);
         assertThat(results).containsExactly(new DatabaseCheck.Result("warehouse.account", "account", List.of()));

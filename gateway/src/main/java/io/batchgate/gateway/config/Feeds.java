@@ -1,9 +1,9 @@
 package io.batchgate.gateway.config;
 
-import io.batchgate.loader.spi.TableOptions;
 import static java.util.Objects.requireNonNull;
 
 import io.batchgate.loader.spi.TableName;
+import io.batchgate.loader.spi.TableOptions;
 import io.batchgate.naming.FeedKey;
 import io.batchgate.naming.FilePath;
 import io.batchgate.naming.SourceNames;
@@ -79,7 +79,9 @@ public final class Feeds {
     }
 
     public TableOptions optionsOf(LoadSettings load) {
-        return new TableOptions(load.rules().audit(), requireNonNull(byTable.get(load.tableKey())).lookalikes());
+        return new TableOptions(
+                load.rules().audit(),
+                requireNonNull(byTable.get(load.tableKey())).lookalikes());
     }
 
     /** The loads of this one's table that can have a row in common with it, itself included. */

@@ -1,7 +1,8 @@
 package io.batchgate.gateway.config;
 
-import java.util.Map;
 import io.batchgate.loader.spi.AuditColumns;
+import java.util.Map;
+
 /**
  * The table's columns by which a load finds its earlier rows again.
  *

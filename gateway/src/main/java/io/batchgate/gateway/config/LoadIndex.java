@@ -1,12 +1,12 @@
 package io.batchgate.gateway.config;
 
-import com.google.common.collect.ImmutableSetMultimap;
-import com.google.common.collect.Multimaps;
-import io.batchgate.loader.spi.TableOptions;
-import com.google.common.collect.HashMultimap;
-import com.google.common.collect.SetMultimap;
 import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.HashMultimap;
+import com.google.common.collect.ImmutableSetMultimap;
 import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Multimaps;
+import com.google.common.collect.SetMultimap;
+import io.batchgate.loader.spi.TableOptions;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;

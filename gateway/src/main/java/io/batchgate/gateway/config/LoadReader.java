@@ -8,7 +8,6 @@ import io.batchgate.message.InvalidValueException;
 import io.batchgate.message.Message;
 import io.batchgate.naming.Parts;
 import io.batchgate.validator.layout.Column;
-import io.batchgate.validator.layout.ColumnType;
 import io.batchgate.validator.layout.Layout;
 import io.batchgate.validator.layout.RowCondition;
 import java.time.LocalDate;
@@ -23,8 +22,7 @@ final class LoadReader {
     /** After a dollar sign, it is a variable that a command does not have. */
     private static final Pattern PLACEHOLDER = Pattern.compile("(?<!\\$)\\{[^{}]*}");
 
-    private static final ValueType<String> COLUMN_NAME =
-            ValueType.text(TableColumnsReader::name);
+    private static final ValueType<String> COLUMN_NAME = ValueType.text(TableColumnsReader::name);
     private static final LocalDate EARLIEST_OPEN = LocalDate.of(2099, 1, 1);
 
     private static final SectionKeys HISTORY_KEYS = new SectionKeys("history");
@@ -66,7 +64,10 @@ final class LoadReader {
             throw load.error(HISTORY, Message.of("config.history-needs-mode"));
         }
         RowCondition deleteWhen = load.mentions(DELETE_WHEN) ? deleteWhen(load, layout) : null;
-        TableColumnsReader columns = new TableColumnsReader(load, layout, deleteWhen == null ? Set.of() : deleteWhen.values().keySet());
+        TableColumnsReader columns = new TableColumnsReader(
+                load,
+                layout,
+                deleteWhen == null ? Set.of() : deleteWhen.values().keySet());
         NamedValues<String> given = load.get(CONSTANTS);
         Map<String, String> constants = new LinkedHashMap<>();
         given.names().forEach(key -> constants.put(given.parseName(key, columns::take), given.get(key)));
@@ -75,7 +76,9 @@ final class LoadReader {
                 database,
                 load.settings().firstNameOf(database),
                 load.get(TABLE),
-                new LoadRules(mode, constants, deleteWhen, columns.identifying(mode)), columns.renamed(), columns.columns(),
+                new LoadRules(mode, constants, deleteWhen, columns.identifying(mode)),
+                columns.renamed(),
+                columns.columns(),
                 mode.keepsHistory() ? history(load.get(HISTORY), layout, columns) : null,
                 load.get(RECOMPUTED),
                 Iterables.getFirst(
@@ -83,8 +86,6 @@ final class LoadReader {
                                 .keySet(),
                         null));
     }
-
-    
 
     private static RowCondition deleteWhen(Section load, Layout layout) {
         if (!load.get(MODE).mergesByKey()) {
@@ -101,8 +102,7 @@ final class LoadReader {
     private static History history(Section history, Layout layout, TableColumnsReader columns) {
         for (Key<String> key : List.of(FROM, TO)) {
             String name = history.get(key);
-            if (columns.isTaken(name)
-                    || history.get(FROM).equals(history.get(TO))) {
+            if (columns.isTaken(name) || history.get(FROM).equals(history.get(TO))) {
                 throw history.error(key, Message.of("config.period-column-taken", Parts.quote(name)));
             }
         }
@@ -114,7 +114,9 @@ final class LoadReader {
                 history.get(TO),
                 history.get(OPEN),
                 history.get(IGNORE).stream()
-                        .map(name -> history.at(IGNORE.name, () -> valueColumn(layout, name))).map(columns::tableName).toList());
+                        .map(name -> history.at(IGNORE.name, () -> valueColumn(layout, name)))
+                        .map(columns::tableName)
+                        .toList());
     }
 
     private static String valueColumn(Layout layout, String name) {
@@ -124,8 +126,6 @@ final class LoadReader {
         }
         return column.name();
     }
-
-    
 
     private static String constant(String text) {
         if (PLACEHOLDER.matcher(text.replace(LoadSettings.SOURCE, "source")).find()) {

@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 public record LoadRules(
         LoadMode mode,
         Map<String, String> constants,
-        @Nullable RowCondition deleteWhen, IdentifyingColumns columns) {
+        @Nullable RowCondition deleteWhen,
+        IdentifyingColumns columns) {
     public LoadRules(LoadMode mode, Map<String, String> constants, @Nullable RowCondition deleteWhen) {
         this(mode, constants, deleteWhen, IdentifyingColumns.DEFAULT);
     }

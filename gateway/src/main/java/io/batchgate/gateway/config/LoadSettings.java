@@ -1,10 +1,10 @@
 package io.batchgate.gateway.config;
 
-import io.batchgate.validator.layout.Column;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import io.batchgate.loader.spi.History;
 import io.batchgate.loader.spi.TableName;
+import io.batchgate.validator.layout.Column;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +23,10 @@ public record LoadSettings(
         String database,
         String databaseKey,
         TableName table,
-        LoadRules rules, Map<String, String> renamed, List<Column> columns, @Nullable History history,
+        LoadRules rules,
+        Map<String, String> renamed,
+        List<Column> columns,
+        @Nullable History history,
         List<String> recomputed,
         @Nullable String senderColumn) {
     /** In a constant, it stands for the sender's code. */
@@ -60,7 +63,9 @@ public record LoadSettings(
                 database,
                 databaseKey,
                 table,
-                new LoadRules(mode(), constants, rules.deleteWhen(), rules.columns()), renamed, columns,
+                new LoadRules(mode(), constants, rules.deleteWhen(), rules.columns()),
+                renamed,
+                columns,
                 history,
                 recomputed,
                 senderColumn);

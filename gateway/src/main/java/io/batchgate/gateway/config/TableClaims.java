@@ -1,13 +1,13 @@
 package io.batchgate.gateway.config;
 
-import java.util.List;
-import io.batchgate.naming.ExpectedNames;
-import io.batchgate.loader.spi.AuditColumns;
-import java.util.HashMap;
-import java.util.Map;
 import com.google.common.collect.HashBasedTable;
 import com.google.common.collect.Table;
+import io.batchgate.loader.spi.AuditColumns;
 import io.batchgate.message.Message;
+import io.batchgate.naming.ExpectedNames;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** The rules on which loads may share rows of a table. */
@@ -16,7 +16,7 @@ final class TableClaims {
 
     private final Map<String, FeedLoad> firstOfTable = new HashMap<>();
 
-/** Adds a load, and gives its clash with an earlier one, if it has any. */
+    /** Adds a load, and gives its clash with an earlier one, if it has any. */
     Optional<Message> claim(FeedLoad load) {
         String table = load.settings().tableKey();
         LoadMode mode = load.rules().mode();
@@ -25,8 +25,9 @@ final class TableClaims {
                 .flatMap(other -> other.getValue().overlapping(load.rules()))
                 .findFirst()
                 .map(other ->
-                        Message.of("config.shared-table", table, other.feed().id(), other.target())).or(() -> inexactness(load));
-loads.row(table).computeIfAbsent(mode, none -> new LoadIndex()).add(load);
+                        Message.of("config.shared-table", table, other.feed().id(), other.target()))
+                .or(() -> inexactness(load));
+        loads.row(table).computeIfAbsent(mode, none -> new LoadIndex()).add(load);
         return clash;
     }
 
@@ -36,17 +37,22 @@ loads.row(table).computeIfAbsent(mode, none -> new LoadIndex()).add(load);
         AuditColumns audit = load.rules().audit();
         FeedLoad first = firstOfTable.computeIfAbsent(table, none -> load);
         if (!audit.equals(first.rules().audit())) {
-            return Optional.of(Message.of("config.audit-columns-differ", table, first.feed().id()));
+            return Optional.of(Message.of(
+                    "config.audit-columns-differ", table, first.feed().id()));
         }
         if (audit.date() != null && audit.loadId() != null) {
             return Optional.empty();
         }
         ExpectedNames names = load.feed().names();
         if (audit.loadId() == null && !load.rules().mode().isOrdered() && (names.batches() || names.extent() == null)) {
-            return Optional.of(names.batches() ? Message.of("config.batches-need-load-id") : Message.of("config.extents-need-load-id"));
+            return Optional.of(
+                    names.batches()
+                            ? Message.of("config.batches-need-load-id")
+                            : Message.of("config.extents-need-load-id"));
         }
         return loads.row(table).entrySet().stream()
-                .filter(other -> !(other.getKey().amends() && load.rules().mode().amends()))
+                .filter(other ->
+                        !(other.getKey().amends() && load.rules().mode().amends()))
                 .flatMap(other -> other.getValue().overlapping(load.rules()))
                 .flatMap(other -> inexactness(load.rules(), other).stream())
                 .findFirst();
@@ -58,7 +64,9 @@ loads.row(table).computeIfAbsent(mode, none -> new LoadIndex()).add(load);
         String feed = other.feed().id();
         boolean hasIds = rules.audit().loadId() != null;
         if (modes.stream().noneMatch(LoadMode::amends)) {
-            return hasIds ? Optional.empty() : Optional.of(Message.of("config.sharing-needs-load-id", feed, other.target()));
+            return hasIds
+                    ? Optional.empty()
+                    : Optional.of(Message.of("config.sharing-needs-load-id", feed, other.target()));
         }
         if (!hasIds) {
             return rules.constants().equals(other.rules().constants())

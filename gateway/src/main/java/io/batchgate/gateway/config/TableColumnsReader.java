@@ -1,22 +1,23 @@
 package io.batchgate.gateway.config;
 
-import io.batchgate.validator.layout.ColumnType;
-import com.google.common.collect.Maps;
-import java.util.stream.Collectors;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
+import io.batchgate.loader.spi.AuditColumns;
 import io.batchgate.message.InvalidValueException;
-import io.batchgate.naming.Parts;
 import io.batchgate.message.Message;
+import io.batchgate.naming.Parts;
+import io.batchgate.validator.layout.Column;
+import io.batchgate.validator.layout.ColumnType;
+import io.batchgate.validator.layout.Layout;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
-import io.batchgate.loader.spi.AuditColumns;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
-import io.batchgate.validator.layout.Column;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import io.batchgate.validator.layout.Layout;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** The reading of the keys under {@code load} that name the table's columns. It lets only one thing fill each column. */
 final class TableColumnsReader {
     private static final String NONE = "none";
@@ -26,7 +27,8 @@ final class TableColumnsReader {
     static final SectionKeys KEYS = new SectionKeys("load");
     private static final Key<NamedValues<String>> MAP = KEYS.map("map", ValueType.TEXT);
     private static final Key<String> DATE_COLUMN = KEYS.withDefault("date-column", AUDIT_NAME, AuditColumns.DATE);
-    private static final Key<String> LOAD_ID_COLUMN = KEYS.withDefault("load-id-column", AUDIT_NAME, AuditColumns.LOAD_ID);
+    private static final Key<String> LOAD_ID_COLUMN =
+            KEYS.withDefault("load-id-column", AUDIT_NAME, AuditColumns.LOAD_ID);
 
     private final Section load;
     private final Layout layout;
@@ -41,7 +43,8 @@ final class TableColumnsReader {
         this.flags = flags;
         NamedValues<String> map = load.get(MAP);
         for (String key : map.names()) {
-            String own = map.parseName(key, text -> ColumnReferences.column(layout, map.get(text)).name());
+            String own = map.parseName(
+                    key, text -> ColumnReferences.column(layout, map.get(text)).name());
             if (flags.contains(own)) {
                 throw map.error(key, Message.of("config.mapped-flag", Parts.quote(own)));
             }
@@ -87,7 +90,9 @@ final class TableColumnsReader {
         if (!mode.isOrdered() && audit.names().isEmpty()) {
             throw load.error(LOAD_ID_COLUMN, Message.of("config.append-needs-date-or-id"));
         }
-        Set<String> keys = loaded().filter(column -> mode.needsKey() && column.key()).map(Column::name).collect(Collectors.toSet());
+        Set<String> keys = loaded().filter(column -> mode.needsKey() && column.key())
+                .map(Column::name)
+                .collect(Collectors.toSet());
         return new IdentifyingColumns(audit, ImmutableMap.copyOf(Maps.filterKeys(renamed, keys::contains)));
     }
 

@@ -1,14 +1,13 @@
 package io.batchgate.gateway.ledger;
 
-import com.google.common.base.Strings;
-import io.batchgate.loader.spi.AuditColumns;
-import java.util.HashMap;
-import io.batchgate.gateway.config.IdentifyingColumns;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Splitter;
+import com.google.common.base.Strings;
 import com.google.common.collect.Maps;
+import io.batchgate.gateway.config.IdentifyingColumns;
 import io.batchgate.gateway.store.Blob;
+import io.batchgate.loader.spi.AuditColumns;
 import io.batchgate.message.Message;
 import io.batchgate.naming.FilePath;
 import io.batchgate.naming.NameException;
@@ -21,6 +20,7 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.format.DateTimeFormatter;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -119,7 +119,8 @@ final class Columns {
         }
         Map<String, String> names = decode(text);
         AuditColumns audit = new AuditColumns(
-                Strings.emptyToNull(names.remove(AuditColumns.DATE)), Strings.emptyToNull(names.remove(AuditColumns.LOAD_ID)));
+                Strings.emptyToNull(names.remove(AuditColumns.DATE)),
+                Strings.emptyToNull(names.remove(AuditColumns.LOAD_ID)));
         return new IdentifyingColumns(audit, names);
     }
 

@@ -34,7 +34,8 @@ public record TableLoads(LedgerSql sql) {
             String tableId,
             long loadId,
             LoadRules rules,
-            @Nullable String fingerprint, @Nullable Long ownRows) {}
+            @Nullable String fingerprint,
+            @Nullable Long ownRows) {}
 
     /** Takes {@code touched} as how many rows of each load an update or delete has changed; null if that is not known. */
     public void add(
@@ -57,7 +58,8 @@ public record TableLoads(LedgerSql sql) {
                 Columns.encode(rules.constants()),
                 touched == null ? null : Columns.encode(touched),
                 slot,
-                Columns.encodeCondition(rules.deleteWhen()), Columns.encodeIdentifying(rules.columns()));
+                Columns.encodeCondition(rules.deleteWhen()),
+                Columns.encodeIdentifying(rules.columns()));
     }
 
     public void setFingerprint(long fileId, int slot, long loadId, String fingerprint) {
@@ -70,7 +72,12 @@ public record TableLoads(LedgerSql sql) {
     }
 
     public void setOwnRows(long fileId, int slot, long loadId, long rows) {
-        sql.update("update table_load set own_rows = ? where file_id = ? and slot = ? and load_id = ?", rows, fileId, slot, loadId);
+        sql.update(
+                "update table_load set own_rows = ? where file_id = ? and slot = ? and load_id = ?",
+                rows,
+                fileId,
+                slot,
+                loadId);
     }
 
     /** Oldest first. */
@@ -115,7 +122,10 @@ public record TableLoads(LedgerSql sql) {
                 new LoadRules(
                         LoadMode.valueOf(row.getString("mode")),
                         Columns.decode(row.getString("constants")),
-                        Columns.decodeCondition(row.getString("delete_when")), Columns.decodeIdentifying(row.getString("identifying"))), row.getString("fingerprint"), Columns.number(row, "own_rows"));
+                        Columns.decodeCondition(row.getString("delete_when")),
+                        Columns.decodeIdentifying(row.getString("identifying"))),
+                row.getString("fingerprint"),
+                Columns.number(row, "own_rows"));
         return sql.list(query, entry, values);
     }
 }

@@ -1,13 +1,13 @@
 package io.batchgate.gateway.ledger;
 
-import io.batchgate.gateway.config.LoadSettings;
-import io.batchgate.gateway.config.IdentifyingColumns;
 import com.google.common.collect.HashBasedTable;
 import com.google.common.collect.Table;
 import com.google.common.collect.Tables;
 import io.batchgate.gateway.config.FeedTarget;
+import io.batchgate.gateway.config.IdentifyingColumns;
 import io.batchgate.gateway.config.LoadMode;
 import io.batchgate.gateway.config.LoadRules;
+import io.batchgate.gateway.config.LoadSettings;
 import io.batchgate.loader.spi.TableName;
 import io.batchgate.naming.FeedKey;
 import io.batchgate.validator.layout.RowCondition;
@@ -41,7 +41,10 @@ public record TableWriters(LedgerSql sql) {
             @Nullable String tableId,
             @Nullable LoadMode mode,
             @Nullable Map<String, String> constants,
-            @Nullable RowCondition deleteWhen, IdentifyingColumns columns, Map<String, String> renamed, long versionId,
+            @Nullable RowCondition deleteWhen,
+            IdentifyingColumns columns,
+            Map<String, String> renamed,
+            long versionId,
             long loadId,
             @Nullable LocalDate shown,
             @Nullable Map<String, String> amendedWithin,
@@ -66,7 +69,8 @@ public record TableWriters(LedgerSql sql) {
         public boolean had(LoadRules present) {
             return hadMode(present.mode())
                     && (constants == null || constants.equals(present.constants()))
-                    && Objects.equals(deleteWhen, present.deleteWhen()) && columns.equals(present.columns());
+                    && Objects.equals(deleteWhen, present.deleteWhen())
+                    && columns.equals(present.columns());
         }
     }
 
@@ -90,7 +94,7 @@ public record TableWriters(LedgerSql sql) {
 
     /** Loads end in any order, so the ids only ever rise. After a restore, a feed that seems new may have loaded before. */
     public void put(LoadKey load, LoadSettings settings, String tableId, long versionId, long loadId) {
-LoadRules rules = settings.rules();
+        LoadRules rules = settings.rules();
         sql.update(
                 """
                 insert into table_writer (subject, target, slot, table_name, table_id, mode, constants, delete_when, identifying, renamed,
@@ -101,10 +105,14 @@ LoadRules rules = settings.rules();
                     identifying = excluded.identifying, renamed = excluded.renamed,
                     version_id = case when excluded.version_id > table_writer.version_id then excluded.version_id else table_writer.version_id end,
                     load_id = case when excluded.load_id > table_writer.load_id then excluded.load_id else table_writer.load_id end""",
-                load.values(), settings.table().table(), tableId,
+                load.values(),
+                settings.table().table(),
+                tableId,
                 rules.mode(),
                 Columns.encode(rules.constants()),
-                Columns.encodeCondition(rules.deleteWhen()), Columns.encodeIdentifying(rules.columns()), Columns.encode(settings.renamed()),
+                Columns.encodeCondition(rules.deleteWhen()),
+                Columns.encodeIdentifying(rules.columns()),
+                Columns.encode(settings.renamed()),
                 versionId,
                 loadId);
         if (rules.mode().amends()) {
@@ -171,7 +179,9 @@ LoadRules rules = settings.rules();
                 row.getString("table_id"),
                 mode == null ? null : LoadMode.valueOf(mode),
                 constants == null ? null : Columns.decode(constants),
-                Columns.decodeCondition(row.getString("delete_when")), Columns.decodeIdentifying(row.getString("identifying")), Columns.decode(row.getString("renamed")),
+                Columns.decodeCondition(row.getString("delete_when")),
+                Columns.decodeIdentifying(row.getString("identifying")),
+                Columns.decode(row.getString("renamed")),
                 row.getLong("version_id"),
                 row.getLong("load_id"),
                 shown == null ? null : Columns.date(shown),

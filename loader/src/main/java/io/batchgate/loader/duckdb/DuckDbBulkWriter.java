@@ -1,6 +1,5 @@
 package io.batchgate.loader.duckdb;
 
-import java.util.stream.Collectors;
 import io.batchgate.loader.sql.BulkTarget;
 import io.batchgate.loader.sql.BulkWriter;
 import io.batchgate.loader.sql.Sql;
@@ -12,6 +11,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -92,7 +92,9 @@ final class DuckDbBulkWriter implements BulkWriter<ParquetPages> {
         String table = target.table().sqlName() + target.sqlColumns();
         String source = Sql.literal(full.path().toString());
         // DuckDB casts each text to the type of its column.
-        String fixed = target.fixed().stream().map(value -> ", " + Sql.literal(value.text())).collect(Collectors.joining());
+        String fixed = target.fixed().stream()
+                .map(value -> ", " + Sql.literal(value.text()))
+                .collect(Collectors.joining());
         String sql = "insert into %s select *%s from read_parquet(%s, hive_partitioning = false)";
         stored += Sql.execute(connection, sql.formatted(table, fixed, source));
         close();

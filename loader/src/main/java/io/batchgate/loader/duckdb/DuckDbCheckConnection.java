@@ -1,14 +1,16 @@
 package io.batchgate.loader.duckdb;
 
+import static java.util.Objects.requireNonNull;
+
 import io.batchgate.loader.spi.CheckFinding;
+import io.batchgate.loader.sql.CheckConnection;
+import io.batchgate.loader.sql.SqlDialect;
 import io.batchgate.message.Message;
 import java.nio.file.Files;
-import static java.util.Objects.requireNonNull;
-import java.util.List;
-import io.batchgate.loader.sql.SqlDialect;
-import java.sql.Connection;
 import java.nio.file.Path;
-import io.batchgate.loader.sql.CheckConnection;
+import java.sql.Connection;
+import java.util.List;
+
 /** A check's connection to DuckDB, which has no users. Only the file system can refuse a load. */
 final class DuckDbCheckConnection extends CheckConnection {
     private final Path path;
@@ -27,7 +29,9 @@ final class DuckDbCheckConnection extends CheckConnection {
         while (!Files.exists(folder) && folder.getParent() != null) {
             folder = folder.getParent();
         }
-        boolean writable = Files.isDirectory(folder) && Files.isWritable(folder) && (!Files.exists(path) || Files.isWritable(path));
+        boolean writable = Files.isDirectory(folder)
+                && Files.isWritable(folder)
+                && (!Files.exists(path) || Files.isWritable(path));
         return writable ? List.of() : List.of(CheckFinding.difference(Message.of("loader.check.file-read-only", path)));
     }
 

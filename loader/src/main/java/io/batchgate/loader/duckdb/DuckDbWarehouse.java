@@ -1,14 +1,12 @@
 package io.batchgate.loader.duckdb;
 
-import io.batchgate.loader.sql.Sql;
-import org.duckdb.DuckDBDriver;
-import java.util.Properties;
-import io.batchgate.loader.sql.CheckConnection;
 import io.batchgate.loader.duckdb.DuckDbFile.AccessMode;
 import io.batchgate.loader.spi.Database;
 import io.batchgate.loader.spi.WarehouseException;
+import io.batchgate.loader.sql.CheckConnection;
 import io.batchgate.loader.sql.JobConnection;
 import io.batchgate.loader.sql.LoadConnection;
+import io.batchgate.loader.sql.Sql;
 import io.batchgate.loader.sql.SqlWarehouse;
 import io.batchgate.message.Message;
 import java.io.IOException;
@@ -18,6 +16,8 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.Properties;
+import org.duckdb.DuckDBDriver;
 
 /** A warehouse in an embedded DuckDB file. */
 final class DuckDbWarehouse extends SqlWarehouse {

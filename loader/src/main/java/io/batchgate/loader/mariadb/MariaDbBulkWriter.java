@@ -1,6 +1,5 @@
 package io.batchgate.loader.mariadb;
 
-import java.util.stream.Collectors;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.batchgate.loader.sql.BulkTarget;
@@ -15,6 +14,7 @@ import java.sql.SQLWarning;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -41,7 +41,11 @@ final class MariaDbBulkWriter implements BulkWriter<MariaDbBulkWriter.Encoded> {
     MariaDbBulkWriter(Connection connection, BulkTarget target, List<Column> columns) throws SQLException {
         types = columns.stream().map(Column::type).toArray(ColumnType[]::new);
         fixedFields = target.fixed().stream()
-                .map(value -> "\t" + value.text().replace("\\", "\\\\").replace("\t", "\\t").replace("\n", "\\n"))
+                .map(value -> "\t"
+                        + value.text()
+                                .replace("\\", "\\\\")
+                                .replace("\t", "\\t")
+                                .replace("\n", "\\n"))
                 .collect(Collectors.joining("", "", "\n"))
                 .getBytes(UTF_8);
         // The default format is tabs, line feeds and backslashes.
@@ -74,9 +78,9 @@ final class MariaDbBulkWriter implements BulkWriter<MariaDbBulkWriter.Encoded> {
                     encodeValue(out, batch, column, row);
                 }
                 if (column < types.length - 1) {
-out.put('\t');
-}
-}
+                    out.put('\t');
+                }
+            }
             out.put(fixedFields);
         }
         return new Encoded(out.stream(), null);

@@ -1,7 +1,5 @@
 package io.batchgate.loader.mariadb;
 
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.batchgate.loader.spi.TableName;
@@ -15,19 +13,22 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The tables of MariaDB or MySQL.
  *
  * @param locks null for a look that no write follows
  */
-record MariaDbCatalog(Connection connection, @Nullable MariaDbLocks locks, String currentSchema) implements TableCatalog {
+record MariaDbCatalog(Connection connection, @Nullable MariaDbLocks locks, String currentSchema)
+        implements TableCatalog {
     private static final String FIND_SCHEMA = "select 1 from information_schema.schemata where schema_name = ?";
     private static final String FIND_TABLES = "select table_name from information_schema.tables where table_schema = ?";
-private static final String STAGING = "etl$staging";
+    private static final String STAGING = "etl$staging";
 
     /** CREATE TABLE commits, so a table has such a name until its first load has too. */
     private static final String HIDDEN = "etl$new$";
@@ -48,8 +49,8 @@ private static final String STAGING = "etl$staging";
             if (engines.isEmpty() && !name.isReserved()) {
                 // Whoever works on the hidden table holds this until it has its name.
                 if (locks != null) {
-locks.lock("new " + schema + "." + stored);
-}
+                    locks.lock("new " + schema + "." + stored);
+                }
                 if (status("engine", schema, stored).isEmpty()) {
                     UUID hash = UUID.nameUUIDFromBytes(stored.getBytes(UTF_8));
                     stored = HIDDEN + hash.toString().replace("-", "");
@@ -72,8 +73,8 @@ locks.lock("new " + schema + "." + stored);
     public List<TableColumn> columns(TableLocation table) throws SQLException {
         // Takes the metadata lock, which keeps ALTER out until the transaction ends.
         if (locks != null) {
-Sql.texts(connection, "select 1 from " + table.sqlName() + " limit 0 for update");
-}
+            Sql.texts(connection, "select 1 from " + table.sqlName() + " limit 0 for update");
+        }
         return MariaDbColumn.of(connection, table).stream()
                 .map(MariaDbColumn::asTableColumn)
                 .toList();
@@ -122,7 +123,10 @@ Sql.texts(connection, "select 1 from " + table.sqlName() + " limit 0 for update"
 
     /** The name itself, unless it is present only in another letter case. */
     private static String spelling(String name, List<String> present) throws WarehouseException {
-        List<String> others = present.stream().filter(each -> each.toLowerCase(Locale.ROOT).equals(name)).sorted().toList();
+        List<String> others = present.stream()
+                .filter(each -> each.toLowerCase(Locale.ROOT).equals(name))
+                .sorted()
+                .toList();
         if (others.isEmpty() || others.contains(name)) {
             return name;
         }

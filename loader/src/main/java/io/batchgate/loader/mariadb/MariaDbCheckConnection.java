@@ -1,19 +1,20 @@
 package io.batchgate.loader.mariadb;
 
 import io.batchgate.loader.spi.CheckFinding;
-import java.util.UUID;
 import io.batchgate.loader.spi.TableName;
-import io.batchgate.message.Message;
-import io.batchgate.loader.sql.Sql;
-import java.util.ArrayList;
-import io.batchgate.loader.sql.CheckConnection.Right;
-import io.batchgate.loader.sql.TableLocation;
-import java.sql.SQLException;
-import java.util.List;
-import io.batchgate.loader.sql.SqlDialect;
-import java.sql.Connection;
-import java.util.Set;
 import io.batchgate.loader.sql.CheckConnection;
+import io.batchgate.loader.sql.CheckConnection.Right;
+import io.batchgate.loader.sql.Sql;
+import io.batchgate.loader.sql.SqlDialect;
+import io.batchgate.loader.sql.TableLocation;
+import io.batchgate.message.Message;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+
 /**
  * A check's connection to MariaDB or MySQL. No function tells a user's rights, which may come from roles and patterns. So it
  * prepares statements, which checks the rights, and never runs them.
@@ -35,7 +36,10 @@ final class MariaDbCheckConnection extends CheckConnection {
     protected List<CheckFinding> faults() throws SQLException {
         List<CheckFinding> faults = new ArrayList<>();
         if (Sql.number(jdbc, "select @@local_infile") == 0) {
-            faults.add(new CheckFinding(true, Message.of("loader.check.local-infile"), List.of(Message.from("SET GLOBAL local_infile = 1;"))));
+            faults.add(new CheckFinding(
+                    true,
+                    Message.of("loader.check.local-infile"),
+                    List.of(Message.from("SET GLOBAL local_infile = 1;"))));
         }
         if (Sql.hasRows(jdbc, "select 1 from dual where concat(@@read_only) not in ('0', 'OFF')")) {
             faults.add(CheckFinding.difference(Message.of("loader.check.read-only")));
@@ -83,7 +87,8 @@ final class MariaDbCheckConnection extends CheckConnection {
     @Override
     protected List<String> grantsForIds(TableLocation log) throws SQLException {
         return grantsToUse(
-                new TableLocation(log.schema(), TableName.LOAD_IDS, log.sqlSchema(), true, log.exists()), Set.of(Right.INSERT));
+                new TableLocation(log.schema(), TableName.LOAD_IDS, log.sqlSchema(), true, log.exists()),
+                Set.of(Right.INSERT));
     }
 
     @Override

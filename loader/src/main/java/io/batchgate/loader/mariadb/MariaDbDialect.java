@@ -1,10 +1,10 @@
 package io.batchgate.loader.mariadb;
 
-import io.batchgate.loader.sql.TableColumn;
 import io.batchgate.loader.sql.ErrorClassifier;
 import io.batchgate.loader.sql.Quoting;
 import io.batchgate.loader.sql.Sql;
 import io.batchgate.loader.sql.SqlDialect;
+import io.batchgate.loader.sql.TableColumn;
 import io.batchgate.loader.sql.TableLocation;
 import io.batchgate.validator.layout.ColumnType;
 import java.sql.Connection;
@@ -161,7 +161,9 @@ record MariaDbDialect(ErrorClassifier errors) implements SqlDialect {
                 inexact.put(Sql.identifier(column.name()), column.collation());
             }
         }
-        return Sql.join(keys.stream().map(TableColumn::name).toList(), key -> inexact.containsKey(key)
+        return Sql.join(
+                keys.stream().map(TableColumn::name).toList(),
+                key -> inexact.containsKey(key)
                         ? "t.%1$s = s.%1$s collate %2$s and t.%1$s collate %3$s = s.%1$s"
                                 .formatted(key, inexact.get(key), exact)
                         : "t." + key + " = s." + key,

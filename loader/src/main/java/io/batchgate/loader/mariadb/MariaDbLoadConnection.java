@@ -30,7 +30,8 @@ final class MariaDbLoadConnection extends LoadConnection {
         this.locks = locks;
     }
 
-    static LoadConnection prepare(Connection jdbc, SqlDialect dialect, Duration lockWait) throws SQLException, WarehouseException {
+    static LoadConnection prepare(Connection jdbc, SqlDialect dialect, Duration lockWait)
+            throws SQLException, WarehouseException {
         return new MariaDbLoadConnection(jdbc, dialect, new MariaDbLocks(jdbc, lockWait), configure(jdbc, lockWait));
     }
 

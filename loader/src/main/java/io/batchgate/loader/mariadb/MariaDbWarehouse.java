@@ -1,8 +1,8 @@
 package io.batchgate.loader.mariadb;
 
-import io.batchgate.loader.sql.CheckConnection;
 import io.batchgate.loader.spi.Database;
 import io.batchgate.loader.spi.WarehouseException;
+import io.batchgate.loader.sql.CheckConnection;
 import io.batchgate.loader.sql.JobConnection;
 import io.batchgate.loader.sql.LoadConnection;
 import io.batchgate.loader.sql.Sql;
@@ -49,7 +49,8 @@ final class MariaDbWarehouse extends SqlWarehouse {
     protected CheckConnection connectForCheck() throws SQLException, WarehouseException {
         Connection connection = connect(false);
         try {
-            return new MariaDbCheckConnection(connection, dialect, MariaDbLoadConnection.configure(connection, lockWait));
+            return new MariaDbCheckConnection(
+                    connection, dialect, MariaDbLoadConnection.configure(connection, lockWait));
         } catch (SQLException | WarehouseException e) {
             Sql.discard(connection);
             throw e;

@@ -1,14 +1,13 @@
 package io.batchgate.loader.postgresql;
 
-import java.math.BigInteger;
-import java.io.ByteArrayOutputStream;
-import io.batchgate.loader.sql.FixedValue;
 import io.batchgate.loader.sql.BulkTarget;
-import io.batchgate.loader.sql.RequiredColumns;
+import io.batchgate.loader.sql.FixedValue;
 import io.batchgate.loader.sql.TableColumn;
 import io.batchgate.validator.layout.Column;
 import io.batchgate.validator.layout.ColumnType;
 import io.batchgate.validator.rows.RowBatch;
+import java.io.ByteArrayOutputStream;
+import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
@@ -51,7 +50,7 @@ final class BinaryCopyEncoder {
     private final byte[] fixedFields;
 
     @SuppressWarnings("ByteBufferBackingArray") // Each buffer wraps a whole array.
-BinaryCopyEncoder(List<Column> columns, BulkTarget target) {
+    BinaryCopyEncoder(List<Column> columns, BulkTarget target) {
         int count = columns.size();
         wireTypes = new WireType[count];
         scales = new int[count];
@@ -64,7 +63,8 @@ BinaryCopyEncoder(List<Column> columns, BulkTarget target) {
 
         ByteArrayOutputStream fields = new ByteArrayOutputStream();
         for (int index = 0; index < target.fixed().size(); index++) {
-            ByteBuffer field = encode(target.fixed().get(index), target.columns().get(count + index));
+            ByteBuffer field =
+                    encode(target.fixed().get(index), target.columns().get(count + index));
             fields.writeBytes(Arrays.copyOf(field.array(), field.position()));
         }
         fixedFields = fields.toByteArray();
@@ -79,7 +79,12 @@ BinaryCopyEncoder(List<Column> columns, BulkTarget target) {
         }
         BigInteger number = value.unscaled();
         if (wireType == WireType.WIDE_NUMERIC) {
-            new NumericWriter().write(out, number.shiftRight(Long.SIZE).longValue(), number.longValue(), value.type().scale());
+            new NumericWriter()
+                    .write(
+                            out,
+                            number.shiftRight(Long.SIZE).longValue(),
+                            number.longValue(),
+                            value.type().scale());
         } else {
             writeValue(out, wireType, number.longValue(), value.type().scale(), new NumericWriter());
         }

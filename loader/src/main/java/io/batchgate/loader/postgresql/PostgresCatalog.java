@@ -35,12 +35,12 @@ final class PostgresCatalog implements TableCatalog {
             where a.attrelid = cast(%s as regclass) and a.attnum > 0 and not a.attisdropped order by a.attnum""";
 
     private final Connection connection;
-private final boolean locks;
+    private final boolean locks;
     private @Nullable String stagingColumns;
 
     /** Takes {@code locks} as false for a look that no write follows. */
-PostgresCatalog(Connection connection, boolean locks) {
-this.locks = locks;
+    PostgresCatalog(Connection connection, boolean locks) {
+        this.locks = locks;
         this.connection = connection;
     }
 
@@ -123,7 +123,7 @@ this.locks = locks;
     public List<TableColumn> columns(TableLocation table) throws SQLException {
         boolean countsBytes = PostgresDialect.countsBytes(connection);
         String lock = locks ? "lock table only " + table.sqlName() + " in row exclusive mode; " : "";
-return Sql.list(connection, lock + DESCRIBE.formatted(literal(table.sqlName())), row -> {
+        return Sql.list(connection, lock + DESCRIBE.formatted(literal(table.sqlName())), row -> {
             TableColumn column = TableColumn.parse(row.getString(1), row.getString(2));
             return countsBytes ? column.countingBytes() : column;
         });

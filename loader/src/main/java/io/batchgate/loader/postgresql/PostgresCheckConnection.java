@@ -1,19 +1,20 @@
 package io.batchgate.loader.postgresql;
 
 import io.batchgate.loader.spi.CheckFinding;
-import io.batchgate.loader.sql.Sql;
 import io.batchgate.loader.spi.TableName;
-import java.util.StringJoiner;
-import java.util.ArrayList;
-import io.batchgate.message.Message;
-import io.batchgate.loader.sql.CheckConnection.Right;
-import java.util.Set;
-import io.batchgate.loader.sql.TableLocation;
-import java.sql.SQLException;
-import java.util.List;
-import io.batchgate.loader.sql.SqlDialect;
-import java.sql.Connection;
 import io.batchgate.loader.sql.CheckConnection;
+import io.batchgate.loader.sql.CheckConnection.Right;
+import io.batchgate.loader.sql.Sql;
+import io.batchgate.loader.sql.SqlDialect;
+import io.batchgate.loader.sql.TableLocation;
+import io.batchgate.message.Message;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.StringJoiner;
+
 /** A check's connection to PostgreSQL. */
 final class PostgresCheckConnection extends CheckConnection {
     /** A name cannot be cast to regclass without the right to use its schema. */
@@ -72,10 +73,14 @@ final class PostgresCheckConnection extends CheckConnection {
         String ids = log.sqlSchema() + "." + TableName.LOAD_IDS;
         String grant = grant("USAGE ON SEQUENCE " + ids);
         if (!relationHas(log.schema(), TableName.LOAD_IDS, "true")) {
-            String create = "CREATE SEQUENCE %1$s; SELECT setval(%2$s, max(load_id)) FROM %3$s;".formatted(ids, Sql.literal(ids), log.sqlName());
+            String create = "CREATE SEQUENCE %1$s; SELECT setval(%2$s, max(load_id)) FROM %3$s;"
+                    .formatted(ids, Sql.literal(ids), log.sqlName());
             return log.exists() ? List.of(create, grant) : List.of();
         }
-        return relationHas(log.schema(), TableName.LOAD_IDS, "case when c.relkind = 'S' then has_sequence_privilege(c.oid, 'USAGE, UPDATE') end")
+        return relationHas(
+                        log.schema(),
+                        TableName.LOAD_IDS,
+                        "case when c.relkind = 'S' then has_sequence_privilege(c.oid, 'USAGE, UPDATE') end")
                 ? List.of()
                 : List.of(grant);
     }

@@ -1,8 +1,8 @@
 package io.batchgate.loader.postgresql;
 
-import io.batchgate.loader.sql.CheckConnection;
 import io.batchgate.loader.spi.Database;
 import io.batchgate.loader.spi.WarehouseException;
+import io.batchgate.loader.sql.CheckConnection;
 import io.batchgate.loader.sql.IdleTimer;
 import io.batchgate.loader.sql.JobConnection;
 import io.batchgate.loader.sql.LoadConnection;
@@ -53,7 +53,10 @@ final class PostgresWarehouse extends SqlWarehouse {
         PostgresSession session = connect();
         try {
             session.borrow();
-            Sql.execute(session.jdbc, "select set_config('lock_timeout', ?, true)", Math.max(1, lockWait.toMillis()) + "ms");
+            Sql.execute(
+                    session.jdbc,
+                    "select set_config('lock_timeout', ?, true)",
+                    Math.max(1, lockWait.toMillis()) + "ms");
             return new PostgresCheckConnection(session.jdbc, dialect);
         } catch (SQLException e) {
             Sql.discard(session.jdbc);

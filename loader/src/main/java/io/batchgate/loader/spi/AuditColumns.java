@@ -1,8 +1,9 @@
 package io.batchgate.loader.spi;
 
+import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import java.util.List;
+
 /** The columns in which a table's rows have their business date and the id of their load. Each is null if the table has none. */
 public record AuditColumns(@Nullable String date, @Nullable String loadId) {
     public static final String DATE = "etl_date";

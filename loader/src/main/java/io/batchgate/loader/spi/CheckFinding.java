@@ -1,7 +1,8 @@
 package io.batchgate.loader.spi;
 
-import java.util.List;
 import io.batchgate.message.Message;
+import java.util.List;
+
 /**
  * One result of comparing a database with what a load needs.
  *

@@ -1,9 +1,10 @@
 package io.batchgate.loader.spi;
 
-import org.jspecify.annotations.Nullable;
-import java.util.Map;
 import io.batchgate.validator.layout.Column;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What a feed's loads will ask of a table, as far as its settings tell.
  *

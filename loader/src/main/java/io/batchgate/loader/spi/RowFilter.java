@@ -1,9 +1,10 @@
 package io.batchgate.loader.spi;
 
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
 import java.time.LocalDate;
 import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The rows of a table that have all of these constants, and this date and one of these load ids if those are given. No
  * row has a column that the table lacks. If the settings name no date column, every row has the date.

@@ -1,8 +1,8 @@
 package io.batchgate.loader.spi;
 
-import java.util.List;
 import io.batchgate.validator.rows.RowSource;
 import java.io.IOException;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 
@@ -21,8 +21,8 @@ public interface TableLoader {
      */
     List<CheckFinding> check(PlannedLoad load) throws WarehouseException;
 
-/** Only connects as {@link #check} does, for a database that has no loads. */
-void requireConnection() throws WarehouseException;
+    /** Only connects as {@link #check} does, for a database that has no loads. */
+    void requireConnection() throws WarehouseException;
 
     /**
      * Replaces all earlier loads of a table and path with a file's rows, and writes to {@code etl_load_log}. An attempt

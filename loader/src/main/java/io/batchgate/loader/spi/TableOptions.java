@@ -1,9 +1,10 @@
 package io.batchgate.loader.spi;
 
 import java.math.BigDecimal;
-import java.util.regex.Pattern;
-import java.util.Set;
 import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+
 /**
  * What holds for all loads of one table.
  *

@@ -1,16 +1,16 @@
 package io.batchgate.loader.sql;
 
-import java.util.Map;
-import io.batchgate.loader.spi.TableOptions;
 import io.batchgate.loader.spi.Load;
 import io.batchgate.loader.spi.LoggedLoad;
 import io.batchgate.loader.spi.RowFilter;
+import io.batchgate.loader.spi.TableOptions;
 import io.batchgate.loader.spi.WarehouseException;
 import io.batchgate.validator.rows.RowSource;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Clock;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
@@ -36,7 +36,7 @@ record AppendTransaction(LoadTables unlocked, TableOptions options) {
             }
         }
         RequiredColumns required = RequiredColumns.of(load, rows, options.audit());
-names.addLoad(rows.columns(), required);
+        names.addLoad(rows.columns(), required);
         TableDefinition definition = new TableDefinition(connection, table, names, options);
         TableRows tableRows = new TableRows(connection, table);
         if (!table.exists()) {
@@ -46,7 +46,8 @@ names.addLoad(rows.columns(), required);
         Map<String, TableColumn> columns = definition.match(required);
         if (table.exists() && options.audit().loadId() == null) {
             RowFilter ofDate = new RowFilter(load.constants(), load.businessDate(), null);
-            if (!earlier.isEmpty() || new RowCensus(definition).count(definition.conditions().of(ofDate)) > 0) {
+            if (!earlier.isEmpty()
+                    || new RowCensus(definition).count(definition.conditions().of(ofDate)) > 0) {
                 return Optional.empty();
             }
         } else if (table.exists() && !earlier.isEmpty()) {

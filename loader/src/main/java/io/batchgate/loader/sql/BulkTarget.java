@@ -1,6 +1,5 @@
 package io.batchgate.loader.sql;
 
-import java.time.LocalDate;
 import java.util.List;
 
 /**

@@ -1,8 +1,9 @@
 package io.batchgate.loader.sql;
 
-import java.sql.SQLException;
 import io.batchgate.validator.layout.ColumnType;
 import java.sql.Connection;
+import java.sql.SQLException;
+
 /** A connection, with the SQL and the tables of its database. It belongs to one thread. */
 public abstract class CatalogConnection implements AutoCloseable {
     protected final Connection jdbc;

@@ -1,15 +1,15 @@
 package io.batchgate.loader.sql;
 
-import io.batchgate.loader.spi.TableOptions;
-import io.batchgate.loader.spi.AuditColumns;
 import static java.util.Objects.requireNonNull;
 
+import io.batchgate.loader.spi.AuditColumns;
 import io.batchgate.loader.spi.History;
 import io.batchgate.loader.spi.HistoryChange;
 import io.batchgate.loader.spi.Load;
 import io.batchgate.loader.spi.LoggedLoad;
 import io.batchgate.loader.spi.RowFilter;
 import io.batchgate.loader.spi.TableChange;
+import io.batchgate.loader.spi.TableOptions;
 import io.batchgate.loader.spi.WarehouseException;
 import io.batchgate.message.Message;
 import io.batchgate.validator.rows.RowSource;
@@ -42,7 +42,7 @@ final class ChangeTransaction implements TableChange {
     private final List<RequiredColumns> pending;
 
     private boolean exists;
-    
+
     /** Stays set if an operation fails, so that work which carries on regardless cannot commit half of that operation. */
     private boolean inOperation;
 
@@ -51,8 +51,10 @@ final class ChangeTransaction implements TableChange {
             LoadTables tables,
             @Nullable AppliedFiles files,
             List<RequiredColumns> pending,
-            DisplayNames names, Clock clock, TableOptions options) {
-this.audit = options.audit();
+            DisplayNames names,
+            Clock clock,
+            TableOptions options) {
+        this.audit = options.audit();
         this.tables = tables;
         this.names = names;
         this.connection = tables.connection();
@@ -64,7 +66,7 @@ this.audit = options.audit();
         this.log = tables.log();
         this.definition = new TableDefinition(connection, table, names, options);
         this.loads = new TransactionLoads(log, definition);
-this.tableRows = new TableRows(connection, table);
+        this.tableRows = new TableRows(connection, table);
     }
 
     <T> T run(Work<T> work) throws SQLException, WarehouseException, IOException {
@@ -162,7 +164,13 @@ this.tableRows = new TableRows(connection, table);
             staged.replace(columns.types().keySet());
             tableRows.attribute(
                     definition.conditions().of(RowFilter.having(load.constants())),
-                    LoadRows.of(load, loads.lastId(), difference, audit, definition.match(columns.only(audit.names()::contains))).fixed());
+                    LoadRows.of(
+                                    load,
+                                    loads.lastId(),
+                                    difference,
+                                    audit,
+                                    definition.match(columns.only(audit.names()::contains)))
+                            .fixed());
             return fileRows;
         });
     }
@@ -194,7 +202,8 @@ this.tableRows = new TableRows(connection, table);
     public Amended update(Load load, RowSource rows, Reach reach) throws WarehouseException, IOException {
         return perform(() -> {
             requireTable("update");
-            Map<String, TableColumn> matched = definition.match(requiredBy(load, rows).forUpdate());
+            Map<String, TableColumn> matched =
+                    definition.match(requiredBy(load, rows).forUpdate());
             return amend(load, rows, reach, matched, matched.keySet());
         });
     }
@@ -203,7 +212,8 @@ this.tableRows = new TableRows(connection, table);
     public Amended delete(Load load, RowSource rows, Reach reach) throws WarehouseException, IOException {
         return perform(() -> {
             requireTable("delete");
-            return amend(load, rows, reach, definition.match(requiredBy(load, rows).forDelete()), null);
+            return amend(
+                    load, rows, reach, definition.match(requiredBy(load, rows).forDelete()), null);
         });
     }
 
@@ -264,12 +274,13 @@ this.tableRows = new TableRows(connection, table);
         boolean created = createIfMissing(required, keys);
         Map<String, TableColumn> columns = definition.match(required);
         long loadId = loads.beginWriting(load);
-long count = tableRows.insert(columns, LoadRows.of(load, loadId, rows, audit, columns));
+        long count = tableRows.insert(columns, LoadRows.of(load, loadId, rows, audit, columns));
         indexIf(created, keys);
         return logLoad(load, loadId, count, 0);
     }
 
-    private Amended amend(Load load, RowSource rows, Reach reach, Map<String, TableColumn> matched, @Nullable Set<String> columns)
+    private Amended amend(
+            Load load, RowSource rows, Reach reach, Map<String, TableColumn> matched, @Nullable Set<String> columns)
             throws SQLException, WarehouseException, IOException {
         RowConditions conditions = definition.conditions();
         long loadId = loads.begin(load);
@@ -278,7 +289,8 @@ long count = tableRows.insert(columns, LoadRows.of(load, loadId, rows, audit, co
         StagedRows.Matches matches =
                 staged.amend(columns, conditions.origin(), conditions.upTo(load.businessDate()), reached);
         long missingKeys = reach.missingKeys().applyAsLong(matches.missingKeys());
-        return new Amended(list(logLoad(load, loadId, staged.count(), missingKeys)), matches.rowsByLoad(), matches.rowsByDate());
+        return new Amended(
+                list(logLoad(load, loadId, staged.count(), missingKeys)), matches.rowsByLoad(), matches.rowsByDate());
     }
 
     private StagedRows stage(Load load, long loadId, RowSource rows, Map<String, TableColumn> matched)
@@ -286,12 +298,10 @@ long count = tableRows.insert(columns, LoadRows.of(load, loadId, rows, audit, co
         return StagedRows.stage(connection, table, LoadRows.of(load, loadId, rows, audit, matched), matched);
     }
 
-    
-
     private RequiredColumns requiredBy(Load load, RowSource rows) throws WarehouseException {
         RequiredColumns required = RequiredColumns.of(load, rows, audit);
-names.addLoad(rows.columns(), required);
-return required;
+        names.addLoad(rows.columns(), required);
+        return required;
     }
 
     private boolean createIfMissing(RequiredColumns required, List<String> keys)
@@ -313,8 +323,6 @@ return required;
             connection.catalog().indexFirstRows(table, keys);
         }
     }
-
-    
 
     private void requireTable(String mode) throws WarehouseException {
         if (!exists) {

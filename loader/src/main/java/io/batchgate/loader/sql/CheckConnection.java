@@ -1,10 +1,11 @@
 package io.batchgate.loader.sql;
 
 import io.batchgate.loader.spi.CheckFinding;
-import java.util.Set;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
-import java.sql.Connection;
+import java.util.Set;
+
 /**
  * A connection that only looks: at tables, without their locks, and at what the user may do. Each method with {@code grants}
  * in its name gives the statements for the rights that the user lacks.

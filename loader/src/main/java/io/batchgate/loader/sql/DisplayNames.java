@@ -18,7 +18,7 @@ public final class DisplayNames {
 
     void addLoad(List<Column> columns) {
         columns.forEach(column -> ofLoads.put(column.name(), column.displayName()));
-        
+
         anyFromHeader |= columns.stream().anyMatch(column -> column.headerPosition() != null);
     }
 

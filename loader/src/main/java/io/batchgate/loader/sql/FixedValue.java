@@ -1,15 +1,16 @@
 package io.batchgate.loader.sql;
 
-import java.math.BigDecimal;
-import java.util.Set;
 import io.batchgate.loader.spi.TableOptions;
-import java.time.format.DateTimeParseException;
-import java.time.format.DateTimeFormatter;
-import org.jspecify.annotations.Nullable;
-import java.math.BigInteger;
-import java.util.Optional;
-import java.time.LocalDate;
 import io.batchgate.validator.layout.ColumnType;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.LocalDate;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeParseException;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A value that all rows of a load have, in the type of its column: a constant, the business date or the load's id.
  *

@@ -1,24 +1,24 @@
 package io.batchgate.loader.sql;
 
 import io.batchgate.loader.spi.CheckFinding;
-import java.util.stream.Collectors;
-import io.batchgate.validator.layout.Column;
-import java.util.Locale;
-import java.util.EnumSet;
-import java.util.ArrayList;
-import java.util.LinkedHashSet;
-import io.batchgate.loader.spi.TableName;
-import io.batchgate.message.Message;
-import java.util.Map;
-import io.batchgate.loader.spi.WarehouseException;
-import java.sql.SQLException;
-import java.util.List;
-import java.util.Set;
-import io.batchgate.loader.spi.TableOptions;
 import io.batchgate.loader.spi.PlannedLoad;
 import io.batchgate.loader.spi.PlannedLoad.Kind;
+import io.batchgate.loader.spi.TableName;
+import io.batchgate.loader.spi.TableOptions;
+import io.batchgate.loader.spi.WarehouseException;
 import io.batchgate.loader.sql.CheckConnection.Right;
 import io.batchgate.loader.sql.TableComparison.Mismatch;
+import io.batchgate.message.Message;
+import io.batchgate.validator.layout.Column;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** The search for whatever in a database would make a feed's load fail. It changes nothing. */
 final class LoadCheck {
@@ -46,7 +46,8 @@ final class LoadCheck {
         } catch (WarehouseException e) {
             findings.add(CheckFinding.difference(e.message()));
         } catch (SQLException e) {
-            findings.add(CheckFinding.difference(connection.dialect().errors().ofLoad(e, names).message()));
+            findings.add(CheckFinding.difference(
+                    connection.dialect().errors().ofLoad(e, names).message()));
         }
         return List.copyOf(findings);
     }
@@ -73,7 +74,9 @@ final class LoadCheck {
     private void checkTable(TableLocation table) throws SQLException, WarehouseException {
         if (!table.exists() && !load.kind().addsRows() && !load.createdByOthers()) {
             throw new WarehouseException(Message.of(
-                    "loader.table-missing", table.qualifiedName(), load.kind().name().toLowerCase(Locale.ROOT)));
+                    "loader.table-missing",
+                    table.qualifiedName(),
+                    load.kind().name().toLowerCase(Locale.ROOT)));
         }
         Set<Right> rights = switch (load.kind()) {
             case APPEND, INSERT -> EnumSet.of(Right.SELECT, Right.INSERT, Right.DELETE);
@@ -97,7 +100,8 @@ final class LoadCheck {
         names.addLoad(load.columns(), required);
         List<TableColumn> columns = connection.catalog().columns(table);
         names.setTable(columns);
-        TableComparison comparison = new TableComparison(connection, table, TableColumn.byName(columns), names, options);
+        TableComparison comparison =
+                new TableComparison(connection, table, TableColumn.byName(columns), names, options);
         Set<Mismatch> mismatches = new LinkedHashSet<>(comparison.mismatches(required));
         for (Map<String, String> constants : load.constants()) {
             mismatches.addAll(comparison.mismatches(required(constants).only(constants::containsKey)));
@@ -124,27 +128,43 @@ final class LoadCheck {
                 connection.jdbc,
                 connection.dialect().describeTable(Sql.literal(table.schema()), Sql.literal(table.storedName())),
                 row -> new Constraints(row.getString(1), row.getBoolean(3), row.getBoolean(4)));
-        Set<String> filledByDatabase = connection.catalog().defaults(table).keySet().stream().map(Column::fold).collect(Collectors.toSet());
-        Set<String> optional = load.columns().stream().filter(column -> !column.required()).map(Column::name).collect(Collectors.toSet());
+        Set<String> filledByDatabase = connection.catalog().defaults(table).keySet().stream()
+                .map(Column::fold)
+                .collect(Collectors.toSet());
+        Set<String> optional = load.columns().stream()
+                .filter(column -> !column.required())
+                .map(Column::name)
+                .collect(Collectors.toSet());
         for (Constraints column : columns.stream().filter(Constraints::notNull).toList()) {
             String name = Column.fold(column.name());
             if (optional.contains(name)) {
                 findings.add(CheckFinding.note(Message.of("loader.check.may-be-null", name)));
-            } else if (load.kind().addsRows() && !required.types().containsKey(name) && !filledByDatabase.contains(name)) {
+            } else if (load.kind().addsRows()
+                    && !required.types().containsKey(name)
+                    && !filledByDatabase.contains(name)) {
                 findings.add(new CheckFinding(
                         true,
                         Message.of("loader.check.never-filled", name),
                         column.inPrimaryKey()
                                 ? List.of()
-                                : List.of(Message.from(connection.dialect().dropNotNull(connection.jdbc, table, column.name())))));
+                                : List.of(Message.from(
+                                        connection.dialect().dropNotNull(connection.jdbc, table, column.name())))));
             }
         }
-        List<String> key = columns.stream().filter(Constraints::inPrimaryKey).map(column -> Column.fold(column.name())).toList();
+        List<String> key = columns.stream()
+                .filter(Constraints::inPrimaryKey)
+                .map(column -> Column.fold(column.name()))
+                .toList();
         // Such a key is the same in each of a row's periods, and on each of its dates.
         boolean isTimeless = !key.isEmpty()
-                && key.stream().allMatch(name -> required.keys().contains(name) || required.constants().containsKey(name));
+                && key.stream()
+                        .allMatch(name -> required.keys().contains(name)
+                                || required.constants().containsKey(name));
         if (isTimeless && load.history() != null) {
-            findings.add(CheckFinding.difference(Message.of("loader.check.key-lacks-period", Message.list(key), load.history().from())));
+            findings.add(CheckFinding.difference(Message.of(
+                    "loader.check.key-lacks-period",
+                    Message.list(key),
+                    load.history().from())));
         } else if (isTimeless && load.kind() == Kind.APPEND) {
             findings.add(CheckFinding.note(Message.of("loader.check.key-lacks-date", Message.list(key))));
         }
@@ -161,7 +181,10 @@ final class LoadCheck {
 
     private void addGrants(boolean isDifference, Message description, List<String> grants) {
         if (!grants.isEmpty()) {
-            findings.add(new CheckFinding(isDifference, description, grants.stream().distinct().map(Message::from).toList()));
+            findings.add(new CheckFinding(
+                    isDifference,
+                    description,
+                    grants.stream().distinct().map(Message::from).toList()));
         }
     }
 

@@ -1,7 +1,6 @@
 package io.batchgate.loader.sql;
 
 import io.batchgate.validator.layout.Column;
-import io.batchgate.validator.layout.ColumnType;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Collection;
@@ -44,8 +43,6 @@ public abstract class LoadConnection extends CatalogConnection {
 
     /** Returns once the transaction is on disk. If it throws, the transaction may have committed or not. */
     protected abstract void commit() throws SQLException;
-
-    
 
     long execute(String sql, Object... parameters) throws SQLException {
         return Sql.execute(jdbc, sql, parameters);

@@ -48,12 +48,7 @@ record LoadLog(LoadConnection connection, TableLocation location) {
     List<LoggedLoad> entriesFrom(TableLocation table, LocalDate first) throws SQLException {
         String condition =
                 "etl_date >= " + ScriptStatement.constant(first) + " and table_schema = ? and table_name in (?, ?)";
-        return where(
-                table,
-                condition,
-                table.schema(),
-                table.name(),
-                table.spelledInFull());
+        return where(table, condition, table.schema(), table.name(), table.spelledInFull());
     }
 
     void remove(Set<Long> loadIds) throws SQLException {
@@ -71,7 +66,10 @@ record LoadLog(LoadConnection connection, TableLocation location) {
             String query = "select coalesce(max(%1$s), 0) from %2$s t where %1$s < %3$s";
             highest = Math.max(
                     highest,
-                    Sql.number(connection.jdbc, query.formatted(target.conditions().loadId(), target.table().sqlName(), id + MOST_SKIPPED_IDS)));
+                    Sql.number(
+                            connection.jdbc,
+                            query.formatted(
+                                    target.conditions().loadId(), target.table().sqlName(), id + MOST_SKIPPED_IDS)));
         }
         if (highest < id) {
             return id;
@@ -105,12 +103,7 @@ record LoadLog(LoadConnection connection, TableLocation location) {
     private boolean mentions(TableLocation table) throws SQLException {
         String query =
                 "select 1 from " + location.sqlName() + " where table_schema = ? and table_name in (?, ?) limit 1";
-        return Sql.hasRows(
-                connection.jdbc,
-                query,
-                table.schema(),
-                table.name(),
-                table.spelledInFull());
+        return Sql.hasRows(connection.jdbc, query, table.schema(), table.name(), table.spelledInFull());
     }
 
     private List<LoggedLoad> where(TableLocation table, String condition, Object... values) throws SQLException {

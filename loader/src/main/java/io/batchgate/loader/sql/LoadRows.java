@@ -1,16 +1,17 @@
 package io.batchgate.loader.sql;
 
-import java.util.stream.IntStream;
-import java.util.LinkedHashMap;
-import org.jspecify.annotations.Nullable;
-import io.batchgate.validator.layout.Column;
-import io.batchgate.validator.rows.RowBatch;
-import io.batchgate.validator.layout.ColumnType;
 import io.batchgate.loader.spi.AuditColumns;
+import io.batchgate.loader.spi.Load;
+import io.batchgate.validator.layout.Column;
+import io.batchgate.validator.layout.ColumnType;
+import io.batchgate.validator.rows.RowBatch;
+import io.batchgate.validator.rows.RowSource;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import io.batchgate.validator.rows.RowSource;
-import io.batchgate.loader.spi.Load;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A file's rows, with the values that its load adds to each.
  *

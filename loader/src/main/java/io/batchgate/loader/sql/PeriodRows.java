@@ -28,8 +28,8 @@ record PeriodRows(TableDefinition definition, History history, Map<String, Strin
         String unloaded = conditions.hasLoadIds() ? conditions.loadId() + " is null" : "1 = 0";
         String begins = "%1$s is null or (%1$s >= %2$s and (%3$s or %4$s))"
                 .formatted(from(), start(first), notIn(history.from(), knownDays), unloaded);
-        String ends =
-                "%1$s is null or (%1$s <> %2$s and %3$s)".formatted(to(), end(history.open()), notIn(history.to(), knownDays));
+        String ends = "%1$s is null or (%1$s <> %2$s and %3$s)"
+                .formatted(to(), end(history.open()), notIn(history.to(), knownDays));
         return new RowCensus(definition).count(endingFrom(first).and("(" + begins + " or " + ends + ")"));
     }
 
@@ -89,7 +89,8 @@ record PeriodRows(TableDefinition definition, History history, Map<String, Strin
                                 Sql.identifiers(names),
                                 from(),
                                 to(),
-                                start(date), end(history.open()),
+                                start(date),
+                                end(history.open()),
                                 staged.unmatched(isOpenFor(staged)),
                                 staged.deletes()));
         // A trigger or rule may have dropped a change.

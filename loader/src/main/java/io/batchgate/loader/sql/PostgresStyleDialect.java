@@ -1,6 +1,5 @@
 package io.batchgate.loader.sql;
 
-import java.util.stream.Collectors;
 import io.batchgate.validator.layout.ColumnType;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -8,6 +7,7 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The SQL that DuckDB has taken over from PostgreSQL. */
@@ -95,7 +95,8 @@ public interface PostgresStyleDialect extends SqlDialect {
     @Override
     default String sameKey(Connection connection, TableLocation table, List<TableColumn> keys) {
         return keys.stream()
-                .map(key -> (key.isPadded() ? "t.%1$s = cast(s.%1$s as bpchar)" : "t.%1$s = s.%1$s").formatted(Sql.identifier(key.name())))
+                .map(key -> (key.isPadded() ? "t.%1$s = cast(s.%1$s as bpchar)" : "t.%1$s = s.%1$s")
+                        .formatted(Sql.identifier(key.name())))
                 .collect(Collectors.joining(" and "));
     }
 

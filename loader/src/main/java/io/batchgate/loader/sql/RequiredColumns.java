@@ -1,24 +1,26 @@
 package io.batchgate.loader.sql;
 
-import java.util.HashSet;
 import static java.util.Objects.requireNonNull;
-import java.util.StringJoiner;
-import java.util.stream.Collectors;
-import io.batchgate.message.Message;
-import java.util.LinkedHashMap;
-import org.jspecify.annotations.Nullable;
-import java.sql.SQLException;
-import io.batchgate.loader.spi.History;
-import java.util.function.Predicate;
-import io.batchgate.validator.layout.Column;
-import io.batchgate.loader.spi.WarehouseException;
-import io.batchgate.validator.rows.RowSource;
-import io.batchgate.loader.spi.Load;
+
 import io.batchgate.loader.spi.AuditColumns;
-import java.util.Set;
-import java.util.List;
+import io.batchgate.loader.spi.History;
+import io.batchgate.loader.spi.Load;
+import io.batchgate.loader.spi.WarehouseException;
+import io.batchgate.message.Message;
+import io.batchgate.validator.layout.Column;
 import io.batchgate.validator.layout.ColumnType;
+import io.batchgate.validator.rows.RowSource;
+import java.sql.SQLException;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The columns that a load needs its table to have.
  *
@@ -103,7 +105,7 @@ public record RequiredColumns(
         all.put(history.to(), ETL_DATE);
         all.putAll(types);
         Set<String> allDays = new HashSet<>(days);
-allDays.addAll(List.of(history.from(), history.to()));
+        allDays.addAll(List.of(history.from(), history.to()));
         return new RequiredColumns(all, keys, added, comments, description, constants, allDays, audit);
     }
 

@@ -1,11 +1,10 @@
 package io.batchgate.loader.sql;
 
 import io.batchgate.loader.spi.AuditColumns;
-import org.jspecify.annotations.Nullable;
-import java.time.LocalDate;
 import io.batchgate.loader.spi.RowFilter;
 import io.batchgate.loader.spi.TableChange;
 import java.sql.SQLException;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -15,6 +14,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The queries that count some rows of a table by their load, and the values in them that no file wrote. */
 record RowCensus(TableDefinition definition) {
@@ -36,7 +36,11 @@ record RowCensus(TableDefinition definition) {
     Map<LocalDate, Long> byDate(RowFilter filter) throws SQLException {
         RowConditions conditions = definition.conditions();
         Map<LocalDate, Long> counts = new HashMap<>();
-        select(conditions.date() + ", count(*)", conditions.of(filter), " group by 1", row -> countDay(counts, row.getString(1), row.getLong(2)));
+        select(
+                conditions.date() + ", count(*)",
+                conditions.of(filter),
+                " group by 1",
+                row -> countDay(counts, row.getString(1), row.getLong(2)));
         return counts;
     }
 
@@ -97,9 +101,9 @@ record RowCensus(TableDefinition definition) {
     private Map<String, String> filledConditions(Map<String, TableColumn> columns, Set<String> written)
             throws SQLException {
         List<TableColumn> others = columns.values().stream()
-                .filter(column ->
-                        !written.contains(column.name()) && !definition.options().audit().names().contains(column.name())
-&& !AuditColumns.DEFAULT.names().contains(column.name()))
+                .filter(column -> !written.contains(column.name())
+                        && !definition.options().audit().names().contains(column.name())
+                        && !AuditColumns.DEFAULT.names().contains(column.name()))
                 .toList();
         Map<String, String> defaults =
                 others.isEmpty() ? Map.of() : definition.connection().catalog().defaults(definition.table());

@@ -1,17 +1,19 @@
 package io.batchgate.loader.sql;
 
-import io.batchgate.loader.spi.TableChange;
 import static java.util.Objects.requireNonNull;
-import java.util.stream.Collectors;
-import java.util.Optional;
-import java.util.ArrayList;
-import java.util.function.Predicate;
-import java.util.Set;
-import java.time.LocalDate;
-import io.batchgate.loader.spi.RowFilter;
-import java.util.List;
+
 import io.batchgate.loader.spi.AuditColumns;
+import io.batchgate.loader.spi.RowFilter;
+import io.batchgate.loader.spi.TableChange;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
 /** The conditions that pick rows of one table, which may lack any column that they ask for. */
 record RowConditions(SqlDialect dialect, Map<String, TableColumn> columns, AuditColumns audit) {
     private static final String ALL = "1 = 1";
@@ -68,7 +70,10 @@ record RowConditions(SqlDialect dialect, Map<String, TableColumn> columns, Audit
             return ALL;
         }
         return "(%1$st.%2$s is null or t.%2$s < %3$s)"
-                .formatted(hasLoadIds() ? loadId() + " is null or " : "", Sql.identifier(name), day(name, date.plusDays(1)));
+                .formatted(
+                        hasLoadIds() ? loadId() + " is null or " : "",
+                        Sql.identifier(name),
+                        day(name, date.plusDays(1)));
     }
 
     /** The rows of {@code t} that have one of these business dates. */

@@ -53,9 +53,9 @@ public interface SqlDialect {
     List<String> sameText(String column);
 
     /** The statement that lets a column be NULL. */
-String dropNotNull(Connection connection, TableLocation table, String column) throws SQLException;
+    String dropNotNull(Connection connection, TableLocation table, String column) throws SQLException;
 
-String addColumn(TableLocation table, String column, String type);
+    String addColumn(TableLocation table, String column, String type);
 
     String changeType(Connection connection, TableLocation table, String column, String type) throws SQLException;
 

@@ -1,8 +1,8 @@
 package io.batchgate.loader.sql;
 
-import io.batchgate.loader.spi.AuditColumns;
 import static java.util.Objects.requireNonNull;
 
+import io.batchgate.loader.spi.AuditColumns;
 import io.batchgate.loader.spi.DescribedColumn;
 import io.batchgate.loader.spi.QueryRunner;
 import io.batchgate.loader.spi.QuerySink;

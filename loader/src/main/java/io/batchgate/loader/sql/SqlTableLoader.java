@@ -1,13 +1,13 @@
 package io.batchgate.loader.sql;
 
 import io.batchgate.loader.spi.CheckFinding;
-import io.batchgate.loader.spi.PlannedLoad;
-import io.batchgate.loader.spi.TableOptions;
 import io.batchgate.loader.spi.Load;
 import io.batchgate.loader.spi.LoggedLoad;
+import io.batchgate.loader.spi.PlannedLoad;
 import io.batchgate.loader.spi.TableChange;
 import io.batchgate.loader.spi.TableLoader;
 import io.batchgate.loader.spi.TableName;
+import io.batchgate.loader.spi.TableOptions;
 import io.batchgate.loader.spi.WarehouseException;
 import io.batchgate.message.Message;
 import io.batchgate.validator.rows.RowSource;

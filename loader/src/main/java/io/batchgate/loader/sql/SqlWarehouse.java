@@ -1,10 +1,10 @@
 package io.batchgate.loader.sql;
 
-import io.batchgate.loader.spi.TableOptions;
 import io.batchgate.loader.spi.Database;
 import io.batchgate.loader.spi.QueryRunner;
 import io.batchgate.loader.spi.ScriptRunner;
 import io.batchgate.loader.spi.TableLoader;
+import io.batchgate.loader.spi.TableOptions;
 import io.batchgate.loader.spi.Warehouse;
 import io.batchgate.loader.spi.WarehouseException;
 import java.io.IOException;

@@ -1,22 +1,23 @@
 package io.batchgate.loader.sql;
 
 import static java.util.Objects.requireNonNull;
-import io.batchgate.validator.layout.ColumnType;
-import java.util.StringJoiner;
-import io.batchgate.validator.layout.Column;
-import java.time.LocalDate;
+
 import io.batchgate.loader.spi.Load;
 import io.batchgate.loader.spi.TableChange;
 import io.batchgate.loader.spi.WarehouseException;
 import io.batchgate.message.Message;
+import io.batchgate.validator.layout.Column;
+import io.batchgate.validator.layout.ColumnType;
 import io.batchgate.validator.rows.RowSource;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.time.LocalDate;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +32,10 @@ record StagedRows(
         LoadConnection connection,
         TableLocation table,
         TableLocation staging,
-        List<String> keys, String sameKey, long count, boolean hasDeletes) {
+        List<String> keys,
+        String sameKey,
+        long count,
+        boolean hasDeletes) {
     /** The column that tells two files apart in {@link #haveAllKeys}. */
     private static final String IS_NEW = "etl$new";
 
@@ -39,11 +43,16 @@ record StagedRows(
     record Matches(Map<Long, Long> rowsByLoad, Map<LocalDate, Long> rowsByDate, long missingKeys) {}
 
     /** Takes the table's columns that the rows write or match. */
-    static StagedRows stage(LoadConnection connection, TableLocation table, LoadRows rows, Map<String, TableColumn> matched)
+    static StagedRows stage(
+            LoadConnection connection, TableLocation table, LoadRows rows, Map<String, TableColumn> matched)
             throws SQLException, WarehouseException, IOException {
-        List<String> ownKeys = rows.source().columns().stream().filter(Column::key).map(Column::name).toList();
+        List<String> ownKeys = rows.source().columns().stream()
+                .filter(Column::key)
+                .map(Column::name)
+                .toList();
         if (ownKeys.isEmpty()) {
-            throw new WarehouseException(Message.of("loader.feed-has-no-key", rows.load().feed()));
+            throw new WarehouseException(
+                    Message.of("loader.feed-has-no-key", rows.load().feed()));
         }
         StringJoiner definition = new StringJoiner(", ");
         for (Map.Entry<String, ColumnType> column : rows.types().entrySet()) {
@@ -52,13 +61,22 @@ record StagedRows(
         TableLocation staging = connection.catalog().staging(definition.toString(), ownKeys);
         long count = fill(connection, staging, rows);
         List<String> keys = Stream.concat(
-                        ownKeys.stream(), rows.load().constants().keySet().stream().filter(matched::containsKey))
+                        ownKeys.stream(),
+                        rows.load().constants().keySet().stream().filter(matched::containsKey))
                 .toList();
         connection.catalog().analyze(staging, keys);
         String sameKey = matched.isEmpty()
                 ? RowConditions.Condition.NONE.sql()
-                : connection.dialect().sameKey(connection.jdbc, table, keys.stream().map(key -> requireNonNull(matched.get(key))).toList());
-        StagedRows staged = new StagedRows(connection, table, staging, keys, sameKey, count, rows.types().containsKey(Load.DELETES));
+                : connection
+                        .dialect()
+                        .sameKey(
+                                connection.jdbc,
+                                table,
+                                keys.stream()
+                                        .map(key -> requireNonNull(matched.get(key)))
+                                        .toList());
+        StagedRows staged = new StagedRows(
+                connection, table, staging, keys, sameKey, count, rows.types().containsKey(Load.DELETES));
         // Of two rows with one key, the database would pick either.
         long repeated = staged.keysHaving("count(*) > 1");
         if (repeated > 0) {
@@ -68,9 +86,11 @@ record StagedRows(
     }
 
     /** Whether rows have every key of earlier ones with the same columns. */
-    static boolean haveAllKeys(LoadConnection connection, TableLocation table, Load load, RowSource rows, RowSource earlier)
+    static boolean haveAllKeys(
+            LoadConnection connection, TableLocation table, Load load, RowSource rows, RowSource earlier)
             throws SQLException, WarehouseException, IOException {
-        StagedRows staged = stage(connection, table, new LoadRows(load, rows, Map.of(IS_NEW, FixedValue.of(1)), List.of()), Map.of());
+        StagedRows staged = stage(
+                connection, table, new LoadRows(load, rows, Map.of(IS_NEW, FixedValue.of(1)), List.of()), Map.of());
         fill(connection, staged.staging, new LoadRows(load, earlier, Map.of(IS_NEW, FixedValue.of(0)), List.of()));
         return staged.keysHaving("max(" + Sql.identifier(IS_NEW) + ") = 0") == 0;
     }
@@ -84,7 +104,7 @@ record StagedRows(
     /** Updates where it could delete and insert, so that the table's other columns keep their values. */
     void merge(Collection<String> columns) throws SQLException, WarehouseException {
         connection.requireUnchanged(table, staging, columns);
-        
+
         long deletes = hasDeletes ? remove(sameKey + " and " + deletes()) : 0;
         long updated = connection.execute(connection.dialect().update(table, staging, values(columns), sameKey));
         requireAll(deletes + updated + insert(columns, unmatched(sameKey)), count);
@@ -130,7 +150,8 @@ record StagedRows(
         String sees = sameKey() + " and " + visible;
         String changes = sees + " and " + reached;
         long missing = Sql.number(connection.jdbc, "select count(*) " + unmatched(sees));
-        String query = "select %s, count(*) from %s t join %s s on %s group by 1, 2".formatted(origin, table.sqlName(), staging.sqlName(), changes);
+        String query = "select %s, count(*) from %s t join %s s on %s group by 1, 2"
+                .formatted(origin, table.sqlName(), staging.sqlName(), changes);
         Map<Long, Long> rowsByLoad = new HashMap<>();
         Map<LocalDate, Long> rowsByDate = new HashMap<>();
         Sql.list(connection.jdbc, query, row -> {
@@ -164,8 +185,6 @@ record StagedRows(
         return "from %s s where not exists (select 1 from %s t where %s)"
                 .formatted(staging.sqlName(), table.sqlName(), condition);
     }
-
-    
 
     /** More is fine, since a table may have several rows for a key. */
     private void requireAll(long changed, long expected) throws WarehouseException {

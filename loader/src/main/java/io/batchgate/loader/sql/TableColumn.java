@@ -1,14 +1,14 @@
 package io.batchgate.loader.sql;
 
-import java.util.function.Function;
-import java.util.stream.Collectors;
-import java.util.Map;
-import java.util.List;
 import io.batchgate.message.Message;
 import io.batchgate.validator.layout.ColumnType;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
  * A column of an existing table, and what it can hold unchanged.
@@ -29,8 +29,10 @@ public record TableColumn(String name, Message declared, Storage storage, int si
 
     public enum Storage {
         TEXT,
-/** Text that is filled up with spaces, so that it loses those at its own end. */
-CHAR, SMALLINT, INTEGER,
+        /** Text that is filled up with spaces, so that it loses those at its own end. */
+        CHAR,
+        SMALLINT,
+        INTEGER,
         BIGINT,
         DECIMAL,
         DATE,
@@ -51,7 +53,7 @@ CHAR, SMALLINT, INTEGER,
         return switch (arguments.replaceFirst("").toLowerCase(Locale.ROOT)) {
             case "text", "varchar", "character varying" -> new TableColumn(name, declared, Storage.TEXT, size, 0);
             case "character", "bpchar" -> new TableColumn(name, declared, Storage.CHAR, size, 0);
-case "smallint" -> new TableColumn(name, declared, Storage.SMALLINT, 5, 0);
+            case "smallint" -> new TableColumn(name, declared, Storage.SMALLINT, 5, 0);
             case "integer" -> new TableColumn(name, declared, Storage.INTEGER, INTEGER_DIGITS, 0);
             case "bigint" -> new TableColumn(name, declared, Storage.BIGINT, BIGINT_DIGITS, 0);
             case "hugeint" -> new TableColumn(name, declared, Storage.DECIMAL, MAX_PRECISION, 0);

@@ -1,16 +1,17 @@
 package io.batchgate.loader.sql;
 
 import io.batchgate.loader.spi.AuditColumns;
-import java.util.stream.Collectors;
-import java.util.Set;
-import java.util.ArrayList;
-import java.util.Optional;
+import io.batchgate.loader.spi.TableOptions;
+import io.batchgate.message.Message;
 import io.batchgate.validator.layout.ColumnType;
 import java.sql.SQLException;
-import io.batchgate.message.Message;
+import java.util.ArrayList;
 import java.util.List;
-import io.batchgate.loader.spi.TableOptions;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
 /** The comparison of a table's columns with those that a load needs. A load and a check of the settings both use it. */
 record TableComparison(
         CatalogConnection connection,
@@ -60,13 +61,17 @@ record TableComparison(
     boolean needPerson(List<Mismatch> mismatches) throws SQLException {
         Set<Fixer> fixers = mismatches.stream().map(Mismatch::fixer).collect(Collectors.toSet());
         return fixers.contains(Fixer.PERSON)
-                || (fixers.contains(Fixer.CREATOR) && !connection.catalog().comment(table).contains(MARK));
+                || (fixers.contains(Fixer.CREATOR)
+                        && !connection.catalog().comment(table).contains(MARK));
     }
 
     private Mismatch missing(RequiredColumns required, String name) throws SQLException {
         AuditColumns audit = options.audit();
         Message description = audit.names().contains(name)
-                ? Message.of("loader.audit-column-missing", name, name.equals(audit.date()) ? "date-column" : "load-id-column")
+                ? Message.of(
+                        "loader.audit-column-missing",
+                        name,
+                        name.equals(audit.date()) ? "date-column" : "load-id-column")
                 : Message.of("loader.column-missing", names.column(name));
         return new Mismatch(
                 name,
@@ -112,7 +117,11 @@ record TableComparison(
                     Fixer.PERSON);
         }
         return column.spellsDays() && hasOtherSpelling(column)
-                ? retype(column, Message.of("loader.days-misspelled", column.name()), RequiredColumns.ETL_DATE, Fixer.PERSON)
+                ? retype(
+                        column,
+                        Message.of("loader.days-misspelled", column.name()),
+                        RequiredColumns.ETL_DATE,
+                        Fixer.PERSON)
                 : Optional.empty();
     }
 

@@ -1,20 +1,15 @@
 package io.batchgate.loader.sql;
 
-import java.util.LinkedHashMap;
-import io.batchgate.loader.spi.TableOptions;
-import io.batchgate.loader.sql.TableComparison.Mismatch;
-
 import static java.util.Objects.requireNonNull;
 
+import io.batchgate.loader.spi.TableOptions;
 import io.batchgate.loader.spi.WarehouseException;
+import io.batchgate.loader.sql.TableComparison.Mismatch;
 import io.batchgate.message.Message;
-import io.batchgate.validator.layout.ColumnType;
 import java.sql.SQLException;
-import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** A table's columns, which are created, compared with a feed's, and added to or widened. */
@@ -58,9 +53,9 @@ record TableDefinition(LoadConnection connection, TableLocation table, DisplayNa
             throw new SchemaChangeException(required, false);
         }
         Map<String, TableColumn> matched = new LinkedHashMap<>();
-required.types().keySet().forEach(name -> matched.put(name, requireNonNull(present.get(name))));
-return matched;
-}
+        required.types().keySet().forEach(name -> matched.put(name, requireNonNull(present.get(name))));
+        return matched;
+    }
 
     /** Adds and widens columns. Nothing else may be loading the table, and nothing may be written yet. */
     void evolve(RequiredColumns required) throws SQLException, WarehouseException {

@@ -1,7 +1,7 @@
 package io.batchgate.loader.sql;
 
-import java.util.Locale;
 import io.batchgate.loader.spi.TableName;
+import java.util.Locale;
 
 /**
  * A table's location in a database, so that {@code t} and {@code public.t} are known as one.

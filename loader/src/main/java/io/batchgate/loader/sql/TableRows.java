@@ -1,21 +1,20 @@
 package io.batchgate.loader.sql;
 
-import java.util.LinkedHashMap;
-import org.apache.commons.io.function.IORunnable;
-import java.util.stream.Collectors;
 import static java.util.Objects.requireNonNull;
-import io.batchgate.validator.layout.Column;
-import io.batchgate.loader.spi.Load;
+
 import io.batchgate.loader.spi.TableName;
 import io.batchgate.loader.spi.WarehouseException;
 import io.batchgate.message.Message;
+import io.batchgate.validator.layout.Column;
 import io.batchgate.validator.rows.RowBatch;
 import io.batchgate.validator.rows.RowSink;
-import io.batchgate.validator.rows.RowSource;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import org.apache.commons.io.function.IORunnable;
 
 /** A table's rows, which are added and removed with a check that the database did just that. */
 record TableRows(LoadConnection connection, TableLocation table) {
@@ -23,7 +22,9 @@ record TableRows(LoadConnection connection, TableLocation table) {
     long insert(Map<String, TableColumn> columns, LoadRows rows) throws SQLException, WarehouseException, IOException {
         BulkTarget target = new BulkTarget(
                 table,
-                rows.types().keySet().stream().map(name -> requireNonNull(columns.get(name))).toList(),
+                rows.types().keySet().stream()
+                        .map(name -> requireNonNull(columns.get(name)))
+                        .toList(),
                 List.copyOf(rows.fixed().values()));
         try (BulkWriter<?> writer = connection.bulkWriter(target, rows.source().columns())) {
             long read = send(rows, writer);
@@ -56,9 +57,10 @@ record TableRows(LoadConnection connection, TableLocation table) {
             return;
         }
         Map<String, String> values = new LinkedHashMap<>();
-audit.forEach((name, value) -> values.put(name, value.sql()));
+        audit.forEach((name, value) -> values.put(name, value.sql()));
         String others = values.entrySet().stream()
-                .map(value -> "%1$s is null or %1$s <> %2$s".formatted(Sql.identifier(value.getKey()), value.getValue()))
+                .map(value ->
+                        "%1$s is null or %1$s <> %2$s".formatted(Sql.identifier(value.getKey()), value.getValue()))
                 .collect(Collectors.joining(" or "));
         connection.execute(
                 "update %s set %s where %s and (%s)"
@@ -70,7 +72,8 @@ audit.forEach((name, value) -> values.put(name, value.sql()));
         return Sql.hasRows(connection.jdbc, "select 1 from " + table.sqlName() + " limit 1");
     }
 
-    private static <T> long send(LoadRows rows, BulkWriter<T> writer) throws SQLException, WarehouseException, IOException {
+    private static <T> long send(LoadRows rows, BulkWriter<T> writer)
+            throws SQLException, WarehouseException, IOException {
         try {
             return rows.source().read(new RowSink<IORunnable>() {
                 @Override

@@ -1,12 +1,13 @@
 package io.batchgate.loader.sql;
 
-import java.util.HashSet;
-import java.util.HashMap;
-import java.sql.SQLException;
 import io.batchgate.loader.spi.Load;
+import java.sql.SQLException;
 import java.time.LocalDate;
-import java.util.Set;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
+
 /** The loads of one transaction: it gives them their ids, and knows the rows that they have written. */
 final class TransactionLoads {
     private final LoadLog log;

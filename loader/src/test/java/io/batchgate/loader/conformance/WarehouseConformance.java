@@ -7,7 +7,9 @@ package io.batchgate.loader.conformance;
 public abstract class WarehouseConformance extends EmptyWarehouse
         implements LoadConformance,
                 ValueConformance,
-                ModeConformance, ExistingTableConformance, HistoryConformance,
+                ModeConformance,
+                ExistingTableConformance,
+                HistoryConformance,
                 QueryConformance,
                 ScriptConformance,
                 MaskingConformance {}

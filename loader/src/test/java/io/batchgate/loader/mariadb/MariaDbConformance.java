@@ -1,7 +1,5 @@
 package io.batchgate.loader.mariadb;
 
-import io.batchgate.loader.spi.TableName;
-import io.batchgate.loader.spi.PlannedLoad;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,6 +9,8 @@ import io.batchgate.loader.conformance.WarehouseConformance;
 import io.batchgate.loader.conformance.WatchdogConformance;
 import io.batchgate.loader.spi.Database;
 import io.batchgate.loader.spi.LoggedLoad;
+import io.batchgate.loader.spi.PlannedLoad;
+import io.batchgate.loader.spi.TableName;
 import io.batchgate.loader.spi.Warehouse;
 import io.batchgate.loader.spi.WarehouseException;
 import io.batchgate.loader.testing.MariaDb;
@@ -324,14 +324,14 @@ abstract class MariaDbConformance extends WarehouseConformance implements Watchd
         assertThat(rows("select a from s")).containsExactly("secret");
     }
 
-    
-
     @Test
     void theCheckFindsWhatTheServerWouldRefuse() throws Exception {
         execute("create table t (id varchar(8)) engine = MyISAM");
         execute("set global local_infile = 0");
         try {
-            assertThat(differences(warehouse.loader(), PlannedLoad.Kind.APPEND)).asString().contains("local_infile", "ENGINE = InnoDB");
+            assertThat(differences(warehouse.loader(), PlannedLoad.Kind.APPEND))
+                    .asString()
+                    .contains("local_infile", "ENGINE = InnoDB");
         } finally {
             execute("set global local_infile = 1");
         }
@@ -340,7 +340,8 @@ abstract class MariaDbConformance extends WarehouseConformance implements Watchd
     @Test
     void namesInUpperCaseAreFound() throws Exception {
         execute("create schema BANK");
-        execute("create table BANK.T_CUST (ID char(8) primary key, BALANCE decimal(18,2), ETL_DATE date, ETL_LOAD_ID bigint)");
+        execute(
+                "create table BANK.T_CUST (ID char(8) primary key, BALANCE decimal(18,2), ETL_DATE date, ETL_LOAD_ID bigint)");
 
         append("bank.t_cust", "a", 1, accounts("x|1"));
         append("bank.t_cust", "a", 2, accounts("x|2"));

@@ -2,10 +2,10 @@ package io.batchgate.loader.mariadb;
 
 import io.batchgate.loader.spi.Database;
 import io.batchgate.loader.spi.Warehouse;
-import org.junit.jupiter.api.Test;
 import io.batchgate.loader.testing.MariaDb;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 
 class MariaDbWarehouseTest extends MariaDbConformance {
     private static MariaDb server;

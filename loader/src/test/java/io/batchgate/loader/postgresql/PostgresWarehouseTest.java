@@ -262,7 +262,8 @@ class PostgresWarehouseTest extends WarehouseConformance implements WatchdogConf
 
     @Test
     void theChecksGrantsAreEnoughForALoad() throws Exception {
-        execute("create role grantee login; revoke temporary on database " + rows("select current_database()").get(0) + " from public");
+        execute("create role grantee login; revoke temporary on database "
+                + rows("select current_database()").get(0) + " from public");
         assertGrantsSuffice(new Database("ods", database.url(), "grantee", null));
     }
 }

@@ -143,7 +143,9 @@ public record Column(
 
     /** The same values under the name that a table has for them. */
     public Column renamed(String tableName) {
-        return new Column(tableName, type, null, required, key, List.of(), null, null, null, null, null, null, since, until, null, false, null, null, comment, null);
+        return new Column(
+                tableName, type, null, required, key, List.of(), null, null, null, null, null, null, since, until, null,
+                false, null, null, comment, null);
     }
 
     /** A field that is passed over. */

@@ -1,11 +1,11 @@
 package io.batchgate.validator.rows;
 
-import java.util.Map;
 import io.batchgate.validator.layout.Column;
 import io.batchgate.validator.layout.ColumnType;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntUnaryOperator;
 import java.util.function.UnaryOperator;

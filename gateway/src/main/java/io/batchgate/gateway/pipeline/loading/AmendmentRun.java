@@ -1,15 +1,16 @@
 package io.batchgate.gateway.pipeline.loading;
 
 import com.google.common.collect.Maps;
-import java.util.Optional;
-import java.util.HashMap;
-import org.jspecify.annotations.Nullable;
-import java.io.IOException;
-import io.batchgate.loader.spi.WarehouseException;
-import io.batchgate.loader.spi.TableChange;
-import java.util.Map;
-import java.util.Set;
 import io.batchgate.gateway.ledger.LoadStep;
+import io.batchgate.loader.spi.TableChange;
+import io.batchgate.loader.spi.WarehouseException;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The applying of an update or delete within a plan, with the account of the rows that it has changed by then.
  *
@@ -28,7 +29,9 @@ record AmendmentRun(LoadStep step, LoadPlan plan, Timeline timeline, Set<Long> r
                 ? timeline.table().update(input.load(), input.rows(), reach(operation, touched))
                 : timeline.table().delete(input.load(), input.rows(), reach(operation, touched));
         if (touched != null) {
-            new RowsWithoutIds(timeline).byLoad(file, amended, written).forEach((load, rows) -> touched.merge(load, rows, Math::max));
+            new RowsWithoutIds(timeline)
+                    .byLoad(file, amended, written)
+                    .forEach((load, rows) -> touched.merge(load, rows, Math::max));
         }
         return new Result(amended.file(), touched);
     }

@@ -1,17 +1,18 @@
 package io.batchgate.gateway.pipeline.loading;
 
-import com.google.common.collect.Maps;
-import java.util.Set;
 import com.google.common.collect.ImmutableSet;
-import io.batchgate.naming.Parts;
-import io.batchgate.loader.spi.TableChange;
 import com.google.common.collect.Iterables;
-import java.util.ArrayList;
+import com.google.common.collect.Maps;
 import io.batchgate.loader.spi.AuditColumns;
+import io.batchgate.loader.spi.RowFilter;
+import io.batchgate.loader.spi.TableChange;
 import io.batchgate.loader.spi.WarehouseException;
 import io.batchgate.message.Message;
-import io.batchgate.loader.spi.RowFilter;
+import io.batchgate.naming.Parts;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+
 /**
  * Where the rows are that make way for an appended file's correction or withdrawal. They are found by their load ids or, with
  * none, by the file's date and constants. Then only their number tells whether they are all the file's.
@@ -40,7 +41,8 @@ record AppendedRows(List<RowFilter> filters, List<Message> risks) {
         }
         for (TimelineFile next : plan.writes) {
             if (present.loadId() == null && next.path().equals(removal.path())) {
-                RowFilter others = new RowFilter(next.rules().constants(), next.date(), null).except(Iterables.getFirst(rows.filters, null));
+                RowFilter others = new RowFilter(next.rules().constants(), next.date(), null)
+                        .except(Iterables.getFirst(rows.filters, null));
                 long count = TableChange.total(timeline.table().count(others));
                 if (count > 0) {
                     rows.filters.add(others);
@@ -72,14 +74,21 @@ record AppendedRows(List<RowFilter> filters, List<Message> risks) {
                 long deleted = byId ? 0 : deleted(removal, timeline);
                 // The count of deleted rows may be too low, after the correction of a delete.
                 if (!byId && (deleted > 0 ? found > removal.rows() - deleted : found != removal.rows())) {
-                    risks.add(Message.of("pipeline.date-rows-differ", found, Parts.format(file.date()), name, Math.max(0, removal.rows() - deleted)));
+                    risks.add(Message.of(
+                            "pipeline.date-rows-differ",
+                            found,
+                            Parts.format(file.date()),
+                            name,
+                            Math.max(0, removal.rows() - deleted)));
                 }
                 return;
             }
         }
         boolean mayBeElsewhere = !earlier.equals(present)
                 && removal.rows() > deleted(removal, timeline)
-                && !timeline.table().count(RowFilter.having(file.rules().constants())).isEmpty();
+                && !timeline.table()
+                        .count(RowFilter.having(file.rules().constants()))
+                        .isEmpty();
         if (mayBeElsewhere) {
             risks.add(Message.of("pipeline.rows-untraced", removal.rows(), name));
         }

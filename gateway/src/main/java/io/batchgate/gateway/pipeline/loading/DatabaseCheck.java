@@ -1,20 +1,21 @@
 package io.batchgate.gateway.pipeline.loading;
 
-import java.util.LinkedHashMap;
-import java.util.stream.Collectors;
-import java.util.Map;
-import io.batchgate.loader.spi.WarehouseException;
-import io.batchgate.gateway.config.LoadSettings;
-import java.time.Clock;
-import io.batchgate.loader.spi.Warehouse;
-import org.jspecify.annotations.Nullable;
-import io.batchgate.loader.spi.PlannedLoad;
 import io.batchgate.gateway.config.FeedLoad;
-import io.batchgate.loader.spi.CheckFinding;
-import java.util.List;
-import java.util.function.Consumer;
-import java.time.Duration;
+import io.batchgate.gateway.config.LoadSettings;
 import io.batchgate.gateway.config.Settings;
+import io.batchgate.loader.spi.CheckFinding;
+import io.batchgate.loader.spi.PlannedLoad;
+import io.batchgate.loader.spi.Warehouse;
+import io.batchgate.loader.spi.WarehouseException;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
 /** The comparison of every load's table and rights with its feed. It changes nothing, and needs no ledger. */
 public record DatabaseCheck(Settings settings) {
     /** Long enough for a usual load, which keeps readers out of a DuckDB file. */
@@ -37,7 +38,10 @@ public record DatabaseCheck(Settings settings) {
                 }
                 for (List<FeedLoad> senders : loads) {
                     LoadSettings load = senders.get(0).settings();
-                    List<CheckFinding> findings = warehouse.loader().with(settings.feeds().optionsOf(load)).check(planned(senders));
+                    List<CheckFinding> findings = warehouse
+                            .loader()
+                            .with(settings.feeds().optionsOf(load))
+                            .check(planned(senders));
                     results.accept(new Result(load.name(), senders.get(0).feed().id(), findings));
                 }
             } catch (WarehouseException e) {
@@ -52,7 +56,10 @@ public record DatabaseCheck(Settings settings) {
                 .flatMap(feed -> feed.loads().stream())
                 .filter(load -> load.settings().database().equals(database))
                 .collect(Collectors.groupingBy(
-                        load -> List.of(load.feed().id(), load.target(), load.settings().name()), LinkedHashMap::new, Collectors.toList()));
+                        load -> List.of(
+                                load.feed().id(), load.target(), load.settings().name()),
+                        LinkedHashMap::new,
+                        Collectors.toList()));
         return List.copyOf(loads.values());
     }
 
@@ -69,8 +76,12 @@ public record DatabaseCheck(Settings settings) {
                 load.table(),
                 kind,
                 load.columns(),
-                senders.stream().map(each -> each.rules().constants()).distinct().toList(),
+                senders.stream()
+                        .map(each -> each.rules().constants())
+                        .distinct()
+                        .toList(),
                 load.history(),
-                settings.feeds().sharingTable(load).stream().anyMatch(other -> !other.rules().mode().amends()));
+                settings.feeds().sharingTable(load).stream()
+                        .anyMatch(other -> !other.rules().mode().amends()));
     }
 }

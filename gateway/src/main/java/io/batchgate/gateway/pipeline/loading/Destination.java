@@ -1,6 +1,5 @@
 package io.batchgate.gateway.pipeline.loading;
 
-import io.batchgate.loader.spi.AuditColumns;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -14,6 +13,7 @@ import io.batchgate.gateway.ledger.LoadKey;
 import io.batchgate.gateway.ledger.Restores;
 import io.batchgate.gateway.ledger.TableWriters;
 import io.batchgate.gateway.store.Store;
+import io.batchgate.loader.spi.AuditColumns;
 import io.batchgate.loader.spi.TableLoader;
 import io.batchgate.loader.spi.TableName;
 import io.batchgate.naming.FilePath;
@@ -87,7 +87,8 @@ record Destination(
                     amended,
                     unrelated,
                     tx.restores().last().orElse(null),
-                    new LoadRoute(table, highestId, records, settings.feeds(), ledger, store, settings.limits()), loader.with(settings.feeds().optionsOf(load.settings())));
+                    new LoadRoute(table, highestId, records, settings.feeds(), ledger, store, settings.limits()),
+                    loader.with(settings.feeds().optionsOf(load.settings())));
         });
     }
 

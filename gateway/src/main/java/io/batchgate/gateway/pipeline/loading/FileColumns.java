@@ -47,7 +47,9 @@ final class FileColumns {
     Set<String> of(TimelineFile file) throws WarehouseException, IOException {
         Layout layout = layoutOf(file);
         if (layout != null && (layout.columns().isEmpty() || layout.addsColumns()) && file.isStored()) {
-            return Sets.union(names(destination.route().of(file).rows().columns().stream()), file.rules().constants().keySet());
+            return Sets.union(
+                    names(destination.route().of(file).rows().columns().stream()),
+                    file.rules().constants().keySet());
         }
         Stream<Column> declared = layout == null ? Stream.empty() : layout.columns().stream();
         return Sets.union(
@@ -72,7 +74,8 @@ final class FileColumns {
      */
     boolean haveStableKeys(Collection<TimelineFile> files) throws WarehouseException, IOException {
         // With no date, nothing would keep an update or delete away from the rows of later files.
-        if (destination.audit().date() == null && files.stream().anyMatch(file -> file.mode().ownsTable())) {
+        if (destination.audit().date() == null
+                && files.stream().anyMatch(file -> file.mode().ownsTable())) {
             return false;
         }
         Set<String> updated = new HashSet<>();
@@ -107,7 +110,10 @@ final class FileColumns {
     private Set<String> matchedBy(TimelineFile file) {
         Layout layout = file.mode().needsKey() ? layoutOf(file) : null;
         return Sets.union(
-                layout == null ? Set.of() : tableNames(file, layout.columns().stream().filter(Column::key)), file.rules().constants().keySet());
+                layout == null
+                        ? Set.of()
+                        : tableNames(file, layout.columns().stream().filter(Column::key)),
+                file.rules().constants().keySet());
     }
 
     /** For a file that the ledger does not know, its feed's present layout is the best guess. */
@@ -123,7 +129,8 @@ final class FileColumns {
 
     private Set<String> tableNames(TimelineFile file, Stream<Column> columns) {
         Map<String, String> renamed = destination.records().renamed(file.path());
-        return columns.map(column -> renamed.getOrDefault(column.name(), column.name())).collect(Collectors.toSet());
+        return columns.map(column -> renamed.getOrDefault(column.name(), column.name()))
+                .collect(Collectors.toSet());
     }
 
     private static Set<String> names(Stream<Column> columns) {

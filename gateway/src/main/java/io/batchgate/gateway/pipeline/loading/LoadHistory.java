@@ -146,7 +146,8 @@ final class LoadHistory {
                 .map(writer -> new LoadRules(
                         Objects.requireNonNullElse(writer.mode(), present.mode()),
                         Objects.requireNonNullElse(writer.constants(), present.constants()),
-                        writer.deleteWhen(), writer.columns()))
+                        writer.deleteWhen(),
+                        writer.columns()))
                 .orElse(present);
     }
 

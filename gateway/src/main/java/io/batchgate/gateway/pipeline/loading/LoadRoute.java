@@ -20,7 +20,8 @@ import io.batchgate.validator.rows.RowSource;
 import java.io.IOException;
 
 /** The one route from a file's rows to a table, whether they come from the store or from a check that is under way. */
-record LoadRoute(TableName table, long highestId, TableRecords records, Feeds feeds, Ledger ledger, Store store, Limits limits) {
+record LoadRoute(
+        TableName table, long highestId, TableRecords records, Feeds feeds, Ledger ledger, Store store, Limits limits) {
     /** What a warehouse takes. */
     record Input(Load load, RowSource rows) {}
 

@@ -86,7 +86,9 @@ final class PlanReview {
                             timeline.amendmentsFrom(removal.path().folder().date()).stream())
                     .flatMap(Function.identity())
                     .toList();
-            for (RowFilter filter : rows.filters()) { reviewValues(filter,
+            for (RowFilter filter : rows.filters()) {
+                reviewValues(
+                        filter,
                         files,
                         destination
                                 .records()
@@ -144,15 +146,19 @@ final class PlanReview {
                 ? new RowsWithoutIds(timeline).foreign(rebuild, TableChange.total(rows))
                 : foreignByIds(rebuild, rows, listed);
         if (foreign > 0) {
-            risks.add(Message.of("pipeline.loses-rows", foreign, rebuild.owner().feed().id()));
+            risks.add(Message.of(
+                    "pipeline.loses-rows", foreign, rebuild.owner().feed().id()));
         }
-        List<TimelineFile> files = Stream.of(rebuild.before(), rebuild.after(), applied, amendments).flatMap(List::stream).toList();
+        List<TimelineFile> files = Stream.of(rebuild.before(), rebuild.after(), applied, amendments)
+                .flatMap(List::stream)
+                .toList();
         for (RowFilter filter : filters) {
             reviewValues(filter, files, rebuild.owner().settings().recomputed(), risks);
         }
     }
 
-    private long foreignByIds(LoadPlan.Rebuild rebuild, Map<Long, Long> rows, Set<Long> listed) throws WarehouseException {
+    private long foreignByIds(LoadPlan.Rebuild rebuild, Map<Long, Long> rows, Set<Long> listed)
+            throws WarehouseException {
         Map<Long, Long> foreign = new HashMap<>(rows);
         foreign.keySet().removeAll(listed);
         if (!foreign.isEmpty()) {
@@ -175,7 +181,7 @@ final class PlanReview {
                     .forEach(load -> foreign.remove(load.loadId()));
         }
         return TableChange.total(foreign);
-}
+    }
 
     /** A restored ledger may not know a later file, whose rows no rebuild would bring back. */
     private boolean isAccountedFor(FilePath path, LoadPlan.Rebuild rebuild) {
@@ -200,7 +206,7 @@ final class PlanReview {
             throws WarehouseException, IOException {
         Set<String> written = new HashSet<>(recomputed);
         written.addAll(timeline.columns().writtenBy(files));
-files.forEach(file -> written.addAll(file.rules().audit().names()));
+        files.forEach(file -> written.addAll(file.rules().audit().names()));
         written.addAll(
                 timeline.columns().writtenBy(timeline.earlierOf(step).stream().toList()));
         return written;

@@ -1,12 +1,9 @@
 package io.batchgate.gateway.pipeline.loading;
 
-import java.util.Comparator;
-import java.util.Collections;
-import io.batchgate.gateway.config.FeedLoad;
-import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
-import com.google.common.collect.Maps;
+import io.batchgate.gateway.config.FeedLoad;
 import io.batchgate.gateway.config.FeedTarget;
 import io.batchgate.gateway.config.LoadRules;
 import io.batchgate.gateway.ledger.LedgerTransaction;
@@ -21,6 +18,8 @@ import io.batchgate.naming.FilePath;
 import java.io.IOException;
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -48,8 +47,8 @@ final class PlanRun {
     /** Of the table after the last file. */
     private @Nullable String fingerprint;
 
-/** See {@link RowsWithoutIds#own}. */
-private @Nullable Long ownRows;
+    /** See {@link RowsWithoutIds#own}. */
+    private @Nullable Long ownRows;
 
     PlanRun(LoadStep step, LoadPlan plan, Timeline timeline) {
         this.step = step;
@@ -60,16 +59,25 @@ private @Nullable Long ownRows;
     }
 
     /** Takes {@code cleared} as the rows that the plan's rebuilds remove, and {@code removed} as those of its removals. */
-    void perform(Map<RowFilter, Map<Long, Long>> cleared, ListMultimap<FilePath, RowFilter> removed, List<LoadPlan.Operation> operations)
+    void perform(
+            Map<RowFilter, Map<Long, Long>> cleared,
+            ListMultimap<FilePath, RowFilter> removed,
+            List<LoadPlan.Operation> operations)
             throws WarehouseException, IOException {
         RowsWithoutIds withoutIds = new RowsWithoutIds(timeline);
-        FeedLoad counted = operations.isEmpty() ? null : withoutIds.countedOwner().orElse(null);
-        long foreign = counted == null || plan.rebuilds.containsKey(counted.key()) ? 0 : withoutIds.count(counted) - withoutIds.own(counted);
+        FeedLoad counted =
+                operations.isEmpty() ? null : withoutIds.countedOwner().orElse(null);
+        long foreign = counted == null || plan.rebuilds.containsKey(counted.key())
+                ? 0
+                : withoutIds.count(counted) - withoutIds.own(counted);
         write(cleared, removed, operations);
         ownRows = counted == null || made.isEmpty() ? null : withoutIds.count(counted) - Math.max(0, foreign);
     }
 
-    private void write(Map<RowFilter, Map<Long, Long>> cleared, ListMultimap<FilePath, RowFilter> removed, List<LoadPlan.Operation> operations)
+    private void write(
+            Map<RowFilter, Map<Long, Long>> cleared,
+            ListMultimap<FilePath, RowFilter> removed,
+            List<LoadPlan.Operation> operations)
             throws WarehouseException, IOException {
         TableChange.Applied shortcut = differences.replace(plan, operations).orElse(null);
         if (plan.rewind != null) {
@@ -84,9 +92,9 @@ private @Nullable Long ownRows;
         removedIds.remove(TableChange.NO_LOAD);
         for (LoadPlan.Removal removal : plan.removals.values()) {
             long rows = 0;
-for (RowFilter filter : removed.get(removal.path())) {
-rows += table.remove(filter, removal.rows());
-}
+            for (RowFilter filter : removed.get(removal.path())) {
+                rows += table.remove(filter, removal.rows());
+            }
             removedRows = removal.path().equals(step.path()) ? rows : removedRows;
             removedIds.addAll(removal.loadIds());
         }
@@ -160,7 +168,12 @@ rows += table.remove(filter, removal.rows());
         }
         if (ownRows != null) {
             Made last = Collections.max(made, Comparator.comparingLong(Made::loadId));
-            tx.tableLoads().setOwnRows(last.file().knownStep().fileId(), last.file().knownStep().slot(), last.loadId(), ownRows);
+            tx.tableLoads()
+                    .setOwnRows(
+                            last.file().knownStep().fileId(),
+                            last.file().knownStep().slot(),
+                            last.loadId(),
+                            ownRows);
         }
         if (fingerprint != null) {
             Made last = lastMade();
@@ -227,12 +240,19 @@ rows += table.remove(filter, removal.rows());
         LoadRoute.Input input = timeline.destination().route().of(file);
         switch (file.mode()) {
             case APPEND -> note(file, table.append(input.load(), input.rows()), null);
-            case REPLACE, UPSERT -> note(file, file.isFull() ? table.insert(input.load(), input.rows()) : table.merge(input.load(), input.rows()), null);
+            case REPLACE, UPSERT ->
+                note(
+                        file,
+                        file.isFull()
+                                ? table.insert(input.load(), input.rows())
+                                : table.merge(input.load(), input.rows()),
+                        null);
             case HISTORY -> note(file, addToHistory(file, input), null);
             case UPDATE, DELETE -> {
                 Map<TimelineFile, Long> written = new HashMap<>();
                 made.forEach(load -> written.put(load.file(), load.loadId()));
-                AmendmentRun.Result result = new AmendmentRun(step, plan, timeline, removedIds).apply(operation, input, written);
+                AmendmentRun.Result result =
+                        new AmendmentRun(step, plan, timeline, removedIds).apply(operation, input, written);
                 note(file, result.applied(), result.touched());
             }
         }

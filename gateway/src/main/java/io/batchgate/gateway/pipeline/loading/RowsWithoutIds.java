@@ -1,28 +1,28 @@
 package io.batchgate.gateway.pipeline.loading;
 
-import java.util.Objects;
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import io.batchgate.gateway.ledger.LoadStep;
-import java.util.Collections;
-import com.google.common.collect.Comparators;
-import io.batchgate.naming.FilePath;
+import io.batchgate.gateway.config.FeedLoad;
 import io.batchgate.gateway.config.FeedTarget;
-import java.util.HashMap;
-import io.batchgate.loader.spi.AuditColumns;
-import io.batchgate.gateway.ledger.TableLoads;
-import java.util.Comparator;
-import java.util.stream.Stream;
-import io.batchgate.loader.spi.RowFilter;
 import io.batchgate.gateway.config.LoadRules;
-import java.util.List;
-import java.time.LocalDate;
-import java.util.Set;
-import java.util.Map;
+import io.batchgate.gateway.ledger.LoadStep;
+import io.batchgate.gateway.ledger.TableLoads;
+import io.batchgate.loader.spi.AuditColumns;
+import io.batchgate.loader.spi.RowFilter;
 import io.batchgate.loader.spi.TableChange;
 import io.batchgate.loader.spi.WarehouseException;
-import io.batchgate.gateway.config.FeedLoad;
+import io.batchgate.naming.FilePath;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
 /**
  * What stands in for load ids in a table that has none. The settings then give the rows with some constants to one feed, so a
  * row's date tells its file. For a {@code replace} or {@code upsert} feed, the ledger counts how many rows came from files.
@@ -32,18 +32,21 @@ record RowsWithoutIds(Timeline timeline) {
     Optional<FeedLoad> countedOwner() {
         return timeline.destination().audit().loadId() != null
                 ? Optional.empty()
-                : writerOf(timeline.destination().load().rules()).filter(load -> load.rules().mode().showsOneDate());
+                : writerOf(timeline.destination().load().rules())
+                        .filter(load -> load.rules().mode().showsOneDate());
     }
 
     long count(FeedLoad owner) throws WarehouseException {
-        return TableChange.total(timeline.table().count(RowFilter.having(owner.rules().constants())));
+        return TableChange.total(
+                timeline.table().count(RowFilter.having(owner.rules().constants())));
     }
 
     /** How many of a feed's rows came from files. With no count, as after a restore, it takes all rows of those files. */
     long own(FeedLoad owner) {
         List<TimelineFile> chain = timeline.chainOf(owner);
         return Stream.concat(chain.stream(), timeline.amendmentsFrom(Chain.baseDate(chain)).stream())
-                .filter(file -> !chain.isEmpty() && file.rules().overlaps(chain.get(0).rules()))
+                .filter(file ->
+                        !chain.isEmpty() && file.rules().overlaps(chain.get(0).rules()))
                 .max(Comparator.comparingLong(TimelineFile::loadId).thenComparing(TimelineFile.ORDER))
                 .flatMap(timeline.history()::recordOf)
                 .map(TableLoads.Entry::ownRows)
@@ -58,7 +61,8 @@ record RowsWithoutIds(Timeline timeline) {
         if (timeline.destination().audit().date() == null) {
             return surplus;
         }
-        Map<LocalDate, Long> byDate = timeline.table().countByDate(RowFilter.having(rebuild.rules().constants()));
+        Map<LocalDate, Long> byDate =
+                timeline.table().countByDate(RowFilter.having(rebuild.rules().constants()));
         long dated = rebuild.before().stream()
                 .map(TimelineFile::date)
                 .distinct()
@@ -72,9 +76,11 @@ record RowsWithoutIds(Timeline timeline) {
      *
      * @param written the files that this transaction has loaded, with their ids
      */
-    Map<Long, Long> byLoad(TimelineFile amendment, TableChange.Amended amended, Map<TimelineFile, Long> written) throws WarehouseException {
+    Map<Long, Long> byLoad(TimelineFile amendment, TableChange.Amended amended, Map<TimelineFile, Long> written)
+            throws WarehouseException {
         AuditColumns audit = timeline.destination().audit();
-        FeedLoad writer = audit.loadId() != null ? null : writerOf(amendment.rules()).orElse(null);
+        FeedLoad writer =
+                audit.loadId() != null ? null : writerOf(amendment.rules()).orElse(null);
         long total = TableChange.total(amended.rowsByLoad());
         if (writer == null || total == 0) {
             return amended.rowsByLoad();
@@ -93,7 +99,8 @@ record RowsWithoutIds(Timeline timeline) {
             return Map.of(ids.values().stream().max(Long::compare).orElse(TableChange.NO_LOAD), total);
         }
         Map<Long, Long> rows = new HashMap<>();
-        amended.rowsByDate().forEach((date, count) -> rows.merge(ids.getOrDefault(date, TableChange.NO_LOAD), count, Long::sum));
+        amended.rowsByDate()
+                .forEach((date, count) -> rows.merge(ids.getOrDefault(date, TableChange.NO_LOAD), count, Long::sum));
         long undated = total - TableChange.total(rows);
         if (undated > 0) {
             rows.merge(TableChange.NO_LOAD, undated, Long::sum);
@@ -120,8 +127,11 @@ record RowsWithoutIds(Timeline timeline) {
 
     private Optional<FeedLoad> writerOf(LoadRules rules) {
         Destination destination = timeline.destination();
-        return destination.feeds().sharingRows(destination.load().settings())
-                .filter(load -> !load.rules().mode().amends() && load.rules().constants().equals(rules.constants()))
+        return destination
+                .feeds()
+                .sharingRows(destination.load().settings())
+                .filter(load -> !load.rules().mode().amends()
+                        && load.rules().constants().equals(rules.constants()))
                 .findFirst();
     }
 

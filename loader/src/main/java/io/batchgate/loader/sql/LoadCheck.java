@@ -84,14 +84,20 @@ final class LoadCheck {
             case UPDATE -> EnumSet.of(Right.SELECT, Right.UPDATE);
             case DELETE -> EnumSet.of(Right.SELECT, Right.DELETE);
         };
-        addGrants(
-                true,
-                table.exists() ? Message.of("loader.check.table-rights") : Message.of("loader.check.create-rights"),
-                connection.grantsToUse(table, rights));
-        if (table.exists()) {
-            compare(table);
-        } else {
+        List<String> grants = connection.grantsToUse(table, rights);
+        if (!table.exists()) {
+            addGrants(true, Message.of("loader.check.create-rights"), grants);
             findings.add(CheckFinding.note(Message.of("loader.check.will-create")));
+            return;
+        }
+        addGrants(true, Message.of("loader.check.table-rights"), grants);
+        try {
+            compare(table);
+        } catch (SQLException e) {
+            if (grants.isEmpty()) {
+                throw e;
+            }
+            findings.add(CheckFinding.note(Message.of("loader.check.needs-rights")));
         }
     }
 

@@ -2,7 +2,7 @@ package io.batchgate.gateway.config;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
-import io.batchgate.loader.spi.History;
+import io.batchgate.loader.spi.HistoryColumns;
 import io.batchgate.loader.spi.TableName;
 import io.batchgate.message.InvalidValueException;
 import io.batchgate.message.Message;
@@ -99,7 +99,7 @@ final class LoadReader {
         return condition;
     }
 
-    private static History history(Section history, Layout layout, TableColumnsReader columns) {
+    private static HistoryColumns history(Section history, Layout layout, TableColumnsReader columns) {
         for (Key<String> key : List.of(FROM, TO)) {
             String name = history.get(key);
             if (columns.isTaken(name) || history.get(FROM).equals(history.get(TO))) {
@@ -109,7 +109,7 @@ final class LoadReader {
         if (history.get(OPEN).isBefore(EARLIEST_OPEN)) {
             throw history.error(OPEN, Message.of("config.open-too-early", EARLIEST_OPEN.toString()));
         }
-        return new History(
+        return new HistoryColumns(
                 history.get(FROM),
                 history.get(TO),
                 history.get(OPEN),

@@ -2,7 +2,7 @@ package io.batchgate.gateway.config;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
-import io.batchgate.loader.spi.History;
+import io.batchgate.loader.spi.HistoryColumns;
 import io.batchgate.loader.spi.TableName;
 import io.batchgate.validator.layout.Column;
 import java.util.List;
@@ -26,7 +26,7 @@ public record LoadSettings(
         LoadRules rules,
         Map<String, String> renamed,
         List<Column> columns,
-        @Nullable History history,
+        @Nullable HistoryColumns history,
         List<String> recomputed,
         @Nullable String senderColumn) {
     /** In a constant, it stands for the sender's code. */

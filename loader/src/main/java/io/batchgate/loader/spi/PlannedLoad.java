@@ -18,7 +18,7 @@ public record PlannedLoad(
         Kind kind,
         List<Column> columns,
         List<Map<String, String>> constants,
-        @Nullable History history,
+        @Nullable HistoryColumns history,
         boolean createdByOthers) {
     /** The way in which the table is written, as {@link TableChange} names it. */
     public enum Kind {

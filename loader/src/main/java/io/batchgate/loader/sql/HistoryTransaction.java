@@ -1,7 +1,7 @@
 package io.batchgate.loader.sql;
 
-import io.batchgate.loader.spi.History;
 import io.batchgate.loader.spi.HistoryChange;
+import io.batchgate.loader.spi.HistoryColumns;
 import io.batchgate.loader.spi.Load;
 import io.batchgate.loader.spi.TableChange;
 import io.batchgate.loader.spi.WarehouseException;
@@ -73,7 +73,7 @@ record HistoryTransaction(ChangeTransaction change, PeriodRows periods) implemen
 
     private TableChange.Applied write(Load load, RowSource rows, ChangeTransaction.StagedWrite write)
             throws WarehouseException, IOException {
-        History history = periods.history();
+        HistoryColumns history = periods.history();
         return change.writeStaged(
                 load,
                 rows,

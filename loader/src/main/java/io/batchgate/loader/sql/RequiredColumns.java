@@ -3,7 +3,8 @@ package io.batchgate.loader.sql;
 import static java.util.Objects.requireNonNull;
 
 import io.batchgate.loader.spi.AuditColumns;
-import io.batchgate.loader.spi.History;
+import io.batchgate.loader.spi.HistoryColumns;
+import io.batchgate.loader.spi.HistoryColumns;
 import io.batchgate.loader.spi.Load;
 import io.batchgate.loader.spi.WarehouseException;
 import io.batchgate.message.Message;
@@ -99,7 +100,7 @@ public record RequiredColumns(
         return only(name -> keys.contains(name) || constants.containsKey(name));
     }
 
-    RequiredColumns withPeriod(History history) {
+    RequiredColumns withPeriod(HistoryColumns history) {
         Map<String, ColumnType> all = new LinkedHashMap<>(forUpdate().types);
         all.put(history.from(), ETL_DATE);
         all.put(history.to(), ETL_DATE);

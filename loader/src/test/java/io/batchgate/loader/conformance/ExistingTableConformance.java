@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.batchgate.loader.spi.AuditColumns;
 import io.batchgate.loader.spi.CheckFinding;
 import io.batchgate.loader.spi.Database;
-import io.batchgate.loader.spi.History;
+import io.batchgate.loader.spi.HistoryColumns;
 import io.batchgate.loader.spi.HistoryChange;
 import io.batchgate.loader.spi.Load;
 import io.batchgate.loader.spi.PlannedLoad;
@@ -122,7 +122,7 @@ public interface ExistingTableConformance extends WarehouseFixture {
     default void paddingMakesNoPeriodAndHidesNoSpace() throws Exception {
         execute(
                 "create table t (id char(8), note char(4), start_dt char(8), end_dt integer, primary key (id, start_dt))");
-        History periods = new History("start_dt", "end_dt", LocalDate.of(9999, 12, 31), List.of());
+        HistoryColumns periods = new HistoryColumns("start_dt", "end_dt", LocalDate.of(9999, 12, 31), List.of());
         String columns = "id:varchar(8) note:varchar(4)";
         TableLoader loader = warehouse().loader().with(BARE);
 

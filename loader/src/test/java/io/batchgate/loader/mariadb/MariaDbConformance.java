@@ -11,6 +11,9 @@ import io.batchgate.loader.spi.Database;
 import io.batchgate.loader.spi.LoggedLoad;
 import io.batchgate.loader.spi.PlannedLoad;
 import io.batchgate.loader.spi.TableName;
+import io.batchgate.loader.spi.ScriptRunner;
+import io.batchgate.loader.spi.SelectedColumn;
+import io.batchgate.loader.spi.Selection;
 import io.batchgate.loader.spi.Warehouse;
 import io.batchgate.loader.spi.WarehouseException;
 import io.batchgate.loader.testing.MariaDb;
@@ -20,6 +23,7 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -209,6 +213,53 @@ abstract class MariaDbConformance extends WarehouseConformance implements Watchd
         }
         script("drop temporary table if exists nothing; insert ignore into s values ('secret'), ('b')");
         assertThat(rows("select a from s order by a")).containsExactly("b", "secret");
+    }
+
+    @Test
+    @Override
+    public void anAssertionGivesItsFirstRowsAndChangesNothing() throws Exception {
+        script("create table s (a integer); insert into s values (1), (2), (3)");
+
+        ScriptRunner scripts = warehouse.scripts();
+        LocalDate start = DAY.withDayOfMonth(1);
+        Duration minute = Duration.ofMinutes(1);
+
+        assertThat(scripts.firstRows("select a, :period_start as p from s order by a;", start, DAY, 2, minute))
+                .hasToString("FirstRows[columns=[a, p], rows=[[1, 2019-06-01], [2, 2019-06-01]], hasMore=true]");
+        for (String bad :
+                List.of("delete from s returning a", "select 1; delete from s", "select a from s where a / 0 > 1")) {
+            permanentFailure(() -> scripts.firstRows(bad, start, DAY, 2, minute));
+        }
+        assertThat(rows("select count(*) from s")).containsExactly("3");
+        assertThat(permanentFailure(() ->
+                        scripts.firstRows("select 1 from s where sleep(60)", start, DAY, 2, Duration.ofMillis(300))))
+                .contains("timeout");
+    }
+
+    @Test
+    @Override
+    public void aSelectionsColumnsHaveTheirSizes() throws Exception {
+        execute(
+                database(),
+                "create table t (code varchar(8), balance decimal(18,2), big bigint unsigned, note text, doc json, born year,"
+                        + " span time(3), seen datetime(6) comment '" + MariaDbColumn.UTC_MARK + "', etl_date date,"
+                        + " f float, b blob, v varbinary(4), flags bit(3), one bit(1), place point)");
+        execute("insert into t (big, born, span) values (18446744073709551615, 2019, '-100:00:00.125')");
+        List<SelectedColumn> columns = warehouse().queries().columns(new Selection(TABLE, null, List.of(), null, DAY));
+        assertThat(columns).extracting(SelectedColumn::type).startsWith("varchar(8)", "decimal(18,2)");
+        assertThat(columns)
+                .filteredOn(column -> column.form() != SelectedColumn.Form.EXACT)
+                .extracting(column -> column.name() + " " + column.form())
+                .containsExactly(
+                        "seen INSTANT",
+                        "f INEXACT",
+                        "b INEXACT",
+                        "v INEXACT",
+                        "flags INEXACT",
+                        "one INEXACT",
+                        "place INEXACT");
+        assertThat(extract("t", null, null, "big", "born", "span"))
+                .containsExactly("[18446744073709551615, 2019, -100:00:00.125]");
     }
 
     @Test

@@ -13,12 +13,14 @@ import io.batchgate.gateway.ledger.FileSummary;
 import io.batchgate.gateway.ledger.Subject;
 import io.batchgate.gateway.ledger.model.Alert;
 import io.batchgate.gateway.ledger.model.JobState;
+import io.batchgate.gateway.ledger.status.ExtractInputs;
 import io.batchgate.gateway.ledger.status.GroupStatus;
 import io.batchgate.gateway.ledger.status.JobStatus;
 import io.batchgate.gateway.ledger.status.StatusSnapshot;
 import io.batchgate.message.Message;
 import io.batchgate.message.Translatable;
 import io.batchgate.naming.FilePath;
+import io.batchgate.naming.Parts;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
@@ -123,7 +125,16 @@ public record LateAlerts(StatusSnapshot snapshot) {
         GroupStatus status = snapshot.group(group, date);
         return group.hasManySenders()
                 ? Optional.of(status.describeMissing(status.inputTargets()))
-                : incomplete(group.first(), date).values().stream().findFirst().map(snapshot::obstacle);
+                : incomplete(group.first(), date).values().stream()
+                        .findFirst()
+                        .map(files -> obstacle(group.first(), date, files));
+    }
+
+    private Message obstacle(Feed feed, LocalDate date, List<FileSummary> files) {
+        return new ExtractInputs(snapshot)
+                .obstacle(feed, date)
+                .filter(cause -> files.isEmpty())
+                .orElseGet(() -> snapshot.obstacle(files));
     }
 
     private void checkFeed(Feed feed, LocalDate date, ZonedDateTime due) {
@@ -131,7 +142,7 @@ public record LateAlerts(StatusSnapshot snapshot) {
             FilePath path = files.size() == 1
                     ? snapshot.tx().files().get(files.get(0).fileId()).path()
                     : feed.expectedPath(date, target);
-            raise(Alerts.About.of(path, feed.id()), due, snapshot.obstacle(files));
+            raise(Alerts.About.of(path, feed.id()), due, obstacle(feed, date, files));
         });
     }
 
@@ -159,22 +170,29 @@ public record LateAlerts(StatusSnapshot snapshot) {
 
     /** Follows the jobs that only wait themselves, down to what they wait for. */
     private void findCauses(Job job, LocalDate date, List<Message> causes, Set<String> seen) {
-        for (String id : snapshot.inputs(job, date).awaited()) {
+        snapshot.inputs(job, date).missingDates().forEach((id, dates) -> {
             if (!seen.add(id)) {
-                continue;
+                return;
             }
+            // The first date that is missing stands for the others.
+            LocalDate first = dates.get(0);
+            Message name = first.equals(date)
+                    ? Message.from(id)
+                    : dates.size() == 1
+                            ? Message.from(id + " " + Parts.format(first))
+                            : Message.of("monitoring.first-missing-date", id, Parts.format(first), dates.size());
             snapshot.feeds()
                     .byId(id)
-                    .flatMap(feed -> obstacle(feed, date))
-                    .ifPresent(cause -> causes.add(Message.of("monitoring.input-with-cause", id, cause)));
+                    .flatMap(feed -> obstacle(feed, first))
+                    .ifPresent(cause -> causes.add(Message.of("monitoring.input-with-cause", name, cause)));
             snapshot.jobs().byId(id).ifPresent(earlier -> {
                 causes.add(
-                        snapshot.inputs(earlier, date).areReady()
-                                ? Message.of("monitoring.input-with-cause", id, ownObstacle(earlier, date))
-                                : Message.from(id));
-                findCauses(earlier, date, causes, seen);
+                        snapshot.inputs(earlier, first).areReady()
+                                ? Message.of("monitoring.input-with-cause", name, ownObstacle(earlier, first))
+                                : name);
+                findCauses(earlier, first, causes, seen);
             });
-        }
+        });
     }
 
     private Message ownObstacle(Job job, LocalDate date) {
@@ -183,7 +201,10 @@ public record LateAlerts(StatusSnapshot snapshot) {
         }
         JobStatus status = snapshot.status(job, date);
         return status.state() == JobState.WAITING || status.state() == JobState.LATE
-                ? Message.of("monitoring.job-not-started")
+                ? snapshot.inputs(job, date)
+                        .describeTime(snapshot.clock().getZone())
+                        .map(time -> Message.of("ledger.awaits-time", time))
+                        .orElse(Message.of("monitoring.job-not-started"))
                 : describe(status.state(), status.message());
     }
 

@@ -3,7 +3,6 @@ package io.batchgate.loader.sql;
 import static java.util.Objects.requireNonNull;
 
 import io.batchgate.loader.spi.AuditColumns;
-import io.batchgate.loader.spi.HistoryColumns;
 import io.batchgate.loader.spi.HistoryChange;
 import io.batchgate.loader.spi.HistoryColumns;
 import io.batchgate.loader.spi.Load;

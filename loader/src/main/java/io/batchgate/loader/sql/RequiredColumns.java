@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.batchgate.loader.spi.AuditColumns;
 import io.batchgate.loader.spi.HistoryColumns;
-import io.batchgate.loader.spi.HistoryColumns;
 import io.batchgate.loader.spi.Load;
 import io.batchgate.loader.spi.WarehouseException;
 import io.batchgate.message.Message;

@@ -88,7 +88,7 @@ record SqlQueryRunner(SqlWarehouse warehouse) implements QueryRunner {
                 SelectedColumn.Form form = type.matches("timestamptz(\\(\\d\\))?|timestamp with time zone")
                         ? SelectedColumn.Form.INSTANT
                         : database.isExact(type) ? SelectedColumn.Form.EXACT : SelectedColumn.Form.INEXACT;
-                if (!RequiredColumns.AUDIT_COLUMNS.contains(Column.fold(name))) {
+                if (!AuditColumns.DEFAULT.names().contains(Column.fold(name))) {
                     columns.add(new SelectedColumn(name, type, form));
                 }
             }

@@ -1,7 +1,7 @@
 package io.batchgate.cli;
 
 import io.batchgate.gateway.config.Settings;
-import io.batchgate.gateway.pipeline.loading.DatabaseCheck;
+import io.batchgate.gateway.service.queries.DatabaseCheck;
 import io.batchgate.loader.spi.CheckFinding;
 import io.batchgate.message.Message;
 import picocli.CommandLine.Command;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.batchgate.gateway.config.SettingsException;
 import io.batchgate.gateway.config.SettingsReader;
-import io.batchgate.gateway.pipeline.loading.DatabaseCheck;
+import io.batchgate.gateway.service.queries.DatabaseCheck;
 import io.batchgate.gateway.testing.TableTest;
 import java.io.IOException;
 import java.util.ArrayList;

@@ -1,4 +1,4 @@
-package io.batchgate.gateway.pipeline.loading;
+package io.batchgate.gateway.service.queries;
 
 import io.batchgate.gateway.config.FeedLoad;
 import io.batchgate.gateway.config.LoadSettings;

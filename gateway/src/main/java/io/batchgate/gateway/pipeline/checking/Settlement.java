@@ -15,6 +15,7 @@ import io.batchgate.gateway.ledger.TrackedFile;
 import io.batchgate.gateway.ledger.Version;
 import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.ledger.status.Holds;
+import io.batchgate.gateway.pipeline.deriving.DerivedFiles;
 import io.batchgate.gateway.pipeline.loading.EarlyLoad;
 import io.batchgate.gateway.pipeline.steps.FirstStep;
 import io.batchgate.gateway.pipeline.steps.StepSequence;
@@ -134,6 +135,7 @@ final class Settlement {
                 .map(load -> Subject.of(load.feed().key()))
                 .distinct()
                 .forEach(feed -> tx.steps().heldLoads(feed).forEach(step -> StepSequence.reopen(tx, step)));
+        new DerivedFiles(tx, Catalog.of(settings)).resume(file.path());
         return new CheckResult(result.verdict(), result.content(), null);
     }
 

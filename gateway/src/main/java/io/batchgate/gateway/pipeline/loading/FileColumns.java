@@ -1,6 +1,7 @@
 package io.batchgate.gateway.pipeline.loading;
 
 import com.google.common.collect.Sets;
+import io.batchgate.gateway.config.Target;
 import io.batchgate.loader.spi.WarehouseException;
 import io.batchgate.validator.layout.Column;
 import io.batchgate.validator.layout.Layout;
@@ -120,11 +121,7 @@ final class FileColumns {
     private @Nullable Layout layoutOf(TimelineFile file) {
         return file.step() != null
                 ? layout(file.step().definitionId())
-                : destination
-                        .feeds()
-                        .of(file.path())
-                        .map(feed -> feed.definition().layout())
-                        .orElse(null);
+                : destination.feeds().targetOf(file.path()).map(Target::layout).orElse(null);
     }
 
     private Set<String> tableNames(TimelineFile file, Stream<Column> columns) {

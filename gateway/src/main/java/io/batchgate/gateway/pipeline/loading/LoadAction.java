@@ -91,6 +91,7 @@ public record LoadAction(
         Settings now = settings.get();
         return now.feeds().loadsOf(file.path()).stream()
                 .findFirst()
+                .filter(load -> !now.feeds().restricts(file.path()))
                 // A destination reads all writers of its table, which is costly with many senders.
                 .filter(load -> !load.rules().mode().isOrdered())
                 .map(load -> destination(now, load))

@@ -15,6 +15,7 @@ import io.batchgate.gateway.store.StoredBlob;
 import io.batchgate.loader.spi.Load;
 import io.batchgate.loader.spi.TableName;
 import io.batchgate.loader.spi.WarehouseException;
+import io.batchgate.message.Message;
 import io.batchgate.naming.FilePath;
 import io.batchgate.validator.rows.RowSource;
 import java.io.IOException;
@@ -31,6 +32,10 @@ record LoadRoute(
 
     /** Takes the file's rows, or their difference from another file's. */
     Input of(TimelineFile file, RowSource rows) throws WarehouseException {
+        // Another file's step may rebuild the table from this one.
+        if (!versionOf(file).isAllowed(file.path(), feeds)) {
+            throw new WarehouseException(Message.of("pipeline.copy-not-allowed", file.path()));
+        }
         return of(
                 file.attemptId(),
                 file.path(),

@@ -11,6 +11,7 @@ import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.ledger.status.Holds;
 import io.batchgate.gateway.ledger.status.Receipts;
 import io.batchgate.gateway.ledger.status.StatusSnapshot;
+import io.batchgate.gateway.pipeline.deriving.DerivedFiles;
 import java.time.LocalDate;
 import java.util.EnumSet;
 import java.util.Optional;
@@ -52,7 +53,7 @@ record FileActions(StatusSnapshot snapshot) {
         Holds holds = new Holds(tx);
         boolean stored = file.acceptedId() != null
                 && !tx.versions().get(file.acceptedId()).removed();
-        if ((stored && !holds.awaitsApproval(file))
+        if (((stored || new DerivedFiles(tx, snapshot.catalog()).canRemake(file)) && !holds.awaitsApproval(file))
                 || !tx.steps().inState(file.id(), Step.State.FAILED).isEmpty()) {
             actions.add(Action.RERUN);
         }
@@ -68,6 +69,9 @@ record FileActions(StatusSnapshot snapshot) {
         if (tx.versions().held(file.id()).isPresent()
                 || !tx.steps().inState(file.id(), Step.State.HELD).isEmpty()) {
             actions.add(Action.RELEASE);
+        }
+        if (holds.followsOriginal(file, snapshot.feeds())) {
+            return;
         }
         if (tx.lifecycle().firstChecking(file.id()).isPresent()) {
             actions.add(Action.WITHDRAW);

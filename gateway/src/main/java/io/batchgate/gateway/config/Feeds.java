@@ -3,6 +3,7 @@ package io.batchgate.gateway.config;
 import static java.util.Objects.requireNonNull;
 
 import io.batchgate.loader.spi.TableName;
+import io.batchgate.loader.spi.TableOptions;
 import io.batchgate.naming.FeedKey;
 import io.batchgate.naming.FilePath;
 import io.batchgate.naming.SourceNames;
@@ -75,6 +76,12 @@ public final class Feeds {
     /** All loads of this one's table. */
     public List<FeedLoad> sharingTable(LoadSettings load) {
         return requireNonNull(byTable.get(load.tableKey())).all();
+    }
+
+    public TableOptions optionsOf(LoadSettings load) {
+        return new TableOptions(
+                load.rules().audit(),
+                requireNonNull(byTable.get(load.tableKey())).lookalikes());
     }
 
     /** The loads of this one's table that can have a row in common with it, itself included. */

@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import io.batchgate.loader.spi.HistoryColumns;
 import io.batchgate.loader.spi.TableName;
+import io.batchgate.validator.layout.Column;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  * One load of a target.
  *
  * @param databaseKey the same for all names of one database
+ * @param renamed the table's name for each of the feed's columns that has another one
+ * @param columns those that every file brings to the table, under its names; empty if only a header tells
  * @param history null unless the mode keeps one
  * @param recomputed columns that something else fills again, and whose values a load may therefore destroy
  * @param senderColumn a constant that has another value for each sender; null if there is none
@@ -21,6 +24,8 @@ public record LoadSettings(
         String databaseKey,
         TableName table,
         LoadRules rules,
+        Map<String, String> renamed,
+        List<Column> columns,
         @Nullable HistoryColumns history,
         List<String> recomputed,
         @Nullable String senderColumn) {
@@ -58,7 +63,9 @@ public record LoadSettings(
                 database,
                 databaseKey,
                 table,
-                new LoadRules(mode(), constants, rules.deleteWhen()),
+                new LoadRules(mode(), constants, rules.deleteWhen(), rules.columns()),
+                renamed,
+                columns,
                 history,
                 recomputed,
                 senderColumn);

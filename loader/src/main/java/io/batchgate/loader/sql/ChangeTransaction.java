@@ -2,12 +2,14 @@ package io.batchgate.loader.sql;
 
 import static java.util.Objects.requireNonNull;
 
+import io.batchgate.loader.spi.AuditColumns;
 import io.batchgate.loader.spi.HistoryChange;
 import io.batchgate.loader.spi.HistoryColumns;
 import io.batchgate.loader.spi.Load;
 import io.batchgate.loader.spi.LoggedLoad;
 import io.batchgate.loader.spi.RowFilter;
 import io.batchgate.loader.spi.TableChange;
+import io.batchgate.loader.spi.TableOptions;
 import io.batchgate.loader.spi.WarehouseException;
 import io.batchgate.message.Message;
 import io.batchgate.validator.rows.RowSource;
@@ -33,14 +35,14 @@ final class ChangeTransaction implements TableChange {
     private final @Nullable AppliedFiles files;
     private final TableDefinition definition;
     private final TableRows tableRows;
+    private final AuditColumns audit;
+
+    private final TransactionLoads loads;
     /** What earlier tries of this change found that the table must hold. */
     private final List<RequiredColumns> pending;
 
     private boolean exists;
-    /** The ids of this transaction's loads run from the first to the last. Both are 0 until there is one. */
-    private long firstId;
 
-    private long lastId;
     /** Stays set if an operation fails, so that work which carries on regardless cannot commit half of that operation. */
     private boolean inOperation;
 
@@ -50,7 +52,9 @@ final class ChangeTransaction implements TableChange {
             @Nullable AppliedFiles files,
             List<RequiredColumns> pending,
             DisplayNames names,
-            Clock clock) {
+            Clock clock,
+            TableOptions options) {
+        this.audit = options.audit();
         this.tables = tables;
         this.names = names;
         this.connection = tables.connection();
@@ -60,14 +64,15 @@ final class ChangeTransaction implements TableChange {
         this.table = tables.table();
         this.exists = table.exists();
         this.log = tables.log();
-        this.definition = new TableDefinition(connection, table, names);
+        this.definition = new TableDefinition(connection, table, names, options);
+        this.loads = new TransactionLoads(log, definition);
         this.tableRows = new TableRows(connection, table);
     }
 
     <T> T run(Work<T> work) throws SQLException, WarehouseException, IOException {
         T result = work.run(this);
         requireNoFailure();
-        boolean due = isHidden() && exists();
+        boolean due = table.isHidden() && exists();
         connection.commit();
         if (due) {
             connection.catalog().publish(table);
@@ -78,7 +83,7 @@ final class ChangeTransaction implements TableChange {
     /** A table that is kept from its readers counts once a load has gone into it. */
     @Override
     public boolean exists() throws WarehouseException {
-        return exists && (!isHidden() || lastId > 0 || !applied().isEmpty() || perform(tableRows::any));
+        return exists && (!table.isHidden() || loads.lastId() > 0 || !applied().isEmpty() || perform(tableRows::any));
     }
 
     @Override
@@ -117,6 +122,11 @@ final class ChangeTransaction implements TableChange {
     }
 
     @Override
+    public Map<LocalDate, Long> countByDate(RowFilter rows) throws WarehouseException {
+        return inspect(() -> new RowCensus(definition).byDate(rows), Map.of());
+    }
+
+    @Override
     public List<FilledColumn> filledBeyond(Set<String> columns, RowFilter rows) throws WarehouseException {
         return inspect(
                 () -> new RowCensus(definition)
@@ -152,7 +162,15 @@ final class ChangeTransaction implements TableChange {
             throws WarehouseException, IOException {
         return writeStaged(load, difference, UnaryOperator.identity(), (staged, columns) -> {
             staged.replace(columns.types().keySet());
-            tableRows.attribute(definition.conditions().of(RowFilter.having(load.constants())), load, lastId);
+            tableRows.attribute(
+                    definition.conditions().of(RowFilter.having(load.constants())),
+                    LoadRows.of(
+                                    load,
+                                    loads.lastId(),
+                                    difference,
+                                    audit,
+                                    definition.match(columns.only(audit.names()::contains)))
+                            .fixed());
             return fileRows;
         });
     }
@@ -184,10 +202,9 @@ final class ChangeTransaction implements TableChange {
     public Amended update(Load load, RowSource rows, Reach reach) throws WarehouseException, IOException {
         return perform(() -> {
             requireTable("update");
-            RequiredColumns required =
-                    requiredBy(load, rows).only(name -> !RequiredColumns.AUDIT_COLUMNS.contains(name));
-            definition.match(required);
-            return amend(load, rows, reach, required.types().keySet());
+            Map<String, TableColumn> matched =
+                    definition.match(requiredBy(load, rows).forUpdate());
+            return amend(load, rows, reach, matched, matched.keySet());
         });
     }
 
@@ -195,17 +212,15 @@ final class ChangeTransaction implements TableChange {
     public Amended delete(Load load, RowSource rows, Reach reach) throws WarehouseException, IOException {
         return perform(() -> {
             requireTable("delete");
-            RequiredColumns required = requiredBy(load, rows);
-            definition.match(required.only(
-                    name -> required.keys().contains(name) || load.constants().containsKey(name)));
-            return amend(load, rows, reach, null);
+            return amend(
+                    load, rows, reach, definition.match(requiredBy(load, rows).forDelete()), null);
         });
     }
 
     @Override
     public boolean hasAllKeys(Load load, RowSource rows, RowSource earlier) throws WarehouseException, IOException {
         names.addLoad(rows.columns());
-        return perform(() -> StagedRows.stage(connection, table, load, 1, rows).haveAllKeysOf(load, earlier));
+        return perform(() -> StagedRows.haveAllKeys(connection, table, load, rows, earlier));
     }
 
     @Override
@@ -239,9 +254,9 @@ final class ChangeTransaction implements TableChange {
             RequiredColumns columns = requiredBy(load, rows).stored();
             RequiredColumns required = shape.apply(columns);
             boolean created = createIfMissing(required, required.keys());
-            definition.match(required);
-            long loadId = nextId(load);
-            long count = write.run(StagedRows.stage(connection, table, load, loadId, rows), columns);
+            Map<String, TableColumn> matched = definition.match(required);
+            long loadId = loads.beginWriting(load);
+            long count = write.run(stage(load, loadId, rows, matched), columns);
             indexIf(created, required.keys());
             return list(logLoad(load, loadId, count, 0));
         });
@@ -257,34 +272,36 @@ final class ChangeTransaction implements TableChange {
         RequiredColumns required = requiredBy(load, rows);
         List<String> keys = indexed ? required.keys() : List.of();
         boolean created = createIfMissing(required, keys);
-        List<TableColumn> columns = definition.match(required);
-        long loadId = nextId(load);
-        long count = tableRows.insert(columns, load, loadId, rows);
+        Map<String, TableColumn> columns = definition.match(required);
+        long loadId = loads.beginWriting(load);
+        long count = tableRows.insert(columns, LoadRows.of(load, loadId, rows, audit, columns));
         indexIf(created, keys);
         return logLoad(load, loadId, count, 0);
     }
 
-    private Amended amend(Load load, RowSource rows, Reach reach, @Nullable Set<String> columns)
+    private Amended amend(
+            Load load, RowSource rows, Reach reach, Map<String, TableColumn> matched, @Nullable Set<String> columns)
             throws SQLException, WarehouseException, IOException {
         RowConditions conditions = definition.conditions();
-        long loadId = nextId(load);
-        String reached = reach.onlyNewRows() ? conditions.loadId() + " between " + firstId + " and " + lastId : "1 = 1";
-        StagedRows staged = StagedRows.stage(connection, table, load, loadId, rows);
+        long loadId = loads.begin(load);
+        String reached = reach.onlyNewRows() ? loads.newRows(conditions, load.constants()) : "1 = 1";
+        StagedRows staged = stage(load, loadId, rows, matched);
         StagedRows.Matches matches =
-                staged.amend(columns, conditions.loadId(), conditions.upTo(load.businessDate()), reached);
+                staged.amend(columns, conditions.origin(), conditions.upTo(load.businessDate()), reached);
         long missingKeys = reach.missingKeys().applyAsLong(matches.missingKeys());
-        return new Amended(list(logLoad(load, loadId, staged.count(), missingKeys)), matches.rowsByLoad());
+        return new Amended(
+                list(logLoad(load, loadId, staged.count(), missingKeys)), matches.rowsByLoad(), matches.rowsByDate());
     }
 
-    private long nextId(Load load) throws SQLException {
-        lastId = firstId == 0 ? log.nextId(load, definition, table.exists()) : log.nextId();
-        firstId = firstId == 0 ? lastId : firstId;
-        return lastId;
+    private StagedRows stage(Load load, long loadId, RowSource rows, Map<String, TableColumn> matched)
+            throws SQLException, WarehouseException, IOException {
+        return StagedRows.stage(connection, table, LoadRows.of(load, loadId, rows, audit, matched), matched);
     }
 
     private RequiredColumns requiredBy(Load load, RowSource rows) throws WarehouseException {
-        names.addLoad(rows.columns());
-        return RequiredColumns.of(load, rows);
+        RequiredColumns required = RequiredColumns.of(load, rows, audit);
+        names.addLoad(rows.columns(), required);
+        return required;
     }
 
     private boolean createIfMissing(RequiredColumns required, List<String> keys)
@@ -305,10 +322,6 @@ final class ChangeTransaction implements TableChange {
         if (created && !keys.isEmpty()) {
             connection.catalog().indexFirstRows(table, keys);
         }
-    }
-
-    private boolean isHidden() {
-        return !table.storedName().equals(table.name());
     }
 
     private void requireTable(String mode) throws WarehouseException {

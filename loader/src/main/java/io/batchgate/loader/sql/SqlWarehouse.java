@@ -4,6 +4,7 @@ import io.batchgate.loader.spi.Database;
 import io.batchgate.loader.spi.QueryRunner;
 import io.batchgate.loader.spi.ScriptRunner;
 import io.batchgate.loader.spi.TableLoader;
+import io.batchgate.loader.spi.TableOptions;
 import io.batchgate.loader.spi.Warehouse;
 import io.batchgate.loader.spi.WarehouseException;
 import java.io.IOException;
@@ -28,6 +29,8 @@ public abstract class SqlWarehouse implements Warehouse {
     /** Gives a connection for one load, with its transaction begun. */
     protected abstract LoadConnection connectForLoad() throws SQLException, WarehouseException;
 
+    protected abstract CheckConnection connectForCheck() throws SQLException, WarehouseException;
+
     /** Gives a connection for one script or extract. */
     protected abstract JobConnection connectForJob() throws WarehouseException;
 
@@ -38,7 +41,7 @@ public abstract class SqlWarehouse implements Warehouse {
 
     @Override
     public TableLoader loader() {
-        return new SqlTableLoader(this, clock);
+        return new SqlTableLoader(this, clock, TableOptions.DEFAULT);
     }
 
     @Override

@@ -2,9 +2,13 @@ package io.batchgate.loader.sql;
 
 import io.batchgate.message.Message;
 import io.batchgate.validator.layout.ColumnType;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
  * A column of an existing table, and what it can hold unchanged.
@@ -14,6 +18,8 @@ import java.util.regex.Pattern;
  * @param scale a number's digits after the point
  */
 public record TableColumn(String name, Message declared, Storage storage, int size, int scale) {
+    static final int DAY_DIGITS = 8;
+
     private static final int UNLIMITED = Integer.MAX_VALUE;
     private static final int MICROSECOND_DIGITS = 6;
     private static final int INTEGER_DIGITS = 10;
@@ -23,6 +29,8 @@ public record TableColumn(String name, Message declared, Storage storage, int si
 
     public enum Storage {
         TEXT,
+        /** Text that is filled up with spaces, so that it loses those at its own end. */
+        CHAR,
         SMALLINT,
         INTEGER,
         BIGINT,
@@ -31,7 +39,7 @@ public record TableColumn(String name, Message declared, Storage storage, int si
         TIMESTAMP,
         TIMESTAMPTZ,
         BOOLEAN,
-        /** Changes values, or is not known to keep them: floats round, char(n) pads, a session's zone shifts. */
+        /** Changes values, or is not known to keep them: floats round, and a session's zone shifts. */
         OTHER
     }
 
@@ -44,6 +52,7 @@ public record TableColumn(String name, Message declared, Storage storage, int si
         int scale = limited && arguments.group(2) != null ? Integer.parseInt(arguments.group(2)) : 0;
         return switch (arguments.replaceFirst("").toLowerCase(Locale.ROOT)) {
             case "text", "varchar", "character varying" -> new TableColumn(name, declared, Storage.TEXT, size, 0);
+            case "character", "bpchar" -> new TableColumn(name, declared, Storage.CHAR, size, 0);
             case "smallint" -> new TableColumn(name, declared, Storage.SMALLINT, 5, 0);
             case "integer" -> new TableColumn(name, declared, Storage.INTEGER, INTEGER_DIGITS, 0);
             case "bigint" -> new TableColumn(name, declared, Storage.BIGINT, BIGINT_DIGITS, 0);
@@ -61,9 +70,13 @@ public record TableColumn(String name, Message declared, Storage storage, int si
         };
     }
 
+    static Map<String, TableColumn> byName(List<TableColumn> columns) {
+        return columns.stream().collect(Collectors.toMap(TableColumn::name, Function.identity()));
+    }
+
     /** The same column where a length counts bytes, of which a character takes up to four. */
     public TableColumn countingBytes() {
-        return storage == Storage.TEXT && size != UNLIMITED
+        return isText() && size != UNLIMITED
                 ? new TableColumn(name, Message.of("loader.type-in-bytes", declared), storage, size / 4, 0)
                 : this;
     }
@@ -72,7 +85,7 @@ public record TableColumn(String name, Message declared, Storage storage, int si
     boolean holds(ColumnType type) {
         return switch (type.kind()) {
             case TEXT -> storage == Storage.TEXT && size == UNLIMITED;
-            case VARCHAR -> storage == Storage.TEXT && size >= type.size();
+            case VARCHAR -> isText() && size >= type.size();
             case INTEGER, BIGINT, DECIMAL -> holdsNumber(type);
             case DATE -> storage == Storage.DATE || storage == Storage.TIMESTAMP;
             case TIMESTAMP -> storage == Storage.TIMESTAMP && size >= MICROSECOND_DIGITS;
@@ -93,7 +106,7 @@ public record TableColumn(String name, Message declared, Storage storage, int si
 
     /** A type that holds the feed's values and, where possible, those that this column holds already. */
     ColumnType widenedFor(ColumnType type) {
-        if (type.kind() == ColumnType.Kind.VARCHAR && storage != Storage.TEXT) {
+        if (type.kind() == ColumnType.Kind.VARCHAR && !isText()) {
             return new ColumnType(ColumnType.Kind.TEXT, 0, 0);
         }
         boolean decimalsMeet = (type.kind() == ColumnType.Kind.DECIMAL && isNumber())
@@ -115,10 +128,27 @@ public record TableColumn(String name, Message declared, Storage storage, int si
         return needsSpareDigit ? size > wholeDigits(type) : size >= wholeDigits(type);
     }
 
+    /** Whether it can have business dates: as dates, or as yyyyMMdd in text or a whole number. */
+    boolean holdsDays() {
+        return holds(RequiredColumns.ETL_DATE) || (spellsDays() && size >= DAY_DIGITS);
+    }
+
+    boolean spellsDays() {
+        return isText() || (isNumber() && (scale == 0 || scale == UNLIMITED));
+    }
+
+    boolean isText() {
+        return storage == Storage.TEXT || isPadded();
+    }
+
+    public boolean isPadded() {
+        return storage == Storage.CHAR;
+    }
+
     boolean isNumber() {
         return switch (storage) {
             case SMALLINT, INTEGER, BIGINT, DECIMAL -> true;
-            case TEXT, DATE, TIMESTAMP, TIMESTAMPTZ, BOOLEAN, OTHER -> false;
+            case TEXT, CHAR, DATE, TIMESTAMP, TIMESTAMPTZ, BOOLEAN, OTHER -> false;
         };
     }
 

@@ -48,12 +48,7 @@ record LoadLog(LoadConnection connection, TableLocation location) {
     List<LoggedLoad> entriesFrom(TableLocation table, LocalDate first) throws SQLException {
         String condition =
                 "etl_date >= " + ScriptStatement.constant(first) + " and table_schema = ? and table_name in (?, ?)";
-        return where(
-                table,
-                condition,
-                table.schema(),
-                table.name(),
-                table.qualifiedName().toString());
+        return where(table, condition, table.schema(), table.name(), table.spelledInFull());
     }
 
     void remove(Set<Long> loadIds) throws SQLException {
@@ -68,10 +63,13 @@ record LoadLog(LoadConnection connection, TableLocation location) {
         }
         long highest = load.highestId();
         if (exists && target.conditions().hasLoadIds()) {
-            String query = "select coalesce(max(etl_load_id), 0) from %s where etl_load_id < %s";
+            String query = "select coalesce(max(%1$s), 0) from %2$s t where %1$s < %3$s";
             highest = Math.max(
                     highest,
-                    Sql.number(connection.jdbc, query.formatted(target.table().sqlName(), id + MOST_SKIPPED_IDS)));
+                    Sql.number(
+                            connection.jdbc,
+                            query.formatted(
+                                    target.conditions().loadId(), target.table().sqlName(), id + MOST_SKIPPED_IDS)));
         }
         if (highest < id) {
             return id;
@@ -105,17 +103,12 @@ record LoadLog(LoadConnection connection, TableLocation location) {
     private boolean mentions(TableLocation table) throws SQLException {
         String query =
                 "select 1 from " + location.sqlName() + " where table_schema = ? and table_name in (?, ?) limit 1";
-        return Sql.hasRows(
-                connection.jdbc,
-                query,
-                table.schema(),
-                table.name(),
-                table.qualifiedName().toString());
+        return Sql.hasRows(connection.jdbc, query, table.schema(), table.name(), table.spelledInFull());
     }
 
     private List<LoggedLoad> where(TableLocation table, String condition, Object... values) throws SQLException {
         // The log has a table's name as its feed spelled it.
-        Set<String> spellings = Set.of(table.name(), table.qualifiedName().toString());
+        Set<String> spellings = Set.of(table.name(), table.spelledInFull());
         String query = "select load_id, path, sha256, attempt_id, row_count, table_schema, table_name from "
                 + location.sqlName() + " where " + condition;
         List<LoggedLoad> loads = Sql.list(

@@ -2,6 +2,7 @@ package io.batchgate.loader.sql;
 
 import static java.util.Objects.requireNonNull;
 
+import io.batchgate.loader.spi.AuditColumns;
 import io.batchgate.loader.spi.DescribedColumn;
 import io.batchgate.loader.spi.QueryRunner;
 import io.batchgate.loader.spi.QuerySink;
@@ -87,7 +88,7 @@ record SqlQueryRunner(SqlWarehouse warehouse) implements QueryRunner {
                 SelectedColumn.Form form = type.matches("timestamptz(\\(\\d\\))?|timestamp with time zone")
                         ? SelectedColumn.Form.INSTANT
                         : database.isExact(type) ? SelectedColumn.Form.EXACT : SelectedColumn.Form.INEXACT;
-                if (!RequiredColumns.AUDIT_COLUMNS.contains(Column.fold(name))) {
+                if (!AuditColumns.DEFAULT.names().contains(Column.fold(name))) {
                     columns.add(new SelectedColumn(name, type, form));
                 }
             }
@@ -139,7 +140,7 @@ record SqlQueryRunner(SqlWarehouse warehouse) implements QueryRunner {
         query(dialect.describeTable(schema, Sql.literal(table.table())), lockWait, eachRow(values -> {
             String name = String.valueOf(values.get(0));
             String declared = String.valueOf(values.get(1));
-            if (!RequiredColumns.AUDIT_COLUMNS.contains(Column.fold(name))) {
+            if (!AuditColumns.DEFAULT.names().contains(Column.fold(name))) {
                 String standard = dialect.standardType(declared);
                 columns.add(FeedTypes.describe(name, declared, standard, isTrue(values.get(2)), isTrue(values.get(3))));
             }

@@ -8,6 +8,7 @@ public abstract class WarehouseConformance extends EmptyWarehouse
         implements LoadConformance,
                 ValueConformance,
                 ModeConformance,
+                ExistingTableConformance,
                 HistoryConformance,
                 QueryConformance,
                 ScriptConformance,

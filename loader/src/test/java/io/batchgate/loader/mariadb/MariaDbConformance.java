@@ -9,9 +9,11 @@ import io.batchgate.loader.conformance.WarehouseConformance;
 import io.batchgate.loader.conformance.WatchdogConformance;
 import io.batchgate.loader.spi.Database;
 import io.batchgate.loader.spi.LoggedLoad;
+import io.batchgate.loader.spi.PlannedLoad;
 import io.batchgate.loader.spi.ScriptRunner;
 import io.batchgate.loader.spi.SelectedColumn;
 import io.batchgate.loader.spi.Selection;
+import io.batchgate.loader.spi.TableName;
 import io.batchgate.loader.spi.Warehouse;
 import io.batchgate.loader.spi.WarehouseException;
 import io.batchgate.loader.testing.MariaDb;
@@ -163,7 +165,7 @@ abstract class MariaDbConformance extends WarehouseConformance implements Watchd
     @CsvSource(delimiter = '|', textBlock = """
             varchar(3) | varchar(9) character set latin1 not null | 王
             varchar(3) | varchar(9) character set utf8mb3         | 𠮷
-            varchar(3) | char(3)                                  | a
+            varchar(3) | char(2)                                  | abc
             text       | text                                     | a
             integer    | int unsigned                             | -1
             timestamp  | datetime                                 | 2019-06-20 12:30:45.5
@@ -371,5 +373,35 @@ abstract class MariaDbConformance extends WarehouseConformance implements Watchd
         assertThat(permanentFailure(() -> script("delete from s; create table u (n int)")))
                 .contains("would commit");
         assertThat(rows("select a from s")).containsExactly("secret");
+    }
+
+    @Test
+    void theCheckFindsWhatTheServerWouldRefuse() throws Exception {
+        execute("create table t (id varchar(8)) engine = MyISAM");
+        execute("set global local_infile = 0");
+        try {
+            assertThat(differences(warehouse.loader(), PlannedLoad.Kind.APPEND))
+                    .asString()
+                    .contains("local_infile", "ENGINE = InnoDB");
+        } finally {
+            execute("set global local_infile = 1");
+        }
+    }
+
+    @Test
+    void namesInUpperCaseAreFound() throws Exception {
+        execute("create schema BANK");
+        execute(
+                "create table BANK.T_CUST (ID char(8) primary key, BALANCE decimal(18,2), ETL_DATE date, ETL_LOAD_ID bigint)");
+
+        append("bank.t_cust", "a", 1, accounts("x|1"));
+        append("bank.t_cust", "a", 2, accounts("x|2"));
+        warehouse.loader().change(TableName.parse("bank.t_cust"), table -> {
+            assertThat(table.logged("a")).hasSize(2).allMatch(LoggedLoad::here);
+            return table.merge(load("bank.t_cust", "b", 1), keyed(ACCOUNT, "y|3"));
+        });
+
+        assertThat(rows("select id, balance from BANK.T_CUST order by 1")).containsExactly("x|2.00", "y|3.00");
+        assertThat(rows("show tables from BANK")).containsExactly("T_CUST");
     }
 }

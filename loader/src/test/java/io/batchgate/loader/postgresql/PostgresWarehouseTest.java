@@ -73,7 +73,7 @@ class PostgresWarehouseTest extends WarehouseConformance implements WatchdogConf
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            varchar(3)   | char(3)       | a
+            varchar(3)   | char(2)       | abc
             varchar(3)   | varchar(2)    | abc
             text         | varchar(100)  | abc
             decimal(9,2) | tenths        | 1.25
@@ -258,6 +258,13 @@ class PostgresWarehouseTest extends WarehouseConformance implements WatchdogConf
     void questionMarkStaysAnOperator() throws Exception {
         assertThat(script("select 1 where '{\"a\": 1}'::jsonb ? 'a' and :date is not null"))
                 .endsWith("1 row returned");
+    }
+
+    @Test
+    void theChecksGrantsAreEnoughForALoad() throws Exception {
+        execute("create role grantee login; revoke temporary on database "
+                + rows("select current_database()").get(0) + " from public");
+        assertGrantsSuffice(new Database("ods", database.url(), "grantee", null));
     }
 
     @Test

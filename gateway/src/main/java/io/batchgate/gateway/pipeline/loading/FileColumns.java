@@ -48,11 +48,13 @@ final class FileColumns {
     Set<String> of(TimelineFile file) throws WarehouseException, IOException {
         Layout layout = layoutOf(file);
         if (layout != null && (layout.columns().isEmpty() || layout.addsColumns()) && file.isStored()) {
-            return names(destination.route().of(file).rows().columns().stream());
+            return Sets.union(
+                    names(destination.route().of(file).rows().columns().stream()),
+                    file.rules().constants().keySet());
         }
         Stream<Column> declared = layout == null ? Stream.empty() : layout.columns().stream();
         return Sets.union(
-                names(declared.filter(column -> column.isSentOn(file.date()))),
+                tableNames(file, declared.filter(column -> column.isSentOn(file.date()))),
                 file.rules().constants().keySet());
     }
 
@@ -72,6 +74,11 @@ final class FileColumns {
      * same rows whenever it is applied.
      */
     boolean haveStableKeys(Collection<TimelineFile> files) throws WarehouseException, IOException {
+        // With no date, nothing would keep an update or delete away from the rows of later files.
+        if (destination.audit().date() == null
+                && files.stream().anyMatch(file -> file.mode().ownsTable())) {
+            return false;
+        }
         Set<String> updated = new HashSet<>();
         Set<String> merged = new HashSet<>();
         Set<String> amendedBy = new HashSet<>();
@@ -104,7 +111,9 @@ final class FileColumns {
     private Set<String> matchedBy(TimelineFile file) {
         Layout layout = file.mode().needsKey() ? layoutOf(file) : null;
         return Sets.union(
-                layout == null ? Set.of() : names(layout.columns().stream().filter(Column::key)),
+                layout == null
+                        ? Set.of()
+                        : tableNames(file, layout.columns().stream().filter(Column::key)),
                 file.rules().constants().keySet());
     }
 
@@ -113,6 +122,12 @@ final class FileColumns {
         return file.step() != null
                 ? layout(file.step().definitionId())
                 : destination.feeds().targetOf(file.path()).map(Target::layout).orElse(null);
+    }
+
+    private Set<String> tableNames(TimelineFile file, Stream<Column> columns) {
+        Map<String, String> renamed = destination.records().renamed(file.path());
+        return columns.map(column -> renamed.getOrDefault(column.name(), column.name()))
+                .collect(Collectors.toSet());
     }
 
     private static Set<String> names(Stream<Column> columns) {

@@ -1,8 +1,9 @@
 package io.batchgate.gateway.pipeline.loading;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
-import com.google.common.collect.Maps;
+import io.batchgate.gateway.config.FeedLoad;
 import io.batchgate.gateway.config.FeedTarget;
 import io.batchgate.gateway.config.LoadRules;
 import io.batchgate.gateway.ledger.LedgerTransaction;
@@ -17,6 +18,8 @@ import io.batchgate.naming.FilePath;
 import java.io.IOException;
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -44,6 +47,9 @@ final class PlanRun {
     /** Of the table after the last file. */
     private @Nullable String fingerprint;
 
+    /** See {@link RowsWithoutIds#own}. */
+    private @Nullable Long ownRows;
+
     PlanRun(LoadStep step, LoadPlan plan, Timeline timeline) {
         this.step = step;
         this.plan = plan;
@@ -52,8 +58,26 @@ final class PlanRun {
         this.differences = new DifferenceLoad(timeline);
     }
 
-    /** Takes {@code cleared} as the rows that the plan's rebuilds remove. */
-    void perform(Map<RowFilter, Map<Long, Long>> cleared, List<LoadPlan.Operation> operations)
+    /** Takes {@code cleared} as the rows that the plan's rebuilds remove, and {@code removed} as those of its removals. */
+    void perform(
+            Map<RowFilter, Map<Long, Long>> cleared,
+            ListMultimap<FilePath, RowFilter> removed,
+            List<LoadPlan.Operation> operations)
+            throws WarehouseException, IOException {
+        RowsWithoutIds withoutIds = new RowsWithoutIds(timeline);
+        FeedLoad counted =
+                operations.isEmpty() ? null : withoutIds.countedOwner().orElse(null);
+        long foreign = counted == null || plan.rebuilds.containsKey(counted.key())
+                ? 0
+                : withoutIds.count(counted) - withoutIds.own(counted);
+        write(cleared, removed, operations);
+        ownRows = counted == null || made.isEmpty() ? null : withoutIds.count(counted) - Math.max(0, foreign);
+    }
+
+    private void write(
+            Map<RowFilter, Map<Long, Long>> cleared,
+            ListMultimap<FilePath, RowFilter> removed,
+            List<LoadPlan.Operation> operations)
             throws WarehouseException, IOException {
         TableChange.Applied shortcut = differences.replace(plan, operations).orElse(null);
         if (plan.rewind != null) {
@@ -67,7 +91,10 @@ final class PlanRun {
         }
         removedIds.remove(TableChange.NO_LOAD);
         for (LoadPlan.Removal removal : plan.removals.values()) {
-            long rows = removal.loadIds().isEmpty() ? 0 : table.remove(removal.filter(), removal.rows());
+            long rows = 0;
+            for (RowFilter filter : removed.get(removal.path())) {
+                rows += table.remove(filter, removal.rows());
+            }
             removedRows = removal.path().equals(step.path()) ? rows : removedRows;
             removedIds.addAll(removal.loadIds());
         }
@@ -139,6 +166,15 @@ final class PlanRun {
                             load.file().rules(),
                             load.touched());
         }
+        if (ownRows != null) {
+            Made last = Collections.max(made, Comparator.comparingLong(Made::loadId));
+            tx.tableLoads()
+                    .setOwnRows(
+                            last.file().knownStep().fileId(),
+                            last.file().knownStep().slot(),
+                            last.loadId(),
+                            ownRows);
+        }
         if (fingerprint != null) {
             Made last = lastMade();
             tx.tableLoads()
@@ -202,16 +238,24 @@ final class PlanRun {
             return;
         }
         LoadRoute.Input input = timeline.destination().route().of(file);
-        Map<Long, Long> touched = file.mode().amends() ? stillTouched(file) : null;
-        TableChange.Applied result = switch (file.mode()) {
-            case APPEND -> table.append(input.load(), input.rows());
+        switch (file.mode()) {
+            case APPEND -> note(file, table.append(input.load(), input.rows()), null);
             case REPLACE, UPSERT ->
-                file.isFull() ? table.insert(input.load(), input.rows()) : table.merge(input.load(), input.rows());
-            case HISTORY -> addToHistory(file, input);
-            case UPDATE -> note(table.update(input.load(), input.rows(), reach(operation, touched)), touched);
-            case DELETE -> note(table.delete(input.load(), input.rows(), reach(operation, touched)), touched);
-        };
-        note(file, result, touched);
+                note(
+                        file,
+                        file.isFull()
+                                ? table.insert(input.load(), input.rows())
+                                : table.merge(input.load(), input.rows()),
+                        null);
+            case HISTORY -> note(file, addToHistory(file, input), null);
+            case UPDATE, DELETE -> {
+                Map<TimelineFile, Long> written = new HashMap<>();
+                made.forEach(load -> written.put(load.file(), load.loadId()));
+                AmendmentRun.Result result =
+                        new AmendmentRun(step, plan, timeline, removedIds).apply(operation, input, written);
+                note(file, result.applied(), result.touched());
+            }
+        }
     }
 
     private Made lastMade() {
@@ -235,45 +279,5 @@ final class PlanRun {
                                 input.load(),
                                 input.rows(),
                                 file.isFull() ? HistoryChange.Scope.FULL : HistoryChange.Scope.INCREMENT);
-    }
-
-    /** What an update or delete has changed before, of the rows that stay. Null if that is not known. */
-    private @Nullable Map<Long, Long> stillTouched(TimelineFile file) {
-        boolean own = file.equals(plan.amendment);
-        if ((own && plan.undoesEarlier)
-                || plan.rebuilds.values().stream()
-                        .anyMatch(rebuild -> file.rules().isWithin(rebuild.rules()))) {
-            return new HashMap<>();
-        }
-        Optional<TimelineFile> earlier = own ? timeline.earlierOf(step) : Optional.of(file);
-        Optional<Map<Long, Long>> touched = earlier.isPresent()
-                ? timeline.history().touchedBy(earlier.get())
-                : Optional.of(timeline.history().touchedBy(file).orElse(Map.of()));
-        return touched.map(rows -> new HashMap<>(Maps.filterKeys(rows, id -> !removedIds.contains(id))))
-                .orElse(null);
-    }
-
-    /** A key that an earlier application found is not missing, even if its row is gone by now. */
-    private TableChange.Reach reach(LoadPlan.Operation operation, @Nullable Map<Long, Long> touched) {
-        TimelineFile file = operation.file();
-        TableChange.Applied earlier = touched != null && touched.isEmpty()
-                ? null
-                : timeline.entry(file.path()).orElse(null);
-        return new TableChange.Reach(
-                operation.onlyNewRows(),
-                missing -> earlier == null
-                        ? missing
-                        : earlier.sha256().equals(file.sha256())
-                                ? Math.min(missing, earlier.missingKeys())
-                                : file.mode().overwritesOthers()
-                                        ? missing
-                                        : Math.max(0, missing - earlier.rows() + earlier.missingKeys()));
-    }
-
-    private static TableChange.Applied note(TableChange.Amended amended, @Nullable Map<Long, Long> touched) {
-        if (touched != null) {
-            amended.rowsByLoad().forEach((load, rows) -> touched.merge(load, rows, Math::max));
-        }
-        return amended.file();
     }
 }

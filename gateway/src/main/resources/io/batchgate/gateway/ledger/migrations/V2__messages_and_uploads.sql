@@ -368,6 +368,7 @@ create table extract_column (
 ) ${keyed};
 
 -- A copy-of target's files may be derived. A step of the kind DERIVE names the original's version, which is another file's.
+alter table version add column base_ids text;                         -- of changes: each full file since which they are the changes
 alter table version add column origin_id ${long};                     -- the version that it was copied or derived from
 alter table version add column derived ${long} not null default 0;
 alter table version add column restricted ${long} not null default 0; -- it was derived with drop, mask or where
@@ -384,3 +385,11 @@ create table derivation (
     held_for     text    not null default 'NOTHING',
     primary key (file_id)
 ) ${keyed};
+
+-- The table's columns for the business date, the load id and the keys; null where they have the usual names.
+alter table table_load add column identifying text;
+alter table table_writer add column identifying text;
+-- The table's names for the feed's columns, by which its files are applied again once the settings no longer have the feed.
+alter table table_writer add column renamed text not null default '';
+-- In a table without load ids, how many of the rows with the load's constants came from files, just after the load.
+alter table table_load add column own_rows ${long};

@@ -67,7 +67,7 @@ class HistoryTest extends TableTest {
         home.execute("alter table his rename to past");
         start(loading(UPSERT, HISTORY.replace("his,", "past,")));
         send(add(11), "1|a|U\n");
-        assertThat(home.query("select id, day(valid_to) from past order by 1")).containsExactly("a|31", "b|12");
+        assertThat(home.query("select id, extract(day from valid_to) from past order by 1")).containsExactly("a|31", "b|12");
     }
 
     @Test
@@ -143,7 +143,7 @@ class HistoryTest extends TableTest {
         String same = "1|b|I\n1|c|I\n1|d|I\n";
         send(path(10), "1|a|I\n" + same);
         send(path(11), "2|a|I\n" + same);
-        assertThat(home.query("select day(etl_date), sum(balance) from account group by 1"))
+        assertThat(home.query("select extract(day from etl_date), sum(balance) from account group by 1"))
                 .containsExactly("11|5");
 
         home.execute("update account set balance = 9 where id = 'b'");
@@ -208,6 +208,6 @@ class HistoryTest extends TableTest {
     }
 
     private List<String> periods() throws Exception {
-        return home.query("select id, balance, day(valid_from), day(valid_to) from his order by 1, 3");
+        return home.query("select id, balance, extract(day from valid_from), extract(day from valid_to) from his order by 1, 3");
     }
 }

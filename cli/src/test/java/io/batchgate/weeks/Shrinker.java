@@ -78,7 +78,7 @@ final class Shrinker {
         Stream<Story> traits = changed(
                         story.feeds(),
                         feed -> feed.traits().stream()
-                                .filter(trait -> trait != Feed.Trait.BATCHES)
+                                .filter(trait -> trait != Feed.Trait.BATCHES && trait != Feed.Trait.EXISTING_TABLE)
                                 .map(feed::without))
                 .map(story::withFeeds);
         Stream<Story> rows = changed(

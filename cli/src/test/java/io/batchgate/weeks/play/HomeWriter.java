@@ -99,10 +99,10 @@ final class HomeWriter {
     }
 
     private static String load(Feed feed, String database, String table) {
-        return "{ database: %s, table: %s, mode: %s%s%s%s }".formatted(
+        return "{ database: %s, table: %s, mode: %s%s%s%s%s }".formatted(
                 feed.has(Feed.Trait.ALIAS) ? database + "-alias" : database,
-                table,
-                feed.mode(),
+                table, feed.mode(),
+                feed.has(Feed.Trait.EXISTING_TABLE) && table.startsWith(Table.firstName(TableId.MAIN)) ? ", map: { amt: amount }, date-column: biz_date, load-id-column: none" : "",
                 feed.branch().isEmpty() ? "" : ", constants: { branch: '" + feed.branch() + "' }",
                 feed.hasDeleteFlag() ? ", delete-when: { " + Feed.FLAG + ": D }" : "",
                 feed.mode() == Mode.HISTORY && feed.has(Feed.Trait.IGNORES) ? ", history: { ignore: [" + Feed.IGNORED + "] }" : "");

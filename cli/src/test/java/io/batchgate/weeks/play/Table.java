@@ -16,6 +16,7 @@ final class Table {
             + " note varchar(16), op varchar(16), branch %s, memo varchar(16), etl_date date, etl_load_id bigint";
 
     private final boolean hasPeriods;
+    private final boolean hasOwnNames;
 private Site site;
  private String name;
     private boolean exists;
@@ -23,6 +24,7 @@ private Site site;
     Table(TableId id, Site site, Story story) throws Exception {
         this.site = site;
         name = firstName(id);
+        hasOwnNames = id == TableId.MAIN && story.has(Feed.Trait.EXISTING_TABLE);
         hasPeriods = story.feeds(id).stream().anyMatch(feed -> feed.mode() == Mode.HISTORY);
         if (id == TableId.MAIN && story.ownersTable()) {
             create(story.foreignRows());
@@ -57,7 +59,8 @@ private Site site;
     }
 
     List<Row> rows() throws Exception {
-        return exists() ? site.query("select * from " + name) : List.of();
+        List<Row> rows = exists() ? site.query("select * from " + name) : List.of();
+        return !hasOwnNames ? rows : rows.stream().map(row -> row.with("amount", row.get("amt")).with("amt", "").with("etl_date", row.get("biz_date")).with("biz_date", "")).toList();
     }
 
     List<Observation.Reading> readings() throws Exception {
@@ -77,7 +80,7 @@ private Site site;
     }
 
     void addCent(String id, String branch) throws Exception {
-        site.execute("update %s set amount = amount + 0.01 where id = '%s'%s".formatted(name, id, branch.isEmpty() ? "" : " and branch = '" + branch + "'"));
+        execute("update %s set amount = amount + 0.01 where id = '%s'%s".formatted(name, id, branch.isEmpty() ? "" : " and branch = '" + branch + "'"));
     }
 
     void rename() throws Exception {
@@ -92,16 +95,20 @@ private Site site;
     }
 
     private void create(List<Row> rows) throws Exception {
-        site.execute(
-                "create table " + name + " (" + COLUMNS.formatted(site.dialect().text()) + (hasPeriods || rows.stream().anyMatch(row -> !row.get("valid_to").isEmpty()) ? ", valid_from date, valid_to date)" : ")"));
+        execute("create table " + name + " (" + COLUMNS.formatted(site.dialect().text()) + (hasPeriods || rows.stream().anyMatch(row -> !row.get("valid_to").isEmpty()) ? ", valid_from date, valid_to date)" : ")"));
         exists = true;
         for (Row row : rows) {
-            site.execute("insert into %s (%s) values ('%s')"
+            execute("insert into %s (%s) values ('%s')"
                     .formatted(
                             name,
                             String.join(", ", row.values().keySet()),
                             String.join("', '", row.values().values())));
         }
+    }
+
+    /** Takes a statement with the usual column names. */
+    private void execute(String sql) throws Exception {
+        site.execute(!hasOwnNames ? sql : sql.replace("amount", "amt").replace("etl_date", "biz_date").replace(", etl_load_id bigint", ""));
     }
 
     private static int day(String date) {

@@ -125,8 +125,8 @@ final class Week implements AutoCloseable {
     }
 
     private void playWhenQuiet(Event event) throws Exception {
-        // A job's script names the table and its database.
-        boolean movable = !story.hasJobs();
+        // A job's script names the table and its database. With no load ids, a move may rightly be held.
+        boolean movable = !story.hasJobs() && !story.has(Feed.Trait.EXISTING_TABLE);
         if (event instanceof Event.Compare) {
             quiet();
         } else if (event instanceof Event.Release release) {

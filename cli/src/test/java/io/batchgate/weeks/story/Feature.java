@@ -57,7 +57,9 @@ public enum Feature {
     HAND_CHANGES(25),
     /** A weekly job and, where the table keeps all dates, a job that runs in order. */
     TOTALS(15),
-    CHANGES_ONLY(15);
+    CHANGES_ONLY(15),
+    /** Only where every feed owns its rows, and there are no jobs, edits or restores. */
+    EXISTING_TABLES(30);
 
     private final int percentOfWeeks;
 

@@ -37,7 +37,9 @@ public record Feed(String id, Mode mode, List<String> columns, List<String> key,
         /** That target gets only the rows in CNY. */
         WHERE,
         /** That target does not get the group. */
-        DROP
+        DROP,
+        /** The main table has its own names for the amount and the date, and no load id. */
+        EXISTING_TABLE
     }
 
     public boolean has(Trait trait) {

@@ -23,6 +23,11 @@ record FeedGenerator(Dice dice, Set<Feature> features) {
             Stream.of(Feed.Trait.WHERE, Feed.Trait.DROP).filter(trait -> dice.percent(40)).forEach(traits::add);
         }
         feeds.set(0, feeds.get(0).with(traits));
+        if (features.contains(Feature.EXISTING_TABLES)
+                && Stream.of(Feature.JOBS, Feature.TOTALS, Feature.RESTORES).noneMatch(features::contains)
+                && feeds.stream().allMatch(feed -> feed.mode().startsOver() || feed.mode().merges())) {
+            feeds.replaceAll(feed -> feed.with(List.of(Feed.Trait.EXISTING_TABLE)));
+        }
         return feeds;
     }
 

@@ -44,7 +44,7 @@ feeds = settings.feeds(secondLoad);
         addOperations();
         if (secondLoad.isPresent()) {
  addLoadEdits();
-} else if (!features.contains(Feature.TOTALS) && !features.contains(Feature.CHANGES_ONLY)) { addEdit();
+} else if (!features.contains(Feature.TOTALS) && !features.contains(Feature.CHANGES_ONLY) && !feeds.get(0).has(Feed.Trait.EXISTING_TABLE)) { addEdit();
 }
         for (int count = dice.between(3, 9); count > 0; count--) {
             at(anyMoment(), new Event.Compare());
@@ -53,7 +53,7 @@ feeds = settings.feeds(secondLoad);
                 ? Story.FOREIGN_IDS.stream().map(this::foreignRow).toList()
                 : List.of();
         // A job may run for a skipped date before any load, and needs its table then.
-        boolean ownersTable = !foreign.isEmpty() || features.contains(Feature.JOBS) || features.contains(Feature.TOTALS) || dice.percent(25);
+        boolean ownersTable = !foreign.isEmpty() || feeds.get(0).has(Feed.Trait.EXISTING_TABLE) || features.contains(Feature.JOBS) || features.contains(Feature.TOTALS) || dice.percent(25);
         return new Story(
                 features.contains(Feature.CALM),
                 ownersTable,

@@ -69,9 +69,12 @@ final class Shrinker {
     }
 
     private static Stream<Story> withFewerFeeds(Story story) {
-        return Stream.concat(story.secondLoad().stream().map(mode -> story.withoutSecondLoad()), without(story.feeds(), 1)
-                .filter(feeds -> feeds.stream().anyMatch(feed -> feed.mode().writesRows()))
-                .map(story::withFeeds));
+        return Stream.concat(
+                story.secondLoad().stream().map(mode -> story.withoutSecondLoad()),
+                without(story.feeds(), 1)
+                        .filter(feeds ->
+                                feeds.stream().anyMatch(feed -> feed.mode().writesRows()))
+                        .map(story::withFeeds));
     }
 
     private static Stream<Story> withSimplerParts(Story story) {

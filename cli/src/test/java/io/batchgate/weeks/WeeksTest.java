@@ -1,6 +1,5 @@
 package io.batchgate.weeks;
 
-import java.util.Optional;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.importer.ClassFileImporter;
@@ -22,6 +21,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -57,7 +57,9 @@ class WeeksTest {
                 false,
                 true,
                 List.of(),
-                List.of(feed), Optional.empty(), List.of(send(10, "a", "b"), send(11, "b", "c"), new Event.Rerun("rows1", 10)));
+                List.of(feed),
+                Optional.empty(),
+                List.of(send(10, "a", "b"), send(11, "b", "c"), new Event.Rerun("rows1", 10)));
         String fault =
                 "create trigger cent before insert on account for each row set new.amount = new.amount + (new.id = 'c') / 100";
         try (Server server = Engine.MARIADB.start();

@@ -2,6 +2,7 @@ package io.batchgate.gateway;
 
 import static io.batchgate.gateway.testing.Samples.path;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.batchgate.gateway.ledger.model.Receipt;
@@ -67,7 +68,8 @@ class HistoryTest extends TableTest {
         home.execute("alter table his rename to past");
         start(loading(UPSERT, HISTORY.replace("his,", "past,")));
         send(add(11), "1|a|U\n");
-        assertThat(home.query("select id, extract(day from valid_to) from past order by 1")).containsExactly("a|31", "b|12");
+        assertThat(home.query("select id, extract(day from valid_to) from past order by 1"))
+                .containsExactly("a|31", "b|12");
     }
 
     @Test
@@ -190,6 +192,23 @@ class HistoryTest extends TableTest {
         assertThat(rows()).containsExactly("a|2", "b|1");
     }
 
+    @Test
+    void anEditThatLeavesARenameUnclearIsRefused() throws Exception {
+        String append = "{ database: warehouse, table: %s }";
+        start(loading(append.formatted("one")));
+        send(path(10), "1|a|I\n");
+        home.execute("alter table one rename to moved");
+        String both = loading(append.formatted("added"), append.formatted("moved"));
+
+        assertThatThrownBy(() -> start(both)).hasMessageContaining("one load at a time");
+
+        start(loading(append.formatted("moved")));
+        start(both);
+        send(path(10), "2|a|I\n");
+        assertThat(home.query("select balance from moved union all select balance from added"))
+                .containsExactly("2", "2");
+    }
+
     private static String loading(String... loads) {
         return """
     source: CBS
@@ -208,6 +227,7 @@ class HistoryTest extends TableTest {
     }
 
     private List<String> periods() throws Exception {
-        return home.query("select id, balance, extract(day from valid_from), extract(day from valid_to) from his order by 1, 3");
+        return home.query(
+                "select id, balance, extract(day from valid_from), extract(day from valid_to) from his order by 1, 3");
     }
 }

@@ -1,7 +1,7 @@
 package io.batchgate.weeks.model;
 
-import com.google.common.collect.MapDifference;
 import com.google.common.collect.HashMultiset;
+import com.google.common.collect.MapDifference;
 import com.google.common.collect.Maps;
 import io.batchgate.weeks.story.Feed;
 import io.batchgate.weeks.story.FileId;
@@ -25,7 +25,7 @@ record ChangesCheck(Facts facts, Feed feed, Map<Integer, List<String>> fetched) 
         boolean begun = false;
         boolean mayWait = false;
         boolean waits = false;
-boolean mustWait = false;
+        boolean mustWait = false;
         boolean unbroken = true;
         for (int day = Story.FIRST_DAY; day <= Story.LAST_DAY; day++) {
             FileHistory file = facts.files.get(new FileId(feed.id(), day, true, 0));
@@ -33,7 +33,7 @@ boolean mustWait = false;
             if (file == null || !file.isAccepted()) {
                 mayWait |= (begun || file != null) && !facts.isSkipped(feed.id(), day);
                 waits |= begun && !facts.isSkipped(feed.id(), day);
-mustWait |= begun && !facts.wasEverSkipped(feed.id(), day);
+                mustWait |= begun && !facts.wasEverSkipped(feed.id(), day);
                 if (lines != null) {
                     findings.add(wrong(day, "has no full file, but " + lines));
                 }
@@ -58,7 +58,7 @@ mustWait |= begun && !facts.wasEverSkipped(feed.id(), day);
             }
             previous = now;
             begun = true;
-waits = false;
+            waits = false;
             mustWait = false;
         }
         return findings;
@@ -74,7 +74,9 @@ waits = false;
 
     private String key(String line) {
         String[] fields = line.split("\\|", -1);
-        return feed.key().stream().map(column -> fields[feed.derivedColumns().indexOf(column)]).collect(Collectors.joining("|"));
+        return feed.key().stream()
+                .map(column -> fields[feed.derivedColumns().indexOf(column)])
+                .collect(Collectors.joining("|"));
     }
 
     private static List<String> difference(Map<String, String> before, Map<String, String> after) {

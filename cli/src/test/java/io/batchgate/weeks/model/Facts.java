@@ -1,14 +1,12 @@
 package io.batchgate.weeks.model;
 
-import java.util.EnumMap;
-import io.batchgate.weeks.story.TableId;
 import io.batchgate.weeks.story.Event;
 import io.batchgate.weeks.story.Feed;
 import io.batchgate.weeks.story.FileId;
-import io.batchgate.weeks.story.Row;
 import io.batchgate.weeks.story.Story;
+import io.batchgate.weeks.story.TableId;
+import java.util.EnumMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -22,7 +20,7 @@ final class Facts {
     final Map<String, Feed> feeds;
 
     final Map<FileId, FileHistory> files = new TreeMap<>(FileId.ORDER);
-    
+
     final Set<Event.Send> sent = new HashSet<>();
     final Set<Event.Skip> skips = new HashSet<>();
     final Set<Event.Skip> everSkipped = new HashSet<>();
@@ -39,7 +37,7 @@ final class Facts {
 
     boolean hasBeenChangedByHand;
 
- boolean restored;
+    boolean restored;
 
     Facts(Story story) {
         addTable(story, TableId.MAIN);
@@ -51,12 +49,17 @@ final class Facts {
     }
 
     void addTable(Story story, TableId id) {
-        tables.put(id, new TableFacts(id, story.feeds(id), id == TableId.MAIN ? story.foreignRows() : List.of(), files.keySet()));
+        tables.put(
+                id,
+                new TableFacts(
+                        id, story.feeds(id), id == TableId.MAIN ? story.foreignRows() : List.of(), files.keySet()));
         files.values().forEach(file -> file.earlier.replaceValues(id, Set.of(FileHistory.NONE)));
     }
 
     List<FileHistory> filesOf(TableFacts table) {
-        return files.values().stream().filter(file -> table.feeds.containsKey(file.id.feed())).toList();
+        return files.values().stream()
+                .filter(file -> table.feeds.containsKey(file.id.feed()))
+                .toList();
     }
 
     Feed feedOf(FileId file) {

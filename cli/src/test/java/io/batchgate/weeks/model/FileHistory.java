@@ -2,12 +2,10 @@ package io.batchgate.weeks.model;
 
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.SetMultimap;
-import io.batchgate.weeks.story.TableId;
 import io.batchgate.weeks.story.FileId;
 import io.batchgate.weeks.story.Row;
-import java.util.LinkedHashSet;
+import io.batchgate.weeks.story.TableId;
 import java.util.List;
-import java.util.Set;
 
 /** What has happened to one path. A version is its rows, and no rows stand for no version. */
 final class FileHistory {
@@ -61,6 +59,9 @@ final class FileHistory {
         forgotten = false;
     }
 
-private void mayHaveLoaded(List<Row> version) {
-for (TableId table : TableId.values()) { earlier.put(table, version); } }
+    private void mayHaveLoaded(List<Row> version) {
+        for (TableId table : TableId.values()) {
+            earlier.put(table, version);
+        }
+    }
 }

@@ -12,10 +12,10 @@ public record Finding(Kind kind, String detail) {
         MISSING_STEP,
         NEVER_QUIET,
         JOB_SAW_OTHER_DATE,
- WRONG_TOTAL,
- /** A job is done although a date is missing, or is not although none is. */
- WRONG_JOB_STATE,
- WRONG_CHANGES,
+        WRONG_TOTAL,
+        /** A job is done although a date is missing, or is not although none is. */
+        WRONG_JOB_STATE,
+        WRONG_CHANGES,
         /** Settings that let one feed wipe another's rows were taken. */
         UNSAFE_SETTINGS,
         /** The gateway refused what it should do, or the test itself broke. */

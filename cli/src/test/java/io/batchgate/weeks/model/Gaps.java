@@ -1,6 +1,5 @@
 package io.batchgate.weeks.model;
 
-import java.util.stream.Collectors;
 import io.batchgate.weeks.story.Feed;
 import io.batchgate.weeks.story.FileId;
 import io.batchgate.weeks.story.Row;
@@ -8,6 +7,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -33,7 +33,8 @@ final class Gaps {
         return gaps;
     }
 
-    private static Map<FileId, Gap> upToNextFull(Facts facts, Feed feed, List<FileHistory> files, Map<FileId, List<Row>> versions) {
+    private static Map<FileId, Gap> upToNextFull(
+            Facts facts, Feed feed, List<FileHistory> files, Map<FileId, List<Row>> versions) {
         List<FileId> present = files.stream()
                 .map(file -> file.id)
                 .filter(id -> !versions.get(id).isEmpty())

@@ -1,18 +1,18 @@
 package io.batchgate.weeks.model;
 
-import java.util.Set;
-import io.batchgate.weeks.story.TableId;
 import io.batchgate.weeks.story.Event;
 import io.batchgate.weeks.story.Feed;
 import io.batchgate.weeks.story.FileId;
 import io.batchgate.weeks.story.Mode;
 import io.batchgate.weeks.story.Row;
 import io.batchgate.weeks.story.Story;
+import io.batchgate.weeks.story.TableId;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** The independent model of one week. It is told what people do, and judges what the gateway then shows. */
 public final class Model {
@@ -29,7 +29,7 @@ public final class Model {
 
     public Model(Story story) {
         this.story = story;
-facts = new Facts(story);
+        facts = new Facts(story);
     }
 
     public boolean isExact() {
@@ -67,7 +67,9 @@ facts = new Facts(story);
         file.awaitsRelease = holds && corrects && !facts.restored;
         file.mayAwaitRelease = holds && file.everWithdrawn;
         Feed feed = facts.feedOf(id);
-        memos.deleteFileCame(rows.stream().filter(row -> feed.mode() == Mode.DELETE || feed.deletes(row)).toList());
+        memos.deleteFileCame(rows.stream()
+                .filter(row -> feed.mode() == Mode.DELETE || feed.deletes(row))
+                .toList());
         return Optional.of(corrects ? "correction" : late ? "late file" : "file");
     }
 
@@ -192,10 +194,13 @@ facts = new Facts(story);
 
     public boolean changeByHand(Event.ChangeByHand change, Observation seen) {
         TableFacts table = facts.tables.get(change.table());
-        boolean fits = table != null && table.firstFeed().mode() == Mode.UPSERT && isOpen(table.firstFeed().id()) && !seen.rows(table.id).isEmpty();
+        boolean fits = table != null
+                && table.firstFeed().mode() == Mode.UPSERT
+                && isOpen(table.firstFeed().id())
+                && !seen.rows(table.id).isEmpty();
         if (fits) {
             facts.hasBeenChangedByHand = true;
-table.changedByHand.put(change.id(), Set.copyOf(facts.files.keySet()));
+            table.changedByHand.put(change.id(), Set.copyOf(facts.files.keySet()));
         }
         return fits;
     }
@@ -231,9 +236,11 @@ table.changedByHand.put(change.id(), Set.copyOf(facts.files.keySet()));
 
     public List<Finding> judge(Observation seen) {
         List<Finding> findings = new ArrayList<>();
-        facts.tables.forEach((id, table) -> findings.addAll(new StepCheck(facts, table, seen.tables().get(id)).check()));
+        facts.tables.forEach((id, table) ->
+                findings.addAll(new StepCheck(facts, table, seen.tables().get(id)).check()));
         if (exact && findings.isEmpty()) {
-            facts.tables.forEach((id, table) -> findings.addAll(new TableCheck(facts, table, seen.tables().get(id)).check()));
+            facts.tables.forEach((id, table) ->
+                    findings.addAll(new TableCheck(facts, table, seen.tables().get(id)).check()));
             findings.addAll(memos.check(lastRows, seen.rows(TableId.MAIN)));
             findings.addAll(new JobCheck(facts).check(seen.readings()));
             findings.addAll(new TotalCheck(story, facts, seen).check());

@@ -14,7 +14,11 @@ import java.util.Map;
  * @param totals those of the dates for which their job is done
  * @param changes the lines of each file that the changes-only target can fetch, by day
  */
-public record Observation(Map<TableId, TableState> tables, List<Reading> readings, List<Total> totals, Map<Integer, List<String>> changes) {
+public record Observation(
+        Map<TableId, TableState> tables,
+        List<Reading> readings,
+        List<Total> totals,
+        Map<Integer, List<String>> changes) {
     /** Has no {@code amount} if the job wrote none. */
     public record Total(Feed.Trait job, int day, String amount) {}
 

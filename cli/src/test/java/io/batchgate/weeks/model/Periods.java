@@ -17,14 +17,16 @@ final class Periods {
     static void addDay(Feed feed, int day, List<FileId> files, Map<FileId, List<Row>> versions, List<Row> table) {
         Map<String, Row> before = new HashMap<>();
         table.stream()
-                .filter(row -> row.get("branch").equals(feed.branch()) && row.get("valid_to").equals(Story.OPEN))
+                .filter(row -> row.get("branch").equals(feed.branch())
+                        && row.get("valid_to").equals(Story.OPEN))
                 .forEach(row -> before.put(row.line(feed.key()), row));
         Map<String, Row> after = new HashMap<>(before);
         for (FileId file : files) {
             if (file.all()) {
                 after.clear();
             }
-            versions.get(file).forEach(row -> after.compute(row.line(feed.key()), (key, old) -> feed.deletes(row) ? null : row));
+            versions.get(file)
+                    .forEach(row -> after.compute(row.line(feed.key()), (key, old) -> feed.deletes(row) ? null : row));
         }
         List<String> tracked = new ArrayList<>(feed.loadedColumns());
         if (feed.has(Feed.Trait.IGNORES)) {
@@ -38,10 +40,11 @@ final class Periods {
                 table.set(table.indexOf(open), open.with("valid_to", date));
             }
         });
-        after.values().forEach(row -> table.add(feed.constants()
-                .with(feed.loadedColumns(), row)
-                .with("etl_date", date)
-                .with("valid_from", date)
-                .with("valid_to", Story.OPEN)));
+        after.values()
+                .forEach(row -> table.add(feed.constants()
+                        .with(feed.loadedColumns(), row)
+                        .with("etl_date", date)
+                        .with("valid_from", date)
+                        .with("valid_to", Story.OPEN)));
     }
 }

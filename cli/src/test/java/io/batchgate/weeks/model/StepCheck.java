@@ -30,7 +30,8 @@ record StepCheck(Facts facts, TableFacts table, TableState seen) {
     /** A load that was added later must have all files from the last full one before any file that it has loaded. */
     private boolean isBuiltOn(FileHistory file) {
         Feed feed = table.feeds.get(file.id.feed());
-        Map<FileId, List<Row>> accepted = facts.filesOf(table).stream().collect(Collectors.toMap(each -> each.id, each -> each.accepted));
+        Map<FileId, List<Row>> accepted =
+                facts.filesOf(table).stream().collect(Collectors.toMap(each -> each.id, each -> each.accepted));
         return feed.mode().merges()
                 && !facts.restored
                 && file.isAccepted()

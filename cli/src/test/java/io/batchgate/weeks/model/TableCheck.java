@@ -1,15 +1,14 @@
 package io.batchgate.weeks.model;
 
-import java.util.Collection;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multiset;
 import com.google.common.collect.Multisets;
 import io.batchgate.weeks.story.FileId;
-import io.batchgate.weeks.story.Mode;
 import io.batchgate.weeks.story.Row;
 import io.batchgate.weeks.story.Story;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -35,7 +34,9 @@ record TableCheck(Facts facts, TableFacts table, TableState seen) {
     /** Also narrows each file's earlier versions to those that the table can have. */
     List<Finding> check() {
         List<FileHistory> files = facts.filesOf(table);
-        table.changedByHand.values().removeIf(known -> files.stream().anyMatch(file -> !known.contains(file.id) && hasHealed(file)));
+        table.changedByHand
+                .values()
+                .removeIf(known -> files.stream().anyMatch(file -> !known.contains(file.id) && hasHealed(file)));
         List<Candidate> candidates =
                 Lists.cartesianProduct(
                                 files.stream().map(this::possibleVersions).toList())
@@ -49,7 +50,8 @@ record TableCheck(Facts facts, TableFacts table, TableState seen) {
         List<Finding> findings = new ArrayList<>();
         if (best.distance() > 0) {
             findings.add(new Finding(
-                    Finding.Kind.WRONG_TABLE, table.id + " lacks " + best.missing() + " and should not have " + best.extra()));
+                    Finding.Kind.WRONG_TABLE,
+                    table.id + " lacks " + best.missing() + " and should not have " + best.extra()));
         }
         findings.addAll(best.holds());
         for (FileHistory file : files) {
@@ -62,7 +64,11 @@ record TableCheck(Facts facts, TableFacts table, TableState seen) {
     }
 
     private boolean hasHealed(FileHistory file) {
-        return file.id.all() && file.id.feed().equals(table.firstFeed().id()) && file.isAccepted() && !file.predatesRestore && seen.state(file.id) == StepState.DONE;
+        return file.id.all()
+                && file.id.feed().equals(table.firstFeed().id())
+                && file.isAccepted()
+                && !file.predatesRestore
+                && seen.state(file.id) == StepState.DONE;
     }
 
     private List<List<Row>> possibleVersions(FileHistory file) {
@@ -96,21 +102,28 @@ record TableCheck(Facts facts, TableFacts table, TableState seen) {
             versions.put(files.get(at).id, choice.get(at));
         }
         Map<FileId, Gaps.Gap> gaps = new HashMap<>();
-        table.feeds.values().stream().filter(feed -> feed.mode().merges())
+        table.feeds.values().stream()
+                .filter(feed -> feed.mode().merges())
                 .forEach(feed -> gaps.putAll(Gaps.of(facts, feed, versions)));
         Collection<List<FileId>> doubtful = gaps.keySet().stream()
-                .filter(file -> gaps.get(file) == Gaps.Gap.POSSIBLE && !seen.state(file).isOver())
+                .filter(file ->
+                        gaps.get(file) == Gaps.Gap.POSSIBLE && !seen.state(file).isOver())
                 .sorted(FileId.ORDER)
                 .collect(Collectors.groupingBy(file -> List.of(file.feed(), Timeline.baseDay(file, versions))))
                 .values();
-        // Up to the next full file, the files past a possible gap are out of the table from any one of them on, or not at all.
+        // Up to the next full file, the files past a possible gap are out of the table from any one of them on, or not
+        // at all.
         List<List<List<FileId>>> tails = doubtful.stream()
-                .map(run -> IntStream.rangeClosed(0, run.size()).mapToObj(kept -> run.subList(kept, run.size())).toList())
+                .map(run -> IntStream.rangeClosed(0, run.size())
+                        .mapToObj(kept -> run.subList(kept, run.size()))
+                        .toList())
                 .toList();
         return Lists.cartesianProduct(tails).stream().map(out -> {
             Map<FileId, List<Row>> inTable = new HashMap<>(versions);
             inTable.replaceAll((file, rows) ->
-                    gaps.get(file) == Gaps.Gap.CERTAIN || out.stream().anyMatch(tail -> tail.contains(file)) ? FileHistory.NONE : rows);
+                    gaps.get(file) == Gaps.Gap.CERTAIN || out.stream().anyMatch(tail -> tail.contains(file))
+                            ? FileHistory.NONE
+                            : rows);
             return candidate(inTable, gaps);
         });
     }
@@ -129,7 +142,7 @@ record TableCheck(Facts facts, TableFacts table, TableState seen) {
         return rows.stream()
                 .filter(row -> !facts.foreignRowsGivenUp || !Story.FOREIGN_IDS.contains(row.get("id")))
                 .map(row -> table.changedByHand.containsKey(row.get("id")) ? row.with("amount", "") : row)
-.map(row -> row.with("memo", "").with("etl_load_id", ""))
+                .map(row -> row.with("memo", "").with("etl_load_id", ""))
                 .collect(Collectors.toCollection(HashMultiset::create));
     }
 }

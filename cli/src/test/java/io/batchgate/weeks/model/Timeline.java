@@ -23,15 +23,18 @@ final class Timeline {
                 .filter(file -> !files.get(file).isEmpty() && !isSuperseded(feeds.get(file.feed()), file, files))
                 .sorted(order(feeds))
                 .toList();
-        Multimaps.index(inOrder, file -> List.of(file.day(), file.feed())).asMap().values().forEach(ofDay -> {
-            FileId first = ofDay.iterator().next();
-            Feed feed = feeds.get(first.feed());
-            if (feed.mode() == Mode.HISTORY) {
-                Periods.addDay(feed, first.day(), List.copyOf(ofDay), files, table);
-            } else {
-                ofDay.forEach(file -> files.get(file).forEach(row -> apply(feed, file, row, table)));
-            }
-        });
+        Multimaps.index(inOrder, file -> List.of(file.day(), file.feed()))
+                .asMap()
+                .values()
+                .forEach(ofDay -> {
+                    FileId first = ofDay.iterator().next();
+                    Feed feed = feeds.get(first.feed());
+                    if (feed.mode() == Mode.HISTORY) {
+                        Periods.addDay(feed, first.day(), List.copyOf(ofDay), files, table);
+                    } else {
+                        ofDay.forEach(file -> files.get(file).forEach(row -> apply(feed, file, row, table)));
+                    }
+                });
         return table;
     }
 
@@ -51,7 +54,10 @@ final class Timeline {
     /** The day of the feed's last ALL file up to this file's day, or 0. */
     static int baseDay(FileId file, Map<FileId, List<Row>> files) {
         return files.keySet().stream()
-                .filter(all -> all.all() && all.feed().equals(file.feed()) && all.day() <= file.day() && !files.get(all).isEmpty())
+                .filter(all -> all.all()
+                        && all.feed().equals(file.feed())
+                        && all.day() <= file.day()
+                        && !files.get(all).isEmpty())
                 .mapToInt(FileId::day)
                 .max()
                 .orElse(0);
@@ -68,7 +74,8 @@ final class Timeline {
     private static void apply(Feed feed, FileId file, Row sent, List<Row> table) {
         Predicate<Row> named = row -> row.agrees(feed.key(), sent)
                 && row.agrees(feed.constants().values().keySet(), feed.constants());
-        UnaryOperator<Row> write = row -> row.with(feed.loadedColumns(), sent).with("etl_date", FileId.date(file.day()).toString());
+        UnaryOperator<Row> write = row -> row.with(feed.loadedColumns(), sent)
+                .with("etl_date", FileId.date(file.day()).toString());
         switch (feed.deletes(sent) ? Mode.DELETE : feed.mode()) {
             case APPEND, REPLACE -> table.add(write.apply(feed.constants()));
             case UPSERT -> {
@@ -79,7 +86,7 @@ final class Timeline {
             }
             case UPDATE -> table.replaceAll(row -> named.test(row) ? row.with(feed.columns(), sent) : row);
             case DELETE -> table.removeIf(named);
- case HISTORY -> throw new IllegalArgumentException("history goes by whole days");
+            case HISTORY -> throw new IllegalArgumentException("history goes by whole days");
         }
     }
 }

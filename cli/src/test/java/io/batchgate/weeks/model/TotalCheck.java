@@ -22,11 +22,15 @@ record TotalCheck(Story story, Facts facts, Observation seen) {
         }
         for (Observation.Total total : seen.totals()) {
             String expected = sumUpTo(total.day()).toPlainString();
-            if (total.job() == Feed.Trait.RUNNING_TOTAL && !allDays(total.day() - 1, (feed, day) -> !isTakenBack(feed, day))) {
+            if (total.job() == Feed.Trait.RUNNING_TOTAL
+                    && !allDays(total.day() - 1, (feed, day) -> !isTakenBack(feed, day))) {
                 // Later dates stay done until that date has run again.
                 continue;
             }
-            if (!allDays(total.day(), (feed, day) -> facts.isSkipped(feed, day) || filesOf(feed, day).anyMatch(FileHistory::isAccepted))) {
+            if (!allDays(
+                    total.day(),
+                    (feed, day) ->
+                            facts.isSkipped(feed, day) || filesOf(feed, day).anyMatch(FileHistory::isAccepted))) {
                 findings.add(new Finding(Finding.Kind.WRONG_JOB_STATE, total + " is done, but lacks a date"));
             } else if (!total.amount().equals(expected) && !facts.hasBeenChangedByHand) {
                 findings.add(new Finding(Finding.Kind.WRONG_TOTAL, total + " should be " + expected));
@@ -37,21 +41,25 @@ record TotalCheck(Story story, Facts facts, Observation seen) {
                 && allDays(Story.LAST_DAY, this::isComplete);
         Stream.of(Feed.Trait.WEEKLY_TOTAL, Feed.Trait.RUNNING_TOTAL)
                 .filter(job -> due && story.has(job))
-                .filter(job -> seen.totals().stream().noneMatch(total -> total.job() == job && total.day() == Story.LAST_DAY))
+                .filter(job ->
+                        seen.totals().stream().noneMatch(total -> total.job() == job && total.day() == Story.LAST_DAY))
                 .forEach(job -> findings.add(new Finding(Finding.Kind.WRONG_JOB_STATE, job + " is not done")));
         return findings;
     }
 
     private BigDecimal sumUpTo(int day) {
         return seen.rows(TableId.MAIN).stream()
-                .filter(row -> !row.get("amount").isEmpty() && !row.get("etl_date").isEmpty())
+                .filter(row ->
+                        !row.get("amount").isEmpty() && !row.get("etl_date").isEmpty())
                 .filter(row -> !LocalDate.parse(row.get("etl_date")).isAfter(FileId.date(day)))
                 .map(row -> new BigDecimal(row.get("amount")))
                 .reduce(new BigDecimal("0.00"), BigDecimal::add);
     }
 
     private boolean isTakenBack(String feed, int day) {
-        return !isComplete(feed, day) && (facts.wasEverSkipped(feed, day) || filesOf(feed, day).findAny().isPresent());
+        return !isComplete(feed, day)
+                && (facts.wasEverSkipped(feed, day)
+                        || filesOf(feed, day).findAny().isPresent());
     }
 
     private boolean isComplete(String feed, int day) {
@@ -59,7 +67,8 @@ record TotalCheck(Story story, Facts facts, Observation seen) {
         long batches = files.stream().filter(file -> file.id.batch() > 0).count();
         return files.stream().allMatch(file -> seen.isOver(file.id))
                 && (facts.isSkipped(feed, day)
-                        || (!files.isEmpty() && files.stream().allMatch(file -> file.isAccepted() && file.id.batch() <= batches)));
+                        || (!files.isEmpty()
+                                && files.stream().allMatch(file -> file.isAccepted() && file.id.batch() <= batches)));
     }
 
     private boolean allDays(int last, BiPredicate<String, Integer> test) {

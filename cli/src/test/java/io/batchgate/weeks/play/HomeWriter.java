@@ -1,27 +1,28 @@
 package io.batchgate.weeks.play;
 
-import io.batchgate.weeks.story.FileId;
-import io.batchgate.weeks.story.Story;
 import com.google.common.collect.HashBiMap;
-import java.util.ArrayList;
-import java.util.Optional;
-import io.batchgate.weeks.story.Mode;
-import io.batchgate.weeks.story.TableId;
 import io.batchgate.gateway.config.Home;
 import io.batchgate.gateway.config.SshKeys;
 import io.batchgate.weeks.story.Feed;
+import io.batchgate.weeks.story.FileId;
+import io.batchgate.weeks.story.Mode;
+import io.batchgate.weeks.story.Story;
+import io.batchgate.weeks.story.TableId;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** Writes a week's settings. */
 final class HomeWriter {
-    private static final String DAY_BEFORE = "coalesce((select total from totals where job = 'RUNNING_TOTAL' and run_date < :date order by run_date desc limit 1), 0)";
+    private static final String DAY_BEFORE =
+            "coalesce((select total from totals where job = 'RUNNING_TOTAL' and run_date < :date order by run_date desc limit 1), 0)";
 
     private final Home home;
     private final Map<String, Feed> feeds = new LinkedHashMap<>();
@@ -76,15 +77,17 @@ final class HomeWriter {
         for (Map.Entry<String, Site> database : databases.entrySet()) {
             yaml.append("  %1$s: %2$s\n  %1$s-alias: %2$s\n"
                     .formatted(database.getKey(), database.getValue().settings()));
-            }
+        }
         Files.writeString(home.settingsFile(), yaml);
         Map<Site, String> names = HashBiMap.create(databases).inverse();
         Table main = tables.get(TableId.MAIN);
         Table extra = tables.get(TableId.EXTRA);
         for (Feed feed : feeds.values()) {
             List<String> loads = new ArrayList<>(List.of(load(feed, names.get(main.site()), main.name())));
-            secondLoad.filter(second -> second.id().equals(feed.id()))
-                    .ifPresent(second -> loads.add(reversed ? 0 : 1, load(second, names.get(extra.site()), extra.name())));
+            secondLoad
+                    .filter(second -> second.id().equals(feed.id()))
+                    .ifPresent(
+                            second -> loads.add(reversed ? 0 : 1, load(second, names.get(extra.site()), extra.name())));
             writeFeed(feed, loads);
             if (feed.has(Feed.Trait.JOB)) {
                 writeJob(feed, names.get(main.site()), main.name());
@@ -93,19 +96,29 @@ final class HomeWriter {
                 writeTotal(Feed.Trait.WEEKLY_TOTAL, "frequency: W", "0", main.name());
             }
             if (feed.has(Feed.Trait.RUNNING_TOTAL)) {
-                writeTotal(Feed.Trait.RUNNING_TOTAL, "in-order: true\nsince: " + FileId.date(Story.FIRST_DAY), DAY_BEFORE, main.name());
+                writeTotal(
+                        Feed.Trait.RUNNING_TOTAL,
+                        "in-order: true\nsince: " + FileId.date(Story.FIRST_DAY),
+                        DAY_BEFORE,
+                        main.name());
             }
         }
     }
 
     private static String load(Feed feed, String database, String table) {
-        return "{ database: %s, table: %s, mode: %s%s%s%s%s }".formatted(
-                feed.has(Feed.Trait.ALIAS) ? database + "-alias" : database,
-                table, feed.mode(),
-                feed.has(Feed.Trait.EXISTING_TABLE) && table.startsWith(Table.firstName(TableId.MAIN)) ? ", map: { amt: amount }, date-column: biz_date, load-id-column: none" : "",
-                feed.branch().isEmpty() ? "" : ", constants: { branch: '" + feed.branch() + "' }",
-                feed.hasDeleteFlag() ? ", delete-when: { " + Feed.FLAG + ": D }" : "",
-                feed.mode() == Mode.HISTORY && feed.has(Feed.Trait.IGNORES) ? ", history: { ignore: [" + Feed.IGNORED + "] }" : "");
+        return "{ database: %s, table: %s, mode: %s%s%s%s%s }"
+                .formatted(
+                        feed.has(Feed.Trait.ALIAS) ? database + "-alias" : database,
+                        table,
+                        feed.mode(),
+                        feed.has(Feed.Trait.EXISTING_TABLE) && table.startsWith(Table.firstName(TableId.MAIN))
+                                ? ", map: { amt: amount }, date-column: biz_date, load-id-column: none"
+                                : "",
+                        feed.branch().isEmpty() ? "" : ", constants: { branch: '" + feed.branch() + "' }",
+                        feed.hasDeleteFlag() ? ", delete-when: { " + Feed.FLAG + ": D }" : "",
+                        feed.mode() == Mode.HISTORY && feed.has(Feed.Trait.IGNORES)
+                                ? ", history: { ignore: [" + Feed.IGNORED + "] }"
+                                : "");
     }
 
     private void writeFeed(Feed feed, List<String> loads) throws IOException {
@@ -121,17 +134,27 @@ final class HomeWriter {
                         feed.id().toUpperCase(Locale.ROOT),
                         feed.has(Feed.Trait.BATCHES),
                         feed.has(Feed.Trait.HOLDS_CORRECTIONS) ? "hold" : "apply",
-                        feed.columns().stream().map(name -> column(feed, name)).collect(Collectors.joining(", ")), loads, feed.has(Feed.Trait.CHANGES_ONLY) ? derivedTarget(feed) : "");
+                        feed.columns().stream().map(name -> column(feed, name)).collect(Collectors.joining(", ")),
+                        loads,
+                        feed.has(Feed.Trait.CHANGES_ONLY) ? derivedTarget(feed) : "");
         Files.writeString(Files.createDirectories(home.feeds()).resolve(feed.id() + ".yaml"), yaml);
     }
 
     private static String derivedTarget(Feed feed) {
-        return ", RISK: { copy-of: EDW, changes-only: chg%s%s }".formatted(feed.has(Feed.Trait.WHERE) ? ", where: { cur: CNY }" : "", feed.has(Feed.Trait.DROP) ? ", drop: [grp]" : "");
+        return ", RISK: { copy-of: EDW, changes-only: chg%s%s }"
+                .formatted(
+                        feed.has(Feed.Trait.WHERE) ? ", where: { cur: CNY }" : "",
+                        feed.has(Feed.Trait.DROP) ? ", drop: [grp]" : "");
     }
 
     private String column(Feed feed, String name) {
         String type = name.equals("amount") ? "decimal(18,2)" : "varchar(" + textLength + ")";
-        return "{ name: %s, type: '%s', key: %s%s }".formatted(name, type, feed.key().contains(name), name.equals("amount") && feed.has(Feed.Trait.REQUIRES_AMOUNT) ? ", required: true" : "");
+        return "{ name: %s, type: '%s', key: %s%s }"
+                .formatted(
+                        name,
+                        type,
+                        feed.key().contains(name),
+                        name.equals("amount") && feed.has(Feed.Trait.REQUIRES_AMOUNT) ? ", required: true" : "");
     }
 
     /** The job's first step gives a later load the time to overtake it. */
@@ -149,7 +172,7 @@ final class HomeWriter {
                         feed.id(), database));
     }
 
-static String idOf(Feed.Trait job) {
+    static String idOf(Feed.Trait job) {
         return job.name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
@@ -164,6 +187,7 @@ static String idOf(Feed.Trait job) {
                 after: %s
                 %s
                 steps: [{ sql: { database: first, file: %s.sql }, idempotent: true }]
-                """.formatted(feeds.keySet(), keys, idOf(job)));
+                """.formatted(
+                        feeds.keySet(), keys, idOf(job)));
     }
 }

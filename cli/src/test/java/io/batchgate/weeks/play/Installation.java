@@ -1,13 +1,11 @@
 package io.batchgate.weeks.play;
 
-import io.batchgate.gateway.ledger.model.JobState;
-import io.batchgate.gateway.ledger.model.Role;
-import java.util.HashMap;
-import io.batchgate.weeks.story.Story;
 import com.google.common.base.Stopwatch;
 import io.batchgate.gateway.config.Home;
 import io.batchgate.gateway.config.SettingsReader;
 import io.batchgate.gateway.config.SshKeys;
+import io.batchgate.gateway.ledger.model.JobState;
+import io.batchgate.gateway.ledger.model.Role;
 import io.batchgate.gateway.service.backup.Maintenance;
 import io.batchgate.gateway.service.commands.Interventions;
 import io.batchgate.gateway.service.runtime.Gateway;
@@ -16,11 +14,13 @@ import io.batchgate.gateway.testing.ShiftedClock;
 import io.batchgate.gateway.testing.TestHome;
 import io.batchgate.weeks.story.FileId;
 import io.batchgate.weeks.story.Row;
+import io.batchgate.weeks.story.Story;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.commons.io.file.PathUtils;
@@ -69,14 +69,20 @@ final class Installation implements AutoCloseable {
         try (Client target = Client.withKey(gateway.sftpPort(), "RISK", key)) {
             for (int day = Story.FIRST_DAY; day <= Story.LAST_DAY; day++) {
                 FileId file = new FileId(feed, day, true, 0);
-                target.get(file.derivedPath()).ifPresent(text -> files.put(file.day(), text.lines().toList()));
+                target.get(file.derivedPath())
+                        .ifPresent(text -> files.put(file.day(), text.lines().toList()));
             }
         }
         return files;
     }
 
     boolean isDone(String job, int day) {
-        return gateway.consoleService().job(job, FileId.date(day), Role.OPERATOR).orElseThrow().report().state() == JobState.DONE;
+        return gateway.consoleService()
+                        .job(job, FileId.date(day), Role.OPERATOR)
+                        .orElseThrow()
+                        .report()
+                        .state()
+                == JobState.DONE;
     }
 
     Interventions operator() {

@@ -1,11 +1,10 @@
 package io.batchgate.weeks.play;
 
-import io.batchgate.weeks.model.TableState;
-import io.batchgate.weeks.story.TableId;
 import io.batchgate.gateway.config.Home;
-import io.batchgate.weeks.model.Observation;
 import io.batchgate.weeks.model.StepState;
+import io.batchgate.weeks.model.TableState;
 import io.batchgate.weeks.story.Row;
+import io.batchgate.weeks.story.TableId;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;

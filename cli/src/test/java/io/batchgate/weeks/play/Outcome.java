@@ -24,7 +24,7 @@ public record Outcome(Story played, List<String> lines, Optional<Finding> findin
                                         : "no table yet"),
                         played.feeds().stream().map(feed -> "feed " + feed),
                         played.secondLoad().stream().map(mode -> "second load: " + mode),
-lines.stream(),
+                        lines.stream(),
                         finding.stream().map(found -> "=> " + found))
                 .flatMap(Function.identity())
                 .collect(Collectors.joining("\n    ", "    ", "\n"));

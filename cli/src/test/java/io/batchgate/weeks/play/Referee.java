@@ -1,20 +1,20 @@
 package io.batchgate.weeks.play;
 
-import java.io.IOException;
-import java.util.ArrayList;
-import io.batchgate.weeks.story.Feed;
-import java.util.EnumMap;
-import java.util.Map;
-import io.batchgate.weeks.model.TableState;
-import io.batchgate.weeks.story.TableId;
 import io.batchgate.weeks.model.Finding;
 import io.batchgate.weeks.model.Model;
 import io.batchgate.weeks.model.Observation;
 import io.batchgate.weeks.model.StepState;
+import io.batchgate.weeks.model.TableState;
+import io.batchgate.weeks.story.Feed;
 import io.batchgate.weeks.story.Row;
 import io.batchgate.weeks.story.Story;
+import io.batchgate.weeks.story.TableId;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** Waits until a week's gateway is quiet, and has the model judge what it shows. */
@@ -41,7 +41,13 @@ final class Referee {
     /** Null once anything has happened since. */
     private Observation last;
 
-    Referee(Story story, Model model, Installation gateway, Map<TableId, Table> tables, Set<Finding.Kind> ignored, Tally tally) {
+    Referee(
+            Story story,
+            Model model,
+            Installation gateway,
+            Map<TableId, Table> tables,
+            Set<Finding.Kind> ignored,
+            Tally tally) {
         this.story = story;
         this.model = model;
         this.gateway = gateway;
@@ -68,11 +74,18 @@ final class Referee {
             requireNone(Finding.Kind.FAILED_STEP, gateway.ledger().jobRuns("FAILED"));
             Map<TableId, TableState> states = new EnumMap<>(TableId.class);
             for (TableId id : TableId.values()) {
-                states.put(id, new TableState(gateway.ledger().steps(id), story.feeds(id).isEmpty() ? List.of() : tables.get(id).rows()));
+                states.put(
+                        id,
+                        new TableState(
+                                gateway.ledger().steps(id),
+                                story.feeds(id).isEmpty()
+                                        ? List.of()
+                                        : tables.get(id).rows()));
             }
-            last = new Observation(states, story.hasJobs() ? tables.get(TableId.MAIN).readings() : List.of(), totals(), changes());
-tally.saw("totals", last.totals().size());
-tally.saw("changes-only files", last.changes().size());
+            last = new Observation(
+                    states, story.hasJobs() ? tables.get(TableId.MAIN).readings() : List.of(), totals(), changes());
+            tally.saw("totals", last.totals().size());
+            tally.saw("changes-only files", last.changes().size());
             tally.saw(model.isExact() ? "table comparisons" : "looks at the steps alone", 1);
             states.forEach((id, state) -> state.steps().forEach((path, step) -> {
                 if (step.state() != StepState.HELD) {
@@ -113,7 +126,9 @@ tally.saw("changes-only files", last.changes().size());
     }
 
     private Map<Integer, List<String>> changes() throws IOException {
-        return story.has(Feed.Trait.CHANGES_ONLY) ? gateway.fetchChanges(story.feeds().get(0).id()) : Map.of();
+        return story.has(Feed.Trait.CHANGES_ONLY)
+                ? gateway.fetchChanges(story.feeds().get(0).id())
+                : Map.of();
     }
 
     private static void requireNone(Finding.Kind kind, List<Row> rows) throws FindingException {

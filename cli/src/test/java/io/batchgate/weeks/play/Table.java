@@ -1,12 +1,12 @@
 package io.batchgate.weeks.play;
 
-import io.batchgate.weeks.story.FileId;
-import io.batchgate.weeks.story.Mode;
-import io.batchgate.weeks.story.TableId;
 import io.batchgate.weeks.model.Observation;
 import io.batchgate.weeks.story.Feed;
+import io.batchgate.weeks.story.FileId;
+import io.batchgate.weeks.story.Mode;
 import io.batchgate.weeks.story.Row;
 import io.batchgate.weeks.story.Story;
+import io.batchgate.weeks.story.TableId;
 import java.time.LocalDate;
 import java.util.List;
 
@@ -17,8 +17,8 @@ final class Table {
 
     private final boolean hasPeriods;
     private final boolean hasOwnNames;
-private Site site;
- private String name;
+    private Site site;
+    private String name;
     private boolean exists;
 
     Table(TableId id, Site site, Story story) throws Exception {
@@ -31,15 +31,13 @@ private Site site;
         }
         if (id == TableId.MAIN && story.hasJobs()) {
             site.execute("create table readings (feed varchar(16), run_date date, newest date)");
- site.execute("create table totals (job varchar(16), run_date date, total decimal(18,2))");
+            site.execute("create table totals (job varchar(16), run_date date, total decimal(18,2))");
         }
     }
 
     static String firstName(TableId id) {
         return id == TableId.MAIN ? "account" : "extra";
     }
-
-    
 
     Site site() {
         return site;
@@ -60,7 +58,14 @@ private Site site;
 
     List<Row> rows() throws Exception {
         List<Row> rows = exists() ? site.query("select * from " + name) : List.of();
-        return !hasOwnNames ? rows : rows.stream().map(row -> row.with("amount", row.get("amt")).with("amt", "").with("etl_date", row.get("biz_date")).with("biz_date", "")).toList();
+        return !hasOwnNames
+                ? rows
+                : rows.stream()
+                        .map(row -> row.with("amount", row.get("amt"))
+                                .with("amt", "")
+                                .with("etl_date", row.get("biz_date"))
+                                .with("biz_date", ""))
+                        .toList();
     }
 
     List<Observation.Reading> readings() throws Exception {
@@ -70,7 +75,8 @@ private Site site;
     }
 
     Observation.Total total(Feed.Trait job, int day) throws Exception {
-        List<Row> rows = site.query("select total from totals where job = '%s' and run_date = '%s'".formatted(job, FileId.date(day)));
+        List<Row> rows = site.query(
+                "select total from totals where job = '%s' and run_date = '%s'".formatted(job, FileId.date(day)));
         return new Observation.Total(job, day, rows.isEmpty() ? "" : rows.get(0).get("total"));
     }
 
@@ -80,7 +86,8 @@ private Site site;
     }
 
     void addCent(String id, String branch) throws Exception {
-        execute("update %s set amount = amount + 0.01 where id = '%s'%s".formatted(name, id, branch.isEmpty() ? "" : " and branch = '" + branch + "'"));
+        execute("update %s set amount = amount + 0.01 where id = '%s'%s"
+                .formatted(name, id, branch.isEmpty() ? "" : " and branch = '" + branch + "'"));
     }
 
     void rename() throws Exception {
@@ -95,7 +102,12 @@ private Site site;
     }
 
     private void create(List<Row> rows) throws Exception {
-        execute("create table " + name + " (" + COLUMNS.formatted(site.dialect().text()) + (hasPeriods || rows.stream().anyMatch(row -> !row.get("valid_to").isEmpty()) ? ", valid_from date, valid_to date)" : ")"));
+        execute("create table " + name + " (" + COLUMNS.formatted(site.dialect().text())
+                + (hasPeriods
+                                || rows.stream()
+                                        .anyMatch(row -> !row.get("valid_to").isEmpty())
+                        ? ", valid_from date, valid_to date)"
+                        : ")"));
         exists = true;
         for (Row row : rows) {
             execute("insert into %s (%s) values ('%s')"
@@ -108,7 +120,12 @@ private Site site;
 
     /** Takes a statement with the usual column names. */
     private void execute(String sql) throws Exception {
-        site.execute(!hasOwnNames ? sql : sql.replace("amount", "amt").replace("etl_date", "biz_date").replace(", etl_load_id bigint", ""));
+        site.execute(
+                !hasOwnNames
+                        ? sql
+                        : sql.replace("amount", "amt")
+                                .replace("etl_date", "biz_date")
+                                .replace(", etl_load_id bigint", ""));
     }
 
     private static int day(String date) {

@@ -1,7 +1,5 @@
 package io.batchgate.weeks.play;
 
-import java.util.EnumMap;
-import io.batchgate.weeks.story.TableId;
 import io.batchgate.gateway.config.Home;
 import io.batchgate.gateway.config.SettingsException;
 import io.batchgate.gateway.service.commands.Interventions;
@@ -10,17 +8,18 @@ import io.batchgate.naming.FilePath;
 import io.batchgate.weeks.model.Finding;
 import io.batchgate.weeks.model.Model;
 import io.batchgate.weeks.model.Observation;
-import io.batchgate.weeks.model.StepState;
 import io.batchgate.weeks.story.Event;
 import io.batchgate.weeks.story.Feed;
 import io.batchgate.weeks.story.FileId;
 import io.batchgate.weeks.story.Mode;
 import io.batchgate.weeks.story.Story;
+import io.batchgate.weeks.story.TableId;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.LocalDate;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -37,7 +36,7 @@ final class Week implements AutoCloseable {
     private final List<String> lines;
     private final Model model;
     private final Map<TableId, Table> tables = new EnumMap<>(TableId.class);
- private final Table table;
+    private final Table table;
     private final HomeWriter settings;
     private final Installation gateway;
     private final Referee referee;
@@ -157,7 +156,8 @@ final class Week implements AutoCloseable {
         } else if (event instanceof Event.AddRival) {
             addRival();
         } else if (event instanceof Event.FillMemo fill
-                && quiet().rows(TableId.MAIN).stream().anyMatch(row -> row.get("id").equals(fill.id()))) {
+                && quiet().rows(TableId.MAIN).stream()
+                        .anyMatch(row -> row.get("id").equals(fill.id()))) {
             note("foreign value", "memo " + fill.memo() + " for the id " + fill.id());
             table.fillMemo(fill.id(), fill.memo());
             model.memoFilled(fill.id(), fill.memo(), table.rows());
@@ -175,7 +175,9 @@ final class Week implements AutoCloseable {
             note("loads reordered", "");
             settings.reorderLoads();
             reload();
-        } else if (event instanceof Event.RenameTable rename && movable && !quiet().rows(rename.table()).isEmpty()) {
+        } else if (event instanceof Event.RenameTable rename
+                && movable
+                && !quiet().rows(rename.table()).isEmpty()) {
             note("table renamed", rename.table());
             tables.get(rename.table()).rename();
             reload();

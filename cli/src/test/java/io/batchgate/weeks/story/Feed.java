@@ -59,11 +59,15 @@ public record Feed(String id, Mode mode, List<String> columns, List<String> key,
     }
 
     public List<String> loadedColumns() {
-        return columns.stream().filter(column -> !(hasDeleteFlag() && column.equals(FLAG))).toList();
+        return columns.stream()
+                .filter(column -> !(hasDeleteFlag() && column.equals(FLAG)))
+                .toList();
     }
 
     public List<String> derivedColumns() {
-        return columns.stream().filter(column -> !(has(Trait.DROP) && column.equals("grp"))).toList();
+        return columns.stream()
+                .filter(column -> !(has(Trait.DROP) && column.equals("grp")))
+                .toList();
     }
 
     public Feed with(Collection<Trait> more) {

@@ -1,8 +1,8 @@
 package io.batchgate.weeks.story;
 
-import java.util.Optional;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
@@ -14,18 +14,23 @@ record FeedGenerator(Dice dice, Set<Feature> features) {
         List<Feed.Trait> traits = new ArrayList<>();
         if (features.contains(Feature.TOTALS)) {
             traits.add(Feed.Trait.WEEKLY_TOTAL);
-            if (Stream.concat(feeds.stream().map(Feed::mode), secondLoad.stream()).allMatch(mode -> mode == Mode.APPEND || mode == Mode.HISTORY)) {
+            if (Stream.concat(feeds.stream().map(Feed::mode), secondLoad.stream())
+                    .allMatch(mode -> mode == Mode.APPEND || mode == Mode.HISTORY)) {
                 traits.add(Feed.Trait.RUNNING_TOTAL);
             }
         }
         if (features.contains(Feature.CHANGES_ONLY)) {
             traits.add(Feed.Trait.CHANGES_ONLY);
-            Stream.of(Feed.Trait.WHERE, Feed.Trait.DROP).filter(trait -> dice.percent(40)).forEach(traits::add);
+            Stream.of(Feed.Trait.WHERE, Feed.Trait.DROP)
+                    .filter(trait -> dice.percent(40))
+                    .forEach(traits::add);
         }
         feeds.set(0, feeds.get(0).with(traits));
         if (features.contains(Feature.EXISTING_TABLES)
                 && Stream.of(Feature.JOBS, Feature.TOTALS, Feature.RESTORES).noneMatch(features::contains)
-                && feeds.stream().allMatch(feed -> feed.mode().startsOver() || feed.mode().merges())) {
+                && feeds.stream()
+                        .allMatch(
+                                feed -> feed.mode().startsOver() || feed.mode().merges())) {
             feeds.replaceAll(feed -> feed.with(List.of(Feed.Trait.EXISTING_TABLE)));
         }
         return feeds;
@@ -62,7 +67,9 @@ record FeedGenerator(Dice dice, Set<Feature> features) {
                 .toList();
         Mode first = modes.isEmpty() ? Mode.UPSERT : dice.oneOf(modes);
         if (features.contains(Feature.BRANCHES)) {
-            List<Mode> others = modes.stream().filter(mode -> (mode == Mode.HISTORY) == (first == Mode.HISTORY)).toList();
+            List<Mode> others = modes.stream()
+                    .filter(mode -> (mode == Mode.HISTORY) == (first == Mode.HISTORY))
+                    .toList();
             Mode second = others.isEmpty() ? first : dice.oneOf(others);
             return List.of(writer("rows1", first, "001"), writer("rows2", second, "002"));
         }

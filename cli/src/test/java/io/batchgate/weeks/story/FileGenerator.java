@@ -1,16 +1,16 @@
 package io.batchgate.weeks.story;
 
-import java.util.LinkedList;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedList;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.stream.IntStream;
 
 /** Makes up a week's files. They draw on few keys, so that they keep meeting each other's rows. */
 final class FileGenerator {
-    
+
     static final List<String> IDS = List.of("a", "b", "c", "d", "e");
     private static final List<String> GROUPS = List.of("g1", "g2", "g3");
 
@@ -45,7 +45,7 @@ final class FileGenerator {
         }
         int percentFull = day == Story.FIRST_DAY || features.contains(Feature.FULL_FILES) ? 80 : 15;
         boolean onlyFull = feed.mode() == Mode.REPLACE || feed.has(Feed.Trait.CHANGES_ONLY);
-boolean all = onlyFull || (feed.mode().writesRows() && dice.percent(percentFull));
+        boolean all = onlyFull || (feed.mode().writesRows() && dice.percent(percentFull));
         if (all) {
             files.add(new FileId(feed.id(), day, true, 0));
         }
@@ -61,7 +61,9 @@ boolean all = onlyFull || (feed.mode().writesRows() && dice.percent(percentFull)
         List<Row> rows = feed.mode().writesRows() && features.contains(Feature.SMALL_CHANGES)
                 ? similarRows(feed, file.all())
                 : newRows(feed);
-        return rows.stream().map(row -> feed.columns().contains(Feed.FLAG) ? flag(feed, row, file.all()) : row).toList();
+        return rows.stream()
+                .map(row -> feed.columns().contains(Feed.FLAG) ? flag(feed, row, file.all()) : row)
+                .toList();
     }
 
     private Row flag(Feed feed, Row row, boolean all) {
@@ -86,9 +88,10 @@ boolean all = onlyFull || (feed.mode().writesRows() && dice.percent(percentFull)
         if (rows.isEmpty()) {
             rows.addFirst(fresh);
         } else if (dice.percent(percentChanged)) {
-            rows.addFirst(rows.size() > 1 && dice.percent(35)
-                    ? rows.get(1)
-                    : rows.getFirst().with(dice.someOf(List.of("cur", "grp", "amount"), 2), fresh));
+            rows.addFirst(
+                    rows.size() > 1 && dice.percent(35)
+                            ? rows.get(1)
+                            : rows.getFirst().with(dice.someOf(List.of("cur", "grp", "amount"), 2), fresh));
         }
         return rows.getFirst();
     }

@@ -11,16 +11,22 @@ import java.util.Optional;
  * @param foreignRows what its owner has put in it by then
  * @param secondLoad the mode in which the first feed loads a further table
  */
-public record Story(boolean calm, boolean ownersTable, List<Row> foreignRows, List<Feed> feeds, Optional<Mode> secondLoad, List<Event> events) {
+public record Story(
+        boolean calm,
+        boolean ownersTable,
+        List<Row> foreignRows,
+        List<Feed> feeds,
+        Optional<Mode> secondLoad,
+        List<Event> events) {
     /** The ids of foreign rows. Only update and delete files name them. */
     public static final List<String> FOREIGN_IDS = List.of("x", "y");
 
     /** A Monday. */
- public static final int FIRST_DAY = 10;
+    public static final int FIRST_DAY = 10;
 
- public static final int LAST_DAY = 16;
+    public static final int LAST_DAY = 16;
 
-/** The day after the week. Only a feed that has been edited sends for it. */
+    /** The day after the week. Only a feed that has been edited sends for it. */
     public static final int DAY_AFTER = LAST_DAY + 1;
 
     /** The end of a period that still stands. */
@@ -28,7 +34,9 @@ public record Story(boolean calm, boolean ownersTable, List<Row> foreignRows, Li
 
     /** The feeds as they load one table. */
     public List<Feed> feeds(TableId table) {
-        return table == TableId.MAIN ? feeds : secondLoad.map(feeds.get(0)::inMode).stream().toList();
+        return table == TableId.MAIN
+                ? feeds
+                : secondLoad.map(feeds.get(0)::inMode).stream().toList();
     }
 
     public boolean has(Feed.Trait trait) {

@@ -1,8 +1,8 @@
 package io.batchgate.weeks.story;
 
-import java.util.Optional;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -25,8 +25,8 @@ public final class StoryGenerator {
         dice = new Dice(seed);
         features = only.isEmpty() ? Feature.draw(dice) : only;
         FeedGenerator settings = new FeedGenerator(dice, features);
-secondLoad = settings.secondLoad();
-feeds = settings.feeds(secondLoad);
+        secondLoad = settings.secondLoad();
+        feeds = settings.feeds(secondLoad);
         files = new FileGenerator(dice, features);
     }
 
@@ -43,9 +43,12 @@ feeds = settings.feeds(secondLoad);
         }
         addOperations();
         if (secondLoad.isPresent()) {
- addLoadEdits();
-} else if (!features.contains(Feature.TOTALS) && !features.contains(Feature.CHANGES_ONLY) && !feeds.get(0).has(Feed.Trait.EXISTING_TABLE)) { addEdit();
-}
+            addLoadEdits();
+        } else if (!features.contains(Feature.TOTALS)
+                && !features.contains(Feature.CHANGES_ONLY)
+                && !feeds.get(0).has(Feed.Trait.EXISTING_TABLE)) {
+            addEdit();
+        }
         for (int count = dice.between(3, 9); count > 0; count--) {
             at(anyMoment(), new Event.Compare());
         }
@@ -53,11 +56,17 @@ feeds = settings.feeds(secondLoad);
                 ? Story.FOREIGN_IDS.stream().map(this::foreignRow).toList()
                 : List.of();
         // A job may run for a skipped date before any load, and needs its table then.
-        boolean ownersTable = !foreign.isEmpty() || feeds.get(0).has(Feed.Trait.EXISTING_TABLE) || features.contains(Feature.JOBS) || features.contains(Feature.TOTALS) || dice.percent(25);
+        boolean ownersTable = !foreign.isEmpty()
+                || feeds.get(0).has(Feed.Trait.EXISTING_TABLE)
+                || features.contains(Feature.JOBS)
+                || features.contains(Feature.TOTALS)
+                || dice.percent(25);
         return new Story(
                 features.contains(Feature.CALM),
                 ownersTable,
-                foreign, feeds, secondLoad,
+                foreign,
+                feeds,
+                secondLoad,
                 moments.values().stream().flatMap(List::stream).toList());
     }
 
@@ -199,7 +208,9 @@ feeds = settings.feeds(secondLoad);
         Feed like = dice.oneOf(
                 feeds.stream().filter(feed -> feed.mode().writesRows()).toList());
         Row row = files.row(like).with("id", id).with("branch", like.branch());
-        return like.mode() == Mode.HISTORY ? row.with("valid_from", FileId.date(1).toString()).with("valid_to", Story.OPEN) : row;
+        return like.mode() == Mode.HISTORY
+                ? row.with("valid_from", FileId.date(1).toString()).with("valid_to", Story.OPEN)
+                : row;
     }
 
     private void span(Feature feature, Event first, Event last) {

@@ -1,7 +1,10 @@
 package io.batchgate.gateway.ledger;
 
 import io.batchgate.gateway.config.FeedLoad;
+import io.batchgate.gateway.config.Feeds;
 import io.batchgate.gateway.config.LoadSettings;
+import io.batchgate.gateway.config.SettingsException;
+import io.batchgate.message.Message;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -11,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,6 +58,40 @@ public record LoadSlots(LedgerSql sql) {
         return assigned;
     }
 
+    /** Notes new settings, so that each edit is compared with the one before. */
+    public void follow(Feeds feeds) {
+        numbered(feeds).forEach(this::fix);
+    }
+
+    /** Throws if an edit leaves it open which load has been renamed. A wrong guess could double rows. */
+    public void requireUnambiguous(Feeds feeds) {
+        for (List<FeedLoad> loads : numbered(feeds)) {
+            List<Slot> free = new ArrayList<>(stored(loads.get(0)));
+            Set<Integer> known =
+                    match(loads, free, List.of(Match.NAME, Match.TABLE)).keySet();
+            List<FeedLoad> others = IntStream.range(0, loads.size())
+                    .filter(index -> !known.contains(index))
+                    .mapToObj(loads::get)
+                    .toList();
+            for (FeedLoad load : others) {
+                long slots = free.stream()
+                        .filter(slot -> hasMode(slot, load.settings()))
+                        .count();
+                long rivals = others.stream()
+                        .filter(other -> free.stream()
+                                .anyMatch(slot -> hasMode(slot, other.settings()) && hasMode(slot, load.settings())))
+                        .count();
+                if (slots > 1 || rivals > 1) {
+                    throw new SettingsException(Message.of(
+                            "ledger.loads-ambiguous",
+                            load.feed().id(),
+                            load.target(),
+                            load.settings().name()));
+                }
+            }
+        }
+    }
+
     /** The slot of one load of a feed. */
     public LoadKey keyOf(FeedLoad load) {
         List<FeedLoad> all = load.feed().loads().stream()
@@ -68,6 +106,20 @@ public record LoadSlots(LedgerSql sql) {
                         .getKey());
     }
 
+    /** The loads of each feed and target that has slots. */
+    private List<List<FeedLoad>> numbered(Feeds feeds) {
+        Set<LoadKey> used = Set.copyOf(sql.list(
+                "select distinct subject, target from load_slot",
+                (row, number) -> new LoadKey(new Subject(row.getString(1)), row.getString(2), 0)));
+        return feeds.all().stream()
+                .flatMap(feed -> feed.loads().stream())
+                .map(FeedLoad::key)
+                .distinct()
+                .filter(key -> used.contains(LoadKey.of(key, 0)))
+                .map(feeds::loadsOf)
+                .toList();
+    }
+
     private List<Slot> stored(FeedLoad load) {
         return sql.list(
                 "select slot, name, mode, in_use from load_slot where subject = ? and target = ? order by slot",
@@ -76,11 +128,11 @@ public record LoadSlots(LedgerSql sql) {
                 load.target());
     }
 
-    private static Map<Integer, FeedLoad> assign(List<FeedLoad> loads, List<Slot> stored) {
-        List<Slot> free = new ArrayList<>(stored);
+    /** Gives slots by the positions of their loads, and takes those out of {@code free}. */
+    private static Map<Integer, Integer> match(List<FeedLoad> loads, List<Slot> free, List<Match> ways) {
         Map<Integer, Integer> numbers = new HashMap<>();
-        boolean alone = loads.size() == 1 && stored.stream().filter(Slot::inUse).count() == 1;
-        for (Match match : Match.values()) {
+        boolean alone = loads.size() == 1 && free.stream().filter(Slot::inUse).count() == 1;
+        for (Match match : ways) {
             for (int index = 0; index < loads.size(); index++) {
                 LoadSettings load = loads.get(index).settings();
                 Optional<Slot> found = free.stream()
@@ -90,11 +142,7 @@ public record LoadSlots(LedgerSql sql) {
                                 slot.inUse()
                                         && slot.name().endsWith("." + load.table())
                                         && load.mode().name().equals(slot.mode());
-                            case MODE ->
-                                slot.inUse()
-                                        && (slot.mode() == null
-                                                ? !load.mode().keepsHistory()
-                                                : slot.mode().equals(load.mode().name()));
+                            case MODE -> hasMode(slot, load);
                             case ALONE -> slot.inUse() && alone && !load.mode().keepsHistory();
                         })
                         .findFirst();
@@ -103,6 +151,18 @@ public record LoadSlots(LedgerSql sql) {
                 }
             }
         }
+        return numbers;
+    }
+
+    private static boolean hasMode(Slot slot, LoadSettings load) {
+        return slot.inUse()
+                && (slot.mode() == null
+                        ? !load.mode().keepsHistory()
+                        : slot.mode().equals(load.mode().name()));
+    }
+
+    private static Map<Integer, FeedLoad> assign(List<FeedLoad> loads, List<Slot> stored) {
+        Map<Integer, Integer> numbers = match(loads, new ArrayList<>(stored), List.of(Match.values()));
         Map<Integer, FeedLoad> assigned = new LinkedHashMap<>();
         int next = stored.size();
         for (int index = 0; index < loads.size(); index++) {

@@ -123,6 +123,8 @@ public final class Gateway implements Closeable {
     private void assemble() throws IOException {
         Ledger ledger = context.ledger();
         Intake intake = context.intake();
+        requireKnownLoads(settings);
+        ledger.change(tx -> tx.loadSlots().follow(settings.feeds()));
         if (ledger.isShared()) {
             context.store().tidy(this::knownBlobs, context.clock().instant().minus(Duration.ofDays(1)));
         } else {
@@ -184,11 +186,20 @@ public final class Gateway implements Closeable {
     private void reload(BackgroundWork workers) throws IOException {
         Settings fresh = reader.reread().all();
         fresh.requireReloadable(settings);
+        requireKnownLoads(fresh);
         if (https != null) {
             https.renew(requireNonNull(fresh.https()));
         }
         settings = fresh;
+        context.ledger().change(tx -> tx.loadSlots().follow(fresh.feeds()));
         access.endRevoked();
         workers.follow();
+    }
+
+    private void requireKnownLoads(Settings wanted) {
+        context.ledger().read(tx -> {
+            tx.loadSlots().requireUnambiguous(wanted.feeds());
+            return true;
+        });
     }
 }

@@ -16,7 +16,7 @@ import io.batchgate.gateway.ledger.Subject;
 import io.batchgate.gateway.ledger.TrackedFile;
 import io.batchgate.gateway.ledger.Upload;
 import io.batchgate.gateway.ledger.Version;
-import io.batchgate.gateway.pipeline.deriving.DerivedFiles;
+import io.batchgate.gateway.pipeline.deriving.NeededOriginals;
 import io.batchgate.gateway.store.Blob;
 import io.batchgate.gateway.store.Store;
 import java.time.Clock;
@@ -141,8 +141,8 @@ public record Retention(Settings settings, Supplier<Settings> inForce, Ledger le
     private boolean isNeededForDeriving(LedgerTransaction tx, Version version) {
         TrackedFile file = tx.files().get(version.fileId());
         Duration keep = settings.feeds().of(file.path()).map(Feed::keep).orElse(Duration.ZERO);
-        return new DerivedFiles(tx, Catalog.of(settings))
-                .needs(file, version, next -> next.received().plus(keep).isAfter(clock.instant()));
+        return new NeededOriginals(tx, Catalog.of(settings))
+                .includes(file, version, next -> next.received().plus(keep).isAfter(clock.instant()));
     }
 
     private void deleteDecided() {

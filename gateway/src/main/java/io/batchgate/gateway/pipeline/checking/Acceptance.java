@@ -8,6 +8,7 @@ import io.batchgate.gateway.config.Target;
 import io.batchgate.gateway.ledger.LedgerTransaction;
 import io.batchgate.gateway.ledger.TrackedFile;
 import io.batchgate.gateway.ledger.model.Step;
+import io.batchgate.gateway.pipeline.deriving.CopyVersions;
 import io.batchgate.gateway.pipeline.deriving.DerivedFiles;
 import io.batchgate.gateway.pipeline.steps.StepPlans;
 import io.batchgate.naming.FilePath;
@@ -28,12 +29,12 @@ public record Acceptance(LedgerTransaction tx, Catalog catalog) {
     /** Gives the version to the targets that are a {@code copy-of} its own, and begins their steps or their deriving. */
     public void copy(TrackedFile file, long versionId, Step.Approval approval) {
         Feed feed = catalog.feeds().of(file.path()).orElseThrow();
-        DerivedFiles copies = new DerivedFiles(tx, catalog);
+        CopyVersions copies = new CopyVersions(tx, catalog);
         for (String target : feed.copiesOf(file.path().folder().target())) {
             if (requireNonNull(feed.targets().get(target)).derivation() == null) {
                 copies.copy(file, versionId, target, approval);
             }
         }
-        copies.review(file.path(), approval);
+        new DerivedFiles(tx, catalog).review(file.path(), approval);
     }
 }

@@ -19,6 +19,10 @@ import java.util.stream.Stream;
  * the target was added are no part of it. It works inside a transaction.
  */
 record ChangeSequence(LedgerTransaction tx, Feeds feeds, Feed feed, String target) {
+    static boolean exists(Feed feed, String target) {
+        return requireNonNull(feed.targets().get(target)).getsChanges();
+    }
+
     /** What the changes of an accepted full file are made of. */
     Derivations.Inputs inputsOf(TrackedFile original) {
         Optional<TrackedFile> base = find(original.path(), tx.files()::fullFileBefore);

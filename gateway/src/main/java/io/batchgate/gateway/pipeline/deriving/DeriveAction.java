@@ -86,7 +86,7 @@ public record DeriveAction(Supplier<Settings> settings, Ledger ledger, Store sto
                 tx.derivations().setHold(work.file().id(), cause.hold());
                 tx.steps().setApproval(work.step().id(), Step.Approval.NONE);
                 if (work.target().getsChanges() && cause.hold() != Hold.GAP) {
-                    new DerivedFiles(tx, Catalog.of(settings.get()))
+                    new DeriveRequests(tx, Catalog.of(settings.get()))
                             .withdrawIfOutdated(tx.files().get(work.file().id()));
                 }
             }
@@ -186,7 +186,7 @@ public record DeriveAction(Supplier<Settings> settings, Ledger ledger, Store sto
         TrackedFile file = tx.files().get(work.file().id());
         Derivations.Entry entry = tx.derivations().of(file.id()).orElseThrow();
         DerivedFiles files = new DerivedFiles(tx, Catalog.of(now));
-        files.accept(file, entry, result.content(), used.restricts());
+        new CopyVersions(tx, files.catalog()).accept(file, entry, result.content(), used.restricts());
         tx.derivations()
                 .setMade(
                         file.id(),
@@ -209,7 +209,6 @@ public record DeriveAction(Supplier<Settings> settings, Ledger ledger, Store sto
         String code = work.file().path().folder().target();
         Step.Approval approval =
                 tx.derivations().of(work.file().id()).orElseThrow().approval();
-        DerivedFiles files = new DerivedFiles(tx, catalog);
         tx.steps().retire(work.step().id());
         tx.derivations().forget(work.file().id());
         catalog.feeds()
@@ -217,9 +216,9 @@ public record DeriveAction(Supplier<Settings> settings, Ledger ledger, Store sto
                 .filter(feed -> feed.copiesOf(original.path().folder().target()).contains(code))
                 .ifPresent(feed -> {
                     if (requireNonNull(feed.targets().get(code)).derivation() != null) {
-                        files.review(feed, code, original.path(), approval);
+                        new DerivedFiles(tx, catalog).review(feed, code, original.path(), approval);
                     } else {
-                        files.copy(
+                        new CopyVersions(tx, catalog).copy(
                                 tx.files().get(original.version().fileId()),
                                 original.version().id(),
                                 code,

@@ -15,6 +15,7 @@ import io.batchgate.gateway.ledger.status.Holds;
 import io.batchgate.gateway.ledger.status.Receipts;
 import io.batchgate.gateway.pipeline.checking.Acceptance;
 import io.batchgate.gateway.pipeline.deriving.DerivedFiles;
+import io.batchgate.gateway.pipeline.deriving.HeldChanges;
 import io.batchgate.gateway.pipeline.steps.StepPlans;
 import io.batchgate.gateway.pipeline.steps.StepSequence;
 import io.batchgate.message.Message;
@@ -72,7 +73,7 @@ record FileInterventions(LedgerTransaction tx, Catalog catalog, Actor actor) {
                             step.approval() == Step.Approval.AWAITED ? Step.Approval.NONE : Step.Approval.RELEASED));
             steps.forEach(step -> StepSequence.reopen(tx, step));
             if (steps.stream().anyMatch(step -> step.approval() == Step.Approval.AWAITED)) {
-                derivedFiles().releaseNext(file);
+                new HeldChanges(tx, catalog).releaseNext(file);
             }
         }
         return Message.of("service.is-released", file.path());

@@ -6,6 +6,7 @@
 @import io.batchgate.gateway.ledger.model.StatusItem
 @import io.batchgate.gateway.ledger.model.Receipt
 @import io.batchgate.gateway.ledger.model.Alert
+@import io.batchgate.gateway.ledger.model.Step
 @import io.batchgate.message.Message
 @import io.batchgate.naming.Parts
 @param Page page
@@ -82,7 +83,7 @@
           @for(FileDetails.StepLine step : it.steps())
             <tr class="${step.current() ? null : "former"}">
               <td>@template.parts.state(page = page, state = step.state())</td>
-              <td><span class="dim">${page.text(step.kind().message())}</span> ${step.name()}@if(!step.current()) <span class="dim">(${page.say("step.former")})</span>@endif</td>
+              <td><span class="dim">${page.text(step.kind().message())}</span> ${step.name()}@if(!step.current() && step.kind() != Step.Kind.DERIVE) <span class="dim">(${page.say("step.former")})</span>@endif</td>
               <td class="number">${show.count(step.version())}</td>
               <td class="number">${show.count(step.rows())}</td>
               <td class="wide">${page.text(step.message())}@template.parts.attempts(page = page, attempts = step.attempts())</td>

@@ -234,6 +234,40 @@ class DerivedFilesTest extends GatewayTest {
         }
     }
 
+    @Test
+    void aCopyThatIsAddedLaterStopsOnlyThePeriodsThatMayReadItsTable() throws Exception {
+        String steps = "after: [account]\nsince: 2019-06-28\nsteps: [{ run: ['true'] }]\n";
+        home.senders(List.of("RISK"))
+                .job("daily", steps + "in-order: true")
+                .job("month", steps + "frequency: M");
+        String plain = "source: CBS\nname: ACCOUNT\nsince: 2019-06-28\n"
+                + "columns: [{ name: id, type: text }, { name: holder, type: text }]\n";
+        String load = "load: { database: warehouse, table: %s }";
+        start(plain + "targets: { EDW: {} }");
+        send(28, "a|Alice\n");
+        home.awaitJob("daily", 28, "done");
+
+        home.feed("account", plain + "targets: { EDW: {}, CRM: { copy-of: EDW, " + MASK + " } }");
+        gateway.reload();
+        send(29, "a|Alice\n");
+        home.awaitJob("daily", 29, "done");
+        assertThat(home.awaitJob("daily", 28, "done").runs()).isEqualTo(1);
+
+        home.feed(
+                "account",
+                plain
+                        + "targets: { EDW: { %s }, CRM: { copy-of: EDW, %s }, RISK: { copy-of: EDW, %s } }"
+                                .formatted(load.formatted("account"), MASK, load.formatted("seen")));
+        gateway.reload();
+        send(30, "a|Alice\n");
+        home.awaitJob("daily", 30, "done");
+        assertThat(Texts.english(home.awaitJob("month", 30, "waiting").message()))
+                .contains("20190628-20190629", "RISK was added later");
+        home.operator().rerun("account", date(28), date(29));
+        home.awaitJob("month", 30, "done");
+        assertThat(table()).hasSize(3);
+    }
+
     private static String feed(String more, String keys) {
         return """
                 source: CBS

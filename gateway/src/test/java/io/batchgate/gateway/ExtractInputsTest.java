@@ -1,5 +1,8 @@
 package io.batchgate.gateway;
 
+import io.batchgate.gateway.ledger.model.Role;
+import io.batchgate.gateway.service.queries.Action;
+import io.batchgate.naming.FilePath;
 import static io.batchgate.gateway.ledger.model.Receipt.State.DONE;
 import static io.batchgate.gateway.ledger.model.Receipt.State.FAILED;
 import static io.batchgate.gateway.testing.Samples.date;
@@ -65,8 +68,21 @@ class ExtractInputsTest extends GatewayTest {
         home.expect(pathOf("copy", 19), FAILED);
         assertThat(message("copy", 19)).contains("a later date is due");
         await().untilAsserted(() -> assertThat(message("dated", 19)).contains("is held"));
-        home.operator().release("dated", date(19));
+        FilePath held = FilePath.parse(pathOf("dated", 19));
+        assertThat(gateway.consoleService()
+                        .file(held, Role.OPERATOR)
+                        .orElseThrow()
+                        .actions())
+                .contains(Action.RELEASE, Action.SKIP);
+        assertThat(gateway.consoleService().preview(Action.RELEASE, held).lines())
+                .isNotEmpty();
+        home.operator().release(held);
         home.expect(pathOf("dated", 19), Receipt.State.REJECTED);
+
+        source.drop(path(18), "z|8\n");
+        await().untilAsserted(() -> assertThat(message("dated", 18)).contains("is held"));
+        home.operator().release("dated", date(18));
+        home.expect(pathOf("dated", 18), Receipt.State.REJECTED);
     }
 
     @Test

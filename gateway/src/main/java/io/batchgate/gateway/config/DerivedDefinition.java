@@ -18,6 +18,7 @@ import java.util.Map;
 /** Works out the definition of a derived file, by editing the keys of its original's. */
 final class DerivedDefinition {
     private static final List<String> SPELLING = List.of("pattern", "base-year", "storage", "translate", "nulls");
+    private static final List<String> CHANGES = List.of("I", "U", "D");
 
     private final Derivation derivation;
     private final FeedDefinition source;
@@ -82,7 +83,11 @@ final class DerivedDefinition {
         String change = derivation.changesOnly();
         if (change != null) {
             Map<String, Object> keys = new LinkedHashMap<>(ImmutableMap.of(
-                    "name", change, "type", "varchar(1)", "required", "true", "values", List.of("I", "U", "D")));
+                    "name", change, "type", "varchar(1)", "required", "true", "values", CHANGES));
+            // The feed may spell NULL with one of these letters.
+            if (layout.format().nulls().stream().anyMatch(CHANGES::contains)) {
+                keys.put("nulls", List.of());
+            }
             if (fixed) {
                 keys.put("width", "1");
             }

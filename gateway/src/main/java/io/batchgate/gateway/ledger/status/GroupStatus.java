@@ -38,12 +38,17 @@ public record GroupStatus(StatusSnapshot snapshot, FeedGroup group, LocalDate da
                 : loads.stream().map(FeedLoad::target).distinct().toList();
     }
 
-    /** Whether a sender has nothing left to send or to finish. One that was added later need not send this date. */
+    /**
+     * Whether a sender has nothing left to send or to finish. One that was added later need not send this date. A copy
+     * that was added later need not get it, unless a job could miss it in a table.
+     */
     public boolean isComplete(Feed sender, Collection<String> targets) {
         Subject subject = Subject.of(sender.key());
         return targets.stream().allMatch(target -> {
             List<FileSummary> files = files(sender, target);
-            return snapshot.isComplete(subject, date, files) || (!hasJoined(sender) && snapshot.areThroughSteps(files));
+            return snapshot.isComplete(subject, date, files)
+                    || (!hasJoined(sender) && snapshot.areThroughSteps(files))
+                    || (sender.loads().isEmpty() && isLaterCopy(sender, target));
         });
     }
 
@@ -60,6 +65,25 @@ public record GroupStatus(StatusSnapshot snapshot, FeedGroup group, LocalDate da
                 .flatMap(sender -> inputTargets().stream().map(target -> files(sender, target)))
                 .allMatch(files -> snapshot.areThroughSteps(files)
                         && files.stream().noneMatch(file -> file.accepted() != null || file.status() == Status.HELD));
+    }
+
+    /** Why jobs wait for this date, if it lacks only copies whose targets were added later. */
+    public Optional<Message> describeLaterCopy() {
+        if (group.first().names().copies().isEmpty()) {
+            return Optional.empty();
+        }
+        Optional<Message> found = Optional.empty();
+        for (Feed sender : group.senders()) {
+            for (String target : inputTargets()) {
+                if (!isComplete(sender, List.of(target))) {
+                    if (!isLaterCopy(sender, target)) {
+                        return Optional.empty();
+                    }
+                    found = Optional.of(Message.of("ledger.copy-added-later", target, group.id()));
+                }
+            }
+        }
+        return found;
     }
 
     boolean hasAccepted() {
@@ -151,6 +175,14 @@ public record GroupStatus(StatusSnapshot snapshot, FeedGroup group, LocalDate da
                     .forEach(accepted::add);
         }
         return accepted;
+    }
+
+    /** A copy is tracked as its original is accepted, unless it was not in the settings then. */
+    private boolean isLaterCopy(Feed sender, String target) {
+        String original = sender.names().copies().get(target);
+        return original != null
+                && files(sender, target).isEmpty()
+                && files(sender, original).stream().anyMatch(file -> file.accepted() != null);
     }
 
     private boolean hasJoined(Feed sender) {

@@ -1,5 +1,6 @@
 package io.batchgate.gateway.ledger.status;
 
+import io.batchgate.gateway.ledger.JobRun;
 import static java.util.Objects.requireNonNull;
 
 import io.batchgate.gateway.config.Feeds;
@@ -129,6 +130,15 @@ public record Holds(LedgerTransaction tx) {
                         accepted(each),
                         (hasHeldCorrection(each) ? before(each) : acceptedUpTo(each, kept)).orElse(null)))
                 .toList();
+    }
+
+    /** The held run of the extract that is to write this file. The path's notice says so. */
+    public Optional<JobRun> heldExtract(TrackedFile file, Feeds feeds) {
+        return feeds.of(file.path())
+                .filter(feed -> feed.extract() != null && file.notice() != null)
+                .flatMap(feed ->
+                        tx.jobRuns().latest(feed.id(), file.path().folder().date()))
+                .filter(run -> run.state() == Step.State.HELD);
     }
 
     /** The business date whose missing file holds this file's load. */

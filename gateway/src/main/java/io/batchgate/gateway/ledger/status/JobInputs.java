@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.hash.Hashing;
+import io.batchgate.gateway.config.FeedGroup;
 import io.batchgate.gateway.config.Job;
 import io.batchgate.gateway.ledger.JobRun;
 import io.batchgate.gateway.ledger.model.Step;
@@ -128,19 +129,22 @@ public record JobInputs(
     public List<Message> describeAwaited(StatusSnapshot snapshot, LocalDate date) {
         List<Message> awaited = new ArrayList<>();
         missingDates().forEach((id, dates) -> {
-            Optional<Message> senders = snapshot.feeds()
-                    .byId(id)
-                    .filter(group -> dates.size() == 1 && group.hasManySenders())
-                    .map(group -> snapshot.group(group, dates.get(0)))
-                    .filter(GroupStatus::isScheduled)
-                    .map(feed -> feed.describeMissing(feed.inputTargets()));
+            Optional<Message> cause = snapshot.feeds().byId(id).flatMap(group -> causeOf(snapshot, group, dates));
             Optional<Message> detail = dates.equals(List.of(date))
-                    ? senders
-                    : Optional.of(Message.about(describe(dates), senders.orElse(null)));
+                    ? cause
+                    : Optional.of(Message.about(describe(dates), cause.orElse(null)));
             awaited.add(detail.map(text -> Message.of("monitoring.input-with-cause", id, text))
                     .orElse(Message.from(id)));
         });
         return awaited;
+    }
+
+    private static Optional<Message> causeOf(StatusSnapshot snapshot, FeedGroup group, List<LocalDate> dates) {
+        GroupStatus first = snapshot.group(group, dates.get(0));
+        return first.describeLaterCopy()
+                .or(() -> dates.size() == 1 && group.hasManySenders() && first.isScheduled()
+                        ? Optional.of(first.describeMissing(first.inputTargets()))
+                        : Optional.empty());
     }
 
     /** Such as "20190612, 20190614-20190630". */

@@ -46,7 +46,7 @@ public record JobOrder(StatusSnapshot snapshot, Job job) {
                 .findFirst();
     }
 
-    /** An input that was added to the job later, and never had this date, does not undo it. */
+    /** An input, or an input's copy, that was added later and never had this date does not undo it. */
     private boolean isDone(LocalDate date) {
         JobRuns runs = snapshot.tx().jobRuns();
         JobRun run = snapshot.latestRun(job.id(), date).orElse(null);
@@ -62,8 +62,12 @@ public record JobOrder(StatusSnapshot snapshot, Job job) {
     }
 
     private boolean hasBegun(JobInputs.Input input) {
-        return files(input).findAny().isPresent()
-                || snapshot.latestRun(input.id(), input.date()).isPresent();
+        return snapshot.feeds()
+                        .byId(input.id())
+                        .flatMap(feed -> snapshot.group(feed, input.date()).describeLaterCopy())
+                        .isEmpty()
+                && (files(input).findAny().isPresent()
+                        || snapshot.latestRun(input.id(), input.date()).isPresent());
     }
 
     private boolean isUnderWay(JobInputs.Input input) {

@@ -183,7 +183,8 @@ public record LateAlerts(StatusSnapshot snapshot) {
                             : Message.of("monitoring.first-missing-date", id, Parts.format(first), dates.size());
             snapshot.feeds()
                     .byId(id)
-                    .flatMap(feed -> obstacle(feed, first))
+                    .flatMap(feed ->
+                            snapshot.group(feed, first).describeLaterCopy().or(() -> obstacle(feed, first)))
                     .ifPresent(cause -> causes.add(Message.of("monitoring.input-with-cause", name, cause)));
             snapshot.jobs().byId(id).ifPresent(earlier -> {
                 causes.add(

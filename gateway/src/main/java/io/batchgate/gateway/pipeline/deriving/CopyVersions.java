@@ -1,6 +1,9 @@
 package io.batchgate.gateway.pipeline.deriving;
 
+import static java.util.Objects.requireNonNull;
+
 import io.batchgate.gateway.config.Catalog;
+import io.batchgate.gateway.config.Feed;
 import io.batchgate.gateway.config.Target;
 import io.batchgate.gateway.ledger.Derivations;
 import io.batchgate.gateway.ledger.LedgerTransaction;
@@ -12,6 +15,8 @@ import io.batchgate.gateway.ledger.status.Holds;
 import io.batchgate.gateway.pipeline.steps.StepPlans;
 import io.batchgate.gateway.pipeline.steps.StepSequence;
 import io.batchgate.message.Message;
+import io.batchgate.naming.FilePath;
+import java.time.LocalDate;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -80,6 +85,31 @@ public record CopyVersions(LedgerTransaction tx, Catalog catalog) {
                                 copy,
                                 original.path().folder().target()),
                 approval);
+    }
+
+    /** Gives a date's originals to the plain copies that never had them, since their target was added later. */
+    public void copyMissing(Feed feed, LocalDate date) {
+        for (String sentTo : feed.names().targets()) {
+            for (TrackedFile original : tx.files().of(feed.key(), sentTo, date)) {
+                Long versionId = original.acceptedId();
+                if (versionId == null
+                        || tx.versions().get(versionId).removed()
+                        || new Holds(tx).awaitsApproval(original)) {
+                    continue;
+                }
+                for (String target : feed.copiesOf(sentTo)) {
+                    if (requireNonNull(feed.targets().get(target)).derivation() == null
+                            && neverHad(original.path().withTarget(target))) {
+                        copy(original, versionId, target, Step.Approval.NONE);
+                    }
+                }
+            }
+        }
+    }
+
+    private boolean neverHad(FilePath path) {
+        return tx.files().find(path).stream()
+                .allMatch(file -> tx.versions().of(file.id()).isEmpty());
     }
 
     private void noteBase(TrackedFile file, long versionId, Derivations.Entry entry) {

@@ -16,6 +16,7 @@ import io.batchgate.gateway.ledger.status.JobInputs;
 import io.batchgate.gateway.ledger.status.JobStatus;
 import io.batchgate.gateway.ledger.status.StatusSnapshot;
 import io.batchgate.gateway.monitoring.deadlines.LateAlerts;
+import io.batchgate.gateway.pipeline.deriving.CopyVersions;
 import io.batchgate.gateway.pipeline.deriving.DerivedFiles;
 import io.batchgate.gateway.pipeline.steps.StepSequence;
 import io.batchgate.gateway.ports.extract.ExtractRequests;
@@ -188,6 +189,7 @@ record DateInterventions(LedgerTransaction tx, Catalog catalog, Scope scope, Act
             files(feed, date)
                     .filter(file -> hasFailed(file) || derived.canRemake(file))
                     .forEach(this::rerun);
+            copyMissing(date);
             return Optional.empty();
         }
         if (feed.extract() != null && files(feed, date).allMatch(file -> file.acceptedId() == null)) {
@@ -203,7 +205,12 @@ record DateInterventions(LedgerTransaction tx, Catalog catalog, Scope scope, Act
             return obstacle;
         }
         files.forEach(each::restart);
+        copyMissing(date);
         return files.isEmpty() ? Optional.of(Message.of("service.nothing-accepted")) : Optional.empty();
+    }
+
+    private void copyMissing(LocalDate date) {
+        scope.senders().forEach(sender -> new CopyVersions(tx, catalog).copyMissing(sender, date));
     }
 
     private boolean hasFailed(TrackedFile file) {

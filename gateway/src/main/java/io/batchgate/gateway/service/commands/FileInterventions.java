@@ -1,5 +1,6 @@
 package io.batchgate.gateway.service.commands;
 
+import io.batchgate.gateway.ledger.JobRun;
 import static java.util.Objects.requireNonNull;
 
 import io.batchgate.gateway.config.Catalog;
@@ -60,7 +61,10 @@ record FileInterventions(LedgerTransaction tx, Catalog catalog, Actor actor) {
         Optional<Version> version = tx.versions().held(file.id());
         List<Step> steps = tx.steps().inState(file.id(), Step.State.HELD);
         if (version.isEmpty() && steps.isEmpty()) {
-            return waiveFetch(file);
+            return new Holds(tx)
+                    .heldExtract(file, catalog.feeds())
+                    .map(run -> releaseExtract(file, run))
+                    .orElseGet(() -> waiveFetch(file));
         }
         tx.history().add(file, actor.did(Message.of("service.released")));
         if (version.isPresent()) {
@@ -76,6 +80,12 @@ record FileInterventions(LedgerTransaction tx, Catalog catalog, Actor actor) {
                 new HeldChanges(tx, catalog).releaseNext(file);
             }
         }
+        return Message.of("service.is-released", file.path());
+    }
+
+    private Message releaseExtract(TrackedFile file, JobRun held) {
+        tx.history().add(file, actor.did(Message.of("service.released")));
+        tx.jobRuns().release(held);
         return Message.of("service.is-released", file.path());
     }
 

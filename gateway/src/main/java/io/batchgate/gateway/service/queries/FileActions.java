@@ -70,6 +70,9 @@ record FileActions(StatusSnapshot snapshot) {
                 || !tx.steps().inState(file.id(), Step.State.HELD).isEmpty()) {
             actions.add(Action.RELEASE);
         }
+        if (holds.heldExtract(file, snapshot.feeds()).isPresent()) {
+            actions.addAll(Set.of(Action.RELEASE, Action.SKIP));
+        }
         if (holds.followsOriginal(file, snapshot.feeds())) {
             return;
         }

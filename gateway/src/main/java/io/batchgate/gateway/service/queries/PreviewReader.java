@@ -104,8 +104,7 @@ public record PreviewReader(StatusSnapshot snapshot) {
                                                 Message.of("service.preview-accept", describe(held.get())),
                                                 held.get(),
                                                 path)))
-                        : tx().steps().inState(file.id(), Step.State.HELD).stream()
-                                .map(step -> release(file, step));
+                        : releaseSteps(file);
             case REJECT ->
                 held.isPresent()
                         ? withCopies(file)
@@ -138,6 +137,18 @@ public record PreviewReader(StatusSnapshot snapshot) {
                 accepted(file)
                         .map(kept -> Message.clauses(List.of(stopped, stays(kept))))
                         .orElse(stopped));
+    }
+
+    private Stream<ActionPreview.Line> releaseSteps(TrackedFile file) {
+        List<Step> held = tx().steps().inState(file.id(), Step.State.HELD);
+        if (held.isEmpty() && new Holds(tx()).heldExtract(file, snapshot.feeds()).isPresent()) {
+            Feed feed = snapshot.feeds().of(file.path()).orElseThrow();
+            return feed.targets().keySet().stream()
+                    .map(target -> line(
+                            feed.expectedPath(file.path().folder().date(), target),
+                            Message.of("service.preview-release-extract")));
+        }
+        return held.stream().map(step -> release(file, step));
     }
 
     private ActionPreview.Line release(TrackedFile file, Step held) {

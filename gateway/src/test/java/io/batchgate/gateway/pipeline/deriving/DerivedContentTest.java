@@ -69,6 +69,12 @@ class DerivedContentTest {
     }
 
     @Test
+    void theLetterOfAChangeIsNeverNull() throws Exception {
+        assertThat(derive(PEOPLE + "format: { nulls: [I] }\n", "changes-only: op", "01|a|1|I\n"))
+                .isEqualTo("I|1|a|1|\n");
+    }
+
+    @Test
     void theFormatFollowsTheFeedButForItsOwnKeys() throws Exception {
         assertThat(derive(PEOPLE, "format: { delimiter: ',', header: true }", "01|a,b|2|5\n"))
                 .isEqualTo("id,holder,sex,amount\n1,\"a,b\",2,5.00\n");
@@ -157,7 +163,8 @@ class DerivedContentTest {
         DerivedRows.requireNamedColumns(derivation, original, path.folder().date());
         DerivedRows rows = new DerivedRows(derivation, settings.maskKey(), feed.definition(), original);
         Store store = new Store(folder.resolve("store"), "test", () -> 0, Clock.systemUTC());
-        DerivedContent content = DerivedContent.write(rows.definition(), rows.all(), path, store);
+        RowSource derived = derivation.changesOnly() == null ? rows.all() : rows.allAsInserts();
+        DerivedContent content = DerivedContent.write(rows.definition(), derived, path, store);
         byte[] bytes =
                 Files.readAllBytes(store.blobs().materialize(content.stored().blob()));
         read(bytes, FeedDefinition.parse(content.definition().text()), settings);

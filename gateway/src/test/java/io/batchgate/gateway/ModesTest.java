@@ -74,7 +74,7 @@ class ModesTest extends TableTest {
                         .steps()
                         .get(0)
                         .message()))
-                .contains("the constant branch has the name of a column");
+                .contains("a column branch, which the load also fills with a constant");
     }
 
     @Test

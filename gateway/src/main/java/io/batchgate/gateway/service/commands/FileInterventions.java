@@ -1,5 +1,6 @@
 package io.batchgate.gateway.service.commands;
 
+import io.batchgate.gateway.ledger.JobRun;
 import static java.util.Objects.requireNonNull;
 
 import io.batchgate.gateway.config.Catalog;
@@ -15,6 +16,7 @@ import io.batchgate.gateway.ledger.status.Holds;
 import io.batchgate.gateway.ledger.status.Receipts;
 import io.batchgate.gateway.pipeline.checking.Acceptance;
 import io.batchgate.gateway.pipeline.deriving.DerivedFiles;
+import io.batchgate.gateway.pipeline.deriving.HeldChanges;
 import io.batchgate.gateway.pipeline.steps.StepPlans;
 import io.batchgate.gateway.pipeline.steps.StepSequence;
 import io.batchgate.message.Message;
@@ -59,7 +61,10 @@ record FileInterventions(LedgerTransaction tx, Catalog catalog, Actor actor) {
         Optional<Version> version = tx.versions().held(file.id());
         List<Step> steps = tx.steps().inState(file.id(), Step.State.HELD);
         if (version.isEmpty() && steps.isEmpty()) {
-            return waiveFetch(file);
+            return new Holds(tx)
+                    .heldExtract(file, catalog.feeds())
+                    .map(run -> releaseExtract(file, run))
+                    .orElseGet(() -> waiveFetch(file));
         }
         tx.history().add(file, actor.did(Message.of("service.released")));
         if (version.isPresent()) {
@@ -72,9 +77,15 @@ record FileInterventions(LedgerTransaction tx, Catalog catalog, Actor actor) {
                             step.approval() == Step.Approval.AWAITED ? Step.Approval.NONE : Step.Approval.RELEASED));
             steps.forEach(step -> StepSequence.reopen(tx, step));
             if (steps.stream().anyMatch(step -> step.approval() == Step.Approval.AWAITED)) {
-                derivedFiles().releaseNext(file);
+                new HeldChanges(tx, catalog).releaseNext(file);
             }
         }
+        return Message.of("service.is-released", file.path());
+    }
+
+    private Message releaseExtract(TrackedFile file, JobRun held) {
+        tx.history().add(file, actor.did(Message.of("service.released")));
+        tx.jobRuns().release(held);
         return Message.of("service.is-released", file.path());
     }
 

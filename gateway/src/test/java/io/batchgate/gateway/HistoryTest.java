@@ -70,12 +70,64 @@ class HistoryTest extends TableTest {
     }
 
     @Test
+    void aLoadGetsTheFilesThatItMissedOnceItNeedsThem() throws Exception {
+        start(loading(HISTORY));
+        send(path(10), "1|a|I\n1|b|I\n");
+        send(path(11), "2|a|I\n1|b|I\n");
+        start(loading(UPSERT));
+        send(path(11), "3|a|I\n1|b|I\n");
+        send(path(12), "4|a|I\n1|b|I\n");
+        start(loading(UPSERT, HISTORY));
+        send(path(13), "4|a|I\n2|b|I\n");
+        assertThat(periods()).containsExactly("a|1|10|11", "a|3|11|12", "a|4|12|31", "b|1|10|13", "b|2|13|31");
+
+        for (int day = 11; day <= 13; day++) {
+            home.operator().withdraw(FilePath.parse(path(day)));
+        }
+        await().untilAsserted(() -> assertThat(rows()).containsExactly("a|1", "b|1"));
+    }
+
+    @Test
+    void anAddedHistoryReachesBackForACorrectionAndNamesAFileThatIsGone() throws Exception {
+        home.with("keep: 2d");
+        start(loading(UPSERT));
+        send(path(10), "1|a|I\n1|b|I\n");
+        send(add(11), "2|a|U\n");
+        send(path(12), "2|a|I\n1|b|I\n");
+        start(loading(HISTORY, UPSERT));
+        send(add(13), "2|a|U\n");
+        gateway.clock().advance(Duration.ofDays(3));
+        await().until(() -> gateway.login("EDW").get(path(10)).isEmpty()
+                && gateway.login("EDW").get(add(11)).isEmpty());
+        send(add(14), "2|b|U\n");
+
+        assertThat(held(add(11), "3|a|U\n")).contains("never got CBS_ACCOUNT_20190610_ALL_D.txt");
+        source.drop(path(10), "1|a|I\n1|b|I\n");
+
+        home.expect(add(11), Receipt.State.DONE);
+        assertThat(periods()).containsExactly("a|1|10|11", "a|3|11|12", "a|2|12|31", "b|1|10|14", "b|2|14|31");
+    }
+
+    @Test
+    void anIncrementKeepsAColumnThatItLacks() throws Exception {
+        start(loading(HISTORY) + "format: { header: true }\nnew-columns: add\n");
+        send(path(10), "balance|id|op|grade\n1|a|I|AA\n");
+        send(add(11), "balance|id|op\n2|a|U\n");
+        send(add(11), "balance|id|op\n3|a|U\n1|b|I\n");
+
+        assertThat(home.query("select id, balance, coalesce(grade, '-') from his order by 1, 2"))
+                .containsExactly("a|1|AA", "a|3|AA", "b|1|-");
+    }
+
+    @Test
     void aTableWithHistoryIsContinuedAndItsPastIsNotUndoneUnasked() throws Exception {
         start(loading(HISTORY));
         home.execute(
                 "create table his (id text, balance integer, valid_from date, valid_to date, etl_date date, etl_load_id bigint)");
         home.execute(
                 "insert into his (id, balance, valid_from, valid_to) values ('a', 1, '2019-06-01', '2019-06-09'), ('a', 2, '2019-06-09', '9999-12-31'), ('b', 1, '2019-06-01', '9999-12-31')");
+        held(add(8), "5|a|U\n");
+        withdraw(add(8));
         send(add(10), "2|a|U\n2|b|U\n");
         assertThat(periods()).containsExactly("a|1|1|9", "a|2|9|31", "b|1|1|10", "b|2|10|31");
 

@@ -1,5 +1,6 @@
 package io.batchgate.gateway.ledger;
 
+import io.batchgate.gateway.config.LoadMode;
 import io.batchgate.gateway.config.FeedLoad;
 import io.batchgate.gateway.config.LoadSettings;
 import java.util.ArrayList;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 public record LoadSlots(LedgerSql sql) {
     private record Slot(int number, String name, @Nullable String mode, boolean inUse) {}
 
-    /** In this order: the same table, another table in the same mode, and a load that was and is the only one. */
+    /** In this order: the same table, another table in the same mode, and the only load, unless it was or is a history. */
     private enum Match {
         NAME,
         MODE,
@@ -90,7 +91,11 @@ public record LoadSlots(LedgerSql sql) {
                                         && (slot.mode() == null
                                                 ? !load.mode().keepsHistory()
                                                 : slot.mode().equals(load.mode().name()));
-                            case ALONE -> slot.inUse() && alone && !load.mode().keepsHistory();
+                            case ALONE ->
+                                slot.inUse()
+                                        && alone
+                                        && !load.mode().keepsHistory()
+                                        && !LoadMode.HISTORY.name().equals(slot.mode());
                         })
                         .findFirst();
                 if (found.isPresent() && numbers.putIfAbsent(index, found.get().number()) == null) {

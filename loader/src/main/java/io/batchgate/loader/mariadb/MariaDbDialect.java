@@ -171,9 +171,10 @@ record MariaDbDialect(ErrorClassifier errors) implements SqlDialect {
     }
 
     @Override
-    public String sameValue(String column, ColumnType type) {
-        return (type.isText() ? "cast(t.%1$s as binary) <=> cast(s.%1$s as binary)" : "t.%1$s <=> s.%1$s")
-                .formatted(Sql.identifier(column));
+    public String sameValue(TableColumn column) {
+        String value = column.isPadded() ? "cast(rtrim(%s) as binary)" : column.isText() ? "cast(%s as binary)" : "%s";
+        String name = Sql.identifier(column.name());
+        return value.formatted("t." + name) + " <=> " + value.formatted("s." + name);
     }
 
     /** QUOTE tells NULL from text, and keeps the values apart. */

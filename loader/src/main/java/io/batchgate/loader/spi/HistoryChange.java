@@ -20,6 +20,9 @@ public interface HistoryChange {
     /** Whether there are any rows. */
     boolean hasRows() throws WarehouseException;
 
+    /** Whether any period begins before a day. */
+    boolean beginsBefore(LocalDate day) throws WarehouseException;
+
     /** Counts the periods that begin or end on or after a day, other than by a load of one of the known days. */
     long countUnknown(LocalDate first, Set<LocalDate> knownDays) throws WarehouseException;
 
@@ -28,6 +31,9 @@ public interface HistoryChange {
 
     /** Undoes all that happened on or after a day. */
     void rewind(LocalDate first) throws WarehouseException;
+
+    /** The same periods, where a new one takes these columns, which its rows lack, from the one that it ends. */
+    HistoryChange keeping(Set<String> columns);
 
     /** Ends and begins periods on the load's day, creating a missing table. No later day may be in the table. */
     TableChange.Applied record(Load load, RowSource rows, Scope scope) throws WarehouseException, IOException;

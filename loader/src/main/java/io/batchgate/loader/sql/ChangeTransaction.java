@@ -195,7 +195,7 @@ final class ChangeTransaction implements TableChange {
 
     @Override
     public HistoryChange history(HistoryColumns columns, Map<String, String> constants) {
-        return new HistoryTransaction(this, new PeriodRows(definition, columns, constants));
+        return new HistoryTransaction(this, new PeriodRows(definition, columns, constants), Set.of());
     }
 
     @Override

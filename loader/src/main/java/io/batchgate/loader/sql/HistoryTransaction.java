@@ -15,10 +15,15 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** A {@link HistoryChange} on any database. */
-record HistoryTransaction(ChangeTransaction change, PeriodRows periods) implements HistoryChange {
+record HistoryTransaction(ChangeTransaction change, PeriodRows periods, Set<String> kept) implements HistoryChange {
     @Override
     public boolean hasRows() throws WarehouseException {
         return change.inspect(periods::any, false);
+    }
+
+    @Override
+    public boolean beginsBefore(LocalDate day) throws WarehouseException {
+        return change.inspect(() -> periods.anyBefore(day), false);
     }
 
     @Override
@@ -47,12 +52,17 @@ record HistoryTransaction(ChangeTransaction change, PeriodRows periods) implemen
     }
 
     @Override
+    public HistoryChange keeping(Set<String> columns) {
+        return new HistoryTransaction(change, periods, columns);
+    }
+
+    @Override
     public TableChange.Applied record(Load load, RowSource rows, Scope scope) throws WarehouseException, IOException {
         return write(load, rows, (staged, columns) -> {
             if (scope == Scope.INCREMENT) {
                 periods.rewindKeys(staged, load.businessDate());
             }
-            periods.record(staged, columns, load.businessDate(), scope == Scope.FULL);
+            periods.record(staged, columns, kept, load.businessDate(), scope == Scope.FULL);
             return staged.count();
         });
     }
@@ -61,7 +71,7 @@ record HistoryTransaction(ChangeTransaction change, PeriodRows periods) implemen
     public TableChange.Applied recordDifference(Load load, RowSource difference, long fileRows)
             throws WarehouseException, IOException {
         return write(load, difference, (staged, columns) -> {
-            periods.record(staged, columns, load.businessDate(), false);
+            periods.record(staged, columns, kept, load.businessDate(), false);
             return fileRows;
         });
     }

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * A file's rows, with the values that its load adds to each.
  *
  * @param fixed by column
- * @param padded the numbers of the rows' columns that go into a {@code char(n)}
+ * @param padded the numbers of the rows' key columns that go into a {@code char(n)}
  */
 record LoadRows(Load load, RowSource source, Map<String, FixedValue> fixed, List<Integer> padded) {
     /** Takes the table's columns that the load writes or matches. It adds no value for any other. */
@@ -35,7 +35,7 @@ record LoadRows(Load load, RowSource source, Map<String, FixedValue> fixed, List
         List<Integer> padded = IntStream.range(0, rows.columns().size())
                 .filter(index -> {
                     TableColumn column = matched.get(rows.columns().get(index).name());
-                    return column != null && column.isPadded();
+                    return column != null && column.isPadded() && rows.columns().get(index).key();
                 })
                 .boxed()
                 .toList();
@@ -50,7 +50,7 @@ record LoadRows(Load load, RowSource source, Map<String, FixedValue> fixed, List
         return types;
     }
 
-    /** A column with a value whose last space the table could not tell from its own padding. */
+    /** A key column with a value whose last space the table could not tell from its own padding. */
     @Nullable
     Column losingSpaces(RowBatch batch) {
         for (int column : padded) {

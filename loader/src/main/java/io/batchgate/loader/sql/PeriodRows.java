@@ -1,10 +1,14 @@
 package io.batchgate.loader.sql;
 
+import static java.util.Objects.requireNonNull;
+
 import io.batchgate.loader.spi.HistoryColumns;
 import io.batchgate.loader.spi.RowFilter;
 import io.batchgate.loader.spi.WarehouseException;
 import java.sql.SQLException;
 import java.time.LocalDate;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -12,7 +16,14 @@ import java.util.stream.Collectors;
 /** The statements on the periods of an existing history table, as far as they have some constants. */
 record PeriodRows(TableDefinition definition, HistoryColumns history, Map<String, String> constants) {
     boolean any() throws SQLException {
-        RowConditions.Condition rows = all();
+        return any(all());
+    }
+
+    boolean anyBefore(LocalDate day) throws SQLException {
+        return hasPeriods() && any(all().and(from() + " < " + start(day)));
+    }
+
+    private boolean any(RowConditions.Condition rows) throws SQLException {
         return Sql.hasRows(
                 connection().jdbc,
                 "select 1 from %s where %s limit 1".formatted(table().sqlName(), rows.sql()),
@@ -66,13 +77,14 @@ record PeriodRows(TableDefinition definition, HistoryColumns history, Map<String
     }
 
     /** Ends the open periods that the staged rows change or delete and, for a full file, those whose keys it lacks. Then it begins new ones. */
-    void record(StagedRows staged, RequiredColumns columns, LocalDate date, boolean full)
+    void record(StagedRows staged, RequiredColumns columns, Set<String> kept, LocalDate date, boolean full)
             throws SQLException, WarehouseException {
         Set<String> names = columns.types().keySet();
         connection().requireUnchanged(table(), staged.staging(), names);
-        String unchanged = columns.types().entrySet().stream()
-                .filter(column -> isTracked(column.getKey(), staged))
-                .map(column -> " and " + connection().dialect().sameValue(column.getKey(), column.getValue()))
+        Map<String, TableColumn> present = definition.columns();
+        String unchanged = names.stream()
+                .filter(name -> isTracked(name, staged))
+                .map(name -> " and " + connection().dialect().sameValue(requireNonNull(present.get(name))))
                 .collect(Collectors.joining("", "not (" + staged.deletes() + ")", ""));
         if (full) {
             setEnd(
@@ -82,17 +94,11 @@ record PeriodRows(TableDefinition definition, HistoryColumns history, Map<String
         } else {
             setEnd(date, staged, "%s and not (%s)".formatted(isOpenFor(staged), unchanged));
         }
-        connection()
-                .execute("insert into %1$s (%2$s, %3$s, %4$s) select %2$s, %5$s, %6$s %7$s and not (%8$s)"
-                        .formatted(
-                                table().sqlName(),
-                                Sql.identifiers(names),
-                                from(),
-                                to(),
-                                start(date),
-                                end(history.open()),
-                                staged.unmatched(isOpenFor(staged)),
-                                staged.deletes()));
+        List<String> inherited = kept.stream().filter(present::containsKey).toList();
+        if (!inherited.isEmpty()) {
+            begin(staged, names, inherited, date);
+        }
+        begin(staged, names, List.of(), date);
         // A trigger or rule may have dropped a change.
         long missed = Sql.number(
                 connection().jdbc,
@@ -106,6 +112,26 @@ record PeriodRows(TableDefinition definition, HistoryColumns history, Map<String
         if (missed > 0) {
             throw TableRows.dropped(table().qualifiedName(), staged.count() - missed, staged.count());
         }
+    }
+
+    /** Begins a period for each staged key that has no open one. With columns to inherit, one must have ended on this day. */
+    private void begin(StagedRows staged, Set<String> names, List<String> inherited, LocalDate date)
+            throws SQLException {
+        String ended = "from %s t where %s and t.%s = %s".formatted(table().sqlName(), staged.sameKey(), to(), end(date));
+        Map<String, String> values = new LinkedHashMap<>();
+        names.forEach(name -> values.put(name, Sql.identifier(name)));
+        inherited.forEach(name -> values.put(name, "(select t.%s %s limit 1)".formatted(Sql.identifier(name), ended)));
+        values.put(history.from(), start(date));
+        values.put(history.to(), end(history.open()));
+        connection()
+                .execute("insert into %s (%s) select %s %s and not (%s)%s"
+                        .formatted(
+                                table().sqlName(),
+                                Sql.identifiers(values.keySet()),
+                                String.join(", ", values.values()),
+                                staged.unmatched(isOpenFor(staged)),
+                                staged.deletes(),
+                                inherited.isEmpty() ? "" : " and exists (select 1 " + ended + ")"));
     }
 
     private boolean isTracked(String column, StagedRows staged) {

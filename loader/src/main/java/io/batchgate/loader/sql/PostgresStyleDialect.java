@@ -106,8 +106,9 @@ public interface PostgresStyleDialect extends SqlDialect {
     }
 
     @Override
-    default String sameValue(String column, ColumnType type) {
-        return "t.%1$s is not distinct from s.%1$s".formatted(Sql.identifier(column));
+    default String sameValue(TableColumn column) {
+        return ("t.%1$s is not distinct from " + (column.isPadded() ? "cast(s.%1$s as bpchar)" : "s.%1$s"))
+                .formatted(Sql.identifier(column.name()));
     }
 
     @Override

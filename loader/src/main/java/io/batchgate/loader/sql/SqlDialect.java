@@ -62,8 +62,8 @@ public interface SqlDialect {
     /** The condition that rows of {@code t} and {@code s} have exactly the same key. */
     String sameKey(Connection connection, TableLocation table, List<TableColumn> keys) throws SQLException;
 
-    /** The condition that {@code t} and {@code s} have exactly the same value, or both NULL, in a column. */
-    String sameValue(String column, ColumnType type);
+    /** The condition that {@code t} and {@code s} have exactly the same value, or both NULL, in a column. Padding does not count. */
+    String sameValue(TableColumn column);
 
     /** An aggregate over rows of {@code t} that changes when any of them does; empty if this table has none. */
     Optional<String> checksum(Connection connection, TableLocation table, List<String> columns) throws SQLException;

@@ -137,7 +137,7 @@ public record TableColumn(String name, Message declared, Storage storage, int si
         return isText() || (isNumber() && (scale == 0 || scale == UNLIMITED));
     }
 
-    boolean isText() {
+    public boolean isText() {
         return storage == Storage.TEXT || isPadded();
     }
 

@@ -104,7 +104,7 @@ record TableRows(LoadConnection connection, TableLocation table) {
         }
     }
 
-    /** A value that a {@code char(n)} would change, on its way through a row source. */
+    /** A key that a {@code char(n)} would change, on its way through a row source. */
     private static final class PaddingException extends IOException {
         private final transient Column column;
 

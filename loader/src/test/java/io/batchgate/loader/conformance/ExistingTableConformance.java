@@ -119,7 +119,7 @@ public interface ExistingTableConformance extends WarehouseFixture {
     }
 
     @Test
-    default void paddingMakesNoPeriodAndHidesNoSpace() throws Exception {
+    default void paddingMakesNoPeriodAndJoinsNoKeys() throws Exception {
         execute(
                 "create table t (id char(8), note char(4), start_dt char(8), end_dt integer, primary key (id, start_dt))");
         HistoryColumns periods = new HistoryColumns("start_dt", "end_dt", LocalDate.of(9999, 12, 31), List.of());
@@ -146,11 +146,12 @@ public interface ExistingTableConformance extends WarehouseFixture {
             assertThat(permanentFailure(() -> loader.change(
                             TABLE, table -> table.delete(on(3, Map.of()), keyed(columns, "a |x"), EVERY_ROW))))
                     .contains("column id ends with a space");
-            assertThat(permanentFailure(() -> loader.change(
-                            TABLE,
-                            table -> table.history(periods, Map.of())
-                                    .record(on(3, Map.of()), keyed(columns, "a|x "), HistoryChange.Scope.INCREMENT))))
-                    .contains("column note ends with a space");
+            loader.change(
+                    TABLE,
+                    table -> table.history(periods, Map.of())
+                            .record(on(3, Map.of()), keyed(columns, "a|x  ", "c|z "), HistoryChange.Scope.INCREMENT));
+            assertThat(rows("select rtrim(id), rtrim(note) from t where start_dt = '20190623'"))
+                    .containsExactly("c|z");
         }
     }
 

@@ -55,6 +55,21 @@ public interface HistoryConformance extends WarehouseFixture {
     }
 
     @Test
+    default void aNewPeriodKeepsAColumnFromTheOneThatItEnds() throws Exception {
+        record(0, HistoryChange.Scope.FULL, keyed(NOTED, "a|x|7", "b|x|8"));
+        warehouse().loader().change(TABLE, table -> {
+            HistoryChange history = table.history(PERIODS, Map.of());
+            assertThat(history.beginsBefore(DAY)).isFalse();
+            assertThat(history.beginsBefore(DAY.plusDays(1))).isTrue();
+            return history.keeping(Set.of("seen", "dropped"))
+                    .record(dated(1), keyed("id:varchar(8) note:text", "a|y", "b|x", "c|y"), HistoryChange.Scope.INCREMENT);
+        });
+
+        assertThat(rows("select id, note, seen from t order by id, valid_from"))
+                .containsExactly("a|x|7", "a|y|7", "b|x|8", "c|y|null");
+    }
+
+    @Test
     default void aMergeDeletesAndADifferenceGivesAllRowsItsDate() throws Exception {
         warehouse().loader().change(TABLE, table -> {
             table.merge(dated(0), keyed(CHANGES, "a|x|1|false", "b|x|1|false", "c|x|1|false", "z|null|null|true"));

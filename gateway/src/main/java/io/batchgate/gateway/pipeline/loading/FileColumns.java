@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class FileColumns {
     private final Destination destination;
     private final Map<Long, Optional<Layout>> layouts = new HashMap<>();
+    private final Map<TimelineFile, Set<String>> known = new HashMap<>();
 
     FileColumns(Destination destination) {
         this.destination = destination;
@@ -46,6 +47,15 @@ final class FileColumns {
 
     /** The columns that a file writes or matches, with its constants. */
     Set<String> of(TimelineFile file) throws WarehouseException, IOException {
+        Set<String> columns = known.get(file);
+        if (columns == null) {
+            columns = find(file);
+            known.put(file, columns);
+        }
+        return columns;
+    }
+
+    private Set<String> find(TimelineFile file) throws WarehouseException, IOException {
         Layout layout = layoutOf(file);
         if (layout != null && (layout.columns().isEmpty() || layout.addsColumns()) && file.isStored()) {
             return Sets.union(

@@ -36,6 +36,7 @@ final class HistoryStrategy implements LoadStrategy {
         Chain chain = Chain.ofAllDates(files.candidates(before.isEmpty() ? unknown(listed) : before), files.gaps());
         chain.skipped().forEach((path, why) -> plan.outcomes.put(path, Outcome.of(Step.State.SKIPPED, why)));
         chain.held().forEach((path, why) -> plan.outcomes.put(path, Outcome.of(Step.State.HELD, why)));
+        plan.history = chain.files();
         plan.shown = chain.files().stream()
                 .map(TimelineFile::date)
                 .max(Comparator.naturalOrder())
@@ -55,7 +56,7 @@ final class HistoryStrategy implements LoadStrategy {
             same++;
         }
         // With no list, the rows of a withdrawn file may be there all the same.
-        Stream<LocalDate> unloaded = before.isEmpty() && step.kind() == Step.Kind.UNLOAD
+        Stream<LocalDate> unloaded = before.isEmpty() && step.kind() == Step.Kind.UNLOAD && mayHaveLoaded(step, timeline)
                 ? Stream.of(step.path().folder().date())
                 : Stream.empty();
         LocalDate first = Stream.concat(
@@ -96,6 +97,12 @@ final class HistoryStrategy implements LoadStrategy {
                         .toList());
         plan.writes.addAll(again);
         return plan;
+    }
+
+    private static boolean mayHaveLoaded(LoadStep step, Timeline timeline) {
+        return !timeline.records().loads(step).isEmpty()
+                || timeline.entry(step.path()).isPresent()
+                || timeline.destination().mayHaveForgotten(step.path(), step.versionId());
     }
 
     /** The listed files that a restored ledger has forgotten. No replay may leave them out. */

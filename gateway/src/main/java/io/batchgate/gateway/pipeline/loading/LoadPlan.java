@@ -64,6 +64,9 @@ final class LoadPlan {
     @Nullable
     TimelineFile baseline;
 
+    /** All files of a history table, in order. */
+    List<TimelineFile> history = List.of();
+
     /** The step's own update or delete. */
     @Nullable
     TimelineFile amendment;
@@ -84,6 +87,18 @@ final class LoadPlan {
                 new Rebuild(
                         owner, after.isEmpty() ? owner.rules() : after.get(0).rules(), before, after));
         writes.addAll(after);
+    }
+
+    /** Of the history's files that are early enough, those that make up its open periods: the last full one and the rest. */
+    List<TimelineFile> basis(Predicate<TimelineFile> isEarlier) {
+        List<TimelineFile> files = new ArrayList<>();
+        for (TimelineFile file : history.stream().takeWhile(isEarlier).toList()) {
+            if (file.isFull()) {
+                files.clear();
+            }
+            files.add(file);
+        }
+        return files;
     }
 
     /** The first business date whose updates and deletes may have to be applied again. */

@@ -2,7 +2,7 @@ package io.batchgate.gateway.pipeline.loading;
 
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
-import com.google.common.collect.Sets;
+
 import io.batchgate.gateway.config.FeedTarget;
 import io.batchgate.gateway.config.LoadRules;
 import io.batchgate.gateway.ledger.LoadStep;
@@ -14,6 +14,7 @@ import io.batchgate.message.Message;
 import io.batchgate.naming.FilePath;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -192,7 +193,9 @@ final class PlanReview {
 
     private void reviewRewind(LoadPlan.Rewind rewind, List<Message> risks) throws WarehouseException, IOException {
         Set<String> written = written(
-                List.copyOf(Sets.union(plan.writes, Set.copyOf(rewind.files()))),
+                Stream.of(plan.writes, rewind.files(), plan.basis(file -> file.date().isBefore(rewind.first())))
+                        .flatMap(Collection::stream)
+                        .toList(),
                 destination.load().settings().recomputed());
         addLosses(timeline.periods(destination.load().rules()).filledBeyond(written, rewind.first()), risks);
     }

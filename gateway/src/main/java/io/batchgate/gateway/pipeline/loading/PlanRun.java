@@ -3,6 +3,7 @@ package io.batchgate.gateway.pipeline.loading;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Sets;
 import io.batchgate.gateway.config.FeedLoad;
 import io.batchgate.gateway.config.FeedTarget;
 import io.batchgate.gateway.config.LoadRules;
@@ -258,6 +259,12 @@ final class PlanRun {
         }
     }
 
+    /** The columns that earlier files have filled, and that an increment lacks and so leaves as they are. */
+    private Set<String> lackingColumns(TimelineFile increment) throws WarehouseException, IOException {
+        FileColumns columns = timeline.columns();
+        return Sets.difference(columns.writtenBy(plan.basis(increment::isAfter)), columns.of(increment));
+    }
+
     private Made lastMade() {
         return made.get(made.size() - 1);
     }
@@ -275,6 +282,7 @@ final class PlanRun {
         return cheaply.isPresent()
                 ? cheaply.get()
                 : timeline.periods(file.rules())
+                        .keeping(file.isFull() ? Set.of() : lackingColumns(file))
                         .record(
                                 input.load(),
                                 input.rows(),

@@ -51,11 +51,13 @@ record TableLoad(long stepId, TrackedFile file, Destination destination, LocalDa
             return Outcome.of(Step.State.SKIPPED, Message.of("pipeline.version-replaced"));
         }
         Timeline timeline = new Timeline(destination, table);
-        Optional<Outcome> catchUp = new CatchUp(step, timeline).outcome();
-        if (catchUp.isPresent()) {
-            return catchUp.get();
+        Optional<CatchUp> catchUp = mode.ownsTable() ? Optional.of(new CatchUp(step, timeline)) : Optional.empty();
+        Optional<Outcome> catchingUp = catchUp.flatMap(CatchUp::outcome);
+        if (catchingUp.isPresent()) {
+            return catchingUp.get();
         }
         LoadPlan plan = LoadStrategy.of(mode).plan(step, timeline, horizon);
+        catchUp.flatMap(search -> search.risk(plan)).ifPresent(plan.risks::add);
         if (strictOrder) {
             new LaterAppends(plan, timeline).add();
         }

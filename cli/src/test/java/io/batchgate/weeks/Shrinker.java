@@ -69,16 +69,19 @@ final class Shrinker {
     }
 
     private static Stream<Story> withFewerFeeds(Story story) {
-        return without(story.feeds(), 1)
-                .filter(feeds -> feeds.stream().anyMatch(feed -> feed.mode().writesRows()))
-                .map(story::withFeeds);
+        return Stream.concat(
+                story.secondLoad().stream().map(mode -> story.withoutSecondLoad()),
+                without(story.feeds(), 1)
+                        .filter(feeds ->
+                                feeds.stream().anyMatch(feed -> feed.mode().writesRows()))
+                        .map(story::withFeeds));
     }
 
     private static Stream<Story> withSimplerParts(Story story) {
         Stream<Story> traits = changed(
                         story.feeds(),
                         feed -> feed.traits().stream()
-                                .filter(trait -> trait != Feed.Trait.BATCHES)
+                                .filter(trait -> trait != Feed.Trait.BATCHES && trait != Feed.Trait.EXISTING_TABLE)
                                 .map(feed::without))
                 .map(story::withFeeds);
         Stream<Story> rows = changed(

@@ -21,6 +21,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -57,6 +58,7 @@ class WeeksTest {
                 true,
                 List.of(),
                 List.of(feed),
+                Optional.empty(),
                 List.of(send(10, "a", "b"), send(11, "b", "c"), new Event.Rerun("rows1", 10)));
         String fault =
                 "create trigger cent before insert on account for each row set new.amount = new.amount + (new.id = 'c') / 100";

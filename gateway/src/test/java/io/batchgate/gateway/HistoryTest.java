@@ -2,6 +2,7 @@ package io.batchgate.gateway;
 
 import static io.batchgate.gateway.testing.Samples.path;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.batchgate.gateway.ledger.model.Receipt;
@@ -12,6 +13,7 @@ import io.batchgate.naming.FilePath;
 import io.batchgate.validator.problem.ProblemCode;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.LocalDate;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -66,7 +68,60 @@ class HistoryTest extends TableTest {
         home.execute("alter table his rename to past");
         start(loading(UPSERT, HISTORY.replace("his,", "past,")));
         send(add(11), "1|a|U\n");
-        assertThat(home.query("select id, day(valid_to) from past order by 1")).containsExactly("a|31", "b|12");
+        assertThat(home.query("select id, extract(day from valid_to) from past order by 1"))
+                .containsExactly("a|31", "b|12");
+    }
+
+    @Test
+    void aLoadThatWasAddedGoesFurtherBackWhenItMustAndSparesAHeldCorrection() throws Exception {
+        start(loading(UPSERT) + "corrections: hold\n");
+        send(path(10), "1|a|I\n");
+        send(add(11), "1|b|I\n");
+        send(path(12), "2|a|I\n");
+        held(add(11), "9|b|I\n");
+        start(loading(UPSERT, HISTORY) + "corrections: hold\n");
+        send(add(13), "3|a|U\n");
+        assertThat(periods()).containsExactly("a|2|12|13", "a|3|13|31");
+
+        home.operator().skip("account", LocalDate.of(2019, 6, 12));
+        home.operator().withdraw(FilePath.parse(path(12)));
+
+        await().untilAsserted(() -> assertThat(periods()).containsExactly("a|1|10|13", "a|3|13|31", "b|1|11|31"));
+        home.expect(add(13), Receipt.State.DONE);
+        gateway.close();
+        home.execute("alter table his rename to past");
+        start(loading(UPSERT, HISTORY.replace("his,", "past,")) + "corrections: hold\n");
+        send(add(14), "3|a|U\n");
+        home.operator().release(FilePath.parse(add(11)));
+        await().untilAsserted(() -> assertThat(home.query("select balance from past where id = 'b'"))
+                .containsExactly("9"));
+    }
+
+    @Test
+    void aWithdrawalReachesARenamedTableEvenIfAnotherStepRunsFirst() throws Exception {
+        start(loading(HISTORY.replace("his,", "past,")));
+        send(path(10), "1|a|I\n");
+        send(path(11), "1|a|I\n1|b|I\n");
+        home.execute("alter table past rename to his");
+        start(loading(HISTORY));
+        home.operator().pause("account");
+        home.operator().rerun(FilePath.parse(path(11)));
+        home.operator().withdraw(FilePath.parse(path(10)));
+        home.operator().resume("account");
+
+        await().untilAsserted(() -> assertThat(periods()).containsExactly("a|1|11|31", "b|1|11|31"));
+    }
+
+    @Test
+    void aMovedTableIsNotTakenForAnAddedLoadInTheSameMode() throws Exception {
+        start(loading("{ database: warehouse, table: ods.account }"));
+        send(add(10), "1|a|I\n");
+        home.execute("create table account as select * from ods.account");
+        start(loading("{ database: warehouse, table: added }", "{ database: warehouse, table: account }"));
+
+        send(add(10), "2|a|I\n");
+
+        assertThat(rows()).containsExactly("a|2");
     }
 
     @Test
@@ -142,7 +197,7 @@ class HistoryTest extends TableTest {
         String same = "1|b|I\n1|c|I\n1|d|I\n";
         send(path(10), "1|a|I\n" + same);
         send(path(11), "2|a|I\n" + same);
-        assertThat(home.query("select day(etl_date), sum(balance) from account group by 1"))
+        assertThat(home.query("select extract(day from etl_date), sum(balance) from account group by 1"))
                 .containsExactly("11|5");
 
         home.execute("update account set balance = 9 where id = 'b'");
@@ -189,6 +244,23 @@ class HistoryTest extends TableTest {
         assertThat(rows()).containsExactly("a|2", "b|1");
     }
 
+    @Test
+    void anEditThatLeavesARenameUnclearIsRefused() throws Exception {
+        String append = "{ database: warehouse, table: %s }";
+        start(loading(append.formatted("one")));
+        send(path(10), "1|a|I\n");
+        home.execute("alter table one rename to moved");
+        String both = loading(append.formatted("added"), append.formatted("moved"));
+
+        assertThatThrownBy(() -> start(both)).hasMessageContaining("one load at a time");
+
+        start(loading(append.formatted("moved")));
+        start(both);
+        send(path(10), "2|a|I\n");
+        assertThat(home.query("select balance from moved union all select balance from added"))
+                .containsExactly("2", "2");
+    }
+
     private static String loading(String... loads) {
         return """
     source: CBS
@@ -207,6 +279,7 @@ class HistoryTest extends TableTest {
     }
 
     private List<String> periods() throws Exception {
-        return home.query("select id, balance, day(valid_from), day(valid_to) from his order by 1, 3");
+        return home.query(
+                "select id, balance, extract(day from valid_from), extract(day from valid_to) from his order by 1, 3");
     }
 }

@@ -1,10 +1,11 @@
 package io.batchgate.weeks.model;
 
+import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.SetMultimap;
 import io.batchgate.weeks.story.FileId;
 import io.batchgate.weeks.story.Row;
-import java.util.LinkedHashSet;
+import io.batchgate.weeks.story.TableId;
 import java.util.List;
-import java.util.Set;
 
 /** What has happened to one path. A version is its rows, and no rows stand for no version. */
 final class FileHistory {
@@ -13,8 +14,8 @@ final class FileHistory {
     final FileId id;
     List<Row> accepted = NONE;
 
-    /** The versions that the table may have while the newest one's step is not over. */
-    final Set<List<Row>> earlier = new LinkedHashSet<>(Set.of(NONE));
+    /** The versions that each table may have while the newest one's step is not over. */
+    final SetMultimap<TableId, List<Row>> earlier = LinkedHashMultimap.create();
 
     /** How often it was sent with new content, withdrawn or rerun. */
     int changes;
@@ -39,6 +40,7 @@ final class FileHistory {
 
     FileHistory(FileId id) {
         this.id = id;
+        mayHaveLoaded(NONE);
     }
 
     boolean isAccepted() {
@@ -48,12 +50,18 @@ final class FileHistory {
     /** With {@code mayHaveLoaded}, the version so far may have reached the table with nobody looking. */
     void change(List<Row> version, boolean mayHaveLoaded) {
         if (mayHaveLoaded && !awaitsRelease) {
-            earlier.add(accepted);
+            mayHaveLoaded(accepted);
         }
         inForce = awaitsRelease ? inForce : accepted;
         accepted = version;
         changes++;
         predatesRestore = false;
         forgotten = false;
+    }
+
+    private void mayHaveLoaded(List<Row> version) {
+        for (TableId table : TableId.values()) {
+            earlier.put(table, version);
+        }
     }
 }

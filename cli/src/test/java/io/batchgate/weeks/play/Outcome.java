@@ -23,6 +23,7 @@ public record Outcome(Story played, List<String> lines, Optional<Finding> findin
                                         ? "the owner's table, with " + played.foreignRows()
                                         : "no table yet"),
                         played.feeds().stream().map(feed -> "feed " + feed),
+                        played.secondLoad().stream().map(mode -> "second load: " + mode),
                         lines.stream(),
                         finding.stream().map(found -> "=> " + found))
                 .flatMap(Function.identity())

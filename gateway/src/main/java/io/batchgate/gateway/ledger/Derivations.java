@@ -3,6 +3,7 @@ package io.batchgate.gateway.ledger;
 import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.naming.FilePath;
 import java.time.LocalDate;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.RowMapper;
@@ -37,7 +38,12 @@ public record Derivations(LedgerSql sql) {
      * @param awaitedDate a date between the two that is neither there nor skipped
      */
     public record Inputs(
-            long originId, @Nullable Long baseId, @Nullable LocalDate awaitedDate) {}
+            long originId, @Nullable Long baseId, @Nullable LocalDate awaitedDate) {
+        /** Whether a file that was made of the others is outdated, and a missing date keeps it from being renewed. */
+        public boolean awaitsToReplace(Inputs others) {
+            return awaitedDate != null && (originId != others.originId || !Objects.equals(baseId, others.baseId));
+        }
+    }
 
     /**
      * The latest request for one file.

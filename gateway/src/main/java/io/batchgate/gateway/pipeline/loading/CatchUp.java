@@ -6,6 +6,7 @@ import io.batchgate.gateway.config.FeedLoad;
 import io.batchgate.gateway.ledger.LedgerTransaction;
 import io.batchgate.gateway.ledger.LoadStep;
 import io.batchgate.gateway.ledger.TrackedFile;
+import io.batchgate.gateway.ledger.Version;
 import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.ledger.status.Holds;
 import io.batchgate.gateway.pipeline.steps.Outcome;
@@ -18,6 +19,7 @@ import io.batchgate.message.Message;
 import io.batchgate.naming.Extent;
 import io.batchgate.naming.FilePath;
 import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableSet;
@@ -41,10 +43,10 @@ final class CatchUp {
     private final List<LoadStep> steps;
 
     /** The files to give a step. */
-    private final List<TrackedFile> lacking;
+    private final List<TrackedFile> lacking = new ArrayList<>();
 
     /** Those that a history has to do without, since retention has removed them. */
-    private final List<TrackedFile> removed;
+    private final List<TrackedFile> removed = new ArrayList<>();
 
     /** Takes a step of a {@code replace}, {@code upsert} or {@code history} load. */
     CatchUp(LoadStep step, Timeline timeline) throws WarehouseException {
@@ -56,16 +58,18 @@ final class CatchUp {
                 .filter(file -> file.acceptedId() != null)
                 .toList();
         this.steps = timeline.read(this::loadSteps);
-        List<TrackedFile> unplanned = unplanned(accepted, steps);
-        LocalDate first = unplanned.isEmpty() ? Chain.FIRST_DATE : firstDate();
-        List<TrackedFile> needed = unplanned.stream()
-                .filter(file -> !dateOf(file.path()).isBefore(first))
+        Set<Long> planned = plannedVersions(steps);
+        List<TrackedFile> doubtful = accepted.stream()
+                .filter(file -> !planned.contains(file.acceptedId()))
                 .toList();
-        Predicate<TrackedFile> isRemoved = file -> load.rules().mode().keepsHistory()
-                && timeline.read(tx -> tx.versions().get(requireNonNull(file.acceptedId())))
-                        .removed();
-        this.removed = needed.stream().filter(isRemoved).toList();
-        this.lacking = needed.stream().filter(isRemoved.negate()).toList();
+        LocalDate first = doubtful.isEmpty() ? Chain.FIRST_DATE : firstDate();
+        for (TrackedFile file : doubtful) {
+            if (!dateOf(file.path()).isBefore(first)) {
+                timeline.read(tx -> unplanned(tx, file, planned))
+                        .ifPresent(version ->
+                                (version.removed() && load.rules().mode().keepsHistory() ? removed : lacking).add(file));
+            }
+        }
     }
 
     /** Empty if the step can go on. */
@@ -74,17 +78,12 @@ final class CatchUp {
             return Optional.empty();
         }
         return Optional.of(Outcome.progressed(Message.of("pipeline.catches-up")).then(tx -> {
-            List<TrackedFile> now = lacking.stream()
-                    .map(file -> tx.files().get(file.id()))
-                    .filter(file -> file.acceptedId() != null)
-                    .toList();
-            for (TrackedFile file : unplanned(now, loadSteps(tx))) {
-                StepSequence.append(
-                        tx,
-                        file,
-                        requireNonNull(file.acceptedId()),
-                        StepPlans.onTable(Step.Kind.LOAD, step.slot(), load.settings(), destination.feeds()),
-                        new Holds(tx).awaitsApproval(file) ? Step.Approval.AWAITED : Step.Approval.NONE);
+            Set<Long> planned = plannedVersions(loadSteps(tx));
+            for (TrackedFile seen : lacking) {
+                TrackedFile file = tx.files().get(seen.id());
+                if (file.acceptedId() != null) {
+                    unplanned(tx, file, planned).ifPresent(version -> addSteps(tx, file, version.id()));
+                }
             }
         }));
     }
@@ -103,6 +102,23 @@ final class CatchUp {
                 .filter(path -> loaded.higher(dateOf(path)) == null || (startsAnew && loaded.lower(dateOf(path)) == null))
                 .min(Comparator.comparing(CatchUp::dateOf))
                 .map(path -> Message.of("pipeline.catch-up-lacks-file", path.fileName()));
+    }
+
+    /** While a correction is held, the version before it counts. A rejection makes that one's step current. */
+    private void addSteps(LedgerTransaction tx, TrackedFile file, long inForce) {
+        long latest = requireNonNull(file.acceptedId());
+        if (inForce == latest) {
+            StepSequence.append(tx, file, latest, newStep(), Step.Approval.NONE);
+            return;
+        }
+        StepSequence.appendRetired(tx, file, inForce, newStep());
+        if (tx.loadSteps().of(file.id()).stream().noneMatch(other -> other.current() && other.slot() == step.slot())) {
+            StepSequence.append(tx, file, latest, newStep(), Step.Approval.AWAITED);
+        }
+    }
+
+    private Step.Plan newStep() {
+        return StepPlans.onTable(Step.Kind.LOAD, step.slot(), load.settings(), destination.feeds());
     }
 
     private boolean isStillAccepted(LocalDate date) {
@@ -165,11 +181,13 @@ final class CatchUp {
                 .toList();
     }
 
-    private static List<TrackedFile> unplanned(List<TrackedFile> accepted, List<LoadStep> steps) {
-        Set<Long> planned = steps.stream().map(LoadStep::versionId).collect(Collectors.toSet());
-        return accepted.stream()
-                .filter(file -> !planned.contains(file.acceptedId()))
-                .toList();
+    private static Set<Long> plannedVersions(List<LoadStep> steps) {
+        return steps.stream().filter(LoadStep::isInForce).map(LoadStep::versionId).collect(Collectors.toSet());
+    }
+
+    /** A file's version in force, if that has no step. */
+    private static Optional<Version> unplanned(LedgerTransaction tx, TrackedFile file, Set<Long> planned) {
+        return new Holds(tx).approved(file).filter(version -> !planned.contains(version.id()));
     }
 
     private static LocalDate firstOf(NavigableSet<LocalDate> dates) {

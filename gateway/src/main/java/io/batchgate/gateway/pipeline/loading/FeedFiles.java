@@ -6,6 +6,7 @@ import io.batchgate.gateway.ledger.Subject;
 import io.batchgate.gateway.ledger.model.VersionState;
 import io.batchgate.naming.FilePath;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +29,7 @@ record FeedFiles(List<LoadStep> steps, Map<FilePath, TimelineFile> inForce, Chai
         Map<FilePath, TimelineFile> inForce = new HashMap<>();
         steps.stream()
                 .filter(each -> each.isInForce() && timeline.columns().layout(each.definitionId()) != null)
+                .sorted(Comparator.comparingLong(LoadStep::versionId))
                 .forEach(each -> inForce.put(each.path(), timeline.wanted(each)));
         plan.governed.addAll(inForce.values());
         Subject subject = Subject.of(owner.feed().key());

@@ -13,6 +13,7 @@ import io.batchgate.naming.Parts;
 import java.time.LocalDate;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -55,10 +56,11 @@ final class HistoryStrategy implements LoadStrategy {
         while (same < Math.min(before.size(), after.size()) && before.get(same).equals(after.get(same))) {
             same++;
         }
-        // With no list, the rows of a withdrawn file may be there all the same.
-        Stream<LocalDate> unloaded = before.isEmpty() && step.kind() == Step.Kind.UNLOAD && mayHaveLoaded(step, timeline)
-                ? Stream.of(step.path().folder().date())
-                : Stream.empty();
+        Set<FilePath> everLoaded = before.isEmpty() ? everLoaded(files.steps(), timeline) : Set.of();
+        // With no list, the rows of a withdrawn file may be there all the same. Its own step may come too late to see
+        // that.
+        Stream<LocalDate> unloaded =
+                before.isEmpty() ? awaitingUnload(step, files.steps(), everLoaded, timeline) : Stream.empty();
         LocalDate first = Stream.concat(
                         unloaded,
                         Stream.concat(before.stream().skip(same), after.stream().skip(same))
@@ -69,9 +71,7 @@ final class HistoryStrategy implements LoadStrategy {
             return plan;
         }
         Stream<FilePath> known = before.isEmpty()
-                ? Stream.concat(
-                        listed.stream().map(TimelineFile::path),
-                        files.steps().stream().filter(LoadStep::wasDone).map(LoadStep::path))
+                ? Stream.concat(listed.stream().map(TimelineFile::path), everLoaded.stream())
                 : before.stream().map(TimelineFile::path);
         long unknown = periods.countUnknown(
                 first,
@@ -99,10 +99,25 @@ final class HistoryStrategy implements LoadStrategy {
         return plan;
     }
 
-    private static boolean mayHaveLoaded(LoadStep step, Timeline timeline) {
-        return !timeline.records().loads(step).isEmpty()
-                || timeline.entry(step.path()).isPresent()
-                || timeline.destination().mayHaveForgotten(step.path(), step.versionId());
+    /** Another file's step may have loaded a file whose own step has never run. */
+    private static Set<FilePath> everLoaded(List<LoadStep> steps, Timeline timeline) {
+        return steps.stream()
+                .filter(step ->
+                        step.wasDone() || !timeline.records().loads(step).isEmpty())
+                .map(LoadStep::path)
+                .collect(Collectors.toSet());
+    }
+
+    /** A file that was never loaded has nothing to undo, and the table's periods of its date are another program's. */
+    private static Stream<LocalDate> awaitingUnload(
+            LoadStep own, List<LoadStep> steps, Set<FilePath> loaded, Timeline timeline) {
+        boolean mayHaveLoaded = !timeline.records().loads(own).isEmpty()
+                || timeline.entry(own.path()).isPresent()
+                || timeline.destination().mayHaveForgotten(own.path(), own.versionId());
+        return steps.stream()
+                .filter(step -> step.kind() == Step.Kind.UNLOAD)
+                .filter(step -> step.id() == own.id() ? mayHaveLoaded : (step.current() && !step.state().isOver() && loaded.contains(step.path())))
+                .map(step -> step.path().folder().date());
     }
 
     /** The listed files that a restored ledger has forgotten. No replay may leave them out. */

@@ -80,6 +80,14 @@ public final class StepSequence {
         advance(tx, file.id(), next -> false);
     }
 
+    /** Gives an earlier version one more step, which runs only if that version is reinstated. */
+    public static void appendRetired(LedgerTransaction tx, TrackedFile file, long versionId, Step.Plan plan) {
+        tx.steps().add(file, versionId, plan, Step.Approval.NONE);
+        List<Step> steps = tx.steps().of(file.id());
+        tx.steps().retire(steps.get(steps.size() - 1).id());
+        advance(tx, file.id(), next -> false);
+    }
+
     /** Skips what is left of earlier steps, makes the next one due, and tells the jobs once there is none. */
     public static void advance(LedgerTransaction tx, long fileId, Predicate<Step> takenAtOnce) {
         boolean blocked = false;

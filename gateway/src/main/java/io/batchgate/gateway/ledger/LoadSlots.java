@@ -2,6 +2,7 @@ package io.batchgate.gateway.ledger;
 
 import io.batchgate.gateway.config.FeedLoad;
 import io.batchgate.gateway.config.Feeds;
+import io.batchgate.gateway.config.LoadMode;
 import io.batchgate.gateway.config.LoadSettings;
 import io.batchgate.gateway.config.SettingsException;
 import io.batchgate.message.Message;
@@ -24,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 public record LoadSlots(LedgerSql sql) {
     private record Slot(int number, String name, @Nullable String mode, boolean inUse) {}
 
-    /** In this order: the same table, its name in another database, another table in the same mode, and a load that was and is the only one. */
+    /** In this order: the same table, its name in another database, another table in the same mode, and the only load, unless it was or is a history. */
     private enum Match {
         NAME,
         TABLE,
@@ -143,7 +144,11 @@ public record LoadSlots(LedgerSql sql) {
                                         && slot.name().endsWith("." + load.table())
                                         && load.mode().name().equals(slot.mode());
                             case MODE -> hasMode(slot, load);
-                            case ALONE -> slot.inUse() && alone && !load.mode().keepsHistory();
+                            case ALONE ->
+                                slot.inUse()
+                                        && alone
+                                        && !load.mode().keepsHistory()
+                                        && !LoadMode.HISTORY.name().equals(slot.mode());
                         })
                         .findFirst();
                 if (found.isPresent() && numbers.putIfAbsent(index, found.get().number()) == null) {

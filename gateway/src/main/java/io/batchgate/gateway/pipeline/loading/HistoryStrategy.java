@@ -37,6 +37,7 @@ final class HistoryStrategy implements LoadStrategy {
         Chain chain = Chain.ofAllDates(files.candidates(before.isEmpty() ? unknown(listed) : before), files.gaps());
         chain.skipped().forEach((path, why) -> plan.outcomes.put(path, Outcome.of(Step.State.SKIPPED, why)));
         chain.held().forEach((path, why) -> plan.outcomes.put(path, Outcome.of(Step.State.HELD, why)));
+        plan.history = chain.files();
         plan.shown = chain.files().stream()
                 .map(TimelineFile::date)
                 .max(Comparator.naturalOrder())
@@ -59,7 +60,7 @@ final class HistoryStrategy implements LoadStrategy {
         // With no list, the rows of a withdrawn file may be there all the same. Its own step may come too late to see
         // that.
         Stream<LocalDate> unloaded =
-                before.isEmpty() ? awaitingUnload(step, files.steps(), everLoaded) : Stream.empty();
+                before.isEmpty() ? awaitingUnload(step, files.steps(), everLoaded, timeline) : Stream.empty();
         LocalDate first = Stream.concat(
                         unloaded,
                         Stream.concat(before.stream().skip(same), after.stream().skip(same))
@@ -107,11 +108,15 @@ final class HistoryStrategy implements LoadStrategy {
                 .collect(Collectors.toSet());
     }
 
-    private static Stream<LocalDate> awaitingUnload(LoadStep own, List<LoadStep> steps, Set<FilePath> loaded) {
+    /** A file that was never loaded has nothing to undo, and the table's periods of its date are another program's. */
+    private static Stream<LocalDate> awaitingUnload(
+            LoadStep own, List<LoadStep> steps, Set<FilePath> loaded, Timeline timeline) {
+        boolean mayHaveLoaded = !timeline.records().loads(own).isEmpty()
+                || timeline.entry(own.path()).isPresent()
+                || timeline.destination().mayHaveForgotten(own.path(), own.versionId());
         return steps.stream()
                 .filter(step -> step.kind() == Step.Kind.UNLOAD)
-                .filter(step -> step.id() == own.id()
-                        || (step.current() && !step.state().isOver() && loaded.contains(step.path())))
+                .filter(step -> step.id() == own.id() ? mayHaveLoaded : (step.current() && !step.state().isOver() && loaded.contains(step.path())))
                 .map(step -> step.path().folder().date());
     }
 

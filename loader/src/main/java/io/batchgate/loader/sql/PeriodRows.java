@@ -76,7 +76,15 @@ record PeriodRows(TableDefinition definition, HistoryColumns history, Map<String
         setEnd(history.open(), staged, "%s and t.%s = %s".formatted(staged.sameKey(), to(), end(date)));
     }
 
-    /** Ends the open periods that the staged rows change or delete and, for a full file, those whose keys it lacks. Then it begins new ones. */
+    /** Changes or removes the staged keys' periods that began on this day. Their other columns stay. */
+void amendDay(StagedRows staged, RequiredColumns columns, LocalDate date) throws SQLException {
+ String ofDay = "%s and t.%s = %s".formatted(isOpenFor(staged), from(), start(date));
+ connection().execute(connection().dialect().delete(table(), staged.staging(), ofDay + " and " + staged.deletes()));
+ Map<String, String> values = staged.values(columns.types().keySet());
+ if (!values.isEmpty()) { connection().execute(connection().dialect().update(table(), staged.staging(), values, ofDay)); }
+}
+
+/** Ends the open periods that the staged rows change or delete and, for a full file, those whose keys it lacks. Then it begins new ones. */
     void record(StagedRows staged, RequiredColumns columns, Set<String> kept, LocalDate date, boolean full)
             throws SQLException, WarehouseException {
         Set<String> names = columns.types().keySet();

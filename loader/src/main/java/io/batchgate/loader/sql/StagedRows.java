@@ -169,7 +169,7 @@ record StagedRows(
         return new Matches(rowsByLoad, rowsByDate, missing);
     }
 
-    private Map<String, String> values(Collection<String> columns) {
+    Map<String, String> values(Collection<String> columns) {
         return columns.stream()
                 .filter(name -> !keys.contains(name))
                 .collect(Collectors.toMap(

@@ -61,12 +61,14 @@ public interface HistoryConformance extends WarehouseFixture {
             HistoryChange history = table.history(PERIODS, Map.of());
             assertThat(history.beginsBefore(DAY)).isFalse();
             assertThat(history.beginsBefore(DAY.plusDays(1))).isTrue();
-            return history.keeping(Set.of("seen", "dropped"))
-                    .record(dated(1), keyed("id:varchar(8) note:text", "a|y", "b|x", "c|y"), HistoryChange.Scope.INCREMENT);
+            HistoryChange keeping = history.keeping(Set.of("seen", "dropped"));
+history.record(dated(1), keyed(NOTED, "b|z|9"), HistoryChange.Scope.INCREMENT);
+keeping.record(dated(1), keyed("id:varchar(8) note:text", "b|y"), HistoryChange.Scope.SUPPLEMENT);
+return keeping.record(dated(2), keyed("id:varchar(8) note:text", "a|y", "b|y", "c|y"), HistoryChange.Scope.INCREMENT);
         });
 
         assertThat(rows("select id, note, seen from t order by id, valid_from"))
-                .containsExactly("a|x|7", "a|y|7", "b|x|8", "c|y|null");
+                .containsExactly("a|x|7", "a|y|7", "b|x|8", "b|y|9", "c|y|null");
     }
 
     @Test

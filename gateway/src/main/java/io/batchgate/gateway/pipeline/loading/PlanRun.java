@@ -82,7 +82,7 @@ final class PlanRun {
             throws WarehouseException, IOException {
         TableChange.Applied shortcut = differences.replace(plan, operations).orElse(null);
         if (plan.rewind != null) {
-            rewind(plan.rewind);
+            new HistoryRun(plan, timeline).rewind(plan.rewind);
         }
         for (Map.Entry<RowFilter, Map<Long, Long>> rows : cleared.entrySet()) {
             if (shortcut == null) {
@@ -187,15 +187,6 @@ final class PlanRun {
         }
     }
 
-    /** Rows that were loaded under other constants go too. */
-    private void rewind(LoadPlan.Rewind rewind) throws WarehouseException {
-        Set<LoadRules> rules = new HashSet<>(Lists.transform(rewind.files(), TimelineFile::rules));
-        rules.add(timeline.destination().load().rules());
-        for (LoadRules each : rules) {
-            timeline.periods(each).rewind(rewind.first());
-        }
-    }
-
     /** The listed files that no longer stand in the table as they are listed. */
     private List<TimelineFile> outdatedEntries() {
         Destination destination = timeline.destination();
@@ -248,7 +239,7 @@ final class PlanRun {
                                 ? table.insert(input.load(), input.rows())
                                 : table.merge(input.load(), input.rows()),
                         null);
-            case HISTORY -> note(file, addToHistory(file, input), null);
+            case HISTORY -> note(file, new HistoryRun(plan, timeline).apply(file, input, made.isEmpty() ? null : lastMade().file()), null);
             case UPDATE, DELETE -> {
                 Map<TimelineFile, Long> written = new HashMap<>();
                 made.forEach(load -> written.put(load.file(), load.loadId()));
@@ -257,12 +248,6 @@ final class PlanRun {
                 note(file, result.applied(), result.touched());
             }
         }
-    }
-
-    /** The columns that earlier files have filled, and that an increment lacks and so leaves as they are. */
-    private Set<String> lackingColumns(TimelineFile increment) throws WarehouseException, IOException {
-        FileColumns columns = timeline.columns();
-        return Sets.difference(columns.writtenBy(plan.basis(increment::isAfter)), columns.of(increment));
     }
 
     private Made lastMade() {
@@ -274,18 +259,4 @@ final class PlanRun {
         made.add(new Made(file, result.loadId(), touched));
     }
 
-    private TableChange.Applied addToHistory(TimelineFile file, LoadRoute.Input input)
-            throws WarehouseException, IOException {
-        Optional<TableChange.Applied> cheaply = !made.isEmpty()
-                ? differences.follow(lastMade().file(), file)
-                : plan.baseline != null ? differences.followIfHeld(plan.baseline, file) : Optional.empty();
-        return cheaply.isPresent()
-                ? cheaply.get()
-                : timeline.periods(file.rules())
-                        .keeping(file.isFull() ? Set.of() : lackingColumns(file))
-                        .record(
-                                input.load(),
-                                input.rows(),
-                                file.isFull() ? HistoryChange.Scope.FULL : HistoryChange.Scope.INCREMENT);
-    }
 }

@@ -244,11 +244,13 @@ class DerivedFilesTest extends GatewayTest {
     @Test
     void aCopyThatIsAddedLaterStopsOnlyThePeriodsThatMayReadItsTable() throws Exception {
         String steps = "after: [account]\nsince: 2019-06-28\nsteps: [{ run: ['true'] }]\n";
-        home.senders(List.of("RISK"))
-                .job("daily", steps + "in-order: true")
-                .job("month", steps + "frequency: M");
-        String plain = "source: CBS\nname: ACCOUNT\nsince: 2019-06-28\n"
-                + "columns: [{ name: id, type: text }, { name: holder, type: text }]\n";
+        home.senders(List.of("RISK")).job("daily", steps + "in-order: true").job("month", steps + "frequency: M");
+        String plain = """
+ source: CBS
+ name: ACCOUNT
+ since: 2019-06-28
+ columns: [{ name: id, type: text }, { name: holder, type: text }]
+ """;
         String load = "load: { database: warehouse, table: %s }";
         start(plain + "targets: { EDW: {} }");
         send(28, "a|Alice\n");

@@ -1,8 +1,5 @@
 package io.batchgate.gateway;
 
-import io.batchgate.gateway.ledger.model.Role;
-import io.batchgate.gateway.service.queries.Action;
-import io.batchgate.naming.FilePath;
 import static io.batchgate.gateway.ledger.model.Receipt.State.DONE;
 import static io.batchgate.gateway.ledger.model.Receipt.State.FAILED;
 import static io.batchgate.gateway.testing.Samples.date;
@@ -13,11 +10,14 @@ import static org.awaitility.Awaitility.await;
 
 import io.batchgate.gateway.ledger.model.Alert;
 import io.batchgate.gateway.ledger.model.Receipt;
+import io.batchgate.gateway.ledger.model.Role;
+import io.batchgate.gateway.service.queries.Action;
 import io.batchgate.gateway.testing.Client;
 import io.batchgate.gateway.testing.GatewayTest;
 import io.batchgate.gateway.testing.Samples;
 import io.batchgate.gateway.testing.Texts;
 import io.batchgate.message.Message;
+import io.batchgate.naming.FilePath;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;

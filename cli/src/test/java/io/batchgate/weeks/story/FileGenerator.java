@@ -2,7 +2,6 @@ package io.batchgate.weeks.story;
 
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -18,7 +17,7 @@ final class FileGenerator {
     private final Set<Feature> features;
 
     /** By feed and id, the rows that it has had, newest first. */
-    private final Map<List<String>, LinkedList<Row>> recent = new HashMap<>();
+    private final Map<List<String>, List<Row>> recent = new HashMap<>();
 
     private final List<String> amendedIds = new ArrayList<>(IDS);
 
@@ -83,17 +82,18 @@ final class FileGenerator {
     }
 
     private Row similarRow(Feed feed, String id, int percentChanged) {
-        LinkedList<Row> rows = recent.computeIfAbsent(List.of(feed.id(), id), key -> new LinkedList<>());
+        List<Row> rows = recent.computeIfAbsent(List.of(feed.id(), id), key -> new ArrayList<>());
         Row fresh = row(feed).with("id", id);
         if (rows.isEmpty()) {
-            rows.addFirst(fresh);
+            rows.add(0, fresh);
         } else if (dice.percent(percentChanged)) {
-            rows.addFirst(
+            rows.add(
+                    0,
                     rows.size() > 1 && dice.percent(35)
                             ? rows.get(1)
-                            : rows.getFirst().with(dice.someOf(List.of("cur", "grp", "amount"), 2), fresh));
+                            : rows.get(0).with(dice.someOf(List.of("cur", "grp", "amount"), 2), fresh));
         }
-        return rows.getFirst();
+        return rows.get(0);
     }
 
     private List<Row> newRows(Feed feed) {

@@ -82,8 +82,8 @@ final class DerivedDefinition {
         List<Map<String, Object>> columns = new ArrayList<>();
         String change = derivation.changesOnly();
         if (change != null) {
-            Map<String, Object> keys = new LinkedHashMap<>(ImmutableMap.of(
-                    "name", change, "type", "varchar(1)", "required", "true", "values", CHANGES));
+            Map<String, Object> keys = new LinkedHashMap<>(
+                    ImmutableMap.of("name", change, "type", "varchar(1)", "required", "true", "values", CHANGES));
             // The feed may spell NULL with one of these letters.
             if (layout.format().nulls().stream().anyMatch(CHANGES::contains)) {
                 keys.put("nulls", List.of());

@@ -15,8 +15,9 @@ public interface HistoryChange {
         FULL,
         /** Changes, which may follow others of the same day. */
         INCREMENT,
-/** Changes that lack columns which an earlier file of the same day has set, and so cannot take its place. */
-SUPPLEMENT }
+        /** Changes that lack columns which an earlier file of the same day has set, and so cannot take its place. */
+        SUPPLEMENT
+    }
 
     /** Whether there are any rows. */
     boolean hasRows() throws WarehouseException;

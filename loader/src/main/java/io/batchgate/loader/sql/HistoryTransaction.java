@@ -60,7 +60,10 @@ record HistoryTransaction(ChangeTransaction change, PeriodRows periods, Set<Stri
     public TableChange.Applied record(Load load, RowSource rows, Scope scope) throws WarehouseException, IOException {
         return write(load, rows, (staged, columns) -> {
             if (scope == Scope.INCREMENT) {
-                periods.rewindKeys(staged, load.businessDate()); } else if (scope == Scope.SUPPLEMENT) { periods.amendDay(staged, columns, load.businessDate()); }
+                periods.rewindKeys(staged, load.businessDate());
+            } else if (scope == Scope.SUPPLEMENT) {
+                periods.amendDay(staged, columns, load.businessDate());
+            }
             periods.record(staged, columns, kept, load.businessDate(), scope == Scope.FULL);
             return staged.count();
         });

@@ -35,7 +35,9 @@ record LoadRows(Load load, RowSource source, Map<String, FixedValue> fixed, List
         List<Integer> padded = IntStream.range(0, rows.columns().size())
                 .filter(index -> {
                     TableColumn column = matched.get(rows.columns().get(index).name());
-                    return column != null && column.isPadded() && rows.columns().get(index).key();
+                    return column != null
+                            && column.isPadded()
+                            && rows.columns().get(index).key();
                 })
                 .boxed()
                 .toList();

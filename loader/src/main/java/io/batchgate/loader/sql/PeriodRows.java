@@ -77,14 +77,17 @@ record PeriodRows(TableDefinition definition, HistoryColumns history, Map<String
     }
 
     /** Changes or removes the staged keys' periods that began on this day. Their other columns stay. */
-void amendDay(StagedRows staged, RequiredColumns columns, LocalDate date) throws SQLException {
- String ofDay = "%s and t.%s = %s".formatted(isOpenFor(staged), from(), start(date));
- connection().execute(connection().dialect().delete(table(), staged.staging(), ofDay + " and " + staged.deletes()));
- Map<String, String> values = staged.values(columns.types().keySet());
- if (!values.isEmpty()) { connection().execute(connection().dialect().update(table(), staged.staging(), values, ofDay)); }
-}
+    void amendDay(StagedRows staged, RequiredColumns columns, LocalDate date) throws SQLException {
+        String ofDay = "%s and t.%s = %s".formatted(isOpenFor(staged), from(), start(date));
+        connection()
+                .execute(connection().dialect().delete(table(), staged.staging(), ofDay + " and " + staged.deletes()));
+        Map<String, String> values = staged.values(columns.types().keySet());
+        if (!values.isEmpty()) {
+            connection().execute(connection().dialect().update(table(), staged.staging(), values, ofDay));
+        }
+    }
 
-/** Ends the open periods that the staged rows change or delete and, for a full file, those whose keys it lacks. Then it begins new ones. */
+    /** Ends the open periods that the staged rows change or delete and, for a full file, those whose keys it lacks. Then it begins new ones. */
     void record(StagedRows staged, RequiredColumns columns, Set<String> kept, LocalDate date, boolean full)
             throws SQLException, WarehouseException {
         Set<String> names = columns.types().keySet();
@@ -125,7 +128,8 @@ void amendDay(StagedRows staged, RequiredColumns columns, LocalDate date) throws
     /** Begins a period for each staged key that has no open one. With columns to inherit, one must have ended on this day. */
     private void begin(StagedRows staged, Set<String> names, List<String> inherited, LocalDate date)
             throws SQLException {
-        String ended = "from %s t where %s and t.%s = %s".formatted(table().sqlName(), staged.sameKey(), to(), end(date));
+        String ended =
+                "from %s t where %s and t.%s = %s".formatted(table().sqlName(), staged.sameKey(), to(), end(date));
         Map<String, String> values = new LinkedHashMap<>();
         names.forEach(name -> values.put(name, Sql.identifier(name)));
         inherited.forEach(name -> values.put(name, "(select t.%s %s limit 1)".formatted(Sql.identifier(name), ended)));

@@ -62,9 +62,10 @@ public interface HistoryConformance extends WarehouseFixture {
             assertThat(history.beginsBefore(DAY)).isFalse();
             assertThat(history.beginsBefore(DAY.plusDays(1))).isTrue();
             HistoryChange keeping = history.keeping(Set.of("seen", "dropped"));
-history.record(dated(1), keyed(NOTED, "b|z|9"), HistoryChange.Scope.INCREMENT);
-keeping.record(dated(1), keyed("id:varchar(8) note:text", "b|y"), HistoryChange.Scope.SUPPLEMENT);
-return keeping.record(dated(2), keyed("id:varchar(8) note:text", "a|y", "b|y", "c|y"), HistoryChange.Scope.INCREMENT);
+            history.record(dated(1), keyed(NOTED, "b|z|9"), HistoryChange.Scope.INCREMENT);
+            keeping.record(dated(1), keyed("id:varchar(8) note:text", "b|y"), HistoryChange.Scope.SUPPLEMENT);
+            return keeping.record(
+                    dated(2), keyed("id:varchar(8) note:text", "a|y", "b|y", "c|y"), HistoryChange.Scope.INCREMENT);
         });
 
         assertThat(rows("select id, note, seen from t order by id, valid_from"))

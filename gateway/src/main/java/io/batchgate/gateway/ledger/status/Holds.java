@@ -1,10 +1,10 @@
 package io.batchgate.gateway.ledger.status;
 
-import io.batchgate.gateway.ledger.JobRun;
 import static java.util.Objects.requireNonNull;
 
 import io.batchgate.gateway.config.Feeds;
 import io.batchgate.gateway.config.Target;
+import io.batchgate.gateway.ledger.JobRun;
 import io.batchgate.gateway.ledger.LedgerTransaction;
 import io.batchgate.gateway.ledger.LoadStep;
 import io.batchgate.gateway.ledger.TrackedFile;

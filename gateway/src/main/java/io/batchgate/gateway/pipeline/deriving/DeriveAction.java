@@ -218,11 +218,12 @@ public record DeriveAction(Supplier<Settings> settings, Ledger ledger, Store sto
                     if (requireNonNull(feed.targets().get(code)).derivation() != null) {
                         new DerivedFiles(tx, catalog).review(feed, code, original.path(), approval);
                     } else {
-                        new CopyVersions(tx, catalog).copy(
-                                tx.files().get(original.version().fileId()),
-                                original.version().id(),
-                                code,
-                                approval);
+                        new CopyVersions(tx, catalog)
+                                .copy(
+                                        tx.files().get(original.version().fileId()),
+                                        original.version().id(),
+                                        code,
+                                        approval);
                     }
                 });
     }

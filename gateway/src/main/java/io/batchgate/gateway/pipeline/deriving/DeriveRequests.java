@@ -61,8 +61,12 @@ record DeriveRequests(LedgerTransaction tx, Catalog catalog) {
                         .isPresent();
         if (file.acceptedId() != null && lostBase) {
             withdraw(file, Message.of("pipeline.base-withdrawn"));
-} else if (file.acceptedId() != null && approval != Step.Approval.AWAITED && earlier.filter(entry -> inputs.awaitsToReplace(entry.inputs())).isPresent()) {
-withdraw(file, Message.of("pipeline.changes-outdated")); } else if (file.acceptedId() != null) {
+        } else if (file.acceptedId() != null
+                && approval != Step.Approval.AWAITED
+                && earlier.filter(entry -> inputs.awaitsToReplace(entry.inputs()))
+                        .isPresent()) {
+            withdraw(file, Message.of("pipeline.changes-outdated"));
+        } else if (file.acceptedId() != null) {
             tx.steps().retireAll(file.id());
         } else {
             // The rows of a withdrawn version still have to leave their tables.

@@ -66,8 +66,11 @@ final class CatchUp {
         for (TrackedFile file : doubtful) {
             if (!dateOf(file.path()).isBefore(first)) {
                 timeline.read(tx -> unplanned(tx, file, planned))
-                        .ifPresent(version ->
-                                (version.removed() && load.rules().mode().keepsHistory() ? removed : lacking).add(file));
+                        .ifPresent(version -> (version.removed()
+                                                && load.rules().mode().keepsHistory()
+                                        ? removed
+                                        : lacking)
+                                .add(file));
             }
         }
     }
@@ -95,11 +98,14 @@ final class CatchUp {
                 plan.writes.stream().map(TimelineFile::date).collect(Collectors.toCollection(TreeSet::new));
         boolean startsAnew = loaded.isEmpty()
                 || written.lower(loaded.first()) != null
-                || (plan.rewind != null && !loaded.first().isBefore(plan.rewind.first()) && !isStillAccepted(loaded.first()));
+                || (plan.rewind != null
+                        && !loaded.first().isBefore(plan.rewind.first())
+                        && !isStillAccepted(loaded.first()));
         return removed.stream()
                 .map(TrackedFile::path)
                 .filter(path -> written.ceiling(dateOf(path)) != null)
-                .filter(path -> loaded.higher(dateOf(path)) == null || (startsAnew && loaded.lower(dateOf(path)) == null))
+                .filter(path ->
+                        loaded.higher(dateOf(path)) == null || (startsAnew && loaded.lower(dateOf(path)) == null))
                 .min(Comparator.comparing(CatchUp::dateOf))
                 .map(path -> Message.of("pipeline.catch-up-lacks-file", path.fileName()));
     }
@@ -129,14 +135,15 @@ final class CatchUp {
     private LocalDate firstDate() throws WarehouseException {
         LocalDate own = dateOf(step.path());
         Set<Long> acceptedIds = accepted.stream().map(TrackedFile::id).collect(Collectors.toSet());
-        NavigableSet<LocalDate> planned = dates(each -> each.isInForce() || (each.wasDone() && acceptedIds.contains(each.fileId())));
+        NavigableSet<LocalDate> planned =
+                dates(each -> each.isInForce() || (each.wasDone() && acceptedIds.contains(each.fileId())));
         NavigableSet<LocalDate> loaded = dates(LoadStep::wasDone);
         if (!load.rules().mode().keepsHistory()) {
-            Predicate<LoadStep> loadedFull = each -> each.wasDone() && each.path().extent() == Extent.ALL;
-            LocalDate base = lastFull(
-                    Stream.concat(Stream.of(own), dates(loadedFull.and(LoadStep::isInForce)).stream())
-                            .max(Comparator.naturalOrder())
-                            .orElseThrow());
+            Predicate<LoadStep> loadedFull =
+                    each -> each.wasDone() && each.path().extent() == Extent.ALL;
+            LocalDate base = lastFull(Stream.concat(Stream.of(own), dates(loadedFull.and(LoadStep::isInForce)).stream())
+                    .max(Comparator.naturalOrder())
+                    .orElseThrow());
             boolean continued = steps.stream().noneMatch(loadedFull)
                     && !timeline.table()
                             .count(RowFilter.having(load.rules().constants()))
@@ -182,7 +189,10 @@ final class CatchUp {
     }
 
     private static Set<Long> plannedVersions(List<LoadStep> steps) {
-        return steps.stream().filter(LoadStep::isInForce).map(LoadStep::versionId).collect(Collectors.toSet());
+        return steps.stream()
+                .filter(LoadStep::isInForce)
+                .map(LoadStep::versionId)
+                .collect(Collectors.toSet());
     }
 
     /** A file's version in force, if that has no step. */

@@ -116,7 +116,9 @@ final class HistoryStrategy implements LoadStrategy {
                 || timeline.destination().mayHaveForgotten(own.path(), own.versionId());
         return steps.stream()
                 .filter(step -> step.kind() == Step.Kind.UNLOAD)
-                .filter(step -> step.id() == own.id() ? mayHaveLoaded : (step.current() && !step.state().isOver() && loaded.contains(step.path())))
+                .filter(step -> step.id() == own.id()
+                        ? mayHaveLoaded
+                        : (step.current() && !step.state().isOver() && loaded.contains(step.path())))
                 .map(step -> step.path().folder().date());
     }
 

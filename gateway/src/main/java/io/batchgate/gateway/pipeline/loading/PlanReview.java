@@ -2,7 +2,6 @@ package io.batchgate.gateway.pipeline.loading;
 
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
-
 import io.batchgate.gateway.config.FeedTarget;
 import io.batchgate.gateway.config.LoadRules;
 import io.batchgate.gateway.ledger.LoadStep;
@@ -193,7 +192,10 @@ final class PlanReview {
 
     private void reviewRewind(LoadPlan.Rewind rewind, List<Message> risks) throws WarehouseException, IOException {
         Set<String> written = written(
-                Stream.of(plan.writes, rewind.files(), plan.basis(file -> file.date().isBefore(rewind.first())))
+                Stream.of(
+                                plan.writes,
+                                rewind.files(),
+                                plan.basis(file -> file.date().isBefore(rewind.first())))
                         .flatMap(Collection::stream)
                         .toList(),
                 destination.load().settings().recomputed());

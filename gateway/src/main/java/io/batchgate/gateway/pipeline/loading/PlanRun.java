@@ -3,14 +3,11 @@ package io.batchgate.gateway.pipeline.loading;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
-import com.google.common.collect.Sets;
 import io.batchgate.gateway.config.FeedLoad;
 import io.batchgate.gateway.config.FeedTarget;
-import io.batchgate.gateway.config.LoadRules;
 import io.batchgate.gateway.ledger.LedgerTransaction;
 import io.batchgate.gateway.ledger.LoadStep;
 import io.batchgate.gateway.ledger.model.Step;
-import io.batchgate.loader.spi.HistoryChange;
 import io.batchgate.loader.spi.LoggedLoad;
 import io.batchgate.loader.spi.RowFilter;
 import io.batchgate.loader.spi.TableChange;
@@ -239,7 +236,15 @@ final class PlanRun {
                                 ? table.insert(input.load(), input.rows())
                                 : table.merge(input.load(), input.rows()),
                         null);
-            case HISTORY -> note(file, new HistoryRun(plan, timeline).apply(file, input, made.isEmpty() ? null : lastMade().file()), null);
+            case HISTORY ->
+                note(
+                        file,
+                        new HistoryRun(plan, timeline)
+                                .apply(
+                                        file,
+                                        input,
+                                        made.isEmpty() ? null : lastMade().file()),
+                        null);
             case UPDATE, DELETE -> {
                 Map<TimelineFile, Long> written = new HashMap<>();
                 made.forEach(load -> written.put(load.file(), load.loadId()));
@@ -258,5 +263,4 @@ final class PlanRun {
         applied.put(file.path(), result);
         made.add(new Made(file, result.loadId(), touched));
     }
-
 }

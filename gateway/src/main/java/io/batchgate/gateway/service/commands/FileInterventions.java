@@ -1,10 +1,10 @@
 package io.batchgate.gateway.service.commands;
 
-import io.batchgate.gateway.ledger.JobRun;
 import static java.util.Objects.requireNonNull;
 
 import io.batchgate.gateway.config.Catalog;
 import io.batchgate.gateway.config.Feed;
+import io.batchgate.gateway.ledger.JobRun;
 import io.batchgate.gateway.ledger.LedgerTransaction;
 import io.batchgate.gateway.ledger.Subject;
 import io.batchgate.gateway.ledger.TrackedFile;

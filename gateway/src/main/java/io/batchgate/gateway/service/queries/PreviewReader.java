@@ -141,7 +141,8 @@ public record PreviewReader(StatusSnapshot snapshot) {
 
     private Stream<ActionPreview.Line> releaseSteps(TrackedFile file) {
         List<Step> held = tx().steps().inState(file.id(), Step.State.HELD);
-        if (held.isEmpty() && new Holds(tx()).heldExtract(file, snapshot.feeds()).isPresent()) {
+        if (held.isEmpty()
+                && new Holds(tx()).heldExtract(file, snapshot.feeds()).isPresent()) {
             Feed feed = snapshot.feeds().of(file.path()).orElseThrow();
             return feed.targets().keySet().stream()
                     .map(target -> line(

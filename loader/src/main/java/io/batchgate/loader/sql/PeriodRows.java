@@ -56,7 +56,10 @@ record PeriodRows(TableDefinition definition, HistoryColumns history, Map<String
     }
 
     void rewind(LocalDate first) throws SQLException, WarehouseException {
-        new TableRows(connection(), table()).delete(beginningFrom(first), 0);
+        // With the right count, no search for rows that a rule has kept is needed. That one would read the old periods
+        // too.
+        RowConditions.Condition later = beginningFrom(first);
+        new TableRows(connection(), table()).delete(later, new RowCensus(definition).count(later));
         if (hasPeriods()) {
             setEnd(
                     history.open(),

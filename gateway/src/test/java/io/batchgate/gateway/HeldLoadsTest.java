@@ -12,6 +12,7 @@ import io.batchgate.gateway.testing.Samples;
 import io.batchgate.gateway.testing.TableTest;
 import io.batchgate.gateway.testing.TestHome;
 import io.batchgate.naming.FilePath;
+import io.batchgate.transfer.testing.Programs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,6 +20,7 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.Statement;
 import java.time.Clock;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.apache.commons.io.file.PathUtils;
@@ -265,6 +267,29 @@ class HeldLoadsTest extends TableTest {
 
         assertThatThrownBy(() -> new SettingsReader(home.home(), Map.of()).all())
                 .hasMessageContaining("the feed account also loads warehouse.account");
+    }
+
+    @Test
+    void aJobDoesNotReadATableThatHasMovedOnSinceTheBackup() throws Exception {
+        Programs.require("true");
+        home.job("total", "after: [account]\nsteps: [{ run: ['true'] }]");
+        start(feed("ACCOUNT", "upsert"));
+        done(path(10), "a|1\n");
+        home.awaitJob("total", 10, "done");
+        home.operator().pause("account");
+        for (int day : List.of(11, 12)) {
+            source.drop(add(day), "b|" + day + "\n");
+            home.expect(add(day), Receipt.State.ACCEPTED);
+        }
+        backUp();
+        home.operator().resume("account");
+        home.awaitJob("total", 12, "done");
+        withdraw(path(10));
+        restore();
+        start(feed("ACCOUNT", "upsert"));
+        home.operator().resume("account");
+
+        home.awaitJob("total", 11, "held");
     }
 
     private Maintenance maintenance() {

@@ -5,6 +5,7 @@ import io.batchgate.gateway.config.FeedTarget;
 import io.batchgate.gateway.ledger.LedgerTransaction;
 import io.batchgate.gateway.ledger.LoadStep;
 import io.batchgate.gateway.ledger.Subject;
+import io.batchgate.gateway.ledger.TableWriters;
 import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.pipeline.steps.Outcome;
 import io.batchgate.gateway.pipeline.steps.StepSequence;
@@ -12,10 +13,12 @@ import io.batchgate.loader.spi.TableChange;
 import io.batchgate.message.Message;
 import io.batchgate.naming.FilePath;
 import java.time.LocalDate;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** How a step ends once its plan has been carried out or held, and what that means for the table's other steps. */
 record StepOutcomes(LoadStep step, LoadPlan plan, Timeline timeline) {
@@ -63,11 +66,21 @@ record StepOutcomes(LoadStep step, LoadPlan plan, Timeline timeline) {
         outcomes.replaceAll((path, due) ->
                 due.state() == Step.State.SKIPPED && !path.folder().date().isBefore(base) ? held : due);
         plan.writes.stream().filter(file -> file.loadId() == 0).forEach(file -> outcomes.put(file.path(), held));
+        LocalDate newest =
+                timeline
+                        .listed(path -> FeedTarget.of(path)
+                                .equals(timeline.destination().load().key()))
+                        .stream()
+                        .filter(file -> file.mode().showsOneDate())
+                        .map(TimelineFile::date)
+                        .max(Comparator.naturalOrder())
+                        .orElse(null);
         Outcome own = step.kind() == Step.Kind.UNLOAD || plan.governed.isEmpty()
                 ? held
                 : outcomes.getOrDefault(step.path(), outcome(step, timeline.entry(step.path())));
         return own.then(tx -> {
             end(tx, own, own.equals(held) ? hold : LoadStep.Hold.GAP);
+            noteShown(tx, newest);
             for (TimelineFile file : plan.governed) {
                 Outcome due = outcomes.get(file.path());
                 if (due != null && due.state() == Step.State.HELD && misleads(file, due.equals(held))) {
@@ -75,6 +88,19 @@ record StepOutcomes(LoadStep step, LoadPlan plan, Timeline timeline) {
                 }
             }
         });
+    }
+
+    /** A restored ledger may not know how far the table has got. A step that ends as done must not let a job read that table. */
+    private void noteShown(LedgerTransaction tx, @Nullable LocalDate newest) {
+        Destination destination = timeline.destination();
+        TableWriters.Writer writer = destination.writer();
+        if (newest == null || (writer != null && writer.shown() != null && !newest.isAfter(writer.shown()))) {
+            return;
+        }
+        if (writer == null) {
+            destination.recordWriter(tx, step.versionId(), 0);
+        }
+        tx.tableWriters().setShown(destination.key(), newest);
     }
 
     /** A hold has changed nothing. So only a step that may name the wrong cause, or a file that is not there, is corrected. */

@@ -287,9 +287,21 @@ class HeldLoadsTest extends TableTest {
         withdraw(path(10));
         restore();
         start(feed("ACCOUNT", "upsert"));
+        home.operator().resume("total");
         home.operator().resume("account");
 
         home.awaitJob("total", 11, "held");
+    }
+
+    @Test
+    void aHoldAfterAMoveLeavesTheFilesThatTheTableHasDone() throws Exception {
+        start(feed("ACCOUNT", "upsert").replace("2)\"", "2)\", key: true"));
+        done(path(10), "a|1\n");
+        home.execute("create table moved as select * from account");
+        start(feed("ACCOUNT", "upsert").replace("table: account", "table: moved"));
+
+        assertThat(held(add(11), "b|1\n")).contains("(key)");
+        assertThat(home.receipt(path(10)).state()).isEqualTo(Receipt.State.DONE);
     }
 
     private Maintenance maintenance() {

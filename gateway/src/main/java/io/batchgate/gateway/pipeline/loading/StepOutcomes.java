@@ -106,8 +106,11 @@ record StepOutcomes(LoadStep step, LoadPlan plan, Timeline timeline) {
     /** A hold has changed nothing. So only a step that may name the wrong cause, or a file that is not there, is corrected. */
     private boolean misleads(TimelineFile file, boolean heldByThisPlan) {
         return switch (file.knownStep().state()) {
+            // A table that has moved lists no file, although it has their rows.
             case DONE ->
-                plan.writes.contains(file) && timeline.entry(file.path()).isEmpty();
+                plan.writes.contains(file)
+                        && timeline.entry(file.path()).isEmpty()
+                        && !timeline.hasMoved(timeline.destination().load());
             case HELD -> !heldByThisPlan || file.knownStep().heldFor() == LoadStep.Hold.GAP;
             default -> false;
         };

@@ -28,7 +28,8 @@ public final class Benchmark {
         parts.put("packed", PackedRace::run);
         parts.put("duckdb", DuckDbRace::load);
         parts.put("upsert", UpsertRace::run);
-        parts.put("history", HistoryRace::run);
+        parts.put("history", HistoryRace::fullFiles);
+        parts.put("correction", HistoryRace::correction);
         parts.put("compare", Comparison::run);
         parts.put("mariadb", rig -> MariaDbRace.run(rig.folder()));
         parts.put("growth", Scale::tenTimesTheRows);

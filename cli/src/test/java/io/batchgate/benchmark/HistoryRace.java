@@ -61,7 +61,26 @@ final class HistoryRace {
         this.folder = folder;
     }
 
-    static void run(Rig rig) throws Exception {
+    @FunctionalInterface
+    private interface Part {
+        void run(HistoryRace race, String uri) throws Exception;
+    }
+
+    static void fullFiles(Rig rig) throws Exception {
+        run(rig, (race, uri) -> race.sendFullFiles(rig, uri));
+    }
+
+    static void correction(Rig rig) throws Exception {
+        run(
+                rig,
+                (race, uri) -> Race.run(
+                        "Correcting yesterday, with 1,000 days of history",
+                        "10 days",
+                        race.correcting("long", 1000),
+                        race.correcting("short", 10)));
+    }
+
+    private static void run(Rig rig, Part part) throws Exception {
         Database database = rig.postgres().database();
         TestHome home = new TestHome(rig.folder()).warehouse(database);
         for (String name : List.of("history", "upsert", "long", "short")) {
@@ -77,17 +96,13 @@ final class HistoryRace {
         Rig.Sftp gateway = rig.serve(home, "-Xmx256m");
         try (Connection connection = DriverManager.getConnection(database.url(), database.user(), null);
                 Statement sql = connection.createStatement()) {
-            HistoryRace race = new HistoryRace(gateway, sql, rig.folder());
-            race.fullFiles(rig, database.url().replace("jdbc:postgresql://", "postgresql://" + database.user() + "@"));
-            Race.run(
-                    "Correcting yesterday, with 1,000 days of history",
-                    "10 days",
-                    race.correction("long", 1000),
-                    race.correction("short", 10));
+            part.run(
+                    new HistoryRace(gateway, sql, rig.folder()),
+                    database.url().replace("jdbc:postgresql://", "postgresql://" + database.user() + "@"));
         }
     }
 
-    private void fullFiles(Rig rig, String uri) throws Exception {
+    private void sendFullFiles(Rig rig, String uri) throws Exception {
         List<String> lines = lines(ROWS);
         Rig.Sftp openSsh = rig.openSsh();
         Path inbox = rig.folder();
@@ -132,7 +147,7 @@ final class HistoryRace {
     }
 
     /** Loads a full file and then an increment for each day. The runner corrects the last but one. */
-    private Race.Runner correction(String feed, int days) throws Exception {
+    private Race.Runner correcting(String feed, int days) throws Exception {
         List<String> lines = lines(KEYS);
         send(feed, write("file", lines), 0, "ALL");
         long logged = count("etl_load_log");

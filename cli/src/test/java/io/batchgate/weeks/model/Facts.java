@@ -32,6 +32,9 @@ final class Facts {
 
     boolean hasHadForeignData;
 
+    /** A table was renamed or copied, after which a {@code replace} or {@code upsert} feed makes its rows anew. */
+    boolean hasMoved;
+
     /** A release has allowed the gateway to change or remove the foreign rows. */
     boolean foreignRowsGivenUp;
 

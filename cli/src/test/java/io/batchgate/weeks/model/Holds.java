@@ -49,7 +49,8 @@ record Holds(Facts facts, TableFacts table, TableState seen) {
         Comparator<FileId> order = Timeline.order(facts.feeds);
         return file.changes == 1
                 && facts.feedOf(file.id).mode() != Mode.DELETE
-                && !(file.id.all() && facts.feedOf(file.id).mode().startsOver())
+                && !((file.id.all() || facts.hasMoved)
+                        && facts.feedOf(file.id).mode().startsOver())
                 && facts.files.keySet().stream()
                         .filter(other -> !other.equals(file.id))
                         .allMatch(other -> order.compare(other, file.id) < 0

@@ -205,6 +205,10 @@ public final class Model {
         return fits;
     }
 
+    public void tableMoved() {
+        facts.hasMoved = true;
+    }
+
     /** Takes the table as it is afterwards. */
     public void memoFilled(String id, String memo, List<Row> rows) {
         facts.hasHadForeignData = true;

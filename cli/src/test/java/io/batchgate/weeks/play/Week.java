@@ -180,12 +180,14 @@ final class Week implements AutoCloseable {
                 && !quiet().rows(rename.table()).isEmpty()) {
             note("table renamed", rename.table());
             tables.get(rename.table()).rename();
+            model.tableMoved();
             reload();
         } else if (event instanceof Event.CopyTable
                 && movable
                 && !quiet().rows(TableId.MAIN).isEmpty()) {
             note("table copied", "");
             table.copyTo(databases.get("second"));
+            model.tableMoved();
             reload();
         } else if (event instanceof Event.Backup) {
             quiet();

@@ -304,6 +304,26 @@ class HeldLoadsTest extends TableTest {
         assertThat(home.receipt(path(10)).state()).isEqualTo(Receipt.State.DONE);
     }
 
+    @Test
+    void anUpdateIsNotUndoneWhileItsRowsAwaitAHeldWithdrawal() throws Exception {
+        start(feed("ACCOUNT", "upsert"));
+        done(add(10), "a|1\n");
+        home.execute("insert into account (id) values ('x')");
+        home.execute("create table moved as select * from account");
+        home.feed("changes", feed("CHANGES", "update").replace("table: account", "table: moved"));
+        start(feed("ACCOUNT", "upsert").replace("table: account", "table: moved"));
+        home.operator().withdraw(FilePath.parse(add(10)));
+        heldMessage(add(10));
+        done(add("CHANGES", 10), "a|2\n");
+
+        home.operator().withdraw(FilePath.parse(add("CHANGES", 10)));
+        heldMessage(add("CHANGES", 10));
+
+        release(add(10));
+        home.awaitStep(add("CHANGES", 10), "done");
+        assertThat(home.query("select id from moved")).isEmpty();
+    }
+
     private Maintenance maintenance() {
         return new Maintenance(home.home(), Map.of(), TestHome.TESTER, Clock.systemUTC());
     }

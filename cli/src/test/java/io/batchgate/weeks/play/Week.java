@@ -249,6 +249,7 @@ final class Week implements AutoCloseable {
             tally.saw("refused settings", 1);
         }
         settings.remove(RIVAL);
+        settings.write(databases, tables);
     }
 
     private void setOutage(boolean begins) throws Exception {

@@ -5,6 +5,7 @@ import com.google.common.collect.SetMultimap;
 import io.batchgate.gateway.config.FeedLoad;
 import io.batchgate.gateway.config.FeedTarget;
 import io.batchgate.gateway.config.LoadRules;
+import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.ledger.model.VersionState;
 import io.batchgate.loader.spi.LoggedLoad;
 import io.batchgate.loader.spi.TableChange;
@@ -80,7 +81,10 @@ record Undo(LoadPlan plan, Timeline timeline) {
             }
         }
         if (file == null || (file.step() != null && file.step().versionState() == VersionState.WITHDRAWN)) {
-            return true;
+            // The rows stay for as long as their own withdrawal is held.
+            return timeline.records().steps(path).stream()
+                    .noneMatch(step ->
+                            step.current() && step.kind() == Step.Kind.UNLOAD && step.state() == Step.State.HELD);
         }
         if (!file.mode().isOrdered() && file.isStored()) {
             plan.removals.put(path, rows);

@@ -15,6 +15,7 @@ import io.batchgate.gateway.ledger.model.Receipt;
 import io.batchgate.gateway.testing.GatewayTest;
 import io.batchgate.gateway.testing.Samples;
 import io.batchgate.gateway.testing.Texts;
+import io.batchgate.loader.testing.Postgres;
 import io.batchgate.naming.Parts;
 import io.batchgate.transfer.testing.Programs;
 import java.net.InetAddress;
@@ -26,6 +27,8 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Jobs that follow loads, requests that follow files, and extracts that precede them. */
 class JobsTest extends GatewayTest {
@@ -180,5 +183,37 @@ class JobsTest extends GatewayTest {
                 .isEqualTo("the job waits for account (batch 001 is missing)");
         source.drop(second.replace("_002", "_001"), "b|1\n");
         assertThat(home.awaitJob("notify", 20, "done").runs()).isEqualTo(1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aScriptWhoseCommitIsNotConfirmedRunsAgainOnlyIfItIsIdempotent(boolean idempotent) throws Exception {
+        home.warehouse(Postgres.shared().newDatabase());
+        // The server ends the connection during the first commit.
+        home.execute("""
+                create table totals (day date);
+                create sequence commits;
+                create function cut() returns trigger language plpgsql as $$ begin
+                    if nextval('commits') = 1 then perform pg_terminate_backend(pg_backend_pid()), pg_sleep(10); end if;
+                    return null;
+                end $$;
+                create constraint trigger cut after insert on totals initially deferred for each row execute function cut();
+                """);
+        Files.writeString(home.home().folder().resolve("totals.sql"), "insert into totals values (:date);");
+        String options = idempotent ? "idempotent: true" : "retries: 2";
+        home.job(
+                "totals",
+                "after: [account]\nsteps: [{ sql: { database: warehouse, file: totals.sql }, " + options + " }]");
+        start(LOADED);
+        source.drop(PATH, "a|1\n");
+
+        if (!idempotent) {
+            assertThat(Texts.english(home.awaitJob("totals", 20, "held").message()))
+                    .contains("did not confirm the commit");
+            assertThat(home.query("select last_value from commits")).containsExactly("1");
+            home.operator().onDate(RELEASE, "totals", Samples.date(20));
+        }
+        home.awaitJob("totals", 20, "done");
+        assertThat(home.query("select day from totals")).containsExactly("2019-06-20");
     }
 }

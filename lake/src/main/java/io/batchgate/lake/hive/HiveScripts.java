@@ -47,13 +47,13 @@ record HiveScripts(HiveDialect dialect, ScriptRunner assertions) implements Scri
                                     || running.elapsed().compareTo(timeout) > 0
                             ? new WarehouseException(Message.of("loader.query-timeout"))
                             : dialect.errors().ofJob(e);
+                    if (mayHaveWritten) {
+                        throw failure.afterChanges(
+                                Message.of("hive.script-half-run", statement.number(), statement.line(), failure));
+                    }
                     throw new WarehouseException(
-                            Message.of(
-                                    mayHaveWritten ? "hive.script-half-run" : "hive.script-failed",
-                                    statement.number(),
-                                    statement.line(),
-                                    failure),
-                            failure.isTransient() && !mayHaveWritten);
+                            Message.of("hive.script-failed", statement.number(), statement.line(), failure),
+                            failure.isTransient());
                 }
                 report.add(Message.of("hive.statement-done", statement.number(), statement.line()));
             }

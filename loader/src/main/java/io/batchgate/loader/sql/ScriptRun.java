@@ -77,13 +77,13 @@ final class ScriptRun {
         try {
             database.commit();
         } catch (SQLException e) {
-            throw new WarehouseException(
-                    Message.of("loader.commit-unconfirmed", dialect.errors().ofJob(e)));
+            WarehouseException failure = dialect.errors().ofJob(e);
+            throw failure.afterChanges(Message.of("loader.commit-unconfirmed", failure));
         }
     }
 
-    private WarehouseException failedAfterCommit(ScriptStatement statement, Object reason) {
-        return new WarehouseException(Message.of(
+    private WarehouseException failedAfterCommit(ScriptStatement statement, WarehouseException reason) {
+        return reason.afterChanges(Message.of(
                 "loader.statement-failed-after-commit", statement.number(), statement.line(), committed, reason));
     }
 
@@ -131,7 +131,7 @@ final class ScriptRun {
     private void checkTime(ScriptStatement statement) throws WarehouseException {
         if (left().isNegative()) {
             throw committed > 0
-                    ? failedAfterCommit(statement, Message.of("loader.query-timeout"))
+                    ? failedAfterCommit(statement, new WarehouseException(Message.of("loader.query-timeout")))
                     : new WarehouseException(
                             Message.of("loader.statement-timeout", statement.number(), statement.line()));
         }

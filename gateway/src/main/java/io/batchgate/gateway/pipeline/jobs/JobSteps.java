@@ -56,16 +56,18 @@ public record JobSteps(CallRunner caller, Warehouses warehouses, Extraction extr
         }
         LocalDate start = job.periodStart(date);
         if (call.action() instanceof Call.Sql sql) {
-            return attempt(started -> {
+            return attempt(call, started -> {
                 Message output = scripts(sql.database()).execute(sql.script().text(), start, date, call.timeout());
                 return Outcome.done(null).with(new Step.Attempt(started, clock.instant(), 0, output));
             });
         }
         if (call.action() instanceof Call.Assert assertion) {
-            return attempt(started -> judge(
-                    scripts(assertion.database())
-                            .firstRows(assertion.query().text(), start, date, MOST_ROWS, call.timeout()),
-                    started));
+            return attempt(
+                    call,
+                    started -> judge(
+                            scripts(assertion.database())
+                                    .firstRows(assertion.query().text(), start, date, MOST_ROWS, call.timeout()),
+                            started));
         }
         return caller.call(
                 call,
@@ -105,11 +107,14 @@ public record JobSteps(CallRunner caller, Warehouses warehouses, Extraction extr
         return warehouses.named(database).scripts();
     }
 
-    private Outcome attempt(DatabaseStep step) {
+    private Outcome attempt(Call call, DatabaseStep step) {
         Instant started = clock.instant();
         try {
             return step.run(started);
         } catch (WarehouseException e) {
+            if (e.isInDoubt()) {
+                return Outcome.interrupted(call.idempotent(), Message.from(e));
+            }
             return e.isTransient()
                     ? Outcome.of(e)
                     : Outcome.of(e).with(new Step.Attempt(started, clock.instant(), 1, Message.from(e)));

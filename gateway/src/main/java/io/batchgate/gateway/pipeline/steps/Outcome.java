@@ -40,6 +40,13 @@ public record Outcome(
         return of(failure.isTransient() ? Step.State.RETRYING : Step.State.FAILED, Message.from(failure));
     }
 
+    /** For a try that ended at an unknown point. */
+    public static Outcome interrupted(boolean repeatable, Message cause) {
+        return repeatable
+                ? of(Step.State.RETRYING, Message.of("pipeline.interrupted", cause))
+                : of(Step.State.HELD, Message.of("pipeline.interrupted-in-doubt", cause));
+    }
+
     /** For a fault of the gateway's own, before which nothing was done. */
     public static Outcome of(IOException fault) {
         return of(Step.State.RETRYING, Message.of("pipeline.gateway-fault", fault));

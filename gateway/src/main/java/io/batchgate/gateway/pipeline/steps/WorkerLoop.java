@@ -3,7 +3,6 @@ package io.batchgate.gateway.pipeline.steps;
 import io.batchgate.gateway.ledger.BackOff;
 import io.batchgate.gateway.ledger.Ledger;
 import io.batchgate.gateway.ledger.TaskQueue;
-import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.message.Message;
 import io.batchgate.message.MessageIOException;
 import java.io.IOException;
@@ -82,9 +81,7 @@ public record WorkerLoop<W>(Ledger ledger, WorkQueue<W> queue) implements TaskQu
     }
 
     private Outcome interrupted(W work, Message cause) {
-        return queue.isRepeatable(work)
-                ? Outcome.of(Step.State.RETRYING, Message.of("pipeline.interrupted", cause))
-                : Outcome.of(Step.State.HELD, Message.of("pipeline.interrupted-in-doubt", cause));
+        return Outcome.interrupted(queue.isRepeatable(work), cause);
     }
 
     private Optional<W> record(W work, Outcome outcome) {

@@ -1,6 +1,7 @@
 package io.batchgate.benchmark;
 
 import com.google.common.math.Quantiles;
+import com.google.common.primitives.Doubles;
 import java.util.Locale;
 import java.util.stream.IntStream;
 
@@ -35,10 +36,12 @@ final class Race {
     static void print(String title, String peer, Medians times) {
         System.out.printf(
                 Locale.ROOT,
-                "%-58s %5.2f of the time of %s (%.3f s, %.3f s)%n",
+                "%-58s %5.2f of the time of %s (%.2f to %.2f; %.3f s, %.3f s)%n",
                 title,
                 times.ratio(),
                 peer,
+                times.lowest(),
+                times.highest(),
                 times.own(),
                 times.other());
     }
@@ -48,15 +51,25 @@ final class Race {
         Medians times = inTurns(ours, theirs);
         System.out.printf(
                 Locale.ROOT,
-                "%-58s %5.2f of the bytes per second of %s (%.0f MB/s, %.0f MB/s)%n",
+                "%-58s %5.2f of the bytes per second of %s (%.2f to %.2f; %.0f MB/s, %.0f MB/s)%n",
                 title,
                 1 / times.ratio(),
                 peer,
+                1 / times.highest(),
+                1 / times.lowest(),
                 1000 / times.own(),
                 1000 / times.other());
     }
 
-    record Medians(double ratio, double own, double other) {}
+    /** The medians of some rounds, and the range of their ratios. */
+    record Medians(double ratio, double lowest, double highest, double own, double other) {
+        static Medians of(double[] own, double[] other) {
+            double[] ratios = IntStream.range(0, own.length)
+                    .mapToDouble(round -> own[round] / other[round])
+                    .toArray();
+            return new Medians(median(ratios), Doubles.min(ratios), Doubles.max(ratios), median(own), median(other));
+        }
+    }
 
     private static Medians inTurns(Runner ours, Runner theirs) throws Exception {
         ours.seconds();
@@ -67,10 +80,7 @@ final class Race {
             own[round] = ours.seconds();
             other[round] = theirs.seconds();
         }
-        double ratio = median(IntStream.range(0, ROUNDS)
-                .mapToDouble(round -> own[round] / other[round])
-                .toArray());
-        return new Medians(ratio, median(own), median(other));
+        return Medians.of(own, other);
     }
 
     static void report(String title, Runner runner) throws Exception {

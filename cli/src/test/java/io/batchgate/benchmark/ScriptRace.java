@@ -49,7 +49,7 @@ final class ScriptRace {
     /** Compares the first file after a start with the third. */
     static void firstFile(Rig rig) throws Exception {
         Path file = Transactions.write(rig.folder(), Transactions.LARGE, Transactions.GB18030);
-        double[] seconds = new double[3];
+        double[][] seconds = new double[3][STARTS];
         for (int start = 0; start < STARTS; start++) {
             try (Rig fresh = new Rig()) {
                 Database database = fresh.postgres().database();
@@ -59,15 +59,12 @@ final class ScriptRace {
                     Race.Work work = byGateway(gateway, sql, file, 1);
                     Uninterruptibles.sleepUninterruptibly(AFTER_START);
                     for (int turn = 0; turn < seconds.length; turn++) {
-                        seconds[turn] += timed(sql, "account", Transactions.LARGE, work) / STARTS;
+                        seconds[turn][start] = timed(sql, "account", Transactions.LARGE, work);
                     }
                 }
             }
         }
-        Race.print(
-                "The first 3,000,000 rows after a start",
-                "the third file",
-                new Race.Medians(seconds[0] / seconds[2], seconds[0], seconds[2]));
+        Race.print("The first 3,000,000 rows after a start", "the third file", Race.Medians.of(seconds[0], seconds[2]));
     }
 
     static void manySmallFiles(Rig rig) throws Exception {

@@ -13,7 +13,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** {@code batchgate serve} in a process of its own, which a test can kill. */
-public record ServeProcess(Process process, int sftpPort, int consolePort) implements AutoCloseable {
+public record ServeProcess(Process process, int sftpPort, int consolePort, Path log) implements AutoCloseable {
     private static final Pattern READY = Pattern.compile("batchgate ready: sftp on .*:(\\d+), console on .*:(\\d+)\n");
 
     static List<String> command(TestHome home) {
@@ -49,7 +49,7 @@ public record ServeProcess(Process process, int sftpPort, int consolePort) imple
                         || READY.matcher(Files.readString(log)).find());
         Matcher ready = READY.matcher(Files.readString(log));
         assertThat(ready.find()).as(Files.readString(log)).isTrue();
-        return new ServeProcess(process, Integer.parseInt(ready.group(1)), Integer.parseInt(ready.group(2)));
+        return new ServeProcess(process, Integer.parseInt(ready.group(1)), Integer.parseInt(ready.group(2)), log);
     }
 
     /** Kills it as {@code kill -9} does, along with the commands that it started. */

@@ -1,6 +1,7 @@
 package io.batchgate.transfer.pgp;
 
 import io.batchgate.message.Message;
+import io.batchgate.transfer.BackgroundHash;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -16,7 +17,7 @@ import org.bouncycastle.openpgp.api.OpenPGPDefaultPolicy;
  * Verifies the first signature that is by a valid key of the partner. Keys are judged as of now, since whoever holds an
  * expired key can backdate a signature.
  */
-record SignatureCheck(BackgroundHash hash, int position, Instant now) {
+record SignatureCheck(PGPOnePassSignature announced, BackgroundHash hash, int position, Instant now) {
     private static final Set<Integer> STRONG_HASHES = Set.of(
             HashAlgorithmTags.SHA224,
             HashAlgorithmTags.SHA256,
@@ -42,7 +43,7 @@ record SignatureCheck(BackgroundHash hash, int position, Instant now) {
                 problem = Message.of("transfer.pgp.weak-hash");
             } else {
                 candidate.init(Algorithms.verifier(key.material()), key.material());
-                return new SignatureCheck(new BackgroundHash(candidate), position, now);
+                return new SignatureCheck(candidate, new BackgroundHash(candidate::update), position, now);
             }
         }
         throw PgpRejection.signature(problem);
@@ -81,7 +82,8 @@ record SignatureCheck(BackgroundHash hash, int position, Instant now) {
 
     private boolean matches(PGPSignature signature) {
         try {
-            return hash.finish().verify(signature);
+            hash.flush();
+            return announced.verify(signature);
         } catch (PGPException | RuntimeException malformed) {
             return false;
         }

@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.IOFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,10 +67,11 @@ public record ControlStatement(
         return bytes != null || !digests.isEmpty();
     }
 
-    /** Whether {@link #compareUpload} would have to read an upload of this size. */
-    public boolean needsReading(long size) {
-        return (bytes == null || bytes == size)
-                && digests.keySet().stream().anyMatch(each -> each != DigestAlgorithm.SHA256);
+    /** The digests for which {@link #compareUpload} has to read an upload of this size. */
+    public List<DigestAlgorithm> digestsToRead(long size) {
+        return digests.keySet().stream()
+                .filter(each -> (bytes == null || bytes == size) && each != DigestAlgorithm.SHA256)
+                .toList();
     }
 
     /** Whether the stated row count, if there is one, fits these counts. It may include blank lines or not. */
@@ -82,7 +84,12 @@ public record ControlStatement(
      * and only if the size is right.
      */
     public List<Problem> compareUpload(long size, String sha256, Content upload) throws IOException {
+        return compareDigests(size, sha256, algorithm -> digest(algorithm, upload));
+    }
 
+    /** The same, for a caller that calculates the {@link #digestsToRead} itself, in hex. */
+    public List<Problem> compareDigests(long size, String sha256, IOFunction<DigestAlgorithm, String> others)
+            throws IOException {
         if (bytes != null && bytes != size) {
             return List.of(Problem.ofFile(
                     ProblemCode.SIZE_MISMATCH, Message.of("validator.control.size-mismatch", bytes, size)));
@@ -90,7 +97,7 @@ public record ControlStatement(
         List<Problem> problems = new ArrayList<>();
         for (Map.Entry<DigestAlgorithm, String> stated : new TreeMap<>(digests).entrySet()) {
             DigestAlgorithm algorithm = stated.getKey();
-            String actual = algorithm == DigestAlgorithm.SHA256 ? sha256 : digest(algorithm, upload);
+            String actual = algorithm == DigestAlgorithm.SHA256 ? sha256 : others.apply(algorithm);
             if (!actual.equalsIgnoreCase(stated.getValue())) {
                 problems.add(Problem.ofFile(
                         ProblemCode.DIGEST_MISMATCH,

@@ -1,8 +1,5 @@
 package io.batchgate.gateway.pipeline.checking;
 
-import static java.util.Objects.requireNonNull;
-
-import com.google.common.util.concurrent.Futures;
 import io.batchgate.gateway.config.FeedDefinition;
 import io.batchgate.gateway.config.Limits;
 import io.batchgate.gateway.ledger.ControlStatements;
@@ -13,6 +10,7 @@ import io.batchgate.validator.RecordSizeGuard;
 import io.batchgate.validator.Verdict;
 import io.batchgate.validator.control.BadControlException;
 import io.batchgate.validator.control.ControlStatement;
+import io.batchgate.validator.control.DigestAlgorithm;
 import io.batchgate.validator.keys.Scratch;
 import io.batchgate.validator.layout.Layout;
 import io.batchgate.validator.problem.Problem;
@@ -24,7 +22,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.time.Clock;
 import java.util.List;
-import java.util.concurrent.FutureTask;
 import org.apache.commons.io.function.IOFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -78,25 +75,25 @@ public record FileCheck(Submission submission, Limits limits, Workspace workspac
         return compareAndInspect(control, accepted);
     }
 
-    /** A digest other than SHA-256 takes a pass of its own, which for a large file runs beside the rest. */
+    /** A digest other than SHA-256 takes a pass of its own, unless the file is large enough to share the inspection's. */
     private Result compareAndInspect(ControlStatement control, @Nullable Known accepted) throws IOException {
         Submission.Bytes upload = submission.upload();
-        FutureTask<List<Problem>> comparison =
-                new FutureTask<>(() -> control.compareUpload(upload.size(), upload.sha256(), upload.content()));
+        List<DigestAlgorithm> digests = control.digestsToRead(upload.size());
         Result result = null;
-        if (upload.size() >= LARGE && control.needsReading(upload.size())) {
-            Thread hashing = new Thread(comparison, "digest");
-            hashing.setDaemon(true);
-            hashing.start();
-            result = unwrapped(content -> inspect(content, control, accepted));
+        List<Problem> mismatches;
+        if (upload.size() >= LARGE && !digests.isEmpty()) {
+            DigestedContent digested = new DigestedContent(upload, digests);
+            result = unwrapped(
+                    new Submission.Bytes(digested, upload.size(), upload.sha256()),
+                    content -> inspect(content, control, accepted));
+            mismatches = control.compareDigests(upload.size(), upload.sha256(), digested::finish);
         } else {
-            comparison.run();
+            mismatches = control.compareUpload(upload.size(), upload.sha256(), upload.content());
         }
-        List<Problem> mismatches = requireNonNull(Futures.getChecked(comparison, IOException.class));
         if (!mismatches.isEmpty()) {
             return new Result(Verdict.stopped(mismatches), wrappedContent(result));
         }
-        return result == null ? unwrapped(content -> inspect(content, control, accepted)) : result;
+        return result == null ? unwrapped(upload, content -> inspect(content, control, accepted)) : result;
     }
 
     /** The content of data that has mismatched, by which the same data is known again in other wrappers. */
@@ -104,11 +101,12 @@ public record FileCheck(Submission submission, Limits limits, Workspace workspac
         if (!submission.name().wrappers().isWrapped()) {
             return null;
         }
-        return (inspected == null ? unwrapped(content -> passed(content, null)) : inspected).content();
+        return (inspected == null ? unwrapped(submission.upload(), content -> passed(content, null)) : inspected)
+                .content();
     }
 
-    private Result unwrapped(IOFunction<Submission.Bytes, Result> inspection) throws IOException {
-        Submission.Bytes upload = submission.upload();
+    private Result unwrapped(Submission.Bytes upload, IOFunction<Submission.Bytes, Result> inspection)
+            throws IOException {
         Submission.Bytes content;
         try {
             content = submission.name().wrappers().isWrapped() ? unwrap(upload) : upload;

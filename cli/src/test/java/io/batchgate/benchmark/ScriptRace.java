@@ -7,6 +7,7 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import io.batchgate.gateway.testing.Run;
 import io.batchgate.gateway.testing.TestHome;
 import io.batchgate.loader.spi.Database;
+import io.batchgate.loader.testing.Postgres;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -34,7 +35,7 @@ final class ScriptRace {
 
     private static final String FEED = Transactions.feed(Transactions.GB18030, true);
     private static final Duration AFTER_START = Duration.ofSeconds(3);
-    private static final int STARTS = 2;
+    private static final int STARTS = 3;
 
     private ScriptRace() {}
 
@@ -46,25 +47,32 @@ final class ScriptRace {
         run(rig, "3,000,000 GB18030 rows with a key and rules", Transactions.feedWithRules(), Transactions.LARGE, 1);
     }
 
-    /** Compares the first file after a start with the third. */
+    /** Compares the first file after a start with the third. The server is warm, since a new one must first create its WAL files. */
     static void firstFile(Rig rig) throws Exception {
         Path file = Transactions.write(rig.folder(), Transactions.LARGE, Transactions.GB18030);
-        double[][] seconds = new double[3][STARTS];
+        Postgres postgres = rig.postgres();
+        firstAndThird(postgres, file);
+        double[] first = new double[STARTS];
+        double[] third = new double[STARTS];
         for (int start = 0; start < STARTS; start++) {
-            try (Rig fresh = new Rig()) {
-                Database database = fresh.postgres().database();
-                Rig.Sftp gateway = serve(fresh, database, FEED);
-                try (Connection connection = connect(database);
-                        Statement sql = connection.createStatement()) {
-                    Race.Work work = byGateway(gateway, sql, file, 1);
-                    Uninterruptibles.sleepUninterruptibly(AFTER_START);
-                    for (int turn = 0; turn < seconds.length; turn++) {
-                        seconds[turn][start] = timed(sql, "account", Transactions.LARGE, work);
-                    }
-                }
-            }
+            double[] seconds = firstAndThird(postgres, file);
+            first[start] = seconds[0];
+            third[start] = seconds[1];
         }
-        Race.print("The first 3,000,000 rows after a start", "the third file", Race.Medians.of(seconds[0], seconds[2]));
+        Race.print("The first 3,000,000 rows after a start", "the third file", Race.Medians.of(first, third));
+    }
+
+    private static double[] firstAndThird(Postgres postgres, Path file) throws Exception {
+        Database database = postgres.newDatabase();
+        try (Rig fresh = new Rig();
+                Connection connection = connect(database);
+                Statement sql = connection.createStatement()) {
+            Race.Work work = byGateway(serve(fresh, database, FEED), sql, file, 1);
+            Uninterruptibles.sleepUninterruptibly(AFTER_START);
+            double first = timed(sql, "account", Transactions.LARGE, work);
+            timed(sql, "account", Transactions.LARGE, work);
+            return new double[] {first, timed(sql, "account", Transactions.LARGE, work)};
+        }
     }
 
     static void manySmallFiles(Rig rig) throws Exception {

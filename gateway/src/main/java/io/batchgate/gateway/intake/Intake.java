@@ -149,7 +149,7 @@ public final class Intake {
     /** Marks as interrupted what was open at a crash. Only a gateway that is alone with its ledger may call it. */
     public void recover() throws IOException {
         for (Upload upload : ledger.read(tx -> tx.uploads().stillOpen())) {
-            uploads.interrupt(upload, upload.intactSize(store.spool()), null);
+            uploads.interrupt(upload, uploads.survivingSize(upload), null);
         }
     }
 

@@ -323,7 +323,7 @@ final class OpenUploads {
     void takeOver(Upload open) throws IOException {
         Blob old = requireNonNull(open.blob());
         Blob copy = store.newBlob();
-        long size = store.spool().copyStart(old, copy, open.intactSize(store.spool()));
+        long size = store.spool().copyStart(old, copy, survivingSize(open));
         ledger.change(tx -> {
             boolean taken = tx.uploads().isStillWriter(open);
             if (taken) {
@@ -335,6 +335,11 @@ final class OpenUploads {
             }
             LedgerTransaction.afterCommit(() -> store.discard(taken ? old : copy));
         });
+    }
+
+    /** For an open upload whose gateway may have lost its power. */
+    long survivingSize(Upload open) throws IOException {
+        return store.spool().survivingSize(requireNonNull(open.blob()), open.intactSize(store.spool()));
     }
 
     /** Undoes an opening that changed nothing. */

@@ -29,6 +29,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class BlobWriter implements Closeable {
     private static final int SPACE_CHECK_INTERVAL = 8 << 20;
+    /** Two intervals, of which one is being synced, and the writes that completed them. */
+    static final int MOST_UNSYNCED = 2 * SPACE_CHECK_INTERVAL + (2 << 20);
+
     private static final int MOST_HOLES = 10_000;
     private static final int BUFFER = 1 << 16;
 
@@ -116,6 +119,9 @@ public final class BlobWriter implements Closeable {
         }
         if (!written) {
             inherit(0, Math.min(offset, inherited));
+            if (original != null && offset > 0) {
+                sync();
+            }
             written = true;
             hashUpTo(intact());
         }
@@ -205,15 +211,13 @@ public final class BlobWriter implements Closeable {
         }
     }
 
-    /** Lets the disk work while more arrives, so that the last sync has little left. */
+    /** Lets the disk work while more arrives, so that the last sync has little left. It also bounds what a power cut can damage. */
     private void syncAhead() throws IOException {
-        if (syncing.isDone()) {
-            awaitSync();
-            syncing = SYNCS.submit(() -> {
-                file.force(false);
-                return true;
-            });
-        }
+        awaitSync();
+        syncing = SYNCS.submit(() -> {
+            file.force(false);
+            return true;
+        });
     }
 
     /** The system reports a failed write to one sync only, so none may go unheard. */

@@ -2,7 +2,10 @@ package io.batchgate.gateway.store;
 
 import io.batchgate.message.Message;
 import io.batchgate.message.MessageIOException;
+import java.io.BufferedInputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Files;
@@ -24,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class UploadSpool {
     private static final String FOLDER = "spool";
+    private static final int SECTOR = 512;
 
     private final StoreBackend backend;
     private final Encryption encryption;
@@ -116,6 +120,30 @@ public final class UploadSpool {
             encryption.resume(files.prepare(blob), blob.name(), kept).close();
         }
         return force(blob, kept);
+    }
+
+    /**
+     * How many of the first bytes can be trusted in a file whose writer has died. After a power cut, the length may cover
+     * bytes that never reached the disk. Those read as zeros, up to the end of a sector or of the file. Zeros that were
+     * really sent look the same, and are sent again. An encrypted file proves its own bytes.
+     */
+    public long survivingSize(Blob blob, long intact) throws IOException {
+        if (encryption.encrypts() || intact == 0) {
+            return intact;
+        }
+        try (SeekableByteChannel content = channel(blob)) {
+            long start = Math.max(0, Math.min(intact, content.size()) - BlobWriter.MOST_UNSYNCED);
+            InputStream tail = new BufferedInputStream(Channels.newInputStream(content.position(start)));
+            long trusted = start;
+            for (long end = start + 1; end <= intact; end++) {
+                if (tail.read() > 0) {
+                    trusted = end;
+                } else if (end % SECTOR == 0) {
+                    break;
+                }
+            }
+            return trusted;
+        }
     }
 
     public boolean has(Blob blob) {

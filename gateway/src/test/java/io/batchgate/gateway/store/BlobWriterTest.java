@@ -29,6 +29,8 @@ import net.jqwik.api.constraints.Size;
 import org.apache.commons.io.file.PathUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class BlobWriterTest {
     private static final Encryption ENCRYPTION = new Encryption(Keyring.of(List.of(StoreKind.newKey())), false);
@@ -83,6 +85,22 @@ class BlobWriterTest {
         } finally {
             PathUtils.deleteDirectory(data);
         }
+    }
+
+    /** After a power cut, a file's length can cover a part of a page that was not written. */
+    @ParameterizedTest
+    @CsvSource({"8416000, 8417280, 8416000", "4096, 8192, 4096", "8999990, 9000000, 8999990", "513, 1000, 9000000"})
+    void anUploadIsTrustedOnlyUpToZerosThatAPowerCutMayHaveLeft(int from, int to, long trusted, @TempDir Path data)
+            throws IOException {
+        Store store = storeIn(data, Encryption.NONE);
+        byte[] content = "Wilhelmina".repeat(900_000).getBytes(US_ASCII);
+        Arrays.fill(content, from, to, (byte) 0);
+        Blob blob = store.newBlob();
+        try (BlobWriter writer = store.spool().create(blob)) {
+            writer.appender().write(content);
+        }
+
+        assertThat(store.spool().survivingSize(blob, content.length)).isEqualTo(trusted);
     }
 
     @Test

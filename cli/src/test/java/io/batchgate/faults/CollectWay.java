@@ -11,7 +11,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import org.apache.commons.io.file.PathUtils;
 
 /**
  * Leaves files on the partner's server, where the gateways collect them. A file counts as acknowledged as soon as it
@@ -40,6 +42,7 @@ final class CollectWay implements Way {
                 Files.deleteIfExists(earlier.control());
                 Files.deleteIfExists(earlier.data());
             }
+            forgetRemoved();
             place(next.data(), data.get(name));
             place(next.control(), drop.control(data).getBytes(UTF_8));
             left.put(content.path(), next);
@@ -49,6 +52,20 @@ final class CollectWay implements Way {
     @Override
     public void finish() {
         left.values().forEach(this::awaitTaken);
+    }
+
+    /** Each round lists every recent folder, so with hundreds of empty ones a correction would wait ever longer. */
+    private void forgetRemoved() throws IOException {
+        for (Left file : List.copyOf(left.values())) {
+            if (file.content().isAcceptable() && isTaken(file)) {
+                left.remove(file.content().path());
+                Path emptied = file.data().getParent();
+                while (!emptied.equals(folder) && Files.exists(emptied) && PathUtils.isEmptyDirectory(emptied)) {
+                    Files.delete(emptied);
+                    emptied = emptied.getParent();
+                }
+            }
+        }
     }
 
     private void awaitTaken(Left file) {

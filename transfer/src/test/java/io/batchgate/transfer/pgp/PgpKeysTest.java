@@ -9,7 +9,6 @@ import static io.batchgate.transfer.pgp.PgpMessages.seal;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.batchgate.transfer.testing.GnuPg;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -17,33 +16,12 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class PgpKeysTest {
+class PgpKeysTest extends WithGnuPgKeys {
     private static final String IN_2020 = "--faked-system-time 20200101T000000! ";
-
-    private static GnuPg gpg;
-    private static OwnKeys hq;
-    private static PartnerKey sub;
-
-    @BeforeAll
-    static void makeKeys() throws IOException {
-        gpg = new GnuPg();
-        List.of("hq", "sub", "next").forEach(gpg::generate);
-        hq = own(gpg, "hq");
-        sub = partner(gpg, "sub");
-    }
-
-    @AfterAll
-    static void stopGnuPg() {
-        if (gpg != null) {
-            gpg.close();
-        }
-    }
 
     @ParameterizedTest
     @CsvSource({"rsa2048, rsa2048", "ed25519, cv25519", "nistp384, nistp384", "brainpoolP256r1, brainpoolP256r1"})
@@ -63,18 +41,18 @@ class PgpKeysTest {
 
     @Test
     void duringOurRotationTheFirstKeySignsAndBothDecrypt() throws IOException {
-        OwnKeys both = own(gpg, "next", "hq");
+        OwnKeys both = own(gpg, "other", "hq");
         assertThat(open(gpg.encrypt(PLAIN, "hq", "sub"), both, sub)).isEqualTo(PLAIN);
-        assertThat(open(gpg.encrypt(PLAIN, "next", "sub"), both, sub)).isEqualTo(PLAIN);
+        assertThat(open(gpg.encrypt(PLAIN, "other", "sub"), both, sub)).isEqualTo(PLAIN);
         assertThat(open(gpg(gpg, PLAIN, "-se -R hq@ -u sub@"), both, sub)).isEqualTo(PLAIN);
-        assertThat(gpg.decrypt(seal(PLAIN, both, sub), "next")).isEqualTo(PLAIN);
+        assertThat(gpg.decrypt(seal(PLAIN, both, sub), "other")).isEqualTo(PLAIN);
     }
 
     @Test
     void duringAPartnersRotationEitherKeySignsAndDecrypts() throws IOException {
-        PartnerKey both = partner(gpg, "sub", "next");
+        PartnerKey both = partner(gpg, "sub", "other");
         byte[] sealed = seal(PLAIN, hq, both);
-        for (String owner : List.of("sub", "next")) {
+        for (String owner : List.of("sub", "other")) {
             assertThat(open(gpg.encrypt(PLAIN, "hq", owner), hq, both)).isEqualTo(PLAIN);
             assertThat(open(sealed, own(gpg, owner), partner(gpg, "hq"))).isEqualTo(PLAIN);
         }

@@ -3,7 +3,6 @@ package io.batchgate.transfer.pgp;
 import static io.batchgate.transfer.pgp.PgpMessages.PLAIN;
 import static io.batchgate.transfer.pgp.PgpMessages.gpg;
 import static io.batchgate.transfer.pgp.PgpMessages.open;
-import static io.batchgate.transfer.pgp.PgpMessages.own;
 import static io.batchgate.transfer.pgp.PgpMessages.partner;
 import static io.batchgate.transfer.pgp.PgpMessages.seal;
 import static io.batchgate.transfer.pgp.PgpRejection.Kind.ENCRYPTION;
@@ -13,7 +12,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.primitives.Bytes;
-import io.batchgate.transfer.testing.GnuPg;
 import java.io.ByteArrayInputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -30,32 +28,12 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
 import org.apache.commons.io.input.BrokenInputStream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class PgpTest {
-    private static GnuPg gpg;
-    private static OwnKeys hq;
-    private static PartnerKey sub;
-
-    @BeforeAll
-    static void makeKeys() throws IOException {
-        gpg = new GnuPg();
-        List.of("hq", "sub", "other").forEach(gpg::generate);
-        hq = own(gpg, "hq");
-        sub = partner(gpg, "sub");
-    }
-
-    @AfterAll
-    static void stopGnuPg() {
-        if (gpg != null) {
-            gpg.close();
-        }
-    }
+class PgpTest extends WithGnuPgKeys {
 
     @ParameterizedTest
     @ValueSource(ints = {0, 1, 15, 16, 17, 8191, 8192, 8193, 65_529, 65_530, 65_536, 5_000_001})

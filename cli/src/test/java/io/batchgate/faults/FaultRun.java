@@ -4,11 +4,13 @@ import static org.awaitility.Awaitility.await;
 
 import com.google.common.collect.EnumMultiset;
 import com.google.common.collect.Multiset;
+import com.google.common.math.IntMath;
 import io.batchgate.faults.check.Checker;
 import io.batchgate.faults.check.Finding;
 import io.batchgate.faults.check.Journal;
 import io.batchgate.faults.check.Watch;
 import java.io.IOException;
+import java.math.RoundingMode;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
@@ -32,6 +34,9 @@ final class FaultRun {
 
     /** Uploads are quicker than loads. Unless those catch up, most would run after the last fault. */
     private static final int MOST_BACKLOG = 50;
+
+    /** A collected file's correction waits for several rounds. With more files, most would come after the last fault. */
+    private static final int MOST_COLLECTED = 150;
 
     private static final Duration CATCHING_UP = Duration.ofSeconds(3);
     private static final Duration PATIENCE = Duration.ofMinutes(30);
@@ -62,8 +67,7 @@ final class FaultRun {
         try (watch) {
             int uploads = 0;
             for (String source : Feeds.SOURCES) {
-                int share = (files + Feeds.SOURCES.size() - 1) / Feeds.SOURCES.size();
-                List<Drop> drops = Workload.of(source, rig.shape, share, random.split());
+                List<Drop> drops = Workload.of(source, rig.shape, shareOf(source, files), random.split());
                 Link link = rig.link(source);
                 links.add(link);
                 Sender sender = new Sender(link, journal, rig.wayOf(source, link));
@@ -85,6 +89,13 @@ final class FaultRun {
         findings.addAll(Checker.check(rig.scene(), journal));
         findings.addAll(rig.servers.orphans(rig.shape));
         return new Outcome(journal, struck, watch.looks(), findings);
+    }
+
+    private static int shareOf(String source, int files) {
+        int collected = Math.min(MOST_COLLECTED, IntMath.divide(files, Feeds.SOURCES.size(), RoundingMode.UP));
+        return source.equals(Feeds.COLLECTED)
+                ? collected
+                : IntMath.divide(files - collected, Feeds.SOURCES.size() - 1, RoundingMode.UP);
     }
 
     private Void send(Sender sender, List<Drop> drops) throws IOException, InterruptedException {

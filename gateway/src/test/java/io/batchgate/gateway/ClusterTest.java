@@ -121,6 +121,25 @@ class ClusterTest extends GatewayTest {
         assertThat(second.login("EDW").get(PATH)).contains("a|1.50\n");
     }
 
+    /** A takeover drops zeros at the end. A client that had been told of them would close the file without them. */
+    @Test
+    void aClientIsToldNoMoreBytesThanItCanResumeFrom() throws Exception {
+        String content = "a|1\n\0\0";
+        start(LOADED);
+        source.write(source.create(PATH), 0, content);
+        Client other = second.start().login("CBS");
+
+        int told = (int) other.sftp().stat(PATH).getSize();
+        try (SftpClient.CloseableHandle resumed =
+                other.sftp().open(PATH, SftpClient.OpenMode.Write, SftpClient.OpenMode.Append)) {
+            if (told < content.length()) {
+                other.write(resumed, told, content.substring(told));
+            }
+        }
+
+        assertThat(other.get(PATH)).contains(content);
+    }
+
     @Test
     void aPartIsNotWholeWhileTheOtherGatewayHasAWriterAndAReloadEndsConnectionsOnBoth() throws Exception {
         start(LOADED + "control: none");

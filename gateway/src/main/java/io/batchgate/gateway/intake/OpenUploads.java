@@ -76,11 +76,12 @@ final class OpenUploads {
         return store.spool();
     }
 
+    /** A client that was told more than a takeover keeps would close the file without the rest. */
     long showSize(Upload upload) throws IOException {
         if (store.spool().isApart() && upload.state() != Upload.State.CLOSED) {
             shown.put(upload.id(), true);
         }
-        return upload.intactSize(store.spool());
+        return isOpenElsewhere(upload) ? survivingSize(upload) : upload.intactSize(store.spool());
     }
 
     /** Ends an earlier handle on the name. One on another gateway finds out when it closes. */

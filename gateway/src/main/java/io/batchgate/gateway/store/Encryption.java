@@ -47,10 +47,20 @@ public record Encryption(Keyring keys, boolean allowsClear) {
 
     /** Copies bytes from the start until there are enough, or the rest cannot be decrypted. Returns their number. */
     static long copyIntact(SeekableByteChannel content, long most, SpoolFile.Sink sink) throws IOException {
+        return readIntact(content, 0, most, sink);
+    }
+
+    /** How far {@link #copyIntact} would get, if the bytes before {@code from} are known to be intact. */
+    static long intactEnd(SeekableByteChannel content, long from, long most) throws IOException {
+        return readIntact(content, from - from % SlotFile.CAPACITY, most, (offset, bytes, start, length) -> {});
+    }
+
+    private static long readIntact(SeekableByteChannel content, long from, long most, SpoolFile.Sink sink)
+            throws IOException {
         ByteBuffer buffer = ByteBuffer.allocate(SlotFile.CAPACITY);
-        long done = 0;
+        long done = from;
         try {
-            content.position(0);
+            content.position(from);
             while (done < most
                     && IOUtils.read(content, buffer.clear().limit((int) Math.min(most - done, buffer.capacity())))
                             > 0) {

@@ -113,7 +113,7 @@ public final class UploadSpool {
         long kept = Math.min(intact, size(blob));
         if (encryption.encrypts() && kept > 0) {
             try (SeekableByteChannel content = channel(blob)) {
-                kept = Encryption.copyIntact(content, kept, (offset, bytes, start, length) -> {});
+                kept = Encryption.intactEnd(content, 0, kept);
             }
         }
         if (kept == 0 || kept < size(blob)) {
@@ -128,11 +128,14 @@ public final class UploadSpool {
      * really sent look the same, and are sent again. An encrypted file proves its own bytes.
      */
     public long survivingSize(Blob blob, long intact) throws IOException {
-        if (encryption.encrypts() || intact == 0) {
-            return intact;
+        if (intact == 0) {
+            return 0;
         }
         try (SeekableByteChannel content = channel(blob)) {
             long start = Math.max(0, Math.min(intact, content.size()) - BlobWriter.MOST_UNSYNCED);
+            if (encryption.encrypts()) {
+                return Encryption.intactEnd(content, start, intact);
+            }
             InputStream tail = new BufferedInputStream(Channels.newInputStream(content.position(start)));
             long trusted = start;
             for (long end = start + 1; end <= intact; end++) {

@@ -12,6 +12,7 @@ import io.batchgate.validator.keys.ScratchBuffer;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -101,6 +102,24 @@ class BlobWriterTest {
         }
 
         assertThat(store.spool().survivingSize(blob, content.length)).isEqualTo(trusted);
+    }
+
+    @Test
+    void anEncryptedUploadIsTrustedOnlyAsFarAsATakeoverCanCopyIt(@TempDir Path data) throws IOException {
+        Store store = storeIn(data, ENCRYPTION);
+        Blob blob = store.newBlob();
+        try (BlobWriter writer = store.spool().create(blob)) {
+            writer.appender().write(new byte[20_000_000]);
+        }
+        try (FileChannel file =
+                FileChannel.open(new LocalBlobStore(data.resolve("store")).pathOf(blob), StandardOpenOption.WRITE)) {
+            file.write(ByteBuffer.allocate(4096), 15_000_000);
+        }
+        long length = store.spool().size(blob);
+
+        assertThat(store.spool().survivingSize(blob, length))
+                .isBetween(14_000_000L, 15_000_000L)
+                .isEqualTo(store.spool().copyStart(blob, store.newBlob(), length));
     }
 
     @Test

@@ -25,11 +25,11 @@ record CrashPoint(String name, Point point, Feed feed, int rows, String leaves) 
     static final List<CrashPoint> OF_UPLOADS = List.of(
             upload("written, not synced", "BlobWriter.sync", UNKNOWN),
             upload("the file synced, its folder not", "LocalBlobStore.syncFolderOf", UNKNOWN),
-            upload("committed, the ledger's log not synced", "SqliteEngine.syncLog", "WAITING, not loaded"),
+            upload("committed, the ledger's log not synced", "SqliteLog.sync", "WAITING, not loaded"),
             upload("committed and synced, not acknowledged", "DataUpload.abort", "WAITING, not loaded"),
             new CrashPoint(
                     "the control file committed, not acknowledged",
-                    new Point("SqliteEngine.syncLog", "ControlUpload.finish"),
+                    new Point("SqliteLog.sync", "ControlUpload.finish"),
                     Feeds.loaded("CBS", APPEND, "postgres"),
                     FEW,
                     "(CHECKING|ACCEPTED), .*"),

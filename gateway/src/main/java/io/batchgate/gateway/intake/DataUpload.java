@@ -2,7 +2,6 @@ package io.batchgate.gateway.intake;
 
 import static java.util.Objects.requireNonNull;
 
-import io.batchgate.gateway.ledger.Committed;
 import io.batchgate.gateway.ledger.Ledger;
 import io.batchgate.gateway.ledger.LedgerTransaction;
 import io.batchgate.gateway.ledger.Upload;
@@ -15,6 +14,7 @@ import io.batchgate.naming.UploadName;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.time.Instant;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -29,7 +29,7 @@ final class DataUpload implements UploadHandle {
     private final Sender sender;
     private final UploadName name;
     private final Upload upload;
-    private final Committed<?> opening;
+
     private final @Nullable Upload original;
     private final BlobWriter writer;
     private final long sizeLimit;
@@ -57,7 +57,6 @@ final class DataUpload implements UploadHandle {
             Sender sender,
             UploadName name,
             Upload upload,
-            Committed<?> opening,
             @Nullable Upload original,
             BlobWriter writer,
             Completeness completeness,
@@ -70,7 +69,7 @@ final class DataUpload implements UploadHandle {
         this.sender = sender;
         this.name = name;
         this.upload = upload;
-        this.opening = opening;
+
         this.original = original;
         this.writer = writer;
         this.appendAt = append ? writer.size() : 0;
@@ -148,7 +147,8 @@ final class DataUpload implements UploadHandle {
     public synchronized void sync() throws IOException {
         requireOpen();
         writer.sync();
-        opening.awaitSync();
+        // The opening may not be on disk yet.
+        ledger.sync();
     }
 
     @Override
@@ -159,7 +159,6 @@ final class DataUpload implements UploadHandle {
                 throw new MessageIOException(Message.of("intake.write-failed"));
             }
             StoredBlob stored = requireWhole();
-            opening.awaitSync();
             writer.close();
             if (upload.fileId() == null && vouched != null && !vouched.equals(stored.sha256())) {
                 throw RefusedException.wrongDigest();
@@ -238,14 +237,11 @@ final class DataUpload implements UploadHandle {
     }
 
     private boolean commit(LedgerTransaction tx, StoredBlob stored) {
-        if (!tx.uploads().isStillWriter(upload)) {
-            return false;
-        }
         Admission admission = uploads.admission();
-        tx.uploads()
-                .close(upload.id(), stored, modified == null ? admission.clock().instant() : modified);
-        Pairing.dataClosed(tx, admission, sender, name, upload.id(), vouched);
-        return true;
+        Optional<Upload> closed = tx.uploads()
+                .close(upload, stored, modified == null ? admission.clock().instant() : modified);
+        closed.ifPresent(whole -> Pairing.dataClosed(tx, admission, sender, name, whole, vouched));
+        return closed.isPresent();
     }
 
     /** The length on disk is about to say more than is intact, which a restart has to know. */

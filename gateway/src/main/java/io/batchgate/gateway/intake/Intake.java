@@ -227,7 +227,7 @@ public final class Intake {
                 tx.lifecycle().startUpload(fileId, upload.id());
             }
             tx.uploads().rename(upload.id(), name, fileId);
-            Pairing.dataClosed(tx, admission, sender, name, upload.id(), null);
+            Pairing.dataClosed(tx, admission, sender, name, tx.uploads().get(upload.id()), null);
         }
         return removal.removed();
     }

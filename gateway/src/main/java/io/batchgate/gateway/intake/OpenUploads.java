@@ -6,7 +6,6 @@ import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.MapMaker;
 import com.google.common.util.concurrent.Striped;
-import io.batchgate.gateway.ledger.Committed;
 import io.batchgate.gateway.ledger.Ledger;
 import io.batchgate.gateway.ledger.LedgerTransaction;
 import io.batchgate.gateway.ledger.Upload;
@@ -124,13 +123,11 @@ final class OpenUploads {
             // It ends first, so that what it leaves is known.
             boolean tookOver = keeps && earlier.isPresent() && endEarlierHandle(earlier.get());
             Optional<Copy> copy = keeps && store.spool().isApart() ? copyToResume(seen) : Optional.empty();
-            Committed<Optional<Opening>> change = ledger.writeAhead(tx -> seen.areUnchanged(tx)
-                    ? begin(tx, seen.sender().system(), seen.name(), keeps, copy)
-                    : Optional.empty());
-            Optional<Opening> opening = change.result();
-            if (opening.filter(Opening::isFirst).isEmpty()) {
-                change.awaitSync();
-            }
+            Optional<Opening> opening = ledger.write(
+                    tx -> seen.areUnchanged(tx)
+                            ? begin(tx, seen.sender().system(), seen.name(), keeps, copy)
+                            : Optional.empty(),
+                    made -> made.filter(Opening::isFirst).isPresent());
             copy.filter(made -> opening.filter(Opening::resumed).isEmpty())
                     .ifPresent(unused -> store.spool().release(unused.blob()));
             if (opening.isEmpty()) {
@@ -144,7 +141,7 @@ final class OpenUploads {
                     opening.get().original() != null,
                     displaced);
             // The earlier handle may have written since this client saw a size of 0, so its offsets count as sent.
-            return Optional.of(start(seen, opening.get(), change, completeness, mode == WriteMode.APPEND && !tookOver));
+            return Optional.of(start(seen, opening.get(), completeness, mode == WriteMode.APPEND && !tookOver));
         } finally {
             lock.unlock();
         }
@@ -266,8 +263,7 @@ final class OpenUploads {
         return Optional.of(new Opening(upload, resumed != null, original, removal.removed()));
     }
 
-    private UploadHandle start(
-            ExistingUploads seen, Opening opening, Committed<?> change, Completeness completeness, boolean append)
+    private UploadHandle start(ExistingUploads seen, Opening opening, Completeness completeness, boolean append)
             throws IOException {
         opening.removed().forEach(this::end);
         Upload upload = opening.upload();
@@ -279,7 +275,7 @@ final class OpenUploads {
             writer = opening.original() == null ? store.spool().create(blob) : derive(upload, opening.original());
         }
         DataUpload handle = new DataUpload(
-                this, seen.sender(), seen.name(), upload, change, opening.original(), writer, completeness, append);
+                this, seen.sender(), seen.name(), upload, opening.original(), writer, completeness, append);
         live.put(upload.id(), handle);
         return handle;
     }

@@ -29,9 +29,8 @@ public final class Pairing {
             Admission admission,
             Sender sender,
             UploadName name,
-            long uploadId,
+            Upload upload,
             @Nullable String vouchedSha256) {
-        Upload upload = tx.uploads().get(uploadId);
         if (name instanceof UploadName.Piece piece) {
             new ArrivalIntake(tx, admission).dataChanged(sender, upload, piece, vouchedSha256 != null);
         }
@@ -42,13 +41,11 @@ public final class Pairing {
         sender.audit(tx, upload, List.of(file.path()));
         FeedDefinition definition = admission.feedOf(file.path()).definition();
         Version version = tx.lifecycle().receive(file, upload, definition);
-        for (Upload marker : tx.uploads().listedOf(file.id())) {
-            // An empty control file says only that the data before it is whole.
-            if (marker.kind() == Upload.Kind.MARKER) {
-                tx.lifecycle().removeUpload(marker);
-                if (Objects.equals(file.controlId(), marker.id())) {
-                    tx.lifecycle().explain(version.id(), Message.of("intake.marker-too-early", marker.name()));
-                }
+        // An empty control file says only that the data before it is whole.
+        for (Upload marker : tx.uploads().listedMarkersOf(file.id())) {
+            tx.lifecycle().removeUpload(marker);
+            if (Objects.equals(file.controlId(), marker.id())) {
+                tx.lifecycle().explain(version.id(), Message.of("intake.marker-too-early", marker.name()));
             }
         }
         if (vouchedSha256 != null) {
@@ -56,7 +53,7 @@ public final class Pairing {
             tx.lifecycle().beginCheck(version, header.control(), false);
         } else if (definition.control() == null) {
             tx.lifecycle().beginCheck(version, null, false);
-        } else {
+        } else if (file.controlId() != null) {
             pair(tx, file.id(), true);
         }
     }

@@ -22,9 +22,10 @@ interface Engine {
      *
      * @param scheduler for the task queue's own polling and heartbeats
      * @param sync makes the commits so far durable, if committing has not
+     * @param closing frees what stays open
      */
     record DataSources(
-            DataSource reader, DataSource writer, DataSource scheduler, Runnable sync, List<HikariDataSource> pools) {}
+            DataSource reader, DataSource writer, DataSource scheduler, Runnable sync, List<Runnable> closing) {}
 
     /** How messages call the ledger. It holds no secret. */
     Message name();

@@ -2,7 +2,6 @@ package io.batchgate.gateway.ledger;
 
 import static java.util.Objects.requireNonNull;
 
-import com.zaxxer.hikari.HikariDataSource;
 import io.batchgate.gateway.config.LedgerSettings;
 import io.batchgate.gateway.store.Keyring;
 import java.io.IOException;
@@ -14,6 +13,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
@@ -131,22 +131,26 @@ public final class Ledger implements AutoCloseable {
 
     /** Changes all or nothing, with no other change in between. */
     public <T> T write(Function<LedgerTransaction, T> work) {
+        return write(work, result -> false);
+    }
+
+    /**
+     * The same, but a change that {@code canWait} shares the sync of the next one, and a power cut may undo it until then.
+     * One that is followed by anything outside the ledger never waits.
+     */
+    public <T> T write(Function<LedgerTransaction, T> work, Predicate<T> canWait) {
         return TransactionCallbacks.following(() -> {
             T result = commit(work);
-            sources.sync().run();
+            if (!canWait.test(result) || TransactionCallbacks.areWaiting()) {
+                sync();
+            }
             return result;
         });
     }
 
-    /** The same, but the caller may go on while the change is synced. What follows a commit outside the ledger still waits. */
-    public <T> Committed<T> writeAhead(Function<LedgerTransaction, T> work) {
-        return TransactionCallbacks.following(() -> {
-            Committed<T> change = Committed.syncing(commit(work), sources.sync());
-            if (TransactionCallbacks.areWaiting()) {
-                change.awaitSync();
-            }
-            return change;
-        });
+    /** Makes every change so far durable. */
+    public void sync() {
+        sources.sync().run();
     }
 
     public void change(Consumer<LedgerTransaction> work) {
@@ -202,7 +206,7 @@ public final class Ledger implements AutoCloseable {
 
     @Override
     public void close() {
-        sources.pools().forEach(HikariDataSource::close);
+        sources.closing().forEach(Runnable::run);
     }
 
     private <T> T commit(Function<LedgerTransaction, T> work) {

@@ -59,7 +59,8 @@ record PostgresEngine(Database database) implements Engine {
         // Heartbeats must not queue behind a change that waits for the lock.
         HikariDataSource scheduler = Engine.pool("ledger-scheduler", writing(), SCHEDULERS);
         scheduler.setConnectionTimeout(reader.getConnectionTimeout());
-        return new DataSources(reader, writer, scheduler, () -> {}, List.of(reader, writer, scheduler));
+        return new DataSources(
+                reader, writer, scheduler, () -> {}, List.of(reader::close, writer::close, scheduler::close));
     }
 
     @Override

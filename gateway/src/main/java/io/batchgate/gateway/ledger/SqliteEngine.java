@@ -14,7 +14,6 @@ import io.batchgate.message.Message;
 import io.batchgate.message.MessageIOException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -28,6 +27,7 @@ import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DelegatingDataSource;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteDataSource;
+import org.sqlite.SQLiteOpenMode;
 
 /** A ledger in one file, for one gateway. */
 record SqliteEngine(Path file) implements Engine {
@@ -50,17 +50,19 @@ record SqliteEngine(Path file) implements Engine {
 
     @Override
     public DataSources forGateway() {
+        SqliteLog log = new SqliteLog(file);
         // One writing connection: threads queue for it in turn, where SQLite's own waiting would sleep and poll.
-        HikariDataSource writer = Engine.pool("ledger-writer", reusing(IMMEDIATE, NORMAL), 1);
-        HikariDataSource reader = Engine.pool("ledger-reader", reusing(DEFERRED, FULL), READERS);
-        return new DataSources(reader, writer, writer, this::syncLog, List.of(reader, writer));
+        // SQLite may replace the log's file only while that connection is closed.
+        HikariDataSource writer = Engine.pool("ledger-writer", reusing(IMMEDIATE, NORMAL, log::release), 1);
+        HikariDataSource reader = Engine.pool("ledger-reader", reusing(DEFERRED, FULL, () -> {}), READERS);
+        return new DataSources(reader, writer, writer, log::sync, List.of(reader::close, writer::close, log::release));
     }
 
     /** A command's connections come and go, and the log with them, so they leave syncing to SQLite. */
     @Override
     public DataSources forCommand() {
         DataSource writer = source(IMMEDIATE, FULL);
-        return new DataSources(reusing(DEFERRED, FULL), writer, writer, () -> {}, List.of());
+        return new DataSources(reusing(DEFERRED, FULL, () -> {}), writer, writer, () -> {}, List.of());
     }
 
     /** An immediate transaction has the lock already. */
@@ -125,23 +127,13 @@ record SqliteEngine(Path file) implements Engine {
                                 Resources.getResource(SqliteEngine.class, "sqlite-drop-version-upload.sql"), UTF_8)));
     }
 
-    /**
-     * Does for a gateway's commit what {@code synchronous=FULL} would, but after the write lock has been released. So
-     * the next writer need not wait for the disk, and one sync serves all commits before it.
-     */
-    private void syncLog() {
-        try (FileChannel channel = FileChannel.open(file.resolveSibling(file.getFileName() + "-wal"))) {
-            channel.force(false);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
-
-    private DataSource reusing(SQLiteConfig.TransactionMode mode, SQLiteConfig.SynchronousMode sync) {
+    private DataSource reusing(SQLiteConfig.TransactionMode mode, SQLiteConfig.SynchronousMode sync, Runnable opened) {
         return new DelegatingDataSource(source(mode, sync)) {
             @Override
             public Connection getConnection() throws SQLException {
-                return new SqliteConnection(file.toUri().toString(), config(mode, sync));
+                Connection connection = new SqliteConnection(file.toUri().toString(), config(mode, sync));
+                opened.run();
+                return connection;
             }
         };
     }
@@ -154,6 +146,7 @@ record SqliteEngine(Path file) implements Engine {
 
     private static SQLiteConfig config(SQLiteConfig.TransactionMode mode, SQLiteConfig.SynchronousMode sync) {
         SQLiteConfig config = new SQLiteConfig();
+
         config.setJournalMode(SQLiteConfig.JournalMode.WAL);
         config.setSynchronous(sync);
         config.setTransactionMode(mode);
@@ -161,6 +154,8 @@ record SqliteEngine(Path file) implements Engine {
         config.enforceForeignKeys(true);
         config.setGetGeneratedKeys(false);
         config.setWalAutocheckpoint(CHECKPOINT_PAGES);
+        // The driver already lets only one thread at a time use a connection.
+        config.setOpenMode(SQLiteOpenMode.NOMUTEX);
         return config;
     }
 }

@@ -176,6 +176,10 @@ public record Uploads(LedgerSql sql) {
         return where("file_id = ? and listed = 1", fileId);
     }
 
+    public List<Upload> listedMarkersOf(long fileId) {
+        return where("file_id = ? and listed = 1 and kind = 'MARKER'", fileId);
+    }
+
     /** The listed data of a path, under whichever of its names. */
     public List<Upload> listedData(FilePath path) {
         return where("file_id = (select id from file where path = ?) and listed = 1 and kind = 'DATA'", path);
@@ -230,10 +234,13 @@ public record Uploads(LedgerSql sql) {
         set(id, assignments, bytes, refusal, sql.now());
     }
 
-    public void close(long id, StoredBlob stored, Instant modified) {
-        String assignments = "state = 'CLOSED', bytes = ?, sha256 = ?, intact_bytes = null, writer = null,"
-                + " expected_bytes = 0, modified_at = ?, touched_at = ?";
-        set(id, assignments, stored.bytes(), stored.sha256(), modified, sql.now());
+    /** Empty if the handle that opened it may no longer finish it. */
+    public Optional<Upload> close(Upload opened, StoredBlob stored, Instant modified) {
+        String update = "update upload set state = 'CLOSED', bytes = ?, sha256 = ?, intact_bytes = null, writer = null,"
+                + " expected_bytes = 0, modified_at = ?, touched_at = ? where id = ? and writer = ? returning "
+                + COLUMNS;
+        return sql.first(
+                update, ROW, stored.bytes(), stored.sha256(), modified, sql.now(), opened.id(), opened.writer());
     }
 
     public void rename(long id, UploadName name, @Nullable Long fileId) {

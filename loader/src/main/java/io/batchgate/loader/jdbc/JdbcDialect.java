@@ -118,6 +118,11 @@ final class JdbcDialect extends JdbcJobDialect implements SqlDialect {
     }
 
     @Override
+    public String dateParameter() {
+        return syntax.fromText(ColumnType.Kind.DATE, syntax.textParameter());
+    }
+
+    @Override
     public Object instant(Instant time) {
         return instant().equals(INSTANT) ? text(time) : TIME_TEXT.format(time.atOffset(ZoneOffset.UTC));
     }

@@ -28,6 +28,7 @@ final class PostgresWarehouse extends SqlWarehouse<SqlDialect> {
     private final Watchdog watchdog;
     private final Duration idleTime;
     private final Deque<IdleConnection> idle = new ArrayDeque<>();
+    private @Nullable Future<?> expiry;
     private boolean closed;
 
     PostgresWarehouse(
@@ -128,24 +129,31 @@ final class PostgresWarehouse extends SqlWarehouse<SqlDialect> {
         if (closed) {
             Sql.discard(session.jdbc);
         } else {
-            idle.push(new IdleConnection(session, IdleTimer.after(idleTime, () -> expire(session))));
+            idle.push(new IdleConnection(session, System.nanoTime() + idleTime.toNanos()));
+            scheduleExpiry();
         }
     }
 
     /** Takes the one used last, so that spare ones expire when there is little work. */
     private synchronized @Nullable PostgresSession takeIdle() {
         IdleConnection last = idle.poll();
-        if (last == null) {
-            return null;
-        }
-        last.expiry().cancel(false);
-        return last.session();
+        return last == null ? null : last.session();
     }
 
-    private synchronized void expire(PostgresSession session) {
-        if (idle.removeIf(one -> one.session().equals(session))) {
-            Sql.discard(session.jdbc);
+    /** One timer serves all, since setting one for each small load would wake its thread as often. */
+    private synchronized void scheduleExpiry() {
+        if (expiry == null && !idle.isEmpty()) {
+            expiry =
+                    IdleTimer.after(Duration.ofNanos(idle.getLast().nanosLeft()).plusMillis(1), this::expire);
         }
+    }
+
+    private synchronized void expire() {
+        expiry = null;
+        while (!idle.isEmpty() && idle.getLast().nanosLeft() <= 0) {
+            Sql.discard(idle.removeLast().session().jdbc);
+        }
+        scheduleExpiry();
     }
 
     private synchronized void discardIdle() {
@@ -154,5 +162,9 @@ final class PostgresWarehouse extends SqlWarehouse<SqlDialect> {
         }
     }
 
-    private record IdleConnection(PostgresSession session, Future<?> expiry) {}
+    private record IdleConnection(PostgresSession session, long expiryNanos) {
+        long nanosLeft() {
+            return expiryNanos - System.nanoTime();
+        }
+    }
 }

@@ -97,13 +97,14 @@ record LoadLog(LoadConnection connection, TableLocation location) {
                 "insert into " + location.sqlName()
                         + " (load_id, feed, path, version, sha256, etl_date, table_name, row_count,"
                         + " loaded_at, attempt_id, table_schema) values (?, ?, ?, ?, ?, "
-                        + connection.dialect().date(load.businessDate()) + ", ?, ?, "
+                        + connection.dialect().dateParameter() + ", ?, ?, "
                         + connection.dialect().instantParameter() + ", ?, ?)",
                 loadId,
                 load.feed(),
                 load.path(),
                 load.version(),
                 load.sha256(),
+                load.businessDate().toString(),
                 load.table().toString(),
                 rowCount,
                 connection.dialect().instant(now),

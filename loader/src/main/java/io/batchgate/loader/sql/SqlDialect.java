@@ -84,6 +84,11 @@ public interface SqlDialect extends JobDialect {
     /** The parameter for a column of {@link #instantType}. */
     Object instant(Instant time) throws SQLException;
 
+    /** A parameter for a date in ISO form. With a literal, the server would plan the statement again for each date. */
+    default String dateParameter() throws SQLException {
+        return "cast(? as date)";
+    }
+
     /** If DDL commits, a table has to be created before the transaction that fills it. */
     boolean hasTransactionalDdl();
 

@@ -108,7 +108,9 @@ public record SystemSettings(
 
     /** The sources whose files it may drop, itself first. */
     public List<String> sources() {
-        return Stream.concat(Stream.of(code), speaksFor.stream()).distinct().toList();
+        return speaksFor.isEmpty()
+                ? List.of(code)
+                : Stream.concat(Stream.of(code), speaksFor.stream()).distinct().toList();
     }
 
     static @Nullable Deliver readDeliver(Section system) {

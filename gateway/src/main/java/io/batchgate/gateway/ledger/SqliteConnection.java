@@ -1,12 +1,17 @@
 package io.batchgate.gateway.ledger;
 
+import static java.util.Objects.requireNonNull;
+
+import java.lang.reflect.Field;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.springframework.util.ReflectionUtils;
 import org.sqlite.SQLiteConfig;
+import org.sqlite.core.CoreResultSet;
 import org.sqlite.jdbc4.JDBC4Connection;
 import org.sqlite.jdbc4.JDBC4PreparedStatement;
 
@@ -16,7 +21,15 @@ import org.sqlite.jdbc4.JDBC4PreparedStatement;
  * turns auto-commit back on instead.
  */
 final class SqliteConnection extends JDBC4Connection {
-    private final Map<String, KeptStatement> idle = new HashMap<>();
+    /** The driver's own index of a result's columns. It would build that again for each execution. */
+    private static final Field COLUMN_INDEX =
+            requireNonNull(ReflectionUtils.findField(CoreResultSet.class, "columnNameToIndex"));
+
+    static {
+        ReflectionUtils.makeAccessible(COLUMN_INDEX);
+    }
+
+    private final Map<String, KeptStatement> kept = new HashMap<>();
     private final String begin;
 
     SqliteConnection(String location, SQLiteConfig config) throws SQLException {
@@ -27,8 +40,8 @@ final class SqliteConnection extends JDBC4Connection {
     @Override
     public PreparedStatement prepareStatement(String sql) throws SQLException {
         checkOpen();
-        KeptStatement statement = idle.remove(sql);
-        if (statement == null) {
+        KeptStatement statement = kept.get(sql);
+        if (statement == null || statement.inUse) {
             return new KeptStatement(sql);
         }
         statement.inUse = true;
@@ -91,6 +104,7 @@ final class SqliteConnection extends JDBC4Connection {
     /** Closing keeps it for the next use, unless it has failed: the driver has then finalized it. */
     private final class KeptStatement extends JDBC4PreparedStatement {
         private final String @Nullable [] columnNames;
+        private final Map<String, Integer> columnIndex = new HashMap<>();
         private boolean inUse = true;
 
         KeptStatement(String sql) throws SQLException {
@@ -102,6 +116,7 @@ final class SqliteConnection extends JDBC4Connection {
         @Override
         public ResultSet getResultSet() throws SQLException {
             rs.colsMeta = columnNames;
+            ReflectionUtils.setField(COLUMN_INDEX, rs, columnIndex);
             return super.getResultSet();
         }
 
@@ -110,7 +125,10 @@ final class SqliteConnection extends JDBC4Connection {
             if (inUse) {
                 inUse = false;
                 rs.close();
-                if (pointer.isClosed() || idle.putIfAbsent(sql, this) != null) {
+                if (pointer.isClosed()) {
+                    kept.remove(sql, this);
+                    super.close();
+                } else if (!equals(kept.computeIfAbsent(sql, text -> this))) {
                     super.close();
                 }
             }

@@ -19,12 +19,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The table that says how each load of a feed and target last wrote its table. */
 public record TableWriters(LedgerSql sql) {
     private static final String OF_LOAD = "subject = ? and target = ? and slot = ?";
+    private static final String AMENDING = Stream.of(LoadMode.values())
+            .filter(LoadMode::amends)
+            .map(mode -> "'" + mode.name() + "'")
+            .collect(Collectors.joining(", ", "(", ")"));
 
     /**
      * One load. What a ledger of format 1 did not keep is null.
@@ -129,10 +134,7 @@ public record TableWriters(LedgerSql sql) {
 
     /** Those that last updated or deleted rows of a table with this name. */
     public List<Writer> amending(TableName table) {
-        return Stream.of(LoadMode.values())
-                .filter(LoadMode::amends)
-                .flatMap(mode -> where("table_name = ? and mode = ?", table.table(), mode).stream())
-                .toList();
+        return where("table_name = ? and mode in " + AMENDING, table.table());
     }
 
     /** The business date that each sender of a feed with this name and frequency shows in a target's tables, by source and slot. */

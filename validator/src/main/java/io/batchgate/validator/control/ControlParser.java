@@ -39,6 +39,8 @@ final class ControlParser {
     private static final Pattern KEY_VALUE = Pattern.compile("([^=|,$/\\\\]++)=(.*)");
     private static final Pattern FIELD_SEPARATOR = Pattern.compile("\\s*+[|,$]\\s*+|\\s++");
     private static final Pattern COUNT = Pattern.compile("0*\\d{1,18}");
+    private static final Pattern BYTE_ORDER_MARK = Pattern.compile("^\uFEFF");
+    private static final Pattern END_OF_FILE_MARK = Pattern.compile("\\x1A\\z");
     private static final Pattern NUMBER_LIKE = Pattern.compile("[+-]?[\\d.]++");
 
     private final ControlSyntax syntax;
@@ -99,8 +101,8 @@ final class ControlParser {
         String bytes = new String(content, ISO_8859_1);
         String text = bytes.startsWith("\u00ff\u00fe") || bytes.startsWith("\u00fe\u00ff")
                 ? new String(content, UTF_16)
-                : new String(content, UTF_8).replaceFirst("^\uFEFF", "");
-        return text.replaceFirst("\\x1A\\z", "");
+                : BYTE_ORDER_MARK.matcher(new String(content, UTF_8)).replaceFirst("");
+        return END_OF_FILE_MARK.matcher(text).replaceFirst("");
     }
 
     private void readLine(String line, boolean alone) throws BadControlException {

@@ -19,25 +19,24 @@ import java.util.Optional;
 record CheckOrder(LedgerTransaction tx, Feeds feeds) {
 
     /** Has the version wait if it must, and says whether it does. */
-    boolean defer(Version version) {
-        Optional<Version> awaited = awaited(version);
+    boolean defer(FilePath path, Version version) {
+        Optional<Version> awaited = awaited(path, version);
         awaited.ifPresent(earlier -> tx.checks().defer(version, earlier));
         return awaited.isPresent();
     }
 
-    boolean mustWait(Version version) {
-        return awaited(version).isPresent();
+    boolean mustWait(FilePath path, Version version) {
+        return awaited(path, version).isPresent();
     }
 
     /** The deferred versions that a skip or new settings have freed. The end of a check frees its own at once. */
     List<Version> freed() {
         return tx.versions().deferred().stream()
-                .filter(version -> !mustWait(version))
+                .filter(version -> !mustWait(tx.files().get(version.fileId()).path(), version))
                 .toList();
     }
 
-    private Optional<Version> awaited(Version version) {
-        FilePath path = tx.files().get(version.fileId()).path();
+    private Optional<Version> awaited(FilePath path, Version version) {
         return feeds.of(path)
                 .flatMap(feed -> path.extent() == Extent.ALL
                         ? fullFile(path, feed.expect())

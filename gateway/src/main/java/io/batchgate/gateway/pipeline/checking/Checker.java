@@ -91,8 +91,8 @@ public record Checker(
 
     private boolean defer(Work work) {
         return work.mustWait()
-                && ledger.write(
-                        tx -> !isCurrent(tx, work.version()) || order(tx).defer(work.version()));
+                && ledger.write(tx -> !isCurrent(tx, work.version())
+                        || order(tx).defer(work.file().path(), work.version()));
     }
 
     private void check(Work work, FirstStep first) throws IOException {
@@ -115,7 +115,8 @@ public record Checker(
             workspace.release(ledger.write(tx -> {
                 // An earlier file may have become complete meanwhile. This one is then checked again, after it.
                 if (!isCurrent(tx, version)
-                        || (result.verdict().accepted() && order(tx).defer(version))) {
+                        || (result.verdict().accepted()
+                                && order(tx).defer(work.file().path(), version))) {
                     return CheckResult.NONE;
                 }
                 return new Settlement(tx, settings.get(), store, version).settle(result, target, early, first);
@@ -149,7 +150,7 @@ public record Checker(
                         known.rows()))
                 .orElse(null);
         return Optional.of(new Work(
-                file, version, upload, submission, accepted, watch, order(tx).mustWait(version)));
+                file, version, upload, submission, accepted, watch, order(tx).mustWait(file.path(), version)));
     }
 
     private CheckOrder order(LedgerTransaction tx) {

@@ -32,8 +32,8 @@ record TargetView(String system, Feeds feeds, Ledger ledger, BlobReader blobs) i
 
     @Override
     public boolean hasFolder(List<String> path) {
-        if (path.isEmpty()) {
-            return true;
+        if (path.isEmpty() || path.size() > 3) {
+            return path.isEmpty();
         }
         // A target may look into a date's folder before anything has come.
         List<String> whole = new ArrayList<>(path);

@@ -163,7 +163,13 @@ public final class Tree {
                 return new MissingFileException(path, refusal.message());
             }
         }
-        return new NoSuchFileException(path.toString());
+        return new NoSuchFileException(path.toString()) {
+            /** Clients ask for a name before each upload. */
+            @Override
+            public synchronized Throwable fillInStackTrace() {
+                return this;
+            }
+        };
     }
 
     private Meters.Meter meter(Transfer.Kind kind, TreePath path) {

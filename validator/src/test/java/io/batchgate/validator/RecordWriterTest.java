@@ -102,6 +102,23 @@ class RecordWriterTest {
                 .hasMessageContaining("could not tell where");
     }
 
+    @ParameterizedTest
+    @CsvSource({"ISO-2022-JP, T\u000Eend {rows}", "Shift_JIS, T¥{sum.field}"})
+    void aTrailerThatItsEncodingWouldChangeIsRefused(String encoding, String template) throws Exception {
+        Layout plain = Layout.of(
+                Format.delimited(Charset.forName(encoding), "|", null, null),
+                List.of(Sample.column("field", "decimal(9,2)")));
+        RecordStyle style = new RecordStyle(
+                null, RecordTemplate.parse("trailer-record", template), List.of(), false, false, false, false);
+        RecordWriter writer =
+                new RecordWriter(plain.with(plain.format().with(style)), DAY, new ByteArrayOutputStream());
+        writer.write(List.of(1L));
+
+        assertThatThrownBy(writer::close)
+                .isInstanceOf(UnwritableException.class)
+                .hasMessageContainingAll("read back from " + encoding, "change the template");
+    }
+
     @Property(tries = 1500, seed = "20190620")
     void whatIsWrittenReadsBackTheSame(@ForAll long seed) throws Exception {
         Random random = new Random(seed);

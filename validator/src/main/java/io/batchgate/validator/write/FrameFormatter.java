@@ -83,6 +83,10 @@ final class FrameFormatter {
             throw tooWide(template, name);
         }
         pieces.add(Piece.of(" ".repeat(Math.max(0, padding))));
+        if (!RoundTrip.keeps(format.encoding(), Piece.join(pieces))) {
+            throw new UnwritableException(Message.of(
+                    "validator.write.frame-not-in-encoding", name, Wording.quoted(template.text()), format.encoding()));
+        }
         if (!readsBack(template, pieces)) {
             throw new UnwritableException(
                     Message.of("validator.write.frame-ambiguous", name, Wording.quoted(template.text())));

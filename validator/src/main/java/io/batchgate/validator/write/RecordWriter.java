@@ -16,7 +16,6 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.Charset;
-import java.nio.charset.CharsetEncoder;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,7 +38,7 @@ public final class RecordWriter implements Closeable {
     private final List<ValueFormatter> formatters;
     private final Framing framing;
     private final Charset charset;
-    private final CharsetEncoder probe;
+
     private final Format format;
     private final FrameFormatter frames;
     private final LinePatterns ignored;
@@ -80,7 +79,7 @@ public final class RecordWriter implements Closeable {
                 .toList();
         this.framing = format.fixed() == null ? new DelimitedFraming(format, sent) : new FixedFraming(format, sent);
         this.plain = PlainRecords.suits(format, sent) ? new PlainRecords(format, columns, formatters) : null;
-        this.probe = charset.newEncoder();
+
         this.frames = new FrameFormatter(format, sent, source, businessDate);
         this.ignored = new LinePatterns(format.records().ignore());
         this.ending = format.records().unterminated() ? "" : format.terminatorOrLineFeed();
@@ -137,7 +136,7 @@ public final class RecordWriter implements Closeable {
                 end++;
             }
             String records = plain == null ? "" : plain.take();
-            if (end > row && (charset.equals(UTF_8) || roundTrips(records))) {
+            if (end > row && (charset.equals(UTF_8) || RoundTrip.keeps(charset, records))) {
                 out.write(List.of(Piece.of(records)));
                 started = true;
                 rows += end - row;
@@ -226,21 +225,14 @@ public final class RecordWriter implements Closeable {
         if (!started && line.startsWith(Framing.BYTE_ORDER_MARK)) {
             throw new UnwritableFieldException(columns.get(0), Message.of("validator.write.byte-order-mark"));
         }
-        if (!roundTrips(line)) {
+        if (!RoundTrip.keeps(charset, line)) {
             int index = IntStream.range(0, fields.size())
-                    .filter(each -> !roundTrips(fields.get(each).text()))
+                    .filter(each -> !RoundTrip.keeps(charset, fields.get(each).text()))
                     .findFirst()
                     .orElse(0);
             throw new UnwritableFieldException(sent.get(index), Message.of("validator.write.not-in-encoding", charset));
         }
         out.write(format.fixed() == Format.Unit.BYTES ? ended(fields) : List.of(Piece.of(line)));
         started = true;
-    }
-
-    /** Some charsets silently write a similar character, as Shift_JIS does for the yen sign. */
-    private boolean roundTrips(String text) {
-        // What a charset lacks can come back as U+FFFD, which proves nothing about that character itself.
-        return new String(text.getBytes(charset), charset).equals(text)
-                && (text.indexOf(0xFFFD) < 0 || probe.canEncode(text));
     }
 }

@@ -23,8 +23,9 @@ record CrashPoint(String name, Point point, Feed feed, int rows, String leaves) 
 
     /** A thread that is held inside the ledger's transaction stops all others, so it is the last of its list. */
     static final List<CrashPoint> OF_UPLOADS = List.of(
-            upload("written, not synced", "BlobWriter.sync", UNKNOWN),
-            upload("the file synced, its folder not", "LocalBlobStore.syncFolderOf", UNKNOWN),
+            received("written, not synced", "BlobWriter.sync"),
+            received("the file made, its folder not synced", "LocalBlobStore.syncFolderOf"),
+            upload("the file and its folder synced, the change not begun", "Ledger.write", UNKNOWN),
             upload("committed, the ledger's log not synced", "SqliteLog.sync", "WAITING, not loaded"),
             upload("committed and synced, not acknowledged", "DataUpload.abort", "WAITING, not loaded"),
             new CrashPoint(
@@ -69,8 +70,17 @@ record CrashPoint(String name, Point point, Feed feed, int rows, String leaves) 
                     Content.LARGE,
                     "CHECKING, not loaded"));
 
+    /** These syncs come at the close, or in a pause before it. */
+    private static CrashPoint received(String name, String method) {
+        return upload(name, new Point(method, "SftpChannel.serve"), UNKNOWN);
+    }
+
     private static CrashPoint upload(String name, String method, String leaves) {
-        return new CrashPoint(name, new Point(method, CLOSE), Feeds.loaded("CBS", APPEND, "postgres"), FEW, leaves);
+        return upload(name, new Point(method, CLOSE), leaves);
+    }
+
+    private static CrashPoint upload(String name, Point point, String leaves) {
+        return new CrashPoint(name, point, Feeds.loaded("CBS", APPEND, "postgres"), FEW, leaves);
     }
 
     private static CrashPoint afterWarehouseCommit(Feed feed) {

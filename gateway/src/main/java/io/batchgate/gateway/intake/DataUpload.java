@@ -144,6 +144,13 @@ final class DataUpload implements UploadHandle {
     }
 
     @Override
+    public synchronized void idle() {
+        if (!ended) {
+            writer.idle();
+        }
+    }
+
+    @Override
     public synchronized void sync() throws IOException {
         requireOpen();
         writer.sync();

@@ -32,6 +32,9 @@ public interface UploadHandle {
     /** Gives the SHA-256, in hex, that the whole file must have. For data it stands in for the control file. */
     void vouch(String sha256);
 
+    /** Says that the client has all its replies, and that its next request has not come yet. */
+    default void idle() {}
+
     /** Puts what has been written on disk. It acknowledges nothing. */
     void sync() throws IOException;
 

@@ -63,6 +63,9 @@ public final class BlobWriter implements Closeable {
         /** Follows each write. */
         default void written() {}
 
+        /** May do now what {@link #publish} would have to do. */
+        default void idle(BlobWriter writer) throws IOException {}
+
         /** Makes the complete file a durable blob. */
         void publish(BlobWriter writer) throws IOException;
 
@@ -169,6 +172,15 @@ public final class BlobWriter implements Closeable {
     public void sync() throws IOException {
         awaitSync();
         file.force(true);
+    }
+
+    /** Uses a pause in the writing for what {@link #finish} needs. That then reports any failure. */
+    public void idle() {
+        try {
+            destination.idle(this);
+        } catch (IOException e) {
+            syncing = CompletableFuture.failedFuture(e);
+        }
     }
 
     /** The SHA-256 of what has been appended so far. */

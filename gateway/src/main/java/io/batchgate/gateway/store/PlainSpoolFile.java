@@ -12,6 +12,9 @@ final class PlainSpoolFile implements SpoolFile {
     private long counted;
     private boolean changed;
 
+    /** Only the writing thread syncs the metadata, so no other thread reads or sets this. */
+    private boolean synced;
+
     private PlainSpoolFile(FileChannel channel) {
         this.channel = channel;
     }
@@ -30,6 +33,7 @@ final class PlainSpoolFile implements SpoolFile {
     @Override
     public void write(long offset, byte[] bytes, int start, int length) throws IOException {
         changed |= offset < counted;
+        synced = false;
         ByteBuffer buffer = ByteBuffer.wrap(bytes, start, length);
         while (buffer.hasRemaining()) {
             channel.write(buffer, offset + length - buffer.remaining());
@@ -44,6 +48,7 @@ final class PlainSpoolFile implements SpoolFile {
     @Override
     public void truncate(long size) throws IOException {
         changed |= size < counted;
+        synced = false;
         channel.truncate(size);
     }
 
@@ -58,7 +63,12 @@ final class PlainSpoolFile implements SpoolFile {
 
     @Override
     public void force(boolean withMetadata) throws IOException {
-        channel.force(withMetadata);
+        if (!withMetadata) {
+            channel.force(false);
+        } else if (!synced) {
+            channel.force(true);
+            synced = true;
+        }
     }
 
     @Override

@@ -202,19 +202,16 @@ public final class UploadSpool {
     }
 
     private BlobWriter writer(Blob blob, SpoolFile file, @Nullable SeekableByteChannel original, long inherited) {
-        // One that comes in many requests would send its start ahead again in each.
-        BlobWriter.Destination destination = inherited == 0 && backend.place() instanceof S3BlobStore bucket
-                ? bucket.destinationOf(blob, files.pathOf(blob), file)
-                : writer -> publish(blob, writer);
-        return new BlobWriter(blob, file, space, destination, original, inherited);
+        return new BlobWriter(blob, file, space, destination(blob, file, inherited), original, inherited);
     }
 
-    private void publish(Blob blob, BlobWriter writer) throws IOException {
-        if (isApart()) {
-            backend.place().put(blob, files.pathOf(blob));
-        } else {
-            writer.sync();
-            files.syncFolderOf(blob);
+    private BlobWriter.Destination destination(Blob blob, SpoolFile file, long inherited) {
+        if (!isApart()) {
+            return new InPlaceDestination(files, blob, encryption.encrypts());
         }
+        // One that comes in many requests would send its start ahead again in each.
+        return inherited == 0 && backend.place() instanceof S3BlobStore bucket
+                ? bucket.destinationOf(blob, files.pathOf(blob), file)
+                : writer -> backend.place().put(blob, files.pathOf(blob));
     }
 }

@@ -78,6 +78,13 @@ final class Handles implements AutoCloseable {
         return Optional.empty();
     }
 
+    /** Lets a lone upload use the time until the next request. With several open, that would hold up the others. */
+    void idle() {
+        if (open.size() == 1 && open.values().iterator().next() instanceof Writing writing) {
+            writing.upload().idle();
+        }
+    }
+
     /** Closes a handle at the client's request, which alone can finish an upload. */
     void finish(Buffer request) throws IOException {
         Handle handle = open.remove(name(request));

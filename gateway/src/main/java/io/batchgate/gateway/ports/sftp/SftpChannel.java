@@ -116,6 +116,9 @@ final class SftpChannel implements AsyncCommand, ChannelDataReceiver {
                 replies.sendIfDue(requests.isEmpty());
                 answered.set(new WeakReference<>(next));
                 channel.getLocalWindow().release(Integer.BYTES + (long) next.length);
+                if (requests.isEmpty()) {
+                    handles.idle();
+                }
             }
             replies.drain();
             status = 0;

@@ -48,6 +48,11 @@ public record MeteredUpload(UploadHandle handle, Meters.Meter meter) implements 
     }
 
     @Override
+    public void idle() {
+        handle.idle();
+    }
+
+    @Override
     public void sync() throws IOException {
         handle.sync();
     }

@@ -29,7 +29,6 @@ final class DataUpload implements UploadHandle {
     private final Sender sender;
     private final UploadName name;
     private final Upload upload;
-
     private final @Nullable Upload original;
     private final BlobWriter writer;
     private final long sizeLimit;
@@ -69,7 +68,6 @@ final class DataUpload implements UploadHandle {
         this.sender = sender;
         this.name = name;
         this.upload = upload;
-
         this.original = original;
         this.writer = writer;
         this.appendAt = append ? writer.size() : 0;

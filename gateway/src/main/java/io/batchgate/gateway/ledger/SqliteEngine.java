@@ -146,7 +146,6 @@ record SqliteEngine(Path file) implements Engine {
 
     private static SQLiteConfig config(SQLiteConfig.TransactionMode mode, SQLiteConfig.SynchronousMode sync) {
         SQLiteConfig config = new SQLiteConfig();
-
         config.setJournalMode(SQLiteConfig.JournalMode.WAL);
         config.setSynchronous(sync);
         config.setTransactionMode(mode);

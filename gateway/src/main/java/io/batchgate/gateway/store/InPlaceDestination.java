@@ -12,20 +12,24 @@ final class InPlaceDestination implements BlobWriter.Destination {
 
     private final LocalBlobStore files;
     private final Blob blob;
+    private final boolean encrypted;
     private boolean folderSynced;
-    private boolean maySyncEarly;
+    private boolean syncedEarly;
 
-    /** An encrypted file gets its last bytes only when it is finished. */
     InPlaceDestination(LocalBlobStore files, Blob blob, boolean encrypted) {
         this.files = files;
         this.blob = blob;
-        this.maySyncEarly = !encrypted;
+        this.encrypted = encrypted;
     }
 
     @Override
     public void idle(BlobWriter writer) throws IOException {
-        if (maySyncEarly && writer.size() > 0 && writer.size() < USUAL_REQUEST) {
-            maySyncEarly = false;
+        // Until an encrypted file is complete, a copy in another form may take its place in the folder.
+        if (encrypted) {
+            return;
+        }
+        if (!syncedEarly && writer.size() > 0 && writer.size() < USUAL_REQUEST) {
+            syncedEarly = true;
             writer.sync();
         }
         syncFolder();

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.batchgate.gateway.testing.StoreKind;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -69,6 +70,18 @@ class InPlaceDestinationTest {
             }
             assertThat(syncedBy(writer::idle)).isEmpty();
             assertThat(syncedBy(writer::finish)).containsExactly(file());
+        }
+    }
+
+    @Test
+    void anEncryptedFileIsSyncedOnlyInItsFinalForm() throws IOException {
+        Encryption encryption = new Encryption(Keyring.of(List.of(StoreKind.newKey())), false);
+        Store encrypted = new Store(
+                data, new StoreBackend(LocalBlobStore.in(data), encryption), "test", () -> 0, Clock.systemUTC());
+        try (BlobWriter writer = encrypted.spool().create(blob)) {
+            writer.appender().write(ROW);
+            assertThat(syncedBy(writer::idle)).isEmpty();
+            assertThat(syncedBy(writer::finish)).containsExactly(LocalBlobStore.draftOf(file()), folder());
         }
     }
 

@@ -87,7 +87,17 @@ class RecordWriterTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"T{rows}*{date}", "T{sum.field}.", "T{date:d}{date:M}{rows}*5", "T\\", "\"T*", "T#", "*|*"})
+    @ValueSource(
+            strings = {
+                "T{rows}*{date}",
+                "T{sum.field}.",
+                "T{date:d}{date:M}{rows}*5",
+                "T\\",
+                "\"T*",
+                "T#",
+                "*|*",
+                "T\"a|\""
+            })
     void aTrailerThatWouldBeReadDifferentlyIsRefused(String template) throws Exception {
         Layout plain =
                 Layout.of(Format.delimited(UTF_8, "|", "##", "\""), List.of(Sample.column("field", "decimal(9,2)")));

@@ -3,6 +3,7 @@ package io.batchgate.validator.write;
 import static java.util.Objects.requireNonNullElse;
 
 import io.batchgate.message.Message;
+import io.batchgate.validator.DelimitedRecords;
 import io.batchgate.validator.layout.Column;
 import io.batchgate.validator.layout.Format;
 import io.batchgate.validator.layout.RecordTemplate;
@@ -113,20 +114,15 @@ final class FrameFormatter {
 
     /** A template's own text is written as it is, so it may look like a blank line, hide the terminator or run into it. */
     private boolean isOneRecord(String record) {
+        if (record.startsWith(Framing.BYTE_ORDER_MARK)) {
+            return false;
+        }
+        if (format.fixed() == null) {
+            return !record.replace(format.delimiter(), "").isBlank() && DelimitedRecords.isOne(record, format);
+        }
         String ending = format.terminatorOrLineFeed();
-        String quote = format.quote();
-        return !record.startsWith(Framing.BYTE_ORDER_MARK)
-                && (format.fixed() != null
-                        || !record.replace(format.delimiter(), "").isBlank())
-                && (format.records().areCutByWidth() || (record + ending).indexOf(ending) == record.length())
-                && !(format.terminator() == null && record.endsWith("\r"))
-                && !(format.records().escapes() && record.replace("\\\\", "").endsWith("\\"))
-                && (quote == null
-                        || record.codePoints()
-                                                .filter(each -> each == quote.codePointAt(0))
-                                                .count()
-                                        % 2
-                                == 0);
+        return (format.records().areCutByWidth() || (record + ending).indexOf(ending) == record.length())
+                && !(format.terminator() == null && record.endsWith("\r"));
     }
 
     /** Null if a stored number does not fit the part. */

@@ -29,6 +29,7 @@ final class DataUpload implements UploadHandle {
     private final Sender sender;
     private final UploadName name;
     private final Upload upload;
+    private final GrowingUpload growing;
     private final @Nullable Upload original;
     private final BlobWriter writer;
     private final long sizeLimit;
@@ -55,11 +56,13 @@ final class DataUpload implements UploadHandle {
             OpenUploads uploads,
             Sender sender,
             UploadName name,
-            Upload upload,
+            GrowingUpload growing,
             @Nullable Upload original,
             BlobWriter writer,
             Completeness completeness,
             boolean append) {
+        this.growing = growing;
+        this.upload = growing.upload();
         this.completeness = completeness;
         this.intactAtOpen = writer.intact();
         this.recordedSize = upload.expectedBytes();
@@ -67,7 +70,6 @@ final class DataUpload implements UploadHandle {
         this.ledger = uploads.ledger();
         this.sender = sender;
         this.name = name;
-        this.upload = upload;
         this.original = original;
         this.writer = writer;
         this.appendAt = append ? writer.size() : 0;
@@ -94,6 +96,7 @@ final class DataUpload implements UploadHandle {
             limitIntact(Math.min(offset + shift, writer.intact()));
         }
         writer.write(offset + shift, bytes, start, length);
+        growing.wrote(writer.unchanged());
         failed = failedBefore;
     }
 
@@ -225,6 +228,7 @@ final class DataUpload implements UploadHandle {
             return;
         }
         ended = true;
+        growing.abandon();
         knownSize.set(completeness.expected());
         try {
             writer.close();
@@ -245,7 +249,13 @@ final class DataUpload implements UploadHandle {
         Admission admission = uploads.admission();
         Optional<Upload> closed = tx.uploads()
                 .close(upload, stored, modified == null ? admission.clock().instant() : modified);
-        closed.ifPresent(whole -> Pairing.dataClosed(tx, admission, sender, name, whole, vouched));
+        closed.ifPresent(whole -> {
+            Pairing.dataClosed(tx, admission, sender, name, whole, vouched);
+            growing.close(
+                    stored,
+                    writer.unchanged(),
+                    () -> tx.versions().of(whole).orElseThrow().id());
+        });
         return closed.isPresent();
     }
 

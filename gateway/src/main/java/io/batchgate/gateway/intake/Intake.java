@@ -23,6 +23,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /**
@@ -50,6 +51,11 @@ public final class Intake {
         this.admission = new Admission(settings, clock);
         this.uploads = new OpenUploads(admission, ledger, store);
         this.handoverWait = new HandoverWait(ledger, () -> stopping);
+    }
+
+    /** Names who may read a large data file while it arrives. The listener must return at once. */
+    public void onFastUpload(Consumer<GrowingUpload> listener) {
+        uploads.onFastUpload(listener);
     }
 
     /** Starts an upload. It ends earlier ones of the same file, and never alters a version that a check has seen. */

@@ -27,6 +27,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.Lock;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The uploads that are open. It opens data afresh, where it was interrupted or as a copy, and ends earlier handles. */
@@ -46,6 +47,8 @@ final class OpenUploads {
     /** The ids of the unfinished uploads whose size this gateway has told since they were last opened here. */
     private final Cache<Long, Boolean> shown =
             CacheBuilder.newBuilder().expireAfterWrite(Duration.ofHours(1)).build();
+
+    private volatile Consumer<GrowingUpload> fastUploads = upload -> {};
 
     /** What a transaction opened, the finished bytes that it starts from, and the uploads that it removed. */
     private record Opening(
@@ -67,6 +70,10 @@ final class OpenUploads {
         this.admission = admission;
         this.ledger = ledger;
         this.store = store;
+    }
+
+    void onFastUpload(Consumer<GrowingUpload> listener) {
+        fastUploads = listener;
     }
 
     Admission admission() {
@@ -274,8 +281,15 @@ final class OpenUploads {
         } else {
             writer = opening.original() == null ? store.spool().create(blob) : derive(upload, opening.original());
         }
+        boolean readable = !opening.resumed()
+                && opening.original() == null
+                && store.spool().isReadableAsWritten()
+                && seen.name() instanceof UploadName.Data data
+                && !data.data().wrappers().isWrapped();
+        GrowingUpload growing = new GrowingUpload(
+                upload, store.blobs(), admission.clock(), readable ? fastUploads : GrowingUpload::abandon);
         DataUpload handle = new DataUpload(
-                this, seen.sender(), seen.name(), upload, opening.original(), writer, completeness, append);
+                this, seen.sender(), seen.name(), growing, opening.original(), writer, completeness, append);
         live.put(upload.id(), handle);
         return handle;
     }

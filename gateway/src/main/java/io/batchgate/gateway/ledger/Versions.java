@@ -183,7 +183,7 @@ public record Versions(LedgerSql sql) {
         return version.number() != null ? version.number() : firstFreeNumber(version.fileId());
     }
 
-    private int firstFreeNumber(long fileId) {
+    public int firstFreeNumber(long fileId) {
         return (int) sql.number("select coalesce(max(number), 0) + 1 from version where file_id = ?", fileId);
     }
 

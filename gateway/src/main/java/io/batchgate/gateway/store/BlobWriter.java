@@ -105,6 +105,11 @@ public final class BlobWriter implements Closeable {
         return start == null ? 0 : start.upperEndpoint();
     }
 
+    /** How many bytes from the start are there. Once one of them has been written again or cut off, it is 0 for good. */
+    public long unchanged() {
+        return rewritten ? 0 : hashed;
+    }
+
     /** Whether, after a write at this offset, the length on disk would still be the intact length. */
     public boolean continuesAt(long offset) {
         if (written) {

@@ -59,6 +59,11 @@ public final class UploadSpool {
         return !(backend.place() instanceof LocalBlobStore);
     }
 
+    /** Whether a file can be read as a blob while it is still being written. */
+    public boolean isReadableAsWritten() {
+        return !isApart() && !encryption.encrypts();
+    }
+
     public BlobWriter create(Blob blob) throws IOException {
         return resume(blob, 0);
     }

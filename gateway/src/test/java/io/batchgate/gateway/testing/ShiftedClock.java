@@ -11,19 +11,30 @@ import java.util.concurrent.atomic.AtomicReference;
 /** The real time, plus a shift that a test can change. */
 public final class ShiftedClock extends Clock {
     private final AtomicReference<Duration> shift;
+    private final AtomicReference<Clock> base;
     private final ZoneId zone;
 
     public ShiftedClock() {
-        this(new AtomicReference<>(Duration.ZERO), ZoneOffset.UTC);
+        this(new AtomicReference<>(Duration.ZERO), new AtomicReference<>(Clock.systemUTC()), ZoneOffset.UTC);
     }
 
-    private ShiftedClock(AtomicReference<Duration> shift, ZoneId zone) {
+    private ShiftedClock(AtomicReference<Duration> shift, AtomicReference<Clock> base, ZoneId zone) {
         this.shift = shift;
+        this.base = base;
         this.zone = zone;
     }
 
     public void advance(Duration time) {
         shift.accumulateAndGet(time, Duration::plus);
+    }
+
+    /** Until {@link #run}, only a shift changes the time. */
+    public void stop() {
+        base.set(Clock.fixed(Instant.now(), ZoneOffset.UTC));
+    }
+
+    public void run() {
+        base.set(Clock.systemUTC());
     }
 
     /** Takes a time in UTC, such as 2019-06-21T03:00. */
@@ -38,11 +49,11 @@ public final class ShiftedClock extends Clock {
 
     @Override
     public Clock withZone(ZoneId other) {
-        return new ShiftedClock(shift, other);
+        return new ShiftedClock(shift, base, other);
     }
 
     @Override
     public Instant instant() {
-        return Instant.now().plus(shift.get());
+        return base.get().instant().plus(shift.get());
     }
 }

@@ -28,7 +28,7 @@ final class CheckWatch {
         return new Submission.Bytes(watched, bytes.size(), bytes.sha256());
     }
 
-    private void look() throws IOException {
+    void look() throws IOException {
         if (System.nanoTime() - lastAsked > INTERVAL) {
             if (!stillWanted.getAsBoolean()) {
                 throw new InterruptedIOException("The check is no longer wanted");

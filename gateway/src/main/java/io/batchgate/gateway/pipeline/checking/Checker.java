@@ -34,7 +34,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks the versions that are queued, and settles each by its verdict. */
 public record Checker(
-        Supplier<Settings> settings, Ledger ledger, Store store, LoadAction loads, WorkerLoop<Step> steps, Clock clock)
+        Supplier<Settings> settings,
+        Ledger ledger,
+        Store store,
+        LoadAction loads,
+        EarlyChecks earlyChecks,
+        WorkerLoop<Step> steps,
+        Clock clock)
         implements TaskQueue.Handler {
     private record Work(
             TrackedFile file,
@@ -102,13 +108,19 @@ public record Checker(
                 .feeds()
                 .targetOf(work.file().path())
                 .orElseThrow(() -> new MessageIOException(Message.of("pipeline.target-removed")));
-        boolean mayBeLarge = work.upload().bytes() >= FileCheck.LARGE
-                || requireNonNull(work.upload().wrappers()).isWrapped();
-        try (EarlyLoad early = mayBeLarge ? loads.earlyLoad(work.file(), version) : null;
+        try (EarlyCheck begun = earlyChecks.take(work.file(), version, work.upload());
+                EarlyLoad early = begun == null ? earlyLoad(work) : begun.load().orElseThrow();
                 StoreWorkspace workspace = new StoreWorkspace(
-                        store, early, settings.get().languageOf(work.upload().system()), work.watch())) {
+                        store,
+                        early,
+                        begun,
+                        settings.get().languageOf(work.upload().system()),
+                        work.watch())) {
             FileCheck.Result checked =
                     new FileCheck(work.submission(), settings.get().limits(), workspace, clock).run(work.accepted());
+            if (begun != null && checked.verdict().accepted()) {
+                begun.await(work.watch());
+            }
             CheckResult result = workspace.finish(checked, work.upload().stored());
             // A change that throws may still have committed, and then names these files.
             workspace.spare();
@@ -122,6 +134,12 @@ public record Checker(
                 return new Settlement(tx, settings.get(), store, version).settle(result, target, early, first);
             }));
         }
+    }
+
+    private @Nullable EarlyLoad earlyLoad(Work work) {
+        boolean mayBeLarge = work.upload().bytes() >= FileCheck.LARGE
+                || requireNonNull(work.upload().wrappers()).isWrapped();
+        return mayBeLarge ? loads.earlyLoad(work.file(), work.version()) : null;
     }
 
     private Optional<Work> prepare(LedgerTransaction tx, Version version) {

@@ -1,5 +1,7 @@
 package io.batchgate.gateway.pipeline.checking;
 
+import static java.util.Objects.requireNonNull;
+
 import io.batchgate.gateway.config.FeedDefinition;
 import io.batchgate.gateway.config.Limits;
 import io.batchgate.gateway.ledger.ControlStatements;
@@ -22,6 +24,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.time.Clock;
 import java.util.List;
+import java.util.Optional;
 import org.apache.commons.io.function.IOFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -45,6 +48,16 @@ public record FileCheck(Submission submission, Limits limits, Workspace workspac
         /** Who wants this content's rows while they are being checked. */
         default EarlyRows earlyRows(Submission.Bytes content) {
             return EarlyRows.NONE;
+        }
+
+        /** Whether another thread has been reading the upload since before its end. */
+        default boolean isReadEarly() {
+            return false;
+        }
+
+        /** Waits for what that reading finds, with no control file. */
+        default Optional<Verdict> earlyVerdict() throws IOException {
+            return Optional.empty();
         }
     }
 
@@ -81,7 +94,7 @@ public record FileCheck(Submission submission, Limits limits, Workspace workspac
         List<DigestAlgorithm> digests = control.digestsToRead(upload.size());
         Result result = null;
         List<Problem> mismatches;
-        if (upload.size() >= LARGE && !digests.isEmpty()) {
+        if (upload.size() >= LARGE && !digests.isEmpty() && !workspace.isReadEarly()) {
             DigestedContent digested = new DigestedContent(upload, digests);
             result = unwrapped(
                     new Submission.Bytes(digested, upload.size(), upload.sha256()),
@@ -129,6 +142,14 @@ public record FileCheck(Submission submission, Limits limits, Workspace workspac
                                             problem.isControlMismatch() || problem.code() == ProblemCode.BAD_CONTROL)
                     ? compared
                     : passed(content, accepted.rows());
+        }
+        // The early reading has added up no sums, and has written no rejects file.
+        Optional<Verdict> early = (control.sums().isEmpty() ? workspace.earlyVerdict() : Optional.<Verdict>empty())
+                .filter(found -> found.accepted()
+                        && found.problems().isEmpty()
+                        && control.fitsRows(requireNonNull(found.rows())));
+        if (early.isPresent()) {
+            return new Result(early.get(), content);
         }
         boolean whole = submission.takenAsWhole()
                 || control.provesWhole()

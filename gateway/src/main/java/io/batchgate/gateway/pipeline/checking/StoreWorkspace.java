@@ -9,6 +9,7 @@ import io.batchgate.gateway.store.BlobWriter;
 import io.batchgate.gateway.store.Store;
 import io.batchgate.gateway.store.StoredBlob;
 import io.batchgate.message.Language;
+import io.batchgate.validator.Verdict;
 import io.batchgate.validator.keys.Scratch;
 import io.batchgate.validator.problem.Problem;
 import io.batchgate.validator.rows.EarlyRows;
@@ -19,6 +20,7 @@ import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
 
@@ -26,6 +28,7 @@ import tools.jackson.core.JsonGenerator;
 final class StoreWorkspace implements FileCheck.Workspace, Closeable {
     private final Store store;
     private final @Nullable EarlyLoad earlyLoad;
+    private final @Nullable EarlyCheck earlyCheck;
     private final Language language;
     private final CheckWatch watch;
     private final List<Blob> made = new ArrayList<>();
@@ -36,7 +39,13 @@ final class StoreWorkspace implements FileCheck.Workspace, Closeable {
     private record Rejects(BlobWriter file, JsonGenerator json) {}
 
     /** Takes the language of the sender, for whom the rejects file is written. */
-    StoreWorkspace(Store store, @Nullable EarlyLoad earlyLoad, Language language, CheckWatch watch) {
+    StoreWorkspace(
+            Store store,
+            @Nullable EarlyLoad earlyLoad,
+            @Nullable EarlyCheck earlyCheck,
+            Language language,
+            CheckWatch watch) {
+        this.earlyCheck = earlyCheck;
         this.watch = watch;
         this.store = store;
         this.earlyLoad = earlyLoad;
@@ -45,9 +54,19 @@ final class StoreWorkspace implements FileCheck.Workspace, Closeable {
 
     @Override
     public EarlyRows earlyRows(Submission.Bytes unwrapped) {
-        return earlyLoad == null || unwrapped.size() < FileCheck.LARGE
+        return earlyLoad == null || isReadEarly() || unwrapped.size() < FileCheck.LARGE
                 ? EarlyRows.NONE
-                : earlyLoad.rowsOf(unwrapped.sha256());
+                : earlyLoad.rowsOf(unwrapped::sha256);
+    }
+
+    @Override
+    public boolean isReadEarly() {
+        return earlyCheck != null;
+    }
+
+    @Override
+    public Optional<Verdict> earlyVerdict() throws IOException {
+        return earlyCheck == null ? Optional.empty() : earlyCheck.await(watch);
     }
 
     @Override

@@ -2,9 +2,9 @@ package io.batchgate.gateway.pipeline.loading;
 
 import static java.util.Objects.requireNonNull;
 
+import io.batchgate.gateway.config.Settings;
 import io.batchgate.gateway.ledger.Ledger;
 import io.batchgate.gateway.ledger.LedgerTransaction;
-import io.batchgate.gateway.ledger.Subject;
 import io.batchgate.gateway.ledger.TrackedFile;
 import io.batchgate.gateway.ledger.Version;
 import io.batchgate.gateway.ledger.model.Step;
@@ -15,13 +15,15 @@ import io.batchgate.loader.spi.WarehouseException;
 import io.batchgate.validator.rows.EarlyRows;
 import java.io.IOException;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Streams a file's rows into its load's open transaction while the check reads them, so that they are parsed once. The
+ * Streams a file's rows into its load's open transaction while a check reads them, so that they are parsed once. The
  * accepted version gets its load step all the same, which finds the work done or does it.
  */
 public final class EarlyLoad implements AutoCloseable {
@@ -29,19 +31,41 @@ public final class EarlyLoad implements AutoCloseable {
 
     private final String attemptId = UUID.randomUUID().toString();
     private final TrackedFile file;
-    private final Version version;
+    private final Settings settings;
+    private final Supplier<Settings> inForce;
     private final Destination destination;
     private final Ledger ledger;
     private final Pools pools;
-    private @Nullable RowRelay relay;
-    private int number;
+    private volatile @Nullable Version version;
+    private volatile @Nullable RowRelay relay;
+    private volatile int number;
 
-    EarlyLoad(TrackedFile file, Version version, Destination destination, Pools pools) {
+    /** The version is null while the file is still being uploaded. */
+    EarlyLoad(
+            TrackedFile file,
+            @Nullable Version version,
+            Settings settings,
+            Supplier<Settings> inForce,
+            Destination destination,
+            Pools pools) {
+        this.settings = settings;
+        this.inForce = inForce;
         this.file = file;
         this.version = version;
         this.destination = destination;
         this.ledger = destination.ledger();
         this.pools = pools;
+    }
+
+    /** Those under which it began. */
+    public Settings settings() {
+        return settings;
+    }
+
+    /** Gives a load that began during an upload its version. Returns whether the settings are still the same. */
+    public boolean bind(Version uploaded) {
+        version = uploaded;
+        return hasSettingsInForce();
     }
 
     /** Gives the version's load step the attempt id by which it recognises this load as its own. */
@@ -52,14 +76,17 @@ public final class EarlyLoad implements AutoCloseable {
                 : plan;
     }
 
-    public EarlyRows rowsOf(String sha256) {
+    /** Asks for the digest only after {@link #close}. */
+    public EarlyRows rowsOf(Supplier<String> sha256) {
         return (columns, added) -> {
             String pool = StepPlans.loadPool(destination.load().settings());
-            number = ledger.read(tx -> tx.versions().nextNumber(version));
+            Version known = version;
+            number = ledger.read(tx -> known == null
+                    ? tx.versions().firstFreeNumber(file.id())
+                    : tx.versions().nextNumber(known));
             // A new column would reach the table before the verdict, and loads that are waiting go first.
             if (!added.isEmpty()
-                    || ledger.read(tx -> tx.steps().nextReady(pool).isPresent()
-                            || tx.overrides().isPaused(Subject.of(file.path().feed())))
+                    || ledger.read(tx -> tx.steps().nextReady(pool).isPresent())
                     || !pools.tryAcquireSpare(pool)) {
                 return EarlyRows.Taker.NONE;
             }
@@ -81,7 +108,7 @@ public final class EarlyLoad implements AutoCloseable {
             return;
         }
         try {
-            if (ledger.read(tx -> wasAcceptedAsLoaded(tx, rows.count()))) {
+            if (hasSettingsInForce() && ledger.read(tx -> wasAcceptedAsLoaded(tx, rows.count()))) {
                 rows.finish();
             }
         } finally {
@@ -89,8 +116,18 @@ public final class EarlyLoad implements AutoCloseable {
         }
     }
 
+    /** Undoes the load, unless {@link #close} has let it commit. */
+    public void abandon() {
+        Optional.ofNullable(relay).ifPresent(RowRelay::abandon);
+    }
+
+    /** After a reload, the step would record its own settings for rows that were loaded under others. */
+    private boolean hasSettingsInForce() {
+        return inForce.get().feeds().equals(settings.feeds());
+    }
+
     private boolean wasAcceptedAsLoaded(LedgerTransaction tx, long rows) {
-        Version settled = tx.versions().get(version.id());
+        Version settled = tx.versions().get(requireNonNull(version).id());
         return settled.state() == VersionState.ACCEPTED
                 && Objects.equals(settled.number(), number)
                 && requireNonNull(settled.rows()).good() == rows
@@ -98,7 +135,7 @@ public final class EarlyLoad implements AutoCloseable {
                         .anyMatch(step -> step.attemptId().equals(attemptId));
     }
 
-    private void load(String sha256, RowRelay rows, String pool) {
+    private void load(Supplier<String> sha256, RowRelay rows, String pool) {
         try {
             LoadRoute.Input input = destination
                     .route()
@@ -114,8 +151,10 @@ public final class EarlyLoad implements AutoCloseable {
 
     /** A database without locks asks again once it has the rows, and so after the verdict. */
     private boolean isStillWanted() {
-        return ledger.read(tx -> (tx.versions().get(version.id()).state() == VersionState.CHECKING
-                        || Objects.equals(tx.files().get(file.id()).acceptedId(), version.id()))
+        Version known = version;
+        return ledger.read(tx -> (known == null
+                        || tx.versions().get(known.id()).state() == VersionState.CHECKING
+                        || Objects.equals(tx.files().get(file.id()).acceptedId(), known.id()))
                 && destination.isStillUnamended(tx));
     }
 }

@@ -8,6 +8,7 @@ import io.batchgate.gateway.config.Target;
 import io.batchgate.gateway.ledger.Ledger;
 import io.batchgate.gateway.ledger.LedgerTransaction;
 import io.batchgate.gateway.ledger.LoadStep;
+import io.batchgate.gateway.ledger.Subject;
 import io.batchgate.gateway.ledger.TrackedFile;
 import io.batchgate.gateway.ledger.Version;
 import io.batchgate.gateway.ledger.model.Step;
@@ -81,10 +82,10 @@ public record LoadAction(
                         .recordWithdrawal(
                                 destination.table(), work.file().path().toString(), step.attemptId());
             }
-            Optional<Outcome> appended =
-                    step.kind() == Step.Kind.LOAD && isFirstAppend(work.file(), work.version(), destination, 1)
-                            ? append(work, destination)
-                            : Optional.empty();
+            Optional<Outcome> appended = step.kind() == Step.Kind.LOAD
+                            && isFirstAppend(work.file(), work.version().id(), destination, 1)
+                    ? append(work, destination)
+                    : Optional.empty();
             return appended.isPresent()
                     ? appended.get()
                     : new TableLoad(
@@ -99,17 +100,20 @@ public record LoadAction(
         }
     }
 
-    /** Null unless this version's rows may stream into its table while it is being checked. */
-    public @Nullable EarlyLoad earlyLoad(TrackedFile file, Version version) {
+    /** Null unless this version's rows may stream into its table while it is being checked. An open upload has no version yet. */
+    public @Nullable EarlyLoad earlyLoad(TrackedFile file, @Nullable Version version) {
         Settings now = settings.get();
         return now.feeds().loadsOf(file.path()).stream()
                 .findFirst()
                 .filter(load -> !now.feeds().restricts(file.path()))
                 // A destination reads all writers of its table, which is costly with many senders.
                 .filter(load -> !load.rules().mode().isOrdered())
+                .filter(load -> !ledger.read(
+                        tx -> tx.overrides().isPaused(Subject.of(file.path().feed()))))
                 .map(load -> destination(now, load))
-                .filter(destination -> isFirstAppend(file, version, destination, 0))
-                .map(destination -> new EarlyLoad(file, version, destination, pools))
+                .filter(destination ->
+                        isFirstAppend(file, version == null ? Long.MAX_VALUE : version.id(), destination, 0))
+                .map(destination -> new EarlyLoad(file, version, now, settings, destination, pools))
                 .orElse(null);
     }
 
@@ -142,9 +146,9 @@ public record LoadAction(
     }
 
     /** Such a file, which most are, needs no plan: it has no earlier rows, and no other file depends on it. */
-    private boolean isFirstAppend(TrackedFile file, Version version, Destination destination, int ownSteps) {
+    private boolean isFirstAppend(TrackedFile file, long versionId, Destination destination, int ownSteps) {
         return destination.appendsFreely()
-                && !destination.mayHaveForgotten(file.path(), version.id())
+                && !destination.mayHaveForgotten(file.path(), versionId)
                 && ledger.read(tx ->
                         tx.loadSteps().isFirst(file.id(), destination.key().slot(), ownSteps));
     }

@@ -2,6 +2,7 @@ package io.batchgate.gateway.pipeline.loading;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Suppliers;
 import io.batchgate.gateway.config.Feed;
 import io.batchgate.gateway.config.FeedDefinition;
 import io.batchgate.gateway.config.Feeds;
@@ -19,6 +20,7 @@ import io.batchgate.message.Message;
 import io.batchgate.naming.FilePath;
 import io.batchgate.validator.rows.RowSource;
 import java.io.IOException;
+import java.util.function.Supplier;
 
 /** The one route from a file's rows to a table, whether they come from the store or from a check that is under way. */
 record LoadRoute(
@@ -42,7 +44,7 @@ record LoadRoute(
                 file.feed(),
                 file.rules(),
                 requireNonNull(versionOf(file).number()),
-                file.sha256(),
+                Suppliers.ofInstance(file.sha256()),
                 rows);
     }
 
@@ -54,7 +56,7 @@ record LoadRoute(
                 feed,
                 rules,
                 requireNonNull(version.number()),
-                requireNonNull(version.content()).sha256(),
+                Suppliers.ofInstance(requireNonNull(version.content()).sha256()),
                 rowsOf(path, version, definition));
     }
 
@@ -79,7 +81,14 @@ record LoadRoute(
                 .goodRows(requireNonNull(version.rows()));
     }
 
-    Input of(String attemptId, FilePath path, String feed, LoadRules rules, int number, String sha256, RowSource source)
+    Input of(
+            String attemptId,
+            FilePath path,
+            String feed,
+            LoadRules rules,
+            int number,
+            Supplier<String> sha256,
+            RowSource source)
             throws WarehouseException {
         RowSource rows = source;
         for (RowTransform transform : RowTransform.chainFor(rules, records.renamed(path), path.extent())) {

@@ -16,6 +16,7 @@ import io.batchgate.gateway.monitoring.deadlines.WatchedTask;
 import io.batchgate.gateway.monitoring.retention.Retention;
 import io.batchgate.gateway.pipeline.checking.Assembler;
 import io.batchgate.gateway.pipeline.checking.Checker;
+import io.batchgate.gateway.pipeline.checking.EarlyChecks;
 import io.batchgate.gateway.pipeline.checking.PartialJoins;
 import io.batchgate.gateway.pipeline.delivery.DeliverAction;
 import io.batchgate.gateway.pipeline.delivery.Outbox;
@@ -65,6 +66,7 @@ final class BackgroundWork implements Closeable {
     private final Extractor extractor;
     private final JobScheduler jobs;
     private final WorkerLoop<Step> steps;
+    private final EarlyChecks earlyChecks;
     private final Checker checker;
     private final PartialJoins joins;
     private final DeadlineMonitor deadlineMonitor;
@@ -106,7 +108,9 @@ final class BackgroundWork implements Closeable {
                                         settings,
                                         ledger,
                                         new DeliverAction(settings, ledger, clock, outbox, context.traffic())))));
-        this.checker = new Checker(settings, ledger, store, loads, steps, clock);
+        this.earlyChecks = new EarlyChecks(ledger, store, loads);
+        intake.onFastUpload(earlyChecks::begin);
+        this.checker = new Checker(settings, ledger, store, loads, earlyChecks, steps, clock);
         this.joins = new PartialJoins(store, clock);
         this.extractor = new Extractor(settings, ledger, store, intake, warehouses, clock);
         this.jobs = new JobScheduler(settings, ledger, new JobSteps(caller, warehouses, extractor, clock), loads);
@@ -165,6 +169,7 @@ final class BackgroundWork implements Closeable {
         commands.close();
         ledger.recurringTasks().stop();
         ledger.tasks().stop();
+        earlyChecks.close();
         joins.close();
         warehouses.close();
     }

@@ -1,6 +1,8 @@
 package io.batchgate.loader.spool;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
 
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -33,10 +35,12 @@ public final class ParquetFile {
     private long size;
     private long rows;
 
+    /** The path must be new, or an empty file. */
     public ParquetFile(Path path, List<ParquetColumn> columns) throws IOException {
         this.path = path;
         this.columns = columns;
-        this.out = new BufferedOutputStream(Files.newOutputStream(path), BUFFER_BYTES);
+        // If a file was truncated, ext4 writes all of it to the disk when it is closed.
+        this.out = new BufferedOutputStream(Files.newOutputStream(path, CREATE, WRITE), BUFFER_BYTES);
         write(MAGIC);
     }
 

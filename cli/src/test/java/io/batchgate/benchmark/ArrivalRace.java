@@ -69,7 +69,7 @@ final class ArrivalRace {
                     },
                     () -> {
                         String path = Rig.path(day.incrementAndGet());
-                        gateway.run("put " + file + " " + path);
+                        gateway.putAndRename(file, path);
                         return Race.time(() -> {
                             client.put(path + ".ok", control);
                             awaitDone(client, path);

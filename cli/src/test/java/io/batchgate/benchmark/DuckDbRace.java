@@ -44,7 +44,7 @@ final class DuckDbRace {
         try (Client client = Client.withKey(gateway.port(), gateway.login(), gateway.key())) {
             Race.Runner byGateway = () -> {
                 String path = Rig.path(day.incrementAndGet());
-                gateway.run("put " + file + " " + path);
+                gateway.putAndRename(file, path);
                 double seconds = Race.time(() -> {
                     client.put(path + ".ok", "bytes=" + Files.size(file));
                     // Polling the receipt would take a large share of a core from the gateway.

@@ -34,6 +34,11 @@ final class Rig implements Closeable {
             Run.successfully(batch, command());
         }
 
+        /** Uses a temporary name, so the gateway cannot check or load the file before the clock starts. */
+        void putAndRename(Path file, String remote) throws IOException, InterruptedException {
+            run("put %1$s %2$s.tmp\nrename %2$s.tmp %2$s".formatted(file, remote));
+        }
+
         List<String> command() {
             return List.of(
                     "sftp",

@@ -59,7 +59,8 @@ final class Scale {
         AtomicInteger day = new AtomicInteger(SENDERS);
         Race.report("A small file, login to done, during a large one's check", () -> {
             String busy = Rig.path(day.incrementAndGet());
-            gateway.run(Rig.drop(large, busy));
+            gateway.putAndRename(large, busy);
+            gateway.run("put %s.ok %s.ok".formatted(large, busy));
             assertThat(home.receipt(busy).state()).isEqualTo(Receipt.State.CHECKING);
             double seconds = Race.time(() -> dropAndWait(home, gateway, small, day.incrementAndGet()));
             home.expect(busy, Receipt.State.DONE);

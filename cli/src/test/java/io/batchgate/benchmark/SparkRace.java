@@ -43,7 +43,7 @@ final class SparkRace {
                             .formatted(columns, file));
             Race.Runner byGateway = () -> {
                 String path = Rig.path(day.incrementAndGet());
-                gateway.run("put " + file + " " + path);
+                gateway.putAndRename(file, path);
                 return Race.time(() -> {
                     client.put(path + ".ok", "bytes=" + Files.size(file));
                     home.expect(path, Receipt.State.DONE);

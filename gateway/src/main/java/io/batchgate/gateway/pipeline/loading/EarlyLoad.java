@@ -100,7 +100,7 @@ public final class EarlyLoad implements AutoCloseable {
         };
     }
 
-    /** Lets the load commit if the ledger now says that these very rows were accepted, and undoes it otherwise. */
+    /** Lets the load commit if the ledger now says that these very rows are to be loaded, and undoes it otherwise. */
     @Override
     public void close() {
         RowRelay rows = relay;
@@ -132,7 +132,13 @@ public final class EarlyLoad implements AutoCloseable {
                 && Objects.equals(settled.number(), number)
                 && requireNonNull(settled.rows()).good() == rows
                 && tx.steps().of(file.id()).stream()
-                        .anyMatch(step -> step.attemptId().equals(attemptId));
+                        .anyMatch(step -> step.attemptId().equals(attemptId) && mayRun(tx, step));
+    }
+
+    /** This load does its step's work, so whatever stops the step must stop it too. */
+    private static boolean mayRun(LedgerTransaction tx, Step step) {
+        return step.state() == Step.State.RUNNING
+                || (step.state() == Step.State.PENDING && tx.steps().isFree(step));
     }
 
     private void load(Supplier<String> sha256, RowRelay rows, String pool) {

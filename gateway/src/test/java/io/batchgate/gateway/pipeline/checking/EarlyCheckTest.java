@@ -9,6 +9,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.batchgate.gateway.config.OperatorAction;
 import io.batchgate.gateway.ledger.model.Receipt;
+import io.batchgate.gateway.ledger.model.Step;
 import io.batchgate.gateway.testing.GatewayTest;
 import io.batchgate.gateway.testing.Samples;
 import io.batchgate.loader.testing.MariaDb;
@@ -232,6 +233,30 @@ class EarlyCheckTest extends GatewayTest {
         home.operator().onFile(OperatorAction.RELEASE, FilePath.parse(PATH));
         home.awaitReceipt(PATH, receipt -> receipt.state() == DONE);
         expectTotals(WHOLE_TOTALS);
+    }
+
+    @Test
+    void aCorrectionThatAwaitsApprovalIsNotLoaded() throws Exception {
+        home.warehouse(Postgres.shared().newDatabase());
+        String holding = FEED + "corrections: hold\n";
+        start(holding.replace("{ load: { database: warehouse, table: account } }", "{}"));
+        source.drop(PATH, SMALL);
+        home.expect(PATH, DONE);
+        home.feed("account", holding);
+        gateway.reload();
+        source.drop(path(19), SMALL);
+        home.expect(path(19), DONE);
+
+        beginUpload(PATH);
+        finish(END);
+        source.put(PATH + ".ok", Samples.controlFor(WHOLE));
+
+        home.awaitReceipt(PATH, receipt -> receipt.steps().stream().anyMatch(step -> step.state() == Step.State.HELD));
+        awaitNoLoad();
+        assertThat(totals()).isEqualTo(NO_ROWS);
+        home.operator().onFile(OperatorAction.RELEASE, FilePath.parse(PATH));
+        home.awaitReceipt(PATH, receipt -> receipt.state() == DONE);
+        assertThat(totals()).isEqualTo(WHOLE_TOTALS);
     }
 
     @Test

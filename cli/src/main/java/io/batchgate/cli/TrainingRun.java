@@ -3,6 +3,8 @@ package io.batchgate.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.io.Closer;
+import com.google.common.reflect.ClassPath;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import io.batchgate.cli.demo.DemoClient;
 import io.batchgate.gateway.config.Home;
 import io.batchgate.gateway.config.SettingsReader;
@@ -19,10 +21,16 @@ import java.nio.file.Files;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.LocalDate;
+import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 
 /** A training run: one file and the short commands on a temporary home, so that Java can archive the classes that they load. */
 public final class TrainingRun {
+    /** The driver's other packages need optional libraries. */
+    private static final Pattern DATABASE_CLASSES = Pattern.compile("io\\.batchgate\\.(gateway\\.pipeline|loader)\\..*"
+            + "|org\\.postgresql(\\.(copy|core|geometric|hostchooser|jdbc|util).*)?");
+
     private TrainingRun() {}
 
     public static void main(String[] unused) throws IOException, NameException, InterruptedException {
@@ -43,7 +51,17 @@ public final class TrainingRun {
             Main.execute(terminal, "status");
             Main.execute(terminal, "show", path.toString(), "--json");
         }
+        loadDatabaseClasses();
         System.exit(0);
+    }
+
+    /** The run has no database server. A first load would otherwise read hundreds of classes from jars while its file arrives. */
+    @CanIgnoreReturnValue
+    static List<Class<?>> loadDatabaseClasses() throws IOException {
+        return ClassPath.from(TrainingRun.class.getClassLoader()).getAllClasses().stream()
+                .filter(each -> DATABASE_CLASSES.matcher(each.getPackageName()).matches())
+                .<Class<?>>map(ClassPath.ClassInfo::load)
+                .toList();
     }
 
     private static void send(SettingsReader settings, FilePath path)

@@ -5,7 +5,6 @@ import static io.batchgate.loader.postgresql.BigEndian.putInt;
 import static io.batchgate.loader.postgresql.BigEndian.putLong;
 import static io.batchgate.loader.postgresql.BigEndian.putShort;
 
-import io.batchgate.loader.sql.BulkTarget;
 import io.batchgate.loader.sql.FixedValue;
 import io.batchgate.loader.sql.TableColumn;
 import io.batchgate.validator.layout.Column;
@@ -57,22 +56,23 @@ final class BinaryCopyEncoder {
     /** The fixed values, which end every row. */
     private final byte[] fixedFields;
 
-    BinaryCopyEncoder(List<Column> columns, BulkTarget target) {
+    /** {@code written} has the table's columns for those of the rows, and then for the fixed values. */
+    BinaryCopyEncoder(List<Column> columns, List<TableColumn> written, List<FixedValue> fixed) {
         int count = columns.size();
         wireTypes = new WireType[count];
         scales = new int[count];
         wide = new boolean[count];
         for (int column = 0; column < count; column++) {
             ColumnType type = columns.get(column).type();
-            wireTypes[column] = wireType(type, target.columns().get(column));
+            wireTypes[column] = wireType(type, written.get(column));
             scales[column] = type.scale();
             wide[column] = type.size() > MAX_LONG_PRECISION;
         }
-        fieldCount = (short) target.columns().size();
+        fieldCount = (short) written.size();
 
         ByteArrayOutputStream fields = new ByteArrayOutputStream();
-        for (int index = 0; index < target.fixed().size(); index++) {
-            fields.writeBytes(encode(target.fixed().get(index), target.columns().get(count + index)));
+        for (int index = 0; index < fixed.size(); index++) {
+            fields.writeBytes(encode(fixed.get(index), written.get(count + index)));
         }
         fixedFields = fields.toByteArray();
     }

@@ -17,7 +17,7 @@ final class PostgresBulkWriter implements BulkWriter<ByteBuffer> {
     private final CopyIn stream;
 
     PostgresBulkWriter(Connection connection, BulkTarget target, List<Column> columns) throws SQLException {
-        encoder = new BinaryCopyEncoder(columns, target);
+        encoder = new BinaryCopyEncoder(columns, target.columns(), target.fixed());
         String sql = "copy " + target.table().sqlName() + target.sqlColumns() + " from stdin (format binary)";
         stream = connection.unwrap(PGConnection.class).getCopyAPI().copyIn(sql);
         write(BinaryCopyEncoder.header());

@@ -1,8 +1,11 @@
 package io.batchgate.loader.spi;
 
 import io.batchgate.message.Message;
+import io.batchgate.validator.layout.Column;
+import io.batchgate.validator.rows.RowBatch;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +31,11 @@ public interface Warehouse extends AutoCloseable {
      */
     static Warehouse of(Database database, Clock clock, Duration lockWait) {
         return WarehouseFactories.forUrl(database.url()).create(database, clock, lockWait, null);
+    }
+
+    /** Encodes the rows as loads do and drops the result, so that Java compiles that code. It loads no driver. */
+    static void warmUp(List<Column> columns, RowBatch rows) {
+        WarehouseFactories.ALL.forEach(factory -> factory.warmUp(columns, rows));
     }
 
     TableLoader loader();

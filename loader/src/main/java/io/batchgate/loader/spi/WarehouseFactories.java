@@ -8,7 +8,7 @@ import java.util.ServiceLoader;
 
 /** The factories on the class path. */
 final class WarehouseFactories {
-    private static final List<WarehouseFactory> ALL =
+    static final List<WarehouseFactory> ALL =
             ServiceLoader.load(WarehouseFactory.class, WarehouseFactory.class.getClassLoader()).stream()
                     .map(ServiceLoader.Provider::get)
                     .toList();

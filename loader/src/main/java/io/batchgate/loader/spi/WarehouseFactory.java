@@ -1,7 +1,9 @@
 package io.batchgate.loader.spi;
 
 import io.batchgate.message.Message;
+import io.batchgate.validator.layout.Column;
 import io.batchgate.validator.layout.ColumnType;
+import io.batchgate.validator.rows.RowBatch;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -77,6 +79,9 @@ public interface WarehouseFactory {
 
     /** Does the work of {@link Database#clearWorkFiles}. It loads a driver only if there are some. */
     default void clearWorkFiles(Database database) throws WarehouseException {}
+
+    /** Does the work of {@link Warehouse#warmUp}. */
+    default void warmUp(List<Column> columns, RowBatch rows) {}
 
     /** Does not connect. {@link Warehouse}'s static methods describe the parameters. */
     Warehouse create(Database database, Clock clock, Duration lockWait, @Nullable String owner);

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.base.Strings;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.batchgate.gateway.config.Limits;
+import io.batchgate.loader.spi.Warehouse;
 import io.batchgate.validator.DataFile;
 import io.batchgate.validator.ReadLimits;
 import io.batchgate.validator.Verdict;
@@ -15,7 +16,6 @@ import io.batchgate.validator.layout.ColumnType;
 import io.batchgate.validator.layout.Format;
 import io.batchgate.validator.layout.Layout;
 import io.batchgate.validator.problem.RejectSink;
-import io.batchgate.validator.rows.EarlyRows;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -53,6 +53,8 @@ public final class WarmUp {
     private static final List<String> TYPES =
             List.of("bigint", "varchar(32)", "varchar(3)", "decimal(18,2)", "date", "timestamp", "text");
     private static final List<String> TEXTS = List.of("", "CNY", "转账", "王小明", "A款");
+    /** The transcoder never remembers this character, so it stands for one that a real file has for the first time. */
+    private static final String RARE_TEXT = "㐀";
 
     private WarmUp() {}
 
@@ -84,11 +86,13 @@ public final class WarmUp {
     }
 
     static Verdict check(DataFile file) throws IOException {
-        return file.check(ControlStatement.NOTHING, true, RejectSink.NONE, EarlyRows.NONE);
+        return file.check(ControlStatement.NOTHING, true, RejectSink.NONE, (columns, added) -> rows -> {
+            Warehouse.warmUp(columns, rows);
+            return () -> {};
+        });
     }
 
     private static void encryptAndHash() throws GeneralSecurityException {
-
         Cipher cipher = Cipher.getInstance("AES/CTR/NoPadding");
         cipher.init(Cipher.ENCRYPT_MODE, KeyGenerator.getInstance("AES").generateKey());
 
@@ -127,7 +131,7 @@ public final class WarmUp {
             List<String> values = List.of(
                     Integer.toString(row),
                     Long.toString(random.nextLong() >> random.nextInt(Long.SIZE)),
-                    TEXTS.get(row % TEXTS.size()),
+                    row % 1000 == 0 ? RARE_TEXT : TEXTS.get(row % TEXTS.size()),
                     BigDecimal.valueOf(random.nextInt() >> random.nextInt(Integer.SIZE), row % 3)
                             .toPlainString(),
                     day.toString(),

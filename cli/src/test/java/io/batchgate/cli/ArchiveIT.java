@@ -18,6 +18,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The archive that {@code mvn package} builds, unpacked under a path with spaces and run through a link. */
 class ArchiveIT {
@@ -106,6 +108,23 @@ class ArchiveIT {
         } finally {
             serve.destroyForcibly();
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"-Xmx256m, '', Serial", "-XX:+UseG1GC, '', G1", "'', -XX:+UseG1GC, G1"})
+    void itUsesTheSerialCollectorUnlessTheUserChoosesOne(String options, String toolOptions, String collector)
+            throws Exception {
+        Run version = Run.of(
+                "",
+                List.of(
+                        "env",
+                        "JAVA_HOME=" + JAVA_HOME,
+                        "BATCHGATE_CACHE=" + folder.resolve("new cache"),
+                        "JAVA_OPTS=-Xlog:gc:stderr " + options,
+                        "JAVA_TOOL_OPTIONS=" + toolOptions,
+                        link.toString(),
+                        "--version"));
+        assertThat(version.output()).contains("Using " + collector, "batchgate " + VERSION);
     }
 
     @Test
